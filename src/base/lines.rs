@@ -1,0 +1,82 @@
+//! Lines of a text, by byte offset.
+
+use std::ops::Range;
+
+/// Each line with its offset, less its `\n` or `\r\n`.
+pub fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n').scan(0, |next, line| {
+        let start = *next;
+        *next += line.len();
+        let line = line.strip_suffix('\n').unwrap_or(line);
+        Some((start, line.strip_suffix('\r').unwrap_or(line)))
+    })
+}
+
+pub fn count(text: &str) -> usize {
+    let unfinished = !text.is_empty() && !text.ends_with('\n');
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(unfinished)
+}
+
+/// The line that holds `offset`, less its line end.
+pub fn around(text: &str, offset: usize) -> Range<usize> {
+    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
+    let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+    let end = before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len());
+    start..end - usize::from(end > before.len() && text[..end].ends_with('\r'))
+}
+
+/// The text on the line before and after `span`, cut to a sentence's length so that a huge line costs nothing.
+pub fn context<'a>(text: &'a str, span: &Range<usize>) -> (&'a str, &'a str) {
+    const REACH: usize = 200;
+    let before = &text[text.ceil_char_boundary(span.start.saturating_sub(REACH))..span.start];
+    let after = &text[span.end..text.floor_char_boundary(span.end + REACH)];
+    (before.rsplit('\n').next().unwrap_or(before), after.lines().next().unwrap_or(after))
+}
+
+/// Where the line after the one that holds `offset` starts.
+pub fn next_start(text: &str, offset: usize) -> usize {
+    memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at + 1)
+}
+
+/// The line end that `text` uses.
+pub fn ending(text: &str) -> &'static str {
+    match text.find('\n') {
+        Some(at) if text[..at].ends_with('\r') => "\r\n",
+        _ => "\n",
+    }
+}
+
+pub fn indent(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}
+
+/// A place in a file. Both start at 1, and the column counts characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Position {
+    pub fn of(text: &str, offset: usize) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let start = before.rfind('\n').map_or(0, |at| at + 1);
+        Self { line: count(&before[..start]) + 1, column: before[start..].chars().count() + 1 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters() {
+        assert_eq!(Position::of("a\r\n한글 x", 10), Position { line: 2, column: 4 });
+    }
+
+    #[test]
+    fn a_last_line_counts_with_or_without_its_end() {
+        assert_eq!([count(""), count("a"), count("a\n"), count("a\nb")], [0, 1, 1, 2]);
+        assert_eq!(around("a\r\nbc\r\nd", 4), 3..5);
+    }
+}

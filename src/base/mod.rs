@@ -1,0 +1,10 @@
+//! What every stage shares: targets, limits, and helpers for paths and text.
+
+pub mod atomic;
+pub mod limits;
+pub mod lines;
+pub mod paths;
+pub mod secrets;
+pub mod source;
+pub mod target;
+pub mod words;

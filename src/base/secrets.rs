@@ -1,0 +1,177 @@
+//! Finds credentials by their issuers' formats, and masks them for output.
+
+use std::borrow::Cow;
+use std::ops::{Range, RangeInclusive};
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+
+pub struct Secret {
+    pub kind: &'static str,
+    pub span: Range<usize>,
+    /// The part of `span` after the issuer's prefix.
+    pub value: Range<usize>,
+}
+
+struct Format {
+    prefix: &'static str,
+    kind: &'static str,
+    /// What the value may hold besides letters and digits.
+    punctuation: &'static str,
+    length: RangeInclusive<usize>,
+}
+
+const fn format(
+    prefix: &'static str,
+    kind: &'static str,
+    punctuation: &'static str,
+    length: RangeInclusive<usize>,
+) -> Format {
+    Format { prefix, kind, punctuation, length }
+}
+
+const PRIVATE_KEY: &str = "PRIVATE KEY-----";
+
+/// Longer prefixes stand before the shorter ones that they start with.
+#[rustfmt::skip]
+static FORMATS: [Format; 22] = [
+    format("sk-ant-",     "an Anthropic API key", "-_", 32..=200),
+    format("sk-proj-",    "an OpenAI API key",    "-_", 32..=250),
+    format("sk-svcacct-", "an OpenAI API key",    "-_", 32..=250),
+    format("sk-or-v1-",   "an OpenRouter key",    "",   64..=64),
+    format("sk-",         "an API key",           "",   32..=64),
+    format("ghp_",        "a GitHub token",       "",   36..=40),
+    format("gho_",        "a GitHub token",       "",   36..=40),
+    format("ghs_",        "a GitHub token",       "",   36..=40),
+    format("ghu_",        "a GitHub token",       "",   36..=40),
+    format("github_pat_", "a GitHub token",       "_",  60..=100),
+    format("glpat-",      "a GitLab token",       "-_.", 20..=80),
+    format("AKIA",        "an AWS access key",    "",   16..=16),
+    format("AIza",        "a Google API key",     "-_", 35..=35),
+    format("xoxb-",       "a Slack token",        "-",  30..=120),
+    format("xoxp-",       "a Slack token",        "-",  30..=120),
+    format("hooks.slack.com/services/", "a Slack webhook", "/", 42..=60),
+    format("sk_live_",    "a Stripe key",         "",   24..=120),
+    format("rk_live_",    "a Stripe key",         "",   24..=120),
+    format("npm_",        "an npm token",         "",   36..=36),
+    format("hf_",         "a Hugging Face token", "",   34..=34),
+    format("pypi-AgE",    "a PyPI token",         "-_", 50..=400),
+    format(PRIVATE_KEY,   "a private key",        "+/=", 40..=16_000),
+];
+
+static PREFIXES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+    // The plainest automaton builds fastest, and the vector prefilter does the searching anyway.
+    AhoCorasick::builder()
+        .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+        .match_kind(MatchKind::LeftmostFirst)
+        .build(FORMATS.iter().map(|format| format.prefix))
+        .ok()
+});
+
+/// The real-looking credentials in `text`, in order and without overlaps.
+pub fn find(text: &str) -> Vec<Secret> {
+    let mut found: Vec<Secret> = Vec::new();
+    for hit in PREFIXES.iter().flat_map(|prefixes| prefixes.find_iter(text)) {
+        let format = &FORMATS[hit.pattern()];
+        let inside_word = text[..hit.start()].ends_with(|c: char| c.is_ascii_alphanumeric());
+        if inside_word || found.last().is_some_and(|last| hit.start() < last.span.end) {
+            continue;
+        }
+        let rest = &text[hit.end()..];
+        let length = if format.prefix == PRIVATE_KEY { key_length(format, rest) } else { token_length(format, rest) };
+        found.extend(length.map(|length| Secret {
+            kind: format.kind,
+            span: hit.start()..hit.end() + length,
+            value: hit.end()..hit.end() + length,
+        }));
+    }
+    found
+}
+
+/// `text` with each secret's value starred out. Offsets and lines stay as they were.
+pub fn redact(text: &str) -> Cow<'_, str> {
+    let mut redacted = Cow::Borrowed(text);
+    for secret in find(text) {
+        let stars = text[secret.value.clone()].replace(|c: char| c.is_ascii_graphic(), "*");
+        redacted.to_mut().replace_range(secret.value, &stars);
+    }
+    redacted
+}
+
+impl Format {
+    fn allows(&self, byte: u8) -> bool {
+        byte.is_ascii_alphanumeric() || self.punctuation.as_bytes().contains(&byte)
+    }
+}
+
+fn token_length(format: &Format, rest: &str) -> Option<usize> {
+    let length = rest.bytes().take(format.length.end() + 1).take_while(|byte| format.allows(*byte)).count();
+    (format.length.contains(&length) && looks_random(&rest[..length])).then_some(length)
+}
+
+/// A key is lines of Base64, also when a JSON string holds them with `\n` between.
+fn key_length(format: &Format, rest: &str) -> Option<usize> {
+    let is_gap = |byte: u8| byte.is_ascii_whitespace() || byte == b'\\';
+    let length =
+        rest.bytes().take(*format.length.end()).take_while(|byte| format.allows(*byte) || is_gap(*byte)).count();
+    let longest = rest[..length].split(|c: char| is_gap(c as u8)).max_by_key(|line| line.len())?;
+    (longest.len() >= *format.length.start() && variety(longest) >= 16).then_some(length)
+}
+
+fn variety(value: &str) -> usize {
+    value.bytes().fold(0_u128, |seen, byte| seen | 1 << (byte & 127)).count_ones() as usize
+}
+
+/// Placeholders are words, repeats or runs of the alphabet; issued values are none of these.
+fn looks_random(value: &str) -> bool {
+    const WORDS: [&str; 11] =
+        ["example", "your", "xxxx", "placeholder", "dummy", "sample", "redacted", "fake", "secret", "replace", "test"];
+    let lower = value.to_ascii_lowercase();
+    let longest_run = |step: u8| {
+        let runs = lower.as_bytes().chunk_by(|a, b| a.wrapping_add(step) == *b);
+        runs.map(<[u8]>::len).max().unwrap_or(0)
+    };
+    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+    let letters: Vec<u8> = value.bytes().filter(u8::is_ascii_alphanumeric).collect();
+    let changes_class = letters.chunk_by(|a, b| class(a) == class(b)).count() > value.len() / 8;
+    let is_short_and_upper = value.len() <= 16 && !value.contains(|c: char| c.is_ascii_lowercase());
+    !WORDS.iter().any(|word| lower.contains(word))
+        && variety(value) >= 9
+        && longest_run(0) < 6
+        && longest_run(1) < 6
+        && (changes_class || is_short_and_upper)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Joined at run time, so that secret scanners find nothing in this file.
+    fn token(prefix: &str, length: usize) -> String {
+        let value = "q7Rv2LmZ9cKd4WbT8nYh3JfP6sGa1XeU5".chars().cycle().take(length);
+        prefix.chars().chain(value).collect()
+    }
+
+    #[test]
+    fn every_format_is_found_and_masked_in_place() {
+        for format in &FORMATS {
+            let length = *format.length.start();
+            let text = format!("키 = \"{}\".", token(format.prefix, length));
+            assert_eq!(redact(&text), format!("키 = \"{}{}\".", format.prefix, "*".repeat(length)));
+        }
+    }
+
+    #[test]
+    fn placeholders_are_not_secrets() {
+        for text in [
+            format!("ghp_{}", "x".repeat(36)),
+            format!("ghp_{}", "abcdefghijklmnopqrstuvwxyz0123456789"),
+            format!("AKIA{}", "IOSFODNN7EXAMPLE"),
+            "sk-ant-put-the-key-from-the-console-in-this-place".to_owned(),
+            token("risk-", 40),
+            format!("-----BEGIN {PRIVATE_KEY}\n...\n-----END {PRIVATE_KEY}\nThen restart the service"),
+        ] {
+            assert!(find(&text).is_empty(), "{text}");
+        }
+    }
+}

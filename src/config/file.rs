@@ -1,0 +1,161 @@
+//! One `skillcheck.toml`, read and checked.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::options::{Include, Options};
+use super::patterns::Patterns;
+use super::settings::{Flags, Settings};
+use crate::base::lines::Position;
+use crate::base::source::Source;
+use crate::base::target::Targets;
+use crate::base::{paths, words};
+
+#[derive(Debug)]
+pub struct Config {
+    /// The folder of the file, which its paths start from.
+    pub folder: PathBuf,
+    pub options: Options,
+    pub exclude: Patterns,
+    pub pack_exclude: Patterns,
+    pub shared_files: Vec<SharedFiles>,
+    /// The `paths` and `targets` of each of `options.overrides`.
+    overrides: Vec<(Patterns, Option<Targets>)>,
+    targets: Option<Targets>,
+    flags: Flags,
+    plain: Settings,
+}
+
+/// A file or folder that the config maps into bundles.
+#[derive(Debug)]
+pub struct SharedFiles {
+    pub from: PathBuf,
+    pub to: String,
+    pub skills: Patterns,
+}
+
+impl Config {
+    pub(super) fn read(path: &Path, flags: &Flags, rules: &[&str]) -> Result<Self> {
+        let shown = paths::display(path);
+        let text = Source::read_text(path).with_context(|| format!("cannot read {shown}"))?;
+        let options = toml::from_str(&text).map_err(|error| {
+            let Position { line, column } = Position::of(&text, error.span().map_or(0, |span| span.start));
+            anyhow!("{shown}:{line}:{column}: {}", with_suggestion(error.message()))
+        })?;
+        Self::new(path.parent().unwrap_or(path), options, flags, rules).context(shown)
+    }
+
+    pub(super) fn new(folder: &Path, options: Options, flags: &Flags, rules: &[&str]) -> Result<Self> {
+        let top =
+            options.select.iter().chain(&options.extend_select).chain(&options.ignore).chain(options.severity.keys());
+        let overridden = options
+            .overrides
+            .iter()
+            .flat_map(|entry| entry.extend_select.iter().chain(&entry.ignore).chain(entry.severity.keys()));
+        let flagged = flags.select.iter().chain(&flags.extend_select).chain(&flags.ignore);
+        for rule in top.chain(overridden).chain(flagged) {
+            if !rules.contains(&rule.as_str()) {
+                bail!(unknown_rule(rule, rules));
+            }
+        }
+        let overrides = options
+            .overrides
+            .iter()
+            .map(|entry| Ok((Patterns::new(folder, &entry.paths)?, parse_targets(&entry.targets)?)));
+        let mut config = Self {
+            folder: folder.to_owned(),
+            exclude: Patterns::new(folder, &options.exclude)?,
+            pack_exclude: Patterns::new(folder, &options.pack.exclude)?,
+            shared_files: options
+                .pack
+                .include
+                .iter()
+                .map(|include| shared_files(folder, include))
+                .collect::<Result<_>>()?,
+            overrides: overrides.collect::<Result<_>>()?,
+            targets: parse_targets(&options.targets)?,
+            flags: flags.clone(),
+            plain: Settings::default(),
+            options,
+        };
+        config.plain = config.resolve(&[]);
+        Ok(config)
+    }
+
+    /// The settings for the file at `path`.
+    pub fn settings(&self, path: &Path) -> Cow<'_, Settings> {
+        let matching: Vec<usize> =
+            (0..self.overrides.len()).filter(|index| self.overrides[*index].0.matches(path, false)).collect();
+        if matching.is_empty() { Cow::Borrowed(&self.plain) } else { Cow::Owned(self.resolve(&matching)) }
+    }
+
+    fn resolve(&self, overrides: &[usize]) -> Settings {
+        let options = &self.options;
+        let mut settings = Settings::default();
+        settings.targets = self.targets;
+        settings.tokenizer = options.tokenizer;
+        settings.severity.clone_from(&options.severity);
+        settings.limits.apply(options.limits);
+        settings.choose_rules(&options.select, &options.extend_select, &options.ignore);
+        for &index in overrides {
+            let entry = &options.overrides[index];
+            settings.targets = self.overrides[index].1.or(settings.targets);
+            settings.severity.extend(entry.severity.clone());
+            settings.limits.apply(entry.limits);
+            settings.choose_rules(&[], &entry.extend_select, &entry.ignore);
+        }
+        settings.apply(&self.flags);
+        settings
+    }
+
+    pub fn baseline(&self) -> Option<PathBuf> {
+        self.options.baseline.as_ref().map(|path| local_path(&self.folder, path))
+    }
+}
+
+pub fn unknown_rule(name: &str, rules: &[&str]) -> String {
+    let holds_it = || rules.iter().copied().find(|rule| name.len() > 3 && rule.contains(name));
+    match words::nearest(name, rules.iter().copied()).or_else(holds_it) {
+        Some(rule) => format!("unknown rule {}; did you mean `{rule}`?", words::quote(name)),
+        None => format!("unknown rule {}; `skillcheck explain` lists the rules", words::quote(name)),
+    }
+}
+
+/// The targets that `names` add up to; `None` for an empty list.
+pub fn parse_targets(names: &[String]) -> Result<Option<Targets>> {
+    let named = names.iter().map(|name| {
+        Targets::named(name).ok_or_else(|| match words::nearest(name, Targets::ids()) {
+            Some(id) => anyhow!("unknown target `{name}`; did you mean `{id}`?"),
+            None => {
+                anyhow!("unknown target `{name}`; the targets are {}", Targets::ids().collect::<Vec<_>>().join(", "))
+            }
+        })
+    });
+    Ok(named.collect::<Result<Vec<_>>>()?.into_iter().reduce(Targets::union))
+}
+
+fn local_path(folder: &Path, written: &str) -> PathBuf {
+    paths::absolute(&folder.join(written.replace('\\', "/")))
+}
+
+fn shared_files(folder: &Path, include: &Include) -> Result<SharedFiles> {
+    let written = include.to.replace('\\', "/");
+    let to = paths::join("", &written);
+    if to.is_empty() || paths::climbs_out(&to) || written.starts_with('/') {
+        bail!("`to = \"{}\"` under pack.include must be a path inside the skill", include.to);
+    }
+    Ok(SharedFiles { from: local_path(folder, &include.from), to, skills: Patterns::new(folder, &include.skills)? })
+}
+
+/// serde lists the unknown word and then the known ones, each in backticks.
+fn with_suggestion(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let typed = quoted.next().filter(|_| message.starts_with("unknown "));
+    let message = message.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1);
+    match (typed.and_then(|typed| words::nearest(typed, quoted)), message.split_once(", expected")) {
+        (Some(known), Some((fault, _))) => format!("{fault}; did you mean `{known}`?"),
+        _ => message,
+    }
+}

@@ -1,0 +1,110 @@
+//! `skillcheck.toml` as users write it. The doc comments become the JSON Schema.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::base::target::{Severity, Targets};
+use crate::tokens::Tokenizer;
+
+/// Settings for skillcheck. Paths are relative to this file, and patterns are written as in `.gitignore`.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "skillcheck.toml")]
+pub struct Options {
+    /// Where the skills are shipped. By default, the host that each skill's place implies.
+    #[schemars(schema_with = "target_list")]
+    pub targets: Vec<String>,
+    /// Patterns of skills and files that are not checked.
+    pub exclude: Vec<String>,
+    /// Run only these rules.
+    pub select: Vec<String>,
+    /// Run these rules too: the way to turn on a rule that is off by default.
+    pub extend_select: Vec<String>,
+    /// Never run these rules.
+    pub ignore: Vec<String>,
+    /// A fixed severity for a rule's findings.
+    pub severity: BTreeMap<String, Severity>,
+    /// The tokenizer for `lint`, `tokens` and `show`.
+    pub tokenizer: Tokenizer,
+    /// The model that `tokens --exact` asks.
+    pub model: Option<String>,
+    /// A file of known findings, which `lint` then leaves out.
+    pub baseline: Option<String>,
+    pub limits: LimitOptions,
+    /// Other settings for some paths. Later entries win.
+    pub overrides: Vec<Override>,
+    pub pack: PackOptions,
+    pub upload: UploadOptions,
+}
+
+/// The budgets behind the size rules. A host's hard limits cannot be changed.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct LimitOptions {
+    /// The most lines in a body (500).
+    pub body_lines: Option<usize>,
+    /// The most tokens in a body (5,000).
+    pub body_tokens: Option<usize>,
+    /// The most lines in a reference with no contents list (100).
+    pub reference_lines: Option<usize>,
+    /// The context window, in tokens, that listing budgets are a share of. By default, each host's usual one.
+    pub context_window: Option<usize>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Override {
+    /// Patterns of the skills or files that this entry is for.
+    pub paths: Vec<String>,
+    /// Replaces the top-level list.
+    #[serde(default)]
+    #[schemars(schema_with = "target_list")]
+    pub targets: Vec<String>,
+    /// Run these rules too.
+    #[serde(default)]
+    pub extend_select: Vec<String>,
+    /// Do not run these rules either.
+    #[serde(default)]
+    pub ignore: Vec<String>,
+    /// A fixed severity for a rule's findings.
+    #[serde(default)]
+    pub severity: BTreeMap<String, Severity>,
+    #[serde(default)]
+    pub limits: LimitOptions,
+}
+
+/// What goes into a bundle, for `pack` and `upload`.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct PackOptions {
+    /// Patterns of files to leave out.
+    pub exclude: Vec<String>,
+    /// Shared files from elsewhere in the repository.
+    pub include: Vec<Include>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Include {
+    /// A file or folder.
+    pub from: String,
+    /// Its path inside the bundle.
+    pub to: String,
+    /// Patterns of the skills that get it. By default, those that refer to it.
+    #[serde(default)]
+    pub skills: Vec<String>,
+}
+
+/// Settings for `upload`.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct UploadOptions {
+    /// The remote skill to update, by skill name. Needed only where two remote skills share a name.
+    pub skill_ids: BTreeMap<String, String>,
+}
+
+fn target_list(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({ "type": "array", "items": { "enum": Targets::ids().collect::<Vec<_>>() } })
+}

@@ -1,0 +1,35 @@
+//! Path patterns from the config, written as in `.gitignore`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+#[derive(Debug, Default)]
+pub struct Patterns(Option<(PathBuf, Gitignore)>);
+
+impl Patterns {
+    pub fn new(base: &Path, patterns: &[String]) -> Result<Self> {
+        if patterns.is_empty() {
+            return Ok(Self(None));
+        }
+        let mut builder = GitignoreBuilder::new("");
+        for written in patterns {
+            // `./vendor` and `vendor\old` would match nothing in a `.gitignore`, but their meaning is plain.
+            let pattern = written.replace('\\', "/");
+            let pattern = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(&pattern);
+            builder.add_line(None, pattern).with_context(|| format!("`{written}` is not a valid pattern"))?;
+        }
+        Ok(Self(Some((base.to_owned(), builder.build()?))))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// Whether a pattern names `path` or a folder above it.
+    pub fn matches(&self, path: &Path, is_folder: bool) -> bool {
+        let Some((base, patterns)) = &self.0 else { return false };
+        path.strip_prefix(base).is_ok_and(|inside| patterns.matched_path_or_any_parents(inside, is_folder).is_ignore())
+    }
+}

@@ -1,0 +1,77 @@
+//! Claude Code's plugin and marketplace manifests, as far as they say where skills are.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::base::paths;
+use crate::base::source::Source;
+
+pub const FOLDER: &str = ".claude-plugin";
+pub const PLUGIN: &str = "plugin.json";
+pub const MARKETPLACE: &str = "marketplace.json";
+pub const FILES: [&str; 2] = [PLUGIN, MARKETPLACE];
+
+pub struct Manifest {
+    pub text: String,
+    pub plugins: Result<Vec<Plugin>, serde_json::Error>,
+}
+
+/// A `plugin.json`, or a marketplace entry whose source is a local folder.
+#[derive(Clone, Debug)]
+pub struct Plugin {
+    pub folder: PathBuf,
+    /// The entry's `source` as written; `None` in a `plugin.json`.
+    pub source: Option<String>,
+    /// The `skills` paths as written.
+    pub skills: Vec<String>,
+    /// `strict: false`: the entry is the plugin's whole definition.
+    pub stands_alone: bool,
+}
+
+impl Manifest {
+    pub fn read(file: &Path) -> std::io::Result<Self> {
+        let text = Source::read(file)?.text;
+        let folder = file.ancestors().nth(2).unwrap_or(file);
+        let plugins = serde_json::from_str::<Value>(&text).map(|json| match paths::name_of(file) {
+            MARKETPLACE => marketplace_entries(folder, &json),
+            _ => vec![Plugin {
+                folder: folder.to_owned(),
+                source: None,
+                skills: skill_paths(&json),
+                stands_alone: false,
+            }],
+        });
+        Ok(Self { text, plugins })
+    }
+}
+
+impl Plugin {
+    pub fn resolve(&self, written: &str) -> PathBuf {
+        paths::absolute(&self.folder.join(written))
+    }
+}
+
+fn marketplace_entries(folder: &Path, json: &Value) -> Vec<Plugin> {
+    let plugin_root = json["metadata"]["pluginRoot"].as_str().unwrap_or_default();
+    let entries = json["plugins"].as_array().into_iter().flatten();
+    let local = entries.filter_map(|entry| {
+        let source = entry["source"].as_str().filter(|source| !source.contains(':'))?;
+        let under_root = Some(folder.join(plugin_root).join(source)).filter(|path| path.exists());
+        Some(Plugin {
+            folder: paths::absolute(&under_root.unwrap_or_else(|| folder.join(source))),
+            source: Some(source.to_owned()),
+            skills: skill_paths(entry),
+            stands_alone: entry["strict"] == false,
+        })
+    });
+    local.collect()
+}
+
+fn skill_paths(plugin: &Value) -> Vec<String> {
+    match &plugin["skills"] {
+        Value::String(path) => vec![path.clone()],
+        Value::Array(paths) => paths.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
+        _ => Vec::new(),
+    }
+}

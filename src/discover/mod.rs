@@ -1,0 +1,241 @@
+//! Paths, to skill roots and the set that each is installed with.
+
+mod ignores;
+pub mod manifest;
+mod place;
+mod walk;
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+pub use ignores::{IgnoreFile, Ignores};
+use place::Places;
+pub use place::{HOST_FOLDERS, Place, Set};
+use walk::{Hit, Walk};
+
+use crate::base::paths;
+use crate::base::target::{Target, Targets};
+use crate::config::{Config, Configs, Settings};
+
+pub const SKILL_FILE: &str = "SKILL.md";
+pub const ARCHIVE_EXTENSIONS: [&str; 2] = ["zip", "skill"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Folder,
+    /// A skill's text lying in a skills folder, with no folder of its own.
+    LooseFile,
+    Archive,
+}
+
+/// Where one skill is, before it is read.
+#[derive(Clone, Debug)]
+pub struct Root {
+    /// The SKILL.md, the loose file or the archive.
+    pub file: PathBuf,
+    pub kind: Kind,
+    pub place: Place,
+    pub config: Arc<Config>,
+    /// The ignore files above the skill's folder.
+    pub ignores: Ignores,
+    /// Whether the only way to the skill is through a symlinked folder.
+    pub behind_link: bool,
+}
+
+impl Root {
+    /// The skill's folder, or the file that stands in for one.
+    pub fn path(&self) -> &Path {
+        match self.kind {
+            Kind::Folder => self.file.parent().unwrap_or(&self.file),
+            Kind::LooseFile | Kind::Archive => &self.file,
+        }
+    }
+
+    pub fn settings(&self) -> Cow<'_, Settings> {
+        self.config.settings(&self.file)
+    }
+
+    pub fn targets(&self) -> Targets {
+        self.settings().targets.unwrap_or(self.place.targets)
+    }
+}
+
+#[derive(Default)]
+pub struct Found {
+    /// Sorted by path.
+    pub roots: Vec<Root>,
+    pub manifests: Vec<(PathBuf, Arc<Config>)>,
+    /// Folders that could not be searched, and why.
+    pub unreadable: Vec<(PathBuf, String, Arc<Config>)>,
+    /// Named files that belong to no skill.
+    pub passed_over: Vec<PathBuf>,
+}
+
+/// The skills in or around each path. A path that is missing, or a folder with no skill, is an error.
+pub fn discover(named: &[PathBuf], configs: &mut Configs) -> Result<Found> {
+    let mut walk = Walk::default();
+    let mut passed_over = Vec::new();
+    for written in named {
+        let path = paths::absolute(written);
+        let metadata = fs::metadata(&path).or_else(|_| path.symlink_metadata());
+        if metadata.with_context(|| format!("cannot read {}", written.display()))?.is_dir() {
+            walk = walk.merge(search_folder(&path, configs)?);
+        } else if paths::has_extension(paths::name_of(&path), &ARCHIVE_EXTENSIONS) {
+            let (identity, ignores) = (path.clone(), Ignores::default());
+            walk.hits.push(Hit { file: path, kind: Kind::Archive, identity, behind_link: false, ignores });
+        } else if !add_owner(&path, &mut walk, configs)? {
+            passed_over.push(path);
+        }
+    }
+    Ok(Found { passed_over, ..place_all(walk, configs)? })
+}
+
+/// The skills that changed or deleted `files` belong to. Any other file is passed over.
+pub fn owners(files: &[PathBuf], configs: &mut Configs) -> Result<Found> {
+    let mut walk = Walk::default();
+    for file in files {
+        add_owner(&paths::absolute(file), &mut walk, configs)?;
+    }
+    place_all(walk, configs)
+}
+
+fn search_folder(folder: &Path, configs: &mut Configs) -> Result<Walk> {
+    let config = configs.for_folder(folder)?;
+    // Naming an excluded folder sets the excludes aside.
+    let is_excluded = config.exclude.matches(folder, true) || config.exclude.matches(&folder.join(SKILL_FILE), false);
+    let mut walk = Walk::from(folder, Some(&*config).filter(|_| !is_excluded));
+    let mut kept = Vec::with_capacity(walk.hits.len());
+    for hit in walk.hits {
+        let nearest = configs.for_folder(hit.file.parent().unwrap_or(folder))?;
+        if Arc::ptr_eq(&nearest, &config) || !nearest.exclude.matches(&hit.file, false) {
+            kept.push(hit);
+        }
+    }
+    walk.hits = kept;
+    if walk.hits.is_empty() {
+        if let Some((path, cause)) = walk.unreadable.first() {
+            bail!("cannot read {}: {cause}", paths::display(path));
+        }
+        // Were a mistyped or emptied folder of a one-skill repository taken for that skill, it would pass.
+        walk.hits.extend(
+            owner(folder).filter(|hit| {
+                hit.file.parent() != paths::repository_root(folder) || folder == paths::working_directory()
+            }),
+        );
+    }
+    if walk.hits.is_empty() {
+        bail!("no skill in {}: it holds no {SKILL_FILE}, or only ignored and excluded ones", paths::display(folder));
+    }
+    Ok(walk)
+}
+
+/// Adds what `file` is part of, and says whether there was anything.
+fn add_owner(file: &Path, walk: &mut Walk, configs: &mut Configs) -> Result<bool> {
+    let folder = file.parent().unwrap_or(file);
+    if configs.for_folder(folder)?.exclude.matches(file, false) {
+        return Ok(false);
+    }
+    let is_manifest =
+        paths::name_of(folder) == manifest::FOLDER && manifest::FILES.contains(&paths::name_of(file)) && file.exists();
+    if is_manifest {
+        walk.manifests.push(file.to_owned());
+    }
+    let Some(hit) = owner(file) else { return Ok(is_manifest) };
+    if configs.for_folder(hit.file.parent().unwrap_or(folder))?.exclude.matches(&hit.file, false) {
+        return Ok(is_manifest);
+    }
+    walk.hits.push(hit);
+    Ok(true)
+}
+
+/// The nearest skill that holds `path`, within its repository.
+fn owner(path: &Path) -> Option<Hit> {
+    for folder in path.ancestors().skip(1) {
+        let names: Vec<String> = fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect();
+        let mut skills = walk::skill_files(folder, || names.iter().map(String::as_str)).into_iter();
+        if let Some((name, kind)) = skills.find(|(name, kind)| *kind == Kind::Folder || folder.join(name) == path) {
+            let identity = fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned()).join(name);
+            return Some(Hit {
+                file: folder.join(name),
+                kind,
+                identity,
+                behind_link: false,
+                ignores: Ignores::above(folder),
+            });
+        }
+        if names.iter().any(|name| name == ".git") {
+            break;
+        }
+    }
+    None
+}
+
+/// Counts each skill once, at its real path if that was found, for the hosts of every way to it.
+fn place_all(mut walk: Walk, configs: &mut Configs) -> Result<Found> {
+    let mut places = Places::default();
+    let mut found = Found::default();
+    walk.hits.sort_by(|a, b| {
+        (a.identity.as_os_str(), a.behind_link, a.file.as_os_str()).cmp(&(
+            b.identity.as_os_str(),
+            b.behind_link,
+            b.file.as_os_str(),
+        ))
+    });
+    for ways in walk.hits.chunk_by(|a, b| a.identity == b.identity) {
+        let mut place_of = |hit: &Hit| match hit.kind {
+            Kind::Archive => Place { targets: Target::ClaudeAi.into(), ..Place::default() },
+            Kind::Folder => places.of(hit.file.parent().unwrap_or(&hit.file)),
+            Kind::LooseFile => places.of(&hit.file),
+        };
+        let Hit { file, kind, ignores, behind_link, .. } = &ways[0];
+        let mut place = place_of(&ways[0]);
+        for other in ways[1..].iter().map(place_of).filter(|other| other.targets != Target::Spec.into()) {
+            place.targets = place.targets.union(other.targets);
+        }
+        let config = configs.for_folder(file.parent().unwrap_or(file))?;
+        found.roots.push(Root {
+            file: file.clone(),
+            kind: *kind,
+            place,
+            config,
+            ignores: ignores.clone(),
+            behind_link: *behind_link,
+        });
+    }
+    found.roots.sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
+    set_inner_skills_apart(&mut found.roots);
+
+    walk.manifests.sort();
+    walk.manifests.dedup();
+    for file in walk.manifests {
+        found.manifests.push((file.clone(), configs.for_folder(file.parent().unwrap_or(&file))?));
+    }
+    // One inside a skill is that skill's finding.
+    let skill_folders: HashSet<&Path> = found.roots.iter().map(Root::path).collect();
+    walk.unreadable.retain(|(path, _)| !path.ancestors().any(|above| skill_folders.contains(above)));
+    for (path, cause) in walk.unreadable {
+        let config = configs.for_folder(path.parent().unwrap_or(&path))?;
+        found.unreadable.push((path, cause, config));
+    }
+    Ok(found)
+}
+
+/// A sample or fixture deep inside a skill is not installed beside the other skills.
+fn set_inner_skills_apart(roots: &mut [Root]) {
+    let folders: HashSet<PathBuf> = roots.iter().map(|root| root.path().to_owned()).collect();
+    for root in roots.iter_mut().filter(|root| root.place.set.folder.is_none() && root.kind == Kind::Folder) {
+        if root.path().ancestors().skip(2).any(|above| folders.contains(above)) {
+            root.place.set = Set::of(root.path().parent().unwrap_or(root.path()));
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! What a skill's place says: its host, and which skills it is installed with.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::SKILL_FILE;
+use super::manifest::{self, Manifest, Plugin};
+use crate::base::paths;
+use crate::base::target::{Target, Targets};
+
+/// The folders that hold a host's `skills` folder. Many hosts read `.agents`, so the spec stands for them.
+pub const HOST_FOLDERS: [(&str, Target); 7] = [
+    (".claude", Target::ClaudeCode),
+    (".codex", Target::Codex),
+    (".gemini", Target::Gemini),
+    (".opencode", Target::OpenCode),
+    (".github", Target::VsCode),
+    (".copilot", Target::CopilotCli),
+    (".agents", Target::Spec),
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Place {
+    pub targets: Targets,
+    pub set: Set,
+    /// The way from the folder that a host scans down to the skill, where that folder is known.
+    pub below_scan: Option<String>,
+    /// The Claude Code plugin that holds the skill.
+    pub plugin: Option<PathBuf>,
+    /// The plugin or project whose other files are there when the skill runs.
+    pub surroundings: Option<PathBuf>,
+}
+
+/// Skills that are installed together.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Set {
+    /// The skills folder or plugin; `None` gathers the skills that are in neither.
+    pub folder: Option<PathBuf>,
+    /// Tells apart marketplace entries that share one folder.
+    entry: usize,
+}
+
+impl Set {
+    pub fn of(folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), entry: 0 }
+    }
+}
+
+pub fn host_of_folder(folder: &Path) -> Option<Target> {
+    let (_, host) =
+        HOST_FOLDERS.iter().find(|(name, _)| folder.parent().is_some_and(|parent| paths::name_of(parent) == *name))?;
+    let name = paths::name_of(folder);
+    (name == "skills" || (name == "skill" && *host == Target::OpenCode)).then_some(*host)
+}
+
+/// The plugins that one folder's manifests declare.
+#[derive(Default)]
+struct Declared {
+    plugins: Vec<Plugin>,
+    /// Each path under `skills`, with the plugin that lists it.
+    listed: HashMap<PathBuf, usize>,
+}
+
+/// Works out places, reading each manifest once.
+#[derive(Default)]
+pub struct Places {
+    declared: HashMap<PathBuf, Declared>,
+}
+
+impl Places {
+    pub fn of(&mut self, folder: &Path) -> Place {
+        let plugin = self.in_plugin(folder);
+        let host = folder.ancestors().find_map(|above| Some((above, host_of_folder(above)?)));
+        match (host, plugin) {
+            (Some((scanned, host)), plugin) if plugin.as_ref().is_none_or(|place| !is_within(place, scanned)) => {
+                Place {
+                    targets: plugin.as_ref().map_or(host.into(), |place| place.targets.union(host.into())),
+                    set: Set::of(scanned),
+                    below_scan: Some(paths::relative(folder, scanned)),
+                    plugin: plugin.and_then(|place| place.plugin),
+                    surroundings: scanned.ancestors().nth(2).map(Path::to_owned),
+                }
+            }
+            (_, Some(place)) => place,
+            (_, None) => Place { targets: Target::Spec.into(), set: loose_set(folder), ..Place::default() },
+        }
+    }
+
+    fn in_plugin(&mut self, folder: &Path) -> Option<Place> {
+        for above in folder.ancestors() {
+            if !self.declared.contains_key(above) {
+                self.declared.insert(above.to_owned(), declared_in(above));
+            }
+        }
+        let declared: Vec<&Declared> = folder.ancestors().filter_map(|above| self.declared.get(above)).collect();
+        let place = |plugin: &Plugin, entry: usize, below_scan: Option<String>| Place {
+            targets: Target::ClaudeCode.into(),
+            set: Set { folder: Some(plugin.folder.clone()), entry },
+            below_scan,
+            plugin: Some(plugin.folder.clone()),
+            surroundings: Some(plugin.folder.clone()),
+        };
+        let holders = || {
+            declared.iter().flat_map(|declared| &declared.plugins).filter(|plugin| folder.starts_with(&plugin.folder))
+        };
+        let nearest = holders().map(|plugin| &plugin.folder).max()?;
+        for declared in &declared {
+            let Some(&index) = folder.ancestors().take(2).find_map(|path| declared.listed.get(path)) else { continue };
+            let plugin = &declared.plugins[index];
+            if plugin.folder == *nearest {
+                // Entries that list their own skills out of one folder are separate plugins.
+                let shared = declared
+                    .plugins
+                    .iter()
+                    .filter(|other| other.source.is_some() && other.folder == plugin.folder)
+                    .count()
+                    > 1;
+                return Some(place(plugin, if shared && plugin.source.is_some() { index + 1 } else { 0 }, None));
+            }
+        }
+        let same = || holders().filter(|plugin| plugin.folder == *nearest);
+        let (plugin, scanned) = (same().next()?, nearest.join("skills"));
+        if folder == nearest {
+            return (!scanned.exists()).then(|| place(plugin, 0, None));
+        }
+        let is_direct = folder.parent() == Some(&scanned);
+        // A deeper skill is a slip, unless it is part of another skill or the manifest picks its own.
+        let picks_own = || {
+            same().flat_map(|plugin| plugin.skills.iter().map(|path| plugin.resolve(path))).any(|path| path != scanned)
+        };
+        let is_slip = || folder.starts_with(&scanned) && !picks_own() && enclosing_skill(folder, &scanned).is_none();
+        (is_direct || is_slip()).then(|| place(plugin, 0, Some(paths::relative(folder, &scanned))))
+    }
+}
+
+/// Whether the plugin itself was put into the host's folder.
+fn is_within(place: &Place, scanned: &Path) -> bool {
+    place.plugin.as_ref().is_some_and(|plugin| plugin.starts_with(scanned))
+}
+
+fn declared_in(folder: &Path) -> Declared {
+    let mut declared = Declared::default();
+    let manifests = folder.join(manifest::FOLDER);
+    if !manifests.is_dir() {
+        return declared;
+    }
+    for name in manifest::FILES {
+        match Manifest::read(&manifests.join(name)).map(|manifest| manifest.plugins) {
+            Ok(Ok(plugins)) => declared.plugins.extend(plugins),
+            // A broken plugin.json still shows what the folder is meant to be.
+            Ok(Err(_)) if name == manifest::PLUGIN => {
+                declared.plugins.push(Plugin {
+                    folder: folder.to_owned(),
+                    source: None,
+                    skills: Vec::new(),
+                    stands_alone: false,
+                });
+            }
+            _ => {}
+        }
+    }
+    for (index, plugin) in declared.plugins.iter().enumerate() {
+        for path in &plugin.skills {
+            declared.listed.entry(plugin.resolve(path)).or_insert(index);
+        }
+    }
+    declared
+}
+
+fn enclosing_skill<'a>(folder: &'a Path, top: &Path) -> Option<&'a Path> {
+    folder.ancestors().skip(1).take_while(|above| above.starts_with(top)).find(|above| above.join(SKILL_FILE).exists())
+}
+
+fn loose_set(folder: &Path) -> Set {
+    // Two levels allow for a category; any higher, and `skills` is just where repositories are kept.
+    let skills_folder = folder.ancestors().skip(1).take(2).find(|above| paths::name_of(above) == "skills");
+    skills_folder.map(Set::of).unwrap_or_default()
+}
