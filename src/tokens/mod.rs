@@ -1,0 +1,62 @@
+//! Token counts, computed offline. The Claude counts are estimates: see `docs/token-counts.md`.
+
+mod claude;
+mod openai;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The vocabulary that tokens are counted in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, JsonSchema)]
+pub enum Tokenizer {
+    /// An estimate for Claude Opus 4.7 and later
+    #[default]
+    #[value(name = "claude-4.7")]
+    #[serde(rename = "claude-4.7")]
+    Claude47,
+    /// An estimate for Claude 3 to 4.6
+    #[value(name = "claude-3")]
+    #[serde(rename = "claude-3")]
+    Claude3,
+    /// OpenAI's o200k_base
+    #[value(name = "o200k")]
+    #[serde(rename = "o200k")]
+    O200k,
+    /// OpenAI's cl100k_base
+    #[value(name = "cl100k")]
+    #[serde(rename = "cl100k")]
+    Cl100k,
+}
+
+impl Tokenizer {
+    /// The name used on the command line and in configuration.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Claude47 => "claude-4.7",
+            Self::Claude3 => "claude-3",
+            Self::O200k => "o200k",
+            Self::Cl100k => "cl100k",
+        }
+    }
+
+    /// The tokens in `text`, without the frame that an API puts around a message.
+    pub fn count(self, text: &str) -> usize {
+        match self {
+            Self::Claude47 => claude::CLAUDE_4_7.count(text),
+            Self::Claude3 => claude::CLAUDE_3.count(text),
+            Self::O200k => openai::count(tiktoken_rs::o200k_base_singleton(), text),
+            Self::Cl100k => openai::count(tiktoken_rs::cl100k_base_singleton(), text),
+        }
+    }
+
+    /// The count, if it is over `limit`. Text too short to get there is not counted at all.
+    pub fn count_if_over(self, text: &str, limit: usize) -> Option<usize> {
+        let surely_fits = match self {
+            Self::Claude47 => claude::CLAUDE_4_7.surely_fits(text, limit),
+            Self::Claude3 => claude::CLAUDE_3.surely_fits(text, limit),
+            // Every token holds at least one byte.
+            Self::O200k | Self::Cl100k => text.len() <= limit,
+        };
+        if surely_fits { None } else { Some(self.count(text)).filter(|&count| count > limit) }
+    }
+}

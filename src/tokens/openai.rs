@@ -1,0 +1,37 @@
+//! Counts in OpenAI's vocabularies, with tiktoken kept away from the inputs that it cannot take.
+
+use tiktoken_rs::CoreBPE;
+
+/// tiktoken's regex overflows its stack and panics on a long enough run, and merging one is slow.
+/// Runs this long are rare in real text, and a cut moves the count by about one token.
+const LONGEST_RUN_BYTES: usize = 2048;
+
+pub fn count(vocabulary: &CoreBPE, text: &str) -> usize {
+    let mut total = 0;
+    let mut rest = text;
+    while !rest.is_empty() {
+        let (part, after) = rest.split_at(safe_prefix_len(rest));
+        total += vocabulary.encode_ordinary(part).len();
+        rest = after;
+    }
+    total
+}
+
+/// The length up to the point where a run of blanks, or of anything else, grows too long.
+fn safe_prefix_len(text: &str) -> usize {
+    let mut run_start = 0;
+    let mut run_is_blank = false;
+    // o200k joins any mix of slashes and line breaks to the punctuation before it.
+    let mut slashes_and_breaks = 0;
+    for (at, c) in text.char_indices() {
+        if c.is_whitespace() != run_is_blank {
+            run_is_blank = !run_is_blank;
+            run_start = at;
+        }
+        if at - run_start >= LONGEST_RUN_BYTES || slashes_and_breaks >= LONGEST_RUN_BYTES {
+            return at;
+        }
+        slashes_and_breaks = if matches!(c, '/' | '\r' | '\n') { slashes_and_breaks + 1 } else { 0 };
+    }
+    text.len()
+}
