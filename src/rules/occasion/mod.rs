@@ -1,0 +1,43 @@
+//! Judges whether a description says when to use the skill.
+//!
+//! The wording lives in `cues/`, one file per language. `docs/when-to-use.md` gives the notation.
+
+mod cue_set;
+mod language;
+mod pattern;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use language::{ENGLISH, Survey};
+use text::Text;
+
+/// What a description says about the occasion for using its skill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    /// It names a situation, a request, a trigger phrase or a condition.
+    Stated,
+    /// It only says what the skill is or does, or when not to use it.
+    Lacking,
+    /// No cue was found, but it is written, at least partly, in a language without cues.
+    CannotJudge,
+}
+
+/// Judges one description, in time linear in its length.
+pub fn judge(description: &str) -> Occasion {
+    let text = Text::new(description);
+    // English cues turn up in descriptions of every language, and most calls end here.
+    if ENGLISH.states_occasion(&text) {
+        return Occasion::Stated;
+    }
+    let survey = Survey::of(&text);
+    if survey.is_mostly_unsupported() {
+        Occasion::CannotJudge
+    } else if survey.languages_besides_english().any(|language| language.states_occasion(&text)) {
+        Occasion::Stated
+    } else if survey.is_partly_unsupported() {
+        Occasion::CannotJudge
+    } else {
+        Occasion::Lacking
+    }
+}

@@ -1,0 +1,1 @@
+//! Tests of the judge, on sentences written for them.
