@@ -1,18 +1,168 @@
-//! A first estimate of Claude's counts, from the length alone.
+//! Estimates Claude's counts: the fewest pieces of a measured vocabulary that spell the text.
+//!
+//! The pieces spell word edges and capitals with marks, so `The end` is `⟨title⟩⟨open⟩the⟨close⟩`
+//! and `⟨open⟩end⟨close⟩`, and the space between the two marks is free.
 
-pub struct Generation {
-    bytes_per_hundred_tokens: usize,
+use std::cell::RefCell;
+use std::sync::OnceLock;
+use std::thread::LocalKey;
+
+use super::characters::{ASCII_KINDS, Kind};
+use super::memo::Memo;
+use super::normalize::normalize;
+use super::runs::{Run, run_at};
+use super::trie::Trie;
+
+// Normalisation removes these bytes from text, which frees them to be the marks.
+const OPEN: u8 = 1;
+const CLOSE: u8 = 2;
+const TITLE: u8 = 3;
+const ALL_CAPS: u8 = 4;
+
+const SHORTEST_ALL_CAPS_WORD: usize = 4;
+/// Normalisation turns a character of n bytes into at most three, and two if n is 2. Each has up to
+/// three marks and three bytes (four if n is 4).
+const MOST_TOKENS_PER_NON_ASCII_BYTE: u8 = 6;
+
+thread_local! {
+    static MEMO_4_7: RefCell<Memo> = RefCell::new(Memo::new());
+    static MEMO_3: RefCell<Memo> = RefCell::new(Memo::new());
 }
 
-pub static CLAUDE_4_7: Generation = Generation { bytes_per_hundred_tokens: 256 };
-pub static CLAUDE_3: Generation = Generation { bytes_per_hundred_tokens: 360 };
+pub struct Generation {
+    vocabulary: Trie,
+    folds_quotes: bool,
+    marks_all_caps: bool,
+    memo: &'static LocalKey<RefCell<Memo>>,
+    byte_ceilings: OnceLock<[u8; 256]>,
+}
+
+pub static CLAUDE_4_7: Generation = Generation {
+    vocabulary: Trie::new(include_bytes!("vocabulary/claude-4.7.bin")),
+    folds_quotes: false,
+    marks_all_caps: false,
+    memo: &MEMO_4_7,
+    byte_ceilings: OnceLock::new(),
+};
+
+pub static CLAUDE_3: Generation = Generation {
+    vocabulary: Trie::new(include_bytes!("vocabulary/claude-3.bin")),
+    folds_quotes: true,
+    marks_all_caps: true,
+    memo: &MEMO_3,
+    byte_ceilings: OnceLock::new(),
+};
 
 impl Generation {
     pub fn count(&self, text: &str) -> usize {
-        (text.len() * 100).div_ceil(self.bytes_per_hundred_tokens)
+        if text.is_empty() {
+            return 0;
+        }
+        let normalized = normalize(text, self.folds_quotes);
+        let mut content = normalized.trim_end_matches('\n');
+        let closing = self.price_closing_breaks(normalized.len() - content.len());
+        // A message begins with an opening mark, which stands for one leading space.
+        if text.starts_with(' ') && !content.starts_with("  ") {
+            content = content.strip_prefix(' ').unwrap_or(content);
+        }
+        let absorbs_opening = content.starts_with(' ') || (!content.is_empty() && run_at(content, 0).opens);
+        usize::from(!absorbs_opening) + self.memo.with_borrow_mut(|memo| self.price_runs(content, memo)) + closing
     }
 
+    /// True only if the count is at most `limit`. Far cheaper than counting, but often undecided.
     pub fn surely_fits(&self, text: &str, limit: usize) -> bool {
-        self.count(text) <= limit
+        // No ceiling is under one, and the two ends of the text can add a token each.
+        text.len() < limit && {
+            let ceilings = self.byte_ceilings.get_or_init(|| std::array::from_fn(|byte| self.ceiling(byte as u8)));
+            text.bytes().map(|byte| usize::from(ceilings[usize::from(byte)])).sum::<usize>() + 2 <= limit
+        }
+    }
+
+    /// The most that `byte` can cost with any marks beside it. Spelling a text byte by byte is one
+    /// way to cover it, so the sum of these is never under the fewest pieces.
+    fn ceiling(&self, byte: u8) -> u8 {
+        let Some(&kind) = ASCII_KINDS.get(usize::from(byte)) else { return MOST_TOKENS_PER_NON_ASCII_BYTE };
+        if matches!(kind, Kind::Blank | Kind::Plain) || byte.is_ascii_control() {
+            return 1;
+        }
+        let lower = byte.to_ascii_lowercase();
+        let price = |marked: &[u8]| self.vocabulary.fewest_pieces(marked) as u8;
+        let at_an_edge = |byte| price(&[OPEN, byte]).max(price(&[byte, CLOSE])).max(price(&[OPEN, byte, CLOSE]));
+        at_an_edge(byte).max(at_an_edge(lower) + u8::from(lower != byte))
+    }
+
+    /// The frame adds two line breaks after a message and pays for one token of the joined run.
+    fn price_closing_breaks(&self, breaks: usize) -> usize {
+        self.vocabulary.fewest_pieces(&vec![b'\n'; breaks + 2]).saturating_sub(1)
+    }
+
+    fn price_runs(&self, text: &str, memo: &mut Memo) -> usize {
+        let mut marked = Vec::new();
+        let mut total = 0;
+        let mut at = 0;
+        let mut skipped_space = false;
+        while at < text.len() {
+            let run = run_at(text, at);
+            total += usize::from(skipped_space && !run.opens);
+            total += memo.price(text, run, || self.price_run(text, run, &mut marked));
+            // A lone space after a closing mark is free if an opening mark follows it.
+            skipped_space = run.closes && is_lone_space(&text.as_bytes()[run.end..]);
+            at = run.end + usize::from(skipped_space);
+        }
+        total
+    }
+
+    #[inline(never)]
+    fn price_run(&self, text: &str, run: Run, marked: &mut Vec<u8>) -> usize {
+        let body = &text[run.start..run.end];
+        if !run.opens && !run.closes {
+            return self.vocabulary.fewest_pieces(body.as_bytes());
+        }
+        let case_mark = if run.kind == Kind::Letter { self.case_mark(body) } else { None };
+        marked.clear();
+        marked.extend(case_mark);
+        marked.extend(run.opens.then_some(OPEN));
+        if case_mark.is_some() {
+            for c in body.chars().map(lowercase) {
+                marked.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes());
+            }
+        } else {
+            marked.extend_from_slice(body.as_bytes());
+        }
+        marked.extend(run.closes.then_some(CLOSE));
+        self.vocabulary.fewest_pieces(marked)
+    }
+
+    /// The mark that replaces the capitals of `word`. Mixed case has none and is spelled as it is.
+    fn case_mark(&self, word: &str) -> Option<u8> {
+        let is_capital = |c: char| lowercase(c) != c;
+        let mut letters = word.chars();
+        if !letters.next().is_some_and(is_capital) || word.contains('ẞ') {
+            None
+        } else if !letters.clone().any(is_capital) {
+            Some(TITLE)
+        } else {
+            let is_all_caps = letters.all(is_capital) && word.chars().count() >= SHORTEST_ALL_CAPS_WORD;
+            (self.marks_all_caps && is_all_caps).then_some(ALL_CAPS)
+        }
+    }
+}
+
+/// Whether `rest` begins with one space, followed by something that is not blank.
+fn is_lone_space(rest: &[u8]) -> bool {
+    match rest {
+        // The last is U+3000, the ideographic space.
+        [b' ', b' ' | b'\t' | b'\n', ..] | [b' ', 0xE3, 0x80, 0x80, ..] => false,
+        [b' ', _, ..] => true,
+        _ => false,
+    }
+}
+
+fn lowercase(c: char) -> char {
+    match c {
+        _ if c.is_ascii() => c.to_ascii_lowercase(),
+        // Claude treats these capitals as having no case.
+        'İ' | 'ϴ' => c,
+        _ => c.to_lowercase().next().unwrap_or(c),
     }
 }

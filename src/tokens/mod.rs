@@ -1,7 +1,14 @@
 //! Token counts, computed offline. The Claude counts are estimates: see `docs/token-counts.md`.
 
+mod characters;
 mod claude;
+mod memo;
+mod normalize;
 mod openai;
+mod runs;
+#[cfg(test)]
+mod tests;
+mod trie;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

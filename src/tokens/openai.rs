@@ -35,3 +35,22 @@ fn safe_prefix_len(text: &str) -> usize {
     }
     text.len()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_runs_are_cut() {
+        for unit in ["a", " ", " \n", "/\n", "漢", "\u{3000}"] {
+            let cut = safe_prefix_len(&unit.repeat(10_000));
+            assert!((LONGEST_RUN_BYTES..LONGEST_RUN_BYTES + 4).contains(&cut), "{unit:?}");
+        }
+    }
+
+    #[test]
+    fn prose_is_left_whole() {
+        let text = "Short words, in lines.\n".repeat(1_000);
+        assert_eq!(safe_prefix_len(&text), text.len());
+    }
+}

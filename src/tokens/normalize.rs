@@ -1,0 +1,74 @@
+//! The clean-up that text gets before Claude's tokenizers see it.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::characters::is_stable;
+
+const THAI_NIKHAHIT: char = '\u{E4D}';
+
+/// Composes `text`, drops control characters and folds unusual spaces. Most text needs none of it.
+pub fn normalize(text: &str, folds_quotes: bool) -> Cow<'_, str> {
+    let needs_work = |c: char| !is_stable(c) || c == THAI_NIKHAHIT || fold(c, folds_quotes) != Some(c);
+    let mut cleaned = String::new();
+    let mut rest = text;
+    let mut has_nikhahit = false;
+    while let Some(found) = find(rest, needs_work) {
+        // The character before may be the base of an accent.
+        let start = rest.floor_char_boundary(found.saturating_sub(1));
+        let end = rest[found..].find(|c| !needs_work(c)).map_or(rest.len(), |len| found + len);
+        let stretch = &rest[start..end];
+        cleaned.reserve(rest.len());
+        cleaned.push_str(&rest[..start]);
+        if stretch.chars().all(is_stable) {
+            cleaned.extend(stretch.chars().filter_map(|c| fold(c, folds_quotes)));
+        } else {
+            cleaned.extend(stretch.nfc().filter_map(|c| fold(c, folds_quotes)));
+        }
+        has_nikhahit |= stretch.contains(THAI_NIKHAHIT);
+        rest = &rest[end..];
+    }
+    if rest.len() == text.len() {
+        return Cow::Borrowed(text);
+    }
+    cleaned.push_str(rest);
+    // The one composition beyond NFC: the Thai vowel AM, typed as its two halves.
+    Cow::Owned(if has_nikhahit { cleaned.replace("\u{E4D}\u{E32}", "\u{E33}") } else { cleaned })
+}
+
+/// Like `str::find`, but passes over ordinary ASCII a block at a time.
+fn find(text: &str, wanted: impl Fn(char) -> bool) -> Option<usize> {
+    const BLOCK: usize = 16;
+    let is_ordinary = |byte: u8| matches!(byte, b' '..=b'~' | b'\n' | b'\t');
+    let mut at = 0;
+    while at < text.len() {
+        // A fold has no early exit, which lets the compiler vectorise it.
+        if let Some(block) = text.as_bytes()[at..].first_chunk::<BLOCK>()
+            && block.iter().fold(true, |all, &byte| all & is_ordinary(byte))
+        {
+            at += BLOCK;
+            continue;
+        }
+        let end = text.ceil_char_boundary(at + BLOCK);
+        if let Some(offset) = text[at..end].find(|c: char| !(c.is_ascii() && is_ordinary(c as u8)) && wanted(c)) {
+            return Some(at + offset);
+        }
+        at = end;
+    }
+    None
+}
+
+/// What is left of `c`, if anything.
+fn fold(c: char, folds_quotes: bool) -> Option<char> {
+    match c {
+        '\t' | '\n' | '\u{3000}' => Some(c),
+        '\u{E000}'..='\u{F8FF}' => None,
+        '‘' | '’' if folds_quotes => Some('\''),
+        '“' | '”' if folds_quotes => Some('"'),
+        '\0' => Some(' '),
+        _ if c.is_control() => None,
+        _ if c.is_whitespace() => Some(' '),
+        _ => Some(c),
+    }
+}
