@@ -1,0 +1,183 @@
+//! Requests and their retries.
+
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use ureq::config::RedirectAuthHeaders;
+use ureq::http::Response;
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Body, Proxy, RequestBuilder, SendBody};
+
+use super::endpoint::Endpoint;
+use super::error::Error;
+use crate::base::limits;
+
+const API_VERSION: &str = "2026-10-21";
+const JSON: &str = "application/json";
+/// How long the server may stay silent.
+pub const DEFAULT_TIMEOUT_SECONDS: u64 = 120;
+/// Ends an attempt whose bytes only trickle.
+const LONGEST_ATTEMPT: Duration = Duration::from_secs(600);
+const LONGEST_CONNECT: Duration = Duration::from_secs(10);
+
+/// What a client is busy with, for progress bars.
+pub enum Event<'a> {
+    /// The names of the remote skills are being read.
+    Searching {
+        done: usize,
+        total: usize,
+    },
+    Sending {
+        done: usize,
+        total: usize,
+    },
+    Retrying {
+        error: &'a Error,
+        wait: Duration,
+    },
+}
+
+pub struct Client {
+    pub(super) endpoint: Endpoint,
+    /// The tokens that a request costs besides its text, by model.
+    pub(super) frames: Mutex<HashMap<String, usize>>,
+    pub(super) observer: Box<dyn Fn(Event<'_>) + Send + Sync>,
+    agent: Agent,
+}
+
+impl Client {
+    pub fn from_env() -> anyhow::Result<Self> {
+        let endpoint = Endpoint::from_variables(|name| Some(std::env::var_os(name)?.to_string_lossy().into_owned()))?;
+        let agent = agent(&endpoint, Duration::from_secs(DEFAULT_TIMEOUT_SECONDS));
+        Ok(Self { endpoint, frames: Mutex::default(), observer: Box::new(|_| {}), agent })
+    }
+
+    pub fn with_timeout(self, silence: Duration) -> Self {
+        Self { agent: agent(&self.endpoint, silence), ..self }
+    }
+
+    pub fn with_observer(self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        Self { observer: Box::new(observer), ..self }
+    }
+
+    pub(super) fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, Error> {
+        self.retrying(|| self.json(self.with_headers(self.agent.get(self.url(path)), JSON).call()))
+    }
+
+    /// A download may be handed on to a file store, so it follows redirects, though without the key.
+    pub(super) fn download(&self, path: &str) -> Result<Vec<u8>, Error> {
+        self.retrying(|| {
+            let request =
+                self.agent.get(self.url(path)).config().max_redirects(3).max_redirects_will_error(false).build();
+            self.bytes(self.with_headers(request, "application/binary").call(), limits::API_DOWNLOAD_BYTES)
+        })
+    }
+
+    /// One attempt: only the caller knows whether a second is safe.
+    pub(super) fn post<T: DeserializeOwned>(&self, path: &str, content_type: &str, body: &[u8]) -> Result<T, Error> {
+        let request = self.with_headers(self.agent.post(self.url(path)), JSON);
+        let request = request.content_type(content_type).header("content-length", body.len());
+        self.json(request.send(SendBody::from_reader(&mut Observed { client: self, rest: body, total: body.len() })))
+    }
+
+    pub(super) fn retrying<T>(&self, attempt: impl Fn() -> Result<T, Error>) -> Result<T, Error> {
+        let mut failures = 0;
+        loop {
+            failures += 1;
+            match attempt() {
+                Err(error) if self.wait_to_retry(&error, failures) => {}
+                result => return result,
+            }
+        }
+    }
+
+    /// Sleeps until the next attempt is due; false if there is to be none.
+    pub(super) fn wait_to_retry(&self, error: &Error, failures: u32) -> bool {
+        let Some(wait) = error.retry.wait(failures) else { return false };
+        (self.observer)(Event::Retrying { error, wait });
+        std::thread::sleep(wait);
+        true
+    }
+
+    fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.endpoint.base_url)
+    }
+
+    fn with_headers<B>(&self, request: RequestBuilder<B>, accept: &str) -> RequestBuilder<B> {
+        let request = request
+            .header("accept", accept)
+            .header("anthropic-version", API_VERSION)
+            .header("authorization", format!("Bearer {}", self.endpoint.key));
+        match &self.endpoint.workspace_id {
+            Some(id) => request.header("anthropic-workspace-id", id),
+            None => request,
+        }
+    }
+
+    fn json<T: DeserializeOwned>(&self, reply: Result<Response<Body>, ureq::Error>) -> Result<T, Error> {
+        let body = self.bytes(reply, limits::API_REPLY_BYTES)?;
+        serde_json::from_slice(&body).map_err(|_| {
+            Error::unusable(&format!(
+                "is not the JSON expected: {}",
+                self.endpoint.shown(&String::from_utf8_lossy(&body))
+            ))
+        })
+    }
+
+    fn bytes(&self, reply: Result<Response<Body>, ureq::Error>, limit: u64) -> Result<Vec<u8>, Error> {
+        let (head, body) = reply.map_err(|error| Error::of_transport(&self.endpoint, &error))?.into_parts();
+        let mut bytes = Vec::new();
+        // Limited here, after any gzip is undone; ureq's own limit counts the bytes on the wire.
+        let read = body.into_reader().take(limit + 1).read_to_end(&mut bytes);
+        match read {
+            _ if !head.status.is_success() => {
+                Err(Error::of_reply(&self.endpoint, head.status.as_u16(), &head.headers, &bytes))
+            }
+            Err(error) => Err(Error::of_transport(&self.endpoint, &error.into())),
+            Ok(length) if length as u64 > limit => {
+                Err(Error::unusable(&format!("is over skillcheck's limit of {} MiB", limit >> 20)))
+            }
+            Ok(_) => Ok(bytes),
+        }
+    }
+}
+
+fn agent(endpoint: &Endpoint, silence: Duration) -> Agent {
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is far lighter to build than aws-lc")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider);
+    Agent::config_builder()
+        .tls_config(tls.build())
+        .https_only(endpoint.is_https)
+        // Through a proxy, plain HTTP to loopback would carry the key off this machine.
+        .proxy(Proxy::try_from_env().filter(|_| endpoint.is_https))
+        .max_redirects(0)
+        .redirect_auth_headers(RedirectAuthHeaders::Never)
+        .http_status_as_error(false)
+        .user_agent(concat!("skillcheck/", env!("CARGO_PKG_VERSION")))
+        .max_idle_connections_per_host(super::workspace::PARALLEL_REQUESTS)
+        .timeout_connect(Some(silence.min(LONGEST_CONNECT)))
+        .timeout_per_read(Some(silence))
+        .timeout_per_write(Some(silence))
+        .timeout_global(Some(silence.max(LONGEST_ATTEMPT)))
+        .build()
+        .new_agent()
+}
+
+/// A request body that reports how much of it has been sent.
+struct Observed<'a> {
+    client: &'a Client,
+    rest: &'a [u8],
+    total: usize,
+}
+
+impl Read for Observed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.rest.read(buffer)?;
+        (self.client.observer)(Event::Sending { done: self.total - self.rest.len(), total: self.total });
+        Ok(length)
+    }
+}

@@ -1,0 +1,42 @@
+//! The form that carries an archive, laid out as the official SDK lays it out.
+
+use sha2::{Digest, Sha256};
+
+pub struct Form {
+    pub content_type: String,
+    pub body: Vec<u8>,
+}
+
+impl Form {
+    pub fn of_archive(name: &str, archive: &[u8]) -> Self {
+        // An archive cannot hold its own hash, so it cannot hold the boundary.
+        let boundary: String = Sha256::digest(archive)[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        let name = name.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
+        let head = format!(
+            "--{boundary}\r\n\
+             Content-Disposition: form-data; name=\"files[]\"; filename=\"{name}.zip\"\r\n\
+             Content-Type: application/zip\r\n\r\n"
+        );
+        let tail = format!("\r\n--{boundary}--\r\n");
+        Self {
+            content_type: format!("multipart/form-data; boundary={boundary}"),
+            body: [head.as_bytes(), archive, tail.as_bytes()].concat(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_form_has_the_bytes_that_the_python_sdk_sends() {
+        let form = Form::of_archive("demo-skill", b"PK");
+        let boundary = form.content_type.strip_prefix("multipart/form-data; boundary=").unwrap();
+        assert_eq!(
+            String::from_utf8_lossy(&form.body).replace(boundary, "B"),
+            "--B\r\nContent-Disposition: form-data; name=\"files[]\"; filename=\"demo-skill.zip\"\r\n\
+             Content-Type: application/zip\r\n\r\nPK\r\n--B--\r\n"
+        );
+    }
+}

@@ -1,0 +1,113 @@
+//! A stateful stand-in for the Skills API on a loopback port, with faults on request.
+#![allow(dead_code, reason = "each test binary uses a part")]
+
+mod api;
+mod http;
+
+use std::io::{BufReader, Read};
+use std::net::{TcpListener, TcpStream};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::thread;
+
+pub use api::{Api, KEY};
+pub use http::{Reply, Request};
+
+/// What happens to one request in place of its answer.
+#[derive(Clone)]
+pub enum Fault {
+    Reply(Reply),
+    /// The connection closes with no reply.
+    Drop,
+    /// No reply comes until the client hangs up.
+    Stall,
+}
+
+struct Planned {
+    /// The method, and the end of the path.
+    route: (String, String),
+    /// Whether the API acts on the request first.
+    acts: bool,
+    fault: Fault,
+}
+
+#[derive(Default)]
+pub struct State {
+    pub api: Api,
+    pub requests: Vec<Request>,
+    faults: Vec<Planned>,
+}
+
+pub struct Mock {
+    pub url: String,
+    state: Arc<Mutex<State>>,
+}
+
+impl Mock {
+    pub fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mock = Self { url: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
+        let state = mock.state.clone();
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let state = state.clone();
+                thread::spawn(move || serve(&stream, &state));
+            }
+        });
+        mock
+    }
+
+    /// The variables that point a command, whose environment has been cleared, at this mock.
+    pub fn env(&self) -> [(&str, &str); 2] {
+        [("ANTHROPIC_BASE_URL", &self.url), ("ANTHROPIC_API_KEY", KEY)]
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap()
+    }
+
+    /// The next request such as `POST /versions` meets `fault`, and the API never sees it.
+    pub fn fail(&self, route: &str, fault: Fault) {
+        self.plan(route, false, fault);
+    }
+
+    /// The API acts on the next such request, and then its reply meets `fault`.
+    pub fn fail_after_acting(&self, route: &str, fault: Fault) {
+        self.plan(route, true, fault);
+    }
+
+    fn plan(&self, route: &str, acts: bool, fault: Fault) {
+        let (method, end) = route.split_once(' ').unwrap();
+        self.state().faults.push(Planned { route: (method.into(), end.into()), acts, fault });
+    }
+
+    pub fn count(&self, method: &str) -> usize {
+        self.state().requests.iter().filter(|request| request.method == method).count()
+    }
+}
+
+fn serve(stream: &TcpStream, state: &Mutex<State>) {
+    let mut reader = BufReader::new(stream);
+    while let Some(request) = Request::read(&mut reader) {
+        let answer = state.lock().unwrap().answer(request);
+        match answer {
+            Fault::Reply(reply) => reply.write(stream),
+            Fault::Drop => return,
+            Fault::Stall => return drop(reader.read_to_end(&mut Vec::new())),
+        }
+    }
+}
+
+impl State {
+    fn answer(&mut self, request: Request) -> Fault {
+        self.requests.push(request.clone());
+        let is_for = |(method, end): &(String, String)| request.method == *method && request.path().ends_with(end);
+        let Some(index) = self.faults.iter().position(|planned| is_for(&planned.route)) else {
+            return Fault::Reply(self.api.answer(&request));
+        };
+        let planned = self.faults.remove(index);
+        if planned.acts {
+            self.api.answer(&request);
+        }
+        planned.fault
+    }
+}
