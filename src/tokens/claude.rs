@@ -135,7 +135,7 @@ impl Generation {
 
     /// The mark that replaces the capitals of `word`. Mixed case has none and is spelled as it is.
     fn case_mark(&self, word: &str) -> Option<u8> {
-        let is_capital = |c: char| lowercase(c) != c;
+        let is_capital = |c: char| c.is_uppercase() && lowercase(c) != c;
         let mut letters = word.chars();
         if !letters.next().is_some_and(is_capital) || word.contains('ẞ') {
             None
