@@ -10,10 +10,10 @@ const BUCKETS: usize = 512;
 enum Role {
     /// Looks like a cue or a refusal but is neither: "easy to use".
     Decoy,
-    /// Mutes the rest of the sentence: "do not use".
-    Refusal,
     /// Cancels a cue earlier in its clause, in languages that negate last: "には使わない".
     Retraction,
+    /// Mutes the rest of the sentence: "do not use".
+    Refusal,
     /// Ends a refusal within the sentence: "but".
     Resumption,
     Cue,
@@ -35,45 +35,54 @@ impl Role {
 /// One of the words that a pattern may start with.
 struct Opening {
     word: Word,
-    role: Role,
     pattern: usize,
+    /// The next opening in the same bucket.
+    next: Option<u16>,
 }
 
 pub struct CueSet {
     vocabulary: Vocabulary,
-    patterns: Vec<Pattern>,
-    /// Indexed by [`bucket`], so that a token meets only the few patterns that could start with it.
-    openings: Vec<Vec<Opening>>,
+    patterns: Vec<(Role, Pattern)>,
+    openings: Vec<Opening>,
+    /// The first opening of each [`bucket`], so that a token meets only the few patterns that could start with it.
+    /// Chains cost one allocation where a vector for each bucket costs hundreds, on the path of every run.
+    chains: Vec<Option<u16>>,
 }
 
 impl CueSet {
     /// Also returns the malformed lines, which are left out.
     pub fn parse(source: &'static str) -> (Self, Vec<&'static str>) {
-        let openings = std::iter::repeat_with(Vec::new).take(BUCKETS).collect();
-        let mut set = Self { vocabulary: Vocabulary::default(), patterns: Vec::new(), openings };
+        let mut vocabulary = Vocabulary::with_capacity(source.len() / 6);
+        let mut patterns = Vec::with_capacity(source.len() / 48);
         let mut malformed = Vec::new();
         let mut role = Role::Cue;
         for line in source.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             if let Some(section) = Role::of_heading(line) {
                 role = section;
             } else if let Some((name, words)) = line.split_once('=') {
-                set.vocabulary.define(name.trim_end(), words);
-            } else if let Some(pattern) = Pattern::parse(line, &mut set.vocabulary) {
-                set.add(pattern, role);
+                vocabulary.define(name.trim_end(), words);
+            } else if let Some(pattern) = Pattern::parse(line, &mut vocabulary) {
+                patterns.push((role, pattern));
             } else {
                 malformed.push(line);
             }
         }
-        (set, malformed)
+        (Self::index(vocabulary, patterns), malformed)
     }
 
-    fn add(&mut self, pattern: Pattern, role: Role) {
-        for &word in pattern.first_words(&self.vocabulary) {
-            let rivals = &mut self.openings[bucket(word.spelling)];
-            let place = rivals.partition_point(|rival| rival.role <= role);
-            rivals.insert(place, Opening { word, role, pattern: self.patterns.len() });
+    fn index(vocabulary: Vocabulary, mut patterns: Vec<(Role, Pattern)>) -> Self {
+        patterns.sort_by_key(|(role, _)| *role);
+        let count = patterns.iter().map(|(_, pattern)| pattern.first_words(&vocabulary).len()).sum();
+        let mut openings = Vec::with_capacity(count);
+        let mut chains = vec![None; BUCKETS];
+        // Backwards, because each opening goes to the front of its chain.
+        for (place, (_, pattern)) in patterns.iter().enumerate().rev() {
+            for &word in pattern.first_words(&vocabulary) {
+                let next = std::mem::replace(&mut chains[bucket(word.spelling)], u16::try_from(openings.len()).ok());
+                openings.push(Opening { word, pattern: place, next });
+            }
         }
-        self.patterns.push(pattern);
+        Self { vocabulary, patterns, openings, chains }
     }
 
     /// Whether some cue stands outside every refusal.
@@ -107,10 +116,14 @@ impl CueSet {
     fn match_at(&self, text: &str, at: usize, token: &str, is_muted: bool) -> Option<(Role, usize)> {
         let (before, rest) = text.split_at_checked(at)?;
         let idle = if is_muted { Role::Cue } else { Role::Resumption };
-        self.openings[bucket(token)].iter().filter(|opening| opening.role != idle).find_map(|opening| {
+        let opening_at = |place: Option<u16>| self.openings.get(usize::from(place?));
+        let mut chain =
+            std::iter::successors(opening_at(self.chains[bucket(token)]), |opening| opening_at(opening.next));
+        chain.find_map(|opening| {
             let after = opening.word.strip_from(rest)?;
-            let left = self.patterns.get(opening.pattern)?.match_around(before, after, &self.vocabulary)?;
-            Some((opening.role, text.len() - left.len()))
+            let (role, pattern) = self.patterns.get(opening.pattern).filter(|(role, _)| *role != idle)?;
+            let left = pattern.match_around(before, after, &self.vocabulary)?;
+            Some((*role, text.len() - left.len()))
         })
     }
 }

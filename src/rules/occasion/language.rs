@@ -142,8 +142,8 @@ impl Survey {
     pub fn is_partly_unsupported(&self) -> bool {
         let known = self.supported + self.cjk + self.cyrillic;
         // A short title often has no marker at all, and is taken for English unless its words look otherwise.
-        let is_unrecognised = known == 0 && (self.unmarked >= 9 || self.unmarked_foreign * 2 > self.unmarked.max(2));
-        is_unrecognised || self.unsupported >= 3 || self.unsupported * 4 > known
+        let is_unrecognised = known == 0 && (self.unmarked >= 14 || self.unmarked_foreign * 2 > self.unmarked.max(2));
+        is_unrecognised || self.unsupported >= 3 || self.unsupported * 2 > known
     }
 }
 

@@ -50,13 +50,16 @@ impl Word {
 }
 
 /// The words of one cue file. Steps refer to them by range, so a named list is stored once.
-#[derive(Default)]
 pub struct Vocabulary {
     words: Vec<Word>,
     lists: Vec<(&'static str, Range<usize>)>,
 }
 
 impl Vocabulary {
+    pub fn with_capacity(words: usize) -> Self {
+        Self { words: Vec::with_capacity(words), lists: Vec::new() }
+    }
+
     /// Defines `@name`, or extends the list that the line before defined.
     pub fn define(&mut self, name: &'static str, words: &'static str) {
         let added = self.add(words.split_ascii_whitespace());

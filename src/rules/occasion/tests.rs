@@ -1,1 +1,235 @@
 //! Tests of the judge, on sentences written for them.
+
+use proptest::prelude::*;
+use unicode_normalization::UnicodeNormalization;
+
+use super::cue_set::CueSet;
+use super::language::LANGUAGES;
+use super::{Occasion, judge};
+
+/// Reports every wrong verdict at once.
+#[track_caller]
+fn check(expected: Occasion, descriptions: &[&str]) {
+    let verdicts = descriptions.iter().map(|description| (judge(description), description));
+    let wrong: Vec<_> = verdicts.filter(|(verdict, _)| *verdict != expected).collect();
+    assert!(wrong.is_empty(), "expected {expected:?}: {wrong:#?}");
+}
+
+#[track_caller]
+fn stated(descriptions: &[&str]) {
+    check(Occasion::Stated, descriptions);
+}
+
+#[track_caller]
+fn lacking(descriptions: &[&str]) {
+    check(Occasion::Lacking, descriptions);
+}
+
+#[test]
+fn cue_files_are_well_formed() {
+    for language in &LANGUAGES {
+        assert_eq!(CueSet::parse(language.source).1, [""; 0], "in {}.txt", language.code);
+        // Text is lowered before matching, so a capital in a cue would never match.
+        let mut cues = language.source.lines().filter(|line| !line.starts_with('#'));
+        assert_eq!(cues.find(|line| line.contains(char::is_uppercase)), None);
+    }
+}
+
+#[test]
+fn malformed_lines_are_reported() {
+    let (_, malformed) = CueSet::parse("use @missing\n(maybe) use\nuse ~many\nuse (it\nuse when");
+    assert_eq!(malformed, ["use @missing", "(maybe) use", "use ~many", "use (it"]);
+}
+
+#[test]
+fn english() {
+    stated(&[
+        "Prunes roses. Use when a bush has finished flowering.",
+        "Prunes roses.Use before the first frost.",
+        "Prunes roses. **USE FOR**: hedges, climbers.",
+        "This skill should be used\nwhen a bush is overgrown.",
+        "Prunes roses. Only activate in garden projects.",
+        "Prunes roses. Triggers: deadhead, trim, cut back.",
+        "Prunes roses. 'trim my roses', 'what's wrong with this bush'",
+        "When a bush is overgrown, plans the cuts.",
+        "Rules to follow when pruning roses.",
+        "The client has an overgrown hedge and wants it gone.",
+        "Prunes roses. Ideal for neglected gardens.",
+    ]);
+    lacking(&[
+        "",
+        "Rose pruner",
+        "Prunes roses for gardeners, using sharp shears.",
+        "An easy to use planner for gardens.",
+        "Detects when watering has stopped.",
+        "Manages database triggers, views and indexes.",
+        "Explains mulch and when to use compost.",
+        "Adds the user's roses to the gardener's list.",
+        "Prunes roses. Invoke with /prune.",
+        "Writes \"beds.csv\" and \"paths.csv\".",
+    ]);
+}
+
+#[test]
+fn a_refusal_alone_is_no_occasion() {
+    lacking(&[
+        "Prunes roses. Do not use when the user asks about trees.",
+        "Prunes roses. Don’t use this skill for trees, e.g. when felling oaks.",
+        "Prunes roses. Should not be used when it freezes.",
+        "Prunes roses. Do NOT use when:\n- the user wants a lawn\n- it freezes",
+        "장미를 다듬는다. 나무를 벨 때는 사용하지 않는다.",
+        "バラを剪定する。木を切る場合には使用しない。",
+        "修剪玫瑰。不适用于砍树。",
+        "修剪玫瑰。砍树时不要使用。",
+        "Poda los rosales. No usar cuando el usuario quiere talar.",
+        "Poda as roseiras. Não use quando o usuário quiser cortar árvores.",
+        "Taille les rosiers. Ne pas utiliser quand il gèle.",
+        "Schneidet die Rosen. Nicht verwenden, wenn es friert.",
+        "Schneidet die Rosen. Bei Frost nicht verwenden.",
+        "Обрезает розы. Не используй, когда нужно спилить дерево.",
+    ]);
+    stated(&[
+        "Do not use for trees. Use when a rose is overgrown.",
+        "Not for trees, use when a rose is overgrown.",
+        "Use for roses, not for trees.",
+        "バラを切るときに使う。木には使わない。",
+    ]);
+}
+
+#[test]
+fn korean() {
+    stated(&[
+        "장미를 다듬는다. 가지치기 질문에 사용.",
+        "장미를 다듬는다. 정원 정리 시 사용",
+        "덤불이 너무 자랐을 때 이 스킬을 쓴다.",
+        "장미를 다듬는다. \"장미 좀 잘라줘\"",
+        "사용자가 가지치기를 원하는 경우 계획을 세운다.",
+    ]);
+    lacking(&[
+        "장미를 다듬는다. 전용 가위를 사용한다.",
+        "캐시 사용 현황을 정리한다.",
+        "정원 API를 사용해 일정을 만든다.",
+    ]);
+}
+
+#[test]
+fn japanese() {
+    stated(&[
+        "バラを剪定する。枝が伸びすぎたときに使う。",
+        "バラを剪定する。庭の手入れ時に使用。",
+        "「バラを切って」と言われたら計画を立てる。",
+        "バラの剪定。トリガー：剪定、枝切り",
+        "バラを剪定する。「剪定」「枝切り」で起動。",
+    ]);
+    lacking(&[
+        "バラの剪定計画を作成する。",
+        "専用の API を使用して水やりの時間を記録する。",
+        "同時に使用できる道具を一覧にする。",
+    ]);
+}
+
+#[test]
+fn chinese() {
+    stated(&[
+        "修剪玫瑰。当用户想整理花园时使用。",
+        "修剪玫瑰。當使用者提到花園時觸發。",
+        "修剪玫瑰，适用于枝条过密的花园。",
+        "修剪玫瑰。觸發詞：修枝、整理",
+        "修剪玫瑰。“帮我剪一下枝”",
+    ]);
+    lacking(&["修剪玫瑰并生成养护计划。", "使用园艺接口实时记录浇水，用于统计。", "分析當前花園，同時使用兩種模型。"]);
+}
+
+#[test]
+fn spanish() {
+    stated(&[
+        "Poda rosales. Úsalo cuando el seto crezca.",
+        "Poda rosales. Usar para setos.",
+        "Cuando alguien quiere podar.",
+    ]);
+    lacking(&["Poda los rosales para jardineros.", "Genera un plan de riego y usa la API del tiempo."]);
+}
+
+#[test]
+fn portuguese() {
+    stated(&[
+        "Poda roseiras. Use quando a sebe crescer.",
+        "Poda roseiras. Use na fase de plantio.",
+        "Deve ser usada ao podar.",
+    ]);
+    lacking(&["Poda as roseiras do jardim.", "Gera um plano de rega. Ativação: /regar"]);
+}
+
+#[test]
+fn french() {
+    stated(&["Taille les rosiers. À utiliser pour les haies.", "Taille les rosiers lorsque l’utilisateur le demande."]);
+    lacking(&["Taille les rosiers pour les jardiniers.", "Génère un plan d'arrosage facile à utiliser."]);
+}
+
+#[test]
+fn german() {
+    stated(&[
+        "Schneidet Rosen. Verwenden, wenn die Hecke wuchert.",
+        "Schneidet Rosen. Bei wuchernden Hecken einsetzen.",
+        "Nutze diesen Skill für Hecken.",
+    ]);
+    lacking(&["Schneidet Rosen für Gärtner.", "Erstellt einen Gießplan und nutzt die Wetterdaten."]);
+}
+
+#[test]
+fn russian() {
+    stated(&["Обрезает розы. Используй, когда куст разросся.", "Обрезает розы. Применять для живых изгородей."]);
+    lacking(&["Обрезает розы", "Составляет план полива, используя данные о погоде."]);
+}
+
+#[test]
+fn other_languages_are_not_judged() {
+    check(
+        Occasion::CannotJudge,
+        &[
+            "Pota le rose del giardino. Usa quando l'utente chiede di tagliare una siepe.",
+            "Genera piani settimanali completi",
+            "Snoeit de rozen in de tuin en maakt een planning.",
+            "Cắt tỉa hoa hồng trong vườn.",
+            "Bahçedeki gülleri budar ve bir plan hazırlar.",
+            "Przycina róże w ogrodzie i układa plan.",
+            "Обрізає троянди та складає план поливу.",
+            "Подрязва розите и се грижи за градината.",
+            "Memangkas mawar dan membuat jadwal untuk kebun.",
+            "Beskär rosor och gör en plan.",
+            "يقلم الورود في الحديقة",
+            "ตัดแต่งกุหลาบในสวน",
+            "Prunes the roses in a garden. Dùng khi người dùng muốn tỉa cây.",
+        ],
+    );
+}
+
+#[test]
+fn mixed_languages() {
+    stated(&["修剪玫瑰。Use when a bush is overgrown.", "Prunes the roses of a garden. 가지치기 요청에 사용."]);
+    lacking(&[
+        "Prunes roses. 장미를 다듬는다.",
+        "Lists the gardens of Kraków and Łódź for the visitor, with opening hours.",
+    ]);
+}
+
+#[test]
+fn decomposed_text_is_judged_alike() {
+    for description in ["가지치기 질문에 사용.", "À utiliser pour les haies."] {
+        stated(&[&description.nfd().collect::<String>()]);
+    }
+}
+
+#[test]
+fn long_repetitive_text_finishes() {
+    for piece in ["\"", "「", "a", "use ", "当", "' ", "{ a b ", "\n", " ", "때", "\u{301}"] {
+        judge(&piece.repeat(20_000));
+    }
+}
+
+proptest! {
+    #[test]
+    fn any_text_is_judged(text in "(\\PC|[ \n.,:'\"“”「」]|use |when |때|时|не ){0,60}") {
+        judge(&text);
+    }
+}
