@@ -1,0 +1,56 @@
+//! The names that Claude Code knows. The lists grow with its releases, so an unknown name proves nothing.
+
+const TOOLS: &str = "Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EndConversation \
+    EnterPlanMode EnterWorktree ExitPlanMode ExitWorktree Glob Grep ListAgents ListMcpResourcesTool LSP Monitor MultiEdit \
+    NotebookEdit PowerShell PushNotification Read ReadMcpResourceTool RemoteTrigger ReportFindings ScheduleWakeup \
+    SendFeedback SendMessage SendUserFile ShareOnboardingGuide Skill SubagentHandback Task TaskCreate TaskGet TaskList \
+    TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write";
+
+const HOOK_EVENTS: &str = "SessionStart Setup UserPromptSubmit UserPromptExpansion PreToolUse PermissionRequest \
+    PermissionDenied PostToolUse PostToolUseFailure PostToolBatch Notification MessageDisplay SubagentStart SubagentStop \
+    TaskCreated TaskCompleted Stop StopFailure TeammateIdle InstructionsLoaded ConfigChange CwdChanged DirectoryAdded \
+    FileChanged WorktreeCreate WorktreeRemove PreCompact PostCompact Elicitation ElicitationResult SessionEnd \
+    PreModelSwitch PostModelSwitch";
+
+/// Without `verify` and `simplify`, which a project is invited to define.
+const COMMANDS: &str = "add-dir advisor agents artifacts auto-mode-setup autocompact autofix-pr background batch branch \
+    btw bug cd chrome claude-api clear code-review color compact config context copy cost dataviz debug deep-research \
+    design-login design-sync desktop diff doctor effort exit export fast feedback fewer-permission-prompts focus fork goal \
+    heapdump help hooks ide import init insights install-github-app install-slack-app keybindings list-agents login logout \
+    loop mcp memory mobile model passes permissions plan plugin powerup pr-comments privacy-settings radio recap \
+    release-notes reload-plugins reload-skills remote-control remote-env rename resume review rewind run \
+    run-skill-generator sandbox schedule scroll-speed security-review setup-bedrock setup-vertex skill-doctor skills stats \
+    status statusline stickers stop subtask tasks team-onboarding teleport terminal-setup theme tui ultraplan ultrareview \
+    upgrade usage usage-credits vim voice web-setup workflow-authoring workflows";
+
+/// Typing one of these runs the built-in command, even where a skill has the name.
+pub const COMMAND_ALIASES: [&str; 2] = ["review", "cost"];
+/// Each kind of hook handler, with the field that it cannot do without.
+pub const HOOK_TYPES: [(&str, &str); 5] =
+    [("command", "command"), ("http", "url"), ("mcp_tool", "tool"), ("prompt", "prompt"), ("agent", "prompt")];
+pub const SKILL_DIR: &str = "${CLAUDE_SKILL_DIR}";
+pub const PLUGIN_VARIABLES: [&str; 2] = ["${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PLUGIN_DATA}"];
+
+pub fn tools() -> impl Iterator<Item = &'static str> {
+    TOOLS.split(' ')
+}
+
+pub fn hook_events() -> impl Iterator<Item = &'static str> {
+    HOOK_EVENTS.split(' ')
+}
+
+pub fn is_command(name: &str) -> bool {
+    COMMANDS.split(' ').any(|command| command == name)
+}
+
+pub fn is_reserved_folder(name: &str) -> bool {
+    name.eq_ignore_ascii_case("synced") || name == "anthropic-skills" || name.starts_with("anthropic-skills:")
+}
+
+/// Whether Claude Code refuses `name` as a skill's or a folder's name.
+pub fn is_refused(name: &str) -> bool {
+    let is_refused_character = |c: char| {
+        matches!(c, '<' | '>' | '\u{e000}'..='\u{f8ff}') || crate::base::words::is_unprintable(c) || (c.is_whitespace() && c != ' ')
+    };
+    name.contains(is_refused_character) || name.contains("  ") || name.trim() != name
+}

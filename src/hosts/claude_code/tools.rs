@@ -1,0 +1,31 @@
+//! The tool rules of `allowed-tools` and `disallowed-tools`, and the handlers of `hooks`.
+
+use crate::skill::frontmatter::yaml::Node;
+
+/// The rules in a string or a list, each with the node that holds it.
+pub fn rules(node: &Node) -> Vec<(&Node, &str)> {
+    let scalars = std::iter::once(node).chain(node.items()).filter_map(|node| Some((node, node.text()?)));
+    scalars.flat_map(|(node, text)| split(text).into_iter().map(move |rule| (node, rule))).collect()
+}
+
+/// Splits at blanks and commas outside parentheses.
+fn split(text: &str) -> Vec<&str> {
+    let mut depth = 0_usize;
+    let is_separator = |character: char| {
+        match character {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0 && (character == ',' || character.is_whitespace())
+    };
+    text.split(is_separator).filter(|rule| !rule.is_empty()).collect()
+}
+
+/// Every handler under `hooks`, with its event.
+pub fn hook_handlers(hooks: &Node) -> impl Iterator<Item = (&str, &Node)> {
+    hooks.entries().iter().flat_map(|event| {
+        let handlers = event.value.items().iter().filter_map(|group| group.get("hooks")).flat_map(Node::items);
+        handlers.map(|handler| (event.name(), handler))
+    })
+}

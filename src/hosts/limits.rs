@@ -1,0 +1,25 @@
+//! The limits that hosts set. Lengths are in characters unless a name says otherwise.
+
+pub const NAME: usize = 64;
+pub const DESCRIPTION: usize = 1_024;
+pub const COMPATIBILITY: usize = 500;
+
+/// Words that an uploaded skill's name may not hold.
+pub const RESERVED_WORDS: [&str; 2] = ["anthropic", "claude"];
+/// Known only from claude.ai's error messages, as users report them.
+pub const UPLOAD_FILES: usize = 200;
+/// Whether "30 MB" is decimal or binary is not known; between the two, an upload is at risk.
+pub const UPLOAD_BYTES: u64 = 30_000_000;
+pub const UPLOAD_BYTES_AT_MOST: u64 = 30 << 20;
+/// Slashes in an entry's path, the skill's folder included. One with 10 was reported as refused.
+pub const UPLOAD_SLASHES: usize = 9;
+/// Besides ASCII letters and digits: what every report agrees on, and what plugins may use too.
+pub const UPLOAD_PATH_PUNCTUATION: &str = "._-/";
+pub const UPLOAD_PATH_PUNCTUATION_AT_RISK: &str = " (),";
+
+/// Where Claude Code cuts `description` and `when_to_use` together.
+pub const CLAUDE_CODE_ENTRY: usize = 1_536;
+/// How many folders down from a skills folder Codex looks.
+pub const CODEX_DEPTH: usize = 6;
+/// The spec's advice for a name and description together.
+pub const METADATA_TOKENS: usize = 100;

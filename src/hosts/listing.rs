@@ -1,0 +1,112 @@
+//! What a host tells the model about a skill before it is used, and how much room all skills share.
+
+use super::limits;
+use crate::base::target::Target;
+use crate::base::words;
+use crate::skill::Skill;
+
+/// Both hosts turn their share of the window into text at about this rate.
+const BYTES_PER_TOKEN: usize = 4;
+
+/// A host's room for the listing of one installed set.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    pub host: Target,
+    pub percent: usize,
+    pub usual_window: usize,
+    pub unit: &'static str,
+}
+
+pub const BUDGETS: [Budget; 2] = [
+    Budget { host: Target::ClaudeCode, percent: 1, usual_window: 200_000, unit: "characters" },
+    Budget { host: Target::Codex, percent: 2, usual_window: 272_000, unit: "bytes" },
+];
+
+impl Budget {
+    pub fn room(&self, window: Option<usize>) -> usize {
+        window.unwrap_or(self.usual_window).saturating_mul(BYTES_PER_TOKEN * self.percent) / 100
+    }
+
+    /// The room that one skill takes: `- name: description` and a line end. The host's own markup is not known.
+    pub fn cost(&self, entry: &Entry) -> usize {
+        let length = |text: &str| if self.host == Target::Codex { text.len() } else { text.chars().count() };
+        if entry.is_listed { length(&entry.name) + length(&entry.description) + "- : \n".len() } else { 0 }
+    }
+}
+
+/// One skill in a host's listing, with fallbacks and cuts applied.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: String,
+    pub description: String,
+    /// Whether the model is told of the skill at all.
+    pub is_listed: bool,
+    /// The characters that the host cuts off.
+    pub cut: usize,
+}
+
+impl Entry {
+    pub fn of(skill: &Skill, host: Target) -> Self {
+        let written = skill.frontmatter.text("description").unwrap_or_default();
+        let name = if host == Target::VsCode { &skill.folder_name } else { skill.name() };
+        let whole = match (host, skill.frontmatter.text("when_to_use")) {
+            (Target::ClaudeCode, occasions) => {
+                let first = if written.is_empty() { first_line(skill.body()) } else { written };
+                occasions.map_or(first.to_owned(), |occasions| format!("{first} {occasions}"))
+            }
+            (Target::Codex, _) => words::one_line(written),
+            (Target::VsCode, _) => without_tags(written),
+            _ => written.to_owned(),
+        };
+        let length = whole.chars().count();
+        let (kept, mark) = match host {
+            Target::ClaudeCode => (limits::CLAUDE_CODE_ENTRY, ""),
+            Target::Codex if length > limits::DESCRIPTION => (limits::DESCRIPTION - 3, "..."),
+            Target::VsCode => {
+                let ends = whole.chars().scan(0, |units, character| {
+                    *units += character.len_utf16();
+                    Some(*units)
+                });
+                (ends.take_while(|units| *units <= limits::DESCRIPTION).count(), "")
+            }
+            _ => (length, ""),
+        };
+        Self {
+            name: words::head(name, limits::DESCRIPTION).to_owned(),
+            is_listed: !whole.is_empty() && model_may_invoke(skill, host),
+            description: [words::head(&whole, kept), mark].concat(),
+            cut: length.saturating_sub(kept),
+        }
+    }
+}
+
+/// What Claude Code describes a skill by when it has no description.
+pub fn first_line(body: &str) -> &str {
+    body.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default()
+}
+
+pub fn model_may_invoke(skill: &Skill, host: Target) -> bool {
+    match host {
+        Target::Codex => skill.files.get("agents/openai.yaml").is_none_or(|file| {
+            let setting = |line: &str| line.trim().strip_prefix("allow_implicit_invocation:").map(|rest| rest.trim().starts_with("false"));
+            file.text().lines().find_map(setting) != Some(true)
+        }),
+        Target::ClaudeCode | Target::VsCode | Target::CopilotCli => skill.frontmatter.flag("disable-model-invocation") != Some(true),
+        _ => true,
+    }
+}
+
+/// The first thing in `text` that VS Code takes for a tag: anything in angle brackets.
+pub fn find_brackets(text: &str) -> Option<&str> {
+    let start = text.find('<')?;
+    text[start..].find('>').map(|end| &text[start..=start + end])
+}
+
+fn without_tags(mut text: &str) -> String {
+    let mut kept = String::new();
+    while let Some((before, after)) = find_brackets(text).and_then(|tag| text.split_once(tag)) {
+        kept.push_str(before);
+        text = after;
+    }
+    kept + text
+}

@@ -1,0 +1,106 @@
+//! What a rule reports: a cause, its fate on each host, and what to do.
+
+use std::ops::Range;
+
+use crate::base::edit::Edit;
+use crate::base::target::{Severity, Target, Targets};
+use crate::hosts::{Fates, Outcome};
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// A path inside the skill. `None` is its SKILL.md, and the empty path the skill as a whole.
+    pub path: Option<String>,
+    pub span: Option<Range<usize>>,
+    /// What is wrong. Baselines know a finding by these words, apart from numbers outside backticks.
+    pub cause: String,
+    pub label: String,
+    pub help: String,
+    pub fates: Fates,
+    /// The severity whatever the targets are.
+    least: Option<Severity>,
+    warns_of_other_hosts: bool,
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fix {
+    /// What it does, as an editor's menu shows it.
+    pub title: String,
+    /// Whether it keeps the meaning for certain.
+    pub is_safe: bool,
+    pub change: Change,
+}
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    Edits(Vec<Edit>),
+    /// Saves the same text as UTF-8 with no byte-order mark.
+    SaveAsUtf8,
+    /// Gives the file this name, in the same folder.
+    Rename(&'static str),
+}
+
+impl Fix {
+    pub fn safe(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self { title: title.into(), is_safe: true, change: Change::Edits(edits.into_iter().collect()) }
+    }
+
+    pub fn risky(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self { is_safe: false, ..Self::safe(title, edits) }
+    }
+}
+
+impl Finding {
+    /// Silent unless one of the targets is affected.
+    pub fn on_hosts(fates: Fates, cause: impl Into<String>) -> Self {
+        let (cause, label, help) = (cause.into(), String::new(), String::new());
+        Self { path: None, span: None, cause, label, help, fates, least: None, warns_of_other_hosts: false, fix: None }
+    }
+
+    /// A slip that is free to fix: a warning even if it affects only hosts that are not targets.
+    pub fn slip(fates: Fates, cause: impl Into<String>) -> Self {
+        Self { warns_of_other_hosts: true, ..Self::on_hosts(fates, cause) }
+    }
+
+    pub fn warning(cause: impl Into<String>) -> Self {
+        Self::on_hosts(Fates::FINE, cause).at_least(Severity::Warning)
+    }
+
+    pub fn error(cause: impl Into<String>) -> Self {
+        Self::on_hosts(Fates::FINE, cause).at_least(Severity::Error)
+    }
+
+    pub fn at_least(self, severity: Severity) -> Self {
+        Self { least: Some(severity), ..self }
+    }
+
+    pub fn in_file(self, path: &str) -> Self {
+        Self { path: Some(path.to_owned()), ..self }
+    }
+
+    pub fn at(self, span: Range<usize>, label: impl Into<String>) -> Self {
+        Self { span: Some(span), label: label.into(), ..self }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    pub fn fix(self, fix: impl Into<Option<Fix>>) -> Self {
+        Self { fix: fix.into(), ..self }
+    }
+
+    /// Its severity for these targets, and the hosts that its message should name. `None` is silence.
+    pub fn verdict(&self, targets: Targets) -> Option<(Severity, Targets)> {
+        let chosen = self.fates.hosts(|target, fate| targets.contains(target) && fate.severity.is_some());
+        let only_spec = chosen == Target::Spec.into();
+        if chosen != Targets::default() {
+            // The spec loads nothing itself, so the hosts that refuse the skill are named beside it.
+            let refusing = self.fates.hosts(|_, fate| only_spec && fate.outcome == Outcome::Rejected);
+            return Some((self.fates.severity(targets).max(self.least)?, chosen.union(refusing)));
+        }
+        let others = self.fates.hosts(|_, fate| self.warns_of_other_hosts && fate.outcome >= Outcome::Altered);
+        let severity = self.least.or((others != Targets::default()).then_some(Severity::Warning))?;
+        Some((severity, others))
+    }
+}

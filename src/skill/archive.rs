@@ -1,0 +1,98 @@
+//! A skill read from a zip, in memory, with what is wrong in its layout.
+
+use std::collections::{BTreeSet, HashSet};
+use std::io::{self, Cursor, Read};
+
+use zip::ZipArchive;
+
+use super::file::File;
+use super::files::Files;
+use crate::base::{limits, paths, words};
+use crate::discover::SKILL_FILE;
+
+/// How an archive is laid out.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// The folder in the archive that holds the skill file; empty at the top.
+    pub folder: String,
+    pub has_skill_file: bool,
+    /// The top-level names of entries that are not in `folder`.
+    pub strays: Vec<String>,
+    /// Names that are absolute or climb out with `..`. They are never read.
+    pub unsafe_names: Vec<String>,
+    pub repeated_names: Vec<String>,
+    pub backslash_names: Vec<String>,
+    pub symlinks: Vec<String>,
+    pub folder_entries: usize,
+}
+
+pub struct Archive {
+    pub files: Files,
+    pub skill_file: String,
+    pub layout: Layout,
+}
+
+pub fn read(bytes: &[u8]) -> io::Result<Archive> {
+    let over_limit = |what: String| io::Error::new(io::ErrorKind::FileTooLarge, format!("{what}, skillcheck's limit"));
+    // Counted before the zip crate allocates for every entry.
+    if memchr::memmem::find_iter(bytes, CENTRAL_HEADER).nth(limits::SKILL_FILES).is_some() {
+        return Err(over_limit(format!("it has over {} entries", words::number(limits::SKILL_FILES))));
+    }
+    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| io::Error::other(format!("not a zip ({error})")))?;
+    let mut layout = Layout { repeated_names: repeated_names(bytes, zip.central_directory_start()), ..Layout::default() };
+    let mut files = Vec::new();
+    let mut room = limits::SKILL_BYTES;
+    for index in 0..zip.len() {
+        let mut entry = zip.by_index(index).map_err(io::Error::other)?;
+        let written = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        let name = written.replace('\\', "/");
+        if name.starts_with('/') || name.split('/').any(|part| part == "..") || name.get(1..3) == Some(":/") {
+            layout.unsafe_names.push(written);
+            continue;
+        }
+        let path = paths::join("", &name);
+        if name.ends_with('/') {
+            layout.folder_entries += 1;
+        } else if entry.is_symlink() {
+            layout.symlinks.push(path);
+        } else if !paths::is_under(&path, "__MACOSX") {
+            // The size in the header may lie, so the read is capped as well.
+            let mut content = Vec::new();
+            if entry.size() > room || (&mut entry).take(room + 1).read_to_end(&mut content)? as u64 > room {
+                return Err(over_limit(format!("it unpacks to over {} MiB", limits::SKILL_BYTES >> 20)));
+            }
+            room -= content.len() as u64;
+            files.push(File::in_memory(path, content, entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0)));
+        }
+        layout.backslash_names.extend(written.contains('\\').then_some(written));
+    }
+
+    let candidates = files.iter().map(|file| &file.path).filter(|path| paths::file_name(path).eq_ignore_ascii_case(SKILL_FILE));
+    let chosen = candidates.min_by_key(|path| (path.matches('/').count(), *path)).cloned();
+    layout.has_skill_file = chosen.is_some();
+    layout.folder = paths::parent(chosen.as_deref().unwrap_or_default()).to_owned();
+    let (mut inside, outside): (Vec<File>, _) = files.into_iter().partition(|file| paths::is_under(&file.path, &layout.folder));
+    let strays: BTreeSet<&str> = outside.iter().filter_map(|file| file.path.split('/').next()).collect();
+    layout.strays = strays.into_iter().map(str::to_owned).collect();
+    let prefix = if layout.folder.is_empty() { 0 } else { layout.folder.len() + 1 };
+    inside.iter_mut().for_each(|file| drop(file.path.drain(..prefix)));
+    let skill_file = chosen.as_deref().map_or(SKILL_FILE, paths::file_name).to_owned();
+    Ok(Archive { files: Files::of(inside), skill_file, layout })
+}
+
+const CENTRAL_HEADER: &[u8] = b"PK\x01\x02";
+
+/// The zip crate keeps one entry for each name, so repeats show only in the central directory itself.
+fn repeated_names(bytes: &[u8], directory_start: u64) -> Vec<String> {
+    let (mut seen, mut repeated) = (HashSet::new(), BTreeSet::new());
+    let mut rest = bytes.get(directory_start as usize..).unwrap_or_default();
+    while let Some(header) = rest.get(..46).filter(|header| header.starts_with(CENTRAL_HEADER)) {
+        let [name, extra, comment] = [28, 30, 32].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
+        let written = String::from_utf8_lossy(rest.get(46..46 + name).unwrap_or_default()).replace('\\', "/");
+        if !written.ends_with('/') && !seen.insert(paths::join("", &written)) {
+            repeated.insert(written);
+        }
+        rest = rest.get(46 + name + extra + comment..).unwrap_or_default();
+    }
+    repeated.into_iter().collect()
+}

@@ -1,0 +1,151 @@
+//! One file of a skill, read when first needed and then only once.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use super::markdown::Markdown;
+use crate::base::source::{self, Encoding, Source};
+use crate::base::{limits, paths};
+
+const MARKDOWN: [&str; 3] = ["md", "markdown", "mdx"];
+const SCRIPTS: [&str; 19] = [
+    "py", "sh", "bash", "zsh", "fish", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "ps1", "bat", "cmd", "r", "lua", "go",
+];
+const BINARY: [&str; 38] = [
+    "png", "jpg", "jpeg", "gif", "webp", "ico", "icns", "bmp", "tiff", "avif", "pdf", "zip", "skill", "gz", "tgz", "xz", "tar",
+    "7z", "jar", "docx", "xlsx", "pptx", "ttf", "otf", "woff", "woff2", "mp3", "mp4", "wav", "mov", "webm", "wasm", "exe",
+    "dll", "so", "bin", "sqlite", "parquet",
+];
+
+#[derive(Clone, Debug)]
+pub struct File {
+    /// Its path inside the skill, with `/`.
+    pub path: String,
+    /// Where it is read from; `None` for a file of an archive.
+    pub disk: Option<PathBuf>,
+    /// Whether it is a symlink, or lies behind one, that stays inside the skill.
+    pub is_link: bool,
+    /// Whether it lies in the folder of another skill, which is checked as that skill.
+    pub in_inner_skill: bool,
+    source: OnceLock<Result<Source, Unread>>,
+    status: OnceLock<Status>,
+    markdown: OnceLock<Markdown>,
+    /// The bytes that the whole skill has read so far.
+    spent: Arc<AtomicU64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Unread {
+    pub cause: String,
+    pub is_over_limit: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Status {
+    size: u64,
+    is_executable: bool,
+}
+
+impl From<io::Error> for Unread {
+    fn from(error: io::Error) -> Self {
+        Self { is_over_limit: error.kind() == io::ErrorKind::FileTooLarge, cause: error.to_string() }
+    }
+}
+
+impl File {
+    pub fn on_disk(path: String, disk: PathBuf) -> Self {
+        Self { disk: Some(disk), ..Self::named(path) }
+    }
+
+    pub fn in_memory(path: String, bytes: Vec<u8>, is_executable: bool) -> Self {
+        let status = Status { size: bytes.len() as u64, is_executable };
+        Self { source: Ok(Source::decode(bytes)).into(), status: status.into(), ..Self::named(path) }
+    }
+
+    pub fn unread(path: String, why: Unread) -> Self {
+        Self { source: Err(why).into(), ..Self::named(path) }
+    }
+
+    fn named(path: String) -> Self {
+        let (source, status, markdown) = Default::default();
+        Self { path, disk: None, is_link: false, in_inner_skill: false, source, status, markdown, spent: Arc::default() }
+    }
+
+    /// This file with other content, which is not written anywhere.
+    pub fn with_bytes(&self, bytes: Vec<u8>) -> Self {
+        let changed = Self::in_memory(self.path.clone(), bytes, self.is_executable());
+        Self { disk: self.disk.clone(), is_link: self.is_link, in_inner_skill: self.in_inner_skill, ..changed }
+    }
+
+    pub(super) fn share_budget(&mut self, spent: &Arc<AtomicU64>) {
+        self.spent = spent.clone();
+    }
+
+    pub fn source(&self) -> Result<&Source, &Unread> {
+        let read = || {
+            if self.spent.load(Ordering::Relaxed) > limits::SKILL_BYTES {
+                let cause = format!("the skill holds more text than skillcheck's limit of {} MiB", limits::SKILL_BYTES >> 20);
+                return Err(Unread { cause, is_over_limit: true });
+            }
+            let source = Source::read(self.disk.as_deref().unwrap_or("".as_ref()))?;
+            self.spent.fetch_add(source.bytes().len() as u64, Ordering::Relaxed);
+            Ok(source)
+        };
+        self.source.get_or_init(read).as_ref()
+    }
+
+    /// Empty for a file that is binary or cannot be read.
+    pub fn text(&self) -> &str {
+        if paths::has_extension(&self.path, &BINARY) { "" } else { self.source().map_or("", |source| &source.text) }
+    }
+
+    /// The file's exact content, up to the size of a whole skill.
+    pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+        match (self.source.get(), &self.disk) {
+            (Some(Ok(source)), _) => Ok(Cow::Borrowed(source.bytes())),
+            (_, Some(disk)) if disk.is_file() => source::read_bytes(disk, limits::SKILL_BYTES).map(Cow::Owned),
+            _ => Err(io::Error::other("not a readable file")),
+        }
+    }
+
+    pub fn markdown(&self) -> &Markdown {
+        self.markdown.get_or_init(|| Markdown::parse(self.text()))
+    }
+
+    fn status(&self) -> Status {
+        *self.status.get_or_init(|| {
+            let Some(metadata) = self.disk.as_ref().and_then(|disk| disk.metadata().ok()) else { return Status::default() };
+            #[cfg(unix)]
+            let is_executable = std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0;
+            // Without run bits on the system, a shebang is the best sign of one.
+            #[cfg(not(unix))]
+            let is_executable = self.text().starts_with("#!");
+            Status { size: metadata.len(), is_executable }
+        })
+    }
+
+    pub fn size(&self) -> u64 {
+        self.status().size
+    }
+
+    pub fn is_executable(&self) -> bool {
+        self.status().is_executable
+    }
+
+    pub fn is_markdown(&self) -> bool {
+        paths::has_extension(&self.path, &MARKDOWN)
+    }
+
+    pub fn is_binary(&self) -> bool {
+        paths::has_extension(&self.path, &BINARY) || self.source().is_ok_and(|source| source.encoding == Encoding::Binary)
+    }
+
+    /// Whether it is there to be run, not read.
+    pub fn is_script(&self) -> bool {
+        let is_code = paths::has_extension(&self.path, &SCRIPTS);
+        is_code || (!self.is_markdown() && self.text().starts_with("#!"))
+    }
+}

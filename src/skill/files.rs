@@ -1,0 +1,221 @@
+//! The files that make up a skill, and those that are left out of it.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::file::{File, Unread};
+use crate::base::{atomic, limits, paths, words};
+use crate::discover::{IgnoreFile, Root, SKILL_FILE};
+
+/// The checksum list that `pack` writes, which marks a folder as its output.
+pub const CHECKSUM_FILE: &str = "SHA256SUMS";
+
+#[derive(Clone, Debug, Default)]
+pub struct Files {
+    /// What ships, sorted by path.
+    pub kept: Vec<File>,
+    pub left_out: Vec<LeftOut>,
+    /// Folders and entries that could not be listed.
+    pub unread: Vec<(String, Unread)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LeftOut {
+    pub path: String,
+    pub is_folder: bool,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    VersionControl,
+    Cache,
+    Environment,
+    Evals,
+    PackOutput,
+    Tooling,
+    Ignored(IgnoreFile),
+    Config,
+    LinkOutside,
+    DanglingLink,
+    NotAFile,
+}
+
+impl Reason {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::VersionControl => "version control",
+            Self::Cache => "cache or system file",
+            Self::Environment => "may hold secrets",
+            Self::Evals => "evaluations",
+            Self::PackOutput => "output of pack",
+            Self::Tooling => "skillcheck's own file",
+            Self::Ignored(IgnoreFile::Git) => "ignored by .gitignore",
+            Self::Ignored(IgnoreFile::Skill) => "ignored by .skillignore",
+            Self::Config => "excluded by skillcheck.toml",
+            Self::LinkOutside => "symlink that leaves the skill",
+            Self::DanglingLink => "symlink that leads nowhere",
+            Self::NotAFile => "not a regular file",
+        }
+    }
+
+    /// Why no skill ships a file or folder at this path, if none does.
+    pub fn by_name(path: &str, is_folder: bool) -> Option<Self> {
+        let name = paths::file_name(path);
+        let is_sample = || paths::has_extension(name, &["example", "sample", "template", "dist", "tpl"]);
+        Some(match name {
+            ".git" | ".hg" | ".svn" | ".jj" | ".gitignore" | ".gitattributes" | ".gitmodules" => Self::VersionControl,
+            "node_modules" | "__pycache__" | "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini" | ".venv" | ".tox"
+            | ".pytest_cache" | ".mypy_cache" | ".ruff_cache" | ".ipynb_checkpoints" | ".cache" => Self::Cache,
+            ".env" | ".envrc" => Self::Environment,
+            ".skillignore" | "skillcheck.toml" | "skillcheck-baseline.json" => Self::Tooling,
+            "evals" if is_folder && path == name => Self::Evals,
+            _ if name.starts_with(".env.") && !is_sample() => Self::Environment,
+            _ if name.starts_with("._") || paths::has_extension(name, &["pyc", "pyo", "swp"]) => Self::Cache,
+            _ if name.starts_with(atomic::TEMPORARY_PREFIX) => Self::Tooling,
+            _ => return None,
+        })
+    }
+}
+
+impl Files {
+    pub fn of(mut kept: Vec<File>) -> Self {
+        kept.sort_by(|a, b| a.path.cmp(&b.path));
+        Self { kept, ..Self::default() }
+    }
+
+    /// Lists the skill's folder. The skill file itself is the caller's to add, as it is kept whatever it is.
+    pub(super) fn list(root: &Root) -> Self {
+        let mut files = Self::default();
+        files.add_all(root);
+        files.kept.sort_by(|a, b| a.path.cmp(&b.path));
+        files.left_out.sort_by(|a, b| a.path.cmp(&b.path));
+        files.unread.sort_by(|a, b| a.0.cmp(&b.0));
+        files.mark_inner_skills();
+        let spent = Arc::default();
+        files.kept.iter_mut().for_each(|file| file.share_budget(&spent));
+        files
+    }
+
+    fn add_all(&mut self, root: &Root) {
+        // Each folder's entries, ignore files first, are listed before any of its subfolders is entered.
+        let mut pending = vec![(root.path().to_owned(), String::new(), root.ignores.clone(), false)];
+        let mut entries_seen = 0;
+        while let Some((folder, prefix, ignores, behind_link)) = pending.pop() {
+            let listed = WalkDir::new(&folder).min_depth(1).max_depth(1).into_iter().take(limits::SKILL_FILES + 1);
+            let entries = match listed.collect::<Result<Vec<_>, _>>() {
+                Ok(entries) => entries,
+                Err(error) => {
+                    self.unread.extend(error.into_io_error().map(|error| (prefix, error.into())));
+                    continue;
+                }
+            };
+            entries_seen += entries.len();
+            if entries_seen > limits::SKILL_FILES {
+                let cause = format!("it holds over {} files, skillcheck's limit", words::number(limits::SKILL_FILES));
+                *self = Self { unread: vec![(String::new(), Unread { cause, is_over_limit: true })], ..Self::default() };
+                return;
+            }
+            let holds = |name: &str| entries.iter().any(|entry| entry.file_name() == name);
+            let is_archive = |name: &str| paths::has_extension(name, &crate::discover::ARCHIVE_EXTENSIONS);
+            let is_output = |name: &str| name == CHECKSUM_FILE || is_archive(name) || name.starts_with('.');
+            if !prefix.is_empty() && holds(CHECKSUM_FILE) && entries.iter().all(|entry| is_output(paths::name_of(entry.path()))) {
+                self.left_out.push(LeftOut { path: prefix, is_folder: true, reason: Reason::PackOutput });
+                continue;
+            }
+            let present = IgnoreFile::ALL.into_iter().filter(|kind| holds(kind.name()));
+            let ignores = present.fold(ignores, |ignores, kind| ignores.with(kind, &folder));
+            for entry in entries {
+                let name = entry.file_name().to_string_lossy();
+                let path = if prefix.is_empty() { name.to_string() } else { format!("{prefix}/{name}") };
+                if prefix.is_empty() && entry.path() == root.file {
+                    continue;
+                }
+                let is_link = entry.file_type().is_symlink();
+                let kind = if is_link { entry.path().metadata().ok().map(|found| found.file_type()) } else { Some(entry.file_type()) };
+                let is_folder = kind.is_some_and(|kind| kind.is_dir());
+                let reason = Reason::by_name(&path, is_folder)
+                    .or_else(|| ignores.leaves_out(entry.path(), is_folder).map(Reason::Ignored))
+                    .or_else(|| root.config.pack_exclude.matches(entry.path(), is_folder).then_some(Reason::Config))
+                    .or_else(|| if is_link { link_fault(root, entry.path(), behind_link && is_folder) } else { None })
+                    .or_else(|| (!is_folder && !kind.is_some_and(|kind| kind.is_file())).then_some(Reason::NotAFile));
+                if let Some(reason) = reason {
+                    self.left_out.push(LeftOut { path, is_folder, reason });
+                } else if entry.file_name().to_str().is_none() {
+                    self.unread.push((path, Unread { cause: "its name is not UTF-8".into(), is_over_limit: false }));
+                } else if is_folder {
+                    pending.push((entry.into_path(), path, ignores.clone(), behind_link || is_link));
+                } else {
+                    let mut file = File::on_disk(path, entry.into_path());
+                    file.is_link = behind_link || is_link;
+                    self.kept.push(file);
+                }
+            }
+        }
+    }
+
+    fn mark_inner_skills(&mut self) {
+        let inner = self.kept.iter().filter(|file| paths::file_name(&file.path) == SKILL_FILE);
+        let folders: HashSet<String> = inner.map(|file| paths::parent(&file.path).to_owned()).filter(|folder| !folder.is_empty()).collect();
+        for file in self.kept.iter_mut().filter(|_| !folders.is_empty()) {
+            file.in_inner_skill = file.path.match_indices('/').any(|(at, _)| folders.contains(&file.path[..at]));
+        }
+    }
+
+    /// Adds `file`, in place of any other at its path.
+    pub fn put(&mut self, file: File) {
+        match self.kept.binary_search_by(|kept| kept.path.cmp(&file.path)) {
+            Ok(index) => self.kept[index] = file,
+            Err(index) => self.kept.insert(index, file),
+        }
+    }
+
+    pub fn index_of(&self, path: &str) -> Option<usize> {
+        self.kept.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
+    }
+
+    pub fn get(&self, path: &str) -> Option<&File> {
+        self.index_of(path).map(|index| &self.kept[index])
+    }
+
+    /// The indices of the files below `folder`.
+    pub fn under(&self, folder: &str) -> std::ops::Range<usize> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let start = self.kept.partition_point(|file| file.path < prefix);
+        start..start + self.kept[start..].partition_point(|file| file.path.starts_with(&prefix))
+    }
+
+    /// The entry that keeps `path` out, be it the path's own or a folder's above it.
+    pub fn leaving_out(&self, path: &str) -> Option<&LeftOut> {
+        let mut ways = path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]);
+        ways.find_map(|way| self.left_out.binary_search_by(|entry| entry.path.as_str().cmp(way)).ok()).map(|index| &self.left_out[index])
+    }
+}
+
+/// Why the symlink at `link` is not stored as its content.
+fn link_fault(root: &Root, link: &Path, is_second_folder_link: bool) -> Option<Reason> {
+    let (Ok(target), Ok(skill)) = (fs::canonicalize(link), fs::canonicalize(root.path())) else {
+        return Some(Reason::DanglingLink);
+    };
+    if !target.starts_with(&skill) {
+        return Some(Reason::LinkOutside);
+    }
+    if is_second_folder_link || link.parent().and_then(|folder| fs::canonicalize(folder).ok())?.starts_with(&target) {
+        return Some(Reason::NotAFile);
+    }
+    // A link must not carry in what is left out under its own name.
+    let inside = paths::relative(&target, &skill);
+    let folders = inside.match_indices('/').map(|(at, _)| (&inside[..at], true));
+    folders.chain([(inside.as_str(), target.is_dir())]).find_map(|(path, is_folder)| {
+        let disk = root.path().join(path);
+        let above = disk.ancestors().skip(1).take_while(|above| above.starts_with(root.path())).collect::<Vec<_>>();
+        let add = |ignores: crate::discover::Ignores, folder: &Path| IgnoreFile::ALL.into_iter().fold(ignores, |all, kind| all.with(kind, folder));
+        Reason::by_name(path, is_folder)
+            .or_else(|| above.into_iter().rev().fold(root.ignores.clone(), add).leaves_out(&disk, is_folder).map(Reason::Ignored))
+            .or_else(|| root.config.pack_exclude.matches(&disk, is_folder).then_some(Reason::Config))
+    })
+}

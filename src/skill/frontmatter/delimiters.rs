@@ -1,0 +1,78 @@
+//! Finds the block between the `---` lines, also where it is slightly out of place.
+
+use std::ops::Range;
+
+use crate::base::lines;
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    /// The opening line, less its line end. Anything before it is misplaced.
+    pub opening: Range<usize>,
+    pub yaml: Range<usize>,
+    /// `None` if the block is never closed; `yaml` then ends where the fields seem to.
+    pub closing: Option<Range<usize>>,
+    pub body_start: usize,
+}
+
+/// How far down a block is still taken for frontmatter.
+const LINES_ABOVE: usize = 20;
+
+pub fn find(text: &str) -> Option<Block> {
+    let (opening, is_first) = opening(text)?;
+    let start = lines::next_start(text, opening.end);
+    let below = || lines::with_offsets(&text[start..]).map(|(at, line)| (start + at, line));
+    // An indented line may be part of a value, so it closes the block only if no other line does.
+    let closing = below()
+        .find(|(_, line)| line.starts_with("---"))
+        .filter(|(at, _)| !holds_body(&text[start..*at]))
+        .or_else(|| below().find(|(_, line)| is_delimiter(line)).filter(|(at, _)| !holds_body(&text[start..*at])));
+    let block = match closing {
+        Some((at, line)) => {
+            let closing = at..at + line.len();
+            Block { opening, yaml: start..at, body_start: lines::next_start(text, closing.end), closing: Some(closing) }
+        }
+        None => {
+            let is_field = |line: &str| line.starts_with([' ', '\t', '-']) && !is_delimiter(line) || is_key_line(line);
+            let end = below().find(|(_, line)| !is_field(line)).map_or(text.len(), |(at, _)| at);
+            Block { opening, yaml: start..end, closing: None, body_start: end }
+        }
+    };
+    let names_a_skill = || text[block.yaml.clone()].lines().any(is_skill_field);
+    (is_first && block.closing.is_some() || names_a_skill()).then_some(block)
+}
+
+/// The opening line, and whether it is the file's first.
+fn opening(text: &str) -> Option<(Range<usize>, bool)> {
+    for (index, (at, line)) in lines::with_offsets(text).take(LINES_ABOVE).enumerate() {
+        if is_delimiter(line) || (index == 0 && line.starts_with("---")) {
+            return Some((at..at + line.len(), index == 0));
+        }
+        // A fence below the first line starts an example; on the first, it wraps a pasted file.
+        if is_skill_field(line) || (index > 0 && line.starts_with("```")) {
+            break;
+        }
+    }
+    None
+}
+
+/// Dashes alone, also as a word processor sets them.
+fn is_delimiter(line: &str) -> bool {
+    let line = line.trim();
+    line.len() >= 3 && line.chars().all(|c| matches!(c, '-' | '–' | '—'))
+}
+
+pub fn is_skill_field(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with("name:") || line.starts_with("description:")
+}
+
+fn is_key_line(line: &str) -> bool {
+    line.split_once(':').is_some_and(|(key, _)| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)))
+}
+
+/// Whether the supposed block runs on into Markdown, so that its closing line is really a rule in the body.
+fn holds_body(block: &str) -> bool {
+    let is_prose = |line: &str| !line.is_empty() && !line.starts_with([' ', '\t', '#', '-']) && !is_key_line(line);
+    let mut from_heading = block.lines().skip_while(|line| !line.trim().is_empty()).skip_while(|line| !line.starts_with('#'));
+    from_heading.any(is_prose) && super::yaml::parse(block, 0..block.len().min(block.floor_char_boundary(1 << 16))).is_err()
+}

@@ -1,0 +1,138 @@
+//! A SKILL.md's frontmatter: where it is, what its author meant, and where YAML disagrees.
+
+mod delimiters;
+mod slips;
+pub mod yaml;
+
+use std::ops::Range;
+
+pub use delimiters::{Block, is_skill_field};
+pub use slips::{Slip, SlipKind, fold, is_prose_key};
+use yaml::{Entry, Node, Type, Value};
+
+use crate::base::{limits, lines, words};
+
+#[derive(Clone, Debug, Default)]
+pub struct Frontmatter {
+    pub block: Option<Block>,
+    /// The top-level fields as their author meant them, also where there are slips.
+    pub entries: Vec<Entry>,
+    /// Empty if the block is valid YAML.
+    pub slips: Vec<Slip>,
+    /// Why the block was not read, if it is past one of skillcheck's limits.
+    pub over_limit: Option<String>,
+}
+
+impl Frontmatter {
+    pub fn parse(text: &str) -> Self {
+        let Some(block) = delimiters::find(text) else { return Self::default() };
+        let range = block.yaml.clone();
+        let mut frontmatter = Self { block: Some(block), ..Self::default() };
+        if range.len() > limits::FRONTMATTER_BYTES {
+            let (size, limit) = (words::size(range.len() as u64), limits::FRONTMATTER_BYTES >> 10);
+            frontmatter.over_limit = Some(format!("it is {size}, over skillcheck's limit of {limit} KiB"));
+            return frontmatter;
+        }
+        match yaml::parse(text, range.clone()) {
+            Ok(None) => {}
+            Ok(Some(Node { value: Value::Map(entries), .. })) if !slips::loses_first_word(text, &range, &entries) => {
+                frontmatter.entries = entries;
+            }
+            Err(error) if error.is_over_limit => frontmatter.over_limit = Some(error.message),
+            outcome => {
+                frontmatter.entries = slips::read_fields(text, range.clone(), 0, &mut frontmatter.slips);
+                if let (Err(error), true) = (outcome, frontmatter.slips.is_empty()) {
+                    frontmatter.slips.push(Slip {
+                        kind: SlipKind::Other(error.message),
+                        key: String::new(),
+                        is_top_level: true,
+                        span: lines::around(text, error.offset),
+                        field: range,
+                        repair: None,
+                    });
+                }
+            }
+        }
+        frontmatter
+    }
+
+    pub fn body_start(&self) -> usize {
+        self.block.as_ref().map_or(0, |block| block.body_start)
+    }
+
+    /// Where the Markdown of any document starts.
+    pub fn body_start_of(text: &str) -> usize {
+        delimiters::find(text).map_or(0, |block| block.body_start)
+    }
+
+    /// Whether a field that is not among the entries is really absent, rather than hidden by another fault.
+    pub fn is_complete(&self) -> bool {
+        self.block.as_ref().is_some_and(|block| block.closing.is_some())
+            && self.over_limit.is_none()
+            && self.slips.iter().all(|slip| !matches!(slip.kind, SlipKind::Other(_) | SlipKind::Tab))
+    }
+
+    /// The last entry with this key, as that is the one that lenient parsers keep.
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries.iter().rfind(|entry| entry.name() == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    /// A scalar's trimmed text, unless that is empty.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        let node = self.get(key).filter(|node| node.kind() != Type::Null)?;
+        node.text().map(str::trim).filter(|text| !text.is_empty())
+    }
+
+    /// A boolean in any spelling that Claude Code takes.
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        let is_among = |words: [&str; 4]| self.text(key).is_some_and(|text| words.iter().any(|word| word.eq_ignore_ascii_case(text)));
+        is_among(["true", "yes", "on", "1"]).then_some(true).or(is_among(["false", "no", "off", "0"]).then_some(false))
+    }
+
+    /// The whole lines that `entry` takes up in `text`.
+    pub fn lines_of(text: &str, entry: &Entry) -> Range<usize> {
+        let last = entry.value.span.end.saturating_sub(1).max(entry.key.span.start);
+        let last = if entry.value.span.is_empty() { entry.key.span.start } else { last };
+        lines::around(text, entry.key.span.start).start..lines::next_start(text, last)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::edit;
+
+    #[test]
+    fn each_slip_is_named_and_its_repair_keeps_what_was_typed() {
+        for (typed, kind, meant) in [
+            (" Use when: asked", SlipKind::Colon, "Use when: asked"),
+            (" Use when: asked\n  or told # note", SlipKind::Colon, "Use when: asked or told"),
+            (" `rg` finds text", SlipKind::Leading('`'), "`rg` finds text"),
+            (" [a] [b]", SlipKind::Leading('['), "[a] [b]"),
+            (" !important rules", SlipKind::Leading('!'), "!important rules"),
+            (" \"Hi\" then it's over", SlipKind::TextAfterQuote, "\"Hi\" then it's over"),
+            (" 'it's here'", SlipKind::TextAfterQuote, "it's here"),
+            (" \"C:\\data\"", SlipKind::BadEscape, "C:\\data"),
+            (" One\ntwo", SlipKind::Unindented, "One two"),
+            ("One", SlipKind::NoSpaceAfterColon, "One"),
+            (" One\n\ttwo", SlipKind::Tab, "One two"),
+        ] {
+            let text = format!("---\nname: a\ndescription:{typed}\nlicense: MIT\n---\n");
+            let read = Frontmatter::parse(&text);
+            assert_eq!((&read.slips[0].kind, read.text("description")), (&kind, Some(meant)), "{typed}");
+            let repaired = Frontmatter::parse(&edit::apply(&text, &read.slips[0].repair));
+            assert!(repaired.slips.is_empty(), "{typed}");
+            assert_eq!((repaired.text("description"), repaired.text("license")), (Some(meant), Some("MIT")));
+        }
+    }
+
+    #[test]
+    fn a_rule_in_the_body_does_not_close_the_block() {
+        let read = Frontmatter::parse("---\nname: a\n\n# Title\n\nSome words.\n\n---\n");
+        assert_eq!((read.text("name"), read.block.as_ref().unwrap().closing.clone()), (Some("a"), None));
+    }
+}

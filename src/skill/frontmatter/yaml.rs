@@ -1,0 +1,285 @@
+//! YAML as a tree with byte spans. The only module that knows the parser.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use granit_parser::{ErrorKind, Event, Parser, ScalarKind, StructureStyle};
+
+use crate::base::limits;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub span: Range<usize>,
+    pub value: Value,
+    pub style: Style,
+    /// Whether it has an anchor or a tag, or is an alias.
+    pub is_decorated: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Scalar(String),
+    List(Vec<Node>),
+    /// In the order written, repeated keys included.
+    Map(Vec<Entry>),
+    /// Stands where a syntax error hides what was meant.
+    Unreadable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Quoted,
+    Block,
+    Flow,
+    /// Not valid YAML: the text as its author typed it.
+    AsTyped,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub key: Node,
+    pub value: Node,
+}
+
+/// What a typed parser makes of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Text,
+    Null,
+    Boolean,
+    Number,
+    Date,
+    List,
+    Map,
+    Unreadable,
+}
+
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub offset: usize,
+    pub message: String,
+    pub is_over_limit: bool,
+}
+
+impl Entry {
+    pub fn name(&self) -> &str {
+        self.key.text().unwrap_or_default()
+    }
+}
+
+impl Type {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Null => "empty",
+            Self::Boolean => "a boolean",
+            Self::Number => "a number",
+            Self::Date => "a date",
+            Self::List => "a list",
+            Self::Map => "a map",
+            Self::Unreadable => "unreadable",
+        }
+    }
+}
+
+impl Node {
+    pub fn new(span: Range<usize>, value: Value, style: Style) -> Self {
+        Self { span, value, style, is_decorated: false }
+    }
+
+    /// A scalar's text, whatever its type.
+    pub fn text(&self) -> Option<&str> {
+        match &self.value {
+            Value::Scalar(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn items(&self) -> &[Node] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        match &self.value {
+            Value::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entries().iter().rfind(|entry| entry.name() == key).map(|entry| &entry.value)
+    }
+
+    pub fn kind(&self) -> Type {
+        match &self.value {
+            Value::Scalar(text) if self.style == Style::Plain => type_of_plain(text),
+            Value::Scalar(_) => Type::Text,
+            Value::List(_) => Type::List,
+            Value::Map(_) => Type::Map,
+            Value::Unreadable => Type::Unreadable,
+        }
+    }
+
+    /// This node and every node below it, keys included.
+    pub fn descendants(&self) -> Vec<&Node> {
+        let below = self.items().iter().chain(self.entries().iter().flat_map(|entry| [&entry.key, &entry.value]));
+        std::iter::once(self).chain(below.flat_map(Node::descendants)).collect()
+    }
+}
+
+fn type_of_plain(text: &str) -> Type {
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let in_radix = |prefix: &str, radix: u32| {
+        unsigned.strip_prefix(prefix).is_some_and(|rest| !rest.is_empty() && rest.chars().all(|c| c.is_digit(radix)))
+    };
+    let is_decimal = || unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') && text.parse::<f64>().is_ok();
+    match text {
+        "" | "~" | "null" | "Null" | "NULL" => Type::Null,
+        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Type::Boolean,
+        _ if is_decimal() || in_radix("0x", 16) || in_radix("0o", 8) => Type::Number,
+        _ if unsigned.eq_ignore_ascii_case(".inf") || text.eq_ignore_ascii_case(".nan") => Type::Number,
+        _ if text.split('-').map(str::len).eq([4, 2, 2]) && text.bytes().all(|b| b.is_ascii_digit() || b == b'-') => {
+            Type::Date
+        }
+        _ => Type::Text,
+    }
+}
+
+/// `text` as a quoted YAML scalar, in the quotes that need the fewest escapes.
+pub fn quoted(text: &str) -> String {
+    if text.contains(['"', '\\']) { format!("'{}'", text.replace('\'', "''")) } else { format!("\"{text}\"") }
+}
+
+/// Parses `text[range]`, with spans into `text`. Nothing but comments gives `None`.
+pub fn parse(text: &str, range: Range<usize>) -> Result<Option<Node>, Error> {
+    let source = &text[range.clone()];
+    let place = |offset: usize| range.start + source.floor_char_boundary(offset);
+    let mut tree = Tree::default();
+    for event in Parser::new_from_str(source) {
+        let (event, span) = event.map_err(|error| Error {
+            offset: place(error.marker().byte_offset().unwrap_or(0)),
+            is_over_limit: matches!(error.kind(), ErrorKind::RecursionLimitExceeded),
+            message: error.info(),
+        })?;
+        let span = span.byte_range().unwrap_or(0..0);
+        let span = place(span.start)..place(span.end.max(span.start));
+        let offset = span.start;
+        if tree.root.is_some() && matches!(event, Event::DocumentStart { .. }) {
+            return Err(Error { offset, message: "a second YAML document starts here".into(), is_over_limit: false });
+        }
+        tree.take(event, span, text).map_err(|message| Error { offset, message, is_over_limit: true })?;
+    }
+    Ok(tree.root)
+}
+
+/// A collection whose end has not come yet.
+struct Open {
+    node: Node,
+    children: Vec<Node>,
+    anchor: usize,
+    size_before: usize,
+}
+
+#[derive(Default)]
+struct Tree {
+    root: Option<Node>,
+    open: Vec<Open>,
+    /// Each anchored node with its expanded size.
+    anchors: HashMap<usize, (Node, usize)>,
+    aliases: usize,
+    size: usize,
+}
+
+impl Tree {
+    fn take(&mut self, event: Event, span: Range<usize>, text: &str) -> Result<(), String> {
+        match event {
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                let (value, span) = match style.is_omitted() {
+                    true => (String::new(), span.start..span.start),
+                    false => (value.into_owned(), span.start..span.start + text[span].trim_end().len()),
+                };
+                let style = match style.kind() {
+                    ScalarKind::Plain if tag.as_ref().is_some_and(|tag| tag.suffix() == "str") => Style::Quoted,
+                    ScalarKind::Plain => Style::Plain,
+                    ScalarKind::SingleQuoted | ScalarKind::DoubleQuoted => Style::Quoted,
+                    ScalarKind::Literal | ScalarKind::Folded => Style::Block,
+                };
+                let size_before = self.size;
+                self.size += 1 + value.len();
+                let is_decorated = anchor_id != 0 || tag.is_some();
+                self.add(Node { span, value: Value::Scalar(value), style, is_decorated }, anchor_id, size_before);
+            }
+            Event::SequenceStart { style, anchor_id, tag, .. } | Event::MappingStart { style, anchor_id, tag, .. } => {
+                if self.open.len() >= limits::YAML_DEPTH {
+                    return Err(format!("it nests more than {} levels deep", limits::YAML_DEPTH));
+                }
+                let style = if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
+                let node = Node { span, value: Value::Unreadable, style, is_decorated: anchor_id != 0 || tag.is_some() };
+                self.open.push(Open { node, children: Vec::new(), anchor: anchor_id, size_before: self.size });
+                self.size += 1;
+            }
+            Event::SequenceEnd { .. } => self.close(span, Value::List),
+            Event::MappingEnd { .. } => self.close(span, |children| {
+                let mut nodes = children.into_iter();
+                Value::Map(std::iter::from_fn(|| Some(Entry { key: nodes.next()?, value: nodes.next()? })).collect())
+            }),
+            Event::Alias { anchor_id, .. } => {
+                let (node, size) = self.anchors.get(&anchor_id).ok_or("an alias names the node that holds it")?;
+                self.aliases += 1;
+                self.size += size;
+                if self.aliases > limits::YAML_ALIASES || self.size > limits::YAML_EXPANDED_SIZE {
+                    return Err(format!("it has over {} aliases, or they expand to over 1 MiB", limits::YAML_ALIASES));
+                }
+                self.add(Node { span, is_decorated: true, ..node.clone() }, 0, 0);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, span: Range<usize>, value: fn(Vec<Node>) -> Value) {
+        let Some(Open { mut node, children, anchor, size_before }) = self.open.pop() else { return };
+        // A block ends where the next token starts, which is past its comments.
+        let end = children.last().filter(|_| node.style == Style::Block).map_or(span.end, |last| last.span.end);
+        node.span.end = end.max(node.span.start);
+        node.value = value(children);
+        self.add(node, anchor, size_before);
+    }
+
+    fn add(&mut self, node: Node, anchor: usize, size_before: usize) {
+        if anchor != 0 {
+            self.anchors.insert(anchor, (node.clone(), self.size - size_before));
+        }
+        match self.open.last_mut() {
+            Some(open) => open.children.push(node),
+            None => self.root = Some(node),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spans_are_bytes_of_the_whole_text() {
+        let text = "---\n이름: \"값\" # note\nlist: [a, 2]\n";
+        let root = parse(text, 4..text.len()).unwrap().unwrap();
+        assert_eq!(&text[root.get("이름").unwrap().span.clone()], "\"값\"");
+        let list = root.get("list").unwrap();
+        assert_eq!(&text[list.span.clone()], "[a, 2]");
+        assert_eq!(list.items().iter().map(Node::kind).collect::<Vec<_>>(), [Type::Text, Type::Number]);
+    }
+
+    #[test]
+    fn alias_bombs_and_deep_nesting_are_over_the_limit() {
+        let levels = (1..9).map(|level| format!("k{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(7)));
+        for text in [format!("k0: &a0 [x]\n{}", levels.collect::<String>()), format!("a: {}", "[".repeat(5_000))] {
+            assert!(parse(&text, 0..text.len()).unwrap_err().is_over_limit);
+        }
+    }
+}

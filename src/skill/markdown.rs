@@ -1,0 +1,167 @@
+//! What CommonMark finds in a document, and quick scans that say whether parsing it is worth while.
+
+use std::ops::Range;
+
+use memchr::memmem;
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use super::frontmatter::Frontmatter;
+use crate::base::{limits, lines};
+
+#[derive(Clone, Debug, Default)]
+pub struct Markdown {
+    /// Inline links, images and link definitions, in order.
+    pub links: Vec<Link>,
+    pub headings: Vec<Heading>,
+    /// Code spans and blocks, in order.
+    pub code: Vec<Code>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub destination: String,
+    /// The destination as written; the whole link where escapes hide it.
+    pub span: Range<usize>,
+    /// The whole link.
+    pub whole: Range<usize>,
+    pub is_image: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub level: usize,
+    pub title: String,
+    pub start: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Code {
+    pub span: Range<usize>,
+    pub kind: CodeKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum CodeKind {
+    Span,
+    Indented,
+    /// With the word after the opening fence.
+    Fenced(String),
+}
+
+/// A heading and the text up to the next one of its rank.
+pub struct Section<'a> {
+    pub title: &'a str,
+    pub span: Range<usize>,
+}
+
+impl Markdown {
+    pub(super) fn parse(text: &str) -> Self {
+        let start = Frontmatter::body_start_of(text);
+        let mut markdown = Self::default();
+        let mut events = Parser::new_ext(&text[start..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
+        let mut in_heading = false;
+        for (event, span) in events.by_ref() {
+            let span = start + span.start..start + span.end;
+            if let (Event::Text(words) | Event::Code(words), Some(heading)) = (&event, markdown.headings.last_mut().filter(|_| in_heading)) {
+                heading.title.push_str(words);
+            }
+            match event {
+                Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) => markdown.add_link(text, &dest_url, span, false),
+                Event::Start(Tag::Image { link_type: LinkType::Inline, dest_url, .. }) => markdown.add_link(text, &dest_url, span, true),
+                Event::Start(Tag::Heading { level, .. }) => {
+                    markdown.headings.push(Heading { level: level as usize, title: String::new(), start: span.start });
+                    in_heading = true;
+                }
+                Event::End(TagEnd::Heading(_)) => in_heading = false,
+                Event::Code(_) => markdown.code.push(Code { span, kind: CodeKind::Span }),
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => markdown.code.push(Code { span, kind: CodeKind::Indented }),
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+                    let language = info.split_whitespace().next().unwrap_or_default().to_owned();
+                    markdown.code.push(Code { span, kind: CodeKind::Fenced(language) });
+                }
+                _ => {}
+            }
+        }
+        let mut definitions: Vec<_> = events.reference_definitions().iter().map(|(_, definition)| definition).collect();
+        definitions.sort_by_key(|definition| definition.span.start);
+        // `[Name]: value` in a list of fields is a definition too, so only one that reads like a path counts.
+        for definition in definitions.into_iter().filter(|definition| definition.dest.trim_end_matches('.').contains(['.', '/'])) {
+            markdown.add_link(text, &definition.dest, start + definition.span.start..start + definition.span.end, false);
+        }
+        markdown.links.sort_by_key(|link| link.span.start);
+        markdown
+    }
+
+    fn add_link(&mut self, text: &str, destination: &str, whole: Range<usize>, is_image: bool) {
+        if self.links.len() < limits::REFERENCES_PER_FILE && !destination.is_empty() {
+            let written = &text[whole.clone()];
+            let from = written.rfind("](").or_else(|| written.find("]:")).unwrap_or(0);
+            let found = written[from..].find(destination).map(|at| whole.start + from + at);
+            let span = found.map_or(whole.clone(), |at| at..at + destination.len());
+            self.links.push(Link { destination: destination.to_owned(), span, whole, is_image });
+        }
+    }
+
+    /// The code span or block that holds `offset`.
+    pub fn code_at(&self, offset: usize) -> Option<&Code> {
+        let after = self.code.partition_point(|code| code.span.start <= offset);
+        self.code[..after].last().filter(|code| code.span.contains(&offset))
+    }
+
+    /// The sections at the highest rank that has more than one; a lone title would be the whole text.
+    pub fn sections(&self, text_end: usize) -> Vec<Section<'_>> {
+        let up_to = |level: usize| self.headings.iter().filter(move |heading| heading.level <= level);
+        let level = (1..=6).find(|level| up_to(*level).count() > 2).unwrap_or(6);
+        let ends = up_to(level).skip(1).map(|heading| heading.start).chain([text_end]);
+        up_to(level).zip(ends).map(|(heading, end)| Section { title: &heading.title, span: heading.start..end }).collect()
+    }
+}
+
+/// The fence that `line` starts with, behind any indent, quote marks or list marker, and what follows it.
+pub fn fence_of(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-*+.)".contains(c));
+    let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+    let (fence, rest) = line.split_at(line.len() - line.trim_start_matches(mark).len());
+    (fence.len() >= 3 && !(mark == '`' && rest.contains('`'))).then(|| (fence, rest.trim()))
+}
+
+/// Whether the fences of `text`, paired by their looks alone, leave one open.
+pub fn may_leave_fence_open(text: &str) -> bool {
+    let mut starts: Vec<usize> = ["```", "~~~"].iter().flat_map(|mark| memmem::find_iter(text.as_bytes(), mark)).collect();
+    starts.sort_unstable();
+    let (mut open, mut done): (Option<(&str, usize)>, usize) = (None, 0);
+    for at in starts {
+        if at < done {
+            continue;
+        }
+        let line = lines::around(text, at);
+        done = line.end;
+        let Some((fence, rest)) = fence_of(&text[line.clone()]) else { continue };
+        open = match open {
+            // Whether a fence further out or further in closes the block depends on the list around it.
+            Some((_, column)) if at - line.start < column => return true,
+            Some((opener, column)) if rest.is_empty() && fence.starts_with(opener) && at - line.start < column + 4 => None,
+            Some(still_open) => Some(still_open),
+            None => Some((fence, at - line.start)),
+        };
+    }
+    open.is_some()
+}
+
+/// What follows each `](` and `]:`, which takes in the destination of every link that a parse would find.
+pub fn raw_destinations(text: &str) -> impl Iterator<Item = &str> {
+    const LONGEST: usize = 2_000;
+    memchr::memchr_iter(b']', text.as_bytes()).filter_map(move |at| {
+        let is_definition = match text.as_bytes().get(at + 1)? {
+            b'(' => false,
+            b':' => true,
+            _ => return None,
+        };
+        let rest = text[at + 2..text.floor_char_boundary(at + LONGEST)].trim_start();
+        let written = match rest.strip_prefix('<') {
+            Some(inner) => inner.split(['>', '\n']).next()?,
+            None => rest.split(|c: char| c.is_ascii_whitespace() || (c == ')' && !is_definition)).next()?,
+        };
+        (!is_definition || written.trim_end_matches('.').contains(['.', '/'])).then_some(written)
+    })
+}

@@ -1,0 +1,167 @@
+//! One immutable skill, from a folder, an archive or an editor's buffers.
+
+pub mod archive;
+mod file;
+pub mod files;
+pub mod frontmatter;
+pub mod graph;
+pub mod links;
+pub mod markdown;
+pub mod mentions;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use archive::Layout;
+pub use file::{File, Unread};
+use files::Files;
+use frontmatter::Frontmatter;
+use graph::Graph;
+
+use crate::base::source::{self, Encoding};
+use crate::base::{limits, paths};
+use crate::discover::{Kind, Root, SKILL_FILE};
+
+/// Content that stands in for files on disk, by absolute path.
+pub type Overlay = HashMap<PathBuf, Vec<u8>>;
+
+#[derive(Clone, Debug)]
+pub struct Skill {
+    pub root: Root,
+    /// The name of the folder that a host would see.
+    pub folder_name: String,
+    pub files: Files,
+    pub frontmatter: Frontmatter,
+    /// Only for an archive.
+    pub layout: Option<Layout>,
+    /// The index of the skill file in `files`.
+    pub main_index: usize,
+    document_graph: OnceLock<Graph>,
+}
+
+impl Skill {
+    /// Never fails: what cannot be read is kept as such, for the rules to report.
+    pub fn load(root: &Root) -> Self {
+        Self::load_with(root, &Overlay::new())
+    }
+
+    pub fn load_with(root: &Root, overlay: &Overlay) -> Self {
+        if root.kind == Kind::Archive {
+            return Self::load_archive(root);
+        }
+        let name = paths::name_of(&root.file);
+        let mut files = if root.kind == Kind::Folder { Files::list(root) } else { Files::default() };
+        files.put(File::on_disk(name.to_owned(), root.file.clone()));
+        for file in &mut files.kept {
+            if let Some(bytes) = file.disk.as_ref().filter(|_| !overlay.is_empty()).and_then(|disk| overlay.get(disk)) {
+                *file = file.with_bytes(bytes.clone());
+            }
+        }
+        Self::new(root.clone(), files, name, None)
+    }
+
+    fn load_archive(root: &Root) -> Self {
+        let regular = Some(&root.file).filter(|file| file.is_file()).ok_or_else(|| std::io::Error::other("not a regular file"));
+        match regular.and_then(|file| source::read_bytes(file, limits::SKILL_BYTES)).and_then(|bytes| archive::read(&bytes)) {
+            Ok(archive) => Self::new(root.clone(), archive.files, &archive.skill_file, Some(archive.layout)),
+            Err(error) => {
+                let files = Files { unread: vec![(String::new(), error.into())], ..Files::default() };
+                Self::new(root.clone(), files, SKILL_FILE, Some(Layout::default()))
+            }
+        }
+    }
+
+    /// A skill of exactly these files, with `skill_file` as its SKILL.md.
+    pub fn new(root: Root, mut files: Files, skill_file: &str, layout: Option<Layout>) -> Self {
+        if files.get(skill_file).is_none() {
+            files.put(File::unread(skill_file.to_owned(), Unread { cause: String::new(), is_over_limit: false }));
+        }
+        let main_index = files.index_of(skill_file).unwrap_or(0);
+        let frontmatter = Frontmatter::parse(files.kept[main_index].text());
+        let folder_name = match (&layout, root.kind) {
+            (Some(layout), _) if !layout.folder.is_empty() => paths::file_name(&layout.folder).into(),
+            (_, Kind::Folder) => root.path().file_name().unwrap_or_default().to_string_lossy(),
+            _ => root.file.file_stem().unwrap_or_default().to_string_lossy(),
+        };
+        let folder_name = folder_name.into_owned();
+        Self { root, folder_name, files, frontmatter, layout, main_index, document_graph: OnceLock::new() }
+    }
+
+    /// The SKILL.md.
+    pub fn main(&self) -> &File {
+        &self.files.kept[self.main_index]
+    }
+
+    pub fn text(&self) -> &str {
+        self.main().text()
+    }
+
+    /// What follows the closing `---` line.
+    pub fn body(&self) -> &str {
+        &self.text()[self.frontmatter.body_start()..]
+    }
+
+    /// Whether the SKILL.md could be read as text.
+    pub fn is_readable(&self) -> bool {
+        self.main().source().is_ok_and(|source| source.encoding != Encoding::Binary)
+    }
+
+    /// The `name` field, or else the folder's name.
+    pub fn name(&self) -> &str {
+        self.frontmatter.text("name").unwrap_or(&self.folder_name)
+    }
+
+    /// The folder on disk that the skill's paths start from; `None` for an archive.
+    pub fn folder(&self) -> Option<&Path> {
+        self.root.file.parent().filter(|_| self.root.kind != Kind::Archive)
+    }
+
+    /// Where a path inside the skill is; the empty path is the skill itself. An archive counts as a folder.
+    pub fn locate(&self, path: &str) -> PathBuf {
+        match (&self.layout, self.folder()) {
+            _ if path.is_empty() => self.root.path().to_owned(),
+            (_, Some(folder)) => folder.join(path),
+            (layout, None) => self.root.file.join(layout.as_ref().map_or("", |layout| &layout.folder)).join(path),
+        }
+    }
+
+    /// The files that are this skill's to answer for: not those of a skill inside it.
+    pub fn own_files(&self) -> impl Iterator<Item = (usize, &File)> {
+        self.files.kept.iter().enumerate().filter(|(_, file)| !file.in_inner_skill)
+    }
+
+    /// How the skill's own Markdown files are reached. Other files may be missing from it.
+    pub fn document_graph(&self) -> &Graph {
+        let is_document = |index: usize| self.files.kept[index].is_markdown() && !self.files.kept[index].in_inner_skill;
+        self.document_graph.get_or_init(|| Graph::build(&self.files, self.main_index, is_document))
+    }
+
+    /// How every file is reached.
+    pub fn full_graph(&self) -> Graph {
+        Graph::build(&self.files, self.main_index, |_| true)
+    }
+
+    /// SKILL.md and the Markdown files that a model reads for guidance, as against templates and samples.
+    pub fn documents(&self) -> impl Iterator<Item = &File> {
+        let is_read = |index: usize, file: &File| is_reference(&file.path) || self.document_graph().reach(index).is_some();
+        let is_document = move |(index, file): &(usize, &File)| {
+            *index == self.main_index || (file.is_markdown() && !is_material(&file.path) && is_read(*index, file))
+        };
+        self.own_files().filter(is_document).map(|(_, file)| file)
+    }
+}
+
+/// Whether a path is in the folder that the spec gives to documents.
+pub fn is_reference(path: &str) -> bool {
+    path.starts_with("references/") || path.starts_with("reference/")
+}
+
+/// Whether a path is a template, a sample or test data, whose links are meant for some other place.
+pub fn is_material(path: &str) -> bool {
+    let lower = path.to_ascii_lowercase();
+    let is_material_folder = |folder: &str| {
+        matches!(folder.trim_end_matches('s'), "asset" | "example" | "sample" | "fixture" | "test" | "testdata" | "eval" | "golden" | "scaffold" | "boilerplate")
+    };
+    lower.contains("template") || lower.contains(".tmpl") || paths::parent(&lower).split('/').any(is_material_folder)
+}
