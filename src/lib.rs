@@ -1,9 +1,18 @@
-//! The `skillcheck` command. The product is the command line; this crate has no other interface.
+//! The `skillcheck` command. The product is the command, so [`run`] is all that this crate exports.
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod api;
 mod base;
+mod cli;
 mod config;
+mod diagnostic;
 mod discover;
+mod fix;
+mod hosts;
+mod lint;
+mod report;
+mod rules;
+mod skill;
 mod tokens;
 
-pub fn run() -> std::process::ExitCode { std::process::ExitCode::SUCCESS }
+pub use cli::run;

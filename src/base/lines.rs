@@ -59,9 +59,15 @@ pub struct Position {
 
 impl Position {
     pub fn of(text: &str, offset: usize) -> Self {
-        let before = &text[..text.floor_char_boundary(offset)];
-        let start = before.rfind('\n').map_or(0, |at| at + 1);
-        Self { line: count(&before[..start]) + 1, column: before[start..].chars().count() + 1 }
+        Self { line: 1, column: 1 }.after(&text[..text.floor_char_boundary(offset)])
+    }
+
+    /// Where `text` ends if it starts here.
+    pub fn after(self, text: &str) -> Self {
+        match text.rfind('\n') {
+            Some(at) => Self { line: self.line + count(&text[..=at]), column: text[at + 1..].chars().count() + 1 },
+            None => Self { column: self.column + text.chars().count(), ..self },
+        }
     }
 }
 

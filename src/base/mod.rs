@@ -4,6 +4,7 @@ pub mod atomic;
 pub mod edit;
 pub mod limits;
 pub mod lines;
+pub mod parallel;
 pub mod paths;
 pub mod secrets;
 pub mod source;

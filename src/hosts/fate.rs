@@ -101,13 +101,19 @@ impl Fates {
     /// "refused by Codex and claude.ai; cut by VS Code", worst first.
     pub fn describe(&self, targets: Targets) -> String {
         let mut groups: Vec<(Fate, Vec<&str>)> = Vec::new();
-        for (target, fate) in targets.iter().map(|target| (target, self.of(target))).filter(|(_, fate)| *fate != Fate::FINE) {
+        for (target, fate) in
+            targets.iter().map(|target| (target, self.of(target))).filter(|(_, fate)| *fate != Fate::FINE)
+        {
             match groups.iter_mut().find(|(known, _)| *known == fate) {
                 Some((_, titles)) => titles.push(target.title()),
                 None => groups.push((fate, vec![target.title()])),
             }
         }
         groups.sort_by_key(|(fate, _)| std::cmp::Reverse((fate.severity, fate.outcome)));
-        groups.iter().map(|(fate, titles)| format!("{} {}", fate.what, words::list(titles))).collect::<Vec<_>>().join("; ")
+        groups
+            .iter()
+            .map(|(fate, titles)| format!("{} {}", fate.what, words::list(titles)))
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 }

@@ -88,10 +88,14 @@ pub fn first_line(body: &str) -> &str {
 pub fn model_may_invoke(skill: &Skill, host: Target) -> bool {
     match host {
         Target::Codex => skill.files.get("agents/openai.yaml").is_none_or(|file| {
-            let setting = |line: &str| line.trim().strip_prefix("allow_implicit_invocation:").map(|rest| rest.trim().starts_with("false"));
+            let setting = |line: &str| {
+                line.trim().strip_prefix("allow_implicit_invocation:").map(|rest| rest.trim().starts_with("false"))
+            };
             file.text().lines().find_map(setting) != Some(true)
         }),
-        Target::ClaudeCode | Target::VsCode | Target::CopilotCli => skill.frontmatter.flag("disable-model-invocation") != Some(true),
+        Target::ClaudeCode | Target::VsCode | Target::CopilotCli => {
+            skill.frontmatter.flag("disable-model-invocation") != Some(true)
+        }
         _ => true,
     }
 }

@@ -15,7 +15,8 @@ pub const MISSING_CONTENTS: Rule = rule!("missing-contents", Check::Skill(missin
 fn move_sections_out(skill: &Skill, measure: fn(&str) -> usize, size: impl Fn(usize) -> String) -> String {
     let text = skill.text();
     let sections = skill.main().markdown().sections(text.len());
-    let mut measured: Vec<_> = sections.iter().map(|section| (measure(&text[section.span.clone()]), section.title)).collect();
+    let mut measured: Vec<_> =
+        sections.iter().map(|section| (measure(&text[section.span.clone()]), section.title)).collect();
     measured.sort_by_key(|(amount, _)| std::cmp::Reverse(*amount));
     let largest = measured.iter().take(3).map(|(amount, title)| format!("{} ({})", quote(title), size(*amount)));
     match measured.len() {
@@ -43,9 +44,13 @@ fn body_too_many_tokens(context: &Context) -> Vec<Finding> {
     let (skill, limit, tokenizer) = (context.skill, context.settings.limits.body_tokens, context.settings.tokenizer);
     Vec::from_iter(tokenizer.count_if_over(skill.body().trim(), limit).map(|count| {
         let share = |bytes: usize| format!("{}%", bytes * 100 / skill.body().len());
-        Finding::warning(format!("the body is an estimated {} tokens, over the limit of {}", number(count), number(limit)))
-            .at(start_of_body(skill), format!("paid for on every use (counted as {})", tokenizer.name()))
-            .help(move_sections_out(skill, str::len, share))
+        Finding::warning(format!(
+            "the body is an estimated {} tokens, over the limit of {}",
+            number(count),
+            number(limit)
+        ))
+        .at(start_of_body(skill), format!("paid for on every use (counted as {})", tokenizer.name()))
+        .help(move_sections_out(skill, str::len, share))
     }))
 }
 
@@ -56,12 +61,18 @@ fn unclosed_fence(context: &Context) -> Vec<Finding> {
         let block = text[last.span.clone()].trim_end();
         let (opening, inside) = block.split_once('\n').filter(|_| matches!(last.kind, CodeKind::Fenced(_)))?;
         let (fence, language) = markdown::fence_of(opening)?;
-        let is_closed = inside.lines().next_back().and_then(markdown::fence_of).is_some_and(|(closer, rest)| closer.starts_with(fence) && rest.is_empty());
+        let is_closed = inside
+            .lines()
+            .next_back()
+            .and_then(markdown::fence_of)
+            .is_some_and(|(closer, rest)| closer.starts_with(fence) && rest.is_empty());
         if is_closed || !text[last.span.end..].trim().is_empty() {
             return None;
         }
         let help = match language {
-            "" => "close it; if this line was meant to close a block that holds other fences, fence that block with four backticks",
+            "" => {
+                "close it; if this line was meant to close a block that holds other fences, fence that block with four backticks"
+            }
             _ => "add a closing fence where the code ends",
         };
         let label = format!("the last {} read as code", words::counted(lines::count(inside), "line"));

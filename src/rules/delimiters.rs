@@ -22,7 +22,11 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
     let first = listing::first_line(text);
     let cause = match first {
         "" => "the file is empty".to_owned(),
-        _ => format!("no frontmatter (Claude Code falls back to the name {} and the description {})", quote(&skill.folder_name), quote(first)),
+        _ => format!(
+            "no frontmatter (Claude Code falls back to the name {} and the description {})",
+            quote(&skill.folder_name),
+            quote(first)
+        ),
     };
     let help = match is_skill_field(first) {
         true => "put a line of `---` above the fields and another below them",
@@ -33,7 +37,9 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
 
 fn misplaced_frontmatter(context: &Context) -> Vec<Finding> {
     let text = context.skill.text();
-    let Some(block) = context.skill.frontmatter.block.as_ref().filter(|block| block.opening.start > 0) else { return Vec::new() };
+    let Some(block) = context.skill.frontmatter.block.as_ref().filter(|block| block.opening.start > 0) else {
+        return Vec::new();
+    };
     let above = 0..block.opening.start;
     let finding = if text[above.clone()].trim().is_empty() {
         Finding::slip(fates::TEXT_ABOVE, "a blank line comes before the frontmatter")
@@ -67,7 +73,8 @@ fn malformed_delimiter(context: &Context) -> Vec<Finding> {
             .fix(holds_no_words.then(|| Fix::safe("Write `---` alone", [Edit::replace(span.clone(), "---")])));
         Some(finding)
     };
-    let opening = check("opening", &block.opening, [fates::BLANK_BEFORE_OPENER, fates::BLANK_AFTER_OPENER, fates::WRONG_OPENER]);
+    let opening =
+        check("opening", &block.opening, [fates::BLANK_BEFORE_OPENER, fates::BLANK_AFTER_OPENER, fates::WRONG_OPENER]);
     let closing = block.closing.as_ref().and_then(|span| {
         let other = if text[span.clone()].contains("---") { fates::TEXT_AFTER_CLOSER } else { fates::UNCLOSED };
         check("closing", span, [fates::BLANK_BEFORE_CLOSER, fates::BLANK_AFTER_CLOSER, other])

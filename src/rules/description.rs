@@ -22,11 +22,20 @@ fn missing_description(context: &Context) -> Vec<Finding> {
     let finding = match frontmatter.entry(KEY) {
         None if frontmatter.is_complete() && keys::misspelling_of(frontmatter, KEY).is_none() => {
             let fallback = quote(listing::first_line(skill.body()));
-            let note = if context.targets.contains(Target::ClaudeCode) { format!(" (Claude Code falls back to {fallback})") } else { String::new() };
+            let note = if context.targets.contains(Target::ClaudeCode) {
+                format!(" (Claude Code falls back to {fallback})")
+            } else {
+                String::new()
+            };
             Finding::slip(fates::NO_DESCRIPTION, format!("`description` is missing{note}"))
         }
-        Some(entry) if entry.value.text().is_some() && frontmatter.text(KEY).is_none() && yaml::cut_by_comment(skill.text(), entry).is_none() => {
-            let fates = if entry.value.kind() == Type::Null { fates::NULL_DESCRIPTION } else { fates::EMPTY_DESCRIPTION };
+        Some(entry)
+            if entry.value.text().is_some()
+                && frontmatter.text(KEY).is_none()
+                && yaml::cut_by_comment(skill.text(), entry).is_none() =>
+        {
+            let fates =
+                if entry.value.kind() == Type::Null { fates::NULL_DESCRIPTION } else { fates::EMPTY_DESCRIPTION };
             Finding::slip(fates, "`description` is empty")
         }
         _ => return Vec::new(),
@@ -42,13 +51,25 @@ fn description_too_long(context: &Context) -> Vec<Finding> {
     }
     let finding = if length > limit {
         let is_cut = |host| if Entry::of(context.skill, host).cut > 0 { fates::CUT } else { fates::OK };
-        let fates = fates::LONG_DESCRIPTION.with(Target::Codex, is_cut(Target::Codex)).with(Target::VsCode, is_cut(Target::VsCode));
-        Finding::slip(fates, format!("the description is {} characters, over the limit of {}", number(length), number(limit)))
-            .help(format!("cut {}; details belong in the body", words::counted(length - limit, "character")))
+        let fates = fates::LONG_DESCRIPTION
+            .with(Target::Codex, is_cut(Target::Codex))
+            .with(Target::VsCode, is_cut(Target::VsCode));
+        Finding::slip(
+            fates,
+            format!("the description is {} characters, over the limit of {}", number(length), number(limit)),
+        )
+        .help(format!("cut {}; details belong in the body", words::counted(length - limit, "character")))
     } else {
         let fates = Fates::only(Target::Spec, fates::INVALID).with_all(Targets::UPLOADS, fates::RISK);
-        Finding::slip(fates, format!("with the blanks at its ends, the description is {} characters, over the limit of {}", number(whole), number(limit)))
-            .help("remove them; after `>` or `|`, a `-` drops the last line end")
+        Finding::slip(
+            fates,
+            format!(
+                "with the blanks at its ends, the description is {} characters, over the limit of {}",
+                number(whole),
+                number(limit)
+            ),
+        )
+        .help("remove them; after `>` or `|`, a `-` drops the last line end")
     };
     vec![finding.at(context.value_span(KEY), "")]
 }
@@ -62,16 +83,25 @@ fn description_cut(context: &Context) -> Vec<Finding> {
     }
     let vs_code_alone = description.chars().count() <= limits::DESCRIPTION;
     let hosts = [Some(Target::ClaudeCode), vs_code_alone.then_some(Target::VsCode)];
-    let cut = hosts.into_iter().flatten().map(|host| (host, Entry::of(context.skill, host))).filter(|(_, entry)| entry.is_listed && entry.cut > 0);
+    let cut = hosts
+        .into_iter()
+        .flatten()
+        .map(|host| (host, Entry::of(context.skill, host)))
+        .filter(|(_, entry)| entry.is_listed && entry.cut > 0);
     let findings = cut.map(|(host, entry)| {
         let (what, limit) = match (host, occasions) {
             (Target::VsCode, _) => ("the description is", format!("{} UTF-16 units", number(limits::DESCRIPTION))),
-            (_, Some(_)) => ("`description` and `when_to_use` are", format!("{} characters", number(limits::CLAUDE_CODE_ENTRY))),
+            (_, Some(_)) => {
+                ("`description` and `when_to_use` are", format!("{} characters", number(limits::CLAUDE_CODE_ENTRY)))
+            }
             (_, None) => ("the description is", format!("{} characters", number(limits::CLAUDE_CODE_ENTRY))),
         };
         Finding::on_hosts(Fates::only(host, fates::CUT), format!("{what} over the {limit} of a listing entry"))
             .at(context.value_span(KEY), "")
-            .help(format!("the model never sees the last {}; shorten it, and put the main occasion first", words::counted(entry.cut, "character")))
+            .help(format!(
+                "the model never sees the last {}; shorten it, and put the main occasion first",
+                words::counted(entry.cut, "character")
+            ))
     });
     findings.collect()
 }
@@ -80,10 +110,16 @@ fn tag_in_description(context: &Context) -> Vec<Finding> {
     let Some(node) = context.skill.frontmatter.get(KEY) else { return Vec::new() };
     let text = node.text().unwrap_or_default();
     let looks_like_tag = |at: &usize| text[at + 1..].starts_with(|c: char| c.is_alphabetic() || c == '/');
-    let tag = text.match_indices('<').map(|(at, _)| at).find(looks_like_tag).and_then(|at| listing::find_brackets(&text[at..]));
+    let tag = text
+        .match_indices('<')
+        .map(|(at, _)| at)
+        .find(looks_like_tag)
+        .and_then(|at| listing::find_brackets(&text[at..]));
     let (found, fates, noun) = match (tag, listing::find_brackets(text)) {
         (Some(tag), _) => (tag, fates::TAG_IN_DESCRIPTION, "the tag"),
-        (None, Some(brackets)) => (brackets, fates::TAG_IN_DESCRIPTION.with_all(Targets::UPLOADS, fates::RISK), "angle brackets around"),
+        (None, Some(brackets)) => {
+            (brackets, fates::TAG_IN_DESCRIPTION.with_all(Targets::UPLOADS, fates::RISK), "angle brackets around")
+        }
         (None, None) => return Vec::new(),
     };
     let finding = Finding::on_hosts(fates, format!("the description has {noun} {}", quote(found)));
@@ -93,13 +129,25 @@ fn tag_in_description(context: &Context) -> Vec<Finding> {
 /// Only the skill speaking of itself, or to its user. "Use when you need to" speaks to the model, which is right.
 fn point_of_view(context: &Context) -> Vec<Finding> {
     const OPENINGS: [&str; 12] = [
-        "I can ", "I will ", "I'll ", "I’ll ", "I help ", "I am a", "I'm a", "I’m a", "We help ", "You can use this", "You are a", "You're a",
+        "I can ",
+        "I will ",
+        "I'll ",
+        "I’ll ",
+        "I help ",
+        "I am a",
+        "I'm a",
+        "I’m a",
+        "We help ",
+        "You can use this",
+        "You are a",
+        "You're a",
     ];
     let Some(node) = context.skill.frontmatter.get(KEY) else { return Vec::new() };
     let text = node.text().unwrap_or_default().trim_start();
     // After a quotation mark or a colon, the words may be the user's.
     let own_words = text.split(['"', '“', '「', ':', '‘']).next().unwrap_or(text).split(" '").next().unwrap_or(text);
-    let found = own_words.split(". ").find_map(|sentence| OPENINGS.into_iter().find(|opening| sentence.starts_with(opening)));
+    let found =
+        own_words.split(". ").find_map(|sentence| OPENINGS.into_iter().find(|opening| sentence.starts_with(opening)));
     Vec::from_iter(found.filter(|_| may_be_picked(context)).map(|opening| {
         let person = if opening.starts_with('Y') { "second" } else { "first" };
         Finding::warning(format!("the description is in the {person} person"))
@@ -111,7 +159,8 @@ fn point_of_view(context: &Context) -> Vec<Finding> {
 /// Whether the description has a job to do. An author who turns the model's choice off has said that it has none.
 fn may_be_picked(context: &Context) -> bool {
     let is_off = |host| !listing::model_may_invoke(context.skill, host);
-    let is_off_for_codex = || context.targets.iter().all(|target| matches!(target, Target::Codex | Target::Spec)) && is_off(Target::Codex);
+    let is_off_for_codex =
+        || context.targets.iter().all(|target| matches!(target, Target::Codex | Target::Spec)) && is_off(Target::Codex);
     !is_off(Target::ClaudeCode) && !is_off_for_codex()
 }
 
@@ -129,6 +178,7 @@ fn missing_when_to_use(context: &Context) -> Vec<Finding> {
         true => "only Claude Code reads `when_to_use`; move the occasions into the description",
         false => "add the requests or situations that call for it, such as \"Use when the user asks to…\"",
     };
-    let finding = Finding::on_hosts(Fates::FINE, "the description does not say when to use the skill").at_least(Severity::Warning);
+    let finding = Finding::on_hosts(Fates::FINE, "the description does not say when to use the skill")
+        .at_least(Severity::Warning);
     vec![finding.at(context.value_span(KEY), "all that the model sees when it picks a skill").help(help)]
 }

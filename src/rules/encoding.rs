@@ -22,7 +22,13 @@ fn unread<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a Unrea
         Some((file.path.as_str(), why))
     });
     // An archive with no skill file has a stand-in for one, with no cause.
-    skill.files.unread.iter().map(|(path, why)| (path.as_str(), why)).chain(files).filter(|(_, why)| !why.cause.is_empty())
+    skill
+        .files
+        .unread
+        .iter()
+        .map(|(path, why)| (path.as_str(), why))
+        .chain(files)
+        .filter(|(_, why)| !why.cause.is_empty())
 }
 
 fn unreadable_file(context: &Context) -> Vec<Finding> {
@@ -30,10 +36,13 @@ fn unreadable_file(context: &Context) -> Vec<Finding> {
         let is_dangling = context.skill.locate(path).is_symlink() && !context.skill.locate(path).exists();
         let cause = if is_dangling { "it is a symlink that leads nowhere" } else { &why.cause };
         let is_whole = path.is_empty() || path == context.skill.main().path;
-        Finding::on_hosts(if is_whole { fates::UNREADABLE } else { fates::NOT_CHECKED }, format!("cannot be read: {cause}"))
-            .at_least(Severity::Error)
-            .in_file(path)
-            .help("make it a regular, readable file, or remove it")
+        Finding::on_hosts(
+            if is_whole { fates::UNREADABLE } else { fates::NOT_CHECKED },
+            format!("cannot be read: {cause}"),
+        )
+        .at_least(Severity::Error)
+        .in_file(path)
+        .help("make it a regular, readable file, or remove it")
     };
     unread(context).filter(|(_, why)| !why.is_over_limit).map(finding).collect()
 }
@@ -46,13 +55,16 @@ fn limit_exceeded(context: &Context) -> Vec<Finding> {
             .help("no real skill comes near this limit; make it smaller, or leave it out with .skillignore")
     };
     let too_large = unread(context).filter(|(_, why)| why.is_over_limit);
-    let files = too_large.map(|(path, why)| refusal(if path.is_empty() { "the skill" } else { "the file" }, &why.cause).in_file(path));
-    let frontmatter = skill.frontmatter.over_limit.iter().map(|cause| refusal("the frontmatter", cause).at(context.first_line(), ""));
+    let files = too_large
+        .map(|(path, why)| refusal(if path.is_empty() { "the skill" } else { "the file" }, &why.cause).in_file(path));
+    let frontmatter =
+        skill.frontmatter.over_limit.iter().map(|cause| refusal("the frontmatter", cause).at(context.first_line(), ""));
     let is_long = |text: &str| text.len() > limits::REFERENCES_PER_FILE * "[]()".len();
     let crowded = skill.own_files().map(|(_, file)| file).filter(|file| {
         file.is_markdown() && is_long(file.text()) && file.text().matches("](").count() > limits::REFERENCES_PER_FILE
     });
-    let cause = || format!("the file has over {} links, skillcheck's limit", words::number(limits::REFERENCES_PER_FILE));
+    let cause =
+        || format!("the file has over {} links, skillcheck's limit", words::number(limits::REFERENCES_PER_FILE));
     files.chain(frontmatter).chain(crowded.map(|file| refusal("the last link", &cause()).in_file(&file.path))).collect()
 }
 
@@ -61,7 +73,8 @@ fn save_as_utf8(title: &str) -> Fix {
 }
 
 fn invalid_encoding(context: &Context) -> Vec<Finding> {
-    let documents = context.skill.own_files().filter(|(index, file)| *index == context.skill.main_index || file.is_markdown());
+    let documents =
+        context.skill.own_files().filter(|(index, file)| *index == context.skill.main_index || file.is_markdown());
     let findings = documents.filter_map(|(index, file)| {
         let source = file.source().ok()?;
         let new = |fates, cause: &str| match index == context.skill.main_index {
@@ -81,7 +94,8 @@ fn invalid_encoding(context: &Context) -> Vec<Finding> {
 }
 
 fn byte_order_mark(context: &Context) -> Vec<Finding> {
-    let marked = context.skill.main().source().ok().filter(|source| source.has_bom && source.encoding != Encoding::Utf16);
+    let marked =
+        context.skill.main().source().ok().filter(|source| source.has_bom && source.encoding != Encoding::Utf16);
     Vec::from_iter(marked.map(|source| {
         Finding::slip(fates::BYTE_ORDER_MARK, "an invisible byte-order mark starts the file")
             .at(context.first_line(), "the mark comes before this")
@@ -100,11 +114,12 @@ fn line_endings(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     if has_lone_carriage_returns(text) {
         let returns = text.match_indices('\r').map(|(at, _)| at);
-        let edits = returns.filter(|at| !text[at + 1..].starts_with('\n')).map(|at| {
-            Edit::replace(at..at + 1, if text[at + 1..].starts_with("\r\n") { "" } else { "\n" })
-        });
+        let edits = returns
+            .filter(|at| !text[at + 1..].starts_with('\n'))
+            .map(|at| Edit::replace(at..at + 1, if text[at + 1..].starts_with("\r\n") { "" } else { "\n" }));
         let finding = Finding::slip(fates::LONE_CR, "lines end in a carriage return alone").at(0..3, "");
-        findings.push(finding.help("save the file with LF or CRLF line ends").fix(Fix::safe("Use LF line ends", edits)));
+        findings
+            .push(finding.help("save the file with LF or CRLF line ends").fix(Fix::safe("Use LF line ends", edits)));
     } else if lines::ending(text) == "\r\n" {
         // Silent in `lint`; `hosts` shows where the effect is not known.
         findings.push(Finding::on_hosts(fates::CRLF, "lines end in CRLF"));

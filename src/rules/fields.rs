@@ -15,7 +15,10 @@ pub const INVALID_METADATA: Rule = rule!("invalid-metadata", Check::Skill(invali
 /// Quotes a value that is written on one line, so that YAML reads it as the text it shows.
 pub fn quoting(text: &str, node: &Node) -> Option<Edit> {
     let typed = &text[node.span.clone()];
-    let is_quotable = matches!(node.style, Style::Plain | Style::Flow) && !node.is_decorated && !typed.is_empty() && !typed.contains('\n');
+    let is_quotable = matches!(node.style, Style::Plain | Style::Flow)
+        && !node.is_decorated
+        && !typed.is_empty()
+        && !typed.contains('\n');
     is_quotable.then(|| Edit::replace(node.span.clone(), yaml::quoted(typed)))
 }
 
@@ -36,7 +39,11 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
             // A list in brackets is `unsupported-yaml`'s finding.
             ("allowed-tools", Type::List) if entry.value.style == Style::Block => {
                 let finding = Finding::on_hosts(fates::TOOLS_AS_LIST, "`allowed-tools` is a list");
-                return Some(finding.at(entry.key.span.clone(), "").help("write the tools as one string, with spaces between them"));
+                return Some(
+                    finding
+                        .at(entry.key.span.clone(), "")
+                        .help("write the tools as one string, with spaces between them"),
+                );
             }
             (_, Type::Map) if key.shape == Shape::TextOrList => Finding::warning(cause),
             ("license", _) if is_collection => Finding::on_hosts(spec_only(&entry.value), cause),
@@ -59,7 +66,8 @@ fn invalid_compatibility(context: &Context) -> Vec<Finding> {
     let Some(text) = context.skill.frontmatter.get("compatibility").and_then(Node::text) else { return Vec::new() };
     let (length, limit) = (text.chars().count(), limits::COMPATIBILITY);
     let finding = match length {
-        0 => Finding::on_hosts(Fates::only(Target::Spec, fates::OFF_SPEC), "`compatibility` is empty").help("remove the key"),
+        0 => Finding::on_hosts(Fates::only(Target::Spec, fates::OFF_SPEC), "`compatibility` is empty")
+            .help("remove the key"),
         _ if length > limit => {
             let fates = fates::BAD_COMPATIBILITY.with_all(Targets::UPLOADS, fates::REFUSED);
             Finding::slip(fates, format!("`compatibility` is {} characters, over the limit of {limit}", number(length)))
@@ -73,11 +81,13 @@ fn invalid_compatibility(context: &Context) -> Vec<Finding> {
 fn invalid_metadata(context: &Context) -> Vec<Finding> {
     let Some(metadata) = context.skill.frontmatter.get("metadata") else { return Vec::new() };
     if !matches!(metadata.kind(), Type::Map | Type::Null | Type::Unreadable) {
-        let finding = Finding::slip(fates::METADATA_NOT_MAP, format!("`metadata` is {}, not a map", metadata.kind().noun()));
+        let finding =
+            Finding::slip(fates::METADATA_NOT_MAP, format!("`metadata` is {}, not a map", metadata.kind().noun()));
         return vec![finding.at(context.value_span("metadata"), "").help("write indented `key: value` lines below it")];
     }
     // A number or boolean is read as text by every parser that wants text, so only collections are a fault.
-    let nested: Vec<&Entry> = metadata.entries().iter().filter(|entry| matches!(entry.value.kind(), Type::List | Type::Map)).collect();
+    let nested: Vec<&Entry> =
+        metadata.entries().iter().filter(|entry| matches!(entry.value.kind(), Type::List | Type::Map)).collect();
     let Some(first) = nested.first() else { return Vec::new() };
     let breaks_codex = nested.iter().any(|entry| entry.name() == "short-description");
     let is_reported_as_flow = metadata.descendants().iter().any(|node| node.style == Style::Flow);

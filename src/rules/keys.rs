@@ -22,7 +22,10 @@ fn meant(frontmatter: &Frontmatter, entry: &Entry) -> Option<&'static str> {
         return None;
     }
     // These are words in their own right, which other tools use for other things.
-    let is_own_word = matches!(typed, "agents" | "mode" | "models" | "path" | "content" | "contexts" | "books" | "names" | "game" | "hook" | "same");
+    let is_own_word = matches!(
+        typed,
+        "agents" | "mode" | "models" | "path" | "content" | "contexts" | "books" | "names" | "game" | "hook" | "same"
+    );
     let key = words::nearest(typed, KEYS.iter().map(|key| key.name)).filter(|_| !is_own_word)?;
     frontmatter.get(key).is_none().then_some(key)
 }
@@ -37,7 +40,8 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
     let findings = frontmatter.entries.iter().filter_map(|entry| {
         let key = meant(frontmatter, entry)?;
         let readers = keys::find(key)?.readers;
-        let real_readers = fates::EXTRA_KEY.hosts(|target, fate| readers.contains(target) && target != Target::Spec && fate == fates::OK);
+        let real_readers = fates::EXTRA_KEY
+            .hosts(|target, fate| readers.contains(target) && target != Target::Spec && fate == fates::OK);
         // One cause, one finding: this one stands for the missing field too.
         let fates = match key {
             "name" => fates::NO_NAME,
@@ -65,8 +69,12 @@ fn unknown_key(context: &Context) -> Vec<Finding> {
         true => format!("move {them} under `metadata`, or let `--adapt` do so in the archive alone"),
         false => format!("move {them} under `metadata`"),
     };
-    let finding = Finding::slip(fates::EXTRA_KEY, format!("no host reads {names}")).at(first.key.span.clone(), "").help(help);
-    vec![finding.fix(move_under_metadata(context.skill, &unknown).map(|edits| Fix::risky("Move under `metadata`", edits)))]
+    let finding =
+        Finding::slip(fates::EXTRA_KEY, format!("no host reads {names}")).at(first.key.span.clone(), "").help(help);
+    vec![
+        finding
+            .fix(move_under_metadata(context.skill, &unknown).map(|edits| Fix::risky("Move under `metadata`", edits))),
+    ]
 }
 
 /// Moves whole lines, comments and all. Only scalars can go, as `metadata` holds text.
@@ -85,13 +93,22 @@ fn move_under_metadata(skill: &Skill, entries: &[&Entry]) -> Option<Vec<Edit>> {
     let mut edits = Vec::new();
     for entry in entries {
         let is_taken = frontmatter.get("metadata").is_some_and(|metadata| metadata.get(entry.name()).is_some());
-        if !frontmatter.slips.is_empty() || is_taken || !starts_line(entry) || entry.value.text().is_none() || entry.value.is_decorated {
+        if !frontmatter.slips.is_empty()
+            || is_taken
+            || !starts_line(entry)
+            || entry.value.text().is_none()
+            || entry.value.is_decorated
+        {
             return None;
         }
         let span = lines_of(entry);
         let quoting = fields::quoting(text, &entry.value).filter(|_| entry.value.kind() != Type::Text);
         let written = edit::apply(&text[..span.end], quoting.iter().chain([&Edit::delete(0..span.start)]));
-        moved.extend(written.split_inclusive('\n').map(|line| " ".repeat(if line.trim().is_empty() { 0 } else { margin }) + line));
+        moved.extend(
+            written
+                .split_inclusive('\n')
+                .map(|line| " ".repeat(if line.trim().is_empty() { 0 } else { margin }) + line),
+        );
         edits.push(Edit::delete(span));
     }
     edits.push(Edit::insert(place, moved));
@@ -100,7 +117,10 @@ fn move_under_metadata(skill: &Skill, entries: &[&Entry]) -> Option<Vec<Edit>> {
 
 fn unsupported_key(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
-    let host_keys = frontmatter.entries.iter().filter(|entry| keys::is_read_by_some_host(entry.name()) && !keys::is_in_spec(entry.name()));
+    let host_keys = frontmatter
+        .entries
+        .iter()
+        .filter(|entry| keys::is_read_by_some_host(entry.name()) && !keys::is_in_spec(entry.name()));
     let findings = host_keys.map(|entry| {
         let key = keys::find(entry.name());
         let readers = key.map_or(Target::ClaudeCode.into(), |key| key.readers);

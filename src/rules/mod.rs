@@ -10,6 +10,7 @@ mod encoding;
 mod fields;
 mod finding;
 mod keys;
+mod likeness;
 mod links;
 mod manifests;
 mod name;
@@ -179,7 +180,10 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
             archive::ARCHIVE_LAYOUT,
         ],
     ),
-    ("Safety", &[safety::EXPOSED_SECRET, safety::INVISIBLE_CHARACTER, safety::PIPED_DOWNLOAD, safety::SYMLINK_OUTSIDE_SKILL]),
+    (
+        "Safety",
+        &[safety::EXPOSED_SECRET, safety::INVISIBLE_CHARACTER, safety::PIPED_DOWNLOAD, safety::SYMLINK_OUTSIDE_SKILL],
+    ),
     ("skillcheck", &[UNUSED_SUPPRESSION]),
 ];
 
@@ -193,6 +197,11 @@ pub fn names() -> Vec<&'static str> {
 
 pub fn find(name: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.name == name)
+}
+
+/// A few faults get a finding each; many are one cause, and share one.
+fn in_groups<T>(faults: &[T]) -> impl Iterator<Item = &[T]> {
+    faults.chunks(if faults.len() > 3 { faults.len() } else { 1 })
 }
 
 impl Rule {
@@ -217,16 +226,23 @@ impl Context<'_> {
         self.skill.frontmatter.entry(key).map_or(self.first_line(), |entry| {
             let line = lines::around(self.skill.text(), entry.key.span.start);
             let value = &entry.value.span;
-            if value.is_empty() || !line.contains(&value.start) { entry.key.span.clone() } else { value.start..value.end.min(line.end) }
+            if value.is_empty() || !line.contains(&value.start) {
+                entry.key.span.clone()
+            } else {
+                value.start..value.end.min(line.end)
+            }
         })
     }
 
     /// Where `part` is written in `node`; the node's start, if quoting or folding hides it.
     fn span_in(&self, node: &Node, part: &str) -> Range<usize> {
-        let (text, span) = (self.skill.text(), &node.span);
-        match text[span.clone()].find(part) {
-            Some(at) => span.start + at..span.start + at + part.len(),
-            None => span.start..span.end.min(lines::around(text, span.start).end).max(span.start),
-        }
+        let found = self.skill.text()[node.span.clone()].find(part).map(|at| node.span.start + at);
+        found.map_or_else(|| self.start_of(node), |at| at..at + part.len())
+    }
+
+    /// The first line of `node`.
+    fn start_of(&self, node: &Node) -> Range<usize> {
+        let span = &node.span;
+        span.start..span.end.min(lines::around(self.skill.text(), span.start).end).max(span.start)
     }
 }

@@ -52,8 +52,11 @@ fn as_yaml(name: &str) -> String {
 /// Only a rename that leaves nothing to complain about is offered.
 fn rename_to_folder(context: &Context) -> Option<Fix> {
     let folder = &context.skill.folder_name;
-    let node = context.skill.frontmatter.get("name").filter(|node| matches!(node.style, Style::Plain | Style::Quoted))?;
-    is_portable(folder).then(|| Fix::risky(format!("Rename the skill to `{folder}`"), [Edit::replace(node.span.clone(), as_yaml(folder))]))
+    let node =
+        context.skill.frontmatter.get("name").filter(|node| matches!(node.style, Style::Plain | Style::Quoted))?;
+    is_portable(folder).then(|| {
+        Fix::risky(format!("Rename the skill to `{folder}`"), [Edit::replace(node.span.clone(), as_yaml(folder))])
+    })
 }
 
 fn missing_name(context: &Context) -> Vec<Finding> {
@@ -96,7 +99,10 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
     let fates = Fates::only(Target::Spec, when(!fits_spec, fates::INVALID))
         .with_all(Targets::UPLOADS, if only("-") && name.to_lowercase() == name { fates::RISK } else { fates::REFUSED })
         .with(Target::ClaudeCode, when(names::is_refused(name), Fate::altered("not usable as a command in")))
-        .with(Target::Gemini, when(name.contains([':', '/', '\\', '<', '>', '*', '?', '"', '|']), Fate::altered("renamed by")))
+        .with(
+            Target::Gemini,
+            when(name.contains([':', '/', '\\', '<', '>', '*', '?', '"', '|']), Fate::altered("renamed by")),
+        )
         .with(Target::NpxSkills, when(!name.is_ascii(), Fate::altered("installed under a mangled name by")))
         .with(Target::CopilotCli, if name.is_ascii() { when(!only("-_. "), fates::UNK) } else { fates::REFUSED });
     let help = match valid.is_ascii() && !valid.is_empty() {
@@ -110,15 +116,20 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
 fn name_too_long(context: &Context) -> Vec<Finding> {
     let length = context.skill.frontmatter.text("name").map_or(0, |name| name.chars().count());
     Vec::from_iter((length > limits::NAME).then(|| {
-        Finding::slip(fates::LONG_NAME, format!("the name is {} characters, over the limit of {}", number(length), limits::NAME))
-            .at(context.value_span("name"), "")
-            .help("shorten it, and rename the folder to match")
+        Finding::slip(
+            fates::LONG_NAME,
+            format!("the name is {} characters, over the limit of {}", number(length), limits::NAME),
+        )
+        .at(context.value_span("name"), "")
+        .help("shorten it, and rename the folder to match")
     }))
 }
 
 fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
     let (skill, folder) = (context.skill, context.skill.folder_name.as_str());
-    let Some(name) = skill.frontmatter.text("name").filter(|name| normal(name) != normal(folder)) else { return Vec::new() };
+    let Some(name) = skill.frontmatter.text("name").filter(|name| normal(name) != normal(folder)) else {
+        return Vec::new();
+    };
     let mut fates = fates::NAME_NOT_FOLDER;
     // `My Skill` in `my-skill` is one fault, which `invalid-name` reports.
     if kebab_case(name) == normal(folder) {
@@ -126,12 +137,20 @@ fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
     }
     match &skill.layout {
         // `pack` names the folder after the skill, but an archive's is fixed.
-        Some(layout) if !layout.folder.is_empty() && !layout.folder.contains('/') => fates = fates.with_all(Targets::UPLOADS, fates::RISK),
+        Some(layout) if !layout.folder.is_empty() && !layout.folder.contains('/') => {
+            fates = fates.with_all(Targets::UPLOADS, fates::RISK)
+        }
         None if skill.root.kind == Kind::Folder => {}
         _ => return Vec::new(),
     }
-    let finding = Finding::on_hosts(fates, format!("the name {} differs from the folder's, {}", quote(name), quote(folder)));
-    vec![finding.at(context.value_span("name"), "").help("rename one of them to match the other").fix(rename_to_folder(context))]
+    let finding =
+        Finding::on_hosts(fates, format!("the name {} differs from the folder's, {}", quote(name), quote(folder)));
+    vec![
+        finding
+            .at(context.value_span("name"), "")
+            .help("rename one of them to match the other")
+            .fix(rename_to_folder(context)),
+    ]
 }
 
 fn reserved_name(context: &Context) -> Vec<Finding> {
@@ -144,10 +163,26 @@ fn reserved_name(context: &Context) -> Vec<Finding> {
 }
 
 fn vague_name(context: &Context) -> Vec<Finding> {
-    const VAGUE: [&str; 12] =
-        ["helper", "helpers", "util", "utils", "tool", "tools", "documents", "data", "files", "misc", "skill", "my-skill"];
+    const VAGUE: [&str; 12] = [
+        "helper",
+        "helpers",
+        "util",
+        "utils",
+        "tool",
+        "tools",
+        "documents",
+        "data",
+        "files",
+        "misc",
+        "skill",
+        "my-skill",
+    ];
     // A plugin's name comes before its skills', and may say all that is needed.
-    let name = context.skill.frontmatter.text("name").filter(|name| VAGUE.contains(name) && context.skill.root.place.plugin.is_none());
+    let name = context
+        .skill
+        .frontmatter
+        .text("name")
+        .filter(|name| VAGUE.contains(name) && context.skill.root.place.plugin.is_none());
     Vec::from_iter(name.map(|name| {
         Finding::warning(format!("the name {} does not say what the skill is for", quote(name)))
             .at(context.value_span("name"), "")
@@ -158,14 +193,19 @@ fn vague_name(context: &Context) -> Vec<Finding> {
 fn shadowed_command(context: &Context) -> Vec<Finding> {
     let (skill, name) = (context.skill, context.skill.name());
     // A plugin's skills are `/plugin:name`.
-    let is_command = skill.root.place.plugin.is_none() && skill.frontmatter.flag("user-invocable") != Some(false) && names::is_command(name);
+    let is_command = skill.root.place.plugin.is_none()
+        && skill.frontmatter.flag("user-invocable") != Some(false)
+        && names::is_command(name);
     Vec::from_iter(is_command.then(|| {
         let what = match names::COMMAND_ALIASES.contains(&name) {
             true => "typing it runs the built-in one in",
             false => "the built-in one is hidden in",
         };
-        Finding::on_hosts(Fates::only(Target::ClaudeCode, Fate::advice(what)), format!("`/{name}` is also a built-in command"))
-            .at(context.value_span("name"), "")
-            .help("give the skill and its folder a more specific name, unless you mean to replace the command")
+        Finding::on_hosts(
+            Fates::only(Target::ClaudeCode, Fate::advice(what)),
+            format!("`/{name}` is also a built-in command"),
+        )
+        .at(context.value_span("name"), "")
+        .help("give the skill and its folder a more specific name, unless you mean to replace the command")
     }))
 }

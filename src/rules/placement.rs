@@ -19,7 +19,9 @@ fn skill_file_name(context: &Context) -> Vec<Finding> {
     }
     let fates = if name.eq_ignore_ascii_case(SKILL_FILE) { fates::FILE_NAME_CASE } else { fates::FILE_NAME };
     let finding = Finding::slip(fates, format!("the file is named {}, not `{SKILL_FILE}`", quote(name)))
-        .help(format!("rename it; in git, use `git mv {name} {SKILL_FILE}`, which also works where the disk ignores case"))
+        .help(format!(
+            "rename it; in git, use `git mv {name} {SKILL_FILE}`, which also works where the disk ignores case"
+        ))
         .fix(Fix { title: format!("Rename to {SKILL_FILE}"), is_safe: true, change: Change::Rename(SKILL_FILE) });
     vec![finding]
 }
@@ -40,8 +42,10 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     if let Some(below) = below.filter(|below| *below == "." || depth > 1) {
         let too_deep_for_codex = if depth > limits::CODEX_DEPTH { fates::DROPPED } else { fates::OK };
         findings.push(match below {
-            "." => Finding::on_hosts(Fates::only(Target::ClaudeCode, fates::DROPPED), "the skill has no folder of its own")
-                .help("move it into a folder that has the skill's name"),
+            "." => {
+                Finding::on_hosts(Fates::only(Target::ClaudeCode, fates::DROPPED), "the skill has no folder of its own")
+                    .help("move it into a folder that has the skill's name")
+            }
             _ => Finding::on_hosts(
                 fates::IN_CATEGORY_FOLDER.with(Target::Codex, too_deep_for_codex),
                 format!("{} is {depth} folders below the skills folder, too deep", quote(below)),
@@ -52,14 +56,23 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
             }),
         });
     } else if below.is_some() && folder.starts_with('.') {
-        findings.push(Finding::on_hosts(fates::IN_DOT_FOLDER, "the skill's folder starts with a dot").help("rename the folder"));
+        findings.push(
+            Finding::on_hosts(fates::IN_DOT_FOLDER, "the skill's folder starts with a dot").help("rename the folder"),
+        );
     }
-    if skill.root.kind == Kind::Folder && place.plugin.is_none() && (names::is_reserved_folder(folder) || names::is_refused(folder)) {
+    if skill.root.kind == Kind::Folder
+        && place.plugin.is_none()
+        && (names::is_reserved_folder(folder) || names::is_refused(folder))
+    {
         let cause = format!("the folder name {} is reserved, or holds a character that is not allowed", quote(folder));
-        findings.push(Finding::on_hosts(Fates::only(Target::ClaudeCode, fates::DROPPED), cause).help("rename the folder"));
+        findings
+            .push(Finding::on_hosts(Fates::only(Target::ClaudeCode, fates::DROPPED), cause).help("rename the folder"));
     }
     if skill.root.behind_link {
-        findings.push(Finding::on_hosts(fates::LINKED_FOLDER, "the skill's folder is a symlink").help("put the folder itself here"));
+        findings.push(
+            Finding::on_hosts(fates::LINKED_FOLDER, "the skill's folder is a symlink")
+                .help("put the folder itself here"),
+        );
     }
     findings
 }

@@ -23,28 +23,46 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
     let finding = |slip: &Slip| {
         let key = quote(&slip.key);
         let (cause, label, help) = match &slip.kind {
-            SlipKind::Colon => (format!("{key} has a colon that is not in quotes"), "YAML reads this as the end of a key", QUOTE_IT),
+            SlipKind::Colon => {
+                (format!("{key} has a colon that is not in quotes"), "YAML reads this as the end of a key", QUOTE_IT)
+            }
             SlipKind::Leading(first) => {
                 let first = if *first == '`' { "a backtick".to_owned() } else { format!("`{first}`") };
                 (format!("{key} starts with {first} and is not in quotes"), "special at the start of a value", QUOTE_IT)
             }
-            SlipKind::TextAfterQuote => (format!("{key} goes on after its closing quote"), "YAML ends the value here", QUOTE_IT),
-            SlipKind::UnclosedQuote => (format!("{key} opens a quote and never closes it"), "opened here", "close the quote"),
-            SlipKind::BadEscape => {
-                (format!("{key} has a backslash in double quotes"), "YAML reads an escape here", "use single quotes, or double the backslash")
+            SlipKind::TextAfterQuote => {
+                (format!("{key} goes on after its closing quote"), "YAML ends the value here", QUOTE_IT)
             }
-            SlipKind::Unindented => {
-                (format!("{key} goes on in a line that is not indented"), "YAML expects a key here", "indent this line by two spaces")
+            SlipKind::UnclosedQuote => {
+                (format!("{key} opens a quote and never closes it"), "opened here", "close the quote")
             }
-            SlipKind::Tab => (format!("{key} is indented with a tab"), "YAML allows only spaces here", "indent with spaces"),
-            SlipKind::NoSpaceAfterColon => (format!("{key} has no space after its colon"), "", "add a space after the colon"),
+            SlipKind::BadEscape => (
+                format!("{key} has a backslash in double quotes"),
+                "YAML reads an escape here",
+                "use single quotes, or double the backslash",
+            ),
+            SlipKind::Unindented => (
+                format!("{key} goes on in a line that is not indented"),
+                "YAML expects a key here",
+                "indent this line by two spaces",
+            ),
+            SlipKind::Tab => {
+                (format!("{key} is indented with a tab"), "YAML allows only spaces here", "indent with spaces")
+            }
+            SlipKind::NoSpaceAfterColon => {
+                (format!("{key} has no space after its colon"), "", "add a space after the colon")
+            }
             SlipKind::Other(message) => (
                 format!("the frontmatter is not valid YAML: {message}"),
                 "",
                 "write each field as `key: value`, indent with spaces, and quote values that hold punctuation",
             ),
         };
-        let title = if help == QUOTE_IT || slip.kind == SlipKind::BadEscape { "Quote the value" } else { "Correct the spacing" };
+        let title = if help == QUOTE_IT || slip.kind == SlipKind::BadEscape {
+            "Quote the value"
+        } else {
+            "Correct the spacing"
+        };
         Finding::slip(reading::of_slip(context.skill, slip), cause)
             .at(slip.span.clone(), label)
             .help(help)
@@ -62,7 +80,10 @@ pub fn cut_by_comment(text: &str, Entry { key, value }: &Entry) -> Option<(std::
     let end = if kept.is_empty() { key.span.end + 1 } else { value.span.end };
     let rest = text.get(end..lines::around(text, end).end)?.trim_end();
     let lost = rest.trim_start().strip_prefix('#').filter(|lost| !lost.is_empty() && !lost.contains("skillcheck:"))?;
-    let goes_on_mid_sentence = rest.starts_with(" # ") && !kept.is_empty() && !kept.ends_with(['.', '!', '?', '。']) && !lost.trim_start().starts_with(char::is_uppercase);
+    let goes_on_mid_sentence = rest.starts_with(" # ")
+        && !kept.is_empty()
+        && !kept.ends_with(['.', '!', '?', '。'])
+        && !lost.trim_start().starts_with(char::is_uppercase);
     let hash = end + rest.len() - lost.len() - 1;
     let start = if kept.is_empty() { hash } else { value.span.start };
     (!lost.starts_with(' ') || goes_on_mid_sentence).then_some((start..end + rest.len(), hash))
@@ -80,11 +101,14 @@ fn comment_cuts_value(context: &Context) -> Vec<Finding> {
         };
         let gemini = if frontmatter.slips.is_empty() { fates.of(Target::Gemini) } else { fates::OK };
         let fix = Fix::safe("Quote the value", [Edit::replace(whole.clone(), yaml::quoted(&text[whole.clone()]))]);
-        let finding = Finding::on_hosts(fates.with(Target::Gemini, gemini), format!("{} loses {} to a YAML comment", quote(entry.name()), quote(lost)))
-            .at_least(Severity::Warning)
-            .at(hash..whole.end, "a space and `#` start a comment")
-            .help(QUOTE_IT)
-            .fix(Fix { is_safe: !lost.starts_with("# "), ..fix });
+        let finding = Finding::on_hosts(
+            fates.with(Target::Gemini, gemini),
+            format!("{} loses {} to a YAML comment", quote(entry.name()), quote(lost)),
+        )
+        .at_least(Severity::Warning)
+        .at(hash..whole.end, "a space and `#` start a comment")
+        .help(QUOTE_IT)
+        .fix(Fix { is_safe: !lost.starts_with("# "), ..fix });
         Some(finding)
     });
     findings.collect()
@@ -95,9 +119,13 @@ fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
     let Some(block) = frontmatter.block.as_ref().filter(|_| frontmatter.slips.is_empty()) else { return Vec::new() };
     let Some(at) = text[block.yaml.clone()].find("---").map(|at| block.yaml.start + at) else { return Vec::new() };
     let read = yaml::parse(text, block.yaml.start..at).ok().flatten();
-    let has = |key: &str| read.as_ref().and_then(|root| root.get(key)?.text()).is_some_and(|value| !value.trim().is_empty());
+    let has =
+        |key: &str| read.as_ref().and_then(|root| root.get(key)?.text()).is_some_and(|value| !value.trim().is_empty());
     let fate = if has("name") && has("description") { fates::CUT } else { fates::INVALID };
-    let finding = Finding::slip(Fates::only(Target::Spec, fate), "the reference parser, skills-ref, ends the frontmatter at this `---`");
+    let finding = Finding::slip(
+        Fates::only(Target::Spec, fate),
+        "the reference parser, skills-ref, ends the frontmatter at this `---`",
+    );
     vec![finding.at(at..at + 3, "").help("use an em dash or two hyphens instead")]
 }
 
@@ -117,18 +145,29 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
             Type::List => ("a list in brackets", "write it as one string in quotes"),
             _ => ("a map in braces", "write each `key: value` on its own indented line"),
         };
-        let tools = || node.items().iter().map(|item| item.text().filter(|tool| !tool.contains('\n'))).collect::<Option<Vec<_>>>();
+        let tools = || {
+            node.items().iter().map(|item| item.text().filter(|tool| !tool.contains('\n'))).collect::<Option<Vec<_>>>()
+        };
         let joined = tools().filter(|_| is_tool_list && !node.is_decorated && !text[node.span.clone()].contains('#'));
-        let fix = joined.map(|tools| Fix::safe("Write one string", [Edit::replace(node.span.clone(), yaml::quoted(&tools.join(" ")))]));
-        let cause = format!("{} uses {form}, which the reference parser, skills-ref, does not accept", quote(entry.name()));
-        Some(Finding::on_hosts(Fates::only(Target::Spec, fates::INVALID), cause).at(context.span_in(node, "\0"), "").help(help).fix(fix))
+        let fix = joined.map(|tools| {
+            Fix::safe("Write one string", [Edit::replace(node.span.clone(), yaml::quoted(&tools.join(" ")))])
+        });
+        let cause =
+            format!("{} uses {form}, which the reference parser, skills-ref, does not accept", quote(entry.name()));
+        Some(
+            Finding::on_hosts(Fates::only(Target::Spec, fates::INVALID), cause)
+                .at(context.span_in(node, "\0"), "")
+                .help(help)
+                .fix(fix),
+        )
     });
     findings.collect()
 }
 
 fn duplicate_key(context: &Context) -> Vec<Finding> {
     let (text, top) = (context.skill.text(), &context.skill.frontmatter.entries);
-    let nested = top.iter().flat_map(|entry| entry.value.descendants()).filter(|node| !node.is_decorated).map(Node::entries);
+    let nested =
+        top.iter().flat_map(|entry| entry.value.descendants()).filter(|node| !node.is_decorated).map(Node::entries);
     let mut findings = Vec::new();
     for (depth, entries) in std::iter::once(&top[..]).chain(nested).enumerate() {
         let mut seen: HashMap<&str, &Entry> = HashMap::new();
@@ -137,14 +176,21 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
             if std::ptr::eq(first, entry) {
                 continue;
             }
-            let codex_reads_it = if depth == 0 { matches!(entry.name(), "name" | "description" | "metadata") } else { entry.name() == "short-description" };
+            let codex_reads_it = if depth == 0 {
+                matches!(entry.name(), "name" | "description" | "metadata")
+            } else {
+                entry.name() == "short-description"
+            };
             let fates = fates::DUPLICATE_KEY
                 .with(Target::Codex, if codex_reads_it { fates::REFUSED } else { fates::OK })
                 .with(Target::Gemini, reading::gemini_after_failure(context.skill));
             let (lines, first_lines) = (Frontmatter::lines_of(text, entry), Frontmatter::lines_of(text, first));
             let is_copy = depth == 0 && lines != first_lines && text[lines.clone()] == text[first_lines];
             let finding = Finding::slip(fates, format!("{} is given twice", quote(entry.name())))
-                .at(entry.key.span.clone(), format!("first given on line {}", lines::Position::of(text, first.key.span.start).line))
+                .at(
+                    entry.key.span.clone(),
+                    format!("first given on line {}", lines::Position::of(text, first.key.span.start).line),
+                )
                 .help("keep one of them")
                 .fix(is_copy.then(|| Fix::safe("Remove the copy", [Edit::delete(lines)])));
             findings.push(finding);

@@ -38,8 +38,10 @@ pub fn read(bytes: &[u8]) -> io::Result<Archive> {
     if memchr::memmem::find_iter(bytes, CENTRAL_HEADER).nth(limits::SKILL_FILES).is_some() {
         return Err(over_limit(format!("it has over {} entries", words::number(limits::SKILL_FILES))));
     }
-    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| io::Error::other(format!("not a zip ({error})")))?;
-    let mut layout = Layout { repeated_names: repeated_names(bytes, zip.central_directory_start()), ..Layout::default() };
+    let mut zip =
+        ZipArchive::new(Cursor::new(bytes)).map_err(|error| io::Error::other(format!("not a zip ({error})")))?;
+    let mut layout =
+        Layout { repeated_names: repeated_names(bytes, zip.central_directory_start()), ..Layout::default() };
     let mut files = Vec::new();
     let mut room = limits::SKILL_BYTES;
     for index in 0..zip.len() {
@@ -67,11 +69,13 @@ pub fn read(bytes: &[u8]) -> io::Result<Archive> {
         layout.backslash_names.extend(written.contains('\\').then_some(written));
     }
 
-    let candidates = files.iter().map(|file| &file.path).filter(|path| paths::file_name(path).eq_ignore_ascii_case(SKILL_FILE));
+    let candidates =
+        files.iter().map(|file| &file.path).filter(|path| paths::file_name(path).eq_ignore_ascii_case(SKILL_FILE));
     let chosen = candidates.min_by_key(|path| (path.matches('/').count(), *path)).cloned();
     layout.has_skill_file = chosen.is_some();
     layout.folder = paths::parent(chosen.as_deref().unwrap_or_default()).to_owned();
-    let (mut inside, outside): (Vec<File>, _) = files.into_iter().partition(|file| paths::is_under(&file.path, &layout.folder));
+    let (mut inside, outside): (Vec<File>, _) =
+        files.into_iter().partition(|file| paths::is_under(&file.path, &layout.folder));
     let strays: BTreeSet<&str> = outside.iter().filter_map(|file| file.path.split('/').next()).collect();
     layout.strays = strays.into_iter().map(str::to_owned).collect();
     let prefix = if layout.folder.is_empty() { 0 } else { layout.folder.len() + 1 };
@@ -87,7 +91,8 @@ fn repeated_names(bytes: &[u8], directory_start: u64) -> Vec<String> {
     let (mut seen, mut repeated) = (HashSet::new(), BTreeSet::new());
     let mut rest = bytes.get(directory_start as usize..).unwrap_or_default();
     while let Some(header) = rest.get(..46).filter(|header| header.starts_with(CENTRAL_HEADER)) {
-        let [name, extra, comment] = [28, 30, 32].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
+        let [name, extra, comment] =
+            [28, 30, 32].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
         let written = String::from_utf8_lossy(rest.get(46..46 + name).unwrap_or_default()).replace('\\', "/");
         if !written.ends_with('/') && !seen.insert(paths::join("", &written)) {
             repeated.insert(written);

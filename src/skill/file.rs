@@ -12,12 +12,13 @@ use crate::base::{limits, paths};
 
 const MARKDOWN: [&str; 3] = ["md", "markdown", "mdx"];
 const SCRIPTS: [&str; 19] = [
-    "py", "sh", "bash", "zsh", "fish", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "ps1", "bat", "cmd", "r", "lua", "go",
+    "py", "sh", "bash", "zsh", "fish", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "ps1", "bat", "cmd", "r",
+    "lua", "go",
 ];
 const BINARY: [&str; 38] = [
-    "png", "jpg", "jpeg", "gif", "webp", "ico", "icns", "bmp", "tiff", "avif", "pdf", "zip", "skill", "gz", "tgz", "xz", "tar",
-    "7z", "jar", "docx", "xlsx", "pptx", "ttf", "otf", "woff", "woff2", "mp3", "mp4", "wav", "mov", "webm", "wasm", "exe",
-    "dll", "so", "bin", "sqlite", "parquet",
+    "png", "jpg", "jpeg", "gif", "webp", "ico", "icns", "bmp", "tiff", "avif", "pdf", "zip", "skill", "gz", "tgz",
+    "xz", "tar", "7z", "jar", "docx", "xlsx", "pptx", "ttf", "otf", "woff", "woff2", "mp3", "mp4", "wav", "mov",
+    "webm", "wasm", "exe", "dll", "so", "bin", "sqlite", "parquet",
 ];
 
 #[derive(Clone, Debug)]
@@ -71,7 +72,16 @@ impl File {
 
     fn named(path: String) -> Self {
         let (source, status, markdown) = Default::default();
-        Self { path, disk: None, is_link: false, in_inner_skill: false, source, status, markdown, spent: Arc::default() }
+        Self {
+            path,
+            disk: None,
+            is_link: false,
+            in_inner_skill: false,
+            source,
+            status,
+            markdown,
+            spent: Arc::default(),
+        }
     }
 
     /// This file with other content, which is not written anywhere.
@@ -87,7 +97,8 @@ impl File {
     pub fn source(&self) -> Result<&Source, &Unread> {
         let read = || {
             if self.spent.load(Ordering::Relaxed) > limits::SKILL_BYTES {
-                let cause = format!("the skill holds more text than skillcheck's limit of {} MiB", limits::SKILL_BYTES >> 20);
+                let cause =
+                    format!("the skill holds more text than skillcheck's limit of {} MiB", limits::SKILL_BYTES >> 20);
                 return Err(Unread { cause, is_over_limit: true });
             }
             let source = Source::read(self.disk.as_deref().unwrap_or("".as_ref()))?;
@@ -117,7 +128,9 @@ impl File {
 
     fn status(&self) -> Status {
         *self.status.get_or_init(|| {
-            let Some(metadata) = self.disk.as_ref().and_then(|disk| disk.metadata().ok()) else { return Status::default() };
+            let Some(metadata) = self.disk.as_ref().and_then(|disk| disk.metadata().ok()) else {
+                return Status::default();
+            };
             #[cfg(unix)]
             let is_executable = std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0;
             // Without run bits on the system, a shebang is the best sign of one.
@@ -140,7 +153,8 @@ impl File {
     }
 
     pub fn is_binary(&self) -> bool {
-        paths::has_extension(&self.path, &BINARY) || self.source().is_ok_and(|source| source.encoding == Encoding::Binary)
+        paths::has_extension(&self.path, &BINARY)
+            || self.source().is_ok_and(|source| source.encoding == Encoding::Binary)
     }
 
     /// Whether it is there to be run, not read.

@@ -69,8 +69,8 @@ impl Reason {
         let is_sample = || paths::has_extension(name, &["example", "sample", "template", "dist", "tpl"]);
         Some(match name {
             ".git" | ".hg" | ".svn" | ".jj" | ".gitignore" | ".gitattributes" | ".gitmodules" => Self::VersionControl,
-            "node_modules" | "__pycache__" | "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini" | ".venv" | ".tox"
-            | ".pytest_cache" | ".mypy_cache" | ".ruff_cache" | ".ipynb_checkpoints" | ".cache" => Self::Cache,
+            "node_modules" | "__pycache__" | "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini" | ".venv"
+            | ".tox" | ".pytest_cache" | ".mypy_cache" | ".ruff_cache" | ".ipynb_checkpoints" | ".cache" => Self::Cache,
             ".env" | ".envrc" => Self::Environment,
             ".skillignore" | "skillcheck.toml" | "skillcheck-baseline.json" => Self::Tooling,
             "evals" if is_folder && path == name => Self::Evals,
@@ -117,13 +117,17 @@ impl Files {
             entries_seen += entries.len();
             if entries_seen > limits::SKILL_FILES {
                 let cause = format!("it holds over {} files, skillcheck's limit", words::number(limits::SKILL_FILES));
-                *self = Self { unread: vec![(String::new(), Unread { cause, is_over_limit: true })], ..Self::default() };
+                *self =
+                    Self { unread: vec![(String::new(), Unread { cause, is_over_limit: true })], ..Self::default() };
                 return;
             }
             let holds = |name: &str| entries.iter().any(|entry| entry.file_name() == name);
             let is_archive = |name: &str| paths::has_extension(name, &crate::discover::ARCHIVE_EXTENSIONS);
             let is_output = |name: &str| name == CHECKSUM_FILE || is_archive(name) || name.starts_with('.');
-            if !prefix.is_empty() && holds(CHECKSUM_FILE) && entries.iter().all(|entry| is_output(paths::name_of(entry.path()))) {
+            if !prefix.is_empty()
+                && holds(CHECKSUM_FILE)
+                && entries.iter().all(|entry| is_output(paths::name_of(entry.path())))
+            {
                 self.left_out.push(LeftOut { path: prefix, is_folder: true, reason: Reason::PackOutput });
                 continue;
             }
@@ -136,7 +140,11 @@ impl Files {
                     continue;
                 }
                 let is_link = entry.file_type().is_symlink();
-                let kind = if is_link { entry.path().metadata().ok().map(|found| found.file_type()) } else { Some(entry.file_type()) };
+                let kind = if is_link {
+                    entry.path().metadata().ok().map(|found| found.file_type())
+                } else {
+                    Some(entry.file_type())
+                };
                 let is_folder = kind.is_some_and(|kind| kind.is_dir());
                 let reason = Reason::by_name(&path, is_folder)
                     .or_else(|| ignores.leaves_out(entry.path(), is_folder).map(Reason::Ignored))
@@ -160,7 +168,8 @@ impl Files {
 
     fn mark_inner_skills(&mut self) {
         let inner = self.kept.iter().filter(|file| paths::file_name(&file.path) == SKILL_FILE);
-        let folders: HashSet<String> = inner.map(|file| paths::parent(&file.path).to_owned()).filter(|folder| !folder.is_empty()).collect();
+        let folders: HashSet<String> =
+            inner.map(|file| paths::parent(&file.path).to_owned()).filter(|folder| !folder.is_empty()).collect();
         for file in self.kept.iter_mut().filter(|_| !folders.is_empty()) {
             file.in_inner_skill = file.path.match_indices('/').any(|(at, _)| folders.contains(&file.path[..at]));
         }
@@ -192,7 +201,8 @@ impl Files {
     /// The entry that keeps `path` out, be it the path's own or a folder's above it.
     pub fn leaving_out(&self, path: &str) -> Option<&LeftOut> {
         let mut ways = path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]);
-        ways.find_map(|way| self.left_out.binary_search_by(|entry| entry.path.as_str().cmp(way)).ok()).map(|index| &self.left_out[index])
+        ways.find_map(|way| self.left_out.binary_search_by(|entry| entry.path.as_str().cmp(way)).ok())
+            .map(|index| &self.left_out[index])
     }
 }
 
@@ -213,9 +223,18 @@ fn link_fault(root: &Root, link: &Path, is_second_folder_link: bool) -> Option<R
     folders.chain([(inside.as_str(), target.is_dir())]).find_map(|(path, is_folder)| {
         let disk = root.path().join(path);
         let above = disk.ancestors().skip(1).take_while(|above| above.starts_with(root.path())).collect::<Vec<_>>();
-        let add = |ignores: crate::discover::Ignores, folder: &Path| IgnoreFile::ALL.into_iter().fold(ignores, |all, kind| all.with(kind, folder));
+        let add = |ignores: crate::discover::Ignores, folder: &Path| {
+            IgnoreFile::ALL.into_iter().fold(ignores, |all, kind| all.with(kind, folder))
+        };
         Reason::by_name(path, is_folder)
-            .or_else(|| above.into_iter().rev().fold(root.ignores.clone(), add).leaves_out(&disk, is_folder).map(Reason::Ignored))
+            .or_else(|| {
+                above
+                    .into_iter()
+                    .rev()
+                    .fold(root.ignores.clone(), add)
+                    .leaves_out(&disk, is_folder)
+                    .map(Reason::Ignored)
+            })
             .or_else(|| root.config.pack_exclude.matches(&disk, is_folder).then_some(Reason::Config))
     })
 }

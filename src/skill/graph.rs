@@ -41,7 +41,9 @@ impl Graph {
         let mut queue = VecDeque::from([(main, 0)]);
         while let Some((from, hops)) = queue.pop_front().filter(|_| missing > 0) {
             names.find_in(from, from == main, &mut |index, span, is_named| match &mut graph.0[index] {
-                Some(known) if is_named && !known.is_named && known.from == from => (known.span, known.is_named) = (span, true),
+                Some(known) if is_named && !known.is_named && known.from == from => {
+                    (known.span, known.is_named) = (span, true)
+                }
                 Some(_) => {}
                 unreached => {
                     *unreached = Some(Reach { from, span, hops: hops + 1, is_named });
@@ -90,7 +92,8 @@ impl<'a> Names<'a> {
                 folders.entry(paths::file_name(folder)).or_default().push(folder);
             }
         }
-        let mut odd: Vec<&str> = by_name.keys().chain(folders.keys()).copied().filter(|name| !mentions::is_plain_name(name)).collect();
+        let mut odd: Vec<&str> =
+            by_name.keys().chain(folders.keys()).copied().filter(|name| !mentions::is_plain_name(name)).collect();
         odd.sort_unstable();
         let odd_finder = if odd.is_empty() { None } else { AhoCorasick::new(&odd).ok() };
         Self { files, by_name, folders, odd, odd_finder }
@@ -105,14 +108,19 @@ impl<'a> Names<'a> {
         let mut opened: HashSet<&str> = HashSet::new();
         for mention in mentions::scan(text, 0) {
             let written = match mention.text.contains(['%', '\\']) {
-                true => Cow::Owned(percent_decode_str(mention.text).decode_utf8_lossy().replace("\\_", "_").replace('\\', "/")),
+                true => Cow::Owned(
+                    percent_decode_str(mention.text).decode_utf8_lossy().replace("\\_", "_").replace('\\', "/"),
+                ),
                 false => Cow::Borrowed(mention.text),
             };
-            let is_pattern = text[mention.span.end..].starts_with(['<', '*', '[']) && !text[mention.span.end..].starts_with("</");
+            let is_pattern =
+                text[mention.span.end..].starts_with(['<', '*', '[']) && !text[mention.span.end..].starts_with("</");
             let is_bold = text[mention.span.end..].starts_with("**") && !written.ends_with('/');
             let path = match written.rfind('{').filter(|at| written[..*at].contains('/')) {
                 Some(at) => paths::parent(&written[..at]),
-                None if is_pattern && !is_bold && !self.by_name.contains_key(paths::file_name(&written)) => paths::parent(&written),
+                None if is_pattern && !is_bold && !self.by_name.contains_key(paths::file_name(&written)) => {
+                    paths::parent(&written)
+                }
                 None => written.trim_end_matches('/'),
             };
             let name = paths::file_name(path).trim_start_matches('@');
@@ -123,8 +131,13 @@ impl<'a> Names<'a> {
             let path = path.trim_start_matches('@');
             let (beside, plain) = (paths::join(here, path), paths::join("", path));
             let exact = self.files.index_of(&beside).or_else(|| self.files.index_of(&plain));
-            let agrees = |known: &str| known == beside || ends_with_path(&plain, known) || ends_with_path(known, &plain);
-            let loose = files.into_iter().flatten().copied().filter(|index| exact.is_none() && agrees(&self.files.kept[*index].path));
+            let agrees =
+                |known: &str| known == beside || ends_with_path(&plain, known) || ends_with_path(known, &plain);
+            let loose = files
+                .into_iter()
+                .flatten()
+                .copied()
+                .filter(|index| exact.is_none() && agrees(&self.files.kept[*index].path));
             exact.into_iter().chain(loose).for_each(|index| found(index, mention.span.clone(), true));
             for folder in folders.into_iter().flatten().filter(|folder| agrees(folder) && opened.insert(folder)) {
                 self.files.under(folder).for_each(|index| found(index, mention.span.clone(), false));
@@ -132,11 +145,14 @@ impl<'a> Names<'a> {
         }
         for hit in self.odd_finder.iter().flat_map(|finder| finder.find_overlapping_iter(text)) {
             let name = self.odd[hit.pattern()];
-            let is_whole_folder = text[hit.end()..].strip_prefix('/').is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+            let is_whole_folder =
+                text[hit.end()..].strip_prefix('/').is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
             if seen.insert(name) {
                 self.by_name.get(name).into_iter().flatten().for_each(|index| found(*index, hit.range(), true));
             }
-            for folder in self.folders.get(name).into_iter().flatten().filter(|folder| is_whole_folder && opened.insert(folder)) {
+            for folder in
+                self.folders.get(name).into_iter().flatten().filter(|folder| is_whole_folder && opened.insert(folder))
+            {
                 self.files.under(folder).for_each(|index| found(index, hit.range(), false));
             }
         }

@@ -64,18 +64,25 @@ impl Skill {
                 Some(found) => Destination::Outside(found),
                 None => Destination::Missing(path),
             },
-            Some(disk) if self.folder().is_some_and(|folder| exists_as_written(folder, &disk)) => match self.files.leaving_out(&path) {
-                Some(left_out) => Destination::LeftOut(left_out),
-                None => Destination::Folder,
-            },
-            _ => self.files.leaving_out(&path).filter(|entry| entry.path == path).map_or(Destination::Missing(path), Destination::LeftOut),
+            Some(disk) if self.folder().is_some_and(|folder| exists_as_written(folder, &disk)) => {
+                match self.files.leaving_out(&path) {
+                    Some(left_out) => Destination::LeftOut(left_out),
+                    None => Destination::Folder,
+                }
+            }
+            _ => self
+                .files
+                .leaving_out(&path)
+                .filter(|entry| entry.path == path)
+                .map_or(Destination::Missing(path), Destination::LeftOut),
         }
     }
 
     /// Behind a symlinked folder, `..` may be taken from the link or from where it leads.
     fn outside(&self, disk: &Path, path: &str) -> Option<PathBuf> {
         let folder = self.folder()?;
-        let from_real = || fs::canonicalize(folder.join(path)).ok().filter(|_| self.root.behind_link || folder.is_symlink());
+        let from_real =
+            || fs::canonicalize(folder.join(path)).ok().filter(|_| self.root.behind_link || folder.is_symlink());
         exists_as_written(folder, disk).then(|| disk.to_owned()).or_else(from_real)
     }
 
@@ -98,7 +105,9 @@ impl Skill {
 fn exists_as_written(from: &Path, path: &Path) -> bool {
     let is_listed = |part: &Path| {
         let entries = part.parent().and_then(|folder| fs::read_dir(folder).ok());
-        entries.is_none_or(|entries| entries.flatten().any(|entry| Some(entry.file_name().as_os_str()) == part.file_name()))
+        entries.is_none_or(|entries| {
+            entries.flatten().any(|entry| Some(entry.file_name().as_os_str()) == part.file_name())
+        })
     };
     let ignores_case = || {
         let other_case = path.to_str().map(|text| [text.to_uppercase(), text.to_lowercase()]);
@@ -118,9 +127,18 @@ impl Anchors {
         for (_, line) in lines::with_offsets(text) {
             let bare = line.trim_start_matches([' ', '>', '\t']);
             if bare.starts_with('#') {
-                let without_addresses: String = bare.split("](").enumerate().map(|(index, part)| if index == 0 { part } else { part.split_once(')').map_or(part, |(_, rest)| rest) }).collect();
+                let without_addresses: String = bare
+                    .split("](")
+                    .enumerate()
+                    .map(
+                        |(index, part)| {
+                            if index == 0 { part } else { part.split_once(')').map_or(part, |(_, rest)| rest) }
+                        },
+                    )
+                    .collect();
                 let (title, id) = without_addresses.split_once("{#").unwrap_or((&without_addresses, ""));
-                let untagged: String = title.split('<').map(|part| part.split_once('>').map_or(part, |(_, rest)| rest)).collect();
+                let untagged: String =
+                    title.split('<').map(|part| part.split_once('>').map_or(part, |(_, rest)| rest)).collect();
                 anchors.extend([title, id, &untagged].map(letters));
             } else if bare.starts_with("===") || bare.starts_with("---") {
                 anchors.insert(letters(previous));
@@ -137,10 +155,13 @@ impl Anchors {
     }
 
     pub fn contains(&self, fragment: &str) -> bool {
-        let unnumbered = fragment.rsplit_once('-').filter(|(_, number)| number.parse::<u8>().is_ok()).map(|(start, _)| start);
+        let unnumbered =
+            fragment.rsplit_once('-').filter(|(_, number)| number.parse::<u8>().is_ok()).map(|(start, _)| start);
         let is_line = fragment.strip_prefix('L').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
         let forms = [Some(fragment), unnumbered, fragment.strip_prefix("user-content-")];
-        is_line || fragment == "top" || forms.into_iter().flatten().map(letters).any(|form| form.is_empty() || self.0.contains(&form))
+        is_line
+            || fragment == "top"
+            || forms.into_iter().flatten().map(letters).any(|form| form.is_empty() || self.0.contains(&form))
     }
 }
 

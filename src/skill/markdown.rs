@@ -58,23 +58,32 @@ impl Markdown {
     pub(super) fn parse(text: &str) -> Self {
         let start = Frontmatter::body_start_of(text);
         let mut markdown = Self::default();
-        let mut events = Parser::new_ext(&text[start..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
+        let mut events =
+            Parser::new_ext(&text[start..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
         let mut in_heading = false;
         for (event, span) in events.by_ref() {
             let span = start + span.start..start + span.end;
-            if let (Event::Text(words) | Event::Code(words), Some(heading)) = (&event, markdown.headings.last_mut().filter(|_| in_heading)) {
+            if let (Event::Text(words) | Event::Code(words), Some(heading)) =
+                (&event, markdown.headings.last_mut().filter(|_| in_heading))
+            {
                 heading.title.push_str(words);
             }
             match event {
-                Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) => markdown.add_link(text, &dest_url, span, false),
-                Event::Start(Tag::Image { link_type: LinkType::Inline, dest_url, .. }) => markdown.add_link(text, &dest_url, span, true),
+                Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) => {
+                    markdown.add_link(text, &dest_url, span, false)
+                }
+                Event::Start(Tag::Image { link_type: LinkType::Inline, dest_url, .. }) => {
+                    markdown.add_link(text, &dest_url, span, true)
+                }
                 Event::Start(Tag::Heading { level, .. }) => {
                     markdown.headings.push(Heading { level: level as usize, title: String::new(), start: span.start });
                     in_heading = true;
                 }
                 Event::End(TagEnd::Heading(_)) => in_heading = false,
                 Event::Code(_) => markdown.code.push(Code { span, kind: CodeKind::Span }),
-                Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => markdown.code.push(Code { span, kind: CodeKind::Indented }),
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => {
+                    markdown.code.push(Code { span, kind: CodeKind::Indented })
+                }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
                     let language = info.split_whitespace().next().unwrap_or_default().to_owned();
                     markdown.code.push(Code { span, kind: CodeKind::Fenced(language) });
@@ -85,8 +94,15 @@ impl Markdown {
         let mut definitions: Vec<_> = events.reference_definitions().iter().map(|(_, definition)| definition).collect();
         definitions.sort_by_key(|definition| definition.span.start);
         // `[Name]: value` in a list of fields is a definition too, so only one that reads like a path counts.
-        for definition in definitions.into_iter().filter(|definition| definition.dest.trim_end_matches('.').contains(['.', '/'])) {
-            markdown.add_link(text, &definition.dest, start + definition.span.start..start + definition.span.end, false);
+        for definition in
+            definitions.into_iter().filter(|definition| definition.dest.trim_end_matches('.').contains(['.', '/']))
+        {
+            markdown.add_link(
+                text,
+                &definition.dest,
+                start + definition.span.start..start + definition.span.end,
+                false,
+            );
         }
         markdown.links.sort_by_key(|link| link.span.start);
         markdown
@@ -113,7 +129,10 @@ impl Markdown {
         let up_to = |level: usize| self.headings.iter().filter(move |heading| heading.level <= level);
         let level = (1..=6).find(|level| up_to(*level).count() > 2).unwrap_or(6);
         let ends = up_to(level).skip(1).map(|heading| heading.start).chain([text_end]);
-        up_to(level).zip(ends).map(|(heading, end)| Section { title: &heading.title, span: heading.start..end }).collect()
+        up_to(level)
+            .zip(ends)
+            .map(|(heading, end)| Section { title: &heading.title, span: heading.start..end })
+            .collect()
     }
 }
 
@@ -127,7 +146,8 @@ pub fn fence_of(line: &str) -> Option<(&str, &str)> {
 
 /// Whether the fences of `text`, paired by their looks alone, leave one open.
 pub fn may_leave_fence_open(text: &str) -> bool {
-    let mut starts: Vec<usize> = ["```", "~~~"].iter().flat_map(|mark| memmem::find_iter(text.as_bytes(), mark)).collect();
+    let mut starts: Vec<usize> =
+        ["```", "~~~"].iter().flat_map(|mark| memmem::find_iter(text.as_bytes(), mark)).collect();
     starts.sort_unstable();
     let (mut open, mut done): (Option<(&str, usize)>, usize) = (None, 0);
     for at in starts {
@@ -140,7 +160,9 @@ pub fn may_leave_fence_open(text: &str) -> bool {
         open = match open {
             // Whether a fence further out or further in closes the block depends on the list around it.
             Some((_, column)) if at - line.start < column => return true,
-            Some((opener, column)) if rest.is_empty() && fence.starts_with(opener) && at - line.start < column + 4 => None,
+            Some((opener, column)) if rest.is_empty() && fence.starts_with(opener) && at - line.start < column + 4 => {
+                None
+            }
             Some(still_open) => Some(still_open),
             None => Some((fence, at - line.start)),
         };

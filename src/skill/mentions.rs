@@ -12,7 +12,8 @@ pub struct Mention<'a> {
 }
 
 const fn is_path_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/' | b'\\' | b'%' | b'~' | b'$' | b'{' | b'}' | b'+' | b'@')
+    byte.is_ascii_alphanumeric()
+        || matches!(byte, b'_' | b'-' | b'.' | b'/' | b'\\' | b'%' | b'~' | b'$' | b'{' | b'}' | b'+' | b'@')
 }
 
 /// The mentions in `text` from `start` on. A placeholder such as `<name>` or `*` ends one.
@@ -42,8 +43,11 @@ pub fn is_plain_name(name: &str) -> bool {
 /// The rest of a path that starts with a variable for the skill's own folder.
 pub fn after_skill_variable(path: &str) -> Option<&str> {
     let (first, rest) = path.split_once('/')?;
-    let name = first.strip_prefix(['$', '{', '<', '%'])?.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
-    let is_skill_folder = ["skilldir", "skillroot", "skillpath", "skillhome", "skillfolder", "basedir"].iter().any(|known| name.ends_with(known));
+    let name =
+        first.strip_prefix(['$', '{', '<', '%'])?.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
+    let is_skill_folder = ["skilldir", "skillroot", "skillpath", "skillhome", "skillfolder", "basedir"]
+        .iter()
+        .any(|known| name.ends_with(known));
     is_skill_folder.then_some(rest)
 }
 
@@ -59,6 +63,9 @@ mod tests {
     #[test]
     fn paths_are_found_in_any_setting() {
         let text = "See `a/b.md`, ${DIR}/run.sh. Not https://x.org/y or the end. 참고:refs/<n>.md";
-        assert_eq!(scan(text, 0).map(|found| found.text).collect::<Vec<_>>(), ["a/b.md", "${DIR}/run.sh", "refs/", ".md"]);
+        assert_eq!(
+            scan(text, 0).map(|found| found.text).collect::<Vec<_>>(),
+            ["a/b.md", "${DIR}/run.sh", "refs/", ".md"]
+        );
     }
 }

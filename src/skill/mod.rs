@@ -62,8 +62,12 @@ impl Skill {
     }
 
     fn load_archive(root: &Root) -> Self {
-        let regular = Some(&root.file).filter(|file| file.is_file()).ok_or_else(|| std::io::Error::other("not a regular file"));
-        match regular.and_then(|file| source::read_bytes(file, limits::SKILL_BYTES)).and_then(|bytes| archive::read(&bytes)) {
+        let regular =
+            Some(&root.file).filter(|file| file.is_file()).ok_or_else(|| std::io::Error::other("not a regular file"));
+        match regular
+            .and_then(|file| source::read_bytes(file, limits::SKILL_BYTES))
+            .and_then(|bytes| archive::read(&bytes))
+        {
             Ok(archive) => Self::new(root.clone(), archive.files, &archive.skill_file, Some(archive.layout)),
             Err(error) => {
                 let files = Files { unread: vec![(String::new(), error.into())], ..Files::default() };
@@ -144,7 +148,8 @@ impl Skill {
 
     /// SKILL.md and the Markdown files that a model reads for guidance, as against templates and samples.
     pub fn documents(&self) -> impl Iterator<Item = &File> {
-        let is_read = |index: usize, file: &File| is_reference(&file.path) || self.document_graph().reach(index).is_some();
+        let is_read =
+            |index: usize, file: &File| is_reference(&file.path) || self.document_graph().reach(index).is_some();
         let is_document = move |(index, file): &(usize, &File)| {
             *index == self.main_index || (file.is_markdown() && !is_material(&file.path) && is_read(*index, file))
         };
@@ -161,7 +166,19 @@ pub fn is_reference(path: &str) -> bool {
 pub fn is_material(path: &str) -> bool {
     let lower = path.to_ascii_lowercase();
     let is_material_folder = |folder: &str| {
-        matches!(folder.trim_end_matches('s'), "asset" | "example" | "sample" | "fixture" | "test" | "testdata" | "eval" | "golden" | "scaffold" | "boilerplate")
+        matches!(
+            folder.trim_end_matches('s'),
+            "asset"
+                | "example"
+                | "sample"
+                | "fixture"
+                | "test"
+                | "testdata"
+                | "eval"
+                | "golden"
+                | "scaffold"
+                | "boilerplate"
+        )
     };
     lower.contains("template") || lower.contains(".tmpl") || paths::parent(&lower).split('/').any(is_material_folder)
 }

@@ -21,7 +21,9 @@ pub fn commands(text: &str, start: usize) -> Vec<Command<'_>> {
     let (mut found, mut done): (Vec<Command>, usize) = (Vec::new(), start);
     for at in memchr::memchr_iter(b'!', &text.as_bytes()[start..]).map(|at| start + at) {
         let (before, after) = (&text[start..at], &text[at + 1..]);
-        let is_block = before.ends_with("```") && after.starts_with(['\n', '\r', ' ']) && lines::context(text, &(at..at)).0.trim() == "```";
+        let is_block = before.ends_with("```")
+            && after.starts_with(['\n', '\r', ' '])
+            && lines::context(text, &(at..at)).0.trim() == "```";
         let is_inline = after.starts_with('`') && before.chars().next_back().is_none_or(char::is_whitespace);
         if at < done || !(is_block || is_inline) {
             continue;

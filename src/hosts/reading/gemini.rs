@@ -8,7 +8,8 @@ pub fn scan(yaml: &str) -> Option<(String, String)> {
         if let Some(value) = line.trim_start().strip_prefix("name:") {
             name = Some(value.trim().to_owned());
         } else if let Some(value) = line.trim_start().strip_prefix("description:") {
-            let more = std::iter::from_fn(|| lines.next_if(|next| next.starts_with([' ', '\t']) && !next.trim().is_empty()));
+            let more =
+                std::iter::from_fn(|| lines.next_if(|next| next.starts_with([' ', '\t']) && !next.trim().is_empty()));
             description = Some(std::iter::once(value).chain(more).map(str::trim).collect::<Vec<_>>().join(" "));
         }
     }

@@ -37,7 +37,9 @@ pub fn of_slip(skill: &Skill, slip: &Slip) -> Fates {
 /// Gemini's fate once its YAML parser has given up, and its line scanner takes over.
 pub fn gemini_after_failure(skill: &Skill) -> Fate {
     let yaml = skill.frontmatter.block.as_ref().map_or("", |block| &skill.text()[block.yaml.clone()]);
-    let as_meant = |key: &str, read: &str| words::one_line(skill.frontmatter.text(key).unwrap_or_default()) == words::one_line(read);
+    let as_meant = |key: &str, read: &str| {
+        words::one_line(skill.frontmatter.text(key).unwrap_or_default()) == words::one_line(read)
+    };
     match gemini::scan(yaml) {
         None => DROPPED,
         Some((name, description)) if as_meant("name", &name) && as_meant("description", &description) => OK,

@@ -67,12 +67,15 @@ pub fn is_skill_field(line: &str) -> bool {
 }
 
 fn is_key_line(line: &str) -> bool {
-    line.split_once(':').is_some_and(|(key, _)| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)))
+    line.split_once(':')
+        .is_some_and(|(key, _)| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)))
 }
 
 /// Whether the supposed block runs on into Markdown, so that its closing line is really a rule in the body.
 fn holds_body(block: &str) -> bool {
     let is_prose = |line: &str| !line.is_empty() && !line.starts_with([' ', '\t', '#', '-']) && !is_key_line(line);
-    let mut from_heading = block.lines().skip_while(|line| !line.trim().is_empty()).skip_while(|line| !line.starts_with('#'));
-    from_heading.any(is_prose) && super::yaml::parse(block, 0..block.len().min(block.floor_char_boundary(1 << 16))).is_err()
+    let mut from_heading =
+        block.lines().skip_while(|line| !line.trim().is_empty()).skip_while(|line| !line.starts_with('#'));
+    from_heading.any(is_prose)
+        && super::yaml::parse(block, 0..block.len().min(block.floor_char_boundary(1 << 16))).is_err()
 }

@@ -89,7 +89,9 @@ impl Frontmatter {
 
     /// A boolean in any spelling that Claude Code takes.
     pub fn flag(&self, key: &str) -> Option<bool> {
-        let is_among = |words: [&str; 4]| self.text(key).is_some_and(|text| words.iter().any(|word| word.eq_ignore_ascii_case(text)));
+        let is_among = |words: [&str; 4]| {
+            self.text(key).is_some_and(|text| words.iter().any(|word| word.eq_ignore_ascii_case(text)))
+        };
         is_among(["true", "yes", "on", "1"]).then_some(true).or(is_among(["false", "no", "off", "0"]).then_some(false))
     }
 

@@ -73,7 +73,8 @@ pub fn loses_first_word(text: &str, range: &Range<usize>, entries: &[Entry]) -> 
 fn key_of(line: &str) -> Option<(&str, bool)> {
     let (key, rest) = line.split_once(':')?;
     let bare = key.trim_end().trim_matches(['"', '\'']);
-    let is_word = bare.starts_with(char::is_alphanumeric) && bare.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    let is_word =
+        bare.starts_with(char::is_alphanumeric) && bare.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
     let is_spaced = rest.is_empty() || rest.starts_with([' ', '\t']);
     (is_word && (is_spaced || (bare.is_ascii() && !rest.starts_with("//")))).then_some((key.trim_end(), is_spaced))
 }
@@ -126,7 +127,8 @@ fn read_slipped(
     let is_block_scalar = is_block_header(raw.lines().next().unwrap_or_default());
 
     let mut value = Node::new(span.clone(), Value::Unreadable, Style::AsTyped);
-    let tab = lines::with_offsets(&text[field.clone()]).find(|(_, line)| line[..lines::indent(line)].contains('\t') && is_content(line));
+    let tab = lines::with_offsets(&text[field.clone()])
+        .find(|(_, line)| line[..lines::indent(line)].contains('\t') && is_content(line));
     if let Some((at, line)) = tab {
         let untabbed = reindent(&text[field.clone()], 0);
         (slip.kind, slip.span) = (SlipKind::Tab, field.start + at..field.start + at + lines::indent(line));
@@ -174,8 +176,12 @@ fn diagnose(text: &str, slip: &mut Slip, span: Range<usize>, margin: usize, is_s
     let raw = &text[span.clone()];
     let head = &text[slip.field.start..span.start];
     let at = |offset: usize, length: usize| span.start + offset..span.start + offset + length;
-    let unindented = lines::with_offsets(raw).skip(1).find(|(_, line)| is_content(line) && lines::indent(line) <= margin);
-    let colon = raw.match_indices(':').map(|(at, _)| at).find(|at| raw[at + 1..].chars().next().is_none_or(char::is_whitespace));
+    let unindented =
+        lines::with_offsets(raw).skip(1).find(|(_, line)| is_content(line) && lines::indent(line) <= margin);
+    let colon = raw
+        .match_indices(':')
+        .map(|(at, _)| at)
+        .find(|at| raw[at + 1..].chars().next().is_none_or(char::is_whitespace));
     let first = raw.chars().next().unwrap_or(' ');
     let is_quoted = matches!(first, '"' | '\'');
     let is_wrapped = is_quoted && raw.len() > 1 && raw.ends_with(first);
@@ -232,7 +238,8 @@ fn closing_quote(raw: &str, quote: char) -> Option<usize> {
 
 /// `"a" or "b"`, as against `"say "hi" now"` and `'it's here'`.
 fn is_two_quotations(raw: &str, quote: char) -> bool {
-    closing_quote(raw, quote).is_some_and(|end| !raw[..end].ends_with([' ', '(']) && raw[end + 1..].starts_with([' ', ',']))
+    closing_quote(raw, quote)
+        .is_some_and(|end| !raw[..end].ends_with([' ', '(']) && raw[end + 1..].starts_with([' ', ',']))
 }
 
 /// The value of a repaired field, if it now parses.

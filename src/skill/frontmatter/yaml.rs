@@ -205,8 +205,8 @@ impl Tree {
                 let style = match style.kind() {
                     ScalarKind::Plain if tag.as_ref().is_some_and(|tag| tag.suffix() == "str") => Style::Quoted,
                     ScalarKind::Plain => Style::Plain,
-                    ScalarKind::SingleQuoted | ScalarKind::DoubleQuoted => Style::Quoted,
                     ScalarKind::Literal | ScalarKind::Folded => Style::Block,
+                    _ => Style::Quoted,
                 };
                 let size_before = self.size;
                 self.size += 1 + value.len();
@@ -218,7 +218,8 @@ impl Tree {
                     return Err(format!("it nests more than {} levels deep", limits::YAML_DEPTH));
                 }
                 let style = if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
-                let node = Node { span, value: Value::Unreadable, style, is_decorated: anchor_id != 0 || tag.is_some() };
+                let node =
+                    Node { span, value: Value::Unreadable, style, is_decorated: anchor_id != 0 || tag.is_some() };
                 self.open.push(Open { node, children: Vec::new(), anchor: anchor_id, size_before: self.size });
                 self.size += 1;
             }

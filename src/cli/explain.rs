@@ -1,0 +1,54 @@
+//! `skillcheck explain`.
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::{Output, Status, print};
+use crate::config::unknown_rule;
+use crate::report::json;
+use crate::report::style::{BOLD, pad, paint};
+use crate::rules::{self, Rule};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  skillcheck explain\n  skillcheck explain nested-reference")]
+pub struct Args {
+    /// The rule's name; without one, all rules are listed
+    rule: Option<String>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Output,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let chosen = args
+        .rule
+        .as_ref()
+        .map(|name| rules::find(name).with_context(|| unknown_rule(name, &rules::names())))
+        .transpose()?;
+    match (args.format, chosen) {
+        (Output::Text, Some(rule)) => print::raw(rule.page)?,
+        (Output::Text, None) => print::styled(&list())?,
+        (Output::Json, _) => {
+            let listed = rules::all().filter(|rule| chosen.is_none_or(|chosen| chosen.name == rule.name));
+            let entry = |rule: &Rule| json!({ "name": rule.name, "summary": rule.summary(), "default": rule.is_default, "page": rule.page });
+            print::raw(&json::versioned(&json!({ "rules": listed.map(entry).collect::<Vec<_>>() })))?;
+        }
+    }
+    Ok(Status::Clean)
+}
+
+fn list() -> String {
+    let width = rules::all().map(|rule| rule.name.len()).max().unwrap_or_default();
+    let line = |rule: &Rule| {
+        format!(
+            "  {}  {}{}\n",
+            pad(rule.name, width),
+            rule.summary(),
+            if rule.is_default { "" } else { " Off by default." }
+        )
+    };
+    let groups = rules::GROUPS
+        .iter()
+        .map(|(title, rules)| paint(BOLD, title) + "\n" + &rules.iter().map(line).collect::<String>());
+    groups.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,51 @@
+//! `skillcheck hosts`.
+
+use anyhow::Result;
+
+use super::input::{self, Input};
+use super::{Output, Status, print};
+use crate::base::paths;
+use crate::base::target::Targets;
+use crate::config::{self, Flags};
+use crate::lint::outcomes;
+use crate::report::hosts::{self, Row};
+
+#[derive(clap::Args)]
+#[command(after_help = NOTES)]
+pub struct Args {
+    /// Show only these hosts [default: all]
+    #[arg(long, value_name = "TARGET", value_delimiter = ',')]
+    target: Vec<String>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Output,
+    #[command(flatten)]
+    input: Input,
+}
+
+const NOTES: &str = "\
+Outcomes:
+  loads      loaded as written
+  altered    loaded, but a description is cut or replaced, or a setting is ignored
+  rejected   refused, skipped or never found
+  unknown    the known facts do not settle it
+
+This command only reports. To fail CI for a host, run `skillcheck lint --target HOST`.
+
+Examples:
+  skillcheck hosts skills/pdf
+  skillcheck hosts --target codex,gemini";
+
+pub fn run(args: &Args) -> Result<Status> {
+    let targets = config::parse_targets(&args.target)?.unwrap_or(Targets::ALL);
+    let found = args.input.find(Flags::default())?;
+    let (rows, failures) = input::each_skill(&found.roots, |skill| Row {
+        path: paths::display(skill.root.path()),
+        hosts: outcomes::of(skill, targets),
+    });
+    match args.format {
+        Output::Text => print::styled(&hosts::text(&rows))?,
+        Output::Json => print::raw(&hosts::json(&rows))?,
+    }
+    Ok(print::failures(&failures))
+}

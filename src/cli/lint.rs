@@ -1,0 +1,132 @@
+//! `skillcheck lint`.
+
+use anyhow::Result;
+
+use super::input::Input;
+use super::{Status, print};
+use crate::base::target::Severity;
+use crate::base::words::counted;
+use crate::base::{parallel, paths};
+use crate::config::{self, Flags};
+use crate::discover::Found;
+use crate::report::{self, Format};
+use crate::skill::Overlay;
+use crate::tokens::Tokenizer;
+use crate::{fix, lint};
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Where the skills are shipped: spec, claude-code, claude-ai, api, codex, gemini, opencode, vscode,
+    /// copilot-cli, npx-skills or all [default: the host that each skill's place implies]
+    #[arg(long, value_name = "TARGET", value_delimiter = ',')]
+    target: Vec<String>,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// The vocabulary that tokens are counted in [default: claude-4.7]
+    #[arg(long, value_enum)]
+    tokenizer: Option<Tokenizer>,
+    /// The context window that listing budgets are a share of [default: each host's usual one]
+    #[arg(long, value_name = "TOKENS")]
+    context_window: Option<usize>,
+    /// Run only these rules
+    #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
+    select: Vec<String>,
+    /// Run these rules too
+    #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
+    extend_select: Vec<String>,
+    /// Do not run these rules
+    #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
+    ignore: Vec<String>,
+    /// Apply the fixes that keep the meaning
+    #[arg(long, help_heading = "Fixes")]
+    fix: bool,
+    /// With --fix or --diff, also those that may change it
+    #[arg(long, help_heading = "Fixes")]
+    unsafe_fixes: bool,
+    /// Show the fixes as a diff and write nothing; exit 1 if there are any
+    #[arg(long, help_heading = "Fixes")]
+    diff: bool,
+    #[command(flatten)]
+    input: Input,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  skillcheck lint
+  skillcheck lint skills/pdf --target claude-ai,codex
+  skillcheck lint --fix
+  skillcheck lint release.zip";
+
+impl Args {
+    fn flags(&self) -> Result<Flags> {
+        Ok(Flags {
+            targets: config::parse_targets(&self.target)?,
+            select: self.select.clone(),
+            extend_select: self.extend_select.clone(),
+            ignore: self.ignore.clone(),
+            tokenizer: self.tokenizer,
+            context_window: self.context_window,
+        })
+    }
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut found = args.input.find(args.flags()?)?;
+    if args.diff {
+        return show_fixes(&found, args.unsafe_fixes);
+    }
+    let failures = if args.fix { apply_fixes(&mut found, args.unsafe_fixes) } else { Vec::new() };
+    let mut report = lint::run(&found, &Overlay::new());
+    report.failures.extend(failures);
+    if args.format.is_for_people() {
+        print::styled(&(args.format.render(&report) + &report::summary::render(&report)))?;
+    } else {
+        print::raw(&args.format.render(&report))?;
+    }
+    let fails = report.count(Severity::Error) > 0 || (args.strict && !report.diagnostics.is_empty());
+    Ok(print::failures(&report.failures).max(if fails { Status::Findings } else { Status::Clean }))
+}
+
+fn plan_fixes(found: &Found, unsafe_too: bool, failures: &mut Vec<String>) -> Vec<fix::Plan> {
+    let plans = parallel::map(&found.roots, |root| fix::plan(root, unsafe_too)).into_iter().zip(&found.roots);
+    let or_none = |(plan, root): (Result<fix::Plan, String>, &crate::discover::Root)| {
+        plan.map_err(|bug| failures.push(format!("{}: {bug}", paths::display(root.path())))).unwrap_or_default()
+    };
+    plans.map(or_none).collect()
+}
+
+fn show_fixes(found: &Found, unsafe_too: bool) -> Result<Status> {
+    let mut failures = Vec::new();
+    let plans = plan_fixes(found, unsafe_too, &mut failures);
+    print::raw(&plans.iter().flat_map(|plan| &plan.files).map(report::diff::render).collect::<String>())?;
+    let count: usize = plans.iter().map(|plan| plan.count).sum();
+    print::note(&format!("Would fix {}.", counted(count, "finding")));
+    Ok(print::failures(&failures).max(if count > 0 { Status::Findings } else { Status::Clean }))
+}
+
+/// Writes the fixes, and returns what could not be done.
+fn apply_fixes(found: &mut Found, unsafe_too: bool) -> Vec<String> {
+    let (mut failures, mut findings, mut files) = (Vec::new(), 0, 0);
+    for (plan, root) in plan_fixes(found, unsafe_too, &mut failures).into_iter().zip(&mut found.roots) {
+        let failures_before = failures.len();
+        for file in plan.files {
+            match file.write() {
+                Ok(()) => {
+                    files += 1;
+                    root.file = file.renamed_to.unwrap_or_else(|| root.file.clone());
+                }
+                Err(error) => failures.push(format!("cannot fix {}: {error}", paths::display(&file.path))),
+            }
+        }
+        findings += if failures.len() == failures_before { plan.count } else { 0 };
+    }
+    if findings > 0 {
+        print::note(&format!("Fixed {} in {}.", counted(findings, "finding"), counted(files, "file")));
+    }
+    failures
+}

@@ -1,0 +1,76 @@
+//! The command line, a file per command. Only this module prints.
+
+mod explain;
+mod hosts;
+mod input;
+mod lint;
+mod print;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::base::parallel;
+
+#[derive(Parser)]
+#[command(name = "skillcheck", version, about, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  skillcheck lint                      check every skill below this folder
+  skillcheck lint --target all --fix   check for every host, and mend what is safe to
+  skillcheck hosts skills/pdf          see what each host does with one skill
+  skillcheck pack                      write dist/NAME.zip for each skill
+
+Exit codes: 0 no errors, 1 errors found, 2 the run itself failed.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check skills, and fix what can be fixed
+    Lint(lint::Args),
+    /// Show what each host does with each skill
+    Hosts(hosts::Args),
+    /// Explain a rule, or list them all
+    Explain(explain::Args),
+}
+
+/// How a command ended, from best to worst; the value is the exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Clean = 0,
+    Findings = 1,
+    Failed = 2,
+}
+
+/// The formats of every command but `lint`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Output {
+    /// Text for people
+    #[default]
+    #[value(alias = "full")]
+    Text,
+    /// One JSON document
+    Json,
+}
+
+/// Runs the command that the process's arguments give.
+pub fn run() -> ExitCode {
+    let command = Cli::parse().command;
+    // Panics are caught and reported as errors; the default report could print a skill's text raw.
+    std::panic::set_hook(Box::new(|_| {}));
+    let result = parallel::guard(|| match command {
+        Command::Lint(args) => lint::run(&args),
+        Command::Hosts(args) => hosts::run(&args),
+        Command::Explain(args) => explain::run(&args),
+    });
+    let status = match result {
+        Ok(Ok(status)) => status,
+        Ok(Err(error)) => print::failures(&[format!("{error:#}")]),
+        Err(bug) => print::failures(&[bug]),
+    };
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,42 @@
+//! Results to stdout, all else to stderr.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+
+use super::Status;
+use crate::base::words::printable;
+use crate::report::style::{RED, paint};
+
+/// Text for people; its colours are stripped unless stdout is a terminal that wants them.
+pub fn styled(text: &str) -> Result<()> {
+    match anstream::AutoStream::choice(&io::stdout()) {
+        // Stripped first, as the stream would make a write of every stretch between two colours.
+        anstream::ColorChoice::Never => raw(&anstream::adapter::strip_str(text).to_string()),
+        _ => write(anstream::stdout().lock(), text),
+    }
+}
+
+/// Text for programs, as it is.
+pub fn raw(text: &str) -> Result<()> {
+    write(io::stdout().lock(), text)
+}
+
+fn write(mut stream: impl Write, text: &str) -> Result<()> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        // The reader has seen enough; the exit code still tells the result.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write the output"),
+    }
+}
+
+/// A line on stderr. It must already be safe to print.
+pub fn note(line: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", line.trim_end_matches('\n'));
+}
+
+/// Reports what made the run fail, if anything did.
+pub fn failures(failures: &[String]) -> Status {
+    failures.iter().for_each(|failure| note(&format!("{} {}", paint(RED, "error:"), printable(failure))));
+    if failures.is_empty() { Status::Clean } else { Status::Failed }
+}

@@ -1,0 +1,112 @@
+//! Applies fixes in memory, round after round, and then writes each changed file once.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::{fs, io};
+
+use crate::base::edit::{self, Edit};
+use crate::base::source::{Encoding, Source};
+use crate::base::{atomic, paths};
+use crate::discover::Root;
+use crate::lint;
+use crate::rules::{Change, Fix};
+use crate::skill::{Overlay, Skill};
+
+/// Fixes that overlap wait for the next round, so a few are needed; the cap stops two that undo each other.
+const ROUNDS: usize = 20;
+
+#[derive(Default)]
+pub struct Plan {
+    pub files: Vec<Rewrite>,
+    /// The number of findings that it mends.
+    pub count: usize,
+}
+
+pub struct Rewrite {
+    pub path: PathBuf,
+    pub old: Source,
+    pub new: Vec<u8>,
+    pub renamed_to: Option<PathBuf>,
+}
+
+/// What fixing would do to the skill. Nothing is written.
+pub fn plan(root: &Root, unsafe_too: bool) -> Plan {
+    let mut files: BTreeMap<PathBuf, Rewrite> = BTreeMap::new();
+    let mut count = 0;
+    for _ in 0..ROUNDS {
+        let overlay: Overlay = files.values().map(|file| (file.path.clone(), file.new.clone())).collect();
+        let skill = Skill::load_with(root, &overlay);
+        let diagnostics = lint::check(&skill);
+        let before = count;
+        for of_file in diagnostics.chunk_by(|a, b| a.file == b.file) {
+            let path = &of_file[0].file;
+            let fixes: Vec<&Fix> = of_file
+                .iter()
+                .filter_map(|diagnostic| diagnostic.fix.as_ref())
+                .filter(|fix| fix.is_safe || unsafe_too)
+                .collect();
+            let file = skill
+                .folder()
+                .filter(|_| !fixes.is_empty())
+                .and_then(|folder| skill.files.get(&paths::relative(path, folder)));
+            let Some(source) = file.and_then(|file| file.source().ok()) else { continue };
+            let unchanged =
+                || Rewrite { path: path.clone(), old: source.clone(), new: source.bytes().to_vec(), renamed_to: None };
+            count += files.entry(path.clone()).or_insert_with(unchanged).apply(source, &fixes);
+        }
+        if count == before {
+            break;
+        }
+    }
+    Plan {
+        files: files.into_values().filter(|file| file.renamed_to.is_some() || file.new != file.old.bytes()).collect(),
+        count,
+    }
+}
+
+impl Rewrite {
+    /// Makes those of the fixes that do not touch each other, and says how many.
+    fn apply(&mut self, source: &Source, fixes: &[&Fix]) -> usize {
+        let mut taken: BTreeMap<usize, usize> = BTreeMap::new();
+        let mut edits: Vec<&Edit> = Vec::new();
+        let (mut rewrites, mut renames, mut as_utf8) = (0, 0, false);
+        for fix in fixes {
+            let is_free =
+                |span: &Range<usize>| taken.range(..=span.end).next_back().is_none_or(|(_, end)| *end < span.start);
+            match &fix.change {
+                Change::Edits(own) if own.iter().all(|edit| is_free(&edit.span)) => {
+                    taken.extend(own.iter().map(|edit| (edit.span.start, edit.span.end)));
+                    edits.extend(own);
+                    rewrites += 1;
+                }
+                Change::SaveAsUtf8 if matches!(source.encoding, Encoding::Utf8 | Encoding::Utf16) => {
+                    (as_utf8, rewrites) = (true, rewrites + 1)
+                }
+                Change::Rename(name) if self.renamed_to.is_none() => {
+                    (self.renamed_to, renames) = (Some(self.path.with_file_name(name)), 1)
+                }
+                _ => {}
+            }
+        }
+        let text = edit::apply(&source.text, edits);
+        match if as_utf8 { Some(text.into_bytes()) } else { source.encode(&text) } {
+            Some(bytes) if bytes != self.new => {
+                self.new = bytes;
+                rewrites + renames
+            }
+            _ => renames,
+        }
+    }
+
+    pub fn write(&self) -> io::Result<()> {
+        if self.new != self.old.bytes() {
+            // A rename over a read-only file would succeed, against its owner's wish.
+            if fs::metadata(&self.path)?.permissions().readonly() {
+                return Err(io::Error::other("the file is read-only"));
+            }
+            atomic::write(&self.path, &self.new)?;
+        }
+        self.renamed_to.as_ref().map_or(Ok(()), |new_path| fs::rename(&self.path, new_path))
+    }
+}

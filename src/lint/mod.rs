@@ -1,0 +1,125 @@
+//! Runs the rules: on one skill, or on all that were found.
+
+pub mod outcomes;
+mod skill;
+mod suppress;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Serialize;
+
+pub use skill::{check, check_for};
+
+use crate::base::target::{Severity, Target, Targets};
+use crate::base::{parallel, paths, secrets};
+use crate::config::{Config, Settings};
+use crate::diagnostic::{self, Diagnostic, Verdict};
+use crate::discover::manifest::Manifest;
+use crate::discover::{Found, Kind, Root, Set};
+use crate::rules::{self, Check, Context, Finding, Member, Rule};
+use crate::skill::{Overlay, Skill};
+
+#[derive(Default)]
+pub struct Report {
+    pub skills: Vec<Checked>,
+    /// In the order of every output.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What could not be done, such as a skill that met a bug of ours. Any of these fails the run.
+    pub failures: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Checked {
+    pub path: String,
+    pub name: String,
+    pub targets: Targets,
+}
+
+impl Report {
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+}
+
+/// Checks each skill, then each set of skills, then the manifests. `overlay` stands in for files on disk.
+pub fn run(found: &Found, overlay: &Overlay) -> Report {
+    let mut report = Report::default();
+    let results = parallel::map(&found.roots, |root| {
+        let skill = Skill::load_with(root, overlay);
+        let (settings, targets) = (root.settings(), root.targets());
+        let is_in_a_set = found.roots.len() > 1 && root.kind == Kind::Folder && skill.is_readable();
+        let member = is_in_a_set.then(|| Member::of(&Context { skill: &skill, settings: &settings, targets }));
+        let checked =
+            Checked { path: paths::display(root.path()), name: secrets::redact(skill.name()).into_owned(), targets };
+        (checked, check(&skill), member)
+    });
+    let mut sets: BTreeMap<&Set, Vec<(&Root, Member)>> = BTreeMap::new();
+    for (root, result) in found.roots.iter().zip(results) {
+        match result {
+            Ok((checked, diagnostics, member)) => {
+                report.skills.push(checked);
+                report.diagnostics.extend(diagnostics);
+                sets.entry(&root.place.set).or_default().extend(member.map(|member| (root, member)));
+            }
+            Err(bug) => report.failures.push(format!("{}: {bug}", paths::display(root.path()))),
+        }
+    }
+
+    let of_sets: Vec<_> = sets.values().filter(|set| set.len() > 1).flat_map(|set| check_set(set)).collect();
+    let of_sets = parallel::map(&of_sets, |(root, rule, finding)| {
+        skill::place(&Skill::load_with(root, overlay), rule, finding.clone())
+    });
+    for result in
+        of_sets.into_iter().chain(parallel::map(&found.manifests, |(file, config)| check_manifest(file, config)))
+    {
+        match result {
+            Ok(diagnostics) => report.diagnostics.extend(diagnostics),
+            Err(bug) => report.failures.push(bug),
+        }
+    }
+    for (folder, cause, config) in &found.unreadable {
+        report.diagnostics.extend(unreadable(folder, cause, config));
+    }
+    report.diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+    report
+}
+
+fn check_set<'a>(set: &[(&'a Root, Member)]) -> Vec<(&'a Root, &'static Rule, Finding)> {
+    let members: Vec<&Member> = set.iter().map(|(_, member)| member).collect();
+    let findings = rules::all().flat_map(|rule| match rule.check {
+        Check::Set(check) => {
+            check(&members).into_iter().map(|(index, finding)| (set[index].0, rule, finding)).collect()
+        }
+        _ => Vec::new(),
+    });
+    findings.filter(|(root, rule, _)| root.settings().runs(rule.name, rule.is_default)).collect()
+}
+
+fn check_manifest(file: &Path, config: &Config) -> Vec<Diagnostic> {
+    let manifest = match Manifest::read(file) {
+        Ok(manifest) => manifest,
+        Err(error) => return unreadable(file, &error.to_string(), config),
+    };
+    let settings = config.settings(file);
+    let targets = settings.targets.unwrap_or(Target::ClaudeCode.into());
+    let findings = rules::all().flat_map(|rule| match rule.check {
+        Check::Manifest(check) => check(file, &manifest).into_iter().map(|finding| (rule, finding)).collect(),
+        _ => Vec::new(),
+    });
+    let verdicts = findings.filter_map(|(rule, finding)| judge(rule, finding, targets, &settings)).collect();
+    diagnostic::locate(verdicts, None, file, &manifest.text)
+}
+
+fn unreadable(path: &Path, cause: &str, config: &Config) -> Vec<Diagnostic> {
+    let finding = Finding::error(format!("cannot be read: {cause}"))
+        .help("make it readable, or add it to `exclude` in skillcheck.toml");
+    let verdict = judge(&rules::UNREADABLE_FILE, finding, Targets::ALL, &config.settings(path));
+    diagnostic::locate(Vec::from_iter(verdict), None, path, "")
+}
+
+/// `None` if the rule is off here, or the finding does not concern these targets.
+fn judge(rule: &'static Rule, finding: Finding, targets: Targets, settings: &Settings) -> Option<Verdict> {
+    let (severity, hosts) = finding.verdict(targets).filter(|_| settings.runs(rule.name, rule.is_default))?;
+    Some(Verdict { rule, finding, severity: settings.severity.get(rule.name).copied().unwrap_or(severity), hosts })
+}

@@ -1,0 +1,87 @@
+//! The rules that see one skill at a time.
+
+use std::collections::BTreeMap;
+
+use super::judge;
+use super::suppress::Suppressions;
+use crate::base::paths;
+use crate::base::target::Targets;
+use crate::diagnostic::{self, Diagnostic};
+use crate::rules::{self, Check, Context, Finding, Rule};
+use crate::skill::Skill;
+
+/// The skill's findings for the targets that its settings or its place give it.
+pub fn check(skill: &Skill) -> Vec<Diagnostic> {
+    check_for(skill, skill.root.targets())
+}
+
+pub fn check_for(skill: &Skill, targets: Targets) -> Vec<Diagnostic> {
+    let config = &skill.root.config;
+    let settings = skill.root.settings();
+    // An override may turn a rule on for one file of the skill.
+    let may_run = |rule: &Rule| settings.runs(rule.name, rule.is_default) || !config.options.overrides.is_empty();
+    let found = findings(&Context { skill, settings: &settings, targets }, may_run);
+    let mut suppressions = Suppressions::of(skill);
+    let mut diagnostics = settle(skill, targets, found, &mut suppressions);
+    let unused = suppressions.unused(skill).map(|finding| (&rules::UNUSED_SUPPRESSION, finding)).collect();
+    diagnostics.extend(settle(skill, targets, unused, &mut Suppressions::default()));
+    diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+    diagnostics
+}
+
+/// What the chosen rules find, before targets, settings and comments have their say.
+pub fn findings(context: &Context, runs: impl Fn(&Rule) -> bool) -> Vec<(&'static Rule, Finding)> {
+    let findings = rules::all().filter(|rule| runs(rule)).flat_map(|rule| {
+        let found = if let Check::Skill(check) = rule.check { check(context) } else { Vec::new() };
+        found.into_iter().map(move |finding| (rule, finding))
+    });
+    findings.collect()
+}
+
+/// A set rule's finding, as a diagnostic of this skill.
+pub fn place(skill: &Skill, rule: &'static Rule, finding: Finding) -> Vec<Diagnostic> {
+    settle(skill, skill.root.targets(), vec![(rule, finding)], &mut Suppressions::of(skill))
+}
+
+fn settle(
+    skill: &Skill,
+    targets: Targets,
+    findings: Vec<(&'static Rule, Finding)>,
+    suppressions: &mut Suppressions,
+) -> Vec<Diagnostic> {
+    let mut by_path: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    for (rule, finding) in findings {
+        by_path
+            .entry(finding.path.clone().unwrap_or_else(|| skill.main().path.clone()))
+            .or_default()
+            .push((rule, finding));
+    }
+    let config = &skill.root.config;
+    let mut diagnostics = Vec::new();
+    for (path, findings) in by_path {
+        let file = skill.locate(&path);
+        // A skill that is checked although it is excluded was asked for by name.
+        if config.exclude.matches(&file, false) && !config.exclude.matches(&skill.root.file, false) {
+            continue;
+        }
+        let settings = config.settings(if path.is_empty() { &skill.root.file } else { &file });
+        // A comment counts as used by a finding that only other targets would report.
+        let kept = findings.into_iter().filter(|(rule, finding)| !suppressions.hides(skill, &path, rule, finding));
+        let verdicts: Vec<_> = kept.filter_map(|(rule, finding)| judge(rule, finding, targets, &settings)).collect();
+        if !verdicts.is_empty() {
+            let text = skill.files.get(&path).map_or("", |file| file.text());
+            diagnostics.extend(diagnostic::locate(verdicts, Some(&paths::display(skill.root.path())), &file, text));
+        }
+    }
+    // An archive is never rewritten, and a file behind a symlink is fixed under its own name.
+    let is_writable = |diagnostic: &Diagnostic| {
+        skill.folder().is_some_and(|folder| {
+            skill.files.get(&paths::relative(&diagnostic.file, folder)).is_some_and(|file| !file.is_link)
+        })
+    };
+    diagnostics
+        .iter_mut()
+        .filter(|diagnostic| diagnostic.fix.is_some() && !is_writable(diagnostic))
+        .for_each(|diagnostic| diagnostic.fix = None);
+    diagnostics
+}

@@ -1,0 +1,34 @@
+//! What `--fix` would change, as a unified diff.
+
+use std::time::Duration;
+
+use similar::TextDiff;
+
+use crate::base::source::{Encoding, Source};
+use crate::base::words::{self, printable};
+use crate::base::{paths, secrets};
+use crate::fix::Rewrite;
+
+pub fn render(file: &Rewrite) -> String {
+    let new = Source::decode(file.new.clone());
+    let [old_path, new_path] =
+        [&file.path, file.renamed_to.as_ref().unwrap_or(&file.path)].map(|path| printable(&paths::display(path)));
+    let mut text = String::new();
+    if old_path != new_path {
+        text += &format!("rename {old_path} to {new_path}\n");
+    }
+    if file.old.encoding == Encoding::Utf16 && new.encoding == Encoding::Utf8 {
+        text += &format!("save {new_path} as UTF-8\n");
+    }
+    let [before, after] = [&file.old, &new].map(|source| {
+        let mark = if source.has_bom && source.encoding == Encoding::Utf8 { "\u{feff}" } else { "" };
+        [mark, &secrets::redact(&source.text)].concat()
+    });
+    let lines = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&before, &after);
+    for line in lines.unified_diff().header(&old_path, &new_path).to_string().split_inclusive('\n') {
+        // A CRLF stays, so that the diff applies as a patch.
+        let content = line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line);
+        text.extend([&*words::escape(content, |c| c == '\t'), &line[content.len()..]]);
+    }
+    text
+}

@@ -1,0 +1,90 @@
+//! Each finding with its source line, a label and what to do. miette draws the source.
+
+use std::fmt;
+
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
+    SpanContents,
+};
+
+use super::concise;
+use super::style::{BOLD, paint};
+use crate::base::words::printable;
+use crate::diagnostic::{Diagnostic, Place};
+
+pub fn render(diagnostics: &[&Diagnostic]) -> String {
+    let mut theme = GraphicalTheme::unicode();
+    theme.styles = miette::ThemeStyles::ansi();
+    let handler =
+        GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_links(false).with_wrap_lines(false);
+    let mut text = String::new();
+    for diagnostic in diagnostics {
+        let path = printable(&diagnostic.path());
+        text += &format!("{}: {}\n", concise::heading(diagnostic), paint(BOLD, printable(&diagnostic.message)));
+        let mut drawn = String::new();
+        match diagnostic.place.as_ref().map(|place| handler.render_report(&mut drawn, &Snippet { path: &path, place }))
+        {
+            // miette starts with the message, which already stands above, whole on one line for those who search it.
+            Some(Ok(())) => text.extend(drawn.split_inclusive('\n').skip_while(|line| !line.contains('╭'))),
+            _ => text += &format!("   ─[{path}]\n"),
+        }
+        let fix = diagnostic
+            .fix
+            .as_ref()
+            .map(|fix| if fix.is_safe { " (`--fix` mends this)" } else { " (`--fix --unsafe-fixes` mends this)" });
+        text += &format!("  {} {}{}\n\n", paint(BOLD, "help:"), printable(&diagnostic.help), fix.unwrap_or_default());
+    }
+    text
+}
+
+struct Snippet<'a> {
+    path: &'a str,
+    place: &'a Place,
+}
+
+/// Left to itself, miette would print all of a long line, and count columns in bytes.
+impl SourceCode for Snippet<'_> {
+    fn read_span<'a>(
+        &'a self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let (line, start) =
+            (if self.place.excerpt.0.is_empty() { " " } else { &self.place.excerpt.0 }, self.place.start);
+        let whole = (0..line.len()).into();
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.path.to_owned(),
+            line.as_bytes(),
+            whole,
+            start.line - 1,
+            start.column - 1,
+            1,
+        )))
+    }
+}
+
+impl miette::Diagnostic for Snippet<'_> {
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(self)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        let label = (!self.place.label.is_empty()).then(|| printable(&self.place.label));
+        Some(Box::new([LabeledSpan::new_primary_with_span(label, self.place.excerpt.1.clone())].into_iter()))
+    }
+}
+
+impl std::error::Error for Snippet<'_> {}
+
+impl fmt::Display for Snippet<'_> {
+    fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Snippet<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.path)
+    }
+}

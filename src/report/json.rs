@@ -1,0 +1,81 @@
+//! The JSON that scripts are written against. Fields may be added, never changed or removed.
+
+use serde::Serialize;
+
+use crate::base::target::Severity;
+use crate::base::{secrets, words};
+use crate::diagnostic::Diagnostic;
+use crate::lint::{Checked, Report};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+pub struct Entry<'a> {
+    rule: &'static str,
+    severity: Severity,
+    message: &'a str,
+    help: &'a str,
+    skill: Option<&'a str>,
+    path: String,
+    line: Option<usize>,
+    column: Option<usize>,
+    /// `safe`, `unsafe` or null.
+    fix: Option<&'static str>,
+}
+
+impl<'a> From<&'a Diagnostic> for Entry<'a> {
+    fn from(diagnostic: &'a Diagnostic) -> Self {
+        let start = diagnostic.place.as_ref().map(|place| place.start);
+        Self {
+            rule: diagnostic.rule.name,
+            severity: diagnostic.severity,
+            message: &diagnostic.message,
+            help: &diagnostic.help,
+            skill: diagnostic.skill.as_deref(),
+            path: diagnostic.path(),
+            line: start.map(|start| start.line),
+            column: start.map(|start| start.column),
+            fix: diagnostic.fix.as_ref().map(|fix| if fix.is_safe { "safe" } else { "unsafe" }),
+        }
+    }
+}
+
+pub fn render(report: &Report, shown: &[&Diagnostic]) -> String {
+    #[derive(Serialize)]
+    struct Lint<'a> {
+        skills: &'a [Checked],
+        diagnostics: Vec<Entry<'a>>,
+        /// Findings past the limit for one rule in one file.
+        omitted: usize,
+    }
+    let diagnostics = shown.iter().map(|diagnostic| Entry::from(*diagnostic)).collect();
+    versioned(&Lint { skills: &report.skills, diagnostics, omitted: report.diagnostics.len() - shown.len() })
+}
+
+/// A command's report: the fields of `body` after `version`.
+pub fn versioned(body: &impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Document<'a, T> {
+        version: u32,
+        #[serde(flatten)]
+        body: &'a T,
+    }
+    text(&Document { version: VERSION, body })
+}
+
+/// JSON that is safe on a terminal: no secrets, and `\u` escapes also for the control characters that JSON allows raw.
+pub fn text(value: &impl Serialize) -> String {
+    // Writing fails only for a map whose keys are not text, which no report has.
+    let json = serde_json::to_string_pretty(value).unwrap_or_default();
+    let mut safe = String::with_capacity(json.len() + 1);
+    for part in secrets::redact(&json).split_inclusive(|c| c > '~' && words::is_unprintable(c)) {
+        match part.char_indices().next_back().filter(|(_, last)| *last > '~' && words::is_unprintable(*last)) {
+            Some((at, last)) => {
+                safe.push_str(&part[..at]);
+                safe.extend(last.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+            }
+            None => safe.push_str(part),
+        }
+    }
+    safe + "\n"
+}

@@ -1,0 +1,57 @@
+//! Findings as text for people and for programs, a file per format.
+
+mod concise;
+pub mod diff;
+mod full;
+pub mod hosts;
+pub mod json;
+pub mod style;
+pub mod summary;
+
+use std::collections::HashMap;
+
+use crate::base::limits;
+use crate::base::target::Severity;
+use crate::diagnostic::Diagnostic;
+use crate::lint::Report;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Each finding with its source line and what to do
+    #[default]
+    Full,
+    /// One line for each finding
+    Concise,
+    /// One JSON document
+    Json,
+}
+
+impl Format {
+    pub fn is_for_people(self) -> bool {
+        matches!(self, Self::Full | Self::Concise)
+    }
+
+    /// The findings, without a summary. Text for people is in colour, which the printer strips where it is not wanted.
+    pub fn render(self, report: &Report) -> String {
+        let shown = shown(&report.diagnostics);
+        match self {
+            Self::Full => full::render(&shown),
+            Self::Concise => concise::render(&shown),
+            Self::Json => json::render(report, &shown),
+        }
+    }
+}
+
+/// The findings within the limit for each rule and file.
+pub fn shown(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
+    let of_each_file = diagnostics.chunk_by(|a, b| a.file == b.file).flat_map(|of_file| {
+        // Severities count apart, so that warnings never crowd out an error.
+        let mut counts: HashMap<(&str, bool), usize> = HashMap::new();
+        of_file.iter().filter(move |diagnostic| {
+            let count = counts.entry((diagnostic.rule.name, diagnostic.severity == Severity::Error)).or_default();
+            *count += 1;
+            *count <= limits::FINDINGS_PER_RULE_AND_FILE
+        })
+    });
+    of_each_file.collect()
+}

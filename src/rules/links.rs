@@ -1,0 +1,242 @@
+//! Markdown links that lead nowhere, or out of what is installed together.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use super::{Check, Context, Finding, Fix, Rule, rule};
+use crate::base::edit::Edit;
+use crate::base::target::{Severity, Target, Targets};
+use crate::base::words::{self, quote};
+use crate::base::{lines, paths};
+use crate::hosts::{Fate, Fates};
+use crate::skill::files::Reason;
+use crate::skill::links::{Anchors, Destination};
+use crate::skill::markdown::{self, Link};
+use crate::skill::{File, Skill};
+
+pub const BROKEN_LINK: Rule = rule!("broken-link", Check::Skill(broken_link));
+pub const LINK_OUTSIDE_SKILL: Rule = rule!("link-outside-skill", Check::Skill(link_outside_skill));
+
+/// The links of `file` whose destination passes `test`. The file is parsed only if a quick scan finds one.
+pub fn matching<'a>(
+    skill: &'a Skill,
+    file: &'a File,
+    mut test: impl FnMut(&Destination<'a>) -> bool,
+) -> Vec<(&'a Link, Destination<'a>)> {
+    if !markdown::raw_destinations(file.text()).any(|written| test(&skill.follow(file, written))) {
+        return Vec::new();
+    }
+    let followed = file.markdown().links.iter().map(|link| (link, skill.follow(file, &link.destination)));
+    followed.filter(|(_, destination)| test(destination)).collect()
+}
+
+fn broken_link(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    let mut anchors: HashMap<&str, Anchors> = HashMap::new();
+    let mut lookalikes = None;
+    let mut findings = Vec::new();
+    for file in skill.documents() {
+        let broken = matching(skill, file, |destination| match destination {
+            Destination::File(target, fragment) if !fragment.is_empty() && target.is_markdown() => {
+                !anchors.entry(&target.path).or_insert_with(|| Anchors::of(target.text())).contains(fragment)
+            }
+            Destination::LeftOut(entry) => entry.reason == Reason::DanglingLink,
+            // What lies beside an archive's skill cannot be known.
+            Destination::Missing(path) => !(paths::climbs_out(path) && skill.folder().is_none()),
+            _ => false,
+        });
+        for (link, destination) in broken {
+            let finding = match destination {
+                Destination::File(target, fragment) => {
+                    Some(missing_anchor(file, target, &fragment).at(link.span.clone(), ""))
+                }
+                Destination::Missing(path) => {
+                    missing_target(skill, file, link, &path, lookalikes.get_or_insert_with(|| Lookalikes::of(skill)))
+                }
+                _ => Some(
+                    Finding::error(format!("{} is a symlink that leads nowhere", quote(&link.destination)))
+                        .at(link.span.clone(), "")
+                        .help("put the file itself there"),
+                ),
+            };
+            findings.extend(finding.map(|finding| finding.in_file(&file.path)));
+        }
+    }
+    findings
+}
+
+fn missing_anchor(file: &File, target: &File, fragment: &str) -> Finding {
+    let place = if target.path == file.path { "this file".to_owned() } else { quote(&target.path) };
+    Finding::warning(format!("no heading in {place} matches {}", quote(&format!("#{fragment}"))))
+        .help("name a heading that is there, or drop the `#` part")
+}
+
+fn missing_target(skill: &Skill, file: &File, link: &Link, path: &str, lookalikes: &Lookalikes) -> Option<Finding> {
+    let written = link.destination.split(['#', '?']).next().unwrap_or_default();
+    let from_here = |path: &str| paths::link_from(paths::parent(&file.path), path);
+    if let Some(actual) = lookalikes.in_other_case(path).or_else(|| lookalikes.in_other_case(&paths::join("", written)))
+    {
+        let is_verbatim = file.text()[link.span.clone()] == link.destination;
+        let dot = if written.starts_with("./") { "./" } else { "" };
+        let edit = || {
+            Edit::replace(
+                link.span.start..link.span.start + written.len(),
+                format!("{dot}{}", from_here(actual).replace(' ', "%20")),
+            )
+        };
+        let finding = Finding::error(format!(
+            "{} differs in letter case from {}, so the link is dead on Linux",
+            quote(written),
+            quote(actual)
+        ));
+        let fix = is_verbatim.then(|| Fix::safe("Correct the letter case", [edit()]));
+        return Some(finding.at(link.span.clone(), "").help(format!("write {}", quote(&from_here(actual)))).fix(fix));
+    }
+    let moved = lookalikes.with_name(paths::file_name(path));
+    let is_mapped =
+        skill.root.config.shared_files.iter().any(|shared| path == shared.to || paths::is_under(path, &shared.to));
+    if is_mapped || (moved.is_none() && (is_example(file, link, written) || is_of_the_project(skill, written))) {
+        return None;
+    }
+    let help = match moved {
+        Some(moved) => format!("did you mean {}?", quote(&from_here(moved))),
+        None => "add the file, or remove the link; if it is only an example, put it in backticks".to_owned(),
+    };
+    Some(
+        Finding::error(format!("the link's target {} does not exist", quote(written)))
+            .at(link.span.clone(), "")
+            .help(help),
+    )
+}
+
+/// Whether a link shows what a link looks like, or names a page of some website.
+fn is_example(file: &File, link: &Link, written: &str) -> bool {
+    const STAND_INS: [&str; 16] = [
+        "url",
+        "link",
+        "path",
+        "file",
+        "filename",
+        "file-name",
+        "name",
+        "foo",
+        "bar",
+        "example",
+        "image",
+        "img",
+        "x",
+        "xxx",
+        "slug",
+        "yyyy",
+    ];
+    let lower = written.to_lowercase();
+    let name = paths::file_name(&lower);
+    let stem = name.split('.').next().unwrap_or(name);
+    let is_website =
+        lower.split('/').next().is_some_and(|first| paths::has_extension(first, &["com", "org", "io", "net", "dev"]));
+    let is_bare_word =
+        !name.contains('.') && !written.ends_with('/') && !is_in_usual_folder(written) && !written.starts_with("../");
+    let before = lines::context(file.text(), &link.whole).0.to_lowercase();
+    let is_announced = ["e.g.", "example:", "for example", "format:", "like "].iter().any(|cue| before.contains(cue));
+    let is_stand_in =
+        STAND_INS.contains(&stem) || lower.contains("path/to") || lower.contains("your-") || lower.contains("xxx");
+    // `items[i](x.y)` in prose is code, not a link.
+    let is_call = !link.is_image && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ']');
+    is_website || is_bare_word || is_stand_in || is_call || (is_announced && !is_in_usual_folder(written))
+}
+
+pub fn is_in_usual_folder(path: &str) -> bool {
+    let path = path.trim_start_matches("./");
+    ["scripts/", "references/", "assets/"].iter().any(|folder| path.starts_with(folder))
+}
+
+/// Whether a path is one in the project that the skill works on, rather than in the skill.
+fn is_of_the_project(skill: &Skill, written: &str) -> bool {
+    const USUAL: [&str; 12] = [
+        "src",
+        "app",
+        "lib",
+        "packages",
+        "apps",
+        ".github",
+        ".claude",
+        ".agents",
+        ".cursor",
+        ".vscode",
+        "node_modules",
+        "public",
+    ];
+    let path = paths::join("", written);
+    let first = path.split('/').next().unwrap_or_default();
+    let is_usual = USUAL.contains(&first) && skill.files.under(first).is_empty();
+    is_usual || (!paths::climbs_out(&path) && is_in_surroundings(skill, &path))
+}
+
+/// Whether `path` is there as seen from the root of the skill's plugin, project or repository.
+pub fn is_in_surroundings(skill: &Skill, path: &str) -> bool {
+    let repository = skill.folder().and_then(paths::repository_root);
+    let roots = [skill.root.place.surroundings.as_deref(), repository].into_iter().flatten();
+    roots.filter(|root| Some(*root) != skill.folder()).any(|root| root.join(path).exists())
+}
+
+/// A skill's files by what a mistyped path may have in common with them.
+pub struct Lookalikes<'a> {
+    by_lower_path: HashMap<String, &'a str>,
+    by_name: HashMap<&'a str, Option<&'a str>>,
+}
+
+impl<'a> Lookalikes<'a> {
+    pub fn of(skill: &'a Skill) -> Self {
+        let (mut by_lower_path, mut by_name) = (HashMap::new(), HashMap::new());
+        for path in skill.files.kept.iter().map(|file| file.path.as_str()) {
+            let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
+            by_lower_path.extend(folders.chain([path]).map(|path| (path.to_lowercase(), path)));
+            by_name.entry(paths::file_name(path)).and_modify(|only| *only = None).or_insert(Some(path));
+        }
+        Self { by_lower_path, by_name }
+    }
+
+    pub fn in_other_case(&self, path: &str) -> Option<&'a str> {
+        self.by_lower_path.get(&path.to_lowercase()).copied()
+    }
+
+    /// The one file with this name, unless every folder might have one.
+    pub fn with_name(&self, name: &str) -> Option<&'a str> {
+        *self.by_name.get(name).filter(|_| !matches!(name, "SKILL.md" | "README.md" | "index.md"))?
+    }
+}
+
+fn link_outside_skill(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    let is_mapped = |disk: &Path| skill.root.config.shared_files.iter().any(|shared| disk.starts_with(&shared.from));
+    let is_installed =
+        |disk: &Path| skill.root.place.surroundings.as_ref().is_some_and(|around| disk.starts_with(around));
+    let taken_alone = Targets::UPLOADS.union(Target::NpxSkills.into());
+    let mut findings = Vec::new();
+    for file in skill.documents().filter(|file| file.text().contains("..")) {
+        let mut seen = HashSet::new();
+        let mut outside = matching(skill, file, |destination| match destination {
+            Destination::Outside(disk) => {
+                !is_mapped(disk) && (!is_installed(disk) || context.targets.overlaps(taken_alone))
+            }
+            Destination::Missing(path) => paths::climbs_out(path) && skill.folder().is_none(),
+            _ => false,
+        });
+        outside.retain(|(link, _)| seen.insert(link.destination.split('#').next()));
+        let (installed, loose): (Vec<_>, Vec<_>) = outside
+            .iter()
+            .partition(|(_, destination)| matches!(destination, Destination::Outside(disk) if is_installed(disk)));
+        for (links, is_loose) in [(installed, false), (loose, true)] {
+            findings.extend(super::in_groups(&links).map(|group| {
+                let names = words::list(group.iter().map(|(link, _)| quote(&link.destination)));
+                let cause = format!("{names} {} outside the skill", if group.len() == 1 { "lies" } else { "lie" });
+                let finding = Finding::on_hosts(Fates::FINE.with_all(taken_alone, Fate::advice("left behind by")), cause)
+                    .in_file(&file.path)
+                    .at(group[0].0.span.clone(), "dead once the skill is installed alone")
+                    .help("copy the file into the skill, or map it in with `pack.include` in skillcheck.toml; refer to another skill by its name");
+                if is_loose { finding.at_least(Severity::Warning) } else { finding }
+            }));
+        }
+    }
+    findings
+}

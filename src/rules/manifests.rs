@@ -1,0 +1,109 @@
+//! Skill paths in Claude Code's plugin and marketplace manifests.
+
+use std::ops::Range;
+use std::path::Path;
+
+use super::{Check, Finding, Rule, rule};
+use crate::base::target::Target;
+use crate::base::words::quote;
+use crate::base::{lines, paths};
+use crate::discover::SKILL_FILE;
+use crate::discover::manifest::{self, Manifest, Plugin};
+use crate::hosts::{Fate, Fates, fates};
+
+pub const INVALID_MANIFEST: Rule = rule!("invalid-manifest", Check::Manifest(invalid_manifest));
+
+const NOT_LOADED: Fates = Fates::only(Target::ClaudeCode, Fate::rejected("not loaded by"));
+const AT_RISK: Fates = Fates::only(Target::ClaudeCode, fates::RISK);
+
+fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
+    let text = &manifest.text;
+    let plugins = match &manifest.plugins {
+        Ok(plugins) => plugins,
+        Err(error) => {
+            let line = lines::with_offsets(text)
+                .nth(error.line().saturating_sub(1))
+                .map_or(0..0, |(start, line)| start..start + line.len());
+            let cause = error.to_string();
+            let cause =
+                format!("the manifest is not valid JSON: {}", cause.split(" at line ").next().unwrap_or_default());
+            return vec![
+                Finding::on_hosts(NOT_LOADED, cause)
+                    .at(line, "")
+                    .help("correct the syntax; JSON allows no comments and no trailing commas"),
+            ];
+        }
+    };
+    let mut findings = Vec::new();
+    for plugin in plugins {
+        if let Some(source) = plugin.source.as_ref().filter(|_| !plugin.folder.is_dir()) {
+            let finding =
+                Finding::on_hosts(NOT_LOADED, format!("the plugin's source {} does not exist", quote(source)));
+            findings.push(
+                finding
+                    .at(span_of(text, source), "")
+                    .help("give its folder, as seen from the folder that holds `.claude-plugin`"),
+            );
+            continue;
+        }
+        findings.extend(
+            plugin
+                .skills
+                .iter()
+                .filter_map(|written| Some(path_fault(plugin, written)?.at(span_of(text, written), ""))),
+        );
+        let own = plugin.folder.join(manifest::FOLDER).join(manifest::PLUGIN);
+        let declares_skills = || {
+            Manifest::read(&own)
+                .is_ok_and(|own| own.plugins.is_ok_and(|own| own.iter().any(|own| !own.skills.is_empty())))
+        };
+        if let Some(source) = plugin.source.as_ref().filter(|_| plugin.stands_alone && own != file && declares_skills())
+        {
+            let finding = Finding::on_hosts(
+                NOT_LOADED,
+                format!("{} has `strict: false`, yet its plugin.json lists skills", quote(source)),
+            );
+            findings
+                .push(finding.at(span_of(text, source), "").help("remove `strict: false`, or the list in plugin.json"));
+        }
+    }
+    findings
+}
+
+fn path_fault(plugin: &Plugin, written: &str) -> Option<Finding> {
+    let path = plugin.resolve(written);
+    let fault = |fates, what: &str, help: &str| {
+        Some(Finding::on_hosts(fates, format!("the skills path {} {what}", quote(written))).help(help))
+    };
+    let holds_skill = |folder: &Path| folder.join(SKILL_FILE).exists();
+    if !path.starts_with(&plugin.folder) {
+        fault(NOT_LOADED, "leaves the plugin, which is installed alone", "move the skills into the plugin")
+    } else if !path.exists() {
+        fault(
+            NOT_LOADED,
+            "does not exist",
+            "give a skill's folder or a folder of skills, as seen from the plugin's root",
+        )
+    } else if !path.is_dir() {
+        fault(AT_RISK, "is a file, not a folder", &format!("write {}", quote(paths::parent(written))))
+    } else if !written.starts_with("./") && written != "." {
+        fault(
+            AT_RISK,
+            "does not start with `./`",
+            &format!("write {}", quote(&format!("./{}", paths::relative(&path, &plugin.folder)))),
+        )
+    } else if !holds_skill(&path) && !path.read_dir().ok()?.flatten().any(|entry| holds_skill(&entry.path())) {
+        fault(
+            Fates::only(Target::ClaudeCode, Fate::advice("of no effect in")),
+            "holds no skill, in it or one folder down",
+            "list the folders that hold the skills",
+        )
+    } else {
+        None
+    }
+}
+
+fn span_of(text: &str, value: &str) -> Range<usize> {
+    let quoted = format!("\"{value}\"");
+    text.find(&quoted).map_or(0..0, |at| at..at + quoted.len())
+}

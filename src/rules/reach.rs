@@ -1,0 +1,165 @@
+//! Files that a model reaches late, or never.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::{Check, Context, Finding, Rule, rule};
+use crate::base::paths;
+use crate::base::target::Targets;
+use crate::base::words::{self, quote};
+use crate::hosts::{Fate, Fates};
+use crate::skill::files::Reason;
+use crate::skill::graph::Names;
+use crate::skill::{self, File, Skill, mentions};
+
+pub const NESTED_REFERENCE: Rule = rule!("nested-reference", Check::Skill(nested_reference));
+pub const UNUSED_DOCUMENT: Rule = rule!("unused-document", Check::Skill(unused_document));
+pub const EXCLUDED_FILE: Rule = rule!("excluded-file", Check::Skill(excluded_file));
+
+/// The Markdown files, but for SKILL.md, that are there for the model to read.
+fn guidance(skill: &Skill) -> impl Iterator<Item = (usize, &File)> {
+    skill.own_files().filter(|(index, file)| {
+        *index != skill.main_index
+            && file.is_markdown()
+            && !skill::is_material(&file.path)
+            && !is_for_people(&file.path)
+    })
+}
+
+fn is_for_people(path: &str) -> bool {
+    const NAMES: [&str; 17] = [
+        "readme",
+        "changelog",
+        "changes",
+        "history",
+        "license",
+        "licence",
+        "notice",
+        "third",
+        "contributing",
+        "code_of_conduct",
+        "agents",
+        "claude",
+        "gemini",
+        "todo",
+        "install",
+        "attribution",
+        "skill",
+    ];
+    let name = paths::file_name(path).to_ascii_lowercase();
+    let is_named_so = |known: &&str| {
+        name.strip_prefix(known).is_some_and(|rest| rest.trim_start_matches('s').starts_with(['.', '-', '_']))
+    };
+    let is_top_level = !path.contains('/');
+    path.starts_with('.')
+        || name.starts_with("license")
+        || (NAMES.iter().any(is_named_so) && (is_top_level || name == "readme.md"))
+}
+
+fn nested_reference(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    let path_of = |index: usize| skill.files.kept[index].path.as_str();
+    let mut by_way: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+    for (index, _) in guidance(skill) {
+        if let Some(reach) = skill.document_graph().reach(index).filter(|reach| reach.hops > 1) {
+            by_way.entry(reach.from).or_default().push((reach.span.clone(), index));
+        }
+    }
+    let mut findings = Vec::new();
+    for (from, mut nested) in by_way {
+        nested.sort_by_key(|(span, index)| (span.start, *index));
+        findings.extend(super::in_groups(&nested).map(|group| {
+            let (span, first) = &group[0];
+            let chain: Vec<&str> = skill.document_graph().chain(*first).into_iter().map(path_of).collect();
+            let (what, them) = match group.len() {
+                1 => (format!("{} is", quote(path_of(*first))), "it"),
+                count => (format!("{} are", words::counted(count, "document")), "them"),
+            };
+            let names = words::list(group.iter().map(|(_, index)| quote(path_of(*index))));
+            Finding::warning(format!("{what} reached only through another reference: {}", shorten(&chain).join(" → ")))
+                .in_file(path_of(from))
+                .at(span.clone(), format!("a model may read only part of {them}"))
+                .help(format!("name {names} in SKILL.md too"))
+        }));
+    }
+    findings
+}
+
+fn shorten<'a>(chain: &[&'a str]) -> Vec<&'a str> {
+    if chain.len() <= 6 { chain.to_vec() } else { [&chain[..3], &["…"], &chain[chain.len() - 2..]].concat() }
+}
+
+fn unused_document(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    // A skill that is a whole repository, or holds other skills, has documents for many other readers.
+    let is_a_project = || {
+        skill.files.kept.iter().any(|file| {
+            file.in_inner_skill || file.path.starts_with(".claude-plugin/") || file.path.starts_with(".github/")
+        }) || skill.files.leaving_out(".git").is_some()
+    };
+    let unreached = guidance(skill).filter(|(index, _)| skill.document_graph().reach(*index).is_none());
+    let mut unused: BTreeMap<usize, &File> = unreached.collect();
+    if unused.is_empty() || !skill.is_readable() {
+        return Vec::new();
+    }
+    if is_a_project() {
+        unused.retain(|_, file| skill::is_reference(&file.path));
+    }
+    let names = Names::of(&skill.files);
+    for (from, _) in skill.own_files().filter(|(_, file)| !file.is_markdown()) {
+        if !unused.is_empty() {
+            names.find_in(from, false, &mut |index, _, _| drop(unused.remove(&index)));
+        }
+    }
+    let unused: Vec<&File> = unused.into_values().collect();
+    let findings = super::in_groups(&unused).map(|group| {
+        let names = words::list(group.iter().map(|file| quote(&file.path)));
+        let them = if group.len() == 1 { "it" } else { "them" };
+        Finding::warning(format!("nothing leads from SKILL.md to {names}, so the model will not know of {them}"))
+            .in_file(&group[0].path)
+            .help(format!("say in SKILL.md when to read {them}, or remove {them}"))
+    });
+    findings.collect()
+}
+
+fn excluded_file(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    if skill.files.left_out.is_empty() || !context.targets.overlaps(Targets::UPLOADS) {
+        return Vec::new();
+    }
+    let is_of_use = |reason| {
+        matches!(
+            reason,
+            Reason::Ignored(_)
+                | Reason::Config
+                | Reason::Evals
+                | Reason::Environment
+                | Reason::Cache
+                | Reason::NotAFile
+        )
+    };
+    let mut seen = HashSet::new();
+    let mut findings = Vec::new();
+    for file in skill.documents() {
+        let linked = file.markdown().links.iter().map(|link| (link.destination.as_str(), link.span.clone()));
+        for (written, span) in linked.chain(mentions::scan(file.text(), 0).map(|mention| (mention.text, mention.span)))
+        {
+            let written =
+                mentions::after_skill_variable(written).unwrap_or(written).split('#').next().unwrap_or_default();
+            let ways = [paths::join(paths::parent(&file.path), written), paths::join("", written)];
+            let Some((path, entry)) = ways.iter().find_map(|path| Some((path, skill.files.leaving_out(path)?))) else {
+                continue;
+            };
+            let is_whole_cache = entry.reason == Reason::Cache && entry.path == *path;
+            if is_of_use(entry.reason) && !is_whole_cache && skill.locate(path).exists() && seen.insert(path.clone()) {
+                let cause =
+                    format!("the skill refers to {}, which is not packed ({})", quote(path), entry.reason.describe());
+                let finding =
+                    Finding::on_hosts(Fates::FINE.with_all(Targets::UPLOADS, Fate::advice("missing in")), cause);
+                findings.push(
+                    finding.in_file(&file.path).at(span, "").help("stop excluding the file, or do not refer to it"),
+                );
+            }
+        }
+    }
+    findings
+}
