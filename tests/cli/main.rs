@@ -1,0 +1,4 @@
+//! Tests of the command as users run it. One crate, so that the binary is linked once.
+
+mod lint;
+mod support;

@@ -1,0 +1,97 @@
+//! A scratch project, and the binary run inside it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const DESCRIPTION: &str = "Writes weekly reports. Use when the user asks for a status report.";
+
+/// A SKILL.md that passes every target. `fields` are whole lines of frontmatter; the body starts on the line after `---`.
+pub fn skill_text(name: &str, fields: &str, body: &str) -> String {
+    format!("---\nname: {name}\ndescription: {DESCRIPTION}\n{fields}---\n{body}")
+}
+
+pub struct Project(TempDir);
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.root().join(path)
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), content).unwrap();
+        self
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    /// Writes `folder/SKILL.md`, named after its folder.
+    pub fn skill(&self, folder: &str, fields: &str, body: &str) -> &Self {
+        self.write(&format!("{folder}/SKILL.md"), skill_text(folder.rsplit('/').next().unwrap(), fields, body))
+    }
+
+    /// The binary with a cleared environment, in which no real API can be reached.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_skillcheck"));
+        command.args(args).current_dir(self.root()).env_clear().env("ANTHROPIC_BASE_URL", "http://127.0.0.1:0");
+        command.envs(["PATH", "SYSTEMROOT"].iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Run {
+        self.command(args).output().unwrap().into()
+    }
+
+    /// What `lint` finds, each as `severity rule path:line`.
+    pub fn findings(&self, args: &[&str]) -> Vec<String> {
+        let report = self.run(&[&["lint", "--format", "json"], args].concat()).json();
+        let brief = |found: &Value| {
+            let line = found["line"].as_u64().map(|line| format!(":{line}")).unwrap_or_default();
+            let [severity, rule, path] = ["severity", "rule", "path"].map(|field| found[field].as_str().unwrap());
+            format!("{severity} {rule} {path}{line}")
+        };
+        report["diagnostics"].as_array().unwrap().iter().map(brief).collect()
+    }
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap(), stdout, stderr }
+    }
+}
+
+impl Run {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
+    }
+}
+
+/// Compares `text` with `snapshots/NAME.snap`.
+#[track_caller]
+pub fn assert_snapshot(name: &str, text: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("snapshots");
+    insta::with_settings!({ snapshot_path => folder, prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, text);
+    });
+}
