@@ -107,7 +107,7 @@ mod tests {
             )
         };
         assert!(alike([("chat", &template("Slack")), ("team-chat", &template("Slack").replace("asks", "wants"))]));
-        assert!(!alike([("chat", &template("Slack")), ("team-chat", &template("Teams"))]));
+        assert!(!alike([("chat", &template("Slack")), ("team-chat", &template("Discord"))]));
         assert!(alike([
             ("a", "週報を作成します。週報を頼まれたときに使う。"),
             ("b", "週報を作成します。週報を頼まれたときに使用。")
