@@ -8,6 +8,8 @@ mod config;
 mod diagnostic;
 mod discover;
 mod fix;
+#[cfg(test)]
+mod generated;
 mod hosts;
 mod lint;
 mod report;

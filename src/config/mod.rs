@@ -19,6 +19,7 @@ use crate::base::paths;
 
 pub const FILE_NAME: &str = "skillcheck.toml";
 
+#[cfg(test)]
 pub fn json_schema() -> schemars::Schema {
     schemars::schema_for!(Options)
 }

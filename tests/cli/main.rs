@@ -1,5 +1,7 @@
 //! Tests of the command as users run it. One crate, so that the binary is linked once.
 
+mod docs;
 mod lint;
+mod markdown;
 mod mock;
 mod support;

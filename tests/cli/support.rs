@@ -14,6 +14,11 @@ pub fn skill_text(name: &str, fields: &str, body: &str) -> String {
     format!("---\nname: {name}\ndescription: {DESCRIPTION}\n{fields}---\n{body}")
 }
 
+/// A path from the top of this repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
 pub struct Project(TempDir);
 
 pub struct Run {
@@ -25,6 +30,17 @@ pub struct Run {
 impl Project {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
+    }
+
+    /// A copy of `testdata/demo`.
+    pub fn demo() -> Self {
+        let (project, demo) = (Self::new(), repository("testdata/demo"));
+        for entry in walkdir::WalkDir::new(&demo).min_depth(1).into_iter().map(Result::unwrap) {
+            let copy = project.root().join(entry.path().strip_prefix(&demo).unwrap());
+            if entry.file_type().is_dir() { fs::create_dir(copy) } else { fs::copy(entry.path(), copy).map(drop) }
+                .unwrap();
+        }
+        project
     }
 
     pub fn root(&self) -> &Path {
@@ -90,7 +106,7 @@ impl Run {
 /// Compares `text` with `snapshots/NAME.snap`.
 #[track_caller]
 pub fn assert_snapshot(name: &str, text: &str) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("snapshots");
+    let folder = repository("snapshots");
     insta::with_settings!({ snapshot_path => folder, prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(name, text);
     });
