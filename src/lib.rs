@@ -11,6 +11,7 @@ mod fix;
 #[cfg(test)]
 mod generated;
 mod hosts;
+mod inspect;
 mod lint;
 mod report;
 mod rules;

@@ -1,5 +1,9 @@
 //! What a host tells the model about a skill before it is used, and how much room all skills share.
 
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
 use super::limits;
 use crate::base::target::Target;
 use crate::base::words;
@@ -23,14 +27,51 @@ pub const BUDGETS: [Budget; 2] = [
 ];
 
 impl Budget {
-    pub fn room(&self, window: Option<usize>) -> usize {
-        window.unwrap_or(self.usual_window).saturating_mul(BYTES_PER_TOKEN * self.percent) / 100
+    /// The listing of skills that have these `costs`.
+    pub fn fill(&self, window: Option<usize>, costs: impl Iterator<Item = usize>) -> Fill {
+        let window = window.unwrap_or(self.usual_window);
+        let mut entries: Vec<(usize, usize)> = costs.enumerate().filter(|(_, cost)| *cost > 0).collect();
+        entries.sort_by_key(|(_, cost)| Reverse(*cost));
+        Fill {
+            host: self.host,
+            context_window: window,
+            window_percent: self.percent,
+            unit: self.unit,
+            used: entries.iter().map(|(_, cost)| cost).sum(),
+            room: window.saturating_mul(BYTES_PER_TOKEN * self.percent) / 100,
+            entries,
+        }
     }
 
     /// The room that one skill takes: `- name: description` and a line end. The host's own markup is not known.
     pub fn cost(&self, entry: &Entry) -> usize {
         let length = |text: &str| if self.host == Target::Codex { text.len() } else { text.chars().count() };
         if entry.is_listed { length(&entry.name) + length(&entry.description) + "- : \n".len() } else { 0 }
+    }
+}
+
+/// How much of a [`Budget`] one set takes.
+#[derive(Serialize)]
+pub struct Fill {
+    pub host: Target,
+    pub context_window: usize,
+    pub window_percent: usize,
+    pub unit: &'static str,
+    pub used: usize,
+    pub room: usize,
+    /// The index and cost of each listed skill, largest first.
+    #[serde(skip)]
+    pub entries: Vec<(usize, usize)>,
+}
+
+impl Fill {
+    pub fn overflows(&self) -> bool {
+        self.used > self.room
+    }
+
+    /// Rounded up, so that it is over 100 exactly when the listing overflows.
+    pub fn percent(&self) -> usize {
+        (self.used * 100).div_ceil(self.room.max(1))
     }
 }
 

@@ -90,21 +90,21 @@ fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
 fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
     let overflow = BUDGETS.iter().enumerate().find_map(|(kind, budget)| {
         let first = members.iter().position(|member| member.targets.contains(budget.host))?;
-        let (used, room) =
-            (members.iter().map(|member| member.costs[kind]).sum::<usize>(), budget.room(members[first].window));
-        let mut largest = members.to_vec();
-        largest.sort_by_key(|member| std::cmp::Reverse(member.costs[kind]));
+        let fill = budget.fill(members[first].window, members.iter().map(|member| member.costs[kind]));
         let names = words::list(
-            largest.iter().take(3).map(|member| format!("{} ({})", quote(&member.name), number(member.costs[kind]))),
+            fill.entries
+                .iter()
+                .take(3)
+                .map(|(index, cost)| format!("{} ({})", quote(&members[*index].name), number(*cost))),
         );
         let cause = format!(
             "the {} installed together take about {} {} to list, with room for about {}",
             words::counted(members.len(), "skill"),
-            number(used),
+            number(fill.used),
             budget.unit,
-            number(room)
+            number(fill.room)
         );
-        let window = number(members[first].window.unwrap_or(budget.usual_window));
+        let window = number(fill.context_window);
         let finding =
             Finding::on_hosts(Fates::only(budget.host, Fate::advice("some descriptions are cut or dropped by")), cause)
                 .at(
@@ -112,7 +112,7 @@ fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
                     format!("one of the set; the room is {}% of a {window}-token window", budget.percent),
                 )
                 .help(format!("shorten descriptions or split the set; the longest: {names}"));
-        (used > room).then_some((first, finding))
+        fill.overflows().then_some((first, finding))
     });
     Vec::from_iter(overflow)
 }

@@ -1,0 +1,208 @@
+//! One skill's tokens at each of the three levels.
+
+use std::cmp::Reverse;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::listing::Share;
+use crate::base::lines::Position;
+use crate::base::target::Target;
+use crate::base::{paths, secrets};
+use crate::hosts::listing::Entry;
+use crate::skill::{File, Skill};
+use crate::tokens::Tokenizer;
+
+/// Gives the tokens in a text, offline or from the API.
+pub type Counter<'a> = &'a (dyn Fn(&str) -> Result<usize> + Sync);
+
+/// Serialises as one of the `skills` of `tokens --format json`.
+#[derive(Serialize)]
+pub struct Cost {
+    pub path: String,
+    pub name: String,
+    /// The name and description as the host lists them; paid only if the skill `is_listed`.
+    pub metadata: usize,
+    pub body: usize,
+    /// Largest first.
+    pub resources: Vec<Resource>,
+    #[serde(rename = "listed")]
+    pub is_listed: bool,
+    /// Largest first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sections: Option<Vec<Section>>,
+    pub not_loaded: Vec<NotLoaded>,
+    pub unreadable: Vec<Unreadable>,
+    /// Files that are counted with a skill inside this one.
+    pub inner_skill_files: usize,
+    /// Why `metadata` may not be what the author expects.
+    pub note: Option<&'static str>,
+    #[serde(skip)]
+    pub body_budget: usize,
+    #[serde(skip)]
+    pub share: Share,
+}
+
+/// A file's path from the working directory, and from its skill.
+#[derive(Clone, Serialize)]
+pub struct Location {
+    pub path: String,
+    #[serde(skip)]
+    pub inside: String,
+}
+
+#[derive(Serialize)]
+pub struct Resource {
+    #[serde(flatten)]
+    pub file: Location,
+    pub tokens: usize,
+}
+
+#[derive(Serialize)]
+pub struct NotLoaded {
+    #[serde(flatten)]
+    pub file: Location,
+    /// `script` or `binary`.
+    pub kind: &'static str,
+    pub bytes: u64,
+}
+
+#[derive(Serialize)]
+pub struct Unreadable {
+    #[serde(flatten)]
+    pub file: Location,
+    pub cause: String,
+}
+
+#[derive(Serialize)]
+pub struct Section {
+    /// `None` for the text above the first heading.
+    pub title: Option<String>,
+    pub line: usize,
+    pub tokens: usize,
+}
+
+/// What a file is to the model.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role<'a> {
+    Text,
+    Script,
+    Binary,
+    Unreadable(&'a str),
+}
+
+impl<'a> Role<'a> {
+    pub fn of(file: &'a File) -> Self {
+        if file.is_script() {
+            Self::Script
+        } else if file.is_binary() || file.text().contains('\0') {
+            Self::Binary
+        } else {
+            file.source().map_or_else(|unread| Self::Unreadable(&unread.cause), |_| Self::Text)
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Script => "script",
+            Self::Binary => "binary",
+            Self::Unreadable(_) => "unreadable",
+        }
+    }
+}
+
+impl Location {
+    pub fn of(skill: &Skill, inside: &str) -> Self {
+        Self { path: paths::display(&skill.locate(inside)), inside: inside.to_owned() }
+    }
+}
+
+impl Cost {
+    /// The three levels and the body's sections, counted offline. Fails if the SKILL.md cannot be read.
+    pub fn estimate(skill: &Skill, tokenizer: Tokenizer) -> Result<Self> {
+        let count = |text: &str| Ok(tokenizer.count(text));
+        Self::of(skill, super::host_of(&skill.root), &count)?.with_sections(skill, &count)
+    }
+
+    pub fn of(skill: &Skill, host: Target, count: Counter) -> Result<Self> {
+        super::require_readable(skill)?;
+        let entry = Entry::of(skill, host);
+        let mut cost = Self {
+            path: paths::display(skill.root.path()),
+            name: secrets::redact(skill.name()).into_owned(),
+            metadata: count(format!("{}: {}", entry.name, entry.description).trim_end())?,
+            body: count(skill.body().trim())?,
+            resources: Vec::new(),
+            is_listed: entry.is_listed,
+            sections: None,
+            not_loaded: Vec::new(),
+            unreadable: Vec::new(),
+            inner_skill_files: skill.files.kept.len() - skill.own_files().count(),
+            note: note(skill, &entry),
+            body_budget: skill.root.settings().limits.body_tokens,
+            share: Share::of(skill),
+        };
+        cost.add_files(skill, count)?;
+        Ok(cost)
+    }
+
+    fn add_files(&mut self, skill: &Skill, count: Counter) -> Result<()> {
+        let unreadable = |path: &str, cause: &str| Unreadable { file: Location::of(skill, path), cause: cause.into() };
+        let mut texts = Vec::new();
+        for (_, file) in skill.own_files().filter(|(index, _)| *index != skill.main_index) {
+            match Role::of(file) {
+                Role::Text => texts.push(file),
+                Role::Unreadable(cause) => self.unreadable.push(unreadable(&file.path, cause)),
+                role => self.not_loaded.push(NotLoaded {
+                    file: Location::of(skill, &file.path),
+                    kind: role.name(),
+                    bytes: file.size(),
+                }),
+            }
+        }
+        self.unreadable.extend(skill.files.unread.iter().map(|(path, unread)| unreadable(path, &unread.cause)));
+        let resource =
+            |file: &File| Ok(Resource { file: Location::of(skill, &file.path), tokens: count(file.text())? });
+        self.resources = texts.into_par_iter().map(resource).collect::<Result<_>>()?;
+        self.resources.sort_by_key(|resource| Reverse(resource.tokens));
+        Ok(())
+    }
+
+    pub fn with_sections(self, skill: &Skill, count: Counter) -> Result<Self> {
+        let text = skill.text();
+        let headed = skill.main().markdown().sections(text.len());
+        let start = text.len() - skill.body().trim_start().len();
+        let above = start..headed.first().map_or(text.len(), |first| first.span.start).max(start);
+        let parts = headed.into_iter().map(|section| (Some(section.title), section.span));
+        let (mut position, mut done, mut sections) = (Position::of(text, 0), 0, Vec::new());
+        for (title, span) in (!above.is_empty()).then_some((None, above)).into_iter().chain(parts) {
+            (position, done) = (position.after(&text[done..span.start]), span.start);
+            let tokens = count(text[span].trim())?;
+            sections.push(Section { title: title.map(str::to_owned), line: position.line, tokens });
+        }
+        sections.sort_by_key(|section| Reverse(section.tokens));
+        Ok(Self { sections: Some(sections), ..self })
+    }
+
+    /// What every conversation pays for the skill.
+    pub fn always(&self) -> usize {
+        if self.is_listed { self.metadata } else { 0 }
+    }
+
+    pub fn on_demand(&self) -> usize {
+        self.resources.iter().map(|resource| resource.tokens).sum()
+    }
+}
+
+fn note(skill: &Skill, entry: &Entry) -> Option<&'static str> {
+    let frontmatter = &skill.frontmatter;
+    let is_sound = frontmatter.is_complete() && frontmatter.slips.is_empty();
+    match &frontmatter.block {
+        None => Some("no frontmatter"),
+        Some(block) if block.opening.start > 0 || !is_sound => Some("faulty frontmatter"),
+        Some(_) if frontmatter.text("description").is_none() => Some("no description"),
+        Some(_) => (entry.cut > 0).then_some("description cut"),
+    }
+}
