@@ -16,9 +16,7 @@ from pathlib import Path
 
 # Our name, then ctok's version and the tokens in its message frame.
 GENERATIONS = [("claude-4.7", "4.7", 11), ("claude-3", "3.0", 7)]
-FRONTMATTER = re.compile(
-    r"\A\ufeff?---[ \t]*\r?\n.*?^---[ \t]*\r?$", re.DOTALL | re.MULTILINE
-)
+FRONTMATTER = re.compile(r"\A\ufeff?---[ \t]*\r?\n.*?^---[ \t]*\r?$", re.DOTALL | re.MULTILINE)
 TOLERANCE = 0.01
 REQUIRED_SHARE = 0.99
 
@@ -39,14 +37,10 @@ def read(path: Path) -> str:
     return path.read_bytes().decode(errors="replace")
 
 
-def counted_texts(
-    binary: Path, folder: Path, tokenizer: str
-) -> Iterator[tuple[Path, str, int]]:
+def counted_texts(binary: Path, folder: Path, tokenizer: str) -> Iterator[tuple[Path, str, int]]:
     """Each body and Markdown resource, with skillcheck's count of it."""
     command = [str(binary.resolve()), "tokens", str(folder), "--tokenizer", tokenizer]
-    result = subprocess.run(
-        [*command, "--format", "json"], stdout=subprocess.PIPE, check=False
-    )
+    result = subprocess.run([*command, "--format", "json"], stdout=subprocess.PIPE, check=False)
     if not result.stdout:
         sys.exit(f"{binary} printed nothing and exited with {result.returncode}")
     for skill in json.loads(result.stdout)["skills"]:
@@ -65,14 +59,10 @@ def report(tokenizer: str, rows: list[Comparison]) -> bool:
         sys.exit("found no skills to compare")
     exact = sum(row.ours == row.theirs for row in rows) / len(rows)
     close = sum(row.error <= TOLERANCE for row in rows) / len(rows)
-    print(
-        f"{tokenizer}: {len(rows)} texts, {exact:.2%} exact, {close:.2%} within {TOLERANCE:.0%}"
-    )
+    print(f"{tokenizer}: {len(rows)} texts, {exact:.2%} exact, {close:.2%} within {TOLERANCE:.0%}")
     for row in sorted(rows, key=lambda row: -row.error)[:5]:
         if row.error:
-            print(
-                f"  {row.error:.2%} off ({row.ours}, ctok {row.theirs}): {str(row.path)!r}"
-            )
+            print(f"  {row.error:.2%} off ({row.ours}, ctok {row.theirs}): {str(row.path)!r}")
     return close >= REQUIRED_SHARE
 
 
@@ -89,12 +79,8 @@ def main() -> int:
     passed = True
     for name, version, frame in GENERATIONS:
         rows = [
-            Comparison(
-                path, ours, ctok.token_count(text, version) - frame if text else 0
-            )
-            for path, text, ours in counted_texts(
-                arguments.binary, arguments.folder, name
-            )
+            Comparison(path, ours, ctok.token_count(text, version) - frame if text else 0)
+            for path, text, ours in counted_texts(arguments.binary, arguments.folder, name)
         ]
         passed &= report(name, rows)
     return 0 if passed else 1

@@ -53,9 +53,7 @@ def read_pieces(path: Path) -> set[bytes]:
     pieces = {bytes.fromhex(prefix) for prefix in groups.pop("bytes_fallback")}
     pieces |= {piece_bytes(piece) for group in groups.values() for piece in group}
     # Contractions are listed without the mark that always follows them.
-    return pieces | {
-        piece_bytes(piece) + MARKS["eow"] for piece in groups["contractions"]
-    }
+    return pieces | {piece_bytes(piece) + MARKS["eow"] for piece in groups["contractions"]}
 
 
 def build_tree(pieces: set[bytes]) -> Node:
@@ -94,9 +92,7 @@ def pack(root: Node) -> bytes:
             taken[base + label] = 1
             cells[base + label] = label | (ENDS_PIECE if child.ends_piece else 0)
             queue.append((base + label, child))
-    return b"".join(
-        struct.pack("<I", cells.get(cell, 0)) for cell in range(max(cells) + 1)
-    )
+    return b"".join(struct.pack("<I", cells.get(cell, 0)) for cell in range(max(cells) + 1))
 
 
 def record_counts() -> bytes:
@@ -111,9 +107,7 @@ def record_counts() -> bytes:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--check", action="store_true", help="compare, and write nothing"
-    )
+    parser.add_argument("--check", action="store_true", help="compare, and write nothing")
     check: bool = parser.parse_args().check
     try:
         ctok = importlib.metadata.distribution("ctok")
@@ -130,11 +124,7 @@ def main() -> int:
         pieces = read_pieces(Path(str(ctok.locate_file(f"ctok/data/{data_file}"))))
         outputs[VOCABULARY / f"{name}.bin"] = pack(build_tree(pieces))
 
-    stale = [
-        path
-        for path, new in outputs.items()
-        if not path.exists() or path.read_bytes() != new
-    ]
+    stale = [path for path, new in outputs.items() if not path.exists() or path.read_bytes() != new]
     for path in stale:
         print("differs:" if check else "writing", path.relative_to(ROOT))
         if not check:
