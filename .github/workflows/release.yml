@@ -1,0 +1,81 @@
+# A tag vX.Y.Z makes a draft release with binaries, wheels and their checksums. Nothing goes to a registry.
+# Started by hand, it only builds.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: macos-15-intel, target: x86_64-apple-darwin }
+          - { runner: macos-15, target: aarch64-apple-darwin }
+          - { runner: windows-2025, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.runner }}
+    env:
+      TARGET: ${{ matrix.target }}
+      # So that the binary runs without the Visual C++ runtime.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - name: Build the wheel
+        uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          rust-toolchain: "1.95"
+          # Linux builds run in a container with glibc 2.28, the oldest that the binary then needs.
+          manylinux: "2_28"
+          args: --release --out wheels
+      - name: Make the archive from it
+        run: python scripts/release_archive.py wheels/*.whl "$TARGET" --out dist && cp wheels/*.whl dist/
+      - name: Install it, and lint and pack a skill
+        run: |
+          python -m pip install --no-index dist/*.whl
+          skillcheck lint skills --target all --strict
+          skillcheck pack skills --out "$RUNNER_TEMP/packed"
+      - name: Compare the version with the tag
+        if: github.event_name == 'push'
+        run: test "$(skillcheck --version)" = "skillcheck ${GITHUB_REF_NAME#v}"
+      - uses: actions/upload-artifact@v7
+        with:
+          name: ${{ matrix.target }}
+          path: dist/
+          if-no-files-found: error
+
+  draft:
+    if: github.event_name == 'push'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Write the checksums, and draft the release
+        working-directory: dist
+        run: |
+          sha256sum skillcheck* >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes skillcheck* SHA256SUMS
+        env:
+          GH_REPO: ${{ github.repository }}
+          GH_TOKEN: ${{ github.token }}

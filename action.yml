@@ -1,0 +1,83 @@
+name: skillcheck
+description: Lint, pack or upload Agent Skills
+branding:
+  icon: check-circle
+  color: green
+
+inputs:
+  command:
+    description: lint, pack or upload
+    default: lint
+  paths:
+    description: Repositories, skill folders, files inside skills, or archives, one per line. Patterns are not expanded.
+    default: .
+  config:
+    description: The config file to use, in place of the nearest skillcheck.toml
+  target:
+    description: "lint: where the skills are shipped, separated by commas, or all"
+  strict:
+    description: "lint: fail on warnings too"
+    default: "false"
+  baseline:
+    description: "lint: a file of known findings, which do not fail the step"
+  sarif-file:
+    description: "lint: also write the findings to this file, as SARIF"
+  out:
+    description: "pack: the folder for the archives, in place of dist"
+  adapt:
+    description: "pack, upload: rewrite host-specific frontmatter in the bundle"
+    default: "false"
+  dry-run:
+    description: "upload: print the plan and write nothing"
+    default: "false"
+  skill-id:
+    description: "upload: the remote skill to add a version to"
+  api-key:
+    description: "upload: the Claude API key, from a secret"
+
+# Inputs reach the scripts through the environment only: an expression in `run` would be read as shell code.
+runs:
+  using: composite
+  steps:
+    - name: Look for skillcheck
+      id: find
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/install.sh" find
+
+    - name: Restore an earlier build
+      id: cache
+      if: steps.find.outputs.key
+      uses: actions/cache/restore@v5
+      with:
+        key: ${{ steps.find.outputs.key }}
+        path: ${{ steps.find.outputs.folder }}
+
+    - name: Build skillcheck
+      if: steps.find.outputs.key && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/install.sh" build
+
+    # Saved now, because a job that has findings fails, and a failed job saves no cache at its end.
+    - name: Save the build
+      if: steps.find.outputs.key && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        key: ${{ steps.find.outputs.key }}
+        path: ${{ steps.find.outputs.folder }}
+
+    - name: Run skillcheck
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/run.sh"
+      env:
+        INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_TARGET: ${{ inputs.target }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_OUT: ${{ inputs.out }}
+        INPUT_ADAPT: ${{ inputs.adapt }}
+        INPUT_DRY_RUN: ${{ inputs.dry-run }}
+        INPUT_SKILL_ID: ${{ inputs.skill-id }}
+        INPUT_API_KEY: ${{ inputs.api-key }}
