@@ -79,7 +79,7 @@ table! {
     BAD_COMPATIBILITY   = [INVALID,  OK,         RISK,     RISK,    OK,      OK,      OK,      OK,       OK,      OK];
     METADATA_NOT_MAP    = [OFF_SPEC, IGNORED,    UNK,      UNK,     REFUSED, OK,      OK,      UNK,      UNK,     OK];
     HINT_IS_LIST        = [OK,       OK,         OK,       OK,      OK,      OK,      OK,      UNK,      REFUSED, OK];
-    TOOLS_AS_LIST       = [OFF_SPEC, OK,         UNK,      UNK,     OK,      OK,      OK,      OK,       OK,      OK];
+    TOOLS_AS_LIST       = [OK,       OK,         UNK,      UNK,     OK,      OK,      OK,      OK,       OK,      OK];
 
     BUNDLE_REFUSED      = [OK,       OK,         REFUSED,  UNK,     OK,      OK,      OK,      OK,       OK,      OK];
     BUNDLE_AT_RISK      = [OK,       OK,         RISK,     UNK,     OK,      OK,      OK,      OK,       OK,      OK];

@@ -27,24 +27,34 @@ impl Wording {
             for (place, word) in
                 sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).enumerate()
             {
+                // The opening words name the subject.
+                let is_opening = words.len() < 3;
                 // Scripts that leave no spaces are compared two characters at a time.
                 if !word.is_ascii() && word.contains(|c| c >= '\u{2e80}') {
                     let characters: Vec<char> = word.chars().collect();
+                    let is_telling =
+                        |at: usize, pair: &[char]| (is_opening && at < 3) || pair.iter().all(char::is_ascii);
                     words.extend(
                         characters
                             .windows(2)
-                            .map(|pair| (hash(&String::from_iter(pair)), pair.iter().all(char::is_ascii))),
+                            .enumerate()
+                            .map(|(at, pair)| (hash(&String::from_iter(pair)), is_telling(at, pair))),
                     );
                 } else if !FILLER.iter().any(|filler| filler.eq_ignore_ascii_case(word)) {
                     // A template filled with "Slack" here and "Jira" there leaves no doubt.
                     let is_term =
                         word.contains(|c: char| c.is_numeric()) || (place > 0 && word.contains(char::is_uppercase));
                     words.push((hash(word), is_term || in_name.contains(&hash(word))));
+                    words.extend((is_term && is_opening).then(|| (!hash(word), true)));
                 }
             }
         }
         words.sort_unstable_by_key(|(word, is_telling)| (*word, !is_telling));
-        words.dedup_by_key(|(word, _)| *word);
+        // What a description says twice is its subject.
+        words.dedup_by(|again, first| {
+            first.1 |= again.0 == first.0;
+            again.0 == first.0
+        });
         words.shrink_to_fit();
         let least =
             |seed: u64| words.iter().map(|(word, _)| mix(u64::from(*word) | seed << 32)).min().unwrap_or_default();
@@ -57,7 +67,7 @@ impl Wording {
             |one: &Self, other: &Self| one.words.iter().any(|(word, is_telling)| *is_telling && !is_in(other, *word));
         let shared = self.words.iter().filter(|(word, _)| is_in(other, *word)).count();
         let all = self.words.len() + other.words.len() - shared;
-        shared > 0 && shared * 100 >= all * LEAST_PERCENT && !(tells_apart(self, other) && tells_apart(other, self))
+        shared > 0 && shared * 100 >= all * LEAST_PERCENT && !tells_apart(self, other) && !tells_apart(other, self)
     }
 }
 

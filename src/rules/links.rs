@@ -18,7 +18,7 @@ pub const BROKEN_LINK: Rule = rule!("broken-link", Check::Skill(broken_link));
 pub const LINK_OUTSIDE_SKILL: Rule = rule!("link-outside-skill", Check::Skill(link_outside_skill));
 
 /// The links of `file` whose destination passes `test`. The file is parsed only if a quick scan finds one.
-pub fn matching<'a>(
+fn matching<'a>(
     skill: &'a Skill,
     file: &'a File,
     mut test: impl FnMut(&Destination<'a>) -> bool,
@@ -93,9 +93,10 @@ fn missing_target(skill: &Skill, file: &File, link: &Link, path: &str, lookalike
         return Some(finding.at(link.span.clone(), "").help(format!("write {}", quote(&from_here(actual)))).fix(fix));
     }
     let moved = lookalikes.with_name(paths::file_name(path));
-    let is_mapped =
-        skill.root.config.shared_files.iter().any(|shared| path == shared.to || paths::is_under(path, &shared.to));
-    if is_mapped || (moved.is_none() && (is_example(file, link, written) || is_of_the_project(skill, written))) {
+
+    if skill.root.config.maps_to(path)
+        || (moved.is_none() && (is_example(file, link, written) || is_of_the_project(skill, written)))
+    {
         return None;
     }
     let help = match moved {
@@ -111,38 +112,24 @@ fn missing_target(skill: &Skill, file: &File, link: &Link, path: &str, lookalike
 
 /// Whether a link shows what a link looks like, or names a page of some website.
 fn is_example(file: &File, link: &Link, written: &str) -> bool {
-    const STAND_INS: [&str; 16] = [
-        "url",
-        "link",
-        "path",
-        "file",
-        "filename",
-        "file-name",
-        "name",
-        "foo",
-        "bar",
-        "example",
-        "image",
-        "img",
-        "x",
-        "xxx",
-        "slug",
-        "yyyy",
-    ];
+    const STAND_INS: [&str; 9] = ["url", "link", "path", "filename", "file-name", "name", "slug", "xxx", "yyyy"];
+    const STAND_INS_ELSEWHERE: [&str; 6] = ["file", "foo", "bar", "example", "image", "img"];
     let lower = written.to_lowercase();
     let name = paths::file_name(&lower);
     let stem = name.split('.').next().unwrap_or(name);
+    let before = lines::context(file.text(), &link.whole).0.to_lowercase();
+    if STAND_INS.contains(&stem) || ["path/to", "your-", "xxx"].iter().any(|part| lower.contains(part)) {
+        return true;
+    }
     let is_website =
         lower.split('/').next().is_some_and(|first| paths::has_extension(first, &["com", "org", "io", "net", "dev"]));
-    let is_bare_word =
-        !name.contains('.') && !written.ends_with('/') && !is_in_usual_folder(written) && !written.starts_with("../");
-    let before = lines::context(file.text(), &link.whole).0.to_lowercase();
-    let is_announced = ["e.g.", "example:", "for example", "format:", "like "].iter().any(|cue| before.contains(cue));
-    let is_stand_in =
-        STAND_INS.contains(&stem) || lower.contains("path/to") || lower.contains("your-") || lower.contains("xxx");
+    let is_bare_word = !name.contains('.') && !written.ends_with('/') && !written.starts_with("../");
+    let is_announced = ["e.g.", "example:", "for example", "format:"].iter().any(|cue| before.contains(cue));
     // `items[i](x.y)` in prose is code, not a link.
-    let is_call = !link.is_image && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ']');
-    is_website || is_bare_word || is_stand_in || is_call || (is_announced && !is_in_usual_folder(written))
+    let is_call =
+        !name.ends_with(".md") && !link.is_image && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ']');
+    !is_in_usual_folder(written)
+        && (is_website || is_bare_word || is_announced || is_call || STAND_INS_ELSEWHERE.contains(&stem))
 }
 
 pub fn is_in_usual_folder(path: &str) -> bool {
@@ -166,9 +153,11 @@ fn is_of_the_project(skill: &Skill, written: &str) -> bool {
         "node_modules",
         "public",
     ];
+    const FILES: [&str; 6] =
+        ["package.json", "tsconfig.json", "pyproject.toml", "Cargo.toml", "CLAUDE.md", "AGENTS.md"];
     let path = paths::join("", written);
     let first = path.split('/').next().unwrap_or_default();
-    let is_usual = USUAL.contains(&first) && skill.files.under(first).is_empty();
+    let is_usual = (USUAL.contains(&first) && skill.files.under(first).is_empty()) || FILES.contains(&path.as_str());
     is_usual || (!paths::climbs_out(&path) && is_in_surroundings(skill, &path))
 }
 

@@ -13,6 +13,7 @@ mod keys;
 mod likeness;
 mod links;
 mod manifests;
+mod missing_file;
 mod name;
 mod occasion;
 mod paths;
@@ -146,7 +147,7 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
             reach::NESTED_REFERENCE,
             reach::UNUSED_DOCUMENT,
             reach::EXCLUDED_FILE,
-            paths::MISSING_FILE,
+            missing_file::MISSING_FILE,
             paths::BACKSLASH_PATH,
             paths::HARDCODED_PATH,
             paths::SCRIPT_NOT_EXECUTABLE,

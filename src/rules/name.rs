@@ -106,6 +106,9 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
         .with(Target::NpxSkills, when(!name.is_ascii(), Fate::altered("installed under a mangled name by")))
         .with(Target::CopilotCli, if name.is_ascii() { when(!only("-_. "), fates::UNK) } else { fates::REFUSED });
     let help = match valid.is_ascii() && !valid.is_empty() {
+        _ if is_portable(&context.skill.folder_name) => {
+            format!("write {}, as its folder is named", quote(&context.skill.folder_name))
+        }
         true => format!("name the skill and its folder {}", quote(&valid)),
         false => "use a-z, digits and single hyphens, for the skill and its folder".to_owned(),
     };
@@ -131,8 +134,8 @@ fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
         return Vec::new();
     };
     let mut fates = fates::NAME_NOT_FOLDER;
-    // `My Skill` in `my-skill` is one fault, which `invalid-name` reports.
-    if kebab_case(name) == normal(folder) {
+    // A title in place of the folder's good name is one fault, which `invalid-name` reports.
+    if kebab_case(name) != normal(name) && kebab_case(folder) == normal(folder) {
         fates = fates.with(Target::Spec, fates::OK);
     }
     match &skill.layout {

@@ -36,7 +36,7 @@ fn loose_skill_file(context: &Context) -> Vec<Finding> {
 fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let (place, folder) = (&skill.root.place, skill.folder_name.as_str());
-    let below = place.below_scan.as_deref().filter(|_| skill.root.kind == Kind::Folder);
+    let below = place.below_scan.as_deref().filter(|below| skill.root.kind == Kind::Folder && !is_a_sample(below));
     let depth = below.map_or(0, |below| below.split('/').count());
     let mut findings = Vec::new();
     if let Some(below) = below.filter(|below| *below == "." || depth > 1) {
@@ -75,6 +75,11 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
         );
     }
     findings
+}
+
+/// A skill among another's assets or examples is not meant to load.
+fn is_a_sample(below_scan: &str) -> bool {
+    below_scan.split_once('/').is_some_and(|(_, inside)| inside.contains('/') && crate::skill::is_material(inside))
 }
 
 fn symlinked_skill_file(context: &Context) -> Vec<Finding> {

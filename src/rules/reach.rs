@@ -25,34 +25,51 @@ fn guidance(skill: &Skill) -> impl Iterator<Item = (usize, &File)> {
     })
 }
 
+/// Whether a file is a project's paperwork. Below the top, a word such as "legal" shows that only in capitals.
 fn is_for_people(path: &str) -> bool {
-    const NAMES: [&str; 17] = [
-        "readme",
+    const AT_THE_TOP: [&str; 20] = [
         "changelog",
         "changes",
         "history",
-        "license",
-        "licence",
-        "notice",
         "third",
-        "contributing",
         "code_of_conduct",
         "agents",
         "claude",
         "gemini",
         "todo",
         "install",
-        "attribution",
+        "installation",
         "skill",
+        "sources",
+        "spec",
+        "eval",
+        "test",
+        "creation",
+        "roadmap",
+        "release",
+        "upstream",
     ];
-    let name = paths::file_name(path).to_ascii_lowercase();
-    let is_named_so = |known: &&str| {
-        name.strip_prefix(known).is_some_and(|rest| rest.trim_start_matches('s').starts_with(['.', '-', '_']))
-    };
-    let is_top_level = !path.contains('/');
+    const ANYWHERE: [&str; 11] = [
+        "readme",
+        "licen",
+        "notice",
+        "legal",
+        "disclaimer",
+        "acknowledg",
+        "attribution",
+        "contribut",
+        "credits",
+        "changelog",
+        "provenance",
+    ];
+    let name = paths::file_name(path);
+    let lower = name.to_ascii_lowercase();
+    let is_marked = name.starts_with('_') || name.bytes().take(2).all(|byte| byte.is_ascii_uppercase());
+    let starts_with_word = |word: &&str| lower.strip_prefix(word).is_some_and(|rest| rest.starts_with(['.', '-', '_']));
     path.starts_with('.')
-        || name.starts_with("license")
-        || (NAMES.iter().any(is_named_so) && (is_top_level || name == "readme.md"))
+        || lower.starts_with("readme.")
+        || (name == path && AT_THE_TOP.iter().any(starts_with_word) && (is_marked || lower.starts_with("test-")))
+        || (is_marked && ANYWHERE.iter().any(|word| lower.contains(word)))
 }
 
 fn nested_reference(context: &Context) -> Vec<Finding> {
@@ -96,7 +113,9 @@ fn unused_document(context: &Context) -> Vec<Finding> {
             file.in_inner_skill || file.path.starts_with(".claude-plugin/") || file.path.starts_with(".github/")
         }) || skill.files.leaving_out(".git").is_some()
     };
-    let unreached = guidance(skill).filter(|(index, _)| skill.document_graph().reach(*index).is_none());
+    // Other folders hold prompts, help texts and data for some tool as often as guidance.
+    let usual = guidance(skill).filter(|(_, file)| skill::is_reference(&file.path) || !file.path.contains('/'));
+    let unreached = usual.filter(|(index, _)| skill.document_graph().reach(*index).is_none());
     let mut unused: BTreeMap<usize, &File> = unreached.collect();
     if unused.is_empty() || !skill.is_readable() {
         return Vec::new();
@@ -107,7 +126,7 @@ fn unused_document(context: &Context) -> Vec<Finding> {
     let names = Names::of(&skill.files);
     for (from, _) in skill.own_files().filter(|(_, file)| !file.is_markdown()) {
         if !unused.is_empty() {
-            names.find_in(from, false, &mut |index, _, _| drop(unused.remove(&index)));
+            names.find_in(from, false, &mut |index, _, _| _ = unused.remove(&index));
         }
     }
     let unused: Vec<&File> = unused.into_values().collect();

@@ -72,6 +72,7 @@ fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose:
         part.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'))
     };
     let line_is_right_to_left = || <[&str; 2]>::from(lines::context(text, span)).into_iter().any(is_right_to_left);
+    let is_discussed = || <[&str; 2]>::from(lines::context(text, span)).iter().any(|part| part.contains("ero-width"));
     // The flags of England, Scotland and Wales are a black flag and up to seven tags.
     let is_in_flag =
         || text[..span.start].chars().rev().take(7).find(|c| !('\u{e0020}'..='\u{e007f}').contains(c)) == Some('🏴');
@@ -84,7 +85,7 @@ fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose:
             Some("a character that changes the text's direction")
         }
         '\u{e0000}'..='\u{e007f}' if !is_in_flag() => Some("hidden tag characters"),
-        '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}' if is_prose && !is_beside(has_a_use) => {
+        '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}' if is_prose && !is_beside(has_a_use) && !is_discussed() => {
             Some("a zero-width character")
         }
         '\u{200c}' | '\u{200d}'

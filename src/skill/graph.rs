@@ -74,6 +74,8 @@ impl Graph {
 pub struct Names<'a> {
     files: &'a Files,
     by_name: HashMap<&'a str, Vec<usize>>,
+    /// Documents by their path in lower case. A slip of case is one fault, not an unused file as well.
+    by_lower_path: HashMap<String, usize>,
     /// Folder paths by their last part.
     folders: HashMap<&'a str, Vec<&'a str>>,
     /// Names with spaces or other scripts, whose ends no scan can tell.
@@ -96,7 +98,9 @@ impl<'a> Names<'a> {
             by_name.keys().chain(folders.keys()).copied().filter(|name| !mentions::is_plain_name(name)).collect();
         odd.sort_unstable();
         let odd_finder = if odd.is_empty() { None } else { AhoCorasick::new(&odd).ok() };
-        Self { files, by_name, folders, odd, odd_finder }
+        let documents = files.kept.iter().enumerate().filter(|(_, file)| file.is_markdown());
+        let by_lower_path = documents.map(|(index, file)| (file.path.to_ascii_lowercase(), index)).collect();
+        Self { files, by_name, by_lower_path, folders, odd, odd_finder }
     }
 
     /// Calls `found` with each file that the file `from` names, where, and whether by its own name.
@@ -125,6 +129,12 @@ impl<'a> Names<'a> {
             };
             let name = paths::file_name(path).trim_start_matches('@');
             let (files, folders) = (self.by_name.get(name), self.folders.get(name));
+            if files.is_none() && paths::has_extension(name, &["md"]) {
+                let in_other_case = [here, ""]
+                    .iter()
+                    .find_map(|base| self.by_lower_path.get(&paths::join(base, path).to_ascii_lowercase()));
+                in_other_case.into_iter().for_each(|index| found(*index, mention.span.clone(), true));
+            }
             if (files.is_none() && folders.is_none()) || !seen.insert(mention.text) {
                 continue;
             }

@@ -124,6 +124,19 @@ impl Markdown {
         self.code[..after].last().filter(|code| code.span.contains(&offset))
     }
 
+    /// The language and span of the fenced block that holds `offset`.
+    pub fn fence_at(&self, offset: usize) -> Option<(&str, &Range<usize>)> {
+        match self.code_at(offset)? {
+            Code { kind: CodeKind::Fenced(language), span } => Some((language, span)),
+            _ => None,
+        }
+    }
+
+    pub fn is_in_link(&self, offset: usize) -> bool {
+        let next = self.links.get(self.links.partition_point(|link| link.whole.end <= offset));
+        next.is_some_and(|link| link.whole.contains(&offset))
+    }
+
     /// The sections at the highest rank that has more than one; a lone title would be the whole text.
     pub fn sections(&self, text_end: usize) -> Vec<Section<'_>> {
         let up_to = |level: usize| self.headings.iter().filter(move |heading| heading.level <= level);
@@ -134,6 +147,11 @@ impl Markdown {
             .map(|(heading, end)| Section { title: &heading.title, span: heading.start..end })
             .collect()
     }
+}
+
+/// Whether a fence with this language may hold commands for a Unix shell.
+pub fn is_shell(language: &str) -> bool {
+    matches!(language, "" | "sh" | "bash" | "shell" | "zsh" | "console")
 }
 
 /// The fence that `line` starts with, behind any indent, quote marks or list marker, and what follows it.

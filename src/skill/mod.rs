@@ -10,6 +10,7 @@ pub mod markdown;
 pub mod mentions;
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -18,6 +19,7 @@ pub use file::{File, Unread};
 use files::Files;
 use frontmatter::Frontmatter;
 use graph::Graph;
+use mentions::Mention;
 
 use crate::base::source::{self, Encoding};
 use crate::base::{limits, paths};
@@ -38,6 +40,7 @@ pub struct Skill {
     /// The index of the skill file in `files`.
     pub main_index: usize,
     document_graph: OnceLock<Graph>,
+    body_paths: OnceLock<Vec<Range<usize>>>,
 }
 
 impl Skill {
@@ -89,7 +92,16 @@ impl Skill {
             _ => root.file.file_stem().unwrap_or_default().to_string_lossy(),
         };
         let folder_name = folder_name.into_owned();
-        Self { root, folder_name, files, frontmatter, layout, main_index, document_graph: OnceLock::new() }
+        Self {
+            root,
+            folder_name,
+            files,
+            frontmatter,
+            layout,
+            main_index,
+            document_graph: OnceLock::new(),
+            body_paths: OnceLock::new(),
+        }
     }
 
     /// The SKILL.md.
@@ -104,6 +116,15 @@ impl Skill {
     /// What follows the closing `---` line.
     pub fn body(&self) -> &str {
         &self.text()[self.frontmatter.body_start()..]
+    }
+
+    /// The paths that the body names.
+    pub fn body_mentions(&self) -> impl Iterator<Item = Mention<'_>> {
+        let scan = || mentions::scan(self.text(), self.frontmatter.body_start()).map(|mention| mention.span).collect();
+        self.body_paths
+            .get_or_init(scan)
+            .iter()
+            .map(|span| Mention { text: &self.text()[span.clone()], span: span.clone() })
     }
 
     /// Whether the SKILL.md could be read as text.
@@ -159,7 +180,8 @@ impl Skill {
 
 /// Whether a path is in the folder that the spec gives to documents.
 pub fn is_reference(path: &str) -> bool {
-    path.starts_with("references/") || path.starts_with("reference/")
+    path.split_once('/')
+        .is_some_and(|(folder, _)| ["references", "reference"].iter().any(|known| known.eq_ignore_ascii_case(folder)))
 }
 
 /// Whether a path is a template, a sample or test data, whose links are meant for some other place.

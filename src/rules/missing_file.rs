@@ -1,0 +1,164 @@
+//! A bundled file that SKILL.md names outside a link, and that is not there.
+//!
+//! Most such paths in real skills are the user's files, outputs or examples, so each needs a sign that it is ours.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::links::{self, Lookalikes};
+use super::{Check, Context, Finding, Fix, Rule, rule};
+use crate::base::edit::Edit;
+use crate::base::words::quote;
+use crate::base::{lines, paths};
+use crate::skill::Skill;
+use crate::skill::files::Reason;
+use crate::skill::markdown::is_shell;
+use crate::skill::mentions::{self, Mention};
+
+pub const MISSING_FILE: Rule = rule!("missing-file", Check::Skill(missing_file));
+
+fn missing_file(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    let mut lookalikes = None;
+    let mut seen = HashSet::new();
+    let findings = skill.body_mentions().filter_map(|mention| {
+        let path = absent_path(skill, &mention).filter(|path| seen.insert(path.clone()))?;
+        let Mention { text: written, span } = mention;
+        if skill.main().markdown().is_in_link(span.start) {
+            return None;
+        }
+        let lookalikes: &Lookalikes = lookalikes.get_or_insert_with(|| Lookalikes::of(skill));
+        if let Some(actual) = lookalikes.in_other_case(&path) {
+            let edit = written.ends_with(&path).then(|| Edit::replace(span.end - path.len()..span.end, actual));
+            let cause =
+                format!("{} differs in letter case from {}, so it is not found on Linux", quote(&path), quote(actual));
+            let fix = edit.map(|edit| Fix::safe("Correct the letter case", [edit]));
+            return Some(Finding::warning(cause).at(span, "").help(format!("write {}", quote(actual))).fix(fix));
+        }
+        let is_anchored = mentions::after_skill_variable(written).is_some();
+        if is_made_or_made_up(skill, &path, &span) || !(is_anchored || is_meant_as_own(skill, &path, written, &span)) {
+            return None;
+        }
+        let help = match lookalikes.with_name(paths::file_name(&path)) {
+            Some(moved) => format!("did you mean {}?", quote(moved)),
+            None => "add the file; if it is in the user's project or another skill, say so".to_owned(),
+        };
+        Some(Finding::warning(format!("{} is not in the skill", quote(&path))).at(span, "").help(help))
+    });
+    findings.collect()
+}
+
+/// The path inside the skill, if the mention is a whole file name in a usual folder and no such file is there.
+fn absent_path(skill: &Skill, mention: &Mention) -> Option<String> {
+    let inside = mentions::after_skill_variable(mention.text)
+        .or(links::is_in_usual_folder(mention.text).then_some(mention.text))?;
+    let path = paths::join("", inside);
+    let is_left_out = || skill.files.leaving_out(&path).is_some_and(|entry| entry.reason != Reason::DanglingLink);
+    if skill.files.get(&path).is_some()
+        || !skill.files.under(&path).is_empty()
+        || is_left_out()
+        || skill.root.config.maps_to(&path)
+    {
+        return None;
+    }
+    let (before, after) = lines::context(skill.text(), &mention.span);
+    let (before, after) = (before.trim_end_matches("**"), after.trim_start_matches("**"));
+    let is_whole = !before.ends_with(['>', ']', '*', ')']) && !after.starts_with(['<', '[', '*']);
+    let extension = paths::extension(&path);
+    let is_file = (1..6).contains(&extension.len()) && extension.starts_with(char::is_alphabetic);
+    let is_plain = !mentions::has_placeholder(inside) && !inside.contains(['\\', '%']) && !inside.contains("..");
+    (is_whole && is_file && is_plain).then_some(path)
+}
+
+/// Whether the text around a path shows it to be an example, or a file that is written later.
+fn is_made_or_made_up(skill: &Skill, path: &str, span: &Range<usize>) -> bool {
+    const BEFORE: [&str; 16] = [
+        "example", "e.g.", "such as", "like ", "optional", " > ", "-o ", "--out", "예:", "예시", "例", "如", "ejemplo",
+        "exemplo", "exemple", "z. b.",
+    ];
+    const AFTER: [&str; 7] =
+        ["if present", "if it exists", "if exists", "if available", "optional", "에 저장", "に保存"];
+    const MAKING: [&str; 8] = ["create", "generate", "save", "write", "add", "put", "store", "record"];
+    const STAND_INS: [&str; 10] = ["foo", "bar", "example", "filename", "file", "your", "my", "xxx", "x", "name"];
+    let (before, after) = lines::context(skill.text(), span);
+    let before = before.to_lowercase();
+    // "Write it to X" and "create X" make a file; "to write the report, read X" does not.
+    let clause =
+        before.rsplit([',', ';', '|']).next().and_then(|clause| clause.rsplit(". ").next()).unwrap_or_default();
+    let words: Vec<&str> = clause.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let is_making = |word: &&str| MAKING.iter().any(|verb| word.starts_with(verb));
+    let is_made = match words[..] {
+        [.., "to" | "into" | "as" | "at"] => words.iter().any(is_making),
+        [.., last] => is_making(&last),
+        [] => false,
+    };
+    let first_word = paths::file_name(path).split(['.', '-', '_']).next().unwrap_or_default().to_ascii_lowercase();
+    let is_private = ["credential", "secret", "token", ".local.", "private"].iter().any(|word| path.contains(word))
+        && !path.ends_with(".md");
+    // `script.py:42` is a line of some report.
+    let is_in_a_report = after.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_in_other_code =
+        skill.main().markdown().fence_at(span.start).is_some_and(|(language, _)| !is_shell(language));
+    let is_announced = BEFORE.iter().any(|cue| before.contains(cue)) || AFTER.iter().any(|cue| after.contains(cue));
+    is_made
+        || is_private
+        || is_in_a_report
+        || is_in_other_code
+        || is_announced
+        || STAND_INS.contains(&first_word.as_str())
+}
+
+/// Whether a path with no variable before it is the skill's own, rather than the project's or another skill's.
+fn is_meant_as_own(skill: &Skill, path: &str, written: &str, span: &Range<usize>) -> bool {
+    let has_folder = !skill.files.under(paths::parent(path)).is_empty();
+    let is_direct = path.matches('/').count() == 1;
+    let (before, after) = lines::context(skill.text(), span);
+    let before = before.to_lowercase();
+    let looks_own = match path.split('/').next() {
+        Some("references") => has_folder || path.ends_with(".md"),
+        Some("assets") => {
+            has_folder || (is_direct && !paths::has_extension(path, &["js", "css", "png", "jpg", "svg", "ico", "json"]))
+        }
+        _ => {
+            (has_folder || (is_direct && !written.starts_with("./") && is_run(&before)))
+                && !is_among_project_commands(skill, span)
+        }
+    };
+    let is_said_to_be_theirs = ["project", "repo", "user's", "your "].iter().any(|word| before.contains(word));
+    // A script that is given the skill's name installs it, from outside.
+    let is_installer = written.starts_with("./") && after.split(' ').any(|word| word == skill.name());
+    looks_own
+        && !is_installer
+        && !is_said_to_be_theirs
+        && !links::is_in_surroundings(skill, path)
+        && !is_a_named_siblings(skill, path)
+}
+
+fn is_run(before: &str) -> bool {
+    let last_word = before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+    last_word.is_some_and(|word| {
+        matches!(word, "python" | "bash" | "sh" | "node" | "run" | "execute" | "ruby" | "bun" | "tsx" | "pwsh")
+    })
+}
+
+fn is_among_project_commands(skill: &Skill, span: &Range<usize>) -> bool {
+    const TOOLS: [&str; 12] =
+        ["cd", "git", "docker", "kubectl", "helm", "make", "npm", "pnpm", "yarn", "pytest", "cargo", "terraform"];
+    const MOST_LINES: usize = 100;
+    skill.main().markdown().fence_at(span.start).is_some_and(|(_, block)| {
+        let mut commands =
+            skill.text()[block.clone()].lines().take(MOST_LINES).filter_map(|line| line.split_whitespace().next());
+        commands.any(|command| TOOLS.contains(&command))
+    })
+}
+
+/// Whether the file is in a neighbouring skill that this one names.
+fn is_a_named_siblings(skill: &Skill, path: &str) -> bool {
+    const MOST_SIBLINGS: usize = 1_000;
+    let Some(siblings) = skill.folder().and_then(|folder| folder.parent()?.read_dir().ok()) else { return false };
+    let is_named = |name: &str| name != skill.folder_name && skill.body().contains(name);
+    siblings
+        .flatten()
+        .take(MOST_SIBLINGS)
+        .any(|entry| entry.file_name().to_str().is_some_and(is_named) && entry.path().join(path).exists())
+}
