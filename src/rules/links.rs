@@ -26,7 +26,16 @@ fn matching<'a>(
     if !markdown::raw_destinations(file.text()).any(|written| test(&skill.follow(file, written))) {
         return Vec::new();
     }
-    let followed = file.markdown().links.iter().map(|link| (link, skill.follow(file, &link.destination)));
+    let examples = markdown::nesting_blocks(file.text());
+    let is_in_example = |at: usize| {
+        examples.get(examples.partition_point(|block| block.end <= at)).is_some_and(|block| block.contains(&at))
+    };
+    let followed = file
+        .markdown()
+        .links
+        .iter()
+        .filter(|link| !is_in_example(link.span.start))
+        .map(|link| (link, skill.follow(file, &link.destination)));
     followed.filter(|(_, destination)| test(destination)).collect()
 }
 

@@ -124,10 +124,11 @@ fn unused_document(context: &Context) -> Vec<Finding> {
         unused.retain(|_, file| skill::is_reference(&file.path));
     }
     let names = Names::of(&skill.files);
-    for (from, _) in skill.own_files().filter(|(_, file)| !file.is_markdown()) {
-        if !unused.is_empty() {
-            names.find_in(from, false, &mut |index, _, _| _ = unused.remove(&index));
-        }
+    // A script or a data file may lead to a document, and that to others.
+    let mut leads: Vec<usize> =
+        skill.own_files().filter(|(_, file)| !file.is_markdown()).map(|(index, _)| index).collect();
+    while let Some(from) = leads.pop().filter(|_| !unused.is_empty()) {
+        names.find_in(from, false, &mut |index, _, _| leads.extend(unused.remove(&index).map(|_| index)));
     }
     let unused: Vec<&File> = unused.into_values().collect();
     let findings = super::in_groups(&unused).map(|group| {

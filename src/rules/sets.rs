@@ -38,6 +38,8 @@ impl Member {
         skill.text().hash(&mut hasher);
         let description =
             skill.frontmatter.text("description").filter(|_| listing::model_may_invoke(skill, Target::ClaudeCode));
+        // Nobody wants the model to choose a stub that is left for old callers.
+        let description = description.filter(|text| !words::head(text, 12).to_lowercase().contains("deprecated"));
         let occasions = skill.frontmatter.text("when_to_use").unwrap_or_default();
         Self {
             path: paths::display(skill.root.path()),

@@ -162,6 +162,26 @@ pub fn fence_of(line: &str) -> Option<(&str, &str)> {
     (fence.len() >= 3 && !(mark == '`' && rest.contains('`'))).then(|| (fence, rest.trim()))
 }
 
+/// The blocks that their author meant to hold other blocks. CommonMark ends each at the first inner block's end.
+pub fn nesting_blocks(text: &str) -> Vec<Range<usize>> {
+    let (mut blocks, mut open): (Vec<Range<usize>>, Vec<usize>) = Default::default();
+    let mut has_inner = false;
+    for (start, line) in lines::with_offsets(text) {
+        match (fence_of(line), open.len()) {
+            (None, _) => {}
+            (Some((_, "")), 1..) => {
+                let opened = open.pop().filter(|_| open.is_empty() && std::mem::take(&mut has_inner));
+                blocks.extend(opened.map(|opened| opened..start));
+            }
+            (Some(_), depth) => {
+                has_inner |= depth > 0;
+                open.push(start);
+            }
+        }
+    }
+    blocks
+}
+
 /// Whether the fences of `text`, paired by their looks alone, leave one open.
 pub fn may_leave_fence_open(text: &str) -> bool {
     let mut starts: Vec<usize> =

@@ -4,4 +4,5 @@ mod docs;
 mod lint;
 mod markdown;
 mod mock;
+mod references;
 mod support;

@@ -1,0 +1,143 @@
+//! Links, paths and the reference graph, in the forms that real skills use.
+
+use crate::support::Project;
+
+/// The findings for a skill with this body and these files, without the skill's folder in their paths.
+fn findings(body: &str, files: &[(&str, &str)]) -> Vec<String> {
+    let project = Project::new();
+    project.skill("report", "", body);
+    for (path, content) in files {
+        project.write(&format!("report/{path}"), content);
+    }
+    project.findings(&[]).iter().map(|finding| finding.replace("report/", "")).collect()
+}
+
+#[test]
+fn every_way_of_naming_a_file_reaches_it() {
+    for body in [
+        "[style](references/style.md#tone)",
+        "[style][s]\n\n[s]: ./references/style.md",
+        "Read `references/style.md`.",
+        "```sh\ncat references/style.md\n```",
+        "자세한 내용은 references/style.md를 보세요.",
+        "See **style.md**.",
+        "Read what you need from `references/`.",
+        "Read `references/<topic>.md`.",
+        "Read ${CLAUDE_SKILL_DIR}/references/style.md",
+        "[style]({baseDir}/references/style.md)",
+        "[style](../report/references/style.md)",
+    ] {
+        assert_eq!(findings(body, &[("references/style.md", "# Tone\n")]), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn names_with_spaces_and_other_scripts_are_found() {
+    let files = [("references/my notes.md", ""), ("references/стиль.md", "")];
+    assert_eq!(findings("[a](references/my%20notes.md) [b](references/стиль.md)", &files), [""; 0]);
+    assert_eq!(findings("[a](<references/my notes.md>) `references/стиль.md`", &files), [""; 0]);
+}
+
+#[test]
+fn examples_placeholders_and_the_users_own_paths_are_no_faults() {
+    for body in [
+        "Write `[title](notes.md)`.",
+        "[제목](URL) [a](path/to/page.md) [b](references/{topic}.md) [c](references/filename.md)",
+        "[analytics](/features/analytics) [mail](mailto:a@example.com) [site](www.example.com/a)",
+        "Edit [the entry point](src/main.rs) and [package.json](./package.json).",
+        "Call handlers[i](event.data).",
+        "```markdown\n# Page\n```sh\nmake\n```\nSee [the guide](docs/guide.md).\n```\n\n```\n",
+        "Edit `src/main.rs`, then run `./scripts/deploy.sh`.",
+        "Save the result to `assets/summary.csv`.",
+        "The page loads `assets/js/data.js`.",
+        "Put your key in `references/credentials.json`.",
+        "```sh\ncd service\npython scripts/train.py\n```",
+        "For example, `references/finance.md`.",
+    ] {
+        assert_eq!(findings(body, &[]), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn a_file_that_was_never_shipped_is_reported_once() {
+    for (body, finding) in [
+        ("[forms](references/forms.md)", "error broken-link"),
+        ("![chart](assets/chart.png)", "error broken-link"),
+        ("[tools](../../tools/REGISTRY.md)", "error broken-link"),
+        ("[usage](#usage)", "warning broken-link"),
+        ("To write the report, read `references/forms.md`.", "warning missing-file"),
+        ("Run `python scripts/render.py notes.md`.", "warning missing-file"),
+        ("Run `${CLAUDE_SKILL_DIR}/bin/render.py`.", "warning missing-file"),
+        ("Start from `assets/letter.docx`.", "warning missing-file"),
+    ] {
+        assert_eq!(findings(body, &[]), [format!("{finding} SKILL.md:5")], "{body}");
+    }
+}
+
+#[test]
+fn a_slip_of_case_is_one_finding() {
+    let files = [("references/style.md", "")];
+    assert_eq!(findings("[style](references/Style.md)", &files), ["error broken-link SKILL.md:5"]);
+    assert_eq!(findings("Read `references/Style.md`.", &files), ["warning missing-file SKILL.md:5"]);
+}
+
+#[test]
+fn nesting_counts_the_shortest_way_and_survives_cycles() {
+    let files = [("a.md", "See `b.md`."), ("b.md", "See `a.md` and SKILL.md.")];
+    assert_eq!(findings("Read `a.md`.", &files), ["warning nested-reference a.md:1"]);
+    assert_eq!(findings("Read `a.md` and `b.md`.", &files), [""; 0]);
+}
+
+#[test]
+fn paperwork_and_what_a_script_reads_are_not_unused() {
+    let files = [
+        ("README.md", ""),
+        ("SOURCES.md", ""),
+        ("references/LEGAL-NOTICE.md", ""),
+        ("assets/template.md", "[x](elsewhere.md)"),
+        ("scripts/run.py", "open('references/prompt.md')"),
+        ("references/prompt.md", "Then `rules.md`."),
+        ("references/rules.md", ""),
+        ("references/legal-review.md", ""),
+    ];
+    assert_eq!(
+        findings("Run `python scripts/run.py`.", &files),
+        ["warning unused-document references/legal-review.md"]
+    );
+}
+
+#[test]
+fn a_sibling_is_fine_inside_a_plugin_and_dead_after_upload() {
+    let project = Project::new();
+    project.write(".claude-plugin/plugin.json", r#"{"name": "office"}"#);
+    project.skill("skills/report", "", "[charts](../charts/SKILL.md)").skill("skills/charts", "", "Draw.");
+    assert_eq!(project.findings(&["skills/report"]), [""; 0]);
+    assert_eq!(
+        project.findings(&["skills/report", "--target", "claude-ai"]),
+        ["warning link-outside-skill skills/report/SKILL.md:5"]
+    );
+}
+
+#[test]
+fn a_projects_own_skill_may_name_its_place() {
+    let project = Project::new();
+    let body = "Run `python .claude/skills/report/scripts/run.py`.";
+    for folder in [".claude/skills/report", "other/report"] {
+        project.skill(folder, "", body).write(&format!("{folder}/scripts/run.py"), "print()");
+    }
+    assert_eq!(project.findings(&[]), ["warning hardcoded-path other/report/SKILL.md:5"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn only_a_script_that_is_run_directly_needs_its_run_bit() {
+    let files = [("scripts/run.sh", "#!/bin/sh\n")];
+    for body in
+        ["Run `bash scripts/run.sh`.", "- `scripts/run.sh` renders it.", "```\nscripts/run.sh   # renders it\n```"]
+    {
+        assert_eq!(findings(body, &files), [""; 0], "{body}");
+    }
+    for body in ["Run `./scripts/run.sh`.", "Use `scripts/run.sh notes.md`."] {
+        assert_eq!(findings(body, &files), ["warning script-not-executable SKILL.md:5"], "{body}");
+    }
+}
