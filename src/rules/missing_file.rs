@@ -124,7 +124,9 @@ fn is_meant_as_own(skill: &Skill, path: &str, written: &str, span: &Range<usize>
                 && !is_among_project_commands(skill, span)
         }
     };
-    let is_said_to_be_theirs = ["project", "repo", "user's", "your "].iter().any(|word| before.contains(word));
+    let is_said_to_be_theirs = before
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| matches!(word, "project" | "repo" | "repository" | "your"));
     // A script that is given the skill's name installs it, from outside.
     let is_installer = written.starts_with("./") && after.split(' ').any(|word| word == skill.name());
     looks_own
