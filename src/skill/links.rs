@@ -81,8 +81,9 @@ impl Skill {
     /// Behind a symlinked folder, `..` may be taken from the link or from where it leads.
     fn outside(&self, disk: &Path, path: &str) -> Option<PathBuf> {
         let folder = self.folder()?;
+        // dunce leaves off Windows' `\\?\` prefix, with which the path would lie below no other.
         let from_real =
-            || fs::canonicalize(folder.join(path)).ok().filter(|_| self.root.behind_link || folder.is_symlink());
+            || dunce::canonicalize(folder.join(path)).ok().filter(|_| self.root.behind_link || folder.is_symlink());
         exists_as_written(folder, disk).then(|| disk.to_owned()).or_else(from_real)
     }
 
