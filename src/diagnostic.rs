@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::base::lines::{self, Position};
 use crate::base::target::{Severity, Targets};
 use crate::base::{paths, secrets, words};
-use crate::rules::{Finding, Fix, Rule};
+use crate::rules::{Fault, Finding, Fix, Rule};
 
 /// Its texts hold no secret, but may hold control characters, which each output escapes in its own way.
 #[derive(Clone)]
@@ -15,8 +15,8 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// What is wrong, and what happens because of it on each host.
     pub message: String,
-    /// How much of `message` says what is wrong, whatever the targets are.
-    cause_length: usize,
+    /// What baselines and fingerprints know it by; at least one. The subjects are safe to print.
+    pub faults: Vec<Fault>,
     pub help: String,
     /// The skill's path as shown; `None` for a manifest or a folder that is no skill.
     pub skill: Option<String>,
@@ -40,10 +40,6 @@ pub struct Place {
 }
 
 impl Diagnostic {
-    pub fn cause(&self) -> &str {
-        &self.message[..self.cause_length]
-    }
-
     /// The file as every output shows it.
     pub fn path(&self) -> String {
         paths::display(&self.file)
@@ -79,7 +75,7 @@ pub fn locate(mut verdicts: Vec<Verdict>, skill: Option<&str>, file: &std::path:
             place(&text, span, position, secrets::redact(&finding.label).into_owned())
         });
         let mut message = secrets::redact(&finding.cause).into_owned();
-        let cause_length = message.len();
+        let faults = faults(finding.faults, &message);
         let fate = finding.fates.describe(hosts);
         if !fate.is_empty() {
             message.extend(["; ", &fate]);
@@ -89,7 +85,7 @@ pub fn locate(mut verdicts: Vec<Verdict>, skill: Option<&str>, file: &std::path:
             rule,
             severity,
             message,
-            cause_length,
+            faults,
             help,
             skill: skill.map(str::to_owned),
             file: file.to_owned(),
@@ -98,6 +94,18 @@ pub fn locate(mut verdicts: Vec<Verdict>, skill: Option<&str>, file: &std::path:
         }
     });
     diagnostics.collect()
+}
+
+fn faults(mut named: Vec<Fault>, cause: &str) -> Vec<Fault> {
+    const LONGEST: usize = 500;
+    if named.is_empty() {
+        let quoted: Vec<&str> = cause.split('`').skip(1).step_by(2).collect();
+        named.push(Fault { file: None, subject: quoted.join(" ") });
+    }
+    for fault in &mut named {
+        fault.subject = words::head(&words::printable(&fault.subject), LONGEST).to_owned();
+    }
+    named
 }
 
 fn place(text: &str, span: Range<usize>, start: Position, label: String) -> Place {

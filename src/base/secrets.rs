@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
+use super::digest;
+
 pub struct Secret {
     pub kind: &'static str,
     pub span: Range<usize>,
@@ -96,6 +98,11 @@ pub fn redact(text: &str) -> Cow<'_, str> {
         redacted.to_mut().replace_range(secret.value, &stars);
     }
     redacted
+}
+
+/// Tells one secret from another without giving it away, however its lines are ended or indented.
+pub fn digest(secret: &str) -> String {
+    format!("sha256:{}", &digest::of(&[&secret.replace(char::is_whitespace, "")])[..12])
 }
 
 impl Format {

@@ -6,14 +6,15 @@ use anyhow::{Context, Result};
 
 use super::Status;
 use crate::base::words::printable;
+use crate::report::log::inert;
 use crate::report::style::{RED, paint};
 
 /// Text for people; its colours are stripped unless stdout is a terminal that wants them.
 pub fn styled(text: &str) -> Result<()> {
     match anstream::AutoStream::choice(&io::stdout()) {
         // Stripped first, as the stream would make a write of every stretch between two colours.
-        anstream::ColorChoice::Never => raw(&anstream::adapter::strip_str(text).to_string()),
-        _ => write(anstream::stdout().lock(), text),
+        anstream::ColorChoice::Never => raw(&inert(&anstream::adapter::strip_str(text).to_string())),
+        _ => write(anstream::stdout().lock(), &inert(text)),
     }
 }
 
@@ -32,7 +33,7 @@ fn write(mut stream: impl Write, text: &str) -> Result<()> {
 
 /// A line on stderr. It must already be safe to print.
 pub fn note(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{}", line.trim_end_matches('\n'));
+    let _ = writeln!(anstream::stderr(), "{}", inert(line.trim_end_matches('\n')));
 }
 
 /// Reports what made the run fail, if anything did.

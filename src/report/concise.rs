@@ -6,11 +6,15 @@ use crate::diagnostic::Diagnostic;
 
 pub fn render(diagnostics: &[&Diagnostic]) -> String {
     let line = |diagnostic: &&Diagnostic| {
-        let position = diagnostic.place.as_ref().map(|place| format!(":{}:{}", place.start.line, place.start.column));
         let (path, message) = (paint(BOLD, printable(&diagnostic.path())), printable(&diagnostic.message));
-        format!("{path}{}: {}: {message}\n", position.unwrap_or_default(), heading(diagnostic))
+        format!("{path}{}: {}: {message}\n", position(diagnostic), heading(diagnostic))
     };
     diagnostics.iter().map(line).collect()
+}
+
+/// `:3:14`, to follow the path; nothing for a whole file.
+pub fn position(diagnostic: &Diagnostic) -> String {
+    diagnostic.place.as_ref().map(|place| format!(":{}:{}", place.start.line, place.start.column)).unwrap_or_default()
 }
 
 /// `error[broken-link]`.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use similar::TextDiff;
 
+use super::log;
 use crate::base::source::{Encoding, Source};
 use crate::base::words::{self, printable};
 use crate::base::{paths, secrets};
@@ -30,5 +31,5 @@ pub fn render(file: &Rewrite) -> String {
         let content = line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line);
         text.extend([&*words::escape(content, |c| c == '\t'), &line[content.len()..]]);
     }
-    text
+    log::inert(&text).into_owned()
 }

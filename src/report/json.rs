@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::log;
 use crate::base::target::Severity;
 use crate::base::{secrets, words};
 use crate::diagnostic::Diagnostic;
@@ -63,7 +64,7 @@ pub fn versioned(body: &impl Serialize) -> String {
     text(&Document { version: VERSION, body })
 }
 
-/// JSON that is safe on a terminal: no secrets, and `\u` escapes also for the control characters that JSON allows raw.
+/// JSON that is safe on a terminal and in a CI log: no secrets, and `\u` escapes also for the control characters that JSON allows raw.
 pub fn text(value: &impl Serialize) -> String {
     // Writing fails only for a map whose keys are not text, which no report has.
     let json = serde_json::to_string_pretty(value).unwrap_or_default();
@@ -77,5 +78,5 @@ pub fn text(value: &impl Serialize) -> String {
             None => safe.push_str(part),
         }
     }
-    safe + "\n"
+    log::inert_json(&safe).into_owned() + "\n"
 }

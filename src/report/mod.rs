@@ -2,9 +2,14 @@
 
 mod concise;
 pub mod diff;
+mod fingerprint;
 mod full;
+mod github;
+mod gitlab;
 pub mod hosts;
 pub mod json;
+pub mod log;
+mod sarif;
 pub mod style;
 pub mod summary;
 
@@ -24,6 +29,12 @@ pub enum Format {
     Concise,
     /// One JSON document
     Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// A GitLab code-quality report
+    Gitlab,
 }
 
 impl Format {
@@ -38,6 +49,9 @@ impl Format {
             Self::Full => full::render(&shown),
             Self::Concise => concise::render(&shown),
             Self::Json => json::render(report, &shown),
+            Self::Github => github::render(&shown),
+            Self::Sarif => sarif::render(report, &shown),
+            Self::Gitlab => gitlab::render(&shown),
         }
     }
 }
@@ -54,4 +68,19 @@ pub fn shown(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
         })
     });
     of_each_file.collect()
+}
+
+/// `text` with its square brackets escaped, so that neither SARIF nor Markdown sees a link or an image in it.
+fn without_links(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    let mut backslashes = 0;
+    for character in text.chars() {
+        if matches!(character, '[' | ']') {
+            // Those before it are doubled, or one of them would undo ours.
+            escaped.extend(std::iter::repeat_n('\\', backslashes + 1));
+        }
+        backslashes = if character == '\\' { backslashes + 1 } else { 0 };
+        escaped.push(character);
+    }
+    escaped
 }

@@ -42,6 +42,7 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
         let fates =
             Fates::only(Target::ClaudeCode, Fate::advice("replaced, when the skill gets that many arguments, by"));
         Finding::on_hosts(fates, format!("`{written}` reads as an argument"))
+            .about(accidents.iter().map(|accident| &skill.text()[accident.span.clone()]))
             .at(
                 first.span.clone(),
                 if accidents.len() > 1 {

@@ -32,7 +32,7 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
         true => "put a line of `---` above the fields and another below them",
         false => "start the file with `name:` and `description:` between two lines of `---`",
     };
-    vec![Finding::slip(fates::NO_FRONTMATTER, cause).at(context.first_line(), "expected `---`").help(help)]
+    vec![Finding::slip(fates::NO_FRONTMATTER, cause).about([""]).at(context.first_line(), "expected `---`").help(help)]
 }
 
 fn misplaced_frontmatter(context: &Context) -> Vec<Finding> {

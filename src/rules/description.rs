@@ -27,7 +27,7 @@ fn missing_description(context: &Context) -> Vec<Finding> {
             } else {
                 String::new()
             };
-            Finding::slip(fates::NO_DESCRIPTION, format!("`description` is missing{note}"))
+            Finding::slip(fates::NO_DESCRIPTION, format!("`description` is missing{note}")).about([KEY])
         }
         Some(entry)
             if entry.value.text().is_some()

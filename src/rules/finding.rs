@@ -1,6 +1,7 @@
 //! What a rule reports: a cause, its fate on each host, and what to do.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use crate::base::edit::Edit;
 use crate::base::target::{Severity, Target, Targets};
@@ -11,8 +12,10 @@ pub struct Finding {
     /// A path inside the skill. `None` is its SKILL.md, and the empty path the skill as a whole.
     pub path: Option<String>,
     pub span: Option<Range<usize>>,
-    /// What is wrong. Baselines know a finding by these words, apart from numbers outside backticks.
+    /// What is wrong. The words may change between releases, but not what stands in backticks: see [`Fault`].
     pub cause: String,
+    /// Empty if this is one fault, known by what `cause` has in backticks.
+    pub faults: Vec<Fault>,
     pub label: String,
     pub help: String,
     pub fates: Fates,
@@ -20,6 +23,16 @@ pub struct Finding {
     least: Option<Severity>,
     warns_of_other_hosts: bool,
     pub fix: Option<Fix>,
+}
+
+/// What a finding is known by, with its rule, in baselines and fingerprints. Users store these, so a rule's
+/// subjects hold no position, count or prose, and stay the same in every release.
+#[derive(Clone, Debug, Default)]
+pub struct Fault {
+    /// Absolute; `None` is the finding's own file.
+    pub file: Option<PathBuf>,
+    /// What tells it from the rule's other faults in that file.
+    pub subject: String,
 }
 
 #[derive(Clone, Debug)]
@@ -54,7 +67,18 @@ impl Finding {
     /// Silent unless one of the targets is affected.
     pub fn on_hosts(fates: Fates, cause: impl Into<String>) -> Self {
         let (cause, label, help) = (cause.into(), String::new(), String::new());
-        Self { path: None, span: None, cause, label, help, fates, least: None, warns_of_other_hosts: false, fix: None }
+        Self {
+            path: None,
+            span: None,
+            cause,
+            faults: Vec::new(),
+            label,
+            help,
+            fates,
+            least: None,
+            warns_of_other_hosts: false,
+            fix: None,
+        }
     }
 
     /// A slip that is free to fix: a warning even if it affects only hosts that are not targets.
@@ -80,6 +104,19 @@ impl Finding {
 
     pub fn at(self, span: Range<usize>, label: impl Into<String>) -> Self {
         Self { span: Some(span), label: label.into(), ..self }
+    }
+
+    /// A fault for each subject, where the cause sums up several, or quotes what does not identify it.
+    pub fn about<T: Into<String>>(self, subjects: impl IntoIterator<Item = T>) -> Self {
+        Self {
+            faults: subjects.into_iter().map(|subject| Fault { file: None, subject: subject.into() }).collect(),
+            ..self
+        }
+    }
+
+    /// A fault for each file or folder as a whole, wherever the finding is shown.
+    pub fn about_files(self, files: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self { faults: files.into_iter().map(|file| Fault { file: Some(file), ..Fault::default() }).collect(), ..self }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {

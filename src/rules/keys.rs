@@ -69,8 +69,10 @@ fn unknown_key(context: &Context) -> Vec<Finding> {
         true => format!("move {them} under `metadata`, or let `--adapt` do so in the archive alone"),
         false => format!("move {them} under `metadata`"),
     };
-    let finding =
-        Finding::slip(fates::EXTRA_KEY, format!("no host reads {names}")).at(first.key.span.clone(), "").help(help);
+    let finding = Finding::slip(fates::EXTRA_KEY, format!("no host reads {names}"))
+        .about(unknown.iter().map(|entry| entry.name()))
+        .at(first.key.span.clone(), "")
+        .help(help);
     vec![
         finding
             .fix(move_under_metadata(context.skill, &unknown).map(|edits| Fix::risky("Move under `metadata`", edits))),

@@ -229,6 +229,7 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
                 let names = words::list(group.iter().map(|(link, _)| quote(&link.destination)));
                 let cause = format!("{names} {} outside the skill", if group.len() == 1 { "lies" } else { "lie" });
                 let finding = Finding::on_hosts(Fates::FINE.with_all(taken_alone, Fate::advice("left behind by")), cause)
+                    .about(group.iter().map(|(link, _)| &link.destination))
                     .in_file(&file.path)
                     .at(group[0].0.span.clone(), "dead once the skill is installed alone")
                     .help("copy the file into the skill, or map it in with `pack.include` in skillcheck.toml; refer to another skill by its name");

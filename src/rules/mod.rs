@@ -28,7 +28,7 @@ use std::ops::Range;
 use std::path::Path;
 
 pub use encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE};
-pub use finding::{Change, Finding, Fix};
+pub use finding::{Change, Fault, Finding, Fix};
 pub use name::is_portable as is_portable_name;
 pub use sets::Member;
 

@@ -23,6 +23,7 @@ fn exposed_secret(context: &Context) -> Vec<Finding> {
     let findings = context.skill.own_files().flat_map(|(_, file)| {
         secrets::find(file.text()).into_iter().map(|secret| {
             Finding::error(format!("this looks like {}", secret.kind))
+                .about([secrets::digest(&file.text()[secret.span.clone()])])
                 .in_file(&file.path)
                 .at(secret.span, "everyone who gets the skill gets this")
                 .help("revoke it, and have the skill read it from an environment variable")
@@ -129,8 +130,9 @@ fn piped_download(context: &Context) -> Vec<Finding> {
         command.contains(['|', '('])
             && PIPED.as_ref().is_some_and(|piped| piped.is_match(command.replace("\\\n", " ").as_bytes()))
     };
-    let findings = at_load.chain(hooks).filter(|(_, command, _)| is_piped(command)).map(|(what, _, span)| {
+    let findings = at_load.chain(hooks).filter(|(_, command, _)| is_piped(command)).map(|(what, command, span)| {
         Finding::warning(format!("{what} pipes a download into a shell"))
+            .about([words::one_line(command)])
             .at(span, "runs whatever the server sends, unseen")
             .help("ship the script inside the skill, where it can be reviewed")
     });

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
+use std::path::PathBuf;
 
 use super::likeness::{self, Wording};
 use super::{Check, Context, Finding, Rule, rule};
@@ -19,6 +20,8 @@ pub const LISTING_OVERFLOW: Rule = rule!("listing-overflow", Check::Set(listing_
 /// What the set rules need of a skill, so that the skill itself need not stay in memory.
 pub struct Member {
     path: String,
+    /// The folder that stands for the whole set.
+    set: PathBuf,
     name: String,
     content: u64,
     targets: Targets,
@@ -43,6 +46,15 @@ impl Member {
         let occasions = skill.frontmatter.text("when_to_use").unwrap_or_default();
         Self {
             path: paths::display(skill.root.path()),
+            set: skill
+                .root
+                .place
+                .set
+                .folder
+                .as_deref()
+                .or(skill.root.path().parent())
+                .map(PathBuf::from)
+                .unwrap_or_default(),
             name: words::head(skill.name(), 200).to_owned(),
             content: hasher.finish(),
             targets: context.targets,
@@ -68,7 +80,13 @@ fn duplicate_name(members: &[&Member]) -> Vec<(usize, Finding)> {
                 quote(&member.path),
                 quote(&member.name)
             );
-            (index, Finding::warning(cause).at(member.name_span.clone(), "").help("rename one of them"))
+            (
+                index,
+                Finding::warning(cause)
+                    .about([&member.name])
+                    .at(member.name_span.clone(), "")
+                    .help("rename one of them"),
+            )
         })
     });
     findings.collect()
@@ -82,7 +100,8 @@ fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
                 "the description is nearly that of {}, so the model cannot choose between them",
                 quote(&members[other].path)
             );
-            let finding = Finding::warning(cause).at(members[index].description_span.clone(), "");
+            let finding =
+                Finding::warning(cause).about([&members[other].name]).at(members[index].description_span.clone(), "");
             (index, finding.help("say in each what sets it apart, or merge the two skills"))
         },
     );
@@ -109,6 +128,7 @@ fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
         let window = number(fill.context_window);
         let finding =
             Finding::on_hosts(Fates::only(budget.host, Fate::advice("some descriptions are cut or dropped by")), cause)
+                .about_files([members[first].set.clone()])
                 .at(
                     members[first].description_span.clone(),
                     format!("one of the set; the room is {}% of a {window}-token window", budget.percent),

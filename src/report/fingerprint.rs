@@ -1,0 +1,20 @@
+//! The identity by which code-scanning services follow a finding from run to run.
+
+use std::collections::HashMap;
+
+use crate::base::{digest, paths};
+use crate::diagnostic::Diagnostic;
+
+/// Each finding with a hash of what a baseline knows it by. Equal faults are numbered, so no two hashes are equal.
+pub fn each<'a>(diagnostics: &[&'a Diagnostic]) -> Vec<(&'a Diagnostic, String)> {
+    let mut seen: HashMap<_, usize> = HashMap::new();
+    let with_fingerprint = |diagnostic: &&'a Diagnostic| {
+        let first = diagnostic.faults.first();
+        let path = paths::display(first.and_then(|fault| fault.file.as_ref()).unwrap_or(&diagnostic.file));
+        let (rule, subject) = (diagnostic.rule.name, first.map_or("", |fault| &fault.subject));
+        let count = seen.entry((path.clone(), rule, subject)).or_default();
+        *count += 1;
+        (*diagnostic, digest::of(&[&path, rule, subject, &count.to_string()])[..32].to_owned())
+    };
+    diagnostics.iter().map(with_fingerprint).collect()
+}

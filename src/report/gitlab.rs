@@ -1,0 +1,25 @@
+//! GitLab's code-quality report.
+
+use serde_json::{Value, json};
+
+use super::fingerprint;
+use crate::base::target::Severity;
+use crate::base::words::printable;
+use crate::diagnostic::Diagnostic;
+
+pub fn render(diagnostics: &[&Diagnostic]) -> String {
+    let issue = |(diagnostic, fingerprint): (&Diagnostic, String)| {
+        let line = diagnostic.place.as_ref().map_or(1, |place| place.start.line);
+        json!({
+            "check_name": diagnostic.rule.name,
+            "description": super::without_links(&printable(&format!("{}; {}", diagnostic.message, diagnostic.help))),
+            "fingerprint": fingerprint,
+            "location": { "path": diagnostic.path(), "lines": { "begin": line } },
+            "severity": match diagnostic.severity {
+                Severity::Error => "major",
+                Severity::Warning => "minor",
+            },
+        })
+    };
+    super::json::text(&fingerprint::each(diagnostics).into_iter().map(issue).collect::<Vec<Value>>())
+}

@@ -1,0 +1,77 @@
+//! SARIF 2.1.0, as code-scanning services read it.
+
+use std::collections::BTreeMap;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::fingerprint;
+use crate::base::secrets;
+use crate::base::words::printable;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::lint::Report;
+use crate::rules::Rule;
+
+const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+/// Not GitHub's `primaryLocationLineHash`: its upload action works that out, and warns of any other value.
+const FINGERPRINT: &str = "skillcheck/v1";
+const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+pub fn render(report: &Report, shown: &[&Diagnostic]) -> String {
+    let by_name: BTreeMap<&str, &Rule> = shown.iter().map(|found| (found.rule.name, found.rule)).collect();
+    let rules: Vec<&Rule> = by_name.into_values().collect();
+    let results = fingerprint::each(shown).into_iter().map(|(diagnostic, fingerprint)| {
+        json!({
+            "ruleId": diagnostic.rule.name,
+            "ruleIndex": rules.partition_point(|rule| rule.name < diagnostic.rule.name),
+            "level": diagnostic.severity.name(),
+            "message": message(&format!("{}; {}", diagnostic.message, diagnostic.help)),
+            "locations": [location(diagnostic)],
+            "partialFingerprints": { FINGERPRINT: fingerprint },
+        })
+    });
+    let failures = report.failures.iter().map(|failure| json!({ "level": "error", "message": message(failure) }));
+    super::json::text(&json!({
+        "$schema": SCHEMA,
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": {
+                "name": "skillcheck",
+                "version": env!("CARGO_PKG_VERSION"),
+                "rules": rules.iter().map(|rule| descriptor(rule)).collect::<Value>(),
+            } },
+            "invocations": [{
+                "executionSuccessful": report.failures.is_empty(),
+                "toolExecutionNotifications": failures.collect::<Value>(),
+            }],
+            "columnKind": "unicodeCodePoints",
+            "results": results.collect::<Value>(),
+        }],
+    }))
+}
+
+fn descriptor(rule: &Rule) -> Value {
+    json!({
+        "id": rule.name,
+        "shortDescription": { "text": rule.summary() },
+        "fullDescription": { "text": rule.summary() },
+        "help": { "text": rule.page, "markdown": rule.page },
+    })
+}
+
+/// In a message, `[text](target)` is a link and `{0}` a placeholder.
+fn message(text: &str) -> Value {
+    json!({ "text": super::without_links(&printable(text)).replace('{', "{{").replace('}', "}}") })
+}
+
+fn location(diagnostic: &Diagnostic) -> Value {
+    let uri = utf8_percent_encode(&secrets::redact(&diagnostic.path()), ESCAPED_IN_URI).to_string();
+    let region = match &diagnostic.place {
+        Some(Place { start, end, .. }) => {
+            json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })
+        }
+        // GitHub wants a line even for a whole file.
+        None => json!({ "startLine": 1 }),
+    };
+    json!({ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": region } })
+}
