@@ -45,7 +45,7 @@ pub struct Args {
     /// Apply the fixes that keep the meaning
     #[arg(long, help_heading = "Fixes")]
     fix: bool,
-    /// With --fix or --diff, also those that may change it
+    /// Also apply those that may change it; with --diff, show them
     #[arg(long, help_heading = "Fixes")]
     unsafe_fixes: bool,
     /// Show the fixes as a diff and write nothing; exit 1 if there are any
@@ -80,7 +80,7 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.diff {
         return show_fixes(&found, args.unsafe_fixes);
     }
-    let failures = if args.fix { apply_fixes(&mut found, args.unsafe_fixes) } else { Vec::new() };
+    let failures = if args.fix || args.unsafe_fixes { apply_fixes(&mut found, args.unsafe_fixes) } else { Vec::new() };
     let mut report = lint::run(&found, &Overlay::new());
     report.failures.extend(failures);
     if args.format.is_for_people() {

@@ -6,4 +6,6 @@ mod lint;
 mod markdown;
 mod mock;
 mod references;
+mod rule_examples;
+mod rule_pages;
 mod support;
