@@ -3,6 +3,7 @@
 
 mod api;
 mod base;
+mod baseline;
 mod cli;
 mod config;
 mod diagnostic;

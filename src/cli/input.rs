@@ -30,6 +30,11 @@ impl Input {
         if self.paths.is_empty() { vec![".".into()] } else { self.paths.clone() }
     }
 
+    /// The paths as given, with no default.
+    pub fn named(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
     pub fn configs(&self, flags: Flags) -> Result<Configs> {
         let lookup = match &self.config {
             Some(file) => Lookup::File(file.clone()),
@@ -40,7 +45,11 @@ impl Input {
     }
 
     pub fn find(&self, flags: Flags) -> Result<Found> {
-        let found = discover::discover(&self.paths(), &mut self.configs(flags)?)?;
+        self.find_with(&mut self.configs(flags)?)
+    }
+
+    pub fn find_with(&self, configs: &mut Configs) -> Result<Found> {
+        let found = discover::discover(&self.paths(), configs)?;
         if !found.passed_over.is_empty() {
             let files = words::list(found.passed_over.iter().map(|file| paths::display(file)));
             print::note(&printable(&format!("Passed over {files}: excluded, or not part of a skill.")));

@@ -2,14 +2,16 @@
 
 use anyhow::Result;
 
+use super::baseline::{self, Search};
 use super::input::Input;
-use super::{Status, print};
+use super::{Status, pre_commit, print};
 use crate::base::target::Severity;
 use crate::base::words::counted;
 use crate::base::{parallel, paths};
 use crate::config::{self, Flags};
-use crate::discover::Found;
-use crate::report::{self, Format};
+use crate::discover::{self, Found};
+use crate::lint::Report;
+use crate::report::{self, Format, json, summary};
 use crate::skill::Overlay;
 use crate::tokens::Tokenizer;
 use crate::{fix, lint};
@@ -27,6 +29,12 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Count the findings by rule
+    #[arg(long, conflicts_with = "diff")]
+    statistics: bool,
+    /// For git hooks: check the skills that the named files and the staged deletions belong to, if any
+    #[arg(long)]
+    pre_commit: bool,
     /// The vocabulary that tokens are counted in [default: claude-4.7]
     #[arg(long, value_enum)]
     tokenizer: Option<Tokenizer>,
@@ -52,15 +60,21 @@ pub struct Args {
     #[arg(long, help_heading = "Fixes")]
     diff: bool,
     #[command(flatten)]
+    baseline: baseline::Args,
+    #[command(flatten)]
     input: Input,
 }
 
 const EXAMPLES: &str = "\
 Examples:
-  skillcheck lint
-  skillcheck lint skills/pdf --target claude-ai,codex
-  skillcheck lint --fix
-  skillcheck lint release.zip";
+  skillcheck lint                                       check every skill below this folder
+  skillcheck lint skills/pdf --target claude-ai,codex   check one skill for two hosts
+  skillcheck lint release.zip                           check an archive before you upload it
+  skillcheck lint --fix                                 mend what is safe to
+  skillcheck lint --statistics                          see which rules find the most
+  skillcheck lint --write-baseline                      accept today's findings
+  skillcheck lint --baseline skillcheck-baseline.json   report only new ones
+  skillcheck lint --format github                       annotate a pull request";
 
 impl Args {
     fn flags(&self) -> Result<Flags> {
@@ -73,28 +87,57 @@ impl Args {
             context_window: self.context_window,
         })
     }
+
+    fn search(&self) -> Result<Search> {
+        let flags = self.flags()?;
+        let (target_flag, mut configs) = (flags.targets, self.input.configs(flags)?);
+        let (named, found) = if self.pre_commit {
+            let changed = [self.input.named(), &pre_commit::deleted_files()?].concat();
+            (Vec::new(), discover::owners(&changed, &mut configs)?)
+        } else {
+            (self.input.paths().iter().map(|path| paths::absolute(path)).collect(), self.input.find_with(&mut configs)?)
+        };
+        let mut search = Search { named, found, configs, target_flag };
+        // A hook or a baseline must give the same answer for a skill whichever others are named with it.
+        if self.pre_commit || !self.baseline.files(&mut search).is_empty() {
+            search.found.add_peers(&search.named, &mut search.configs);
+        }
+        Ok(search)
+    }
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let mut found = args.input.find(args.flags()?)?;
+    let mut search = args.search()?;
     if args.diff {
-        return show_fixes(&found, args.unsafe_fixes);
+        return show_fixes(&search.found, args.unsafe_fixes);
     }
-    let failures = if args.fix || args.unsafe_fixes { apply_fixes(&mut found, args.unsafe_fixes) } else { Vec::new() };
-    let mut report = lint::run(&found, &Overlay::new());
+    let failures =
+        if args.fix || args.unsafe_fixes { apply_fixes(&mut search.found, args.unsafe_fixes) } else { Vec::new() };
+    let mut report = lint::run(&search.found, &Overlay::new());
     report.failures.extend(failures);
-    if args.format.is_for_people() {
-        print::styled(&(args.format.render(&report) + &report::summary::render(&report)))?;
-    } else {
-        print::raw(&args.format.render(&report))?;
-    }
+    args.baseline.apply(&mut search, &mut report)?;
+    show(&report, args.format, args.statistics)?;
     let fails = report.count(Severity::Error) > 0 || (args.strict && !report.diagnostics.is_empty());
     Ok(print::failures(&report.failures).max(if fails { Status::Findings } else { Status::Clean }))
 }
 
+fn show(report: &Report, format: Format, statistics: bool) -> Result<()> {
+    let summary = || if statistics { summary::with_statistics(report) } else { summary::render(report) };
+    match format {
+        Format::Full | Format::Concise if statistics => print::styled(&summary()),
+        Format::Full | Format::Concise => print::styled(&(format.render(report) + &summary())),
+        Format::Json if statistics => print::raw(&json::with_statistics(report)),
+        Format::Json => print::raw(&format.render(report)),
+        // These go to a service, and the summary to whoever reads the job's log.
+        Format::Github | Format::Sarif | Format::Gitlab => {
+            print::raw(&format.render(report)).map(|()| print::note(&summary()))
+        }
+    }
+}
+
 fn plan_fixes(found: &Found, unsafe_too: bool, failures: &mut Vec<String>) -> Vec<fix::Plan> {
     let plans = parallel::map(&found.roots, |root| fix::plan(root, unsafe_too)).into_iter().zip(&found.roots);
-    let or_none = |(plan, root): (Result<fix::Plan, String>, &crate::discover::Root)| {
+    let or_none = |(plan, root): (Result<fix::Plan, String>, &discover::Root)| {
         plan.map_err(|bug| failures.push(format!("{}: {bug}", paths::display(root.path())))).unwrap_or_default()
     };
     plans.map(or_none).collect()

@@ -1,9 +1,13 @@
 //! The command line, a file per command. Only this module prints.
 
+mod baseline;
+mod completions;
 mod explain;
 mod hosts;
 mod input;
 mod lint;
+mod new;
+mod pre_commit;
 mod print;
 
 use std::process::ExitCode;
@@ -24,6 +28,7 @@ Examples:
   skillcheck lint                      check every skill below this folder
   skillcheck lint --target all --fix   check for every host, and mend what is safe to
   skillcheck hosts skills/pdf          see what each host does with one skill
+  skillcheck new fill-forms            start a skill
   skillcheck pack                      write dist/NAME.zip for each skill
 
 Exit codes: 0 no errors, 1 errors found, 2 the run itself failed.";
@@ -36,6 +41,10 @@ enum Command {
     Hosts(hosts::Args),
     /// Explain a rule, or list them all
     Explain(explain::Args),
+    /// Start a skill
+    New(new::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
 }
 
 /// How a command ended, from best to worst; the value is the exit code.
@@ -66,6 +75,8 @@ pub fn run() -> ExitCode {
         Command::Lint(args) => lint::run(&args),
         Command::Hosts(args) => hosts::run(&args),
         Command::Explain(args) => explain::run(&args),
+        Command::New(args) => new::run(&args),
+        Command::Completions(args) => completions::run(&args),
     });
     let status = match result {
         Ok(Ok(status)) => status,

@@ -2,6 +2,7 @@
 
 mod ignores;
 pub mod manifest;
+mod peers;
 mod place;
 mod walk;
 
@@ -69,6 +70,8 @@ impl Root {
 pub struct Found {
     /// Sorted by path.
     pub roots: Vec<Root>,
+    /// Skills that are not checked, but that the rules on sets see beside `roots`.
+    pub peers: Vec<Root>,
     pub manifests: Vec<(PathBuf, Arc<Config>)>,
     /// Folders that could not be searched, and why.
     pub unreadable: Vec<(PathBuf, String, Arc<Config>)>,

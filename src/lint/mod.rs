@@ -4,7 +4,7 @@ pub mod outcomes;
 mod skill;
 mod suppress;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use serde::Serialize;
@@ -27,6 +27,8 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// What could not be done, such as a skill that met a bug of ours. Any of these fails the run.
     pub failures: Vec<String>,
+    /// `None` if no baseline is in use.
+    pub baseline: Option<Baselined>,
 }
 
 #[derive(Serialize)]
@@ -34,6 +36,23 @@ pub struct Checked {
     pub path: String,
     pub name: String,
     pub targets: Targets,
+}
+
+/// What the baselines made of a run.
+#[derive(Default, Serialize)]
+pub struct Baselined {
+    /// The number of findings that were left out.
+    pub known: usize,
+    pub stale: Vec<Stale>,
+}
+
+/// A baseline's entry for a fault that is gone.
+#[derive(Serialize)]
+pub struct Stale {
+    /// As every output shows it.
+    pub path: String,
+    pub rule: String,
+    pub subject: String,
 }
 
 impl Report {
@@ -45,14 +64,17 @@ impl Report {
 /// Checks each skill, then each set of skills, then the manifests. `overlay` stands in for files on disk.
 pub fn run(found: &Found, overlay: &Overlay) -> Report {
     let mut report = Report::default();
+    let member = |skill: &Skill| {
+        let root = &skill.root;
+        let is_in_a_set = found.roots.len() + found.peers.len() > 1 && root.kind == Kind::Folder && skill.is_readable();
+        is_in_a_set.then(|| Member::of(&Context { skill, settings: &root.settings(), targets: root.targets() }))
+    };
     let results = parallel::map(&found.roots, |root| {
         let skill = Skill::load_with(root, overlay);
-        let (settings, targets) = (root.settings(), root.targets());
-        let is_in_a_set = found.roots.len() > 1 && root.kind == Kind::Folder && skill.is_readable();
-        let member = is_in_a_set.then(|| Member::of(&Context { skill: &skill, settings: &settings, targets }));
+        let targets = root.targets();
         let checked =
             Checked { path: paths::display(root.path()), name: secrets::redact(skill.name()).into_owned(), targets };
-        (checked, check(&skill), member)
+        (checked, check(&skill), member(&skill))
     });
     let mut sets: BTreeMap<&Set, Vec<(&Root, Member)>> = BTreeMap::new();
     for (root, result) in found.roots.iter().zip(results) {
@@ -66,7 +88,15 @@ pub fn run(found: &Found, overlay: &Overlay) -> Report {
         }
     }
 
-    let of_sets: Vec<_> = sets.values().filter(|set| set.len() > 1).flat_map(|set| check_set(set)).collect();
+    let of_peers = parallel::map(&found.peers, |peer| member(&Skill::load_with(peer, overlay)));
+    for (peer, member) in found.peers.iter().zip(of_peers) {
+        sets.entry(&peer.place.set).or_default().extend(member.ok().flatten().map(|member| (peer, member)));
+    }
+    sets.values_mut().for_each(|set| set.sort_by_key(|(root, _)| root.path().as_os_str()));
+
+    let peers: HashSet<&Path> = found.peers.iter().map(Root::path).collect();
+    let of_sets = sets.values().filter(|set| set.len() > 1).flat_map(|set| check_set(set));
+    let of_sets: Vec<_> = of_sets.filter(|(root, ..)| !peers.contains(root.path())).collect();
     let of_sets = parallel::map(&of_sets, |(root, rule, finding)| {
         skill::place(&Skill::load_with(root, overlay), rule, finding.clone())
     });

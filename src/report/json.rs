@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use super::log;
+use super::statistics::{self, Row};
 use crate::base::target::Severity;
 use crate::base::{secrets, words};
 use crate::diagnostic::Diagnostic;
-use crate::lint::{Checked, Report};
+use crate::lint::{Baselined, Checked, Report};
 
 const VERSION: u32 = 1;
 
@@ -42,15 +43,28 @@ impl<'a> From<&'a Diagnostic> for Entry<'a> {
 }
 
 pub fn render(report: &Report, shown: &[&Diagnostic]) -> String {
+    document(report, shown, None)
+}
+
+pub fn with_statistics(report: &Report) -> String {
+    document(report, &super::shown(&report.diagnostics), Some(statistics::rows(&report.diagnostics)))
+}
+
+fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<Row>>) -> String {
     #[derive(Serialize)]
     struct Lint<'a> {
         skills: &'a [Checked],
         diagnostics: Vec<Entry<'a>>,
         /// Findings past the limit for one rule in one file.
         omitted: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        baseline: Option<&'a Baselined>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        statistics: Option<Vec<Row>>,
     }
     let diagnostics = shown.iter().map(|diagnostic| Entry::from(*diagnostic)).collect();
-    versioned(&Lint { skills: &report.skills, diagnostics, omitted: report.diagnostics.len() - shown.len() })
+    let omitted = report.diagnostics.len() - shown.len();
+    versioned(&Lint { skills: &report.skills, diagnostics, omitted, baseline: report.baseline.as_ref(), statistics })
 }
 
 /// A command's report: the fields of `body` after `version`.

@@ -10,6 +10,7 @@ pub mod hosts;
 pub mod json;
 pub mod log;
 mod sarif;
+pub mod statistics;
 pub mod style;
 pub mod summary;
 
@@ -38,10 +39,6 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn is_for_people(self) -> bool {
-        matches!(self, Self::Full | Self::Concise)
-    }
-
     /// The findings, without a summary. Text for people is in colour, which the printer strips where it is not wanted.
     pub fn render(self, report: &Report) -> String {
         let shown = shown(&report.diagnostics);

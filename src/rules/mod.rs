@@ -29,7 +29,8 @@ use std::path::Path;
 
 pub use encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE};
 pub use finding::{Change, Fault, Finding, Fix};
-pub use name::is_portable as is_portable_name;
+pub use name::{is_portable as is_portable_name, kebab_case};
+pub use safety::EXPOSED_SECRET;
 pub use sets::Member;
 
 use crate::base::lines;

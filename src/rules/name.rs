@@ -33,7 +33,7 @@ fn is_letter_or_digit(character: char) -> bool {
 }
 
 /// The nearest name that the spec allows.
-fn kebab_case(name: &str) -> String {
+pub fn kebab_case(name: &str) -> String {
     let lower = normal(name).to_lowercase();
     lower.split(|c| !is_letter_or_digit(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }

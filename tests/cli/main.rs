@@ -1,11 +1,15 @@
 //! Tests of the command as users run it. One crate, so that the binary is linked once.
 
+mod baseline;
 mod ci_formats;
 mod docs;
 mod lint;
 mod markdown;
 mod mock;
+mod new;
+mod pre_commit;
 mod references;
 mod rule_examples;
 mod rule_pages;
+mod statistics;
 mod support;

@@ -1,0 +1,34 @@
+# pre-commit passes no deleted files, so each hook always runs, and `--pre-commit` asks git for them.
+# `types: []` lets symlinks through. skillcheck uses every core itself, hence `require_serial`.
+- id: skillcheck
+  name: skillcheck
+  description: Check the Agent Skills that a commit touches. Builds skillcheck on first use.
+  entry: skillcheck lint --pre-commit
+  language: rust
+  types: []
+  always_run: true
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: skillcheck-system
+  name: skillcheck
+  description: Check the Agent Skills that a commit touches, with the skillcheck on PATH.
+  entry: skillcheck lint --pre-commit
+  language: system
+  types: []
+  always_run: true
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: skillcheck-fix
+  name: skillcheck --fix
+  description: Mend what is safe to in the Agent Skills that a commit touches, and check them. Builds skillcheck on first use.
+  entry: skillcheck lint --pre-commit --fix
+  language: rust
+  types: []
+  always_run: true
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0

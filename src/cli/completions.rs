@@ -1,0 +1,41 @@
+//! `skillcheck completions`.
+
+use anyhow::Result;
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Command, CommandFactory};
+use clap_complete::Shell;
+
+use super::{Cli, Status, print};
+use crate::base::target::Targets;
+use crate::rules;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The shell to complete in
+    shell: Shell,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  skillcheck completions bash > ~/.local/share/bash-completion/completions/skillcheck
+  skillcheck completions zsh > ~/.zfunc/_skillcheck      with ~/.zfunc in your fpath
+  skillcheck completions fish > ~/.config/fish/completions/skillcheck.fish
+  skillcheck completions powershell >> $PROFILE";
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut command = Cli::command().mut_subcommands(|command: Command| command.mut_args(with_values));
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut command, "skillcheck", &mut script);
+    print::raw(&String::from_utf8_lossy(&script))?;
+    Ok(Status::Clean)
+}
+
+/// The parser itself takes any word for these, so that the config's own checks can suggest the right one.
+fn with_values(argument: Arg) -> Arg {
+    match argument.get_value_names().and_then(<[_]>::first).map(|name| name.as_str()) {
+        Some("TARGET") => argument.value_parser(PossibleValuesParser::new(Targets::ids())),
+        Some("RULE") => argument.value_parser(PossibleValuesParser::new(rules::names())),
+        _ => argument,
+    }
+}

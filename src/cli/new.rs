@@ -1,0 +1,114 @@
+//! `skillcheck new`.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::{Status, print};
+use crate::base::paths;
+use crate::base::target::{Severity, Targets};
+use crate::base::words::{self, printable, quote};
+use crate::config::{Configs, Flags, Lookup};
+use crate::discover::{self, SKILL_FILE};
+use crate::hosts::limits;
+use crate::report::Format;
+use crate::skill::Overlay;
+use crate::skill::frontmatter::yaml;
+use crate::{lint, rules};
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The skill's name, which is also its folder's; a path may come before it
+    name: PathBuf,
+    /// What the skill does, and when to use it [default: empty, which `lint` reports]
+    #[arg(long, value_name = "TEXT")]
+    description: Option<String>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  skillcheck new fill-forms
+  skillcheck new .claude/skills/fill-forms --description \"Fills in PDF forms. Use when given one.\"";
+
+const BODY: &str = "\
+## Instructions
+
+1. Say what to do, a step at a time. Leave out what the model already knows.
+2. Say how to check the result.
+
+## Example
+
+Show a typical request, and what a good answer to it looks like.
+";
+
+pub fn run(args: &Args) -> Result<Status> {
+    let folder = paths::absolute(&args.name);
+    let name = paths::name_of(&folder);
+    check_name(name)?;
+    let description = words::one_line(args.description.as_deref().unwrap_or_default());
+    if description.contains(char::is_control) {
+        bail!("the description holds a control character");
+    }
+    let file = folder.join(SKILL_FILE);
+    create(&folder, &template(name, &description))
+        .with_context(|| format!("cannot create {}", paths::display(&file)))?;
+    print::styled(&format!("Created {}.\n", printable(&paths::display(&file))))?;
+    if description.is_empty() {
+        print::note("Fill in `description`: what the skill does, and when to use it. `lint` reports it until then.");
+        return Ok(Status::Clean);
+    }
+    check_for_every_target(file)
+}
+
+fn check_name(name: &str) -> Result<()> {
+    if rules::is_portable_name(name) {
+        return Ok(());
+    }
+    let (longest, reserved) = (limits::NAME, limits::RESERVED_WORDS);
+    let allowed = reserved.iter().fold(name.to_lowercase(), |name, word| name.replace(word, "-"));
+    let nearest = rules::kebab_case(words::head(&rules::kebab_case(&allowed), longest));
+    let suggestion = if rules::is_portable_name(&nearest) { format!("; try `{nearest}`") } else { String::new() };
+    bail!(
+        "{} is not a name that every host takes: use up to {longest} of a-z, digits and single hyphens, without {}{suggestion}",
+        quote(name),
+        reserved.map(quote).join(" or ")
+    )
+}
+
+fn template(name: &str, description: &str) -> String {
+    let mut title = name.replace('-', " ");
+    if let Some(initial) = title.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    format!("---\nname: {}\ndescription: {}\n---\n\n# {title}\n\n{BODY}", scalar(name), scalar(description))
+}
+
+/// In quotes, unless every YAML parser reads it as this text without them.
+fn scalar(text: &str) -> String {
+    const NOT_TEXT: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
+    let is_plain = text.starts_with(char::is_alphabetic)
+        && text.chars().all(|c| c.is_alphanumeric() || " -.,'()/".contains(c))
+        && !NOT_TEXT.contains(&text.to_lowercase().as_str());
+    if is_plain { text.to_owned() } else { yaml::quoted(text) }
+}
+
+fn create(folder: &Path, text: &str) -> Result<()> {
+    // A skill.md or any other work may be in it, so only an empty folder is taken over.
+    if folder.symlink_metadata().is_ok() && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
+        bail!("{} already exists", paths::display(folder));
+    }
+    fs::create_dir_all(folder)?;
+    Ok(File::create_new(folder.join(SKILL_FILE))?.write_all(text.as_bytes())?)
+}
+
+fn check_for_every_target(file: PathBuf) -> Result<Status> {
+    let flags = Flags { targets: Some(Targets::ALL), ..Flags::default() };
+    let found = discover::discover(&[file], &mut Configs::new(&Lookup::Isolated, flags, rules::names())?)?;
+    let report = lint::run(&found, &Overlay::new());
+    print::styled(&Format::Full.render(&report))?;
+    let status = if report.count(Severity::Error) > 0 { Status::Findings } else { Status::Clean };
+    Ok(print::failures(&report.failures).max(status))
+}

@@ -1,0 +1,28 @@
+//! The deleted files of a commit, which pre-commit does not pass to its hooks.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+
+use crate::base::paths;
+
+/// Relative to the working directory. A moved file counts as deleted from its old place.
+pub fn deleted_files() -> Result<Vec<PathBuf>> {
+    if paths::repository_root(paths::working_directory()).is_none() {
+        return Ok(Vec::new());
+    }
+    let mut git = Command::new("git");
+    git.args(["diff", "--name-only", "--diff-filter=D", "--no-renames", "--relative", "-z"]);
+    // Set for a push, and by `pre-commit run --from-ref --to-ref`.
+    match (env::var("PRE_COMMIT_FROM_REF"), env::var("PRE_COMMIT_TO_REF")) {
+        (Ok(from), Ok(to)) => git.args(["--end-of-options", &format!("{from}...{to}"), "--"]),
+        _ => git.arg("--cached"),
+    };
+    let output = git.output().context("cannot run git to list the deleted files")?;
+    if !output.status.success() {
+        bail!("git cannot list the deleted files: {}", String::from_utf8_lossy(&output.stderr).trim());
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).split_terminator('\0').map(PathBuf::from).collect())
+}
