@@ -14,6 +14,7 @@ mod generated;
 mod hosts;
 mod inspect;
 mod lint;
+mod pack;
 mod report;
 mod rules;
 mod skill;

@@ -22,7 +22,7 @@ pub struct Error {
 
 impl Error {
     /// A failure that no request would mend.
-    pub(super) fn new(message: String, help: &str) -> Self {
+    pub fn new(message: String, help: &str) -> Self {
         Self { status: None, request_id: None, message, help: help.into(), retry: Retry::Never, is_ambiguous: false }
     }
 

@@ -1,6 +1,7 @@
 //! What every stage shares: targets, limits, and helpers for paths and text.
 
 pub mod atomic;
+pub mod checksums;
 pub mod digest;
 pub mod edit;
 pub mod limits;

@@ -7,8 +7,10 @@ mod hosts;
 mod input;
 mod lint;
 mod new;
+mod pack;
 mod pre_commit;
 mod print;
+mod upload;
 
 use std::process::ExitCode;
 
@@ -39,6 +41,10 @@ enum Command {
     Lint(lint::Args),
     /// Show what each host does with each skill
     Hosts(hosts::Args),
+    /// Check skills for claude.ai, and write an archive of each
+    Pack(pack::Args),
+    /// Check skills for the Skills API, and create or update them there
+    Upload(upload::Args),
     /// Explain a rule, or list them all
     Explain(explain::Args),
     /// Start a skill
@@ -74,6 +80,8 @@ pub fn run() -> ExitCode {
     let result = parallel::guard(|| match command {
         Command::Lint(args) => lint::run(&args),
         Command::Hosts(args) => hosts::run(&args),
+        Command::Pack(args) => pack::run(&args),
+        Command::Upload(args) => upload::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::New(args) => new::run(&args),
         Command::Completions(args) => completions::run(&args),

@@ -1,10 +1,12 @@
 //! Results to stdout, all else to stderr.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::Status;
+use crate::api;
 use crate::base::words::printable;
 use crate::report::log::inert;
 use crate::report::style::{RED, paint};
@@ -34,6 +36,11 @@ fn write(mut stream: impl Write, text: &str) -> Result<()> {
 /// A line on stderr. It must already be safe to print.
 pub fn note(line: &str) {
     let _ = writeln!(anstream::stderr(), "{}", inert(line.trim_end_matches('\n')));
+}
+
+/// Says why a request is about to be made again.
+pub fn retrying(error: &api::Error, wait: Duration) {
+    note(&format!("{}; trying again in {wait:.0?}", error.message));
 }
 
 /// Reports what made the run fail, if anything did.

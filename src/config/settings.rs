@@ -56,6 +56,11 @@ impl Settings {
         self.switched.get(rule).copied().unwrap_or(on_by_default && !self.only_selected)
     }
 
+    /// Whether the rule is turned off by its name, as against left out of a selection.
+    pub fn ignores(&self, rule: &str) -> bool {
+        self.switched.get(rule) == Some(&false)
+    }
+
     pub(super) fn choose_rules(&mut self, select: &[String], extend_select: &[String], ignore: &[String]) {
         if !select.is_empty() {
             self.only_selected = true;

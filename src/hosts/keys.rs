@@ -2,6 +2,7 @@
 
 use crate::base::target::Target::{ClaudeCode, Codex, CopilotCli, NpxSkills, Spec, VsCode};
 use crate::base::target::Targets;
+use crate::skill::frontmatter::Frontmatter;
 
 pub struct Key {
     pub name: &'static str,
@@ -81,6 +82,16 @@ const UNDOCUMENTED: [&str; 3] = ["displayname", "defaultenabled", "fallback"];
 
 pub fn find(name: &str) -> Option<&'static Key> {
     KEYS.iter().find(|key| key.name == name)
+}
+
+/// What the skill loses where the key is ignored; nothing if its value is the default.
+pub fn loss(frontmatter: &Frontmatter, name: &str) -> Option<&'static str> {
+    let is_default = match name {
+        "disable-model-invocation" => frontmatter.flag(name) != Some(true),
+        "user-invocable" => frontmatter.flag(name) != Some(false),
+        _ => name == "model" && frontmatter.text(name) == Some("inherit"),
+    };
+    find(name).map(|key| key.loss).filter(|loss| !loss.is_empty() && !is_default)
 }
 
 pub fn is_in_spec(name: &str) -> bool {

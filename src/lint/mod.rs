@@ -1,5 +1,6 @@
 //! Runs the rules: on one skill, or on all that were found.
 
+pub mod gate;
 pub mod outcomes;
 mod skill;
 mod suppress;

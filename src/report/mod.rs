@@ -9,10 +9,12 @@ mod gitlab;
 pub mod hosts;
 pub mod json;
 pub mod log;
+pub mod pack;
 mod sarif;
 pub mod statistics;
 pub mod style;
 pub mod summary;
+pub mod upload;
 
 use std::collections::HashMap;
 
@@ -39,6 +41,10 @@ pub enum Format {
 }
 
 impl Format {
+    pub fn is_for_people(self) -> bool {
+        matches!(self, Self::Full | Self::Concise)
+    }
+
     /// The findings, without a summary. Text for people is in colour, which the printer strips where it is not wanted.
     pub fn render(self, report: &Report) -> String {
         let shown = shown(&report.diagnostics);

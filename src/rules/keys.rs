@@ -126,12 +126,7 @@ fn unsupported_key(context: &Context) -> Vec<Finding> {
     let findings = host_keys.map(|entry| {
         let key = keys::find(entry.name());
         let readers = key.map_or(Target::ClaudeCode.into(), |key| key.readers);
-        let is_default = match entry.name() {
-            "disable-model-invocation" => frontmatter.flag(entry.name()) != Some(true),
-            "user-invocable" => frontmatter.flag(entry.name()) != Some(false),
-            name => name == "model" && frontmatter.text(name) == Some("inherit"),
-        };
-        let loss = key.map(|key| key.loss).filter(|loss| !loss.is_empty() && !is_default);
+        let loss = keys::loss(frontmatter, entry.name());
         let has_own_switch = |target| entry.name() == "disable-model-invocation" && target == Target::Codex && !listing::model_may_invoke(skill, target);
         let known_to_ignore = Targets::of(&[Target::Codex, Target::Gemini, Target::OpenCode, Target::VsCode]);
         let ignoring = fates::EXTRA_KEY.hosts(|target, _| known_to_ignore.contains(target) && !readers.contains(target) && !has_own_switch(target));

@@ -206,7 +206,7 @@ impl<'a> Lookalikes<'a> {
 
 fn link_outside_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let is_mapped = |disk: &Path| skill.root.config.shared_files.iter().any(|shared| disk.starts_with(&shared.from));
+    let is_mapped = |disk: &Path| skill.files_to_come().iter().any(|shared| disk.starts_with(&shared.from));
     let is_installed =
         |disk: &Path| skill.root.place.surroundings.as_ref().is_some_and(|around| disk.starts_with(around));
     let taken_alone = Targets::UPLOADS.union(Target::NpxSkills.into());

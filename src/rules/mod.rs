@@ -30,8 +30,8 @@ use std::path::Path;
 pub use encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE};
 pub use finding::{Change, Fault, Finding, Fix};
 pub use name::{is_portable as is_portable_name, kebab_case};
-pub use safety::EXPOSED_SECRET;
-pub use sets::Member;
+pub use safety::{EXPOSED_SECRET, SYMLINK_OUTSIDE_SKILL};
+pub use sets::{DUPLICATE_NAME, Member};
 
 use crate::base::lines;
 use crate::base::target::Targets;
@@ -80,6 +80,9 @@ macro_rules! rule {
 use rule;
 
 pub const UNUSED_SUPPRESSION: Rule = rule!("unused-suppression", Check::Suppressions);
+
+/// The rules for the limits on a bundle's files, most of which are known only from users' reports.
+pub const UPLOAD_GROUP: &str = "Upload";
 
 /// Every rule, in the groups that the manual lists them in.
 pub static GROUPS: [(&str, &[Rule]); 9] = [
@@ -169,7 +172,7 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
         ],
     ),
     (
-        "Upload",
+        UPLOAD_GROUP,
         &[
             upload::TOO_MANY_FILES,
             upload::BUNDLE_TOO_LARGE,

@@ -61,7 +61,10 @@ fn rename_to_folder(context: &Context) -> Option<Fix> {
 
 fn missing_name(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
-    let help = format!("add {}", quote(&format!("name: {}", kebab_case(&skill.folder_name))));
+    let mut help = format!("add {}", quote(&format!("name: {}", kebab_case(&skill.folder_name))));
+    if context.targets.overlaps(Targets::UPLOADS) {
+        help += ", or let `--adapt` do so in the archive alone";
+    }
     let finding = match (frontmatter.get("name"), &frontmatter.block) {
         (None, Some(block)) if frontmatter.is_complete() && keys::misspelling_of(frontmatter, "name").is_none() => {
             let first_key = frontmatter.entries.first().map_or(block.yaml.start, |entry| entry.key.span.start);

@@ -154,6 +154,7 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
             Reason::Ignored(_)
                 | Reason::Config
                 | Reason::Evals
+                | Reason::PackOutput
                 | Reason::Environment
                 | Reason::Cache
                 | Reason::NotAFile

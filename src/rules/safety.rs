@@ -153,7 +153,7 @@ fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
             );
         };
         let is_below = |folder: &std::path::Path| folder.canonicalize().is_ok_and(|folder| target.starts_with(folder));
-        if skill.root.config.shared_files.iter().any(|shared| is_below(&shared.from)) {
+        if skill.files_to_come().iter().any(|shared| is_below(&shared.from)) {
             return None;
         }
         let cause = format!("{} is a symlink to {leads_to}, outside the skill", words::quote(&entry.path));

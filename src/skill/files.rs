@@ -8,11 +8,8 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::file::{File, Unread};
-use crate::base::{atomic, limits, paths, words};
-use crate::discover::{IgnoreFile, Root, SKILL_FILE};
-
-/// The checksum list that `pack` writes, which marks a folder as its output.
-pub const CHECKSUM_FILE: &str = "SHA256SUMS";
+use crate::base::{atomic, checksums, limits, paths, words};
+use crate::discover::{ARCHIVE_EXTENSIONS, IgnoreFile, Root, SKILL_FILE};
 
 #[derive(Clone, Debug, Default)]
 pub struct Files {
@@ -43,6 +40,7 @@ pub enum Reason {
     LinkOutside,
     DanglingLink,
     NotAFile,
+    PluginManifest,
 }
 
 impl Reason {
@@ -60,6 +58,7 @@ impl Reason {
             Self::LinkOutside => "symlink that leaves the skill",
             Self::DanglingLink => "symlink that leads nowhere",
             Self::NotAFile => "not a regular file",
+            Self::PluginManifest => "plugin manifest",
         }
     }
 
@@ -89,7 +88,7 @@ impl Files {
     }
 
     /// Lists the skill's folder. The skill file itself is the caller's to add, as it is kept whatever it is.
-    pub(super) fn list(root: &Root) -> Self {
+    pub fn list(root: &Root) -> Self {
         let mut files = Self::default();
         files.add_all(root);
         files.kept.sort_by(|a, b| a.path.cmp(&b.path));
@@ -122,10 +121,10 @@ impl Files {
                 return;
             }
             let holds = |name: &str| entries.iter().any(|entry| entry.file_name() == name);
-            let is_archive = |name: &str| paths::has_extension(name, &crate::discover::ARCHIVE_EXTENSIONS);
-            let is_output = |name: &str| name == CHECKSUM_FILE || is_archive(name) || name.starts_with('.');
+            let packed = if holds(checksums::FILE) { pack_output(&folder) } else { HashSet::new() };
+            let is_output = |name: &str| packed.contains(name) || name.starts_with('.');
             if !prefix.is_empty()
-                && holds(CHECKSUM_FILE)
+                && !packed.is_empty()
                 && entries.iter().all(|entry| is_output(paths::name_of(entry.path())))
             {
                 self.left_out.push(LeftOut { path: prefix, is_folder: true, reason: Reason::PackOutput });
@@ -147,6 +146,7 @@ impl Files {
                 };
                 let is_folder = kind.is_some_and(|kind| kind.is_dir());
                 let reason = Reason::by_name(&path, is_folder)
+                    .or_else(|| packed.contains(&*name).then_some(Reason::PackOutput))
                     .or_else(|| ignores.leaves_out(entry.path(), is_folder).map(Reason::Ignored))
                     .or_else(|| root.config.pack_exclude.matches(entry.path(), is_folder).then_some(Reason::Config))
                     .or_else(|| if is_link { link_fault(root, entry.path(), behind_link && is_folder) } else { None })
@@ -204,6 +204,14 @@ impl Files {
         ways.find_map(|way| self.left_out.binary_search_by(|entry| entry.path.as_str().cmp(way)).ok())
             .map(|index| &self.left_out[index])
     }
+}
+
+/// The names of what `pack` wrote in `folder`, as its list of checksums tells them.
+fn pack_output(folder: &Path) -> HashSet<String> {
+    let listed = checksums::read(folder).unwrap_or_default().into_keys();
+    let mut names: HashSet<String> = listed.filter(|name| paths::has_extension(name, &ARCHIVE_EXTENSIONS)).collect();
+    names.extend((!names.is_empty()).then(|| checksums::FILE.to_owned()));
+    names
 }
 
 /// Why the symlink at `link` is not stored as its content.

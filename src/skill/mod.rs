@@ -23,6 +23,7 @@ use mentions::Mention;
 
 use crate::base::source::{self, Encoding};
 use crate::base::{limits, paths};
+use crate::config::SharedFiles;
 use crate::discover::{Kind, Root, SKILL_FILE};
 
 /// Content that stands in for files on disk, by absolute path.
@@ -39,6 +40,8 @@ pub struct Skill {
     pub layout: Option<Layout>,
     /// The index of the skill file in `files`.
     pub main_index: usize,
+    /// Whether `files` are all that will ship, the config's shared files included.
+    pub is_bundle: bool,
     document_graph: OnceLock<Graph>,
     body_paths: OnceLock<Vec<Range<usize>>>,
 }
@@ -99,6 +102,7 @@ impl Skill {
             frontmatter,
             layout,
             main_index,
+            is_bundle: false,
             document_graph: OnceLock::new(),
             body_paths: OnceLock::new(),
         }
@@ -149,6 +153,11 @@ impl Skill {
             (_, Some(folder)) => folder.join(path),
             (layout, None) => self.root.file.join(layout.as_ref().map_or("", |layout| &layout.folder)).join(path),
         }
+    }
+
+    /// The shared files that packing may yet map in, so that a link to one is no fault.
+    pub fn files_to_come(&self) -> &[SharedFiles] {
+        if self.is_bundle { &[] } else { &self.root.config.shared_files }
     }
 
     /// The files that are this skill's to answer for: not those of a skill inside it.

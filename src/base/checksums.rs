@@ -1,0 +1,35 @@
+//! SHA-256 hashes, and the list of them that `sha256sum -c` reads.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+use super::source::Source;
+
+pub const FILE: &str = "SHA256SUMS";
+
+/// Hashes by file name.
+pub type Checksums = BTreeMap<String, String>;
+
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The list in `folder`; empty if there is none.
+pub fn read(folder: &Path) -> io::Result<Checksums> {
+    let text = match Source::read_text(&folder.join(FILE)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
+        read => read?,
+    };
+    let entries = text.lines().filter_map(|line| {
+        let (hash, rest) = line.split_once(' ')?;
+        Some((rest.strip_prefix([' ', '*'])?.to_owned(), hash.to_owned()))
+    });
+    Ok(entries.collect())
+}
+
+pub fn render(checksums: &Checksums) -> String {
+    checksums.iter().map(|(name, hash)| format!("{hash}  {name}\n")).collect()
+}

@@ -1,0 +1,124 @@
+//! `skillcheck pack`.
+
+use std::mem;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::input::Input;
+use super::{Status, print};
+use crate::base::target::{Severity, Target};
+use crate::base::{parallel, paths};
+use crate::config::Flags;
+use crate::discover::{ARCHIVE_EXTENSIONS, Root};
+use crate::lint::{self, Report};
+use crate::pack::{Contents, Options, Output, Packer};
+use crate::report::pack::{Packing, Row};
+use crate::report::{self, Format};
+
+const TARGET: Target = Target::ClaudeAi;
+
+#[derive(clap::Args)]
+#[command(after_help = NOTES)]
+pub struct Args {
+    /// The folder for the archives and their SHA256SUMS
+    #[arg(long, value_name = "DIR", default_value = "dist")]
+    out: PathBuf,
+    /// The archives' extension; a .skill file is a zip under another name
+    #[arg(long, default_value = "zip", value_parser = ARCHIVE_EXTENSIONS)]
+    extension: String,
+    /// Show what goes in, what does not and why, and write nothing
+    #[arg(long)]
+    list: bool,
+    #[command(flatten)]
+    bundling: Bundling,
+}
+
+const NOTES: &str = "\
+Each skill is checked for claude.ai as it will be in its archive. One with errors is not packed; the
+others are. claude.ai has no upload API: add each archive under Customize > Skills.
+
+Examples:
+  skillcheck pack
+  skillcheck pack skills/pdf --list
+  skillcheck pack --adapt --out release";
+
+/// The arguments that `pack` and `upload` share.
+#[derive(clap::Args)]
+pub struct Bundling {
+    /// Make a skill written for Claude Code fit, in the archive only, and report each change
+    #[arg(long)]
+    pub adapt: bool,
+    /// How to print the findings and the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    #[command(flatten)]
+    input: Input,
+}
+
+impl Bundling {
+    /// A release is of all the skills that were asked for, so it cannot pass over a folder that it cannot read.
+    pub fn roots(&self) -> Result<Vec<Root>> {
+        let found = self.input.find(Flags::default())?;
+        if let Some((folder, cause, _)) = found.unreadable.first() {
+            bail!("cannot read {}: {cause}; make it readable, or add it to `exclude`", paths::display(folder));
+        }
+        if found.roots.is_empty() {
+            bail!("no skill among the paths given");
+        }
+        Ok(found.roots)
+    }
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let roots = args.bundling.roots()?;
+    let output = Output::new(&args.out, &args.extension)?;
+    let packer = Packer::new(&roots, Options { target: TARGET, adapt: args.bundling.adapt, output: Some(&output) })?;
+    let packed = parallel::map(&roots, |root| {
+        let (contents, archive) = packer.check(root).into_archive(!args.list);
+        let packing = archive.and_then(|archive| match archive {
+            _ if contents.errors() > 0 => Ok(failed(&output, &contents, report::pack::errors(contents.errors()))),
+            Some(archive) => output.write(&contents.name, &archive).map(Packing::Packed),
+            None => Ok(Packing::Listed(output.archive_path(&contents.name))),
+        });
+        (contents, packing)
+    });
+
+    let (mut report, mut rows) = (Report::default(), Vec::new());
+    for (root, packed) in roots.iter().zip(packed) {
+        let (mut contents, packing) = packed.unwrap_or_else(|bug| (Contents::unknown(root), Err(anyhow!(bug))));
+        let result = packing.unwrap_or_else(|error| {
+            report.failures.push(format!("{}: {error:#}", contents.path));
+            failed(&output, &contents, format!("{error:#}"))
+        });
+        add_findings(&mut report, &mut contents, TARGET);
+        rows.push(Row { contents, result });
+    }
+    report.diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+    let written = rows.iter().filter_map(|row| if let Packing::Packed(file) = &row.result { Some(file) } else { None });
+    report.failures.extend(output.write_checksums(written).err().map(|error| format!("{error:#}")));
+
+    match args.bundling.format {
+        Format::Json => print::raw(&report::pack::json(&rows, &report))?,
+        format if format.is_for_people() => {
+            print::styled(&(format.render(&report) + &report::pack::text(&rows, args.list)))?
+        }
+        format => {
+            print::raw(&format.render(&report))?;
+            print::note(&report::pack::text(&rows, args.list));
+        }
+    }
+    let status = if report.count(Severity::Error) > 0 { Status::Findings } else { Status::Clean };
+    Ok(print::failures(&report.failures).max(status))
+}
+
+fn failed(output: &Output, contents: &Contents, why: String) -> Packing {
+    Packing::Failed { why, stale: Some(output.archive_path(&contents.name)).filter(|archive| archive.is_file()) }
+}
+
+/// Moves a bundle's findings into `report`, from which every format renders them.
+pub fn add_findings(report: &mut Report, contents: &mut Contents, target: Target) {
+    let (path, name) = (contents.path.clone(), contents.name.clone());
+    report.skills.push(lint::Checked { path, name, targets: target.into() });
+    report.diagnostics.extend(mem::take(&mut contents.diagnostics));
+}

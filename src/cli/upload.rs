@@ -1,0 +1,153 @@
+//! `skillcheck upload`.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::builder::NonEmptyStringValueParser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::pack::{Bundling, add_findings};
+use super::{Status, print};
+use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Error, Event, Outcome, Upload, Workspace};
+use crate::base::parallel;
+use crate::base::target::Target;
+use crate::base::words::{counted, printable};
+use crate::discover::Root;
+use crate::lint::Report;
+use crate::pack::{Contents, Options, Packer};
+use crate::report::upload::Row;
+use crate::report::{self, Format};
+
+const TARGET: Target = Target::Api;
+/// One outage may be a skill's own bad luck. After this many in a row, the rest would only wait for theirs.
+const MOST_OUTAGES: usize = 2;
+
+#[derive(clap::Args)]
+#[command(after_help = NOTES)]
+pub struct Args {
+    /// Print the plan; the workspace is read, but not changed
+    #[arg(long)]
+    dry_run: bool,
+    /// The remote skill to update, in place of a search by name; for one skill only
+    #[arg(long, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
+    skill_id: Option<String>,
+    /// How long the server may stay silent before a request is tried again
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT_SECONDS)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
+    timeout: u64,
+    #[command(flatten)]
+    bundling: Bundling,
+}
+
+const NOTES: &str = "\
+Finds each remote skill by name, and creates it, adds a version, or does nothing if its files are the
+same. It never deletes, and is safe to run again. Skills sent to the API do not appear on claude.ai.
+
+Environment:
+  ANTHROPIC_API_KEY        the key; if it is not set, ANTHROPIC_AUTH_TOKEN
+  ANTHROPIC_WORKSPACE_ID   needed for a key that spans several workspaces
+  ANTHROPIC_BASE_URL       another address for the API
+
+Examples:
+  skillcheck upload --dry-run
+  skillcheck upload skills/pdf --adapt
+  skillcheck upload dist/pdf.zip";
+
+pub fn run(args: &Args) -> Result<Status> {
+    let (roots, format) = (args.bundling.roots()?, args.bundling.format);
+    let found = counted(roots.len(), "skill");
+    ensure!(args.skill_id.is_none() || roots.len() == 1, "--skill-id is for one skill, but the paths hold {found}");
+    let packer = Packer::new(&roots, Options { target: TARGET, adapt: args.bundling.adapt, output: None })?;
+    let progress = ProgressBar::new(0)
+        .with_style(ProgressStyle::with_template("{prefix}: {msg} {bar:30} {percent}%")?)
+        .with_finish(ProgressFinish::AndClear);
+    let client =
+        Client::from_env()?.with_timeout(Duration::from_secs(args.timeout)).with_observer(observer(progress.clone()));
+    let mut uploader = Uploader { args, workspace: Workspace::new(&client), outages: 0, status: Status::Clean };
+    let show = |text: &str| match format {
+        Format::Json => Ok(()),
+        _ if format.is_for_people() => progress.suspend(|| print::styled(text)),
+        _ => {
+            progress.suspend(|| print::note(text));
+            Ok(())
+        }
+    };
+
+    // One skill at a time, and each result at once: a run that is cut short has said what it did.
+    let (mut report, mut rows) = (Report::default(), Vec::new());
+    for root in &roots {
+        let bundled = parallel::guard(|| packer.check(root).into_archive(true));
+        let (mut contents, archive) = bundled.unwrap_or_else(|bug| (Contents::unknown(root), Err(anyhow!(bug))));
+        progress.set_prefix(printable(&contents.name));
+        progress.set_position(0);
+        progress.set_message("looking");
+        let result = uploader.upload(root, &contents, archive);
+        let mut findings = Report::default();
+        add_findings(if format.is_for_people() { &mut findings } else { &mut report }, &mut contents, TARGET);
+        let row = Row { contents, result };
+        let findings = if format.is_for_people() { format.render(&findings) } else { String::new() };
+        show(&(findings + &report::upload::row(&row, args.dry_run)))?;
+        rows.push(row);
+    }
+    progress.finish_and_clear();
+    show(&report::upload::summary(&rows, args.dry_run))?;
+    report.diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+    match format {
+        Format::Json => print::raw(&report::upload::json(&rows, &report, args.dry_run))?,
+        _ if format.is_for_people() => {}
+        _ => print::raw(&format.render(&report))?,
+    }
+    let outage = rows.iter().find_map(|row| row.result.as_ref().err().filter(|error| error.is_outage()));
+    Ok(print::failures(&Vec::from_iter(outage.map(Error::to_string))).max(uploader.status))
+}
+
+struct Uploader<'a> {
+    args: &'a Args,
+    workspace: Workspace<'a>,
+    /// How many skills in a row have met one.
+    outages: usize,
+    status: Status,
+}
+
+impl Uploader<'_> {
+    fn upload(&mut self, root: &Root, contents: &Contents, archive: Result<Option<Vec<u8>>>) -> Result<Outcome, Error> {
+        let result = match archive {
+            Ok(Some(archive)) => self.send(root, &contents.name, &archive),
+            Ok(None) => {
+                Err(Error::new(report::pack::errors(contents.errors()), "mend the skill; nothing of it was sent"))
+            }
+            Err(error) => {
+                self.status = Status::Failed;
+                Err(Error::new(format!("{error:#}"), "mend that, and run the command again"))
+            }
+        };
+        self.status = self.status.max(if result.is_ok() { Status::Clean } else { Status::Findings });
+        result
+    }
+
+    fn send(&mut self, root: &Root, name: &str, archive: &[u8]) -> Result<Outcome, Error> {
+        if self.outages >= MOST_OUTAGES {
+            let message = "not tried, as the API failed for the skills before it".to_owned();
+            return Err(Error::new(message, "run the command again; it goes on from where this run stopped"));
+        }
+        let skill_id = self.args.skill_id.as_ref().or(root.config.options.upload.skill_ids.get(name));
+        let upload = Upload { name, archive, skill_id: skill_id.map(String::as_str) };
+        let result = if self.args.dry_run { self.workspace.plan(&upload) } else { self.workspace.apply(&upload) };
+        self.outages = if result.as_ref().is_err_and(Error::is_outage) { self.outages + 1 } else { 0 };
+        result
+    }
+}
+
+/// Shows what the client is busy with. The bar draws only on a terminal; a retry is noted anywhere.
+fn observer(progress: ProgressBar) -> impl Fn(Event<'_>) + Send + Sync {
+    move |event| {
+        let (message, done, total) = match event {
+            Event::Searching { done, total } => ("reading the workspace's skills", done, total),
+            Event::Sending { done, total } => ("sending", done, total),
+            Event::Retrying { error, wait } => return progress.suspend(|| print::retrying(error, wait)),
+        };
+        progress.set_length(total as u64);
+        progress.set_position(done as u64);
+        progress.set_message(message);
+    }
+}

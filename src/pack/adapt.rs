@@ -1,0 +1,66 @@
+//! `--adapt`: what makes a skill written for Claude Code fit an upload. Only the bundle changes.
+
+use memchr::memmem;
+
+use super::bundle::{Bundle, Change};
+use super::frontmatter;
+use crate::base::edit::Edit;
+use crate::base::paths;
+use crate::base::words::{counted, quote};
+use crate::discover::manifest;
+use crate::hosts::claude_code::names::SKILL_DIR;
+use crate::rules;
+use crate::skill::files::{LeftOut, Reason};
+use crate::skill::{File, Skill};
+
+/// The name that the skill ships under.
+pub fn name(skill: &Skill, is_adapted: bool) -> String {
+    match skill.frontmatter.text("name") {
+        None if is_adapted => rules::kebab_case(&skill.folder_name),
+        _ => skill.name().to_owned(),
+    }
+}
+
+pub fn apply(bundle: &mut Bundle) {
+    leave_out_plugin_manifest(bundle);
+    let documents = bundle.skill.documents().map(|file| (file.path.clone(), relative_paths(file)));
+    let edits: Vec<_> = documents.filter(|(_, edits)| !edits.is_empty()).collect();
+    let describe = |(path, edits): &(String, Vec<Edit>)| {
+        let count = counted(edits.len(), &format!("`{SKILL_DIR}/` path"));
+        Change::from(format!("made {count} relative in {}", quote(path)))
+    };
+    let changes: Vec<Change> = edits.iter().map(describe).collect();
+    bundle.edit(edits, changes);
+
+    let (edits, changes) = frontmatter::adapt(&bundle.skill, &name(&bundle.skill, true));
+    bundle.edit(vec![(bundle.skill.main().path.clone(), edits)], changes);
+}
+
+fn leave_out_plugin_manifest(bundle: &mut Bundle) {
+    let path = format!("{}/{}", manifest::FOLDER, manifest::PLUGIN);
+    if bundle.skill.files.get(&path).is_some() {
+        let entry = || LeftOut { path: path.clone(), is_folder: false, reason: Reason::PluginManifest };
+        bundle.leave_out(|file| (file.path == path).then(entry));
+        bundle.changes.push(format!("left out `{path}`, so that the archive is a skill and not a plugin").into());
+    }
+}
+
+fn relative_paths(file: &File) -> Vec<Edit> {
+    let (text, prefix) = (file.text(), format!("{SKILL_DIR}/"));
+    let edits = memmem::find_iter(text.as_bytes(), &prefix).map(|at| {
+        let span = at..at + prefix.len();
+        let is_in_path = |c: char| c.is_alphanumeric() || "._-/".contains(c);
+        let path = text[span.end..].split(|c| !is_in_path(c)).next().unwrap_or_default();
+        let way = if text[..at].ends_with("](") && file.path.contains('/') {
+            // A link starts from its own file; any other path from the skill's folder.
+            "../".repeat(file.path.matches('/').count())
+        } else if path.contains('/') || paths::has_extension(path.trim_end_matches('.'), &["md"]) {
+            String::new()
+        } else {
+            // A shell would look for a bare `run.sh` on its PATH.
+            "./".to_owned()
+        };
+        Edit::replace(span, way)
+    });
+    edits.collect()
+}

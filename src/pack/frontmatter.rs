@@ -1,0 +1,244 @@
+//! Edits that leave a frontmatter with only the spec's keys, in the plain YAML that every parser takes.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use serde_json::Value as Json;
+
+use super::bundle::{Change, Loss};
+use crate::base::edit::Edit;
+use crate::base::lines;
+use crate::base::words::{self, quote};
+use crate::hosts::{keys, limits, listing};
+use crate::skill::Skill;
+use crate::skill::frontmatter::Frontmatter;
+use crate::skill::frontmatter::yaml::{Entry, Node, Style, Type, Value};
+
+const OCCASIONS: &str = "when_to_use";
+const METADATA: &str = "metadata";
+
+/// Fields that need no change keep their bytes. A block whose meaning is in doubt is left for the rules to report.
+pub fn adapt(skill: &Skill, name: &str) -> (Vec<Edit>, Vec<Change>) {
+    let (text, frontmatter) = (skill.text(), &skill.frontmatter);
+    let margin_of = |entry: &Entry| &text[lines::around(text, entry.key.span.start).start..entry.key.span.start];
+    let is_clear = |entry: &Entry| {
+        margin_of(entry).trim().is_empty()
+            && entry.value.descendants().iter().all(|node| node.kind() != Type::Unreadable)
+    };
+    let (Some(block), Some(first)) = (&frontmatter.block, frontmatter.entries.first()) else {
+        return Default::default();
+    };
+    if !frontmatter.is_complete() || !frontmatter.entries.iter().all(is_clear) {
+        return Default::default();
+    }
+    let mut editor = Editor { text, frontmatter, margin: margin_of(first), edits: Vec::new(), changes: Vec::new() };
+    editor.fill_in_name(name, block.yaml.start);
+    let is_folded = editor.fold_occasions();
+    editor.join_tools();
+    let is_foreign = |entry: &&Entry| !(keys::is_in_spec(entry.name()) || (is_folded && entry.name() == OCCASIONS));
+    editor.move_under_metadata(frontmatter.entries.iter().filter(is_foreign).collect(), block.yaml.end);
+    (editor.edits, editor.changes)
+}
+
+struct Editor<'a> {
+    text: &'a str,
+    frontmatter: &'a Frontmatter,
+    /// What stands before each top-level key.
+    margin: &'a str,
+    edits: Vec<Edit>,
+    changes: Vec<Change>,
+}
+
+impl Editor<'_> {
+    fn line(&self, content: &str) -> String {
+        [self.margin, content, lines::ending(self.text)].concat()
+    }
+
+    fn replace(&mut self, entry: &Entry, with: String) {
+        self.edits.push(Edit::replace(Frontmatter::lines_of(self.text, entry), with));
+    }
+
+    fn set(&mut self, entry: &Entry, value: &str) {
+        self.replace(entry, self.line(&format!("{}: {}", entry.name(), quoted(value))));
+    }
+
+    fn fill_in_name(&mut self, name: &str, start: usize) {
+        let line = self.line(&format!("name: {}", word(name)));
+        match self.frontmatter.entry("name") {
+            None => self.edits.push(Edit::insert(start, line)),
+            Some(entry) if entry.value.text().is_some() && self.frontmatter.text("name").is_none() => {
+                self.replace(entry, line)
+            }
+            Some(_) => return,
+        }
+        self.changes.push(format!("added {}, from the folder's name", quote(&format!("name: {name}"))).into());
+    }
+
+    /// Adds `when_to_use` to the description, as Claude Code lists them, unless an upload would refuse the result.
+    fn fold_occasions(&mut self) -> bool {
+        let fields = self.frontmatter;
+        let (Some(entry), Some(description), Some(occasions)) =
+            (fields.entry("description"), fields.text("description"), fields.get(OCCASIONS))
+        else {
+            return false;
+        };
+        let occasions = match scalars(occasions) {
+            Some(items) => items.join("; "),
+            None => fields.text(OCCASIONS).unwrap_or_default().to_owned(),
+        };
+        let whole = format!("{description} {occasions}");
+        let is_refused = whole.chars().count() > limits::DESCRIPTION || listing::find_brackets(&whole).is_some();
+        if occasions.is_empty() || is_refused {
+            return false;
+        }
+        self.set(entry, &whole);
+        for entry in fields.entries.iter().filter(|entry| entry.name() == OCCASIONS) {
+            self.replace(entry, String::new());
+        }
+        self.changes.push(format!("folded `{OCCASIONS}` into the description").into());
+        true
+    }
+
+    /// The spec asks for a string, and a list has been blamed for a refused upload.
+    fn join_tools(&mut self) {
+        let Some(entry) = self.frontmatter.entry("allowed-tools") else { return };
+        if let Some(tools) = scalars(&entry.value) {
+            self.set(entry, &tools.join(" "));
+            self.changes.push("wrote `allowed-tools` as one string".to_owned().into());
+        }
+    }
+
+    fn move_under_metadata(&mut self, moved: Vec<&Entry>, end: usize) {
+        let metadata = self.frontmatter.entry(METADATA);
+        let own = metadata.map_or(&[][..], |metadata| metadata.value.entries());
+        let is_nested = |entry: &Entry| entry.value.text().is_none();
+        let is_plain =
+            metadata.is_none_or(|metadata| metadata.value.style != Style::Flow) && !own.iter().any(is_nested);
+        // `metadata` that is no map has no place for more keys, so it becomes one of them.
+        let stray = metadata.filter(|metadata| !matches!(metadata.value.kind(), Type::Map | Type::Null));
+        if moved.is_empty() && is_plain && stray.is_none() {
+            return;
+        }
+        let mut values = Values::default();
+        for entry in own.iter().chain(stray) {
+            values.add(entry.name(), self.as_text(&entry.value));
+        }
+        if stray.is_some() || !is_plain || own.iter().any(|entry| entry.value.kind() != Type::Text) {
+            self.changes.push(format!("wrote `{METADATA}` as a map of strings").into());
+        }
+        for entry in moved {
+            let name = entry.name();
+            let key = values.add(name, self.as_text(&entry.value));
+            let mut what = format!("moved {} to {}", quote(name), quote(&format!("{METADATA}.{key}")));
+            if name == OCCASIONS {
+                let limit = words::number(limits::DESCRIPTION);
+                what += &format!(", as a description holds only {limit} characters and no tags");
+            }
+            let is_unsafe = name == "disable-model-invocation";
+            let loss = keys::loss(self.frontmatter, name).map(|what| Loss { what, is_unsafe });
+            self.changes.push(Change { what, loss });
+            self.replace(entry, String::new());
+        }
+        let rows = values.rows.iter().map(|(key, value)| self.line(&format!("  {}: {}", word(key), quoted(value))));
+        let heading = (!values.rows.is_empty()).then(|| self.line(&format!("{METADATA}:")));
+        let block = heading.into_iter().chain(rows).collect();
+        match metadata {
+            Some(metadata) => self.replace(metadata, block),
+            None => self.edits.push(Edit::insert(end, block)),
+        }
+    }
+
+    /// A scalar's text. Brackets on one line stay as typed, as in `argument-hint: [file]`; other collections are JSON.
+    fn as_text(&self, node: &Node) -> String {
+        let typed = &self.text[node.span.clone()];
+        match node.text() {
+            Some(text) => text.to_owned(),
+            None if node.style == Style::Flow && !node.is_decorated && !typed.contains('\n') => typed.to_owned(),
+            None => as_json(node).to_string(),
+        }
+    }
+}
+
+/// The rows of `metadata`, each under a key of its own.
+#[derive(Default)]
+struct Values {
+    rows: Vec<(String, String)>,
+    /// For each key that is taken: its row, and the last number tried after it.
+    taken: HashMap<String, (usize, usize)>,
+}
+
+impl Values {
+    /// The key that the value is now under: `key`, or `key-2` if that holds another.
+    fn add(&mut self, key: &str, value: String) -> String {
+        let mut free = key.to_owned();
+        while let Some((row, _)) = self.taken.get(&free) {
+            if self.rows[*row].1 == value {
+                return free;
+            }
+            let (_, number) = self.taken.entry(key.to_owned()).or_default();
+            *number += 1;
+            free = format!("{key}-{number}");
+        }
+        self.taken.insert(free.clone(), (self.rows.len(), 1));
+        self.rows.push((free.clone(), value));
+        free
+    }
+}
+
+/// The items of a list that holds nothing but scalars.
+fn scalars(node: &Node) -> Option<Vec<&str>> {
+    let items = node.items().iter().map(|item| item.text().map(str::trim));
+    items.collect::<Option<_>>().filter(|_| node.kind() == Type::List)
+}
+
+fn as_json(node: &Node) -> Json {
+    match &node.value {
+        Value::Scalar(text) if node.kind() == Type::Text => text.as_str().into(),
+        Value::Scalar(text) => serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()),
+        Value::List(items) => items.iter().map(as_json).collect(),
+        Value::Map(entries) => entries.iter().map(|entry| (entry.name(), as_json(&entry.value))).collect(),
+        Value::Unreadable => Json::Null,
+    }
+}
+
+/// A key or name: bare, unless a parser could take it for anything but text.
+fn word(text: &str) -> String {
+    const TYPED: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
+    let is_bare = text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+        && !text.contains("---")
+        && !TYPED.iter().any(|typed| typed.eq_ignore_ascii_case(text));
+    if is_bare { text.to_owned() } else { quoted(text) }
+}
+
+/// Any text as a YAML string on one line. It holds no `---`, at which some parsers end the frontmatter.
+fn quoted(text: &str) -> String {
+    let mut written = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => written.extend(['\\', character]),
+            '\n' => written += "\\n",
+            '-' if written.ends_with("--") => written += "\\x2d",
+            '\0'..' ' | '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
+                let _ = write!(written, "\\u{:04x}", u32::from(character));
+            }
+            _ => written.push(character),
+        }
+    }
+    written + "\""
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_parser_reads_back_what_was_written() {
+        for text in ["", "a: b # c", "\"\\'", "one\r\n\ttwo\n", "-------", "\0\u{85}\u{2028}\u{feff} 한🙂", "on", "1.0"]
+        {
+            let yaml = format!("{}: {}", word(text), quoted(text));
+            let read: HashMap<String, serde_yaml::Value> = serde_yaml::from_str(&yaml).unwrap();
+            assert_eq!((read[text].as_str(), yaml.contains("---")), (Some(text), false));
+        }
+    }
+}

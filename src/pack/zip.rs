@@ -1,0 +1,35 @@
+//! The archive itself. Its bytes depend on nothing but the files' paths, contents and run bits.
+
+use std::io::{Cursor, Write};
+
+use anyhow::{Context, Result, ensure};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, System, ZipWriter};
+
+use crate::base::limits;
+use crate::base::words::quote;
+use crate::skill::File;
+
+/// `files`, in their order, under `folder/`. There are no folder entries, which claude.ai may count as files.
+pub fn write(folder: &str, files: &[File]) -> Result<Vec<u8>> {
+    // The rules see to this, unless a fault that is no error hides the frontmatter from them.
+    let is_plain = !folder.is_empty() && folder.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    ensure!(is_plain, "{} cannot name an archive; give the skill a valid `name`", quote(folder));
+    let size = files.iter().map(File::size).fold(0, u64::saturating_add);
+    ensure!(size <= limits::SKILL_BYTES, "it is over skillcheck's limit of {} MiB", limits::SKILL_BYTES >> 20);
+    let options = SimpleFileOptions::default()
+        .compression_method(CompressionMethod::Deflated)
+        .compression_level(Some(6))
+        .last_modified_time(DateTime::DEFAULT)
+        .system(System::Unix);
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for file in files {
+        // Text comes from memory, as it was checked. Of other files, only the size was.
+        let bytes = file.bytes().with_context(|| format!("cannot read {}", quote(&file.path)))?;
+        ensure!(bytes.len() as u64 == file.size(), "{} changed while it was being packed", quote(&file.path));
+        let mode = if file.is_executable() { 0o755 } else { 0o644 };
+        writer.start_file(format!("{folder}/{}", file.path), options.unix_permissions(mode))?;
+        writer.write_all(&bytes)?;
+    }
+    Ok(writer.finish()?.into_inner())
+}

@@ -1,0 +1,143 @@
+//! What `upload` did, or would do.
+
+use serde::Serialize;
+
+use super::json::{self, Entry};
+use super::pack::{self, Differences};
+use super::style::{BOLD, GREEN, RED, paint};
+use crate::api::{Action, Error, Outcome};
+use crate::base::words::{number, printable};
+use crate::lint::Report;
+use crate::pack::Contents;
+
+pub struct Row {
+    /// Without its diagnostics, which are in the run's report.
+    pub contents: Contents,
+    pub result: Result<Outcome, Error>,
+}
+
+impl Row {
+    fn action(&self) -> &'static str {
+        match self.result.as_ref().map(|outcome| outcome.action) {
+            Ok(Action::Created) => "created",
+            Ok(Action::Updated) => "updated",
+            Ok(Action::Unchanged) => "unchanged",
+            Err(_) => "failed",
+        }
+    }
+}
+
+/// An element of `container.skills` in a Messages request.
+#[derive(Serialize)]
+struct ContainerEntry<'a> {
+    r#type: &'static str,
+    skill_id: &'a str,
+    version: &'a str,
+}
+
+impl<'a> ContainerEntry<'a> {
+    fn of(row: &'a Row) -> Option<Self> {
+        let outcome = row.result.as_ref().ok()?;
+        Some(Self { r#type: "custom", skill_id: outcome.skill_id.as_ref()?, version: outcome.version_id.as_ref()? })
+    }
+}
+
+/// The lines for one skill, which are printed as soon as it is done.
+pub fn row(row: &Row, is_dry_run: bool) -> String {
+    let name = paint(BOLD, printable(&row.contents.name));
+    let outcome = match &row.result {
+        Ok(outcome) => outcome,
+        Err(error) => {
+            let (message, help) = (printable(&error.message), printable(&error.help));
+            return format!("{} {name}: {message}\n  {} {help}\n", paint(RED, "failed"), paint(BOLD, "help:"));
+        }
+    };
+    let verb = match outcome.action {
+        Action::Created if is_dry_run => "would create",
+        Action::Updated if is_dry_run => "would update",
+        _ => row.action(),
+    };
+    let mut text = format!("{} {name}", paint(GREEN, verb));
+    text.extend(outcome.skill_id.iter().map(|id| format!(": {}", printable(id))));
+    text.extend(outcome.version_id.iter().map(|id| format!(", version {}", printable(id))));
+    text.extend(outcome.note.iter().map(|note| format!("\n  note: {}", printable(note))));
+    text + "\n" + &pack::differences(&row.contents)
+}
+
+pub fn summary(rows: &[Row], is_dry_run: bool) -> String {
+    let names = [("created", "to create"), ("updated", "to update"), ("unchanged", "unchanged"), ("failed", "failed")];
+    let counts = names.into_iter().filter_map(|(done, planned)| {
+        let count = rows.iter().filter(|row| row.action() == done).count();
+        (count > 0).then(|| format!("{} {}", number(count), if is_dry_run { planned } else { done }))
+    });
+    let counts = counts.collect::<Vec<_>>().join(", ");
+    if is_dry_run {
+        return format!("Dry run, nothing was sent: {counts}.\n");
+    }
+    let entries = rows.iter().filter_map(ContainerEntry::of).filter_map(|entry| serde_json::to_string(&entry).ok());
+    let entries: Vec<String> = entries.map(|entry| format!("  {}", printable(&entry))).collect();
+    match entries.is_empty() {
+        true => format!("{counts}.\n"),
+        false => format!("{counts}.\n\nFor `container.skills` in a Messages request:\n{}\n", entries.join(",\n")),
+    }
+}
+
+#[derive(Serialize)]
+struct Skill<'a> {
+    name: &'a str,
+    action: &'static str,
+    skill_id: Option<&'a str>,
+    version_id: Option<&'a str>,
+    path: &'a str,
+    note: Option<&'a str>,
+    error: Option<Failure<'a>>,
+    #[serde(flatten)]
+    differences: Differences<'a>,
+}
+
+#[derive(Serialize)]
+struct Failure<'a> {
+    message: &'a str,
+    help: &'a str,
+    status: Option<u16>,
+    request_id: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Container<'a> {
+    skills: Vec<ContainerEntry<'a>>,
+}
+
+pub fn json(rows: &[Row], report: &Report, is_dry_run: bool) -> String {
+    #[derive(Serialize)]
+    struct Upload<'a> {
+        dry_run: bool,
+        skills: Vec<Skill<'a>>,
+        container: Container<'a>,
+        diagnostics: Vec<Entry<'a>>,
+    }
+    let skills = rows.iter().map(|row| {
+        let outcome = row.result.as_ref().ok();
+        Skill {
+            name: &row.contents.name,
+            action: row.action(),
+            skill_id: outcome.and_then(|outcome| outcome.skill_id.as_deref()),
+            version_id: outcome.and_then(|outcome| outcome.version_id.as_deref()),
+            path: &row.contents.path,
+            note: outcome.and_then(|outcome| outcome.note.as_deref()),
+            error: row.result.as_ref().err().map(|error| Failure {
+                message: &error.message,
+                help: &error.help,
+                status: error.status,
+                request_id: error.request_id.as_deref(),
+            }),
+            differences: (&row.contents).into(),
+        }
+    });
+    json::versioned(&Upload {
+        dry_run: is_dry_run,
+        skills: skills.collect(),
+        container: Container { skills: rows.iter().filter_map(ContainerEntry::of).collect() },
+        diagnostics: super::shown(&report.diagnostics).into_iter().map(Entry::from).collect(),
+    })
+}
