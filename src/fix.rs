@@ -35,25 +35,23 @@ pub fn plan(root: &Root, unsafe_too: bool) -> Plan {
     let mut files: BTreeMap<PathBuf, Rewrite> = BTreeMap::new();
     let mut count = 0;
     for _ in 0..ROUNDS {
-        let overlay: Overlay = files.values().map(|file| (file.path.clone(), file.new.clone())).collect();
-        let skill = Skill::load_with(root, &overlay);
-        let diagnostics = lint::check(&skill);
+        let skill = load_fixed(root, &files);
+        let fixes = lint::check(&skill).into_iter().filter_map(|found| Some((found.file, found.fix?)));
+        let mut fixes: Vec<(PathBuf, Fix)> = fixes.filter(|(_, fix)| fix.is_safe || unsafe_too).collect();
+        // A rename goes first and alone, or links would be corrected to the old name.
+        if let Some(rename) = fixes.iter().position(|(_, fix)| matches!(fix.change, Change::Rename(_))) {
+            fixes = vec![fixes.swap_remove(rename)];
+        }
         let before = count;
-        for of_file in diagnostics.chunk_by(|a, b| a.file == b.file) {
-            let path = &of_file[0].file;
-            let fixes: Vec<&Fix> = of_file
-                .iter()
-                .filter_map(|diagnostic| diagnostic.fix.as_ref())
-                .filter(|fix| fix.is_safe || unsafe_too)
-                .collect();
-            let file = skill
-                .folder()
-                .filter(|_| !fixes.is_empty())
-                .and_then(|folder| skill.files.get(&paths::relative(path, folder)));
-            let Some(source) = file.and_then(|file| file.source().ok()) else { continue };
+        for of_file in fixes.chunk_by(|a, b| a.0 == b.0) {
+            let file = skill.folder().and_then(|folder| skill.files.get(&paths::relative(&of_file[0].0, folder)));
+            let Some((path, source)) = file.and_then(|file| file.disk.as_ref().zip(file.source().ok())) else {
+                continue;
+            };
             let unchanged =
                 || Rewrite { path: path.clone(), old: source.clone(), new: source.bytes().to_vec(), renamed_to: None };
-            count += files.entry(path.clone()).or_insert_with(unchanged).apply(source, &fixes);
+            let rewrite = files.entry(path.clone()).or_insert_with(unchanged);
+            count += rewrite.apply(source, of_file.iter().map(|(_, fix)| fix));
         }
         if count == before {
             break;
@@ -65,9 +63,21 @@ pub fn plan(root: &Root, unsafe_too: bool) -> Plan {
     }
 }
 
+/// The skill as it will be once `rewrites` are written.
+fn load_fixed(root: &Root, rewrites: &BTreeMap<PathBuf, Rewrite>) -> Skill {
+    let overlay: Overlay = rewrites.values().map(|file| (file.path.clone(), file.new.clone())).collect();
+    let skill = Skill::load_with(root, &overlay);
+    let Some(renamed) = rewrites.get(&root.file).and_then(|file| file.renamed_to.as_ref()) else { return skill };
+    let (mut files, name) = (skill.files, paths::name_of(renamed));
+    let mut main = files.kept.remove(skill.main_index);
+    main.path = name.to_owned();
+    files.put(main);
+    Skill::new(Root { file: renamed.clone(), ..skill.root }, files, name, None)
+}
+
 impl Rewrite {
     /// Makes those of the fixes that do not touch each other, and says how many.
-    fn apply(&mut self, source: &Source, fixes: &[&Fix]) -> usize {
+    fn apply<'a>(&mut self, source: &Source, fixes: impl Iterator<Item = &'a Fix>) -> usize {
         let mut taken: BTreeMap<usize, usize> = BTreeMap::new();
         let mut edits: Vec<&Edit> = Vec::new();
         let (mut rewrites, mut renames, mut as_utf8) = (0, 0, false);
@@ -88,6 +98,9 @@ impl Rewrite {
                 }
                 _ => {}
             }
+        }
+        if rewrites == 0 {
+            return renames;
         }
         let text = edit::apply(&source.text, edits);
         match if as_utf8 { Some(text.into_bytes()) } else { source.encode(&text) } {

@@ -154,11 +154,20 @@ fn shared_files(folder: &Path, include: &Include) -> Result<SharedFiles> {
     Ok(SharedFiles { from: local_path(folder, &include.from), to, skills: Patterns::new(folder, &include.skills)? })
 }
 
+const PLAIN_WORDS: [(&str, &str); 5] = [
+    ("unknown field", "unknown key"),
+    ("missing field", "missing key"),
+    ("unknown variant", "unknown value"),
+    ("expected a sequence", "expected a list"),
+    ("expected usize", "expected a whole number"),
+];
+
 /// serde lists the unknown word and then the known ones, each in backticks.
 fn with_suggestion(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let typed = quoted.next().filter(|_| message.starts_with("unknown "));
-    let message = message.replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1);
+    let message =
+        PLAIN_WORDS.iter().fold(message.to_owned(), |message, (rust, plain)| message.replacen(rust, plain, 1));
     match (typed.and_then(|typed| words::nearest(typed, quoted)), message.split_once(", expected")) {
         (Some(known), Some((fault, _))) => format!("{fault}; did you mean `{known}`?"),
         _ => message,

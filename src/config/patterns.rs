@@ -30,6 +30,8 @@ impl Patterns {
     /// Whether a pattern names `path` or a folder above it.
     pub fn matches(&self, path: &Path, is_folder: bool) -> bool {
         let Some((base, patterns)) = &self.0 else { return false };
-        path.strip_prefix(base).is_ok_and(|inside| patterns.matched_path_or_any_parents(inside, is_folder).is_ignore())
+        // `*` would match the empty path, but no pattern names the config's own folder.
+        let inside = path.strip_prefix(base).ok().filter(|inside| !inside.as_os_str().is_empty());
+        inside.is_some_and(|inside| patterns.matched_path_or_any_parents(inside, is_folder).is_ignore())
     }
 }

@@ -85,7 +85,9 @@ pub fn discover(named: &[PathBuf], configs: &mut Configs) -> Result<Found> {
     let mut passed_over = Vec::new();
     for written in named {
         let path = paths::absolute(written);
-        let metadata = fs::metadata(&path).or_else(|_| path.symlink_metadata());
+        // A dangling link inside a skill is that skill's finding; anywhere else it is a missing path.
+        let metadata = fs::metadata(&path)
+            .or_else(|error| path.symlink_metadata().ok().filter(|_| owner(&path).is_some()).ok_or(error));
         if metadata.with_context(|| format!("cannot read {}", written.display()))?.is_dir() {
             walk = walk.merge(search_folder(&path, configs)?);
         } else if paths::has_extension(paths::name_of(&path), &ARCHIVE_EXTENSIONS) {
@@ -110,7 +112,9 @@ pub fn owners(files: &[PathBuf], configs: &mut Configs) -> Result<Found> {
 fn search_folder(folder: &Path, configs: &mut Configs) -> Result<Walk> {
     let config = configs.for_folder(folder)?;
     // Naming an excluded folder sets the excludes aside.
-    let is_excluded = config.exclude.matches(folder, true) || config.exclude.matches(&folder.join(SKILL_FILE), false);
+    let own = folder.join(SKILL_FILE);
+    let is_excluded_skill = folder != config.folder && config.exclude.matches(&own, false) && own.exists();
+    let is_excluded = is_excluded_skill || config.exclude.matches(folder, true);
     let mut walk = Walk::from(folder, Some(&*config).filter(|_| !is_excluded));
     let mut kept = Vec::with_capacity(walk.hits.len());
     for hit in walk.hits {
@@ -226,6 +230,8 @@ fn place_all(mut walk: Walk, configs: &mut Configs) -> Result<Found> {
     // One inside a skill is that skill's finding.
     let skill_folders: HashSet<&Path> = found.roots.iter().map(Root::path).collect();
     walk.unreadable.retain(|(path, _)| !path.ancestors().any(|above| skill_folders.contains(above)));
+    walk.unreadable.sort();
+    walk.unreadable.dedup();
     for (path, cause) in walk.unreadable {
         let config = configs.for_folder(path.parent().unwrap_or(&path))?;
         found.unreadable.push((path, cause, config));

@@ -104,7 +104,7 @@ fn visit(folder: &Folder, config: Option<&Config>) -> Walk {
     for (name, kind) in skill_files(&folder.path, files) {
         let file = folder.path.join(name);
         let was_named = folder.depth_left == DEPTH;
-        if was_named || !(ignores.hides(&file, false) || is_excluded(&file, false)) {
+        if (was_named || !ignores.hides(&file, false)) && !is_excluded(&file, false) {
             let identity = folder.real_path.join(name);
             walk.hits.push(Hit {
                 file,

@@ -8,7 +8,7 @@ use crate::base::paths;
 use crate::base::target::Targets;
 use crate::diagnostic::{self, Diagnostic};
 use crate::rules::{self, Check, Context, Finding, Rule};
-use crate::skill::Skill;
+use crate::skill::{File, Skill};
 
 /// The skill's findings for the targets that its settings or its place give it.
 pub fn check(skill: &Skill) -> Vec<Diagnostic> {
@@ -67,21 +67,21 @@ fn settle(
         let settings = config.settings(if path.is_empty() { &skill.root.file } else { &file });
         // A comment counts as used by a finding that only other targets would report.
         let kept = findings.into_iter().filter(|(rule, finding)| !suppressions.hides(skill, &path, rule, finding));
-        let verdicts: Vec<_> = kept.filter_map(|(rule, finding)| judge(rule, finding, targets, &settings)).collect();
+        let mut verdicts: Vec<_> =
+            kept.filter_map(|(rule, finding)| judge(rule, finding, targets, &settings)).collect();
+        if verdicts.iter().any(|verdict| verdict.finding.fix.is_some()) && !can_be_fixed(skill, &path) {
+            verdicts.iter_mut().for_each(|verdict| verdict.finding.fix = None);
+        }
         if !verdicts.is_empty() {
             let text = skill.files.get(&path).map_or("", |file| file.text());
             diagnostics.extend(diagnostic::locate(verdicts, Some(&paths::display(skill.root.path())), &file, text));
         }
     }
-    // An archive is never rewritten, and a file behind a symlink is fixed under its own name.
-    let is_writable = |diagnostic: &Diagnostic| {
-        skill.folder().is_some_and(|folder| {
-            skill.files.get(&paths::relative(&diagnostic.file, folder)).is_some_and(|file| !file.is_link)
-        })
-    };
     diagnostics
-        .iter_mut()
-        .filter(|diagnostic| diagnostic.fix.is_some() && !is_writable(diagnostic))
-        .for_each(|diagnostic| diagnostic.fix = None);
-    diagnostics
+}
+
+/// An archive is never rewritten, a symlink may lead anywhere, and text in an unknown encoding cannot be saved again.
+fn can_be_fixed(skill: &Skill, path: &str) -> bool {
+    let is_plain = |file: &File| !file.is_link && file.source().is_ok_and(|source| source.encode("").is_some());
+    skill.folder().is_some() && skill.files.get(path).is_some_and(is_plain) && !skill.locate(path).is_symlink()
 }

@@ -6,10 +6,12 @@ use std::ops::Range;
 use memchr::memmem;
 
 use crate::base::lines;
+use crate::base::target::Targets;
 use crate::base::words::quote;
 use crate::config::unknown_rule;
 use crate::rules::{self, Check, Context, Finding, Rule};
 use crate::skill::frontmatter::Frontmatter;
+use crate::skill::frontmatter::yaml::Entry;
 use crate::skill::{File, Skill};
 
 const MARK: &str = "skillcheck:";
@@ -33,8 +35,10 @@ impl Suppressions {
     pub fn of(skill: &Skill) -> Self {
         let finder = memmem::Finder::new(MARK);
         let by_file = skill.own_files().filter_map(|(_, file)| {
-            let found: Vec<_> =
-                finder.find_iter(file.text().as_bytes()).take(MOST).flat_map(|at| read_comment(file, at)).collect();
+            let mut marks = finder.find_iter(file.text().as_bytes()).take(MOST).peekable();
+            marks.peek()?;
+            let reader = Reader::of(skill, file);
+            let found: Vec<_> = marks.flat_map(|at| reader.comment(at)).take(MOST).collect();
             (!found.is_empty()).then(|| (file.path.clone(), found))
         });
         Self(by_file.collect())
@@ -42,17 +46,15 @@ impl Suppressions {
 
     pub fn hides(&mut self, skill: &Skill, path: &str, rule: &Rule, finding: &Finding) -> bool {
         // SKILL.md speaks for the skill, and for files that can hold no comment.
-        let own = self
-            .0
-            .iter_mut()
-            .filter(|(holder, _)| *holder == path || (finding.span.is_none() && **holder == skill.main().path));
+        let main = Some(skill.main().path.as_str()).filter(|_| finding.span.is_none());
         let start = finding.span.as_ref().map(|span| span.start);
         let mut is_hidden = false;
-        for suppression in
-            own.flat_map(|(_, suppressions)| suppressions).filter(|suppression| suppression.rule == rule.name)
-        {
-            if suppression.covers.as_ref().is_none_or(|covers| start.is_some_and(|start| covers.contains(&start))) {
-                (suppression.is_used, is_hidden) = (true, true);
+        for holder in std::iter::once(path).chain(main) {
+            let comments = self.0.get_mut(holder).into_iter().flatten();
+            for suppression in comments.filter(|suppression| suppression.rule == rule.name) {
+                if suppression.covers.as_ref().is_none_or(|covers| start.is_some_and(|start| covers.contains(&start))) {
+                    (suppression.is_used, is_hidden) = (true, true);
+                }
             }
         }
         is_hidden
@@ -61,8 +63,7 @@ impl Suppressions {
     pub fn unused<'a>(&'a mut self, skill: &'a Skill) -> impl Iterator<Item = Finding> + 'a {
         if self.0.values().flatten().any(|suppression| !suppression.is_used) {
             // A comment may be there for a target or a rule that this run leaves out.
-            let context =
-                Context { skill, settings: &skill.root.settings(), targets: crate::base::target::Targets::ALL };
+            let context = Context { skill, settings: &skill.root.settings(), targets: Targets::ALL };
             for (rule, finding) in super::skill::findings(&context, |_| true) {
                 self.hides(skill, finding.path.as_ref().unwrap_or(&skill.main().path), rule, &finding);
             }
@@ -88,49 +89,81 @@ impl Suppressions {
     }
 }
 
-/// The suppressions of the comment whose mark is at `at`; none if the mark is only talked about.
-fn read_comment(file: &File, at: usize) -> Vec<Suppression> {
-    let text = file.text();
-    let (before, after) = lines::context(text, &(at..at + MARK.len()));
-    let is_markdown = file.is_markdown() && at >= Frontmatter::body_start_of(text);
-    let openers: &[&str] = if is_markdown { &["<!--"] } else { &["<!--", "#", "//", "/*", "--"] };
-    let Some(code) = openers.iter().find_map(|opener| before.trim_end().strip_suffix(opener)) else {
-        return Vec::new();
-    };
-    let (verb, list) = after.trim_start().split_once(char::is_whitespace).unwrap_or((after.trim_start(), ""));
-    if !matches!(verb, "ignore" | "ignore-file") || (is_markdown && file.markdown().code_at(at).is_some()) {
-        return Vec::new();
-    }
-    let covers = (verb == "ignore")
-        .then(|| if code.trim().is_empty() { next_item(file, at) } else { lines::around(text, at).start..at });
-    let list_start = at + MARK.len() + after.len() - list.len();
-    // A reason may follow the names, after `--`.
-    let names = list.split("--").next().unwrap_or_default().split("*/").next().unwrap_or_default();
-    let mut found = Vec::new();
-    let mut start = list_start;
-    for name in names.split([',', ' ', '\t']) {
-        if !name.is_empty() {
-            found.push(Suppression {
-                rule: name.to_owned(),
-                span: start..start + name.len(),
-                covers: covers.clone(),
-                is_used: false,
-            });
-        }
-        start += name.len() + 1;
-    }
-    if found.is_empty() {
-        found.push(Suppression { rule: String::new(), span: at..at + MARK.len(), covers, is_used: false });
-    }
-    found
+/// Reads the comments of one file.
+struct Reader<'a> {
+    file: &'a File,
+    /// Where its Markdown starts; the end of the text if it has none.
+    markdown_start: usize,
+    /// Its frontmatter's fields.
+    fields: &'a [Entry],
 }
 
-/// From the comment to the end of the next line that holds anything, or of the code block that starts there.
-fn next_item(file: &File, at: usize) -> Range<usize> {
-    let text = file.text();
-    let mut below = lines::with_offsets(&text[lines::next_start(text, at)..]).take(MOST);
-    let next = below.find(|(_, line)| !line.trim().is_empty() && !line.contains(MARK));
-    let start = next.map_or(at, |(offset, line)| lines::next_start(text, at) + offset + lines::indent(line));
-    let block = file.is_markdown().then(|| file.markdown().code_at(start)).flatten();
-    lines::around(text, at).start..lines::next_start(text, start).max(block.map_or(0, |code| code.span.end))
+impl<'a> Reader<'a> {
+    fn of(skill: &'a Skill, file: &'a File) -> Self {
+        let text = file.text();
+        let markdown_start = if file.is_markdown() { Frontmatter::body_start_of(text) } else { text.len() };
+        let fields = if file.path == skill.main().path { &skill.frontmatter.entries[..] } else { &[] };
+        Self { file, markdown_start, fields }
+    }
+
+    /// Whether the comment with its mark at `at` has its line to itself; `None` if no comment opens there.
+    fn stands_alone(&self, at: usize) -> Option<bool> {
+        let before = lines::context(self.file.text(), &(at..at)).0.trim_end();
+        let is_markdown = at >= self.markdown_start;
+        let openers: &[&str] = if is_markdown { &["<!--"] } else { &["<!--", "#", "//", "/*", "--"] };
+        let code = openers.iter().find_map(|opener| before.strip_suffix(opener))?;
+        let is_shown = is_markdown && self.file.markdown().code_at(at).is_some();
+        (!is_shown).then(|| code.chars().all(|c| c.is_whitespace() || (is_markdown && c == '>')))
+    }
+
+    /// The suppressions of the comment whose mark is at `at`; none if the mark is only talked about.
+    fn comment(&self, at: usize) -> Vec<Suppression> {
+        let (text, mark) = (self.file.text(), at..at + MARK.len());
+        let Some(stands_alone) = self.stands_alone(at) else { return Vec::new() };
+        // A reason may follow the names, after `--`.
+        let words = ["--", "*/"]
+            .iter()
+            .fold(lines::context(text, &mark).1, |words, end| words.split(end).next().unwrap_or(words));
+        let mut words = words
+            .split([',', ' ', '\t'])
+            .scan(mark.end, |next, word| {
+                let span = *next..*next + word.len();
+                *next = span.end + 1;
+                Some(span)
+            })
+            .filter(|span| !span.is_empty());
+        let covers = match words.next().map(|verb| &text[verb]) {
+            Some("ignore-file") => None,
+            Some("ignore") => {
+                let item = if stands_alone { self.next_line(at) } else { at };
+                Some(lines::around(text, at).start..self.end_of_item(item))
+            }
+            _ => return Vec::new(),
+        };
+        let new =
+            |rule: &str, span| Suppression { rule: rule.to_owned(), span, covers: covers.clone(), is_used: false };
+        let named: Vec<_> = words.map(|span| new(&text[span.clone()], span)).collect();
+        if named.is_empty() { vec![new("", mark)] } else { named }
+    }
+
+    /// Where the text starts on the next line that holds more than another such comment.
+    fn next_line(&self, at: usize) -> usize {
+        let below = lines::next_start(self.file.text(), at);
+        let lines = lines::with_offsets(&self.file.text()[below..]).take(MOST).map(|(at, line)| (below + at, line));
+        let is_comment =
+            |at: usize, line: &str| line.find(MARK).and_then(|mark| self.stands_alone(at + mark)) == Some(true);
+        let mut content = lines.filter(|(at, line)| !line.trim().is_empty() && !is_comment(*at, line));
+        content.next().map_or(at, |(at, line)| at + lines::indent(line))
+    }
+
+    /// The end of the line at `at`, or of the code block or frontmatter field that starts on it.
+    fn end_of_item(&self, at: usize) -> usize {
+        let text = self.file.text();
+        let line = lines::around(text, at);
+        let block = (at >= self.markdown_start).then(|| self.file.markdown().code_at(at)).flatten();
+        let field = self.fields.get(self.fields.partition_point(|field| field.key.span.start < line.start));
+        let field = field.filter(|field| line.contains(&field.key.span.start));
+        let ends = [block.map(|code| code.span.end), field.map(|field| Frontmatter::lines_of(text, field).end)];
+        ends.into_iter().flatten().fold(lines::next_start(text, at), usize::max)
+    }
 }

@@ -21,15 +21,18 @@ pub fn render(file: &Rewrite) -> String {
     if file.old.encoding == Encoding::Utf16 && new.encoding == Encoding::Utf8 {
         text += &format!("save {new_path} as UTF-8\n");
     }
-    let [before, after] = [&file.old, &new].map(|source| {
-        let mark = if source.has_bom && source.encoding == Encoding::Utf8 { "\u{feff}" } else { "" };
-        [mark, &secrets::redact(&source.text)].concat()
-    });
+    let [before, after] = [&file.old, &new].map(printable_text);
     let lines = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&before, &after);
-    for line in lines.unified_diff().header(&old_path, &new_path).to_string().split_inclusive('\n') {
-        // A CRLF stays, so that the diff applies as a patch.
+    log::inert(&(text + &lines.unified_diff().header(&old_path, &new_path).to_string())).into_owned()
+}
+
+/// Made printable before it is compared, or a lone carriage return would end a line. A CRLF stays, as patches need it.
+fn printable_text(source: &Source) -> String {
+    let mark = if source.has_bom && source.encoding == Encoding::Utf8 { "\u{feff}" } else { "" };
+    let mut text = String::new();
+    for line in [mark, &secrets::redact(&source.text)].concat().split_inclusive('\n') {
         let content = line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line);
         text.extend([&*words::escape(content, |c| c == '\t'), &line[content.len()..]]);
     }
-    log::inert(&text).into_owned()
+    text
 }

@@ -84,9 +84,10 @@ fn unclosed_fence(context: &Context) -> Vec<Finding> {
 
 fn missing_contents(context: &Context) -> Vec<Finding> {
     const TOP_LINES: usize = 40;
-    let limit = context.settings.limits.reference_lines;
+    let limit =
+        |file: &File| context.skill.root.config.settings(&context.skill.locate(&file.path)).limits.reference_lines;
     let references = context.skill.documents().filter(|file| file.path != context.skill.main().path);
-    let findings = references.filter(|file| lines::count(file.text()) > limit).filter_map(|file| {
+    let findings = references.filter(|file| lines::count(file.text()) > limit(file)).filter_map(|file| {
         let (text, sections) = (file.text(), file.markdown().sections(file.text().len()));
         let top: Vec<&str> = text.lines().take(TOP_LINES).filter(|line| !line.starts_with('#')).collect();
         let listed = sections.iter().filter(|section| top.iter().any(|line| line.contains(section.title))).count();

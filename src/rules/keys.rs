@@ -1,5 +1,7 @@
 //! Frontmatter keys that a target does not read.
 
+use std::collections::HashSet;
+
 use super::{Check, Context, Finding, Fix, Rule, fields, rule};
 use crate::base::edit::{self, Edit};
 use crate::base::lines;
@@ -37,6 +39,7 @@ pub fn misspelling_of<'a>(frontmatter: &'a Frontmatter, key: &str) -> Option<&'a
 
 fn misspelled_key(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
+    let mut taken = HashSet::new();
     let findings = frontmatter.entries.iter().filter_map(|entry| {
         let key = meant(frontmatter, entry)?;
         let readers = keys::find(key)?.readers;
@@ -52,7 +55,11 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
             .at_least(Severity::Warning)
             .at(entry.key.span.clone(), "keys must match exactly")
             .help(format!("write `{key}`"))
-            .fix(Fix::risky(format!("Rename to `{key}`"), [Edit::replace(entry.key.span.clone(), key)]));
+            .fix(
+                taken
+                    .insert(key)
+                    .then(|| Fix::risky(format!("Rename to `{key}`"), [Edit::replace(entry.key.span.clone(), key)])),
+            );
         Some(finding)
     });
     findings.collect()

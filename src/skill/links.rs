@@ -67,6 +67,8 @@ impl Skill {
             Some(disk) if self.folder().is_some_and(|folder| exists_as_written(folder, &disk)) => {
                 match self.files.leaving_out(&path) {
                     Some(left_out) => Destination::LeftOut(left_out),
+                    // The skill file's old name, while a fix that renames it is planned.
+                    None if path.eq_ignore_ascii_case(&self.main().path) => Destination::Missing(path),
                     None => Destination::Folder,
                 }
             }

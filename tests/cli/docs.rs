@@ -72,3 +72,33 @@ fn a_command_that_does_otherwise_is_caught() {
     assert!(replay("$ skillcheck lint skills/release-notes\n$ skillcheck lint nowhere\n").is_err());
     assert!(replay("$ ls\n").is_err());
 }
+
+#[test]
+fn config_examples_load() {
+    let examples: Vec<_> = manual_fences("toml").into_iter().filter(|(page, _)| page == "configuration.md").collect();
+    assert!(!examples.is_empty());
+    for (page, fence) in examples {
+        let run = Project::demo().write("skillcheck.toml", &fence.text).run(&["lint"]);
+        assert!(run.code < 2, "{page}:{}: {}", fence.line, run.stderr);
+    }
+}
+
+#[test]
+fn every_config_key_is_documented() {
+    let schema: serde_json::Value = serde_json::from_str(include_str!("../../skillcheck.schema.json")).unwrap();
+    let page = include_str!("../../docs/configuration.md");
+    let tables = schema["$defs"].as_object().unwrap().values().chain([&schema]);
+    for key in tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys()) {
+        assert!(
+            [format!("`{key}`"), format!("`{key}."), format!(".{key}`")].iter().any(|form| page.contains(form)),
+            "{key}"
+        );
+    }
+}
+
+#[test]
+fn the_suppression_example_silences_both_findings() {
+    let (_, fence) =
+        manual_fences("markdown").into_iter().find(|(_, fence)| fence.text.contains("skillcheck: ignore")).unwrap();
+    assert_eq!(Project::new().write("report/SKILL.md", fence.text).findings(&[]), [""; 0]);
+}

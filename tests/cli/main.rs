@@ -2,7 +2,11 @@
 
 mod baseline;
 mod ci_formats;
+mod config;
+mod discover;
 mod docs;
+mod fix;
+mod fix_properties;
 mod lint;
 mod markdown;
 mod mock;
@@ -12,4 +16,6 @@ mod references;
 mod rule_examples;
 mod rule_pages;
 mod statistics;
+mod streams;
 mod support;
+mod suppress;

@@ -69,7 +69,10 @@ impl Frontmatter {
     pub fn is_complete(&self) -> bool {
         self.block.as_ref().is_some_and(|block| block.closing.is_some())
             && self.over_limit.is_none()
-            && self.slips.iter().all(|slip| !matches!(slip.kind, SlipKind::Other(_) | SlipKind::Tab))
+            && self
+                .slips
+                .iter()
+                .all(|slip| slip.repair.is_some() || !matches!(slip.kind, SlipKind::Other(_) | SlipKind::Tab))
     }
 
     /// The last entry with this key, as that is the one that lenient parsers keep.

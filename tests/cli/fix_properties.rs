@@ -1,0 +1,122 @@
+//! What holds for every fix, on seeded skills made of the slips that people make. One run checks them all.
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+
+use crate::support::Project;
+
+const CASES: usize = 300;
+
+#[rustfmt::skip]
+const WORDS: &[&str] = &[
+    "reports", "when:", "a:b", "#12", "C#", "\"quoted\"", "'single'", "it's", "5\"", "[x]", "{y}", "`code`", "@team",
+    "*bold*", "&", "!", "|", ">", "%", "-", "?", ",", "C:\\new", "\\d+", "https://example.com/#a", "보고서", "é", "🙂",
+];
+
+#[rustfmt::skip]
+const FIELDS: &[&str] = &[
+    "", "\n", "# A comment: here\n", "license: MIT\n", "license:MIT\n", "version: 1.0\n", "author: Me # Note\n",
+    "tags: [a, b]\n", "argument-hint: [a]\n", "argument-hint: [a] [b]\n", "allowed-tools: [Read, Grep]\n",
+    "allowed_tools: Read\n", "allowedTools: Grep\n", "metadata:\n  a: b\n", "metadata:\n\ta: b\n", "metadata:\n  a: b: c\n",
+    "effort: meduim\n", "when_to_use: One\ntwo\n", "compatibility: >\n  Needs: git\n", "notes: |\n  One\n\n  Two\n",
+];
+
+#[rustfmt::skip]
+const BODY_LINES: &[&str] = &[
+    "Text.\n", "[a](References/Tone.md)\n", "[a](references/tone.md)\n", "[a](references\\Tone.md)\n",
+    "`references\\tone.md`\n", "`references/TONE.md`\n", "It costs $1.50.\n", "a\u{200b}b\n", "\n---\n",
+];
+
+fn samples<T>(strategy: impl Strategy<Value = T>) -> Vec<T> {
+    let mut runner = TestRunner::deterministic();
+    (0..CASES).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
+}
+
+fn joined(parts: &'static [&'static str], most: usize, separator: &'static str) -> impl Strategy<Value = String> {
+    prop::collection::vec(select(parts), 1..=most).prop_map(move |chosen| chosen.join(separator))
+}
+
+/// Each skill's text, with `NAME` for its folder's name.
+fn slipped_skills() -> Vec<String> {
+    let opener = select(&["---\n", "---\n", "---\n", "\u{feff}---\n", "--- \n", "\n---\n", "# Title\n---\n"][..]);
+    let name = select(&["name: NAME\n", "name: NAME\n", "name:NAME\n", "name: Other Name\n", "name: 12\n", ""][..]);
+    let closer = select(&["---\n", "---\n", "---\n", "--- \n", "----\n", "\n# Title\n"][..]);
+    let end = select(&["\n", "\n", "\r\n"][..]);
+    let parts = (opener, name, joined(WORDS, 4, " "), joined(FIELDS, 3, ""), closer, joined(BODY_LINES, 3, ""), end);
+    samples(parts.prop_map(|(opener, name, words, fields, closer, body, end)| {
+        format!("{opener}{name}description: {words}\n{fields}{closer}{body}").replace('\n', end)
+    }))
+}
+
+fn project_of(texts: &[String]) -> Project {
+    let project = Project::new();
+    for (index, text) in texts.iter().enumerate() {
+        project.write(&path(index), text.replace("NAME", &format!("case-{index}")));
+        project.write(&format!("case-{index}/references/tone.md"), "Be brief.\n");
+    }
+    project
+}
+
+fn path(index: usize) -> String {
+    format!("case-{index}/SKILL.md")
+}
+
+/// The number of errors, by rule and file.
+fn errors(project: &Project) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    for found in project.findings(&["--target", "all"]).iter().filter(|found| found.starts_with("error")) {
+        *counts.entry(found.split(':').next().unwrap().to_owned()).or_default() += 1;
+    }
+    counts
+}
+
+#[test]
+fn fixing_settles_keeps_line_ends_and_adds_no_error() {
+    let texts = slipped_skills();
+    for flag in ["--fix", "--unsafe-fixes"] {
+        let project = project_of(&texts);
+        let before = errors(&project);
+        assert_eq!(project.run(&["lint", "--target", "all", "--format", "concise", flag]).code, 1);
+        let again = project.run(&["lint", "--target", "all", "--diff", flag]);
+        assert_eq!((again.code, &*again.stdout), (0, ""));
+        let after = errors(&project);
+        assert!(after.len() < before.len());
+        let mut faults = Vec::new();
+        for (index, text) in texts.iter().enumerate() {
+            let fixed = project.read(&path(index));
+            let line_ends = fixed.matches('\n').count();
+            assert_eq!(fixed.matches("\r\n").count(), if text.contains('\r') { line_ends } else { 0 }, "{fixed:?}");
+            let own = after.iter().filter(|(error, _)| error.ends_with(&format!(" {}", path(index))));
+            let added = own.filter(|(error, count)| Some(*count) > before.get(*error));
+            faults.extend(added.map(|(error, _)| format!("{flag} adds {error}:\n{text:?}\n{fixed:?}")));
+        }
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+    }
+}
+
+#[test]
+fn a_quoted_value_equals_what_was_typed() {
+    // Ending in a word, as quotes around a whole value are YAML's and not part of it.
+    let typed = samples(joined(WORDS, 5, " ").prop_map(|words| words + " now"));
+    let texts: Vec<_> = typed.iter().map(|value| format!("---\nname: NAME\ndescription: {value}\n---\n")).collect();
+    let project = project_of(&texts);
+    project.run(&["lint", "--format", "concise", "--fix"]);
+    let read = |index: usize| {
+        let fields: serde_yaml::Value = serde_yaml::from_str(project.read(&path(index)).split("---\n").nth(1)?).ok()?;
+        fields["description"].as_str().map(str::to_owned)
+    };
+    let mut quoted = 0;
+    for (index, value) in typed.iter().enumerate() {
+        if project.read(&path(index)).contains(&format!("description: {value}\n")) {
+            assert!(read(index).is_some(), "not mended: {value}");
+        } else {
+            assert_eq!(read(index).as_ref(), Some(value));
+            quoted += 1;
+        }
+    }
+    assert!(quoted > CASES / 3);
+}
