@@ -14,10 +14,15 @@ mod generated;
 mod hosts;
 mod inspect;
 mod lint;
+#[cfg(feature = "lsp")]
+mod lsp;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod pack;
 mod report;
 mod rules;
 mod skill;
 mod tokens;
+mod watch;
 
 pub use cli::run;

@@ -18,3 +18,6 @@ pub const REFERENCES_PER_FILE: usize = 20_000;
 pub const FINDINGS_PER_RULE_AND_FILE: usize = 50;
 pub const API_REPLY_BYTES: u64 = 16 * MIB;
 pub const API_DOWNLOAD_BYTES: u64 = 64 * MIB;
+/// The largest message that a server takes from its client.
+#[cfg(any(feature = "lsp", feature = "mcp"))]
+pub const MESSAGE_BYTES: u64 = 64 * MIB;

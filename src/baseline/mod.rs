@@ -10,6 +10,7 @@ pub use scope::Scope;
 
 use crate::base::target::{Severity, Targets};
 use crate::base::{paths, words};
+use crate::config::Configs;
 use crate::diagnostic::Diagnostic;
 use crate::lint::{Baselined, Stale};
 
@@ -29,6 +30,33 @@ struct Key {
     rule: String,
     subject: String,
     severity: Severity,
+}
+
+/// The baseline that a config names for `path`. One that names none leaves its skills in the one named above it.
+pub fn configured(path: &Path, configs: &mut Configs) -> Option<PathBuf> {
+    path.ancestors().find_map(|folder| configs.for_folder(folder).ok()?.baseline())
+}
+
+/// Takes out of `report` what the baselines of its skills hold, for a server, which has no flags and writes nothing.
+#[cfg(any(feature = "lsp", feature = "mcp"))]
+pub fn leave_out_known(report: &mut crate::lint::Report, found: &crate::discover::Found, configs: &mut Configs) {
+    let mut by_file: BTreeMap<Option<PathBuf>, Vec<Diagnostic>> = BTreeMap::new();
+    for diagnostic in std::mem::take(&mut report.diagnostics) {
+        let skill = diagnostic.skill.as_ref().map(|skill| paths::absolute(skill.as_ref()));
+        by_file.entry(configured(skill.as_ref().unwrap_or(&diagnostic.file), configs)).or_default().push(diagnostic);
+    }
+    let mut scope = Scope::new(&[], found, None, configs);
+    for (file, mut diagnostics) in by_file {
+        match file.as_deref().map(Baseline::read) {
+            Some(Ok(known)) => {
+                diagnostics = known.sift(diagnostics, &mut scope, report.baseline.get_or_insert_default())
+            }
+            Some(Err(error)) => report.failures.push(format!("{error:#}")),
+            None => {}
+        }
+        report.diagnostics.extend(diagnostics);
+    }
+    report.diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
 }
 
 impl Baseline {

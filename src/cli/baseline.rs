@@ -9,7 +9,7 @@ use super::print;
 use crate::base::paths;
 use crate::base::target::Targets;
 use crate::base::words::{counted, printable};
-use crate::baseline::{Baseline, DEFAULT_FILE, Scope};
+use crate::baseline::{self, Baseline, DEFAULT_FILE, Scope};
 use crate::config::Configs;
 use crate::diagnostic::Diagnostic;
 use crate::discover::Found;
@@ -51,8 +51,7 @@ impl Args {
         match &self.baseline {
             Some(file) => Some(paths::absolute(file)),
             None if self.no_baseline => None,
-            // A config that names none does not take its skills out of the one that is named above it.
-            None => path.ancestors().find_map(|folder| configs.for_folder(folder).ok()?.baseline()),
+            None => baseline::configured(path, configs),
         }
     }
 

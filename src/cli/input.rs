@@ -35,6 +35,10 @@ impl Input {
         &self.paths
     }
 
+    pub fn config_file(&self) -> Option<&PathBuf> {
+        self.config.as_ref()
+    }
+
     pub fn configs(&self, flags: Flags) -> Result<Configs> {
         let lookup = match &self.config {
             Some(file) => Lookup::File(file.clone()),

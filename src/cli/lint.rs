@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::baseline::{self, Search};
 use super::input::Input;
-use super::{Status, pre_commit, print};
+use super::{Status, pre_commit, print, watch};
 use crate::base::target::Severity;
 use crate::base::words::counted;
 use crate::base::{parallel, paths};
@@ -29,6 +29,9 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Check again at each change, until interrupted
+    #[arg(long, conflicts_with_all = ["fix", "unsafe_fixes", "diff", "write_baseline", "pre_commit"])]
+    watch: bool,
     /// Count the findings by rule
     #[arg(long, conflicts_with = "diff")]
     statistics: bool,
@@ -107,6 +110,9 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
+    if args.watch {
+        return keep_checking(args);
+    }
     let mut search = args.search()?;
     if args.diff {
         return show_fixes(&search.found, args.unsafe_fixes);
@@ -119,6 +125,18 @@ pub fn run(args: &Args) -> Result<Status> {
     show(&report, args.format, args.statistics)?;
     let fails = report.count(Severity::Error) > 0 || (args.strict && !report.diagnostics.is_empty());
     Ok(print::failures(&report.failures).max(if fails { Status::Findings } else { Status::Clean }))
+}
+
+fn keep_checking(args: &Args) -> Result<Status> {
+    let search = || {
+        let mut search = args.search()?;
+        Ok((args.baseline.files(&mut search), search))
+    };
+    let check = |mut search: Search| {
+        let mut report = lint::run(&search.found, &Overlay::new());
+        args.baseline.apply(&mut search, &mut report).map(|()| report)
+    };
+    watch::run(&args.input, args.format, search, check, |report| show(report, args.format, args.statistics))
 }
 
 fn show(report: &Report, format: Format, statistics: bool) -> Result<()> {

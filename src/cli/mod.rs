@@ -6,11 +6,16 @@ mod explain;
 mod hosts;
 mod input;
 mod lint;
+#[cfg(feature = "lsp")]
+mod lsp;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod new;
 mod pack;
 mod pre_commit;
 mod print;
 mod upload;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -49,6 +54,12 @@ enum Command {
     Explain(explain::Args),
     /// Start a skill
     New(new::Args),
+    /// Show findings in an editor: a language server on stdio
+    #[cfg(feature = "lsp")]
+    Lsp(lsp::Args),
+    /// Let an agent read and check skills: a read-only MCP server on stdio
+    #[cfg(feature = "mcp")]
+    Mcp(mcp::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -84,6 +95,10 @@ pub fn run() -> ExitCode {
         Command::Upload(args) => upload::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::New(args) => new::run(&args),
+        #[cfg(feature = "lsp")]
+        Command::Lsp(_) => lsp::run(),
+        #[cfg(feature = "mcp")]
+        Command::Mcp(args) => mcp::run(args),
         Command::Completions(args) => completions::run(&args),
     });
     let status = match result {

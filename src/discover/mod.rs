@@ -81,6 +81,13 @@ pub struct Found {
 
 /// The skills in or around each path. A path that is missing, or a folder with no skill, is an error.
 pub fn discover(named: &[PathBuf], configs: &mut Configs) -> Result<Found> {
+    search(named, configs, |folder| {
+        bail!("no skill in {}: it holds no {SKILL_FILE}, or only ignored and excluded ones", paths::display(folder))
+    })
+}
+
+/// As [`discover`], but `if_empty` says what a folder with no skill means.
+pub fn search(named: &[PathBuf], configs: &mut Configs, if_empty: fn(&Path) -> Result<()>) -> Result<Found> {
     let mut walk = Walk::default();
     let mut passed_over = Vec::new();
     for written in named {
@@ -89,7 +96,11 @@ pub fn discover(named: &[PathBuf], configs: &mut Configs) -> Result<Found> {
         let metadata = fs::metadata(&path)
             .or_else(|error| path.symlink_metadata().ok().filter(|_| owner(&path).is_some()).ok_or(error));
         if metadata.with_context(|| format!("cannot read {}", written.display()))?.is_dir() {
-            walk = walk.merge(search_folder(&path, configs)?);
+            let inside = search_folder(&path, configs)?;
+            if inside.hits.is_empty() {
+                if_empty(&path)?;
+            }
+            walk = walk.merge(inside);
         } else if paths::has_extension(paths::name_of(&path), &ARCHIVE_EXTENSIONS) {
             let (identity, ignores) = (path.clone(), Ignores::default());
             walk.hits.push(Hit { file: path, kind: Kind::Archive, identity, behind_link: false, ignores });
@@ -105,6 +116,17 @@ pub fn owners(files: &[PathBuf], configs: &mut Configs) -> Result<Found> {
     let mut walk = Walk::default();
     for file in files {
         add_owner(&paths::absolute(file), &mut walk, configs)?;
+    }
+    place_all(walk, configs)
+}
+
+/// The skill that a SKILL.md will make, once it is saved at the absolute path `file`.
+#[cfg(feature = "lsp")]
+pub fn unsaved(file: &Path, configs: &mut Configs) -> Result<Found> {
+    let (mut walk, folder) = (Walk::default(), file.parent().unwrap_or(file));
+    if !configs.for_folder(folder)?.exclude.matches(file, false) {
+        let (identity, ignores) = (file.to_owned(), Ignores::above(folder));
+        walk.hits.push(Hit { file: file.to_owned(), kind: Kind::Folder, identity, behind_link: false, ignores });
     }
     place_all(walk, configs)
 }
@@ -134,9 +156,6 @@ fn search_folder(folder: &Path, configs: &mut Configs) -> Result<Walk> {
                 hit.file.parent() != paths::repository_root(folder) || folder == paths::working_directory()
             }),
         );
-    }
-    if walk.hits.is_empty() {
-        bail!("no skill in {}: it holds no {SKILL_FILE}, or only ignored and excluded ones", paths::display(folder));
     }
     Ok(walk)
 }

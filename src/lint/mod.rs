@@ -64,38 +64,52 @@ impl Report {
 
 /// Checks each skill, then each set of skills, then the manifests. `overlay` stands in for files on disk.
 pub fn run(found: &Found, overlay: &Overlay) -> Report {
+    run_beside(found, overlay, &read_peers(found))
+}
+
+/// What the set rules need of a skill that is not checked itself.
+pub struct Peer {
+    root: Root,
+    member: Member,
+}
+
+pub fn read_peers(found: &Found) -> Vec<Peer> {
+    let peers =
+        parallel::map(&found.peers, |root| Some(Peer { root: root.clone(), member: member(&Skill::load(root))? }));
+    peers.into_iter().flatten().flatten().collect()
+}
+
+/// As [`run`], for a caller that checks often and reads the peers once.
+pub fn run_beside(found: &Found, overlay: &Overlay, peers: &[Peer]) -> Report {
     let mut report = Report::default();
-    let member = |skill: &Skill| {
-        let root = &skill.root;
-        let is_in_a_set = found.roots.len() + found.peers.len() > 1 && root.kind == Kind::Folder && skill.is_readable();
-        is_in_a_set.then(|| Member::of(&Context { skill, settings: &root.settings(), targets: root.targets() }))
-    };
+    let is_alone = found.roots.len() + peers.len() < 2;
     let results = parallel::map(&found.roots, |root| {
         let skill = Skill::load_with(root, overlay);
         let targets = root.targets();
         let checked =
             Checked { path: paths::display(root.path()), name: secrets::redact(skill.name()).into_owned(), targets };
-        (checked, check(&skill), member(&skill))
+        (checked, check(&skill), if is_alone { None } else { member(&skill) })
     });
-    let mut sets: BTreeMap<&Set, Vec<(&Root, Member)>> = BTreeMap::new();
+    let mut members = Vec::new();
     for (root, result) in found.roots.iter().zip(results) {
         match result {
             Ok((checked, diagnostics, member)) => {
                 report.skills.push(checked);
                 report.diagnostics.extend(diagnostics);
-                sets.entry(&root.place.set).or_default().extend(member.map(|member| (root, member)));
+                members.extend(member.map(|member| (root, member)));
             }
             Err(bug) => report.failures.push(format!("{}: {bug}", paths::display(root.path()))),
         }
     }
 
-    let of_peers = parallel::map(&found.peers, |peer| member(&Skill::load_with(peer, overlay)));
-    for (peer, member) in found.peers.iter().zip(of_peers) {
-        sets.entry(&peer.place.set).or_default().extend(member.ok().flatten().map(|member| (peer, member)));
+    let mut sets: BTreeMap<&Set, Vec<(&Root, &Member)>> = BTreeMap::new();
+    let own = members.iter().map(|(root, member)| (*root, member));
+    for (root, member) in own.chain(peers.iter().map(|peer| (&peer.root, &peer.member))) {
+        sets.entry(&root.place.set).or_default().push((root, member));
     }
     sets.values_mut().for_each(|set| set.sort_by_key(|(root, _)| root.path().as_os_str()));
 
-    let peers: HashSet<&Path> = found.peers.iter().map(Root::path).collect();
+    let peers: HashSet<&Path> = peers.iter().map(|peer| peer.root.path()).collect();
     let of_sets = sets.values().filter(|set| set.len() > 1).flat_map(|set| check_set(set));
     let of_sets: Vec<_> = of_sets.filter(|(root, ..)| !peers.contains(root.path())).collect();
     let of_sets = parallel::map(&of_sets, |(root, rule, finding)| {
@@ -116,8 +130,14 @@ pub fn run(found: &Found, overlay: &Overlay) -> Report {
     report
 }
 
-fn check_set<'a>(set: &[(&'a Root, Member)]) -> Vec<(&'a Root, &'static Rule, Finding)> {
-    let members: Vec<&Member> = set.iter().map(|(_, member)| member).collect();
+fn member(skill: &Skill) -> Option<Member> {
+    let root = &skill.root;
+    let is_installed = root.kind == Kind::Folder && skill.is_readable();
+    is_installed.then(|| Member::of(&Context { skill, settings: &root.settings(), targets: root.targets() }))
+}
+
+fn check_set<'a>(set: &[(&'a Root, &Member)]) -> Vec<(&'a Root, &'static Rule, Finding)> {
+    let members: Vec<&Member> = set.iter().map(|(_, member)| *member).collect();
     let findings = rules::all().flat_map(|rule| match rule.check {
         Check::Set(check) => {
             check(&members).into_iter().map(|(index, finding)| (set[index].0, rule, finding)).collect()

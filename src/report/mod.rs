@@ -1,6 +1,6 @@
 //! Findings as text for people and for programs, a file per format.
 
-mod concise;
+pub mod concise;
 pub mod diff;
 mod fingerprint;
 mod full;

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::file::{File, Unread};
 use crate::base::{atomic, checksums, limits, paths, words};
-use crate::discover::{ARCHIVE_EXTENSIONS, IgnoreFile, Root, SKILL_FILE};
+use crate::discover::{ARCHIVE_EXTENSIONS, IgnoreFile, Kind, Root, SKILL_FILE};
 
 #[derive(Clone, Debug, Default)]
 pub struct Files {
@@ -163,6 +163,17 @@ impl Files {
                     self.kept.push(file);
                 }
             }
+        }
+    }
+
+    /// Adds a file that only an editor has so far, if it lies in the skill and would ship.
+    pub(super) fn add_unsaved(&mut self, root: &Root, disk: &Path) {
+        let path = paths::relative(disk, root.path());
+        let is_new = disk.starts_with(root.path()) && disk.symlink_metadata().is_err();
+        let is_left_out = || Reason::by_name(&path, false).is_some() || self.leaving_out(&path).is_some();
+        if root.kind == Kind::Folder && is_new && !is_left_out() {
+            self.put(File::on_disk(path, disk.to_owned()));
+            self.mark_inner_skills();
         }
     }
 

@@ -57,7 +57,9 @@ impl Skill {
             return Self::load_archive(root);
         }
         let name = paths::name_of(&root.file);
-        let mut files = if root.kind == Kind::Folder { Files::list(root) } else { Files::default() };
+        let is_unsaved = overlay.contains_key(&root.file) && !root.path().exists();
+        let mut files = if root.kind == Kind::Folder && !is_unsaved { Files::list(root) } else { Files::default() };
+        overlay.keys().for_each(|disk| files.add_unsaved(root, disk));
         files.put(File::on_disk(name.to_owned(), root.file.clone()));
         for file in &mut files.kept {
             if let Some(bytes) = file.disk.as_ref().filter(|_| !overlay.is_empty()).and_then(|disk| overlay.get(disk)) {

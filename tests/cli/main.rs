@@ -8,14 +8,21 @@ mod docs;
 mod fix;
 mod fix_properties;
 mod lint;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod markdown;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod mock;
 mod new;
 mod pre_commit;
+mod process;
 mod references;
 mod rule_examples;
 mod rule_pages;
+mod shipped_skill;
 mod statistics;
 mod streams;
 mod support;
 mod suppress;
+mod watch;

@@ -1,0 +1,29 @@
+//! `skillcheck lsp`.
+
+use std::io;
+
+use anyhow::{Context, Result};
+
+use super::Status;
+use crate::lsp::{self, Ending};
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Changes nothing; some editors pass it
+    #[arg(long)]
+    stdio: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  skillcheck lsp   the command for an editor to start, for Markdown files";
+
+pub fn run() -> Result<Status> {
+    match lsp::serve(io::stdin(), io::stdout().lock()) {
+        Ok(Ending::Orderly) => Ok(Status::Clean),
+        Ok(Ending::Abrupt) => Ok(Status::Findings),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Status::Clean),
+        Err(error) => Err(error).context("cannot write to the editor"),
+    }
+}

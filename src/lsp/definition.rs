@@ -1,0 +1,42 @@
+//! The file that a link or a path leads to.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use crate::base::lines::{self, Position};
+use crate::base::paths;
+use crate::skill::links::{Anchors, Destination};
+use crate::skill::{File, Skill, mentions};
+
+/// The file named at `offset` of `file`, and the line in it, from 0.
+pub fn find(skill: &Skill, file: &Path, offset: usize) -> Option<(PathBuf, usize)> {
+    let from = skill.files.get(&paths::relative(file, skill.folder()?))?;
+    let (text, markdown) = (from.text(), from.markdown());
+    let is_here = |span: &Range<usize>| (span.start..=span.end).contains(&offset);
+    let links = markdown.links.iter().filter(|link| is_here(&link.whole) || is_here(&link.span));
+    // Code can hold a name with spaces or in another script, whose ends no scan can tell.
+    let code = markdown.code_at(offset).and_then(|code| text.get(code.span.clone()));
+    let mention = mentions::scan(text, lines::around(text, offset).start).find(|mention| mention.span.end >= offset);
+    let mut written = links
+        .map(|link| link.destination.as_str())
+        .chain(code.map(|code| code.trim_matches(['`', ' '])))
+        .chain(mention.filter(|mention| is_here(&mention.span)).map(|mention| mention.text));
+    written.find_map(|written| match skill.follow(from, written) {
+        Destination::File(file, fragment) if !written.is_empty() => {
+            Some((skill.locate(&file.path), line_of_heading(file, &fragment).unwrap_or(0)))
+        }
+        Destination::LeftOut(entry) if !entry.is_folder => Some((skill.locate(&entry.path), 0)),
+        Destination::Outside(path) if path.is_file() => Some((path, 0)),
+        _ => None,
+    })
+}
+
+fn line_of_heading(file: &File, fragment: &str) -> Option<usize> {
+    // Some fragments, the empty one among them, are good for any text and name no heading.
+    if !file.is_markdown() || Anchors::of("").contains(fragment) {
+        return None;
+    }
+    let headings = &file.markdown().headings;
+    let heading = headings.iter().find(|heading| Anchors::of(&format!("# {}", heading.title)).contains(fragment))?;
+    Some(Position::of(file.text(), heading.start).line - 1)
+}

@@ -1,0 +1,94 @@
+//! Findings and their fixes, in the editor's terms.
+
+use std::ops::Range;
+use std::path::Path;
+
+use gen_lsp_types::{
+    self as types, Code, CodeAction, CodeActionKind, DiagnosticSeverity, DocumentChange, Position, RenameFile,
+    TextEdit, WorkspaceEdit,
+};
+
+use super::document::Document;
+use super::positions::Positions;
+use super::uri;
+use crate::base::edit::{self, Edit};
+use crate::base::paths;
+use crate::base::target::Severity;
+use crate::base::words::printable;
+use crate::diagnostic::Diagnostic;
+use crate::rules::Change;
+
+/// `finding` as `file` shows it.
+pub fn diagnostic(finding: &Diagnostic, file: &Path, positions: &Positions) -> types::Diagnostic {
+    let mut message = printable(&finding.message);
+    if finding.file != file {
+        message = format!("{}: {message}", printable(&finding.path()));
+    }
+    if !finding.help.is_empty() {
+        message = format!("{message}\nhelp: {}", printable(&finding.help));
+    }
+    types::Diagnostic {
+        range: positions.range(&span(finding, positions)),
+        severity: Some(match finding.severity {
+            Severity::Error => DiagnosticSeverity::Error,
+            Severity::Warning => DiagnosticSeverity::Warning,
+        }),
+        code: Some(Code::String(finding.rule.name.into())),
+        source: Some("skillcheck".into()),
+        message: types::Message::String(message),
+        ..Default::default()
+    }
+}
+
+/// A finding about a whole file marks its first line.
+fn span(finding: &Diagnostic, positions: &Positions) -> Range<usize> {
+    let first_line = || 0..positions.offset(Position { line: 0, character: u32::MAX });
+    finding.place.as_ref().map_or_else(first_line, |place| place.span.clone())
+}
+
+/// The fix for `finding`, if it has one and lies on one of the lines of `asked`.
+pub fn quick_fix(
+    finding: &Diagnostic,
+    asked: types::Range,
+    document: &Document,
+    positions: &Positions,
+    may_rename: bool,
+) -> Option<CodeAction> {
+    let fix = finding.fix.as_ref()?;
+    let shown = diagnostic(finding, &finding.file, positions);
+    if shown.range.end.line < asked.start.line || shown.range.start.line > asked.end.line {
+        return None;
+    }
+    let of_text = |edits| WorkspaceEdit { changes: Some([(document.uri.clone(), edits)].into()), ..Default::default() };
+    let edit = match &fix.change {
+        Change::Edits(edits) => of_text(text_edits(edits, positions)),
+        // An edit cannot change how the editor saves; it can only remove a mark that is in the buffer.
+        Change::SaveAsUtf8 if positions.text.len() < document.text.len() => {
+            let range = types::Range { start: Position::default(), end: positions.position(0) };
+            of_text(vec![TextEdit { range, new_text: String::new() }])
+        }
+        Change::Rename(name) if may_rename && paths::name_of(&finding.file) != *name => {
+            let (old_uri, new_uri) = (document.uri.clone(), uri::of(&finding.file.with_file_name(name)));
+            let rename = RenameFile { old_uri, new_uri, options: None, annotation_id: None };
+            WorkspaceEdit { document_changes: Some(vec![DocumentChange::RenameFile(rename)]), ..Default::default() }
+        }
+        Change::SaveAsUtf8 | Change::Rename(_) => return None,
+    };
+    Some(CodeAction {
+        title: printable(&fix.title),
+        kind: Some(CodeActionKind::QuickFix),
+        diagnostics: Some(vec![shown]),
+        is_preferred: Some(fix.is_safe),
+        edit: Some(edit),
+        ..Default::default()
+    })
+}
+
+fn text_edits(edits: &[Edit], positions: &Positions) -> Vec<TextEdit> {
+    let convert = |edit: &Edit| TextEdit { range: positions.range(&edit.span), new_text: edit.text.clone() };
+    if edits.iter().all(|edit| positions.can_name(edit.span.start) && positions.can_name(edit.span.end)) {
+        edits.iter().map(convert).collect()
+    } else {
+        vec![convert(&Edit::replace(0..positions.text.len(), edit::apply(positions.text, edits)))]
+    }
+}

@@ -1,0 +1,81 @@
+//! Hover and completion for the frontmatter.
+
+use std::ops::Range;
+
+use gen_lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionItemTextEdit, Contents, Documentation, Hover, MarkupContent,
+    MarkupKind, TextEdit,
+};
+
+use super::positions::Positions;
+use crate::base::target::{Target, Targets};
+use crate::base::{lines, words};
+use crate::hosts::keys::{self, KEYS, Key, Shape};
+use crate::skill::frontmatter::Frontmatter;
+
+pub fn hover(positions: &Positions, offset: usize) -> Option<Hover> {
+    let frontmatter = Frontmatter::parse(positions.text);
+    let entry =
+        frontmatter.entries.iter().find(|entry| (entry.key.span.start..=entry.key.span.end).contains(&offset))?;
+    let contents = Contents::MarkupContent(describe(keys::find(entry.name())?));
+    Some(Hover { contents, range: Some(positions.range(&entry.key.span)) })
+}
+
+/// At the start of a line, the keys that are not there yet; after a key, its values where they are few.
+pub fn complete(positions: &Positions, offset: usize) -> Vec<CompletionItem> {
+    let (text, frontmatter) = (positions.text, Frontmatter::parse(positions.text));
+    let line = lines::around(text, offset);
+    // The line being typed is not YAML yet, so a block that is still open may seem to end before it.
+    let is_inside = frontmatter.block.as_ref().is_some_and(|block| match &block.closing {
+        Some(closing) => (block.yaml.start..closing.start).contains(&line.start),
+        None => (block.yaml.start..=block.yaml.end).contains(&line.start),
+    });
+    if !is_inside {
+        return Vec::new();
+    }
+    let item = |label: &str, kind, span: Range<usize>, new_text| CompletionItem {
+        label: label.into(),
+        kind: Some(kind),
+        text_edit: Some(CompletionItemTextEdit::TextEdit(TextEdit { range: positions.range(&span), new_text })),
+        ..Default::default()
+    };
+    let is_word = |character: char| character.is_alphanumeric() || matches!(character, '-' | '_');
+    let (before, after) = (&text[line.start..offset], &text[offset..line.end.max(offset)]);
+    let (lead, rest) = (before.trim_end_matches(is_word), after.trim_start_matches(is_word));
+    let word = line.start + lead.len()..offset + after.len() - rest.len();
+    if lead.is_empty() {
+        let colon = if rest.starts_with(':') { "" } else { ": " };
+        let is_absent = |key: &&Key| frontmatter.entry(key.name).is_none_or(|entry| entry.key.span.start == line.start);
+        let of_key = |key: &Key| CompletionItem {
+            detail: Some(readers(key)),
+            documentation: Some(Documentation::MarkupContent(describe(key))),
+            ..item(key.name, CompletionItemKind::Property, word.clone(), format!("{}{colon}", key.name))
+        };
+        return KEYS.iter().filter(is_absent).map(of_key).collect();
+    }
+    let values = match lead.trim_end().strip_suffix(':').and_then(keys::find).map(|key| key.shape) {
+        Some(Shape::Boolean) => &["true", "false"],
+        Some(Shape::OneOf(values)) => values,
+        _ => &[],
+    };
+    let space = if lead.ends_with(':') { " " } else { "" };
+    values.iter().map(|value| item(value, CompletionItemKind::Value, word.clone(), format!("{space}{value}"))).collect()
+}
+
+fn describe(key: &Key) -> MarkupContent {
+    let mut value = format!("**{}**\n\n{}\n\n{}.", key.name, key.summary, readers(key));
+    if !key.loss.is_empty() {
+        value += &format!(" Elsewhere, {}.", key.loss);
+    }
+    MarkupContent { kind: MarkupKind::Markdown, value }
+}
+
+fn readers(key: &Key) -> String {
+    let hosts = words::list(key.readers.iter().filter(|host| *host != Target::Spec).map(Target::title));
+    match key.readers.contains(Target::Spec) {
+        true if key.readers == Targets::ALL => format!("In the spec; read by every host: {hosts}"),
+        true if hosts.is_empty() => "In the spec; no host is known to act on it".into(),
+        true => format!("In the spec; read by {hosts}"),
+        false => format!("Not in the spec; read by {hosts}"),
+    }
+}

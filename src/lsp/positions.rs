@@ -1,0 +1,96 @@
+//! The engine's byte offsets, to the editor's positions and back.
+
+use std::ops::Range;
+
+use gen_lsp_types::{self as types, Position};
+
+/// What a column counts.
+#[derive(Clone, Copy, Default)]
+pub enum Unit {
+    Utf8,
+    #[default]
+    Utf16,
+    Utf32,
+}
+
+impl Unit {
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Utf8, Self::Utf16, Self::Utf32].into_iter().find(|unit| unit.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Utf8 => "utf-8",
+            Self::Utf16 => "utf-16",
+            Self::Utf32 => "utf-32",
+        }
+    }
+
+    fn width(self, character: char) -> u32 {
+        match self {
+            Self::Utf8 => character.len_utf8() as u32,
+            Self::Utf16 => character.len_utf16() as u32,
+            Self::Utf32 => 1,
+        }
+    }
+}
+
+/// A buffer's positions. Offsets leave out a byte-order mark, as the engine's do; positions count it, as the editor's do.
+pub struct Positions<'a> {
+    pub text: &'a str,
+    unit: Unit,
+    /// Known places at even steps, so that no look-up walks far, however long a line is.
+    milestones: Vec<(usize, Position)>,
+}
+
+impl<'a> Positions<'a> {
+    pub fn new(buffer: &'a str, unit: Unit) -> Self {
+        const STEP: usize = 256;
+        let text = buffer.trim_start_matches('\u{feff}');
+        let character = buffer[..buffer.len() - text.len()].chars().map(|mark| unit.width(mark)).sum();
+        let mut positions = Self { text, unit, milestones: Vec::new() };
+        positions.milestones = positions.walk((0, Position { line: 0, character })).step_by(STEP).collect();
+        positions
+    }
+
+    /// Each place between two characters, from `start` to the end of the text. `\r\n` is one step.
+    fn walk(&self, start: (usize, Position)) -> impl Iterator<Item = (usize, Position)> {
+        std::iter::successors(Some(start), |&(offset, Position { line, character })| {
+            let rest = &self.text[offset..];
+            let next_line = Position { line: line + 1, character: 0 };
+            Some(match rest.chars().next()? {
+                '\r' if rest.starts_with("\r\n") => (offset + 2, next_line),
+                '\r' | '\n' => (offset + 1, next_line),
+                other => (offset + other.len_utf8(), Position { line, character: character + self.unit.width(other) }),
+            })
+        })
+    }
+
+    /// The last place that is not past the one looked for, or else the first.
+    fn find(&self, is_not_past: impl Fn(&(usize, Position)) -> bool) -> (usize, Position) {
+        let start = self.milestones[self.milestones.partition_point(&is_not_past).saturating_sub(1)];
+        self.walk(start).take_while(is_not_past).last().unwrap_or(start)
+    }
+
+    pub fn offset(&self, wanted: Position) -> usize {
+        self.find(|(_, at)| (at.line, at.character) <= (wanted.line, wanted.character)).0
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        self.find(|(at, _)| *at <= offset).1
+    }
+
+    pub fn range(&self, span: &Range<usize>) -> types::Range {
+        types::Range { start: self.position(span.start), end: self.position(span.end) }
+    }
+
+    pub fn span(&self, range: types::Range) -> Range<usize> {
+        let start = self.offset(range.start);
+        start..self.offset(range.end).max(start)
+    }
+
+    /// Whether a position can name this offset: none lies inside a `\r\n`.
+    pub fn can_name(&self, offset: usize) -> bool {
+        self.find(|(at, _)| *at <= offset).0 == offset
+    }
+}

@@ -1,0 +1,90 @@
+//! The answers to an editor's requests.
+
+use std::path::PathBuf;
+
+use gen_lsp_types::{
+    CodeAction, CodeActionKind, CodeActionParams, CompletionItem, Hover, Location, Position, Range,
+    TextDocumentPositionParams, Uri,
+};
+use serde_json::{Value, json};
+
+use super::document::Document;
+use super::positions::{Positions, Unit};
+use super::workspace::Workspace;
+use super::{definition, findings, keys, uri};
+
+/// What the editor said that it can do.
+#[derive(Clone, Copy, Default)]
+pub struct Client {
+    pub unit: Unit,
+    renames_files: bool,
+}
+
+impl Client {
+    /// Reads only what it needs, so that a capability in some unforeseen shape does no harm.
+    pub fn of(initialize: &Value) -> Self {
+        let listed = |pointer| initialize.pointer(pointer).and_then(Value::as_array).into_iter().flatten();
+        let unit = listed("/capabilities/general/positionEncodings").find_map(|name| Unit::named(name.as_str()?));
+        let mut operations = listed("/capabilities/workspace/workspaceEdit/resourceOperations");
+        Self { unit: unit.unwrap_or_default(), renames_files: operations.any(|operation| operation == "rename") }
+    }
+
+    pub fn greeting(self) -> Value {
+        json!({
+            "serverInfo": { "name": "skillcheck", "version": env!("CARGO_PKG_VERSION") },
+            "capabilities": {
+                "positionEncoding": self.unit.name(),
+                "textDocumentSync": { "openClose": true, "change": 1, "save": true },
+                "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+                "completionProvider": {},
+                "definitionProvider": true,
+                "hoverProvider": true,
+            },
+        })
+    }
+}
+
+pub struct Answers<'a> {
+    pub workspace: &'a Workspace,
+    pub client: Client,
+}
+
+impl Answers<'_> {
+    pub fn hover(&self, at: TextDocumentPositionParams) -> Option<Hover> {
+        let positions = self.skill_file(&at.text_document.uri)?;
+        keys::hover(&positions, positions.offset(at.position))
+    }
+
+    pub fn completion(&self, at: TextDocumentPositionParams) -> Vec<CompletionItem> {
+        let positions = self.skill_file(&at.text_document.uri);
+        positions.map(|positions| keys::complete(&positions, positions.offset(at.position))).unwrap_or_default()
+    }
+
+    pub fn definition(&self, at: TextDocumentPositionParams) -> Option<Location> {
+        let (file, _, positions) = self.open(&at.text_document.uri)?;
+        let (target, line) = definition::find(&self.workspace.skill_of(&file)?, &file, positions.offset(at.position))?;
+        let start = Position { line: line as u32, character: 0 };
+        Some(Location { uri: self.workspace.uri_of(&target), range: Range { start, end: start } })
+    }
+
+    pub fn code_actions(&self, asked: CodeActionParams) -> Vec<CodeAction> {
+        let is_wanted = asked.context.only.is_none_or(|kinds| kinds.contains(&CodeActionKind::QuickFix));
+        let Some((file, document, positions)) = self.open(&asked.text_document.uri).filter(|_| is_wanted) else {
+            return Vec::new();
+        };
+        let own = self.workspace.findings.get(&file).into_iter().flatten().filter(|finding| finding.file == file);
+        let fix = |finding| findings::quick_fix(finding, asked.range, document, &positions, self.client.renames_files);
+        own.filter_map(fix).collect()
+    }
+
+    fn open(&self, uri: &Uri) -> Option<(PathBuf, &Document, Positions<'_>)> {
+        let file = uri::to_path(uri)?;
+        let document = self.workspace.documents.get(&file)?;
+        Some((file, document, Positions::new(&document.text, self.client.unit)))
+    }
+
+    fn skill_file(&self, uri: &Uri) -> Option<Positions<'_>> {
+        let (file, _, positions) = self.open(uri)?;
+        (self.workspace.root_of(&file)?.file == file).then_some(positions)
+    }
+}

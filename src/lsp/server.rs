@@ -1,0 +1,174 @@
+//! The protocol's life cycle, and which message leads to what.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::mem;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use gen_lsp_types::{DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Uri};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, from_value, json};
+
+use super::document::Document;
+use super::publisher::{self, Publisher};
+use super::requests::{Answers, Client};
+use super::workspace::Workspace;
+use super::{Ending, Event, uri};
+use crate::base::parallel;
+use crate::base::words::{printable, quote};
+use crate::watch::{SETTLING_TIME, Watch};
+
+type Answer = Result<Value, (ErrorCode, String)>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Starting,
+    Running,
+    ShutDown,
+}
+
+pub struct Server<W> {
+    output: W,
+    events: Sender<Event>,
+    stage: Stage,
+    client: Client,
+    workspace: Workspace,
+    publisher: Publisher,
+    /// The files that were opened, edited or closed since the last check.
+    touched: BTreeMap<PathBuf, Uri>,
+    survey_at: Option<Instant>,
+    /// Our own, as not every editor watches files.
+    watch: Option<anyhow::Result<Watch>>,
+}
+
+impl<W: Write> Server<W> {
+    pub fn new(output: W, events: Sender<Event>) -> Self {
+        let (client, workspace, publisher, touched) = Default::default();
+        let stage = Stage::Starting;
+        Self { output, events, stage, client, workspace, publisher, touched, survey_at: None, watch: None }
+    }
+
+    pub fn handle(&mut self, event: Event) -> io::Result<ControlFlow<Ending>> {
+        match event {
+            Event::Message(Ok(Message::Request(request))) => self.respond(request)?,
+            Event::Message(Ok(Message::Notification(notification))) if notification.method == "exit" => {
+                let ending = if self.stage == Stage::ShutDown { Ending::Orderly } else { Ending::Abrupt };
+                return Ok(ControlFlow::Break(ending));
+            }
+            Event::Message(Ok(Message::Notification(Notification { method, params }))) => {
+                // The protocol has no way to answer a notification.
+                if let Err(error) = self.take_note(&method, params) {
+                    self.send(publisher::message(&format!("cannot read {method}: {error}")))?;
+                }
+            }
+            Event::Message(Ok(Message::Response(_))) => {}
+            Event::Message(Err(malformed)) => malformed.answer(&mut self.output)?,
+            Event::DiskChanged => drop(self.survey_at.get_or_insert_with(|| Instant::now() + SETTLING_TIME)),
+            Event::InputClosed => return self.catch_up().map(|()| ControlFlow::Break(Ending::Orderly)),
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    pub fn time_to_survey(&self) -> Option<Duration> {
+        self.survey_at.map(|at| at.saturating_duration_since(Instant::now()))
+    }
+
+    /// Checks again, if anything has changed, and tells the editor.
+    pub fn catch_up(&mut self) -> io::Result<()> {
+        let is_survey_due = self.survey_at.take_if(|at| *at <= Instant::now()).is_some();
+        if self.stage != Stage::Running || (self.touched.is_empty() && !is_survey_due) {
+            return Ok(());
+        }
+        let checked = parallel::guard(|| {
+            if is_survey_due {
+                let events = self.events.clone();
+                self.watch = Some(self.workspace.survey()?.watch(move || drop(events.send(Event::DiskChanged))));
+            }
+            self.workspace.check()
+        });
+        let failure = checked.map_err(anyhow::Error::msg).flatten().err();
+        let unwatched = self.watch.as_ref().and_then(|watch| watch.as_ref().err());
+        self.workspace.failures.extend(failure.iter().chain(unwatched).map(|error| format!("{error:#}")));
+        let news = self.publisher.news(&self.workspace, mem::take(&mut self.touched), self.client.unit);
+        news.into_iter().try_for_each(|notification| self.send(notification))
+    }
+
+    fn respond(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
+        self.catch_up()?;
+        let answer = parallel::guard(|| self.answer(&method, params));
+        self.send(match answer.unwrap_or_else(|bug| Err((ErrorCode::InternalError, bug))) {
+            Ok(result) => Response::new_ok(id, result),
+            Err((code, cause)) => Response::new_err(id, code as i32, printable(&cause)),
+        })
+    }
+
+    fn answer(&mut self, method: &str, params: Value) -> Answer {
+        let answers = Answers { workspace: &self.workspace, client: self.client };
+        match (self.stage, method) {
+            (Stage::Starting, "initialize") => {
+                (self.stage, self.client) = (Stage::Running, Client::of(&params));
+                Ok(self.client.greeting())
+            }
+            (Stage::Starting, _) => Err((ErrorCode::ServerNotInitialized, "send initialize first".into())),
+            (Stage::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server has shut down".into())),
+            (_, "initialize") => Err((ErrorCode::InvalidRequest, "the server is already initialized".into())),
+            (_, "shutdown") => {
+                self.stage = Stage::ShutDown;
+                Ok(Value::Null)
+            }
+            (_, "textDocument/codeAction") => with(params, |asked| answers.code_actions(asked)),
+            (_, "textDocument/completion") => with(params, |at| answers.completion(at)),
+            (_, "textDocument/definition") => with(params, |at| answers.definition(at)),
+            (_, "textDocument/hover") => with(params, |at| answers.hover(at)),
+            _ => Err((ErrorCode::MethodNotFound, format!("unknown method {}", quote(method)))),
+        }
+    }
+
+    fn take_note(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
+        match method {
+            _ if self.stage != Stage::Running => return Ok(()),
+            "textDocument/didChange" => return from_value(params).map(|changed| self.edit(changed)),
+            "textDocument/didOpen" => {
+                let opened = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
+                if let Some(file) = self.touch(&opened.uri) {
+                    self.workspace.documents.insert(file, Document::open(opened));
+                }
+            }
+            "textDocument/didClose" => {
+                if let Some(file) = self.touch(&from_value::<DidCloseTextDocumentParams>(params)?.text_document.uri) {
+                    self.workspace.documents.remove(&file);
+                }
+            }
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" | "workspace/didChangeConfiguration" => {}
+            _ => return Ok(()),
+        }
+        self.survey_at = Some(Instant::now());
+        Ok(())
+    }
+
+    fn edit(&mut self, DidChangeTextDocumentParams { text_document, content_changes }: DidChangeTextDocumentParams) {
+        let file = self.touch(&text_document.text_document_identifier.uri);
+        if let Some(document) = file.and_then(|file| self.workspace.documents.get_mut(&file)) {
+            document.version = text_document.version;
+            content_changes.into_iter().for_each(|change| document.change(change, self.client.unit));
+        }
+    }
+
+    fn touch(&mut self, uri: &Uri) -> Option<PathBuf> {
+        uri::to_path(uri).inspect(|file| drop(self.touched.insert(file.clone(), uri.clone())))
+    }
+
+    fn send(&mut self, message: impl Into<Message>) -> io::Result<()> {
+        message.into().write(&mut self.output)
+    }
+}
+
+fn with<P: DeserializeOwned, R: Serialize>(params: Value, answer: impl FnOnce(P) -> R) -> Answer {
+    let params = from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
+    Ok(json!(answer(params)))
+}

@@ -1,0 +1,24 @@
+//! `file:` URIs, to paths and back.
+
+use std::path::{Path, PathBuf};
+
+use gen_lsp_types::Uri;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use crate::base::paths;
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// `None` for anything but a file of this machine, such as an untitled buffer.
+pub fn to_path(uri: &Uri) -> Option<PathBuf> {
+    let (_, rest) = uri.0.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
+    let local = rest.strip_prefix("//").map_or(rest, |rest| rest.strip_prefix("localhost").unwrap_or(rest));
+    let decoded = percent_decode_str(local).decode_utf8().ok()?;
+    let after_slash = decoded.strip_prefix('/')?;
+    Some(paths::absolute(Path::new(if cfg!(windows) { after_slash } else { &decoded })))
+}
+
+pub fn of(path: &Path) -> Uri {
+    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    Uri(format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)))
+}

@@ -1,0 +1,71 @@
+//! Findings and token counts, in few words.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::shelf::Shelf;
+use crate::base::target::{Severity, Target};
+use crate::base::words::{self, number, printable};
+use crate::diagnostic::Diagnostic;
+use crate::discover::{Found, Root, Set};
+use crate::inspect::cost::Cost;
+use crate::report::{concise, summary};
+use crate::skill::{Overlay, Skill};
+use crate::{baseline, lint};
+
+/// The findings, skills or files that one reply lists.
+const MOST_ENTRIES: usize = 30;
+
+pub fn lint(roots: Vec<Root>, mut shelf: Shelf) -> Result<String> {
+    let checked: HashSet<&Path> = roots.iter().map(Root::path).collect();
+    let sets: BTreeSet<&Set> = roots.iter().map(|root| &root.place.set).collect();
+    // Only served skills count as peers, as a finding quotes its peer.
+    shelf.roots.retain(|other| sets.contains(&other.place.set) && !checked.contains(other.path()));
+    let found = Found { roots, peers: shelf.roots, ..Found::default() };
+    let mut report = lint::run(&found, &Overlay::new());
+    baseline::leave_out_known(&mut report, &found, &mut shelf.configs);
+    if !report.failures.is_empty() {
+        bail!(report.failures.join("; "));
+    }
+    let mut findings: Vec<&Diagnostic> = report.diagnostics.iter().collect();
+    findings.sort_by_key(|finding| finding.severity != Severity::Error);
+    let with_help = |finding: &Diagnostic| match finding.help.as_str() {
+        "" => concise::render(&[finding]),
+        help => format!("{}  help: {}\n", concise::render(&[finding]), printable(help)),
+    };
+    let mut reply = first_of(&findings, |finding| Ok(with_help(finding)))?;
+    reply.extend(summary::render(&report).lines().next());
+    if let [skill] = &report.skills[..] {
+        reply += &format!(" Targets: {}.", words::list(skill.targets.iter().map(Target::id)));
+    }
+    Ok(anstream::adapter::strip_str(&reply).to_string())
+}
+
+pub fn count(roots: &[Root]) -> Result<String> {
+    first_of(roots, |root| {
+        let tokenizer = root.settings().tokenizer;
+        let cost = Cost::estimate(&Skill::load(root), tokenizer)?;
+        let files = if roots.len() == 1 { &cost.resources[..] } else { &[] };
+        Ok(format!(
+            "{} ({} tokens): metadata {}, body {} (budget {}), resources {}\n{}",
+            printable(&cost.name),
+            tokenizer.name(),
+            cost.metadata,
+            cost.body,
+            cost.body_budget,
+            cost.resources.iter().map(|resource| resource.tokens).sum::<usize>(),
+            first_of(files, |resource| Ok(format!("  {} {}\n", printable(&resource.file.inside), resource.tokens)))?
+        ))
+    })
+}
+
+/// The lines for the first entries, and the number of the rest.
+fn first_of<T>(entries: &[T], lines: impl Fn(&T) -> Result<String>) -> Result<String> {
+    let shown = entries.iter().take(MOST_ENTRIES).map(lines).collect::<Result<String>>()?;
+    Ok(match entries.len().saturating_sub(MOST_ENTRIES) {
+        0 => shown,
+        rest => format!("{shown}and {} more\n", number(rest)),
+    })
+}

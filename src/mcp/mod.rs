@@ -1,0 +1,85 @@
+//! The MCP server: the linter and a skill's three levels, as read-only tools for an agent.
+
+mod checking;
+mod reading;
+mod shelf;
+mod tools;
+mod transport;
+
+use std::io::{Read, Write};
+
+use anyhow::Result;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest, CustomResult, ErrorCode,
+    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+pub use shelf::Source;
+use tools::BadCall;
+
+use crate::base::{parallel, secrets, words};
+
+/// Serves one client until it closes `input`.
+pub fn serve(source: Source, input: impl Read + Send + 'static, output: impl Write + Send + 'static) -> Result<()> {
+    tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
+        match Server(source).serve(transport::Lines::new(input, output)).await {
+            Ok(session) => Ok(session.waiting().await.map(drop)?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    })
+}
+
+struct Server(Source);
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("skillcheck", env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(tools::list()))
+    }
+
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let reply = parallel::guard(|| tools::call(&self.0, &call.name, call.arguments.unwrap_or_default()));
+        let content = |text: &str| vec![ContentBlock::text(secrets::redact(text))];
+        match reply.map_err(|bug| ErrorData::internal_error(words::printable(&bug), None))? {
+            Ok(text) => Ok(CallToolResult::success(content(&text)).into()),
+            Err(error) => {
+                let cause = words::printable(&format!("{error:#}"));
+                if error.is::<BadCall>() {
+                    Err(ErrorData::invalid_params(cause, None))
+                } else {
+                    Ok(CallToolResult::error(content(&cause)).into())
+                }
+            }
+        }
+    }
+
+    /// rmcp also sends here a known request whose parameters it cannot read.
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CustomResult, ErrorData> {
+        Err(match request.method.as_str() {
+            "tools/call" => {
+                ErrorData::invalid_params("a call needs a tool's `name` and an object of `arguments`", None)
+            }
+            other => {
+                ErrorData::new(ErrorCode::METHOD_NOT_FOUND, format!("unknown method {}", words::quote(other)), None)
+            }
+        })
+    }
+}

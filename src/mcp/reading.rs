@@ -1,0 +1,80 @@
+//! A skill's three levels: its listing, its body and its files.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::shelf::Shelf;
+use crate::base::words::{self, quote};
+use crate::base::{paths, secrets};
+use crate::hosts::limits;
+use crate::hosts::listing::Entry;
+use crate::inspect::{self, cost::Role};
+use crate::skill::files::Reason;
+use crate::skill::{File, Skill};
+
+/// A larger file would take up a good part of a model's context.
+const MOST_BYTES: u64 = 200_000;
+
+pub fn list(shelf: &Shelf) -> String {
+    let entries = shelf.each(|skill| Some((Entry::of(&skill, inspect::host_of(&skill.root)), skill.root)));
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    entries.iter().for_each(|(entry, _)| *uses.entry(&entry.name).or_default() += 1);
+    let mut lines = Vec::new();
+    for (entry, root) in &entries {
+        let path =
+            if uses[entry.name.as_str()] > 1 { format!(" ({})", paths::display(root.path())) } else { "".into() };
+        let description = secrets::redact(&entry.description);
+        let description = words::head(&description, limits::CLAUDE_CODE_ENTRY);
+        lines.push(words::printable(&words::one_line(&format!("{}{path}: {description}", entry.name))));
+    }
+    if lines.is_empty() {
+        lines.push("No skills yet.".into());
+    }
+    if !shelf.withheld.is_empty() {
+        lines.push(format!("Not served, for their symlinks: {}.", words::counted(shelf.withheld.len(), "skill")));
+    }
+    lines.join("\n")
+}
+
+pub fn body(skill: &Skill) -> Result<String> {
+    Ok(unfit(skill.main())?.unwrap_or_else(|| skill.body().trim().into()))
+}
+
+pub fn file(skill: &Skill, written: &str) -> Result<String> {
+    let slashed = written.replace('\\', "/");
+    if slashed.starts_with('/') || Path::new(written).is_absolute() || slashed.split('/').any(|part| part == "..") {
+        bail!("{} is refused: give a path inside the skill, without `..`", quote(written));
+    }
+    let path = paths::join("", &slashed);
+    if let Some(reason) = reason_left_out(skill, &path) {
+        bail!("{} is refused: it is not in the bundle ({})", quote(written), reason.describe());
+    }
+    let Some(file) = skill.files.get(&path) else {
+        let near = Some(skill.files.under(&path)).filter(|files| !files.is_empty()).unwrap_or(skill.files.under(""));
+        let files = words::list(skill.files.kept[near].iter().map(|file| quote(&file.path)));
+        bail!("{} is not a file of this skill, which has {files}", quote(written));
+    };
+    Ok(unfit(file)?.unwrap_or_else(|| file.text().into()))
+}
+
+/// An archive holds whatever was put in it, so its names are judged as a folder's would be.
+fn reason_left_out(skill: &Skill, path: &str) -> Option<Reason> {
+    let mut ways = path.match_indices('/').map(|(at, _)| (&path[..at], true)).chain([(path, false)]);
+    let listed = skill.files.leaving_out(path).map(|entry| entry.reason);
+    listed.or_else(|| ways.find_map(|(way, is_folder)| Reason::by_name(way, is_folder)))
+}
+
+/// What to say in place of a file that would be of no use in a model's context.
+fn unfit(file: &File) -> Result<Option<String>> {
+    let (name, size) = (quote(&file.path), words::size(file.size()));
+    if file.size() > MOST_BYTES {
+        return Ok(Some(format!("{name} is {size}, too large to send (over {}).", words::size(MOST_BYTES))));
+    }
+    match Role::of(file) {
+        Role::Text | Role::Script => Ok(None),
+        Role::Binary => Ok(Some(format!("{name} is a binary file of {size}."))),
+        Role::Unreadable(cause) => bail!("cannot read {name}: {cause}"),
+    }
+}

@@ -1,0 +1,93 @@
+//! A line for each message. rmcp's own transport drops a line that is not JSON, and its client would wait for ever.
+
+use std::future::{Future, ready};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::thread;
+
+use rmcp::RoleServer;
+use rmcp::model::{ClientJsonRpcMessage as Incoming, ErrorCode, ServerJsonRpcMessage as Outgoing};
+use rmcp::transport::Transport;
+use serde::Serialize;
+use serde_json::{Value, json};
+use tokio::sync::mpsc;
+
+use crate::base::limits;
+
+/// A message, or the error that answers a malformed one.
+type Line = Result<Incoming, Value>;
+
+pub struct Lines<W> {
+    lines: mpsc::Receiver<Line>,
+    output: W,
+}
+
+impl<W: Write> Lines<W> {
+    pub fn new(input: impl Read + Send + 'static, output: W) -> Self {
+        let (sender, lines) = mpsc::channel(1);
+        thread::spawn(move || {
+            let mut input = BufReader::new(input);
+            std::iter::from_fn(|| read(&mut input)).flatten().try_for_each(|line| sender.blocking_send(line).ok())
+        });
+        Self { lines, output }
+    }
+
+    fn write(&mut self, message: &impl Serialize) -> io::Result<()> {
+        writeln!(self.output, "{}", serde_json::to_string(message)?)?;
+        self.output.flush()
+    }
+}
+
+impl<W: Write + Send> Transport<RoleServer> for Lines<W> {
+    type Error = io::Error;
+
+    fn send(&mut self, message: Outgoing) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        ready(self.write(&message))
+    }
+
+    async fn receive(&mut self) -> Option<Incoming> {
+        loop {
+            match self.lines.recv().await? {
+                Ok(message) => return Some(message),
+                Err(error) => self.write(&error).ok()?,
+            }
+        }
+    }
+
+    async fn close(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// `None` at the end of the input, and `Some(None)` for a line that calls for nothing.
+fn read(input: &mut impl BufRead) -> Option<Option<Line>> {
+    let mut line = Vec::new();
+    let length = input.take(limits::MESSAGE_BYTES).read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
+    if length as u64 == limits::MESSAGE_BYTES && !line.ends_with(b"\n") {
+        input.skip_until(b'\n').ok()?;
+        let cause = format!("the message is over {} MiB", limits::MESSAGE_BYTES >> 20);
+        return Some(Some(Err(error(None, ErrorCode::PARSE_ERROR, &cause))));
+    }
+    Some(if line.trim_ascii().is_empty() { None } else { parse(&line) })
+}
+
+fn parse(line: &[u8]) -> Option<Line> {
+    let value: Value = match serde_json::from_slice(line) {
+        Ok(value) => value,
+        Err(cause) => return Some(Err(error(None, ErrorCode::PARSE_ERROR, &cause.to_string()))),
+    };
+    let (id, has_method) = (value.get("id"), value["method"].is_string());
+    // This server asks nothing, and a stray response before `initialize` would end the session.
+    if !has_method && (value.get("result").is_some() || value.get("error").is_some()) {
+        return None;
+    }
+    match (serde_json::from_slice(line), id) {
+        (Ok(message @ Incoming::Request(_)), _) | (Ok(message @ Incoming::Notification(_)), None) => Some(Ok(message)),
+        (_, None) if has_method => None,
+        _ => Some(Err(error(id, ErrorCode::INVALID_REQUEST, "not a JSON-RPC request or notification"))),
+    }
+}
+
+fn error(id: Option<&Value>, code: ErrorCode, message: &str) -> Value {
+    let id = id.filter(|id| id.is_number() || id.is_string());
+    json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
+}

@@ -1,0 +1,238 @@
+//! `skillcheck mcp`.
+
+use serde_json::{Value, json};
+
+use crate::process::{self, Process};
+use crate::support::{DESCRIPTION, Project, skill_text};
+
+const PRIVATE: &str = "private words";
+
+struct Agent(Process);
+
+impl Agent {
+    fn start(project: &Project, paths: &[&str]) -> Self {
+        let mut agent = Self(Process::start(project.command(&[&["mcp"], paths].concat()), process::line));
+        let client = json!({ "name": "test", "version": "1" });
+        agent.request(
+            "initialize",
+            json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client }),
+        );
+        agent.0.write("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n");
+        agent
+    }
+
+    fn send(&mut self, line: &str) -> Value {
+        self.0.write(format!("{line}\n"));
+        serde_json::from_str(&self.0.next()).unwrap()
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.send(&json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string())
+    }
+
+    fn call(&mut self, tool: &str, arguments: Value) -> Value {
+        self.request("tools/call", json!({ "name": tool, "arguments": arguments }))
+    }
+
+    #[track_caller]
+    fn text(&mut self, tool: &str, arguments: Value) -> String {
+        let reply = self.call(tool, arguments);
+        assert_eq!(reply["result"]["isError"], false, "{reply}");
+        reply["result"]["content"][0]["text"].as_str().unwrap().into()
+    }
+
+    #[track_caller]
+    fn assert_refused(&mut self, tool: &str, arguments: Value) {
+        let reply = self.call(tool, arguments);
+        assert!(reply["result"]["isError"] == true || reply["error"]["code"] == -32602, "{reply}");
+        assert!(!reply.to_string().contains(PRIVATE), "{reply}");
+    }
+}
+
+fn project() -> Project {
+    let project = Project::new();
+    project.skill("skills/notes", "", "\nSee [style](references/style.md).\n");
+    project.write("skills/notes/references/style.md", "Be brief.\n");
+    project
+}
+
+#[test]
+fn six_read_only_tools_are_listed() {
+    let reply = Agent::start(&project(), &[]).request("tools/list", json!({}));
+    let tools = reply["result"]["tools"].as_array().unwrap();
+    let names: Vec<&Value> = tools.iter().map(|tool| &tool["name"]).collect();
+    assert_eq!(names, ["list_skills", "read_skill", "read_skill_file", "lint_skill", "count_tokens", "explain_rule"]);
+    assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
+    assert_eq!(tools[2]["inputSchema"]["required"], json!(["name", "path"]));
+}
+
+#[test]
+fn a_skill_is_read_level_by_level() {
+    let project = project();
+    let mut agent = Agent::start(&project, &[]);
+    assert_eq!(agent.text("list_skills", json!({})), format!("notes: {DESCRIPTION}"));
+    assert_eq!(agent.text("read_skill", json!({ "name": "notes" })), "See [style](references/style.md).");
+    assert_eq!(
+        agent.text("read_skill_file", json!({ "name": "notes", "path": "./references/style.md" })),
+        "Be brief.\n"
+    );
+}
+
+#[test]
+fn skills_written_after_the_start_are_seen() {
+    let project = Project::new();
+    let mut agent = Agent::start(&project, &[]);
+    assert_eq!(agent.text("list_skills", json!({})), "No skills yet.");
+    project.skill("notes", "", "See [this](gone.md).\n");
+    let findings = agent.text("lint_skill", json!({ "name": "notes" }));
+    assert!(
+        findings.starts_with("notes/SKILL.md:5:12: error[broken-link]: ") && findings.contains("help: "),
+        "{findings}"
+    );
+    project.write("notes/gone.md", "Here.\n");
+    assert_eq!(
+        agent.text("lint_skill", json!({ "path": "notes/SKILL.md" })),
+        "Checked 1 skill: no findings. Targets: spec."
+    );
+}
+
+#[test]
+fn linting_heeds_the_target_the_config_and_the_set() {
+    let project = project();
+    project.write("skills/minutes/SKILL.md", skill_text("notes", "model: opus\n", "Listen.\n"));
+    let mut agent = Agent::start(&project, &["skills"]);
+    assert!(agent.text("lint_skill", json!({ "path": "minutes", "target": "claude-ai,codex" })).contains("`model`"));
+    assert!(agent.text("lint_skill", json!({ "path": "skills/notes" })).contains("duplicate-name"));
+    project.write("skillcheck.toml", "ignore = [\"duplicate-name\"]\n");
+    assert!(agent.text("lint_skill", json!({ "path": project.path("skills/notes") })).contains("no findings"));
+    project.write("skillcheck.toml", "ignore = [\n");
+    let reply = agent.call("lint_skill", json!({ "path": "skills/notes" }));
+    assert!(reply["result"]["isError"] == true && reply.to_string().contains("skillcheck.toml:"), "{reply}");
+}
+
+#[test]
+fn skills_that_share_a_name_are_told_apart_by_path() {
+    let project = project();
+    project.skill("drafts/notes", "", "Draft.\n");
+    let mut agent = Agent::start(&project, &[]);
+    assert!(agent.text("list_skills", json!({})).starts_with("notes (drafts/notes): "));
+    agent.assert_refused("read_skill", json!({ "name": "notes" }));
+    assert_eq!(agent.text("read_skill", json!({ "name": "drafts/notes" })), "Draft.");
+}
+
+#[test]
+fn only_bundle_files_are_read() {
+    let project = project();
+    project.write("skills/notes/.gitignore", "ignored.md\n").skill("other/diary", "", PRIVATE);
+    for path in ["outside.md", "skills/notes/.env", "skills/notes/ignored.md", "skills/notes/.git/config"] {
+        project.write(path, PRIVATE);
+    }
+    let mut agent = Agent::start(&project, &["skills"]);
+    let absolute = project.path("outside.md");
+    for path in [
+        "../../outside.md",
+        "..\\..\\outside.md",
+        absolute.to_str().unwrap(),
+        "/SKILL.md",
+        ".env",
+        "ignored.md",
+        ".git/config",
+        "references",
+    ] {
+        agent.assert_refused("read_skill_file", json!({ "name": "notes", "path": path }));
+    }
+    for path in ["other/diary", "skills/../other/diary", "..", "skills/notes/gone.md"] {
+        agent.assert_refused("lint_skill", json!({ "path": path }));
+        agent.assert_refused("count_tokens", json!({ "path": path }));
+        agent.assert_refused("read_skill", json!({ "name": path }));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn symlinks_lead_to_nothing_that_is_not_served() {
+    let project = project();
+    project.write("skills/inner/.env", PRIVATE).write("skills/near/notes.md", "").write("skills/.env", PRIVATE);
+    project.write("skills/notes/.env", PRIVATE).skill("other/diary", "", PRIVATE).write("skills/twin/a.txt", "");
+    for (link, target) in [
+        ("notes/out.md", "../../other/diary/SKILL.md"),
+        ("notes/in.md", ".env"),
+        ("inner/SKILL.md", ".env"),
+        ("near/SKILL.md", "../.env"),
+        ("diary", "../other/diary"),
+        ("twin/SKILL.md", "../notes/SKILL.md"),
+    ] {
+        std::os::unix::fs::symlink(target, project.path("skills").join(link)).unwrap();
+    }
+    let mut agent = Agent::start(&project, &["skills"]);
+    for path in ["out.md", "in.md"] {
+        agent.assert_refused("read_skill_file", json!({ "name": "skills/notes", "path": path }));
+    }
+    for name in ["inner", "near", "diary"] {
+        agent.assert_refused("read_skill", json!({ "name": name }));
+        agent.assert_refused("lint_skill", json!({ "path": name }));
+    }
+    assert!(agent.text("list_skills", json!({})).ends_with("Not served, for their symlinks: 3 skills."));
+    assert!(agent.text("read_skill", json!({ "name": "twin" })).starts_with("See"));
+    assert_eq!(Agent::start(&project, &["skills/diary"]).text("read_skill", json!({ "name": "diary" })), PRIVATE);
+}
+
+#[test]
+fn binary_files_huge_files_and_secrets_are_not_sent() {
+    let project = project();
+    let token = ["ghp", "R7kQ2mXv9LpT4wZc8NbY3hJd6FsA1uGe5KoW"].join("_");
+    project.write("skills/notes/logo.dat", [0xff, 0, 1]).write("skills/notes/all.txt", "word ".repeat(60_000));
+    project.write("skills/notes/setup.md", format!("Use {token}.\n"));
+    let mut agent = Agent::start(&project, &[]);
+    let mut read = |path: &str| agent.text("read_skill_file", json!({ "name": "notes", "path": path }));
+    assert_eq!(read("logo.dat"), "`logo.dat` is a binary file of 3 B.");
+    assert_eq!(read("all.txt"), "`all.txt` is 300.0 kB, too large to send (over 200.0 kB).");
+    assert!(!read("setup.md").contains(&token));
+}
+
+#[test]
+fn bad_messages_get_protocol_errors_and_the_server_carries_on() {
+    let project = project();
+    let mut agent = Agent::start(&project, &[]);
+    assert_eq!(agent.send("{oops")["error"]["code"], -32700);
+    assert_eq!(agent.send("[]")["error"]["code"], -32600);
+    let reply = agent.send(r#"{"jsonrpc":"2.0","id":7}"#);
+    assert_eq!((&reply["id"], &reply["error"]["code"]), (&json!(7), &json!(-32600)));
+    assert_eq!(agent.request("no/such", json!({}))["error"]["code"], -32601);
+    assert_eq!(agent.request("tools/call", json!({ "arguments": 1 }))["error"]["code"], -32602);
+    for (tool, arguments) in [
+        ("run_script", json!({})),
+        ("read_skill", json!({})),
+        ("read_skill", json!({ "name": 1 })),
+        ("read_skill", json!({ "name": "nobody" })),
+        ("lint_skill", json!({})),
+        ("lint_skill", json!({ "name": "notes", "targets": "all" })),
+        ("lint_skill", json!({ "name": "notes", "target": "nowhere" })),
+        ("explain_rule", json!({ "rule": "no-such-rule" })),
+    ] {
+        assert_eq!(agent.call(tool, arguments.clone())["error"]["code"], -32602, "{tool} {arguments}");
+    }
+    assert!(agent.text("list_skills", json!({})).starts_with("notes"));
+}
+
+#[test]
+fn it_answers_what_it_was_asked_and_exits_when_its_input_closes() {
+    let project = project();
+    let mut agent = Agent::start(&project, &[]);
+    agent.0.write(r#"{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"list_skills"}}"#);
+    assert_eq!(agent.0.finish(), 0);
+    assert!(agent.0.next().contains(DESCRIPTION));
+
+    let unused = project.run(&["mcp"]);
+    assert_eq!((unused.code, unused.stdout.as_str()), (0, ""));
+    assert_eq!(project.run(&["mcp", "mistyped"]).code, 2);
+}
+
+#[test]
+fn the_configs_baseline_hides_what_it_holds() {
+    let project = Project::new();
+    project.skill("notes", "", "See [this](gone.md).\n");
+    project.write("skillcheck.toml", "baseline = \"known.json\"\n").run(&["lint", "--write-baseline"]);
+    let reply = Agent::start(&project, &[]).text("lint_skill", json!({ "name": "notes" }));
+    assert!(reply.starts_with("Checked 1 skill: no"), "{reply}");
+}
