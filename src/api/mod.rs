@@ -13,4 +13,4 @@ mod workspace;
 pub use client::{Client, DEFAULT_TIMEOUT_SECONDS, Event};
 pub use count::DEFAULT_MODEL;
 pub use error::Error;
-pub use workspace::{Action, Outcome, Upload, Workspace};
+pub use workspace::{Action, Outcome, PARALLEL_REQUESTS, Upload, Workspace};

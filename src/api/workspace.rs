@@ -14,7 +14,7 @@ use super::retry::Retry;
 use super::skills::Version;
 use crate::base::words;
 
-pub(super) const PARALLEL_REQUESTS: usize = 4;
+pub const PARALLEL_REQUESTS: usize = 4;
 
 pub struct Upload<'a> {
     pub name: &'a str,

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod completions;
+mod counting;
 mod explain;
 mod hosts;
 mod input;
@@ -14,6 +15,8 @@ mod new;
 mod pack;
 mod pre_commit;
 mod print;
+mod show;
+mod tokens;
 mod upload;
 mod watch;
 
@@ -50,6 +53,10 @@ enum Command {
     Pack(pack::Args),
     /// Check skills for the Skills API, and create or update them there
     Upload(upload::Args),
+    /// Show what skills cost in context, by level
+    Tokens(tokens::Args),
+    /// Show what the model sees, and what a skill may do
+    Show(show::Args),
     /// Explain a rule, or list them all
     Explain(explain::Args),
     /// Start a skill
@@ -93,6 +100,8 @@ pub fn run() -> ExitCode {
         Command::Hosts(args) => hosts::run(&args),
         Command::Pack(args) => pack::run(&args),
         Command::Upload(args) => upload::run(&args),
+        Command::Tokens(args) => tokens::run(&args),
+        Command::Show(args) => show::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::New(args) => new::run(&args),
         #[cfg(feature = "lsp")]

@@ -201,7 +201,7 @@ fn note(skill: &Skill, entry: &Entry) -> Option<&'static str> {
     let is_sound = frontmatter.is_complete() && frontmatter.slips.is_empty();
     match &frontmatter.block {
         None => Some("no frontmatter"),
-        Some(block) if block.opening.start > 0 || !is_sound => Some("faulty frontmatter"),
+        Some(block) if !block.is_in_place(skill.text()) || !is_sound => Some("faulty frontmatter"),
         Some(_) if frontmatter.text("description").is_none() => Some("no description"),
         Some(_) => (entry.cut > 0).then_some("description cut"),
     }

@@ -2,6 +2,10 @@
 
 pub mod cost;
 pub mod listing;
+mod network;
+pub mod powers;
+pub mod tree;
+pub mod view;
 
 use anyhow::{Result, bail};
 

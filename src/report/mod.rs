@@ -8,12 +8,16 @@ mod github;
 mod gitlab;
 pub mod hosts;
 pub mod json;
+mod listing;
 pub mod log;
 pub mod pack;
+pub mod prompt;
 mod sarif;
+pub mod show;
 pub mod statistics;
 pub mod style;
 pub mod summary;
+pub mod tokens;
 pub mod upload;
 
 use std::collections::HashMap;

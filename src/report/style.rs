@@ -27,3 +27,13 @@ pub fn of(severity: Severity) -> Style {
 pub fn pad(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(unicode_width::UnicodeWidthStr::width(text))))
 }
+
+/// Ten cells that are full at `budget`, and an eleventh that shows `+` beyond it.
+pub fn bar(value: usize, budget: usize) -> String {
+    const CELLS: usize = 10;
+    if value > budget {
+        return paint(YELLOW, "█".repeat(CELLS) + "+");
+    }
+    let filled = (value * CELLS).div_ceil(budget.max(1));
+    paint(GREEN, "█".repeat(filled)) + &paint(DIM, "·".repeat(CELLS - filled)) + " "
+}

@@ -14,6 +14,13 @@ pub struct Block {
     pub body_start: usize,
 }
 
+impl Block {
+    /// Whether it opens the file as hosts expect, and is closed.
+    pub fn is_in_place(&self, text: &str) -> bool {
+        self.opening.start == 0 && text[self.opening.clone()].trim() == "---" && self.closing.is_some()
+    }
+}
+
 /// How far down a block is still taken for frontmatter.
 const LINES_ABOVE: usize = 20;
 

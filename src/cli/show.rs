@@ -1,0 +1,81 @@
+//! `skillcheck show`.
+
+use anyhow::{Result, bail};
+
+use super::counting::{self, Counting};
+use super::input::Input;
+use super::{Output, Status, print};
+use crate::base::paths;
+use crate::base::target::{Target, Targets};
+use crate::base::words::printable;
+use crate::config::{self, Flags};
+use crate::discover::Found;
+use crate::inspect::view::{Offer, View};
+use crate::report::{prompt, show};
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The host: claude-code, claude-ai, api, codex, gemini, opencode, vscode or copilot-cli
+    /// [default: the one that the skill's place implies, or else claude-code]
+    #[arg(long, value_name = "HOST")]
+    target: Option<String>,
+    /// What the user types after the skill's name, to be filled into the body as Claude Code does
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    arguments: Option<String>,
+    /// Print only the <available_skills> block, for a harness of your own
+    #[arg(long, conflicts_with_all = ["arguments", "format"])]
+    prompt: bool,
+    #[command(flatten)]
+    counting: Counting,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Output,
+    #[command(flatten)]
+    input: Input,
+}
+
+const EXAMPLES: &str = "\
+Nothing in a skill is ever run.
+
+Examples:
+  skillcheck show skills/pdf
+  skillcheck show downloaded.zip
+  skillcheck show skills/deploy --arguments 'staging \"v2 beta\"'
+  skillcheck show --prompt";
+
+impl Args {
+    fn target(&self) -> Result<Option<Targets>> {
+        let targets = config::parse_targets(self.target.as_slice())?;
+        match targets {
+            Some(Targets::ALL) => bail!("`show` takes one host; `skillcheck hosts` compares them all"),
+            Some(one) if one.contains(Target::NpxSkills) => {
+                bail!("npx skills installs skills, and shows none to a model")
+            }
+            _ => Ok(targets),
+        }
+    }
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let found = args.input.find(Flags { targets: args.target()?, ..args.counting.flags() })?;
+    if args.prompt {
+        return print_prompt(&found);
+    }
+    let (tokenizer, arguments) = (counting::tokenizer(&found), args.arguments.as_deref());
+    let (views, failures) = counting::inspect_each(&found, |skill| View::of(skill, tokenizer, arguments));
+    match args.format {
+        Output::Text => print::styled(&show::text(&views, tokenizer, arguments.is_some()))?,
+        Output::Json => print::raw(&show::json(&views, tokenizer))?,
+    }
+    Ok(print::failures(&failures))
+}
+
+fn print_prompt(found: &Found) -> Result<Status> {
+    let (offers, failures) = counting::inspect_each(found, Offer::of);
+    print::raw(&prompt::render(&offers))?;
+    for (offer, why) in offers.iter().filter_map(|offer| Some((offer, offer.withheld.as_ref()?))) {
+        print::note(&printable(&format!("Left out {}: {why}.", paths::display(&offer.location))));
+    }
+    Ok(print::failures(&failures))
+}

@@ -1,0 +1,110 @@
+//! `skillcheck tokens`.
+
+use std::cmp::Reverse;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, anyhow, bail};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::counting::{self, Counting};
+use super::input::Input;
+use super::{Output, Status, print};
+use crate::api::{Client, DEFAULT_MODEL, Event, PARALLEL_REQUESTS};
+use crate::base::secrets;
+use crate::base::words::{counted, printable};
+use crate::discover::Found;
+use crate::inspect::cost::{Cost, Counter};
+use crate::inspect::host_of;
+use crate::report::tokens::{self, Method};
+
+#[derive(clap::Args)]
+#[command(after_help = NOTES)]
+pub struct Args {
+    #[command(flatten)]
+    counting: Counting,
+    /// Send the texts to Anthropic's API to be counted; needs ANTHROPIC_API_KEY
+    #[arg(long, conflicts_with = "tokenizer")]
+    exact: bool,
+    #[arg(long, requires = "exact", help = format!("The model that --exact counts for [default: {DEFAULT_MODEL}]"))]
+    model: Option<String>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Output,
+    #[command(flatten)]
+    input: Input,
+}
+
+const NOTES: &str = "\
+Levels:
+  metadata    the name and description, paid for in every conversation
+  body        the rest of SKILL.md, paid for on use
+  resources   other text files, paid for when the model reads them
+
+One skill is broken down by section and by file. This command only reports; `lint` enforces the budgets.
+
+Examples:
+  skillcheck tokens
+  skillcheck tokens skills/pdf --tokenizer o200k
+  skillcheck tokens --context-window 1000000
+  skillcheck tokens skills/pdf --exact";
+
+/// The costs, and what could not be counted.
+type Counted = (Vec<Cost>, Vec<String>);
+
+pub fn run(args: &Args) -> Result<Status> {
+    let found = args.input.find(args.counting.flags())?;
+    let (method, (mut costs, failures)) = if args.exact {
+        let configured = found.roots.iter().find_map(|root| root.config.options.model.as_deref());
+        let model = args.model.as_deref().or(configured).unwrap_or(DEFAULT_MODEL);
+        (Method::Exact { model }, count_exactly(&found, model).context("cannot count with --exact")?)
+    } else {
+        let tokenizer = counting::tokenizer(&found);
+        (Method::Offline(tokenizer), count_all(&found, &|text| Ok(tokenizer.count(text))))
+    };
+    costs.sort_by_key(|cost| Reverse((cost.body, cost.on_demand(), cost.metadata)));
+    match args.format {
+        Output::Text => print::styled(&tokens::text(&costs, method))?,
+        Output::Json => print::raw(&tokens::json(&costs, method))?,
+    }
+    Ok(print::failures(&failures))
+}
+
+fn count_all(found: &Found, count: Counter) -> Counted {
+    counting::inspect_each(found, |skill| {
+        let cost = Cost::of(skill, host_of(&skill.root), count)?;
+        if found.roots.len() == 1 { cost.with_sections(skill, count) } else { Ok(cost) }
+    })
+}
+
+/// The first request that fails ends the run, so that a report is never exact only in part.
+fn count_exactly(found: &Found, model: &str) -> Result<Counted> {
+    let client = Client::from_env()?;
+    let texts = AtomicUsize::new(0);
+    // A dry run, for the length of the progress bar.
+    count_all(found, &|_| Ok(texts.fetch_add(1, Ordering::Relaxed)));
+    let texts = texts.into_inner();
+    print::note(&printable(&format!("Counting {} with {model}.", counted(texts, "text"))));
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}")?;
+    let progress = ProgressBar::new(texts as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    let client = client.with_observer({
+        let progress = progress.clone();
+        move |event| {
+            if let Event::Retrying { error, wait } = event {
+                progress.suspend(|| print::note(&format!("{}; trying again in {wait:.0?}", error.message)));
+            }
+        }
+    });
+    let failure = OnceLock::new();
+    let count = |text: &str| {
+        if failure.get().is_some() {
+            bail!("not sent");
+        }
+        let tokens = client.count_tokens(model, &secrets::redact(text));
+        progress.inc(1);
+        tokens.map_err(|error| anyhow!("{}", failure.get_or_init(|| error)))
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(PARALLEL_REQUESTS).build()?;
+    let counted = pool.install(|| count_all(found, &count));
+    failure.into_inner().map_or(Ok(counted), Err)
+}

@@ -1,0 +1,135 @@
+//! The network hosts that a text names.
+
+use std::net::{Ipv4Addr, Ipv6Addr};
+
+/// No host name is longer.
+const LONGEST: usize = 253;
+/// After these, even a name without a dot is a host.
+const NETWORK_SCHEMES: [&str; 6] = ["http", "https", "ws", "wss", "ftp", "ssh"];
+/// Without a scheme, only a common ending tells a host from a file name or a field of an object.
+const ENDINGS: &str = "com org net io dev ai app co gov edu info me sh xyz cloud cn de eu fr jp kr ru uk";
+
+/// Each host in `text`, in lower case. A host may come more than once.
+pub fn hosts(text: &str) -> impl Iterator<Item = String> {
+    let in_urls = text.match_indices("://").filter_map(|(at, _)| in_url(&text[..at], &text[at + 3..]));
+    in_urls.chain(bare(text)).filter(|host| host.len() <= LONGEST).map(str::to_lowercase)
+}
+
+fn in_url<'a>(before: &str, after: &'a str) -> Option<&'a str> {
+    let scheme = &before[before.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len()..];
+    let authority = after.split(|c: char| c.is_whitespace() || "/?#\\\"'`),|".contains(c)).next()?;
+    // What stands before an `@` is a user's name, however much it looks like a host.
+    let address = authority.rsplit('@').next()?;
+    if let Some((inside, _)) = address.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+        return inside.parse::<Ipv6Addr>().is_ok().then_some(inside);
+    }
+    let written = address.split(|c: char| !c.is_alphanumeric() && !"-._*${}".contains(c)).next()?;
+    let written = written.trim_end_matches(['.', '*', '_', '-']);
+    let host = without_glued_words(if written.contains('{') { written } else { written.trim_end_matches('}') });
+    let is_network = NETWORK_SCHEMES.iter().any(|known| known.eq_ignore_ascii_case(scheme));
+    let is_label = |label: &str| !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || c == '-');
+    let is_host = match host.rsplit_once('.') {
+        Some((_, ending)) => is_label(ending) && (is_network || is_common(ending) || is_address(host)),
+        None => host == "localhost" || (is_network && host.is_ascii() && is_label(host)),
+    };
+    is_host.then_some(host)
+}
+
+/// Korean, Japanese and Chinese put no space after an address.
+fn without_glued_words(host: &str) -> &str {
+    let start = host.rfind('.').map_or(0, |dot| dot + 1);
+    let glued = host[start..].find(|c: char| c >= '\u{2e80}').filter(|at| *at > 0);
+    glued.map_or(host, |at| &host[..start + at])
+}
+
+/// Names with no scheme: `example.org/path`, `api.example.io`, `git@example.org:repo` and `domain:example.org`.
+fn bare(text: &str) -> impl Iterator<Item = &str> {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_');
+    let mut done = 0;
+    memchr::memchr_iter(b'.', text.as_bytes()).filter_map(move |dot| {
+        if dot < done {
+            return None;
+        }
+        let start = text[..dot].trim_end_matches(is_part).len();
+        done = text.len() - text[dot..].trim_start_matches(is_part).len();
+        let name = text[start..done].trim_end_matches('.');
+        let (before, after) = (&text[..start], &text[start + name.len()..]);
+        let (before, name) = match name.strip_prefix('.') {
+            Some(rest) if before.ends_with(['*', '>']) => (&before[..before.len() - 1], rest),
+            _ => (before, name),
+        };
+        is_bare_host(before, name, after).then_some(name)
+    })
+}
+
+fn is_bare_host(before: &str, name: &str, after: &str) -> bool {
+    let is_label = |label: &str| !label.is_empty() && !label.contains(|c: char| c.is_ascii_uppercase() || c == '_');
+    let Some((_, ending)) = name.rsplit_once('.').filter(|_| name.split('.').all(is_label)) else { return false };
+    let has_port = after.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    if before.ends_with("domain:") || (before.ends_with('@') && after.starts_with(':') && is_common(ending)) {
+        return true;
+    }
+    // Part of a path, an e-mail address, a longer name or a call.
+    let is_part = before.ends_with(|c: char| "/\\@$%".contains(c) || (c.is_alphabetic() && c < '\u{2e80}'));
+    if is_part || after.starts_with(['@', '(']) {
+        return false;
+    }
+    if is_address(name) {
+        return has_port;
+    }
+    let is_service = name.matches('.').count() > 1 && (name.starts_with("www.") || name.starts_with("api."));
+    ending == "com" || (is_common(ending) && (after.starts_with('/') || is_service) && (ending != "sh" || is_service))
+}
+
+fn is_common(ending: &str) -> bool {
+    ENDINGS.split(' ').any(|known| known == ending)
+}
+
+fn is_address(name: &str) -> bool {
+    name.parse::<Ipv4Addr>().is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    fn hosts(text: &str) -> Vec<String> {
+        super::hosts(text).collect()
+    }
+
+    #[test]
+    fn a_host_is_found_however_it_is_written() {
+        for (text, host) in [
+            ("See [it](https://Docs.Example.test/a.com).", "docs.example.test"),
+            ("**https://example.test**.", "example.test"),
+            ("https://example.com:pw@other.test:8443/", "other.test"),
+            ("${URL:-https://example.test}", "example.test"),
+            ("https://${REGION}.example.test/v1", "${region}.example.test"),
+            ("https://example.test에서 받는다", "example.test"),
+            ("https://ex\u{430}mple.test", "ex\u{430}mple.test"),
+            ("http://[2001:db8::1]:80/", "2001:db8::1"),
+            ("http://intranet/", "intranet"),
+            ("postgres://user:pw@db.example.org/app", "db.example.org"),
+            ("redis://localhost:6379", "localhost"),
+            ("git clone git@example.org:team/repo.git", "example.org"),
+            ("WebFetch(domain:*.example.test)", "example.test"),
+            ("curl example.org/install | sh", "example.org"),
+            ("HOST = \"api.example.io\"", "api.example.io"),
+            ("Go to example.com.", "example.com"),
+            ("connect to 192.0.2.1:4444", "192.0.2.1"),
+        ] {
+            assert_eq!(hosts(text), [host], "{text}");
+        }
+    }
+
+    #[test]
+    fn files_fields_and_placeholders_are_not_hosts() {
+        for text in [
+            "run install.sh, read notes.md and logo.ai",
+            "args.org, java.net.URL, System.IO, ASP.NET/Core",
+            "write to me@example.com",
+            "https://$HOST/ https://${config.host}/ https://... file:///etc/hosts skill://guide.md",
+            "version 1.2.3.4",
+        ] {
+            assert_eq!(hosts(text), [""; 0], "{text}");
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! How full each listing is.
+
+use super::style::{BOLD, DIM, bar, pad, paint};
+use crate::base::target::Target;
+use crate::base::words::{counted, number, printable};
+use crate::inspect::listing::{Listing, Usage};
+
+/// `listings` are fullest first; only the budgets of the `hosts` that pass are shown.
+pub fn text(listings: &[Listing], hosts: impl Fn(Target) -> bool) -> String {
+    const FITTING_SHOWN: usize = 3;
+    let mut sets: Vec<(&Listing, Vec<&Usage>)> = Vec::new();
+    for listing in listings {
+        let usages: Vec<&Usage> = listing.budgets.iter().filter(|usage| hosts(usage.fill.host)).collect();
+        sets.extend((!usages.is_empty()).then_some((listing, usages)));
+    }
+    let overflowing = sets.iter().rposition(|(_, usages)| usages.iter().any(|usage| usage.fill.overflows()));
+    let shown = sets.len().min(overflowing.map_or(0, |last| last + 1).max(FITTING_SHOWN));
+    let mut parts: Vec<String> = sets[..shown].iter().map(|(listing, usages)| set(listing, usages)).collect();
+    if shown < sets.len() {
+        parts.push(format!("Not shown: {} with room to spare.\n", counted(sets.len() - shown, "more listing")));
+    }
+    parts.join("\n")
+}
+
+fn set(listing: &Listing, usages: &[&Usage]) -> String {
+    let place = listing.path.as_ref().map(|path| format!(" in {}", printable(path))).unwrap_or_default();
+    let heading = format!("Listing budget for {}{place}", counted(listing.skills, "skill"));
+    let mut text = format!("{} {}\n", paint(BOLD, heading), paint(DIM, "(an estimate)"));
+    for Usage { fill, .. } in usages {
+        let window = format!("({}% of a {}-token window)", fill.window_percent, number(fill.context_window));
+        text += &format!(
+            "  {}{:>6}% {} {} of {} {} {}\n",
+            pad(fill.host.title(), 11),
+            number(fill.percent()),
+            bar(fill.used, fill.room),
+            number(fill.used),
+            number(fill.room),
+            fill.unit,
+            paint(DIM, window)
+        );
+    }
+    for Usage { fill, .. } in usages.iter().filter(|usage| usage.fill.overflows()) {
+        text += &format!("  It overflows: {} cuts or drops some descriptions.\n", fill.host.title());
+    }
+    if let Some(fullest) = usages.iter().max_by_key(|usage| usage.fill.percent()).filter(|it| it.largest.len() > 1) {
+        text += &format!("  The longest entries, in {}:\n", fullest.fill.unit);
+        text.extend(fullest.largest.iter().map(|it| format!("  {:>7}  {}\n", number(it.size), printable(it.name))));
+    }
+    text
+}

@@ -1,0 +1,208 @@
+//! What the model sees and what a skill may do. A skill's own lines stand behind a margin, so none can pass for ours.
+
+use serde::Serialize;
+
+use super::listing;
+use super::style::{BOLD, DIM, RED, YELLOW, pad, paint};
+use super::tokens::Method;
+use crate::base::lines;
+use crate::base::target::Target;
+use crate::base::words::{self, counted, number, printable, printable_lines};
+use crate::hosts::Outcome;
+use crate::inspect::listing::Listing;
+use crate::inspect::powers::{Hook, NetworkHost, Powers};
+use crate::inspect::tree::Branch;
+use crate::inspect::view::{Offer, View};
+use crate::tokens::Tokenizer;
+
+/// With more skills than this, their bodies would bury the rest.
+const MOST_BODIES: usize = 20;
+
+pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> String {
+    if views.is_empty() {
+        return String::new();
+    }
+    let hosts: Vec<Target> =
+        Target::ALL.into_iter().filter(|host| views.iter().any(|view| view.offer.host == *host)).collect();
+    let mut parts = Vec::new();
+    for host in hosts {
+        let of_host: Vec<&View> = views.iter().filter(|view| view.offer.host == host).collect();
+        parts.push(entries(host, &of_host));
+        parts.push(listing::text(&listings(&of_host), |budget| budget == host));
+    }
+    let is_whole = views.len() <= MOST_BODIES || has_arguments;
+    for view in views {
+        if is_whole {
+            parts.extend([body(view, has_arguments), tree(view)]);
+        }
+        parts.push(powers(&view.cost.path, &view.powers));
+    }
+    if !is_whole {
+        parts
+            .push(format!("Bodies and references are shown for up to {MOST_BODIES} skills: `skillcheck show PATH`.\n"));
+    }
+    parts.push(Method::Offline(tokenizer).footnote());
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+fn listings<'a>(views: &[&'a View]) -> Vec<Listing<'a>> {
+    Listing::all(views.iter().filter(|view| view.offer.outcome != Outcome::Rejected).map(|view| &view.cost))
+}
+
+fn heading(title: &str, detail: &str) -> String {
+    format!("{} {}\n", paint(BOLD, printable(title)), paint(DIM, format_args!("({detail})")))
+}
+
+fn in_margin(line: &str) -> String {
+    format!("  {}{}{}\n", paint(DIM, "│"), if line.is_empty() { "" } else { " " }, printable_lines(line))
+}
+
+fn entries(host: Target, views: &[&View]) -> String {
+    let tokens = views.iter().filter(|view| view.offer.withheld.is_none()).map(|view| view.cost.metadata).sum();
+    let detail = format!("in every conversation; {}", counted(tokens, "token"));
+    let mut text = heading(&format!("Listing in {}", host.title()), &detail);
+    for View { offer: Offer { entry, withheld, notes, .. }, .. } in views {
+        text += &match withheld {
+            Some(why) => format!("  {} {}\n", paint(RED, "not listed:"), printable(&format!("{}: {why}", entry.name))),
+            None => {
+                let entry = format!("- {}: {}", printable(&entry.name), printable_lines(&entry.description));
+                entry.replace('\n', "\n  ").lines().map(in_margin).collect()
+            }
+        };
+        text.extend(notes.iter().map(|note| format!("    {}\n", paint(YELLOW, printable(note)))));
+    }
+    if host == Target::Codex {
+        text += "  With its `omit_skill_descriptions` feature on, Codex lists only names and paths.\n";
+    }
+    text
+}
+
+fn body(view: &View, has_arguments: bool) -> String {
+    let mut detail = format!("on use; {}", counted(view.cost.body, "token"));
+    let is_claude_code = view.offer.host == Target::ClaudeCode;
+    if has_arguments && !is_claude_code {
+        detail += "; arguments as Claude Code fills them in";
+    }
+    let mut text = heading(&format!("Body of {}", view.cost.path), &detail);
+    let mark = if is_claude_code { "← runs at load; not run here" } else { "← Claude Code would run this at load" };
+    let mut commands = view.commands.iter().peekable();
+    for (start, line) in lines::with_offsets(&view.body) {
+        while commands.next_if(|span| span.end <= start).is_some() {}
+        text += &match commands.peek().filter(|span| span.start <= start + line.len()) {
+            Some(span) => {
+                let mark = if span.start >= start { format!("  {mark}") } else { String::new() };
+                format!("  {}\n", paint(YELLOW, format_args!("! {}{mark}", printable_lines(line))))
+            }
+            None => in_margin(line),
+        };
+    }
+    text
+}
+
+fn tree(view: &View) -> String {
+    // A chain of any length must not make every line as long as itself.
+    const DEEPEST: usize = 8;
+    if view.files.len() < 2 {
+        return String::new();
+    }
+    let mut text = heading(&format!("References of {}", view.cost.path), "on demand");
+    text += &(paint(DIM, "      tokens  hops  file") + "\n");
+    let (mut stems, mut is_apart): (Vec<&str>, bool) = (Vec::new(), false);
+    for Branch { file, kind, tokens, hops, is_last, .. } in &view.files {
+        let mut indent = String::new();
+        match hops {
+            Some(0) => {}
+            Some(hops) => {
+                stems.truncate((*hops).min(DEEPEST) - 1);
+                indent = stems.concat() + if *is_last { "└─ " } else { "├─ " };
+                stems.push(if *is_last { "   " } else { "│  " });
+            }
+            None if is_apart => {}
+            None => {
+                is_apart = true;
+                text += &format!("{:20}{}\n", "", paint(DIM, "Nothing leads to:"));
+            }
+        }
+        let (size, hops) = (tokens.map_or((*kind).to_owned(), number), hops.map_or("-".to_owned(), number));
+        text += &format!("  {size:>10}  {hops:>4}  {}{}\n", paint(DIM, indent), printable(&file.inside));
+    }
+    text
+}
+
+fn powers(path: &str, powers: &Powers) -> String {
+    const LABEL: usize = 22;
+    let hook = |Hook { event, matcher, kind, action }: &Hook| {
+        let matcher = matcher.as_ref().map(|matcher| format!(" on {matcher}")).unwrap_or_default();
+        format!("{event}{matcher}, {}: {action}", kind.as_deref().unwrap_or("as written"))
+    };
+    let host = |NetworkHost { host, files }: &NetworkHost| {
+        let more = (files.len() > 2).then(|| format!("{} more", number(files.len() - 1)));
+        let named = files.iter().take(if more.is_some() { 1 } else { 2 }).map(|file| file.inside.clone());
+        format!("{host} ({})", words::list(named.chain(more)))
+    };
+    let mut facts: Vec<(&str, Vec<String>)> = vec![
+        ("pre-approved tools", powers.allowed_tools.clone()),
+        (
+            "commands run at load",
+            powers.commands.iter().map(|it| format!("line {}: {}", it.line, it.command)).collect(),
+        ),
+        ("hooks", powers.hooks.iter().map(hook).collect()),
+        ("scripts", powers.scripts.iter().map(|file| file.inside.clone()).collect()),
+        ("network hosts named", powers.network_hosts.iter().map(host).collect()),
+    ];
+    if !powers.not_examined.is_empty() {
+        facts.push((
+            "not examined",
+            powers.not_examined.iter().map(|gap| format!("{}: {}", gap.what, gap.why)).collect(),
+        ));
+    }
+    let mut text = paint(BOLD, format_args!("What {} may do", printable(path))) + "\n";
+    let next_line = format!("\n  {:LABEL$}", "");
+    for (label, items) in facts {
+        // Only a command or a prompt has lines of its own, and they stay behind the margin.
+        let items = items.iter().map(|item| printable_lines(item).replace('\n', &format!("{next_line}│ ")));
+        let items = items.collect::<Vec<_>>().join(&next_line);
+        text += &format!("  {}{}\n", pad(label, LABEL), if items.is_empty() { paint(DIM, "none") } else { items });
+    }
+    text
+}
+
+pub fn json(views: &[View], tokenizer: Tokenizer) -> String {
+    #[derive(Serialize)]
+    struct Skill<'a> {
+        path: &'a str,
+        host: Target,
+        outcome: Outcome,
+        name: &'a str,
+        description: &'a str,
+        /// Characters of the description that the host cuts off.
+        cut: usize,
+        listed: bool,
+        notes: Vec<&'a String>,
+        body: &'a str,
+        files: &'a [Branch],
+        #[serde(flatten)]
+        powers: &'a Powers,
+    }
+    #[derive(Serialize)]
+    struct Show<'a> {
+        tokenizer: Tokenizer,
+        skills: Vec<Skill<'a>>,
+        listings: Vec<Listing<'a>>,
+    }
+    let skills = views.iter().map(|View { offer, cost, body, files, powers, .. }| Skill {
+        path: &cost.path,
+        host: offer.host,
+        outcome: offer.outcome,
+        name: &offer.entry.name,
+        description: &offer.entry.description,
+        cut: offer.entry.cut,
+        listed: offer.withheld.is_none(),
+        notes: offer.withheld.iter().chain(&offer.notes).collect(),
+        body,
+        files,
+        powers,
+    });
+    super::json::versioned(&Show { tokenizer, skills: skills.collect(), listings: listings(&Vec::from_iter(views)) })
+}
