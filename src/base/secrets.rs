@@ -75,8 +75,8 @@ pub fn find(text: &str) -> Vec<Secret> {
     let mut found: Vec<Secret> = Vec::new();
     for hit in PREFIXES.iter().flat_map(|prefixes| prefixes.find_iter(text)) {
         let format = &FORMATS[hit.pattern()];
-        let inside_word = text[..hit.start()].ends_with(|c: char| c.is_ascii_alphanumeric());
-        if inside_word || found.last().is_some_and(|last| hit.start() < last.span.end) {
+        if ends_in_word(&text.as_bytes()[..hit.start()]) || found.last().is_some_and(|last| hit.start() < last.span.end)
+        {
             continue;
         }
         let rest = &text[hit.end()..];
@@ -103,6 +103,12 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 /// Tells one secret from another without giving it away, however its lines are ended or indented.
 pub fn digest(secret: &str) -> String {
     format!("sha256:{}", &digest::of(&[&secret.replace(char::is_whitespace, "")])[..12])
+}
+
+/// The letters of an escape in JSON, such as `\n`, are no word.
+fn ends_in_word(text: &[u8]) -> bool {
+    let is_escape = matches!(text, [.., b'\\', b'b' | b'f' | b'n' | b'r' | b't'] | [.., b'\\', b'u', _, _, _, _]);
+    text.last().is_some_and(u8::is_ascii_alphanumeric) && !is_escape
 }
 
 impl Format {
