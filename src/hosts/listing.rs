@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::limits;
 use crate::base::target::Target;
-use crate::base::words;
+use crate::base::{secrets, words};
 use crate::skill::Skill;
 
 /// Both hosts turn their share of the window into text at about this rate.
@@ -112,6 +112,8 @@ impl Entry {
             }
             _ => (length, ""),
         };
+        // The cut could leave a secret too short to be recognised.
+        let whole = if length > kept { secrets::redact(&whole) } else { whole.as_str().into() };
         Self {
             name: words::head(name, limits::DESCRIPTION).to_owned(),
             is_listed: !whole.is_empty() && model_may_invoke(skill, host),

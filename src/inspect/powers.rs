@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::cost::{Location, Role};
 use super::network;
 use crate::base::lines::Position;
-use crate::base::paths;
+use crate::base::{paths, secrets};
 use crate::discover::manifest;
 use crate::hosts::claude_code::{body, names, tools};
 use crate::skill::files::Reason;
@@ -126,7 +126,7 @@ fn network_hosts(skill: &Skill) -> Vec<NetworkHost> {
     let others = skill.files.kept.iter().filter(|file| file.path != skill.main().path);
     let mut named: BTreeMap<String, Vec<Location>> = BTreeMap::new();
     for file in std::iter::once(skill.main()).chain(others) {
-        for host in network::hosts(file.text()) {
+        for host in network::hosts(&secrets::redact(file.text())) {
             let files = named.entry(host).or_default();
             if files.last().is_none_or(|last| last.inside != file.path) {
                 files.push(Location::of(skill, &file.path));

@@ -1,8 +1,8 @@
 //! How full each listing is.
 
-use super::style::{BOLD, DIM, bar, pad, paint};
+use super::style::{BOLD, DIM, YELLOW, bar, pad, paint};
 use crate::base::target::Target;
-use crate::base::words::{counted, number, printable};
+use crate::base::words::{self, counted, number, printable};
 use crate::inspect::listing::{Listing, Usage};
 
 /// `listings` are fullest first; only the budgets of the `hosts` that pass are shown.
@@ -39,12 +39,24 @@ fn set(listing: &Listing, usages: &[&Usage]) -> String {
             paint(DIM, window)
         );
     }
-    for Usage { fill, .. } in usages.iter().filter(|usage| usage.fill.overflows()) {
-        text += &format!("  It overflows: {} cuts or drops some descriptions.\n", fill.host.title());
+    let over = words::list(usages.iter().filter(|usage| usage.fill.overflows()).map(|usage| usage.fill.host.title()));
+    if !over.is_empty() {
+        text += &format!(
+            "  {}\n",
+            paint(YELLOW, format_args!("It overflows: some descriptions are cut or dropped by {over}."))
+        );
     }
-    if let Some(fullest) = usages.iter().max_by_key(|usage| usage.fill.percent()).filter(|it| it.largest.len() > 1) {
-        text += &format!("  The longest entries, in {}:\n", fullest.fill.unit);
-        text.extend(fullest.largest.iter().map(|it| format!("  {:>7}  {}\n", number(it.size), printable(it.name))));
+    let fullest = usages.iter().max_by_key(|usage| usage.fill.percent());
+    if let Some(Usage { fill, largest }) = fullest.filter(|usage| usage.largest.len() > 1) {
+        text += &format!("  The longest entries, in {}:\n", fill.unit);
+        for taker in largest {
+            let is_ambiguous = largest.iter().filter(|other| other.name == taker.name).count() > 1;
+            text += &format!(
+                "  {:>7}  {}\n",
+                number(taker.size),
+                printable(if is_ambiguous { taker.path } else { taker.name })
+            );
+        }
     }
     text
 }

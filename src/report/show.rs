@@ -73,7 +73,7 @@ fn entries(host: Target, views: &[&View]) -> String {
         text.extend(notes.iter().map(|note| format!("    {}\n", paint(YELLOW, printable(note)))));
     }
     if host == Target::Codex {
-        text += "  With its `omit_skill_descriptions` feature on, Codex lists only names and paths.\n";
+        text += "  Codex lists only names and paths while `omit_skill_descriptions` is on, its default in 0.177.3.\n";
     }
     text
 }

@@ -1,5 +1,6 @@
 //! What Claude Code runs and replaces in a body before the model sees it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use memchr::memmem;
@@ -61,6 +62,7 @@ pub struct Placeholder {
 pub fn placeholders(skill: &Skill) -> Vec<Placeholder> {
     let (text, start) = (skill.text(), skill.frontmatter.body_start());
     let declared = skill.frontmatter.get("arguments").map(super::tools::rules).unwrap_or_default();
+    let places: HashMap<&str, usize> = declared.iter().enumerate().rev().map(|(at, (_, name))| (*name, at)).collect();
     let found = memchr::memchr_iter(b'$', &text.as_bytes()[start..]).filter_map(|at| {
         let (before, after) = (&text[..start + at], &text[start + at + 1..]);
         let word = &after[..after.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()];
@@ -72,7 +74,7 @@ pub fn placeholders(skill: &Skill) -> Vec<Placeholder> {
         } else if let Ok(index) = word.parse() {
             (Argument::Short(index), word.len())
         } else {
-            (Argument::Named(declared.iter().position(|(_, name)| *name == word)?), word.len())
+            (Argument::Named(*places.get(word)?), word.len())
         };
         let is_escaped = before.ends_with('\\') && !before.ends_with("\\\\");
         Some(Placeholder { argument, span: before.len()..before.len() + 1 + length, is_escaped })
