@@ -95,6 +95,8 @@ fn count_exactly(found: &Found, model: &str) -> Result<Counted> {
             }
         }
     });
+    // Alone, so that a bad key or an outage is met once and not by every thread.
+    client.count_tokens(model, "ready")?;
     let failure = OnceLock::new();
     let count = |text: &str| {
         if failure.get().is_some() {

@@ -36,7 +36,7 @@ pub struct Cost {
     pub unreadable: Vec<Unreadable>,
     /// Files that are counted with a skill inside this one.
     pub inner_skill_files: usize,
-    /// Why `metadata` may not be what the author expects.
+    /// Why the figures may not be what the author expects.
     pub note: Option<&'static str>,
     #[serde(skip)]
     pub body_budget: usize,
@@ -200,6 +200,9 @@ fn note(skill: &Skill, entry: &Entry) -> Option<&'static str> {
     let frontmatter = &skill.frontmatter;
     let is_sound = frontmatter.is_complete() && frontmatter.slips.is_empty();
     match &frontmatter.block {
+        _ if skill.layout.as_ref().is_some_and(|layout| !layout.strays.is_empty()) => {
+            Some("other entries of the archive are not counted")
+        }
         None => Some("no frontmatter"),
         Some(block) if !block.is_in_place(skill.text()) || !is_sound => Some("faulty frontmatter"),
         Some(_) if frontmatter.text("description").is_none() => Some("no description"),

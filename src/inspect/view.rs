@@ -16,6 +16,7 @@ use crate::hosts::claude_code::body;
 use crate::hosts::listing::{self, Entry};
 use crate::hosts::{Outcome, fates};
 use crate::lint::outcomes::{self, Reason};
+use crate::rules::UNREADABLE_FILE;
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
 use crate::tokens::Tokenizer;
@@ -85,7 +86,10 @@ fn load(written: &Skill) -> Result<(Offer, Cow<'_, Skill>)> {
     notes.extend(
         (entry.cut > 0).then(|| format!("cut: the model never sees the last {}", counted(entry.cut, "character"))),
     );
-    notes.extend(reasons.iter().filter(|reason| reason.fate.outcome == Outcome::Unknown).map(explain));
+    // Unreadable files are named with the other things that were not examined.
+    let is_doubt = |reason: &&Reason| reason.fate.outcome == Outcome::Unknown && reason.rule != UNREADABLE_FILE.name;
+    notes.extend(reasons.iter().filter(is_doubt).map(explain));
+    notes.dedup();
     let location = written.locate(&written.main().path);
     Ok((Offer { host, entry, location, outcome, withheld, notes }, skill))
 }

@@ -78,7 +78,8 @@ pub fn text(costs: &[Cost], method: Method) -> String {
 fn label(cost: &Cost) -> String {
     let name = (paths::file_name(&cost.path) != cost.name).then(|| format!(" ({})", words::head(&cost.name, 100)));
     let unlisted = (!cost.is_listed).then(|| paint(DIM, "  not listed"));
-    let note = cost.note.map(|note| paint(YELLOW, format_args!("  {note}")));
+    let note = cost.note.or((!cost.unreadable.is_empty()).then_some("some files cannot be read"));
+    let note = note.map(|note| paint(YELLOW, format_args!("  {note}")));
     printable(&(cost.path.clone() + &name.unwrap_or_default()))
         + &unlisted.unwrap_or_default()
         + &note.unwrap_or_default()

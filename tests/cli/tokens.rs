@@ -128,6 +128,9 @@ fn exact_without_a_key_or_with_one_failed_call_prints_no_counts() {
     assert!(run.stderr.contains("ANTHROPIC_API_KEY"), "{}", run.stderr);
 
     project.skill("skills/other", "", "Do it.\n");
+    for _ in 0..4 {
+        mock.fail("POST /count_tokens", Fault::Reply(Reply::json(200, &json!({ "input_tokens": 9 }))));
+    }
     mock.fail("POST /count_tokens", Fault::Reply(Reply::error(400, "invalid_request_error", "too long")));
     let run = exact(&project, &mock, &[]);
     assert_eq!((run.code, run.stdout.as_str(), run.stderr.matches("too long").count()), (2, "", 1));
