@@ -91,7 +91,7 @@ fn count_exactly(found: &Found, model: &str) -> Result<Counted> {
         let progress = progress.clone();
         move |event| {
             if let Event::Retrying { error, wait } = event {
-                progress.suspend(|| print::note(&format!("{}; trying again in {wait:.0?}", error.message)));
+                progress.suspend(|| print::retrying(error, wait));
             }
         }
     });
