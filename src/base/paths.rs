@@ -73,15 +73,21 @@ pub fn climbs_out(path: &str) -> bool {
 }
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    last(b'/', path).map_or("", |at| &path[..at])
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last(b'/', path).map_or(path, |at| &path[at + 1..])
 }
 
 pub fn extension(path: &str) -> &str {
-    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    let name = file_name(path);
+    last(b'.', name).map_or("", |at| &name[at + 1..])
+}
+
+/// `str::rfind` takes longer to set up than a path takes to search.
+fn last(mark: u8, path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == mark)
 }
 
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {

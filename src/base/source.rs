@@ -57,6 +57,11 @@ impl Source {
         if !fs::metadata(path)?.is_file() {
             return Err(io::Error::other("not a regular file"));
         }
+        Self::read_regular(path)
+    }
+
+    /// As [`Source::read`], for a file that a listing has shown to be regular.
+    pub fn read_regular(path: &Path) -> io::Result<Self> {
         read_bytes(path, limits::TEXT_FILE_BYTES).map(Self::decode)
     }
 

@@ -104,14 +104,19 @@ pub fn escape(text: &str, keep: fn(char) -> bool) -> Cow<'_, str> {
 
 /// The known word that `typed` most likely misspells, ignoring case and separators.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let fold = |word: &str| word.to_lowercase().replace(['-', '_', ' '], "");
-    let typed = fold(head(typed, 100));
+    fn fold(word: &str) -> impl Iterator<Item = char> {
+        word.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).map(|c| c.to_ascii_lowercase())
+    }
+    let letters = |word: &str| fold(word).fold(0_u128, |set, c| set | 1 << (u32::from(c) % 128));
+    let (typed, typed_letters): (String, _) = (fold(head(typed, 100)).collect(), letters(head(typed, 100)));
     let allowed = match typed.len() {
         0..4 => 0,
         4..10 => 1,
         _ => 2,
     };
-    let distances = known.into_iter().map(|word| (strsim::osa_distance(&typed, &fold(word)), word));
+    // An edit drops one letter and brings one at most, which rules out nearly every word at a glance.
+    let near = known.into_iter().filter(|word| (letters(word) ^ typed_letters).count_ones() as usize <= 2 * allowed);
+    let distances = near.map(|word| (strsim::osa_distance(&typed, &fold(word).collect::<String>()), word));
     distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, word)| word)
 }
 

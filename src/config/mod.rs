@@ -5,11 +5,11 @@ mod options;
 mod patterns;
 mod settings;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use foldhash::HashMap;
 
 pub use file::{Config, SharedFiles, parse_targets, unknown_rule};
 use options::Options;
@@ -52,7 +52,7 @@ impl Configs {
             fallback = Config::read(&paths::absolute(path), &flags, &rules)?;
         }
         let searches = matches!(lookup, Lookup::Nearest);
-        Ok(Self { flags, rules, fallback: Arc::new(fallback), searches, by_folder: HashMap::new() })
+        Ok(Self { flags, rules, fallback: Arc::new(fallback), searches, by_folder: HashMap::default() })
     }
 
     pub fn for_folder(&mut self, folder: &Path) -> Result<Arc<Config>> {

@@ -1,7 +1,8 @@
 //! What a skill's place says: its host, and which skills it is installed with.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use super::SKILL_FILE;
 use super::manifest::{self, Manifest, Plugin};

@@ -11,7 +11,7 @@ use crate::base::lines::Position;
 use crate::base::target::Target;
 use crate::base::{paths, secrets};
 use crate::hosts::listing::Entry;
-use crate::skill::{File, Skill};
+use crate::skill::{File, Skill, outline};
 use crate::tokens::Tokenizer;
 
 /// Gives the tokens in a text, offline or from the API.
@@ -172,7 +172,7 @@ impl Cost {
 
     pub fn with_sections(self, skill: &Skill, count: Counter) -> Result<Self> {
         let text = skill.text();
-        let headed = skill.main().markdown().sections(text.len());
+        let headed = outline::sections(text);
         let start = text.len() - skill.body().trim_start().len();
         let above = start..headed.first().map_or(text.len(), |first| first.span.start).max(start);
         let parts = headed.into_iter().map(|section| (Some(section.title), section.span));

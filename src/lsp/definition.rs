@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::base::lines::{self, Position};
 use crate::base::paths;
 use crate::skill::links::{Anchors, Destination};
-use crate::skill::{File, Skill, mentions};
+use crate::skill::{File, Skill, mentions, outline};
 
 /// The file named at `offset` of `file`, and the line in it, from 0.
 pub fn find(skill: &Skill, file: &Path, offset: usize) -> Option<(PathBuf, usize)> {
@@ -36,7 +36,7 @@ fn line_of_heading(file: &File, fragment: &str) -> Option<usize> {
     if !file.is_markdown() || Anchors::of("").contains(fragment) {
         return None;
     }
-    let headings = &file.markdown().headings;
+    let headings = outline::headings(file.text());
     let heading = headings.iter().find(|heading| Anchors::of(&format!("# {}", heading.title)).contains(fragment))?;
     Some(Position::of(file.text(), heading.start).line - 1)
 }

@@ -4,7 +4,7 @@ use super::{Check, Context, Finding, Rule, rule};
 use crate::base::lines;
 use crate::base::words::{self, number, quote};
 use crate::skill::markdown::{self, CodeKind};
-use crate::skill::{File, Skill};
+use crate::skill::{File, Skill, outline};
 
 pub const BODY_TOO_LONG: Rule = rule!("body-too-long", Check::Skill(body_too_long));
 pub const BODY_TOO_MANY_TOKENS: Rule = rule!("body-too-many-tokens", Check::Skill(body_too_many_tokens));
@@ -14,7 +14,7 @@ pub const MISSING_CONTENTS: Rule = rule!("missing-contents", Check::Skill(missin
 /// Advice that names the three largest sections by `measure`, each with its `size` in words.
 fn move_sections_out(skill: &Skill, measure: fn(&str) -> usize, size: impl Fn(usize) -> String) -> String {
     let text = skill.text();
-    let sections = skill.main().markdown().sections(text.len());
+    let sections = outline::sections(text);
     let mut measured: Vec<_> =
         sections.iter().map(|section| (measure(&text[section.span.clone()]), section.title)).collect();
     measured.sort_by_key(|(amount, _)| std::cmp::Reverse(*amount));
@@ -88,7 +88,7 @@ fn missing_contents(context: &Context) -> Vec<Finding> {
         |file: &File| context.skill.root.config.settings(&context.skill.locate(&file.path)).limits.reference_lines;
     let references = context.skill.documents().filter(|file| file.path != context.skill.main().path);
     let findings = references.filter(|file| lines::count(file.text()) > limit(file)).filter_map(|file| {
-        let (text, sections) = (file.text(), file.markdown().sections(file.text().len()));
+        let (text, sections) = (file.text(), outline::sections(file.text()));
         let top: Vec<&str> = text.lines().take(TOP_LINES).filter(|line| !line.starts_with('#')).collect();
         let listed = sections.iter().filter(|section| top.iter().any(|line| line.contains(section.title))).count();
         let has_contents = top.iter().filter(|line| line.contains("](#")).count() > 2 || listed * 2 > sections.len();

@@ -82,7 +82,7 @@ fn tool_rule_fault(rule: &str, allows: bool) -> Option<(Fates, &'static str, Str
     let pattern = rest.strip_suffix(')').unwrap_or(rest);
     let is_balanced =
         rule.contains('(') == rule.ends_with(')') && rule.matches('(').count() <= rule.matches(')').count();
-    let meant = words::nearest(tool, names::tools()).filter(|meant| *meant != tool);
+
     Some(match tool {
         _ if !is_balanced => (UNDOCUMENTED, "has unmatched parentheses", "write `Tool` or `Tool(pattern)`".into()),
         "" => (UNDOCUMENTED, "names no tool", "leave no space between a tool and its `(`".into()),
@@ -103,10 +103,11 @@ fn tool_rule_fault(rule: &str, allows: bool) -> Option<(Fates, &'static str, Str
                 format!("write {}", quote(&format!("{instead}({pattern})"))),
             )
         }
+        _ if names::tools().any(|known| known == tool) => return None,
         _ if tool.starts_with("Bash:") => {
             (UNDOCUMENTED, "has no parentheses", "write the command inside them, as in `Bash(git log *)`".into())
         }
-        _ => (NO_EFFECT, "is not a tool's exact name", format!("write `{}`", meant?)),
+        _ => (NO_EFFECT, "is not a tool's exact name", format!("write `{}`", words::nearest(tool, names::tools())?)),
     })
 }
 

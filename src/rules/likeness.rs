@@ -1,6 +1,8 @@
 //! Finds descriptions that say nearly the same, in time linear in their number.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+
+use foldhash::HashMap;
 
 /// The share of all their words that two descriptions must have in common.
 const LEAST_PERCENT: usize = 80;
@@ -44,8 +46,9 @@ impl Wording {
                     // A template filled with "Slack" here and "Jira" there leaves no doubt.
                     let is_term =
                         word.contains(|c: char| c.is_numeric()) || (place > 0 && word.contains(char::is_uppercase));
-                    words.push((hash(word), is_term || in_name.contains(&hash(word))));
-                    words.extend((is_term && is_opening).then(|| (!hash(word), true)));
+                    let hashed = hash(word);
+                    words.push((hashed, is_term || in_name.contains(&hashed)));
+                    words.extend((is_term && is_opening).then(|| (!hashed, true)));
                 }
             }
         }
@@ -73,7 +76,7 @@ impl Wording {
 
 /// Each description that is like an earlier one, with that one, by their places.
 pub fn pairs<'a>(wordings: impl Iterator<Item = Option<&'a Wording>>) -> Vec<(usize, usize)> {
-    let mut buckets: HashMap<u64, Vec<(usize, &Wording)>> = HashMap::new();
+    let mut buckets: HashMap<u64, Vec<(usize, &Wording)>> = HashMap::default();
     let mut pairs = Vec::new();
     for (index, wording) in wordings.enumerate().filter_map(|(index, wording)| Some((index, wording?))) {
         let rivals = wording
@@ -91,8 +94,9 @@ pub fn pairs<'a>(wordings: impl Iterator<Item = Option<&'a Wording>>) -> Vec<(us
 
 /// FNV-1a over the word in lower case, less a plural's `s`. The same on every machine, so that findings are.
 fn hash(word: &str) -> u32 {
-    let letters = word.strip_suffix('s').unwrap_or(word).chars().flat_map(char::to_lowercase);
-    letters.fold(0x811c_9dc5, |hash: u32, letter| (hash ^ u32::from(letter)).wrapping_mul(0x0100_0193))
+    let lower = if word.is_ascii() { Cow::Borrowed(word) } else { Cow::Owned(word.to_lowercase()) };
+    let bytes = lower.strip_suffix('s').unwrap_or(&lower).bytes().map(|byte| byte.to_ascii_lowercase());
+    bytes.fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 fn mix(value: u64) -> u64 {

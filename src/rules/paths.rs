@@ -8,9 +8,9 @@ use crate::base::target::{Severity, Targets};
 use crate::base::words::{self, quote};
 use crate::base::{lines, paths};
 use crate::hosts::{Fate, Fates};
-use crate::skill::Skill;
 use crate::skill::markdown::{CodeKind, is_shell};
 use crate::skill::mentions::{self, Mention};
+use crate::skill::{File, Skill};
 
 pub const BACKSLASH_PATH: Rule = rule!("backslash-path", Check::Skill(backslash_path));
 pub const HARDCODED_PATH: Rule = rule!("hardcoded-path", Check::Skill(hardcoded_path));
@@ -22,7 +22,7 @@ fn backslash_path(context: &Context) -> Vec<Finding> {
     for file in skill.documents().filter(|file| file.text().contains('\\')) {
         let start = if file.path == skill.main().path { skill.frontmatter.body_start() } else { 0 };
         for Mention { text: written, span } in
-            mentions::scan(file.text(), start).filter(|mention| mention.text.contains('\\'))
+            mentions::holding(*b"\\\\", file.text(), start).filter(|mention| mention.text.contains('\\'))
         {
             let forward = written.replace("\\\\", "/").replace('\\', "/");
             let inside = mentions::after_skill_variable(&forward).unwrap_or(&forward);
@@ -90,7 +90,7 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
 
 /// The skill's own file that a path such as `~/.claude/skills/NAME/file` names.
 fn below_install_folder<'a>(skill: &Skill, written: &'a str) -> Option<&'a str> {
-    let (above, below) = written.split_once("/skills/")?;
+    let (above, below) = written.contains("/skills/").then(|| written.split_once("/skills/"))??;
     let is_install_folder =
         (paths::file_name(above).starts_with('.') && !above.ends_with('.')) || above.starts_with("/mnt");
     let inside = [skill.folder_name.as_str(), skill.name()].into_iter().find_map(|name| {
@@ -156,6 +156,9 @@ fn is_in_someones_home(skill: &Skill, mention: &Mention) -> bool {
 
 fn script_not_executable(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
+    if skill.files.kept.iter().all(File::is_markdown) {
+        return Vec::new();
+    }
     let mut seen = HashSet::new();
     let findings = skill.body_mentions().filter_map(|mention| {
         let anchored = mentions::after_skill_variable(mention.text).or_else(|| below_install_folder(skill, mention.text));

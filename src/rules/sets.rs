@@ -1,9 +1,10 @@
 //! Skills that get in each other's way once they are installed together.
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::path::PathBuf;
+
+use foldhash::HashMap;
 
 use super::likeness::{self, Wording};
 use super::{Check, Context, Finding, Rule, rule};
@@ -37,8 +38,7 @@ pub struct Member {
 impl Member {
     pub fn of(context: &Context) -> Self {
         let skill = context.skill;
-        let mut hasher = DefaultHasher::new();
-        skill.text().hash(&mut hasher);
+
         let description =
             skill.frontmatter.text("description").filter(|_| listing::model_may_invoke(skill, Target::ClaudeCode));
         // Nobody wants the model to choose a stub that is left for old callers.
@@ -56,7 +56,7 @@ impl Member {
                 .map(PathBuf::from)
                 .unwrap_or_default(),
             name: words::head(skill.name(), 200).to_owned(),
-            content: hasher.finish(),
+            content: foldhash::quality::FixedState::default().hash_one(skill.text()),
             targets: context.targets,
             wording: description.map(|description| Wording::of(skill.name(), &[description, occasions])),
             costs: BUDGETS.map(|budget| {
@@ -70,7 +70,7 @@ impl Member {
 }
 
 fn duplicate_name(members: &[&Member]) -> Vec<(usize, Finding)> {
-    let mut firsts: HashMap<&str, &Member> = HashMap::new();
+    let mut firsts: HashMap<&str, &Member> = HashMap::default();
     let findings = members.iter().enumerate().filter_map(|(index, member)| {
         let first = *firsts.entry(&member.name).or_insert(member);
         (first.content != member.content).then(|| {

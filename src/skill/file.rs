@@ -31,11 +31,23 @@ pub struct File {
     pub is_link: bool,
     /// Whether it lies in the folder of another skill, which is checked as that skill.
     pub in_inner_skill: bool,
+    /// Whether a folder listing has shown it to be a regular file.
+    is_listed: bool,
+    by_name: ByName,
     source: OnceLock<Result<Source, Unread>>,
     status: OnceLock<Status>,
     markdown: OnceLock<Markdown>,
     /// The bytes that the whole skill has read so far.
     spent: Arc<AtomicU64>,
+}
+
+/// What a file's extension says that it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum ByName {
+    Markdown,
+    Script,
+    Binary,
+    Other,
 }
 
 #[derive(Clone, Debug)]
@@ -72,8 +84,13 @@ impl File {
 
     fn named(path: String) -> Self {
         let (source, status, markdown) = Default::default();
+        let kinds = [(&MARKDOWN[..], ByName::Markdown), (&SCRIPTS, ByName::Script), (&BINARY, ByName::Binary)];
+        let by_name =
+            kinds.iter().find(|(known, _)| paths::has_extension(&path, known)).map_or(ByName::Other, |(_, kind)| *kind);
         Self {
             path,
+            by_name,
+            is_listed: false,
             disk: None,
             is_link: false,
             in_inner_skill: false,
@@ -90,8 +107,8 @@ impl File {
         Self { disk: self.disk.clone(), is_link: self.is_link, in_inner_skill: self.in_inner_skill, ..changed }
     }
 
-    pub(super) fn share_budget(&mut self, spent: &Arc<AtomicU64>) {
-        self.spent = spent.clone();
+    pub(super) fn mark_listed(&mut self, spent: &Arc<AtomicU64>) {
+        (self.is_listed, self.spent) = (true, spent.clone());
     }
 
     pub fn source(&self) -> Result<&Source, &Unread> {
@@ -101,7 +118,8 @@ impl File {
                     format!("the skill holds more text than skillcheck's limit of {} MiB", limits::SKILL_BYTES >> 20);
                 return Err(Unread { cause, is_over_limit: true });
             }
-            let source = Source::read(self.disk.as_deref().unwrap_or("".as_ref()))?;
+            let disk = self.disk.as_deref().unwrap_or("".as_ref());
+            let source = if self.is_listed { Source::read_regular(disk) } else { Source::read(disk) }?;
             self.spent.fetch_add(source.bytes().len() as u64, Ordering::Relaxed);
             Ok(source)
         };
@@ -110,7 +128,7 @@ impl File {
 
     /// Empty for a file that is binary or cannot be read.
     pub fn text(&self) -> &str {
-        if paths::has_extension(&self.path, &BINARY) { "" } else { self.source().map_or("", |source| &source.text) }
+        if self.by_name == ByName::Binary { "" } else { self.source().map_or("", |source| &source.text) }
     }
 
     /// The file's exact content, up to the size of a whole skill.
@@ -149,17 +167,16 @@ impl File {
     }
 
     pub fn is_markdown(&self) -> bool {
-        paths::has_extension(&self.path, &MARKDOWN)
+        self.by_name == ByName::Markdown
     }
 
     pub fn is_binary(&self) -> bool {
-        paths::has_extension(&self.path, &BINARY)
-            || self.source().is_ok_and(|source| source.encoding == Encoding::Binary)
+        self.by_name == ByName::Binary || self.source().is_ok_and(|source| source.encoding == Encoding::Binary)
     }
 
     /// Whether it is there to be run, not read.
     pub fn is_script(&self) -> bool {
-        let is_code = paths::has_extension(&self.path, &SCRIPTS);
+        let is_code = self.by_name == ByName::Script;
         is_code || (!self.is_markdown() && self.text().starts_with("#!"))
     }
 }

@@ -96,7 +96,7 @@ impl Files {
         files.unread.sort_by(|a, b| a.0.cmp(&b.0));
         files.mark_inner_skills();
         let spent = Arc::default();
-        files.kept.iter_mut().for_each(|file| file.share_budget(&spent));
+        files.kept.iter_mut().for_each(|file| file.mark_listed(&spent));
         files
     }
 

@@ -1,10 +1,11 @@
 //! Which files a model can get to from SKILL.md, and through which others.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
+use foldhash::{HashMap, HashSet};
 use percent_encoding::percent_decode_str;
 
 use super::files::Files;
@@ -85,8 +86,8 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn of(files: &'a Files) -> Self {
-        let (mut by_name, mut folders) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
-        let mut seen = HashSet::new();
+        let (mut by_name, mut folders) = (HashMap::<_, Vec<_>>::default(), HashMap::<_, Vec<_>>::default());
+        let mut seen = HashSet::default();
         for (index, file) in files.kept.iter().enumerate() {
             by_name.entry(paths::file_name(&file.path)).or_default().push(index);
             let above = file.path.rmatch_indices('/').map(|(at, _)| &file.path[..at]);
@@ -108,8 +109,8 @@ impl<'a> Names<'a> {
         let file = &self.files.kept[from];
         let (text, here) = (file.text(), paths::parent(&file.path));
         // Each is looked up once, or a text that repeats a large folder's name would take quadratic time.
-        let mut seen: HashSet<&str> = HashSet::new();
-        let mut opened: HashSet<&str> = HashSet::new();
+        let mut seen: HashSet<&str> = HashSet::default();
+        let mut opened: HashSet<&str> = HashSet::default();
         for mention in mentions::scan(text, 0) {
             let written = match mention.text.contains(['%', '\\']) {
                 true => Cow::Owned(
@@ -174,7 +175,7 @@ impl<'a> Names<'a> {
     /// An index often lists `` `error-handling` `` for error-handling.md, and `` `templates` `` for the folder.
     fn find_stems(&self, text: &str, found: &mut dyn FnMut(usize, Range<usize>, bool)) {
         let ticks: Vec<usize> = memchr::memchr_iter(b'`', text.as_bytes()).collect();
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for span in ticks.windows(2).map(|pair| pair[0] + 1..pair[1]).filter(|span| (3..80).contains(&span.len())) {
             let word = &text[span.clone()];
             if word.contains(' ') || !seen.insert(word) {

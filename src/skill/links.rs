@@ -1,9 +1,9 @@
 //! Where a link leads.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
@@ -125,11 +125,13 @@ pub struct Anchors(HashSet<String>);
 impl Anchors {
     /// Generous, as renderers differ in how they make a heading an anchor, and a model needs no exact match.
     pub fn of(text: &str) -> Self {
-        let mut anchors = HashSet::new();
+        let mut anchors = HashSet::default();
         let mut previous = "";
         for (_, line) in lines::with_offsets(text) {
             let bare = line.trim_start_matches([' ', '>', '\t']);
-            if bare.starts_with('#') {
+            if bare.starts_with('#') && !bare.contains([']', '{', '<']) {
+                anchors.insert(letters(bare));
+            } else if bare.starts_with('#') {
                 let without_addresses: String = bare
                     .split("](")
                     .enumerate()
@@ -169,5 +171,8 @@ impl Anchors {
 }
 
 fn letters(text: &str) -> String {
+    if text.is_ascii() && !text.contains('&') {
+        return text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+    }
     text.replace("&amp;", "").nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

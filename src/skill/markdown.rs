@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use memchr::memmem;
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
 use super::frontmatter::Frontmatter;
 use crate::base::{limits, lines};
@@ -12,7 +12,6 @@ use crate::base::{limits, lines};
 pub struct Markdown {
     /// Inline links, images and link definitions, in order.
     pub links: Vec<Link>,
-    pub headings: Vec<Heading>,
     /// Code spans and blocks, in order.
     pub code: Vec<Code>,
 }
@@ -25,13 +24,6 @@ pub struct Link {
     /// The whole link.
     pub whole: Range<usize>,
     pub is_image: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Heading {
-    pub level: usize,
-    pub title: String,
-    pub start: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -48,26 +40,14 @@ pub enum CodeKind {
     Fenced(String),
 }
 
-/// A heading and the text up to the next one of its rank.
-pub struct Section<'a> {
-    pub title: &'a str,
-    pub span: Range<usize>,
-}
-
 impl Markdown {
     pub(super) fn parse(text: &str) -> Self {
         let start = Frontmatter::body_start_of(text);
         let mut markdown = Self::default();
         let mut events =
             Parser::new_ext(&text[start..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
-        let mut in_heading = false;
         for (event, span) in events.by_ref() {
             let span = start + span.start..start + span.end;
-            if let (Event::Text(words) | Event::Code(words), Some(heading)) =
-                (&event, markdown.headings.last_mut().filter(|_| in_heading))
-            {
-                heading.title.push_str(words);
-            }
             match event {
                 Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) => {
                     markdown.add_link(text, &dest_url, span, false)
@@ -75,11 +55,6 @@ impl Markdown {
                 Event::Start(Tag::Image { link_type: LinkType::Inline, dest_url, .. }) => {
                     markdown.add_link(text, &dest_url, span, true)
                 }
-                Event::Start(Tag::Heading { level, .. }) => {
-                    markdown.headings.push(Heading { level: level as usize, title: String::new(), start: span.start });
-                    in_heading = true;
-                }
-                Event::End(TagEnd::Heading(_)) => in_heading = false,
                 Event::Code(_) => markdown.code.push(Code { span, kind: CodeKind::Span }),
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => {
                     markdown.code.push(Code { span, kind: CodeKind::Indented })
@@ -135,17 +110,6 @@ impl Markdown {
     pub fn is_in_link(&self, offset: usize) -> bool {
         let next = self.links.get(self.links.partition_point(|link| link.whole.end <= offset));
         next.is_some_and(|link| link.whole.contains(&offset))
-    }
-
-    /// The sections at the highest rank that has more than one; a lone title would be the whole text.
-    pub fn sections(&self, text_end: usize) -> Vec<Section<'_>> {
-        let up_to = |level: usize| self.headings.iter().filter(move |heading| heading.level <= level);
-        let level = (1..=6).find(|level| up_to(*level).count() > 2).unwrap_or(6);
-        let ends = up_to(level).skip(1).map(|heading| heading.start).chain([text_end]);
-        up_to(level)
-            .zip(ends)
-            .map(|(heading, end)| Section { title: &heading.title, span: heading.start..end })
-            .collect()
     }
 }
 

@@ -8,6 +8,7 @@ pub mod graph;
 pub mod links;
 pub mod markdown;
 pub mod mentions;
+pub mod outline;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -124,9 +125,11 @@ impl Skill {
         &self.text()[self.frontmatter.body_start()..]
     }
 
-    /// The paths that the body names.
+    /// The paths of more than one part that the body names.
     pub fn body_mentions(&self) -> impl Iterator<Item = Mention<'_>> {
-        let scan = || mentions::scan(self.text(), self.frontmatter.body_start()).map(|mention| mention.span).collect();
+        let scan = || {
+            mentions::holding(*b"/\\", self.text(), self.frontmatter.body_start()).map(|mention| mention.span).collect()
+        };
         self.body_paths
             .get_or_init(scan)
             .iter()
