@@ -1,0 +1,129 @@
+//! Times the binary as users run it. `docs/performance.md` says how to run each part and what it gave.
+//!
+//! `cargo bench --bench speed -- [lint|scale|tokens|pack|lsp]... [FOLDER]`
+//!
+//! Without a folder of skills, one is generated. Nothing in FOLDER is written.
+
+mod generate;
+mod timing;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use timing::{Job, in_turns};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_skillcheck");
+
+/// A skill's folder, and the size of its SKILL.md.
+struct Skill {
+    folder: PathBuf,
+    bytes: u64,
+}
+
+fn main() -> Result<()> {
+    let (mut parts, folders): (Vec<String>, Vec<String>) = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with("--"))
+        .partition(|argument| ["lint", "scale", "tokens", "pack", "lsp"].contains(&argument.as_str()));
+    if parts.is_empty() {
+        parts = ["lint", "tokens", "pack", "lsp"].map(String::from).into();
+    }
+    let scratch = tempfile::tempdir()?;
+    let folder = match folders.first() {
+        Some(folder) => std::path::absolute(folder)?,
+        None => generate::skills(&scratch.path().join("generated"), 1_000)?,
+    };
+    let skills = by_size(&folder)?;
+    let median = skills.get(skills.len() / 2).context("no skill was found")?;
+    for part in parts {
+        let lines = match part.as_str() {
+            "lint" => [
+                against_agnix(&format!("the median skill ({} bytes)", median.bytes), &median.folder, 41)?,
+                against_agnix(&format!("{} skills", skills.len()), &folder, 7)?,
+            ]
+            .concat(),
+            "scale" => scale(scratch.path())?,
+            "tokens" => tokens(&skills, scratch.path())?,
+            "pack" => pack(&folder, scratch.path())?,
+            _ => Vec::new(),
+        };
+        writeln!(std::io::stdout(), "{}\n", lines.join("\n"))?;
+    }
+    Ok(())
+}
+
+fn by_size(folder: &Path) -> Result<Vec<Skill>> {
+    let output = Job::new(BINARY, folder, &["lint", "--format", "json"]).command().output()?;
+    let report: Value = serde_json::from_slice(&output.stdout).context("no skill was found")?;
+    let sized = |skill: &Value| {
+        let folder = folder.join(skill["path"].as_str()?);
+        Some(Skill { bytes: folder.join("SKILL.md").metadata().ok()?.len(), folder })
+    };
+    let mut skills: Vec<Skill> = report["skills"].as_array().into_iter().flatten().filter_map(sized).collect();
+    skills.sort_by_key(|skill| skill.bytes);
+    Ok(skills)
+}
+
+fn against_agnix(what: &str, folder: &Path, turns: usize) -> Result<Vec<String>> {
+    let ours = Job::new(BINARY, folder, &["lint", "--format", "json"]);
+    let agnix = Job::new("agnix", folder, &["--format", "json", "."]);
+    let Ok(version) = Job::new("agnix", folder, &["--version"]).command().output() else {
+        let [ours] = in_turns([ours], turns)?;
+        return Ok(vec![format!("lint, {what}: {ours}; put agnix on PATH to compare")]);
+    };
+    let [ours, agnix] = in_turns([ours, agnix], turns)?;
+    let peer = String::from_utf8_lossy(&version.stdout);
+    Ok(vec![format!(
+        "lint, {what}: {ours}; {}: {agnix}; {:.1} times as fast",
+        peer.trim(),
+        agnix.seconds / ours.seconds
+    )])
+}
+
+fn scale(scratch: &Path) -> Result<Vec<String>> {
+    let line = |count: usize| {
+        let folder = generate::skills(&scratch.join(count.to_string()), count)?;
+        let [run] = in_turns([Job::new(BINARY, &folder, &["lint", "--format", "json"])], 3)?;
+        let (each, memory) = (run.seconds * 1e6 / count as f64, run.peak_bytes as f64 / 1e3 / count as f64);
+        Ok(format!("lint, {count} generated skills: {run}; {each:.0} µs and {memory:.1} kB for each"))
+    };
+    [1_000, 10_000, 100_000].into_iter().map(line).collect()
+}
+
+/// One skill is counted on one core. Reading it and starting the process are part of the time.
+fn tokens(skills: &[Skill], scratch: &Path) -> Result<Vec<String>> {
+    const BYTES: usize = 7_000_000;
+    let texts = skills
+        .iter()
+        .cycle()
+        .take(BYTES / 100)
+        .filter_map(|skill| std::fs::read_to_string(skill.folder.join("SKILL.md")).ok());
+    let mut length = 0;
+    let real: String = texts
+        .take_while(|text| {
+            length += text.len();
+            length < BYTES
+        })
+        .collect();
+    let mut lines = Vec::new();
+    for (what, text) in [
+        ("the skills' text", real),
+        ("one endless word", "a".repeat(BYTES)),
+        ("a tenth of that word", "a".repeat(BYTES / 10)),
+    ] {
+        let folder = generate::with_reference(&scratch.join("tokens"), &text)?;
+        let job = |tokenizer| Job::new(BINARY, &folder, &["tokens", "--format", "json", "--tokenizer", tokenizer]);
+        let [new, old] =
+            in_turns([job("claude-4.7"), job("claude-3")], 7)?.map(|run| text.len() as f64 / 1e6 / run.seconds);
+        lines.push(format!("tokens, {what}: claude-4.7 {new:.0} MB/s, claude-3 {old:.0} MB/s"));
+    }
+    Ok(lines)
+}
+
+fn pack(folder: &Path, scratch: &Path) -> Result<Vec<String>> {
+    let out = scratch.join("dist");
+    let [run] = in_turns([Job::new(BINARY, folder, &["pack", "--adapt", "--out", &out.to_string_lossy()])], 3)?;
+    Ok(vec![format!("pack --adapt, {} archives: {run}", out.read_dir()?.count().saturating_sub(1))])
+}
