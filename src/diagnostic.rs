@@ -30,6 +30,7 @@ pub struct Diagnostic {
 #[derive(Clone)]
 pub struct Place {
     /// In bytes of the file's decoded text.
+    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
     pub span: Range<usize>,
     pub start: Position,
     /// Just past the span, or past its first line.

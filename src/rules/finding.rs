@@ -38,6 +38,7 @@ pub struct Fault {
 #[derive(Clone, Debug)]
 pub struct Fix {
     /// What it does, as an editor's menu shows it.
+    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
     pub title: String,
     /// Whether it keeps the meaning for certain.
     pub is_safe: bool,

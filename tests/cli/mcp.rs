@@ -236,3 +236,20 @@ fn the_configs_baseline_hides_what_it_holds() {
     let reply = Agent::start(&project, &[]).text("lint_skill", json!({ "name": "notes" }));
     assert!(reply.starts_with("Checked 1 skill: no"), "{reply}");
 }
+
+#[test]
+fn counts_and_explanations_are_those_of_the_commands() {
+    let project = project();
+    let mut agent = Agent::start(&project, &[]);
+    let skill = project.run(&["tokens", "--format", "json"]).json()["skills"][0].take();
+    let (metadata, body, style) = (&skill["metadata"], &skill["body"], &skill["resources"][0]["tokens"]);
+    assert_eq!(
+        agent.text("count_tokens", json!({ "name": "notes" })),
+        format!(
+            "notes (claude-4.7 tokens): metadata {metadata}, body {body} (budget 5000), resources {style}\n  \
+             references/style.md {style}\n"
+        )
+    );
+    let page = include_str!("../../rules/broken-link.md");
+    assert_eq!(agent.text("explain_rule", json!({ "rule": "broken-link" })), page);
+}
