@@ -87,13 +87,7 @@ impl Project {
 
     /// What `lint` finds, each as `severity rule path:line`.
     pub fn findings(&self, args: &[&str]) -> Vec<String> {
-        let report = self.run(&[&["lint", "--format", "json"], args].concat()).json();
-        let brief = |found: &Value| {
-            let line = found["line"].as_u64().map(|line| format!(":{line}")).unwrap_or_default();
-            let [severity, rule, path] = ["severity", "rule", "path"].map(|field| found[field].as_str().unwrap());
-            format!("{severity} {rule} {path}{line}")
-        };
-        report["diagnostics"].as_array().unwrap().iter().map(brief).collect()
+        self.run(&[&["lint", "--format", "json"], args].concat()).findings()
     }
 }
 
@@ -105,6 +99,17 @@ impl From<Output> for Run {
 }
 
 impl Run {
+    /// The diagnostics of a JSON report, each as `severity rule path:line`.
+    pub fn findings(&self) -> Vec<String> {
+        let report = self.json();
+        let brief = |found: &Value| {
+            let line = found["line"].as_u64().map(|line| format!(":{line}")).unwrap_or_default();
+            let [severity, rule, path] = ["severity", "rule", "path"].map(|field| found[field].as_str().unwrap());
+            format!("{severity} {rule} {path}{line}")
+        };
+        report["diagnostics"].as_array().unwrap().iter().map(brief).collect()
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
     }

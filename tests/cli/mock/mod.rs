@@ -1,5 +1,4 @@
 //! A stateful stand-in for the Skills API on a loopback port, with faults on request.
-#![allow(dead_code, reason = "each test binary uses a part")]
 
 mod api;
 mod http;
