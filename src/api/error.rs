@@ -18,12 +18,22 @@ pub struct Error {
     pub(super) retry: Retry,
     /// The server may have acted on the request all the same.
     pub(super) is_ambiguous: bool,
+    /// The request was about no skill in particular.
+    pub(super) is_general: bool,
 }
 
 impl Error {
     /// A failure that no request would mend.
     pub fn new(message: String, help: &str) -> Self {
-        Self { status: None, request_id: None, message, help: help.into(), retry: Retry::Never, is_ambiguous: false }
+        Self {
+            status: None,
+            request_id: None,
+            message,
+            help: help.into(),
+            retry: Retry::Never,
+            is_ambiguous: false,
+            is_general: false,
+        }
     }
 
     pub(super) fn of_reply(endpoint: &Endpoint, status: u16, headers: &HeaderMap, body: &[u8]) -> Self {
@@ -47,7 +57,7 @@ impl Error {
             _ => next_step(endpoint, status, &said, json["error"]["details"]["error_code"].as_str()),
         };
         let is_ambiguous = matches!(status, 408 | 409 | 500..) || (retry != Retry::Never && status != 429);
-        Self { status: Some(status), request_id, message, help, retry, is_ambiguous }
+        Self { status: Some(status), request_id, message, help, retry, is_ambiguous, is_general: false }
     }
 
     /// No whole reply came.
@@ -78,7 +88,8 @@ impl Error {
 
     /// Whether the fault lies with the key, the account or the service, so that no change to a skill would help.
     pub fn is_outage(&self) -> bool {
-        self.retry != Retry::Never || self.is_ambiguous || matches!(self.status, Some(300..=399 | 401..=403))
+        let is_denied = matches!(self.status, Some(300..=399 | 401..=403));
+        self.retry != Retry::Never || self.is_ambiguous || self.is_general || is_denied
     }
 }
 

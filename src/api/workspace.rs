@@ -150,7 +150,7 @@ impl<'a> Workspace<'a> {
 
     fn id_of(&mut self, name: &str) -> Result<Option<String>, Error> {
         if !self.is_listed {
-            self.list()?;
+            self.list().map_err(|error| Error { is_general: true, ..error })?;
         }
         let ids: Vec<&String> = self.names.iter().filter(|(_, other)| *other == name).map(|(id, _)| id).collect();
         if ids.len() > 1 {

@@ -110,11 +110,6 @@ impl Config {
         settings
     }
 
-    /// Whether a shared file may be mapped to this path of a bundle.
-    pub fn maps_to(&self, path: &str) -> bool {
-        self.shared_files.iter().any(|shared| path == shared.to || paths::is_under(path, &shared.to))
-    }
-
     pub fn baseline(&self) -> Option<PathBuf> {
         self.options.baseline.as_ref().map(|path| local_path(&self.folder, path))
     }

@@ -103,7 +103,7 @@ fn missing_target(skill: &Skill, file: &File, link: &Link, path: &str, lookalike
     }
     let moved = lookalikes.with_name(paths::file_name(path));
 
-    if skill.root.config.maps_to(path)
+    if skill.is_to_come(path)
         || (moved.is_none() && (is_example(file, link, written) || is_of_the_project(skill, written)))
     {
         return None;

@@ -57,7 +57,7 @@ fn absent_path(skill: &Skill, mention: &Mention) -> Option<String> {
     if skill.files.get(&path).is_some()
         || !skill.files.under(&path).is_empty()
         || is_left_out()
-        || skill.root.config.maps_to(&path)
+        || skill.is_to_come(&path)
     {
         return None;
     }

@@ -165,6 +165,11 @@ impl Skill {
         if self.is_bundle { &[] } else { &self.root.config.shared_files }
     }
 
+    /// Whether packing may yet put a shared file at `path`.
+    pub fn is_to_come(&self, path: &str) -> bool {
+        self.files_to_come().iter().any(|shared| path == shared.to || paths::is_under(path, &shared.to))
+    }
+
     /// The files that are this skill's to answer for: not those of a skill inside it.
     pub fn own_files(&self) -> impl Iterator<Item = (usize, &File)> {
         self.files.kept.iter().enumerate().filter(|(_, file)| !file.in_inner_skill)

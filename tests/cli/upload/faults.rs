@@ -4,6 +4,7 @@ use std::process::Stdio;
 
 use super::{actions, add_remote, start, upload};
 use crate::mock::{Fault, KEY, Mock, Reply};
+use crate::support::Run;
 
 /// A refusal that asks for no wait worth the name.
 fn busy(status: u16) -> Fault {
@@ -14,11 +15,12 @@ fn busy(status: u16) -> Fault {
 fn a_lost_reply_makes_no_second_skill_or_version() {
     for fault in [Fault::Drop, Fault::Stall, busy(500), Fault::Reply(Reply::new(200, "<html>"))] {
         let (project, mock) = start();
+        let args: &[&str] = if matches!(fault, Fault::Stall) { &["--timeout", "1"] } else { &[] };
         mock.fail_after_acting("POST /skills", fault.clone());
-        assert_eq!(actions(&project, &mock, &["--timeout", "1"], 0), ["report created skill_01 skver_01v1"]);
+        assert_eq!(actions(&project, &mock, args, 0), ["report created skill_01 skver_01v1"]);
         project.skill("report", "", "Second.\n");
         mock.fail_after_acting("POST /versions", fault);
-        assert_eq!(actions(&project, &mock, &["--timeout", "1"], 0), ["report updated skill_01 skver_01v2"]);
+        assert_eq!(actions(&project, &mock, args, 0), ["report updated skill_01 skver_01v2"]);
         assert_eq!(mock.state().api.versions(), [2]);
     }
 }
@@ -77,9 +79,17 @@ fn a_bad_key_fails_the_run_without_being_tried_for_every_skill() {
     let (project, mock) = start();
     project.skill("one", "", "A.\n").skill("two", "", "A.\n").skill("three", "", "A.\n");
     let output = project.command(&["upload"]).envs(mock.env()).env("ANTHROPIC_API_KEY", "wrong").output().unwrap();
-    let run = crate::support::Run::from(output);
+    let run = Run::from(output);
     assert_eq!((run.code, mock.count("GET"), run.stdout.matches("not tried").count()), (2, 2, 2));
     assert!(run.stderr.contains("401") && run.stderr.contains("ANTHROPIC_API_KEY"), "{}", run.stderr);
+}
+
+#[test]
+fn a_workspace_that_cannot_be_listed_fails_the_run() {
+    let (project, mock) = start();
+    let refusal = Reply::error(400, "invalid_request_error", "anthropic-workspace-id is required");
+    mock.fail("GET /skills", Fault::Reply(refusal));
+    assert!(upload(&project, &mock, &[], 2).stderr.contains("set ANTHROPIC_WORKSPACE_ID"));
 }
 
 #[test]
