@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let found = counted(roots.len(), "skill");
     ensure!(args.skill_id.is_none() || roots.len() == 1, "--skill-id is for one skill, but the paths hold {found}");
     let packer = Packer::new(&roots, Options { target: TARGET, adapt: args.bundling.adapt, output: None })?;
-    let progress = ProgressBar::new(0)
+    let progress = ProgressBar::new(1)
         .with_style(ProgressStyle::with_template("{prefix}: {msg} {bar:30} {percent}%")?)
         .with_finish(ProgressFinish::AndClear);
     let client =
