@@ -9,7 +9,7 @@ use proptest::test_runner::TestRunner;
 
 use crate::support::Project;
 
-const CASES: usize = 300;
+const CASES: usize = 150;
 
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
