@@ -16,7 +16,7 @@ use anyhow::{Context, Result, bail};
 
 pub use ignores::{IgnoreFile, Ignores};
 use place::Places;
-pub use place::{Place, Set};
+pub use place::{HOST_FOLDERS, Place, Set};
 use walk::{Hit, Walk};
 
 use crate::base::paths;

@@ -10,7 +10,7 @@ use crate::base::paths;
 use crate::base::target::{Target, Targets};
 
 /// The folders that hold a host's `skills` folder. Many hosts read `.agents`, so the spec stands for them.
-const HOST_FOLDERS: [(&str, Target); 7] = [
+pub const HOST_FOLDERS: [(&str, Target); 7] = [
     (".claude", Target::ClaudeCode),
     (".codex", Target::Codex),
     (".gemini", Target::Gemini),
