@@ -52,9 +52,9 @@ if [[ -n ${INPUT_API_KEY-} ]]; then
 fi
 
 paths=()
-while IFS=$' \t\r' read -r path; do
+while read -r path; do
   [[ -z $path ]] || paths+=("$path")
-done <<<"${INPUT_PATHS-}"
+done < <(tr '\r' '\n' <<<"${INPUT_PATHS-}")
 # An empty list of changed skills must not come to mean all of them.
 [[ ${#paths[@]} -gt 0 ]] || fail "The input 'paths' is empty."
 

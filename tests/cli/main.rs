@@ -1,5 +1,6 @@
 //! Tests of the command as users run it. One crate, so that the binary is linked once.
 
+mod action;
 mod baseline;
 mod ci_formats;
 mod config;
