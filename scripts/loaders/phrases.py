@@ -68,6 +68,14 @@ TYPED_AS_MEANT = {
     ],
     "unindented-continuation": ["{a}\n{b}", "\n{a}", "{a}\n\n{b}", "{a}\n- {b}"],
     "tab-continuation": ["{a}\n\t{b}", "\n\t{a}", "{a}\n  \t{b}", "{a}\n\t\n  {b}"],
+    "odd-blank": [
+        "{a}\u00a0", "\u00a0{a}", "\u3000{a}", "{a}\u3000{b}", "{a}   ", "{a}\n\u00a0\u00a0{b}",
+        "{a}\n   \n  {b}", "{a}\u00a0#1", "{a}\u2029", "{a}\u00ad{b}", "{a}\n\u3000{b}",
+    ],
+    "several-in-value": [
+        "`x`: {a} #1", "[a] {a} --- {b}", "{a}: it's \"{b}\"", "{a}: C:\\new", "@a {a}\n  {b}",
+        "{a}: {b}\n  and: more", "*{a}: {b}\nmore", "{a}: {b} ", "{a}:\n  {b}", "{a}: a\t{b}",
+    ],
     "block-list": ["\n  - {a}\n  - {b}", "\n- {a}"],
 }  # fmt: skip
 
@@ -101,11 +109,22 @@ TYPED_WITH_SYNTAX = {
         (">\n  {a}\n{b}", "{a} {b}"), ("|\n  {a}\n  ---\n  {b}", "{a} --- {b}"),
         (">- {a}\n  {b}", "{a} {b}"), ("|\n  \t{a}", "{a}"),
     ],
+    "block-scalar-header": [
+        (">+ \n  {a}", "{a}"), ("|-\t\n  {a}", "{a}"), ("|#x\n  {a}", "{a}"), ("|4\n  {a}", "{a}"),
+        ("|-2\n   {a}", "{a}"), ("\n  >\n  {a}", "{a}"), (">\n\n  {a}", "{a}"), ("||\n  {a}", "{a}"),
+        (">\n     \n  {a}", "{a}"), ("|\n  {a}\n\t\n  {b}", "{a} {b}"), ("|\n  {a}\n# note", "{a}"),
+        (">\n  # {a}\n  {b}", "# {a} {b}"), ('>\n  "{a}"', '"{a}"'), ("|\n  {a}\n  ...", "{a} ..."),
+    ],
+    "comment": [
+        ("{a}. # Draft", "{a}."), ("# Draft\n  {a}", "{a}"), ("{a}\n  # note\n  {b}", "{a} {b}"),
+        ("{a}\n# note\n  {b}", "{a} {b}"), ("{a}: {b}. # Draft", "{a}: {b}."), ("# TODO", ""),
+    ],
     "empty": [
-        ("", ""), ('""', ""), ("''", ""), ('" "', ""), ("|", ""), (">-", ""), ("null", ""),
-        ("~", ""),
+        ("", ""), ('""', ""), ("''", ""), ('" "', ""), ("|", ""), (">-", ""), ("null", "null"),
+        ("~", "~"),
     ],
     "anchor-or-tag": [("&text\n  {a}", "{a}"), ("!!str {a}", "{a}"), ('&d "{a}"', "{a}")],
+    "tagged": [("!!str 12", "12"), ('!text "{a}"', "{a}"), ("&d >\n  {a}", "{a}"), ("*text", "*text")],
 }  # fmt: skip
 
 # Lines added beside the name and the description.
@@ -154,6 +173,18 @@ EXTRA_LINES = {
         "license: &l MIT\ncompatibility: *l", "license: !!str MIT", "license: !spdx MIT",
         "license: *missing", "metadata:\n  <<: {a: b}", "license: !!int MIT",
     ],
+    "nested": [
+        "metadata:\n  a:\n    - x: 1\n      y: 2", "metadata:\n  url: http://a.b/c: d",
+        "metadata:\n  note: |\n    a: b: c", "metadata:\n  a: @b", "metadata:\n  a:b",
+        "metadata:\n  short-description: a: b", "metadata:\n  short-description: 5",
+        "metadata:\n  short-description: a\n  short-description: b", "metadata:\n  a: {{x}}",
+        "metadata: &m\n  a: b", "metadata:\n  base: &b\n    x: 1\n  more:\n    <<: *b",
+        "metadata:\n  # none", 'metadata: ""', "metadata: ~", "metadata: 1", "metadata:\nauthor: kim",
+        "metadata:\n  a: [b,\n    c]", "metadata:\n  a: [b, c,]", "metadata: {a: b, a: c}",
+        "metadata:\n  ? a\n  : b", "metadata:\n  at: 2025-01-31T25:00:00Z", "metadata:\n  a: =",
+        "metadata:\n  a:\n  - b\n  c: d", "metadata:\n  - a: b\n  c: d", "metadata: {a:b}",
+        'hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: echo "a: b"',
+    ],
     "stray-line": ["TODO", "- item", "// note", "<!-- note -->", "license = MIT", "...", "\t"],
     "tab": ["license:\tMIT", "license: MIT\t# note", "\tlicense: MIT", "\t# note"],
 }  # fmt: skip
@@ -178,5 +209,10 @@ DELIMITERS = {
     ],
     "unclosed": [("---\n", ""), ("---\n", "--\n")],
 }  # fmt: skip
+
+# What a careless edit leaves at a random place in the block.
+STRAYS = [
+    *" \t\n:#-\"'[]{},&*!|>%@`?\\\u00a0\ufeff\r", ": ", " #", "- ", "\n  ", "\n\t", "\n\n", "---",
+]  # fmt: skip
 
 BODIES = ["Do it.\n", "\n# Steps\n\nDo it.\n", "\nDo it.\n\n---\n\nCheck it.\n"]

@@ -1,7 +1,7 @@
-"""Runs Codex, Gemini CLI and skills-ref on generated skills and prints a JSON line for each.
+"""Runs real loaders and parsers on generated skills and prints a JSON line for each skill.
 
 The loaders run without a network and with an empty environment, which needs Linux and the
-right to `unshare -n`. docs/host-model.md says how to install them.
+right to `unshare -n`. docs/hosts.md says how to install them.
 """
 
 import argparse
@@ -42,40 +42,7 @@ in_app_updates = false
 skill_mcp_dependency_install = false
 """
 
-GEMINI_DRIVER = """\
-import { readdirSync } from "node:fs";
-const [loader, root] = process.argv.slice(1);
-const { loadSkillsFromDir } = await import(loader);
-console.log = console.debug = () => {};
-const results = {};
-for (const number of readdirSync(root)) {
-  for (const { name, description, body } of await loadSkillsFromDir(`${root}/${number}`)) {
-    results[number] = { name, description, has_body: body !== "" };
-  }
-}
-process.stdout.write(JSON.stringify(results));
-"""
-
-# `agentskills validate` calls the same function; an uncaught exception fails it too.
-SKILLS_REF_DRIVER = """\
-import json, pathlib, sys
-from skills_ref import read_properties, validate
-results = {}
-for folder in pathlib.Path(sys.argv[1]).glob("*/*"):
-    try:
-        errors = validate(folder)
-    except Exception as error:
-        errors = [repr(error)]
-    try:
-        description = read_properties(folder).description
-    except Exception:
-        description = None
-    result = {"valid": not errors, "description": description}
-    if len(errors) == 1 and errors[0].startswith("Unexpected fields"):
-        result["only_extra_keys"] = True
-    results[folder.parent.name] = result
-json.dump(results, sys.stdout)
-"""
+HERE = Path(__file__).resolve().parent
 
 
 def isolated(home: Path, *command: str | Path) -> list[str]:
@@ -83,21 +50,12 @@ def isolated(home: Path, *command: str | Path) -> list[str]:
     return ["unshare", "-n", "env", "-i", *environment, *map(str, command)]
 
 
-def run_driver(command: list[str]) -> Results:
+def run_driver(command: list[str]) -> dict[str, Results]:
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-    return {int(number): result for number, result in json.loads(output).items()}
-
-
-def ask_gemini(install: Path, home: Path, skills: Path) -> Results:
-    loader = install / "node_modules/@google/gemini-cli-core/dist/src/skills/skillLoader.js"
-    return run_driver(
-        isolated(home, "node", "--input-type=module", "-e", GEMINI_DRIVER, loader, skills)
-    )
-
-
-def ask_skills_ref(install: Path, home: Path, skills: Path) -> Results:
-    python = install / "venv/bin/python"
-    return run_driver(isolated(home, python, "-X", "utf8", "-c", SKILLS_REF_DRIVER, skills))
+    return {
+        reader: {int(number): result for number, result in results.items()}
+        for reader, results in json.loads(output).items()
+    }
 
 
 def ask_codex(install: Path, home: Path, project: Path) -> Results:
@@ -138,10 +96,11 @@ def record(install: Path, samples: list[Sample]) -> list[dict[str, Any]]:
             folder = skills / str(number) / sample.folder
             folder.mkdir(parents=True)
             (folder / "SKILL.md").write_bytes(sample.content)
+        python = install / "venv/bin/python"
         loaders = {
             "codex": ask_codex(install, home, project),
-            "gemini": ask_gemini(install, home, skills),
-            "skills-ref": ask_skills_ref(install, home, skills),
+            **run_driver(isolated(home, "node", HERE / "ask_node.mjs", install, skills)),
+            **run_driver(isolated(home, python, "-X", "utf8", HERE / "ask_python.py", skills)),
         }
     return [
         describe(sample) | {loader: results.get(number) for loader, results in loaders.items()}
@@ -155,7 +114,8 @@ def describe(sample: Sample) -> dict[str, Any]:
         row["text"] = sample.content.decode()
     except UnicodeDecodeError:
         row["hex"] = sample.content.hex()
-    row["meant"] = {"name": sample.meant_name, "description": sample.meant_description}
+    if sample.meant_description is not None:
+        row["meant"] = {"name": sample.meant_name, "description": sample.meant_description}
     return row
 
 

@@ -1,4 +1,4 @@
-"""Generates SKILL.md files with the slips that people make in frontmatter, singly and in pairs."""
+"""Generates SKILL.md files with the slips that people make in frontmatter, up to four in a file."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -24,6 +24,8 @@ class Draft:
     closing: str = "---\n"
     newline: str = "\n"
     encoding: str = "utf-8"
+    strays: int = 0
+    is_wording_known: bool = True
 
     def fill(self, template: str) -> str:
         return template.format(a=self.halves[0], b=self.halves[1])
@@ -41,6 +43,9 @@ class Draft:
             entries.insert(rng.choice([0, 1, 2, 2, 2, 2]), extra)
         lines = [line for entry in entries for line in entry.split("\n")]
         block = "".join(f"{self.indent}{line}\n" for line in lines)
+        for _ in range(self.strays):
+            at = rng.randrange(len(block) + 1)
+            block = block[:at] + rng.choice(phrases.STRAYS) + block[at + rng.choice([0, 0, 1]) :]
         text = self.opening + block + self.closing + self.body
         return text.replace("\n", self.newline).encode(self.encoding, errors="replace")
 
@@ -51,7 +56,8 @@ class Sample:
     folder: str
     content: bytes
     meant_name: str
-    meant_description: str
+    # None after a stray edit or a lossy encoding, which may have changed the wording.
+    meant_description: str | None
 
 
 # A slip changes one part of a draft and returns its label.
@@ -137,10 +143,17 @@ def slip_in_name_key(draft: Draft, rng: random.Random) -> str:
             ("no-space", "name:{}"),
             ("tab", "name:\t{}"),
             ("key-spelling", "Name: {}"),
+            ("key-spelling", "'name': {}"),
+            ("name-below", "name:\n  {}"),
+            ("anchor-or-tag", "name: &n {}"),
+            ("anchor-or-tag", "name: !!str {}"),
+            ("unclosed-quote", 'name: "{}'),
             ("duplicate-key", "name: {0}\nname: {0}"),
         ]
     )
     draft.name_lines = template.format(draft.folder)
+    if label in ("no-name", "empty-name"):
+        draft.meant_name = ""
     return label
 
 
@@ -181,7 +194,14 @@ def slip_in_encoding(draft: Draft, rng: random.Random) -> str:
     )
     if label == "latin-1":
         draft.body += "Voilà.\n"
+        draft.is_wording_known = False
     return label
+
+
+def slip_of_the_hand(draft: Draft, rng: random.Random) -> str:
+    draft.strays = rng.choice([1, 1, 2])
+    draft.is_wording_known = False
+    return "stray-edit"
 
 
 # The slips of one part exclude each other. Parts are in the order of application.
@@ -194,6 +214,8 @@ PARTS: list[tuple[int, Sequence[Slip]]] = [
     ),
     (11, [slip_in_name, slip_in_name, slip_in_name_key]),
     (26, [slip_in_other_key]),
+    (10, [slip_in_other_key]),
+    (10, [slip_of_the_hand]),
     (12, [slip_in_delimiters] * 3 + [slip_in_block]),
     (6, [slip_in_encoding]),
 ]
@@ -219,7 +241,7 @@ def generate(seed: int, count: int) -> Iterator[Sample]:
     rng = random.Random(seed)
     for _ in range(count):
         draft = clean_draft(rng)
-        wanted = rng.choices([0, 1, 2], weights=[7, 58, 35])[0]
+        wanted = rng.choices([0, 1, 2, 3, 4], weights=[3, 50, 33, 10, 4])[0]
         parts: set[int] = set()
         while len(parts) < wanted:
             parts.update(rng.choices(range(len(PARTS)), weights=[part[0] for part in PARTS]))
@@ -229,5 +251,5 @@ def generate(seed: int, count: int) -> Iterator[Sample]:
             folder=draft.folder,
             content=draft.content(rng),
             meant_name=draft.meant_name,
-            meant_description=draft.meant_description,
+            meant_description=draft.meant_description if draft.is_wording_known else None,
         )

@@ -31,11 +31,14 @@ pub fn check_for(skill: &Skill, targets: Targets) -> Vec<Diagnostic> {
 
 /// What the chosen rules find, before targets, settings and comments have their say.
 pub fn findings(context: &Context, runs: impl Fn(&Rule) -> bool) -> Vec<(&'static Rule, Finding)> {
-    let findings = rules::all().filter(|rule| runs(rule)).flat_map(|rule| {
+    let findings = rules::all().filter(|rule| runs(rule) || rules::is_about_loading(rule)).flat_map(|rule| {
         let found = if let Check::Skill(check) = rule.check { check(context) } else { Vec::new() };
         found.into_iter().map(move |finding| (rule, finding))
     });
-    findings.collect()
+    let mut findings = findings.collect();
+    rules::reconcile(context, &mut findings);
+    findings.retain(|(rule, _)| runs(rule));
+    findings
 }
 
 /// A set rule's finding, as a diagnostic of this skill.

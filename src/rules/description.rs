@@ -1,11 +1,12 @@
 //! The `description` field, by which alone a model picks the skill.
 
 use super::occasion::{self, Occasion};
-use super::{Check, Context, Finding, Rule, keys, rule, yaml};
+use super::{Check, Context, Finding, Rule, keys, rule};
 use crate::base::target::{Severity, Target, Targets};
 use crate::base::words::{self, number, quote};
 use crate::hosts::listing::{self, Entry};
 use crate::hosts::{Fates, fates, limits};
+use crate::skill::frontmatter::cut_by_comment;
 use crate::skill::frontmatter::yaml::Type;
 
 pub const MISSING_DESCRIPTION: Rule = rule!("missing-description", Check::Skill(missing_description));
@@ -32,7 +33,7 @@ fn missing_description(context: &Context) -> Vec<Finding> {
         Some(entry)
             if entry.value.text().is_some()
                 && frontmatter.text(KEY).is_none()
-                && yaml::cut_by_comment(skill.text(), entry).is_none() =>
+                && cut_by_comment(skill.text(), entry).is_none() =>
         {
             let fates =
                 if entry.value.kind() == Type::Null { fates::NULL_DESCRIPTION } else { fates::EMPTY_DESCRIPTION };
@@ -166,7 +167,7 @@ fn may_be_picked(context: &Context) -> bool {
 
 fn missing_when_to_use(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
-    let is_cut = || frontmatter.entry(KEY).is_some_and(|entry| yaml::cut_by_comment(skill.text(), entry).is_some());
+    let is_cut = || frontmatter.entry(KEY).is_some_and(|entry| cut_by_comment(skill.text(), entry).is_some());
     let is_lacking = frontmatter.text(KEY).is_some_and(|description| occasion::judge(description) == Occasion::Lacking);
     // Under `spec`, a host's key used on purpose is silent.
     let has_own_key = frontmatter.text("when_to_use").is_some();

@@ -1,11 +1,14 @@
 //! The types and limits of the frontmatter's values.
 
+use std::cell::LazyCell;
+
 use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
 use crate::base::target::{Severity, Target, Targets};
 use crate::base::words::{self, number, quote};
 use crate::hosts::keys::{self, Shape};
-use crate::hosts::{Fates, fates, limits, reading};
+use crate::hosts::reading::{self, FieldJudge};
+use crate::hosts::{Fates, fates, limits};
 use crate::skill::frontmatter::yaml::{self, Entry, Node, Style, Type};
 
 pub const WRONG_TYPE: Rule = rule!("wrong-type", Check::Skill(wrong_type));
@@ -23,13 +26,18 @@ pub fn quoting(text: &str, node: &Node) -> Option<Edit> {
 }
 
 fn wrong_type(context: &Context) -> Vec<Finding> {
+    let judge = LazyCell::new(|| FieldJudge::new(context.skill));
     let findings = context.skill.frontmatter.entries.iter().filter_map(|entry| {
         let (key, kind) = (keys::find(entry.name())?, entry.value.kind());
+        let old_type = reading::old_type(&entry.value).filter(|_| matches!(key.name, "name" | "description"));
+        let kind = old_type.unwrap_or(kind);
         let is_collection = matches!(kind, Type::List | Type::Map);
         let cause = format!("{} is {}, not text", quote(key.name), kind.noun());
-        let scanned = |fates: Fates| fates.with(Target::Gemini, reading::gemini_after_failure(context.skill));
+        let scanned = |fates: Fates| fates.with(Target::Gemini, judge.gemini_after_failure);
         let finding = match (key.name, kind) {
             (_, Type::Text | Type::Null | Type::Unreadable) => return None,
+            // Which hosts mind is for their loaders to say.
+            _ if old_type.is_some() => Finding::slip(Fates::FINE, format!("{cause}, to older YAML parsers")),
             ("name", _) if is_collection => Finding::slip(scanned(fates::NAME_IS_COLLECTION), cause),
             ("name", _) => Finding::slip(scanned(fates::NAME_NOT_TEXT), cause),
             ("description", _) if is_collection => Finding::slip(scanned(fates::DESCRIPTION_LIST), cause),
@@ -80,6 +88,10 @@ fn invalid_compatibility(context: &Context) -> Vec<Finding> {
 
 fn invalid_metadata(context: &Context) -> Vec<Finding> {
     let Some(metadata) = context.skill.frontmatter.get("metadata") else { return Vec::new() };
+    if metadata.kind() == Type::Null && !metadata.span.is_empty() {
+        let finding = Finding::slip(Fates::only(Target::Codex, fates::REFUSED), "`metadata` is null, not a map");
+        return vec![finding.at(context.value_span("metadata"), "").help("remove the key")];
+    }
     if !matches!(metadata.kind(), Type::Map | Type::Null | Type::Unreadable) {
         let finding =
             Finding::slip(fates::METADATA_NOT_MAP, format!("`metadata` is {}, not a map", metadata.kind().noun()));

@@ -1,5 +1,6 @@
 //! YAML that does not say what its author meant.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use super::{Check, Context, Finding, Fix, Rule, rule};
@@ -7,9 +8,10 @@ use crate::base::edit::Edit;
 use crate::base::lines;
 use crate::base::target::{Severity, Target};
 use crate::base::words::quote;
-use crate::hosts::{Fates, fates, keys, reading};
+use crate::hosts::reading::FieldJudge;
+use crate::hosts::{Fates, fates, keys};
 use crate::skill::frontmatter::yaml::{self, Entry, Node, Style, Type};
-use crate::skill::frontmatter::{self, Frontmatter, Slip, SlipKind};
+use crate::skill::frontmatter::{Frontmatter, Slip, SlipKind, cut_by_comment};
 
 pub const INVALID_YAML: Rule = rule!("invalid-yaml", Check::Skill(invalid_yaml));
 pub const COMMENT_CUTS_VALUE: Rule = rule!("comment-cuts-value", Check::Skill(comment_cuts_value));
@@ -20,6 +22,7 @@ pub const DUPLICATE_KEY: Rule = rule!("duplicate-key", Check::Skill(duplicate_ke
 const QUOTE_IT: &str = "put the whole value in quotes";
 
 fn invalid_yaml(context: &Context) -> Vec<Finding> {
+    let judge = LazyCell::new(|| FieldJudge::new(context.skill));
     let finding = |slip: &Slip| {
         let key = quote(&slip.key);
         let (cause, label, help) = match &slip.kind {
@@ -52,41 +55,43 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
             SlipKind::NoSpaceAfterColon => {
                 (format!("{key} has no space after its colon"), "", "add a space after the colon")
             }
+            SlipKind::WideColon => {
+                (format!("{key} is followed by a full-width colon"), "not a colon to YAML", "write `:` and a space")
+            }
+            SlipKind::Misaligned => {
+                (format!("{key} is indented unlike the keys beside it"), "", "start keys of one level in one column")
+            }
+            SlipKind::NoSpaceBeforeComment => {
+                (format!("{key} has a comment right after its closing quote"), "", "add a space before the `#`")
+            }
+            SlipKind::Control(character) => {
+                (format!("{key} holds the control character `U+{:04X}`", u32::from(*character)), "", "remove it")
+            }
+            SlipKind::NotAField => (
+                "a line in the frontmatter is not a field".to_owned(),
+                "YAML expects `key: value` here",
+                "give it a key, indent it if it goes on from the line above, or make it a comment with `#`",
+            ),
+            SlipKind::Other(message) if !slip.key.is_empty() => (format!("{key} is not valid YAML"), "", message.as_str()),
             SlipKind::Other(message) => (
                 format!("the frontmatter is not valid YAML: {message}"),
                 "",
                 "write each field as `key: value`, indent with spaces, and quote values that hold punctuation",
             ),
         };
-        let title = if help == QUOTE_IT || slip.kind == SlipKind::BadEscape {
-            "Quote the value"
-        } else {
-            "Correct the spacing"
+        let title = match slip.kind {
+            _ if help == QUOTE_IT => "Quote the value",
+            SlipKind::BadEscape => "Use single quotes",
+            SlipKind::WideColon => "Write a plain colon",
+            SlipKind::Control(_) => "Remove the character",
+            _ => "Correct the spacing",
         };
-        Finding::slip(reading::of_slip(context.skill, slip), cause)
+        Finding::slip(judge.of_slip(slip), cause)
             .at(slip.span.clone(), label)
             .help(help)
-            .fix(slip.repair.clone().map(|edit| Fix::safe(title, [edit])))
+            .fix(slip.repair.clone().map(|edit| Fix { is_safe: slip.is_certain, ..Fix::safe(title, [edit]) }))
     };
     context.skill.frontmatter.slips.iter().map(finding).collect()
-}
-
-/// The value with the text that a ` #` cut off it, where that text does not read like a comment.
-pub fn cut_by_comment(text: &str, Entry { key, value }: &Entry) -> Option<(std::ops::Range<usize>, usize)> {
-    if value.style != Style::Plain || !frontmatter::is_prose_key(key.text()?) {
-        return None;
-    }
-    let kept = value.text()?;
-    let end = if kept.is_empty() { key.span.end + 1 } else { value.span.end };
-    let rest = text.get(end..lines::around(text, end).end)?.trim_end();
-    let lost = rest.trim_start().strip_prefix('#').filter(|lost| !lost.is_empty() && !lost.contains("skillcheck:"))?;
-    let goes_on_mid_sentence = rest.starts_with(" # ")
-        && !kept.is_empty()
-        && !kept.ends_with(['.', '!', '?', '。'])
-        && !lost.trim_start().starts_with(char::is_uppercase);
-    let hash = end + rest.len() - lost.len() - 1;
-    let start = if kept.is_empty() { hash } else { value.span.start };
-    (!lost.starts_with(' ') || goes_on_mid_sentence).then_some((start..end + rest.len(), hash))
 }
 
 fn comment_cuts_value(context: &Context) -> Vec<Finding> {
@@ -134,7 +139,8 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
     let text = context.skill.text();
     let is_judged = |entry: &&Entry| {
         let is_text_key = keys::find(entry.name()).is_some_and(|key| key.shape == keys::Shape::Text);
-        keys::is_in_spec(entry.name()) && !(is_text_key && matches!(entry.value.kind(), Type::List | Type::Map))
+        let is_metadata_list = entry.name() == "metadata" && entry.value.kind() == Type::List;
+        keys::is_in_spec(entry.name()) && !is_metadata_list && !(is_text_key && matches!(entry.value.kind(), Type::List | Type::Map))
     };
     let findings = context.skill.frontmatter.entries.iter().filter(is_judged).filter_map(|entry| {
         let node = entry.value.descendants().into_iter().find(|node| node.style == Style::Flow || node.is_decorated)?;
@@ -161,13 +167,14 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
                 .fix(fix),
         )
     });
-    findings.collect()
+    findings.chain(super::quirks::findings(context)).collect()
 }
 
 fn duplicate_key(context: &Context) -> Vec<Finding> {
     let (text, top) = (context.skill.text(), &context.skill.frontmatter.entries);
     let nested =
         top.iter().flat_map(|entry| entry.value.descendants()).filter(|node| !node.is_decorated).map(Node::entries);
+    let judge = LazyCell::new(|| FieldJudge::new(context.skill));
     let mut findings = Vec::new();
     for (depth, entries) in std::iter::once(&top[..]).chain(nested).enumerate() {
         let mut seen: HashMap<&str, &Entry> = HashMap::new();
@@ -183,7 +190,7 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
             };
             let fates = fates::DUPLICATE_KEY
                 .with(Target::Codex, if codex_reads_it { fates::REFUSED } else { fates::OK })
-                .with(Target::Gemini, reading::gemini_after_failure(context.skill));
+                .with(Target::Gemini, judge.gemini_after_failure);
             let (lines, first_lines) = (Frontmatter::lines_of(text, entry), Frontmatter::lines_of(text, first));
             let is_copy = depth == 0 && lines != first_lines && text[lines.clone()] == text[first_lines];
             let finding = Finding::slip(fates, format!("{} is given twice", quote(entry.name())))

@@ -11,6 +11,9 @@ mod fix_properties;
 mod lint;
 #[cfg(feature = "lsp")]
 mod lsp;
+mod loaders;
+mod matrix;
+mod slips;
 mod markdown;
 #[cfg(feature = "mcp")]
 mod mcp;

@@ -1,21 +1,107 @@
 //! Codex parses with serde_yaml, and after a failure once more with some values quoted.
 
-/// Whether Codex gets through `yaml`. Call it only on text whose depth and aliases are known to be bounded.
-pub fn parses(yaml: &str) -> bool {
-    is_valid(yaml) || is_valid(&yaml.lines().map(repair).collect::<Vec<_>>().join("\n"))
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::{Fault, Loaded};
+use crate::base::{limits, lines};
+use crate::hosts;
+
+/// serde_yaml is slow on deep brackets and has no bound on aliases, so it never sees more of either than this.
+const MARKS: usize = 2_000;
+
+/// All that Codex reads; the types decide what it refuses.
+#[derive(Deserialize)]
+struct Fields {
+    name: Option<String>,
+    description: Option<String>,
+    #[serde(default, rename = "metadata")]
+    _metadata: Metadata,
 }
 
-fn is_valid(yaml: &str) -> bool {
-    yaml.matches(['[', '{']).count() < 1_000 && serde_yaml::from_str::<serde::de::IgnoredAny>(yaml).is_ok()
+#[derive(Default, Deserialize)]
+struct Metadata {
+    #[serde(rename = "short-description")]
+    _short_description: Option<String>,
 }
 
-fn repair(line: &str) -> String {
-    let Some((key, value)) = line.split_once(": ") else { return line.to_owned() };
-    let value = value.split(" #").next().unwrap_or(value).trim();
-    let has_colon = value.contains(": ") || value.contains(":\t");
-    let starts_badly = value.starts_with(['[', '{', '@', '`']) && !is_valid(value);
-    if value.starts_with(['"', '\'', '|', '>']) || !(has_colon || starts_badly) {
-        return line.to_owned();
+pub fn load(text: &str, folder: &str) -> Result<Loaded, Fault> {
+    let mut delimiters = lines::with_offsets(text).filter(|(_, line)| line.trim() == "---");
+    let (Some((0, _)), Some((end, _))) = (delimiters.next(), delimiters.next()) else {
+        return Err(Fault::no_block());
+    };
+    let start = lines::next_start(text, 0);
+    let fields = read(&text[start..end]).map_err(|fault| Fault { offset: start + fault.offset, ..fault })?;
+    let name = fields.name.filter(|name| !name.trim().is_empty());
+    if name.is_none() && folder.chars().count() > hosts::limits::NAME {
+        return Err(Fault::new(0, "the folder's name is too long to stand in for `name`"));
     }
-    format!("{key}: '{}'", value.replace('\'', "''"))
+    match fields.description.filter(|description| !description.trim().is_empty()) {
+        None => Err(Fault::no_text(text, "description")),
+        description => Ok(Loaded { name, description, has_body: true }),
+    }
+}
+
+/// Whether Codex gets through `yaml`, whichever fields it holds.
+pub fn parses(yaml: &str) -> bool {
+    read(yaml).is_ok()
+}
+
+pub fn is_within_limits(yaml: &str) -> bool {
+    yaml.len() <= limits::FRONTMATTER_BYTES && yaml.matches(['[', '{', '*']).count() <= MARKS
+}
+
+fn read(yaml: &str) -> Result<Fields, Fault> {
+    let joined = yaml.lines().collect::<Vec<_>>().join("\n");
+    parse(&joined).or_else(|(line, message)| {
+        let offset = lines::with_offsets(yaml).nth(line.saturating_sub(1)).map_or(0, |(at, _)| at);
+        parse(&repair(yaml)).map_err(|_| Fault::new(offset, &message))
+    })
+}
+
+/// An error is a line number and a message.
+fn parse<T: DeserializeOwned>(yaml: &str) -> Result<T, (usize, String)> {
+    if !is_within_limits(yaml) {
+        return Err((0, "the frontmatter does not end".to_owned()));
+    }
+    serde_yaml::from_str(yaml).map_err(|error| {
+        let message = error.to_string();
+        let without_place = message.split(" at line ").next().unwrap_or_default().to_owned();
+        (error.location().map_or(0, |place| place.line()), without_place)
+    })
+}
+
+/// Quotes the values that look like prose, line by line, even those that were valid as they stood.
+fn repair(yaml: &str) -> String {
+    let mut block_margin = None;
+    let repaired = yaml.lines().map(|line| {
+        let margin = line.len() - line.trim_start_matches(' ').len();
+        block_margin = block_margin.filter(|outer| margin > *outer || line.trim().is_empty());
+        match split(line).filter(|_| block_margin.is_none()) {
+            Some([_, value, _]) if value.starts_with(['|', '>']) => block_margin = Some(margin),
+            Some([head, value, comment]) if needs_quotes(value) => {
+                return format!("{head}'{}'{comment}", value.replace('\'', "''"));
+            }
+            _ => {}
+        }
+        line.to_owned()
+    });
+    repaired.collect::<Vec<_>>().join("\n")
+}
+
+/// A `key: value # comment` line in those three parts.
+fn split(line: &str) -> Option<[&str; 3]> {
+    let (key, rest) = line.split_once(':')?;
+    if key.trim().is_empty() || !rest.starts_with(char::is_whitespace) {
+        return None;
+    }
+    let hash = rest.match_indices('#').map(|(at, _)| at).find(|at| rest[..*at].ends_with(char::is_whitespace));
+    let (start, value) = (line.len() - rest.trim_start().len(), rest[..hash.unwrap_or(rest.len())].trim());
+    Some([&line[..start], value, if hash.is_some() { &line[start + value.len()..] } else { "" }])
+}
+
+fn needs_quotes(value: &str) -> bool {
+    let has_colon = value.split(':').skip(1).any(|after| after.starts_with(char::is_whitespace));
+    let starts_badly = || value.starts_with(['[', '{', '@', '`']) && parse::<serde_yaml::Value>(value).is_err();
+    !value.starts_with(['"', '\'']) && (has_colon || starts_badly())
 }

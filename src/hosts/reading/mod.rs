@@ -1,48 +1,117 @@
-//! What each host's own parser makes of frontmatter that is not plain, valid YAML.
+//! What each host's own loader makes of a SKILL.md: where it splits the file, how it parses, and what it repairs.
 
 mod codex;
 mod gemini;
+mod library;
+mod opencode;
+pub mod quirks;
+mod skills_ref;
+mod types;
+mod verdict;
 
-use super::fates::{DROPPED, INVALID, NO_FIELDS, OK, RAW, REFUSED, UNK};
+use std::ops::Range;
+
+use library::Library;
+pub use types::old_type;
+pub use verdict::{Verdict, verdicts};
+
+use super::fates::{DROPPED, INVALID, NO_FIELDS, NOT_CHECKED, OK, RAW, REFUSED, RISK, UNK};
 use super::{Fate, Fates};
+use crate::base::lines;
 use crate::base::target::{Target, Targets};
-use crate::base::words;
 use crate::skill::Skill;
 use crate::skill::frontmatter::{Slip, SlipKind};
 
-pub fn of_slip(skill: &Skill, slip: &Slip) -> Fates {
-    let field = &skill.text()[slip.field.clone()];
-    let is_one_line = field.trim().lines().count() == 1;
-    let claude_code = match &slip.kind {
-        // Its changelog says that colons load, and its documentation shows such a hint. How it repairs is not published.
-        SlipKind::Colon if is_one_line => OK,
-        SlipKind::Leading('[') if slip.key == "argument-hint" => OK,
-        SlipKind::Unindented | SlipKind::Tab | SlipKind::NoSpaceAfterColon | SlipKind::Other(_) => NO_FIELDS,
-        _ => UNK,
-    };
-    let is_plain_key = slip.key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let opencode_repairs = slip.is_top_level
-        && is_plain_key
-        && matches!(slip.kind, SlipKind::Colon | SlipKind::Leading(_))
-        && field.lines().next().is_some_and(|line| line.matches(':').count() > 1);
-    Fates([UNK; Target::COUNT])
-        .with(Target::Spec, INVALID)
-        .with_all(Targets::UPLOADS.union(Target::NpxSkills.into()), REFUSED)
-        .with(Target::ClaudeCode, claude_code)
-        .with(Target::Codex, if codex::parses(field) { OK } else { REFUSED })
-        .with(Target::Gemini, gemini_after_failure(skill))
-        .with(Target::OpenCode, if opencode_repairs { OK } else { REFUSED })
+/// What a loader got out of a file.
+struct Loaded {
+    name: Option<String>,
+    description: Option<String>,
+    has_body: bool,
 }
 
-/// Gemini's fate once its YAML parser has given up, and its line scanner takes over.
-pub fn gemini_after_failure(skill: &Skill) -> Fate {
-    let yaml = skill.frontmatter.block.as_ref().map_or("", |block| &skill.text()[block.yaml.clone()]);
-    let as_meant = |key: &str, read: &str| {
-        words::one_line(skill.frontmatter.text(key).unwrap_or_default()) == words::one_line(read)
-    };
-    match gemini::scan(yaml) {
-        None => DROPPED,
-        Some((name, description)) if as_meant("name", &name) && as_meant("description", &description) => OK,
-        Some(_) => RAW,
+/// Why a loader gave up.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub offset: usize,
+    pub message: String,
+}
+
+impl Fault {
+    fn new(offset: usize, message: &str) -> Self {
+        Self { offset, message: message.to_owned() }
+    }
+
+    fn no_block() -> Self {
+        Self::new(0, "the `---` lines are not found")
+    }
+
+    fn no_text(text: &str, key: &str) -> Self {
+        Self::in_field(text, key, "is not read as text")
+    }
+
+    fn in_field(text: &str, key: &str, what: &str) -> Self {
+        let line = lines::with_offsets(text).find(|(_, line)| line.starts_with(key));
+        Self { offset: line.map_or(0, |(at, _)| at), message: format!("`{key}` {what}") }
+    }
+}
+
+/// The block as a pattern for a bare `---` line and the next line that starts with `---` finds it.
+fn bare_block(text: &str) -> Option<Range<usize>> {
+    let rest = text.strip_prefix("---\n").or_else(|| text.strip_prefix("---\r\n"))?;
+    let block = &rest[..rest.find("\n---")?];
+    let start = text.len() - rest.len();
+    Some(start..start + block.strip_suffix('\r').unwrap_or(block).len())
+}
+
+/// Judges fields one by one, so that each fault is named with the hosts that it alone would stop.
+pub struct FieldJudge<'a> {
+    text: &'a str,
+    /// Gemini's fate once its YAML parser has given up, and its line scanner takes over.
+    pub gemini_after_failure: Fate,
+}
+
+impl<'a> FieldJudge<'a> {
+    pub fn new(skill: &'a Skill) -> Self {
+        let (text, frontmatter) = (skill.text(), &skill.frontmatter);
+        let scanned = frontmatter.block.as_ref().and_then(|block| gemini::scan(&text[block.yaml.clone()]));
+        let gemini_after_failure = scanned.map_or(DROPPED, |(name, description)| {
+            let is_as_meant =
+                verdict::is_as_meant(skill, "name", &name) && verdict::is_as_meant(skill, "description", &description);
+            if is_as_meant { OK } else { RAW }
+        });
+        Self { text, gemini_after_failure }
+    }
+
+    /// For a field that is valid YAML. That uploads are parsed as PyYAML parses is a guess, and so no error.
+    pub fn of_field(&self, field: &Range<usize>) -> Fates {
+        let unless = |parses: bool, fate: Fate| if parses { OK } else { fate };
+        let parses = |library: Library| library.load(self.text, field.clone()).is_ok();
+        NOT_CHECKED
+            .with(Target::Spec, unless(parses(Library::StrictYaml), INVALID))
+            .with_all(Targets::UPLOADS, unless(parses(Library::PyYaml), RISK))
+            .with(Target::Codex, unless(codex::parses(&self.text[field.clone()]), REFUSED))
+            .with(Target::Gemini, unless(parses(Library::JsYaml4), self.gemini_after_failure))
+            .with(Target::OpenCode, unless(opencode::parse(self.text, field.clone()).is_ok(), REFUSED))
+            .with(Target::NpxSkills, unless(parses(Library::Yaml2), REFUSED))
+    }
+
+    pub fn of_slip(&self, slip: &Slip) -> Fates {
+        let fates = self.of_field(&slip.field);
+        let is_one_line = self.text[slip.field.clone()].trim().lines().count() == 1;
+        let stops_every_parser =
+            [Target::Spec, Target::Codex, Target::OpenCode, Target::NpxSkills].iter().all(|host| fates.of(*host) != OK);
+        let claude_code = match &slip.kind {
+            // Its changelog says that colons load, and its documentation shows such a hint. How it repairs is not published.
+            SlipKind::Colon if is_one_line => OK,
+            SlipKind::Leading('[') if slip.key == "argument-hint" => OK,
+            SlipKind::Unindented | SlipKind::Tab | SlipKind::NoSpaceAfterColon | SlipKind::WideColon | SlipKind::Misaligned | SlipKind::NotAField | SlipKind::Other(_)
+                if stops_every_parser =>
+            {
+                NO_FIELDS
+            }
+            _ => UNK,
+        };
+        let uploads = if fates.of(Target::ClaudeAi) == OK { UNK } else { REFUSED };
+        fates.with(Target::ClaudeCode, claude_code).with_all(Targets::UPLOADS, uploads)
     }
 }

@@ -12,6 +12,8 @@ pub struct Block {
     /// `None` if the block is never closed; `yaml` then ends where the fields seem to.
     pub closing: Option<Range<usize>>,
     pub body_start: usize,
+    /// As in `--- name: pdf`.
+    pub opening_holds_field: bool,
 }
 
 impl Block {
@@ -29,19 +31,22 @@ pub fn find(text: &str) -> Option<Block> {
     let start = lines::next_start(text, opening.end);
     let below = || lines::with_offsets(&text[start..]).map(|(at, line)| (start + at, line));
     // An indented line may be part of a value, so it closes the block only if no other line does.
+    let opening_holds_field = is_skill_field(text[opening.clone()].trim_start_matches('-'));
+    let indented = below().find(|(_, line)| is_delimiter(line)).filter(|(at, _)| !holds_body(&text[start..*at]));
     let closing = below()
         .find(|(_, line)| line.starts_with("---"))
         .filter(|(at, _)| !holds_body(&text[start..*at]))
-        .or_else(|| below().find(|(_, line)| is_delimiter(line)).filter(|(at, _)| !holds_body(&text[start..*at])));
+        .filter(|(at, _)| indented.is_none_or(|(earlier, _)| earlier >= *at || !is_left_by_prose(&text[earlier..*at])))
+        .or(indented);
     let block = match closing {
         Some((at, line)) => {
             let closing = at..at + line.len();
-            Block { opening, yaml: start..at, body_start: lines::next_start(text, closing.end), closing: Some(closing) }
+            Block { opening, yaml: start..at, body_start: lines::next_start(text, closing.end), closing: Some(closing), opening_holds_field }
         }
         None => {
-            let is_field = |line: &str| line.starts_with([' ', '\t', '-']) && !is_delimiter(line) || is_key_line(line);
+            let is_field = |line: &str| line.starts_with([' ', '\t']) || line.starts_with("- ") || is_key_line(line);
             let end = below().find(|(_, line)| !is_field(line)).map_or(text.len(), |(at, _)| at);
-            Block { opening, yaml: start..end, closing: None, body_start: end }
+            Block { opening, yaml: start..end, closing: None, body_start: end, opening_holds_field }
         }
     };
     let names_a_skill = || text[block.yaml.clone()].lines().any(is_skill_field);
@@ -52,6 +57,11 @@ pub fn find(text: &str) -> Option<Block> {
 fn opening(text: &str) -> Option<(Range<usize>, bool)> {
     for (index, (at, line)) in lines::with_offsets(text).take(LINES_ABOVE).enumerate() {
         if is_delimiter(line) || (index == 0 && line.starts_with("---")) {
+            // Of two such lines in a row, the second opens the fields.
+            let mut below = text[at..].lines().skip(1);
+            if below.next().is_some_and(is_delimiter) && below.next().is_some_and(is_skill_field) {
+                continue;
+            }
             return Some((at..at + line.len(), index == 0));
         }
         // A fence below the first line starts an example; on the first, it wraps a pasted file.
@@ -78,9 +88,17 @@ fn is_key_line(line: &str) -> bool {
         .is_some_and(|(key, _)| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)))
 }
 
+fn is_prose(line: &str) -> bool {
+    !line.is_empty() && !line.starts_with([' ', '\t', '#', '-']) && !is_key_line(line)
+}
+
+/// Whether the first line of `rest` is followed by a body, and not by more of the block.
+fn is_left_by_prose(rest: &str) -> bool {
+    rest.lines().skip(1).find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(is_prose)
+}
+
 /// Whether the supposed block runs on into Markdown, so that its closing line is really a rule in the body.
 fn holds_body(block: &str) -> bool {
-    let is_prose = |line: &str| !line.is_empty() && !line.starts_with([' ', '\t', '#', '-']) && !is_key_line(line);
     let mut from_heading =
         block.lines().skip_while(|line| !line.trim().is_empty()).skip_while(|line| !line.starts_with('#'));
     from_heading.any(is_prose)

@@ -1,14 +1,16 @@
 //! A SKILL.md's frontmatter: where it is, what its author meant, and where YAML disagrees.
 
 mod delimiters;
+mod layout;
+mod repair;
 mod slips;
 pub mod yaml;
 
 use std::ops::Range;
 
 pub use delimiters::{Block, is_skill_field};
-pub use slips::{Slip, SlipKind, fold, is_prose_key};
-use yaml::{Entry, Node, Type, Value};
+pub use slips::{Slip, SlipKind, is_prose_key};
+use yaml::{Entry, Node, Style, Type, Value};
 
 use crate::base::{limits, lines, words};
 
@@ -42,14 +44,7 @@ impl Frontmatter {
             outcome => {
                 frontmatter.entries = slips::read_fields(text, range.clone(), 0, &mut frontmatter.slips);
                 if let (Err(error), true) = (outcome, frontmatter.slips.is_empty()) {
-                    frontmatter.slips.push(Slip {
-                        kind: SlipKind::Other(error.message),
-                        key: String::new(),
-                        is_top_level: true,
-                        span: lines::around(text, error.offset),
-                        field: range,
-                        repair: None,
-                    });
+frontmatter.slips.push(Slip::new(SlipKind::Other(error.message), lines::around(text, error.offset), range));
                 }
             }
         }
@@ -67,12 +62,12 @@ impl Frontmatter {
 
     /// Whether a field that is not among the entries is really absent, rather than hidden by another fault.
     pub fn is_complete(&self) -> bool {
-        self.block.as_ref().is_some_and(|block| block.closing.is_some())
+        self.block.as_ref().is_some_and(|block| block.closing.is_some() && !block.opening_holds_field)
             && self.over_limit.is_none()
             && self
                 .slips
                 .iter()
-                .all(|slip| slip.repair.is_some() || !matches!(slip.kind, SlipKind::Other(_) | SlipKind::Tab))
+                .all(|slip| slip.repair.is_some() || !matches!(slip.kind, SlipKind::Other(_) | SlipKind::Tab | SlipKind::NotAField))
     }
 
     /// The last entry with this key, as that is the one that lenient parsers keep.
@@ -106,6 +101,24 @@ impl Frontmatter {
     }
 }
 
+/// The value with the text that a ` #` cut off it, where that text does not read like a comment.
+pub fn cut_by_comment(text: &str, Entry { key, value }: &Entry) -> Option<(Range<usize>, usize)> {
+    if value.style != Style::Plain || !is_prose_key(key.text()?) {
+        return None;
+    }
+    let kept = value.text()?;
+    let end = if kept.is_empty() { key.span.end + 1 } else { value.span.end };
+    let rest = text.get(end..lines::around(text, end).end)?.trim_end();
+    let lost = rest.trim_start().strip_prefix('#').filter(|lost| !lost.is_empty() && !lost.contains("skillcheck:"))?;
+    let goes_on_mid_sentence = rest.starts_with(" # ")
+        && !kept.is_empty()
+        && !kept.ends_with(['.', '!', '?', '。'])
+        && !lost.trim_start().starts_with(char::is_uppercase);
+    let hash = end + rest.len() - lost.len() - 1;
+    let start = if kept.is_empty() { hash } else { value.span.start };
+    (!lost.starts_with(' ') || goes_on_mid_sentence).then_some((start..end + rest.len(), hash))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -125,6 +138,8 @@ mod tests {
             (" One\ntwo", SlipKind::Unindented, "One two"),
             ("One", SlipKind::NoSpaceAfterColon, "One"),
             (" One\n\ttwo", SlipKind::Tab, "One two"),
+            ("\nOne", SlipKind::Unindented, "One"),
+            (" \"One\"# note", SlipKind::NoSpaceBeforeComment, "One"),
         ] {
             let text = format!("---\nname: a\ndescription:{typed}\nlicense: MIT\n---\n");
             let read = Frontmatter::parse(&text);

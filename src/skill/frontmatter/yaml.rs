@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use granit_parser::{ErrorKind, Event, Parser, ScalarKind, StructureStyle};
+pub use granit_parser::ErrorKind;
+use granit_parser::{Event, Parser, ScalarKind, StructureStyle};
 
 use crate::base::limits;
 
@@ -14,6 +15,8 @@ pub struct Node {
     pub style: Style,
     /// Whether it has an anchor or a tag, or is an alias.
     pub is_decorated: bool,
+    /// As written, such as `!!str`.
+    pub tag: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,6 +63,7 @@ pub struct Error {
     pub offset: usize,
     pub message: String,
     pub is_over_limit: bool,
+    pub kind: Option<ErrorKind>,
 }
 
 impl Entry {
@@ -85,7 +89,7 @@ impl Type {
 
 impl Node {
     pub fn new(span: Range<usize>, value: Value, style: Style) -> Self {
-        Self { span, value, style, is_decorated: false }
+        Self { span, value, style, is_decorated: false, tag: None }
     }
 
     /// A scalar's text, whatever its type.
@@ -149,6 +153,12 @@ fn type_of_plain(text: &str) -> Type {
     }
 }
 
+/// Whether YAML forbids the character anywhere in a file.
+pub fn is_control(character: char) -> bool {
+    character.is_control() && !matches!(character, '\t' | '\n' | '\r' | '\u{85}')
+        || matches!(character, '\u{fffe}' | '\u{ffff}')
+}
+
 /// `text` as a quoted YAML scalar, in the quotes that need the fewest escapes.
 pub fn quoted(text: &str) -> String {
     if text.contains(['"', '\\']) { format!("'{}'", text.replace('\'', "''")) } else { format!("\"{text}\"") }
@@ -163,17 +173,34 @@ pub fn parse(text: &str, range: Range<usize>) -> Result<Option<Node>, Error> {
         let (event, span) = event.map_err(|error| Error {
             offset: place(error.marker().byte_offset().unwrap_or(0)),
             is_over_limit: matches!(error.kind(), ErrorKind::RecursionLimitExceeded),
-            message: error.info(),
+            message: in_plain_words(error.kind()).map_or_else(|| error.info(), str::to_owned),
+            kind: Some(error.kind().clone()),
         })?;
         let span = span.byte_range().unwrap_or(0..0);
         let span = place(span.start)..place(span.end.max(span.start));
         let offset = span.start;
         if tree.root.is_some() && matches!(event, Event::DocumentStart { .. }) {
-            return Err(Error { offset, message: "a second YAML document starts here".into(), is_over_limit: false });
+            return Err(Error {
+                offset,
+                message: "a second YAML document starts here".into(),
+                is_over_limit: false,
+                kind: None,
+            });
         }
-        tree.take(event, span, text).map_err(|message| Error { offset, message, is_over_limit: true })?;
+        tree.take(event, span, text).map_err(|message| Error { offset, message, is_over_limit: true, kind: None })?;
     }
     Ok(tree.root)
+}
+
+fn in_plain_words(kind: &ErrorKind) -> Option<&'static str> {
+    match kind {
+        ErrorKind::ExpectedBlockMappingKey | ErrorKind::ExpectedBlockSequenceEntry | ErrorKind::ExpectedDocumentStart => {
+            Some("this does not follow on from the line above; check the indent of both")
+        }
+        ErrorKind::InvalidBlockScalarIndent => Some("this line is indented less than the text after `|` or `>` must be"),
+        ErrorKind::SimpleKeyExpected => Some("expected `key: value`, or an indented line"),
+        _ => None,
+    }
 }
 
 /// A collection whose end has not come yet.
@@ -211,15 +238,16 @@ impl Tree {
                 let size_before = self.size;
                 self.size += 1 + value.len();
                 let is_decorated = anchor_id != 0 || tag.is_some();
-                self.add(Node { span, value: Value::Scalar(value), style, is_decorated }, anchor_id, size_before);
+                let tag = tag.map(|tag| tag.original());
+                self.add(Node { span, value: Value::Scalar(value), style, is_decorated, tag }, anchor_id, size_before);
             }
             Event::SequenceStart { style, anchor_id, tag, .. } | Event::MappingStart { style, anchor_id, tag, .. } => {
                 if self.open.len() >= limits::YAML_DEPTH {
                     return Err(format!("it nests more than {} levels deep", limits::YAML_DEPTH));
                 }
                 let style = if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
-                let node =
-                    Node { span, value: Value::Unreadable, style, is_decorated: anchor_id != 0 || tag.is_some() };
+                let (is_decorated, tag) = (anchor_id != 0 || tag.is_some(), tag.map(|tag| tag.original()));
+                let node = Node { span, value: Value::Unreadable, style, is_decorated, tag };
                 self.open.push(Open { node, children: Vec::new(), anchor: anchor_id, size_before: self.size });
                 self.size += 1;
             }

@@ -1,0 +1,40 @@
+//! OpenCode parses with gray-matter, and after a failure once more with some values made block text.
+
+use std::ops::Range;
+
+use super::library::{self, Library};
+use super::{Fault, Loaded};
+use crate::skill::frontmatter::yaml::Entry;
+
+pub fn load(text: &str, block: Range<usize>) -> Result<Loaded, Fault> {
+    let entries = parse(text, block)?;
+    let string =
+        |key| Library::JsYaml3.string(&entries, key).map(str::to_owned).ok_or_else(|| Fault::no_text(text, key));
+    let description = library::field(&entries, "description").map(|_| string("description")).transpose()?;
+    Ok(Loaded { name: Some(string("name")?), description, has_body: true })
+}
+
+pub fn parse(text: &str, block: Range<usize>) -> Result<Vec<Entry>, Fault> {
+    Library::JsYaml3.load(text, block.clone()).or_else(|fault| {
+        // js-yaml 3 counts a tab as no indent at all.
+        let untabbed = |yaml: &str| {
+            let yaml: String = yaml.split_inclusive('\n').map(|line| line.trim_start_matches('\t')).collect();
+            Library::JsYaml3.load(&yaml, 0..yaml.len())
+        };
+        let repaired: String = text[block.clone()].lines().map(|line| repair(line) + "\n").collect();
+        untabbed(&text[block]).or_else(|_| untabbed(&repaired)).map_err(|_| fault)
+    })
+}
+
+/// Only top-level keys with no hyphen are repaired.
+fn repair(line: &str) -> String {
+    let is_word = |key: &str| {
+        key.starts_with(|c: char| !c.is_ascii_digit()) && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    match line.split_once(':').map(|(key, value)| (key.trim_end(), value.trim())) {
+        Some((key, value)) if is_word(key) && value.contains(':') && !value.starts_with(['"', '\'']) => {
+            format!("{key}: |-\n  {value}")
+        }
+        _ => line.to_owned(),
+    }
+}

@@ -1,0 +1,62 @@
+//! What older parsers take for numbers, booleans and dates, beyond the types of YAML 1.2.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::skill::frontmatter::yaml::{Node, Style, Type, Value};
+
+/// The type that some older parser gives to a node that is text in YAML 1.2.
+pub fn old_type(node: &Node) -> Option<Type> {
+    match node.text().filter(|_| node.style == Style::Plain && node.kind() == Type::Text)? {
+        text if is_old_boolean(text) => Some(Type::Boolean),
+        text if is_old_number(text) || is_base_60(text) => Some(Type::Number),
+        text => date(text).map(|_| Type::Date),
+    }
+}
+
+/// `1_000` and `0b11`.
+pub fn is_old_number(text: &str) -> bool {
+    let digits = text.trim_start_matches(['-', '+']);
+    let is_binary = digits.strip_prefix("0b").is_some_and(|rest| u128::from_str_radix(rest, 2).is_ok());
+    let without_underscores = || Node::new(0..0, Value::Scalar(text.replace('_', "")), Style::Plain);
+    is_binary || (digits.starts_with(|c: char| c.is_ascii_digit()) && without_underscores().kind() == Type::Number)
+}
+
+/// `12:30`, which is 750.
+pub fn is_base_60(text: &str) -> bool {
+    let is_number = |part: &str, below: u64| part.parse::<u64>().is_ok_and(|number| number < below);
+    text.split_once(':').is_some_and(|(first, rest)| {
+        is_number(first, u64::MAX)
+            && !first.starts_with('0')
+            && rest.split(':').all(|part| part.len() <= 2 && is_number(part, 60))
+    })
+}
+
+pub fn is_old_boolean(text: &str) -> bool {
+    matches!(text, "yes" | "Yes" | "YES" | "no" | "No" | "NO" | "on" | "On" | "ON" | "off" | "Off" | "OFF")
+}
+
+/// The year, month, day, hour, minute and second of what is shaped like a date, with or without a time.
+pub fn date(text: &str) -> Option<[u32; 6]> {
+    static DATE: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
+        Regex::new(
+            r"(?-u)^(\d{4})-(\d\d)-(\d\d)(?:[Tt ]+(\d\d?):(\d\d):(\d\d)(?:\.\d*)? *(?:Z|[-+]\d\d?(?::\d\d)?)?)?$",
+        )
+    });
+    let text = Some(text).filter(|text| text.starts_with(|c: char| c.is_ascii_digit()) && text.contains('-'))?;
+    let parts = DATE.as_ref().ok()?.captures(text)?;
+    Some(std::array::from_fn(|index| parts.get(index + 1).and_then(|part| part.as_str().parse().ok()).unwrap_or(0)))
+}
+
+pub fn is_impossible_date(text: &str) -> bool {
+    date(text).is_some_and(|[year, month, day, hour, minute, second]| {
+        let days = match month {
+            2 => 28 + u32::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
+            4 | 6 | 9 | 11 => 30,
+            1..=12 => 31,
+            _ => 0,
+        };
+        year == 0 || !(1..=days).contains(&day) || hour > 23 || minute > 59 || second > 59
+    })
+}

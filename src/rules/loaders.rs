@@ -1,0 +1,155 @@
+//! Has the last word on findings about how a file is read.
+//!
+//! A rule judges its cause alone. But causes interact: one slip sends Gemini to its line scanner, which then
+//! mends a second or garbles a sound field. So the whole file is loaded as each host would load it, and the
+//! findings are brought into line with the result.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::{Context, Finding, Rule, delimiters, description, encoding, fields, keys, name, safety, yaml};
+use crate::base::lines;
+use crate::base::target::{Severity, Targets};
+use crate::hosts::reading::{self, Fault, Verdict};
+use crate::hosts::{Fate, Fates, Outcome, fates};
+use crate::skill::Skill;
+use crate::skill::frontmatter::yaml::{Node, Style};
+
+type Findings = Vec<(&'static Rule, Finding)>;
+
+const ABOUT_THE_FILE: [&str; 7] = [
+    encoding::INVALID_ENCODING.name,
+    encoding::BYTE_ORDER_MARK.name,
+    encoding::LINE_ENDINGS.name,
+    delimiters::MISSING_FRONTMATTER.name,
+    delimiters::MISPLACED_FRONTMATTER.name,
+    delimiters::MALFORMED_DELIMITER.name,
+    delimiters::UNCLOSED_FRONTMATTER.name,
+];
+
+const ABOUT_THE_YAML: [&str; 11] = [
+    yaml::INVALID_YAML.name,
+    yaml::COMMENT_CUTS_VALUE.name,
+    yaml::DASHES_IN_FRONTMATTER.name,
+    yaml::UNSUPPORTED_YAML.name,
+    yaml::DUPLICATE_KEY.name,
+    fields::WRONG_TYPE.name,
+    fields::INVALID_METADATA.name,
+    keys::MISSPELLED_KEY.name,
+    name::MISSING_NAME.name,
+    description::MISSING_DESCRIPTION.name,
+    safety::INVISIBLE_CHARACTER.name,
+];
+
+/// Whether [`reconcile`] needs the rule's findings. Without them it would report their causes anew.
+pub fn is_about_loading(rule: &Rule) -> bool {
+    ABOUT_THE_FILE.contains(&rule.name) || ABOUT_THE_YAML.contains(&rule.name)
+}
+
+pub fn reconcile(context: &Context, found: &mut Findings) {
+    let skill = context.skill;
+    let is_cause = |(rule, finding): &(&Rule, Finding)| {
+        is_about_loading(rule) && finding.path.as_ref().is_none_or(|path| *path == skill.main().path)
+    };
+    if !skill.is_readable() || (!found.iter().any(is_cause) && is_ordinary(skill)) {
+        return;
+    }
+    let mut causes: Findings = found.extract_if(.., |item| is_cause(item)).collect();
+    // A control character that breaks the YAML is reported as that.
+    let starts_of = |rules: &[&str]| -> HashSet<usize> {
+        let of_rules = causes.iter().filter(|(rule, _)| rules.contains(&rule.name));
+        of_rules.filter_map(|(_, finding)| Some(finding.span.as_ref()?.start)).collect()
+    };
+    let in_yaml = starts_of(&[yaml::INVALID_YAML.name, yaml::UNSUPPORTED_YAML.name]);
+    causes.retain(|(rule, finding)| {
+        rule.name != safety::INVISIBLE_CHARACTER.name || !finding.span.as_ref().is_some_and(|span| in_yaml.contains(&span.start) && skill.text()[span.clone()].starts_with(char::is_control))
+    });
+    for verdict in reading::verdicts(skill) {
+        soften(&verdict, &mut causes);
+        if let Some(fault) = verdict.fault.as_ref().filter(|_| !is_explained(&verdict, &causes)) {
+            let index = culprit(skill, fault, &causes).unwrap_or_else(|| {
+                causes.push((&yaml::UNSUPPORTED_YAML, unexplained(skill, fault)));
+                causes.len() - 1
+            });
+            let finding = &mut causes[index].1;
+            finding.fates = finding.fates.with(verdict.host, verdict.fate);
+        }
+    }
+    found.append(&mut causes);
+}
+
+/// Whether the frontmatter is so simple that every parser reads it alike, as nearly all do.
+fn is_ordinary(skill: &Skill) -> bool {
+    let (text, frontmatter) = (skill.text(), &skill.frontmatter);
+    let is_wordy =
+        |node: &Node| node.text().is_some_and(|text| text.len() > 3 && text.starts_with(char::is_alphabetic));
+    let is_simple = |node: &Node| !node.is_decorated && node.style != Style::Flow && node.text() != Some("<<");
+    let has_odd_line = |yaml: &str| {
+        yaml.contains(['\t', '\r', '\u{feff}'])
+            || yaml.contains("\\u")
+            || yaml.lines().any(|line| line.starts_with(['.', '%']) || line.trim_start().starts_with(['{', '?']) || line.trim() == "---")
+    };
+    ["name", "description"].iter().all(|key| frontmatter.get(key).is_some_and(is_wordy))
+        && frontmatter
+            .entries
+            .iter()
+            .flat_map(|entry| entry.key.descendants().into_iter().chain(entry.value.descendants()))
+            .all(is_simple)
+        && frontmatter.get("metadata").is_none_or(|metadata| !metadata.entries().is_empty())
+        && frontmatter.block.as_ref().is_some_and(|block| !has_odd_line(&text[block.yaml.clone()]))
+}
+
+fn weight(fate: Fate) -> (Outcome, bool) {
+    (fate.outcome, fate.severity == Some(Severity::Error))
+}
+
+/// No cause does more harm than the loader showed, and none is left unknown.
+fn soften(verdict: &Verdict, causes: &mut Findings) {
+    if Targets::UPLOADS.contains(verdict.host) {
+        return;
+    }
+    for (rule, finding) in causes {
+        let fate = finding.fates.of(verdict.host);
+        let is_covered = (verdict.covers_file || ABOUT_THE_YAML.contains(&rule.name)) && fate != fates::IGNORED;
+        if is_covered && fate == fates::UNK {
+            finding.fates = finding.fates.with(verdict.host, fates::OK);
+        } else if is_covered && fate.outcome != Outcome::Loads && weight(fate) > weight(verdict.fate) {
+            finding.fates = finding.fates.with(verdict.host, verdict.fate);
+        }
+    }
+}
+
+fn is_explained(verdict: &Verdict, causes: &Findings) -> bool {
+    let fates = causes.iter().map(|(_, finding)| finding.fates.of(verdict.host));
+    fates.filter(|fate| *fate != fates::IGNORED).any(|fate| weight(fate) >= weight(verdict.fate))
+}
+
+/// The finding in the field where the loader stumbled. Failing that, one that may have thrown it off earlier.
+fn culprit(skill: &Skill, fault: &Fault, causes: &Findings) -> Option<usize> {
+    let field = field_around(skill, fault.offset);
+    let is_in_field = |finding: &Finding| finding.span.as_ref().is_some_and(|span| field.contains(&span.start));
+    let derails = |rule: &Rule, finding: &Finding| {
+        let changes_parse = [yaml::INVALID_YAML.name, yaml::UNSUPPORTED_YAML.name, yaml::DUPLICATE_KEY.name];
+        finding.span.is_some() && (ABOUT_THE_FILE.contains(&rule.name) || changes_parse.contains(&rule.name))
+    };
+    let in_field = causes.iter().position(|(_, finding)| is_in_field(finding));
+    in_field.or_else(|| causes.iter().position(|(rule, finding)| derails(rule, finding)))
+}
+
+fn field_around(skill: &Skill, offset: usize) -> Range<usize> {
+    let (text, entries) = (skill.text(), &skill.frontmatter.entries);
+    let line = lines::around(text, offset);
+    let next = entries.partition_point(|entry| entry.key.span.start <= line.end);
+    match entries[..next].last() {
+        Some(entry) if offset < skill.frontmatter.body_start() => {
+            entry.key.span.start..entries.get(next).map_or(skill.frontmatter.body_start(), |next| next.key.span.start)
+        }
+        _ => line,
+    }
+}
+
+fn unexplained(skill: &Skill, fault: &Fault) -> Finding {
+    Finding::slip(Fates::FINE, format!("YAML parsers disagree on this line: {}", fault.message))
+        .at(lines::around(skill.text(), fault.offset), "")
+        .help("write it as `key: \"value\"`, on one line")
+}

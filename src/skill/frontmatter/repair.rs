@@ -1,0 +1,178 @@
+//! Names the slip in one value, and finds the edit after which YAML reads what was typed.
+
+use std::ops::Range;
+
+use super::layout::{is_content, key_of};
+use super::slips::{Slip, SlipKind};
+use super::yaml::{self, Node, Style, Value};
+use crate::base::edit::Edit;
+use crate::base::lines;
+
+pub fn is_block_header(line: &str) -> bool {
+    line.trim_end().strip_prefix(['|', '>']).is_some_and(|rest| rest.chars().all(|c| "+-123456789".contains(c)))
+}
+
+/// The offset of a colon that YAML takes for the end of a key.
+fn key_colon(raw: &str) -> Option<usize> {
+    raw.match_indices(':').map(|(at, _)| at).find(|at| raw[at + 1..].chars().next().is_none_or(char::is_whitespace))
+}
+
+/// The first character, if no unquoted value may start with it.
+fn indicator(raw: &str) -> Option<char> {
+    let is_mark = ["- ", "? ", ": "].iter().any(|mark| raw.starts_with(mark));
+    raw.chars().next().filter(|first| is_mark || "[]{},&*!|>%@`".contains(*first))
+}
+
+/// Names the slip in the line of a list at which the parser stopped, if quoting that line's value mends it.
+pub fn in_list(text: &str, slip: &mut Slip) {
+    let line = lines::around(text, slip.span.start);
+    let mut content = text[line.clone()].trim_start();
+    while let Some(item) = content.strip_prefix("- ") {
+        content = item.trim_start();
+    }
+    let key = key_of(content).filter(|(_, is_spaced)| *is_spaced).map(|(key, _)| key);
+    let value = content.split_once(':').filter(|_| key.is_some()).map_or(content, |(_, value)| value.trim_start());
+    let (start, raw) = (line.end - value.len(), value.split(" # ").next().unwrap_or(value).trim_end());
+    let (kind, offset) = match (indicator(raw), key_colon(raw)) {
+        _ if raw.starts_with(['"', '\'']) || line.end > slip.field.end || start < slip.field.start => return,
+        (Some(first), _) => (SlipKind::Leading(first), 0),
+        (None, Some(colon)) => (SlipKind::Colon, colon),
+        (None, None) => return,
+    };
+    let quoted = yaml::quoted(raw);
+    if reread(&format!("{}{quoted}", &text[slip.field.start..start])).is_some() {
+        (slip.kind, slip.span) = (kind, start + offset..start + offset + 1);
+        slip.key = key.map_or(slip.key.clone(), str::to_owned);
+        slip.repair = Some(Edit::replace(start..start + raw.len(), quoted));
+    }
+}
+
+/// Names the slip in a scalar value, and finds its repair.
+pub fn in_scalar(text: &str, slip: &mut Slip, span: Range<usize>, margin: usize, is_spaced: bool, value: &mut Node) {
+    let raw = &text[span.clone()];
+    let head = &text[slip.field.start..span.start];
+    let at = |offset: usize, length: usize| span.start + offset..span.start + offset + length;
+    let starts_at_margin = head.contains('\n') && head.rsplit('\n').next().is_some_and(|indent| indent.len() <= margin);
+    let unindented = lines::with_offsets(raw).find(|(at, line)| match at {
+        0 => starts_at_margin,
+        _ => is_content(line) && lines::indent(line) <= margin,
+    });
+    let first = raw.chars().next().unwrap_or(' ');
+    let is_quoted = matches!(first, '"' | '\'');
+    let is_wrapped = is_quoted && raw.len() > 1 && raw.ends_with(first);
+    let (kind, place) = match (unindented, key_colon(raw)) {
+        _ if !is_spaced => (SlipKind::NoSpaceAfterColon, span.start - 1..span.start),
+        (Some((offset, line)), _) => (SlipKind::Unindented, at(offset, line.len())),
+        _ if is_block_header(raw.lines().next().unwrap_or_default()) => return,
+        _ if is_quoted => match closing_quote(raw, first) {
+            None if is_wrapped => (SlipKind::BadEscape, at(raw.len() - 2, 1)),
+            None => (SlipKind::UnclosedQuote, at(0, 1)),
+            Some(end) if raw[end + 1..].starts_with("# ") => (SlipKind::NoSpaceBeforeComment, at(end + 1, 1)),
+            Some(end) if end + 1 < raw.len() => (SlipKind::TextAfterQuote, at(end, 1)),
+            Some(_) if raw.contains('\\') => (SlipKind::BadEscape, slip.span.clone()),
+            Some(_) => return,
+        },
+        _ if indicator(raw).is_some() => (SlipKind::Leading(first), at(0, 1)),
+        (None, Some(offset)) => (SlipKind::Colon, at(offset, 1)),
+        (None, None) => return,
+    };
+    (slip.kind, slip.span) = (kind, place);
+
+    // A paragraph after a blank line may be the body, and words after `>` may be meant as block text.
+    let has_second_paragraph = raw.lines().any(|line| line.trim().is_empty()) && slip.kind == SlipKind::Unindented;
+    let is_spoilt_block = matches!(slip.kind, SlipKind::Leading('|' | '>')) && raw.contains('\n');
+    slip.is_certain = !has_second_paragraph && !is_spoilt_block;
+    match slip.kind {
+        SlipKind::UnclosedQuote => value.value = Value::Scalar(fold(&raw[1..])),
+        SlipKind::NoSpaceBeforeComment => {
+            let read = reread(&text[slip.field.start..slip.span.start]);
+            value.value = read.map_or(Value::Unreadable, |read| read.value);
+            slip.repair = Some(Edit::insert(slip.span.start, " "));
+        }
+        // Quotes would make text of what was meant as a map or a list.
+        SlipKind::Colon | SlipKind::Leading(_) if matches!(slip.key.as_str(), "metadata" | "hooks") => {
+            (slip.kind, value.value) = (SlipKind::Other("write its entries on indented lines below it".into()), Value::Unreadable);
+        }
+        SlipKind::TextAfterQuote | SlipKind::Leading('[') if slip.key.ends_with("-tools") => {
+            let message = "write the tools as one string in quotes, with spaces between them";
+            (slip.kind, value.value) = (SlipKind::Other(message.into()), Value::Unreadable);
+        }
+        _ => respace_or_quote(text, slip, span, margin, if starts_at_margin { "  " } else if is_spaced { "" } else { " " }, value),
+    }
+}
+
+/// `space` is what the value lacks before it.
+fn respace_or_quote(text: &str, slip: &mut Slip, span: Range<usize>, margin: usize, space: &str, value: &mut Node) {
+    let (head, raw) = (&text[slip.field.start..span.start], &text[span.clone()]);
+    let first = raw.chars().next().unwrap_or(' ');
+    let is_wrapped = matches!(first, '"' | '\'') && raw.len() > 1 && raw.ends_with(first);
+    let indented = reindent(raw, margin + 2);
+    // Outer quotes that the author meant as YAML's stay outside the text.
+    let is_outer = is_wrapped && (slip.kind == SlipKind::BadEscape || !is_two_quotations(raw, first));
+    let inner = if is_outer { &indented[1..indented.len() - 1] } else { &indented };
+    let needs_only_blanks = matches!(slip.kind, SlipKind::NoSpaceAfterColon | SlipKind::Unindented);
+    let respaced = reread(&format!("{head}{space}{indented}"))
+        .filter(|read| needs_only_blanks && (read.style != Style::Plain || read.text() == Some(&fold(raw))));
+    if let Some(read) = respaced {
+        value.value = read.text().map_or(Value::Unreadable, |text| Value::Scalar(text.to_owned()));
+        slip.repair = Some(Edit::replace(span, format!("{space}{indented}")));
+    } else if !is_block_header(raw.lines().next().unwrap_or_default()) {
+        let quoted = format!("{space}{}", yaml::quoted(inner));
+        if reread(&format!("{head}{quoted}")).is_some_and(|read| read.text() == Some(&fold(inner))) {
+            value.value = Value::Scalar(fold(inner));
+            slip.repair = Some(Edit::replace(span, quoted));
+        }
+    }
+}
+
+fn closing_quote(raw: &str, quote: char) -> Option<usize> {
+    let mut characters = raw.char_indices().skip(1).peekable();
+    while let Some((at, character)) = characters.next() {
+        let is_doubled = character == '\'' && characters.peek().is_some_and(|(_, next)| *next == '\'');
+        if (quote == '"' && character == '\\') || (quote == '\'' && is_doubled) {
+            characters.next();
+        } else if character == quote {
+            return Some(at);
+        }
+    }
+    None
+}
+
+/// `"a" or "b"`, as against `"say "hi" now"` and `'it's here'`.
+fn is_two_quotations(raw: &str, quote: char) -> bool {
+    closing_quote(raw, quote)
+        .is_some_and(|end| !raw[..end].ends_with([' ', '(']) && raw[end + 1..].starts_with([' ', ',', '\r', '\n']))
+}
+
+/// The value of a repaired field, if it now parses.
+pub fn reread(field: &str) -> Option<Node> {
+    match yaml::parse(field, 0..field.len()).ok()??.entries() {
+        [entry] => Some(entry.value.clone()),
+        _ => None,
+    }
+}
+
+/// Indents with spaces for tabs, and every line after the first by at least `least`.
+pub fn reindent(raw: &str, least: usize) -> String {
+    let reindented = raw.split_inclusive('\n').enumerate().map(|(index, line)| {
+        let (margin, rest) = line.split_at(lines::indent(line));
+        let width = margin.replace('\t', "  ").len();
+        let is_short = index > 0 && !rest.trim().is_empty() && width + 1 < least;
+        " ".repeat(if is_short { least } else { width }) + rest
+    });
+    reindented.collect()
+}
+
+/// Lines joined as YAML joins them: by a space, or by a line end for each blank line.
+pub fn fold(raw: &str) -> String {
+    let mut folded = String::new();
+    for line in raw.lines().map(|line| line.trim_matches([' ', '\t'])) {
+        if line.is_empty() {
+            folded.push('\n');
+        } else if !folded.is_empty() && !folded.ends_with('\n') {
+            folded.push(' ');
+        }
+        folded.push_str(line);
+    }
+    folded
+}
