@@ -62,7 +62,10 @@ pub fn reconcile(context: &Context, found: &mut Findings) {
     };
     let in_yaml = starts_of(&[yaml::INVALID_YAML.name, yaml::UNSUPPORTED_YAML.name]);
     causes.retain(|(rule, finding)| {
-        rule.name != safety::INVISIBLE_CHARACTER.name || !finding.span.as_ref().is_some_and(|span| in_yaml.contains(&span.start) && skill.text()[span.clone()].starts_with(char::is_control))
+        rule.name != safety::INVISIBLE_CHARACTER.name
+            || !finding.span.as_ref().is_some_and(|span| {
+                in_yaml.contains(&span.start) && skill.text()[span.clone()].starts_with(char::is_control)
+            })
     });
     for verdict in reading::verdicts(skill) {
         soften(&verdict, &mut causes);
@@ -87,7 +90,9 @@ fn is_ordinary(skill: &Skill) -> bool {
     let has_odd_line = |yaml: &str| {
         yaml.contains(['\t', '\r', '\u{feff}'])
             || yaml.contains("\\u")
-            || yaml.lines().any(|line| line.starts_with(['.', '%']) || line.trim_start().starts_with(['{', '?']) || line.trim() == "---")
+            || yaml.lines().any(|line| {
+                line.starts_with(['.', '%']) || line.trim_start().starts_with(['{', '?']) || line.trim() == "---"
+            })
     };
     ["name", "description"].iter().all(|key| frontmatter.get(key).is_some_and(is_wordy))
         && frontmatter

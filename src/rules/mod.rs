@@ -31,10 +31,10 @@ use std::path::Path;
 
 pub use encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE};
 pub use finding::{Change, Fault, Finding, Fix};
+pub use loaders::{is_about_loading, reconcile};
 pub use name::{is_portable as is_portable_name, kebab_case};
 pub use safety::{EXPOSED_SECRET, SYMLINK_OUTSIDE_SKILL};
 pub use sets::{DUPLICATE_NAME, Member};
-pub use loaders::{is_about_loading, reconcile};
 
 use crate::base::lines;
 use crate::base::target::Targets;

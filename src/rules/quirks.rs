@@ -48,12 +48,13 @@ pub fn findings(context: &Context) -> Vec<Finding> {
         let start = if index == 0 { block.yaml.start } else { line_start(entry) };
         let field = start..entries.get(index + 1).map_or(block.yaml.end, line_start).max(start);
         let next_slip = frontmatter.slips.partition_point(|slip| slip.field.end <= field.start);
-        if frontmatter.slips.get(next_slip).is_some_and(|slip| slip.field.start < field.end) || has_other_finding(entry, of_field) {
+        if frontmatter.slips.get(next_slip).is_some_and(|slip| slip.field.start < field.end)
+            || has_other_finding(entry, of_field)
+        {
             return None;
         }
-        let (quirk, span, (what, help)) = of_field
-            .iter()
-            .find_map(|(quirk, span)| Some((*quirk, span, wording(*quirk, &text[span.clone()])?)))?;
+        let (quirk, span, (what, help)) =
+            of_field.iter().find_map(|(quirk, span)| Some((*quirk, span, wording(*quirk, &text[span.clone()])?)))?;
         // Only for unevenness does the fault lie between fields.
         let fates = match quirk {
             Quirk::UnevenIndent => Fates::FINE,

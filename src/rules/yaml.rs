@@ -72,7 +72,9 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
                 "YAML expects `key: value` here",
                 "give it a key, indent it if it goes on from the line above, or make it a comment with `#`",
             ),
-            SlipKind::Other(message) if !slip.key.is_empty() => (format!("{key} is not valid YAML"), "", message.as_str()),
+            SlipKind::Other(message) if !slip.key.is_empty() => {
+                (format!("{key} is not valid YAML"), "", message.as_str())
+            }
             SlipKind::Other(message) => (
                 format!("the frontmatter is not valid YAML: {message}"),
                 "",
@@ -140,7 +142,9 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
     let is_judged = |entry: &&Entry| {
         let is_text_key = keys::find(entry.name()).is_some_and(|key| key.shape == keys::Shape::Text);
         let is_metadata_list = entry.name() == "metadata" && entry.value.kind() == Type::List;
-        keys::is_in_spec(entry.name()) && !is_metadata_list && !(is_text_key && matches!(entry.value.kind(), Type::List | Type::Map))
+        keys::is_in_spec(entry.name())
+            && !is_metadata_list
+            && !(is_text_key && matches!(entry.value.kind(), Type::List | Type::Map))
     };
     let findings = context.skill.frontmatter.entries.iter().filter(is_judged).filter_map(|entry| {
         let node = entry.value.descendants().into_iter().find(|node| node.style == Style::Flow || node.is_decorated)?;

@@ -12,11 +12,10 @@ mod lint;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod loaders;
-mod matrix;
-mod slips;
 mod markdown;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod matrix;
 mod mock;
 mod new;
 mod pack;
@@ -27,6 +26,7 @@ mod rule_examples;
 mod rule_pages;
 mod shipped_skill;
 mod show;
+mod slips;
 mod statistics;
 mod streams;
 mod support;

@@ -94,7 +94,11 @@ impl Library {
             };
             let line = lines::around(&patched, error.offset);
             let forgiven = match error.kind {
-                Some(ErrorKind::CommentNotSeparated) if self != Self::Yaml2 && patched[..error.offset].ends_with(['"', '\'', ']', '}']) => error.offset..line.end,
+                Some(ErrorKind::CommentNotSeparated)
+                    if self != Self::Yaml2 && patched[..error.offset].ends_with(['"', '\'', ']', '}']) =>
+                {
+                    error.offset..line.end
+                }
                 Some(ErrorKind::TabInIndentation) if self != Self::Yaml2 => {
                     line.start..line.start + lines::indent(&patched[line])
                 }

@@ -104,7 +104,13 @@ impl<'a> FieldJudge<'a> {
             // Its changelog says that colons load, and its documentation shows such a hint. How it repairs is not published.
             SlipKind::Colon if is_one_line => OK,
             SlipKind::Leading('[') if slip.key == "argument-hint" => OK,
-            SlipKind::Unindented | SlipKind::Tab | SlipKind::NoSpaceAfterColon | SlipKind::WideColon | SlipKind::Misaligned | SlipKind::NotAField | SlipKind::Other(_)
+            SlipKind::Unindented
+            | SlipKind::Tab
+            | SlipKind::NoSpaceAfterColon
+            | SlipKind::WideColon
+            | SlipKind::Misaligned
+            | SlipKind::NotAField
+            | SlipKind::Other(_)
                 if stops_every_parser =>
             {
                 NO_FIELDS

@@ -41,7 +41,13 @@ pub fn find(text: &str) -> Option<Block> {
     let block = match closing {
         Some((at, line)) => {
             let closing = at..at + line.len();
-            Block { opening, yaml: start..at, body_start: lines::next_start(text, closing.end), closing: Some(closing), opening_holds_field }
+            Block {
+                opening,
+                yaml: start..at,
+                body_start: lines::next_start(text, closing.end),
+                closing: Some(closing),
+                opening_holds_field,
+            }
         }
         None => {
             let is_field = |line: &str| line.starts_with([' ', '\t']) || line.starts_with("- ") || is_key_line(line);

@@ -44,7 +44,11 @@ impl Frontmatter {
             outcome => {
                 frontmatter.entries = slips::read_fields(text, range.clone(), 0, &mut frontmatter.slips);
                 if let (Err(error), true) = (outcome, frontmatter.slips.is_empty()) {
-frontmatter.slips.push(Slip::new(SlipKind::Other(error.message), lines::around(text, error.offset), range));
+                    frontmatter.slips.push(Slip::new(
+                        SlipKind::Other(error.message),
+                        lines::around(text, error.offset),
+                        range,
+                    ));
                 }
             }
         }

@@ -91,13 +91,27 @@ pub fn in_scalar(text: &str, slip: &mut Slip, span: Range<usize>, margin: usize,
         }
         // Quotes would make text of what was meant as a map or a list.
         SlipKind::Colon | SlipKind::Leading(_) if matches!(slip.key.as_str(), "metadata" | "hooks") => {
-            (slip.kind, value.value) = (SlipKind::Other("write its entries on indented lines below it".into()), Value::Unreadable);
+            (slip.kind, value.value) =
+                (SlipKind::Other("write its entries on indented lines below it".into()), Value::Unreadable);
         }
         SlipKind::TextAfterQuote | SlipKind::Leading('[') if slip.key.ends_with("-tools") => {
             let message = "write the tools as one string in quotes, with spaces between them";
             (slip.kind, value.value) = (SlipKind::Other(message.into()), Value::Unreadable);
         }
-        _ => respace_or_quote(text, slip, span, margin, if starts_at_margin { "  " } else if is_spaced { "" } else { " " }, value),
+        _ => respace_or_quote(
+            text,
+            slip,
+            span,
+            margin,
+            if starts_at_margin {
+                "  "
+            } else if is_spaced {
+                ""
+            } else {
+                " "
+            },
+            value,
+        ),
     }
 }
 

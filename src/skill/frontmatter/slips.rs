@@ -86,7 +86,9 @@ pub fn read_fields(text: &str, range: Range<usize>, depth: usize, slips: &mut Ve
             }
             Ok(Some(node)) => (node.span.start, "expected `key: value`".to_owned()),
             Err(error) if names_earlier_anchor(text, &error) => {
-                entries.extend(key.map(|key| entry(key, indent.end, error.offset..first.end.max(error.offset), Value::Unreadable)));
+                entries.extend(
+                    key.map(|key| entry(key, indent.end, error.offset..first.end.max(error.offset), Value::Unreadable)),
+                );
                 continue;
             }
             Err(error) => (error.offset, error.message),
@@ -112,7 +114,7 @@ fn names_earlier_anchor(text: &str, error: &yaml::Error) -> bool {
 pub fn loses_first_word(text: &str, range: &Range<usize>, entries: &[Entry]) -> bool {
     entries.iter().any(|Entry { key, value }| {
         let between = text.get(key.span.end..value.span.start).unwrap_or_default();
-        let is_prose = value.style == Style::Plain && value.text().is_some_and(|text| text.contains(' '));
+        let is_prose = key.text().is_some_and(is_prose_key) || value.text().is_some_and(|text| text.contains(' '));
         let is_custom_tag = between.contains('!') && !between.contains("!!");
         let is_unused_anchor = between.split_once('&').is_some_and(|(_, name)| {
             let outer = &text[..text.ceil_char_boundary(range.end.max(limits::FRONTMATTER_BYTES))];
@@ -143,7 +145,11 @@ fn read_slipped(
         return Some(entry(name, key_start, span.clone(), Value::Scalar(fold(&text[span]))));
     }
     let Some((name, is_spaced)) = key_of(content) else {
-        slips.push(if is_content(content) { Slip::new(SlipKind::NotAField, key_start..first.end, field) } else { slip });
+        slips.push(if is_content(content) {
+            Slip::new(SlipKind::NotAField, key_start..first.end, field)
+        } else {
+            slip
+        });
         return None;
     };
     let after_colon = key_start + content.find(':')? + 1;
@@ -157,7 +163,8 @@ fn read_slipped(
     let Entry { key, mut value } = entry(name, key_start, span.clone(), Value::Unreadable);
     slip.key = key.text().unwrap_or_default().to_owned();
     let tab = lines::with_offsets(&text[field.clone()])
-        .skip(1).find(|(_, line)| line[..lines::indent(line)].contains('\t') && is_content(line));
+        .skip(1)
+        .find(|(_, line)| line[..lines::indent(line)].contains('\t') && is_content(line));
     if let Some((at, line)) = tab {
         let untabbed = reindent(&text[field.clone()], 0);
         (slip.kind, slip.span) = (SlipKind::Tab, field.start + at..field.start + at + lines::indent(line));

@@ -194,10 +194,14 @@ pub fn parse(text: &str, range: Range<usize>) -> Result<Option<Node>, Error> {
 
 fn in_plain_words(kind: &ErrorKind) -> Option<&'static str> {
     match kind {
-        ErrorKind::ExpectedBlockMappingKey | ErrorKind::ExpectedBlockSequenceEntry | ErrorKind::ExpectedDocumentStart => {
+        ErrorKind::ExpectedBlockMappingKey
+        | ErrorKind::ExpectedBlockSequenceEntry
+        | ErrorKind::ExpectedDocumentStart => {
             Some("this does not follow on from the line above; check the indent of both")
         }
-        ErrorKind::InvalidBlockScalarIndent => Some("this line is indented less than the text after `|` or `>` must be"),
+        ErrorKind::InvalidBlockScalarIndent => {
+            Some("this line is indented less than the text after `|` or `>` must be")
+        }
         ErrorKind::SimpleKeyExpected => Some("expected `key: value`, or an indented line"),
         _ => None,
     }

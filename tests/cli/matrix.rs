@@ -1,0 +1,102 @@
+//! What each host is known to do with one slip at a time, and what is not known.
+
+use crate::support::{Project, assert_snapshot};
+
+const HOSTS: [&str; 8] = ["claude-code", "codex", "gemini", "opencode", "vscode", "copilot-cli", "npx-skills", "spec"];
+
+/// Whole files, with a letter for each of [`HOSTS`]: loads, altered, rejected, or `?` for unknown.
+const FILES: [(&str, &[u8]); 6] = [
+    ("arrra?rr", b"Do it.\n"),
+    ("arr???rr", b"\n---\nname: x\ndescription: Use when asked\n---\nDo it.\n"),
+    ("lrr??llr", b"\xef\xbb\xbf---\nname: x\ndescription: Use when asked\n---\nDo it.\n"),
+    ("?lll??ll", b"---\r\nname: x\r\ndescription: Use when asked\r\n---\r\nDo it.\r\n"),
+    ("?lr???rl", b"--- \nname: x\ndescription: Use when asked\n---\nDo it.\n"),
+    ("?rl???lr", b"---\nname: x\ndescription: Use when asked\n---\nVoil\xe0.\n"),
+];
+
+/// The folder and the frontmatter. `D` stands for a sound description, and `N` for a name of 65 characters.
+const FIELDS: [(&str, &str, &str); 22] = [
+    ("llrrllrr", "x", "D"),
+    ("arraalrr", "x", "name: x"),
+    ("?rlla?rr", "x", "name: x\ndescription: \"\""),
+    ("lllla?lr", "x", "name: y\nD"),
+    ("lllllllr", "Big", "name: Big\nD"),
+    ("lllllral", "café", "name: café\nD"),
+    ("lllr??rl", "123", "name: 123\nD"),
+    ("?rlll?lr", "N", "name: N\nD"),
+    ("lallarlr", "x", "name: x\ndescription: LONG"),
+    ("llll??rr", "x", "name: x\ndescription: Use when: asked"),
+    ("?rll??rr", "x", "name: x\ndescription: Use when: asked\n  or told"),
+    ("?rlr??rr", "x", "name: x\ndescription: \"Hi\" then more"),
+    ("?aaa??aa", "x", "name: x\ndescription: Fixes issue #12 fast"),
+    ("?lll??la", "x", "name: x\ndescription: Before --- after"),
+    ("?rlr??rr", "x", "name: x\ndescription: [a, b]"),
+    ("?rlr??rr", "x", "name: x\nD\nD"),
+    ("lllr??rr", "x", "name: x\nD\nargument-hint: [a] [b]"),
+    ("llll?llr", "x", "name: x\nD\nallowed-tools: [Read, Grep]"),
+    ("arll??ll", "x", "name: x\nD\nmetadata: text"),
+    // skills-ref refuses the next three for their keys, which the spec's text does not forbid.
+    ("llllllll", "x", "name: x\nD\nversion: one"),
+    ("laaallll", "x", "name: x\nD\ndisable-model-invocation: true"),
+    ("llll?rll", "x", "name: x\nD\nargument-hint: [a]"),
+];
+
+fn outcomes(project: &Project, root: &str, path: &str) -> String {
+    let report = project.run(&["hosts", "--format", "json", root]).json();
+    let skill = report["skills"].as_array().unwrap().iter().find(|skill| skill["path"] == path).unwrap();
+    HOSTS.map(|host| skill["hosts"][host]["outcome"].as_str().unwrap()[..1].replace('u', "?")).concat()
+}
+
+#[test]
+fn each_slip_has_its_known_outcomes() {
+    let of_fields = FIELDS.map(|(expected, folder, fields)| {
+        let fields = fields.replace("LONG", &"a".repeat(1_025)).replace('D', "description: Use when asked");
+        let [folder, fields] = [folder, &fields].map(|text| text.replace('N', &"n".repeat(65)));
+        (expected, folder, format!("---\n{fields}\n---\nDo it.\n").into_bytes())
+    });
+    let of_files = FILES.map(|(expected, bytes)| (expected, "x".to_owned(), bytes.to_vec()));
+    let wrong = of_files.into_iter().chain(of_fields).filter_map(|(expected, folder, bytes)| {
+        let found = outcomes(Project::new().write(&format!("{folder}/SKILL.md"), &bytes), ".", &folder);
+        (found != expected).then(|| format!("{found}, not {expected}: {:?}", String::from_utf8_lossy(&bytes)))
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn each_place_has_its_known_outcomes() {
+    let project = Project::new();
+    let text = |name| crate::support::skill_text(name, "", "Do it.\n");
+    project.write(".agents/skills/low/skill.md", text("low")).write(".agents/skills/.dot/SKILL.md", text(".dot"));
+    for folder in ["group/deep", "outer", "outer/inner"] {
+        project.skill(&format!(".agents/skills/{folder}"), "", "Do it.\n");
+    }
+    let found = ["low", "group/deep", "outer/inner", ".dot"]
+        .map(|folder| outcomes(&project, ".", &format!(".agents/skills/{folder}")));
+    assert_eq!(found, ["rrrr??rr", "rlrl?lll", "rlrl??rl", "?rrl??lr"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn each_symlink_has_its_known_outcomes() {
+    use std::os::unix::fs::symlink;
+    let project = Project::new();
+    project.skill("store/folder", "", "Do it.\n");
+    project.write(".agents/skills/file/real.md", crate::support::skill_text("file", "", "Do it.\n"));
+    symlink("../../store/folder", project.path(".agents/skills/folder")).unwrap();
+    symlink("real.md", project.path(".agents/skills/file/SKILL.md")).unwrap();
+    let found = ["folder", "file"].map(|folder| outcomes(&project, ".agents", &format!(".agents/skills/{folder}")));
+    assert_eq!(found, ["llll?lrl", "?rl???ll"]);
+}
+
+#[test]
+fn one_skill_is_a_list_and_many_are_a_grid() {
+    let project = Project::new();
+    project.skill("skills/clean", "", "Do it.\n").skill(
+        "skills/manual",
+        "disable-model-invocation: true\n",
+        "Do it.\n",
+    );
+    project.write("skills/colon/SKILL.md", "---\nname: colon\ndescription: Use when: asked\n  or told\n---\nDo it.\n");
+    assert_snapshot("hosts_one", &project.run(&["hosts", "skills/colon"]).stdout);
+    assert_snapshot("hosts_many", &project.run(&["hosts"]).stdout);
+}

@@ -1,0 +1,45 @@
+//! One slip in the frontmatter gives one finding, on its line, and `--fix` changes only what is certain.
+
+use crate::support::Project;
+
+/// What is typed between the `---` lines, the finding's rule and line, and what `--fix` makes of it, if anything.
+#[rustfmt::skip]
+const SLIPS: [(&str, &str, usize, &str); 17] = [
+    ("name: pdf\n  description: Use when asked", "invalid-yaml", 3, "name: pdf\ndescription: Use when asked"),
+    ("name: pdf\n\tdescription: Use when asked", "invalid-yaml", 3, "name: pdf\ndescription: Use when asked"),
+    ("  name: pdf\ndescription: Use when asked", "invalid-yaml", 2, "name: pdf\ndescription: Use when asked"),
+    ("name: pdf\ndescription：Use when asked", "invalid-yaml", 3, "name: pdf\ndescription: Use when asked"),
+    ("name: pdf\ndescription:\nUse when asked", "invalid-yaml", 4, "name: pdf\ndescription:\n  Use when asked"),
+    ("name: \"pdf\ndescription: Use when asked", "invalid-yaml", 2, ""),
+    ("name: pdf\nTODO\ndescription: Use when asked", "invalid-yaml", 3, ""),
+    ("name: pdf\ndescription: Use when asked\n// note", "invalid-yaml", 4, ""),
+    ("name: pdf\ndescription: Use when asked\n\nThe body", "invalid-yaml", 5, ""),
+    ("name: pdf\ndescription: Use when \x1b asked", "invalid-yaml", 3, ""),
+    ("name: pdf\ndescription: Use when asked\nmetadata: author: kim", "invalid-yaml", 4, ""),
+    ("name: pdf\ndescription: Use when asked\nallowed-tools: \"Read\", \"Grep\"", "invalid-yaml", 4, ""),
+    ("name: pdf\ndescription: Use when asked\npaths:\n  - *.rs", "invalid-yaml", 5, "name: pdf\ndescription: Use when asked\npaths:\n  - \"*.rs\""),
+    ("name: pdf\nmodel: &m opus\ndescription: Use when: asked\nwhen_to_use: *m", "invalid-yaml", 4, "name: pdf\nmodel: &m opus\ndescription: \"Use when: asked\"\nwhen_to_use: *m"),
+    ("name:\tpdf\ndescription: Use when asked", "unsupported-yaml", 2, "name: pdf\ndescription: Use when asked"),
+    ("name: pdf\ndescription: \"Use when\nasked\"", "unsupported-yaml", 4, "name: pdf\ndescription: \"Use when\n  asked\""),
+    ("name: pdf\ndescription: Use when asked\nmetadata: null", "invalid-metadata", 4, ""),
+];
+
+#[test]
+fn each_slip_is_one_finding_and_its_fix_keeps_the_wording() {
+    let file = |fields: &str| format!("---\n{fields}\n---\nDo it.\n");
+    for (typed, rule, line, fixed) in SLIPS {
+        let project = Project::new();
+        project.write("pdf/SKILL.md", file(typed));
+        let args = ["--target", "all", "--ignore", "unsupported-key"];
+        assert_eq!(project.findings(&args), [format!("error {rule} pdf/SKILL.md:{line}")], "{typed}");
+        project.run(&[&["lint", "--fix"], &args[..]].concat());
+        assert_eq!(project.read("pdf/SKILL.md"), file(if fixed.is_empty() { typed } else { fixed }));
+    }
+}
+
+#[test]
+fn an_ignored_cause_does_not_come_back_under_another_rule() {
+    let project = Project::new();
+    project.write("pdf/SKILL.md", "---\nname: pdf\ndescription: Use when: asked\n---\nDo it.\n");
+    assert_eq!(project.findings(&["--target", "all", "--ignore", "invalid-yaml"]), [""; 0]);
+}
