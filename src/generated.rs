@@ -1,5 +1,7 @@
 //! Committed files that are made from the code. `UPDATE_DOCS=1 cargo test` rewrites them.
 
+mod hosts;
+
 use std::fs;
 use std::path::Path;
 

@@ -53,12 +53,14 @@ table! {
     FILE_NAME_CASE      = [INVALID,  MISSED,     RISK,     RISK,    MISSED,  MISSED,  MISSED,  UNK,      UNK,     MISSED];
     FILE_NAME           = [INVALID,  MISSED,     REFUSED,  REFUSED, MISSED,  MISSED,  MISSED,  MISSED,   MISSED,  MISSED];
     IN_CATEGORY_FOLDER  = [OK,       MISSED,     OK,       OK,      OK,      MISSED,  OK,      UNK,      OK,      OK];
+    IN_ANOTHER_SKILL    = [OK,       MISSED,     OK,       OK,      OK,      MISSED,  OK,      UNK,      UNK,     MISSED];
     IN_DOT_FOLDER       = [OK,       UNK,        OK,       OK,      MISSED,  MISSED,  UNK,     UNK,      UNK,     OK];
     LINKED_FOLDER       = [OK,       OK,         OK,       OK,      OK,      OK,      OK,      UNK,      OK,      MISSED];
     LINKED_SKILL_FILE   = [OK,       UNK,        OK,       OK,      MISSED,  OK,      UNK,     UNK,      UNK,     OK];
     SECOND_SKILL_FILE   = [OK,       OK,         REFUSED,  UNK,     EXTRA,   OK,      EXTRA,   OK,       OK,      OK];
 
     COMMENT_CUT         = [CUT,      UNK,        CUT,      CUT,     CUT,     CUT,     CUT,     UNK,      UNK,     CUT];
+    DASHES_IN_VALUE     = [CUT,      UNK,        UNK,      UNK,     OK,      OK,      OK,      UNK,      UNK,     OK];
     DUPLICATE_KEY       = [INVALID,  UNK,        UNK,      UNK,     OK,      OK,      REFUSED, UNK,      UNK,     REFUSED];
     EXTRA_KEY           = [OK,       OK,         REFUSED,  REFUSED, OK,      OK,      OK,      OK,       OK,      OK];
 
@@ -80,7 +82,7 @@ table! {
     BAD_COMPATIBILITY   = [INVALID,  OK,         RISK,     RISK,    OK,      OK,      OK,      OK,       OK,      OK];
     METADATA_NOT_MAP    = [OFF_SPEC, IGNORED,    UNK,      UNK,     REFUSED, OK,      OK,      UNK,      UNK,     OK];
     HINT_IS_LIST        = [OK,       OK,         OK,       OK,      OK,      OK,      OK,      UNK,      REFUSED, OK];
-    TOOLS_AS_LIST       = [OK,       OK,         UNK,      UNK,     OK,      OK,      OK,      OK,       OK,      OK];
+    TOOLS_AS_LIST       = [OK,       OK,         UNK,      UNK,     OK,      OK,      OK,      UNK,      OK,      OK];
 
     BUNDLE_REFUSED      = [OK,       OK,         REFUSED,  UNK,     OK,      OK,      OK,      OK,       OK,      OK];
     BUNDLE_AT_RISK      = [OK,       OK,         RISK,     UNK,     OK,      OK,      OK,      OK,       OK,      OK];

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
 use crate::base::target::Target;
 use crate::base::words::{self, counted, number, printable};
-use crate::hosts::Outcome;
+use crate::hosts::{Fate, Outcome};
 use crate::lint::outcomes::OnHost;
 
 pub struct Row {
@@ -41,7 +41,12 @@ fn one_skill(row: &Row) -> String {
     for OnHost { host, outcome, reasons } in &row.hosts {
         let deciding = reasons.iter().filter(|reason| reason.fate.outcome == *outcome);
         let causes: Vec<String> = deciding
-            .map(|reason| format!("{} {}", printable(&reason.cause), paint(DIM, format_args!("[{}]", reason.rule))))
+            .map(|reason| {
+                // "rejected" says it all, but "altered" does not say how.
+                let says_more = *outcome != Outcome::Rejected && reason.fate != Fate::UNKNOWN;
+                let effect = if says_more { format!("; {} {}", reason.fate.what, host.title()) } else { String::new() };
+                format!("{}{effect} {}", printable(&reason.cause), paint(DIM, format_args!("[{}]", reason.rule)))
+            })
             .collect();
         let outcome = paint(
             look(*outcome).1,

@@ -41,13 +41,16 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     if let Some(below) = below.filter(|below| *below == "." || depth > 1) {
         let too_deep_for_codex = if depth > limits::CODEX_DEPTH { fates::DROPPED } else { fates::OK };
+        let mut between = skill.root.path().ancestors().take(depth).skip(1);
+        let is_in_a_skill = between.any(|above| above.join(SKILL_FILE).is_file());
+        let too_deep = if is_in_a_skill { fates::IN_ANOTHER_SKILL } else { fates::IN_CATEGORY_FOLDER };
         findings.push(match below {
             "." => {
                 Finding::on_hosts(Fates::only(Target::ClaudeCode, fates::DROPPED), "the skill has no folder of its own")
                     .help("move it into a folder that has the skill's name")
             }
             _ => Finding::on_hosts(
-                fates::IN_CATEGORY_FOLDER.with(Target::Codex, too_deep_for_codex),
+                too_deep.with(Target::Codex, too_deep_for_codex),
                 format!("{} is {depth} folders below the skills folder, too deep", quote(below)),
             )
             .help(match place.plugin {

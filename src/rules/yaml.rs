@@ -130,7 +130,7 @@ fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
         |key: &str| read.as_ref().and_then(|root| root.get(key)?.text()).is_some_and(|value| !value.trim().is_empty());
     let fate = if has("name") && has("description") { fates::CUT } else { fates::INVALID };
     let finding = Finding::slip(
-        Fates::only(Target::Spec, fate),
+        fates::DASHES_IN_VALUE.with(Target::Spec, fate),
         "the reference parser, skills-ref, ends the frontmatter at this `---`",
     );
     vec![finding.at(at..at + 3, "").help("use an em dash or two hyphens instead")]
@@ -164,8 +164,9 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
         });
         let cause =
             format!("{} uses {form}, which the reference parser, skills-ref, does not accept", quote(entry.name()));
+        let elsewhere = if is_tool_list { fates::TOOLS_AS_LIST } else { Fates::FINE };
         Some(
-            Finding::on_hosts(Fates::only(Target::Spec, fates::INVALID), cause)
+            Finding::on_hosts(elsewhere.with(Target::Spec, fates::INVALID), cause)
                 .at(context.span_in(node, "\0"), "")
                 .help(help)
                 .fix(fix),

@@ -9,13 +9,13 @@ mod docs;
 mod fix;
 mod fix_properties;
 mod lint;
+mod loaders;
 #[cfg(feature = "lsp")]
 mod lsp;
-mod loaders;
 mod markdown;
+mod matrix;
 #[cfg(feature = "mcp")]
 mod mcp;
-mod matrix;
 mod mock;
 mod new;
 mod pack;

@@ -72,7 +72,7 @@ fn each_place_has_its_known_outcomes() {
     }
     let found = ["low", "group/deep", "outer/inner", ".dot"]
         .map(|folder| outcomes(&project, ".", &format!(".agents/skills/{folder}")));
-    assert_eq!(found, ["rrrr??rr", "rlrl?lll", "rlrl??rl", "?rrl??lr"]);
+    assert_eq!(found, ["rrrr??rr", "rlrl?lll", "rlrl??rl", "?rr???lr"]);
 }
 
 #[cfg(unix)]

@@ -16,9 +16,13 @@ pub fn load(text: &str, block: Range<usize>) -> Result<Loaded, Fault> {
 
 pub fn parse(text: &str, block: Range<usize>) -> Result<Vec<Entry>, Fault> {
     Library::JsYaml3.load(text, block.clone()).or_else(|fault| {
-        // js-yaml 3 counts a tab as no indent at all.
+        // js-yaml 3 counts a tab as no indent at all, though not before the first key.
         let untabbed = |yaml: &str| {
-            let yaml: String = yaml.split_inclusive('\n').map(|line| line.trim_start_matches('\t')).collect();
+            let yaml: String = yaml
+                .split_inclusive('\n')
+                .enumerate()
+                .map(|(index, line)| if index == 0 { line } else { line.trim_start_matches('\t') })
+                .collect();
             Library::JsYaml3.load(&yaml, 0..yaml.len())
         };
         let repaired: String = text[block.clone()].lines().map(|line| repair(line) + "\n").collect();

@@ -7,8 +7,8 @@ use crate::base::target::Target;
 use crate::hosts::Fate;
 use crate::hosts::fates::{CUT, DROPPED, GARBLED, INVALID, MISREAD, NO_BODY, OK, REFUSED, RISK, UNLISTED};
 use crate::skill::Skill;
-use crate::skill::frontmatter::cut_by_comment;
 use crate::skill::frontmatter::yaml::{Type, is_control};
+use crate::skill::frontmatter::{SlipKind, cut_by_comment};
 
 pub struct Verdict {
     pub host: Target,
@@ -100,9 +100,13 @@ fn change_in(skill: &Skill, host: Target, loaded: &Loaded) -> Option<(Fate, Faul
 /// What the author meant a field to say.
 fn meant<'a>(skill: &'a Skill, key: &str) -> Option<&'a str> {
     let (text, entry) = (skill.text(), skill.frontmatter.entry(key)?);
+    let is_unclosed =
+        || skill.frontmatter.slips.iter().any(|slip| slip.kind == SlipKind::UnclosedQuote && slip.key == key);
     Some(match (cut_by_comment(text, entry), entry.value.kind()) {
         (Some((whole, _)), _) => &text[whole],
         (None, Type::List | Type::Map | Type::Unreadable) => &text[entry.value.span.clone()],
+        // A quote that is never closed may be part of the wording.
+        (None, _) if is_unclosed() => &text[entry.value.span.clone()],
         (None, _) => entry.value.text()?,
     })
 }

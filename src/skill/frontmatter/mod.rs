@@ -68,10 +68,9 @@ impl Frontmatter {
     pub fn is_complete(&self) -> bool {
         self.block.as_ref().is_some_and(|block| block.closing.is_some() && !block.opening_holds_field)
             && self.over_limit.is_none()
-            && self
-                .slips
-                .iter()
-                .all(|slip| slip.repair.is_some() || !matches!(slip.kind, SlipKind::Other(_) | SlipKind::Tab | SlipKind::NotAField))
+            && self.slips.iter().all(|slip| {
+                slip.repair.is_some() || !matches!(slip.kind, SlipKind::Other(_) | SlipKind::Tab | SlipKind::NotAField)
+            })
     }
 
     /// The last entry with this key, as that is the one that lenient parsers keep.

@@ -186,9 +186,11 @@ fn read_slipped(
         value.value = Value::Scalar(fold(&meant));
         repair::in_scalar(text, &mut slip, span, margin, is_spaced, &mut value);
     }
-    let control = text[slip.span.clone()].chars().next().filter(|c| yaml::is_control(*c));
-    if let (SlipKind::Other(_), Some(control)) = (&slip.kind, control) {
-        (slip.kind, slip.is_certain) = (SlipKind::Control(control), false);
+    let control = text[slip.field.clone()].char_indices().find(|(_, character)| yaml::is_control(*character));
+    if let (SlipKind::Other(_), Some((at, control))) = (&slip.kind, control) {
+        let start = slip.field.start + at;
+        (slip.kind, slip.span, slip.is_certain) =
+            (SlipKind::Control(control), start..start + control.len_utf8(), false);
         slip.repair = Some(Edit::delete(slip.span.clone()));
     }
     slips.push(slip);

@@ -1,0 +1,116 @@
+//! `docs/hosts.md`: the prose of `hosts.md.in`, with tables from the host model.
+
+use std::fs;
+
+use crate::base::target::{Target, Targets};
+use crate::base::words::{self, number};
+use crate::config::{Configs, Flags, Lookup};
+use crate::discover::{self, place::HOST_FOLDERS};
+use crate::hosts::keys::{KEYS, Key};
+use crate::hosts::{limits, sources};
+use crate::lint::outcomes;
+use crate::rules;
+use crate::skill::Skill;
+
+/// Each slip with what it replaces in a sound file.
+const SLIPS: [(&str, &str, &str); 19] = [
+    ("A byte-order mark", "---\nname", "\u{feff}---\nname"),
+    ("A blank line before `---`", "---\nname", "\n---\nname"),
+    ("A space after the opening `---`", "---\nname", "--- \nname"),
+    ("A space after the closing `---`", "---\nBody", "--- \nBody"),
+    ("CRLF line ends", "\n", "\r\n"),
+    ("No `name`", "name: pdf\n", ""),
+    ("A name that is not the folder's", "pdf", "other"),
+    ("No `description`", "description: Text\n", ""),
+    ("`description: Use when: asked`", "Text", "Use when: asked"),
+    ("The same, with a second line", "Text", "Use when: asked\n  or told"),
+    ("`description: \"Hi\" then more`", "Text", "\"Hi\" then more"),
+    ("`description: Fixes #12 fast`", "Text", "Fixes #12 fast"),
+    ("`description: Before --- after`", "Text", "Before --- after"),
+    ("`description: [a, b]`", "Text", "[a, b]"),
+    ("`description` twice", "Text", "Old\ndescription: Text"),
+    ("A tab after a colon", " Text", "\tText"),
+    ("`argument-hint: [a] [b]`", "Text", "Text\nargument-hint: [a] [b]"),
+    ("`metadata: text`", "Text", "Text\nmetadata: text"),
+    ("`disable-model-invocation: true`", "Text", "Text\ndisable-model-invocation: true"),
+];
+
+fn table(heads: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let rows = rows.into_iter().map(|cells| format!("\n| {} |", cells.join(" | ")));
+    format!("| {} |\n|{}{}", heads.join(" | "), "---|".repeat(heads.len()), rows.collect::<String>())
+}
+
+fn targets() -> String {
+    let row = |target: Target| {
+        let folder = HOST_FOLDERS.iter().find(|(_, host)| *host == target).map(|(name, _)| format!("`{name}/skills`"));
+        vec![
+            format!("`{}`", target.id()),
+            target.title().into(),
+            folder.unwrap_or_default(),
+            sources::of(target).into(),
+        ]
+    };
+    table(&["Target", "Host", "Implied by", "Known from"], Target::ALL.map(row))
+}
+
+fn slips() -> String {
+    let row = |(label, sound, slipped): (&str, &str, &str)| {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = scratch.path().join("pdf");
+        fs::create_dir(&folder).unwrap();
+        let text = "---\nname: pdf\ndescription: Text\n---\nBody\n".replace(sound, slipped);
+        fs::write(folder.join("SKILL.md"), text).unwrap();
+        let mut configs = Configs::new(&Lookup::Isolated, Flags::default(), rules::names()).unwrap();
+        let skill = Skill::load(&discover::discover(&[folder], &mut configs).unwrap().roots[0]);
+        let cells = outcomes::of(&skill, Targets::ALL).into_iter().map(|on_host| on_host.outcome.name());
+        std::iter::once(label).chain(cells).map(str::to_owned).collect()
+    };
+    table(&[&["Slip"], &Target::ALL.map(Target::id)[..]].concat(), SLIPS.map(row))
+}
+
+fn limits() -> String {
+    let rows = [
+        ("Characters in `name`", limits::NAME, "the spec, uploads and Codex refuse more"),
+        (
+            "Characters in `description`",
+            limits::DESCRIPTION,
+            "the spec, uploads and Copilot CLI refuse more; Codex and VS Code cut it",
+        ),
+        ("Characters in `compatibility`", limits::COMPATIBILITY, "the spec and uploads refuse more"),
+        ("Characters in `description` and `when_to_use`", limits::CLAUDE_CODE_ENTRY, "Claude Code cuts the rest"),
+        (
+            "Folders below a skills folder",
+            limits::CODEX_DEPTH,
+            "Codex looks no deeper; Claude Code and Gemini CLI look one down",
+        ),
+        ("Files in an upload", limits::UPLOAD_FILES, "claude.ai refuses more"),
+        ("Bytes in an upload, unpacked", limits::UPLOAD_BYTES as usize, "uploads may refuse more"),
+        ("Slashes in an uploaded path", limits::UPLOAD_SLASHES, "claude.ai may refuse more"),
+    ];
+    table(
+        &["What", "Limit", "Effect"],
+        rows.map(|(what, limit, effect)| vec![what.into(), number(limit), effect.into()]),
+    )
+}
+
+fn keys() -> String {
+    let row = |key: &Key| {
+        let readers =
+            if key.readers == Targets::ALL { "all".into() } else { words::list(key.readers.iter().map(Target::title)) };
+        vec![format!("`{}`", key.name), readers, key.summary.into()]
+    };
+    table(&["Key", "Read by", "Meaning"], KEYS.iter().map(row))
+}
+
+#[test]
+fn the_page_on_hosts_is_current() {
+    let parts = [
+        ("{checked}", sources::CHECKED.to_owned()),
+        ("{targets}", targets()),
+        ("{slips}", slips()),
+        ("{limits}", limits()),
+        ("{keys}", keys()),
+    ];
+    let template = include_str!("hosts.md.in").replace("\r\n", "\n");
+    super::assert_current("docs/hosts.md", &parts.iter().fold(template, |page, (mark, part)| page.replace(mark, part)));
+}
