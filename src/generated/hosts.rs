@@ -5,7 +5,7 @@ use std::fs;
 use crate::base::target::{Target, Targets};
 use crate::base::words::{self, number};
 use crate::config::{Configs, Flags, Lookup};
-use crate::discover::{self, place::HOST_FOLDERS};
+use crate::discover::{self, HOST_FOLDERS};
 use crate::hosts::keys::{KEYS, Key};
 use crate::hosts::{limits, sources};
 use crate::lint::outcomes;
