@@ -15,8 +15,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 pub use ignores::{IgnoreFile, Ignores};
+#[cfg(test)]
+pub use place::HOST_FOLDERS;
 use place::Places;
-pub use place::{HOST_FOLDERS, Place, Set};
+pub use place::{Place, Set};
 use walk::{Hit, Walk};
 
 use crate::base::paths;

@@ -7,6 +7,7 @@ pub mod keys;
 pub mod limits;
 pub mod listing;
 pub mod reading;
+#[cfg(test)]
 pub mod sources;
 
 pub use fate::{Fate, Fates, Outcome};
