@@ -81,6 +81,7 @@ struct Tally {
 }
 
 #[test]
+#[expect(clippy::print_stderr, reason = "the tallies are the figures in docs/hosts.md")]
 fn hosts_agrees_with_the_recorded_loaders() {
     let (project, rows) = recorded(usize::MAX);
     let predictions = predictions(&project);
