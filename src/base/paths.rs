@@ -9,10 +9,10 @@ pub fn working_directory() -> &'static Path {
     &WORKING_DIRECTORY
 }
 
-/// Absolute and free of `.` and `..`. Symlinks stay, as a link's name is the folder a host sees.
+/// Absolute and free of `.`, `..` and Windows' `\\?\`. Symlinks stay, as a link's name is the folder a host sees.
 pub fn absolute(path: &Path) -> PathBuf {
     let mut clean = PathBuf::new();
-    for component in WORKING_DIRECTORY.join(path).components() {
+    for component in dunce::simplified(&WORKING_DIRECTORY.join(path)).components() {
         match component {
             Component::CurDir => {}
             Component::ParentDir => drop(clean.pop()),
