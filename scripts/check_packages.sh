@@ -15,7 +15,8 @@ cd "$scratch"
 
 git clone --quiet "$checkout" source
 git -C source checkout --quiet "$commit"
-cp -R source/testdata/demo/skills skills
+cp -R source/skills skills
+cp -R source/testdata/demo/skills/report-writer skills
 
 # Only dependencies are shared: a package that lacks a file must not pass on another package's build.
 forget_build() {
@@ -52,16 +53,16 @@ rm -rf source unpacked
 for package in git crate wheel archive; do
   echo "==> running the install from: $package"
   skillcheck=$package/bin/skillcheck
-  "$skillcheck" lint skills/release-notes --target all --strict
+  "$skillcheck" lint skills/writing-skills --target all --strict
   status=0
   "$skillcheck" lint skills/report-writer >/dev/null || status=$?
   if [[ $status != 1 ]]; then
     echo "lint of a faulty skill exited with $status, not 1" >&2
     exit 1
   fi
-  "$skillcheck" pack skills/release-notes --out "$package/dist"
-  python3 -m zipfile --extract "$package/dist/release-notes.zip" "$package/unzipped"
-  diff -r skills/release-notes "$package/unzipped/release-notes"
-  cmp git/dist/release-notes.zip "$package/dist/release-notes.zip"
+  "$skillcheck" pack skills/writing-skills --out "$package/dist"
+  python3 -m zipfile --extract "$package/dist/writing-skills.zip" "$package/unzipped"
+  diff -r skills/writing-skills "$package/unzipped/writing-skills"
+  cmp git/dist/writing-skills.zip "$package/dist/writing-skills.zip"
 done
 echo "All four packages work."
