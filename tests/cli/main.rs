@@ -8,6 +8,7 @@ mod discover;
 mod docs;
 mod fix;
 mod fix_properties;
+mod layers;
 mod lint;
 mod loaders;
 #[cfg(feature = "lsp")]
