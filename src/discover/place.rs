@@ -48,10 +48,10 @@ impl Set {
 }
 
 pub fn host_of_folder(folder: &Path) -> Option<Target> {
-    let (_, host) =
-        HOST_FOLDERS.iter().find(|(name, _)| folder.parent().is_some_and(|parent| paths::name_of(parent) == *name))?;
-    let name = paths::name_of(folder);
-    (name == "skills" || (name == "skill" && *host == Target::OpenCode)).then_some(*host)
+    let name = Some(paths::name_of(folder)).filter(|name| matches!(*name, "skills" | "skill"))?;
+    let above = paths::name_of(folder.parent()?);
+    let (_, host) = HOST_FOLDERS.iter().find(|(known, _)| *known == above)?;
+    (name == "skills" || *host == Target::OpenCode).then_some(*host)
 }
 
 /// The plugins that one folder's manifests declare.

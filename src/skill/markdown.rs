@@ -1,6 +1,7 @@
 //! What CommonMark finds in a document, and quick scans that say whether parsing it is worth while.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use memchr::memmem;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
@@ -148,8 +149,8 @@ pub fn nesting_blocks(text: &str) -> Vec<Range<usize>> {
 
 /// Whether the fences of `text`, paired by their looks alone, leave one open.
 pub fn may_leave_fence_open(text: &str) -> bool {
-    let mut starts: Vec<usize> =
-        ["```", "~~~"].iter().flat_map(|mark| memmem::find_iter(text.as_bytes(), mark)).collect();
+    static FINDERS: LazyLock<[memmem::Finder; 2]> = LazyLock::new(|| ["```", "~~~"].map(memmem::Finder::new));
+    let mut starts: Vec<usize> = FINDERS.iter().flat_map(|finder| finder.find_iter(text.as_bytes())).collect();
     starts.sort_unstable();
     let (mut open, mut done): (Option<(&str, usize)>, usize) = (None, 0);
     for at in starts {

@@ -40,7 +40,7 @@ pub fn hook_events() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn is_command(name: &str) -> bool {
-    COMMANDS.split(' ').any(|command| command == name)
+    COMMANDS.contains(name) && COMMANDS.split(' ').any(|command| command == name)
 }
 
 pub fn is_reserved_folder(name: &str) -> bool {
