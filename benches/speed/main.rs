@@ -5,6 +5,7 @@
 //! Without a folder of skills, one is generated. Nothing in FOLDER is written.
 
 mod generate;
+mod lsp;
 mod timing;
 
 use std::io::Write;
@@ -47,7 +48,7 @@ fn main() -> Result<()> {
             "scale" => scale(scratch.path())?,
             "tokens" => tokens(&skills, scratch.path())?,
             "pack" => pack(&folder, scratch.path())?,
-            _ => Vec::new(),
+            _ => lsp::edits(&median.folder.join("SKILL.md"))?,
         };
         writeln!(std::io::stdout(), "{}\n", lines.join("\n"))?;
     }

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-pub use skill::{check, check_for};
+pub use skill::check;
 
 use crate::base::target::{Severity, Target, Targets};
 use crate::base::{parallel, paths, secrets};

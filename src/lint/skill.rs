@@ -12,11 +12,7 @@ use crate::skill::{File, Skill};
 
 /// The skill's findings for the targets that its settings or its place give it.
 pub fn check(skill: &Skill) -> Vec<Diagnostic> {
-    check_for(skill, skill.root.targets())
-}
-
-pub fn check_for(skill: &Skill, targets: Targets) -> Vec<Diagnostic> {
-    let config = &skill.root.config;
+    let (config, targets) = (&skill.root.config, skill.root.targets());
     let settings = skill.root.settings();
     // An override may turn a rule on for one file of the skill.
     let may_run = |rule: &Rule| settings.runs(rule.name, rule.is_default) || !config.options.overrides.is_empty();

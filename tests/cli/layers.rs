@@ -16,7 +16,10 @@ fn no_import_points_backward() {
     let import = Regex::new(r"crate::(\w+|\{[^}]*\})").unwrap();
     let mut backward = Vec::new();
     for entry in WalkDir::new(repository("src")).into_iter().flatten() {
-        let Some(path) = entry.path().strip_prefix(repository("src")).unwrap().to_str().unwrap().strip_suffix(".rs") else { continue };
+        let Some(path) = entry.path().strip_prefix(repository("src")).unwrap().to_str().unwrap().strip_suffix(".rs")
+        else {
+            continue;
+        };
         let module = path.split(['/', '\\']).next().unwrap();
         if ["lib", "main", "generated", "fuzzing"].contains(&module) {
             continue;
