@@ -100,7 +100,7 @@ fn tool_rule_fault(rule: &str, allows: bool) -> Option<(Fates, &'static str, Str
             (
                 NO_EFFECT,
                 "puts a path on a tool that takes none",
-                format!("write {}", quote(&format!("{instead}({pattern})"))),
+                format!("remove it; {} covers this tool too", quote(&format!("{instead}({pattern})"))),
             )
         }
         _ if names::tools().any(|known| known == tool) => return None,

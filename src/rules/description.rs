@@ -165,10 +165,24 @@ fn may_be_picked(context: &Context) -> bool {
     !is_off(Target::ClaudeCode) && !is_off_for_codex()
 }
 
+/// Whether it tells the user to type a slash command, and so may not be meant for the model to pick.
+fn gives_a_command(description: &str) -> bool {
+    const LEADS: [&str; 12] =
+        ["with", "via", "by", "run", "type", "com", "con", "avec", "mit", "ativação:", "invoke", "через"];
+    let words: Vec<&str> =
+        description.split(|c: char| c.is_whitespace() || "`\"'".contains(c)).filter(|word| !word.is_empty()).collect();
+    let is_command = |word: &str| {
+        word.strip_prefix('/').is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains('/'))
+    };
+    words.windows(2).any(|pair| is_command(pair[1]) && LEADS.contains(&pair[0].to_lowercase().as_str()))
+}
+
 fn missing_when_to_use(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
     let is_cut = || frontmatter.entry(KEY).is_some_and(|entry| cut_by_comment(skill.text(), entry).is_some());
-    let is_lacking = frontmatter.text(KEY).is_some_and(|description| occasion::judge(description) == Occasion::Lacking);
+    let is_lacking = frontmatter
+        .text(KEY)
+        .is_some_and(|description| occasion::judge(description) == Occasion::Lacking && !gives_a_command(description));
     // Under `spec`, a host's key used on purpose is silent.
     let has_own_key = frontmatter.text("when_to_use").is_some();
     let all_read_it = context.targets.iter().all(|target| matches!(target, Target::ClaudeCode | Target::Spec));

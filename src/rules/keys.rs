@@ -72,9 +72,10 @@ fn unknown_key(context: &Context) -> Vec<Finding> {
     let Some(first) = unknown.first() else { return Vec::new() };
     let names = words::list(unknown.iter().map(|entry| quote(entry.name())));
     let them = if unknown.len() == 1 { "it" } else { "them" };
+    let as_text = if unknown.iter().all(|entry| entry.value.text().is_some()) { "" } else { ", as text" };
     let help = match context.targets.overlaps(Targets::UPLOADS) {
-        true => format!("move {them} under `metadata`, or let `--adapt` do so in the archive alone"),
-        false => format!("move {them} under `metadata`"),
+        true => format!("move {them} under `metadata`{as_text}, or let `--adapt` do so in the archive alone"),
+        false => format!("move {them} under `metadata`{as_text}"),
     };
     let finding = Finding::slip(fates::EXTRA_KEY, format!("no host reads {names}"))
         .about(unknown.iter().map(|entry| entry.name()))

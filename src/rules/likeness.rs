@@ -48,7 +48,7 @@ impl Wording {
                         word.contains(|c: char| c.is_numeric()) || (place > 0 && word.contains(char::is_uppercase));
                     let hashed = hash(word);
                     words.push((hashed, is_term || in_name.contains(&hashed)));
-                    words.extend((is_term && is_opening).then(|| (!hashed, true)));
+                    words.extend((is_term && is_opening).then_some((!hashed, true)));
                 }
             }
         }

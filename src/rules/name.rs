@@ -11,6 +11,7 @@ use crate::base::words::{number, quote};
 use crate::discover::Kind;
 use crate::hosts::claude_code::names;
 use crate::hosts::{Fate, Fates, fates, limits};
+use crate::skill::Skill;
 use crate::skill::frontmatter::yaml::{Style, Type};
 
 pub const MISSING_NAME: Rule = rule!("missing-name", Check::Skill(missing_name));
@@ -57,6 +58,11 @@ fn rename_to_folder(context: &Context) -> Option<Fix> {
     is_portable(folder).then(|| {
         Fix::risky(format!("Rename the skill to `{folder}`"), [Edit::replace(node.span.clone(), as_yaml(folder))])
     })
+}
+
+/// An invalid name in place of the folder's good one is one fault, which `invalid-name` reports.
+fn is_a_title(skill: &Skill, name: &str) -> bool {
+    kebab_case(name) != normal(name) && kebab_case(&skill.folder_name) == normal(&skill.folder_name)
 }
 
 fn missing_name(context: &Context) -> Vec<Finding> {
@@ -107,6 +113,7 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
             when(name.contains([':', '/', '\\', '<', '>', '*', '?', '"', '|']), Fate::altered("renamed by")),
         )
         .with(Target::NpxSkills, when(!name.is_ascii(), Fate::altered("installed under a mangled name by")))
+        .with(Target::VsCode, when(is_a_title(context.skill, name), fates::NAME_NOT_FOLDER.of(Target::VsCode)))
         .with(Target::CopilotCli, if name.is_ascii() { when(!only("-_. "), fates::UNK) } else { fates::REFUSED });
     let help = match valid.is_ascii() && !valid.is_empty() {
         _ if is_portable(&context.skill.folder_name) => {
@@ -137,9 +144,8 @@ fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
         return Vec::new();
     };
     let mut fates = fates::NAME_NOT_FOLDER;
-    // A title in place of the folder's good name is one fault, which `invalid-name` reports.
-    if kebab_case(name) != normal(name) && kebab_case(folder) == normal(folder) {
-        fates = fates.with(Target::Spec, fates::OK);
+    if is_a_title(skill, name) {
+        fates = fates.with(Target::Spec, fates::OK).with(Target::VsCode, fates::OK);
     }
     match &skill.layout {
         // `pack` names the folder after the skill, but an archive's is fixed.

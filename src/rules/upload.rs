@@ -1,6 +1,6 @@
 //! What claude.ai and the Skills API refuse in a bundle's files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Check, Context, Finding, Rule, rule};
 use crate::base::paths;
@@ -93,13 +93,18 @@ fn invalid_path_character(context: &Context) -> Vec<Finding> {
     let is_safe = |c: char| c.is_ascii_alphanumeric() || limits::UPLOAD_PATH_PUNCTUATION.contains(c);
     // Reports conflict on letters of other scripts, and on the punctuation that plugins may use.
     let is_refused = |c: &char| c.is_ascii() && !is_safe(*c) && !limits::UPLOAD_PATH_PUNCTUATION_AT_RISK.contains(*c);
+    let mut seen = HashSet::new();
     let findings = bundle(context).iter().filter_map(|file| {
         let refused = file.path.chars().find(is_refused);
         let character = refused.or_else(|| file.path.chars().find(|c| !is_safe(*c)))?;
+        // A folder's name is one fault, however many files it holds.
+        let (above, rest) = file.path.split_at(file.path.find(character)?);
+        let path =
+            Some(&file.path[..above.len() + rest.find('/').unwrap_or(rest.len())]).filter(|path| seen.insert(*path))?;
         let fates = if refused.is_some() { fates::BUNDLE_REFUSED } else { fates::BUNDLE_AT_RISK };
         let shown = if character == ' ' { "a space".to_owned() } else { quote(&character.to_string()) };
-        let finding = Finding::on_hosts(fates, format!("the path {} holds {shown}", quote(&file.path)));
-        Some(finding.in_file(&file.path).help("use only ASCII letters, digits, `.`, `_` and `-` in names"))
+        let finding = Finding::on_hosts(fates, format!("the path {} holds {shown}", quote(path)));
+        Some(finding.in_file(path).help("use only ASCII letters, digits, `.`, `_` and `-` in names"))
     });
     findings.collect()
 }

@@ -2,7 +2,7 @@
 
 use super::runs::Run;
 
-const SLOT_BITS: u32 = 16;
+const SLOT_BITS: u32 = 14;
 const LONGEST_RUN_BYTES: usize = 15;
 /// An entry holds the bytes of a run, then its two marks, then its price.
 const MARKS_SHIFT: u32 = 120;
