@@ -32,10 +32,15 @@ pub struct Rewrite {
 
 /// What fixing would do to the skill. Nothing is written.
 pub fn plan(root: &Root, unsafe_too: bool) -> Plan {
+    plan_with(root, &Overlay::new(), unsafe_too)
+}
+
+/// As [`plan`], with `overlay` standing in for files on disk.
+pub fn plan_with(root: &Root, overlay: &Overlay, unsafe_too: bool) -> Plan {
     let mut files: BTreeMap<PathBuf, Rewrite> = BTreeMap::new();
     let mut count = 0;
     for _ in 0..ROUNDS {
-        let skill = load_fixed(root, &files);
+        let skill = load_fixed(root, overlay.clone(), &files);
         let fixes = lint::check(&skill).into_iter().filter_map(|found| Some((found.file, found.fix?)));
         let mut fixes: Vec<(PathBuf, Fix)> = fixes.filter(|(_, fix)| fix.is_safe || unsafe_too).collect();
         // A rename goes first and alone, or links would be corrected to the old name.
@@ -64,8 +69,8 @@ pub fn plan(root: &Root, unsafe_too: bool) -> Plan {
 }
 
 /// The skill as it will be once `rewrites` are written.
-fn load_fixed(root: &Root, rewrites: &BTreeMap<PathBuf, Rewrite>) -> Skill {
-    let overlay: Overlay = rewrites.values().map(|file| (file.path.clone(), file.new.clone())).collect();
+fn load_fixed(root: &Root, mut overlay: Overlay, rewrites: &BTreeMap<PathBuf, Rewrite>) -> Skill {
+    overlay.extend(rewrites.values().map(|file| (file.path.clone(), file.new.clone())));
     let skill = Skill::load_with(root, &overlay);
     let Some(renamed) = rewrites.get(&root.file).and_then(|file| file.renamed_to.as_ref()) else { return skill };
     let (mut files, name) = (skill.files, paths::name_of(renamed));

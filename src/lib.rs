@@ -9,6 +9,8 @@ mod config;
 mod diagnostic;
 mod discover;
 mod fix;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 #[cfg(test)]
 mod generated;
 mod hosts;

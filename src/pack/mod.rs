@@ -138,3 +138,11 @@ impl<'a> Packer<'a> {
         Some(Finding::error(cause).help("rename one, or give the paths of only the skills that are to ship"))
     }
 }
+
+/// The skill as `--adapt` would bundle it.
+#[cfg(fuzzing)]
+pub fn adapted(skill: Skill) -> Skill {
+    let mut bundle = Bundle::of(skill);
+    adapt::apply(&mut bundle);
+    bundle.skill
+}

@@ -1,0 +1,176 @@
+//! What the targets in `fuzz/` run: properties that hold for any bytes. A panic is a find.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+
+use crate::base::source::Source;
+use crate::base::target::{Target, Targets};
+use crate::base::{edit, limits, paths};
+use crate::config::{Configs, Flags, Lookup};
+use crate::discover::{Ignores, Kind, Place, Root, SKILL_FILE};
+use crate::inspect::view::View;
+use crate::lint::{self, Report, gate, outcomes};
+use crate::report::{self, Format};
+use crate::rules::{self, Change, Check, Context};
+use crate::skill::frontmatter::Frontmatter;
+use crate::skill::{Overlay, Skill, archive};
+use crate::tokens::Tokenizer;
+use crate::{fix, pack};
+
+/// No such folder exists, so every file comes from memory.
+const FOLDER: &str = "/skillcheck-fuzz/.claude/skills/demo";
+const HEAD: &[u8] = b"---\nname: demo\ndescription: Writes reports. Use when asked for one.\n---\n";
+
+/// `data` is a SKILL.md.
+pub fn frontmatter(data: &[u8]) {
+    let text = Source::decode(data.to_vec()).text;
+    let read = Frontmatter::parse(&text);
+    assert_within(&text, &(0..read.body_start()));
+    for entry in &read.entries {
+        [&entry.key.span, &entry.value.span].into_iter().for_each(|span| assert_within(&text, span));
+    }
+    for slip in &read.slips {
+        [&slip.span, &slip.field].into_iter().for_each(|span| assert_within(&text, span));
+        if let Some(repair) = &slip.repair {
+            assert_within(&text, &repair.span);
+            let repaired = edit::apply(&text, [repair]);
+            assert_ne!(repaired, text, "a repair changes nothing");
+            assert!(repaired.ends_with(&text[read.body_start()..]), "a repair changes the body");
+        }
+    }
+    let skill = Skill::load_with(&root(Kind::Folder), &files(data, b""));
+    check(&skill);
+    check(&pack::adapted(skill));
+}
+
+/// `data` is a body, and after its first zero byte a document beside it.
+pub fn references(data: &[u8]) {
+    let (body, document) = halves(data);
+    let skill = Skill::load_with(&root(Kind::Folder), &files(&[HEAD, body].concat(), document));
+    for file in skill.documents() {
+        let markdown = file.markdown();
+        let links = markdown.links.iter().flat_map(|link| [&link.span, &link.whole]);
+        links.chain(markdown.code.iter().map(|code| &code.span)).for_each(|span| assert_within(file.text(), span));
+    }
+    check(&skill);
+    if let Ok(view) = View::of(&skill, Tokenizer::default(), Some("one 'two three'")) {
+        let views = [view];
+        assert_inert(&report::show::text(&views, Tokenizer::default(), true));
+        assert_json(&report::show::json(&views, Tokenizer::default()));
+    }
+}
+
+/// `data` is a SKILL.md, and after its first zero byte a document beside it.
+pub fn fixes(data: &[u8]) {
+    let (root, (main, document)) = (root(Kind::Folder), halves(data));
+    for unsafe_too in [false, true] {
+        let mut overlay = files(main, document);
+        let plan = fix::plan_with(&root, &overlay, unsafe_too);
+        if plan.files.is_empty() {
+            continue;
+        }
+        for file in plan.files {
+            assert!(!report::diff::render(&file).is_empty(), "a change is missing from the diff");
+            overlay.insert(file.path, file.new);
+        }
+        assert_eq!(fix::plan_with(&root, &overlay, unsafe_too).count, 0, "fixes do not settle");
+    }
+}
+
+/// The first byte of `data` picks the tokenizer, and the rest is text.
+pub fn tokens(data: &[u8]) {
+    let Some((choice, bytes)) = data.split_first() else { return };
+    let tokenizer = Tokenizer::value_variants()[usize::from(*choice) % Tokenizer::value_variants().len()];
+    let text = String::from_utf8_lossy(bytes);
+    let count = tokenizer.count(&text);
+    assert_eq!(tokenizer.count_if_over(&text, count), None);
+    if let Some(just_under) = count.checked_sub(1) {
+        assert_eq!(tokenizer.count_if_over(&text, just_under), Some(count));
+    }
+}
+
+/// `data` is a zip.
+pub fn archive(data: &[u8]) {
+    let Ok(read) = archive::read(data) else { return };
+    assert!(read.files.kept.iter().map(|file| file.size()).sum::<u64>() <= limits::SKILL_BYTES);
+    for file in &read.files.kept {
+        assert!(!file.path.starts_with('/') && !paths::climbs_out(&file.path), "{:?} leaves the skill", file.path);
+    }
+    check(&Skill::new(root(Kind::Archive), read.files, &read.skill_file, Some(read.layout)));
+}
+
+/// Runs every rule, also those that are off by default, and prints the findings in every format.
+fn check(skill: &Skill) {
+    let context = Context { skill, settings: &skill.root.settings(), targets: Targets::ALL };
+    for rule in rules::all() {
+        let Check::Skill(check) = rule.check else { continue };
+        for finding in check(&context) {
+            let file = finding.path.as_ref().map_or(Some(skill.main()), |path| skill.files.get(path));
+            let text = file.map_or("", |file| file.text());
+            finding.span.iter().for_each(|span| assert_within(text, span));
+            if let Some(Change::Edits(edits)) = finding.fix.map(|fix| fix.change) {
+                edits.iter().for_each(|edit| assert_within(text, &edit.span));
+            }
+        }
+    }
+    let report = Report { diagnostics: lint::check(skill), ..Report::default() };
+    for format in Format::value_variants() {
+        match format {
+            Format::Json | Format::Sarif | Format::Gitlab => assert_json(&format.render(&report)),
+            Format::Full | Format::Concise | Format::Github => assert_inert(&format.render(&report)),
+        }
+    }
+    gate::check(skill, Target::ClaudeAi);
+    let row = report::hosts::Row { path: String::new(), hosts: outcomes::of(skill, Targets::ALL) };
+    assert_inert(&report::hosts::text(&[row]));
+}
+
+#[track_caller]
+fn assert_within(text: &str, span: &Range<usize>) {
+    assert!(text.get(span.clone()).is_some(), "{span:?} is not on the text's character boundaries");
+}
+
+#[track_caller]
+fn assert_json(output: &str) {
+    assert!(serde_json::from_str::<serde::de::IgnoredAny>(output).is_ok(), "not JSON: {output}");
+}
+
+/// Our own colours aside, nothing may steer a terminal.
+#[track_caller]
+fn assert_inert(output: &str) {
+    let is_colour = |rest: &str| rest.trim_start_matches(|c: char| c.is_ascii_digit() || "[;".contains(c)).starts_with('m');
+    for (at, control) in output.match_indices(|c: char| c.is_control() && c != '\n' && c != '\t') {
+        assert!(control == "\x1b" && is_colour(&output[at + 1..]), "{control:?} is printed raw in {output:?}");
+    }
+}
+
+fn halves(data: &[u8]) -> (&[u8], &[u8]) {
+    memchr::memchr(0, data).map_or((data, b""), |at| (&data[..at], &data[at + 1..]))
+}
+
+fn files(main: &[u8], document: &[u8]) -> Overlay {
+    let files: [(&str, &[u8]); 4] = [
+        (SKILL_FILE, main),
+        ("references/guide.md", document),
+        ("references/café menu.md", b"# Menu\n"),
+        ("scripts/run.sh", b"#!/bin/sh\n"),
+    ];
+    files.into_iter().map(|(path, bytes)| (Path::new(FOLDER).join(path), bytes.to_vec())).collect()
+}
+
+#[expect(clippy::expect_used, reason = "no file is read, so it cannot fail")]
+fn root(kind: Kind) -> Root {
+    let folder = PathBuf::from(FOLDER);
+    let flags = Flags { targets: Some(Targets::ALL), ..Flags::default() };
+    let config = Configs::new(&Lookup::Isolated, flags, Vec::new()).and_then(|mut configs| configs.for_folder(&folder));
+    Root {
+        file: if kind == Kind::Archive { folder.with_extension("zip") } else { folder.join(SKILL_FILE) },
+        kind,
+        place: Place::default(),
+        config: config.expect("the default config"),
+        ignores: Ignores::default(),
+        behind_link: false,
+    }
+}
