@@ -140,7 +140,8 @@ fn assert_json(output: &str) {
 /// Our own colours aside, nothing may steer a terminal.
 #[track_caller]
 fn assert_inert(output: &str) {
-    let is_colour = |rest: &str| rest.trim_start_matches(|c: char| c.is_ascii_digit() || "[;".contains(c)).starts_with('m');
+    let is_colour =
+        |rest: &str| rest.trim_start_matches(|c: char| c.is_ascii_digit() || "[;".contains(c)).starts_with('m');
     for (at, control) in output.match_indices(|c: char| c.is_control() && c != '\n' && c != '\t') {
         assert!(control == "\x1b" && is_colour(&output[at + 1..]), "{control:?} is printed raw in {output:?}");
     }

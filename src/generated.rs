@@ -46,3 +46,39 @@ fn the_list_of_rules_is_current() {
 fn the_config_schema_is_current() {
     assert_current("skillcheck.schema.json", &(serde_json::to_string_pretty(&config::json_schema()).unwrap() + "\n"));
 }
+
+#[test]
+fn the_manual_gives_each_limit() {
+    use crate::base::limits::*;
+    use crate::base::words::number;
+
+    let size =
+        |bytes: u64| if bytes >> 20 == 0 { format!("{} KiB", bytes >> 10) } else { format!("{} MiB", bytes >> 20) };
+    let page = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/limits.md")).unwrap();
+    for (what, limit) in [
+        ("Text file", size(TEXT_FILE_BYTES)),
+        ("Text in a skill; a zip, packed or unpacked", size(SKILL_BYTES)),
+        ("Files and folders in a skill; entries in a zip", number(SKILL_FILES)),
+        ("Levels of folders in a skill", number(FOLDER_DEPTH)),
+        ("Bytes in a zip entry's name", number(ZIP_NAME_BYTES)),
+        ("Frontmatter", size(FRONTMATTER_BYTES as u64)),
+        ("Levels of YAML", number(YAML_DEPTH)),
+        ("YAML aliases", number(YAML_ALIASES)),
+        ("YAML with its aliases expanded", size(YAML_EXPANDED_SIZE as u64)),
+        ("Links in a file", number(LINKS_PER_FILE)),
+        ("Other paths, or argument placeholders, in a file", number(MENTIONS_PER_FILE)),
+        ("Suppressions in a file", number(SUPPRESSIONS_PER_FILE)),
+        ("Findings of a rule in a skill", number(FINDINGS_PER_RULE)),
+        ("Findings shown for a rule in a file", number(FINDINGS_PER_RULE_AND_FILE)),
+        ("Config or ignore file", size(PATTERN_FILE_BYTES)),
+        ("Bytes in a pattern", number(PATTERN_BYTES)),
+        ("Local plugins and skill paths in a manifest", number(MANIFEST_PATHS)),
+        ("Manifest or baseline", size(TEXT_FILE_BYTES)),
+        ("API reply", size(API_REPLY_BYTES)),
+        ("API download", size(API_DOWNLOAD_BYTES)),
+        #[cfg(any(feature = "lsp", feature = "mcp"))]
+        ("LSP or MCP message", size(MESSAGE_BYTES)),
+    ] {
+        assert!(page.contains(&format!("| {what} | {limit} |")), "docs/limits.md should give {limit} for: {what}");
+    }
+}

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use super::limits;
 use super::source::Source;
 
 pub const FILE: &str = "SHA256SUMS";
@@ -19,7 +20,7 @@ pub fn sha256(bytes: &[u8]) -> String {
 
 /// The list in `folder`; empty if there is none.
 pub fn read(folder: &Path) -> io::Result<Checksums> {
-    let text = match Source::read_text(&folder.join(FILE)) {
+    let text = match Source::read_text(&folder.join(FILE), limits::TEXT_FILE_BYTES) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
         read => read?,
     };

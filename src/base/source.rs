@@ -53,11 +53,15 @@ impl Source {
 
     /// Reads a regular file of at most [`limits::TEXT_FILE_BYTES`].
     pub fn read(path: &Path) -> io::Result<Self> {
+        Self::read_up_to(path, limits::TEXT_FILE_BYTES)
+    }
+
+    pub fn read_up_to(path: &Path, limit: u64) -> io::Result<Self> {
         // Opening a named pipe would wait for a writer.
         if !fs::metadata(path)?.is_file() {
             return Err(io::Error::other("not a regular file"));
         }
-        Self::read_regular(path)
+        read_bytes(path, limit).map(Self::decode)
     }
 
     /// As [`Source::read`], for a file that a listing has shown to be regular.
@@ -66,8 +70,8 @@ impl Source {
     }
 
     /// Reads a file that is of no use unless all of it decodes, such as a config.
-    pub fn read_text(path: &Path) -> io::Result<String> {
-        let source = Self::read(path)?;
+    pub fn read_text(path: &Path, limit: u64) -> io::Result<String> {
+        let source = Self::read_up_to(path, limit)?;
         match source.encoding {
             Encoding::Utf8 | Encoding::Utf16 => Ok(source.text),
             Encoding::Other(_) | Encoding::Binary => Err(io::Error::other("not UTF-8 text; save it as UTF-8")),
@@ -76,6 +80,11 @@ impl Source {
 
     pub fn bytes(&self) -> &[u8] {
         self.original.as_deref().unwrap_or(self.text.as_bytes())
+    }
+
+    /// As bytes or as text, whichever is larger: a byte that cannot be decoded takes three.
+    pub fn size(&self) -> u64 {
+        self.bytes().len().max(self.text.len()) as u64
     }
 
     /// `text` saved as this file was, or nothing where that would lose bytes.
@@ -105,8 +114,16 @@ pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
 }
 
 pub fn too_large(length: u64, limit: u64) -> io::Error {
-    let message = format!("it is {}, over skillcheck's limit of {} MiB", words::size(length), limit >> 20);
-    io::Error::new(io::ErrorKind::FileTooLarge, message)
+    let limit = if limit >> 20 == 0 { format!("{} KiB", limit >> 10) } else { format!("{} MiB", limit >> 20) };
+    io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("it is {}, over skillcheck's limit of {limit}", words::size(length)),
+    )
+}
+
+/// The error for any other limit, which `what` gives with its figure.
+pub fn over_limit(what: String) -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, format!("{what}, skillcheck's limit"))
 }
 
 /// UTF-16 shows by its byte-order mark, or by the zero beside each of its first ASCII characters.

@@ -42,7 +42,7 @@ struct Entry {
 impl Baseline {
     pub fn read(path: &Path) -> Result<Self> {
         let shown = paths::display(path);
-        let text = Source::read_text(path).map_err(|error| match error.kind() {
+        let text = Source::read_text(path, limits::TEXT_FILE_BYTES).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => anyhow!("the baseline {shown} does not exist; `--write-baseline` makes it"),
             _ => anyhow!("cannot read the baseline {shown}: {error}"),
         })?;

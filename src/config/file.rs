@@ -11,7 +11,7 @@ use super::settings::{Flags, Settings};
 use crate::base::lines::Position;
 use crate::base::source::Source;
 use crate::base::target::Targets;
-use crate::base::{paths, words};
+use crate::base::{limits, paths, words};
 
 #[derive(Debug)]
 pub struct Config {
@@ -39,7 +39,8 @@ pub struct SharedFiles {
 impl Config {
     pub(super) fn read(path: &Path, flags: &Flags, rules: &[&str]) -> Result<Self> {
         let shown = paths::display(path);
-        let text = Source::read_text(path).with_context(|| format!("cannot read {shown}"))?;
+        let text =
+            Source::read_text(path, limits::PATTERN_FILE_BYTES).with_context(|| format!("cannot read {shown}"))?;
         let options = toml::from_str(&text).map_err(|error| {
             let Position { line, column } = Position::of(&text, error.span().map_or(0, |span| span.start));
             anyhow!("{shown}:{line}:{column}: {}", with_suggestion(error.message()))

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use crate::base::{limits, words};
 
 #[derive(Debug, Default)]
 pub struct Patterns(Option<(PathBuf, Gitignore)>);
@@ -15,6 +17,13 @@ impl Patterns {
         }
         let mut builder = GitignoreBuilder::new("");
         for written in patterns {
+            let most = limits::PATTERN_BYTES;
+            ensure!(
+                written.len() <= most,
+                "{} is over skillcheck's limit of {} bytes",
+                words::quote(written),
+                words::number(most)
+            );
             // `./vendor` and `vendor\old` would match nothing in a `.gitignore`, but their meaning is plain.
             let pattern = written.replace('\\', "/");
             let pattern = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(&pattern);

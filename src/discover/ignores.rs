@@ -1,13 +1,14 @@
 //! The `.gitignore` and `.skillignore` files that hold in a folder.
 
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::base::paths;
-use crate::base::source::Source;
+use crate::base::source::{self, Encoding, Source};
+use crate::base::{limits, paths, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IgnoreFile {
@@ -36,7 +37,7 @@ pub struct Ignores(Option<Arc<Layer>>);
 struct Layer {
     kind: IgnoreFile,
     folder: PathBuf,
-    patterns: Gitignore,
+    patterns: Result<Gitignore, (PathBuf, io::Error)>,
     outer: Ignores,
 }
 
@@ -65,18 +66,16 @@ impl Ignores {
     }
 
     fn with_file(&self, kind: IgnoreFile, folder: &Path, file: &Path) -> Self {
-        let Ok(source) = Source::read(file) else { return self.clone() };
-        let mut builder = GitignoreBuilder::new("");
-        for line in source.text.lines() {
-            // Git, too, passes over a pattern that it cannot read.
-            let _ = builder.add_line(None, line);
+        if !file.is_file() {
+            return self.clone();
         }
-        match builder.build() {
-            Ok(patterns) if !patterns.is_empty() => {
-                Self(Some(Arc::new(Layer { kind, folder: folder.to_owned(), patterns, outer: self.clone() })))
-            }
-            _ => self.clone(),
-        }
+        let patterns = read_patterns(kind, file).map_err(|error| (file.to_owned(), error));
+        Self(Some(Arc::new(Layer { kind, folder: folder.to_owned(), patterns, outer: self.clone() })))
+    }
+
+    /// The files that could not be read, so that what they were to keep out would ship.
+    pub fn unread(&self) -> impl Iterator<Item = &(PathBuf, io::Error)> {
+        self.layers().filter_map(|layer| layer.patterns.as_ref().err())
     }
 
     /// Whether git ignores `path`, so that no skill is looked for there.
@@ -90,10 +89,9 @@ impl Ignores {
     }
 
     fn first_match(&self, path: &Path, is_folder: bool, kinds: &[IgnoreFile]) -> Option<IgnoreFile> {
-        let layers = std::iter::successors(self.0.as_deref(), |layer| layer.outer.0.as_deref());
-        for layer in layers.filter(|layer| kinds.contains(&layer.kind)) {
-            let Ok(inside) = path.strip_prefix(&layer.folder) else { continue };
-            match layer.patterns.matched(inside, is_folder) {
+        for layer in self.layers().filter(|layer| kinds.contains(&layer.kind)) {
+            let (Ok(inside), Ok(patterns)) = (path.strip_prefix(&layer.folder), &layer.patterns) else { continue };
+            match patterns.matched(inside, is_folder) {
                 Match::Ignore(_) => return Some(layer.kind),
                 Match::Whitelist(_) => return None,
                 Match::None => {}
@@ -101,4 +99,32 @@ impl Ignores {
         }
         None
     }
+
+    fn layers(&self) -> impl Iterator<Item = &Layer> {
+        std::iter::successors(self.0.as_deref(), |layer| layer.outer.0.as_deref())
+    }
+}
+
+fn read_patterns(kind: IgnoreFile, file: &Path) -> io::Result<Gitignore> {
+    let source = Source::read_up_to(file, limits::PATTERN_FILE_BYTES)?;
+    let text = match source.encoding {
+        Encoding::Binary => String::from_utf8_lossy(source.bytes()),
+        _ => source.text.as_str().into(),
+    };
+    let mut builder = GitignoreBuilder::new("");
+    for line in text.lines().filter(|line| !line.starts_with('#')) {
+        // Such as the UTF-16 that PowerShell's `>>` appends. Git lets it match nothing; our own file can say so.
+        if kind == IgnoreFile::Skill && line.contains(['\0', char::REPLACEMENT_CHARACTER]) {
+            return Err(io::Error::other("a pattern is not UTF-8; save the file as UTF-8"));
+        }
+        if line.len() > limits::PATTERN_BYTES {
+            return Err(source::over_limit(format!(
+                "a pattern is over {} bytes",
+                words::number(limits::PATTERN_BYTES)
+            )));
+        }
+        // Git, too, passes over a pattern that it cannot read.
+        let _ = builder.add_line(None, line);
+    }
+    builder.build().map_err(|_| io::Error::new(ErrorKind::FileTooLarge, "its patterns are too complex for skillcheck"))
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::base::paths;
-use crate::base::source::Source;
+use crate::base::source::{self, Source};
+use crate::base::{limits, paths, words};
 
 pub const FOLDER: &str = ".claude-plugin";
 pub const PLUGIN: &str = "plugin.json";
@@ -42,6 +42,10 @@ impl Manifest {
                 stands_alone: false,
             }],
         });
+        let count = |plugin: &Plugin| usize::from(plugin.source.is_some()) + plugin.skills.len();
+        if plugins.iter().flatten().map(count).sum::<usize>() > limits::MANIFEST_PATHS {
+            return Err(source::over_limit(format!("it lists over {} paths", words::number(limits::MANIFEST_PATHS))));
+        }
         Ok(Self { text, plugins })
     }
 }

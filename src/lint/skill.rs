@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::judge;
 use super::suppress::Suppressions;
-use crate::base::paths;
 use crate::base::target::Targets;
+use crate::base::{limits, paths};
 use crate::diagnostic::{self, Diagnostic};
 use crate::rules::{self, Check, Context, Finding, Rule};
 use crate::skill::{File, Skill};
@@ -27,11 +27,18 @@ pub fn check(skill: &Skill) -> Vec<Diagnostic> {
 
 /// What the chosen rules find, before targets, settings and comments have their say.
 pub fn findings(context: &Context, runs: impl Fn(&Rule) -> bool) -> Vec<(&'static Rule, Finding)> {
-    let findings = rules::all().filter(|rule| runs(rule) || rules::is_about_loading(rule)).flat_map(|rule| {
-        let found = if let Check::Skill(check) = rule.check { check(context) } else { Vec::new() };
-        found.into_iter().map(move |finding| (rule, finding))
-    });
-    let mut findings = findings.collect();
+    let mut findings = Vec::new();
+    for rule in rules::all().filter(|rule| runs(rule) || rules::is_about_loading(rule)) {
+        let Check::Skill(check) = rule.check else { continue };
+        let mut found = check(context);
+        if found.len() > limits::FINDINGS_PER_RULE {
+            found.truncate(limits::FINDINGS_PER_RULE);
+            // Fixing them a part at a time would take a round for each part.
+            found.iter_mut().for_each(|finding| finding.fix = None);
+            findings.push((&rules::LIMIT_EXCEEDED, rules::too_many_findings(rule)));
+        }
+        findings.extend(found.into_iter().map(|finding| (rule, finding)));
+    }
     rules::reconcile(context, &mut findings);
     findings.retain(|(rule, _)| runs(rule));
     findings

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use crate::base::limits::SUPPRESSIONS_PER_FILE as MOST;
 use crate::base::lines;
 use crate::base::target::Targets;
 use crate::base::words::quote;
@@ -15,8 +16,6 @@ use crate::skill::frontmatter::yaml::Entry;
 use crate::skill::{File, Skill};
 
 const MARK: &str = "skillcheck:";
-/// Comments read in one file, which keeps matching them against findings cheap.
-const MOST: usize = 1_000;
 
 /// By the path of the file that holds them.
 #[derive(Default)]

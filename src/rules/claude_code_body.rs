@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
-use crate::base::lines;
 use crate::base::target::{Target, Targets};
 use crate::base::words::{self, quote};
+use crate::base::{limits, lines};
 use crate::hosts::claude_code::body::{self, Argument, Placeholder};
 use crate::hosts::claude_code::names;
 use crate::hosts::{Fate, Fates, fates};
@@ -36,7 +36,8 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
             && !placeholder.is_escaped;
         is_at_risk && means_something_else(skill, &placeholder.span, takes_arguments)
     };
-    let accidents: Vec<&Placeholder> = placeholders.iter().filter(is_accident).collect();
+    let accidents: Vec<&Placeholder> =
+        placeholders.iter().take(limits::MENTIONS_PER_FILE).filter(is_accident).collect();
     Vec::from_iter(accidents.first().map(|first| {
         let written = &skill.text()[first.span.clone()];
         let fates =
@@ -75,9 +76,8 @@ fn means_something_else(skill: &Skill, span: &Range<usize>, takes_arguments: boo
     }
     let is_code_block = || skill.main().markdown().code_at(span.start).is_some_and(|code| code.kind != CodeKind::Span);
     let is_price = || {
-        ["cost", "price", "pay", "spend", "fee", "budget", "under ", "over "]
-            .iter()
-            .any(|word| before.to_lowercase().contains(word))
+        let before = before.to_lowercase();
+        ["cost", "price", "pay", "spend", "fee", "budget", "under ", "over "].iter().any(|word| before.contains(word))
     };
     !takes_arguments && (is_price() || is_code_block())
 }
@@ -100,7 +100,7 @@ fn accidental_command(context: &Context) -> Vec<Finding> {
         .at(span, "if it fails, the skill does not load")
         .help("move the example to a reference file, or put something other than a blank before the `!`")
     });
-    findings.collect()
+    findings.take(limits::FINDINGS_PER_RULE + 1).collect()
 }
 
 fn is_example(skill: &Skill, command: &body::Command) -> bool {

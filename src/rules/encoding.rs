@@ -6,7 +6,7 @@ use crate::base::source::Encoding;
 use crate::base::target::Severity;
 use crate::base::{limits, lines, words};
 use crate::hosts::fates;
-use crate::skill::Unread;
+use crate::skill::{Unread, markdown};
 
 pub const UNREADABLE_FILE: Rule = rule!("unreadable-file", Check::Skill(unreadable_file));
 pub const LIMIT_EXCEEDED: Rule = rule!("limit-exceeded", Check::Skill(limit_exceeded));
@@ -18,7 +18,8 @@ pub const LINE_ENDINGS: Rule = rule!("line-endings", Check::Skill(line_endings))
 fn unread<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a Unread)> {
     let skill = context.skill;
     let files = skill.own_files().filter(|(_, file)| !file.is_binary()).filter_map(|(_, file)| {
-        let why = file.source().err().filter(|why| file.is_markdown() || !why.is_over_limit)?;
+        let is_large_data = || !file.is_markdown() && file.size() > limits::TEXT_FILE_BYTES;
+        let why = file.source().err().filter(|why| !(why.is_over_limit && is_large_data()))?;
         Some((file.path.as_str(), why))
     });
     // An archive with no skill file has a stand-in for one, with no cause.
@@ -47,24 +48,32 @@ fn unreadable_file(context: &Context) -> Vec<Finding> {
     unread(context).filter(|(_, why)| !why.is_over_limit).map(finding).collect()
 }
 
+fn refusal(what: &str, cause: &str) -> Finding {
+    Finding::on_hosts(fates::NOT_CHECKED, format!("{what} was not checked: {cause}"))
+        .at_least(Severity::Error)
+        .help("no real skill comes near this limit; make it smaller, or leave it out with .skillignore")
+}
+
+/// Stands for the findings of `rule` that are past the limit.
+pub fn too_many_findings(rule: &Rule) -> Finding {
+    let most = words::number(limits::FINDINGS_PER_RULE);
+    refusal("the rest", &format!("`{}` has over {most} findings, skillcheck's limit", rule.name)).in_file("")
+}
+
 fn limit_exceeded(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let refusal = |what: &str, cause: &str| {
-        Finding::on_hosts(fates::NOT_CHECKED, format!("{what} was not checked: {cause}"))
-            .at_least(Severity::Error)
-            .help("no real skill comes near this limit; make it smaller, or leave it out with .skillignore")
-    };
     let too_large = unread(context).filter(|(_, why)| why.is_over_limit);
     let files = too_large
         .map(|(path, why)| refusal(if path.is_empty() { "the skill" } else { "the file" }, &why.cause).in_file(path));
     let frontmatter =
         skill.frontmatter.over_limit.iter().map(|cause| refusal("the frontmatter", cause).at(context.first_line(), ""));
-    let is_long = |text: &str| text.len() > limits::REFERENCES_PER_FILE * "[]()".len();
-    let crowded = skill.own_files().map(|(_, file)| file).filter(|file| {
-        file.is_markdown() && is_long(file.text()) && file.text().matches("](").count() > limits::REFERENCES_PER_FILE
-    });
-    let cause =
-        || format!("the file has over {} links, skillcheck's limit", words::number(limits::REFERENCES_PER_FILE));
+    let has_too_many_links = |text: &str| {
+        text.len() > limits::LINKS_PER_FILE * "](".len()
+            && markdown::link_marks(text).nth(limits::LINKS_PER_FILE).is_some()
+    };
+    let crowded =
+        skill.own_files().map(|(_, file)| file).filter(|file| file.is_markdown() && has_too_many_links(file.text()));
+    let cause = || format!("the file has over {} links, skillcheck's limit", words::number(limits::LINKS_PER_FILE));
     files.chain(frontmatter).chain(crowded.map(|file| refusal("the last link", &cause()).in_file(&file.path))).collect()
 }
 

@@ -7,7 +7,7 @@ use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
 use crate::base::target::{Severity, Target, Targets};
 use crate::base::words::{self, quote};
-use crate::base::{lines, paths};
+use crate::base::{limits, lines, paths};
 use crate::hosts::{Fate, Fates};
 use crate::skill::files::Reason;
 use crate::skill::links::{Anchors, Destination};
@@ -23,7 +23,7 @@ fn matching<'a>(
     file: &'a File,
     mut test: impl FnMut(&Destination<'a>) -> bool,
 ) -> Vec<(&'a Link, Destination<'a>)> {
-    if !markdown::raw_destinations(file.text()).any(|written| test(&skill.follow(file, written))) {
+    if !markdown::may_link(file.text(), |written| test(&skill.follow(file, written))) {
         return Vec::new();
     }
     let examples = markdown::nesting_blocks(file.text());
@@ -45,6 +45,9 @@ fn broken_link(context: &Context) -> Vec<Finding> {
     let mut lookalikes = None;
     let mut findings = Vec::new();
     for file in skill.documents() {
+        if findings.len() > limits::FINDINGS_PER_RULE {
+            break;
+        }
         let broken = matching(skill, file, |destination| match destination {
             Destination::File(target, fragment) if !fragment.is_empty() && target.is_markdown() => {
                 !anchors.entry(&target.path).or_insert_with(|| Anchors::of(target.text())).contains(fragment)

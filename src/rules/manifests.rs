@@ -1,5 +1,7 @@
 //! Skill paths in Claude Code's plugin and marketplace manifests.
 
+use std::cell::LazyCell;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
@@ -34,28 +36,29 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
             ];
         }
     };
-    let mut findings = Vec::new();
+    let quoted = LazyCell::new(|| quoted_texts(text));
+    let span_of = |value: &str| quoted.get(value).cloned().unwrap_or_default();
+    let (mut findings, mut lists_skills) = (Vec::new(), HashMap::new());
     for plugin in plugins {
         if let Some(source) = plugin.source.as_ref().filter(|_| !plugin.folder.is_dir()) {
             let finding =
                 Finding::on_hosts(NOT_LOADED, format!("the plugin's source {} does not exist", quote(source)));
             findings.push(
                 finding
-                    .at(span_of(text, source), "")
+                    .at(span_of(source), "")
                     .help("give its folder, as seen from the folder that holds `.claude-plugin`"),
             );
             continue;
         }
         findings.extend(
-            plugin
-                .skills
-                .iter()
-                .filter_map(|written| Some(path_fault(plugin, written)?.at(span_of(text, written), ""))),
+            plugin.skills.iter().filter_map(|written| Some(path_fault(plugin, written)?.at(span_of(written), ""))),
         );
         let own = plugin.folder.join(manifest::FOLDER).join(manifest::PLUGIN);
-        let declares_skills = || {
-            Manifest::read(&own)
-                .is_ok_and(|own| own.plugins.is_ok_and(|own| own.iter().any(|own| !own.skills.is_empty())))
+        let mut declares_skills = || {
+            *lists_skills.entry(&plugin.folder).or_insert_with(|| {
+                Manifest::read(&own)
+                    .is_ok_and(|own| own.plugins.is_ok_and(|own| own.iter().any(|own| !own.skills.is_empty())))
+            })
         };
         if let Some(source) = plugin.source.as_ref().filter(|_| plugin.stands_alone && own != file && declares_skills())
         {
@@ -65,8 +68,7 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
                 fates,
                 format!("{} has `strict: false`, yet its plugin.json lists skills", quote(source)),
             );
-            findings
-                .push(finding.at(span_of(text, source), "").help("remove `strict: false`, or the list in plugin.json"));
+            findings.push(finding.at(span_of(source), "").help("remove `strict: false`, or the list in plugin.json"));
         }
     }
     findings
@@ -80,6 +82,8 @@ fn path_fault(plugin: &Plugin, written: &str) -> Option<Finding> {
     let holds_skill = |folder: &Path| folder.join(SKILL_FILE).exists();
     if !path.starts_with(&plugin.folder) {
         fault(NOT_LOADED, "leaves the plugin, which is installed alone", "move the skills into the plugin")
+    } else if !path.exists() && written.contains(char::REPLACEMENT_CHARACTER) {
+        fault(NOT_LOADED, "is not UTF-8", "save the manifest as UTF-8")
     } else if !path.exists() {
         fault(
             NOT_LOADED,
@@ -105,7 +109,8 @@ fn path_fault(plugin: &Plugin, written: &str) -> Option<Finding> {
     }
 }
 
-fn span_of(text: &str, value: &str) -> Range<usize> {
-    let quoted = format!("\"{value}\"");
-    text.find(&quoted).map_or(0..0, |at| at..at + quoted.len())
+/// Where each text between two quotes first stands, with them.
+fn quoted_texts(text: &str) -> HashMap<&str, Range<usize>> {
+    let quotes: Vec<usize> = memchr::memchr_iter(b'"', text.as_bytes()).collect();
+    quotes.windows(2).rev().map(|pair| (&text[pair[0] + 1..pair[1]], pair[0]..pair[1] + 1)).collect()
 }

@@ -2,14 +2,16 @@
 //!
 //! Most such paths in real skills are the user's files, outputs or examples, so each needs a sign that it is ours.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use super::links::{self, Lookalikes};
 use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
 use crate::base::words::quote;
-use crate::base::{lines, paths};
+use crate::base::{limits, lines, paths};
 use crate::skill::Skill;
 use crate::skill::files::Reason;
 use crate::skill::markdown::is_shell;
@@ -21,6 +23,7 @@ fn missing_file(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let mut lookalikes = None;
     let mut seen = HashSet::new();
+    let siblings = LazyCell::new(|| named_siblings(skill));
     let findings = skill.body_mentions().filter_map(|mention| {
         let path = absent_path(skill, &mention).filter(|path| seen.insert(path.clone()))?;
         let Mention { text: written, span } = mention;
@@ -36,7 +39,11 @@ fn missing_file(context: &Context) -> Vec<Finding> {
             return Some(Finding::warning(cause).at(span, "").help(format!("write {}", quote(actual))).fix(fix));
         }
         let is_anchored = mentions::after_skill_variable(written).is_some();
-        if is_made_or_made_up(skill, &path, &span) || !(is_anchored || is_meant_as_own(skill, &path, written, &span)) {
+        let is_own = || {
+            is_meant_as_own(skill, &path, written, &span)
+                && !siblings.iter().any(|sibling| sibling.join(&path).exists())
+        };
+        if is_made_or_made_up(skill, &path, &span) || !(is_anchored || is_own()) {
             return None;
         }
         let help = match lookalikes.with_name(paths::file_name(&path)) {
@@ -45,7 +52,7 @@ fn missing_file(context: &Context) -> Vec<Finding> {
         };
         Some(Finding::warning(format!("{} is not in the skill", quote(&path))).at(span, "").help(help))
     });
-    findings.collect()
+    findings.take(limits::FINDINGS_PER_RULE + 1).collect()
 }
 
 /// The path inside the skill, if the mention is a whole file name in a usual folder and no such file is there.
@@ -108,7 +115,7 @@ fn is_made_or_made_up(skill: &Skill, path: &str, span: &Range<usize>) -> bool {
         || STAND_INS.contains(&first_word.as_str())
 }
 
-/// Whether a path with no variable before it is the skill's own, rather than the project's or another skill's.
+/// Whether a path with no variable before it is the skill's own, rather than the project's.
 fn is_meant_as_own(skill: &Skill, path: &str, written: &str, span: &Range<usize>) -> bool {
     let has_folder = !skill.files.under(paths::parent(path)).is_empty();
     let is_direct = path.matches('/').count() == 1;
@@ -129,11 +136,7 @@ fn is_meant_as_own(skill: &Skill, path: &str, written: &str, span: &Range<usize>
         .any(|word| matches!(word, "project" | "repo" | "repository" | "your"));
     // A script that is given the skill's name installs it, from outside.
     let is_installer = written.starts_with("./") && after.split(' ').any(|word| word == skill.name());
-    looks_own
-        && !is_installer
-        && !is_said_to_be_theirs
-        && !links::is_in_surroundings(skill, path)
-        && !is_a_named_siblings(skill, path)
+    looks_own && !is_installer && !is_said_to_be_theirs && !links::is_in_surroundings(skill, path)
 }
 
 fn is_run(before: &str) -> bool {
@@ -147,20 +150,22 @@ fn is_among_project_commands(skill: &Skill, span: &Range<usize>) -> bool {
     const TOOLS: [&str; 12] =
         ["cd", "git", "docker", "kubectl", "helm", "make", "npm", "pnpm", "yarn", "pytest", "cargo", "terraform"];
     const MOST_LINES: usize = 100;
+    const MOST_BYTES: usize = 16_000;
     skill.main().markdown().fence_at(span.start).is_some_and(|(_, block)| {
-        let mut commands =
-            skill.text()[block.clone()].lines().take(MOST_LINES).filter_map(|line| line.split_whitespace().next());
+        let block = &skill.text()[block.clone()];
+        let mut commands = block[..block.floor_char_boundary(MOST_BYTES)]
+            .lines()
+            .take(MOST_LINES)
+            .filter_map(|line| line.split_whitespace().next());
         commands.any(|command| TOOLS.contains(&command))
     })
 }
 
-/// Whether the file is in a neighbouring skill that this one names.
-fn is_a_named_siblings(skill: &Skill, path: &str) -> bool {
+/// The neighbouring skills that this one names, and whose files it may mean.
+fn named_siblings(skill: &Skill) -> Vec<PathBuf> {
     const MOST_SIBLINGS: usize = 1_000;
-    let Some(siblings) = skill.folder().and_then(|folder| folder.parent()?.read_dir().ok()) else { return false };
+    let siblings = skill.folder().and_then(|folder| folder.parent()?.read_dir().ok()).into_iter().flatten().flatten();
     let is_named = |name: &str| name != skill.folder_name && skill.body().contains(name);
-    siblings
-        .flatten()
-        .take(MOST_SIBLINGS)
-        .any(|entry| entry.file_name().to_str().is_some_and(is_named) && entry.path().join(path).exists())
+    let named = siblings.take(MOST_SIBLINGS).filter(|entry| entry.file_name().to_str().is_some_and(is_named));
+    named.map(|entry| entry.path()).collect()
 }

@@ -29,7 +29,7 @@ mod yaml;
 use std::ops::Range;
 use std::path::Path;
 
-pub use encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE};
+pub use encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE, too_many_findings};
 pub use finding::{Change, Fault, Finding, Fix};
 pub use loaders::{is_about_loading, reconcile};
 pub use name::{is_portable as is_portable_name, kebab_case};

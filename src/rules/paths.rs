@@ -1,12 +1,13 @@
 //! Paths outside links that will not work where the skill runs.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
 use crate::base::target::{Severity, Targets};
 use crate::base::words::{self, quote};
-use crate::base::{lines, paths};
+use crate::base::{limits, lines, paths};
 use crate::hosts::{Fate, Fates};
 use crate::skill::markdown::{CodeKind, is_shell};
 use crate::skill::mentions::{self, Mention};
@@ -20,6 +21,9 @@ fn backslash_path(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let mut findings = Vec::new();
     for file in skill.documents().filter(|file| file.text().contains('\\')) {
+        if findings.len() > limits::FINDINGS_PER_RULE {
+            break;
+        }
         let start = if file.path == skill.main().path { skill.frontmatter.body_start() } else { 0 };
         for Mention { text: written, span } in
             mentions::holding(*b"\\\\", file.text(), start).filter(|mention| mention.text.contains('\\'))
@@ -160,12 +164,13 @@ fn script_not_executable(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let mut seen = HashSet::new();
+    let sets_run_bit = LazyCell::new(|| skill.body().contains("chmod "));
     let findings = skill.body_mentions().filter_map(|mention| {
         let anchored = mentions::after_skill_variable(mention.text).or_else(|| below_install_folder(skill, mention.text));
         let file = skill.files.get(anchored.unwrap_or(mention.text).trim_start_matches("./"))?;
         let is_stuck = file.is_script() && !file.text().is_empty() && !file.is_executable();
         let is_run = || is_run_directly(skill, &mention, anchored.is_some() || mention.text.starts_with("./"));
-        (is_stuck && !seen.contains(&file.path) && is_run() && seen.insert(&file.path) && !skill.body().contains("chmod ")).then(|| {
+        (is_stuck && !seen.contains(&file.path) && is_run() && seen.insert(&file.path) && !*sets_run_bit).then(|| {
             let interpreter = match paths::extension(&file.path) {
                 "py" => "python3",
                 "js" | "mjs" | "cjs" => "node",

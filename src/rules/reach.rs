@@ -86,13 +86,14 @@ fn nested_reference(context: &Context) -> Vec<Finding> {
         nested.sort_by_key(|(span, index)| (span.start, *index));
         findings.extend(super::in_groups(&nested).map(|group| {
             let (span, first) = &group[0];
-            let chain: Vec<&str> = skill.document_graph().chain(*first).into_iter().map(path_of).collect();
+            let chain: Vec<&str> =
+                skill.document_graph().chain(*first).into_iter().map(|step| step.map_or("…", path_of)).collect();
             let (what, them) = match group.len() {
                 1 => (format!("{} is", quote(path_of(*first))), "it"),
                 count => (format!("{} are", words::counted(count, "document")), "them"),
             };
             let names = words::list(group.iter().map(|(_, index)| quote(path_of(*index))));
-            Finding::warning(format!("{what} reached only through another reference: {}", shorten(&chain).join(" → ")))
+            Finding::warning(format!("{what} reached only through another reference: {}", chain.join(" → ")))
                 .about(group.iter().map(|(_, index)| path_of(*index)))
                 .in_file(path_of(from))
                 .at(span.clone(), format!("a model may read only part of {them}"))
@@ -100,10 +101,6 @@ fn nested_reference(context: &Context) -> Vec<Finding> {
         }));
     }
     findings
-}
-
-fn shorten<'a>(chain: &[&'a str]) -> Vec<&'a str> {
-    if chain.len() <= 6 { chain.to_vec() } else { [&chain[..3], &["…"], &chain[chain.len() - 2..]].concat() }
 }
 
 fn unused_document(context: &Context) -> Vec<Finding> {
@@ -124,7 +121,7 @@ fn unused_document(context: &Context) -> Vec<Finding> {
     if is_a_project() {
         unused.retain(|_, file| skill::is_reference(&file.path));
     }
-    let names = Names::of(&skill.files);
+    let mut names = Names::of(&skill.files);
     // A script or a data file may lead to a document, and that to others.
     let mut leads: Vec<usize> =
         skill.own_files().filter(|(_, file)| !file.is_markdown()).map(|(index, _)| index).collect();

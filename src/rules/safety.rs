@@ -9,7 +9,7 @@ use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
 use crate::base::target::Targets;
 use crate::base::words::{self, quote};
-use crate::base::{lines, secrets};
+use crate::base::{limits, lines, secrets};
 use crate::hosts::claude_code::{body, tools};
 use crate::hosts::{Fate, Fates};
 use crate::skill::files::Reason;
@@ -29,7 +29,7 @@ fn exposed_secret(context: &Context) -> Vec<Finding> {
                 .help("revoke it, and have the skill read it from an environment variable")
         })
     });
-    findings.collect()
+    findings.take(limits::FINDINGS_PER_RULE + 1).collect()
 }
 
 fn invisible_character(context: &Context) -> Vec<Finding> {
@@ -55,7 +55,8 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
                 (_, None) => {}
             }
         }
-        findings.extend(runs.into_iter().take(crate::base::limits::REFERENCES_PER_FILE).map(|(span, first, kind)| {
+        let room = limits::FINDINGS_PER_RULE + 1 - findings.len();
+        findings.extend(runs.into_iter().take(room).map(|(span, first, kind)| {
             Finding::warning(format!("the text holds {kind} (`U+{:04X}`)", u32::from(first)))
                 .in_file(&file.path)
                 .at(span.clone(), "the model reads what a reviewer cannot see")
@@ -136,7 +137,7 @@ fn piped_download(context: &Context) -> Vec<Finding> {
             .at(span, "runs whatever the server sends, unseen")
             .help("ship the script inside the skill, where it can be reviewed")
     });
-    findings.collect()
+    findings.take(limits::FINDINGS_PER_RULE + 1).collect()
 }
 
 fn symlink_outside_skill(context: &Context) -> Vec<Finding> {

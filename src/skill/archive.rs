@@ -6,7 +6,8 @@ use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
 
 use super::file::File;
-use super::files::Files;
+use super::files::{self, Files};
+use crate::base::source::{Source, over_limit};
 use crate::base::{limits, paths, words};
 use crate::discover::SKILL_FILE;
 
@@ -33,7 +34,6 @@ pub struct Archive {
 }
 
 pub fn read(bytes: &[u8]) -> io::Result<Archive> {
-    let over_limit = |what: String| io::Error::new(io::ErrorKind::FileTooLarge, format!("{what}, skillcheck's limit"));
     // Counted before the zip crate allocates for every entry.
     if memchr::memmem::find_iter(bytes, CENTRAL_HEADER).nth(limits::SKILL_FILES).is_some() {
         return Err(over_limit(format!("it has over {} entries", words::number(limits::SKILL_FILES))));
@@ -47,12 +47,19 @@ pub fn read(bytes: &[u8]) -> io::Result<Archive> {
     for index in 0..zip.len() {
         let mut entry = zip.by_index(index).map_err(io::Error::other)?;
         let written = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        if entry.name_raw().len() > limits::ZIP_NAME_BYTES {
+            return Err(over_limit(format!("an entry's name is over {} bytes", words::number(limits::ZIP_NAME_BYTES))));
+        }
         let name = written.replace('\\', "/");
         if name.starts_with('/') || name.split('/').any(|part| part == "..") || name.get(1..3) == Some(":/") {
             layout.unsafe_names.push(written);
             continue;
         }
         let path = paths::join("", &name);
+        // One of the folders is the skill's own.
+        if path.matches('/').count() > limits::FOLDER_DEPTH + 1 {
+            return Err(files::too_deep());
+        }
         if name.ends_with('/') {
             layout.folder_entries += 1;
         } else if entry.is_symlink() {
@@ -63,8 +70,9 @@ pub fn read(bytes: &[u8]) -> io::Result<Archive> {
             if entry.size() > room || (&mut entry).take(room + 1).read_to_end(&mut content)? as u64 > room {
                 return Err(over_limit(format!("it unpacks to over {} MiB", limits::SKILL_BYTES >> 20)));
             }
-            room -= content.len() as u64;
-            files.push(File::in_memory(path, content, entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0)));
+            let file = File::in_memory(path, content, entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0));
+            room = room.saturating_sub(file.source().map_or(file.size(), Source::size));
+            files.push(file);
         }
         layout.backslash_names.extend(written.contains('\\').then_some(written));
     }

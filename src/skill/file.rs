@@ -35,6 +35,8 @@ pub struct File {
     is_listed: bool,
     by_name: ByName,
     source: OnceLock<Result<Source, Unread>>,
+    /// The content of a file that is only in memory, and too large to be read as text.
+    oversized: Option<Vec<u8>>,
     status: OnceLock<Status>,
     markdown: OnceLock<Markdown>,
     /// The bytes that the whole skill has read so far.
@@ -64,6 +66,12 @@ struct Status {
 
 impl From<io::Error> for Unread {
     fn from(error: io::Error) -> Self {
+        Self::from(&error)
+    }
+}
+
+impl From<&io::Error> for Unread {
+    fn from(error: &io::Error) -> Self {
         Self { is_over_limit: error.kind() == io::ErrorKind::FileTooLarge, cause: error.to_string() }
     }
 }
@@ -75,7 +83,11 @@ impl File {
 
     pub fn in_memory(path: String, bytes: Vec<u8>, is_executable: bool) -> Self {
         let status = Status { size: bytes.len() as u64, is_executable };
-        Self { source: Ok(Source::decode(bytes)).into(), status: status.into(), ..Self::named(path) }
+        let (source, oversized) = match status.size > limits::TEXT_FILE_BYTES {
+            true => (Err(source::too_large(status.size, limits::TEXT_FILE_BYTES).into()), Some(bytes)),
+            false => (Ok(Source::decode(bytes)), None),
+        };
+        Self { source: source.into(), oversized, status: status.into(), ..Self::named(path) }
     }
 
     pub fn unread(path: String, why: Unread) -> Self {
@@ -95,6 +107,7 @@ impl File {
             is_link: false,
             in_inner_skill: false,
             source,
+            oversized: None,
             status,
             markdown,
             spent: Arc::default(),
@@ -120,7 +133,7 @@ impl File {
             }
             let disk = self.disk.as_deref().unwrap_or("".as_ref());
             let source = if self.is_listed { Source::read_regular(disk) } else { Source::read(disk) }?;
-            self.spent.fetch_add(source.bytes().len() as u64, Ordering::Relaxed);
+            self.spent.fetch_add(source.size(), Ordering::Relaxed);
             Ok(source)
         };
         self.source.get_or_init(read).as_ref()
@@ -133,8 +146,9 @@ impl File {
 
     /// The file's exact content, up to the size of a whole skill.
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
-        match (self.source.get(), &self.disk) {
-            (Some(Ok(source)), _) => Ok(Cow::Borrowed(source.bytes())),
+        let as_text = self.source.get().and_then(|source| source.as_ref().ok()).map(Source::bytes);
+        match (as_text.or(self.oversized.as_deref()), &self.disk) {
+            (Some(bytes), _) => Ok(Cow::Borrowed(bytes)),
             (_, Some(disk)) if disk.is_file() => source::read_bytes(disk, limits::SKILL_BYTES).map(Cow::Owned),
             _ => Err(io::Error::other("not a readable file")),
         }

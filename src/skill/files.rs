@@ -1,14 +1,14 @@
 //! The files that make up a skill, and those that are left out of it.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::Path;
 use std::sync::Arc;
+use std::{fs, io};
 
 use walkdir::WalkDir;
 
 use super::file::{File, Unread};
-use crate::base::{atomic, checksums, limits, paths, words};
+use crate::base::{atomic, checksums, limits, paths, source, words};
 use crate::discover::{ARCHIVE_EXTENSIONS, IgnoreFile, Kind, Root, SKILL_FILE};
 
 #[derive(Clone, Debug, Default)]
@@ -90,7 +90,9 @@ impl Files {
     /// Lists the skill's folder. The skill file itself is the caller's to add, as it is kept whatever it is.
     pub fn list(root: &Root) -> Self {
         let mut files = Self::default();
-        files.add_all(root);
+        if let Err(error) = files.add_all(root) {
+            return Self { unread: vec![(String::new(), error.into())], ..Self::default() };
+        }
         files.kept.sort_by(|a, b| a.path.cmp(&b.path));
         files.left_out.sort_by(|a, b| a.path.cmp(&b.path));
         files.unread.sort_by(|a, b| a.0.cmp(&b.0));
@@ -100,7 +102,8 @@ impl Files {
         files
     }
 
-    fn add_all(&mut self, root: &Root) {
+    /// Fails if what the skill holds cannot be told.
+    fn add_all(&mut self, root: &Root) -> io::Result<()> {
         // Each folder's entries, ignore files first, are listed before any of its subfolders is entered.
         let mut pending = vec![(root.path().to_owned(), String::new(), root.ignores.clone(), false)];
         let mut entries_seen = 0;
@@ -115,10 +118,10 @@ impl Files {
             };
             entries_seen += entries.len();
             if entries_seen > limits::SKILL_FILES {
-                let cause = format!("it holds over {} files, skillcheck's limit", words::number(limits::SKILL_FILES));
-                *self =
-                    Self { unread: vec![(String::new(), Unread { cause, is_over_limit: true })], ..Self::default() };
-                return;
+                return Err(source::over_limit(format!("it holds over {} files", words::number(limits::SKILL_FILES))));
+            }
+            if prefix.split('/').count() > limits::FOLDER_DEPTH {
+                return Err(too_deep());
             }
             let holds = |name: &str| entries.iter().any(|entry| entry.file_name() == name);
             let packed = if holds(checksums::FILE) { pack_output(&folder) } else { HashSet::new() };
@@ -132,6 +135,8 @@ impl Files {
             }
             let present = IgnoreFile::ALL.into_iter().filter(|kind| holds(kind.name()));
             let ignores = present.fold(ignores, |ignores, kind| ignores.with(kind, &folder));
+            let unread = ignores.unread().filter(|(file, _)| prefix.is_empty() || file.starts_with(&folder));
+            self.unread.extend(unread.map(|(file, error)| (paths::relative(file, root.path()), error.into())));
             for entry in entries {
                 let name = entry.file_name().to_string_lossy();
                 let path = if prefix.is_empty() { name.to_string() } else { format!("{prefix}/{name}") };
@@ -164,6 +169,7 @@ impl Files {
                 }
             }
         }
+        Ok(())
     }
 
     /// Adds a file that only an editor has so far, if it lies in the skill and would ship.
@@ -215,6 +221,10 @@ impl Files {
         ways.find_map(|way| self.left_out.binary_search_by(|entry| entry.path.as_str().cmp(way)).ok())
             .map(|index| &self.left_out[index])
     }
+}
+
+pub(super) fn too_deep() -> io::Error {
+    source::over_limit(format!("its folders nest over {} deep", limits::FOLDER_DEPTH))
 }
 
 /// The names of what `pack` wrote in `folder`, as its list of checksums tells them.

@@ -85,7 +85,7 @@ impl Markdown {
     }
 
     fn add_link(&mut self, text: &str, destination: &str, whole: Range<usize>, is_image: bool) {
-        if self.links.len() < limits::REFERENCES_PER_FILE && !destination.is_empty() {
+        if self.links.len() < limits::LINKS_PER_FILE && !destination.is_empty() {
             let written = &text[whole.clone()];
             let from = written.rfind("](").or_else(|| written.find("]:")).unwrap_or(0);
             let found = written[from..].find(destination).map(|at| whole.start + from + at);
@@ -173,20 +173,27 @@ pub fn may_leave_fence_open(text: &str) -> bool {
     open.is_some()
 }
 
-/// What follows each `](` and `]:`, which takes in the destination of every link that a parse would find.
-pub fn raw_destinations(text: &str) -> impl Iterator<Item = &str> {
+/// Where each `](` and `]:` ends, which takes in every link that a parse would find.
+pub fn link_marks(text: &str) -> impl Iterator<Item = usize> {
+    let is_mark = |at: &usize| matches!(text.as_bytes().get(at + 1), Some(b'(' | b':'));
+    memchr::memchr_iter(b']', text.as_bytes()).filter(is_mark).map(|at| at + 2)
+}
+
+/// False only if no link of `text` has a destination that passes `test`.
+pub fn may_link(text: &str, mut test: impl FnMut(&str) -> bool) -> bool {
     const LONGEST: usize = 2_000;
-    memchr::memchr_iter(b']', text.as_bytes()).filter_map(move |at| {
-        let is_definition = match text.as_bytes().get(at + 1)? {
-            b'(' => false,
-            b':' => true,
-            _ => return None,
-        };
-        let rest = text[at + 2..text.floor_char_boundary(at + LONGEST)].trim_start();
+    let mut scanned = 0;
+    link_marks(text).enumerate().any(|(index, at)| {
+        let is_definition = text[..at].ends_with(':');
+        let rest = text[at..text.floor_char_boundary(at + LONGEST)].trim_start();
         let written = match rest.strip_prefix('<') {
-            Some(inner) => inner.split(['>', '\n']).next()?,
-            None => rest.split(|c: char| c.is_ascii_whitespace() || (c == ')' && !is_definition)).next()?,
+            Some(inner) => inner.split(['>', '\n']).next(),
+            None => rest.split(|c: char| c.is_ascii_whitespace() || (c == ')' && !is_definition)).next(),
         };
-        (!is_definition || written.trim_end_matches('.').contains(['.', '/'])).then_some(written)
+        let written = written.unwrap_or_default();
+        scanned += written.len();
+        // Real destinations do not overlap. Where these do, a parse is the quicker way.
+        let is_crowded = scanned > text.len() || index >= limits::LINKS_PER_FILE;
+        is_crowded || ((!is_definition || written.trim_end_matches('.').contains(['.', '/'])) && test(written))
     })
 }

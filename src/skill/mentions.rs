@@ -41,7 +41,7 @@ pub fn holding(marks: [u8; 2], text: &str, start: usize) -> impl Iterator<Item =
             && found.bytes().any(|byte| matches!(byte, b'.' | b'/'));
         is_path.then(|| Mention { text: found, span: run.start..run.start + found.len() })
     });
-    mentions.take(limits::REFERENCES_PER_FILE * 10)
+    mentions.take(limits::MENTIONS_PER_FILE)
 }
 
 /// Whether a name is made only of characters that [`scan`] takes as part of a path.

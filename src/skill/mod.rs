@@ -155,6 +155,7 @@ impl Skill {
     pub fn locate(&self, path: &str) -> PathBuf {
         match (&self.layout, self.folder()) {
             _ if path.is_empty() => self.root.path().to_owned(),
+            (_, Some(folder)) if paths::climbs_out(path) => paths::absolute(&folder.join(path)),
             (_, Some(folder)) => folder.join(path),
             (layout, None) => self.root.file.join(layout.as_ref().map_or("", |layout| &layout.folder)).join(path),
         }

@@ -9,6 +9,7 @@ mod docs;
 mod fix;
 mod fix_properties;
 mod layers;
+mod limits;
 mod lint;
 mod loaders;
 #[cfg(feature = "lsp")]
@@ -34,4 +35,5 @@ mod support;
 mod suppress;
 mod tokens;
 mod upload;
+mod variants;
 mod watch;

@@ -1,0 +1,247 @@
+//! Input past skillcheck's own limits, and a disk that fails. Beside each such skill, another is still checked.
+
+use std::fs;
+use std::io::{Cursor, Write};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use crate::support::{Project, skill_text};
+
+const MIB: usize = 1 << 20;
+const OTHER_FINDING: &str = "error broken-link other/SKILL.md:5";
+
+/// The skill `demo`, and `other`, which has one finding.
+fn project(fields: &str, body: &str) -> Project {
+    let project = Project::new();
+    project.skill("demo", fields, body).skill("other", "", "[a](references/gone.md)\n");
+    project
+}
+
+fn numbered(count: usize, each: impl Fn(usize) -> String) -> String {
+    (0..count).map(each).collect()
+}
+
+#[track_caller]
+fn assert_refused(project: &Project, path: &str, rule: &str, cause: &str) {
+    let run = project.run(&["lint", "--format", "json", path, "other"]);
+    let report = run.json();
+    let mut refusals = report["diagnostics"].as_array().unwrap().iter().filter(|found| found["rule"] == rule);
+    assert!(refusals.any(|found| found["message"].as_str().unwrap().contains(cause)), "{}", run.stdout);
+    assert!(run.findings().contains(&OTHER_FINDING.to_owned()));
+    assert_eq!(run.code, 1);
+}
+
+/// `demo.zip`, with a SKILL.md and these entries beside it.
+fn with_zip<'a>(entries: impl IntoIterator<Item = (String, &'a [u8])>) -> Project {
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    writer.start_file("demo/SKILL.md", options).unwrap();
+    writer.write_all(skill_text("demo", "", "Text.\n").as_bytes()).unwrap();
+    for (name, content) in entries {
+        writer.start_file(format!("demo/{name}"), options).unwrap();
+        writer.write_all(content).unwrap();
+    }
+    let project = project("", "");
+    project.write("demo.zip", writer.finish().unwrap().into_inner());
+    project
+}
+
+#[test]
+fn frontmatter_past_a_limit_is_refused() {
+    let doubling = numbered(30, |at| format!("a{}: &a{0} [*a{at}, *a{at}]\n", at + 1));
+    for fields in [
+        format!("a0: &a0 [x]\n{doubling}"),
+        format!("a: &a x\nb: [{}]\n", "*a, ".repeat(65)),
+        format!("a: {}{}\n", "[".repeat(40), "]".repeat(40)),
+        format!("a:\n {}x\n", "- ".repeat(20_000)),
+        numbered(20_000, |at| format!("key{at}: x\n")),
+    ] {
+        assert_refused(&project(&fields, ""), "demo", "limit-exceeded", "the frontmatter was not checked");
+    }
+}
+
+#[test]
+fn a_huge_file_is_refused_unread() {
+    for path in ["demo/SKILL.md", "demo/references/log.md"] {
+        let project = project("", "");
+        project.write(path, "");
+        fs::File::options().write(true).open(project.path(path)).unwrap().set_len(9 * MIB as u64).unwrap();
+        assert_refused(&project, "demo", "limit-exceeded", "limit of 8 MiB");
+        assert_eq!(project.run(&["pack", "demo"]).code, 1);
+    }
+}
+
+#[test]
+fn links_past_the_limit_are_refused_and_few_are_shown() {
+    let inline = project("", &numbered(20_001, |at| format!("[a](references/{at}.md)")));
+    assert_refused(&inline, "demo", "limit-exceeded", "over 20,000 links");
+    assert_eq!(inline.findings(&["demo", "--select", "broken-link"]).len(), 50);
+    for body in [numbered(20_001, |at| format!("[{at}]: SKILL.md\n")), "](".repeat(50_000)] {
+        assert_refused(&project("", &body), "demo", "limit-exceeded", "over 20,000 links");
+    }
+}
+
+#[test]
+fn a_flood_of_findings_cannot_hide_a_later_one() {
+    let project =
+        project("", &format!("<!-- skillcheck: ignore-file invisible-character -->\n{}", "a\x01".repeat(20_001)));
+    assert_refused(&project, "demo", "limit-exceeded", "`invisible-character` has over 20,000 findings");
+}
+
+#[test]
+fn folders_may_nest_to_the_limit_on_disk_and_in_a_zip() {
+    let path = |depth: usize| format!("{}a.txt", "a/".repeat(depth));
+    let project_of = |depth: usize| {
+        let project = with_zip([(path(depth), &b""[..])]);
+        project.write(&format!("demo/{}", path(depth)), "");
+        project
+    };
+    for skill in ["demo", "demo.zip"] {
+        assert_eq!(project_of(32).findings(&[skill, "--select", "limit-exceeded"]), [""; 0]);
+        assert_refused(&project_of(33), skill, "limit-exceeded", "nest over 32 deep");
+    }
+}
+
+#[test]
+fn a_zip_past_a_limit_is_refused() {
+    let many = with_zip((0..20_000).map(|at| (at.to_string(), &b""[..])));
+    assert_refused(&many, "demo.zip", "limit-exceeded", "over 20,000 entries");
+    assert_refused(&with_zip([("a".repeat(1024), &b""[..])]), "demo.zip", "limit-exceeded", "over 1,024 bytes");
+
+    let swelling = with_zip([("a.txt".to_owned(), &b"a"[..])]);
+    let mut bytes = fs::read(swelling.path("demo.zip")).unwrap();
+    let unpacked_size = memchr::memmem::rfind(&bytes, b"PK\x01\x02").unwrap() + 24;
+    bytes[unpacked_size..][..4].copy_from_slice(&(1_u32 << 30).to_le_bytes());
+    assert_refused(swelling.write("demo.zip", bytes), "demo.zip", "limit-exceeded", "unpacks to over 256 MiB");
+}
+
+#[test]
+fn a_large_file_in_a_zip_is_treated_as_on_disk() {
+    let large = vec![b'['; 8 * MIB + 1];
+    assert_refused(&with_zip([("a.md".to_owned(), &large[..])]), "demo.zip", "limit-exceeded", "limit of 8 MiB");
+    let data = with_zip([("a.txt".to_owned(), &large[..])]);
+    assert_eq!(data.run(&["pack", "demo.zip"]).code, 0);
+    let mut packed = zip::ZipArchive::new(fs::File::open(data.path("dist/demo.zip")).unwrap()).unwrap();
+    assert_eq!(packed.by_name("demo/a.txt").unwrap().size(), large.len() as u64);
+}
+
+#[test]
+fn nothing_ships_past_an_ignore_file_that_was_not_read() {
+    for (patterns, rule, cause) in [
+        ("private.txt\n".repeat(30_000).into_bytes(), "limit-exceeded", "limit of 256 KiB"),
+        (format!("{}{}", "{".repeat(50_000), "}".repeat(50_000)).into_bytes(), "limit-exceeded", "over 1,024 bytes"),
+        (b"\xff\xfe\0\0".to_vec(), "unreadable-file", "not UTF-8"),
+    ] {
+        let project = project("", "Text.\n");
+        assert_refused(project.write("demo/.skillignore", patterns), "demo", rule, cause);
+        assert_eq!(project.run(&["pack", "demo"]).code, 1);
+    }
+}
+
+#[test]
+fn a_manifest_past_the_limit_is_refused() {
+    let project = project("", "Text.\n");
+    let manifest = format!(r#"{{"skills": [{}"./"]}}"#, numbered(10_000, |at| format!(r#""./{at}", "#)));
+    assert_refused(project.write(".claude-plugin/plugin.json", manifest), ".", "unreadable-file", "over 10,000 paths");
+}
+
+#[test]
+fn a_config_past_a_limit_fails_the_run() {
+    for (pattern, cause) in [("a".repeat(300_000), "limit of 256 KiB"), ("{".repeat(2_000), "limit of 1,024 bytes")] {
+        let run = project("", "").write("skillcheck.toml", format!("exclude = [\"{pattern}\"]")).run(&["lint"]);
+        assert!(run.code == 2 && run.stderr.contains(cause), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_cycle_of_references_ends_and_a_long_way_is_shortened() {
+    let project = project("", "Read 0.md.\n");
+    for at in 0..9 {
+        project.write(&format!("demo/{at}.md"), format!("Read {}.md and SKILL.md.\n", (at + 1) % 9));
+    }
+    let printed = project.run(&["lint", "demo", "--format", "concise"]).stdout;
+    assert!(printed.contains(": SKILL.md → 0.md → 1.md → 2.md → 3.md → 4.md\n"), "{printed}");
+    assert!(printed.contains(": SKILL.md → 0.md → 1.md → … → 7.md → 8.md\n"), "{printed}");
+}
+
+#[test]
+fn a_path_reaches_only_the_namesakes_that_agree_with_it() {
+    let project = project("", "Read a/x.md and elsewhere/references/b/x.md.\n");
+    for folder in ["a", "deep/a", "aa", "b"] {
+        project.write(&format!("demo/references/{folder}/x.md"), "Text.\n");
+    }
+    assert_eq!(project.findings(&["demo"]), ["warning unused-document demo/references/aa/x.md"]);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::{Command, Output};
+
+    use super::*;
+
+    #[test]
+    fn a_named_pipe_is_never_opened() {
+        let project = project("", "");
+        fs::remove_file(project.path("demo/SKILL.md")).unwrap();
+        let pipes = ["demo/SKILL.md", "demo/a.md", "demo.zip", ".gitignore"];
+        assert!(Command::new("mkfifo").args(pipes).current_dir(project.root()).status().unwrap().success());
+        for path in ["demo", "demo.zip"] {
+            assert_refused(&project, path, "unreadable-file", "not a regular file");
+        }
+    }
+
+    #[test]
+    fn an_unreadable_folder_is_reported() {
+        let project = project("", "Text.\n");
+        let set_mode = |mode| fs::set_permissions(project.path("demo/closed"), fs::Permissions::from_mode(mode));
+        project.write("demo/closed/a.md", "");
+        set_mode(0).unwrap();
+        // Root reads it all the same.
+        if fs::read_dir(project.path("demo/closed")).is_err() {
+            assert_refused(&project, "demo", "unreadable-file", "Permission denied");
+        }
+        set_mode(0o755).unwrap();
+    }
+
+    /// Other systems refuse to make such a file.
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_name_that_is_not_utf8_is_reported() {
+        let project = project("", "Text.\n");
+        let name: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(b"caf\xe9.md");
+        fs::write(project.path("demo").join(name), "").unwrap();
+        assert_refused(&project, "demo", "unreadable-file", "its name is not UTF-8");
+    }
+
+    /// A write past the first block fails, as on a full disk, or else kills the process in the middle of it.
+    fn run_without_room(project: &Project, is_killed: bool, args: &[&str]) -> Output {
+        let trap = if is_killed { "" } else { "trap '' XFSZ;" };
+        let script = format!("{trap} ulimit -c 0; ulimit -f 1; exec \"$@\"");
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_skillcheck")]).args(args);
+        shell.env_clear().current_dir(project.root()).output().unwrap()
+    }
+
+    #[test]
+    fn a_full_disk_or_a_kill_leaves_the_old_file_whole() {
+        let body = numbered(400, |at| format!("Step {}.\n", at * 7919));
+        for is_killed in [false, true] {
+            let project = project("license: MIT: or not\n", &body);
+            let old = project.read("demo/SKILL.md");
+            let fixing = run_without_room(&project, is_killed, &["lint", "--fix", "demo"]);
+            assert_eq!(project.read("demo/SKILL.md"), old);
+
+            assert_eq!(project.run(&["lint", "--fix", "demo"]).code, 0);
+            project.write("dist/demo.zip", "old");
+            let packing = run_without_room(&project, is_killed, &["pack", "demo"]);
+            assert_eq!(project.read("dist/demo.zip"), "old");
+            assert_eq!([fixing.status.code(), packing.status.code()], [(!is_killed).then_some(2); 2]);
+
+            // What a killed run leaves behind does not ship.
+            assert_eq!(project.run(&["pack", "demo"]).code, 0);
+            assert_eq!(zip::ZipArchive::new(fs::File::open(project.path("dist/demo.zip")).unwrap()).unwrap().len(), 1);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The usual ways of saving a file. Each gives the clean file's result, or a message that names the cause.
+
+use crate::support::{Project, skill_text};
+
+type Save = fn(&str) -> Vec<u8>;
+
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+const WAYS: [(&str, Save); 8] = [
+    ("CRLF", |text| text.replace('\n', "\r\n").into()),
+    ("mixed line ends", |text| text.replacen('\n', "\r\n", 2).into()),
+    ("no final newline", |text| text.trim_end().into()),
+    ("blank lines at the end", |text| format!("{text}\n \n").into()),
+    ("BOM", |text| format!("\u{feff}{text}").into()),
+    ("UTF-16 from Windows", |text| utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), u16::to_le_bytes)),
+    ("UTF-16 big-endian", |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes)),
+    ("UTF-16 without a mark", |text| utf16(text, u16::to_le_bytes)),
+];
+
+const SKILL: &str = "mes équipes/보고서/demo";
+const BASELINE: &str = r#"{"version": 1, "findings": [
+  {"path": "mes équipes/보고서/demo/SKILL.md", "rule": "broken-link", "subject": "references/connu-é.md", "severity": "error"}
+]}
+"#;
+
+/// A project whose findings change if any of its files is misread, above all its first or last line.
+fn files() -> Vec<(String, String)> {
+    let body = "[a](<references/café menu.md#thé>)\n[b](references/connu-é.md)\n[c](references/gone.md)\n";
+    let files = [
+        (format!("{SKILL}/SKILL.md"), &*skill_text("demo", "", body)),
+        (format!("{SKILL}/references/café menu.md"), "# Thé\n\n[d](perdu.md)\n"),
+        (format!("{SKILL}/references/draft.md"), ""),
+        (format!("{SKILL}/references/ébauche.md"), ""),
+        (format!("{SKILL}/.skillignore"), "draft.md\nébauche.md\n"),
+        (".gitignore".into(), "build/\nà jeter/\n"),
+        ("skillcheck.toml".into(), "baseline = 'known.json'\nexclude = ['dépôt\\vieux']\n"),
+        ("known.json".into(), BASELINE),
+        (".claude-plugin/plugin.json".into(), "{\n\"skills\": [\"./mes équipes/보고서\",\n\"./là\"]\n}\n"),
+    ]
+    .map(|(path, text)| (path, text.to_owned()));
+    let hidden = ["build", "à jeter", "dépôt/vieux"].map(|folder| (format!("{folder}/SKILL.md"), String::new()));
+    files.into_iter().chain(hidden).collect()
+}
+
+fn project() -> Project {
+    let project = Project::new();
+    for (path, text) in files() {
+        project.write(&path, text);
+    }
+    project
+}
+
+fn clean_findings() -> Vec<String> {
+    vec![
+        "error invalid-manifest .claude-plugin/plugin.json:3".to_owned(),
+        format!("error broken-link {SKILL}/SKILL.md:7"),
+        format!("error broken-link {SKILL}/references/café menu.md:3"),
+    ]
+}
+
+#[test]
+fn every_file_reads_the_same_however_it_is_saved() {
+    assert_eq!(project().findings(&[]), clean_findings());
+    for (path, text) in files().into_iter().filter(|(_, text)| !text.is_empty()) {
+        for (way, save) in WAYS {
+            let (notes, findings): (Vec<_>, Vec<_>) = project()
+                .write(&path, save(&text))
+                .findings(&[])
+                .into_iter()
+                .partition(|found| found.contains(" invalid-encoding ") || found.contains(" byte-order-mark "));
+            assert_eq!(findings, clean_findings(), "{path}: {way}");
+            // Hosts and models read these too, and do not take what skillcheck does.
+            let is_noted =
+                (path.ends_with(".md") && way.contains("UTF-16")) || (path.ends_with("SKILL.md") && way == "BOM");
+            assert_eq!(notes.len(), usize::from(is_noted), "{path}: {way}");
+        }
+    }
+}
+
+#[test]
+fn a_legacy_encoding_is_named_with_its_file() {
+    // In a `.gitignore` such a pattern matches nothing, as for git.
+    for (path, text) in files().into_iter().filter(|(path, text)| !text.is_ascii() && path != ".gitignore") {
+        let latin_1: Vec<u8> = text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect();
+        let run = project().write(&path, latin_1).run(&["lint", "--format", "concise"]);
+        let printed = run.stdout + &run.stderr;
+        assert!(printed.lines().any(|line| line.contains(&path) && line.contains("not UTF-8")), "{path}: {printed}");
+    }
+}
+
+#[test]
+fn a_pattern_that_powershell_appended_is_not_lost_in_silence() {
+    let appended = [b"build/\n".to_vec(), utf16("private.txt\r\n", u16::to_le_bytes)].concat();
+    let run = project().write(&format!("{SKILL}/.skillignore"), appended).run(&["pack", SKILL]);
+    assert!(run.code == 1 && run.stdout.contains("not UTF-8"), "{}", run.stdout);
+}
+
+#[test]
+fn a_link_finds_an_accented_name_in_either_form() {
+    for (written, stored) in [("café", "cafe\u{301}"), ("cafe\u{301}", "café"), ("caf%C3%A9", "cafe\u{301}")] {
+        let project = Project::new();
+        project.skill("demo", "", &format!("[a](references/{written}.md)\n"));
+        assert_eq!(project.write(&format!("demo/references/{stored}.md"), "Text.\n").findings(&[]), [""; 0]);
+    }
+}
