@@ -112,7 +112,9 @@ fn read_patterns(kind: IgnoreFile, file: &Path) -> io::Result<Gitignore> {
         _ => source.text.as_str().into(),
     };
     let mut builder = GitignoreBuilder::new("");
-    for line in text.lines().filter(|line| !line.starts_with('#')) {
+    // Git does not take a carriage return alone for a line end, and `Icon\r` is a usual pattern there.
+    let lines = text.lines().flat_map(|line| line.split(|c| c == '\r' && kind == IgnoreFile::Skill));
+    for line in lines.filter(|line| !line.starts_with('#')) {
         // Such as the UTF-16 that PowerShell's `>>` appends. Git lets it match nothing; our own file can say so.
         if kind == IgnoreFile::Skill && line.contains(['\0', char::REPLACEMENT_CHARACTER]) {
             return Err(io::Error::other("a pattern is not UTF-8; save the file as UTF-8"));

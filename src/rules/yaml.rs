@@ -52,6 +52,11 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
             SlipKind::Tab => {
                 (format!("{key} is indented with a tab"), "YAML allows only spaces here", "indent with spaces")
             }
+            SlipKind::NoSpaceAfterColon if context.skill.text()[slip.span.end..].starts_with(char::is_whitespace) => (
+                format!("{key} has a no-break or wide space after its colon"),
+                "not a space to YAML",
+                "type a plain space after the colon",
+            ),
             SlipKind::NoSpaceAfterColon => {
                 (format!("{key} has no space after its colon"), "", "add a space after the colon")
             }

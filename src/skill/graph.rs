@@ -8,6 +8,7 @@ use std::ops::Range;
 use aho_corasick::AhoCorasick;
 use foldhash::{HashMap, HashSet};
 use percent_encoding::percent_decode_str;
+use unicode_normalization::UnicodeNormalization;
 
 use super::files::Files;
 use super::mentions;
@@ -86,7 +87,7 @@ pub struct Names<'a> {
     files: &'a Files,
     /// Namesakes are sorted by [`from_the_end`], here and in `folders`.
     by_name: HashMap<&'a str, Vec<usize>>,
-    /// Documents by their path in lower case. A slip of case is one fault, not an unused file as well.
+    /// Documents by their [`folded`] path. A slip of case is one fault, not an unused file as well.
     by_lower_path: HashMap<String, usize>,
     /// Folder paths by their last part.
     folders: HashMap<&'a str, Vec<&'a str>>,
@@ -116,9 +117,17 @@ impl<'a> Names<'a> {
         let mut odd: Vec<&str> =
             by_name.keys().chain(folders.keys()).copied().filter(|name| !mentions::is_plain_name(name)).collect();
         odd.sort_unstable();
-        let odd_finder = if odd.is_empty() { None } else { AhoCorasick::new(&odd).ok() };
+        // macOS may store an accented name decomposed, where the text has it composed.
+        let forms = |name: &'a str| {
+            let mut forms = vec![name.to_owned(), name.nfc().collect(), name.nfd().collect()];
+            forms.sort_unstable();
+            forms.dedup();
+            forms.into_iter().map(move |form| (name, form))
+        };
+        let (odd, forms): (Vec<&str>, Vec<String>) = odd.into_iter().flat_map(forms).unzip();
+        let odd_finder = if odd.is_empty() { None } else { AhoCorasick::new(forms).ok() };
         let documents = files.kept.iter().enumerate().filter(|(_, file)| file.is_markdown());
-        let by_lower_path = documents.map(|(index, file)| (file.path.to_ascii_lowercase(), index)).collect();
+        let by_lower_path = documents.map(|(index, file)| (folded(&file.path), index)).collect();
         let (met_odd, met_ends, opened) = Default::default();
         Self { files, by_name, by_lower_path, folders, odd, odd_finder, met_odd, met_ends, opened }
     }
@@ -148,9 +157,8 @@ impl<'a> Names<'a> {
             let name = paths::file_name(path).trim_start_matches('@');
             let (files, folders) = (self.by_name.get(name), self.folders.get(name));
             if files.is_none() && paths::has_extension(name, &["md"]) {
-                let in_other_case = [here, ""]
-                    .iter()
-                    .find_map(|base| self.by_lower_path.get(&paths::join(base, path).to_ascii_lowercase()));
+                let in_other_case =
+                    [here, ""].iter().find_map(|base| self.by_lower_path.get(&folded(&paths::join(base, path))));
                 in_other_case.into_iter().for_each(|index| found(*index, mention.span.clone(), true));
             }
             if (files.is_none() && folders.is_none()) || !seen.insert(mention.text) {
@@ -213,6 +221,11 @@ impl<'a> Names<'a> {
             documents.flatten().copied().chain(in_folders).for_each(|index| found(index, span.clone(), false));
         }
     }
+}
+
+/// In lower case, with accents composed.
+fn folded(path: &str) -> String {
+    if path.is_ascii() { path.to_ascii_lowercase() } else { path.to_ascii_lowercase().nfc().collect() }
 }
 
 /// An order in which the paths that end alike stand together.

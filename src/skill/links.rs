@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::files::LeftOut;
 use super::{File, Skill, mentions};
-use crate::base::{lines, paths};
+use crate::base::paths;
 
 #[derive(Debug)]
 pub enum Destination<'a> {
@@ -127,7 +127,8 @@ impl Anchors {
     pub fn of(text: &str) -> Self {
         let mut anchors = HashSet::default();
         let mut previous = "";
-        for (_, line) in lines::with_offsets(text) {
+        // To Markdown, a carriage return alone ends a line too.
+        for line in text.lines().flat_map(|line| line.split('\r')) {
             let bare = line.trim_start_matches([' ', '>', '\t']);
             if bare.starts_with('#') && !bare.contains([']', '{', '<']) {
                 anchors.insert(letters(bare));

@@ -105,3 +105,17 @@ fn a_link_finds_an_accented_name_in_either_form() {
         assert_eq!(project.write(&format!("demo/references/{stored}.md"), "Text.\n").findings(&[]), [""; 0]);
     }
 }
+
+#[test]
+fn a_carriage_return_alone_ends_a_line_of_a_reference_or_a_skillignore() {
+    let project = Project::new();
+    project.skill("demo", "", "[a](a.md#two)\n").write("demo/a.md", "# One\rText.\r# Two\r");
+    project.write("demo/.skillignore", "# Drafts\rb.md\r").write("demo/b.md", "");
+    assert_eq!(project.findings(&[]), [""; 0]);
+}
+
+#[test]
+fn a_no_break_space_after_a_colon_is_named() {
+    let run = Project::new().skill("demo", "license:\u{a0}MIT\n", "").run(&["lint"]);
+    assert!(run.stdout.contains("`license` has a no-break or wide space"), "{}", run.stdout);
+}
