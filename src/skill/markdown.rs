@@ -179,11 +179,11 @@ pub fn link_marks(text: &str) -> impl Iterator<Item = usize> {
     memchr::memchr_iter(b']', text.as_bytes()).filter(is_mark).map(|at| at + 2)
 }
 
-/// False only if no link of `text` has a destination that passes `test`.
+/// False only if no link of `text`, within the limit, has a destination that passes `test`.
 pub fn may_link(text: &str, mut test: impl FnMut(&str) -> bool) -> bool {
     const LONGEST: usize = 2_000;
     let mut scanned = 0;
-    link_marks(text).enumerate().any(|(index, at)| {
+    link_marks(text).take(limits::LINKS_PER_FILE).any(|at| {
         let is_definition = text[..at].ends_with(':');
         let rest = text[at..text.floor_char_boundary(at + LONGEST)].trim_start();
         let written = match rest.strip_prefix('<') {
@@ -193,7 +193,7 @@ pub fn may_link(text: &str, mut test: impl FnMut(&str) -> bool) -> bool {
         let written = written.unwrap_or_default();
         scanned += written.len();
         // Real destinations do not overlap. Where these do, a parse is the quicker way.
-        let is_crowded = scanned > text.len() || index >= limits::LINKS_PER_FILE;
+        let is_crowded = scanned > text.len();
         is_crowded || ((!is_definition || written.trim_end_matches('.').contains(['.', '/'])) && test(written))
     })
 }

@@ -59,6 +59,8 @@ fn frontmatter_past_a_limit_is_refused() {
     ] {
         assert_refused(&project(&fields, ""), "demo", "limit-exceeded", "the frontmatter was not checked");
     }
+    let misplaced = format!("# {}\n{}", "a".repeat(200_000), skill_text("demo", "", ""));
+    assert_refused(project("", "").write("demo/SKILL.md", misplaced), "demo", "limit-exceeded", "limit of 128 KiB");
 }
 
 #[test]

@@ -30,8 +30,9 @@ impl Frontmatter {
         let Some(block) = delimiters::find(text) else { return Self::default() };
         let range = block.yaml.clone();
         let mut frontmatter = Self { block: Some(block), ..Self::default() };
-        if range.len() > limits::FRONTMATTER_BYTES {
-            let (size, limit) = (words::size(range.len() as u64), limits::FRONTMATTER_BYTES >> 10);
+        // Whatever stands above a misplaced block counts too, as each of its faults is located from the top.
+        if range.end > limits::FRONTMATTER_BYTES {
+            let (size, limit) = (words::size(range.end as u64), limits::FRONTMATTER_BYTES >> 10);
             frontmatter.over_limit = Some(format!("it is {size}, over skillcheck's limit of {limit} KiB"));
             return frontmatter;
         }
