@@ -122,7 +122,7 @@ fn plugin_variable(context: &Context) -> Vec<Finding> {
             format!("`{variable}` is used outside a plugin"),
         )
         .at(at..at + variable.len(), "")
-        .help("use `${CLAUDE_SKILL_DIR}` for the skill's own files")
+        .help("ship the skill in a plugin; or use `${CLAUDE_SKILL_DIR}` for its own files, and the project for data")
     }))
 }
 

@@ -1,5 +1,6 @@
 //! Markdown links that lead nowhere, or out of what is installed together.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
@@ -8,6 +9,7 @@ use crate::base::edit::Edit;
 use crate::base::target::{Severity, Target, Targets};
 use crate::base::words::{self, quote};
 use crate::base::{limits, lines, paths};
+use crate::discover::SKILL_FILE;
 use crate::hosts::{Fate, Fates};
 use crate::skill::files::Reason;
 use crate::skill::links::{Anchors, Destination};
@@ -26,15 +28,13 @@ fn matching<'a>(
     if !markdown::may_link(file.text(), |written| test(&skill.follow(file, written))) {
         return Vec::new();
     }
-    let examples = markdown::nesting_blocks(file.text());
-    let is_in_example = |at: usize| {
-        examples.get(examples.partition_point(|block| block.end <= at)).is_some_and(|block| block.contains(&at))
-    };
+    let examples = markdown::Examples::of(file.text());
+
     let followed = file
         .markdown()
         .links
         .iter()
-        .filter(|link| !is_in_example(link.span.start))
+        .filter(|link| !examples.hold(link.span.start))
         .map(|link| (link, skill.follow(file, &link.destination)));
     followed.filter(|(_, destination)| test(destination)).collect()
 }
@@ -111,8 +111,8 @@ fn missing_target(skill: &Skill, file: &File, link: &Link, path: &str, lookalike
     {
         return None;
     }
-    let help = match moved {
-        Some(moved) => format!("did you mean {}?", quote(&from_here(moved))),
+    let help = match moved.map(from_here).or_else(|| at_another_depth(skill, file, written)) {
+        Some(meant) => format!("did you mean {}?", quote(&meant)),
         None => "add the file, or remove the link; if it is only an example, put it in backticks".to_owned(),
     };
     Some(
@@ -146,7 +146,7 @@ fn is_example(file: &File, link: &Link, written: &str) -> bool {
 
 pub fn is_in_usual_folder(path: &str) -> bool {
     let path = path.trim_start_matches("./");
-    ["scripts/", "references/", "assets/"].iter().any(|folder| path.starts_with(folder))
+    ["scripts/", "references/", "reference/", "assets/"].iter().any(|folder| path.starts_with(folder))
 }
 
 /// Whether a path is one in the project that the skill works on, rather than in the skill.
@@ -170,14 +170,17 @@ fn is_of_the_project(skill: &Skill, written: &str) -> bool {
     let path = paths::join("", written);
     let first = path.split('/').next().unwrap_or_default();
     let is_usual = (USUAL.contains(&first) && skill.files.under(first).is_empty()) || FILES.contains(&path.as_str());
-    is_usual || (!paths::climbs_out(&path) && is_in_surroundings(skill, &path))
+    let roots = [skill.root.place.surroundings.as_deref(), skill.folder().and_then(paths::repository_root)];
+    let is_at_a_root =
+        || roots.into_iter().flatten().any(|root| Some(root) != skill.folder() && root.join(&path).exists());
+    is_usual || (!paths::climbs_out(&path) && is_at_a_root())
 }
 
-/// Whether `path` is there as seen from the root of the skill's plugin, project or repository.
-pub fn is_in_surroundings(skill: &Skill, path: &str) -> bool {
-    let repository = skill.folder().and_then(paths::repository_root);
-    let roots = [skill.root.place.surroundings.as_deref(), repository].into_iter().flatten();
-    roots.filter(|root| Some(*root) != skill.folder()).any(|root| root.join(path).exists())
+/// The link with one `../` more or less, if that leads somewhere.
+fn at_another_depth(skill: &Skill, file: &File, written: &str) -> Option<String> {
+    let here = skill.folder()?.join(paths::parent(&file.path));
+    let ways = [written.strip_prefix("../")?.to_owned(), format!("../{written}")];
+    ways.into_iter().find(|way| !way.is_empty() && paths::absolute(&here.join(way)).exists())
 }
 
 /// A skill's files by what a mistyped path may have in common with them.
@@ -207,11 +210,18 @@ impl<'a> Lookalikes<'a> {
     }
 }
 
+/// The outermost of the skills that this one is a part of, each directly inside the next.
+fn enclosing_skill(skill: &Skill) -> Option<&Path> {
+    skill.folder()?.ancestors().skip(1).take_while(|above| above.join(SKILL_FILE).exists()).last()
+}
+
 fn link_outside_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let is_mapped = |disk: &Path| skill.files_to_come().iter().any(|shared| disk.starts_with(&shared.from));
-    let is_installed =
-        |disk: &Path| skill.root.place.surroundings.as_ref().is_some_and(|around| disk.starts_with(around));
+    let around = LazyCell::new(|| skill.root.place.surroundings.as_deref().or_else(|| enclosing_skill(skill)));
+    let is_installed = |disk: &Path| around.is_some_and(|around| disk.starts_with(around));
+    const HELP: &str = "copy the file into the skill, or map it in with `pack.include` in skillcheck.toml; \
+        refer to another skill by its name";
     let taken_alone = Targets::UPLOADS.union(Target::NpxSkills.into());
     let mut findings = Vec::new();
     for file in skill.documents().filter(|file| file.text().contains("..")) {
@@ -231,11 +241,12 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
             findings.extend(super::in_groups(&links).map(|group| {
                 let names = words::list(group.iter().map(|(link, _)| quote(&link.destination)));
                 let cause = format!("{names} {} outside the skill", if group.len() == 1 { "lies" } else { "lie" });
-                let finding = Finding::on_hosts(Fates::FINE.with_all(taken_alone, Fate::advice("left behind by")), cause)
-                    .about(group.iter().map(|(link, _)| &link.destination))
-                    .in_file(&file.path)
-                    .at(group[0].0.span.clone(), "dead once the skill is installed alone")
-                    .help("copy the file into the skill, or map it in with `pack.include` in skillcheck.toml; refer to another skill by its name");
+                let finding =
+                    Finding::on_hosts(Fates::FINE.with_all(taken_alone, Fate::advice("left behind by")), cause)
+                        .about(group.iter().map(|(link, _)| &link.destination))
+                        .in_file(&file.path)
+                        .at(group[0].0.span.clone(), "dead once the skill is installed alone")
+                        .help(HELP);
                 if is_loose { finding.at_least(Severity::Warning) } else { finding }
             }));
         }

@@ -14,7 +14,7 @@ use crate::base::words::quote;
 use crate::base::{limits, lines, paths};
 use crate::skill::Skill;
 use crate::skill::files::Reason;
-use crate::skill::markdown::is_shell;
+use crate::skill::markdown::{Examples, is_shell};
 use crate::skill::mentions::{self, Mention};
 
 pub const MISSING_FILE: Rule = rule!("missing-file", Check::Skill(missing_file));
@@ -23,11 +23,12 @@ fn missing_file(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let mut lookalikes = None;
     let mut seen = HashSet::new();
+    let examples = LazyCell::new(|| Examples::of(skill.text()));
     let siblings = LazyCell::new(|| named_siblings(skill));
     let findings = skill.body_mentions().filter_map(|mention| {
         let path = absent_path(skill, &mention).filter(|path| seen.insert(path.clone()))?;
         let Mention { text: written, span } = mention;
-        if skill.main().markdown().is_in_link(span.start) {
+        if skill.main().markdown().is_in_link(span.start) || examples.hold(span.start) {
             return None;
         }
         let lookalikes: &Lookalikes = lookalikes.get_or_insert_with(|| Lookalikes::of(skill));
@@ -46,9 +47,13 @@ fn missing_file(context: &Context) -> Vec<Finding> {
         if is_made_or_made_up(skill, &path, &span) || !(is_anchored || is_own()) {
             return None;
         }
-        let help = match lookalikes.with_name(paths::file_name(&path)) {
-            Some(moved) => format!("did you mean {}?", quote(moved)),
-            None => "add the file; if it is in the user's project or another skill, say so".to_owned(),
+        let holder = || siblings.iter().find(|sibling| sibling.join(&path).exists());
+        let help = match (lookalikes.with_name(paths::file_name(&path)), holder()) {
+            (Some(moved), _) => format!("did you mean {}?", quote(moved)),
+            (None, Some(holder)) => {
+                format!("it is in the skill {}; copy it here, or point there", quote(paths::name_of(holder)))
+            }
+            (None, None) => "add the file; if it is in the user's project or another skill, say so".to_owned(),
         };
         Some(Finding::warning(format!("{} is not in the skill", quote(&path))).at(span, "").help(help))
     });
@@ -122,7 +127,7 @@ fn is_meant_as_own(skill: &Skill, path: &str, written: &str, span: &Range<usize>
     let (before, after) = lines::context(skill.text(), span);
     let before = before.to_lowercase();
     let looks_own = match path.split('/').next() {
-        Some("references") => has_folder || path.ends_with(".md"),
+        Some("references" | "reference") => has_folder || path.ends_with(".md"),
         Some("assets") => {
             has_folder || (is_direct && !paths::has_extension(path, &["js", "css", "png", "jpg", "svg", "ico", "json"]))
         }
@@ -136,7 +141,16 @@ fn is_meant_as_own(skill: &Skill, path: &str, written: &str, span: &Range<usize>
         .any(|word| matches!(word, "project" | "repo" | "repository" | "your"));
     // A script that is given the skill's name installs it, from outside.
     let is_installer = written.starts_with("./") && after.split(' ').any(|word| word == skill.name());
-    looks_own && !is_installer && !is_said_to_be_theirs && !links::is_in_surroundings(skill, path)
+    looks_own && !is_installer && !is_said_to_be_theirs && !is_above(skill, path)
+}
+
+/// Whether `path` is there as seen from a folder above the skill, such as the root of its plugin or project.
+fn is_above(skill: &Skill, path: &str) -> bool {
+    const MOST_LEVELS: usize = 6;
+    let Some(folder) = skill.folder() else { return false };
+    let repository = paths::repository_root(folder);
+    let above = folder.ancestors().skip(1).take(MOST_LEVELS);
+    above.take_while(|above| repository.is_none_or(|top| above.starts_with(top))).any(|above| above.join(path).exists())
 }
 
 fn is_run(before: &str) -> bool {
@@ -164,8 +178,6 @@ fn is_among_project_commands(skill: &Skill, span: &Range<usize>) -> bool {
 /// The neighbouring skills that this one names, and whose files it may mean.
 fn named_siblings(skill: &Skill) -> Vec<PathBuf> {
     const MOST_SIBLINGS: usize = 1_000;
-    let siblings = skill.folder().and_then(|folder| folder.parent()?.read_dir().ok()).into_iter().flatten().flatten();
-    let is_named = |name: &str| name != skill.folder_name && skill.body().contains(name);
-    let named = siblings.take(MOST_SIBLINGS).filter(|entry| entry.file_name().to_str().is_some_and(is_named));
-    named.map(|entry| entry.path()).collect()
+    let is_named = |sibling: &PathBuf| skill.body().contains(paths::name_of(sibling));
+    skill.siblings(MOST_SIBLINGS).into_iter().filter(is_named).collect()
 }

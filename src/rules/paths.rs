@@ -55,7 +55,7 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
     let (mut installed, mut at_home) = (Vec::new(), Vec::new());
     for mention in skill.body_mentions() {
         if let Some(inside) = below_install_folder(skill, mention.text) {
-            installed.extend((!is_one_of_several(skill, &mention)).then_some((mention, inside)));
+            installed.extend((!is_on_purpose(skill, &mention)).then_some((mention, inside)));
         } else if is_in_someones_home(skill, &mention) {
             at_home.push(mention);
         }
@@ -73,7 +73,7 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
     if let Some((first, inside)) =
         installed.iter().find(|(mention, _)| !is_true_here(mention.text)).or(installed.first())
     {
-        let fates = Fates::FINE.with_all(Targets::UPLOADS, Fate::advice("not where it is put by"));
+        let fates = Fates::FINE.with_all(Targets::UPLOADS, Fate::advice("it is put elsewhere by"));
         let finding = Finding::on_hosts(fates, format!("{} assumes where the skill is installed", quote(first.text)))
             .about(installed.iter().map(|(mention, _)| mention.text))
             .at(first.span.clone(), more(installed.len()))
@@ -101,17 +101,17 @@ fn below_install_folder<'a>(skill: &Skill, written: &'a str) -> Option<&'a str> 
         let mut starts = std::iter::once(0).chain(below.match_indices('/').map(|(at, _)| at + 1));
         starts.find_map(|at| below[at..].strip_prefix(name)?.strip_prefix('/'))
     })?;
-    (is_install_folder && inside != skill.main().path && skill.files.get(inside).is_some()).then_some(inside)
+    let is_own = skill.files.get(inside).is_some() || (inside.starts_with("scripts/") && inside.contains('.'));
+    (is_install_folder && inside != skill.main().path && is_own).then_some(inside)
 }
 
-/// Whether the skill only looks there, as one of the places where it may be.
-fn is_one_of_several(skill: &Skill, mention: &Mention) -> bool {
+/// Whether the skill only looks there, as one of the places where it may be, or shows a host's settings.
+fn is_on_purpose(skill: &Skill, mention: &Mention) -> bool {
     let (before, after) = lines::context(skill.text(), &mention.span);
-    before.contains("[ -")
-        || before.contains("test -")
-        || [before, after].iter().any(|part| {
-            part.contains("/skills/") && !part.contains(mention.text.split("/skills/").next().unwrap_or_default())
-        })
+    let own_place = mention.text.split("/skills/").next().unwrap_or_default();
+    let names_another = |part: &str| part.match_indices("/skills/").any(|(at, _)| !part[..at].ends_with(own_place));
+    let is_a_setting = before.trim_start().starts_with('"') && before.trim_end_matches(['"', ' ']).ends_with(':');
+    is_a_setting || before.contains("[ -") || before.contains("test -") || names_another(before) || names_another(after)
 }
 
 fn is_in_someones_home(skill: &Skill, mention: &Mention) -> bool {

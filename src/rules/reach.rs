@@ -4,11 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Check, Context, Finding, Rule, rule};
 use crate::base::paths;
+use crate::base::source::Source;
 use crate::base::target::Targets;
 use crate::base::words::{self, quote};
+use crate::discover::SKILL_FILE;
 use crate::hosts::{Fate, Fates};
 use crate::skill::files::Reason;
-use crate::skill::graph::Names;
+use crate::skill::frontmatter::Frontmatter;
+use crate::skill::graph::{Names, Reach};
 use crate::skill::{self, File, Skill, mentions};
 
 pub const NESTED_REFERENCE: Rule = rule!("nested-reference", Check::Skill(nested_reference));
@@ -81,6 +84,13 @@ fn nested_reference(context: &Context) -> Vec<Finding> {
             by_way.entry(reach.from).or_default().push((reach.span.clone(), index));
         }
     }
+    // A bare `README.md` in a skill is far more often the user's than its own.
+    let is_a_guess = |step: usize| {
+        let is_linked = |reach: &Reach| skill.files.kept[reach.from].markdown().is_in_link(reach.span.start);
+        let is_readme = path_of(step).eq_ignore_ascii_case("README.md");
+        is_readme && !skill.document_graph().reach(step).is_some_and(is_linked)
+    };
+    by_way.retain(|from, _| !skill.document_graph().chain(*from).into_iter().flatten().any(is_a_guess));
     let mut findings = Vec::new();
     for (from, mut nested) in by_way {
         nested.sort_by_key(|(span, index)| (span.start, *index));
@@ -128,7 +138,8 @@ fn unused_document(context: &Context) -> Vec<Finding> {
     while let Some(from) = leads.pop().filter(|_| !unused.is_empty()) {
         names.find_in(from, false, &mut |index, _, _| leads.extend(unused.remove(&index).map(|_| index)));
     }
-    let unused: Vec<&File> = unused.into_values().collect();
+    let mut unused: Vec<&File> = unused.into_values().collect();
+    drop_those_of_siblings(skill, &mut unused);
     let findings = super::in_groups(&unused).map(|group| {
         let names = words::list(group.iter().map(|file| quote(&file.path)));
         let them = if group.len() == 1 { "it" } else { "them" };
@@ -138,6 +149,21 @@ fn unused_document(context: &Context) -> Vec<Finding> {
             .help(format!("say in SKILL.md when to read {them}, or remove {them}"))
     });
     findings.collect()
+}
+
+/// Skills that are written as a suite share files, most often from the top of a folder.
+fn drop_those_of_siblings(skill: &Skill, unused: &mut Vec<&File>) {
+    const MOST_SIBLINGS: usize = 150;
+    if unused.iter().all(|file| file.path.contains('/')) {
+        return;
+    }
+    let prefix = format!("{}/", skill.folder_name);
+    for sibling in skill.siblings(MOST_SIBLINGS) {
+        let Ok(Source { text, .. }) = Source::read(&sibling.join(SKILL_FILE)) else { continue };
+        let mentions = mentions::scan(&text, 0).filter_map(|mention| Some(mention.text.rsplit_once(&prefix)?.1));
+        let named: HashSet<&str> = if text.contains(&prefix) { mentions.collect() } else { continue };
+        unused.retain(|file| !named.contains(file.path.as_str()));
+    }
 }
 
 fn excluded_file(context: &Context) -> Vec<Finding> {
@@ -159,9 +185,11 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
     };
     let mut seen = HashSet::new();
     let mut findings = Vec::new();
-    for file in skill.documents() {
+    for file in skill.documents().filter(|file| file.path == skill.main().path || !is_for_people(&file.path)) {
+        let start = Frontmatter::body_start_of(file.text());
         let linked = file.markdown().links.iter().map(|link| (link.destination.as_str(), link.span.clone()));
-        for (written, span) in linked.chain(mentions::scan(file.text(), 0).map(|mention| (mention.text, mention.span)))
+        for (written, span) in
+            linked.chain(mentions::scan(file.text(), start).map(|mention| (mention.text, mention.span)))
         {
             let written =
                 mentions::after_skill_variable(written).unwrap_or(written).split('#').next().unwrap_or_default();

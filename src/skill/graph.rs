@@ -1,6 +1,7 @@
 //! Which files a model can get to from SKILL.md, and through which others.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -203,6 +204,11 @@ impl<'a> Names<'a> {
 
     /// An index often lists `` `error-handling` `` for error-handling.md, and `` `templates` `` for the folder.
     fn find_stems(&self, text: &str, found: &mut dyn FnMut(usize, Range<usize>, bool)) {
+        let documents_by_name = LazyCell::new(|| {
+            let mut names: Vec<&str> = self.by_name.keys().copied().filter(|name| name.ends_with(".md")).collect();
+            names.sort_unstable();
+            names
+        });
         let ticks: Vec<usize> = memchr::memchr_iter(b'`', text.as_bytes()).collect();
         let (mut seen, mut stems) = (HashSet::default(), HashSet::default());
         for span in ticks.windows(2).map(|pair| pair[0] + 1..pair[1]).filter(|span| (3..80).contains(&span.len())) {
@@ -211,6 +217,15 @@ impl<'a> Names<'a> {
                 continue;
             }
             let stem = paths::file_name(word);
+            // A table of `query-` and `index-` tells the model how the files of a large folder are named.
+            if word.ends_with('-') {
+                let start = documents_by_name.partition_point(|name| *name < word);
+                let named = documents_by_name[start..].iter().take_while(|name| name.starts_with(word));
+                named
+                    .filter(|name| stems.insert(**name))
+                    .flat_map(|name| &self.by_name[name])
+                    .for_each(|index| found(*index, span.clone(), false));
+            }
             let of_stem = self.by_name.get_key_value(format!("{stem}.md").as_str());
             let documents = of_stem
                 .filter(|(name, _)| stems.insert(**name))

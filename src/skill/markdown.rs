@@ -128,23 +128,31 @@ pub fn fence_of(line: &str) -> Option<(&str, &str)> {
 }
 
 /// The blocks that their author meant to hold other blocks. CommonMark ends each at the first inner block's end.
-pub fn nesting_blocks(text: &str) -> Vec<Range<usize>> {
-    let (mut blocks, mut open): (Vec<Range<usize>>, Vec<usize>) = Default::default();
-    let mut has_inner = false;
-    for (start, line) in lines::with_offsets(text) {
-        match (fence_of(line), open.len()) {
-            (None, _) => {}
-            (Some((_, "")), 1..) => {
-                let opened = open.pop().filter(|_| open.is_empty() && std::mem::take(&mut has_inner));
-                blocks.extend(opened.map(|opened| opened..start));
-            }
-            (Some(_), depth) => {
-                has_inner |= depth > 0;
-                open.push(start);
+pub struct Examples(Vec<Range<usize>>);
+
+impl Examples {
+    pub fn of(text: &str) -> Self {
+        let (mut blocks, mut open): (Vec<Range<usize>>, Vec<usize>) = Default::default();
+        let mut has_inner = false;
+        for (start, line) in lines::with_offsets(text) {
+            match (fence_of(line), open.len()) {
+                (None, _) => {}
+                (Some((_, "")), 1..) => {
+                    let opened = open.pop().filter(|_| open.is_empty() && std::mem::take(&mut has_inner));
+                    blocks.extend(opened.map(|opened| opened..start));
+                }
+                (Some(_), depth) => {
+                    has_inner |= depth > 0;
+                    open.push(start);
+                }
             }
         }
+        Self(blocks)
     }
-    blocks
+
+    pub fn hold(&self, offset: usize) -> bool {
+        self.0.get(self.0.partition_point(|block| block.end <= offset)).is_some_and(|block| block.contains(&offset))
+    }
 }
 
 /// Whether the fences of `text`, paired by their looks alone, leave one open.

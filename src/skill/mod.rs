@@ -151,6 +151,15 @@ impl Skill {
         self.root.file.parent().filter(|_| self.root.kind != Kind::Archive)
     }
 
+    /// The other entries of the folder that holds the skill; none where there are over `most`, as in a catalogue.
+    pub fn siblings(&self, most: usize) -> Vec<PathBuf> {
+        let entries = self.folder().and_then(|folder| folder.parent()?.read_dir().ok()).into_iter().flatten().flatten();
+        let others = entries.map(|entry| entry.path()).filter(|path| Some(path.as_path()) != self.folder());
+        let mut others: Vec<PathBuf> = others.take(most + 1).collect();
+        others.sort();
+        if others.len() > most { Vec::new() } else { others }
+    }
+
     /// Where a path inside the skill is; the empty path is the skill itself. An archive counts as a folder.
     pub fn locate(&self, path: &str) -> PathBuf {
         match (&self.layout, self.folder()) {

@@ -53,6 +53,7 @@ fn examples_placeholders_and_the_users_own_paths_are_no_faults() {
         "Put your key in `references/credentials.json`.",
         "```sh\ncd service\npython scripts/train.py\n```",
         "For example, `references/finance.md`.",
+        "```markdown\n```sh\nmake\n```\nRun `node scripts/check.js`.\n```\n\n```\n",
     ] {
         assert_eq!(findings(body, &[]), [""; 0], "{body}");
     }
@@ -86,6 +87,47 @@ fn nesting_counts_the_shortest_way_and_survives_cycles() {
     let files = [("a.md", "See `b.md`."), ("b.md", "See `a.md` and SKILL.md.")];
     assert_eq!(findings("Read `a.md`.", &files), ["warning nested-reference a.md:1"]);
     assert_eq!(findings("Read `a.md` and `b.md`.", &files), [""; 0]);
+}
+
+#[test]
+fn a_readme_is_a_step_only_where_it_is_linked() {
+    let files = [("README.md", "See `references/setup.md`."), ("references/setup.md", "")];
+    assert_eq!(findings("Keep README.md up to date.", &files), [""; 0]);
+    assert_eq!(findings("Read [this](README.md).", &files), ["warning nested-reference README.md:1"]);
+}
+
+#[test]
+fn a_prefix_or_a_sibling_reaches_a_document() {
+    assert_eq!(findings("Rules start with `query-`.", &[("references/query-joins.md", "")]), [""; 0]);
+    let project = Project::new();
+    project.skill("report", "", "Write.").write("report/format.md", "");
+    assert_eq!(project.findings(&["report"]), ["warning unused-document report/format.md"]);
+    project.skill("ship", "", "Follow `../report/format.md`.");
+    assert_eq!(project.findings(&["report"]), [""; 0]);
+}
+
+#[test]
+fn a_skill_inside_another_may_link_within_it() {
+    let project = Project::new();
+    project.skill("scaling", "", "[a](reads/SKILL.md)").skill("scaling/reads", "", "[b](../SKILL.md)");
+    assert_eq!(project.findings(&["scaling/reads"]), [""; 0]);
+}
+
+#[test]
+fn a_link_that_is_one_level_off_gets_the_right_one() {
+    let project = Project::new();
+    project.write("README.md", "").skill("a/skills/report", "", "[home](../../README.md)");
+    let report = project.run(&["lint", "--format", "json"]).json();
+    assert_eq!(report["diagnostics"][0]["help"], "did you mean `../../../README.md`?");
+}
+
+#[test]
+fn a_left_out_file_matters_only_where_the_model_is_sent_to_it() {
+    let project = Project::new();
+    project.write("report/evals/cases.yaml", "").skill("report", "metadata:\n  evals: evals/cases.yaml\n", "Write.");
+    assert_eq!(project.findings(&["--target", "claude-ai"]), [""; 0]);
+    project.skill("report", "", "Read `evals/cases.yaml`.");
+    assert_eq!(project.findings(&["--target", "claude-ai"]), ["warning excluded-file report/SKILL.md:5"]);
 }
 
 #[test]
