@@ -29,7 +29,7 @@ impl Patterns {
             let pattern = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(&pattern);
             builder.add_line(None, pattern).with_context(|| format!("`{written}` is not a valid pattern"))?;
         }
-        Ok(Self(Some((base.to_owned(), builder.build()?))))
+        Ok(Self(Some((base.to_owned(), builder.build().context("the patterns are too many or too complex")?))))
     }
 
     pub fn is_empty(&self) -> bool {

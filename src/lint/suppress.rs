@@ -8,7 +8,7 @@ use memchr::memmem;
 use crate::base::limits::SUPPRESSIONS_PER_FILE as MOST;
 use crate::base::lines;
 use crate::base::target::Targets;
-use crate::base::words::quote;
+use crate::base::words::{self, quote};
 use crate::config::unknown_rule;
 use crate::rules::{self, Check, Context, Finding, Rule};
 use crate::skill::frontmatter::Frontmatter;
@@ -149,8 +149,9 @@ impl<'a> Reader<'a> {
     fn next_line(&self, at: usize) -> usize {
         let below = lines::next_start(self.file.text(), at);
         let lines = lines::with_offsets(&self.file.text()[below..]).take(MOST).map(|(at, line)| (below + at, line));
-        let is_comment =
-            |at: usize, line: &str| line.find(MARK).and_then(|mark| self.stands_alone(at + mark)) == Some(true);
+        let is_comment = |at: usize, line: &str| {
+            words::head(line, 200).find(MARK).and_then(|mark| self.stands_alone(at + mark)) == Some(true)
+        };
         let mut content = lines.filter(|(at, line)| !line.trim().is_empty() && !is_comment(*at, line));
         content.next().map_or(at, |(at, line)| at + lines::indent(line))
     }

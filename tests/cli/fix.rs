@@ -168,3 +168,11 @@ fn nothing_is_written_through_a_symlinked_file() {
     let run = project.run(&["lint", "--fix", "--unsafe-fixes"]);
     assert_eq!((run.code, &*project.read("notes.md")), (1, FAULTY));
 }
+
+#[test]
+fn one_run_removes_any_number_of_control_characters() {
+    let project = Project::new();
+    project.skill("demo", &format!("license: M{}\n", "\x1fI\x7f".repeat(30)), "");
+    assert_eq!(project.run(&["lint", "--unsafe-fixes"]).code, 0);
+    assert!(project.read("demo/SKILL.md").contains(&format!("license: M{}\n", "I".repeat(30))));
+}

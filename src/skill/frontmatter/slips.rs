@@ -191,7 +191,9 @@ fn read_slipped(
         let start = slip.field.start + at;
         (slip.kind, slip.span, slip.is_certain) =
             (SlipKind::Control(control), start..start + control.len_utf8(), false);
-        slip.repair = Some(Edit::delete(slip.span.clone()));
+        // The parser stops at the first, and a round of fixing for each would never end.
+        let rest = start..slip.field.end;
+        slip.repair = Some(Edit::replace(rest.clone(), text[rest].replace(yaml::is_control, "")));
     }
     slips.push(slip);
     Some(Entry { key, value })
