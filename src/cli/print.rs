@@ -1,6 +1,7 @@
 //! Results to stdout, all else to stderr.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -10,6 +11,8 @@ use crate::api;
 use crate::base::words::printable;
 use crate::report::log::inert;
 use crate::report::style::{RED, paint};
+
+static HAS_LOST_READER: AtomicBool = AtomicBool::new(false);
 
 /// Text for people; its colours are stripped unless stdout is a terminal that wants them.
 pub fn styled(text: &str) -> Result<()> {
@@ -28,9 +31,35 @@ pub fn raw(text: &str) -> Result<()> {
 fn write(mut stream: impl Write, text: &str) -> Result<()> {
     match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
         // The reader has seen enough; the exit code still tells the result.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            HAS_LOST_READER.store(true, Ordering::Relaxed);
+            Ok(())
+        }
         result => result.context("cannot write the output"),
     }
+}
+
+/// Whether stdout is a pipe that is known to have lost its reader.
+pub fn has_lost_reader() -> bool {
+    HAS_LOST_READER.load(Ordering::Relaxed)
+}
+
+/// Blocks until stdout loses its reader. Fails at once if it has none to lose, as a file has not.
+#[cfg(unix)]
+pub fn wait_to_lose_reader() -> io::Result<()> {
+    use std::os::fd::AsRawFd;
+
+    let (mut poll, mut events) = (mio::Poll::new()?, mio::Events::with_capacity(1));
+    let stdout = io::stdout().as_raw_fd();
+    poll.registry().register(&mut mio::unix::SourceFd(&stdout), mio::Token(0), mio::Interest::WRITABLE)?;
+    while !events.iter().any(|event| event.is_write_closed() || event.is_error()) {
+        match poll.poll(&mut events, None) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => result?,
+        }
+    }
+    HAS_LOST_READER.store(true, Ordering::Relaxed);
+    Ok(())
 }
 
 /// A line on stderr. It must already be safe to print.

@@ -17,7 +17,8 @@ use crate::watch::{Interest, SETTLING_TIME};
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[3J\x1b[H";
 
-/// Checks now and after each change, until interrupted. Only a failure of the first check ends the run.
+/// Checks now and after each change, until interrupted or nobody reads the output. Of failures, only one of the first
+/// check ends the run.
 ///
 /// `search` gives the baseline files, and the skills.
 pub fn run(
@@ -28,6 +29,12 @@ pub fn run(
     show: impl Fn(&Report) -> Result<()>,
 ) -> Result<Status> {
     let (sender, changes) = mpsc::channel();
+    // Elsewhere, the next write finds it out.
+    #[cfg(unix)]
+    thread::spawn({
+        let sender = sender.clone();
+        move || print::wait_to_lose_reader().map(|()| sender.send(()))
+    });
     let (mut _watch, mut shown, mut of_skills) = (None, None, Interest::default());
     loop {
         let searched = search();
@@ -61,7 +68,12 @@ pub fn run(
             print::failures(&failures);
             print::note("Watching for changes; press Ctrl-C to stop.");
         }
-        changes.recv()?;
+        if !print::has_lost_reader() {
+            changes.recv()?;
+        }
+        if print::has_lost_reader() {
+            return Ok(Status::Clean);
+        }
         thread::sleep(SETTLING_TIME);
         changes.try_iter().for_each(drop);
     }

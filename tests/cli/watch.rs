@@ -51,3 +51,18 @@ fn a_mistyped_path_or_a_flag_that_writes_ends_it_at_once() {
         assert_eq!(watch(&project, &[argument]).finish(), 2);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn it_ends_when_its_reader_goes_away() {
+    use std::io::BufReader;
+    use std::process::Stdio;
+
+    let project = Project::new();
+    project.skill("notes", "", "Write.\n");
+    let mut command = project.command(&["lint", "--watch"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let first = process::line(&mut BufReader::new(child.stdout.take().unwrap()));
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+    assert_eq!(first.unwrap(), "Checked 1 skill: no findings.");
+}
