@@ -14,12 +14,12 @@ pub const INVALID_ENCODING: Rule = rule!("invalid-encoding", Check::Skill(invali
 pub const BYTE_ORDER_MARK: Rule = rule!("byte-order-mark", Check::Skill(byte_order_mark));
 pub const LINE_ENDINGS: Rule = rule!("line-endings", Check::Skill(line_endings));
 
-/// Each path that could not be read. A large data file is not among them, as no check needs it.
+/// Each path that could not be read. A large data file is not among them, as only the search for secrets
+/// needs it, and reads it by itself.
 fn unread<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a Unread)> {
     let skill = context.skill;
     let files = skill.own_files().filter(|(_, file)| !file.is_binary()).filter_map(|(_, file)| {
-        let is_large_data = || !file.is_markdown() && file.size() > limits::TEXT_FILE_BYTES;
-        let why = file.source().err().filter(|why| !(why.is_over_limit && is_large_data()))?;
+        let why = file.source().err().filter(|_| !file.is_large_data())?;
         Some((file.path.as_str(), why))
     });
     // An archive with no skill file has a stand-in for one, with no cause.

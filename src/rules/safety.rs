@@ -7,11 +7,13 @@ use regex::bytes::Regex;
 
 use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
+use crate::base::source::Source;
 use crate::base::target::Targets;
 use crate::base::words::{self, quote};
 use crate::base::{limits, lines, secrets};
 use crate::hosts::claude_code::{body, tools};
 use crate::hosts::{Fate, Fates};
+use crate::skill::File;
 use crate::skill::files::Reason;
 
 pub const EXPOSED_SECRET: Rule = rule!("exposed-secret", Check::Skill(exposed_secret));
@@ -20,16 +22,36 @@ pub const PIPED_DOWNLOAD: Rule = rule!("piped-download", Check::Skill(piped_down
 pub const SYMLINK_OUTSIDE_SKILL: Rule = rule!("symlink-outside-skill", Check::Skill(symlink_outside_skill));
 
 fn exposed_secret(context: &Context) -> Vec<Finding> {
-    let findings = context.skill.own_files().flat_map(|(_, file)| {
+    let files = || context.skill.own_files().map(|(_, file)| file);
+    let in_text = files().flat_map(|file| {
         secrets::find(file.text()).into_iter().map(|secret| {
-            Finding::error(format!("this looks like {}", secret.kind))
-                .about([secrets::digest(&file.text()[secret.span.clone()])])
-                .in_file(&file.path)
+            secret_finding(format!("this looks like {}", secret.kind), file, &file.text()[secret.span.clone()])
                 .at(secret.span, "everyone who gets the skill gets this")
-                .help("revoke it, and have the skill read it from an environment variable")
         })
     });
+    let mut room = limits::SKILL_BYTES;
+    let mut fits = |file: &File| room.checked_sub(file.size()).map(|left| room = left).is_some();
+    let in_data = files().filter(|file| file.is_large_data() && fits(file)).flat_map(secrets_in_large_data);
+    in_text.chain(in_data).take(limits::FINDINGS_PER_RULE + 1).collect()
+}
+
+/// The text is not kept, so a finding has no span, and names its line instead.
+fn secrets_in_large_data(file: &File) -> Vec<Finding> {
+    let text = file.bytes().map(|bytes| Source::decode(bytes.into_owned()).text).unwrap_or_default();
+    let (mut line, mut counted) = (1, 0);
+    let findings = secrets::find(&text).into_iter().map(|secret| {
+        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..secret.span.start]).count();
+        counted = secret.span.start;
+        secret_finding(format!("line {line} holds what looks like {}", secret.kind), file, &text[secret.span])
+    });
     findings.take(limits::FINDINGS_PER_RULE + 1).collect()
+}
+
+fn secret_finding(cause: String, file: &File, secret: &str) -> Finding {
+    Finding::error(cause)
+        .about([secrets::digest(secret)])
+        .in_file(&file.path)
+        .help("revoke it, and have the skill read it from an environment variable")
 }
 
 fn invisible_character(context: &Context) -> Vec<Finding> {

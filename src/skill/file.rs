@@ -154,6 +154,13 @@ impl File {
         }
     }
 
+    /// Whether it may be text, but is too large for [`File::text`]. Markdown of that size is refused instead.
+    pub fn is_large_data(&self) -> bool {
+        matches!(self.by_name, ByName::Script | ByName::Other)
+            && self.source().is_err_and(|why| why.is_over_limit)
+            && self.size() > limits::TEXT_FILE_BYTES
+    }
+
     pub fn markdown(&self) -> &Markdown {
         self.markdown.get_or_init(|| Markdown::parse(self.text()))
     }

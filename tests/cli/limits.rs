@@ -129,6 +129,20 @@ fn a_large_file_in_a_zip_is_treated_as_on_disk() {
 }
 
 #[test]
+fn a_secret_in_a_large_data_file_does_not_ship() {
+    let value = "q7Rv2LmZ9cKd".repeat(3);
+    let large = format!("id\n{}\nghp_{value}\n", "0".repeat(8 * MIB));
+    let project = with_zip([("a.csv".to_owned(), large.as_bytes())]);
+    project.write("demo/a.csv", &large);
+    for skill in ["demo", "demo.zip"] {
+        let run = project.run(&["pack", skill]);
+        assert!(run.stdout.contains("line 3 holds what looks like a GitHub token"), "{}", run.stdout);
+        assert!(!run.stdout.contains(&value));
+        assert_eq!(run.code, 1);
+    }
+}
+
+#[test]
 fn nothing_ships_past_an_ignore_file_that_was_not_read() {
     for (patterns, rule, cause) in [
         ("private.txt\n".repeat(30_000).into_bytes(), "limit-exceeded", "limit of 256 KiB"),
