@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use super::input::Input;
 use super::{Status, print};
 use crate::base::target::{Severity, Target};
-use crate::base::{parallel, paths};
+use crate::base::{parallel, paths, words};
 use crate::config::Flags;
 use crate::discover::{ARCHIVE_EXTENSIONS, Root};
 use crate::lint::{self, Report};
@@ -22,7 +22,7 @@ const TARGET: Target = Target::ClaudeAi;
 #[command(after_help = NOTES)]
 pub struct Args {
     /// The folder for the archives and their SHA256SUMS
-    #[arg(long, value_name = "DIR", default_value = "dist")]
+    #[arg(short, long, value_name = "DIR", default_value = "dist")]
     out: PathBuf,
     /// The archives' extension; a .skill file is a zip under another name
     #[arg(long, default_value = "zip", value_parser = ARCHIVE_EXTENSIONS)]
@@ -68,6 +68,16 @@ impl Bundling {
         }
         Ok(found.roots)
     }
+
+    /// The findings' own help has scrolled away in a long run, and the concise format has none.
+    pub fn suggest_adapting(&self, report: &Report) {
+        let errors = report.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+        let mendable = errors.filter(|found| found.help.contains("`--adapt`")).count();
+        if mendable > 0 && !self.adapt && self.format.is_for_people() {
+            let errors = words::counted(mendable, "error");
+            print::note(&format!("`--adapt` mends at least {errors}, in the archive alone."));
+        }
+    }
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -108,6 +118,7 @@ pub fn run(args: &Args) -> Result<Status> {
             print::note(&report::pack::text(&rows, args.list));
         }
     }
+    args.bundling.suggest_adapting(&report);
     let status = if report.count(Severity::Error) > 0 { Status::Findings } else { Status::Clean };
     Ok(print::failures(&report.failures).max(status))
 }

@@ -103,3 +103,12 @@ fn findings_point_at_the_lines_that_the_author_wrote() {
     let run = pack(&project, &["--adapt"], 1);
     assert!(run.stdout.contains("SKILL.md:9:41") && run.stdout.contains(body), "{}", run.stdout);
 }
+
+#[test]
+fn a_run_ends_by_suggesting_adapt_where_that_helps() {
+    let project = Project::new();
+    project.skill("notes", "model: opus\n", "Write.\n").skill("minutes", "", "[a](references/gone.md)\n");
+    let advice = |args: &[&str]| project.run(&[&["pack", "--format", "concise"], args].concat()).stderr;
+    assert_eq!(advice(&[]), "`--adapt` mends at least 1 error, in the archive alone.\n");
+    assert_eq!(advice(&["--adapt"]) + &advice(&["minutes"]), "");
+}
