@@ -8,11 +8,13 @@ use anyhow::{Result, bail};
 use super::shelf::Shelf;
 use crate::base::target::{Severity, Target};
 use crate::base::words::{self, number, printable};
+use crate::base::{limits, source};
 use crate::diagnostic::Diagnostic;
 use crate::discover::{Found, Root, Set};
 use crate::inspect::cost::Cost;
 use crate::report::{concise, summary};
 use crate::skill::{Overlay, Skill};
+use crate::tokens::Tokenizer;
 use crate::{baseline, lint};
 
 /// The findings, skills or files that one reply lists.
@@ -59,6 +61,14 @@ pub fn count(roots: &[Root]) -> Result<String> {
             first_of(files, |resource| Ok(format!("  {} {}\n", printable(&resource.file.inside), resource.tokens)))?
         ))
     })
+}
+
+pub fn count_text(text: &str) -> Result<String> {
+    if text.len() as u64 > limits::TEXT_FILE_BYTES {
+        bail!("the text is not counted: {}", source::too_large(text.len() as u64, limits::TEXT_FILE_BYTES));
+    }
+    let tokenizer = Tokenizer::default();
+    Ok(format!("{} tokens: {}", tokenizer.name(), tokenizer.count(text)))
 }
 
 /// The lines for the first entries, and the number of the rest.

@@ -64,10 +64,10 @@ const TOOLS: [Definition; 6] = [
     },
     Definition {
         name: "count_tokens",
-        description: "Count a skill's tokens at each level, by name or path.",
+        description: "Count a skill's tokens at each level, by name or path; or those of a text.",
         required: &[],
-        optional: &["name", "path"],
-        run: |source, given| checking::count(&given.skills(&source.shelf(Flags::default())?)?),
+        optional: &["name", "path", "text"],
+        run: count_tokens,
     },
     Definition {
         name: "explain_rule",
@@ -84,6 +84,14 @@ fn lint_skill(source: &Source, given: &Arguments) -> Result<String> {
     let targets = config::parse_targets(&names).or_else(|error| bail!(BadCall(error.to_string())))?;
     let shelf = source.shelf(Flags { targets, ..Flags::default() })?;
     checking::lint(given.skills(&shelf)?, shelf)
+}
+
+fn count_tokens(source: &Source, given: &Arguments) -> Result<String> {
+    match (given.get("text"), given.get("name"), given.get("path")) {
+        ("", ..) => checking::count(&given.skills(&source.shelf(Flags::default())?)?),
+        (text, "", "") => checking::count_text(text),
+        _ => bail!(BadCall("give a skill or a `text`, not both".into())),
+    }
 }
 
 fn explain_rule(_: &Source, given: &Arguments) -> Result<String> {

@@ -250,6 +250,9 @@ fn counts_and_explanations_are_those_of_the_commands() {
              references/style.md {style}\n"
         )
     );
+    let draft = json!({ "text": "See [style](references/style.md)." });
+    assert_eq!(agent.text("count_tokens", draft), format!("claude-4.7 tokens: {body}"));
+    agent.assert_refused("count_tokens", json!({ "name": "notes", "text": "Both." }));
     let page = include_str!("../../rules/broken-link.md");
     assert_eq!(agent.text("explain_rule", json!({ "rule": "broken-link" })), page);
 }
