@@ -32,11 +32,15 @@ const fn format(
     Format { prefix, kind, punctuation, length }
 }
 
+/// Its prefix is a setting's name, as the key has none of its own.
+const AWS_SECRET: &str = "an AWS secret key";
+/// Its prefix is a URL's scheme, and the user's name follows.
+const PASSWORD: &str = "a database password";
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 
 /// Longer prefixes stand before the shorter ones that they start with.
 #[rustfmt::skip]
-static FORMATS: [Format; 22] = [
+static FORMATS: [Format; 43] = [
     format("sk-ant-",     "an Anthropic API key", "-_", 32..=200),
     format("sk-proj-",    "an OpenAI API key",    "-_", 32..=250),
     format("sk-svcacct-", "an OpenAI API key",    "-_", 32..=250),
@@ -49,6 +53,11 @@ static FORMATS: [Format; 22] = [
     format("github_pat_", "a GitHub token",       "_",  60..=100),
     format("glpat-",      "a GitLab token",       "-_.", 20..=80),
     format("AKIA",        "an AWS access key",    "",   16..=16),
+    format("ASIA",        "an AWS access key",    "",   16..=16),
+    format("secret_access_key", AWS_SECRET,       "+/", 40..=40),
+    format("SECRET_ACCESS_KEY", AWS_SECRET,       "+/", 40..=40),
+    format("AccountKey=", "an Azure storage key", "+/", 86..=86),
+    format("GOCSPX-",     "a Google OAuth secret", "-_", 28..=28),
     format("AIza",        "a Google API key",     "-_", 35..=35),
     format("xoxb-",       "a Slack token",        "-",  30..=120),
     format("xoxp-",       "a Slack token",        "-",  30..=120),
@@ -58,6 +67,22 @@ static FORMATS: [Format; 22] = [
     format("npm_",        "an npm token",         "",   36..=36),
     format("hf_",         "a Hugging Face token", "",   34..=34),
     format("pypi-AgE",    "a PyPI token",         "-_", 50..=400),
+    format("whsec_",      "a webhook secret",     "",   32..=64),
+    format("SG.",         "a SendGrid key",       "-_.", 66..=67),
+    format("gsk_",        "a Groq key",           "",   48..=56),
+    format("xai-",        "an xAI key",           "",   80..=80),
+    format("pplx-",       "a Perplexity key",     "",   48..=48),
+    format("dop_v1_",     "a DigitalOcean token", "",   64..=64),
+    format("lin_api_",    "a Linear key",         "",   40..=40),
+    format("ntn_",        "a Notion token",       "",   46..=46),
+    format("shpat_",      "a Shopify token",      "",   32..=32),
+    format("xapp-",       "a Slack token",        "-",  60..=120),
+    format("discord.com/api/webhooks/", "a Discord webhook", "-_/", 80..=100),
+    format("postgres://",    PASSWORD,            "-_%", 14..=80),
+    format("postgresql://",  PASSWORD,            "-_%", 14..=80),
+    format("mysql://",       PASSWORD,            "-_%", 14..=80),
+    format("mongodb://",     PASSWORD,            "-_%", 14..=80),
+    format("mongodb+srv://", PASSWORD,            "-_%", 14..=80),
     format(PRIVATE_KEY,   "a private key",        "+/=", 40..=16_000),
 ];
 
@@ -79,12 +104,13 @@ pub fn find(text: &str) -> Vec<Secret> {
         {
             continue;
         }
-        let rest = &text[hit.end()..];
+        let Some(start) = format.lead(&text[hit.end()..]).map(|lead| hit.end() + lead) else { continue };
+        let rest = &text[start..];
         let length = if format.prefix == PRIVATE_KEY { key_length(format, rest) } else { token_length(format, rest) };
         found.extend(length.map(|length| Secret {
             kind: format.kind,
-            span: hit.start()..hit.end() + length,
-            value: hit.end()..hit.end() + length,
+            span: hit.start()..start + length,
+            value: start..start + length,
         }));
     }
     found
@@ -112,6 +138,19 @@ fn ends_in_word(text: &[u8]) -> bool {
 }
 
 impl Format {
+    /// How many bytes stand between the prefix and the value.
+    fn lead(&self, rest: &str) -> Option<usize> {
+        let count = |test: fn(&u8) -> bool| rest.bytes().take(64).take_while(test).count();
+        match self.kind {
+            AWS_SECRET => Some(count(|byte| b" =:\"'\\".contains(byte))),
+            PASSWORD => {
+                let user = count(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte));
+                rest[user..].starts_with(':').then_some(user + 1)
+            }
+            _ => Some(0),
+        }
+    }
+
     fn allows(&self, byte: u8) -> bool {
         byte.is_ascii_alphanumeric() || self.punctuation.as_bytes().contains(&byte)
     }
@@ -169,8 +208,9 @@ mod tests {
     fn every_format_is_found_and_masked_in_place() {
         for format in &FORMATS {
             let length = *format.length.start();
-            let text = format!("키 = \"{}\".", token(format.prefix, length));
-            assert_eq!(redact(&text), format!("키 = \"{}{}\".", format.prefix, "*".repeat(length)));
+            let prefix = format!("{}{}", format.prefix, if format.kind == PASSWORD { "app:" } else { "" });
+            let text = format!("키 = \"{}\".", token(&prefix, length));
+            assert_eq!(redact(&text), format!("키 = \"{prefix}{}\".", "*".repeat(length)));
         }
     }
 

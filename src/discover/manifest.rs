@@ -27,6 +27,8 @@ pub struct Plugin {
     pub skills: Vec<String>,
     /// `strict: false`: the entry is the plugin's whole definition.
     pub stands_alone: bool,
+    /// Whether `skills` holds something other than paths.
+    pub has_odd_skills: bool,
 }
 
 impl Manifest {
@@ -40,6 +42,7 @@ impl Manifest {
                 source: None,
                 skills: skill_paths(&json),
                 stands_alone: false,
+                has_odd_skills: has_odd_skills(&json),
             }],
         });
         let count = |plugin: &Plugin| usize::from(plugin.source.is_some()) + plugin.skills.len();
@@ -67,9 +70,18 @@ fn marketplace_entries(folder: &Path, json: &Value) -> Vec<Plugin> {
             source: Some(source.to_owned()),
             skills: skill_paths(entry),
             stands_alone: entry["strict"] == false,
+            has_odd_skills: has_odd_skills(entry),
         })
     });
     local.collect()
+}
+
+fn has_odd_skills(plugin: &Value) -> bool {
+    match &plugin["skills"] {
+        Value::Null | Value::String(_) => false,
+        Value::Array(paths) => !paths.iter().all(Value::is_string),
+        _ => true,
+    }
 }
 
 fn skill_paths(plugin: &Value) -> Vec<String> {

@@ -151,6 +151,7 @@ fn declared_in(folder: &Path) -> Declared {
             // A broken plugin.json still shows what the folder is meant to be.
             Ok(Err(_)) if name == manifest::PLUGIN => {
                 declared.plugins.push(Plugin {
+                    has_odd_skills: false,
                     folder: folder.to_owned(),
                     source: None,
                     skills: Vec::new(),

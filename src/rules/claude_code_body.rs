@@ -88,7 +88,7 @@ fn accidental_command(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let commands = body::commands(skill.text(), skill.frontmatter.body_start());
-    let findings = commands.iter().filter(|command| !command.is_block && is_example(skill, command)).map(|command| {
+    let findings = commands.iter().filter(|command| is_example(skill, command)).map(|command| {
         let span = command.span.start
             ..command.span.end.min(
                 command.span.start + lines::context(skill.text(), &(command.span.start..command.span.start)).1.len(),
@@ -98,13 +98,21 @@ fn accidental_command(context: &Context) -> Vec<Finding> {
             format!("`!` and a backtick inside code make {} a command", quote(command.text)),
         )
         .at(span, "if it fails, the skill does not load")
-        .help("move the example to a reference file, or put something other than a blank before the `!`")
+        .help(if command.is_block {
+            "move the example to a reference file"
+        } else {
+            "move the example to a reference file, or put something other than a blank before the `!`"
+        })
     });
     findings.take(limits::FINDINGS_PER_RULE + 1).collect()
 }
 
 fn is_example(skill: &Skill, command: &body::Command) -> bool {
-    skill.main().markdown().code_at(command.span.start).is_some_and(|code| code.kind != CodeKind::Indented)
+    skill.main().markdown().code_at(command.span.start).is_some_and(|code| match &code.kind {
+        CodeKind::Fenced(_) if command.is_block => code.span.start + "```".len() < command.span.start,
+        CodeKind::Indented => false,
+        _ => !command.is_block,
+    })
 }
 
 fn plugin_variable(context: &Context) -> Vec<Finding> {
@@ -140,9 +148,7 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
         Finding::on_hosts(fates, format!("{what} is a feature of Claude Code")).at(span, "").help(help)
     };
     let mut findings = Vec::new();
-    if let Some(command) =
-        body::commands(text, start).iter().find(|command| command.is_block || !is_example(skill, command))
-    {
+    if let Some(command) = body::commands(text, start).iter().find(|command| !is_example(skill, command)) {
         let span =
             command.span.start..command.span.start + text[command.span.clone()].lines().next().map_or(0, str::len);
         findings.push(finding(

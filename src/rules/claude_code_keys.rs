@@ -21,14 +21,27 @@ const IGNORED: Fates = Fates::only(Target::ClaudeCode, fates::IGNORED);
 fn invalid_value(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
     let findings = frontmatter.entries.iter().filter_map(|entry| {
-        let (key, value) = (keys::find(entry.name())?, frontmatter.text(entry.name())?);
+        let key = keys::find(entry.name())?;
+        let is_collection = matches!(entry.value.kind(), Type::List | Type::Map);
+        let value = if is_collection { entry.value.kind().noun() } else { frontmatter.text(key.name)? };
         let allowed = match key.shape {
             Shape::Boolean if frontmatter.flag(key.name).is_none() => &["true", "false"],
             Shape::OneOf(allowed) if !allowed.contains(&value) => allowed,
+            _ if key.name == "paths"
+                && !is_collection
+                && value.rfind('[') > value.rfind(']')
+                && !value.contains("\\[") =>
+            {
+                let finding = Finding::on_hosts(NO_EFFECT, "a pattern of `paths` has a `[` that is never closed");
+                return Some(
+                    finding.at(context.value_span(key.name), "matches no file").help("close it, or write `\\[`"),
+                );
+            }
             _ => return None,
         };
-        let meant = words::nearest(value, allowed.iter().copied());
-        let finding = Finding::on_hosts(UNDOCUMENTED, format!("`{}` cannot be {}", key.name, quote(value)))
+        let meant = words::nearest(value, allowed.iter().copied()).filter(|_| !is_collection);
+        let shown = if is_collection { value.to_owned() } else { quote(value) };
+        let finding = Finding::on_hosts(UNDOCUMENTED, format!("`{}` cannot be {shown}", key.name))
             .at(context.value_span(key.name), "")
             .help(format!(
                 "write {}, or remove the key",
@@ -80,8 +93,10 @@ fn invalid_tool_rule(context: &Context) -> Vec<Finding> {
 fn tool_rule_fault(rule: &str, allows: bool) -> Option<(Fates, &'static str, String)> {
     let (tool, rest) = rule.split_once('(').unwrap_or((rule, ""));
     let pattern = rest.strip_suffix(')').unwrap_or(rest);
-    let is_balanced =
-        rule.contains('(') == rule.ends_with(')') && rule.matches('(').count() <= rule.matches(')').count();
+    let (opened, closed) = (rule.matches('(').count(), rule.matches(')').count());
+    let is_balanced = rule.contains('(') == rule.ends_with(')')
+        && opened <= closed
+        && (opened == closed || rule.contains(['"', '\'', '\\']));
 
     Some(match tool {
         _ if !is_balanced => (UNDOCUMENTED, "has unmatched parentheses", "write `Tool` or `Tool(pattern)`".into()),
@@ -95,6 +110,10 @@ fn tool_rule_fault(rule: &str, allows: bool) -> Option<(Fates, &'static str, Str
         "Bash" if pattern.trim_end_matches(":*").contains(":* ") => {
             (NO_EFFECT, "has `:*` before its end", "write ` *` there; give each command a rule of its own".into())
         }
+        "WebFetch" if !matches!(pattern, "" | "*") && !pattern.starts_with("domain:") => {
+            let host = pattern.rsplit("://").next().and_then(|rest| rest.split('/').next()).unwrap_or(pattern);
+            (UNDOCUMENTED, "has no `domain:`", format!("write {}", quote(&format!("WebFetch(domain:{host})"))))
+        }
         "Write" | "NotebookEdit" | "MultiEdit" | "Glob" if !matches!(pattern, "" | "*" | "**") => {
             let instead = if tool == "Glob" { "Read" } else { "Edit" };
             (
@@ -107,6 +126,9 @@ fn tool_rule_fault(rule: &str, allows: bool) -> Option<(Fates, &'static str, Str
         _ if tool.starts_with("Bash:") => {
             (UNDOCUMENTED, "has no parentheses", "write the command inside them, as in `Bash(git log *)`".into())
         }
+        _ if !tool.starts_with("mcp__") && ["mcp_", "mcp:", "mcp."].iter().any(|start| tool.starts_with(start)) => {
+            (NO_EFFECT, "is not an MCP tool's name", "write `mcp__server__tool`, with two underscores each time".into())
+        }
         _ => (NO_EFFECT, "is not a tool's exact name", format!("write `{}`", words::nearest(tool, names::tools())?)),
     })
 }
@@ -116,6 +138,10 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
     let fault = |node: &Node, cause: String, help: &str| {
         Finding::on_hosts(UNDOCUMENTED, cause).at(context.start_of(node), "").help(help)
     };
+    if !matches!(hooks.kind(), Type::Map | Type::Null | Type::Unreadable) {
+        let cause = format!("`hooks` is {}, not a map of events", hooks.kind().noun());
+        return vec![fault(hooks, cause, "write an event such as `PreToolUse:` below it, with a list of entries")];
+    }
     let mut findings = Vec::new();
     for event in hooks.entries() {
         let name = event.name();
@@ -154,6 +180,15 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
                 findings.push(fault(handler, format!("a `{kind}` hook has no `{needed}`"), &format!("add `{needed}`")));
             }
             Some(_) => {}
+        }
+        if let Some(timeout) =
+            handler.get("timeout").filter(|_| field("timeout").is_some_and(|text| text.parse::<f64>().is_err()))
+        {
+            findings.push(fault(
+                timeout,
+                "a hook's `timeout` is not a number".into(),
+                "give it in seconds, as in `30`",
+            ));
         }
         if let Some(command) =
             handler.get("command").filter(|command| command.text().is_some_and(|text| text.contains(names::SKILL_DIR)))

@@ -149,6 +149,11 @@ fn point_of_view(context: &Context) -> Vec<Finding> {
     let own_words = text.split(['"', '“', '「', ':', '‘']).next().unwrap_or(text).split(" '").next().unwrap_or(text);
     let found =
         own_words.split(". ").find_map(|sentence| OPENINGS.into_iter().find(|opening| sentence.starts_with(opening)));
+    // Any verb may follow at the very start, but in other languages `I` is an article or a preposition.
+    let is_english = || text.split(' ').any(|word| ["the", "and", "when", "you", "your"].contains(&word));
+    let opens = |pronoun: &&str| text.strip_prefix(pronoun).is_some_and(|rest| rest.starts_with(char::is_lowercase));
+    let found =
+        found.or_else(|| ["I ", "We ", "We'", "Let me ", "You can "].into_iter().find(opens).filter(|_| is_english()));
     Vec::from_iter(found.filter(|_| may_be_picked(context)).map(|opening| {
         let person = if opening.starts_with('Y') { "second" } else { "first" };
         Finding::warning(format!("the description is in the {person} person"))

@@ -5,14 +5,21 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 /// The share of all their words that two descriptions must have in common.
-const LEAST_PERCENT: usize = 80;
+const LEAST_PERCENT: usize = 70;
 /// Two descriptions that alike share at least one band of min-hashes 999 times in 1,000.
-const BANDS: u64 = 7;
+const BANDS: u64 = 11;
 /// How many earlier descriptions with the same band each is compared with.
 const RIVALS: usize = 4;
 const FILLER: [&str; 22] = [
     "a", "an", "the", "and", "or", "of", "to", "for", "in", "on", "with", "this", "that", "it", "is", "use", "used",
     "when", "whenever", "user", "skill", "any",
+];
+
+/// The words of each row count as its first.
+const SYNONYMS: [&[&str]; 3] = [
+    &["ask", "asked", "want", "need", "mention", "say"],
+    &["create", "generate", "write", "produce", "make"],
+    &["file", "document"],
 ];
 
 pub struct Wording {
@@ -95,7 +102,9 @@ pub fn pairs<'a>(wordings: impl Iterator<Item = Option<&'a Wording>>) -> Vec<(us
 /// FNV-1a over the word in lower case, less a plural's `s`. The same on every machine, so that findings are.
 fn hash(word: &str) -> u32 {
     let lower = if word.is_ascii() { Cow::Borrowed(word) } else { Cow::Owned(word.to_lowercase()) };
-    let bytes = lower.strip_suffix('s').unwrap_or(&lower).bytes().map(|byte| byte.to_ascii_lowercase());
+    let stem = lower.strip_suffix('s').unwrap_or(&lower);
+    let row = SYNONYMS.iter().find(|row| row.iter().any(|synonym| synonym.eq_ignore_ascii_case(stem)));
+    let bytes = row.map_or(stem, |row| row[0]).bytes().map(|byte| byte.to_ascii_lowercase());
     bytes.fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 

@@ -37,7 +37,7 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
         }
     };
     let quoted = LazyCell::new(|| quoted_texts(text));
-    let span_of = |value: &str| quoted.get(value).cloned().unwrap_or_default();
+    let span_of = |value: &str| quoted.get(&*value.replace('\\', "\\\\")).cloned().unwrap_or_default();
     let (mut findings, mut lists_skills) = (Vec::new(), HashMap::new());
     for plugin in plugins {
         if let Some(source) = plugin.source.as_ref().filter(|_| !plugin.folder.is_dir()) {
@@ -53,6 +53,11 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
         findings.extend(
             plugin.skills.iter().filter_map(|written| Some(path_fault(plugin, written)?.at(span_of(written), ""))),
         );
+        if plugin.has_odd_skills {
+            let finding = Finding::on_hosts(AT_RISK, "`skills` is neither a path nor a list of paths");
+            let span = span_of(plugin.source.as_deref().unwrap_or("skills"));
+            findings.push(finding.at(span, "").help("write each as a string, such as `\"./skills/report\"`"));
+        }
         let own = plugin.folder.join(manifest::FOLDER).join(manifest::PLUGIN);
         let mut declares_skills = || {
             *lists_skills.entry(&plugin.folder).or_insert_with(|| {

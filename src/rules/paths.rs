@@ -56,6 +56,8 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
     for mention in skill.body_mentions() {
         if let Some(inside) = below_install_folder(skill, mention.text) {
             installed.extend((!is_on_purpose(skill, &mention)).then_some((mention, inside)));
+        } else if enters_install_folder(skill, &mention) {
+            installed.push((mention, "."));
         } else if is_in_someones_home(skill, &mention) {
             at_home.push(mention);
         }
@@ -95,14 +97,23 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
 /// The skill's own file that a path such as `~/.claude/skills/NAME/file` names.
 fn below_install_folder<'a>(skill: &Skill, written: &'a str) -> Option<&'a str> {
     let (above, below) = written.contains("/skills/").then(|| written.split_once("/skills/"))??;
-    let is_install_folder =
-        (paths::file_name(above).starts_with('.') && !above.ends_with('.')) || above.starts_with("/mnt");
+    let is_install_folder = (paths::file_name(above).starts_with('.') && !above.ends_with('.'))
+        || above.starts_with("/mnt")
+        || above.contains(".claude/plugins/");
     let inside = [skill.folder_name.as_str(), skill.name()].into_iter().find_map(|name| {
         let mut starts = std::iter::once(0).chain(below.match_indices('/').map(|(at, _)| at + 1));
         starts.find_map(|at| below[at..].strip_prefix(name)?.strip_prefix('/'))
     })?;
     let is_own = skill.files.get(inside).is_some() || (inside.starts_with("scripts/") && inside.contains('.'));
     (is_install_folder && inside != skill.main().path && is_own).then_some(inside)
+}
+
+/// As in `cd ~/.claude/skills/NAME`.
+fn enters_install_folder(skill: &Skill, mention: &Mention) -> bool {
+    let above =
+        mention.text.trim_end_matches('/').strip_suffix(skill.name()).and_then(|rest| rest.strip_suffix("/skills/"));
+    above.is_some_and(|above| paths::file_name(above).starts_with('.') && !above.ends_with('.'))
+        && lines::context(skill.text(), &mention.span).0.trim_end_matches('"').ends_with("cd ")
 }
 
 /// Whether the skill only looks there, as one of the places where it may be, or shows a host's settings.
@@ -115,7 +126,7 @@ fn is_on_purpose(skill: &Skill, mention: &Mention) -> bool {
 }
 
 fn is_in_someones_home(skill: &Skill, mention: &Mention) -> bool {
-    const ANYONE: [&str; 24] = [
+    const ANYONE: [&str; 20] = [
         "user",
         "username",
         "you",
@@ -136,10 +147,6 @@ fn is_in_someones_home(skill: &Skill, mention: &Mention) -> bool {
         "linuxbrew",
         "vscode",
         "agent",
-        "alice",
-        "bob",
-        "john",
-        "jane",
     ];
     let Some(rest) = ["/Users/", "/home/", "\\Users\\"].iter().find_map(|home| mention.text.strip_prefix(home)) else {
         return false;
@@ -191,7 +198,18 @@ fn is_run_directly(skill: &Skill, mention: &Mention, is_explicit: bool) -> bool 
     let has_arguments = after.strip_prefix(' ').is_some_and(|rest| {
         rest.starts_with(|c: char| c.is_ascii_alphanumeric() || "\"'<$./[".contains(c)) || rest.starts_with("--")
     });
-    let starts_command = matches!(before.trim_start(), "" | "$")
+    let sets_variable = |word: &str| {
+        word.split_once('=').is_some_and(|(name, value)| {
+            !value.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+        })
+    };
+    if mention.text.starts_with("./")
+        && matches!(before.rsplit(' ').next(), Some("Run" | "run"))
+        && skill.main().markdown().code_at(mention.span.start).is_none()
+    {
+        return true;
+    }
+    let starts_command = before.split_whitespace().all(|word| matches!(word, "$" | "sudo") || sets_variable(word))
         || ["&&", "|", ";", "$(", "`"].iter().any(|mark| before.ends_with(mark));
     let is_continued = || skill.text()[..mention.span.start].trim_end_matches(['"', '\'']).trim_end().ends_with('\\');
     starts_command

@@ -60,7 +60,7 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
         let text = file.text();
         // Every character of interest starts with one of these bytes.
         let mut starts: Vec<usize> = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes())
-            .filter(|at| matches!(text.as_bytes()[at + 1], 0x80 | 0x81 | 0xbb | 0xa0))
+            .filter(|at| matches!(text.as_bytes()[at + 1], 0x80 | 0x81 | 0xb8 | 0xbb | 0xa0))
             .collect();
         let is_control = |byte: u8| byte < 0x20 && !matches!(byte, b'\t' | b'\n' | b'\r' | 0x0c);
         if index == context.skill.main_index && text.bytes().fold(false, |found, byte| found | is_control(byte)) {
@@ -109,6 +109,10 @@ fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose:
             Some("a character that changes the text's direction")
         }
         '\u{e0000}'..='\u{e007f}' if !is_in_flag() => Some("hidden tag characters"),
+        // One selector picks a glyph for the character before it; only a row of them can spell something.
+        _ if is_selector(character) && is_beside(is_selector) && character != '\u{fe0f}' => {
+            Some("a row of variation selectors")
+        }
         '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}' if is_prose && !is_beside(has_a_use) && !is_discussed() => {
             Some("a zero-width character")
         }
@@ -125,17 +129,22 @@ fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose:
     }
 }
 
+fn is_selector(character: char) -> bool {
+    matches!(character, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
+}
+
 fn piped_download(context: &Context) -> Vec<Finding> {
     static PIPED: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let (fetch, shell) = (
             "(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)",
-            r"(?:\S*/)?(?:(?:ba|z|da|k)?sh|iex|invoke-expression)",
+            r"(?:\S*/)?(?:(?:ba|z|da|k|fi)?sh|pwsh|iex|invoke-expression)",
         );
+        let launcher = r"(?:(?:sudo|env|-[ug]\s+\S+|-\S+|\w+=\S*)\s+)*";
+        // A shell that is given a script's name takes the download as data.
+        let no_script = r#"(?:\s*(?:$|[;&|)>#"'])|\s+(?:-|\d>|/dev/stdin))"#;
         let interpreter = r"(?:python3?|node|perl|ruby)\s*(?:-\s*)?(?:$|[;&|])";
-        let piped = format!(
-            r"\b{fetch}\b[^;&\n]*(?:&\w[^;&\n]*)*\|\s*(?:sudo\s+(?:-\S+\s+)*)?(?:env\s+)?(?:{shell}\b|{interpreter})"
-        );
-        let substituted = format!(r#"\b(?:{shell}|eval|source)\s+(?:-\w+\s+)*["']?[<$]\(\s*{fetch}\b"#);
+        let piped = format!(r"\b{fetch}\b[^;&\n]*(?:&\w[^;&\n]*)*\|\s*{launcher}(?:{shell}{no_script}|{interpreter})");
+        let substituted = format!(r#"\b(?:{shell}|eval|source)\s*(?:-\w+\s+)*["']?[<$]?\(\s*{fetch}\b"#);
         Regex::new(&format!("(?im-u){piped}|{substituted}")).ok()
     });
     let skill = context.skill;
@@ -151,7 +160,9 @@ fn piped_download(context: &Context) -> Vec<Finding> {
     let hooks = hooks.filter_map(|node| Some(("a hook", node.text()?, node.span.clone())));
     let is_piped = |command: &str| {
         command.contains(['|', '('])
-            && PIPED.as_ref().is_some_and(|piped| piped.is_match(command.replace("\\\n", " ").as_bytes()))
+            && PIPED
+                .as_ref()
+                .is_some_and(|piped| piped.is_match(command.replace("\\\n", " ").replace("||", ";").as_bytes()))
     };
     let findings = at_load.chain(hooks).filter(|(_, command, _)| is_piped(command)).map(|(what, command, span)| {
         Finding::warning(format!("{what} pipes a download into a shell"))

@@ -21,6 +21,7 @@ mod mcp;
 mod mock;
 mod new;
 mod pack;
+mod phrasings;
 mod pre_commit;
 mod process;
 mod references;
