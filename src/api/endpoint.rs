@@ -89,13 +89,8 @@ mod tests {
             assert!(check_url(url).is_ok(), "{url}");
         }
         for url in [
-            "http://example.test",
-            "HTTP://example.test",
-            "http://127.0.0.1.example.test",
-            "http://localhost@example.test",
-            "http://192.0.2.1",
-            "ftp://localhost",
-            "example.test",
+            "http://example.test", "HTTP://example.test", "http://127.0.0.1.example.test",
+            "http://localhost@example.test", "http://192.0.2.1", "ftp://localhost", "example.test",
         ] {
             assert!(check_url(url).is_err(), "{url}");
         }

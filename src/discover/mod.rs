@@ -4,9 +4,9 @@ mod ignores;
 pub mod manifest;
 mod peers;
 mod place;
+mod root;
 mod walk;
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,54 +19,15 @@ pub use ignores::{IgnoreFile, Ignores};
 pub use place::HOST_FOLDERS;
 use place::Places;
 pub use place::{Place, Set};
+pub use root::{Kind, Root};
 use walk::{Hit, Walk};
 
 use crate::base::paths;
-use crate::base::target::{Target, Targets};
-use crate::config::{Config, Configs, Settings};
+use crate::base::target::Target;
+use crate::config::{Config, Configs};
 
 pub const SKILL_FILE: &str = "SKILL.md";
 pub const ARCHIVE_EXTENSIONS: [&str; 2] = ["zip", "skill"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Folder,
-    /// A skill's text lying in a skills folder, with no folder of its own.
-    LooseFile,
-    Archive,
-}
-
-/// Where one skill is, before it is read.
-#[derive(Clone, Debug)]
-pub struct Root {
-    /// The SKILL.md, the loose file or the archive.
-    pub file: PathBuf,
-    pub kind: Kind,
-    pub place: Place,
-    pub config: Arc<Config>,
-    /// The ignore files above the skill's folder.
-    pub ignores: Ignores,
-    /// Whether the only way to the skill is through a symlinked folder.
-    pub behind_link: bool,
-}
-
-impl Root {
-    /// The skill's folder, or the file that stands in for one.
-    pub fn path(&self) -> &Path {
-        match self.kind {
-            Kind::Folder => self.file.parent().unwrap_or(&self.file),
-            Kind::LooseFile | Kind::Archive => &self.file,
-        }
-    }
-
-    pub fn settings(&self) -> Cow<'_, Settings> {
-        self.config.settings(&self.file)
-    }
-
-    pub fn targets(&self) -> Targets {
-        self.settings().targets.unwrap_or(self.place.targets)
-    }
-}
 
 #[derive(Default)]
 pub struct Found {

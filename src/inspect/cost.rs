@@ -121,6 +121,7 @@ impl Location {
 
 impl Cost {
     /// The three levels and the body's sections, counted offline. Fails if the SKILL.md cannot be read.
+    #[cfg(feature = "mcp")]
     pub fn estimate(skill: &Skill, tokenizer: Tokenizer) -> Result<Self> {
         let count = |text: &str| Ok(tokenizer.count(text));
         Self::of(skill, super::host_of(&skill.root), &count)?.with_sections(skill, &count)

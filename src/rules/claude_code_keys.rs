@@ -1,5 +1,7 @@
 //! The values of Claude Code's own keys.
 
+use std::collections::HashSet;
+
 use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
 use crate::base::target::{Severity, Target};
@@ -78,7 +80,11 @@ fn ineffective_key(context: &Context) -> Vec<Finding> {
 fn invalid_tool_rule(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for key in ["allowed-tools", "disallowed-tools"] {
-        for (node, written) in context.skill.frontmatter.get(key).map(tools::rules).unwrap_or_default() {
+        let rules = context.skill.frontmatter.get(key).map(tools::rules).unwrap_or_default();
+        // Beside an `Edit` rule for the same path, a rule that does nothing loses nothing.
+        let edited: HashSet<&str> = rules.iter().filter_map(|(_, rule)| rule.strip_prefix("Edit(")).collect();
+        let is_covered = |rule: &str| rule.strip_prefix("Write(").is_some_and(|path| edited.contains(path));
+        for &(node, written) in rules.iter().filter(|(_, rule)| !is_covered(rule)) {
             let Some((fates, fault, help)) = tool_rule_fault(written, key == "allowed-tools") else { continue };
             findings.push(
                 Finding::on_hosts(fates, format!("{} {fault}", quote(written)))

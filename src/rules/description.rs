@@ -130,18 +130,8 @@ fn tag_in_description(context: &Context) -> Vec<Finding> {
 /// Only the skill speaking of itself, or to its user. "Use when you need to" speaks to the model, which is right.
 fn point_of_view(context: &Context) -> Vec<Finding> {
     const OPENINGS: [&str; 12] = [
-        "I can ",
-        "I will ",
-        "I'll ",
-        "I’ll ",
-        "I help ",
-        "I am a",
-        "I'm a",
-        "I’m a",
-        "We help ",
-        "You can use this",
-        "You are a",
-        "You're a",
+        "I can ", "I will ", "I'll ", "I’ll ", "I help ", "I am a", "I'm a", "I’m a", "We help ", "You can use this",
+        "You are a", "You're a",
     ];
     let Some(node) = context.skill.frontmatter.get(KEY) else { return Vec::new() };
     let text = node.text().unwrap_or_default().trim_start();

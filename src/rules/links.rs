@@ -152,17 +152,7 @@ pub fn is_in_usual_folder(path: &str) -> bool {
 /// Whether a path is one in the project that the skill works on, rather than in the skill.
 fn is_of_the_project(skill: &Skill, written: &str) -> bool {
     const USUAL: [&str; 12] = [
-        "src",
-        "app",
-        "lib",
-        "packages",
-        "apps",
-        ".github",
-        ".claude",
-        ".agents",
-        ".cursor",
-        ".vscode",
-        "node_modules",
+        "src", "app", "lib", "packages", "apps", ".github", ".claude", ".agents", ".cursor", ".vscode", "node_modules",
         "public",
     ];
     const FILES: [&str; 6] =

@@ -20,10 +20,12 @@ use crate::skill::mentions::{self, Mention};
 pub const MISSING_FILE: Rule = rule!("missing-file", Check::Skill(missing_file));
 
 fn missing_file(context: &Context) -> Vec<Finding> {
+    const FEW_SIBLINGS: usize = 20;
     let skill = context.skill;
     let mut lookalikes = None;
     let mut seen = HashSet::new();
     let examples = LazyCell::new(|| Examples::of(skill.text()));
+    let few_siblings = LazyCell::new(|| skill.siblings(FEW_SIBLINGS));
     let siblings = LazyCell::new(|| named_siblings(skill));
     let findings = skill.body_mentions().filter_map(|mention| {
         let path = absent_path(skill, &mention).filter(|path| seen.insert(path.clone()))?;
@@ -47,7 +49,7 @@ fn missing_file(context: &Context) -> Vec<Finding> {
         if is_made_or_made_up(skill, &path, &span) || !(is_anchored || is_own()) {
             return None;
         }
-        let holder = || siblings.iter().find(|sibling| sibling.join(&path).exists());
+        let holder = || few_siblings.iter().find(|sibling| sibling.join(&path).exists());
         let help = match (lookalikes.with_name(paths::file_name(&path)), holder()) {
             (Some(moved), _) => format!("did you mean {}?", quote(moved)),
             (None, Some(holder)) => {

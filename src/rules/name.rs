@@ -176,17 +176,7 @@ fn reserved_name(context: &Context) -> Vec<Finding> {
 
 fn vague_name(context: &Context) -> Vec<Finding> {
     const VAGUE: [&str; 12] = [
-        "helper",
-        "helpers",
-        "util",
-        "utils",
-        "tool",
-        "tools",
-        "documents",
-        "data",
-        "files",
-        "misc",
-        "skill",
+        "helper", "helpers", "util", "utils", "tool", "tools", "documents", "data", "files", "misc", "skill",
         "my-skill",
     ];
     // A plugin's name comes before its skills', and may say all that is needed.

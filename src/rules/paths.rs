@@ -127,26 +127,8 @@ fn is_on_purpose(skill: &Skill, mention: &Mention) -> bool {
 
 fn is_in_someones_home(skill: &Skill, mention: &Mention) -> bool {
     const ANYONE: [&str; 20] = [
-        "user",
-        "username",
-        "you",
-        "me",
-        "name",
-        "myuser",
-        "dev",
-        "developer",
-        "admin",
-        "shared",
-        "public",
-        "default",
-        "runner",
-        "ubuntu",
-        "node",
-        "app",
-        "claude",
-        "linuxbrew",
-        "vscode",
-        "agent",
+        "user", "username", "you", "me", "name", "myuser", "dev", "developer", "admin", "shared", "public", "default",
+        "runner", "ubuntu", "node", "app", "claude", "linuxbrew", "vscode", "agent",
     ];
     let Some(rest) = ["/Users/", "/home/", "\\Users\\"].iter().find_map(|home| mention.text.strip_prefix(home)) else {
         return false;

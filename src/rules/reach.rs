@@ -31,39 +31,12 @@ fn guidance(skill: &Skill) -> impl Iterator<Item = (usize, &File)> {
 /// Whether a file is a project's paperwork. Below the top, a word such as "legal" shows that only in capitals.
 fn is_for_people(path: &str) -> bool {
     const AT_THE_TOP: [&str; 20] = [
-        "changelog",
-        "changes",
-        "history",
-        "third",
-        "code_of_conduct",
-        "agents",
-        "claude",
-        "gemini",
-        "todo",
-        "install",
-        "installation",
-        "skill",
-        "sources",
-        "spec",
-        "eval",
-        "test",
-        "creation",
-        "roadmap",
-        "release",
-        "upstream",
+        "changelog", "changes", "history", "third", "code_of_conduct", "agents", "claude", "gemini", "todo", "install",
+        "installation", "skill", "sources", "spec", "eval", "test", "creation", "roadmap", "release", "upstream",
     ];
     const ANYWHERE: [&str; 11] = [
-        "readme",
-        "licen",
-        "notice",
-        "legal",
-        "disclaimer",
-        "acknowledg",
-        "attribution",
-        "contribut",
-        "credits",
-        "changelog",
-        "provenance",
+        "readme", "licen", "notice", "legal", "disclaimer", "acknowledg", "attribution", "contribut", "credits",
+        "changelog", "provenance",
     ];
     let name = paths::file_name(path);
     let lower = name.to_ascii_lowercase();

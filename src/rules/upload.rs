@@ -60,8 +60,9 @@ fn bundle_too_large(context: &Context) -> Vec<Finding> {
     Vec::from_iter(largest.map(|largest| {
         let fate = if size > limits::UPLOAD_BYTES_AT_MOST { fates::REFUSED } else { fates::RISK };
         let cause = format!(
-            "the skill is {} unpacked, over the limit of {}",
+            "the skill is {} unpacked, {} over the limit of {}",
             words::size(size),
+            words::size(size - limits::UPLOAD_BYTES),
             words::size(limits::UPLOAD_BYTES)
         );
         Finding::on_hosts(fates::UPLOAD_REFUSED.with_all(Targets::UPLOADS, fate), cause).in_file("").help(format!(

@@ -41,14 +41,8 @@ fn the_nearest_file_holds_alone_unless_a_flag_picks_one() {
 #[test]
 fn excludes_are_written_as_in_gitignore() {
     for patterns in [
-        "'b'",
-        "'skills/b/'",
-        "'./skills/b'",
-        r"'skills\b'",
-        "'**/b/**'",
-        "'skills/b/SKILL.md'",
-        "'skills/*', '!skills/a'",
-        "'/*', '!/skills', '/skills/b'",
+        "'b'", "'skills/b/'", "'./skills/b'", r"'skills\b'", "'**/b/**'", "'skills/b/SKILL.md'",
+        "'skills/*', '!skills/a'", "'/*', '!/skills', '/skills/b'",
     ] {
         assert_eq!(configured(&format!("exclude = [{patterns}]")).findings(&[]), [KEY], "{patterns}");
     }

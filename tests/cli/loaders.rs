@@ -18,17 +18,8 @@ const READERS: [(&str, &str, usize); 6] = [
 
 /// What these rules find comes after parsing, so the recorded readers do not show it.
 const AFTER_PARSING: [&str; 12] = [
-    "description-too-long",
-    "invalid-compatibility",
-    "invalid-name",
-    "misspelled-key",
-    "missing-description",
-    "missing-name",
-    "name-folder-mismatch",
-    "name-too-long",
-    "reserved-name",
-    "tag-in-description",
-    "unknown-key",
+    "description-too-long", "invalid-compatibility", "invalid-name", "misspelled-key", "missing-description",
+    "missing-name", "name-folder-mismatch", "name-too-long", "reserved-name", "tag-in-description", "unknown-key",
     "unsupported-key",
 ];
 

@@ -152,3 +152,14 @@ fn skills_of_a_manifest() {
         project.write(".claude-plugin/plugin.json", format!(r#"{{"name": "kit", "skills": {skills}}}"#));
     });
 }
+
+#[test]
+fn a_path_on_write_is_harmless_beside_the_same_path_on_edit() {
+    let findings = |tools: &str| {
+        Project::new()
+            .skill("report", &format!("allowed-tools: {tools}\n"), "Write.")
+            .findings(&["--target", "claude-code"])
+    };
+    assert_eq!(findings("Write(out/**) Edit(out/**)"), [""; 0]);
+    assert_eq!(findings("Write(out/**) Edit(src/**)"), ["warning invalid-tool-rule report/SKILL.md:4"]);
+}
