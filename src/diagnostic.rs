@@ -65,8 +65,10 @@ pub struct Verdict {
 pub fn locate(mut verdicts: Vec<Verdict>, skill: Option<&str>, file: &std::path::Path, text: &str) -> Vec<Diagnostic> {
     verdicts.sort_by_key(|verdict| verdict.finding.span.as_ref().map(|span| span.start));
     // Masked before any window is cut, which could leave half a secret that nothing recognises.
-    let text =
-        if verdicts.iter().any(|verdict| verdict.finding.span.is_some()) { secrets::redact(text) } else { "".into() };
+    const PAST_ANY_WINDOW: usize = 2_000;
+    let last =
+        verdicts.iter().filter_map(|verdict| verdict.finding.span.as_ref()).map(|span| span.end.max(span.start)).max();
+    let text = secrets::redact(&text[..last.map_or(0, |last| text.floor_char_boundary(last + PAST_ANY_WINDOW))]);
     let (mut offset, mut position) = (0, Position { line: 1, column: 1 });
     let diagnostics = verdicts.into_iter().map(|Verdict { rule, finding, severity, hosts }| {
         let place = finding.span.map(|span| {

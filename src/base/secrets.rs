@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::packed::{Config, Searcher};
 
 use super::digest;
 
@@ -86,30 +86,40 @@ static FORMATS: [Format; 43] = [
     format(PRIVATE_KEY,   "a private key",        "+/=", 40..=16_000),
 ];
 
-static PREFIXES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
-    // The plainest automaton builds fastest, and the vector prefilter does the searching anyway.
-    AhoCorasick::builder()
-        .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-        .match_kind(MatchKind::LeftmostFirst)
-        .build(FORMATS.iter().map(|format| format.prefix))
-        .ok()
+/// Finds each prefix by its rarest part. A bare vector search is built in a tenth of an automaton's time.
+static ANCHORS: LazyLock<Option<Searcher>> = LazyLock::new(|| {
+    let mut anchors: Vec<&str> = FORMATS.iter().map(|format| format.anchor().1).collect();
+    anchors.sort_unstable();
+    anchors.dedup();
+    let build = |config: &mut Config| config.builder().extend(&anchors).build();
+    build(Config::new().only_teddy_fat(Some(false)).heuristic_pattern_limits(false))
+        .or_else(|| build(Config::new().only_rabin_karp(true)))
 });
+
+/// Each format whose prefix is in `text`, and where.
+fn prefixes(text: &str) -> impl Iterator<Item = (&'static Format, Range<usize>)> {
+    ANCHORS.iter().flat_map(move |anchors| anchors.find_iter(text)).filter_map(move |hit| {
+        FORMATS.iter().find_map(|format| {
+            let start = hit.start().checked_sub(format.anchor().0)?;
+            let is_there = text.as_bytes()[start..].starts_with(format.prefix.as_bytes());
+            is_there.then(|| (format, start..start + format.prefix.len()))
+        })
+    })
+}
 
 /// The real-looking credentials in `text`, in order and without overlaps.
 pub fn find(text: &str) -> Vec<Secret> {
     let mut found: Vec<Secret> = Vec::new();
-    for hit in PREFIXES.iter().flat_map(|prefixes| prefixes.find_iter(text)) {
-        let format = &FORMATS[hit.pattern()];
-        if ends_in_word(&text.as_bytes()[..hit.start()]) || found.last().is_some_and(|last| hit.start() < last.span.end)
-        {
+    for (format, hit) in prefixes(text) {
+        if ends_in_word(&text.as_bytes()[..hit.start]) || found.last().is_some_and(|last| hit.start < last.span.end) {
             continue;
         }
-        let Some(start) = format.lead(&text[hit.end()..]).map(|lead| hit.end() + lead) else { continue };
+        let Some(start) = format.lead(&text[hit.end..]).map(|lead| hit.end + lead) else { continue };
         let rest = &text[start..];
         let length = if format.prefix == PRIVATE_KEY { key_length(format, rest) } else { token_length(format, rest) };
         found.extend(length.map(|length| Secret {
             kind: format.kind,
-            span: hit.start()..start + length,
+            span: hit.start..start + length,
             value: start..start + length,
         }));
     }
@@ -138,6 +148,12 @@ fn ends_in_word(text: &[u8]) -> bool {
 }
 
 impl Format {
+    /// The prefix from just before its first capital or mark, as letters alone start many words; and that offset.
+    fn anchor(&self) -> (usize, &'static str) {
+        let rare = self.prefix.bytes().position(|byte| !byte.is_ascii_lowercase()).unwrap_or(0);
+        (rare.saturating_sub(2), &self.prefix[rare.saturating_sub(2)..])
+    }
+
     /// How many bytes stand between the prefix and the value.
     fn lead(&self, rest: &str) -> Option<usize> {
         let count = |test: fn(&u8) -> bool| rest.bytes().take(64).take_while(test).count();

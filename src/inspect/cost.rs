@@ -12,7 +12,6 @@ use crate::base::target::Target;
 use crate::base::{paths, secrets};
 use crate::hosts::listing::Entry;
 use crate::skill::{File, Skill, outline};
-use crate::tokens::Tokenizer;
 
 /// Gives the tokens in a text, offline or from the API.
 pub type Counter<'a> = &'a (dyn Fn(&str) -> Result<usize> + Sync);
@@ -122,7 +121,7 @@ impl Location {
 impl Cost {
     /// The three levels and the body's sections, counted offline. Fails if the SKILL.md cannot be read.
     #[cfg(feature = "mcp")]
-    pub fn estimate(skill: &Skill, tokenizer: Tokenizer) -> Result<Self> {
+    pub fn estimate(skill: &Skill, tokenizer: crate::tokens::Tokenizer) -> Result<Self> {
         let count = |text: &str| Ok(tokenizer.count(text));
         Self::of(skill, super::host_of(&skill.root), &count)?.with_sections(skill, &count)
     }

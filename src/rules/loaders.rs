@@ -51,7 +51,8 @@ pub fn reconcile(context: &Context, found: &mut Findings) {
     let is_cause = |(rule, finding): &(&Rule, Finding)| {
         is_about_loading(rule) && finding.path.as_ref().is_none_or(|path| *path == skill.main().path)
     };
-    if !skill.is_readable() || (!found.iter().any(is_cause) && is_ordinary(skill)) {
+    let troubles_a_host = |item: &(&Rule, Finding)| is_cause(item) && item.1.fates.severity(Targets::ALL).is_some();
+    if !skill.is_readable() || (!found.iter().any(troubles_a_host) && is_ordinary(skill)) {
         return;
     }
     let mut causes: Findings = found.extract_if(.., |item| is_cause(item)).collect();

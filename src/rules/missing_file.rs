@@ -30,7 +30,9 @@ fn missing_file(context: &Context) -> Vec<Finding> {
     let findings = skill.body_mentions().filter_map(|mention| {
         let path = absent_path(skill, &mention).filter(|path| seen.insert(path.clone()))?;
         let Mention { text: written, span } = mention;
-        if skill.main().markdown().is_in_link(span.start) || examples.hold(span.start) {
+        let is_near_a_link =
+            || <[&str; 2]>::from(lines::context(skill.text(), &span)).iter().any(|side| side.contains(']'));
+        if is_near_a_link() && skill.main().markdown().is_in_link(span.start) {
             return None;
         }
         let lookalikes: &Lookalikes = lookalikes.get_or_insert_with(|| Lookalikes::of(skill));
@@ -46,7 +48,7 @@ fn missing_file(context: &Context) -> Vec<Finding> {
             is_meant_as_own(skill, &path, written, &span)
                 && !siblings.iter().any(|sibling| sibling.join(&path).exists())
         };
-        if is_made_or_made_up(skill, &path, &span) || !(is_anchored || is_own()) {
+        if !(is_anchored || is_own()) || is_made_or_made_up(skill, &path, &span) || examples.hold(span.start) {
             return None;
         }
         let holder = || few_siblings.iter().find(|sibling| sibling.join(&path).exists());

@@ -85,7 +85,7 @@ impl Skill {
         let folder = self.folder()?;
         // dunce leaves off Windows' `\\?\` prefix, with which the path would lie below no other.
         let from_real =
-            || dunce::canonicalize(folder.join(path)).ok().filter(|_| self.root.behind_link || folder.is_symlink());
+            || (self.root.behind_link || folder.is_symlink()).then(|| dunce::canonicalize(folder.join(path)).ok())?;
         exists_as_written(folder, disk).then(|| disk.to_owned()).or_else(from_real)
     }
 
@@ -128,7 +128,12 @@ impl Anchors {
         let mut anchors = HashSet::default();
         let mut previous = "";
         // To Markdown, a carriage return alone ends a line too.
-        for line in text.lines().flat_map(|line| line.split('\r')) {
+        let mut start = 0;
+        for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
+            let line = &text[std::mem::replace(&mut start, end + 1)..end];
+            if line.is_empty() && text[..end].ends_with('\r') {
+                continue;
+            }
             let bare = line.trim_start_matches([' ', '>', '\t']);
             if bare.starts_with('#') && !bare.contains([']', '{', '<']) {
                 anchors.insert(letters(bare));

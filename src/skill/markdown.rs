@@ -169,8 +169,8 @@ pub fn may_leave_fence_open(text: &str) -> bool {
         done = line.end;
         let Some((fence, rest)) = fence_of(&text[line.clone()]) else { continue };
         open = match open {
-            // Whether a fence further out or further in closes the block depends on the list around it.
-            Some((_, column)) if at - line.start < column => return true,
+            // A closer that is further out than its list allows is still read as meant.
+            Some((_, column)) if at - line.start < column && !rest.is_empty() => return true,
             Some((opener, column)) if rest.is_empty() && fence.starts_with(opener) && at - line.start < column + 4 => {
                 None
             }

@@ -10,7 +10,7 @@ use std::thread::LocalKey;
 use super::characters::{ASCII_KINDS, Kind};
 use super::memo::Memo;
 use super::normalize::normalize;
-use super::runs::{Run, run_at};
+use super::runs::{Run, run_at, short_word_at};
 use super::trie::Trie;
 
 // Normalisation removes these bytes from text, which frees them to be the marks.
@@ -25,8 +25,8 @@ const SHORTEST_ALL_CAPS_WORD: usize = 4;
 const MOST_TOKENS_PER_NON_ASCII_BYTE: u8 = 6;
 
 thread_local! {
-    static MEMO_4_7: RefCell<Memo> = RefCell::new(Memo::new());
-    static MEMO_3: RefCell<Memo> = RefCell::new(Memo::new());
+    static MEMO_4_7: RefCell<Memo> = RefCell::default();
+    static MEMO_3: RefCell<Memo> = RefCell::default();
 }
 
 pub struct Generation {
@@ -69,13 +69,27 @@ impl Generation {
         usize::from(!absorbs_opening) + self.memo.with_borrow_mut(|memo| self.price_runs(content, memo)) + closing
     }
 
-    /// True only if the count is at most `limit`. Far cheaper than counting, but often undecided.
+    /// True only if the count is at most `limit`. Cheaper than counting, but often undecided.
     pub fn surely_fits(&self, text: &str, limit: usize) -> bool {
         // No ceiling is under one, and the two ends of the text can add a token each.
-        text.len() < limit && {
-            let ceilings = self.byte_ceilings.get_or_init(|| std::array::from_fn(|byte| self.ceiling(byte as u8)));
-            text.bytes().map(|byte| usize::from(ceilings[usize::from(byte)])).sum::<usize>() + 2 <= limit
+        const ENDS: usize = 2;
+        if text.len() > limit.saturating_mul(2) {
+            return false;
         }
+        let ceilings = self.byte_ceilings.get_or_init(|| std::array::from_fn(|byte| self.ceiling(byte as u8)));
+        let ceiling = |text: &str| text.bytes().map(|byte| usize::from(ceilings[usize::from(byte)])).sum::<usize>();
+        let whole = ceiling(text);
+        let excess = (whole + ENDS).saturating_sub(limit);
+        if excess == 0 || text.is_empty() {
+            return excess == 0;
+        }
+        // Counting a start takes its ceiling down to about half a token a byte, which may be enough.
+        let enough = (excess as u64 * text.len() as u64 / (whole - text.len() / 2) as u64) as usize;
+        let is_between_runs = |pair: &[u8]| pair[0].is_ascii_graphic() && pair[1] == b'\n';
+        let cut =
+            text.as_bytes().get(enough..text.len() * 4 / 5).and_then(|part| part.windows(2).position(is_between_runs));
+        cut.map(|at| text.split_at(enough + at + 1))
+            .is_some_and(|(start, rest)| self.count(start) + ceiling(rest) + ENDS <= limit)
     }
 
     /// The most that `byte` can cost with any marks beside it. Spelling a text byte by byte is one
@@ -102,6 +116,12 @@ impl Generation {
         let mut at = 0;
         let mut skipped_space = false;
         while at < text.len() {
+            if let Some((run, letters)) = short_word_at(text, at) {
+                total += memo.price_word(letters, || self.price_run(text, run, &mut marked));
+                skipped_space = is_lone_space(&text.as_bytes()[run.end..]);
+                at = run.end + usize::from(skipped_space);
+                continue;
+            }
             let run = run_at(text, at);
             total += usize::from(skipped_space && !run.opens);
             total += memo.price(text, run, || self.price_run(text, run, &mut marked));

@@ -79,7 +79,7 @@ proptest! {
 
     #[test]
     fn count_if_over_agrees_with_count(
-        text in prop_oneof!["[ -~]{0,4}", "[ -~\n\r\t\0]{0,60}", "[aQs' .1\né\u{301}\u{a0}’漢🚀]{0,40}", "(?s).{0,40}"],
+        text in prop_oneof!["[ -~]{0,4}", "[ -~\n\r\t\0]{0,60}", "[aQs' .1\né\u{301}\u{a0}’漢🚀]{0,40}", "(?s).{0,40}", "([a-cQ .é]{1,6}\n){0,20}"],
     ) {
         for &tokenizer in Tokenizer::value_variants() {
             assert_limit_agrees_with_count(tokenizer, &text);

@@ -113,6 +113,13 @@ impl Search<'_> {
     }
 
     fn characters(&mut self, range: Range<usize>) {
+        let is_odd =
+            |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
+        let yaml = &self.text[range.clone()];
+        let is_plain = yaml.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n'));
+        if is_plain || !yaml.contains(is_odd) {
+            return;
+        }
         let mut shields = std::mem::take(&mut self.shields).into_iter().peekable();
         let (mut in_comment, mut previous) = (false, '\n');
         for (at, character) in self.text[range.clone()].char_indices() {

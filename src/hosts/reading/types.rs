@@ -44,7 +44,8 @@ pub fn date(text: &str) -> Option<[u32; 6]> {
             r"(?-u)^(\d{4})-(\d\d)-(\d\d)(?:[Tt ]+(\d\d?):(\d\d):(\d\d)(?:\.\d*)? *(?:Z|[-+]\d\d?(?::\d\d)?)?)?$",
         )
     });
-    let text = Some(text).filter(|text| text.starts_with(|c: char| c.is_ascii_digit()) && text.contains('-'))?;
+    let text =
+        Some(text).filter(|text| text.starts_with(|c: char| c.is_ascii_digit()) && text.get(4..5) == Some("-"))?;
     let parts = DATE.as_ref().ok()?.captures(text)?;
     Some(std::array::from_fn(|index| parts.get(index + 1).and_then(|part| part.as_str().parse().ok()).unwrap_or(0)))
 }
