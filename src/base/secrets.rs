@@ -86,21 +86,28 @@ static FORMATS: [Format; 43] = [
     format(PRIVATE_KEY,   "a private key",        "+/=", 40..=16_000),
 ];
 
-/// Finds each prefix by its rarest part. A bare vector search is built in a tenth of an automaton's time.
-static ANCHORS: LazyLock<Option<Searcher>> = LazyLock::new(|| {
-    let mut anchors: Vec<&str> = FORMATS.iter().map(|format| format.anchor().1).collect();
-    anchors.sort_unstable();
-    anchors.dedup();
-    let build = |config: &mut Config| config.builder().extend(&anchors).build();
-    build(Config::new().only_teddy_fat(Some(false)).heuristic_pattern_limits(false))
-        .or_else(|| build(Config::new().only_rabin_karp(true)))
+/// Finds each prefix by its rarest part. A bare vector search is built in a tenth of an automaton's time. It sifts
+/// by as many bytes as its shortest pattern has, so the shortest get a search of their own.
+static ANCHORS: LazyLock<Vec<Searcher>> = LazyLock::new(|| {
+    let (short, long): (Vec<&str>, _) =
+        FORMATS.iter().map(|format| format.anchor().1).partition(|anchor| anchor.len() < 4);
+    let searcher = |anchors: Vec<&str>| {
+        let build = |config: &mut Config| config.builder().extend(&anchors).build();
+        build(Config::new().only_teddy_fat(Some(false)).heuristic_pattern_limits(false))
+            .or_else(|| build(Config::new().only_rabin_karp(true)))
+    };
+    [short, long].into_iter().filter_map(searcher).collect()
 });
 
-/// Each format whose prefix is in `text`, and where.
+/// Each format whose prefix is in `text`, and where, in order.
 fn prefixes(text: &str) -> impl Iterator<Item = (&'static Format, Range<usize>)> {
-    ANCHORS.iter().flat_map(move |anchors| anchors.find_iter(text)).filter_map(move |hit| {
+    let mut hits: Vec<usize> =
+        ANCHORS.iter().flat_map(|anchors| anchors.find_iter(text)).map(|hit| hit.start()).collect();
+    hits.sort_unstable();
+    hits.dedup();
+    hits.into_iter().filter_map(move |hit| {
         FORMATS.iter().find_map(|format| {
-            let start = hit.start().checked_sub(format.anchor().0)?;
+            let start = hit.checked_sub(format.anchor().0)?;
             let is_there = text.as_bytes()[start..].starts_with(format.prefix.as_bytes());
             is_there.then(|| (format, start..start + format.prefix.len()))
         })

@@ -37,6 +37,10 @@ impl Source {
             let inner = Self::decode(bytes[rest..].to_vec());
             return Self { has_bom: true, original: Some(bytes), ..inner };
         }
+        // Outside ASCII, the vector check and a copy are several times quicker than the standard check.
+        if let Some(Ok(text)) = (!bytes.is_ascii()).then(|| simdutf8::basic::from_utf8(&bytes)) {
+            return Self { text: text.to_owned(), encoding: Encoding::Utf8, has_bom: false, original: None };
+        }
         match String::from_utf8(bytes) {
             Ok(text) => Self { text, encoding: Encoding::Utf8, has_bom: false, original: None },
             Err(error) => {

@@ -82,15 +82,19 @@ pub fn versioned(body: &impl Serialize) -> String {
 pub fn text(value: &impl Serialize) -> String {
     // Writing fails only for a map whose keys are not text, which no report has.
     let json = serde_json::to_string_pretty(value).unwrap_or_default();
-    let mut safe = String::with_capacity(json.len() + 1);
-    for part in secrets::redact(&json).split_inclusive(|c| c > '~' && words::is_unprintable(c)) {
-        match part.char_indices().next_back().filter(|(_, last)| *last > '~' && words::is_unprintable(*last)) {
-            Some((at, last)) => {
-                safe.push_str(&part[..at]);
-                safe.extend(last.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+    let json = secrets::redact(&json);
+    let (mut safe, mut rest) = (String::with_capacity(json.len() + 1), &*json);
+    while let Some((plain, other)) = rest.bytes().position(|byte| byte > b'~').map(|at| rest.split_at(at)) {
+        let mut characters = other.chars();
+        safe.push_str(plain);
+        match characters.next() {
+            Some(hidden) if words::is_unprintable(hidden) => {
+                safe.extend(hidden.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
             }
-            None => safe.push_str(part),
+            shown => safe.extend(shown),
         }
+        rest = characters.as_str();
     }
+    safe.push_str(rest);
     log::inert_json(&safe).into_owned() + "\n"
 }

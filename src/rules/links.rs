@@ -145,7 +145,7 @@ fn is_example(file: &File, link: &Link, written: &str) -> bool {
 }
 
 pub fn is_in_usual_folder(path: &str) -> bool {
-    let path = path.trim_start_matches("./");
+    let path = path.strip_prefix("./").unwrap_or(path);
     ["scripts/", "references/", "reference/", "assets/"].iter().any(|folder| path.starts_with(folder))
 }
 

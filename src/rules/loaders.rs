@@ -13,7 +13,7 @@ use crate::base::target::{Severity, Targets};
 use crate::hosts::reading::{self, Fault, Verdict};
 use crate::hosts::{Fate, Fates, Outcome, fates};
 use crate::skill::Skill;
-use crate::skill::frontmatter::yaml::{Node, Style};
+use crate::skill::frontmatter::yaml::{Entry, Node, Style};
 
 type Findings = Vec<(&'static Rule, Finding)>;
 
@@ -87,7 +87,23 @@ fn is_ordinary(skill: &Skill) -> bool {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
     let is_wordy =
         |node: &Node| node.text().is_some_and(|text| text.len() > 3 && text.starts_with(char::is_alphabetic));
-    let is_simple = |node: &Node| !node.is_decorated && node.style != Style::Flow && node.text() != Some("<<");
+    let is_word_list = |node: &Node| {
+        let inner = text[node.span.clone()].strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let is_word = |item: &str| {
+            item.trim().starts_with(|c: char| c.is_ascii_alphabetic())
+                && item.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -_./".contains(&byte))
+        };
+        let is_quoted = |item: &str| {
+            item.trim()
+                .strip_prefix('\'')
+                .and_then(|rest| rest.strip_suffix('\''))
+                .is_some_and(|inner| !inner.contains(['\'', '\n']))
+        };
+        inner.is_some_and(|inner| inner.split(',').all(|item| is_word(item) || is_quoted(item)))
+    };
+    let is_simple = |node: &Node| {
+        !node.is_decorated && (node.style != Style::Flow || is_word_list(node)) && node.text() != Some("<<")
+    };
     let has_odd_line = |yaml: &str| {
         yaml.contains(['\t', '\r', '\u{feff}'])
             || yaml.contains("\\u")
@@ -95,7 +111,11 @@ fn is_ordinary(skill: &Skill) -> bool {
                 line.starts_with(['.', '%']) || line.trim_start().starts_with(['{', '?']) || line.trim() == "---"
             })
     };
-    ["name", "description"].iter().all(|key| frontmatter.get(key).is_some_and(is_wordy))
+    // skills-ref takes no brackets in the keys that it reads.
+    let is_read_by_spec = |entry: &Entry| crate::hosts::keys::is_in_spec(entry.name());
+    let has_brackets = |entry: &Entry| entry.value.descendants().iter().any(|node| node.style == Style::Flow);
+    !frontmatter.entries.iter().any(|entry| is_read_by_spec(entry) && has_brackets(entry))
+        && ["name", "description"].iter().all(|key| frontmatter.get(key).is_some_and(is_wordy))
         && frontmatter
             .entries
             .iter()

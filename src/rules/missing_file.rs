@@ -44,11 +44,11 @@ fn missing_file(context: &Context) -> Vec<Finding> {
             return Some(Finding::warning(cause).at(span, "").help(format!("write {}", quote(actual))).fix(fix));
         }
         let is_anchored = mentions::after_skill_variable(written).is_some();
-        let is_own = || {
-            is_meant_as_own(skill, &path, written, &span)
-                && !siblings.iter().any(|sibling| sibling.join(&path).exists())
-        };
-        if !(is_anchored || is_own()) || is_made_or_made_up(skill, &path, &span) || examples.hold(span.start) {
+        if !(is_anchored || is_meant_as_own(skill, &path, written, &span))
+            || is_made_or_made_up(skill, &path, &span)
+            || examples.hold(span.start)
+            || (!is_anchored && siblings.iter().any(|sibling| sibling.join(&path).exists()))
+        {
             return None;
         }
         let holder = || few_siblings.iter().find(|sibling| sibling.join(&path).exists());
@@ -182,6 +182,7 @@ fn is_among_project_commands(skill: &Skill, span: &Range<usize>) -> bool {
 /// The neighbouring skills that this one names, and whose files it may mean.
 fn named_siblings(skill: &Skill) -> Vec<PathBuf> {
     const MOST_SIBLINGS: usize = 1_000;
-    let is_named = |sibling: &PathBuf| skill.body().contains(paths::name_of(sibling));
+    let is_named =
+        |sibling: &PathBuf| memchr::memmem::find(skill.body().as_bytes(), paths::name_of(sibling).as_bytes()).is_some();
     skill.siblings(MOST_SIBLINGS).into_iter().filter(is_named).collect()
 }

@@ -226,7 +226,7 @@ impl<'a> Names<'a> {
                     .flat_map(|name| &self.by_name[name])
                     .for_each(|index| found(*index, span.clone(), false));
             }
-            let of_stem = self.by_name.get_key_value(format!("{stem}.md").as_str());
+            let of_stem = self.by_name.get_key_value([stem, ".md"].concat().as_str());
             let documents = of_stem
                 .filter(|(name, _)| stems.insert(**name))
                 .map(|(_, all)| all)

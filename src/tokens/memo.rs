@@ -5,7 +5,7 @@ use std::ops::{BitOr, Shl, Shr};
 use super::runs::Run;
 
 const FIRST_SLOT_BITS: u32 = 8;
-const MOST_SLOT_BITS: u32 = 14;
+const MOST_SLOT_BITS: u32 = 15;
 const LONGEST_RUN_BYTES: usize = 15;
 /// A key holds the bytes of a run, then its two marks. An entry is a key with the price below it.
 const MARKS_SHIFT: u32 = 120;
@@ -14,15 +14,15 @@ const PRICE_BITS: u32 = 6;
 
 #[derive(Default)]
 pub struct Memo {
-    words: Table<u64>,
-    runs: Table<u128>,
+    short: Table<u64>,
+    long: Table<u128>,
 }
 
 impl Memo {
     /// `letters` are the bytes of a word of up to seven.
     #[inline(always)]
     pub fn price_word(&mut self, letters: u64, compute: impl FnOnce() -> usize) -> usize {
-        self.words.price(letters, letters, compute)
+        self.short.price(letters, letters, compute)
     }
 
     #[inline(always)]
@@ -33,8 +33,13 @@ impl Memo {
         };
         // Normalised text has no zero byte, so the padding tells the length, and no key is zero.
         let marks = u128::from(run.opens) | u128::from(run.closes) << 1;
+        if len < 7 {
+            // The marks stand where a word has its seventh letter or nothing, and look like neither.
+            let key = u128::from_le_bytes(block) as u64 & ((1 << (8 * len)) - 1) | (marks as u64 + 1) << 48;
+            return self.short.price(key, key, compute);
+        }
         let key = u128::from_le_bytes(block) & ((1 << (8 * len)) - 1) | marks << MARKS_SHIFT;
-        self.runs.price(key, key as u64 ^ ((key >> 64) as u64).rotate_left(5), compute)
+        self.long.price(key, key as u64 ^ ((key >> 64) as u64).rotate_left(5), compute)
     }
 }
 
