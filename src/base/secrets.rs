@@ -221,6 +221,15 @@ fn looks_random(value: &str) -> bool {
 mod tests {
     use super::*;
 
+    #[test]
+    fn every_prefix_is_found_by_its_anchor() {
+        for (format, padding) in FORMATS.iter().flat_map(|format| [(format, 0), (format, 100)]) {
+            let text = format!("{0}{1}{0}", " ".repeat(padding), format.prefix);
+            let found: Vec<_> = prefixes(&text).map(|(found, span)| (found.prefix, span.start)).collect();
+            assert_eq!(found.first(), Some(&(format.prefix, padding)));
+        }
+    }
+
     /// Joined at run time, so that secret scanners find nothing in this file.
     fn token(prefix: &str, length: usize) -> String {
         let value = "q7Rv2LmZ9cKd4WbT8nYh3JfP6sGa1XeU5".chars().cycle().take(length);
