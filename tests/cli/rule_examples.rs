@@ -86,8 +86,8 @@ pub fn build(rule: &str, is_bad: bool, project: &Project) -> Option<&'static str
         }
         #[cfg(unix)]
         "symlink-in-bundle" | "symlink-outside-skill" => {
-            let target = if rule == "symlink-in-bundle" { "dark.svg" } else { "../../shared/logo.svg" };
-            with_body("Write it.\n").write("report/assets/dark.svg", "<svg/>").write("shared/logo.svg", "<svg/>");
+            let target = if rule == "symlink-in-bundle" { "dark.svg" } else { "../../common/logo.svg" };
+            with_body("Write it.\n").write("report/assets/dark.svg", "<svg/>").write("common/logo.svg", "<svg/>");
             let logo = "report/assets/logo.svg";
             if is_bad { project.symlink(logo, target) } else { project.write(logo, "<svg/>") }
         }
