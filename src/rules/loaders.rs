@@ -82,27 +82,29 @@ pub fn reconcile(context: &Context, found: &mut Findings) {
     found.append(&mut causes);
 }
 
+/// Whether `typed` is a list in brackets of plain words and simply quoted texts.
+fn is_word_list(typed: &str) -> bool {
+    let is_word = |item: &str| {
+        item.trim().starts_with(|c: char| c.is_ascii_alphabetic())
+            && item.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -_./".contains(&byte))
+    };
+    let is_quoted = |item: &str| {
+        let inner = item.trim().strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+        inner.is_some_and(|inner| !inner.contains(['\'', '\n']))
+    };
+    let items = typed.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    items.is_some_and(|items| items.split(',').all(|item| is_word(item) || is_quoted(item)))
+}
+
 /// Whether the frontmatter is so simple that every parser reads it alike, as nearly all do.
 fn is_ordinary(skill: &Skill) -> bool {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
     let is_wordy =
         |node: &Node| node.text().is_some_and(|text| text.len() > 3 && text.starts_with(char::is_alphabetic));
-    let is_word_list = |node: &Node| {
-        let inner = text[node.span.clone()].strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-        let is_word = |item: &str| {
-            item.trim().starts_with(|c: char| c.is_ascii_alphabetic())
-                && item.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -_./".contains(&byte))
-        };
-        let is_quoted = |item: &str| {
-            item.trim()
-                .strip_prefix('\'')
-                .and_then(|rest| rest.strip_suffix('\''))
-                .is_some_and(|inner| !inner.contains(['\'', '\n']))
-        };
-        inner.is_some_and(|inner| inner.split(',').all(|item| is_word(item) || is_quoted(item)))
-    };
     let is_simple = |node: &Node| {
-        !node.is_decorated && (node.style != Style::Flow || is_word_list(node)) && node.text() != Some("<<")
+        !node.is_decorated
+            && (node.style != Style::Flow || is_word_list(&text[node.span.clone()]))
+            && node.text() != Some("<<")
     };
     let has_odd_line = |yaml: &str| {
         yaml.contains(['\t', '\r', '\u{feff}'])
