@@ -173,5 +173,6 @@ fn root(kind: Kind) -> Root {
         config: config.expect("the default config"),
         ignores: Ignores::default(),
         behind_link: false,
+        listing: None,
     }
 }

@@ -2,13 +2,30 @@
 
 use std::ops::Range;
 
+use super::scan::{self, Block};
+
 /// Each line with its offset, less its `\n` or `\r\n`.
 pub fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive('\n').scan(0, |next, line| {
-        let start = *next;
-        *next += line.len();
-        let line = line.strip_suffix('\n').unwrap_or(line);
-        Some((start, line.strip_suffix('\r').unwrap_or(line)))
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let span = (start < text.len()).then(|| start..next_start(text, start))?;
+        start = span.end;
+        let line = text[span.clone()].strip_suffix('\n').unwrap_or(&text[span.clone()]);
+        Some((span.start, line.strip_suffix('\r').unwrap_or(line)))
+    })
+}
+
+/// Each line from `start` on in which a byte passes `test`, as for [`scan::find`], with the first that does.
+pub fn holding(
+    text: &str,
+    mut start: usize,
+    test: impl Fn([Block; 3]) -> u64 + Copy,
+) -> impl Iterator<Item = (Range<usize>, usize)> {
+    std::iter::from_fn(move || {
+        let at = scan::find(text, start, test)?;
+        let line = around(text, at);
+        start = line.end.max(at + 1);
+        Some((line, at))
     })
 }
 

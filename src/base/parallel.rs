@@ -7,8 +7,12 @@ use rayon::prelude::*;
 /// The result of `job` for each item, in order; a panic gives its message.
 pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<Result<R, String>> {
     let guarded = |item: &T| guard(|| job(item));
-    // One skill is not worth starting the threads for.
-    if items.len() < 2 { items.iter().map(guarded).collect() } else { items.par_iter().map(guarded).collect() }
+    // One skill is not worth starting the threads for. Large skills come in clusters, so no thread takes many at once.
+    if items.len() < 2 {
+        items.iter().map(guarded).collect()
+    } else {
+        items.par_iter().with_max_len(4).map(guarded).collect()
+    }
 }
 
 pub fn guard<R>(job: impl FnOnce() -> R) -> Result<R, String> {

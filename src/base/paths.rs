@@ -1,6 +1,6 @@
 //! Paths on disk, and the slash-separated paths used inside a skill and in output.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf, is_separator};
 use std::sync::LazyLock;
 
 static WORKING_DIRECTORY: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
@@ -11,8 +11,9 @@ pub fn working_directory() -> &'static Path {
 
 /// Absolute and free of `.`, `..` and Windows' `\\?\`. Symlinks stay, as a link's name is the folder a host sees.
 pub fn absolute(path: &Path) -> PathBuf {
-    let mut clean = PathBuf::new();
-    for component in dunce::simplified(&WORKING_DIRECTORY.join(path)).components() {
+    let whole = WORKING_DIRECTORY.join(path);
+    let mut clean = PathBuf::with_capacity(whole.as_os_str().len());
+    for component in dunce::simplified(&whole).components() {
         match component {
             Component::CurDir => {}
             Component::ParentDir => drop(clean.pop()),
@@ -24,6 +25,9 @@ pub fn absolute(path: &Path) -> PathBuf {
 
 /// The way from `base` to `path`, both absolute, with `/` on every system.
 pub fn relative(path: &Path, base: &Path) -> String {
+    if let Some(below) = plainly_below(path, base) {
+        return below.replace(MAIN_SEPARATOR, "/");
+    }
     let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         return path.to_string_lossy().replace('\\', "/");
@@ -32,6 +36,24 @@ pub fn relative(path: &Path, base: &Path) -> String {
     let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
     let joined = up.chain(down).collect::<Vec<_>>().join("/");
     if joined.is_empty() { ".".to_owned() } else { joined }
+}
+
+/// The rest of `path`, if it is spelled as `base` and then plain names. Comparing by components takes many times as long.
+fn plainly_below<'a>(path: &'a Path, base: &Path) -> Option<&'a str> {
+    let below = path.to_str()?.strip_prefix(base.to_str().filter(|base| !base.is_empty())?)?;
+    let below = below.strip_prefix(MAIN_SEPARATOR)?;
+    below
+        .as_bytes()
+        .split(|byte| is_separator(char::from(*byte)))
+        .all(|name| !matches!(name, b"" | b"."))
+        .then_some(below)
+}
+
+/// As `path.starts_with(folder)`, and far quicker, for paths that are as [`absolute`] gives them.
+pub fn is_within(path: &Path, folder: &Path) -> bool {
+    let (path, folder) = (path.as_os_str().as_encoded_bytes(), folder.as_os_str().as_encoded_bytes());
+    let is_gap = |byte: &u8| is_separator(char::from(*byte));
+    path.strip_prefix(folder).is_some_and(|rest| rest.first().is_none_or(is_gap) || folder.last().is_some_and(is_gap))
 }
 
 /// An absolute path as every output shows it: relative to the working directory.
@@ -51,15 +73,31 @@ pub fn repository_root(path: &Path) -> Option<&Path> {
 
 /// `path` as seen from `folder`, without `.` parts; it starts with `..` if it climbs out.
 pub fn join(folder: &str, path: &str) -> String {
-    let mut parts: Vec<&str> = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
+    let mut joined = String::with_capacity(folder.len() + 1 + path.len());
+    for part in parts(folder).chain(parts(path)) {
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
+            ".." if !matches!(file_name(&joined), "" | "..") => joined.truncate(parent(&joined).len()),
+            _ => joined.extend([if joined.is_empty() { "" } else { "/" }, part]),
         }
     }
-    parts.join("/")
+    joined
+}
+
+/// As `split('/')`, which takes longer to set up than a path takes to search.
+pub fn parts(path: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(path);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = text.bytes().position(|byte| byte == b'/').unwrap_or(text.len());
+        rest = text.get(end + 1..);
+        Some(&text[..end])
+    })
+}
+
+/// The folders that `path` lies in, from the top: `a` and `a/b` for `a/b/c`.
+pub fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.bytes().enumerate().filter(|(_, byte)| *byte == b'/').map(|(at, _)| &path[..at])
 }
 
 /// How a file in `folder` writes `path`; both are relative to the same skill.
@@ -85,7 +123,7 @@ pub fn extension(path: &str) -> &str {
     last(b'.', name).map_or("", |at| &name[at + 1..])
 }
 
-/// `str::rfind` takes longer to set up than a path takes to search.
+/// As `rfind`, and quicker for the same reason as [`parts`].
 fn last(mark: u8, path: &str) -> Option<usize> {
     path.bytes().rposition(|byte| byte == mark)
 }

@@ -38,6 +38,9 @@ const AWS_SECRET: &str = "an AWS secret key";
 const PASSWORD: &str = "a database password";
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 
+/// The bytes in the shortest secret, prefix included.
+const SHORTEST: usize = 20;
+
 /// Longer prefixes stand before the shorter ones that they start with.
 #[rustfmt::skip]
 static FORMATS: [Format; 43] = [
@@ -117,6 +120,9 @@ fn prefixes(text: &str) -> impl Iterator<Item = (&'static Format, Range<usize>)>
 /// The real-looking credentials in `text`, in order and without overlaps.
 pub fn find(text: &str) -> Vec<Secret> {
     let mut found: Vec<Secret> = Vec::new();
+    if text.len() < SHORTEST {
+        return found;
+    }
     for (format, hit) in prefixes(text) {
         if ends_in_word(&text.as_bytes()[..hit.start]) || found.last().is_some_and(|last| hit.start < last.span.end) {
             continue;
@@ -220,6 +226,11 @@ fn looks_random(value: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_shortest_secret_is_known() {
+        assert_eq!(FORMATS.iter().map(|format| format.prefix.len() + format.length.start()).min(), Some(SHORTEST));
+    }
 
     #[test]
     fn every_prefix_is_found_by_its_anchor() {

@@ -48,6 +48,9 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
 
 /// The first `most` characters of `text`.
 pub fn head(text: &str, most: usize) -> &str {
+    if text.len() <= most {
+        return text;
+    }
     text.char_indices().nth(most).map_or(text, |(at, _)| &text[..at])
 }
 
@@ -58,7 +61,9 @@ pub fn quote(text: &str) -> String {
     let text = secrets::redact(head(text, MOST * 4));
     let shown = head(&text, MOST);
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
-    format!("`{}{ellipsis}`", shown.replace("\r\n", " ").replace('\n', " "))
+    let shown: Cow<str> =
+        if shown.contains('\n') { shown.replace("\r\n", " ").replace('\n', " ").into() } else { shown.into() };
+    ["`", &shown, ellipsis, "`"].concat()
 }
 
 /// Runs of whitespace as single spaces.
@@ -107,15 +112,18 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     fn fold(word: &str) -> impl Iterator<Item = char> {
         word.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).map(|c| c.to_ascii_lowercase())
     }
-    let letters = |word: &str| fold(word).fold(0_u128, |set, c| set | 1 << (u32::from(c) % 128));
-    let (typed, typed_letters): (String, _) = (fold(head(typed, 100)).collect(), letters(head(typed, 100)));
+    let letters = |word: &str| fold(word).fold(0_u32, |set, c| set | 1 << (u32::from(c) % 32));
+    let typed: String = fold(head(typed, 100)).collect();
+    let (typed_letters, length) = (letters(&typed), typed.chars().count());
     let allowed = match typed.len() {
         0..4 => 0,
         4..10 => 1,
         _ => 2,
     };
     // An edit drops one letter and brings one at most, which rules out nearly every word at a glance.
-    let near = known.into_iter().filter(|word| (letters(word) ^ typed_letters).count_ones() as usize <= 2 * allowed);
+    let near = known.into_iter().filter(|word| {
+        word.len() + allowed >= length && (letters(word) ^ typed_letters).count_ones() as usize <= 2 * allowed
+    });
     let distances = near.map(|word| (strsim::osa_distance(&typed, &fold(word).collect::<String>()), word));
     distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, word)| word)
 }

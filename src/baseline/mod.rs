@@ -32,18 +32,13 @@ struct Key {
     severity: Severity,
 }
 
-/// The baseline that a config names for `path`. One that names none leaves its skills in the one named above it.
-pub fn configured(path: &Path, configs: &mut Configs) -> Option<PathBuf> {
-    path.ancestors().find_map(|folder| configs.for_folder(folder).ok()?.baseline())
-}
-
 /// Takes out of `report` what the baselines of its skills hold, for a server, which has no flags and writes nothing.
 #[cfg(any(feature = "lsp", feature = "mcp"))]
 pub fn leave_out_known(report: &mut crate::lint::Report, found: &crate::discover::Found, configs: &mut Configs) {
     let mut by_file: BTreeMap<Option<PathBuf>, Vec<Diagnostic>> = BTreeMap::new();
     for diagnostic in std::mem::take(&mut report.diagnostics) {
         let skill = diagnostic.skill.as_ref().map(|skill| paths::absolute(skill.as_ref()));
-        by_file.entry(configured(skill.as_ref().unwrap_or(&diagnostic.file), configs)).or_default().push(diagnostic);
+        by_file.entry(configs.baseline(skill.as_ref().unwrap_or(&diagnostic.file))).or_default().push(diagnostic);
     }
     let mut scope = Scope::new(&[], found, None, configs);
     for (file, mut diagnostics) in by_file {

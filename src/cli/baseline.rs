@@ -9,7 +9,7 @@ use super::print;
 use crate::base::paths;
 use crate::base::target::Targets;
 use crate::base::words::{counted, printable};
-use crate::baseline::{self, Baseline, DEFAULT_FILE, Scope};
+use crate::baseline::{Baseline, DEFAULT_FILE, Scope};
 use crate::config::Configs;
 use crate::diagnostic::Diagnostic;
 use crate::discover::Found;
@@ -51,7 +51,7 @@ impl Args {
         match &self.baseline {
             Some(file) => Some(paths::absolute(file)),
             None if self.no_baseline => None,
-            None => baseline::configured(path, configs),
+            None => configs.baseline(path),
         }
     }
 
@@ -63,7 +63,13 @@ impl Args {
     pub fn apply(&self, search: &mut Search, report: &mut Report) -> Result<()> {
         let mut by_file: BTreeMap<PathBuf, Vec<Diagnostic>> =
             self.files(search).into_iter().map(|file| (file, Vec::new())).collect();
+        // With no baseline for any skill, only a finding about a manifest or a folder can have one.
+        let is_for_no_skill = by_file.is_empty();
         for diagnostic in std::mem::take(&mut report.diagnostics) {
+            if is_for_no_skill && diagnostic.skill.is_some() {
+                report.diagnostics.push(diagnostic);
+                continue;
+            }
             let owner = diagnostic.skill.as_ref().map(|skill| paths::absolute(skill.as_ref()));
             match self.file_for(owner.as_ref().unwrap_or(&diagnostic.file), &mut search.configs) {
                 Some(file) => by_file.entry(file).or_default().push(diagnostic),

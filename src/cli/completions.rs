@@ -24,7 +24,10 @@ Examples:
   skillcheck completions powershell >> $PROFILE";
 
 pub fn run(args: &Args) -> Result<Status> {
-    let mut command = Cli::command().mut_subcommands(|command: Command| command.mut_args(with_values));
+    let mut command = Cli::command();
+    // Until then, the commands have no arguments.
+    command.build();
+    let mut command = command.mut_subcommands(|command: Command| command.mut_args(with_values));
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "skillcheck", &mut script);
     print::raw(&String::from_utf8_lossy(&script))?;

@@ -133,6 +133,8 @@ fn keep_checking(args: &Args) -> Result<Status> {
         Ok((args.baseline.files(&mut search), search))
     };
     let check = |mut search: Search| {
+        // The search came before the watch began, so a change in between would be missed.
+        search.found.forget_listings();
         let mut report = lint::run(&search.found, &Overlay::new());
         args.baseline.apply(&mut search, &mut report).map(|()| report)
     };
@@ -186,6 +188,7 @@ fn apply_fixes(found: &mut Found, unsafe_too: bool) -> Vec<String> {
         }
         findings += if failures.len() == failures_before { plan.count } else { 0 };
     }
+    found.forget_listings();
     if findings > 0 {
         print::note(&format!("Fixed {} in {}.", counted(findings, "finding"), counted(files, "file")));
     }

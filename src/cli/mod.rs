@@ -44,6 +44,7 @@ Examples:
 Exit codes: 0 no errors, 1 errors found, 2 the run itself failed.";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Check skills, and fix what can be fixed
     Lint(lint::Args),

@@ -111,7 +111,7 @@ impl Config {
         settings
     }
 
-    pub fn baseline(&self) -> Option<PathBuf> {
+    pub(super) fn baseline(&self) -> Option<PathBuf> {
         self.options.baseline.as_ref().map(|path| local_path(&self.folder, path))
     }
 }

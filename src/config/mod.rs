@@ -5,6 +5,7 @@ mod options;
 mod patterns;
 mod settings;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -41,7 +42,7 @@ pub struct Configs {
     /// What holds where no file is found, or everywhere if none is looked for.
     fallback: Arc<Config>,
     searches: bool,
-    by_folder: HashMap<PathBuf, Arc<Config>>,
+    by_folder: HashMap<OsString, Arc<Config>>,
 }
 
 impl Configs {
@@ -56,19 +57,33 @@ impl Configs {
     }
 
     pub fn for_folder(&mut self, folder: &Path) -> Result<Arc<Config>> {
+        self.for_listed_folder(folder, true)
+    }
+
+    /// As [`Configs::for_folder`], for a caller that knows whether the folder `may_have_own` file.
+    pub fn for_listed_folder(&mut self, folder: &Path, may_have_own: bool) -> Result<Arc<Config>> {
         if !self.searches {
             return Ok(self.fallback.clone());
         }
-        if let Some(known) = self.by_folder.get(folder) {
+        if let Some(known) = self.by_folder.get(folder.as_os_str()) {
             return Ok(known.clone());
         }
-        let file = folder.join(FILE_NAME);
-        let config = match folder.parent() {
-            _ if file.symlink_metadata().is_ok() => Arc::new(Config::read(&file, &self.flags, &self.rules)?),
-            Some(parent) => self.for_folder(parent)?,
-            None => self.fallback.clone(),
+        let own = may_have_own.then(|| folder.join(FILE_NAME)).filter(|file| file.symlink_metadata().is_ok());
+        let config = match (own, folder.parent()) {
+            (Some(file), _) => Arc::new(Config::read(&file, &self.flags, &self.rules)?),
+            (None, Some(parent)) => self.for_folder(parent)?,
+            (None, None) => self.fallback.clone(),
         };
-        self.by_folder.insert(folder.to_owned(), config.clone());
+        self.by_folder.insert(folder.into(), config.clone());
         Ok(config)
+    }
+
+    /// The baseline that a config names for `path`. One that names none leaves its skills in the one named above it.
+    pub fn baseline(&mut self, path: &Path) -> Option<PathBuf> {
+        match self.for_folder(path) {
+            Ok(config) if Arc::ptr_eq(&config, &self.fallback) => config.baseline(),
+            Ok(config) => config.baseline().or_else(|| self.baseline(config.folder.parent()?)),
+            Err(_) => self.baseline(path.parent()?),
+        }
     }
 }

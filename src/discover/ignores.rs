@@ -52,7 +52,7 @@ impl Ignores {
         let way_down: Vec<&Path> = folder.ancestors().take_while(|above| *above != top).collect();
         for inner in way_down.into_iter().rev() {
             let outer = inner.parent().unwrap_or(top);
-            ignores = IgnoreFile::ALL.into_iter().fold(ignores, |ignores, kind| ignores.with(kind, outer));
+            ignores = ignores.with_all(outer);
             if ignores.hides(inner, true) {
                 return Self::default();
             }
@@ -63,6 +63,11 @@ impl Ignores {
     /// Adds the file of this kind in `folder`, if there is one.
     pub fn with(&self, kind: IgnoreFile, folder: &Path) -> Self {
         self.with_file(kind, folder, &folder.join(kind.name()))
+    }
+
+    /// Adds the files of every kind that `folder` has.
+    pub fn with_all(&self, folder: &Path) -> Self {
+        IgnoreFile::ALL.into_iter().fold(self.clone(), |ignores, kind| ignores.with(kind, folder))
     }
 
     fn with_file(&self, kind: IgnoreFile, folder: &Path, file: &Path) -> Self {

@@ -1,20 +1,23 @@
 //! Paths, to skill roots and the set that each is installed with.
 
 mod ignores;
+mod listing;
 pub mod manifest;
 mod peers;
 mod place;
 mod root;
 mod walk;
 
-use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use foldhash::HashSet;
 
 pub use ignores::{IgnoreFile, Ignores};
+pub use listing::Listing;
 #[cfg(test)]
 pub use place::HOST_FOLDERS;
 use place::Places;
@@ -42,6 +45,13 @@ pub struct Found {
     pub passed_over: Vec<PathBuf>,
 }
 
+impl Found {
+    /// For a caller that reads the skills after their folders may have changed.
+    pub fn forget_listings(&mut self) {
+        self.roots.iter_mut().chain(&mut self.peers).for_each(|root| root.listing = None);
+    }
+}
+
 /// The skills in or around each path. A path that is missing, or a folder with no skill, is an error.
 pub fn discover(named: &[PathBuf], configs: &mut Configs) -> Result<Found> {
     search(named, configs, |folder| {
@@ -65,8 +75,7 @@ pub fn search(named: &[PathBuf], configs: &mut Configs, if_empty: fn(&Path) -> R
             }
             walk = walk.merge(inside);
         } else if paths::has_extension(paths::name_of(&path), &ARCHIVE_EXTENSIONS) {
-            let (identity, ignores) = (path.clone(), Ignores::default());
-            walk.hits.push(Hit { file: path, kind: Kind::Archive, identity, behind_link: false, ignores });
+            walk.hits.push(Hit::named(path, Kind::Archive, Ignores::default()));
         } else if !add_owner(&path, &mut walk, configs)? {
             passed_over.push(path);
         }
@@ -88,8 +97,7 @@ pub fn owners(files: &[PathBuf], configs: &mut Configs) -> Result<Found> {
 pub fn unsaved(file: &Path, configs: &mut Configs) -> Result<Found> {
     let (mut walk, folder) = (Walk::default(), file.parent().unwrap_or(file));
     if !configs.for_folder(folder)?.exclude.matches(file, false) {
-        let (identity, ignores) = (file.to_owned(), Ignores::above(folder));
-        walk.hits.push(Hit { file: file.to_owned(), kind: Kind::Folder, identity, behind_link: false, ignores });
+        walk.hits.push(Hit::named(file.to_owned(), Kind::Folder, Ignores::above(folder)));
     }
     place_all(walk, configs)
 }
@@ -103,7 +111,7 @@ fn search_folder(folder: &Path, configs: &mut Configs) -> Result<Walk> {
     let mut walk = Walk::from(folder, Some(&*config).filter(|_| !is_excluded));
     let mut kept = Vec::with_capacity(walk.hits.len());
     for hit in walk.hits {
-        let nearest = configs.for_folder(hit.file.parent().unwrap_or(folder))?;
+        let nearest = hit.config(configs)?;
         if Arc::ptr_eq(&nearest, &config) || !nearest.exclude.matches(&hit.file, false) {
             kept.push(hit);
         }
@@ -135,7 +143,7 @@ fn add_owner(file: &Path, walk: &mut Walk, configs: &mut Configs) -> Result<bool
         walk.manifests.push(file.to_owned());
     }
     let Some(hit) = owner(file) else { return Ok(is_manifest) };
-    if configs.for_folder(hit.file.parent().unwrap_or(folder))?.exclude.matches(&hit.file, false) {
+    if hit.config(configs)?.exclude.matches(&hit.file, false) {
         return Ok(is_manifest);
     }
     walk.hits.push(hit);
@@ -145,24 +153,13 @@ fn add_owner(file: &Path, walk: &mut Walk, configs: &mut Configs) -> Result<bool
 /// The nearest skill that holds `path`, within its repository.
 fn owner(path: &Path) -> Option<Hit> {
     for folder in path.ancestors().skip(1) {
-        let names: Vec<String> = fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .collect();
-        let mut skills = walk::skill_files(folder, || names.iter().map(String::as_str)).into_iter();
+        let Ok(listing) = Listing::read(folder, usize::MAX) else { continue };
+        let mut skills = walk::skill_files(folder, &listing).into_iter();
         if let Some((name, kind)) = skills.find(|(name, kind)| *kind == Kind::Folder || folder.join(name) == path) {
             let identity = fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned()).join(name);
-            return Some(Hit {
-                file: folder.join(name),
-                kind,
-                identity,
-                behind_link: false,
-                ignores: Ignores::above(folder),
-            });
+            return Some(Hit { identity, ..Hit::named(folder.join(name), kind, Ignores::above(folder)) });
         }
-        if names.iter().any(|name| name == ".git") {
+        if listing.get(".git").is_some() {
             break;
         }
     }
@@ -173,25 +170,22 @@ fn owner(path: &Path) -> Option<Hit> {
 fn place_all(mut walk: Walk, configs: &mut Configs) -> Result<Found> {
     let mut places = Places::default();
     let mut found = Found::default();
-    walk.hits.sort_by(|a, b| {
-        (a.identity.as_os_str(), a.behind_link, a.file.as_os_str()).cmp(&(
-            b.identity.as_os_str(),
-            b.behind_link,
-            b.file.as_os_str(),
-        ))
-    });
-    for ways in walk.hits.chunk_by(|a, b| a.identity == b.identity) {
+    fn order(hit: &Hit) -> (&OsStr, bool, &OsStr) {
+        (hit.identity.as_os_str(), hit.behind_link, hit.file.as_os_str())
+    }
+    walk.hits.sort_by(|a, b| order(a).cmp(&order(b)));
+    for ways in walk.hits.chunk_by(|a, b| a.identity.as_os_str() == b.identity.as_os_str()) {
         let mut place_of = |hit: &Hit| match hit.kind {
             Kind::Archive => Place { targets: Target::ClaudeAi.into(), ..Place::default() },
-            Kind::Folder => places.of(hit.file.parent().unwrap_or(&hit.file)),
-            Kind::LooseFile => places.of(&hit.file),
+            Kind::Folder => places.of(hit.file.parent().unwrap_or(&hit.file), hit.listing.as_deref()),
+            Kind::LooseFile => places.of(&hit.file, None),
         };
-        let Hit { file, kind, ignores, behind_link, .. } = &ways[0];
+        let Hit { file, kind, ignores, behind_link, listing, .. } = &ways[0];
         let mut place = place_of(&ways[0]);
         for other in ways[1..].iter().map(place_of).filter(|other| other.targets != Target::Spec.into()) {
             place.targets = place.targets.union(other.targets);
         }
-        let config = configs.for_folder(file.parent().unwrap_or(file))?;
+        let config = ways[0].config(configs)?;
         found.roots.push(Root {
             file: file.clone(),
             kind: *kind,
@@ -199,6 +193,7 @@ fn place_all(mut walk: Walk, configs: &mut Configs) -> Result<Found> {
             config,
             ignores: ignores.clone(),
             behind_link: *behind_link,
+            listing: listing.clone(),
         });
     }
     found.roots.sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
@@ -210,8 +205,9 @@ fn place_all(mut walk: Walk, configs: &mut Configs) -> Result<Found> {
         found.manifests.push((file.clone(), configs.for_folder(file.parent().unwrap_or(&file))?));
     }
     // One inside a skill is that skill's finding.
-    let skill_folders: HashSet<&Path> = found.roots.iter().map(Root::path).collect();
-    walk.unreadable.retain(|(path, _)| !path.ancestors().any(|above| skill_folders.contains(above)));
+    let is_skill =
+        |path: &Path| found.roots.binary_search_by_key(&path.as_os_str(), |root| root.path().as_os_str()).is_ok();
+    walk.unreadable.retain(|(path, _)| !path.ancestors().any(is_skill));
     walk.unreadable.sort();
     walk.unreadable.dedup();
     for (path, cause) in walk.unreadable {
@@ -223,9 +219,9 @@ fn place_all(mut walk: Walk, configs: &mut Configs) -> Result<Found> {
 
 /// A sample or fixture deep inside a skill is not installed beside the other skills.
 fn set_inner_skills_apart(roots: &mut [Root]) {
-    let folders: HashSet<PathBuf> = roots.iter().map(|root| root.path().to_owned()).collect();
+    let folders: HashSet<OsString> = roots.iter().map(|root| root.path().into()).collect();
     for root in roots.iter_mut().filter(|root| root.place.set.folder.is_none() && root.kind == Kind::Folder) {
-        if root.path().ancestors().skip(2).any(|above| folders.contains(above)) {
+        if root.path().ancestors().skip(2).any(|above| folders.contains(above.as_os_str())) {
             root.place.set = Set::of(root.path().parent().unwrap_or(root.path()));
         }
     }

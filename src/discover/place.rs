@@ -1,11 +1,13 @@
 //! What a skill's place says: its host, and which skills it is installed with.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::SKILL_FILE;
 use super::manifest::{self, Manifest, Plugin};
+use super::{Listing, SKILL_FILE};
 use crate::base::paths;
 use crate::base::target::{Target, Targets};
 
@@ -59,21 +61,32 @@ pub fn host_of_folder(folder: &Path) -> Option<Target> {
 struct Declared {
     plugins: Vec<Plugin>,
     /// Each path under `skills`, with the plugin that lists it.
-    listed: HashMap<PathBuf, usize>,
+    listed: HashMap<OsString, usize>,
+}
+
+/// What a folder and those above it say of the skills below.
+#[derive(Clone, Default)]
+struct Setting {
+    /// The nearest first.
+    declared: Vec<Rc<Declared>>,
+    /// The nearest folder that a host scans.
+    scanned: Option<(Rc<Path>, Target)>,
 }
 
 /// Works out places, reading each manifest once.
 #[derive(Default)]
 pub struct Places {
-    declared: HashMap<PathBuf, Declared>,
+    settings: HashMap<OsString, Setting>,
 }
 
 impl Places {
-    pub fn of(&mut self, folder: &Path) -> Place {
-        let plugin = self.in_plugin(folder);
-        let host = folder.ancestors().find_map(|above| Some((above, host_of_folder(above)?)));
+    /// `listing` is the folder's own, where it is known.
+    pub fn of(&mut self, folder: &Path, listing: Option<&Listing>) -> Place {
+        let setting = self.setting(folder, listing.is_none_or(|listing| listing.may_hold(manifest::FOLDER)));
+        let plugin = in_plugin(folder, &setting.declared);
+        let host = setting.scanned.as_ref().map(|(scanned, host)| (&**scanned, *host));
         match (host, plugin) {
-            (Some((scanned, host)), plugin) if plugin.as_ref().is_none_or(|place| !is_within(place, scanned)) => {
+            (Some((scanned, host)), plugin) if plugin.as_ref().is_none_or(|place| !is_put_into(place, scanned)) => {
                 Place {
                     targets: plugin.as_ref().map_or(host.into(), |place| place.targets.union(host.into())),
                     set: Set::of(scanned),
@@ -87,55 +100,56 @@ impl Places {
         }
     }
 
-    fn in_plugin(&mut self, folder: &Path) -> Option<Place> {
-        for above in folder.ancestors() {
-            if !self.declared.contains_key(above) {
-                self.declared.insert(above.to_owned(), declared_in(above));
-            }
+    fn setting(&mut self, folder: &Path, may_declare: bool) -> Setting {
+        if let Some(known) = self.settings.get(folder.as_os_str()) {
+            return known.clone();
         }
-        let declared: Vec<&Declared> = folder.ancestors().filter_map(|above| self.declared.get(above)).collect();
-        let place = |plugin: &Plugin, entry: usize, below_scan: Option<String>| Place {
-            targets: Target::ClaudeCode.into(),
-            set: Set { folder: Some(plugin.folder.clone()), entry },
-            below_scan,
-            plugin: Some(plugin.folder.clone()),
-            surroundings: Some(plugin.folder.clone()),
-        };
-        let holders = || {
-            declared.iter().flat_map(|declared| &declared.plugins).filter(|plugin| folder.starts_with(&plugin.folder))
-        };
-        let nearest = holders().map(|plugin| &plugin.folder).max()?;
-        for declared in &declared {
-            let Some(&index) = folder.ancestors().take(2).find_map(|path| declared.listed.get(path)) else { continue };
-            let plugin = &declared.plugins[index];
-            if plugin.folder == *nearest {
-                // Entries that list their own skills out of one folder are separate plugins.
-                let shared = declared
-                    .plugins
-                    .iter()
-                    .filter(|other| other.source.is_some() && other.folder == plugin.folder)
-                    .count()
-                    > 1;
-                return Some(place(plugin, if shared && plugin.source.is_some() { index + 1 } else { 0 }, None));
-            }
+        let mut setting = folder.parent().map(|parent| self.setting(parent, true)).unwrap_or_default();
+        setting.scanned = host_of_folder(folder).map(|host| (folder.into(), host)).or(setting.scanned);
+        if may_declare {
+            let own = Some(declared_in(folder)).filter(|declared| !declared.plugins.is_empty());
+            setting.declared.splice(..0, own.map(Rc::new));
+            self.settings.insert(folder.into(), setting.clone());
         }
-        let same = || holders().filter(|plugin| plugin.folder == *nearest);
-        let (plugin, scanned) = (same().next()?, nearest.join("skills"));
-        if folder == nearest {
-            return (!scanned.exists()).then(|| place(plugin, 0, None));
-        }
-        let is_direct = folder.parent() == Some(&scanned);
-        // A deeper skill is a slip, unless it is part of another skill or the manifest picks its own.
-        let picks_own = || {
-            same().flat_map(|plugin| plugin.skills.iter().map(|path| plugin.resolve(path))).any(|path| path != scanned)
-        };
-        let is_slip = || folder.starts_with(&scanned) && !picks_own() && enclosing_skill(folder, &scanned).is_none();
-        (is_direct || is_slip()).then(|| place(plugin, 0, Some(paths::relative(folder, &scanned))))
+        setting
     }
 }
 
+fn in_plugin(folder: &Path, declared: &[Rc<Declared>]) -> Option<Place> {
+    let place = |plugin: &Plugin, entry: usize, below_scan: Option<String>| Place {
+        targets: Target::ClaudeCode.into(),
+        set: Set { folder: Some(plugin.folder.clone()), entry },
+        below_scan,
+        plugin: Some(plugin.folder.clone()),
+        surroundings: Some(plugin.folder.clone()),
+    };
+    let plugins = declared.iter().flat_map(|declared| &declared.plugins);
+    let mut holders: Vec<&Plugin> = plugins.filter(|plugin| paths::is_within(folder, &plugin.folder)).collect();
+    let nearest = holders.iter().map(|plugin| plugin.folder.as_os_str()).max_by_key(|folder| folder.len())?;
+    holders.retain(|plugin| plugin.folder.as_os_str() == nearest);
+    for declared in declared.iter().filter(|declared| !declared.listed.is_empty()) {
+        let listed = folder.ancestors().take(2).find_map(|path| declared.listed.get(path.as_os_str()));
+        let Some((index, plugin)) = listed.map(|index| (*index, &declared.plugins[*index])) else { continue };
+        if plugin.folder.as_os_str() == nearest {
+            // Entries that list their own skills out of one folder are separate plugins.
+            let is_entry = |other: &&Plugin| other.source.is_some() && other.folder.as_os_str() == nearest;
+            let is_shared = plugin.source.is_some() && declared.plugins.iter().filter(is_entry).count() > 1;
+            return Some(place(plugin, if is_shared { index + 1 } else { 0 }, None));
+        }
+    }
+    let (plugin, scanned) = (holders.first()?, Path::new(nearest).join("skills"));
+    if folder.as_os_str() == nearest {
+        return (!scanned.exists()).then(|| place(plugin, 0, None));
+    }
+    let is_direct = folder.parent() == Some(&scanned);
+    // A deeper skill is a slip, unless it is part of another skill or the manifest picks its own.
+    let picks_own = || holders.iter().any(|plugin| plugin.skills.iter().any(|path| plugin.resolve(path) != scanned));
+    let is_slip = || folder.starts_with(&scanned) && !picks_own() && enclosing_skill(folder, &scanned).is_none();
+    (is_direct || is_slip()).then(|| place(plugin, 0, Some(paths::relative(folder, &scanned))))
+}
+
 /// Whether the plugin itself was put into the host's folder.
-fn is_within(place: &Place, scanned: &Path) -> bool {
+fn is_put_into(place: &Place, scanned: &Path) -> bool {
     place.plugin.as_ref().is_some_and(|plugin| plugin.starts_with(scanned))
 }
 
@@ -163,7 +177,7 @@ fn declared_in(folder: &Path) -> Declared {
     }
     for (index, plugin) in declared.plugins.iter().enumerate() {
         for path in &plugin.skills {
-            declared.listed.entry(plugin.resolve(path)).or_insert(index);
+            declared.listed.entry(plugin.resolve(path).into()).or_insert(index);
         }
     }
     declared

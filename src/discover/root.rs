@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Ignores, Place};
+use super::{Ignores, Listing, Place};
+use crate::base::paths;
 use crate::base::target::Targets;
 use crate::config::{Config, Settings};
 
@@ -28,6 +29,8 @@ pub struct Root {
     pub ignores: Ignores,
     /// Whether the only way to the skill is through a symlinked folder.
     pub behind_link: bool,
+    /// The folder of `file` as the search saw it.
+    pub listing: Option<Arc<Listing>>,
 }
 
 impl Root {
@@ -37,6 +40,16 @@ impl Root {
             Kind::Folder => self.file.parent().unwrap_or(&self.file),
             Kind::LooseFile | Kind::Archive => &self.file,
         }
+    }
+
+    /// Whether the search saw `file` to be a regular one, and no symlink.
+    pub fn is_listed_file(&self) -> bool {
+        let entry = self.listing.as_ref().and_then(|listing| listing.get(paths::name_of(&self.file)));
+        entry.is_some_and(|entry| entry.kind.is_file())
+    }
+
+    pub fn is_symlink(&self) -> bool {
+        !self.is_listed_file() && self.file.is_symlink()
     }
 
     pub fn settings(&self) -> Cow<'_, Settings> {

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::ignores::{IgnoreFile, Ignores};
-use super::manifest;
-use super::{Kind, SKILL_FILE};
+use super::{Kind, Listing, SKILL_FILE, manifest};
 use crate::base::paths;
 use crate::base::source::Source;
-use crate::config::Config;
+use crate::config::{self, Config, Configs};
 
 /// Never searched unless named.
 const SKIPPED_FOLDERS: [&str; 3] = [".git", "node_modules", "__MACOSX"];
@@ -29,6 +29,20 @@ pub struct Hit {
     pub identity: PathBuf,
     pub behind_link: bool,
     pub ignores: Ignores,
+    /// Of the folder that holds `file`.
+    pub listing: Option<Arc<Listing>>,
+}
+
+impl Hit {
+    /// A file that was named, rather than found by a search.
+    pub fn named(file: PathBuf, kind: Kind, ignores: Ignores) -> Self {
+        Self { identity: file.clone(), file, kind, behind_link: false, ignores, listing: None }
+    }
+
+    pub fn config(&self, configs: &mut Configs) -> anyhow::Result<Arc<Config>> {
+        let may_have_own = self.listing.as_ref().is_none_or(|listing| listing.may_hold(config::FILE_NAME));
+        configs.for_listed_folder(self.file.parent().unwrap_or(&self.file), may_have_own)
+    }
 }
 
 #[derive(Default)]
@@ -45,6 +59,7 @@ struct Folder {
     ignores: Ignores,
     depth_left: usize,
     behind_link: bool,
+    is_in_skill: bool,
 }
 
 impl Walk {
@@ -57,14 +72,15 @@ impl Walk {
             ignores: Ignores::above(start),
             depth_left: DEPTH,
             behind_link: false,
+            is_in_skill: false,
         };
-        let mut walk = visit(&top, config);
+        let (mut walk, _) = visit(&top, config);
         let mut followed = HashSet::new();
         for _ in 0..LINKS_BEHIND_LINKS {
             let mut links = std::mem::take(&mut walk.links);
             links.sort_by(|a, b| a.path.cmp(&b.path));
             for link in links {
-                let mut behind = visit(&link, config);
+                let (mut behind, _) = visit(&link, config);
                 behind.unreadable.clear();
                 behind.manifests.clear();
                 if !followed.insert(link.real_path) {
@@ -85,72 +101,79 @@ impl Walk {
     }
 }
 
-fn visit(folder: &Folder, config: Option<&Config>) -> Walk {
+/// What is in and below `folder`, and its listing if that is part of a skill.
+fn visit(folder: &Folder, config: Option<&Config>) -> (Walk, Option<Arc<Listing>>) {
     let mut walk = Walk::default();
-    let entries: Vec<_> = match fs::read_dir(&folder.path) {
-        Ok(entries) => {
-            entries.flatten().filter_map(|entry| Some((entry.file_name(), entry.file_type().ok()?))).collect()
-        }
+    let mut listing = match Listing::read(&folder.path, usize::MAX) {
+        Ok(listing) => listing,
         Err(error) => {
             walk.unreadable.push((folder.path.clone(), error.to_string()));
-            return walk;
+            return (walk, None);
         }
     };
-    let files = || entries.iter().filter(|(_, kind)| !kind.is_dir()).filter_map(|(name, _)| name.to_str());
-    let present = IgnoreFile::ALL.into_iter().filter(|kind| files().any(|name| name == kind.name()));
+    let present = IgnoreFile::ALL.into_iter().filter(|kind| listing.get(kind.name()).is_some());
     let ignores = present.fold(folder.ignores.clone(), |ignores, kind| ignores.with(kind, &folder.path));
     let is_excluded = |path: &Path, is_folder| config.is_some_and(|config| config.exclude.matches(path, is_folder));
 
-    for (name, kind) in skill_files(&folder.path, files) {
-        let file = folder.path.join(name);
-        let was_named = folder.depth_left == DEPTH;
-        if (was_named || !ignores.hides(&file, false)) && !is_excluded(&file, false) {
-            let identity = folder.real_path.join(name);
-            walk.hits.push(Hit {
-                file,
-                kind,
-                identity,
-                behind_link: folder.behind_link,
-                ignores: folder.ignores.clone(),
-            });
-        }
-    }
-    if paths::name_of(&folder.path) == manifest::FOLDER {
-        walk.manifests.extend(files().filter(|name| manifest::FILES.contains(name)).map(|name| folder.path.join(name)));
+    let hit = |(name, kind)| Hit {
+        file: folder.path.join(name),
+        kind,
+        identity: folder.real_path.join(name),
+        behind_link: folder.behind_link,
+        ignores: folder.ignores.clone(),
+        listing: None,
+    };
+    let was_named = folder.depth_left == DEPTH;
+    let is_wanted = |hit: &Hit| (was_named || !ignores.hides(&hit.file, false)) && !is_excluded(&hit.file, false);
+    let hits: Vec<Hit> = skill_files(&folder.path, &listing).into_iter().map(hit).filter(is_wanted).collect();
+    let is_in_skill = folder.is_in_skill || hits.iter().any(|hit| hit.kind == Kind::Folder);
+    if folder.path.file_name().is_some_and(|name| name == manifest::FOLDER) {
+        let manifests = listing.files().filter(|name| manifest::FILES.contains(name));
+        walk.manifests.extend(manifests.map(|name| folder.path.join(name)));
     }
 
     let mut children = Vec::new();
-    for (name, kind) in entries.iter().filter(|(_, kind)| !kind.is_file() && folder.depth_left > 0) {
-        let path = folder.path.join(name);
-        if SKIPPED_FOLDERS.iter().any(|skipped| name == skipped)
+    for entry in listing.0.iter_mut().filter(|entry| !entry.kind.is_file() && folder.depth_left > 0) {
+        let path = folder.path.join(&entry.name);
+        if SKIPPED_FOLDERS.iter().any(|skipped| entry.name == *skipped)
             || ignores.hides(&path, true)
             || is_excluded(&path, true)
         {
             continue;
         }
         let ignores = ignores.clone();
-        if kind.is_dir() {
-            let real_path = folder.real_path.join(name);
-            children.push(Folder { path, real_path, ignores, depth_left: folder.depth_left - 1, ..*folder });
+        if entry.kind.is_dir() {
+            let (real_path, depth_left) = (folder.real_path.join(&entry.name), folder.depth_left - 1);
+            children.push((Folder { path, real_path, ignores, depth_left, is_in_skill, ..*folder }, &mut entry.inside));
         } else if let Ok(real_path) = fs::canonicalize(&path)
             && real_path.is_dir()
             && !folder.real_path.starts_with(&real_path)
         {
-            walk.links.push(Folder { path, real_path, ignores, depth_left: DEPTH_BEHIND_LINK, behind_link: true });
+            let depth_left = DEPTH_BEHIND_LINK;
+            walk.links.push(Folder { path, real_path, ignores, depth_left, behind_link: true, is_in_skill: false });
         }
     }
+    let enter = |(child, inside): (Folder, &mut Option<Arc<Listing>>)| {
+        let (walk, listing) = visit(&child, config);
+        *inside = listing.filter(|_| is_in_skill);
+        walk
+    };
     // A few folders are not worth starting the threads for.
-    if children.len() < 8 {
-        children.iter().map(|child| visit(child, config)).fold(walk, Walk::merge)
+    walk = if children.len() < 8 {
+        children.into_iter().map(enter).fold(walk, Walk::merge)
     } else {
-        walk.merge(children.par_iter().map(|child| visit(child, config)).reduce(Walk::default, Walk::merge))
-    }
+        walk.merge(children.into_par_iter().map(enter).reduce(Walk::default, Walk::merge))
+    };
+    listing.0.shrink_to_fit();
+    let listing = is_in_skill.then(|| Arc::new(listing));
+    walk.hits.extend(hits.into_iter().map(|hit| Hit { listing: listing.clone(), ..hit }));
+    (walk, listing)
 }
 
 /// Which of a folder's files are skills, or were meant to be.
-pub fn skill_files<'a, I: Iterator<Item = &'a str>>(folder: &Path, files: impl Fn() -> I) -> Vec<(&'a str, Kind)> {
-    if let Some(name) = files().find(|name| *name == SKILL_FILE) {
-        return vec![(name, Kind::Folder)];
+pub fn skill_files<'a>(folder: &Path, listing: &'a Listing) -> Vec<(&'a str, Kind)> {
+    if listing.get(SKILL_FILE).is_some_and(|entry| !entry.kind.is_dir()) {
+        return vec![(SKILL_FILE, Kind::Folder)];
     }
     if is_skills_folder(folder) {
         let is_loose = |name: &&str| {
@@ -158,9 +181,11 @@ pub fn skill_files<'a, I: Iterator<Item = &'a str>>(folder: &Path, files: impl F
                 && !name.eq_ignore_ascii_case("README.md")
                 && is_loose_skill(folder, name)
         };
-        return files().filter(is_loose).map(|name| (name, Kind::LooseFile)).collect();
+        return listing.files().filter(is_loose).map(|name| (name, Kind::LooseFile)).collect();
     }
-    files().filter(|name| is_misnamed_skill(folder, name)).min().map(|name| (name, Kind::Folder)).into_iter().collect()
+    Vec::from_iter(
+        listing.files().filter(|name| is_misnamed_skill(folder, name)).min().map(|name| (name, Kind::Folder)),
+    )
 }
 
 fn is_skills_folder(folder: &Path) -> bool {

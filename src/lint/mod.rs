@@ -102,16 +102,23 @@ pub fn run_beside(found: &Found, overlay: &Overlay, peers: &[Peer]) -> Report {
         }
     }
 
-    let mut sets: BTreeMap<&Set, Vec<(&Root, &Member)>> = BTreeMap::new();
     let own = members.iter().map(|(root, member)| (*root, member));
-    for (root, member) in own.chain(peers.iter().map(|peer| (&peer.root, &peer.member))) {
-        sets.entry(&root.place.set).or_default().push((root, member));
+    let all: Vec<_> = own.chain(peers.iter().map(|peer| (&peer.root, &peer.member))).collect();
+    let mut sets: BTreeMap<&Set, Vec<(&Root, &Member)>> = BTreeMap::new();
+    for neighbours in all.chunk_by(|a, b| a.0.place.set == b.0.place.set) {
+        sets.entry(&neighbours[0].0.place.set).or_default().extend(neighbours);
     }
-    sets.values_mut().for_each(|set| set.sort_by_key(|(root, _)| root.path().as_os_str()));
+    let mut sets: Vec<_> = sets.into_values().filter(|set| set.len() > 1).collect();
+    sets.iter_mut().for_each(|set| set.sort_by_key(|(root, _)| root.path().as_os_str()));
 
     let peers: HashSet<&Path> = peers.iter().map(|peer| peer.root.path()).collect();
-    let of_sets = sets.values().filter(|set| set.len() > 1).flat_map(|set| check_set(set));
-    let of_sets: Vec<_> = of_sets.filter(|(root, ..)| !peers.contains(root.path())).collect();
+    let mut of_sets = Vec::new();
+    for result in parallel::map(&sets, |set| check_set(set)) {
+        match result {
+            Ok(found) => of_sets.extend(found.into_iter().filter(|(root, ..)| !peers.contains(root.path()))),
+            Err(bug) => report.failures.push(bug),
+        }
+    }
     let of_sets = parallel::map(&of_sets, |(root, rule, finding)| {
         skill::place(&Skill::load_with(root, overlay), rule, finding.clone())
     });

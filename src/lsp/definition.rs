@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::base::lines::{self, Position};
 use crate::base::paths;
-use crate::skill::links::{Anchors, Destination};
+use crate::skill::anchors::Anchors;
+use crate::skill::links::Destination;
 use crate::skill::{File, Skill, mentions, outline};
 
 /// The file named at `offset` of `file`, and the line in it, from 0.

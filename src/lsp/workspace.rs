@@ -44,7 +44,7 @@ impl Workspace {
         for root in &self.found.roots {
             interest.add_skill(root);
             interest.add(root.place.set.folder.clone());
-            interest.add(baseline::configured(root.path(), &mut configs));
+            interest.add(configs.baseline(root.path()));
         }
         interest.add(self.found.peers.iter().map(|peer| peer.path().to_owned()));
         interest.add(self.documents.keys().filter_map(|file| Some(file.parent()?.to_owned())));

@@ -61,9 +61,7 @@ pub fn file(skill: &Skill, written: &str) -> Result<String> {
 
 /// An archive holds whatever was put in it, so its names are judged as a folder's would be.
 fn reason_left_out(skill: &Skill, path: &str) -> Option<Reason> {
-    let mut ways = path.match_indices('/').map(|(at, _)| (&path[..at], true)).chain([(path, false)]);
-    let listed = skill.files.leaving_out(path).map(|entry| entry.reason);
-    listed.or_else(|| ways.find_map(|(way, is_folder)| Reason::by_name(way, is_folder)))
+    skill.files.leaving_out(path).cloned().or_else(|| Reason::on_the_way_to(path)).map(|entry| entry.reason)
 }
 
 /// What to say in place of a file that would be of no use in a model's context.

@@ -58,7 +58,7 @@ fn stays_within(root: &Root, real_tops: &[PathBuf]) -> bool {
         (Kind::Folder, true) => Skill::load(root).files.get(&paths::relative(&file, &skill)).is_some(),
         _ => paths::name_of(&file) == SKILL_FILE,
     };
-    is_served(&skill) && is_served(&file) && (!root.file.is_symlink() || is_fit_target())
+    is_served(&skill) && is_served(&file) && (!root.is_symlink() || is_fit_target())
 }
 
 impl Shelf {

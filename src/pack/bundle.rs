@@ -61,7 +61,7 @@ impl Bundle {
                 is_folder: false,
                 reason: Reason::NotAFile,
             }));
-            bundle.leave_out(never_shipped);
+            bundle.leave_out(|file| Reason::on_the_way_to(&file.path));
         }
         bundle
     }
@@ -155,11 +155,4 @@ impl Bundle {
         diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
         diagnostics
     }
-}
-
-fn never_shipped(file: &File) -> Option<LeftOut> {
-    let folders = file.path.match_indices('/').map(|(at, _)| (&file.path[..at], true));
-    folders.chain([(file.path.as_str(), false)]).find_map(|(path, is_folder)| {
-        Some(LeftOut { reason: Reason::by_name(path, is_folder)?, path: path.to_owned(), is_folder })
-    })
 }

@@ -22,8 +22,7 @@ pub fn adapt(skill: &Skill, name: &str) -> (Vec<Edit>, Vec<Change>) {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
     let margin_of = |entry: &Entry| &text[lines::around(text, entry.key.span.start).start..entry.key.span.start];
     let is_clear = |entry: &Entry| {
-        margin_of(entry).trim().is_empty()
-            && entry.value.descendants().iter().all(|node| node.kind() != Type::Unreadable)
+        margin_of(entry).trim().is_empty() && !entry.value.any(&mut |node| node.kind() == Type::Unreadable)
     };
     let (Some(block), Some(first)) = (&frontmatter.block, frontmatter.entries.first()) else {
         return Default::default();

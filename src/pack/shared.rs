@@ -45,6 +45,7 @@ impl<'a> Shared<'a> {
                     ignores: Ignores::above(&from),
                     file: from,
                     kind: Kind::LooseFile,
+                    listing: None,
                     ..root.clone()
                 }),
                 false => Files::of(vec![File::on_disk(String::new(), from)]),
@@ -149,7 +150,7 @@ impl<'a> Mapper<'a> {
                 ensure!(is_the_same, "`pack.include` maps a file to {}, where the skill has another", quote(&path));
                 continue;
             }
-            let file_above = path.match_indices('/').any(|(at, _)| self.file(&path[..at]).is_some());
+            let file_above = paths::folders_above(&path).any(|folder| self.file(folder).is_some());
             let is_free = !file_above && self.skill.files.under(&path).is_empty();
             ensure!(
                 is_free,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::log;
 use super::statistics::{self, Row};
 use crate::base::target::Severity;
-use crate::base::{secrets, words};
+use crate::base::{scan, secrets, words};
 use crate::diagnostic::Diagnostic;
 use crate::lint::{Baselined, Checked, Report};
 
@@ -83,18 +83,16 @@ pub fn text(value: &impl Serialize) -> String {
     // Writing fails only for a map whose keys are not text, which no report has.
     let json = serde_json::to_string_pretty(value).unwrap_or_default();
     let json = secrets::redact(&json);
-    let (mut safe, mut rest) = (String::with_capacity(json.len() + 1), &*json);
-    while let Some((plain, other)) = rest.bytes().position(|byte| byte > b'~').map(|at| rest.split_at(at)) {
-        let mut characters = other.chars();
-        safe.push_str(plain);
-        match characters.next() {
-            Some(hidden) if words::is_unprintable(hidden) => {
-                safe.extend(hidden.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
-            }
-            shown => safe.extend(shown),
+    let (mut safe, mut done, mut next) = (String::with_capacity(json.len() + 1), 0, 0);
+    while let Some(at) = scan::find(&json, next, |[byte, ..]| byte.is(0x7f) | byte.is_in(0xc0..=0xff)) {
+        next = json.ceil_char_boundary(at + 1);
+        if json[at..next].starts_with(words::is_unprintable) {
+            safe.push_str(&json[done..at]);
+            safe.extend(json[at..next].encode_utf16().map(|unit| format!("\\u{unit:04x}")));
+            done = next;
         }
-        rest = characters.as_str();
     }
-    safe.push_str(rest);
-    log::inert_json(&safe).into_owned() + "\n"
+    safe.push_str(&json[done..]);
+    safe.push('\n');
+    log::inert_json(safe)
 }

@@ -14,19 +14,19 @@ static BRACKET: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"(#[^\x00
 
 /// `text` with a backslash in each place where the runner would see a command.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    let text = replace(text.into(), "#", &BRACKET, r"${1}\[");
-    replace(text, ":", &LINE_START, r"${1}\:${2}")
+    let text = replace(text.into(), b'#', &BRACKET, r"${1}\[");
+    replace(text, b':', &LINE_START, r"${1}\:${2}")
 }
 
 /// The same values, written so that the runner sees no command. No line of JSON starts with a colon.
-pub fn inert_json(json: &str) -> Cow<'_, str> {
-    replace(json.into(), "#", &BRACKET, r"${1}\u005b")
+pub fn inert_json(json: String) -> String {
+    replace(json.into(), b'#', &BRACKET, r"${1}\u005b").into_owned()
 }
 
 /// Most output has no `mark` twice in a row, and is spared the building of `pattern`.
-fn replace<'a>(text: Cow<'a, str>, mark: &str, pattern: &LazyLock<Option<Regex>>, with: &str) -> Cow<'a, str> {
-    let is_doubled = |(at, _)| text[at + 1..].trim_start_matches(|c: char| !c.is_ascii()).starts_with(mark);
-    match text.match_indices(mark).any(is_doubled).then(|| pattern.as_ref()).flatten() {
+fn replace<'a>(text: Cow<'a, str>, mark: u8, pattern: &LazyLock<Option<Regex>>, with: &str) -> Cow<'a, str> {
+    let is_doubled = |at: usize| text.as_bytes()[at + 1..].iter().find(|byte| byte.is_ascii()) == Some(&mark);
+    match memchr::memchr_iter(mark, text.as_bytes()).any(is_doubled).then(|| pattern.as_ref()).flatten() {
         Some(pattern) => pattern.replace_all(&text, with).into_owned().into(),
         None => text,
     }

@@ -2,7 +2,7 @@
 
 use super::occasion::{self, Occasion};
 use super::{Check, Context, Finding, Rule, keys, rule};
-use crate::base::target::{Severity, Target, Targets};
+use crate::base::target::{Target, Targets};
 use crate::base::words::{self, number, quote};
 use crate::hosts::listing::{self, Entry};
 use crate::hosts::{Fates, fates, limits};
@@ -135,6 +135,9 @@ fn point_of_view(context: &Context) -> Vec<Finding> {
     ];
     let Some(node) = context.skill.frontmatter.get(KEY) else { return Vec::new() };
     let text = node.text().unwrap_or_default().trim_start();
+    if !["I", "We", "You", "Let me"].iter().any(|pronoun| text.contains(pronoun)) {
+        return Vec::new();
+    }
     // After a quotation mark or a colon, the words may be the user's.
     let own_words = text.split(['"', '“', '「', ':', '‘']).next().unwrap_or(text).split(" '").next().unwrap_or(text);
     let found =
@@ -188,7 +191,6 @@ fn missing_when_to_use(context: &Context) -> Vec<Finding> {
         true => "only Claude Code reads `when_to_use`; move the occasions into the description",
         false => "add the requests or situations that call for it, such as \"Use when the user asks to…\"",
     };
-    let finding = Finding::on_hosts(Fates::FINE, "the description does not say when to use the skill")
-        .at_least(Severity::Warning);
+    let finding = Finding::warning("the description does not say when to use the skill");
     vec![finding.at(context.value_span(KEY), "all that the model sees when it picks a skill").help(help)]
 }

@@ -31,11 +31,13 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
         let (key, kind) = (keys::find(entry.name())?, entry.value.kind());
         let old_type = reading::old_type(&entry.value).filter(|_| matches!(key.name, "name" | "description"));
         let kind = old_type.unwrap_or(kind);
+        if matches!(kind, Type::Text | Type::Null | Type::Unreadable) {
+            return None;
+        }
         let is_collection = matches!(kind, Type::List | Type::Map);
         let cause = format!("{} is {}, not text", quote(key.name), kind.noun());
         let scanned = |fates: Fates| fates.with(Target::Gemini, judge.gemini_after_failure);
         let finding = match (key.name, kind) {
-            (_, Type::Text | Type::Null | Type::Unreadable) => return None,
             // Which hosts mind is for their loaders to say.
             _ if old_type.is_some() => Finding::slip(Fates::FINE, format!("{cause}, to older YAML parsers")),
             ("name", _) if is_collection => Finding::slip(scanned(fates::NAME_IS_COLLECTION), cause),
@@ -102,7 +104,7 @@ fn invalid_metadata(context: &Context) -> Vec<Finding> {
         metadata.entries().iter().filter(|entry| matches!(entry.value.kind(), Type::List | Type::Map)).collect();
     let Some(first) = nested.first() else { return Vec::new() };
     let breaks_codex = nested.iter().any(|entry| entry.name() == "short-description");
-    let is_reported_as_flow = metadata.descendants().iter().any(|node| node.style == Style::Flow);
+    let is_reported_as_flow = metadata.any(&mut |node| node.style == Style::Flow);
     let fates = Fates::only(Target::Spec, if is_reported_as_flow { fates::OK } else { fates::OFF_SPEC })
         .with(Target::Codex, if breaks_codex { fates::REFUSED } else { fates::OK })
         .with_all(Targets::UPLOADS, fates::UNK);

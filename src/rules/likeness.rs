@@ -4,23 +4,14 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
+use crate::base::unicode::is_alphanumeric;
+
 /// The share of all their words that two descriptions must have in common.
 const LEAST_PERCENT: usize = 70;
 /// Two descriptions that alike share at least one band of min-hashes 999 times in 1,000.
 const BANDS: u64 = 11;
 /// How many earlier descriptions with the same band each is compared with.
 const RIVALS: usize = 4;
-const FILLER: [&str; 22] = [
-    "a", "an", "the", "and", "or", "of", "to", "for", "in", "on", "with", "this", "that", "it", "is", "use", "used",
-    "when", "whenever", "user", "skill", "any",
-];
-
-/// The words of each row count as its first.
-const SYNONYMS: [&[&str]; 3] = [
-    &["ask", "asked", "want", "need", "mention", "say"],
-    &["create", "generate", "write", "produce", "make"],
-    &["file", "document"],
-];
 
 pub struct Wording {
     /// Sorted hashes of its words, each with whether it could tell two skills apart by itself.
@@ -30,36 +21,29 @@ pub struct Wording {
 
 impl Wording {
     pub fn of(name: &str, texts: &[&str]) -> Self {
-        let in_name: Vec<u32> = name.split(|c: char| !c.is_alphanumeric()).take(20).map(hash).collect();
-        let mut words = Vec::new();
+        let in_name: Vec<u32> = name.split(|c| !is_alphanumeric(c)).take(20).map(hash).collect();
+        let mut words = Vec::with_capacity(texts.iter().map(|text| text.len() / 4).sum());
         for sentence in texts.iter().flat_map(|text| text.split(". ")) {
-            for (place, word) in
-                sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).enumerate()
-            {
+            for (place, word) in sentence.split(|c| !is_alphanumeric(c)).filter(|word| !word.is_empty()).enumerate() {
                 // The opening words name the subject.
                 let is_opening = words.len() < 3;
                 // Scripts that leave no spaces are compared two characters at a time.
                 if !word.is_ascii() && word.contains(|c| c >= '\u{2e80}') {
-                    let characters: Vec<char> = word.chars().collect();
-                    let is_telling =
-                        |at: usize, pair: &[char]| (is_opening && at < 3) || pair.iter().all(char::is_ascii);
+                    let pairs = word.char_indices().zip(word.char_indices().skip(1));
+                    let pairs = pairs.map(|((start, _), (at, second))| &word[start..at + second.len_utf8()]);
                     words.extend(
-                        characters
-                            .windows(2)
-                            .enumerate()
-                            .map(|(at, pair)| (hash(&String::from_iter(pair)), is_telling(at, pair))),
+                        pairs.enumerate().map(|(at, pair)| (hash(pair), (is_opening && at < 3) || pair.is_ascii())),
                     );
-                } else if !FILLER.iter().any(|filler| filler.eq_ignore_ascii_case(word)) {
+                } else if !is_filler(word) {
                     // A template filled with "Slack" here and "Jira" there leaves no doubt.
-                    let is_term =
-                        word.contains(|c: char| c.is_numeric()) || (place > 0 && word.contains(char::is_uppercase));
+                    let is_term = word.contains(|c: char| c.is_numeric() || (place > 0 && c.is_uppercase()));
                     let hashed = hash(word);
                     words.push((hashed, is_term || in_name.contains(&hashed)));
                     words.extend((is_term && is_opening).then_some((!hashed, true)));
                 }
             }
         }
-        words.sort_unstable_by_key(|(word, is_telling)| (*word, !is_telling));
+        words.sort_unstable_by_key(|(word, _)| *word);
         // What a description says twice is its subject.
         words.dedup_by(|again, first| {
             first.1 |= again.0 == first.0;
@@ -99,12 +83,34 @@ pub fn pairs<'a>(wordings: impl Iterator<Item = Option<&'a Wording>>) -> Vec<(us
     pairs
 }
 
+/// A word of up to eight bytes, in lower case, to be matched against words.
+fn short<'a>(word: &str, buffer: &'a mut [u8; 8]) -> &'a [u8] {
+    let Some(lower) = buffer.get_mut(..word.len()) else { return &[] };
+    lower.iter_mut().zip(word.bytes()).for_each(|(slot, byte)| *slot = byte.to_ascii_lowercase());
+    lower
+}
+
+#[rustfmt::skip]
+fn is_filler(word: &str) -> bool {
+    matches!(
+        short(word, &mut [0; 8]),
+        b"a" | b"an" | b"the" | b"and" | b"or" | b"of" | b"to" | b"for" | b"in" | b"on" | b"with" | b"this" | b"that"
+            | b"it" | b"is" | b"use" | b"used" | b"when" | b"whenever" | b"user" | b"skill" | b"any"
+    )
+}
+
 /// FNV-1a over the word in lower case, less a plural's `s`. The same on every machine, so that findings are.
 fn hash(word: &str) -> u32 {
-    let lower = if word.is_ascii() { Cow::Borrowed(word) } else { Cow::Owned(word.to_lowercase()) };
+    let is_caseless = || word.chars().all(|c| matches!(c, '\u{2e80}'..='\u{9fff}' | '가'..='힣'));
+    let lower = if word.is_ascii() || is_caseless() { Cow::Borrowed(word) } else { Cow::Owned(word.to_lowercase()) };
     let stem = lower.strip_suffix('s').unwrap_or(&lower);
-    let row = SYNONYMS.iter().find(|row| row.iter().any(|synonym| synonym.eq_ignore_ascii_case(stem)));
-    let bytes = row.map_or(stem, |row| row[0]).bytes().map(|byte| byte.to_ascii_lowercase());
+    let meaning = match short(stem, &mut [0; 8]) {
+        b"asked" | b"want" | b"need" | b"mention" | b"say" => "ask",
+        b"generate" | b"write" | b"produce" | b"make" => "create",
+        b"document" => "file",
+        _ => stem,
+    };
+    let bytes = meaning.bytes().map(|byte| byte.to_ascii_lowercase());
     bytes.fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 

@@ -11,8 +11,9 @@ use crate::base::words::{self, quote};
 use crate::base::{limits, lines, paths};
 use crate::discover::SKILL_FILE;
 use crate::hosts::{Fate, Fates};
+use crate::skill::anchors::Anchors;
 use crate::skill::files::Reason;
-use crate::skill::links::{Anchors, Destination};
+use crate::skill::links::Destination;
 use crate::skill::markdown::{self, Link};
 use crate::skill::{File, Skill};
 
@@ -183,8 +184,7 @@ impl<'a> Lookalikes<'a> {
     pub fn of(skill: &'a Skill) -> Self {
         let (mut by_lower_path, mut by_name) = (HashMap::new(), HashMap::new());
         for path in skill.files.kept.iter().map(|file| file.path.as_str()) {
-            let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
-            by_lower_path.extend(folders.chain([path]).map(|path| (path.to_lowercase(), path)));
+            by_lower_path.extend(paths::folders_above(path).chain([path]).map(|path| (path.to_lowercase(), path)));
             by_name.entry(paths::file_name(path)).and_modify(|only| *only = None).or_insert(Some(path));
         }
         Self { by_lower_path, by_name }

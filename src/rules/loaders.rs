@@ -106,23 +106,19 @@ fn is_ordinary(skill: &Skill) -> bool {
             && (node.style != Style::Flow || is_word_list(&text[node.span.clone()]))
             && node.text() != Some("<<")
     };
+    let is_complex = |node: &Node| node.any(&mut |node| !is_simple(node));
     let has_odd_line = |yaml: &str| {
-        yaml.contains(['\t', '\r', '\u{feff}'])
-            || yaml.contains("\\u")
-            || yaml.lines().any(|line| {
+        ["\t", "\r", "\u{feff}", "\\u"].iter().any(|odd| yaml.contains(odd))
+            || lines::with_offsets(yaml).any(|(_, line)| {
                 line.starts_with(['.', '%']) || line.trim_start().starts_with(['{', '?']) || line.trim() == "---"
             })
     };
     // skills-ref takes no brackets in the keys that it reads.
     let is_read_by_spec = |entry: &Entry| crate::hosts::keys::is_in_spec(entry.name());
-    let has_brackets = |entry: &Entry| entry.value.descendants().iter().any(|node| node.style == Style::Flow);
+    let has_brackets = |entry: &Entry| entry.value.any(&mut |node| node.style == Style::Flow);
     !frontmatter.entries.iter().any(|entry| is_read_by_spec(entry) && has_brackets(entry))
         && ["name", "description"].iter().all(|key| frontmatter.get(key).is_some_and(is_wordy))
-        && frontmatter
-            .entries
-            .iter()
-            .flat_map(|entry| entry.key.descendants().into_iter().chain(entry.value.descendants()))
-            .all(is_simple)
+        && !frontmatter.entries.iter().any(|entry| is_complex(&entry.key) || is_complex(&entry.value))
         && frontmatter.get("metadata").is_none_or(|metadata| !metadata.entries().is_empty())
         && frontmatter.block.as_ref().is_some_and(|block| !has_odd_line(&text[block.yaml.clone()]))
 }

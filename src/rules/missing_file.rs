@@ -32,11 +32,12 @@ fn missing_file(context: &Context) -> Vec<Finding> {
         let Mention { text: written, span } = mention;
         let is_near_a_link =
             || <[&str; 2]>::from(lines::context(skill.text(), &span)).iter().any(|side| side.contains(']'));
-        if is_near_a_link() && skill.main().markdown().is_in_link(span.start) {
-            return None;
-        }
+        let is_link = || is_near_a_link() && skill.main().markdown().is_in_link(span.start);
         let lookalikes: &Lookalikes = lookalikes.get_or_insert_with(|| Lookalikes::of(skill));
         if let Some(actual) = lookalikes.in_other_case(&path) {
+            if is_link() {
+                return None;
+            }
             let edit = written.ends_with(&path).then(|| Edit::replace(span.end - path.len()..span.end, actual));
             let cause =
                 format!("{} differs in letter case from {}, so it is not found on Linux", quote(&path), quote(actual));
@@ -44,10 +45,13 @@ fn missing_file(context: &Context) -> Vec<Finding> {
             return Some(Finding::warning(cause).at(span, "").help(format!("write {}", quote(actual))).fix(fix));
         }
         let is_anchored = mentions::after_skill_variable(written).is_some();
-        if !(is_anchored || is_meant_as_own(skill, &path, written, &span))
-            || is_made_or_made_up(skill, &path, &span)
+        // The tests that need no parse of the Markdown, and no look at the disk, come first.
+        if is_made_or_made_up(skill, &path, &span)
+            || !(is_anchored || is_meant_as_own(skill, &path, written, &span))
             || examples.hold(span.start)
             || (!is_anchored && siblings.iter().any(|sibling| sibling.join(&path).exists()))
+            || is_link()
+            || skill.main().markdown().fence_at(span.start).is_some_and(|(language, _)| !is_shell(language))
         {
             return None;
         }
@@ -113,15 +117,8 @@ fn is_made_or_made_up(skill: &Skill, path: &str, span: &Range<usize>) -> bool {
         && !path.ends_with(".md");
     // `script.py:42` is a line of some report.
     let is_in_a_report = after.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let is_in_other_code =
-        skill.main().markdown().fence_at(span.start).is_some_and(|(language, _)| !is_shell(language));
     let is_announced = BEFORE.iter().any(|cue| before.contains(cue)) || AFTER.iter().any(|cue| after.contains(cue));
-    is_made
-        || is_private
-        || is_in_a_report
-        || is_in_other_code
-        || is_announced
-        || STAND_INS.contains(&first_word.as_str())
+    is_made || is_private || is_in_a_report || is_announced || STAND_INS.contains(&first_word.as_str())
 }
 
 /// Whether a path with no variable before it is the skill's own, rather than the project's.
@@ -130,22 +127,25 @@ fn is_meant_as_own(skill: &Skill, path: &str, written: &str, span: &Range<usize>
     let is_direct = path.matches('/').count() == 1;
     let (before, after) = lines::context(skill.text(), span);
     let before = before.to_lowercase();
-    let looks_own = match path.split('/').next() {
+    let top = paths::parts(path).next();
+    let looks_own = match top {
         Some("references" | "reference") => has_folder || path.ends_with(".md"),
         Some("assets") => {
             has_folder || (is_direct && !paths::has_extension(path, &["js", "css", "png", "jpg", "svg", "ico", "json"]))
         }
-        _ => {
-            (has_folder || (is_direct && !written.starts_with("./") && is_run(&before)))
-                && !is_among_project_commands(skill, span)
-        }
+        _ => has_folder || (is_direct && !written.starts_with("./") && is_run(&before)),
     };
     let is_said_to_be_theirs = before
         .split(|c: char| !c.is_alphabetic())
         .any(|word| matches!(word, "project" | "repo" | "repository" | "your"));
     // A script that is given the skill's name installs it, from outside.
     let is_installer = written.starts_with("./") && after.split(' ').any(|word| word == skill.name());
-    looks_own && !is_installer && !is_said_to_be_theirs && !is_above(skill, path)
+    let may_be_run = !matches!(top, Some("references" | "reference" | "assets"));
+    looks_own
+        && !is_installer
+        && !is_said_to_be_theirs
+        && !is_above(skill, path)
+        && !(may_be_run && is_among_project_commands(skill, span))
 }
 
 /// Whether `path` is there as seen from a folder above the skill, such as the root of its plugin or project.

@@ -30,7 +30,11 @@ fn normal(name: &str) -> String {
 /// By general category, since `is_alphanumeric` also takes combining vowel signs, which skills-ref refuses.
 fn is_letter_or_digit(character: char) -> bool {
     character.is_ascii_alphanumeric()
-        || matches!(character.general_category_group(), GeneralCategoryGroup::Letter | GeneralCategoryGroup::Number)
+        || (!character.is_ascii()
+            && matches!(
+                character.general_category_group(),
+                GeneralCategoryGroup::Letter | GeneralCategoryGroup::Number
+            ))
 }
 
 /// The nearest name that the spec allows.
@@ -67,10 +71,6 @@ fn is_a_title(skill: &Skill, name: &str) -> bool {
 
 fn missing_name(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
-    let mut help = format!("add {}", quote(&format!("name: {}", kebab_case(&skill.folder_name))));
-    if context.targets.overlaps(Targets::UPLOADS) {
-        help += ", or let `--adapt` do so in the archive alone";
-    }
     let finding = match (frontmatter.get("name"), &frontmatter.block) {
         (None, Some(block)) if frontmatter.is_complete() && keys::misspelling_of(frontmatter, "name").is_none() => {
             let first_key = frontmatter.entries.first().map_or(block.yaml.start, |entry| entry.key.span.start);
@@ -85,6 +85,10 @@ fn missing_name(context: &Context) -> Vec<Finding> {
         }
         _ => return Vec::new(),
     };
+    let mut help = format!("add {}", quote(&format!("name: {}", kebab_case(&skill.folder_name))));
+    if context.targets.overlaps(Targets::UPLOADS) {
+        help += ", or let `--adapt` do so in the archive alone";
+    }
     vec![finding.at(context.value_span("name"), "").help(help)]
 }
 

@@ -9,9 +9,9 @@ use crate::base::target::{Severity, Targets};
 use crate::base::words::{self, quote};
 use crate::base::{limits, lines, paths};
 use crate::hosts::{Fate, Fates};
+use crate::skill::Skill;
 use crate::skill::markdown::{CodeKind, is_shell};
 use crate::skill::mentions::{self, Mention};
-use crate::skill::{File, Skill};
 
 pub const BACKSLASH_PATH: Rule = rule!("backslash-path", Check::Skill(backslash_path));
 pub const HARDCODED_PATH: Rule = rule!("hardcoded-path", Check::Skill(hardcoded_path));
@@ -20,7 +20,7 @@ pub const SCRIPT_NOT_EXECUTABLE: Rule = rule!("script-not-executable", Check::Sk
 fn backslash_path(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let mut findings = Vec::new();
-    for file in skill.documents().filter(|file| file.text().contains('\\')) {
+    for file in skill.documents() {
         if findings.len() > limits::FINDINGS_PER_RULE {
             break;
         }
@@ -96,7 +96,9 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
 
 /// The skill's own file that a path such as `~/.claude/skills/NAME/file` names.
 fn below_install_folder<'a>(skill: &Skill, written: &'a str) -> Option<&'a str> {
-    let (above, below) = written.contains("/skills/").then(|| written.split_once("/skills/"))??;
+    const SKILLS: &[u8] = b"/skills/";
+    let at = written.as_bytes().windows(SKILLS.len()).position(|part| part == SKILLS)?;
+    let (above, below) = (&written[..at], &written[at + SKILLS.len()..]);
     let is_install_folder = (paths::file_name(above).starts_with('.') && !above.ends_with('.'))
         || above.starts_with("/mnt")
         || above.contains(".claude/plugins/");
@@ -110,8 +112,8 @@ fn below_install_folder<'a>(skill: &Skill, written: &'a str) -> Option<&'a str> 
 
 /// As in `cd ~/.claude/skills/NAME`.
 fn enters_install_folder(skill: &Skill, mention: &Mention) -> bool {
-    let above =
-        mention.text.trim_end_matches('/').strip_suffix(skill.name()).and_then(|rest| rest.strip_suffix("/skills/"));
+    let written = mention.text.trim_end_matches('/');
+    let above = paths::parent(written).strip_suffix("/skills").filter(|_| paths::file_name(written) == skill.name());
     above.is_some_and(|above| paths::file_name(above).starts_with('.') && !above.ends_with('.'))
         && lines::context(skill.text(), &mention.span).0.trim_end_matches('"').ends_with("cd ")
 }
@@ -149,29 +151,37 @@ fn is_in_someones_home(skill: &Skill, mention: &Mention) -> bool {
 
 fn script_not_executable(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if skill.files.kept.iter().all(File::is_markdown) {
+    if !skill.files.kept.iter().any(|file| file.is_script() && !file.text().is_empty()) {
         return Vec::new();
     }
     let mut seen = HashSet::new();
     let sets_run_bit = LazyCell::new(|| skill.body().contains("chmod "));
     let findings = skill.body_mentions().filter_map(|mention| {
-        let anchored = mentions::after_skill_variable(mention.text).or_else(|| below_install_folder(skill, mention.text));
+        let anchored =
+            mentions::after_skill_variable(mention.text).or_else(|| below_install_folder(skill, mention.text));
         let file = skill.files.get(anchored.unwrap_or(mention.text).trim_start_matches("./"))?;
         let is_stuck = file.is_script() && !file.text().is_empty() && !file.is_executable();
         let is_run = || is_run_directly(skill, &mention, anchored.is_some() || mention.text.starts_with("./"));
-        (is_stuck && !seen.contains(&file.path) && is_run() && seen.insert(&file.path) && !*sets_run_bit).then(|| {
-            let interpreter = match paths::extension(&file.path) {
-                "py" => "python3",
-                "js" | "mjs" | "cjs" => "node",
-                "rb" => "ruby",
-                _ => "bash",
-            };
+        let is_new = is_stuck && !seen.contains(&file.path) && is_run() && seen.insert(&file.path);
+        (is_new && !*sets_run_bit).then(|| {
             Finding::warning(format!("{} is run directly, but is not executable", quote(&file.path)))
                 .at(mention.span, "fails with \"permission denied\"")
-                .help(format!("put its interpreter first, as in `{interpreter} …`; `chmod +x` also works, but some installers drop the run bit"))
+                .help(format!(
+                    "put its interpreter first, as in `{} …`; `chmod +x` also works, but some installers drop the run bit",
+                    interpreter(&file.path)
+                ))
         })
     });
     findings.collect()
+}
+
+fn interpreter(script: &str) -> &'static str {
+    match paths::extension(script) {
+        "py" => "python3",
+        "js" | "mjs" | "cjs" => "node",
+        "rb" => "ruby",
+        _ => "bash",
+    }
 }
 
 fn is_run_directly(skill: &Skill, mention: &Mention, is_explicit: bool) -> bool {

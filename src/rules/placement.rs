@@ -87,7 +87,7 @@ fn is_a_sample(below_scan: &str) -> bool {
 
 fn symlinked_skill_file(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if skill.root.kind != Kind::Folder || !skill.is_readable() || !skill.root.file.is_symlink() {
+    if skill.root.kind != Kind::Folder || !skill.is_readable() || !skill.root.is_symlink() {
         return Vec::new();
     }
     let finding = Finding::slip(fates::LINKED_SKILL_FILE, "SKILL.md is a symlink").at_least(Severity::Warning);

@@ -11,7 +11,8 @@ use crate::discover::SKILL_FILE;
 use crate::hosts::{Fate, Fates};
 use crate::skill::files::Reason;
 use crate::skill::frontmatter::Frontmatter;
-use crate::skill::graph::{Names, Reach};
+use crate::skill::graph::Reach;
+use crate::skill::names::Names;
 use crate::skill::{self, File, Skill, mentions};
 
 pub const NESTED_REFERENCE: Rule = rule!("nested-reference", Check::Skill(nested_reference));
@@ -109,7 +110,7 @@ fn unused_document(context: &Context) -> Vec<Finding> {
     let mut leads: Vec<usize> =
         skill.own_files().filter(|(_, file)| !file.is_markdown()).map(|(index, _)| index).collect();
     while let Some(from) = leads.pop().filter(|_| !unused.is_empty()) {
-        names.find_in(from, false, &mut |index, _, _| leads.extend(unused.remove(&index).map(|_| index)));
+        names.find_in(from, &mut |index, _, _| leads.extend(unused.remove(&index).map(|_| index)));
     }
     let mut unused: Vec<&File> = unused.into_values().collect();
     drop_those_of_siblings(skill, &mut unused);
@@ -131,10 +132,13 @@ fn drop_those_of_siblings(skill: &Skill, unused: &mut Vec<&File>) {
         return;
     }
     let prefix = format!("{}/", skill.folder_name);
+    let last_prefix = memchr::memmem::FinderRev::new(&prefix);
     for sibling in skill.siblings(MOST_SIBLINGS) {
         let Ok(Source { text, .. }) = Source::read(&sibling.join(SKILL_FILE)) else { continue };
-        let mentions = mentions::scan(&text, 0).filter_map(|mention| Some(mention.text.rsplit_once(&prefix)?.1));
-        let named: HashSet<&str> = if text.contains(&prefix) { mentions.collect() } else { continue };
+        let mentions = mentions::holding(*b"//", &text, 0);
+        let named =
+            mentions.filter_map(|mention| Some(&mention.text[last_prefix.rfind(mention.text)? + prefix.len()..]));
+        let named: HashSet<&str> = if text.contains(&prefix) { named.collect() } else { continue };
         unused.retain(|file| !named.contains(file.path.as_str()));
     }
 }

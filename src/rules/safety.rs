@@ -10,7 +10,7 @@ use crate::base::edit::Edit;
 use crate::base::source::Source;
 use crate::base::target::Targets;
 use crate::base::words::{self, quote};
-use crate::base::{limits, lines, secrets};
+use crate::base::{limits, lines, scan, secrets};
 use crate::hosts::claude_code::{body, tools};
 use crate::hosts::{Fate, Fates};
 use crate::skill::File;
@@ -60,10 +60,12 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
         let text = file.text();
         // Every character of interest starts with one of these bytes.
         let mut starts: Vec<usize> = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes())
-            .filter(|at| matches!(text.as_bytes()[at + 1], 0x80 | 0x81 | 0xb8 | 0xbb | 0xa0))
+            .filter(|at| matches!(text.as_bytes()[at + 1..], [0x80, 0x8b..=0x8d | 0xaa..=0xae, ..] | [0x81 | 0xb8 | 0xbb | 0xa0, ..]))
             .collect();
         let is_control = |byte: u8| byte < 0x20 && !matches!(byte, b'\t' | b'\n' | b'\r' | 0x0c);
-        if index == context.skill.main_index && text.bytes().fold(false, |found, byte| found | is_control(byte)) {
+        let has_control =
+            || scan::find(text, 0, |[byte, ..]| byte.is_in(0..=0x1f) & !byte.is_in(b'\t'..=b'\n')).is_some();
+        if index == context.skill.main_index && has_control() {
             starts.extend(text.bytes().enumerate().filter(|(_, byte)| is_control(*byte)).map(|(at, _)| at));
             starts.sort_unstable();
         }

@@ -129,7 +129,10 @@ fn comment_cuts_value(context: &Context) -> Vec<Finding> {
 fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
     let (text, frontmatter) = (context.skill.text(), &context.skill.frontmatter);
     let Some(block) = frontmatter.block.as_ref().filter(|_| frontmatter.slips.is_empty()) else { return Vec::new() };
-    let Some(at) = text[block.yaml.clone()].find("---").map(|at| block.yaml.start + at) else { return Vec::new() };
+    let Some(at) = memchr::memmem::find(text[block.yaml.clone()].as_bytes(), b"---").map(|at| block.yaml.start + at)
+    else {
+        return Vec::new();
+    };
     let read = yaml::parse(text, block.yaml.start..at).ok().flatten();
     let has =
         |key: &str| read.as_ref().and_then(|root| root.get(key)?.text()).is_some_and(|value| !value.trim().is_empty());
@@ -172,7 +175,7 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
         let elsewhere = if is_tool_list { fates::TOOLS_AS_LIST } else { Fates::FINE };
         Some(
             Finding::on_hosts(elsewhere.with(Target::Spec, fates::INVALID), cause)
-                .at(context.span_in(node, "\0"), "")
+                .at(context.start_of(node), "")
                 .help(help)
                 .fix(fix),
         )
@@ -182,8 +185,12 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
 
 fn duplicate_key(context: &Context) -> Vec<Finding> {
     let (text, top) = (context.skill.text(), &context.skill.frontmatter.entries);
-    let nested =
-        top.iter().flat_map(|entry| entry.value.descendants()).filter(|node| !node.is_decorated).map(Node::entries);
+    let nested = top
+        .iter()
+        .filter(|entry| entry.value.text().is_none())
+        .flat_map(|entry| entry.value.descendants())
+        .filter(|node| !node.is_decorated)
+        .map(Node::entries);
     let judge = LazyCell::new(|| FieldJudge::new(context.skill));
     let mut findings = Vec::new();
     for (depth, entries) in std::iter::once(&top[..]).chain(nested).enumerate() {

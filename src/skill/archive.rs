@@ -6,7 +6,8 @@ use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
 
 use super::file::File;
-use super::files::{self, Files};
+use super::files::Files;
+use super::folder;
 use crate::base::source::{Source, over_limit};
 use crate::base::{limits, paths, words};
 use crate::discover::SKILL_FILE;
@@ -58,7 +59,7 @@ pub fn read(bytes: &[u8]) -> io::Result<Archive> {
         let path = paths::join("", &name);
         // One of the folders is the skill's own.
         if path.matches('/').count() > limits::FOLDER_DEPTH + 1 {
-            return Err(files::too_deep());
+            return Err(folder::too_deep());
         }
         if name.ends_with('/') {
             layout.folder_entries += 1;

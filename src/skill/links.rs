@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use foldhash::HashSet;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
@@ -117,68 +116,4 @@ fn exists_as_written(from: &Path, path: &Path) -> bool {
         other_case.is_some_and(|forms| forms.iter().all(|form| Path::new(form).exists()))
     };
     path.exists() && (!ignores_case() || path.ancestors().take_while(|part| !from.starts_with(part)).all(is_listed))
-}
-
-/// The places in a document that a fragment can name.
-pub struct Anchors(HashSet<String>);
-
-impl Anchors {
-    /// Generous, as renderers differ in how they make a heading an anchor, and a model needs no exact match.
-    pub fn of(text: &str) -> Self {
-        let mut anchors = HashSet::default();
-        let mut previous = "";
-        // To Markdown, a carriage return alone ends a line too.
-        let mut start = 0;
-        for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]) {
-            let line = &text[std::mem::replace(&mut start, end + 1)..end];
-            if line.is_empty() && text[..end].ends_with('\r') {
-                continue;
-            }
-            let bare = line.trim_start_matches([' ', '>', '\t']);
-            if bare.starts_with('#') && !bare.contains([']', '{', '<']) {
-                anchors.insert(letters(bare));
-            } else if bare.starts_with('#') {
-                let without_addresses: String = bare
-                    .split("](")
-                    .enumerate()
-                    .map(
-                        |(index, part)| {
-                            if index == 0 { part } else { part.split_once(')').map_or(part, |(_, rest)| rest) }
-                        },
-                    )
-                    .collect();
-                let (title, id) = without_addresses.split_once("{#").unwrap_or((&without_addresses, ""));
-                let untagged: String =
-                    title.split('<').map(|part| part.split_once('>').map_or(part, |(_, rest)| rest)).collect();
-                anchors.extend([title, id, &untagged].map(letters));
-            } else if bare.starts_with("===") || bare.starts_with("---") {
-                anchors.insert(letters(previous));
-            }
-            previous = line;
-        }
-        for attribute in ["id=", "name="] {
-            for at in memchr::memmem::find_iter(text.as_bytes(), attribute) {
-                let rest = &text[at + attribute.len()..text.floor_char_boundary(at + 200)];
-                anchors.extend(rest.trim_start_matches(['"', '\'']).split(['"', '\'', '>', '\n']).next().map(letters));
-            }
-        }
-        Self(anchors)
-    }
-
-    pub fn contains(&self, fragment: &str) -> bool {
-        let unnumbered =
-            fragment.rsplit_once('-').filter(|(_, number)| number.parse::<u8>().is_ok()).map(|(start, _)| start);
-        let is_line = fragment.strip_prefix('L').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        let forms = [Some(fragment), unnumbered, fragment.strip_prefix("user-content-")];
-        is_line
-            || fragment == "top"
-            || forms.into_iter().flatten().map(letters).any(|form| form.is_empty() || self.0.contains(&form))
-    }
-}
-
-fn letters(text: &str) -> String {
-    if text.is_ascii() && !text.contains('&') {
-        return text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-    }
-    text.replace("&amp;", "").nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -1,12 +1,11 @@
 //! What CommonMark finds in a document, and quick scans that say whether parsing it is worth while.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use memchr::memmem;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
 use super::frontmatter::Frontmatter;
+use crate::base::scan::Block;
 use crate::base::{limits, lines};
 
 #[derive(Clone, Debug, Default)]
@@ -127,6 +126,13 @@ pub fn fence_of(line: &str) -> Option<(&str, &str)> {
     (fence.len() >= 3 && !(mark == '`' && rest.contains('`'))).then(|| (fence, rest.trim()))
 }
 
+/// Passes the first of three backticks or tildes, without which no line is a fence.
+#[inline(always)]
+pub fn may_start_fence([byte, second, third]: [Block; 3]) -> u64 {
+    let marks = byte.is(b'`') | byte.is(b'~');
+    if marks == 0 { 0 } else { marks & byte.equals(second) & byte.equals(third) }
+}
+
 /// The blocks that their author meant to hold other blocks. CommonMark ends each at the first inner block's end.
 pub struct Examples(Vec<Range<usize>>);
 
@@ -134,8 +140,9 @@ impl Examples {
     pub fn of(text: &str) -> Self {
         let (mut blocks, mut open): (Vec<Range<usize>>, Vec<usize>) = Default::default();
         let mut has_inner = false;
-        for (start, line) in lines::with_offsets(text) {
-            match (fence_of(line), open.len()) {
+        for (line, _) in lines::holding(text, 0, may_start_fence) {
+            let start = line.start;
+            match (fence_of(&text[line]), open.len()) {
                 (None, _) => {}
                 (Some((_, "")), 1..) => {
                     let opened = open.pop().filter(|_| open.is_empty() && std::mem::take(&mut has_inner));
@@ -157,16 +164,8 @@ impl Examples {
 
 /// Whether the fences of `text`, paired by their looks alone, leave one open.
 pub fn may_leave_fence_open(text: &str) -> bool {
-    static FINDERS: LazyLock<[memmem::Finder; 2]> = LazyLock::new(|| ["```", "~~~"].map(memmem::Finder::new));
-    let mut starts: Vec<usize> = FINDERS.iter().flat_map(|finder| finder.find_iter(text.as_bytes())).collect();
-    starts.sort_unstable();
-    let (mut open, mut done): (Option<(&str, usize)>, usize) = (None, 0);
-    for at in starts {
-        if at < done {
-            continue;
-        }
-        let line = lines::around(text, at);
-        done = line.end;
+    let mut open: Option<(&str, usize)> = None;
+    for (line, at) in lines::holding(text, 0, may_start_fence) {
         let Some((fence, rest)) = fence_of(&text[line.clone()]) else { continue };
         open = match open {
             // A closer that is further out than its list allows is still read as meant.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::limits;
+use crate::base::{limits, scan};
 
 /// A run of path characters that holds a `/` or an inner `.`.
 #[derive(Clone, Debug)]
@@ -11,48 +11,64 @@ pub struct Mention<'a> {
     pub span: Range<usize>,
 }
 
-const fn is_path_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric()
-        || matches!(byte, b'_' | b'-' | b'.' | b'/' | b'\\' | b'%' | b'~' | b'$' | b'{' | b'}' | b'+' | b'@')
+const PATH_BYTES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric()
+            || matches!(byte, b'_' | b'-' | b'.' | b'/' | b'\\' | b'%' | b'~' | b'$' | b'{' | b'}' | b'+' | b'@');
+        byte += 1;
+    }
+    table
+};
+
+#[inline(always)]
+fn is_path_byte(byte: &u8) -> bool {
+    PATH_BYTES[usize::from(*byte)]
 }
 
 /// The mentions in `text` from `start` on. A placeholder such as `<name>` or `*` ends one.
 pub fn scan(text: &str, start: usize) -> impl Iterator<Item = Mention<'_>> {
-    holding(*b"./", text, start)
+    // Most full stops end sentences.
+    around(text, start, |from| {
+        scan::find(text, from, |[byte, next, _]| byte.is(b'/') | (byte.is(b'.') & next.is_in(b'$'..=b'~')))
+    })
 }
 
-/// Only the mentions that hold one of `marks`. Most full stops end sentences, so a scan without them is quicker.
+/// Only the mentions that hold one of `marks`.
 pub fn holding(marks: [u8; 2], text: &str, start: usize) -> impl Iterator<Item = Mention<'_>> {
-    let bytes = text.as_bytes();
-    let mut done = start;
-    let runs = std::iter::from_fn(move || {
-        let at = done + memchr::memchr2(marks[0], marks[1], bytes.get(done..)?)?;
-        let from = at - bytes[done..at].iter().rev().take_while(|byte| is_path_byte(**byte)).count();
-        done = at + bytes[at..].iter().take_while(|byte| is_path_byte(**byte)).count();
-        Some(from..done)
-    });
-    let mentions = runs.filter_map(move |run| {
-        let found =
-            &text[run.start..=run.start + bytes[run.clone()].iter().rposition(|byte| !b".\\".contains(byte))?];
-        let is_address = found.starts_with("//") && text[..run.start].ends_with(':');
-        let is_path = !is_address
-            && found.len() > 1
-            && found.len() < 1_000
-            && found.bytes().any(|byte| matches!(byte, b'.' | b'/'));
-        is_path.then(|| Mention { text: found, span: run.start..run.start + found.len() })
+    around(text, start, move |from| Some(from + memchr::memchr2(marks[0], marks[1], text.as_bytes().get(from..)?)?))
+}
+
+/// The mentions around the bytes that `next_mark` finds from an offset on.
+fn around(text: &str, start: usize, next_mark: impl Fn(usize) -> Option<usize>) -> impl Iterator<Item = Mention<'_>> {
+    let (bytes, mut done) = (text.as_bytes(), start);
+    let mentions = std::iter::from_fn(move || {
+        loop {
+            let at = next_mark(done)?;
+            let from = at - bytes[done..at].iter().rev().take_while(|byte| is_path_byte(byte)).count();
+            done = at + bytes[at..].iter().position(|byte| !is_path_byte(byte)).unwrap_or(bytes.len() - at);
+            let end = from
+                + bytes[from..done].iter().rposition(|byte| !matches!(byte, b'.' | b'\\')).map_or(0, |last| last + 1);
+            let found = &bytes[from..end];
+            let is_address = found.starts_with(b"//") && bytes[..from].ends_with(b":");
+            let is_path = || bytes[at] == b'/' || found.iter().any(|byte| matches!(byte, b'.' | b'/'));
+            if !is_address && (2..1_000).contains(&found.len()) && is_path() {
+                return Some(Mention { text: &text[from..end], span: from..end });
+            }
+        }
     });
     mentions.take(limits::MENTIONS_PER_FILE)
 }
 
 /// Whether a name is made only of characters that [`scan`] takes as part of a path.
 pub fn is_plain_name(name: &str) -> bool {
-    name.bytes().all(is_path_byte)
+    name.as_bytes().iter().all(is_path_byte)
 }
 
 /// The rest of a path that starts with a variable for the skill's own folder.
 pub fn after_skill_variable(path: &str) -> Option<&str> {
     let (first, rest) = path.strip_prefix(['$', '{', '<', '%'])?.split_once('/')?;
-    let name = first.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
+    let name: String = first.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
     let is_skill_folder = ["skilldir", "skillroot", "skillpath", "skillhome", "skillfolder", "basedir"]
         .iter()
         .any(|known| name.ends_with(known));

@@ -1,13 +1,17 @@
 //! One immutable skill, from a folder, an archive or an editor's buffers.
 
+pub mod anchors;
 pub mod archive;
 mod file;
 pub mod files;
+mod folder;
 pub mod frontmatter;
 pub mod graph;
+mod left_out;
 pub mod links;
 pub mod markdown;
 pub mod mentions;
+pub mod names;
 pub mod outline;
 
 use std::collections::HashMap;
@@ -44,6 +48,8 @@ pub struct Skill {
     /// Whether `files` are all that will ship, the config's shared files included.
     pub is_bundle: bool,
     document_graph: OnceLock<Graph>,
+    /// Indices into `files`.
+    documents: OnceLock<Vec<usize>>,
     body_paths: OnceLock<Vec<Range<usize>>>,
 }
 
@@ -61,7 +67,11 @@ impl Skill {
         let is_unsaved = overlay.contains_key(&root.file) && !root.path().exists();
         let mut files = if root.kind == Kind::Folder && !is_unsaved { Files::list(root) } else { Files::default() };
         overlay.keys().for_each(|disk| files.add_unsaved(root, disk));
-        files.put(File::on_disk(name.to_owned(), root.file.clone()));
+        let mut main = File::on_disk(name.to_owned(), root.file.clone());
+        if root.is_listed_file() {
+            main.mark_listed(&Default::default());
+        }
+        files.put(main);
         for file in &mut files.kept {
             if let Some(bytes) = file.disk.as_ref().filter(|_| !overlay.is_empty()).and_then(|disk| overlay.get(disk)) {
                 *file = file.with_bytes(bytes.clone());
@@ -78,10 +88,7 @@ impl Skill {
             .and_then(|bytes| archive::read(&bytes))
         {
             Ok(archive) => Self::new(root.clone(), archive.files, &archive.skill_file, Some(archive.layout)),
-            Err(error) => {
-                let files = Files { unread: vec![(String::new(), error.into())], ..Files::default() };
-                Self::new(root.clone(), files, SKILL_FILE, Some(Layout::default()))
-            }
+            Err(error) => Self::new(root.clone(), Files::unreadable(error), SKILL_FILE, Some(Layout::default())),
         }
     }
 
@@ -107,6 +114,7 @@ impl Skill {
             main_index,
             is_bundle: false,
             document_graph: OnceLock::new(),
+            documents: OnceLock::new(),
             body_paths: OnceLock::new(),
         }
     }
@@ -154,10 +162,13 @@ impl Skill {
     /// The other entries of the folder that holds the skill; none where there are over `most`, as in a catalogue.
     pub fn siblings(&self, most: usize) -> Vec<PathBuf> {
         let entries = self.folder().and_then(|folder| folder.parent()?.read_dir().ok()).into_iter().flatten().flatten();
-        let others = entries.map(|entry| entry.path()).filter(|path| Some(path.as_path()) != self.folder());
-        let mut others: Vec<PathBuf> = others.take(most + 1).collect();
-        others.sort();
-        if others.len() > most { Vec::new() } else { others }
+        let own = self.folder().and_then(Path::file_name);
+        let mut others: Vec<_> = entries.filter(|entry| Some(&*entry.file_name()) != own).take(most + 1).collect();
+        if others.len() > most {
+            return Vec::new();
+        }
+        others.sort_by_cached_key(std::fs::DirEntry::file_name);
+        others.iter().map(std::fs::DirEntry::path).collect()
     }
 
     /// Where a path inside the skill is; the empty path is the skill itself. An archive counts as a folder.
@@ -203,14 +214,16 @@ impl Skill {
         let is_document = move |(index, file): &(usize, &File)| {
             *index == self.main_index || (file.is_markdown() && !is_material(&file.path) && is_read(*index, file))
         };
-        self.own_files().filter(is_document).map(|(_, file)| file)
+        let find = || self.own_files().filter(is_document).map(|(index, _)| index).collect();
+        self.documents.get_or_init(find).iter().map(|index| &self.files.kept[*index])
     }
 }
 
 /// Whether a path is in the folder that the spec gives to documents.
 pub fn is_reference(path: &str) -> bool {
-    path.split_once('/')
-        .is_some_and(|(folder, _)| ["references", "reference"].iter().any(|known| known.eq_ignore_ascii_case(folder)))
+    ["references/", "reference/"]
+        .iter()
+        .any(|folder| path.get(..folder.len()).is_some_and(|start| start.eq_ignore_ascii_case(folder)))
 }
 
 /// Whether a path is a template, a sample or test data, whose links are meant for some other place.
@@ -231,5 +244,5 @@ pub fn is_material(path: &str) -> bool {
                 | "boilerplate"
         )
     };
-    lower.contains("template") || lower.contains(".tmpl") || paths::parent(&lower).split('/').any(is_material_folder)
+    lower.contains("template") || lower.contains(".tmpl") || paths::parts(paths::parent(&lower)).any(is_material_folder)
 }

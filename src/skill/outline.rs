@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::frontmatter::Frontmatter;
-use super::markdown::fence_of;
+use super::markdown::{fence_of, may_start_fence};
 use crate::base::lines;
 
 pub struct Heading<'a> {
@@ -23,11 +23,9 @@ pub struct Section<'a> {
 pub fn headings(text: &str) -> Vec<Heading<'_>> {
     let mut headings = Vec::new();
     let mut open: Option<&str> = None;
-    let mut done = Frontmatter::body_start_of(text);
-    while let Some(found) = memchr::memchr3(b'#', b'`', b'~', &text.as_bytes()[done..]) {
-        let span = lines::around(text, done + found);
+    let start = Frontmatter::body_start_of(text);
+    for (span, _) in lines::holding(text, start, |bytes| bytes[0].is(b'#') | may_start_fence(bytes)) {
         let line = &text[span.clone()];
-        done = span.end;
         match (fence_of(line), open) {
             (Some((fence, _)), None) => open = Some(fence),
             (Some((fence, "")), Some(opener)) if fence.starts_with(opener) => open = None,

@@ -20,7 +20,8 @@ pub enum Kind {
 const KINDS: [Kind; 4] = [Kind::Letter, Kind::Sign, Kind::Blank, Kind::Plain];
 const KIND_BITS: u8 = 0b11;
 const STABLE: u8 = 1 << 2;
-const KNOWN: u8 = 1 << 3;
+const ORDINARY: u8 = 1 << 3;
+const KNOWN: u8 = 1 << 4;
 
 pub const ASCII_KINDS: [Kind; 128] = {
     let mut kinds = [Kind::Sign; 128];
@@ -37,8 +38,9 @@ pub const ASCII_KINDS: [Kind; 128] = {
     kinds
 };
 
+#[inline]
 pub fn kind(c: char) -> Kind {
-    KINDS[usize::from(properties(c) & KIND_BITS)]
+    ASCII_KINDS.get(c as usize).copied().unwrap_or_else(|| KINDS[usize::from(properties(c) & KIND_BITS)])
 }
 
 /// Whether NFC leaves `c` alone and never joins it to what comes before.
@@ -46,7 +48,14 @@ pub fn is_stable(c: char) -> bool {
     properties(c) & STABLE != 0
 }
 
+/// Whether normalisation surely leaves `c` alone.
+#[inline]
+pub fn is_ordinary(c: char) -> bool {
+    properties(c) & ORDINARY != 0
+}
+
 /// Unicode's tables are slow to search, and a text uses few characters, so the answers are kept.
+#[inline]
 fn properties(c: char) -> u8 {
     static ANSWERS: [AtomicU8; 0x10000] = [const { AtomicU8::new(0) }; 0x10000];
     let Some(answer) = ANSWERS.get(c as usize) else { return look_up(c) };
@@ -61,7 +70,8 @@ fn properties(c: char) -> u8 {
 #[cold]
 fn look_up(c: char) -> u8 {
     let stable = canonical_combining_class(c) == 0 && is_nfc_quick(std::iter::once(c)) == IsNormalized::Yes;
-    KNOWN | if stable { STABLE } else { 0 } | look_up_kind(c) as u8
+    let ordinary = stable && super::normalize::is_kept(c, true);
+    KNOWN | if stable { STABLE } else { 0 } | if ordinary { ORDINARY } else { 0 } | look_up_kind(c) as u8
 }
 
 fn look_up_kind(c: char) -> Kind {

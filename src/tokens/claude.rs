@@ -10,8 +10,10 @@ use std::thread::LocalKey;
 use super::characters::{ASCII_KINDS, Kind};
 use super::memo::Memo;
 use super::normalize::normalize;
-use super::runs::{Run, run_at, short_word_at};
+use super::runs::{Run, run_at};
 use super::trie::Trie;
+use super::window::Window;
+use crate::base::scan;
 
 // Normalisation removes these bytes from text, which frees them to be the marks.
 const OPEN: u8 = 1;
@@ -111,23 +113,26 @@ impl Generation {
     }
 
     fn price_runs(&self, text: &str, memo: &mut Memo) -> usize {
-        let mut marked = Vec::new();
-        let mut total = 0;
-        let mut at = 0;
-        let mut skipped_space = false;
+        let (mut marked, mut total, mut at) = (Vec::new(), 0, 0);
         while at < text.len() {
-            if let Some((run, letters)) = short_word_at(text, at) {
-                total += memo.price_word(letters, || self.price_run(text, run, &mut marked));
-                skipped_space = is_lone_space(&text.as_bytes()[run.end..]);
-                at = run.end + usize::from(skipped_space);
+            let Some(window) = Window::at(text, at) else {
+                let run = run_at(text, at);
+                total += self.price_run(text, run, &mut marked);
+                at = run.end + usize::from(is_before_free_space(text, run));
                 continue;
+            };
+            let mut compute = |offset: usize| self.price_run(text, run_at(text, at + offset), &mut marked);
+            // One byte with no marks is one piece.
+            let single = window.starts & window.ends & !window.opens & !window.closes;
+            total += single.count_ones() as usize;
+            let short = window.short(window.starts & !single);
+            for offset in scan::bits(short) {
+                total += memo.price_short(window.bytes_at(offset), window.run(offset), || compute(offset));
             }
-            let run = run_at(text, at);
-            total += usize::from(skipped_space && !run.opens);
-            total += memo.price(text, run, || self.price_run(text, run, &mut marked));
-            // A lone space after a closing mark is free if an opening mark follows it.
-            skipped_space = run.closes && is_lone_space(&text.as_bytes()[run.end..]);
-            at = run.end + usize::from(skipped_space);
+            for offset in scan::bits(window.starts & !single & !short) {
+                total += memo.price_long(window.bytes_at(offset), window.run(offset), || compute(offset));
+            }
+            at += window.len;
         }
         total
     }
@@ -157,7 +162,7 @@ impl Generation {
     fn case_mark(&self, word: &str) -> Option<u8> {
         let is_capital = |c: char| c.is_uppercase() && lowercase(c) != c;
         let mut letters = word.chars();
-        if !letters.next().is_some_and(is_capital) || word.contains('ẞ') {
+        if !letters.next().is_some_and(is_capital) || (!word.is_ascii() && word.contains('ẞ')) {
             None
         } else if !letters.clone().any(is_capital) {
             Some(TITLE)
@@ -168,14 +173,9 @@ impl Generation {
     }
 }
 
-/// Whether `rest` begins with one space, followed by something that is not blank.
-fn is_lone_space(rest: &[u8]) -> bool {
-    match rest {
-        // The last is U+3000, the ideographic space.
-        [b' ', b' ' | b'\t' | b'\n', ..] | [b' ', 0xE3, 0x80, 0x80, ..] => false,
-        [b' ', _, ..] => true,
-        _ => false,
-    }
+/// A lone space between a closing and an opening mark costs nothing.
+fn is_before_free_space(text: &str, run: Run) -> bool {
+    run.closes && matches!(text.as_bytes()[run.end..], [b' ', _, ..]) && run_at(text, run.end + 1).opens
 }
 
 fn lowercase(c: char) -> char {
@@ -184,5 +184,32 @@ fn lowercase(c: char) -> char {
         // Claude treats these capitals as having no case.
         'İ' | 'ϴ' => c,
         _ => c.to_lowercase().next().unwrap_or(c),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(64), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn windows_cost_what_their_runs_cost_one_by_one(
+            text in "(( |  |\n|'|'s|'ll|[.*-]|[a-eT]{1,9}|[0-9]|é|—|漢|🚀|\u{3000})|a{60,70}| [a-e] ){60,200}",
+        ) {
+            for generation in [&CLAUDE_4_7, &CLAUDE_3] {
+                let (mut total, mut at) = (0, 0);
+                while at < text.len() {
+                    let run = run_at(&text, at);
+                    total += generation.price_run(&text, run, &mut Vec::new());
+                    at = run.end + usize::from(is_before_free_space(&text, run));
+                }
+                prop_assert_eq!(generation.price_runs(&text, &mut Memo::default()), total);
+            }
+        }
     }
 }

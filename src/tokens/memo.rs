@@ -2,13 +2,11 @@
 
 use std::ops::{BitOr, Shl, Shr};
 
-use super::runs::Run;
-
 const FIRST_SLOT_BITS: u32 = 8;
 const MOST_SLOT_BITS: u32 = 15;
-const LONGEST_RUN_BYTES: usize = 15;
-/// A key holds the bytes of a run, then its two marks. An entry is a key with the price below it.
-const MARKS_SHIFT: u32 = 120;
+/// An entry is a key with the price below it. A key is a run's bytes with its two marks below them; normalised text has no
+/// zero byte, so the padding tells the length, and no key is zero.
+const MARK_BITS: u32 = 2;
 /// Enough for the worst case, a token for each byte and each mark.
 const PRICE_BITS: u32 = 6;
 
@@ -19,26 +17,19 @@ pub struct Memo {
 }
 
 impl Memo {
-    /// `letters` are the bytes of a word of up to seven.
+    /// For a run of up to seven bytes, with which `bytes` start.
     #[inline(always)]
-    pub fn price_word(&mut self, letters: u64, compute: impl FnOnce() -> usize) -> usize {
-        self.short.price(letters, letters, compute)
+    pub fn price_short(&mut self, bytes: [u8; 8], (len, marks): (usize, u8), compute: impl FnOnce() -> usize) -> usize {
+        let key = (u64::from_le_bytes(bytes) & ((1 << (8 * len)) - 1)) << MARK_BITS | u64::from(marks);
+        self.short.price(key, key, compute)
     }
 
     #[inline(always)]
-    pub fn price(&mut self, text: &str, run: Run, compute: impl FnOnce() -> usize) -> usize {
-        let len = run.end - run.start;
-        let Some(&block) = text.as_bytes()[run.start..].first_chunk().filter(|_| len <= LONGEST_RUN_BYTES) else {
+    pub fn price_long(&mut self, bytes: [u8; 16], (len, marks): (usize, u8), compute: impl FnOnce() -> usize) -> usize {
+        if len >= bytes.len() {
             return compute();
-        };
-        // Normalised text has no zero byte, so the padding tells the length, and no key is zero.
-        let marks = u128::from(run.opens) | u128::from(run.closes) << 1;
-        if len < 7 {
-            // The marks stand where a word has its seventh letter or nothing, and look like neither.
-            let key = u128::from_le_bytes(block) as u64 & ((1 << (8 * len)) - 1) | (marks as u64 + 1) << 48;
-            return self.short.price(key, key, compute);
         }
-        let key = u128::from_le_bytes(block) & ((1 << (8 * len)) - 1) | marks << MARKS_SHIFT;
+        let key = (u128::from_le_bytes(bytes) & ((1 << (8 * len)) - 1)) << MARK_BITS | u128::from(marks);
         self.long.price(key, key as u64 ^ ((key >> 64) as u64).rotate_left(5), compute)
     }
 }

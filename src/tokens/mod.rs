@@ -9,6 +9,7 @@ mod runs;
 #[cfg(test)]
 mod tests;
 mod trie;
+mod window;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

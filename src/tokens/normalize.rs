@@ -4,13 +4,14 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::characters::is_stable;
+use super::characters::{is_ordinary, is_stable};
+use crate::base::scan;
 
 const THAI_NIKHAHIT: char = '\u{E4D}';
 
 /// Composes `text`, drops control characters and folds unusual spaces. Most text needs none of it.
 pub fn normalize(text: &str, folds_quotes: bool) -> Cow<'_, str> {
-    let needs_work = |c: char| !is_stable(c) || c == THAI_NIKHAHIT || fold(c, folds_quotes) != Some(c);
+    let needs_work = |c: char| !is_ordinary(c) && !(is_stable(c) && is_kept(c, folds_quotes));
     let mut cleaned = String::new();
     let mut rest = text;
     let mut has_nikhahit = false;
@@ -37,26 +38,25 @@ pub fn normalize(text: &str, folds_quotes: bool) -> Cow<'_, str> {
     Cow::Owned(if has_nikhahit { cleaned.replace("\u{E4D}\u{E32}", "\u{E33}") } else { cleaned })
 }
 
-/// Like `str::find`, but passes over ordinary ASCII a block at a time.
+/// Like `str::find`, but passes over printable ASCII a block at a time.
 fn find(text: &str, wanted: impl Fn(char) -> bool) -> Option<usize> {
-    const BLOCK: usize = 16;
-    let is_ordinary = |byte: u8| matches!(byte, b' '..=b'~' | b'\n' | b'\t');
-    let mut at = 0;
-    while at < text.len() {
-        // A fold has no early exit, which lets the compiler vectorise it.
-        if let Some(block) = text.as_bytes()[at..].first_chunk::<BLOCK>()
-            && block.iter().fold(true, |all, &byte| all & is_ordinary(byte))
-        {
-            at += BLOCK;
-            continue;
+    let mut done = 0;
+    while let Some(at) = scan::find(text, done, |[byte, ..]| !(byte.is_in(b' '..=b'~') | byte.is_in(b'\t'..=b'\n'))) {
+        done = at;
+        // Text in another script goes on for a while, with single spaces.
+        for c in text[at..].chars().take_while(|c| !c.is_ascii_graphic()) {
+            if wanted(c) {
+                return Some(done);
+            }
+            done += c.len_utf8();
         }
-        let end = text.ceil_char_boundary(at + BLOCK);
-        if let Some(offset) = text[at..end].find(|c: char| !(c.is_ascii() && is_ordinary(c as u8)) && wanted(c)) {
-            return Some(at + offset);
-        }
-        at = end;
     }
     None
+}
+
+/// Whether `c` stays as it is once the text is composed.
+pub fn is_kept(c: char, folds_quotes: bool) -> bool {
+    c != THAI_NIKHAHIT && fold(c, folds_quotes) == Some(c)
 }
 
 /// What is left of `c`, if anything.

@@ -1,6 +1,6 @@
 //! Cuts normalised text into runs. No piece of the vocabulary spans two, so each is priced alone.
 
-use super::characters::{ASCII_KINDS, Kind, kind};
+use super::characters::{Kind, kind};
 
 const CONTRACTIONS: [&str; 7] = ["'s", "'t", "'d", "'m", "'ll", "'re", "'ve"];
 
@@ -16,7 +16,6 @@ pub struct Run {
 }
 
 /// The run that begins at `start`, which is a character boundary before the end of `text`.
-#[inline(always)]
 pub fn run_at(text: &str, start: usize) -> Run {
     let (kind, end) = same_kind_from(text, start);
     let is_word = kind == Kind::Letter;
@@ -37,52 +36,9 @@ pub fn run_at(text: &str, start: usize) -> Run {
     Run { opens, closes, ..run }
 }
 
-/// Most runs are words of under eight ASCII letters. Gives one that begins at `start`, with its bytes as a number.
-#[inline(always)]
-pub fn short_word_at(text: &str, start: usize) -> Option<(Run, u64)> {
-    let block = u64::from_le_bytes(*text.as_bytes()[start..].first_chunk()?);
-    let bits = non_letters(block).trailing_zeros() & !7;
-    // A byte outside ASCII may be one more letter.
-    let is_whole = (8..64).contains(&bits) && (block >> bits) & 0x80 == 0;
-    let word = || Run { start, end: start + bits as usize / 8, kind: Kind::Letter, opens: true, closes: true };
-    is_whole.then(|| (word(), block & ((1 << bits) - 1)))
-}
-
-/// The top bit of each byte that is no ASCII letter. A loop would mispredict the end of nearly every word.
-#[inline(always)]
-fn non_letters(block: u64) -> u64 {
-    const EACH: u64 = u64::MAX / 0xFF;
-    let lower = (block | (EACH * 0x20)) & (EACH * 0x7F);
-    // Each sum carries into the top bit of the bytes that are at or past its bound.
-    let from_a = lower + EACH * u64::from(0x80 - b'a');
-    let past_z = lower + EACH * u64::from(0x7F - b'z');
-    (!from_a | past_z | block) & (EACH * 0x80)
-}
-
 /// The kind of the character at `start`, and where characters of that kind stop.
-#[inline(always)]
 fn same_kind_from(text: &str, start: usize) -> (Kind, usize) {
-    let (first, len) = kind_at(text, start);
-    let mut end = start + len;
-    if first == Kind::Letter {
-        let block = text.as_bytes()[end..].first_chunk().map_or(0, |block| u64::from_le_bytes(*block));
-        end += non_letters(block).trailing_zeros() as usize / 8;
-    }
-    while end < text.len() {
-        let (next, len) = kind_at(text, end);
-        if next != first {
-            break;
-        }
-        end += len;
-    }
-    (first, end)
-}
-
-/// The kind and length of the character at `at`.
-#[inline(always)]
-fn kind_at(text: &str, at: usize) -> (Kind, usize) {
-    match ASCII_KINDS.get(usize::from(text.as_bytes()[at])) {
-        Some(&kind) => (kind, 1),
-        None => text[at..].chars().next().map_or((Kind::Plain, 1), |c| (kind(c), c.len_utf8())),
-    }
+    let mut characters = text[start..].char_indices();
+    let first = characters.next().map_or(Kind::Plain, |(_, c)| kind(c));
+    (first, characters.find(|(_, c)| kind(*c) != first).map_or(text.len(), |(len, _)| start + len))
 }

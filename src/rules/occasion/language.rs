@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
 
 use super::cue_set::CueSet;
-use super::text::Text;
+use super::text::{Text, is_word_char};
 
 pub struct Language {
     /// Names its lines in `markers.txt`.
@@ -92,7 +92,7 @@ impl Survey {
                 Some('\u{3041}'..='\u{30fa}') => survey.count_cjk(JA),
                 Some('\u{3400}'..='\u{9fff}') => survey.count_cjk(ZH),
                 Some('\u{30fb}'..='\u{30ff}') => {}
-                Some(first) if first.is_alphabetic() => survey.count_word(token),
+                Some(first) if is_word_char(first) && first.is_alphabetic() => survey.count_word(token),
                 _ => {}
             }
         }

@@ -7,6 +7,8 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::base::unicode::is_alphanumeric;
+
 /// A quotation mark with no partner within this many characters is a stray one.
 const LONGEST_QUOTATION: usize = 120;
 /// Their full stops end no sentence.
@@ -24,23 +26,24 @@ impl Text {
         let mut closing_quote = None;
         let mut previous = ' ';
         for (at, current) in source.char_indices() {
-            let rest = &source[at + current.len_utf8()..];
+            let rest = || &source[at + current.len_utf8()..];
             if current.is_ascii_alphanumeric() {
                 text.plain.push(current.to_ascii_lowercase());
             } else if current == ' ' {
                 text.push_space();
             } else if is_unspaced(current) {
                 text.plain.push(current);
-            } else if current.is_alphanumeric() {
+            } else if is_alphanumeric(current) {
                 text.plain.extend(current.to_lowercase());
             } else if closing_quote == Some(at) {
                 text.push_mark('}');
                 closing_quote = None;
-            } else if let Some(length) = closing_quote.is_none().then(|| quotation(previous, current, rest)).flatten() {
+            } else if let Some(length) = closing_quote.is_none().then(|| quotation(previous, current, rest())).flatten()
+            {
                 text.plain.push('{');
                 closing_quote = Some(at + current.len_utf8() + length);
             } else {
-                text.push_punctuation(previous, current, rest, closing_quote.is_some());
+                text.push_punctuation(previous, current, rest(), closing_quote.is_some());
             }
             previous = current;
         }
@@ -149,8 +152,9 @@ pub fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{3041}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}')
 }
 
+#[inline]
 pub fn is_word_char(c: char) -> bool {
-    if c.is_ascii() { c.is_ascii_alphanumeric() } else { !is_unspaced(c) && c.is_alphanumeric() }
+    if c.is_ascii() { c.is_ascii_alphanumeric() } else { !is_unspaced(c) && is_alphanumeric(c) }
 }
 
 pub fn skip_space(text: &str) -> &str {
@@ -158,6 +162,7 @@ pub fn skip_space(text: &str) -> &str {
 }
 
 /// Splits off the first word, mark or CJK character.
+#[inline]
 pub fn split_token(text: &str) -> Option<(&str, &str)> {
     let first = text.chars().next()?;
     let length =

@@ -32,10 +32,11 @@ pub fn find(text: &str) -> Option<Block> {
     let below = || lines::with_offsets(&text[start..]).map(|(at, line)| (start + at, line));
     // An indented line may be part of a value, so it closes the block only if no other line does.
     let opening_holds_field = is_skill_field(text[opening.clone()].trim_start_matches('-'));
-    let indented = below().find(|(_, line)| is_delimiter(line)).filter(|(at, _)| !holds_body(&text[start..*at]));
+    let closes = |(at, _): &(usize, &str)| !holds_body(&text[start..*at]);
+    let indented = below().find(|(_, line)| is_delimiter(line)).filter(closes);
     let closing = below()
         .find(|(_, line)| line.starts_with("---"))
-        .filter(|(at, _)| !holds_body(&text[start..*at]))
+        .filter(|found| Some(*found) == indented || closes(found))
         .filter(|(at, _)| indented.is_none_or(|(earlier, _)| earlier >= *at || !is_left_by_prose(&text[earlier..*at])))
         .or(indented);
     let block = match closing {
@@ -105,8 +106,10 @@ fn is_left_by_prose(rest: &str) -> bool {
 
 /// Whether the supposed block runs on into Markdown, so that its closing line is really a rule in the body.
 fn holds_body(block: &str) -> bool {
-    let mut from_heading =
-        block.lines().skip_while(|line| !line.trim().is_empty()).skip_while(|line| !line.starts_with('#'));
+    let mut from_heading = lines::with_offsets(block)
+        .map(|(_, line)| line)
+        .skip_while(|line| !line.trim_start().is_empty())
+        .skip_while(|line| !line.starts_with('#'));
     from_heading.any(is_prose)
         && super::yaml::parse(block, 0..block.len().min(block.floor_char_boundary(1 << 16))).is_err()
 }

@@ -3,6 +3,7 @@
 mod delimiters;
 mod layout;
 mod repair;
+mod simple;
 mod slips;
 pub mod yaml;
 

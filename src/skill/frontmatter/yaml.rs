@@ -6,9 +6,10 @@ use std::ops::Range;
 pub use granit_parser::ErrorKind;
 use granit_parser::{Event, Parser, ScalarKind, StructureStyle};
 
+use super::simple;
 use crate::base::limits;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Node {
     pub span: Range<usize>,
     pub value: Value,
@@ -19,7 +20,7 @@ pub struct Node {
     pub tag: Option<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
     Scalar(String),
     List(Vec<Node>),
@@ -39,7 +40,7 @@ pub enum Style {
     AsTyped,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub key: Node,
     pub value: Node,
@@ -130,12 +131,26 @@ impl Node {
 
     /// This node and every node below it, keys included.
     pub fn descendants(&self) -> Vec<&Node> {
-        let below = self.items().iter().chain(self.entries().iter().flat_map(|entry| [&entry.key, &entry.value]));
-        std::iter::once(self).chain(below.flat_map(Node::descendants)).collect()
+        let mut all = Vec::new();
+        self.any(&mut |node| {
+            all.push(node);
+            false
+        });
+        all
+    }
+
+    /// Whether one of the [`Node::descendants`] passes `test`.
+    pub fn any<'a>(&'a self, test: &mut impl FnMut(&'a Node) -> bool) -> bool {
+        test(self)
+            || self.items().iter().any(|item| item.any(test))
+            || self.entries().iter().any(|entry| entry.key.any(test) || entry.value.any(test))
     }
 }
 
 fn type_of_plain(text: &str) -> Type {
+    if text.len() > "false".len() && text.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return Type::Text;
+    }
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     let in_radix = |prefix: &str, radix: u32| {
         unsigned.strip_prefix(prefix).is_some_and(|rest| !rest.is_empty() && rest.chars().all(|c| c.is_digit(radix)))
@@ -166,6 +181,10 @@ pub fn quoted(text: &str) -> String {
 
 /// Parses `text[range]`, with spans into `text`. Nothing but comments gives `None`.
 pub fn parse(text: &str, range: Range<usize>) -> Result<Option<Node>, Error> {
+    simple::parse(text, range.clone()).map_or_else(|| parse_in_full(text, range), |root| Ok(Some(root)))
+}
+
+pub(super) fn parse_in_full(text: &str, range: Range<usize>) -> Result<Option<Node>, Error> {
     let source = &text[range.clone()];
     let place = |offset: usize| range.start + source.floor_char_boundary(offset);
     let mut tree = Tree::default();

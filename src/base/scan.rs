@@ -1,0 +1,96 @@
+//! Searches a text 64 bytes at a time, for what `memchr` cannot express.
+
+use std::ops::RangeInclusive;
+
+use wide::u8x64;
+
+/// The bytes of a [`Block`], and the bits of its masks.
+pub const WIDTH: usize = 64;
+/// How far past a byte a test may look.
+const AHEAD: usize = 2;
+
+/// Bytes side by side. Each test gives a mask, whose lowest bit stands for the first byte.
+#[derive(Clone, Copy)]
+pub struct Block(u8x64);
+
+impl Block {
+    #[inline(always)]
+    pub fn new(bytes: [u8; WIDTH]) -> Self {
+        Self(u8x64::from_array(bytes))
+    }
+
+    #[inline(always)]
+    pub fn is(self, byte: u8) -> u64 {
+        self.0.simd_eq(u8x64::splat(byte)).to_bitmask()
+    }
+
+    #[inline(always)]
+    pub fn is_in(self, range: RangeInclusive<u8>) -> u64 {
+        let past_end =
+            (self.0 - u8x64::splat(*range.start())).saturating_sub(u8x64::splat(range.end() - range.start()));
+        Self(past_end).is(0)
+    }
+
+    #[inline(always)]
+    pub fn is_letter(self) -> u64 {
+        Self(self.0 | u8x64::splat(0x20)).is_in(b'a'..=b'z')
+    }
+
+    /// Whether the byte is the same here and in `other`.
+    #[inline(always)]
+    pub fn equals(self, other: Self) -> u64 {
+        self.0.simd_eq(other.0).to_bitmask()
+    }
+}
+
+/// The place of each set bit, from the lowest.
+#[inline(always)]
+pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        place
+    })
+}
+
+/// The first offset from `start` on that passes `test`, which sees each byte and the two after it. Zeros follow the text.
+#[inline(always)]
+pub fn find(text: &str, start: usize, test: impl Fn([Block; 3]) -> u64) -> Option<usize> {
+    let mut padded = [0; WIDTH + AHEAD];
+    for at in (start..text.len()).step_by(WIDTH) {
+        let rest = &text.as_bytes()[at..];
+        let window = rest.first_chunk().unwrap_or_else(|| {
+            padded = [0; WIDTH + AHEAD];
+            padded[..rest.len()].copy_from_slice(rest);
+            &padded
+        });
+        let block = |ahead: usize| Block::new(*window[ahead..].first_chunk().unwrap_or(&[0; WIDTH]));
+        if let Some(place) = bits(test([block(0), block(1), block(2)])).next() {
+            return Some(at + place).filter(|found| *found < text.len());
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_match_is_found_at_any_place_in_a_block_or_across_two() {
+        let is_triple =
+            |[first, second, third]: [Block; 3]| first.is(b'~') & first.equals(second) & first.equals(third);
+        for before in 0..200 {
+            let text = "é~~ ".to_owned() + &" ".repeat(before) + "~~~";
+            assert_eq!(find(&text, 0, is_triple), Some(5 + before));
+            assert_eq!(find(&text, 6 + before, is_triple), None);
+        }
+    }
+
+    #[test]
+    fn the_padding_is_never_a_match() {
+        assert_eq!(find("abc", 0, |[byte, ..]| !byte.is_letter()), None);
+        assert_eq!(find("aZ@[`{", 0, |[byte, ..]| !byte.is_letter()), Some(2));
+        assert_eq!(find("/:09", 0, |[byte, ..]| byte.is_in(b'0'..=b'9')), Some(2));
+    }
+}

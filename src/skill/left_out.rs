@@ -1,0 +1,73 @@
+//! What lies in a skill's folder and does not ship, and why.
+
+use crate::base::{atomic, paths};
+use crate::discover::IgnoreFile;
+
+#[derive(Clone, Debug)]
+pub struct LeftOut {
+    pub path: String,
+    pub is_folder: bool,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    VersionControl,
+    Cache,
+    Environment,
+    Evals,
+    PackOutput,
+    Tooling,
+    Ignored(IgnoreFile),
+    Config,
+    LinkOutside,
+    DanglingLink,
+    NotAFile,
+    PluginManifest,
+}
+
+impl Reason {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::VersionControl => "version control",
+            Self::Cache => "cache or system file",
+            Self::Environment => "may hold secrets",
+            Self::Evals => "evaluations",
+            Self::PackOutput => "output of pack",
+            Self::Tooling => "skillcheck's own file",
+            Self::Ignored(IgnoreFile::Git) => "ignored by .gitignore",
+            Self::Ignored(IgnoreFile::Skill) => "ignored by .skillignore",
+            Self::Config => "excluded by skillcheck.toml",
+            Self::LinkOutside => "symlink that leaves the skill",
+            Self::DanglingLink => "symlink that leads nowhere",
+            Self::NotAFile => "not a regular file",
+            Self::PluginManifest => "plugin manifest",
+        }
+    }
+
+    /// Why no skill ships a file or folder at this path, if none does.
+    pub fn by_name(path: &str, is_folder: bool) -> Option<Self> {
+        let name = paths::file_name(path);
+        let is_sample = || paths::has_extension(name, &["example", "sample", "template", "dist", "tpl"]);
+        Some(match name {
+            ".git" | ".hg" | ".svn" | ".jj" | ".gitignore" | ".gitattributes" | ".gitmodules" => Self::VersionControl,
+            "node_modules" | "__pycache__" | "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini" | ".venv"
+            | ".tox" | ".pytest_cache" | ".mypy_cache" | ".ruff_cache" | ".ipynb_checkpoints" | ".cache" => Self::Cache,
+            ".env" | ".envrc" => Self::Environment,
+            ".skillignore" | "skillcheck.toml" | "skillcheck-baseline.json" => Self::Tooling,
+            "evals" if is_folder && path == name => Self::Evals,
+            _ if name.starts_with(".env.") && !is_sample() => Self::Environment,
+            _ if name.starts_with("._") || paths::has_extension(name, &["pyc", "pyo", "swp"]) => Self::Cache,
+            _ if name.starts_with(atomic::TEMPORARY_PREFIX) => Self::Tooling,
+            _ => return None,
+        })
+    }
+
+    /// As [`Reason::by_name`], for a file at `path` or the outermost folder above it that never ships.
+    pub fn on_the_way_to(path: &str) -> Option<LeftOut> {
+        let mut ways = paths::folders_above(path).map(|folder| (folder, true)).chain([(path, false)]);
+        ways.find_map(|(path, is_folder)| {
+            Some(LeftOut { reason: Self::by_name(path, is_folder)?, path: path.to_owned(), is_folder })
+        })
+    }
+}

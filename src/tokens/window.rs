@@ -1,0 +1,90 @@
+//! Cuts 64 bytes into runs at once, as masks of bits. A loop over the bytes would mispredict the end of every run.
+
+use super::characters::{Kind, kind};
+use super::runs::run_at;
+use crate::base::scan::{self, Block, WIDTH};
+
+/// A key is read from the start of a run, however soon that ends.
+const SLACK: usize = 16;
+/// What happens at a byte depends on the two after it.
+const SETTLED_BITS: u64 = u64::MAX >> 3;
+
+/// The whole runs at one place in a text, as [`run_at`] would give them. Each mask has a bit for each byte.
+pub struct Window<'a> {
+    bytes: &'a [u8; WIDTH + SLACK],
+    /// The bytes that the runs take up.
+    pub len: usize,
+    /// Where the runs start, but for the spaces that are free.
+    pub starts: u64,
+    /// The last byte of each run.
+    pub ends: u64,
+    /// At a run's first byte, whether it opens.
+    pub opens: u64,
+    /// At a run's last byte, whether it closes.
+    pub closes: u64,
+}
+
+impl<'a> Window<'a> {
+    /// A run that is no free space must begin at `start`. There is no window in a long run, or at the end of the text.
+    #[inline(always)]
+    pub fn at(text: &'a str, start: usize) -> Option<Self> {
+        let bytes = text.as_bytes()[start..].first_chunk::<{ WIDTH + SLACK }>()?;
+        let block = Block::new(*bytes.first_chunk()?);
+        let [letters, signs, blanks, _] = kinds(block, &text[start..]);
+        let changes = |mask: u64| mask ^ (mask << 1);
+        let mut starts = 1 | changes(letters) | changes(signs) | changes(blanks);
+
+        let apostrophes = block.is(b'\'') & starts & (letters >> 1);
+        for at in scan::bits(apostrophes & SETTLED_BITS) {
+            let is_contraction = run_at(text, start + at).closes;
+            starts &= !(u64::from(is_contraction) << (at + 1));
+        }
+        let spaces = block.is(b' ');
+        let after_space = (spaces << 1) | u64::from(start == 0 || text.as_bytes()[start - 1] == b' ');
+        let opens = letters | (signs & after_space & !apostrophes);
+        let closes = letters | (signs & (spaces >> 1) & !(spaces >> 2));
+        let paid = starts & !(spaces & (closes << 1) & (opens >> 1));
+
+        let len = (paid & SETTLED_BITS).ilog2() as usize;
+        (len > 0).then_some(Self { bytes, len, starts: paid & ((1 << len) - 1), ends: starts >> 1, opens, closes })
+    }
+
+    /// Of the runs that start at the bits of `starts`, those of up to seven bytes.
+    pub fn short(&self, starts: u64) -> u64 {
+        let within_two = self.ends | (self.ends >> 1);
+        let within_four = within_two | (within_two >> 2);
+        starts & (within_four | (within_four >> 3))
+    }
+
+    #[inline(always)]
+    pub fn bytes_at<const N: usize>(&self, at: usize) -> [u8; N] {
+        *self.bytes[at % WIDTH..].first_chunk().unwrap_or(&[0; N])
+    }
+
+    /// The length of the run that starts at `at`, and its two marks as bits.
+    #[inline(always)]
+    pub fn run(&self, at: usize) -> (usize, u8) {
+        let last = (self.ends >> at).trailing_zeros() as usize;
+        (last + 1, ((self.opens >> at) & 1 | ((self.closes >> at >> last) & 1) << 1) as u8)
+    }
+}
+
+/// The bytes of each [`Kind`] in `block`, with which `text` starts.
+#[inline(always)]
+fn kinds(block: Block, text: &str) -> [u64; 4] {
+    // Normalised text has no control characters but line ends and tabs.
+    let (letters, blanks, digits) = (block.is_letter(), block.is_in(0..=b' '), block.is_in(b'0'..=b'9'));
+    let outside_ascii = block.is_in(0x80..=0xff);
+    let mut kinds = [0; 4];
+    kinds[Kind::Letter as usize] = letters;
+    kinds[Kind::Sign as usize] = !(letters | blanks | digits | outside_ascii);
+    kinds[Kind::Blank as usize] = blanks;
+    kinds[Kind::Plain as usize] = digits;
+    if outside_ascii != 0 {
+        for at in scan::bits(block.is_in(0xc0..=0xff)) {
+            let character = text[at..].chars().next().unwrap_or_default();
+            kinds[kind(character) as usize] |= ((1 << character.len_utf8()) - 1) << at;
+        }
+    }
+    kinds
+}
