@@ -45,11 +45,14 @@ impl Diagnostic {
     pub fn path(&self) -> String {
         paths::display(&self.file)
     }
+}
 
-    /// The order of every output.
-    pub fn order(&self) -> impl Ord + '_ {
-        (self.file.as_os_str(), self.place.as_ref().map(|place| place.start), self.rule.name, &self.message)
+/// Into the order of every output.
+pub fn sort(diagnostics: &mut [Diagnostic]) {
+    fn order(of: &Diagnostic) -> impl Ord + '_ {
+        (of.file.as_os_str(), of.place.as_ref().map(|place| place.start), of.rule.name, &of.message)
     }
+    diagnostics.sort_by(|a, b| order(a).cmp(&order(b)));
 }
 
 /// A finding that is to be reported.

@@ -32,7 +32,7 @@ pub struct Rewrite {
 
 /// What fixing would do to the skill. Nothing is written.
 pub fn plan(root: &Root, unsafe_too: bool) -> Plan {
-    plan_with(root, &Overlay::new(), unsafe_too)
+    plan_with(root, &Overlay::default(), unsafe_too)
 }
 
 /// As [`plan`], with `overlay` standing in for files on disk.
@@ -71,13 +71,10 @@ pub fn plan_with(root: &Root, overlay: &Overlay, unsafe_too: bool) -> Plan {
 /// The skill as it will be once `rewrites` are written.
 fn load_fixed(root: &Root, mut overlay: Overlay, rewrites: &BTreeMap<PathBuf, Rewrite>) -> Skill {
     overlay.extend(rewrites.values().map(|file| (file.path.clone(), file.new.clone())));
-    let skill = Skill::load_with(root, &overlay);
+    let mut skill = Skill::load_with(root, &overlay);
     let Some(renamed) = rewrites.get(&root.file).and_then(|file| file.renamed_to.as_ref()) else { return skill };
-    let (mut files, name) = (skill.files, paths::name_of(renamed));
-    let mut main = files.kept.remove(skill.main_index);
-    main.path = name.to_owned();
-    files.put(main);
-    Skill::new(Root { file: renamed.clone(), ..skill.root }, files, name, None)
+    skill.root.file.clone_from(renamed);
+    skill.with_main_named(paths::name_of(renamed))
 }
 
 impl Rewrite {

@@ -174,5 +174,6 @@ fn root(kind: Kind) -> Root {
         ignores: Ignores::default(),
         behind_link: false,
         listing: None,
+        siblings: Default::default(),
     }
 }

@@ -1,6 +1,6 @@
 //! The form that carries an archive, laid out as the official SDK lays it out.
 
-use crate::base::checksums;
+use crate::base::digest;
 
 pub struct Form {
     pub content_type: String,
@@ -10,7 +10,7 @@ pub struct Form {
 impl Form {
     pub fn of_archive(name: &str, archive: &[u8]) -> Self {
         // An archive cannot hold its own hash, so it cannot hold the boundary.
-        let boundary = &checksums::sha256(archive)[..32];
+        let boundary = &digest::sha256(archive)[..32];
         let name = name.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
         let head = format!(
             "--{boundary}\r\n\

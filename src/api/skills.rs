@@ -1,7 +1,8 @@
 //! The calls of `/v1/skills` that an upload needs. None deletes.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
+use foldhash::HashSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 
@@ -40,7 +41,7 @@ struct Created {
 impl Client {
     /// The ids of the workspace's own skills, from every page.
     pub(super) fn skill_ids(&self) -> Result<BTreeSet<String>, Error> {
-        let (mut ids, mut tokens) = (BTreeSet::new(), HashSet::new());
+        let (mut ids, mut tokens) = (BTreeSet::new(), HashSet::default());
         let mut query = String::new();
         loop {
             let page: Page = self.get(&format!("/v1/skills?limit=1000&source=custom{query}"))?;

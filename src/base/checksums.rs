@@ -1,10 +1,8 @@
-//! SHA-256 hashes, and the list of them that `sha256sum -c` reads.
+//! The list of hashes that `sha256sum -c` reads.
 
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
-
-use sha2::{Digest, Sha256};
 
 use super::limits;
 use super::source::Source;
@@ -13,10 +11,6 @@ pub const FILE: &str = "SHA256SUMS";
 
 /// Hashes by file name.
 pub type Checksums = BTreeMap<String, String>;
-
-pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
-}
 
 /// The list in `folder`; empty if there is none.
 pub fn read(folder: &Path) -> io::Result<Checksums> {

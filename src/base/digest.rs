@@ -2,8 +2,12 @@
 
 use sha2::{Digest, Sha256};
 
-/// The SHA-256 of `parts`, each ended by a zero byte, in hexadecimal.
+/// In hexadecimal.
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The hash of `parts`, each ended by a zero byte.
 pub fn of(parts: &[&str]) -> String {
-    let hasher = parts.iter().fold(Sha256::new(), |hasher, part| hasher.chain_update(part).chain_update([0]));
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    sha256(parts.iter().flat_map(|part| [part, "\0"]).collect::<String>().as_bytes())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scan::{self, Block};
+use super::scan::{self, Block, Passed};
 
 /// Each line with its offset, less its `\n` or `\r\n`.
 pub fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -19,7 +19,7 @@ pub fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
 pub fn holding(
     text: &str,
     mut start: usize,
-    test: impl Fn([Block; 3]) -> u64 + Copy,
+    test: impl Fn([Block; 3]) -> Passed + Copy,
 ) -> impl Iterator<Item = (Range<usize>, usize)> {
     std::iter::from_fn(move || {
         let at = scan::find(text, start, test)?;

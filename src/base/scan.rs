@@ -4,12 +4,15 @@ use std::ops::RangeInclusive;
 
 use wide::u8x64;
 
-/// The bytes of a [`Block`], and the bits of its masks.
+/// The bytes of a [`Block`].
 pub const WIDTH: usize = 64;
 /// How far past a byte a test may look.
 const AHEAD: usize = 2;
 
-/// Bytes side by side. Each test gives a mask, whose lowest bit stands for the first byte.
+/// For each byte of a [`Block`], whether it passes a test. `to_bitmask` gives the first byte the lowest bit.
+pub type Passed = u8x64;
+
+/// Bytes side by side.
 #[derive(Clone, Copy)]
 pub struct Block(u8x64);
 
@@ -20,26 +23,26 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn is(self, byte: u8) -> u64 {
-        self.0.simd_eq(u8x64::splat(byte)).to_bitmask()
+    pub fn is(self, byte: u8) -> Passed {
+        self.0.simd_eq(u8x64::splat(byte))
     }
 
     #[inline(always)]
-    pub fn is_in(self, range: RangeInclusive<u8>) -> u64 {
+    pub fn is_in(self, range: RangeInclusive<u8>) -> Passed {
         let past_end =
             (self.0 - u8x64::splat(*range.start())).saturating_sub(u8x64::splat(range.end() - range.start()));
         Self(past_end).is(0)
     }
 
     #[inline(always)]
-    pub fn is_letter(self) -> u64 {
+    pub fn is_letter(self) -> Passed {
         Self(self.0 | u8x64::splat(0x20)).is_in(b'a'..=b'z')
     }
 
     /// Whether the byte is the same here and in `other`.
     #[inline(always)]
-    pub fn equals(self, other: Self) -> u64 {
-        self.0.simd_eq(other.0).to_bitmask()
+    pub fn equals(self, other: Self) -> Passed {
+        self.0.simd_eq(other.0)
     }
 }
 
@@ -55,21 +58,32 @@ pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
 
 /// The first offset from `start` on that passes `test`, which sees each byte and the two after it. Zeros follow the text.
 #[inline(always)]
-pub fn find(text: &str, start: usize, test: impl Fn([Block; 3]) -> u64) -> Option<usize> {
-    let mut padded = [0; WIDTH + AHEAD];
-    for at in (start..text.len()).step_by(WIDTH) {
-        let rest = &text.as_bytes()[at..];
-        let window = rest.first_chunk().unwrap_or_else(|| {
-            padded = [0; WIDTH + AHEAD];
-            padded[..rest.len()].copy_from_slice(rest);
-            &padded
-        });
+pub fn find(text: &str, start: usize, test: impl Fn([Block; 3]) -> Passed) -> Option<usize> {
+    let mut at = start;
+    while let Some(rest) = text.as_bytes().get(at..).filter(|rest| !rest.is_empty()) {
+        let tail;
+        let window = match rest.first_chunk() {
+            Some(window) => window,
+            None => {
+                tail = padded(rest);
+                &tail
+            }
+        };
         let block = |ahead: usize| Block::new(*window[ahead..].first_chunk().unwrap_or(&[0; WIDTH]));
-        if let Some(place) = bits(test([block(0), block(1), block(2)])).next() {
-            return Some(at + place).filter(|found| *found < text.len());
+        let passed = test([block(0), block(1), block(2)]);
+        if passed.any() {
+            return Some(at + passed.to_bitmask().trailing_zeros() as usize).filter(|found| *found < text.len());
         }
+        at += WIDTH;
     }
     None
+}
+
+#[cold]
+fn padded(rest: &[u8]) -> [u8; WIDTH + AHEAD] {
+    let mut window = [0; WIDTH + AHEAD];
+    window[..rest.len()].copy_from_slice(rest);
+    window
 }
 
 #[cfg(test)]

@@ -93,7 +93,8 @@ pub fn printable_lines(text: &str) -> String {
 /// Spells out unprintable characters, but for those to `keep`.
 pub fn escape(text: &str, keep: fn(char) -> bool) -> Cow<'_, str> {
     let needs_escape = |character: char| is_unprintable(character) && !keep(character);
-    if !text.contains(needs_escape) {
+    let is_plain = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(needs_escape) {
         return Cow::Borrowed(text);
     }
     let mut escaped = String::with_capacity(text.len());

@@ -51,7 +51,7 @@ pub fn leave_out_known(report: &mut crate::lint::Report, found: &crate::discover
         }
         report.diagnostics.extend(diagnostics);
     }
-    report.diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+    report.sort();
 }
 
 impl Baseline {

@@ -1,7 +1,8 @@
 //! What a run looked at. Only there does it show that a fault is gone.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
 
 use crate::base::target::Targets;
 use crate::config::{Config, Configs};

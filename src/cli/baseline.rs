@@ -99,7 +99,7 @@ impl Args {
         if self.write_baseline && is_whole && is_unnamed {
             print::note(&format!("To use it, pass `--baseline {DEFAULT_FILE}`, or set `baseline` in skillcheck.toml."));
         }
-        report.diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+        report.sort();
         report.baseline = Some(outcome);
         Ok(())
     }

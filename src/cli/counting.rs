@@ -1,4 +1,4 @@
-//! What `tokens` and `show` share: their flags, and one tokenizer for a whole run.
+//! What the commands that count tokens share: their flags, and one tokenizer for a whole run.
 
 use std::num::NonZeroUsize;
 

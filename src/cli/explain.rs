@@ -30,7 +30,10 @@ pub fn run(args: &Args) -> Result<Status> {
         (Output::Text, None) => print::styled(&list())?,
         (Output::Json, _) => {
             let listed = rules::all().filter(|rule| chosen.is_none_or(|chosen| chosen.name == rule.name));
-            let entry = |rule: &Rule| json!({ "name": rule.name, "summary": rule.summary(), "default": rule.is_default, "page": rule.page });
+            let entry = |rule: &Rule| {
+                let Rule { name, page, is_default, .. } = rule;
+                json!({ "name": name, "summary": rule.summary(), "default": is_default, "page": page })
+            };
             print::raw(&json::versioned(&json!({ "rules": listed.map(entry).collect::<Vec<_>>() })))?;
         }
     }

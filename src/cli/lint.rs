@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::baseline::{self, Search};
+use super::counting::Counting;
 use super::input::Input;
 use super::{Status, pre_commit, print, watch};
-use crate::base::target::Severity;
 use crate::base::words::counted;
 use crate::base::{parallel, paths};
 use crate::config::{self, Flags};
@@ -13,7 +13,6 @@ use crate::discover::{self, Found};
 use crate::lint::Report;
 use crate::report::{self, Format, json, summary};
 use crate::skill::Overlay;
-use crate::tokens::Tokenizer;
 use crate::{fix, lint};
 
 #[derive(clap::Args)]
@@ -38,12 +37,8 @@ pub struct Args {
     /// For git hooks: check the skills that the named files and the staged deletions belong to, if any
     #[arg(long)]
     pre_commit: bool,
-    /// The vocabulary that tokens are counted in [default: claude-4.7]
-    #[arg(long, value_enum)]
-    tokenizer: Option<Tokenizer>,
-    /// The context window that listing budgets are a share of [default: each host's usual one]
-    #[arg(long, value_name = "TOKENS")]
-    context_window: Option<usize>,
+    #[command(flatten)]
+    counting: Counting,
     /// Run only these rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
     select: Vec<String>,
@@ -86,8 +81,7 @@ impl Args {
             select: self.select.clone(),
             extend_select: self.extend_select.clone(),
             ignore: self.ignore.clone(),
-            tokenizer: self.tokenizer,
-            context_window: self.context_window,
+            ..self.counting.flags()
         })
     }
 
@@ -119,12 +113,11 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let failures =
         if args.fix || args.unsafe_fixes { apply_fixes(&mut search.found, args.unsafe_fixes) } else { Vec::new() };
-    let mut report = lint::run(&search.found, &Overlay::new());
+    let mut report = lint::run(&search.found, &Overlay::default());
     report.failures.extend(failures);
     args.baseline.apply(&mut search, &mut report)?;
     show(&report, args.format, args.statistics)?;
-    let fails = report.count(Severity::Error) > 0 || (args.strict && !report.diagnostics.is_empty());
-    Ok(print::failures(&report.failures).max(if fails { Status::Findings } else { Status::Clean }))
+    Ok(Status::conclude(&report, args.strict))
 }
 
 fn keep_checking(args: &Args) -> Result<Status> {
@@ -135,7 +128,7 @@ fn keep_checking(args: &Args) -> Result<Status> {
     let check = |mut search: Search| {
         // The search came before the watch began, so a change in between would be missed.
         search.found.forget_listings();
-        let mut report = lint::run(&search.found, &Overlay::new());
+        let mut report = lint::run(&search.found, &Overlay::default());
         args.baseline.apply(&mut search, &mut report).map(|()| report)
     };
     watch::run(&args.input, args.format, search, check, |report| show(report, args.format, args.statistics))

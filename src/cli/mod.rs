@@ -25,6 +25,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::base::parallel;
+use crate::base::target::Severity;
+use crate::lint::Report;
 
 #[derive(Parser)]
 #[command(name = "skillcheck", version, about, max_term_width = 100, after_help = EXAMPLES)]
@@ -78,6 +80,14 @@ enum Status {
     Clean = 0,
     Findings = 1,
     Failed = 2,
+}
+
+impl Status {
+    /// Prints the failures of `report`, and says how it ends the command.
+    fn conclude(report: &Report, warnings_fail: bool) -> Self {
+        let fails = report.count(Severity::Error) > 0 || (warnings_fail && !report.diagnostics.is_empty());
+        print::failures(&report.failures).max(if fails { Self::Findings } else { Self::Clean })
+    }
 }
 
 /// The formats of every command but `lint`.

@@ -8,14 +8,14 @@ use anyhow::{Context, Result, bail};
 
 use super::{Status, print};
 use crate::base::paths;
-use crate::base::target::{Severity, Targets};
+use crate::base::target::Targets;
 use crate::base::words::{self, printable, quote};
 use crate::config::{Configs, Flags, Lookup};
 use crate::discover::{self, SKILL_FILE};
 use crate::hosts::limits;
 use crate::report::Format;
 use crate::skill::Overlay;
-use crate::skill::frontmatter::yaml;
+use crate::skill::frontmatter::write::scalar;
 use crate::{lint, rules};
 
 #[derive(clap::Args)]
@@ -86,15 +86,6 @@ fn template(name: &str, description: &str) -> String {
     format!("---\nname: {}\ndescription: {}\n---\n\n# {title}\n\n{BODY}", scalar(name), scalar(description))
 }
 
-/// In quotes, unless every YAML parser reads it as this text without them.
-fn scalar(text: &str) -> String {
-    const NOT_TEXT: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
-    let is_plain = text.starts_with(char::is_alphabetic)
-        && text.chars().all(|c| c.is_alphanumeric() || " -.,'()/".contains(c))
-        && !NOT_TEXT.contains(&text.to_lowercase().as_str());
-    if is_plain { text.to_owned() } else { yaml::quoted(text) }
-}
-
 fn create(folder: &Path, text: &str) -> Result<()> {
     // A skill.md or any other work may be in it, so only an empty folder is taken over.
     if folder.symlink_metadata().is_ok() && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
@@ -107,8 +98,7 @@ fn create(folder: &Path, text: &str) -> Result<()> {
 fn check_for_every_target(file: PathBuf) -> Result<Status> {
     let flags = Flags { targets: Some(Targets::ALL), ..Flags::default() };
     let found = discover::discover(&[file], &mut Configs::new(&Lookup::Isolated, flags, rules::names())?)?;
-    let report = lint::run(&found, &Overlay::new());
+    let report = lint::run(&found, &Overlay::default());
     print::styled(&Format::Full.render(&report))?;
-    let status = if report.count(Severity::Error) > 0 { Status::Findings } else { Status::Clean };
-    Ok(print::failures(&report.failures).max(status))
+    Ok(Status::conclude(&report, false))
 }

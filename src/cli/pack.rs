@@ -104,7 +104,7 @@ pub fn run(args: &Args) -> Result<Status> {
         add_findings(&mut report, &mut contents, TARGET);
         rows.push(Row { contents, result });
     }
-    report.diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+    report.sort();
     let written = rows.iter().filter_map(|row| if let Packing::Packed(file) = &row.result { Some(file) } else { None });
     report.failures.extend(output.write_checksums(written).err().map(|error| format!("{error:#}")));
 
@@ -119,8 +119,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     }
     args.bundling.suggest_adapting(&report);
-    let status = if report.count(Severity::Error) > 0 { Status::Findings } else { Status::Clean };
-    Ok(print::failures(&report.failures).max(status))
+    Ok(Status::conclude(&report, false))
 }
 
 fn failed(output: &Output, contents: &Contents, why: String) -> Packing {

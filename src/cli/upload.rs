@@ -91,7 +91,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     progress.finish_and_clear();
     show(&report::upload::summary(&rows, args.dry_run))?;
-    report.diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+    report.sort();
     match format {
         Format::Json => print::raw(&report::upload::json(&rows, &report, args.dry_run))?,
         _ if format.is_for_people() => {}

@@ -6,6 +6,7 @@ pub mod manifest;
 mod peers;
 mod place;
 mod root;
+mod siblings;
 mod walk;
 
 use std::ffi::{OsStr, OsString};
@@ -14,15 +15,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 pub use ignores::{IgnoreFile, Ignores};
-pub use listing::Listing;
+pub use listing::{Entry, Listing};
 #[cfg(test)]
 pub use place::HOST_FOLDERS;
 use place::Places;
 pub use place::{Place, Set};
 pub use root::{Kind, Root};
+pub use siblings::{MOST_SIBLINGS, Siblings};
 use walk::{Hit, Walk};
 
 use crate::base::paths;
@@ -170,6 +172,7 @@ fn owner(path: &Path) -> Option<Hit> {
 fn place_all(mut walk: Walk, configs: &mut Configs) -> Result<Found> {
     let mut places = Places::default();
     let mut found = Found::default();
+    let mut siblings: HashMap<&OsStr, Siblings> = HashMap::default();
     fn order(hit: &Hit) -> (&OsStr, bool, &OsStr) {
         (hit.identity.as_os_str(), hit.behind_link, hit.file.as_os_str())
     }
@@ -194,6 +197,7 @@ fn place_all(mut walk: Walk, configs: &mut Configs) -> Result<Found> {
             ignores: ignores.clone(),
             behind_link: *behind_link,
             listing: listing.clone(),
+            siblings: siblings.entry(file.ancestors().nth(2).unwrap_or(file).as_os_str()).or_default().clone(),
         });
     }
     found.roots.sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));

@@ -1,7 +1,9 @@
 //! Makes a run on some skills find in them what a run on their whole repository finds.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::{Found, Kind, Root, discover};
 use crate::base::paths;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Ignores, Listing, Place};
+use super::{Ignores, Listing, Place, Siblings};
 use crate::base::paths;
 use crate::base::target::Targets;
 use crate::config::{Config, Settings};
@@ -31,6 +31,7 @@ pub struct Root {
     pub behind_link: bool,
     /// The folder of `file` as the search saw it.
     pub listing: Option<Arc<Listing>>,
+    pub siblings: Siblings,
 }
 
 impl Root {

@@ -1,10 +1,10 @@
 //! Searches a folder tree for skill files and plugin manifests.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::ignores::{IgnoreFile, Ignores};
@@ -75,7 +75,7 @@ impl Walk {
             is_in_skill: false,
         };
         let (mut walk, _) = visit(&top, config);
-        let mut followed = HashSet::new();
+        let mut followed = HashSet::default();
         for _ in 0..LINKS_BEHIND_LINKS {
             let mut links = std::mem::take(&mut walk.links);
             links.sort_by(|a, b| a.path.cmp(&b.path));

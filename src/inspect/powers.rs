@@ -152,7 +152,7 @@ fn gaps(skill: &Skill) -> Vec<Gap> {
     // The skill's author chooses what is ignored, and a copy of the folder still holds it.
     let left_out = skill.files.left_out.iter();
     for entry in left_out.filter(|entry| !matches!(entry.reason, Reason::VersionControl | Reason::Tooling)) {
-        add(&format!("{}{}", entry.path, if entry.is_folder { "/" } else { "" }), entry.reason.describe());
+        add(&entry.shown(), entry.reason.describe());
     }
     if let Some(layout) = &skill.layout {
         for (names, why) in [

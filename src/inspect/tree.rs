@@ -1,7 +1,6 @@
 //! A skill's files in the order in which a model is led to them.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::cost::{Cost, Location, Role};

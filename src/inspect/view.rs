@@ -73,7 +73,7 @@ fn load(written: &Skill) -> Result<(Offer, Cow<'_, Skill>)> {
     let reasons: Vec<Reason> = outcomes::of(written, host.into()).into_iter().flat_map(|on| on.reasons).collect();
     let skill = misread(written, &reasons);
     let entry = Entry::of(&skill, host);
-    let explain = |reason: &Reason| format!("{}; {} {}", reason.cause, reason.fate.what, host.title());
+    let explain = |reason: &Reason| reason.explain(host);
     let outcome = reasons.first().map_or(Outcome::Loads, |worst| worst.fate.outcome);
     let withheld = match reasons.first() {
         Some(worst) if outcome == Outcome::Rejected => Some(explain(worst)),

@@ -5,9 +5,10 @@ pub mod outcomes;
 mod skill;
 mod suppress;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 pub use skill::check;
@@ -57,6 +58,10 @@ pub struct Stale {
 }
 
 impl Report {
+    pub fn sort(&mut self) {
+        diagnostic::sort(&mut self.diagnostics);
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
@@ -133,7 +138,7 @@ pub fn run_beside(found: &Found, overlay: &Overlay, peers: &[Peer]) -> Report {
     for (folder, cause, config) in &found.unreadable {
         report.diagnostics.extend(unreadable(folder, cause, config));
     }
-    report.diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+    report.sort();
     report
 }
 

@@ -13,6 +13,13 @@ pub struct Reason {
     pub fate: Fate,
 }
 
+impl Reason {
+    /// The cause, and what `host` does because of it.
+    pub fn explain(&self, host: Target) -> String {
+        format!("{}; {} {}", self.cause, self.fate.what, host.title())
+    }
+}
+
 pub struct OnHost {
     pub host: Target,
     pub outcome: Outcome,

@@ -21,7 +21,7 @@ pub fn check(skill: &Skill) -> Vec<Diagnostic> {
     let mut diagnostics = settle(skill, targets, found, &mut suppressions);
     let unused = suppressions.unused(skill).map(|finding| (&rules::UNUSED_SUPPRESSION, finding)).collect();
     diagnostics.extend(settle(skill, targets, unused, &mut Suppressions::default()));
-    diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+    diagnostic::sort(&mut diagnostics);
     diagnostics
 }
 

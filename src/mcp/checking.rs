@@ -1,9 +1,10 @@
 //! Findings and token counts, in few words.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use foldhash::HashSet;
 
 use super::shelf::Shelf;
 use crate::base::target::{Severity, Target};
@@ -26,7 +27,7 @@ pub fn lint(roots: Vec<Root>, mut shelf: Shelf) -> Result<String> {
     // Only served skills count as peers, as a finding quotes its peer.
     shelf.roots.retain(|other| sets.contains(&other.place.set) && !checked.contains(other.path()));
     let found = Found { roots, peers: shelf.roots, ..Found::default() };
-    let mut report = lint::run(&found, &Overlay::new());
+    let mut report = lint::run(&found, &Overlay::default());
     baseline::leave_out_known(&mut report, &found, &mut shelf.configs);
     if !report.failures.is_empty() {
         bail!(report.failures.join("; "));
@@ -57,7 +58,7 @@ pub fn count(roots: &[Root]) -> Result<String> {
             cost.metadata,
             cost.body,
             cost.body_budget,
-            cost.resources.iter().map(|resource| resource.tokens).sum::<usize>(),
+            cost.on_demand(),
             first_of(files, |resource| Ok(format!("  {} {}\n", printable(&resource.file.inside), resource.tokens)))?
         ))
     })

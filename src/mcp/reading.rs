@@ -1,9 +1,9 @@
 //! A skill's three levels: its listing, its body and its files.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use foldhash::HashMap;
 
 use super::shelf::Shelf;
 use crate::base::words::{self, quote};
@@ -19,7 +19,7 @@ const MOST_BYTES: u64 = 200_000;
 
 pub fn list(shelf: &Shelf) -> String {
     let entries = shelf.each(|skill| Some((Entry::of(&skill, inspect::host_of(&skill.root)), skill.root)));
-    let mut uses: HashMap<&str, usize> = HashMap::new();
+    let mut uses: HashMap<&str, usize> = HashMap::default();
     entries.iter().for_each(|(entry, _)| *uses.entry(&entry.name).or_default() += 1);
     let mut lines = Vec::new();
     for (entry, root) in &entries {

@@ -45,10 +45,7 @@ impl Bundle {
         let mut changes = Vec::new();
         let main = skill.main().path.clone();
         if main != SKILL_FILE && main.eq_ignore_ascii_case(SKILL_FILE) && skill.root.kind == Kind::Folder {
-            let mut file = skill.files.kept.remove(skill.main_index);
-            file.path = SKILL_FILE.to_owned();
-            skill.files.put(file);
-            skill = Skill::new(skill.root, skill.files, SKILL_FILE, None);
+            skill = skill.with_main_named(SKILL_FILE);
             changes.push(format!("stored `{main}` as `{SKILL_FILE}`").into());
         }
         let mut bundle = Self { skill, changes, originals: BTreeMap::new() };
@@ -152,7 +149,7 @@ impl Bundle {
             diagnostic::locate(verdicts, Some(&skill_path), &disk, text)
         });
         let mut diagnostics: Vec<Diagnostic> = located.collect();
-        diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+        diagnostic::sort(&mut diagnostics);
         diagnostics
     }
 }

@@ -1,8 +1,6 @@
 //! Edits that leave a frontmatter with only the spec's keys, in the plain YAML that every parser takes.
 
-use std::collections::HashMap;
-use std::fmt::Write;
-
+use foldhash::HashMap;
 use serde_json::Value as Json;
 
 use super::bundle::{Change, Loss};
@@ -12,6 +10,7 @@ use crate::base::words::{self, quote};
 use crate::hosts::{keys, limits, listing};
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
+use crate::skill::frontmatter::write::{escaped, scalar};
 use crate::skill::frontmatter::yaml::{Entry, Node, Style, Type, Value};
 
 const OCCASIONS: &str = "when_to_use";
@@ -58,11 +57,11 @@ impl Editor<'_> {
     }
 
     fn set(&mut self, entry: &Entry, value: &str) {
-        self.replace(entry, self.line(&format!("{}: {}", entry.name(), quoted(value))));
+        self.replace(entry, self.line(&format!("{}: {}", entry.name(), escaped(value))));
     }
 
     fn fill_in_name(&mut self, name: &str, start: usize) {
-        let line = self.line(&format!("name: {}", word(name)));
+        let line = self.line(&format!("name: {}", scalar(name)));
         match self.frontmatter.entry("name") {
             None => self.edits.push(Edit::insert(start, line)),
             Some(entry) if entry.value.text().is_some() && self.frontmatter.text("name").is_none() => {
@@ -138,7 +137,7 @@ impl Editor<'_> {
             self.changes.push(Change { what, loss });
             self.replace(entry, String::new());
         }
-        let rows = values.rows.iter().map(|(key, value)| self.line(&format!("  {}: {}", word(key), quoted(value))));
+        let rows = values.rows.iter().map(|(key, value)| self.line(&format!("  {}: {}", scalar(key), escaped(value))));
         let heading = (!values.rows.is_empty()).then(|| self.line(&format!("{METADATA}:")));
         let block = heading.into_iter().chain(rows).collect();
         match metadata {
@@ -197,47 +196,5 @@ fn as_json(node: &Node) -> Json {
         Value::List(items) => items.iter().map(as_json).collect(),
         Value::Map(entries) => entries.iter().map(|entry| (entry.name(), as_json(&entry.value))).collect(),
         Value::Unreadable => Json::Null,
-    }
-}
-
-/// A key or name: bare, unless a parser could take it for anything but text.
-fn word(text: &str) -> String {
-    const TYPED: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
-    let is_bare = text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
-        && !text.contains("---")
-        && !TYPED.iter().any(|typed| typed.eq_ignore_ascii_case(text));
-    if is_bare { text.to_owned() } else { quoted(text) }
-}
-
-/// Any text as a YAML string on one line. It holds no `---`, at which some parsers end the frontmatter.
-fn quoted(text: &str) -> String {
-    let mut written = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => written.extend(['\\', character]),
-            '\n' => written += "\\n",
-            '-' if written.ends_with("--") => written += "\\x2d",
-            '\0'..' ' | '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
-                let _ = write!(written, "\\u{:04x}", u32::from(character));
-            }
-            _ => written.push(character),
-        }
-    }
-    written + "\""
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn another_parser_reads_back_what_was_written() {
-        for text in ["", "a: b # c", "\"\\'", "one\r\n\ttwo\n", "-------", "\0\u{85}\u{2028}\u{feff} 한🙂", "on", "1.0"]
-        {
-            let yaml = format!("{}: {}", word(text), quoted(text));
-            let read: HashMap<String, serde_yaml::Value> = serde_yaml::from_str(&yaml).unwrap();
-            assert_eq!((read[text].as_str(), yaml.contains("---")), (Some(text), false));
-        }
     }
 }

@@ -8,10 +8,10 @@ mod shared;
 mod spans;
 mod zip;
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use foldhash::HashMap;
 
 use bundle::Bundle;
 pub use bundle::Change;
@@ -95,7 +95,7 @@ pub struct Packer<'a> {
 
 impl<'a> Packer<'a> {
     pub fn new(roots: &'a [Root], options: Options<'a>) -> Result<Self> {
-        let (mut shared, mut by_name) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        let (mut shared, mut by_name) = (HashMap::default(), HashMap::<_, Vec<_>>::default());
         let names = parallel::map(roots, |root| adapt::name(&Skill::load(root), options.adapt));
         for (root, name) in roots.iter().zip(names) {
             // A skill that meets a bug here meets it again in `check`, which reports it.

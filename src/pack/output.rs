@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::bundle::Bundle;
-use crate::base::{atomic, checksums, limits, paths, source};
+use crate::base::{atomic, checksums, digest, limits, paths, source};
 use crate::discover::ARCHIVE_EXTENSIONS;
 use crate::skill::File;
 use crate::skill::files::{LeftOut, Reason};
@@ -68,7 +68,7 @@ impl Output {
         let path = self.archive_path(name);
         let written = fs::create_dir_all(&self.folder).and_then(|()| atomic::write_output(&path, archive));
         written.with_context(|| format!("cannot write {}", paths::display(&path)))?;
-        Ok(Written { path, size: archive.len() as u64, sha256: checksums::sha256(archive) })
+        Ok(Written { path, size: archive.len() as u64, sha256: digest::sha256(archive) })
     }
 
     /// Lists `written`, beside the archives of earlier runs that are still there.
@@ -94,6 +94,6 @@ impl Output {
         let path = Some(self.folder.join(&name)).filter(|path| path.is_file())?;
         let is_archive = paths::has_extension(&name, &ARCHIVE_EXTENSIONS) && paths::name_of(&path) == name;
         let bytes = is_archive.then(|| source::read_bytes(&path, limits::SKILL_BYTES).ok()).flatten();
-        Some((name, bytes.map_or(hash, |bytes| checksums::sha256(&bytes))))
+        Some((name, bytes.map_or(hash, |bytes| digest::sha256(&bytes))))
     }
 }

@@ -1,13 +1,13 @@
 //! The identity by which code-scanning services follow a finding from run to run.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::base::{digest, paths};
 use crate::diagnostic::Diagnostic;
 
 /// Each finding with a hash of what a baseline knows it by. Equal faults are numbered, so no two hashes are equal.
 pub fn each<'a>(diagnostics: &[&'a Diagnostic]) -> Vec<(&'a Diagnostic, String)> {
-    let mut seen: HashMap<_, usize> = HashMap::new();
+    let mut seen: HashMap<_, usize> = HashMap::default();
     let with_fingerprint = |diagnostic: &&'a Diagnostic| {
         let first = diagnostic.faults.first();
         let path = paths::display(first.and_then(|fault| fault.file.as_ref()).unwrap_or(&diagnostic.file));

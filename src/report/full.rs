@@ -6,6 +6,7 @@ use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
     SpanContents,
 };
+use rayon::prelude::*;
 
 use super::concise;
 use super::style::{BOLD, paint};
@@ -17,24 +18,28 @@ pub fn render(diagnostics: &[&Diagnostic]) -> String {
     theme.styles = miette::ThemeStyles::ansi();
     let handler =
         GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_links(false).with_wrap_lines(false);
-    let mut text = String::new();
-    for diagnostic in diagnostics {
-        let path = printable(&diagnostic.path());
-        text += &format!("{}: {}\n", concise::heading(diagnostic), paint(BOLD, printable(&diagnostic.message)));
-        let mut drawn = String::new();
-        match diagnostic.place.as_ref().map(|place| handler.render_report(&mut drawn, &Snippet { path: &path, place }))
-        {
-            // miette starts with the message, which already stands above, whole on one line for those who search it.
-            Some(Ok(())) => text.extend(drawn.split_inclusive('\n').skip_while(|line| !line.contains('╭'))),
-            _ => text += &format!("   ─[{path}]\n"),
-        }
-        let fix = diagnostic
-            .fix
-            .as_ref()
-            .map(|fix| if fix.is_safe { " (`--fix` mends this)" } else { " (`--fix --unsafe-fixes` mends this)" });
-        text += &format!("  {} {}{}\n\n", paint(BOLD, "help:"), printable(&diagnostic.help), fix.unwrap_or_default());
+    // miette takes longer over a finding than most rules take over a skill. A few are not worth starting the threads for.
+    match diagnostics.len() {
+        0..64 => diagnostics.iter().map(|diagnostic| one(&handler, diagnostic)).collect(),
+        _ => diagnostics.par_iter().map(|diagnostic| one(&handler, diagnostic)).collect::<Vec<_>>().concat(),
     }
-    text
+}
+
+fn one(handler: &GraphicalReportHandler, diagnostic: &Diagnostic) -> String {
+    let path = printable(&diagnostic.path());
+    let mut text = format!("{}: {}\n", concise::heading(diagnostic), paint(BOLD, printable(&diagnostic.message)));
+    let mut drawn = String::new();
+    match diagnostic.place.as_ref().map(|place| handler.render_report(&mut drawn, &Snippet { path: &path, place })) {
+        // miette starts with the message, which already stands above, whole on one line for those who search it.
+        Some(Ok(())) => text.extend(drawn.split_inclusive('\n').skip_while(|line| !line.contains('╭'))),
+        _ => text += &format!("   ─[{path}]\n"),
+    }
+    let fix = match &diagnostic.fix {
+        Some(fix) if fix.is_safe => " (`--fix` mends this)",
+        Some(_) => " (`--fix --unsafe-fixes` mends this)",
+        None => "",
+    };
+    text + &format!("  {} {}{fix}\n\n", paint(BOLD, "help:"), printable(&diagnostic.help))
 }
 
 struct Snippet<'a> {

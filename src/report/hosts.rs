@@ -153,8 +153,7 @@ pub fn json(rows: &[Row]) -> String {
     }
     let host = |OnHost { host, outcome, reasons }: &OnHost| {
         let rules = reasons.iter().map(|reason| reason.rule).collect();
-        let reasons =
-            reasons.iter().map(|reason| format!("{}; {} {}", reason.cause, reason.fate.what, host.title())).collect();
+        let reasons = reasons.iter().map(|reason| reason.explain(*host)).collect();
         (host.id(), Host { outcome: *outcome, reasons, rules })
     };
     let skills: Vec<Skill> =

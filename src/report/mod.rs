@@ -20,7 +20,7 @@ pub mod summary;
 pub mod tokens;
 pub mod upload;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::base::limits;
 use crate::base::target::Severity;
@@ -67,7 +67,7 @@ impl Format {
 pub fn shown(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
     let of_each_file = diagnostics.chunk_by(|a, b| a.file == b.file).flat_map(|of_file| {
         // Severities count apart, so that warnings never crowd out an error.
-        let mut counts: HashMap<(&str, bool), usize> = HashMap::new();
+        let mut counts: HashMap<(&str, bool), usize> = HashMap::default();
         of_file.iter().filter(move |diagnostic| {
             let count = counts.entry((diagnostic.rule.name, diagnostic.severity == Severity::Error)).or_default();
             *count += 1;

@@ -74,7 +74,7 @@ pub fn differences(contents: &Contents) -> String {
         contents.left_out.iter().filter(|entry| entry.reason != Reason::PluginManifest).collect();
     entries.sort_by_key(|entry| entry.reason.describe());
     let lines = entries.chunk_by(|a, b| a.reason == b.reason).map(|alike| {
-        let names = printable(&words::list(alike.iter().map(|entry| left_out_path(entry))));
+        let names = printable(&words::list(alike.iter().map(|entry| entry.shown())));
         format!("  left out {names} {}\n", paint(DIM, format_args!("({})", alike[0].reason.describe())))
     });
     lines.collect::<String>() + &changes(contents)
@@ -97,16 +97,13 @@ fn listing(contents: &Contents) -> String {
         let mode = if file.is_executable { ", executable" } else { "" };
         (paint(GREEN, '+'), printable(&file.path), words::size(file.size) + mode)
     });
-    let left_out = contents.left_out.iter().map(|entry| {
-        (paint(RED, '-'), printable(&left_out_path(entry)), format!("left out: {}", entry.reason.describe()))
-    });
+    let left_out = contents
+        .left_out
+        .iter()
+        .map(|entry| (paint(RED, '-'), printable(&entry.shown()), format!("left out: {}", entry.reason.describe())));
     let lines: Vec<_> = kept.chain(left_out).collect();
     let width = lines.iter().map(|(_, path, _)| path.chars().count()).max().unwrap_or(0).min(WIDEST);
     lines.iter().map(|(sign, path, note)| format!("  {sign} {}  {}\n", pad(path, width), paint(DIM, note))).collect()
-}
-
-fn left_out_path(entry: &LeftOut) -> String {
-    format!("{}{}", entry.path, if entry.is_folder { "/" } else { "" })
 }
 
 /// [`differences`] as fields of a skill in JSON.
@@ -130,7 +127,7 @@ struct Alteration<'a> {
 
 impl<'a> From<&'a Contents> for Differences<'a> {
     fn from(contents: &'a Contents) -> Self {
-        let omission = |entry: &LeftOut| Omission { path: left_out_path(entry), reason: entry.reason.describe() };
+        let omission = |entry: &LeftOut| Omission { path: entry.shown(), reason: entry.reason.describe() };
         let alteration =
             |change: &'a Change| Alteration { change: &change.what, lost: change.loss.as_ref().map(|loss| loss.what) };
         Self {

@@ -1,6 +1,6 @@
 //! The values of Claude Code's own keys.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;

@@ -9,7 +9,8 @@ use crate::base::words::{self, number, quote};
 use crate::hosts::keys::{self, Shape};
 use crate::hosts::reading::{self, FieldJudge};
 use crate::hosts::{Fates, fates, limits};
-use crate::skill::frontmatter::yaml::{self, Entry, Node, Style, Type};
+use crate::skill::frontmatter::write;
+use crate::skill::frontmatter::yaml::{Entry, Node, Style, Type};
 
 pub const WRONG_TYPE: Rule = rule!("wrong-type", Check::Skill(wrong_type));
 pub const INVALID_COMPATIBILITY: Rule = rule!("invalid-compatibility", Check::Skill(invalid_compatibility));
@@ -22,7 +23,7 @@ pub fn quoting(text: &str, node: &Node) -> Option<Edit> {
         && !node.is_decorated
         && !typed.is_empty()
         && !typed.contains('\n');
-    is_quotable.then(|| Edit::replace(node.span.clone(), yaml::quoted(typed)))
+    is_quotable.then(|| Edit::replace(node.span.clone(), write::quoted(typed)))
 }
 
 fn wrong_type(context: &Context) -> Vec<Finding> {

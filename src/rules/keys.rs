@@ -1,6 +1,6 @@
 //! Frontmatter keys that a target does not read.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Check, Context, Finding, Fix, Rule, fields, rule};
 use crate::base::edit::{self, Edit};
@@ -8,7 +8,7 @@ use crate::base::lines;
 use crate::base::target::{Severity, Target, Targets};
 use crate::base::words::{self, quote};
 use crate::hosts::keys::{self, KEYS};
-use crate::hosts::{fates, listing};
+use crate::hosts::{Fates, fates, listing};
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
 use crate::skill::frontmatter::yaml::{Entry, Style, Type};
@@ -39,7 +39,7 @@ pub fn misspelling_of<'a>(frontmatter: &'a Frontmatter, key: &str) -> Option<&'a
 
 fn misspelled_key(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
-    let mut taken = HashSet::new();
+    let mut taken = HashSet::default();
     let findings = frontmatter.entries.iter().filter_map(|entry| {
         let key = meant(frontmatter, entry)?;
         let readers = keys::find(key)?.readers;
@@ -135,25 +135,38 @@ fn unsupported_key(context: &Context) -> Vec<Finding> {
         let key = keys::find(entry.name());
         let readers = key.map_or(Target::ClaudeCode.into(), |key| key.readers);
         let loss = keys::loss(frontmatter, entry.name());
-        let has_own_switch = |target| entry.name() == "disable-model-invocation" && target == Target::Codex && !listing::model_may_invoke(skill, target);
-        let known_to_ignore = Targets::of(&[Target::Codex, Target::Gemini, Target::OpenCode, Target::VsCode]);
-        let ignoring = fates::EXTRA_KEY.hosts(|target, _| known_to_ignore.contains(target) && !readers.contains(target) && !has_own_switch(target));
         let fates = match loss {
-            Some(_) if readers.contains(Target::CopilotCli) => fates::EXTRA_KEY.with_all(ignoring, fates::IGNORED),
-            Some(_) => fates::EXTRA_KEY.with_all(ignoring, fates::IGNORED).with(Target::CopilotCli, fates::UNK),
+            Some(_) => where_ignored(skill, entry.name(), readers),
             None => fates::EXTRA_KEY,
         };
-        let help = match entry.name() {
-            _ if context.targets.overlaps(Targets::UPLOADS) => "remove it, or pass `--adapt` to `pack` or `upload`, which changes only the archive",
-            "disable-model-invocation" if context.targets.contains(Target::Codex) => {
-                "for Codex, set `policy.allow_implicit_invocation: false` in agents/openai.yaml; elsewhere, say so in the description"
-            }
-            "when_to_use" => "move the occasions into `description`",
-            _ => "make sure that the skill is right without it, or do not ship it there",
-        };
-        Finding::on_hosts(fates, format!("{} is a key of {} only", quote(entry.name()), words::list(readers.iter().map(Target::title))))
+        let hosts = words::list(readers.iter().map(Target::title));
+        Finding::on_hosts(fates, format!("{} is a key of {hosts} only", quote(entry.name())))
             .at(entry.key.span.clone(), loss.map(|loss| format!("without it, {loss}")).unwrap_or_default())
-            .help(help)
+            .help(way_around(entry.name(), context.targets))
     });
     findings.collect()
+}
+
+/// The fates of a key that only `readers` act on, and whose loss changes what the skill does.
+fn where_ignored(skill: &Skill, key: &str, readers: Targets) -> Fates {
+    const KNOWN_TO_IGNORE: Targets = Targets::of(&[Target::Codex, Target::Gemini, Target::OpenCode, Target::VsCode]);
+    let has_own_switch =
+        |host| key == "disable-model-invocation" && host == Target::Codex && !listing::model_may_invoke(skill, host);
+    let ignores = |host, _| KNOWN_TO_IGNORE.contains(host) && !readers.contains(host) && !has_own_switch(host);
+    let fates = fates::EXTRA_KEY.with_all(fates::EXTRA_KEY.hosts(ignores), fates::IGNORED);
+    if readers.contains(Target::CopilotCli) { fates } else { fates.with(Target::CopilotCli, fates::UNK) }
+}
+
+fn way_around(key: &str, targets: Targets) -> &'static str {
+    match key {
+        _ if targets.overlaps(Targets::UPLOADS) => {
+            "remove it, or pass `--adapt` to `pack` or `upload`, which changes only the archive"
+        }
+        "disable-model-invocation" if targets.contains(Target::Codex) => {
+            "for Codex, set `policy.allow_implicit_invocation: false` in agents/openai.yaml; \
+             elsewhere, say so in the description"
+        }
+        "when_to_use" => "move the occasions into `description`",
+        _ => "make sure that the skill is right without it, or do not ship it there",
+    }
 }

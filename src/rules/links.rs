@@ -1,8 +1,9 @@
 //! Markdown links that lead nowhere, or out of what is installed together.
 
 use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
@@ -42,7 +43,7 @@ fn matching<'a>(
 
 fn broken_link(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let mut anchors: HashMap<&str, Anchors> = HashMap::new();
+    let mut anchors: HashMap<&str, Anchors> = HashMap::default();
     let mut lookalikes = None;
     let mut findings = Vec::new();
     for file in skill.documents() {
@@ -161,7 +162,7 @@ fn is_of_the_project(skill: &Skill, written: &str) -> bool {
     let path = paths::join("", written);
     let first = path.split('/').next().unwrap_or_default();
     let is_usual = (USUAL.contains(&first) && skill.files.under(first).is_empty()) || FILES.contains(&path.as_str());
-    let roots = [skill.root.place.surroundings.as_deref(), skill.folder().and_then(paths::repository_root)];
+    let roots = [skill.root.place.surroundings.as_deref(), skill.repository()];
     let is_at_a_root =
         || roots.into_iter().flatten().any(|root| Some(root) != skill.folder() && root.join(&path).exists());
     is_usual || (!paths::climbs_out(&path) && is_at_a_root())
@@ -182,7 +183,7 @@ pub struct Lookalikes<'a> {
 
 impl<'a> Lookalikes<'a> {
     pub fn of(skill: &'a Skill) -> Self {
-        let (mut by_lower_path, mut by_name) = (HashMap::new(), HashMap::new());
+        let (mut by_lower_path, mut by_name) = (HashMap::default(), HashMap::default());
         for path in skill.files.kept.iter().map(|file| file.path.as_str()) {
             by_lower_path.extend(paths::folders_above(path).chain([path]).map(|path| (path.to_lowercase(), path)));
             by_name.entry(paths::file_name(path)).and_modify(|only| *only = None).or_insert(Some(path));
@@ -215,7 +216,7 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
     let taken_alone = Targets::UPLOADS.union(Target::NpxSkills.into());
     let mut findings = Vec::new();
     for file in skill.documents().filter(|file| file.text().contains("..")) {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let mut outside = matching(skill, file, |destination| match destination {
             Destination::Outside(disk) => {
                 !is_mapped(disk) && (!is_installed(disk) || context.targets.overlaps(taken_alone))

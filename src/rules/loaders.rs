@@ -4,8 +4,9 @@
 //! mends a second or garbles a sound field. So the whole file is loaded as each host would load it, and the
 //! findings are brought into line with the result.
 
-use std::collections::HashSet;
 use std::ops::Range;
+
+use foldhash::HashSet;
 
 use super::{Context, Finding, Rule, delimiters, description, encoding, fields, keys, name, safety, yaml};
 use crate::base::lines;

@@ -1,9 +1,10 @@
 //! Skill paths in Claude Code's plugin and marketplace manifests.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use super::{Check, Finding, Rule, rule};
 use crate::base::target::Target;
@@ -38,7 +39,7 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
     };
     let quoted = LazyCell::new(|| quoted_texts(text));
     let span_of = |value: &str| quoted.get(&*value.replace('\\', "\\\\")).cloned().unwrap_or_default();
-    let (mut findings, mut lists_skills) = (Vec::new(), HashMap::new());
+    let (mut findings, mut lists_skills) = (Vec::new(), HashMap::default());
     for plugin in plugins {
         if let Some(source) = plugin.source.as_ref().filter(|_| !plugin.folder.is_dir()) {
             let finding =

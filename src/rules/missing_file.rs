@@ -3,15 +3,17 @@
 //! Most such paths in real skills are the user's files, outputs or examples, so each needs a sign that it is ours.
 
 use std::cell::LazyCell;
-use std::collections::HashSet;
+use std::ffi::OsString;
 use std::ops::Range;
-use std::path::PathBuf;
+
+use foldhash::HashSet;
 
 use super::links::{self, Lookalikes};
 use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
 use crate::base::words::quote;
 use crate::base::{limits, lines, paths};
+use crate::discover::MOST_SIBLINGS;
 use crate::skill::Skill;
 use crate::skill::files::Reason;
 use crate::skill::markdown::{Examples, is_shell};
@@ -23,9 +25,8 @@ fn missing_file(context: &Context) -> Vec<Finding> {
     const FEW_SIBLINGS: usize = 20;
     let skill = context.skill;
     let mut lookalikes = None;
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let examples = LazyCell::new(|| Examples::of(skill.text()));
-    let few_siblings = LazyCell::new(|| skill.siblings(FEW_SIBLINGS));
     let siblings = LazyCell::new(|| named_siblings(skill));
     let findings = skill.body_mentions().filter_map(|mention| {
         let path = absent_path(skill, &mention).filter(|path| seen.insert(path.clone()))?;
@@ -45,21 +46,22 @@ fn missing_file(context: &Context) -> Vec<Finding> {
             return Some(Finding::warning(cause).at(span, "").help(format!("write {}", quote(actual))).fix(fix));
         }
         let is_anchored = mentions::after_skill_variable(written).is_some();
+        let holds_it = |sibling: &&OsString| skill.in_sibling(sibling, &path).exists();
         // The tests that need no parse of the Markdown, and no look at the disk, come first.
         if is_made_or_made_up(skill, &path, &span)
             || !(is_anchored || is_meant_as_own(skill, &path, written, &span))
             || examples.hold(span.start)
-            || (!is_anchored && siblings.iter().any(|sibling| sibling.join(&path).exists()))
+            || (!is_anchored && siblings.iter().any(holds_it))
             || is_link()
             || skill.main().markdown().fence_at(span.start).is_some_and(|(language, _)| !is_shell(language))
         {
             return None;
         }
-        let holder = || few_siblings.iter().find(|sibling| sibling.join(&path).exists());
+        let holder = || skill.siblings(FEW_SIBLINGS).find(holds_it);
         let help = match (lookalikes.with_name(paths::file_name(&path)), holder()) {
             (Some(moved), _) => format!("did you mean {}?", quote(moved)),
             (None, Some(holder)) => {
-                format!("it is in the skill {}; copy it here, or point there", quote(paths::name_of(holder)))
+                format!("it is in the skill {}; copy it here, or point there", quote(&holder.to_string_lossy()))
             }
             (None, None) => "add the file; if it is in the user's project or another skill, say so".to_owned(),
         };
@@ -141,18 +143,15 @@ fn is_meant_as_own(skill: &Skill, path: &str, written: &str, span: &Range<usize>
     // A script that is given the skill's name installs it, from outside.
     let is_installer = written.starts_with("./") && after.split(' ').any(|word| word == skill.name());
     let may_be_run = !matches!(top, Some("references" | "reference" | "assets"));
-    looks_own
-        && !is_installer
-        && !is_said_to_be_theirs
-        && !is_above(skill, path)
-        && !(may_be_run && is_among_project_commands(skill, span))
+    let is_elsewhere = || is_above(skill, path) || (may_be_run && is_among_project_commands(skill, span));
+    looks_own && !is_installer && !is_said_to_be_theirs && !is_elsewhere()
 }
 
 /// Whether `path` is there as seen from a folder above the skill, such as the root of its plugin or project.
 fn is_above(skill: &Skill, path: &str) -> bool {
     const MOST_LEVELS: usize = 6;
     let Some(folder) = skill.folder() else { return false };
-    let repository = paths::repository_root(folder);
+    let repository = skill.repository();
     let above = folder.ancestors().skip(1).take(MOST_LEVELS);
     above.take_while(|above| repository.is_none_or(|top| above.starts_with(top))).any(|above| above.join(path).exists())
 }
@@ -180,9 +179,15 @@ fn is_among_project_commands(skill: &Skill, span: &Range<usize>) -> bool {
 }
 
 /// The neighbouring skills that this one names, and whose files it may mean.
-fn named_siblings(skill: &Skill) -> Vec<PathBuf> {
-    const MOST_SIBLINGS: usize = 1_000;
-    let is_named =
-        |sibling: &PathBuf| memchr::memmem::find(skill.body().as_bytes(), paths::name_of(sibling).as_bytes()).is_some();
-    skill.siblings(MOST_SIBLINGS).into_iter().filter(is_named).collect()
+fn named_siblings(skill: &Skill) -> Vec<&OsString> {
+    // A search of the body for each name of a catalogue is slow, and nearly every name has three bytes that the body lacks.
+    let slot = |three: &[u8]| {
+        (usize::from(three[0] & 31) << 10) | (usize::from(three[1] & 31) << 5) | usize::from(three[2] & 31)
+    };
+    let (body, mut is_in_body) = (skill.body().as_bytes(), vec![false; 1 << 15]);
+    body.windows(3).for_each(|three| is_in_body[slot(three)] = true);
+    let is_named = |name: &[u8]| {
+        name.windows(3).all(|three| is_in_body[slot(three)]) && memchr::memmem::find(body, name).is_some()
+    };
+    skill.siblings(MOST_SIBLINGS).filter(|name| is_named(name.as_encoded_bytes())).collect()
 }

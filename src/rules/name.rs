@@ -12,6 +12,7 @@ use crate::discover::Kind;
 use crate::hosts::claude_code::names;
 use crate::hosts::{Fate, Fates, fates, limits};
 use crate::skill::Skill;
+use crate::skill::frontmatter::write;
 use crate::skill::frontmatter::yaml::{Style, Type};
 
 pub const MISSING_NAME: Rule = rule!("missing-name", Check::Skill(missing_name));
@@ -49,18 +50,13 @@ pub fn is_portable(name: &str) -> bool {
     name.is_ascii() && (1..=limits::NAME).contains(&name.len()) && kebab_case(name) == name && !is_reserved
 }
 
-/// `name` as YAML text: in quotes if it could be taken for a number or a boolean.
-fn as_yaml(name: &str) -> String {
-    if name.starts_with(char::is_alphabetic) && name.len() > 5 { name.to_owned() } else { format!("\"{name}\"") }
-}
-
 /// Only a rename that leaves nothing to complain about is offered.
 fn rename_to_folder(context: &Context) -> Option<Fix> {
     let folder = &context.skill.folder_name;
     let node =
         context.skill.frontmatter.get("name").filter(|node| matches!(node.style, Style::Plain | Style::Quoted))?;
     is_portable(folder).then(|| {
-        Fix::risky(format!("Rename the skill to `{folder}`"), [Edit::replace(node.span.clone(), as_yaml(folder))])
+        Fix::risky(format!("Rename the skill to `{folder}`"), [Edit::replace(node.span.clone(), write::scalar(folder))])
     })
 }
 
@@ -74,7 +70,7 @@ fn missing_name(context: &Context) -> Vec<Finding> {
     let finding = match (frontmatter.get("name"), &frontmatter.block) {
         (None, Some(block)) if frontmatter.is_complete() && keys::misspelling_of(frontmatter, "name").is_none() => {
             let first_key = frontmatter.entries.first().map_or(block.yaml.start, |entry| entry.key.span.start);
-            let line = format!("name: {}{}", as_yaml(&skill.folder_name), lines::ending(skill.text()));
+            let line = format!("name: {}{}", write::scalar(&skill.folder_name), lines::ending(skill.text()));
             let can_add = is_portable(&skill.folder_name) && skill.text()[..first_key].ends_with('\n');
             Finding::on_hosts(fates::NO_NAME, "`name` is missing")
                 .fix(can_add.then(|| Fix::risky("Name the skill after its folder", [Edit::insert(first_key, line)])))

@@ -1,7 +1,8 @@
 //! Paths outside links that will not work where the skill runs.
 
 use std::cell::LazyCell;
-use std::collections::HashSet;
+
+use foldhash::HashSet;
 
 use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
@@ -154,7 +155,7 @@ fn script_not_executable(context: &Context) -> Vec<Finding> {
     if !skill.files.kept.iter().any(|file| file.is_script() && !file.text().is_empty()) {
         return Vec::new();
     }
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let sets_run_bit = LazyCell::new(|| skill.body().contains("chmod "));
     let findings = skill.body_mentions().filter_map(|mention| {
         let anchored =

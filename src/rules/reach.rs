@@ -1,6 +1,8 @@
 //! Files that a model reaches late, or never.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::{Check, Context, Finding, Rule, rule};
 use crate::base::paths;
@@ -127,14 +129,14 @@ fn unused_document(context: &Context) -> Vec<Finding> {
 
 /// Skills that are written as a suite share files, most often from the top of a folder.
 fn drop_those_of_siblings(skill: &Skill, unused: &mut Vec<&File>) {
-    const MOST_SIBLINGS: usize = 150;
+    const SUITE_SIZE: usize = 150;
     if unused.iter().all(|file| file.path.contains('/')) {
         return;
     }
     let prefix = format!("{}/", skill.folder_name);
     let last_prefix = memchr::memmem::FinderRev::new(&prefix);
-    for sibling in skill.siblings(MOST_SIBLINGS) {
-        let Ok(Source { text, .. }) = Source::read(&sibling.join(SKILL_FILE)) else { continue };
+    for sibling in skill.siblings(SUITE_SIZE) {
+        let Ok(Source { text, .. }) = Source::read(&skill.in_sibling(sibling, SKILL_FILE)) else { continue };
         let mentions = mentions::holding(*b"//", &text, 0);
         let named =
             mentions.filter_map(|mention| Some(&mention.text[last_prefix.rfind(mention.text)? + prefix.len()..]));
@@ -160,7 +162,7 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
                 | Reason::NotAFile
         )
     };
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let mut findings = Vec::new();
     for file in skill.documents().filter(|file| file.path == skill.main().path || !is_for_people(&file.path)) {
         let start = Frontmatter::body_start_of(file.text());

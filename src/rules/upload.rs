@@ -1,6 +1,8 @@
 //! What claude.ai and the Skills API refuse in a bundle's files.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::{Check, Context, Finding, Rule, rule};
 use crate::base::paths;
@@ -94,7 +96,7 @@ fn invalid_path_character(context: &Context) -> Vec<Finding> {
     let is_safe = |c: char| c.is_ascii_alphanumeric() || limits::UPLOAD_PATH_PUNCTUATION.contains(c);
     // Reports conflict on letters of other scripts, and on the punctuation that plugins may use.
     let is_refused = |c: &char| c.is_ascii() && !is_safe(*c) && !limits::UPLOAD_PATH_PUNCTUATION_AT_RISK.contains(*c);
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let findings = bundle(context).iter().filter_map(|file| {
         let refused = file.path.chars().find(is_refused);
         let character = refused.or_else(|| file.path.chars().find(|c| !is_safe(*c)))?;

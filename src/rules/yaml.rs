@@ -1,7 +1,8 @@
 //! YAML that does not say what its author meant.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
@@ -11,7 +12,7 @@ use crate::base::words::quote;
 use crate::hosts::reading::FieldJudge;
 use crate::hosts::{Fates, fates, keys};
 use crate::skill::frontmatter::yaml::{self, Entry, Node, Style, Type};
-use crate::skill::frontmatter::{Frontmatter, Slip, SlipKind, cut_by_comment};
+use crate::skill::frontmatter::{Frontmatter, Slip, SlipKind, cut_by_comment, write};
 
 pub const INVALID_YAML: Rule = rule!("invalid-yaml", Check::Skill(invalid_yaml));
 pub const COMMENT_CUTS_VALUE: Rule = rule!("comment-cuts-value", Check::Skill(comment_cuts_value));
@@ -112,7 +113,7 @@ fn comment_cuts_value(context: &Context) -> Vec<Finding> {
             _ => Fates::FINE,
         };
         let gemini = if frontmatter.slips.is_empty() { fates.of(Target::Gemini) } else { fates::OK };
-        let fix = Fix::safe("Quote the value", [Edit::replace(whole.clone(), yaml::quoted(&text[whole.clone()]))]);
+        let fix = Fix::safe("Quote the value", [Edit::replace(whole.clone(), write::quoted(&text[whole.clone()]))]);
         let finding = Finding::on_hosts(
             fates.with(Target::Gemini, gemini),
             format!("{} loses {} to a YAML comment", quote(entry.name()), quote(lost)),
@@ -168,7 +169,7 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
         };
         let joined = tools().filter(|_| is_tool_list && !node.is_decorated && !text[node.span.clone()].contains('#'));
         let fix = joined.map(|tools| {
-            Fix::safe("Write one string", [Edit::replace(node.span.clone(), yaml::quoted(&tools.join(" ")))])
+            Fix::safe("Write one string", [Edit::replace(node.span.clone(), write::quoted(&tools.join(" ")))])
         });
         let cause =
             format!("{} uses {form}, which the reference parser, skills-ref, does not accept", quote(entry.name()));
@@ -194,7 +195,7 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
     let judge = LazyCell::new(|| FieldJudge::new(context.skill));
     let mut findings = Vec::new();
     for (depth, entries) in std::iter::once(&top[..]).chain(nested).enumerate() {
-        let mut seen: HashMap<&str, &Entry> = HashMap::new();
+        let mut seen: HashMap<&str, &Entry> = HashMap::default();
         for entry in entries.iter().filter(|entry| entry.key.text().is_some()) {
             let first = *seen.entry(entry.name()).or_insert(entry);
             if std::ptr::eq(first, entry) {

@@ -1,8 +1,9 @@
 //! A skill read from a zip, in memory, with what is wrong in its layout.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::io::{self, Cursor, Read};
 
+use foldhash::HashSet;
 use zip::ZipArchive;
 
 use super::file::File;
@@ -97,7 +98,7 @@ const CENTRAL_HEADER: &[u8] = b"PK\x01\x02";
 
 /// The zip crate keeps one entry for each name, so repeats show only in the central directory itself.
 fn repeated_names(bytes: &[u8], directory_start: u64) -> Vec<String> {
-    let (mut seen, mut repeated) = (HashSet::new(), BTreeSet::new());
+    let (mut seen, mut repeated) = (HashSet::default(), BTreeSet::new());
     let mut rest = bytes.get(directory_start as usize..).unwrap_or_default();
     while let Some(header) = rest.get(..46).filter(|header| header.starts_with(CENTRAL_HEADER)) {
         let [name, extra, comment] =

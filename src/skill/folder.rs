@@ -6,12 +6,13 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use foldhash::HashSet;
+use walkdir::WalkDir;
 
 use super::file::{File, Unread};
 use super::files::Files;
 use super::left_out::{LeftOut, Reason};
 use crate::base::{checksums, limits, paths, source, words};
-use crate::discover::{ARCHIVE_EXTENSIONS, IgnoreFile, Ignores, Kind, Listing, Root};
+use crate::discover::{ARCHIVE_EXTENSIONS, Entry, IgnoreFile, Ignores, Kind, Listing, Root};
 
 /// A folder that has yet to be gone through.
 struct Folder {
@@ -30,7 +31,7 @@ pub(super) fn list(root: &Root) -> io::Result<Files> {
     let mut pending = vec![Folder { disk, path: String::new(), listing, ignores, behind_link: false }];
     let (mut files, mut entries_seen) = (Files::default(), 0);
     while let Some(mut folder) = pending.pop() {
-        let read = || Listing::read(&folder.disk, limits::SKILL_FILES + 1).map(Arc::new);
+        let read = || read_listing(&folder.disk).map(Arc::new);
         let listing = match folder.listing.take().map_or_else(read, Ok) {
             Ok(listing) => listing,
             Err(error) => {
@@ -48,6 +49,16 @@ pub(super) fn list(root: &Root) -> io::Result<Files> {
         folder.sort_entries(root, &listing, &mut files, &mut pending);
     }
     Ok(files)
+}
+
+/// For a folder that the search did not list, such as that of a skill named by one of its files.
+fn read_listing(folder: &Path) -> io::Result<Listing> {
+    let entries =
+        WalkDir::new(folder).min_depth(1).max_depth(1).into_iter().take(limits::SKILL_FILES + 1).map(|entry| {
+            let entry = entry.map_err(|error| error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into()))?;
+            Ok(Entry { name: entry.file_name().to_owned(), kind: entry.file_type(), inside: None })
+        });
+    entries.collect::<io::Result<_>>().map(Listing)
 }
 
 impl Folder {

@@ -10,6 +10,13 @@ pub struct LeftOut {
     pub reason: Reason,
 }
 
+impl LeftOut {
+    /// With a slash after a folder.
+    pub fn shown(&self) -> String {
+        format!("{}{}", self.path, if self.is_folder { "/" } else { "" })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     VersionControl,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
 use super::frontmatter::Frontmatter;
-use crate::base::scan::Block;
+use crate::base::scan::{Block, Passed};
 use crate::base::{limits, lines};
 
 #[derive(Clone, Debug, Default)]
@@ -128,9 +128,8 @@ pub fn fence_of(line: &str) -> Option<(&str, &str)> {
 
 /// Passes the first of three backticks or tildes, without which no line is a fence.
 #[inline(always)]
-pub fn may_start_fence([byte, second, third]: [Block; 3]) -> u64 {
-    let marks = byte.is(b'`') | byte.is(b'~');
-    if marks == 0 { 0 } else { marks & byte.equals(second) & byte.equals(third) }
+pub fn may_start_fence([byte, second, third]: [Block; 3]) -> Passed {
+    byte.equals(second) & byte.equals(third) & (byte.is(b'`') | byte.is(b'~'))
 }
 
 /// The blocks that their author meant to hold other blocks. CommonMark ends each at the first inner block's end.

@@ -14,7 +14,7 @@ pub mod mentions;
 pub mod names;
 pub mod outline;
 
-use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -22,6 +22,7 @@ use std::sync::OnceLock;
 use archive::Layout;
 pub use file::{File, Unread};
 use files::Files;
+use foldhash::HashMap;
 use frontmatter::Frontmatter;
 use graph::Graph;
 use mentions::Mention;
@@ -50,13 +51,14 @@ pub struct Skill {
     document_graph: OnceLock<Graph>,
     /// Indices into `files`.
     documents: OnceLock<Vec<usize>>,
+    repository: OnceLock<Option<PathBuf>>,
     body_paths: OnceLock<Vec<Range<usize>>>,
 }
 
 impl Skill {
     /// Never fails: what cannot be read is kept as such, for the rules to report.
     pub fn load(root: &Root) -> Self {
-        Self::load_with(root, &Overlay::new())
+        Self::load_with(root, &Overlay::default())
     }
 
     pub fn load_with(root: &Root, overlay: &Overlay) -> Self {
@@ -115,8 +117,17 @@ impl Skill {
             is_bundle: false,
             document_graph: OnceLock::new(),
             documents: OnceLock::new(),
+            repository: OnceLock::new(),
             body_paths: OnceLock::new(),
         }
+    }
+
+    /// This skill of a folder, with its skill file under another name.
+    pub fn with_main_named(mut self, name: &str) -> Self {
+        let mut main = self.files.kept.remove(self.main_index);
+        main.path = name.to_owned();
+        self.files.put(main);
+        Self::new(self.root, self.files, name, None)
     }
 
     /// The SKILL.md.
@@ -159,16 +170,19 @@ impl Skill {
         self.root.file.parent().filter(|_| self.root.kind != Kind::Archive)
     }
 
-    /// The other entries of the folder that holds the skill; none where there are over `most`, as in a catalogue.
-    pub fn siblings(&self, most: usize) -> Vec<PathBuf> {
-        let entries = self.folder().and_then(|folder| folder.parent()?.read_dir().ok()).into_iter().flatten().flatten();
-        let own = self.folder().and_then(Path::file_name);
-        let mut others: Vec<_> = entries.filter(|entry| Some(&*entry.file_name()) != own).take(most + 1).collect();
-        if others.len() > most {
-            return Vec::new();
-        }
-        others.sort_by_cached_key(std::fs::DirEntry::file_name);
-        others.iter().map(std::fs::DirEntry::path).collect()
+    /// The names beside the skill's folder; none where there are over `most`, as in a catalogue.
+    pub fn siblings(&self, most: usize) -> impl Iterator<Item = &OsString> {
+        self.folder().into_iter().flat_map(move |folder| self.root.siblings.of(folder, most))
+    }
+
+    /// Where `path` in one of the [`Skill::siblings`] would be.
+    pub fn in_sibling(&self, sibling: &OsStr, path: &str) -> PathBuf {
+        self.folder().unwrap_or(&self.root.file).with_file_name(sibling).join(path)
+    }
+
+    /// The top of the git repository that holds the skill's folder.
+    pub fn repository(&self) -> Option<&Path> {
+        self.repository.get_or_init(|| paths::repository_root(self.folder()?).map(Path::to_owned)).as_deref()
     }
 
     /// Where a path inside the skill is; the empty path is the skill itself. An archive counts as a folder.

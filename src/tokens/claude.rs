@@ -78,7 +78,7 @@ impl Generation {
         if text.len() > limit.saturating_mul(2) {
             return false;
         }
-        let ceilings = self.byte_ceilings.get_or_init(|| std::array::from_fn(|byte| self.ceiling(byte as u8)));
+        let ceilings = self.byte_ceilings.get_or_init(|| self.ceilings());
         let ceiling = |text: &str| text.bytes().map(|byte| usize::from(ceilings[usize::from(byte)])).sum::<usize>();
         let whole = ceiling(text);
         let excess = (whole + ENDS).saturating_sub(limit);
@@ -94,17 +94,21 @@ impl Generation {
             .is_some_and(|(start, rest)| self.count(start) + ceiling(rest) + ENDS <= limit)
     }
 
-    /// The most that `byte` can cost with any marks beside it. Spelling a text byte by byte is one
+    /// The most that each byte can cost with any marks beside it. Spelling a text byte by byte is one
     /// way to cover it, so the sum of these is never under the fewest pieces.
-    fn ceiling(&self, byte: u8) -> u8 {
-        let Some(&kind) = ASCII_KINDS.get(usize::from(byte)) else { return MOST_TOKENS_PER_NON_ASCII_BYTE };
-        if matches!(kind, Kind::Blank | Kind::Plain) || byte.is_ascii_control() {
-            return 1;
-        }
-        let lower = byte.to_ascii_lowercase();
+    fn ceilings(&self) -> [u8; 256] {
         let price = |marked: &[u8]| self.vocabulary.fewest_pieces(marked) as u8;
-        let at_an_edge = |byte| price(&[OPEN, byte]).max(price(&[byte, CLOSE])).max(price(&[OPEN, byte, CLOSE]));
-        at_an_edge(byte).max(at_an_edge(lower) + u8::from(lower != byte))
+        let mut ceilings = [MOST_TOKENS_PER_NON_ASCII_BYTE; 256];
+        // Downward, so that a capital finds its small letter done.
+        for byte in (0..128_u8).rev() {
+            let is_marked =
+                matches!(ASCII_KINDS[usize::from(byte)], Kind::Letter | Kind::Sign) && !byte.is_ascii_control();
+            let at_an_edge = || price(&[OPEN, byte]).max(price(&[byte, CLOSE])).max(price(&[OPEN, byte, CLOSE]));
+            let as_title =
+                if byte.is_ascii_uppercase() { ceilings[usize::from(byte.to_ascii_lowercase())] + 1 } else { 0 };
+            ceilings[usize::from(byte)] = if is_marked { at_an_edge().max(as_title) } else { 1 };
+        }
+        ceilings
     }
 
     /// The frame adds two line breaks after a message and pays for one token of the joined run.
@@ -121,16 +125,16 @@ impl Generation {
                 at = run.end + usize::from(is_before_free_space(text, run));
                 continue;
             };
-            let mut compute = |offset: usize| self.price_run(text, run_at(text, at + offset), &mut marked);
+            let mut compute = |offset: usize| self.price_run(text, window.run(at, offset), &mut marked);
             // One byte with no marks is one piece.
             let single = window.starts & window.ends & !window.opens & !window.closes;
             total += single.count_ones() as usize;
             let short = window.short(window.starts & !single);
             for offset in scan::bits(short) {
-                total += memo.price_short(window.bytes_at(offset), window.run(offset), || compute(offset));
+                total += memo.price_short(window.bytes_at(offset), window.marked_length(offset), || compute(offset));
             }
             for offset in scan::bits(window.starts & !single & !short) {
-                total += memo.price_long(window.bytes_at(offset), window.run(offset), || compute(offset));
+                total += memo.price_long(window.bytes_at(offset), window.marked_length(offset), || compute(offset));
             }
             at += window.len;
         }
@@ -143,7 +147,7 @@ impl Generation {
         if !run.opens && !run.closes {
             return self.vocabulary.fewest_pieces(body.as_bytes());
         }
-        let case_mark = if run.kind == Kind::Letter { self.case_mark(body) } else { None };
+        let case_mark = if run.is_word { self.case_mark(body) } else { None };
         marked.clear();
         marked.extend(case_mark);
         marked.extend(run.opens.then_some(OPEN));

@@ -3,7 +3,8 @@
 use std::ops::{BitOr, Shl, Shr};
 
 const FIRST_SLOT_BITS: u32 = 8;
-const MOST_SLOT_BITS: u32 = 15;
+const GROWTH_BITS: u32 = 4;
+const MOST_SLOT_BITS: u32 = 16;
 /// An entry is a key with the price below it. A key is a run's bytes with its two marks below them; normalised text has no
 /// zero byte, so the padding tells the length, and no key is zero.
 const MARK_BITS: u32 = 2;
@@ -21,7 +22,7 @@ impl Memo {
     #[inline(always)]
     pub fn price_short(&mut self, bytes: [u8; 8], (len, marks): (usize, u8), compute: impl FnOnce() -> usize) -> usize {
         let key = (u64::from_le_bytes(bytes) & ((1 << (8 * len)) - 1)) << MARK_BITS | u64::from(marks);
-        self.short.price(key, key, compute)
+        self.short.price(key, compute)
     }
 
     #[inline(always)]
@@ -30,7 +31,7 @@ impl Memo {
             return compute();
         }
         let key = (u128::from_le_bytes(bytes) & ((1 << (8 * len)) - 1)) << MARK_BITS | u128::from(marks);
-        self.long.price(key, key as u64 ^ ((key >> 64) as u64).rotate_left(5), compute)
+        self.long.price(key, compute)
     }
 }
 
@@ -52,8 +53,8 @@ where
     T: Copy + Default + Eq + From<u8> + Into<u128> + BitOr<Output = T> + Shl<u32, Output = T> + Shr<u32, Output = T>,
 {
     #[inline(always)]
-    fn price(&mut self, key: T, digest: u64, compute: impl FnOnce() -> usize) -> usize {
-        let index = (digest.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - self.slot_bits)) as usize;
+    fn price(&mut self, key: T, compute: impl FnOnce() -> usize) -> usize {
+        let index = self.index(key);
         let entry = self.slots[index];
         if entry >> PRICE_BITS == key {
             return entry.into() as usize % (1 << PRICE_BITS);
@@ -61,9 +62,24 @@ where
         let price = compute();
         self.slots[index] = key << PRICE_BITS | T::from(price as u8);
         self.misses += 1;
-        if self.slot_bits < MOST_SLOT_BITS && self.misses > 8 * self.slots.len() {
-            (self.slots, self.slot_bits) = (vec![T::default(); 1 << MOST_SLOT_BITS], MOST_SLOT_BITS);
+        if self.slot_bits < MOST_SLOT_BITS && self.misses > self.slots.len() {
+            self.grow();
         }
         price
+    }
+
+    #[inline(always)]
+    fn index(&self, key: T) -> usize {
+        let digest = key.into() as u64 ^ ((key.into() >> 64) as u64).rotate_left(5);
+        (digest.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - self.slot_bits)) as usize
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.slot_bits += GROWTH_BITS;
+        for entry in std::mem::replace(&mut self.slots, vec![T::default(); 1 << self.slot_bits]) {
+            let index = self.index(entry >> PRICE_BITS);
+            self.slots[index] = entry;
+        }
     }
 }

@@ -11,7 +11,7 @@ const THAI_NIKHAHIT: char = '\u{E4D}';
 
 /// Composes `text`, drops control characters and folds unusual spaces. Most text needs none of it.
 pub fn normalize(text: &str, folds_quotes: bool) -> Cow<'_, str> {
-    let needs_work = |c: char| !is_ordinary(c) && !(is_stable(c) && is_kept(c, folds_quotes));
+    let needs_work = |c: char| !(is_ordinary(c) || (is_stable(c) && is_kept(c, folds_quotes)));
     let mut cleaned = String::new();
     let mut rest = text;
     let mut has_nikhahit = false;

@@ -8,7 +8,7 @@ const CONTRACTIONS: [&str; 7] = ["'s", "'t", "'d", "'m", "'ll", "'re", "'ve"];
 pub struct Run {
     pub start: usize,
     pub end: usize,
-    pub kind: Kind,
+    pub is_word: bool,
     /// Whether a mark goes before the run.
     pub opens: bool,
     /// Whether a mark goes after it.
@@ -19,7 +19,7 @@ pub struct Run {
 pub fn run_at(text: &str, start: usize) -> Run {
     let (kind, end) = same_kind_from(text, start);
     let is_word = kind == Kind::Letter;
-    let run = Run { start, end, kind, opens: is_word, closes: is_word };
+    let run = Run { start, end, is_word, opens: is_word, closes: is_word };
     if kind != Kind::Sign {
         return run;
     }

@@ -20,30 +20,51 @@ impl Trie {
 
     /// The fewest pieces that cover `bytes`. Any single byte is a piece.
     pub fn fewest_pieces(&self, bytes: &[u8]) -> usize {
-        // The window makes long input cost no memory; a small one is quicker to set up.
-        if bytes.len() < 32 { self.cover::<32>(bytes) } else { self.cover::<WINDOW>(bytes) }
+        if bytes.len() <= u64::BITS as usize { self.cover_short(bytes) } else { self.cover(bytes) }
     }
 
-    /// No piece in `bytes` may be as long as `SLOTS`.
-    fn cover<const SLOTS: usize>(&self, bytes: &[u8]) -> usize {
-        let root = self.cell(0);
-        // The cheapest known way to each of the next positions, as a ring.
-        let mut cheapest = [usize::MAX; SLOTS];
+    /// Adds a piece at a time to every place reached, the furthest first, so most words are done after a try or two.
+    fn cover_short(&self, bytes: &[u8]) -> usize {
+        // Each mask has the bit of the last byte covered.
+        let Some(goal) = bytes.len().checked_sub(1).map(|last| 1_u64 << last) else { return 0 };
+        let ends_from = |start: usize| {
+            self.pieces(&bytes[start..]).fold(1, |ends, (last, is_piece)| ends | u64::from(is_piece) << last) << start
+        };
+        let (mut reached, mut tried, mut pieces) = (ends_from(0), 0, 1);
+        while reached & goal == 0 {
+            let mut untried = reached & !tried;
+            (tried, pieces) = (reached, pieces + 1);
+            while let Some(last) = untried.checked_ilog2().filter(|_| reached & goal == 0) {
+                reached |= ends_from(last as usize + 1);
+                untried ^= 1 << last;
+            }
+        }
+        pieces
+    }
+
+    fn cover(&self, bytes: &[u8]) -> usize {
+        // The cheapest known way to each of the next positions, as a ring, so that long input costs no memory.
+        let mut cheapest = [usize::MAX; WINDOW];
         let mut so_far = 0;
         for start in 0..bytes.len() {
             let with_piece = so_far + 1;
-            let mut node = root;
-            for (last, &byte) in (start..).zip(&bytes[start..]) {
-                node = self.cell((node >> BASE_SHIFT) as usize + usize::from(byte));
-                if node as u8 != byte {
-                    break;
-                }
-                let slot = &mut cheapest[last % SLOTS];
-                *slot = (*slot).min(if node & ENDS_PIECE == 0 { usize::MAX } else { with_piece });
+            for (last, is_piece) in self.pieces(&bytes[start..]) {
+                let slot = &mut cheapest[(start + last) % WINDOW];
+                *slot = (*slot).min(if is_piece { with_piece } else { usize::MAX });
             }
-            so_far = std::mem::replace(&mut cheapest[start % SLOTS], usize::MAX).min(with_piece);
+            so_far = std::mem::replace(&mut cheapest[start % WINDOW], usize::MAX).min(with_piece);
         }
         so_far
+    }
+
+    /// Each byte up to which `bytes` start some piece, and whether one ends with it.
+    #[inline(always)]
+    fn pieces(&self, bytes: &[u8]) -> impl Iterator<Item = (usize, bool)> {
+        let mut node = self.cell(0);
+        bytes.iter().enumerate().map_while(move |(last, &byte)| {
+            node = self.cell((node >> BASE_SHIFT) as usize + usize::from(byte));
+            (node as u8 == byte).then_some((last, node & ENDS_PIECE != 0))
+        })
     }
 
     fn cell(&self, index: usize) -> u32 {

@@ -1,7 +1,7 @@
 //! Cuts 64 bytes into runs at once, as masks of bits. A loop over the bytes would mispredict the end of every run.
 
 use super::characters::{Kind, kind};
-use super::runs::run_at;
+use super::runs::{Run, run_at};
 use crate::base::scan::{self, Block, WIDTH};
 
 /// A key is read from the start of a run, however soon that ends.
@@ -22,6 +22,7 @@ pub struct Window<'a> {
     pub opens: u64,
     /// At a run's last byte, whether it closes.
     pub closes: u64,
+    letters: u64,
 }
 
 impl<'a> Window<'a> {
@@ -34,19 +35,27 @@ impl<'a> Window<'a> {
         let changes = |mask: u64| mask ^ (mask << 1);
         let mut starts = 1 | changes(letters) | changes(signs) | changes(blanks);
 
-        let apostrophes = block.is(b'\'') & starts & (letters >> 1);
+        let apostrophes = block.is(b'\'').to_bitmask() & starts & (letters >> 1);
         for at in scan::bits(apostrophes & SETTLED_BITS) {
             let is_contraction = run_at(text, start + at).closes;
             starts &= !(u64::from(is_contraction) << (at + 1));
         }
-        let spaces = block.is(b' ');
+        let spaces = block.is(b' ').to_bitmask();
         let after_space = (spaces << 1) | u64::from(start == 0 || text.as_bytes()[start - 1] == b' ');
         let opens = letters | (signs & after_space & !apostrophes);
         let closes = letters | (signs & (spaces >> 1) & !(spaces >> 2));
         let paid = starts & !(spaces & (closes << 1) & (opens >> 1));
 
         let len = (paid & SETTLED_BITS).ilog2() as usize;
-        (len > 0).then_some(Self { bytes, len, starts: paid & ((1 << len) - 1), ends: starts >> 1, opens, closes })
+        (len > 0).then_some(Self {
+            bytes,
+            len,
+            starts: paid & ((1 << len) - 1),
+            ends: starts >> 1,
+            opens,
+            closes,
+            letters,
+        })
     }
 
     /// Of the runs that start at the bits of `starts`, those of up to seven bytes.
@@ -63,9 +72,16 @@ impl<'a> Window<'a> {
 
     /// The length of the run that starts at `at`, and its two marks as bits.
     #[inline(always)]
-    pub fn run(&self, at: usize) -> (usize, u8) {
+    pub fn marked_length(&self, at: usize) -> (usize, u8) {
         let last = (self.ends >> at).trailing_zeros() as usize;
         (last + 1, ((self.opens >> at) & 1 | ((self.closes >> at >> last) & 1) << 1) as u8)
+    }
+
+    /// The run that starts at `at`, in a window at `start`.
+    pub fn run(&self, start: usize, at: usize) -> Run {
+        let (len, marks) = self.marked_length(at);
+        let is_word = (self.letters >> at) & 1 != 0;
+        Run { start: start + at, end: start + at + len, is_word, opens: marks & 1 != 0, closes: marks & 2 != 0 }
     }
 }
 
@@ -73,15 +89,16 @@ impl<'a> Window<'a> {
 #[inline(always)]
 fn kinds(block: Block, text: &str) -> [u64; 4] {
     // Normalised text has no control characters but line ends and tabs.
-    let (letters, blanks, digits) = (block.is_letter(), block.is_in(0..=b' '), block.is_in(b'0'..=b'9'));
-    let outside_ascii = block.is_in(0x80..=0xff);
+    let letters = block.is_letter().to_bitmask();
+    let (blanks, digits) = (block.is_in(0..=b' ').to_bitmask(), block.is_in(b'0'..=b'9').to_bitmask());
+    let outside_ascii = block.is_in(0x80..=0xff).to_bitmask();
     let mut kinds = [0; 4];
     kinds[Kind::Letter as usize] = letters;
     kinds[Kind::Sign as usize] = !(letters | blanks | digits | outside_ascii);
     kinds[Kind::Blank as usize] = blanks;
     kinds[Kind::Plain as usize] = digits;
     if outside_ascii != 0 {
-        for at in scan::bits(block.is_in(0xc0..=0xff)) {
+        for at in scan::bits(block.is_in(0xc0..=0xff).to_bitmask()) {
             let character = text[at..].chars().next().unwrap_or_default();
             kinds[kind(character) as usize] |= ((1 << character.len_utf8()) - 1) << at;
         }

@@ -1,8 +1,8 @@
 //! What Claude Code runs and replaces in a body before the model sees it.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use memchr::memmem;
 
 use crate::base::edit::{self, Edit};

@@ -111,7 +111,7 @@ impl Library {
 
     /// The value of `key`, if this library reads it as a string.
     pub fn string<'a>(self, entries: &'a [Entry], key: &str) -> Option<&'a str> {
-        let node = field(entries, key)?;
+        let node = &Entry::find(entries, key)?.value;
         let text = node.text()?;
         let is_plain = node.style == Style::Plain && node.tag.is_none();
         let is_old_type = || types::is_old_number(text) || types::date(text).is_some();
@@ -129,8 +129,4 @@ impl Library {
         };
         is_string.then_some(text)
     }
-}
-
-pub fn field<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Node> {
-    entries.iter().rfind(|entry| entry.name() == key).map(|entry| &entry.value)
 }

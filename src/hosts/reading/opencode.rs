@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::library::{self, Library};
+use super::library::Library;
 use super::{Fault, Loaded};
 use crate::skill::frontmatter::yaml::Entry;
 
@@ -10,7 +10,7 @@ pub fn load(text: &str, block: Range<usize>) -> Result<Loaded, Fault> {
     let entries = parse(text, block)?;
     let string =
         |key| Library::JsYaml3.string(&entries, key).map(str::to_owned).ok_or_else(|| Fault::no_text(text, key));
-    let description = library::field(&entries, "description").map(|_| string("description")).transpose()?;
+    let description = Entry::find(&entries, "description").map(|_| string("description")).transpose()?;
     Ok(Loaded { name: Some(string("name")?), description, has_body: true })
 }
 

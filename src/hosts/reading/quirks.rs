@@ -1,7 +1,8 @@
 //! The corners of YAML on which parsers disagree.
 
-use std::collections::HashSet;
 use std::ops::Range;
+
+use foldhash::HashSet;
 
 use super::types;
 use crate::base::lines;
@@ -63,7 +64,7 @@ impl Search<'_> {
     }
 
     fn map(&mut self, entries: &[Entry], in_flow: bool) {
-        let (mut seen, mut inner_margin) = (HashSet::new(), None);
+        let (mut seen, mut inner_margin) = (HashSet::default(), None);
         for Entry { key, value } in entries {
             self.note(Quirk::RepeatedKey, &key.span, key.text().is_some_and(|name| !seen.insert(name)));
             self.note(Quirk::CollectionAsKey, &key.span, key.text().is_none());

@@ -1,13 +1,14 @@
 //! skills-ref, the spec's validator, takes what stands between the first two `---`, wherever they are.
 
-use super::library::{self, Library};
+use super::library::Library;
 use super::{Fault, Loaded};
+use crate::skill::frontmatter::yaml::Entry;
 
 pub fn load(text: &str) -> Result<Loaded, Fault> {
     let start = "---".len();
     let end = text.strip_prefix("---").and_then(|rest| rest.find("---")).ok_or_else(Fault::no_block)? + start;
     let entries = Library::StrictYaml.load(text, start..end)?;
-    if library::field(&entries, "compatibility").is_some_and(|node| node.text().is_none()) {
+    if Entry::find(&entries, "compatibility").is_some_and(|entry| entry.value.text().is_none()) {
         return Err(Fault::no_text(text, "compatibility"));
     }
     let string = |key| {

@@ -2,6 +2,7 @@
 
 use super::pattern::{Pattern, Vocabulary, Word};
 use super::text::Text;
+use crate::base::lines;
 
 const BUCKETS: usize = 512;
 
@@ -56,10 +57,12 @@ impl CueSet {
         let mut patterns = Vec::with_capacity(source.len() / 48);
         let mut malformed = Vec::new();
         let mut role = Role::Cue;
-        for line in source.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        for line in
+            lines::with_offsets(source).map(|(_, line)| line).filter(|line| !line.is_empty() && !line.starts_with('#'))
+        {
             if let Some(section) = Role::of_heading(line) {
                 role = section;
-            } else if let Some((name, words)) = line.split_once('=') {
+            } else if let Some((name, words)) = line.starts_with('@').then(|| line.split_once('=')).flatten() {
                 vocabulary.define(name.trim_end(), words);
             } else if let Some(pattern) = Pattern::parse(line, &mut vocabulary) {
                 patterns.push((role, pattern));

@@ -1,7 +1,8 @@
 //! The supported languages, and telling which of them a text is written in.
 
-use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
+
+use foldhash::HashMap;
 
 use super::cue_set::CueSet;
 use super::text::{Text, is_word_char};
@@ -54,7 +55,8 @@ struct Markers {
 }
 
 static MARKERS: LazyLock<Markers> = LazyLock::new(|| {
-    let mut markers = Markers { words: HashMap::with_capacity(800), endings: Vec::new() };
+    let mut markers =
+        Markers { words: HashMap::with_capacity_and_hasher(800, Default::default()), endings: Vec::new() };
     let lines = include_str!("markers.txt").lines().filter(|line| !line.starts_with('#'));
     for (code, words) in lines.filter_map(|line| line.split_once(':')) {
         let set = LANGUAGES.iter().position(|language| language.code == code).map_or(UNSUPPORTED, |place| 1 << place);

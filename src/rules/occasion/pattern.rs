@@ -70,7 +70,7 @@ impl Vocabulary {
     }
 
     fn choices(&mut self, source: &'static str) -> Option<Range<usize>> {
-        if source.starts_with('@') { self.list(source) } else { Some(self.add(source.split('|'))) }
+        if source.starts_with('@') { self.list(source) } else { Some(self.add(source.split(['|']))) }
     }
 
     fn list(&self, name: &str) -> Option<Range<usize>> {

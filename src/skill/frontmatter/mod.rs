@@ -5,6 +5,7 @@ mod layout;
 mod repair;
 mod simple;
 mod slips;
+pub mod write;
 pub mod yaml;
 
 use std::ops::Range;
@@ -75,9 +76,8 @@ impl Frontmatter {
             })
     }
 
-    /// The last entry with this key, as that is the one that lenient parsers keep.
     pub fn entry(&self, key: &str) -> Option<&Entry> {
-        self.entries.iter().rfind(|entry| entry.name() == key)
+        Entry::find(&self.entries, key)
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {

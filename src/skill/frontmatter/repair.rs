@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::layout::{is_content, key_of};
 use super::slips::{Slip, SlipKind};
+use super::write;
 use super::yaml::{self, Node, Style, Value};
 use crate::base::edit::Edit;
 use crate::base::lines;
@@ -39,7 +40,7 @@ pub fn in_list(text: &str, slip: &mut Slip) {
         (None, Some(colon)) => (SlipKind::Colon, colon),
         (None, None) => return,
     };
-    let quoted = yaml::quoted(raw);
+    let quoted = write::quoted(raw);
     if reread(&format!("{}{quoted}", &text[slip.field.start..start])).is_some() {
         (slip.kind, slip.span) = (kind, start + offset..start + offset + 1);
         slip.key = key.map_or(slip.key.clone(), str::to_owned);
@@ -131,7 +132,7 @@ fn respace_or_quote(text: &str, slip: &mut Slip, span: Range<usize>, margin: usi
         value.value = read.text().map_or(Value::Unreadable, |text| Value::Scalar(text.to_owned()));
         slip.repair = Some(Edit::replace(span, format!("{space}{indented}")));
     } else if !is_block_header(raw.lines().next().unwrap_or_default()) {
-        let quoted = format!("{space}{}", yaml::quoted(inner));
+        let quoted = format!("{space}{}", write::quoted(inner));
         if reread(&format!("{head}{quoted}")).is_some_and(|read| read.text() == Some(&fold(inner))) {
             value.value = Value::Scalar(fold(inner));
             slip.repair = Some(Edit::replace(span, quoted));

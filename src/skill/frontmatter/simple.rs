@@ -5,6 +5,7 @@
 use std::iter::Peekable;
 use std::ops::Range;
 
+use super::write::needs_escape;
 use super::yaml::{Entry, Node, Style, Value};
 use crate::base::{lines, scan};
 
@@ -22,10 +23,8 @@ struct Line<'a> {
 
 pub fn parse(text: &str, range: Range<usize>) -> Option<Node> {
     let source = &text[range.clone()];
-    let is_odd =
-        |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
     let unusual = scan::find(source, 0, |[byte, ..]| !(byte.is_in(b' '..=b'~') | byte.is(b'\n')));
-    if unusual.is_some_and(|at| source[at..].contains(|c| c != '\n' && is_odd(c))) {
+    if unusual.is_some_and(|at| source[at..].contains(|c| c != '\n' && needs_escape(c))) {
         return None;
     }
     let lines = lines::with_offsets(source).map(|(at, line)| {

@@ -1,8 +1,8 @@
 //! YAML as a tree with byte spans. The only module that knows the parser.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::HashMap;
 pub use granit_parser::ErrorKind;
 use granit_parser::{Event, Parser, ScalarKind, StructureStyle};
 
@@ -68,6 +68,11 @@ pub struct Error {
 }
 
 impl Entry {
+    /// The last with this key, as that is the one that lenient parsers keep.
+    pub fn find<'a>(entries: &'a [Self], key: &str) -> Option<&'a Self> {
+        entries.iter().rfind(|entry| entry.name() == key)
+    }
+
     pub fn name(&self) -> &str {
         self.key.text().unwrap_or_default()
     }
@@ -116,7 +121,7 @@ impl Node {
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entries().iter().rfind(|entry| entry.name() == key).map(|entry| &entry.value)
+        Entry::find(self.entries(), key).map(|entry| &entry.value)
     }
 
     pub fn kind(&self) -> Type {
@@ -172,11 +177,6 @@ fn type_of_plain(text: &str) -> Type {
 pub fn is_control(character: char) -> bool {
     character.is_control() && !matches!(character, '\t' | '\n' | '\r' | '\u{85}')
         || matches!(character, '\u{fffe}' | '\u{ffff}')
-}
-
-/// `text` as a quoted YAML scalar, in the quotes that need the fewest escapes.
-pub fn quoted(text: &str) -> String {
-    if text.contains(['"', '\\']) { format!("'{}'", text.replace('\'', "''")) } else { format!("\"{text}\"") }
 }
 
 /// Parses `text[range]`, with spans into `text`. Nothing but comments gives `None`.
