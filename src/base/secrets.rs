@@ -17,6 +17,8 @@ pub struct Secret {
 
 struct Format {
     prefix: &'static str,
+    /// Where the search for the prefix starts in it: just before its first capital or mark, as letters alone start many words.
+    anchor: usize,
     kind: &'static str,
     /// What the value may hold besides letters and digits.
     punctuation: &'static str,
@@ -29,7 +31,11 @@ const fn format(
     punctuation: &'static str,
     length: RangeInclusive<usize>,
 ) -> Format {
-    Format { prefix, kind, punctuation, length }
+    let mut rare = 0;
+    while prefix.as_bytes()[rare].is_ascii_lowercase() {
+        rare += 1;
+    }
+    Format { prefix, anchor: rare.saturating_sub(2), kind, punctuation, length }
 }
 
 /// Its prefix is a setting's name, as the key has none of its own.
@@ -93,7 +99,7 @@ static FORMATS: [Format; 43] = [
 /// by as many bytes as its shortest pattern has, so the shortest get a search of their own.
 static ANCHORS: LazyLock<Vec<Searcher>> = LazyLock::new(|| {
     let (short, long): (Vec<&str>, _) =
-        FORMATS.iter().map(|format| format.anchor().1).partition(|anchor| anchor.len() < 4);
+        FORMATS.iter().map(|format| &format.prefix[format.anchor..]).partition(|anchor| anchor.len() < 4);
     let searcher = |anchors: Vec<&str>| {
         let build = |config: &mut Config| config.builder().extend(&anchors).build();
         build(Config::new().only_teddy_fat(Some(false)).heuristic_pattern_limits(false))
@@ -110,8 +116,9 @@ fn prefixes(text: &str) -> impl Iterator<Item = (&'static Format, Range<usize>)>
     hits.dedup();
     hits.into_iter().filter_map(move |hit| {
         FORMATS.iter().find_map(|format| {
-            let start = hit.checked_sub(format.anchor().0)?;
-            let is_there = text.as_bytes()[start..].starts_with(format.prefix.as_bytes());
+            let start = hit.checked_sub(format.anchor)?;
+            let is_there = text.as_bytes()[hit] == format.prefix.as_bytes()[format.anchor]
+                && text.as_bytes()[start..].starts_with(format.prefix.as_bytes());
             is_there.then(|| (format, start..start + format.prefix.len()))
         })
     })
@@ -161,12 +168,6 @@ fn ends_in_word(text: &[u8]) -> bool {
 }
 
 impl Format {
-    /// The prefix from just before its first capital or mark, as letters alone start many words; and that offset.
-    fn anchor(&self) -> (usize, &'static str) {
-        let rare = self.prefix.bytes().position(|byte| !byte.is_ascii_lowercase()).unwrap_or(0);
-        (rare.saturating_sub(2), &self.prefix[rare.saturating_sub(2)..])
-    }
-
     /// How many bytes stand between the prefix and the value.
     fn lead(&self, rest: &str) -> Option<usize> {
         let count = |test: fn(&u8) -> bool| rest.bytes().take(64).take_while(test).count();

@@ -70,7 +70,11 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
             starts.sort_unstable();
         }
         let mut runs: Vec<(Range<usize>, char, &str)> = Vec::new();
+        let room = limits::FINDINGS_PER_RULE + 1 - findings.len();
         for at in starts {
+            if runs.len() > room {
+                break;
+            }
             let Some(character) = text[at..].chars().next() else { continue };
             let span = at..at + character.len_utf8();
             match (runs.last_mut(), kind_of_invisible(text, &span, character, file.is_markdown())) {
@@ -79,7 +83,6 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
                 (_, None) => {}
             }
         }
-        let room = limits::FINDINGS_PER_RULE + 1 - findings.len();
         findings.extend(runs.into_iter().take(room).map(|(span, first, kind)| {
             Finding::warning(format!("the text holds {kind} (`U+{:04X}`)", u32::from(first)))
                 .in_file(&file.path)

@@ -6,6 +6,7 @@ use std::io::{self, Cursor, Read};
 use foldhash::HashSet;
 use zip::ZipArchive;
 
+use super::budget::Budget;
 use super::file::File;
 use super::files::Files;
 use super::folder;
@@ -45,7 +46,7 @@ pub fn read(bytes: &[u8]) -> io::Result<Archive> {
     let mut layout =
         Layout { repeated_names: repeated_names(bytes, zip.central_directory_start()), ..Layout::default() };
     let mut files = Vec::new();
-    let mut room = limits::SKILL_BYTES;
+    let (mut room, budget) = (limits::SKILL_BYTES, Budget::default());
     for index in 0..zip.len() {
         let mut entry = zip.by_index(index).map_err(io::Error::other)?;
         let written = String::from_utf8_lossy(entry.name_raw()).into_owned();
@@ -74,6 +75,7 @@ pub fn read(bytes: &[u8]) -> io::Result<Archive> {
             }
             let file = File::in_memory(path, content, entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0));
             room = room.saturating_sub(file.source().map_or(file.size(), Source::size));
+            file.source().map_or(Ok(()), |source| budget.spend(source, file.is_markdown()))?;
             files.push(file);
         }
         layout.backslash_names.extend(written.contains('\\').then_some(written));

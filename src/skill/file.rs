@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::io;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use super::budget::Budget;
 use super::markdown::Markdown;
 use crate::base::source::{self, Encoding, Source};
 use crate::base::{limits, paths};
@@ -32,15 +32,15 @@ pub struct File {
     /// Whether it lies in the folder of another skill, which is checked as that skill.
     pub in_inner_skill: bool,
     /// Whether a folder listing has shown it to be a regular file.
-    is_listed: bool,
+    pub(super) is_listed: bool,
     by_name: ByName,
     source: OnceLock<Result<Source, Unread>>,
     /// The content of a file that is only in memory, and too large to be read as text.
     oversized: Option<Vec<u8>>,
     status: OnceLock<Status>,
     markdown: OnceLock<Markdown>,
-    /// The bytes that the whole skill has read so far.
-    spent: Arc<AtomicU64>,
+    /// Shared by the files of a skill on disk.
+    pub(super) budget: Option<Arc<Budget>>,
 }
 
 /// What a file's extension says that it is.
@@ -110,7 +110,7 @@ impl File {
             oversized: None,
             status,
             markdown,
-            spent: Arc::default(),
+            budget: None,
         }
     }
 
@@ -120,20 +120,12 @@ impl File {
         Self { disk: self.disk.clone(), is_link: self.is_link, in_inner_skill: self.in_inner_skill, ..changed }
     }
 
-    pub(super) fn mark_listed(&mut self, spent: &Arc<AtomicU64>) {
-        (self.is_listed, self.spent) = (true, spent.clone());
-    }
-
     pub fn source(&self) -> Result<&Source, &Unread> {
         let read = || {
-            if self.spent.load(Ordering::Relaxed) > limits::SKILL_BYTES {
-                let cause =
-                    format!("the skill holds more text than skillcheck's limit of {} MiB", limits::SKILL_BYTES >> 20);
-                return Err(Unread { cause, is_over_limit: true });
-            }
+            self.budget.as_deref().map_or(Ok(()), Budget::check)?;
             let disk = self.disk.as_deref().unwrap_or("".as_ref());
             let source = if self.is_listed { Source::read_regular(disk) } else { Source::read(disk) }?;
-            self.spent.fetch_add(source.size(), Ordering::Relaxed);
+            self.budget.as_ref().map_or(Ok(()), |budget| budget.spend(&source, self.is_markdown()))?;
             Ok(source)
         };
         self.source.get_or_init(read).as_ref()

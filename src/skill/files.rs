@@ -1,7 +1,6 @@
 //! The files that make up a skill, and those that are left out of it.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use foldhash::HashSet;
 
@@ -38,8 +37,6 @@ impl Files {
         files.left_out.sort_by(|a, b| a.path.cmp(&b.path));
         files.unread.sort_by(|a, b| a.0.cmp(&b.0));
         files.mark_inner_skills();
-        let spent = Arc::default();
-        files.kept.iter_mut().for_each(|file| file.mark_listed(&spent));
         files
     }
 

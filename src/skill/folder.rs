@@ -97,7 +97,7 @@ impl Folder {
                 pending.push(Self { disk, path, listing: entry.inside.clone(), ignores: ignores.clone(), behind_link });
             } else {
                 let mut file = File::on_disk(path, disk);
-                file.is_link = behind_link;
+                (file.is_link, file.is_listed) = (behind_link, true);
                 files.kept.push(file);
             }
         }

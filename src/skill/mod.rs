@@ -2,6 +2,7 @@
 
 pub mod anchors;
 pub mod archive;
+mod budget;
 mod file;
 pub mod files;
 mod folder;
@@ -17,7 +18,7 @@ pub mod outline;
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use archive::Layout;
 pub use file::{File, Unread};
@@ -70,11 +71,11 @@ impl Skill {
         let mut files = if root.kind == Kind::Folder && !is_unsaved { Files::list(root) } else { Files::default() };
         overlay.keys().for_each(|disk| files.add_unsaved(root, disk));
         let mut main = File::on_disk(name.to_owned(), root.file.clone());
-        if root.is_listed_file() {
-            main.mark_listed(&Default::default());
-        }
+        main.is_listed = root.is_listed_file();
         files.put(main);
+        let budget = Some(Arc::default());
         for file in &mut files.kept {
+            file.budget.clone_from(&budget);
             if let Some(bytes) = file.disk.as_ref().filter(|_| !overlay.is_empty()).and_then(|disk| overlay.get(disk)) {
                 *file = file.with_bytes(bytes.clone());
             }

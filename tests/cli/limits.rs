@@ -75,6 +75,16 @@ fn a_huge_file_is_refused_unread() {
 }
 
 #[test]
+fn markdown_that_is_nothing_but_marks_is_refused_on_disk_and_in_a_zip() {
+    let (filler, marks) = (vec![b'a'; 4 * MIB], vec![b'['; 5_000_001]);
+    let project = with_zip([("a.txt".to_owned(), &filler[..]), ("b.md".to_owned(), &marks[..])]);
+    project.write("demo/a.txt", &filler).write("demo/b.md", &marks);
+    for skill in ["demo", "demo.zip"] {
+        assert_refused(&project, skill, "limit-exceeded", "over 5,000,000 line ends and marks");
+    }
+}
+
+#[test]
 fn links_past_the_limit_are_refused_and_few_are_shown() {
     let inline = project("", &numbered(20_001, |at| format!("[a](references/{at}.md)")));
     assert_refused(&inline, "demo", "limit-exceeded", "over 20,000 links");
@@ -115,7 +125,7 @@ fn a_zip_past_a_limit_is_refused() {
     let mut bytes = fs::read(swelling.path("demo.zip")).unwrap();
     let unpacked_size = memchr::memmem::rfind(&bytes, b"PK\x01\x02").unwrap() + 24;
     bytes[unpacked_size..][..4].copy_from_slice(&(1_u32 << 30).to_le_bytes());
-    assert_refused(swelling.write("demo.zip", bytes), "demo.zip", "limit-exceeded", "unpacks to over 256 MiB");
+    assert_refused(swelling.write("demo.zip", bytes), "demo.zip", "limit-exceeded", "unpacks to over 128 MiB");
 }
 
 #[test]

@@ -1,0 +1,45 @@
+//! How much text one skill may make skillcheck hold and parse.
+
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::base::source::{Source, over_limit};
+use crate::base::{limits, words};
+
+/// What the files of one skill have used so far.
+#[derive(Debug, Default)]
+pub struct Budget {
+    bytes: AtomicU64,
+    marks: AtomicU64,
+}
+
+impl Budget {
+    /// Fails once no more text may be read.
+    pub fn check(&self) -> io::Result<()> {
+        if self.bytes.load(Ordering::Relaxed) > limits::SKILL_BYTES {
+            return Err(over_limit(format!("the skill holds over {} MiB of text", limits::SKILL_BYTES >> 20)));
+        }
+        Ok(())
+    }
+
+    /// Fails if the file is not to be kept. A parse takes time by the mark, and a hostile text is nothing but marks.
+    pub fn spend(&self, source: &Source, is_markdown: bool) -> io::Result<()> {
+        let bytes = self.bytes.fetch_add(source.size(), Ordering::Relaxed) + source.size();
+        // Few skills get this far, so the others are spared the count.
+        if is_markdown && bytes > limits::TEXT_FILE_BYTES {
+            let marks = source.text.bytes().filter(|byte| is_mark(*byte)).count() as u64;
+            if self.marks.fetch_add(marks, Ordering::Relaxed) + marks > limits::MARKDOWN_MARKS {
+                let most = words::number(limits::MARKDOWN_MARKS as usize);
+                return Err(over_limit(format!("the skill's Markdown has over {most} line ends and marks")));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_mark(byte: u8) -> bool {
+    matches!(
+        byte,
+        b'\n' | b'\r' | b'*' | b'_' | b'`' | b'[' | b']' | b'<' | b'>' | b'|' | b'&' | b'\\' | b'#' | b'-' | b'+'
+    )
+}
