@@ -14,7 +14,7 @@ use crate::inspect::view::View;
 use crate::lint::{self, Report, gate, outcomes};
 use crate::report::{self, Format};
 use crate::rules::{self, Change, Check, Context};
-use crate::skill::frontmatter::Frontmatter;
+use crate::skill::frontmatter::{Frontmatter, write, yaml};
 use crate::skill::{Overlay, Skill, archive};
 use crate::tokens::Tokenizer;
 use crate::{fix, pack};
@@ -43,6 +43,16 @@ pub fn frontmatter(data: &[u8]) {
     let skill = Skill::load_with(&root(Kind::Folder), &files(data, b""));
     check(&skill);
     check(&pack::adapted(skill));
+}
+
+/// `data` is the text between the `---` lines.
+pub fn yaml(data: &[u8]) {
+    let text = String::from_utf8_lossy(data);
+    let whole = 0..text.len();
+    assert_eq!(yaml::parse(&text, whole.clone()).ok(), yaml::parse_in_full(&text, whole).ok(), "the short cut differs");
+    let field = format!("key: {}", write::scalar(&text));
+    let read = yaml::parse_in_full(&field, 0..field.len()).ok().flatten();
+    assert_eq!(read.as_ref().and_then(|root| root.get("key")?.text()), Some(&*text), "{field:?} is misread");
 }
 
 /// `data` is a body, and after its first zero byte a document beside it.
@@ -84,6 +94,7 @@ pub fn tokens(data: &[u8]) {
     let Some((choice, bytes)) = data.split_first() else { return };
     let tokenizer = Tokenizer::value_variants()[usize::from(*choice) % Tokenizer::value_variants().len()];
     let text = String::from_utf8_lossy(bytes);
+    crate::tokens::assert_windows_agree(&text);
     let count = tokenizer.count(&text);
     assert_eq!(tokenizer.count_if_over(&text, count), None);
     if let Some(just_under) = count.checked_sub(1) {
@@ -116,6 +127,10 @@ fn check(skill: &Skill) {
         }
     }
     let report = Report { diagnostics: lint::check(skill), ..Report::default() };
+    // The rest takes ten times as long, so it gets a share of the inputs.
+    if !skill.text().len().is_multiple_of(8) {
+        return;
+    }
     for format in Format::value_variants() {
         match format {
             Format::Json | Format::Sarif | Format::Gitlab => assert_json(&format.render(&report)),

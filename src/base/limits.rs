@@ -6,7 +6,8 @@ const MIB: u64 = 1024 * 1024;
 pub const TEXT_FILE_BYTES: u64 = 8 * MIB;
 /// The most that one skill holds in memory: its text files, or an unpacked archive.
 pub const SKILL_BYTES: u64 = 128 * MIB;
-/// Line ends and characters of markup, in the Markdown that a skill holds past its first [`TEXT_FILE_BYTES`] of text.
+/// Line ends and characters of markup, in the Markdown files that are read once a skill's text passes
+/// [`TEXT_FILE_BYTES`].
 pub const MARKDOWN_MARKS: u64 = 5_000_000;
 pub const SKILL_FILES: usize = 20_000;
 /// Folders above a file, inside its skill.

@@ -10,7 +10,6 @@ pub use scope::Scope;
 
 use crate::base::target::{Severity, Targets};
 use crate::base::{paths, words};
-use crate::config::Configs;
 use crate::diagnostic::Diagnostic;
 use crate::lint::{Baselined, Stale};
 
@@ -34,7 +33,11 @@ struct Key {
 
 /// Takes out of `report` what the baselines of its skills hold, for a server, which has no flags and writes nothing.
 #[cfg(any(feature = "lsp", feature = "mcp"))]
-pub fn leave_out_known(report: &mut crate::lint::Report, found: &crate::discover::Found, configs: &mut Configs) {
+pub fn leave_out_known(
+    report: &mut crate::lint::Report,
+    found: &crate::discover::Found,
+    configs: &mut crate::config::Configs,
+) {
     let mut by_file: BTreeMap<Option<PathBuf>, Vec<Diagnostic>> = BTreeMap::new();
     for diagnostic in std::mem::take(&mut report.diagnostics) {
         let skill = diagnostic.skill.as_ref().map(|skill| paths::absolute(skill.as_ref()));

@@ -64,9 +64,9 @@ impl Args {
         let mut by_file: BTreeMap<PathBuf, Vec<Diagnostic>> =
             self.files(search).into_iter().map(|file| (file, Vec::new())).collect();
         // With no baseline for any skill, only a finding about a manifest or a folder can have one.
-        let is_for_no_skill = by_file.is_empty();
+        let no_skill_has_one = by_file.is_empty();
         for diagnostic in std::mem::take(&mut report.diagnostics) {
-            if is_for_no_skill && diagnostic.skill.is_some() {
+            if no_skill_has_one && diagnostic.skill.is_some() {
                 report.diagnostics.push(diagnostic);
                 continue;
             }

@@ -43,7 +43,7 @@ Examples:
   skillcheck pack skills/pdf --list
   skillcheck pack --adapt --out release";
 
-/// The arguments that `pack` and `upload` share.
+// What `pack` and `upload` share. A doc comment here would replace their first line of help.
 #[derive(clap::Args)]
 pub struct Bundling {
     /// Make a skill written for Claude Code fit, in the archive only, and report each change

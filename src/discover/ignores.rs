@@ -7,6 +7,7 @@ use std::sync::Arc;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::Listing;
 use crate::base::source::{self, Encoding, Source};
 use crate::base::{limits, paths, words};
 
@@ -61,8 +62,14 @@ impl Ignores {
     }
 
     /// Adds the file of this kind in `folder`, if there is one.
-    pub fn with(&self, kind: IgnoreFile, folder: &Path) -> Self {
+    fn with(&self, kind: IgnoreFile, folder: &Path) -> Self {
         self.with_file(kind, folder, &folder.join(kind.name()))
+    }
+
+    /// As [`Ignores::with_all`], for a folder that has been listed.
+    pub fn with_listed(&self, folder: &Path, listing: &Listing) -> Self {
+        let present = IgnoreFile::ALL.into_iter().filter(|kind| listing.get(kind.name()).is_some());
+        present.fold(self.clone(), |ignores, kind| ignores.with(kind, folder))
     }
 
     /// Adds the files of every kind that `folder` has.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::ignores::{IgnoreFile, Ignores};
+use super::ignores::Ignores;
 use super::{Kind, Listing, SKILL_FILE, manifest};
 use crate::base::paths;
 use crate::base::source::Source;
@@ -111,8 +111,7 @@ fn visit(folder: &Folder, config: Option<&Config>) -> (Walk, Option<Arc<Listing>
             return (walk, None);
         }
     };
-    let present = IgnoreFile::ALL.into_iter().filter(|kind| listing.get(kind.name()).is_some());
-    let ignores = present.fold(folder.ignores.clone(), |ignores, kind| ignores.with(kind, &folder.path));
+    let ignores = folder.ignores.with_listed(&folder.path, &listing);
     let is_excluded = |path: &Path, is_folder| config.is_some_and(|config| config.exclude.matches(path, is_folder));
 
     let hit = |(name, kind)| Hit {

@@ -114,7 +114,10 @@ fn below_install_folder<'a>(skill: &Skill, written: &'a str) -> Option<&'a str> 
 /// As in `cd ~/.claude/skills/NAME`.
 fn enters_install_folder(skill: &Skill, mention: &Mention) -> bool {
     let written = mention.text.trim_end_matches('/');
-    let above = paths::parent(written).strip_suffix("/skills").filter(|_| paths::file_name(written) == skill.name());
+    let above = paths::parts(written)
+        .any(|part| part == "skills")
+        .then(|| written.strip_suffix(skill.name())?.strip_suffix("/skills/"))
+        .flatten();
     above.is_some_and(|above| paths::file_name(above).starts_with('.') && !above.ends_with('.'))
         && lines::context(skill.text(), &mention.span).0.trim_end_matches('"').ends_with("cd ")
 }

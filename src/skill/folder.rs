@@ -12,7 +12,7 @@ use super::file::{File, Unread};
 use super::files::Files;
 use super::left_out::{LeftOut, Reason};
 use crate::base::{checksums, limits, paths, source, words};
-use crate::discover::{ARCHIVE_EXTENSIONS, Entry, IgnoreFile, Ignores, Kind, Listing, Root};
+use crate::discover::{ARCHIVE_EXTENSIONS, Entry, Ignores, Kind, Listing, Root};
 
 /// A folder that has yet to be gone through.
 struct Folder {
@@ -69,8 +69,7 @@ impl Folder {
         if !is_top && !packed.is_empty() && listing.0.iter().all(|entry| entry.name.to_str().is_some_and(is_output)) {
             return files.left_out.push(LeftOut { path: self.path, is_folder: true, reason: Reason::PackOutput });
         }
-        let present = IgnoreFile::ALL.into_iter().filter(|kind| listing.get(kind.name()).is_some());
-        let ignores = present.fold(self.ignores, |ignores, kind| ignores.with(kind, &self.disk));
+        let ignores = self.ignores.with_listed(&self.disk, listing);
         let unread = ignores.unread().filter(|(file, _)| is_top || file.starts_with(&self.disk));
         files.unread.extend(unread.map(|(file, error)| (paths::relative(file, root.path()), error.into())));
 
@@ -84,8 +83,7 @@ impl Folder {
                 (kind.as_ref().is_some_and(FileType::is_dir), kind.as_ref().is_some_and(FileType::is_file));
             let reason = Reason::by_name(&path, is_folder)
                 .or_else(|| packed.contains(&*name).then_some(Reason::PackOutput))
-                .or_else(|| ignores.leaves_out(&disk, is_folder).map(Reason::Ignored))
-                .or_else(|| root.config.pack_exclude.matches(&disk, is_folder).then_some(Reason::Config))
+                .or_else(|| by_pattern(root, &ignores, &disk, is_folder))
                 .or_else(|| if is_link { link_fault(root, &disk, self.behind_link && is_folder) } else { None })
                 .or_else(|| (!is_folder && !is_file).then_some(Reason::NotAFile));
             let behind_link = self.behind_link || is_link;
@@ -102,6 +100,12 @@ impl Folder {
             }
         }
     }
+}
+
+/// Why the author's own patterns keep `disk` out, if they do.
+fn by_pattern(root: &Root, ignores: &Ignores, disk: &Path, is_folder: bool) -> Option<Reason> {
+    let ignored = ignores.leaves_out(disk, is_folder).map(Reason::Ignored);
+    ignored.or_else(|| root.config.pack_exclude.matches(disk, is_folder).then_some(Reason::Config))
 }
 
 pub(super) fn too_deep() -> io::Error {
@@ -135,8 +139,6 @@ fn link_fault(root: &Root, link: &Path, is_second_folder_link: bool) -> Option<R
         ignores = ignores.with_all(&above);
         let disk = root.path().join(path);
         above.clone_from(&disk);
-        Reason::by_name(path, is_folder)
-            .or_else(|| ignores.leaves_out(&disk, is_folder).map(Reason::Ignored))
-            .or_else(|| root.config.pack_exclude.matches(&disk, is_folder).then_some(Reason::Config))
+        Reason::by_name(path, is_folder).or_else(|| by_pattern(root, &ignores, &disk, is_folder))
     })
 }

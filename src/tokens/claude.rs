@@ -191,6 +191,21 @@ fn lowercase(c: char) -> char {
     }
 }
 
+/// Asserts that windows and the memo give what the runs of `text` cost one by one.
+#[cfg(any(test, fuzzing))]
+pub fn assert_windows_agree(text: &str) {
+    for generation in [&CLAUDE_4_7, &CLAUDE_3] {
+        let text = normalize(text, generation.folds_quotes);
+        let (mut total, mut at) = (0, 0);
+        while at < text.len() {
+            let run = run_at(&text, at);
+            total += generation.price_run(&text, run, &mut Vec::new());
+            at = run.end + usize::from(is_before_free_space(&text, run));
+        }
+        assert_eq!(generation.memo.with_borrow_mut(|memo| generation.price_runs(&text, memo)), total, "{text:?}");
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -205,15 +220,7 @@ mod tests {
         fn windows_cost_what_their_runs_cost_one_by_one(
             text in "(( |  |\n|'|'s|'ll|[.*-]|[a-eT]{1,9}|[0-9]|é|—|漢|🚀|\u{3000})|a{60,70}| [a-e] ){60,200}",
         ) {
-            for generation in [&CLAUDE_4_7, &CLAUDE_3] {
-                let (mut total, mut at) = (0, 0);
-                while at < text.len() {
-                    let run = run_at(&text, at);
-                    total += generation.price_run(&text, run, &mut Vec::new());
-                    at = run.end + usize::from(is_before_free_space(&text, run));
-                }
-                prop_assert_eq!(generation.price_runs(&text, &mut Memo::default()), total);
-            }
+            assert_windows_agree(&text);
         }
     }
 }

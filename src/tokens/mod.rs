@@ -11,6 +11,8 @@ mod tests;
 mod trie;
 mod window;
 
+#[cfg(fuzzing)]
+pub use claude::assert_windows_agree;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -58,3 +58,16 @@ fn completions_know_the_flags_targets_and_rules() {
     }
     assert!(script("powershell").contains("--write-baseline"));
 }
+
+#[test]
+fn each_command_opens_its_help_with_its_line_in_the_list() {
+    let project = Project::new();
+    let overview = project.run(&["--help"]).stdout;
+    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<_> =
+        listed.filter_map(|line| line.trim().split_once(' ')).filter(|(name, _)| *name != "help").collect();
+    assert!(commands.len() > 8, "{overview}");
+    for (name, summary) in commands {
+        assert_eq!(project.run(&[name, "--help"]).stdout.lines().next(), Some(summary.trim()));
+    }
+}

@@ -9,7 +9,7 @@ use super::write::needs_escape;
 use super::yaml::{Entry, Node, Style, Value};
 use crate::base::{lines, scan};
 
-/// The parser refuses a longer key.
+/// Both are well inside what the parser and skillcheck's limits allow.
 const LONGEST_KEY: usize = 100;
 const DEEPEST_INDENT: usize = 8;
 

@@ -184,7 +184,8 @@ pub fn parse(text: &str, range: Range<usize>) -> Result<Option<Node>, Error> {
     simple::parse(text, range.clone()).map_or_else(|| parse_in_full(text, range), |root| Ok(Some(root)))
 }
 
-pub(super) fn parse_in_full(text: &str, range: Range<usize>) -> Result<Option<Node>, Error> {
+/// As [`parse`], without the short cut.
+pub fn parse_in_full(text: &str, range: Range<usize>) -> Result<Option<Node>, Error> {
     let source = &text[range.clone()];
     let place = |offset: usize| range.start + source.floor_char_boundary(offset);
     let mut tree = Tree::default();
