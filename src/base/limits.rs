@@ -9,6 +9,8 @@ pub const SKILL_BYTES: u64 = 128 * MIB;
 /// Line ends and characters of markup, in the Markdown files that are read once a skill's text passes
 /// [`TEXT_FILE_BYTES`].
 pub const MARKDOWN_MARKS: u64 = 5_000_000;
+/// In the same files as [`MARKDOWN_MARKS`].
+pub const LINKS_PER_SKILL: u64 = 250_000;
 pub const SKILL_FILES: usize = 20_000;
 /// Folders above a file, inside its skill.
 pub const FOLDER_DEPTH: usize = 32;

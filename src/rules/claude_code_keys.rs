@@ -103,7 +103,6 @@ fn tool_rule_fault(rule: &str, allows: bool) -> Option<(Fates, &'static str, Str
     let is_balanced = rule.contains('(') == rule.ends_with(')')
         && opened <= closed
         && (opened == closed || rule.contains(['"', '\'', '\\']));
-
     Some(match tool {
         _ if !is_balanced => (UNDOCUMENTED, "has unmatched parentheses", "write `Tool` or `Tool(pattern)`".into()),
         "" => (UNDOCUMENTED, "names no tool", "leave no space between a tool and its `(`".into()),

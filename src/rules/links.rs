@@ -21,22 +21,23 @@ use crate::skill::{File, Skill};
 pub const BROKEN_LINK: Rule = rule!("broken-link", Check::Skill(broken_link));
 pub const LINK_OUTSIDE_SKILL: Rule = rule!("link-outside-skill", Check::Skill(link_outside_skill));
 
-/// The links of `file` whose destination passes `test`. The file is parsed only if a quick scan finds one.
+/// The links of `file` that pass `is_worth_following` as written, and whose destination passes `test`. The file is parsed
+/// only if a quick scan finds one.
 fn matching<'a>(
     skill: &'a Skill,
     file: &'a File,
+    is_worth_following: fn(&str) -> bool,
     mut test: impl FnMut(&Destination<'a>) -> bool,
 ) -> Vec<(&'a Link, Destination<'a>)> {
-    if !markdown::may_link(file.text(), |written| test(&skill.follow(file, written))) {
+    if !markdown::may_link(file.text(), |written| is_worth_following(written) && test(&skill.follow(file, written))) {
         return Vec::new();
     }
     let examples = markdown::Examples::of(file.text());
-
     let followed = file
         .markdown()
         .links
         .iter()
-        .filter(|link| !examples.hold(link.span.start))
+        .filter(|link| is_worth_following(&link.destination) && !examples.hold(link.span.start))
         .map(|link| (link, skill.follow(file, &link.destination)));
     followed.filter(|(_, destination)| test(destination)).collect()
 }
@@ -50,15 +51,20 @@ fn broken_link(context: &Context) -> Vec<Finding> {
         if findings.len() > limits::FINDINGS_PER_RULE {
             break;
         }
-        let broken = matching(skill, file, |destination| match destination {
-            Destination::File(target, fragment) if !fragment.is_empty() && target.is_markdown() => {
-                !anchors.entry(&target.path).or_insert_with(|| Anchors::of(target.text())).contains(fragment)
-            }
-            Destination::LeftOut(entry) => entry.reason == Reason::DanglingLink,
-            // What lies beside an archive's skill cannot be known.
-            Destination::Missing(path) => !(paths::climbs_out(path) && skill.folder().is_none()),
-            _ => false,
-        });
+        let broken = matching(
+            skill,
+            file,
+            |_| true,
+            |destination| match destination {
+                Destination::File(target, fragment) if !fragment.is_empty() && target.is_markdown() => {
+                    !anchors.entry(&target.path).or_insert_with(|| Anchors::of(target.text())).contains(fragment)
+                }
+                Destination::LeftOut(entry) => entry.reason == Reason::DanglingLink,
+                // What lies beside an archive's skill cannot be known.
+                Destination::Missing(path) => !(paths::climbs_out(path) && skill.folder().is_none()),
+                _ => false,
+            },
+        );
         for (link, destination) in broken {
             let finding = match destination {
                 Destination::File(target, fragment) => {
@@ -107,7 +113,6 @@ fn missing_target(skill: &Skill, file: &File, link: &Link, path: &str, lookalike
         return Some(finding.at(link.span.clone(), "").help(format!("write {}", quote(&from_here(actual)))).fix(fix));
     }
     let moved = lookalikes.with_name(paths::file_name(path));
-
     if skill.is_to_come(path)
         || (moved.is_none() && (is_example(file, link, written) || is_of_the_project(skill, written)))
     {
@@ -214,10 +219,14 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
     const HELP: &str = "copy the file into the skill, or map it in with `pack.include` in skillcheck.toml; \
         refer to another skill by its name";
     let taken_alone = Targets::UPLOADS.union(Target::NpxSkills.into());
+    let may_climb = |written: &str| written.contains("..") || written.contains('%');
     let mut findings = Vec::new();
     for file in skill.documents().filter(|file| file.text().contains("..")) {
+        if findings.len() > limits::FINDINGS_PER_RULE {
+            break;
+        }
         let mut seen = HashSet::default();
-        let mut outside = matching(skill, file, |destination| match destination {
+        let mut outside = matching(skill, file, may_climb, |destination| match destination {
             Destination::Outside(disk) => {
                 !is_mapped(disk) && (!is_installed(disk) || context.targets.overlaps(taken_alone))
             }

@@ -38,7 +38,6 @@ pub struct Member {
 impl Member {
     pub fn of(context: &Context) -> Self {
         let skill = context.skill;
-
         let description =
             skill.frontmatter.text("description").filter(|_| listing::model_may_invoke(skill, Target::ClaudeCode));
         // Nobody wants the model to choose a stub that is left for old callers.

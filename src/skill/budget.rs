@@ -3,6 +3,7 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::markdown::link_marks;
 use crate::base::source::{Source, over_limit};
 use crate::base::{limits, words};
 
@@ -11,6 +12,7 @@ use crate::base::{limits, words};
 pub struct Budget {
     bytes: AtomicU64,
     marks: AtomicU64,
+    links: AtomicU64,
 }
 
 impl Budget {
@@ -27,14 +29,19 @@ impl Budget {
         let bytes = self.bytes.fetch_add(source.size(), Ordering::Relaxed) + source.size();
         // Few skills get this far, so the others are spared the count.
         if is_markdown && bytes > limits::TEXT_FILE_BYTES {
-            let marks = source.text.bytes().filter(|byte| is_mark(*byte)).count() as u64;
-            if self.marks.fetch_add(marks, Ordering::Relaxed) + marks > limits::MARKDOWN_MARKS {
-                let most = words::number(limits::MARKDOWN_MARKS as usize);
-                return Err(over_limit(format!("the skill's Markdown has over {most} line ends and marks")));
-            }
+            let marks = source.text.bytes().filter(|byte| is_mark(*byte)).count();
+            add(&self.marks, marks, limits::MARKDOWN_MARKS, "line ends and marks")?;
+            add(&self.links, link_marks(&source.text).count(), limits::LINKS_PER_SKILL, "links")?;
         }
         Ok(())
     }
+}
+
+fn add(total: &AtomicU64, count: usize, limit: u64, what: &str) -> io::Result<()> {
+    if total.fetch_add(count as u64, Ordering::Relaxed) + count as u64 > limit {
+        return Err(over_limit(format!("the skill's Markdown has over {} {what}", words::number(limit as usize))));
+    }
+    Ok(())
 }
 
 fn is_mark(byte: u8) -> bool {

@@ -76,11 +76,15 @@ fn a_huge_file_is_refused_unread() {
 
 #[test]
 fn markdown_that_is_nothing_but_marks_is_refused_on_disk_and_in_a_zip() {
-    let (filler, marks) = (vec![b'a'; 4 * MIB], vec![b'['; 5_000_001]);
-    let project = with_zip([("a.txt".to_owned(), &filler[..]), ("b.md".to_owned(), &marks[..])]);
-    project.write("demo/a.txt", &filler).write("demo/b.md", &marks);
-    for skill in ["demo", "demo.zip"] {
-        assert_refused(&project, skill, "limit-exceeded", "over 5,000,000 line ends and marks");
+    let filler = vec![b'a'; 8 * MIB];
+    for (marks, cause) in
+        [("[".repeat(5_000_001), "5,000,000 line ends and marks"), ("](".repeat(250_001), "250,000 links")]
+    {
+        let project = with_zip([("a.txt".to_owned(), &filler[..]), ("b.md".to_owned(), marks.as_bytes())]);
+        project.write("demo/a.txt", &filler).write("demo/b.md", &marks);
+        for skill in ["demo", "demo.zip"] {
+            assert_refused(&project, skill, "limit-exceeded", cause);
+        }
     }
 }
 
