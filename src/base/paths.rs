@@ -38,7 +38,8 @@ pub fn relative(path: &Path, base: &Path) -> String {
     if joined.is_empty() { ".".to_owned() } else { joined }
 }
 
-/// The rest of `path`, if it is spelled as `base` and then plain names. Comparing by components takes many times as long.
+/// The rest of `path`, if it is spelled as `base` and then plain names. Comparing by components takes many times as
+/// long.
 fn plainly_below<'a>(path: &'a Path, base: &Path) -> Option<&'a str> {
     let below = path.to_str()?.strip_prefix(base.to_str().filter(|base| !base.is_empty())?)?;
     let below = below.strip_prefix(MAIN_SEPARATOR)?;

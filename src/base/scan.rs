@@ -56,7 +56,8 @@ pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The first offset from `start` on that passes `test`, which sees each byte and the two after it. Zeros follow the text.
+/// The first offset from `start` on that passes `test`, which sees each byte and the two after it. Zeros follow the
+/// text.
 #[inline(always)]
 pub fn find(text: &str, start: usize, test: impl Fn([Block; 3]) -> Passed) -> Option<usize> {
     let mut at = start;

@@ -17,7 +17,8 @@ pub struct Secret {
 
 struct Format {
     prefix: &'static str,
-    /// Where the search for the prefix starts in it: just before its first capital or mark, as letters alone start many words.
+    /// Where the search for the prefix starts in it: just before its first capital or mark, as letters alone start many
+    /// words.
     anchor: usize,
     kind: &'static str,
     /// What the value may hold besides letters and digits.

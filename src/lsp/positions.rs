@@ -35,7 +35,8 @@ impl Unit {
     }
 }
 
-/// A buffer's positions. Offsets leave out a byte-order mark, as the engine's do; positions count it, as the editor's do.
+/// A buffer's positions. Offsets leave out a byte-order mark, as the engine's do; positions count it, as the editor's
+/// do.
 pub struct Positions<'a> {
     pub text: &'a str,
     unit: Unit,

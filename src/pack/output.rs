@@ -37,7 +37,8 @@ impl Output {
         self.folder.join(format!("{name}.{}", self.extension))
     }
 
-    /// Drops all of this folder from `bundle`; or, if it is the skill's own or one above, only what `pack` writes there.
+    /// Drops all of this folder from `bundle`; or, if it is the skill's own or one above, only what `pack` writes
+    /// there.
     pub(super) fn keep_out_of(&self, bundle: &mut Bundle, is_packed: impl Fn(&str) -> bool) {
         let Some(Ok(skill)) = bundle.skill.folder().map(fs::canonicalize) else { return };
         let is_ours = |name: &str| {

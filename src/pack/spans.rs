@@ -7,7 +7,8 @@ use crate::base::edit::{self, Edit};
 /// Each edit's range after and before it, in order.
 pub struct Trace(Vec<(Range<usize>, Range<usize>)>);
 
-/// `text` with the edits made, and the way back. As in [`edit::apply`], one that overlaps an earlier one is passed over.
+/// `text` with the edits made, and the way back. As in [`edit::apply`], one that overlaps an earlier one is passed
+/// over.
 pub fn apply(text: &str, mut edits: Vec<Edit>) -> (String, Trace) {
     edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
     let (mut ranges, mut new_end, mut old_end) = (Vec::new(), 0, 0);

@@ -18,7 +18,8 @@ pub fn render(diagnostics: &[&Diagnostic]) -> String {
     theme.styles = miette::ThemeStyles::ansi();
     let handler =
         GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_links(false).with_wrap_lines(false);
-    // miette takes longer over a finding than most rules take over a skill. A few are not worth starting the threads for.
+    // miette takes longer over a finding than most rules take over a skill. A few are not worth starting the threads
+    // for.
     match diagnostics.len() {
         0..64 => diagnostics.iter().map(|diagnostic| one(&handler, diagnostic)).collect(),
         _ => diagnostics.par_iter().map(|diagnostic| one(&handler, diagnostic)).collect::<Vec<_>>().concat(),

@@ -78,7 +78,8 @@ pub fn versioned(body: &impl Serialize) -> String {
     text(&Document { version: VERSION, body })
 }
 
-/// JSON that is safe on a terminal and in a CI log: no secrets, and `\u` escapes also for the control characters that JSON allows raw.
+/// JSON that is safe on a terminal and in a CI log: no secrets, and `\u` escapes also for the control characters that
+/// JSON allows raw.
 pub fn text(value: &impl Serialize) -> String {
     // Writing fails only for a map whose keys are not text, which no report has.
     let json = serde_json::to_string_pretty(value).unwrap_or_default();

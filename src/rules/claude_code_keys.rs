@@ -52,7 +52,8 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
             .fix(meant.map(|meant| {
                 Fix::risky(format!("Write `{meant}`"), [Edit::replace(context.span_in(&entry.value, value), meant)])
             }));
-        // Other tools use `context` and `effort` in senses of their own, but a boolean or a near miss is a slip anywhere.
+        // Other tools use `context` and `effort` in senses of their own, but a boolean or a near miss is a slip
+        // anywhere.
         Some(if key.shape == Shape::Boolean || meant.is_some() { finding.at_least(Severity::Warning) } else { finding })
     });
     findings.collect()

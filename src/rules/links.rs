@@ -1,17 +1,12 @@
-//! Markdown links that lead nowhere, or out of what is installed together.
+//! Markdown links that lead nowhere.
 
-use std::cell::LazyCell;
-use std::path::Path;
+use foldhash::HashMap;
 
-use foldhash::{HashMap, HashSet};
-
+use super::lookalikes::Lookalikes;
 use super::{Check, Context, Finding, Fix, Rule, rule};
 use crate::base::edit::Edit;
-use crate::base::target::{Severity, Target, Targets};
-use crate::base::words::{self, quote};
+use crate::base::words::quote;
 use crate::base::{limits, lines, paths};
-use crate::discover::SKILL_FILE;
-use crate::hosts::{Fate, Fates};
 use crate::skill::anchors::Anchors;
 use crate::skill::files::Reason;
 use crate::skill::links::Destination;
@@ -19,11 +14,10 @@ use crate::skill::markdown::{self, Link};
 use crate::skill::{File, Skill};
 
 pub const BROKEN_LINK: Rule = rule!("broken-link", Check::Skill(broken_link));
-pub const LINK_OUTSIDE_SKILL: Rule = rule!("link-outside-skill", Check::Skill(link_outside_skill));
 
-/// The links of `file` that pass `is_worth_following` as written, and whose destination passes `test`. The file is parsed
-/// only if a quick scan finds one.
-fn matching<'a>(
+/// The links of `file` that pass `is_worth_following` as written, and whose destination passes `test`. The file is
+/// parsed only if a quick scan finds one.
+pub fn matching<'a>(
     skill: &'a Skill,
     file: &'a File,
     is_worth_following: fn(&str) -> bool,
@@ -178,78 +172,4 @@ fn at_another_depth(skill: &Skill, file: &File, written: &str) -> Option<String>
     let here = skill.folder()?.join(paths::parent(&file.path));
     let ways = [written.strip_prefix("../")?.to_owned(), format!("../{written}")];
     ways.into_iter().find(|way| !way.is_empty() && paths::absolute(&here.join(way)).exists())
-}
-
-/// A skill's files by what a mistyped path may have in common with them.
-pub struct Lookalikes<'a> {
-    by_lower_path: HashMap<String, &'a str>,
-    by_name: HashMap<&'a str, Option<&'a str>>,
-}
-
-impl<'a> Lookalikes<'a> {
-    pub fn of(skill: &'a Skill) -> Self {
-        let (mut by_lower_path, mut by_name) = (HashMap::default(), HashMap::default());
-        for path in skill.files.kept.iter().map(|file| file.path.as_str()) {
-            by_lower_path.extend(paths::folders_above(path).chain([path]).map(|path| (path.to_lowercase(), path)));
-            by_name.entry(paths::file_name(path)).and_modify(|only| *only = None).or_insert(Some(path));
-        }
-        Self { by_lower_path, by_name }
-    }
-
-    pub fn in_other_case(&self, path: &str) -> Option<&'a str> {
-        self.by_lower_path.get(&path.to_lowercase()).copied()
-    }
-
-    /// The one file with this name, unless every folder might have one.
-    pub fn with_name(&self, name: &str) -> Option<&'a str> {
-        *self.by_name.get(name).filter(|_| !matches!(name, "SKILL.md" | "README.md" | "index.md"))?
-    }
-}
-
-/// The outermost of the skills that this one is a part of, each directly inside the next.
-fn enclosing_skill(skill: &Skill) -> Option<&Path> {
-    skill.folder()?.ancestors().skip(1).take_while(|above| above.join(SKILL_FILE).exists()).last()
-}
-
-fn link_outside_skill(context: &Context) -> Vec<Finding> {
-    let skill = context.skill;
-    let is_mapped = |disk: &Path| skill.files_to_come().iter().any(|shared| disk.starts_with(&shared.from));
-    let around = LazyCell::new(|| skill.root.place.surroundings.as_deref().or_else(|| enclosing_skill(skill)));
-    let is_installed = |disk: &Path| around.is_some_and(|around| disk.starts_with(around));
-    const HELP: &str = "copy the file into the skill, or map it in with `pack.include` in skillcheck.toml; \
-        refer to another skill by its name";
-    let taken_alone = Targets::UPLOADS.union(Target::NpxSkills.into());
-    let may_climb = |written: &str| written.contains("..") || written.contains('%');
-    let mut findings = Vec::new();
-    for file in skill.documents().filter(|file| file.text().contains("..")) {
-        if findings.len() > limits::FINDINGS_PER_RULE {
-            break;
-        }
-        let mut seen = HashSet::default();
-        let mut outside = matching(skill, file, may_climb, |destination| match destination {
-            Destination::Outside(disk) => {
-                !is_mapped(disk) && (!is_installed(disk) || context.targets.overlaps(taken_alone))
-            }
-            Destination::Missing(path) => paths::climbs_out(path) && skill.folder().is_none(),
-            _ => false,
-        });
-        outside.retain(|(link, _)| seen.insert(link.destination.split('#').next()));
-        let (installed, loose): (Vec<_>, Vec<_>) = outside
-            .iter()
-            .partition(|(_, destination)| matches!(destination, Destination::Outside(disk) if is_installed(disk)));
-        for (links, is_loose) in [(installed, false), (loose, true)] {
-            findings.extend(super::in_groups(&links).map(|group| {
-                let names = words::list(group.iter().map(|(link, _)| quote(&link.destination)));
-                let cause = format!("{names} {} outside the skill", if group.len() == 1 { "lies" } else { "lie" });
-                let finding =
-                    Finding::on_hosts(Fates::FINE.with_all(taken_alone, Fate::advice("left behind by")), cause)
-                        .about(group.iter().map(|(link, _)| &link.destination))
-                        .in_file(&file.path)
-                        .at(group[0].0.span.clone(), "dead once the skill is installed alone")
-                        .help(HELP);
-                if is_loose { finding.at_least(Severity::Warning) } else { finding }
-            }));
-        }
-    }
-    findings
 }

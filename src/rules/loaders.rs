@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::{Context, Finding, Rule, delimiters, description, encoding, fields, keys, name, safety, yaml};
+use super::{Context, Finding, Rule, delimiters, description, encoding, fields, invisible, keys, name, yaml};
 use crate::base::lines;
 use crate::base::target::{Severity, Targets};
 use crate::hosts::reading::{self, Fault, Verdict};
@@ -39,7 +39,7 @@ const ABOUT_THE_YAML: [&str; 11] = [
     keys::MISSPELLED_KEY.name,
     name::MISSING_NAME.name,
     description::MISSING_DESCRIPTION.name,
-    safety::INVISIBLE_CHARACTER.name,
+    invisible::INVISIBLE_CHARACTER.name,
 ];
 
 /// Whether [`reconcile`] needs the rule's findings. Without them it would report their causes anew.
@@ -64,7 +64,7 @@ pub fn reconcile(context: &Context, found: &mut Findings) {
     };
     let in_yaml = starts_of(&[yaml::INVALID_YAML.name, yaml::UNSUPPORTED_YAML.name]);
     causes.retain(|(rule, finding)| {
-        rule.name != safety::INVISIBLE_CHARACTER.name
+        rule.name != invisible::INVISIBLE_CHARACTER.name
             || !finding.span.as_ref().is_some_and(|span| {
                 in_yaml.contains(&span.start) && skill.text()[span.clone()].starts_with(char::is_control)
             })

@@ -68,7 +68,8 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
         };
         if let Some(source) = plugin.source.as_ref().filter(|_| plugin.stands_alone && own != file && declares_skills())
         {
-            // The documentation calls it a conflict either way, but widely used plugins list skills in plugin.json alone.
+            // The documentation calls it a conflict either way, but widely used plugins list skills in plugin.json
+            // alone.
             let fates = if plugin.skills.is_empty() { AT_RISK } else { NOT_LOADED };
             let finding = Finding::on_hosts(
                 fates,

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::links::{self, Lookalikes};
-use super::{Check, Context, Finding, Fix, Rule, rule};
+use super::lookalikes::Lookalikes;
+use super::{Check, Context, Finding, Fix, Rule, links, rule};
 use crate::base::edit::Edit;
 use crate::base::words::quote;
 use crate::base::{limits, lines, paths};
@@ -180,7 +180,8 @@ fn is_among_project_commands(skill: &Skill, span: &Range<usize>) -> bool {
 
 /// The neighbouring skills that this one names, and whose files it may mean.
 fn named_siblings(skill: &Skill) -> Vec<&OsString> {
-    // A search of the body for each name of a catalogue is slow, and nearly every name has three bytes that the body lacks.
+    // A search of the body for each name of a catalogue is slow, and nearly every name has three bytes that the body
+    // lacks.
     let slot = |three: &[u8]| {
         (usize::from(three[0] & 31) << 10) | (usize::from(three[1] & 31) << 5) | usize::from(three[2] & 31)
     };

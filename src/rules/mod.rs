@@ -9,14 +9,17 @@ mod description;
 mod encoding;
 mod fields;
 mod finding;
+mod invisible;
 mod keys;
 mod likeness;
 mod links;
 mod loaders;
+mod lookalikes;
 mod manifests;
 mod missing_file;
 mod name;
 mod occasion;
+mod outside;
 mod paths;
 mod placement;
 mod quirks;
@@ -150,7 +153,7 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
             body::UNCLOSED_FENCE,
             body::MISSING_CONTENTS,
             links::BROKEN_LINK,
-            links::LINK_OUTSIDE_SKILL,
+            outside::LINK_OUTSIDE_SKILL,
             reach::NESTED_REFERENCE,
             reach::UNUSED_DOCUMENT,
             reach::EXCLUDED_FILE,
@@ -190,7 +193,12 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
     ),
     (
         "Safety",
-        &[safety::EXPOSED_SECRET, safety::INVISIBLE_CHARACTER, safety::PIPED_DOWNLOAD, safety::SYMLINK_OUTSIDE_SKILL],
+        &[
+            safety::EXPOSED_SECRET,
+            invisible::INVISIBLE_CHARACTER,
+            safety::PIPED_DOWNLOAD,
+            safety::SYMLINK_OUTSIDE_SKILL,
+        ],
     ),
     ("skillcheck", &[UNUSED_SUPPRESSION]),
 ];

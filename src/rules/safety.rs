@@ -1,23 +1,20 @@
 //! What harms the author, or whoever installs the skill.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::{Check, Context, Finding, Fix, Rule, rule};
-use crate::base::edit::Edit;
+use super::{Check, Context, Finding, Rule, rule};
 use crate::base::source::Source;
-use crate::base::target::Targets;
+use crate::base::target::{Severity, Targets};
 use crate::base::words::{self, quote};
-use crate::base::{limits, lines, scan, secrets};
+use crate::base::{limits, secrets};
 use crate::hosts::claude_code::{body, tools};
 use crate::hosts::{Fate, Fates};
 use crate::skill::File;
 use crate::skill::files::Reason;
 
 pub const EXPOSED_SECRET: Rule = rule!("exposed-secret", Check::Skill(exposed_secret));
-pub const INVISIBLE_CHARACTER: Rule = rule!("invisible-character", Check::Skill(invisible_character));
 pub const PIPED_DOWNLOAD: Rule = rule!("piped-download", Check::Skill(piped_download));
 pub const SYMLINK_OUTSIDE_SKILL: Rule = rule!("symlink-outside-skill", Check::Skill(symlink_outside_skill));
 
@@ -52,90 +49,6 @@ fn secret_finding(cause: String, file: &File, secret: &str) -> Finding {
         .about([secrets::digest(secret)])
         .in_file(&file.path)
         .help("revoke it, and have the skill read it from an environment variable")
-}
-
-fn invisible_character(context: &Context) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for (index, file) in context.skill.own_files().filter(|(_, file)| file.is_markdown() || file.is_script()) {
-        let text = file.text();
-        // Every character of interest starts with one of these bytes.
-        let mut starts: Vec<usize> = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes())
-            .filter(|at| matches!(text.as_bytes()[at + 1..], [0x80, 0x8b..=0x8d | 0xaa..=0xae, ..] | [0x81 | 0xb8 | 0xbb | 0xa0, ..]))
-            .collect();
-        let is_control = |byte: u8| byte < 0x20 && !matches!(byte, b'\t' | b'\n' | b'\r' | 0x0c);
-        let has_control =
-            || scan::find(text, 0, |[byte, ..]| byte.is_in(0..=0x1f) & !byte.is_in(b'\t'..=b'\n')).is_some();
-        if index == context.skill.main_index && has_control() {
-            starts.extend(text.bytes().enumerate().filter(|(_, byte)| is_control(*byte)).map(|(at, _)| at));
-            starts.sort_unstable();
-        }
-        let mut runs: Vec<(Range<usize>, char, &str)> = Vec::new();
-        let room = limits::FINDINGS_PER_RULE + 1 - findings.len();
-        for at in starts {
-            if runs.len() > room {
-                break;
-            }
-            let Some(character) = text[at..].chars().next() else { continue };
-            let span = at..at + character.len_utf8();
-            match (runs.last_mut(), kind_of_invisible(text, &span, character, file.is_markdown())) {
-                (Some((run, _, known)), Some(kind)) if run.end == at && *known == kind => run.end = span.end,
-                (_, Some(kind)) => runs.push((span, character, kind)),
-                (_, None) => {}
-            }
-        }
-        findings.extend(runs.into_iter().take(room).map(|(span, first, kind)| {
-            Finding::warning(format!("the text holds {kind} (`U+{:04X}`)", u32::from(first)))
-                .in_file(&file.path)
-                .at(span.clone(), "the model reads what a reviewer cannot see")
-                .help("remove it")
-                .fix(Fix::risky("Remove the invisible character", [Edit::delete(span)]))
-        }));
-    }
-    findings
-}
-
-fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose: bool) -> Option<&'static str> {
-    let (previous, next) = (text[..span.start].chars().next_back(), text[span.end..].chars().next());
-    let is_beside = |test: fn(char) -> bool| previous.is_some_and(test) || next.is_some_and(test);
-    let is_right_to_left = |part: &str| {
-        part.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'))
-    };
-    let line_is_right_to_left = || <[&str; 2]>::from(lines::context(text, span)).into_iter().any(is_right_to_left);
-    let is_discussed = || <[&str; 2]>::from(lines::context(text, span)).iter().any(|part| part.contains("ero-width"));
-    // The flags of England, Scotland and Wales are a black flag and up to seven tags.
-    let is_in_flag =
-        || text[..span.start].chars().rev().take(7).find(|c| !('\u{e0020}'..='\u{e007f}').contains(c)) == Some('🏴');
-    // Thai, Lao, Burmese and Khmer mark the ends of words with it, and Markdown authors keep fences apart.
-    let has_a_use =
-        |c: char| matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '`');
-    match character {
-        '\u{202d}' | '\u{202e}' => Some("a character that reverses the text after it"),
-        '\u{202a}' | '\u{202b}' | '\u{2066}'..='\u{2068}' if !line_is_right_to_left() => {
-            Some("a character that changes the text's direction")
-        }
-        '\u{e0000}'..='\u{e007f}' if !is_in_flag() => Some("hidden tag characters"),
-        // One selector picks a glyph for the character before it; only a row of them can spell something.
-        _ if is_selector(character) && is_beside(is_selector) && character != '\u{fe0f}' => {
-            Some("a row of variation selectors")
-        }
-        '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}' if is_prose && !is_beside(has_a_use) && !is_discussed() => {
-            Some("a zero-width character")
-        }
-        '\u{200c}' | '\u{200d}'
-            if is_prose
-                && [previous, next].iter().all(|side| {
-                    side.is_some_and(|c| c.is_ascii_alphanumeric() || matches!(c, ' ' | '\u{200b}'..='\u{200d}'))
-                }) =>
-        {
-            Some("a zero-width character")
-        }
-        '\0'..='\u{1f}' => Some("a control character"),
-        _ => None,
-    }
-}
-
-fn is_selector(character: char) -> bool {
-    matches!(character, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
 }
 
 fn piped_download(context: &Context) -> Vec<Finding> {
@@ -195,7 +108,7 @@ fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
         if skill.files_to_come().iter().any(|shared| is_below(&shared.from)) {
             return None;
         }
-        let cause = format!("{} is a symlink to {leads_to}, outside the skill", words::quote(&entry.path));
+        let cause = format!("{} is a symlink to {leads_to}, outside the skill", quote(&entry.path));
         let finding = Finding::on_hosts(
             Fates::FINE.with_all(Targets::UPLOADS, Fate::advice("left out of the bundle for")),
             cause,
@@ -203,7 +116,7 @@ fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
         .in_file(&entry.path)
         .help("put the file itself here, or map it in with `pack.include` in skillcheck.toml");
         let is_installed_too = skill.root.place.surroundings.as_deref().is_some_and(is_below);
-        Some(if is_installed_too { finding } else { finding.at_least(crate::base::target::Severity::Warning) })
+        Some(if is_installed_too { finding } else { finding.at_least(Severity::Warning) })
     });
     findings.collect()
 }

@@ -24,7 +24,8 @@ struct Folder {
     behind_link: bool,
 }
 
-/// The files in the folder of `root`, unsorted and without the skill file. Fails if what the skill holds cannot be told.
+/// The files in the folder of `root`, unsorted and without the skill file. Fails if what the skill holds cannot be
+/// told.
 pub(super) fn list(root: &Root) -> io::Result<Files> {
     let listing = root.listing.clone().filter(|_| root.kind == Kind::Folder);
     let (disk, ignores) = (root.path().to_owned(), root.ignores.clone());

@@ -193,8 +193,8 @@ fn from_the_end(a: &str, b: &str) -> Ordering {
     a.rsplit('/').cmp(b.rsplit('/'))
 }
 
-/// The namesakes that a path may mean: the one `beside` its file, one that it ends with, and if `longer_too`, those that
-/// end with it.
+/// The namesakes that a path may mean: the one `beside` its file, one that it ends with, and if `longer_too`, those
+/// that end with it.
 fn agreeing<'a, T: Copy + Ord>(
     namesakes: &[T],
     path_of: impl Fn(T) -> &'a str,

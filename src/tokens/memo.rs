@@ -5,8 +5,8 @@ use std::ops::{BitOr, Shl, Shr};
 const FIRST_SLOT_BITS: u32 = 8;
 const GROWTH_BITS: u32 = 4;
 const MOST_SLOT_BITS: u32 = 16;
-/// An entry is a key with the price below it. A key is a run's bytes with its two marks below them; normalised text has no
-/// zero byte, so the padding tells the length, and no key is zero.
+/// An entry is a key with the price below it. A key is a run's bytes with its two marks below them; normalised text has
+/// no zero byte, so the padding tells the length, and no key is zero.
 const MARK_BITS: u32 = 2;
 /// Enough for the worst case, a token for each byte and each mark.
 const PRICE_BITS: u32 = 6;

@@ -101,7 +101,8 @@ impl<'a> FieldJudge<'a> {
         let stops_every_parser =
             [Target::Spec, Target::Codex, Target::OpenCode, Target::NpxSkills].iter().all(|host| fates.of(*host) != OK);
         let claude_code = match &slip.kind {
-            // Its changelog says that colons load, and its documentation shows such a hint. How it repairs is not published.
+            // Its changelog says that colons load, and its documentation shows such a hint. How it repairs is not
+            // published.
             SlipKind::Colon if is_one_line => OK,
             SlipKind::Leading('[') if slip.key == "argument-hint" => OK,
             SlipKind::Unindented

@@ -115,7 +115,10 @@ mod tests {
         })]
 
         #[test]
-        fn what_is_read_is_what_the_parser_reads(first in "(k:\n  a: b|k:\n  - b|k: v)", lines in prop::collection::vec(line(), 0..4)) {
+        fn what_is_read_is_what_the_parser_reads(
+            first in "(k:\n  a: b|k:\n  - b|k: v)",
+            lines in prop::collection::vec(line(), 0..4),
+        ) {
             let text = format!("---\n{first}\n{}", lines.join("\n"));
             if let Some(root) = parse(&text, 4..text.len()) {
                 prop_assert_eq!(Some(Some(root)), parse_in_full(&text, 4..text.len()).ok());
