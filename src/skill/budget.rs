@@ -27,8 +27,7 @@ impl Budget {
     /// Fails if the file is not to be kept. A parse takes time by the mark, and a hostile text is nothing but marks.
     pub fn spend(&self, source: &Source, is_markdown: bool) -> io::Result<()> {
         let bytes = self.bytes.fetch_add(source.size(), Ordering::Relaxed) + source.size();
-        // Few skills get this far, so the others are spared the count.
-        if is_markdown && bytes > limits::TEXT_FILE_BYTES {
+        if is_markdown && bytes > limits::UNCOUNTED_BYTES {
             let marks = source.text.bytes().filter(|byte| is_mark(*byte)).count();
             add(&self.marks, marks, limits::MARKDOWN_MARKS, "line ends and marks")?;
             add(&self.links, link_marks(&source.text).count(), limits::LINKS_PER_SKILL, "links")?;

@@ -76,7 +76,7 @@ fn a_huge_file_is_refused_unread() {
 
 #[test]
 fn markdown_that_is_nothing_but_marks_is_refused_on_disk_and_in_a_zip() {
-    let filler = vec![b'a'; 8 * MIB];
+    let filler = vec![b'a'; 4 * MIB];
     for (marks, cause) in
         [("[".repeat(5_000_001), "5,000,000 line ends and marks"), ("](".repeat(250_001), "250,000 links")]
     {
