@@ -47,7 +47,7 @@ fn missing_file(context: &Context) -> Vec<Finding> {
         }
         let is_anchored = mentions::after_skill_variable(written).is_some();
         let holds_it = |sibling: &&OsString| skill.in_sibling(sibling, &path).exists();
-        // The tests that need no parse of the Markdown, and no look at the disk, come first.
+        // The tests that need a parse of the Markdown come last.
         if is_made_or_made_up(skill, &path, &span)
             || !(is_anchored || is_meant_as_own(skill, &path, written, &span))
             || examples.hold(span.start)

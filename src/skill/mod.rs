@@ -20,10 +20,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
+
 use archive::Layout;
 pub use file::{File, Unread};
 use files::Files;
-use foldhash::HashMap;
 use frontmatter::Frontmatter;
 use graph::Graph;
 use mentions::Mention;
