@@ -135,9 +135,6 @@ fn point_of_view(context: &Context) -> Vec<Finding> {
     ];
     let Some(node) = context.skill.frontmatter.get(KEY) else { return Vec::new() };
     let text = node.text().unwrap_or_default().trim_start();
-    if !["I", "We", "You", "Let me"].iter().any(|pronoun| text.contains(pronoun)) {
-        return Vec::new();
-    }
     // After a quotation mark or a colon, the words may be the user's.
     let own_words = text.split(['"', '“', '「', ':', '‘']).next().unwrap_or(text).split(" '").next().unwrap_or(text);
     let found =

@@ -10,9 +10,9 @@ use crate::base::target::{Severity, Targets};
 use crate::base::words::{self, quote};
 use crate::base::{limits, lines, paths};
 use crate::hosts::{Fate, Fates};
-use crate::skill::Skill;
 use crate::skill::markdown::{CodeKind, is_shell};
 use crate::skill::mentions::{self, Mention};
+use crate::skill::{File, Skill};
 
 pub const BACKSLASH_PATH: Rule = rule!("backslash-path", Check::Skill(backslash_path));
 pub const HARDCODED_PATH: Rule = rule!("hardcoded-path", Check::Skill(hardcoded_path));
@@ -155,7 +155,8 @@ fn is_in_someones_home(skill: &Skill, mention: &Mention) -> bool {
 
 fn script_not_executable(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if !skill.files.kept.iter().any(|file| file.is_script() && !file.text().is_empty()) {
+    let can_be_run = |file: &File| file.is_script() && !file.text().is_empty();
+    if !skill.files.kept.iter().any(can_be_run) {
         return Vec::new();
     }
     let mut seen = HashSet::default();
@@ -164,7 +165,7 @@ fn script_not_executable(context: &Context) -> Vec<Finding> {
         let anchored =
             mentions::after_skill_variable(mention.text).or_else(|| below_install_folder(skill, mention.text));
         let file = skill.files.get(anchored.unwrap_or(mention.text).trim_start_matches("./"))?;
-        let is_stuck = file.is_script() && !file.text().is_empty() && !file.is_executable();
+        let is_stuck = can_be_run(file) && !file.is_executable();
         let is_run = || is_run_directly(skill, &mention, anchored.is_some() || mention.text.starts_with("./"));
         let is_new = is_stuck && !seen.contains(&file.path) && is_run() && seen.insert(&file.path);
         (is_new && !*sets_run_bit).then(|| {
