@@ -3,6 +3,8 @@
 mod action;
 mod baseline;
 mod ci_formats;
+#[cfg(unix)]
+mod compatibility;
 mod config;
 mod discover;
 mod docs;

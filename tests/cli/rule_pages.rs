@@ -11,7 +11,7 @@ use regex::Regex;
 
 use crate::markdown::fences;
 use crate::rule_examples;
-use crate::support::{Project, skill_text};
+use crate::support::{Project, assert_snapshot_in, skill_text};
 
 struct Page {
     rule: String,
@@ -104,6 +104,16 @@ fn examples_and_fixes_do_what_each_page_says() {
     let check = |page: &Page| page.check_examples().err().map(|fault| format!("{}: {fault}", page.rule));
     let faults: Vec<String> = pages().par_iter().filter(can_run).filter_map(check).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn the_output_for_each_bad_example_is_unchanged() {
+    let can_run = |page: &&Page| cfg!(unix) || !rule_examples::UNIX_ONLY.contains(&page.rule.as_str());
+    for page in pages().iter().filter(can_run) {
+        let (project, args) = page.example("Bad").unwrap();
+        let run = project.run(&[&["lint"], &args[..]].concat());
+        assert_snapshot_in("snapshots/rules", &page.rule, &format!("{}{}exit {}", run.stdout, run.stderr, run.code));
+    }
 }
 
 #[test]

@@ -118,7 +118,12 @@ impl Run {
 /// Compares `text` with `snapshots/NAME.snap`.
 #[track_caller]
 pub fn assert_snapshot(name: &str, text: &str) {
-    let folder = repository("snapshots");
+    assert_snapshot_in("snapshots", name, text);
+}
+
+#[track_caller]
+pub fn assert_snapshot_in(folder: &str, name: &str, text: &str) {
+    let folder = repository(folder);
     insta::with_settings!({ snapshot_path => folder, prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(name, text);
     });

@@ -1,0 +1,71 @@
+//! A config and a baseline that release 0.1.0 wrote, with a finding of every rule, still work.
+//!
+//! The files in `testdata/release-0.1.0` stand for what users have stored. Never regenerate them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use serde_json::Value;
+
+use crate::rule_examples;
+use crate::support::{Project, repository};
+
+/// The examples that are too large, or not text, so `files.json` does not hold them.
+const BUILT: [&str; 20] = [
+    "archive-layout", "body-too-long", "body-too-many-tokens", "bundle-too-large", "byte-order-mark",
+    "description-cut", "description-too-long", "exposed-secret", "invalid-encoding", "invisible-character",
+    "limit-exceeded", "line-endings", "listing-overflow", "missing-contents", "script-not-executable",
+    "symlink-in-bundle", "symlink-outside-skill", "symlinked-skill-file", "too-many-files", "unreadable-file",
+];
+
+fn stored(name: &str) -> String {
+    fs::read_to_string(repository("testdata/release-0.1.0").join(name)).unwrap()
+}
+
+fn project() -> Project {
+    let project = Project::new();
+    for (path, text) in serde_json::from_str::<BTreeMap<String, String>>(&stored("files.json")).unwrap() {
+        project.write(&path, text);
+    }
+    for rule in BUILT {
+        let example = Project::new();
+        rule_examples::build(rule, true, &example).unwrap();
+        fs::rename(example.root(), project.path(rule)).unwrap();
+    }
+    for name in ["skillcheck.toml", "skillcheck-baseline.json"] {
+        project.write(name, stored(name));
+    }
+    project
+}
+
+fn lint(project: &Project, flags: &[&str]) -> Value {
+    project.run(&[&["lint", ".", "unreadable-file/report.zip", "archive-layout/report.zip"], flags].concat()).json()
+}
+
+#[test]
+fn the_baseline_has_a_finding_of_every_released_rule() {
+    let baseline: Value = serde_json::from_str(&stored("skillcheck-baseline.json")).unwrap();
+    let entries = baseline["findings"].as_array().unwrap();
+    let recorded: BTreeSet<&str> = entries.iter().map(|entry| entry["rule"].as_str().unwrap()).collect();
+    assert_eq!(recorded.len(), 76);
+    for rule in recorded {
+        assert!(repository("rules").join(format!("{rule}.md")).is_file(), "the rule {rule} is gone");
+    }
+}
+
+#[test]
+fn the_baseline_still_hides_every_finding() {
+    let report = lint(&project(), &["--format", "json"]);
+    assert_eq!(report["diagnostics"], Value::Array(Vec::new()));
+    assert_eq!(report["baseline"]["stale"], Value::Array(Vec::new()));
+}
+
+#[test]
+fn fingerprints_are_unchanged() {
+    let issues = lint(&project(), &["--format", "gitlab", "--no-baseline"]);
+    let line =
+        |issue: &Value| format!("{} {}", issue["check_name"].as_str().unwrap(), issue["fingerprint"].as_str().unwrap());
+    let found: BTreeSet<String> = issues.as_array().unwrap().iter().map(line).collect();
+    let released: BTreeSet<String> = stored("fingerprints.txt").lines().map(String::from).collect();
+    assert_eq!(Vec::from_iter(found.symmetric_difference(&released)), [""; 0]);
+}
