@@ -5,13 +5,13 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::{fs, io};
 
-use crate::base::edit::{self, Edit};
-use crate::base::source::{Encoding, Source};
-use crate::base::{atomic, paths};
 use crate::discover::Root;
-use crate::lint;
+use crate::fs::atomic;
 use crate::rules::{Change, Fix};
 use crate::skill::{Overlay, Skill};
+use crate::text::edit::{self, Edit};
+use crate::text::source::{Encoding, Source};
+use crate::{engine, paths};
 
 /// Fixes that overlap wait for the next round, so a few are needed; the cap stops two that undo each other.
 const ROUNDS: usize = 20;
@@ -41,7 +41,7 @@ pub fn plan_with(root: &Root, overlay: &Overlay, unsafe_too: bool) -> Plan {
     let mut count = 0;
     for _ in 0..ROUNDS {
         let skill = load_fixed(root, overlay.clone(), &files);
-        let fixes = lint::check(&skill).into_iter().filter_map(|found| Some((found.file, found.fix?)));
+        let fixes = engine::check(&skill).into_iter().filter_map(|found| Some((found.file, found.fix?)));
         let mut fixes: Vec<(PathBuf, Fix)> = fixes.filter(|(_, fix)| fix.is_safe || unsafe_too).collect();
         // A rename goes first and alone, or links would be corrected to the old name.
         if let Some(rename) = fixes.iter().position(|(_, fix)| matches!(fix.change, Change::Rename(_))) {

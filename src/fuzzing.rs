@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use crate::base::source::Source;
-use crate::base::target::{Target, Targets};
-use crate::base::{edit, limits, paths};
 use crate::config::{Configs, Flags, Lookup};
 use crate::discover::{Ignores, Kind, Place, Root, SKILL_FILE};
+use crate::engine::{self, Report, gate, outcomes};
 use crate::inspect::view::View;
-use crate::lint::{self, Report, gate, outcomes};
 use crate::report::{self, Format};
 use crate::rules::{self, Change, Check, Context};
 use crate::skill::frontmatter::{Frontmatter, write, yaml};
 use crate::skill::{Overlay, Skill, archive};
+use crate::target::{Target, Targets};
+use crate::text::edit;
+use crate::text::source::Source;
 use crate::tokens::Tokenizer;
-use crate::{fix, pack};
+use crate::{fix, limits, pack, paths};
 
 /// No such folder exists, so every file comes from memory.
 const FOLDER: &str = "/skillcheck-fuzz/.claude/skills/demo";
@@ -126,7 +126,7 @@ fn check(skill: &Skill) {
             }
         }
     }
-    let report = Report { diagnostics: lint::check(skill), ..Report::default() };
+    let report = Report { diagnostics: engine::check(skill), ..Report::default() };
     // The rest takes ten times as long, so it gets a share of the inputs.
     if !skill.text().len().is_multiple_of(8) {
         return;

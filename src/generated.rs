@@ -24,7 +24,7 @@ pub fn assert_current(path: &str, text: &str) {
 const RULES_OPENING: &str = "\
 # Rules
 
-<!-- Generated from src/rules/mod.rs and rules/ by `UPDATE_DOCS=1 cargo test --lib`. -->
+<!-- Generated from src/rules/registry.rs and rules/ by `UPDATE_DOCS=1 cargo test --lib`. -->
 
 `skillcheck explain RULE` prints a rule's page. Whether a finding is an error, a warning or silent depends on the
 targets. [Configuration](configuration.md) says how to choose them, and how to turn a rule on or off.
@@ -49,8 +49,8 @@ fn the_config_schema_is_current() {
 
 #[test]
 fn the_manual_gives_each_limit() {
-    use crate::base::limits::*;
-    use crate::base::words::number;
+    use crate::limits::*;
+    use crate::text::words::number;
 
     let size =
         |bytes: u64| if bytes >> 20 == 0 { format!("{} KiB", bytes >> 10) } else { format!("{} MiB", bytes >> 20) };

@@ -2,28 +2,31 @@
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod api;
-mod base;
-mod baseline;
 mod cli;
 mod config;
-mod diagnostic;
 mod discover;
+mod engine;
 mod fix;
+mod fs;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 #[cfg(test)]
 mod generated;
 mod hosts;
 mod inspect;
-mod lint;
+mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod pack;
+mod parallel;
+mod paths;
 mod report;
 mod rules;
 mod skill;
+mod target;
+mod text;
 mod tokens;
 mod watch;
 

@@ -8,10 +8,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use notify::{ErrorKind, Event, EventKindMask, PathOp, RecommendedWatcher, Watcher};
 
-use crate::base::paths;
-use crate::config;
 use crate::discover::{IgnoreFile, Root, manifest};
 use crate::skill::files::Reason;
+use crate::{config, paths};
 
 /// How long to wait after a change, as one save is often several writes and a rename.
 pub const SETTLING_TIME: Duration = Duration::from_millis(50);

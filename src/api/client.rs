@@ -13,7 +13,7 @@ use ureq::{Agent, Body, Proxy, RequestBuilder, SendBody};
 
 use super::endpoint::Endpoint;
 use super::error::Error;
-use crate::base::limits;
+use crate::limits;
 
 const API_VERSION: &str = "2026-10-21";
 const JSON: &str = "application/json";

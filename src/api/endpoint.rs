@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use anyhow::{Result, bail};
 use ureq::http::Uri;
 
-use crate::base::words;
+use crate::text::words;
 
 const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
 

@@ -1,6 +1,6 @@
 //! The form that carries an archive, laid out as the official SDK lays it out.
 
-use crate::base::digest;
+use crate::text::digest;
 
 pub struct Form {
     pub content_type: String,

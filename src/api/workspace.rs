@@ -11,7 +11,7 @@ use super::error::Error;
 use super::multipart::Form;
 use super::retry::Retry;
 use super::skills::Version;
-use crate::base::words;
+use crate::text::words;
 
 pub const PARALLEL_REQUESTS: usize = 4;
 

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::print;
-use crate::base::paths;
-use crate::base::target::Targets;
-use crate::base::words::{counted, printable};
-use crate::baseline::{Baseline, DEFAULT_FILE, Scope};
 use crate::config::Configs;
-use crate::diagnostic::Diagnostic;
 use crate::discover::Found;
-use crate::lint::{Baselined, Report};
+use crate::engine::baseline::{Baseline, DEFAULT_FILE, Scope};
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::{Baselined, Report};
+use crate::paths;
+use crate::target::Targets;
+use crate::text::words::{counted, printable};
 
 #[derive(clap::Args)]
 #[group(id = "baseline_flags")]

@@ -6,8 +6,8 @@ use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;
 
 use super::{Cli, Status, print};
-use crate::base::target::Targets;
 use crate::rules;
+use crate::target::Targets;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -5,9 +5,9 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 
 use super::{input, print};
-use crate::base::paths;
 use crate::config::Flags;
 use crate::discover::Found;
+use crate::paths;
 use crate::skill::Skill;
 use crate::tokens::Tokenizer;
 

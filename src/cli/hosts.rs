@@ -4,11 +4,11 @@ use anyhow::Result;
 
 use super::input::{self, Input};
 use super::{Output, Status, print};
-use crate::base::paths;
-use crate::base::target::Targets;
 use crate::config::{self, Flags};
-use crate::lint::outcomes;
+use crate::engine::outcomes;
+use crate::paths;
 use crate::report::hosts::{self, Row};
+use crate::target::Targets;
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::print;
-use crate::base::words::{self, printable};
-use crate::base::{parallel, paths};
 use crate::config::{Configs, Flags, Lookup};
 use crate::discover::{self, Found, Root};
-use crate::rules;
 use crate::skill::Skill;
+use crate::text::words::{self, printable};
+use crate::{parallel, paths, rules};
 
 #[derive(clap::Args)]
 pub struct Input {

@@ -6,14 +6,13 @@ use super::baseline::{self, Search};
 use super::counting::Counting;
 use super::input::Input;
 use super::{Status, pre_commit, print, watch};
-use crate::base::words::counted;
-use crate::base::{parallel, paths};
 use crate::config::{self, Flags};
 use crate::discover::{self, Found};
-use crate::lint::Report;
+use crate::engine::Report;
 use crate::report::{self, Format, json, summary};
 use crate::skill::Overlay;
-use crate::{fix, lint};
+use crate::text::words::counted;
+use crate::{engine, fix, parallel, paths};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -113,7 +112,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let failures =
         if args.fix || args.unsafe_fixes { apply_fixes(&mut search.found, args.unsafe_fixes) } else { Vec::new() };
-    let mut report = lint::run(&search.found, &Overlay::default());
+    let mut report = engine::run(&search.found, &Overlay::default());
     report.failures.extend(failures);
     args.baseline.apply(&mut search, &mut report)?;
     show(&report, args.format, args.statistics)?;
@@ -128,7 +127,7 @@ fn keep_checking(args: &Args) -> Result<Status> {
     let check = |mut search: Search| {
         // The search came before the watch began, so a change in between would be missed.
         search.found.forget_listings();
-        let mut report = lint::run(&search.found, &Overlay::default());
+        let mut report = engine::run(&search.found, &Overlay::default());
         args.baseline.apply(&mut search, &mut report).map(|()| report)
     };
     watch::run(&args.input, args.format, search, check, |report| show(report, args.format, args.statistics))

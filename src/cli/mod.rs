@@ -24,9 +24,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::base::parallel;
-use crate::base::target::Severity;
-use crate::lint::Report;
+use crate::engine::Report;
+use crate::parallel;
+use crate::target::Severity;
 
 #[derive(Parser)]
 #[command(name = "skillcheck", version, about, max_term_width = 100, after_help = EXAMPLES)]

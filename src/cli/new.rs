@@ -7,16 +7,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{Status, print};
-use crate::base::paths;
-use crate::base::target::Targets;
-use crate::base::words::{self, printable, quote};
 use crate::config::{Configs, Flags, Lookup};
 use crate::discover::{self, SKILL_FILE};
 use crate::hosts::limits;
 use crate::report::Format;
 use crate::skill::Overlay;
 use crate::skill::frontmatter::write::scalar;
-use crate::{lint, rules};
+use crate::target::Targets;
+use crate::text::words::{self, printable, quote};
+use crate::{engine, paths, rules};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -98,7 +97,7 @@ fn create(folder: &Path, text: &str) -> Result<()> {
 fn check_for_every_target(file: PathBuf) -> Result<Status> {
     let flags = Flags { targets: Some(Targets::ALL), ..Flags::default() };
     let found = discover::discover(&[file], &mut Configs::new(&Lookup::Isolated, flags, rules::names())?)?;
-    let report = lint::run(&found, &Overlay::default());
+    let report = engine::run(&found, &Overlay::default());
     print::styled(&Format::Full.render(&report))?;
     Ok(Status::conclude(&report, false))
 }

@@ -7,14 +7,15 @@ use anyhow::{Result, anyhow, bail};
 
 use super::input::Input;
 use super::{Status, print};
-use crate::base::target::{Severity, Target};
-use crate::base::{parallel, paths, words};
 use crate::config::Flags;
 use crate::discover::{ARCHIVE_EXTENSIONS, Root};
-use crate::lint::{self, Report};
+use crate::engine::{self, Report};
 use crate::pack::{Contents, Options, Output, Packer};
 use crate::report::pack::{Packing, Row};
 use crate::report::{self, Format};
+use crate::target::{Severity, Target};
+use crate::text::words;
+use crate::{parallel, paths};
 
 const TARGET: Target = Target::ClaudeAi;
 
@@ -129,6 +130,6 @@ fn failed(output: &Output, contents: &Contents, why: String) -> Packing {
 /// Moves a bundle's findings into `report`, from which every format renders them.
 pub fn add_findings(report: &mut Report, contents: &mut Contents, target: Target) {
     let (path, name) = (contents.path.clone(), contents.name.clone());
-    report.skills.push(lint::Checked { path, name, targets: target.into() });
+    report.skills.push(engine::Checked { path, name, targets: target.into() });
     report.diagnostics.extend(mem::take(&mut contents.diagnostics));
 }

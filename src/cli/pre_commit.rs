@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
-use crate::base::paths;
+use crate::paths;
 
 /// Relative to the working directory. A moved file counts as deleted from its old place.
 pub fn deleted_files() -> Result<Vec<PathBuf>> {

@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 
 use super::Status;
 use crate::api;
-use crate::base::words::printable;
 use crate::report::log::inert;
 use crate::report::style::{RED, paint};
+use crate::text::words::printable;
 
 static HAS_LOST_READER: AtomicBool = AtomicBool::new(false);
 

@@ -5,13 +5,13 @@ use anyhow::{Result, bail};
 use super::counting::{self, Counting};
 use super::input::Input;
 use super::{Output, Status, print};
-use crate::base::paths;
-use crate::base::target::{Target, Targets};
-use crate::base::words::printable;
 use crate::config::{self, Flags};
 use crate::discover::Found;
 use crate::inspect::view::{Offer, View};
+use crate::paths;
 use crate::report::{prompt, show};
+use crate::target::{Target, Targets};
+use crate::text::words::printable;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

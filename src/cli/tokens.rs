@@ -11,12 +11,12 @@ use super::counting::{self, Counting};
 use super::input::Input;
 use super::{Output, Status, print};
 use crate::api::{Client, DEFAULT_MODEL, Event, PARALLEL_REQUESTS};
-use crate::base::secrets;
-use crate::base::words::{counted, printable};
 use crate::discover::Found;
 use crate::inspect::cost::{Cost, Counter};
 use crate::inspect::host_of;
 use crate::report::tokens::{self, Method};
+use crate::text::secrets;
+use crate::text::words::{counted, printable};
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]

@@ -9,14 +9,14 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::pack::{Bundling, add_findings};
 use super::{Status, print};
 use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Error, Event, Outcome, Upload, Workspace};
-use crate::base::parallel;
-use crate::base::target::Target;
-use crate::base::words::{counted, printable};
 use crate::discover::Root;
-use crate::lint::Report;
+use crate::engine::Report;
 use crate::pack::{Contents, Options, Packer};
+use crate::parallel;
 use crate::report::upload::Row;
 use crate::report::{self, Format};
+use crate::target::Target;
+use crate::text::words::{counted, printable};
 
 const TARGET: Target = Target::Api;
 /// One outage may be a skill's own bad luck. After this many in a row, the rest would only wait for theirs.

@@ -10,8 +10,8 @@ use anyhow::Result;
 use super::baseline::Search;
 use super::input::Input;
 use super::{Status, print};
-use crate::base::paths;
-use crate::lint::Report;
+use crate::engine::Report;
+use crate::paths;
 use crate::report::Format;
 use crate::watch::{Interest, SETTLING_TIME};
 

@@ -8,10 +8,11 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::options::{Include, Options};
 use super::patterns::Patterns;
 use super::settings::{Flags, Settings};
-use crate::base::lines::Position;
-use crate::base::source::Source;
-use crate::base::target::Targets;
-use crate::base::{limits, paths, words};
+use crate::target::Targets;
+use crate::text::lines::Position;
+use crate::text::source::Source;
+use crate::text::words;
+use crate::{limits, paths};
 
 #[derive(Debug)]
 pub struct Config {

@@ -16,7 +16,7 @@ pub use file::{Config, SharedFiles, parse_targets, unknown_rule};
 use options::Options;
 pub use settings::{Flags, Settings};
 
-use crate::base::paths;
+use crate::paths;
 
 pub const FILE_NAME: &str = "skillcheck.toml";
 

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::base::{limits, words};
+use crate::limits;
+use crate::text::words;
 
 #[derive(Debug, Default)]
 pub struct Patterns(Option<(PathBuf, Gitignore)>);

@@ -8,8 +8,9 @@ use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::Listing;
-use crate::base::source::{self, Encoding, Source};
-use crate::base::{limits, paths, words};
+use crate::text::source::{Encoding, Source};
+use crate::text::words;
+use crate::{limits, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IgnoreFile {
@@ -132,7 +133,7 @@ fn read_patterns(kind: IgnoreFile, file: &Path) -> io::Result<Gitignore> {
             return Err(io::Error::other("a pattern is not UTF-8; save the file as UTF-8"));
         }
         if line.len() > limits::PATTERN_BYTES {
-            return Err(source::over_limit(format!(
+            return Err(limits::over_limit(format!(
                 "a pattern is over {} bytes",
                 words::number(limits::PATTERN_BYTES)
             )));

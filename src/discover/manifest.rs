@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::base::source::{self, Source};
-use crate::base::{limits, paths, words};
+use crate::text::source::Source;
+use crate::text::words;
+use crate::{limits, paths};
 
 pub const FOLDER: &str = ".claude-plugin";
 pub const PLUGIN: &str = "plugin.json";
@@ -47,7 +48,7 @@ impl Manifest {
         });
         let count = |plugin: &Plugin| usize::from(plugin.source.is_some()) + plugin.skills.len();
         if plugins.iter().flatten().map(count).sum::<usize>() > limits::MANIFEST_PATHS {
-            return Err(source::over_limit(format!("it lists over {} paths", words::number(limits::MANIFEST_PATHS))));
+            return Err(limits::over_limit(format!("it lists over {} paths", words::number(limits::MANIFEST_PATHS))));
         }
         Ok(Self { text, plugins })
     }

@@ -27,9 +27,9 @@ pub use root::{Kind, Root};
 pub use siblings::{MOST_SIBLINGS, Siblings};
 use walk::{Hit, Walk};
 
-use crate::base::paths;
-use crate::base::target::Target;
 use crate::config::{Config, Configs};
+use crate::paths;
+use crate::target::Target;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 pub const ARCHIVE_EXTENSIONS: [&str; 2] = ["zip", "skill"];

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use super::{Found, Kind, Root, discover};
-use crate::base::paths;
 use crate::config::Configs;
+use crate::paths;
 
 impl Found {
     /// Adds the other skills of each root's set, and gives each root the place that the wider search shows.

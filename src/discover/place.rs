@@ -8,8 +8,8 @@ use foldhash::HashMap;
 
 use super::manifest::{self, Manifest, Plugin};
 use super::{Listing, SKILL_FILE};
-use crate::base::paths;
-use crate::base::target::{Target, Targets};
+use crate::paths;
+use crate::target::{Target, Targets};
 
 /// The folders that hold a host's `skills` folder. Many hosts read `.agents`, so the spec stands for them.
 pub const HOST_FOLDERS: [(&str, Target); 7] = [

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Ignores, Listing, Place, Siblings};
-use crate::base::paths;
-use crate::base::target::Targets;
 use crate::config::{Config, Settings};
+use crate::paths;
+use crate::target::Targets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

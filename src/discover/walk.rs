@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use super::ignores::Ignores;
 use super::{Kind, Listing, SKILL_FILE, manifest};
-use crate::base::paths;
-use crate::base::source::Source;
 use crate::config::{self, Config, Configs};
+use crate::paths;
+use crate::text::source::Source;
 
 /// Never searched unless named.
 const SKIPPED_FOLDERS: [&str; 3] = [".git", "node_modules", "__MACOSX"];

@@ -2,15 +2,15 @@
 
 use std::fs;
 
-use crate::base::target::{Target, Targets};
-use crate::base::words::{self, number};
 use crate::config::{Configs, Flags, Lookup};
 use crate::discover::{self, HOST_FOLDERS};
+use crate::engine::outcomes;
 use crate::hosts::keys::{KEYS, Key};
 use crate::hosts::{limits, sources};
-use crate::lint::outcomes;
 use crate::rules;
 use crate::skill::Skill;
+use crate::target::{Target, Targets};
+use crate::text::words::{self, number};
 
 /// Each slip with what it replaces in a sound file.
 const SLIPS: [(&str, &str, &str); 19] = [

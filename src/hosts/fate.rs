@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::base::target::{Severity, Target, Targets};
-use crate::base::words;
+use crate::target::{Severity, Target, Targets};
+use crate::text::words;
 
 /// In rising order, so that a skill's outcome is the greatest of its causes'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

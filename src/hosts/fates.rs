@@ -3,7 +3,7 @@
 //! A cell is `UNK` wherever no source settles it. Fates that depend on a host's parser are in `reading`.
 
 use super::{Fate, Fates};
-use crate::base::target::Target;
+use crate::target::Target;
 
 pub const OK: Fate = Fate::FINE;
 pub const UNK: Fate = Fate::UNKNOWN;

@@ -1,8 +1,8 @@
 //! The frontmatter keys that some host reads.
 
-use crate::base::target::Target::{ClaudeCode, Codex, CopilotCli, NpxSkills, Spec, VsCode};
-use crate::base::target::Targets;
 use crate::skill::frontmatter::Frontmatter;
+use crate::target::Target::{ClaudeCode, Codex, CopilotCli, NpxSkills, Spec, VsCode};
+use crate::target::Targets;
 
 pub struct Key {
     pub name: &'static str,

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::limits;
-use crate::base::target::Target;
-use crate::base::{secrets, words};
 use crate::skill::Skill;
+use crate::target::Target;
+use crate::text::{secrets, words};
 
 /// Both hosts turn their share of the window into text at about this rate.
 const BYTES_PER_TOKEN: usize = 4;

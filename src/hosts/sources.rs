@@ -1,6 +1,6 @@
 //! Where the facts about each host come from, and when they were last checked.
 
-use crate::base::target::Target;
+use crate::target::Target;
 
 pub const CHECKED: &str = "2026-12-25";
 

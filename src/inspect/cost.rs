@@ -7,11 +7,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::listing::Share;
-use crate::base::lines::Position;
-use crate::base::target::Target;
-use crate::base::{paths, secrets};
 use crate::hosts::listing::Entry;
+use crate::paths;
 use crate::skill::{File, Skill, outline};
+use crate::target::Target;
+use crate::text::lines::Position;
+use crate::text::secrets;
 
 /// Gives the tokens in a text, offline or from the API.
 pub type Counter<'a> = &'a (dyn Fn(&str) -> Result<usize> + Sync);

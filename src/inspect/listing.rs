@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::cost::Cost;
-use crate::base::paths;
 use crate::discover::{Kind, Set};
 use crate::hosts::listing::{BUDGETS, Entry, Fill};
+use crate::paths;
 use crate::skill::Skill;
 
 /// One skill's part in the listing of its set.

@@ -9,10 +9,10 @@ pub mod view;
 
 use anyhow::{Result, bail};
 
-use crate::base::paths;
-use crate::base::target::Target;
 use crate::discover::{Kind, Root, SKILL_FILE};
+use crate::paths;
 use crate::skill::Skill;
+use crate::target::Target;
 
 /// The one host that a skill is looked at in. Where nothing names one, Claude Code, which does the most with a skill.
 pub fn host_of(root: &Root) -> Target {

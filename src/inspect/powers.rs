@@ -6,13 +6,14 @@ use serde::Serialize;
 
 use super::cost::{Location, Role};
 use super::network;
-use crate::base::lines::Position;
-use crate::base::{paths, secrets};
 use crate::discover::manifest;
 use crate::hosts::claude_code::{body, names, tools};
+use crate::paths;
 use crate::skill::files::Reason;
 use crate::skill::frontmatter::yaml::{Node, Type};
 use crate::skill::{File, Skill};
+use crate::text::lines::Position;
+use crate::text::secrets;
 
 const COMPILED: [&str; 8] = ["", "exe", "dll", "so", "dylib", "jar", "wasm", "node"];
 

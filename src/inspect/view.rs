@@ -9,16 +9,16 @@ use anyhow::Result;
 use super::cost::Cost;
 use super::powers::Powers;
 use super::tree::{self, Branch};
-use crate::base::secrets;
-use crate::base::target::Target;
-use crate::base::words::counted;
+use crate::engine::outcomes::{self, Reason};
 use crate::hosts::claude_code::body;
 use crate::hosts::listing::{self, Entry};
 use crate::hosts::{Outcome, fates};
-use crate::lint::outcomes::{self, Reason};
 use crate::rules::UNREADABLE_FILE;
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
+use crate::target::Target;
+use crate::text::secrets;
+use crate::text::words::counted;
 use crate::tokens::Tokenizer;
 
 /// A skill in its host's listing.

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::base::lines::{self, Position};
-use crate::base::paths;
+use crate::paths;
 use crate::skill::anchors::Anchors;
 use crate::skill::links::Destination;
 use crate::skill::{File, Skill, mentions, outline};
+use crate::text::lines::{self, Position};
 
 /// The file named at `offset` of `file`, and the line in it, from 0.
 pub fn find(skill: &Skill, file: &Path, offset: usize) -> Option<(PathBuf, usize)> {

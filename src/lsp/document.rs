@@ -5,7 +5,7 @@ use std::path::Path;
 use gen_lsp_types::{TextDocumentContentChangeEvent as Change, TextDocumentItem, Uri};
 
 use super::positions::{Positions, Unit};
-use crate::base::source::Source;
+use crate::text::source::Source;
 
 pub struct Document {
     /// As the editor spells it.

@@ -11,12 +11,12 @@ use gen_lsp_types::{
 use super::document::Document;
 use super::positions::Positions;
 use super::uri;
-use crate::base::edit::{self, Edit};
-use crate::base::paths;
-use crate::base::target::Severity;
-use crate::base::words::printable;
-use crate::diagnostic::Diagnostic;
+use crate::engine::diagnostic::Diagnostic;
+use crate::paths;
 use crate::rules::Change;
+use crate::target::Severity;
+use crate::text::edit::{self, Edit};
+use crate::text::words::printable;
 
 /// `finding` as `file` shows it.
 pub fn diagnostic(finding: &Diagnostic, file: &Path, positions: &Positions) -> types::Diagnostic {

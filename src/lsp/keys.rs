@@ -8,10 +8,10 @@ use gen_lsp_types::{
 };
 
 use super::positions::Positions;
-use crate::base::target::{Target, Targets};
-use crate::base::{lines, words};
 use crate::hosts::keys::{self, KEYS, Key, Shape};
 use crate::skill::frontmatter::Frontmatter;
+use crate::target::{Target, Targets};
+use crate::text::{lines, words};
 
 pub fn hover(positions: &Positions, offset: usize) -> Option<Hover> {
     let frontmatter = Frontmatter::parse(positions.text);

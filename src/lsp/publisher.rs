@@ -11,8 +11,8 @@ use lsp_server::Notification;
 use super::findings;
 use super::positions::{Positions, Unit};
 use super::workspace::Workspace;
-use crate::base::source::Source;
-use crate::base::words::printable_lines;
+use crate::text::source::Source;
+use crate::text::words::printable_lines;
 
 #[derive(Default)]
 pub struct Publisher {

@@ -19,8 +19,8 @@ use super::publisher::{self, Publisher};
 use super::requests::{Answers, Client};
 use super::workspace::Workspace;
 use super::{Ending, Event, uri};
-use crate::base::parallel;
-use crate::base::words::{printable, quote};
+use crate::parallel;
+use crate::text::words::{printable, quote};
 use crate::watch::{SETTLING_TIME, Watch};
 
 type Answer = Result<Value, (ErrorCode, String)>;

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read, Write};
 use lsp_server::{ErrorCode, Message};
 use serde_json::{Value, json};
 
-use crate::base::limits;
+use crate::limits;
 
 const LENGTH_HEADER: &str = "content-length:";
 

@@ -9,14 +9,13 @@ use gen_lsp_types::Uri;
 
 use super::document::Document;
 use super::uri;
-use crate::base::paths;
 use crate::config::{Configs, Flags, Lookup};
-use crate::diagnostic::Diagnostic;
 use crate::discover::{self, Found, Place, Root, SKILL_FILE};
-use crate::lint::{self, Peer};
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::{self, Peer, baseline};
 use crate::skill::{Overlay, Skill};
 use crate::watch::Interest;
-use crate::{baseline, report, rules};
+use crate::{paths, report, rules};
 
 #[derive(Default)]
 pub struct Workspace {
@@ -38,7 +37,7 @@ impl Workspace {
         self.find_skills(&mut configs);
         self.found.add_peers(&[], &mut configs);
         self.places = self.found.roots.iter().map(|root| (root.file.clone(), root.place.clone())).collect();
-        self.peers = lint::read_peers(&self.found);
+        self.peers = engine::read_peers(&self.found);
 
         let mut interest = Interest::default();
         for root in &self.found.roots {
@@ -75,7 +74,7 @@ impl Workspace {
         for root in &mut self.found.roots {
             root.place = self.places.get(&root.file).unwrap_or(&root.place).clone();
         }
-        let mut report = lint::run_beside(&self.found, &self.overlay(), &self.peers);
+        let mut report = engine::run_beside(&self.found, &self.overlay(), &self.peers);
         baseline::leave_out_known(&mut report, &self.found, &mut configs);
         self.findings.clear();
         for diagnostic in report::shown(&report.diagnostics) {

@@ -7,16 +7,16 @@ use anyhow::{Result, bail};
 use foldhash::HashSet;
 
 use super::shelf::Shelf;
-use crate::base::target::{Severity, Target};
-use crate::base::words::{self, number, printable};
-use crate::base::{limits, source};
-use crate::diagnostic::Diagnostic;
 use crate::discover::{Found, Root, Set};
+use crate::engine::baseline;
+use crate::engine::diagnostic::Diagnostic;
 use crate::inspect::cost::Cost;
 use crate::report::{concise, summary};
 use crate::skill::{Overlay, Skill};
+use crate::target::{Severity, Target};
+use crate::text::words::{self, number, printable};
 use crate::tokens::Tokenizer;
-use crate::{baseline, lint};
+use crate::{engine, limits};
 
 /// The findings, skills or files that one reply lists.
 const MOST_ENTRIES: usize = 30;
@@ -27,7 +27,7 @@ pub fn lint(roots: Vec<Root>, mut shelf: Shelf) -> Result<String> {
     // Only served skills count as peers, as a finding quotes its peer.
     shelf.roots.retain(|other| sets.contains(&other.place.set) && !checked.contains(other.path()));
     let found = Found { roots, peers: shelf.roots, ..Found::default() };
-    let mut report = lint::run(&found, &Overlay::default());
+    let mut report = engine::run(&found, &Overlay::default());
     baseline::leave_out_known(&mut report, &found, &mut shelf.configs);
     if !report.failures.is_empty() {
         bail!(report.failures.join("; "));
@@ -66,7 +66,7 @@ pub fn count(roots: &[Root]) -> Result<String> {
 
 pub fn count_text(text: &str) -> Result<String> {
     if text.len() as u64 > limits::TEXT_FILE_BYTES {
-        bail!("the text is not counted: {}", source::too_large(text.len() as u64, limits::TEXT_FILE_BYTES));
+        bail!("the text is not counted: {}", limits::too_large(text.len() as u64, limits::TEXT_FILE_BYTES));
     }
     let tokenizer = Tokenizer::default();
     Ok(format!("{} tokens: {}", tokenizer.name(), tokenizer.count(text)))

@@ -18,7 +18,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 pub use shelf::Source;
 use tools::BadCall;
 
-use crate::base::{parallel, secrets, words};
+use crate::parallel;
+use crate::text::{secrets, words};
 
 /// Serves one client until it closes `input`.
 pub fn serve(source: Source, input: impl Read + Send + 'static, output: impl Write + Send + 'static) -> Result<()> {

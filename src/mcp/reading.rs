@@ -6,13 +6,14 @@ use anyhow::{Result, bail};
 use foldhash::HashMap;
 
 use super::shelf::Shelf;
-use crate::base::words::{self, quote};
-use crate::base::{paths, secrets};
 use crate::hosts::limits;
 use crate::hosts::listing::Entry;
 use crate::inspect::{self, cost::Role};
+use crate::paths;
 use crate::skill::files::Reason;
 use crate::skill::{File, Skill};
+use crate::text::secrets;
+use crate::text::words::{self, quote};
 
 /// A larger file would take up a good part of a model's context.
 const MOST_BYTES: u64 = 200_000;

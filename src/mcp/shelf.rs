@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::tools::BadCall;
-use crate::base::words::{self, quote};
-use crate::base::{parallel, paths};
 use crate::config::{Configs, Flags};
 use crate::discover::{self, Kind, Root, SKILL_FILE};
 use crate::skill::Skill;
 use crate::skill::files::Reason;
+use crate::text::words::{self, quote};
+use crate::{parallel, paths};
 
 /// What the command line says to serve.
 pub struct Source {

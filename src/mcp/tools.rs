@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::shelf::{Shelf, Source};
 use super::{checking, reading};
-use crate::base::words::{self, quote};
 use crate::config::{self, Flags};
 use crate::discover::Root;
 use crate::rules;
+use crate::text::words::{self, quote};
 
 /// A call for a tool, skill or rule that is not there, or with the wrong arguments: a protocol error.
 #[derive(Debug)]

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
-use crate::base::limits;
+use crate::limits;
 
 /// A message, or the error that answers a malformed one.
 type Line = Result<Incoming, Value>;

@@ -4,14 +4,13 @@ use memchr::memmem;
 
 use super::bundle::{Bundle, Change};
 use super::frontmatter;
-use crate::base::edit::Edit;
-use crate::base::paths;
-use crate::base::words::{counted, quote};
 use crate::discover::manifest;
 use crate::hosts::claude_code::names::SKILL_DIR;
-use crate::rules;
 use crate::skill::files::{LeftOut, Reason};
 use crate::skill::{File, Skill};
+use crate::text::edit::Edit;
+use crate::text::words::{counted, quote};
+use crate::{paths, rules};
 
 /// The name that the skill ships under.
 pub fn name(skill: &Skill, is_adapted: bool) -> String {

@@ -5,15 +5,15 @@ use std::mem;
 
 use super::spans::{self, Trace};
 use super::{Checked, Contents, Member};
-use crate::base::edit::Edit;
-use crate::base::paths;
-use crate::base::target::{Severity, Target};
-use crate::diagnostic::{self, Diagnostic, Verdict};
 use crate::discover::{Kind, SKILL_FILE};
-use crate::lint::gate;
+use crate::engine::diagnostic::{self, Diagnostic, Verdict};
+use crate::engine::gate;
+use crate::paths;
 use crate::rules::{Finding, Rule};
 use crate::skill::files::{Files, LeftOut, Reason};
 use crate::skill::{File, Skill};
+use crate::target::{Severity, Target};
+use crate::text::edit::Edit;
 
 pub struct Change {
     pub what: String,

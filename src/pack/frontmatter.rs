@@ -4,14 +4,14 @@ use foldhash::HashMap;
 use serde_json::Value as Json;
 
 use super::bundle::{Change, Loss};
-use crate::base::edit::Edit;
-use crate::base::lines;
-use crate::base::words::{self, quote};
 use crate::hosts::{keys, limits, listing};
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
 use crate::skill::frontmatter::write::{escaped, scalar};
 use crate::skill::frontmatter::yaml::{Entry, Node, Style, Type, Value};
+use crate::text::edit::Edit;
+use crate::text::lines;
+use crate::text::words::{self, quote};
 
 const OCCASIONS: &str = "when_to_use";
 const METADATA: &str = "metadata";

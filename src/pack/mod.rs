@@ -18,14 +18,14 @@ pub use bundle::Change;
 pub use output::{Output, Written};
 use shared::Shared;
 
-use crate::base::target::{Severity, Target};
-use crate::base::words::{self, quote};
-use crate::base::{parallel, paths};
-use crate::diagnostic::Diagnostic;
 use crate::discover::Root;
+use crate::engine::diagnostic::Diagnostic;
 use crate::rules::{self, Finding};
 use crate::skill::Skill;
 use crate::skill::files::LeftOut;
+use crate::target::{Severity, Target};
+use crate::text::words::{self, quote};
+use crate::{parallel, paths};
 
 pub struct Options<'a> {
     /// The host that bundles are checked for.

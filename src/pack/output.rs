@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::bundle::Bundle;
-use crate::base::{atomic, checksums, digest, limits, paths, source};
 use crate::discover::ARCHIVE_EXTENSIONS;
+use crate::fs::{atomic, checksums};
 use crate::skill::File;
 use crate::skill::files::{LeftOut, Reason};
+use crate::text::digest;
+use crate::{limits, paths};
 
 pub struct Output {
     folder: PathBuf,
@@ -94,7 +96,7 @@ impl Output {
     fn renew(&self, name: String, hash: String) -> Option<(String, String)> {
         let path = Some(self.folder.join(&name)).filter(|path| path.is_file())?;
         let is_archive = paths::has_extension(&name, &ARCHIVE_EXTENSIONS) && paths::name_of(&path) == name;
-        let bytes = is_archive.then(|| source::read_bytes(&path, limits::SKILL_BYTES).ok()).flatten();
+        let bytes = is_archive.then(|| crate::fs::disk::read_bytes(&path, limits::SKILL_BYTES).ok()).flatten();
         Some((name, bytes.map_or(hash, |bytes| digest::sha256(&bytes))))
     }
 }

@@ -9,14 +9,14 @@ use anyhow::{Context, Result, ensure};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use super::bundle::{Bundle, Change};
-use crate::base::edit::Edit;
-use crate::base::paths;
-use crate::base::words::{counted, quote};
 use crate::config::SharedFiles;
 use crate::discover::{Ignores, Kind, Root};
+use crate::paths;
 use crate::rules::Finding;
 use crate::skill::files::{Files, LeftOut, Reason};
 use crate::skill::{File, Skill, mentions};
+use crate::text::edit::Edit;
+use crate::text::words::{counted, quote};
 
 /// What would end a link's destination.
 const ESCAPED_IN_LINKS: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')').add(b'#').add(b'?').add(b'%');

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::edit::{self, Edit};
+use crate::text::edit::{self, Edit};
 
 /// Each edit's range after and before it, in order.
 pub struct Trace(Vec<(Range<usize>, Range<usize>)>);

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use crate::base::limits;
-use crate::base::words::quote;
+use crate::limits;
 use crate::skill::File;
+use crate::text::words::quote;
 
 /// `files`, in their order, under `folder/`. There are no folder entries, which claude.ai may count as files.
 pub fn write(folder: &str, files: &[File]) -> Result<Vec<u8>> {

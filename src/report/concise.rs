@@ -1,8 +1,8 @@
 //! One line for each finding, in the form that editors jump to.
 
 use super::style::{self, BOLD, paint};
-use crate::base::words::printable;
-use crate::diagnostic::Diagnostic;
+use crate::engine::diagnostic::Diagnostic;
+use crate::text::words::printable;
 
 pub fn render(diagnostics: &[&Diagnostic]) -> String {
     let line = |diagnostic: &&Diagnostic| {

@@ -5,10 +5,11 @@ use std::time::Duration;
 use similar::TextDiff;
 
 use super::log;
-use crate::base::source::{Encoding, Source};
-use crate::base::words::{self, printable};
-use crate::base::{paths, secrets};
 use crate::fix::Rewrite;
+use crate::paths;
+use crate::text::secrets;
+use crate::text::source::{Encoding, Source};
+use crate::text::words::{self, printable};
 
 pub fn render(file: &Rewrite) -> String {
     let new = Source::decode(file.new.clone());

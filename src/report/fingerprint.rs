@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::base::{digest, paths};
-use crate::diagnostic::Diagnostic;
+use crate::engine::diagnostic::Diagnostic;
+use crate::paths;
+use crate::text::digest;
 
 /// Each finding with a hash of what a baseline knows it by. Equal faults are numbered, so no two hashes are equal.
 pub fn each<'a>(diagnostics: &[&'a Diagnostic]) -> Vec<(&'a Diagnostic, String)> {

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::concise;
 use super::style::{BOLD, paint};
-use crate::base::words::printable;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::engine::diagnostic::{Diagnostic, Place};
+use crate::text::words::printable;
 
 pub fn render(diagnostics: &[&Diagnostic]) -> String {
     let mut theme = GraphicalTheme::unicode();

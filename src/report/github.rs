@@ -1,8 +1,8 @@
 //! Workflow commands, which GitHub Actions shows as annotations.
 
 use super::{concise, log};
-use crate::base::words::printable;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::engine::diagnostic::{Diagnostic, Place};
+use crate::text::words::printable;
 
 pub fn render(diagnostics: &[&Diagnostic]) -> String {
     diagnostics.iter().map(|diagnostic| annotation(diagnostic)).collect()

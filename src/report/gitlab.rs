@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::fingerprint;
-use crate::base::target::Severity;
-use crate::base::words::printable;
-use crate::diagnostic::Diagnostic;
+use crate::engine::diagnostic::Diagnostic;
+use crate::target::Severity;
+use crate::text::words::printable;
 
 pub fn render(diagnostics: &[&Diagnostic]) -> String {
     let issue = |(diagnostic, fingerprint): (&Diagnostic, String)| {

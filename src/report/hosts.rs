@@ -7,10 +7,10 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
-use crate::base::target::Target;
-use crate::base::words::{self, counted, number, printable};
+use crate::engine::outcomes::OnHost;
 use crate::hosts::{Fate, Outcome};
-use crate::lint::outcomes::OnHost;
+use crate::target::Target;
+use crate::text::words::{self, counted, number, printable};
 
 pub struct Row {
     pub path: String,

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::log;
 use super::statistics::{self, Row};
-use crate::base::target::Severity;
-use crate::base::{scan, secrets, words};
-use crate::diagnostic::Diagnostic;
-use crate::lint::{Baselined, Checked, Report};
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::{Baselined, Checked, Report};
+use crate::target::Severity;
+use crate::text::{scan, secrets, words};
 
 const VERSION: u32 = 1;
 

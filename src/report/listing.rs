@@ -1,9 +1,9 @@
 //! How full each listing is.
 
 use super::style::{BOLD, DIM, YELLOW, bar, pad, paint};
-use crate::base::target::Target;
-use crate::base::words::{self, counted, number, printable};
 use crate::inspect::listing::{Listing, Usage};
+use crate::target::Target;
+use crate::text::words::{self, counted, number, printable};
 
 /// `listings` are fullest first; only the budgets of the `hosts` that pass are shown.
 pub fn text(listings: &[Listing], hosts: impl Fn(Target) -> bool) -> String {

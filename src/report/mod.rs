@@ -22,10 +22,10 @@ pub mod upload;
 
 use foldhash::HashMap;
 
-use crate::base::limits;
-use crate::base::target::Severity;
-use crate::diagnostic::Diagnostic;
-use crate::lint::Report;
+use crate::engine::Report;
+use crate::engine::diagnostic::Diagnostic;
+use crate::limits;
+use crate::target::Severity;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::json::{self, Entry};
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
-use crate::base::paths;
-use crate::base::words::{self, counted, printable};
-use crate::lint::Report;
+use crate::engine::Report;
 use crate::pack::{Change, Contents, Written};
+use crate::paths;
 use crate::skill::files::{LeftOut, Reason};
+use crate::text::words::{self, counted, printable};
 
 pub struct Row {
     /// Without its diagnostics, which are in the run's report.

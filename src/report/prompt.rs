@@ -1,7 +1,7 @@
 //! The `<available_skills>` block, for a harness's system prompt.
 
-use crate::base::words::{printable, printable_lines};
 use crate::inspect::view::Offer;
+use crate::text::words::{printable, printable_lines};
 
 pub fn render(offers: &[Offer]) -> String {
     let skills = offers.iter().filter(|offer| offer.withheld.is_none()).map(|offer| {

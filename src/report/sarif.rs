@@ -6,11 +6,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::fingerprint;
-use crate::base::secrets;
-use crate::base::words::printable;
-use crate::diagnostic::{Diagnostic, Place};
-use crate::lint::Report;
+use crate::engine::Report;
+use crate::engine::diagnostic::{Diagnostic, Place};
 use crate::rules::Rule;
+use crate::text::secrets;
+use crate::text::words::printable;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 /// Not GitHub's `primaryLocationLineHash`: its upload action works that out, and warns of any other value.

@@ -5,14 +5,14 @@ use serde::Serialize;
 use super::listing;
 use super::style::{BOLD, DIM, RED, YELLOW, pad, paint};
 use super::tokens::Method;
-use crate::base::lines;
-use crate::base::target::Target;
-use crate::base::words::{self, counted, number, printable, printable_lines};
 use crate::hosts::Outcome;
 use crate::inspect::listing::Listing;
 use crate::inspect::powers::{Hook, NetworkHost, Powers};
 use crate::inspect::tree::Branch;
 use crate::inspect::view::{Offer, View};
+use crate::target::Target;
+use crate::text::lines;
+use crate::text::words::{self, counted, number, printable, printable_lines};
 use crate::tokens::Tokenizer;
 
 /// With more skills than this, their bodies would bury the rest.

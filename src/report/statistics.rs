@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::style::{BOLD, paint};
-use crate::base::target::Severity;
-use crate::base::words::number;
-use crate::diagnostic::Diagnostic;
+use crate::engine::diagnostic::Diagnostic;
+use crate::target::Severity;
+use crate::text::words::number;
 
 #[derive(Default, Serialize)]
 pub struct Row {

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use super::statistics;
 use super::style::{GREEN, paint};
-use crate::base::limits;
-use crate::base::target::Severity;
-use crate::base::words::{self, counted, number, printable};
-use crate::lint::{Report, Stale};
+use crate::engine::{Report, Stale};
+use crate::limits;
 use crate::rules::EXPOSED_SECRET;
+use crate::target::Severity;
+use crate::text::words::{self, counted, number, printable};
 
 /// From this many findings on, the first have scrolled away and the reader needs a way in.
 const MANY: usize = 20;

@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::listing;
 use super::style::{BOLD, DIM, RED, YELLOW, bar, paint};
-use crate::base::paths;
-use crate::base::words::{self, counted, number, printable};
 use crate::hosts::limits::METADATA_TOKENS;
 use crate::inspect::cost::{Cost, Section};
 use crate::inspect::listing::Listing;
+use crate::paths;
+use crate::text::words::{self, counted, number, printable};
 use crate::tokens::Tokenizer;
 
 /// Where the counts come from.

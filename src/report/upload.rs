@@ -6,9 +6,9 @@ use super::json::{self, Entry};
 use super::pack::{self, Differences};
 use super::style::{BOLD, GREEN, RED, paint};
 use crate::api::{Action, Error, Outcome};
-use crate::base::words::{number, printable};
-use crate::lint::Report;
+use crate::engine::Report;
 use crate::pack::Contents;
+use crate::text::words::{number, printable};
 
 pub struct Row {
     /// Without its diagnostics, which are in the run's report.

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::base::edit::Edit;
-use crate::base::target::{Severity, Target, Targets};
 use crate::hosts::{Fates, Outcome};
+use crate::target::{Severity, Target, Targets};
+use crate::text::edit::Edit;
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -141,4 +141,9 @@ impl Finding {
         let severity = self.least.or((others != Targets::default()).then_some(Severity::Warning))?;
         Some((severity, others))
     }
+}
+
+/// A few faults get a finding each; many are one cause, and share one.
+pub fn in_groups<T>(faults: &[T]) -> impl Iterator<Item = &[T]> {
+    faults.chunks(if faults.len() > 3 { faults.len() } else { 1 })
 }

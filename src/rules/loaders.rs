@@ -8,13 +8,17 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::{Context, Finding, Rule, delimiters, description, encoding, fields, invisible, keys, name, yaml};
-use crate::base::lines;
-use crate::base::target::{Severity, Targets};
+use super::file::{delimiters, encoding};
+use super::frontmatter::{fields, keys, yaml};
+use super::name_description::{description, name};
+use super::safety::invisible;
+use super::{Context, Finding, Rule};
 use crate::hosts::reading::{self, Fault, Verdict};
 use crate::hosts::{Fate, Fates, Outcome, fates};
 use crate::skill::Skill;
 use crate::skill::frontmatter::yaml::{Entry, Node, Style};
+use crate::target::{Severity, Targets};
+use crate::text::lines;
 
 type Findings = Vec<(&'static Rule, Finding)>;
 

@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::scan::Block;
-use crate::base::{lines, unicode};
+use crate::text::scan::Block;
+use crate::text::{lines, unicode};
 
 pub struct Anchors(HashSet<String>);
 

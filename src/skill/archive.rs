@@ -10,9 +10,11 @@ use super::budget::Budget;
 use super::file::File;
 use super::files::Files;
 use super::folder;
-use crate::base::source::{Source, over_limit};
-use crate::base::{limits, paths, words};
 use crate::discover::SKILL_FILE;
+use crate::limits::over_limit;
+use crate::text::source::Source;
+use crate::text::words;
+use crate::{limits, paths};
 
 /// How an archive is laid out.
 #[derive(Clone, Debug, Default)]

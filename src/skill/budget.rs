@@ -4,8 +4,10 @@ use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::markdown::link_marks;
-use crate::base::source::{Source, over_limit};
-use crate::base::{limits, words};
+use crate::limits;
+use crate::limits::over_limit;
+use crate::text::source::Source;
+use crate::text::words;
 
 /// What the files of one skill have used so far.
 #[derive(Debug, Default)]

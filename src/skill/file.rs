@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::budget::Budget;
 use super::markdown::Markdown;
-use crate::base::source::{self, Encoding, Source};
-use crate::base::{limits, paths};
+use crate::text::source::{Encoding, Source};
+use crate::{limits, paths};
 
 const MARKDOWN: [&str; 3] = ["md", "markdown", "mdx"];
 const SCRIPTS: [&str; 19] = [
@@ -84,7 +84,7 @@ impl File {
     pub fn in_memory(path: String, bytes: Vec<u8>, is_executable: bool) -> Self {
         let status = Status { size: bytes.len() as u64, is_executable };
         let (source, oversized) = match status.size > limits::TEXT_FILE_BYTES {
-            true => (Err(source::too_large(status.size, limits::TEXT_FILE_BYTES).into()), Some(bytes)),
+            true => (Err(limits::too_large(status.size, limits::TEXT_FILE_BYTES).into()), Some(bytes)),
             false => (Ok(Source::decode(bytes)), None),
         };
         Self { source: source.into(), oversized, status: status.into(), ..Self::named(path) }
@@ -141,7 +141,7 @@ impl File {
         let as_text = self.source.get().and_then(|source| source.as_ref().ok()).map(Source::bytes);
         match (as_text.or(self.oversized.as_deref()), &self.disk) {
             (Some(bytes), _) => Ok(Cow::Borrowed(bytes)),
-            (_, Some(disk)) if disk.is_file() => source::read_bytes(disk, limits::SKILL_BYTES).map(Cow::Owned),
+            (_, Some(disk)) if disk.is_file() => crate::fs::disk::read_bytes(disk, limits::SKILL_BYTES).map(Cow::Owned),
             _ => Err(io::Error::other("not a readable file")),
         }
     }

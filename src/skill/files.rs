@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use super::file::{File, Unread};
 use super::folder;
 pub use super::left_out::{LeftOut, Reason};
-use crate::base::paths;
 use crate::discover::{Kind, Root, SKILL_FILE};
+use crate::paths;
 
 #[derive(Clone, Debug, Default)]
 pub struct Files {

@@ -11,8 +11,10 @@ use walkdir::WalkDir;
 use super::file::{File, Unread};
 use super::files::Files;
 use super::left_out::{LeftOut, Reason};
-use crate::base::{checksums, limits, paths, source, words};
 use crate::discover::{ARCHIVE_EXTENSIONS, Entry, Ignores, Kind, Listing, Root};
+use crate::fs::checksums;
+use crate::text::words;
+use crate::{limits, paths};
 
 /// A folder that has yet to be gone through.
 struct Folder {
@@ -42,7 +44,7 @@ pub(super) fn list(root: &Root) -> io::Result<Files> {
         };
         entries_seen += listing.0.len();
         if entries_seen > limits::SKILL_FILES {
-            return Err(source::over_limit(format!("it holds over {} files", words::number(limits::SKILL_FILES))));
+            return Err(limits::over_limit(format!("it holds over {} files", words::number(limits::SKILL_FILES))));
         }
         if paths::parts(&folder.path).count() > limits::FOLDER_DEPTH {
             return Err(too_deep());
@@ -110,7 +112,7 @@ fn by_pattern(root: &Root, ignores: &Ignores, disk: &Path, is_folder: bool) -> O
 }
 
 pub(super) fn too_deep() -> io::Error {
-    source::over_limit(format!("its folders nest over {} deep", limits::FOLDER_DEPTH))
+    limits::over_limit(format!("its folders nest over {} deep", limits::FOLDER_DEPTH))
 }
 
 /// The names of what `pack` wrote in `folder`, as its list of checksums tells them.

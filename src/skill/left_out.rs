@@ -1,7 +1,8 @@
 //! What lies in a skill's folder and does not ship, and why.
 
-use crate::base::{atomic, paths};
 use crate::discover::IgnoreFile;
+use crate::fs::atomic;
+use crate::paths;
 
 #[derive(Clone, Debug)]
 pub struct LeftOut {

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::files::LeftOut;
 use super::{File, Skill, mentions};
-use crate::base::paths;
+use crate::paths;
 
 #[derive(Debug)]
 pub enum Destination<'a> {

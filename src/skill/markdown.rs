@@ -5,8 +5,9 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
 use super::frontmatter::Frontmatter;
-use crate::base::scan::{Block, Passed};
-use crate::base::{limits, lines};
+use crate::limits;
+use crate::text::lines;
+use crate::text::scan::{Block, Passed};
 
 #[derive(Clone, Debug, Default)]
 pub struct Markdown {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::base::{limits, scan};
+use crate::limits;
+use crate::text::scan;
 
 /// A run of path characters that holds a `/` or an inner `.`.
 #[derive(Clone, Debug)]

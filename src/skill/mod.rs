@@ -29,10 +29,10 @@ use frontmatter::Frontmatter;
 use graph::Graph;
 use mentions::Mention;
 
-use crate::base::source::{self, Encoding};
-use crate::base::{limits, paths};
 use crate::config::SharedFiles;
 use crate::discover::{Kind, Root, SKILL_FILE};
+use crate::text::source::Encoding;
+use crate::{limits, paths};
 
 /// Content that stands in for files on disk, by absolute path.
 pub type Overlay = HashMap<PathBuf, Vec<u8>>;
@@ -88,7 +88,7 @@ impl Skill {
         let regular =
             Some(&root.file).filter(|file| file.is_file()).ok_or_else(|| std::io::Error::other("not a regular file"));
         match regular
-            .and_then(|file| source::read_bytes(file, limits::SKILL_BYTES))
+            .and_then(|file| crate::fs::disk::read_bytes(file, limits::SKILL_BYTES))
             .and_then(|bytes| archive::read(&bytes))
         {
             Ok(archive) => Self::new(root.clone(), archive.files, &archive.skill_file, Some(archive.layout)),

@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::files::Files;
 use super::mentions::{self, Mention};
-use crate::base::{limits, paths};
+use crate::{limits, paths};
 
 /// Takes a file's index, where it is named, and whether by its own name.
 type Found<'a> = &'a mut dyn FnMut(usize, Range<usize>, bool);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::frontmatter::Frontmatter;
 use super::markdown::{fence_of, may_start_fence};
-use crate::base::lines;
+use crate::text::lines;
 
 pub struct Heading<'a> {
     pub level: usize,

@@ -13,7 +13,7 @@ use super::normalize::normalize;
 use super::runs::{Run, run_at};
 use super::trie::Trie;
 use super::window::Window;
-use crate::base::scan;
+use crate::text::scan;
 
 // Normalisation removes these bytes from text, which frees them to be the marks.
 const OPEN: u8 = 1;

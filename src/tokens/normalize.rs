@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 use super::characters::{is_ordinary, is_stable};
-use crate::base::scan;
+use crate::text::scan;
 
 const THAI_NIKHAHIT: char = '\u{E4D}';
 

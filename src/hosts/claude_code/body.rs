@@ -5,9 +5,9 @@ use std::ops::Range;
 use foldhash::HashMap;
 use memchr::memmem;
 
-use crate::base::edit::{self, Edit};
-use crate::base::lines;
 use crate::skill::Skill;
+use crate::text::edit::{self, Edit};
+use crate::text::lines;
 
 /// A command that runs when the skill loads.
 pub struct Command<'a> {

@@ -51,7 +51,7 @@ pub fn is_reserved_folder(name: &str) -> bool {
 pub fn is_refused(name: &str) -> bool {
     let is_refused_character = |c: char| {
         matches!(c, '<' | '>' | '\u{e000}'..='\u{f8ff}')
-            || crate::base::words::is_unprintable(c)
+            || crate::text::words::is_unprintable(c)
             || (c.is_whitespace() && c != ' ')
     };
     name.contains(is_refused_character) || name.contains("  ") || name.trim() != name

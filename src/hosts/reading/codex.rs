@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::{Fault, Loaded};
-use crate::base::{limits, lines};
-use crate::hosts;
+use crate::text::lines;
+use crate::{hosts, limits};
 
 /// serde_yaml is slow on deep brackets and has no bound on aliases, so it never sees more of either than this.
 const MARKS: usize = 2_000;

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::quirks::{self, Quirk};
 use super::{Fault, types};
-use crate::base::{limits, lines};
 use crate::hosts::keys;
+use crate::limits;
 use crate::skill::frontmatter::yaml::{self, Entry, ErrorKind, Node, Style, Type, Value};
+use crate::text::lines;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Library {

@@ -17,10 +17,10 @@ pub use verdict::{Verdict, verdicts};
 
 use super::fates::{DROPPED, INVALID, NO_FIELDS, NOT_CHECKED, OK, RAW, REFUSED, RISK, UNK};
 use super::{Fate, Fates};
-use crate::base::lines;
-use crate::base::target::{Target, Targets};
 use crate::skill::Skill;
 use crate::skill::frontmatter::{Slip, SlipKind};
+use crate::target::{Target, Targets};
+use crate::text::lines;
 
 /// What a loader got out of a file.
 struct Loaded {

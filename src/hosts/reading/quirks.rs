@@ -5,8 +5,8 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::types;
-use crate::base::lines;
 use crate::skill::frontmatter::yaml::{Entry, Node, Style, Type, Value, is_control};
+use crate::text::lines;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quirk {

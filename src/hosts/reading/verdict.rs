@@ -2,13 +2,13 @@
 
 use super::library::Library;
 use super::{Fault, Loaded, bare_block, codex, gemini, opencode, skills_ref};
-use crate::base::source::{Encoding, Source};
-use crate::base::target::Target;
 use crate::hosts::Fate;
 use crate::hosts::fates::{CUT, DROPPED, GARBLED, INVALID, MISREAD, NO_BODY, OK, REFUSED, RISK, UNLISTED};
 use crate::skill::Skill;
 use crate::skill::frontmatter::yaml::{Type, is_control};
 use crate::skill::frontmatter::{SlipKind, cut_by_comment};
+use crate::target::Target;
+use crate::text::source::{Encoding, Source};
 
 pub struct Verdict {
     pub host: Target,

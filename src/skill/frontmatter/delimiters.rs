@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::lines;
+use crate::text::lines;
 
 #[derive(Clone, Debug)]
 pub struct Block {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::slips::is_prose_key;
-use crate::base::lines;
+use crate::text::lines;
 
 /// Below a sentence, only these are taken for a key that is indented by mistake.
 const COMMON_KEYS: [&str; 6] = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];

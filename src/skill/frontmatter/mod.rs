@@ -14,7 +14,8 @@ pub use delimiters::{Block, is_skill_field};
 pub use slips::{Slip, SlipKind, is_prose_key};
 use yaml::{Entry, Node, Style, Type, Value};
 
-use crate::base::{limits, lines, words};
+use crate::limits;
+use crate::text::{lines, words};
 
 #[derive(Clone, Debug, Default)]
 pub struct Frontmatter {
@@ -127,7 +128,7 @@ pub fn cut_by_comment(text: &str, Entry { key, value }: &Entry) -> Option<(Range
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::edit;
+    use crate::text::edit;
 
     #[test]
     fn each_slip_is_named_and_its_repair_keeps_what_was_typed() {

@@ -6,8 +6,8 @@ use super::layout::{is_content, key_of};
 use super::slips::{Slip, SlipKind};
 use super::write;
 use super::yaml::{self, Node, Style, Value};
-use crate::base::edit::Edit;
-use crate::base::lines;
+use crate::text::edit::Edit;
+use crate::text::lines;
 
 pub fn is_block_header(line: &str) -> bool {
     line.trim_end().strip_prefix(['|', '>']).is_some_and(|rest| rest.chars().all(|c| "+-123456789".contains(c)))

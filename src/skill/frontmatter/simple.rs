@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::write::needs_escape;
 use super::yaml::{Entry, Node, Style, Value};
-use crate::base::{lines, scan};
+use crate::text::{lines, scan};
 
 /// Both are well inside what the parser and skillcheck's limits allow.
 const LONGEST_KEY: usize = 100;

@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::layout::{self, is_content, key_of};
 use super::repair::{self, fold, is_block_header, reindent, reread};
 use super::yaml::{self, Entry, ErrorKind, Node, Style, Value};
-use crate::base::edit::Edit;
-use crate::base::{limits, lines};
+use crate::limits;
+use crate::text::edit::Edit;
+use crate::text::lines;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SlipKind {

@@ -7,7 +7,7 @@ pub use granit_parser::ErrorKind;
 use granit_parser::{Event, Parser, ScalarKind, StructureStyle};
 
 use super::simple;
-use crate::base::limits;
+use crate::limits;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Node {

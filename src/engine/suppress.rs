@@ -1,0 +1,169 @@
+//! Comments that silence a rule: `skillcheck: ignore RULE` for a line, `skillcheck: ignore-file RULE` for a file.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use memchr::memmem;
+
+use crate::config::unknown_rule;
+use crate::limits::SUPPRESSIONS_PER_FILE as MOST;
+use crate::rules::{self, Check, Context, Finding, Rule};
+use crate::skill::frontmatter::Frontmatter;
+use crate::skill::frontmatter::yaml::Entry;
+use crate::skill::{File, Skill};
+use crate::target::Targets;
+use crate::text::lines;
+use crate::text::words::{self, quote};
+
+const MARK: &str = "skillcheck:";
+
+/// By the path of the file that holds them.
+#[derive(Default)]
+pub struct Suppressions(BTreeMap<String, Vec<Suppression>>);
+
+struct Suppression {
+    /// Empty if the comment names none.
+    rule: String,
+    span: Range<usize>,
+    /// The text that it covers; `None` is the whole file.
+    covers: Option<Range<usize>>,
+    is_used: bool,
+}
+
+impl Suppressions {
+    pub fn of(skill: &Skill) -> Self {
+        let finder = memmem::Finder::new(MARK);
+        let by_file = skill.own_files().filter_map(|(_, file)| {
+            let mut marks = finder.find_iter(file.text().as_bytes()).take(MOST).peekable();
+            marks.peek()?;
+            let reader = Reader::of(skill, file);
+            let found: Vec<_> = marks.flat_map(|at| reader.comment(at)).take(MOST).collect();
+            (!found.is_empty()).then(|| (file.path.clone(), found))
+        });
+        Self(by_file.collect())
+    }
+
+    pub fn hides(&mut self, skill: &Skill, path: &str, rule: &Rule, finding: &Finding) -> bool {
+        // SKILL.md speaks for the skill, and for files that can hold no comment.
+        let main = Some(skill.main().path.as_str()).filter(|_| finding.span.is_none());
+        let start = finding.span.as_ref().map(|span| span.start);
+        let mut is_hidden = false;
+        for holder in std::iter::once(path).chain(main) {
+            let comments = self.0.get_mut(holder).into_iter().flatten();
+            for suppression in comments.filter(|suppression| suppression.rule == rule.name) {
+                if suppression.covers.as_ref().is_none_or(|covers| start.is_some_and(|start| covers.contains(&start))) {
+                    (suppression.is_used, is_hidden) = (true, true);
+                }
+            }
+        }
+        is_hidden
+    }
+
+    pub fn unused<'a>(&'a mut self, skill: &'a Skill) -> impl Iterator<Item = Finding> + 'a {
+        if self.0.values().flatten().any(|suppression| !suppression.is_used) {
+            // A comment may be there for a target or a rule that this run leaves out.
+            let context = Context { skill, settings: &skill.root.settings(), targets: Targets::ALL };
+            for (rule, finding) in super::skill::findings(&context, |_| true) {
+                self.hides(skill, finding.path.as_ref().unwrap_or(&skill.main().path), rule, &finding);
+            }
+        }
+        let all = self
+            .0
+            .iter()
+            .flat_map(|(path, suppressions)| suppressions.iter().map(move |suppression| (path, suppression)));
+        all.filter(|(_, suppression)| !suppression.is_used).filter_map(|(path, Suppression { rule, span, .. })| {
+            let finding = match rules::find(rule) {
+                None if rule.is_empty() => {
+                    Finding::warning("the comment names no rule").help("write the rule's name after `ignore`")
+                }
+                None => Finding::warning(unknown_rule(rule, &rules::names()))
+                    .help("correct the name, or remove the comment"),
+                // Whether it is needed depends on which other skills are linted in the same run.
+                Some(Rule { check: Check::Set(_), .. }) => return None,
+                Some(_) => Finding::warning(format!("there is no {} finding here to ignore", quote(rule)))
+                    .help("remove it from the comment"),
+            };
+            Some(finding.in_file(path).at(span.clone(), ""))
+        })
+    }
+}
+
+/// Reads the comments of one file.
+struct Reader<'a> {
+    file: &'a File,
+    /// Where its Markdown starts; the end of the text if it has none.
+    markdown_start: usize,
+    /// Its frontmatter's fields.
+    fields: &'a [Entry],
+}
+
+impl<'a> Reader<'a> {
+    fn of(skill: &'a Skill, file: &'a File) -> Self {
+        let text = file.text();
+        let markdown_start = if file.is_markdown() { Frontmatter::body_start_of(text) } else { text.len() };
+        let fields = if file.path == skill.main().path { &skill.frontmatter.entries[..] } else { &[] };
+        Self { file, markdown_start, fields }
+    }
+
+    /// Whether the comment with its mark at `at` has its line to itself; `None` if no comment opens there.
+    fn stands_alone(&self, at: usize) -> Option<bool> {
+        let before = lines::context(self.file.text(), &(at..at)).0.trim_end();
+        let is_markdown = at >= self.markdown_start;
+        let openers: &[&str] = if is_markdown { &["<!--"] } else { &["<!--", "#", "//", "/*", "--"] };
+        let code = openers.iter().find_map(|opener| before.strip_suffix(opener))?;
+        let is_shown = is_markdown && self.file.markdown().code_at(at).is_some();
+        (!is_shown).then(|| code.chars().all(|c| c.is_whitespace() || (is_markdown && c == '>')))
+    }
+
+    /// The suppressions of the comment whose mark is at `at`; none if the mark is only talked about.
+    fn comment(&self, at: usize) -> Vec<Suppression> {
+        let (text, mark) = (self.file.text(), at..at + MARK.len());
+        let Some(stands_alone) = self.stands_alone(at) else { return Vec::new() };
+        // A reason may follow the names, after `--`.
+        let words = ["--", "*/"]
+            .iter()
+            .fold(lines::context(text, &mark).1, |words, end| words.split(end).next().unwrap_or(words));
+        let mut words = words
+            .split([',', ' ', '\t'])
+            .scan(mark.end, |next, word| {
+                let span = *next..*next + word.len();
+                *next = span.end + 1;
+                Some(span)
+            })
+            .filter(|span| !span.is_empty());
+        let covers = match words.next().map(|verb| &text[verb]) {
+            Some("ignore-file") => None,
+            Some("ignore") => {
+                let item = if stands_alone { self.next_line(at) } else { at };
+                Some(lines::around(text, at).start..self.end_of_item(item))
+            }
+            _ => return Vec::new(),
+        };
+        let new =
+            |rule: &str, span| Suppression { rule: rule.to_owned(), span, covers: covers.clone(), is_used: false };
+        let named: Vec<_> = words.map(|span| new(&text[span.clone()], span)).collect();
+        if named.is_empty() { vec![new("", mark)] } else { named }
+    }
+
+    /// Where the text starts on the next line that holds more than another such comment.
+    fn next_line(&self, at: usize) -> usize {
+        let below = lines::next_start(self.file.text(), at);
+        let lines = lines::with_offsets(&self.file.text()[below..]).take(MOST).map(|(at, line)| (below + at, line));
+        let is_comment = |at: usize, line: &str| {
+            words::head(line, 200).find(MARK).and_then(|mark| self.stands_alone(at + mark)) == Some(true)
+        };
+        let mut content = lines.filter(|(at, line)| !line.trim().is_empty() && !is_comment(*at, line));
+        content.next().map_or(at, |(at, line)| at + lines::indent(line))
+    }
+
+    /// The end of the line at `at`, or of the code block or frontmatter field that starts on it.
+    fn end_of_item(&self, at: usize) -> usize {
+        let text = self.file.text();
+        let line = lines::around(text, at);
+        let block = (at >= self.markdown_start).then(|| self.file.markdown().code_at(at)).flatten();
+        let field = self.fields.get(self.fields.partition_point(|field| field.key.span.start < line.start));
+        let field = field.filter(|field| line.contains(&field.key.span.start));
+        let ends = [block.map(|code| code.span.end), field.map(|field| Frontmatter::lines_of(text, field).end)];
+        ends.into_iter().flatten().fold(lines::next_start(text, at), usize::max)
+    }
+}

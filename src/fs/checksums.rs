@@ -1,0 +1,30 @@
+//! The list of hashes that `sha256sum -c` reads.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+
+use crate::limits;
+use crate::text::source::Source;
+
+pub const FILE: &str = "SHA256SUMS";
+
+/// Hashes by file name.
+pub type Checksums = BTreeMap<String, String>;
+
+/// The list in `folder`; empty if there is none.
+pub fn read(folder: &Path) -> io::Result<Checksums> {
+    let text = match Source::read_text(&folder.join(FILE), limits::TEXT_FILE_BYTES) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
+        read => read?,
+    };
+    let entries = text.lines().filter_map(|line| {
+        let (hash, rest) = line.split_once(' ')?;
+        Some((rest.strip_prefix([' ', '*'])?.to_owned(), hash.to_owned()))
+    });
+    Ok(entries.collect())
+}
+
+pub fn render(checksums: &Checksums) -> String {
+    checksums.iter().map(|(name, hash)| format!("{hash}  {name}\n")).collect()
+}

@@ -1,0 +1,5 @@
+//! Reading and writing files.
+
+pub mod atomic;
+pub mod checksums;
+pub mod disk;

@@ -1,0 +1,58 @@
+//! skillcheck's own limits, far above real use. A host's limits are in `hosts`. `docs/limits.md` lists these.
+
+use std::io;
+
+use crate::text::words;
+
+const MIB: u64 = 1024 * 1024;
+
+/// The largest file that is read as text.
+pub const TEXT_FILE_BYTES: u64 = 8 * MIB;
+/// The most that one skill holds in memory: its text files, or an unpacked archive.
+pub const SKILL_BYTES: u64 = 128 * MIB;
+/// Few skills hold more text than this, so the others are spared the two counts below.
+pub const UNCOUNTED_BYTES: u64 = 4 * MIB;
+/// Line ends and characters of markup, in the Markdown files that do not fit in [`UNCOUNTED_BYTES`].
+pub const MARKDOWN_MARKS: u64 = 5_000_000;
+/// In the same files as [`MARKDOWN_MARKS`].
+pub const LINKS_PER_SKILL: u64 = 250_000;
+pub const SKILL_FILES: usize = 20_000;
+/// Folders above a file, inside its skill.
+pub const FOLDER_DEPTH: usize = 32;
+pub const ZIP_NAME_BYTES: usize = 1024;
+pub const FRONTMATTER_BYTES: usize = 128 * 1024;
+pub const YAML_DEPTH: usize = 32;
+pub const YAML_ALIASES: usize = 64;
+/// Nodes plus bytes of text, were every alias replaced by what it names.
+pub const YAML_EXPANDED_SIZE: usize = 1024 * 1024;
+pub const LINKS_PER_FILE: usize = 20_000;
+/// Paths outside links that are taken from one file.
+pub const MENTIONS_PER_FILE: usize = 200_000;
+pub const SUPPRESSIONS_PER_FILE: usize = 1_000;
+/// The largest config or ignore file. A pattern takes far more room compiled than written.
+pub const PATTERN_FILE_BYTES: u64 = MIB / 4;
+pub const PATTERN_BYTES: usize = 1024;
+/// Local plugins plus skill paths.
+pub const MANIFEST_PATHS: usize = 10_000;
+/// Findings of one rule in one skill. A rule that could find many more stops at one past this.
+pub const FINDINGS_PER_RULE: usize = 20_000;
+/// Findings shown for one rule in one file; the rest are counted.
+pub const FINDINGS_PER_RULE_AND_FILE: usize = 50;
+pub const API_REPLY_BYTES: u64 = 16 * MIB;
+pub const API_DOWNLOAD_BYTES: u64 = 64 * MIB;
+/// The largest message that a server takes from its client.
+#[cfg(any(feature = "lsp", feature = "mcp"))]
+pub const MESSAGE_BYTES: u64 = 64 * MIB;
+
+pub fn too_large(length: u64, limit: u64) -> io::Error {
+    let limit = if limit >> 20 == 0 { format!("{} KiB", limit >> 10) } else { format!("{} MiB", limit >> 20) };
+    io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("it is {}, over skillcheck's limit of {limit}", words::size(length)),
+    )
+}
+
+/// The error for any other limit, which `what` gives with its figure.
+pub fn over_limit(what: String) -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, format!("{what}, skillcheck's limit"))
+}

@@ -1,0 +1,176 @@
+//! Markdown links that lead nowhere.
+
+use foldhash::HashMap;
+
+use super::similar_paths::Lookalikes;
+use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
+use crate::skill::anchors::Anchors;
+use crate::skill::files::Reason;
+use crate::skill::links::Destination;
+use crate::skill::markdown::{self, Link};
+use crate::skill::{File, Skill};
+use crate::text::edit::Edit;
+use crate::text::lines;
+use crate::text::words::quote;
+use crate::{limits, paths};
+
+pub const BROKEN_LINK: Rule = rule!("broken-link", Check::Skill(broken_link));
+
+/// The links of `file` that pass `is_worth_following` as written, and whose destination passes `test`. The file is
+/// parsed only if a quick scan finds one.
+pub fn matching<'a>(
+    skill: &'a Skill,
+    file: &'a File,
+    is_worth_following: fn(&str) -> bool,
+    mut test: impl FnMut(&Destination<'a>) -> bool,
+) -> Vec<(&'a Link, Destination<'a>)> {
+    if !markdown::may_link(file.text(), |written| is_worth_following(written) && test(&skill.follow(file, written))) {
+        return Vec::new();
+    }
+    let examples = markdown::Examples::of(file.text());
+    let followed = file
+        .markdown()
+        .links
+        .iter()
+        .filter(|link| is_worth_following(&link.destination) && !examples.hold(link.span.start))
+        .map(|link| (link, skill.follow(file, &link.destination)));
+    followed.filter(|(_, destination)| test(destination)).collect()
+}
+
+fn broken_link(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    let mut anchors: HashMap<&str, Anchors> = HashMap::default();
+    let mut lookalikes = None;
+    let mut findings = Vec::new();
+    for file in skill.documents() {
+        if findings.len() > limits::FINDINGS_PER_RULE {
+            break;
+        }
+        let broken = matching(
+            skill,
+            file,
+            |_| true,
+            |destination| match destination {
+                Destination::File(target, fragment) if !fragment.is_empty() && target.is_markdown() => {
+                    !anchors.entry(&target.path).or_insert_with(|| Anchors::of(target.text())).contains(fragment)
+                }
+                Destination::LeftOut(entry) => entry.reason == Reason::DanglingLink,
+                // What lies beside an archive's skill cannot be known.
+                Destination::Missing(path) => !(paths::climbs_out(path) && skill.folder().is_none()),
+                _ => false,
+            },
+        );
+        for (link, destination) in broken {
+            let finding = match destination {
+                Destination::File(target, fragment) => {
+                    Some(missing_anchor(file, target, &fragment).at(link.span.clone(), ""))
+                }
+                Destination::Missing(path) => {
+                    missing_target(skill, file, link, &path, lookalikes.get_or_insert_with(|| Lookalikes::of(skill)))
+                }
+                _ => Some(
+                    Finding::error(format!("{} is a symlink that leads nowhere", quote(&link.destination)))
+                        .at(link.span.clone(), "")
+                        .help("put the file itself there"),
+                ),
+            };
+            findings.extend(finding.map(|finding| finding.in_file(&file.path)));
+        }
+    }
+    findings
+}
+
+fn missing_anchor(file: &File, target: &File, fragment: &str) -> Finding {
+    let place = if target.path == file.path { "this file".to_owned() } else { quote(&target.path) };
+    Finding::warning(format!("no heading in {place} matches {}", quote(&format!("#{fragment}"))))
+        .help("name a heading that is there, or drop the `#` part")
+}
+
+fn missing_target(skill: &Skill, file: &File, link: &Link, path: &str, lookalikes: &Lookalikes) -> Option<Finding> {
+    let written = link.destination.split(['#', '?']).next().unwrap_or_default();
+    let from_here = |path: &str| paths::link_from(paths::parent(&file.path), path);
+    if let Some(actual) = lookalikes.in_other_case(path).or_else(|| lookalikes.in_other_case(&paths::join("", written)))
+    {
+        let is_verbatim = file.text()[link.span.clone()] == link.destination;
+        let dot = if written.starts_with("./") { "./" } else { "" };
+        let edit = || {
+            Edit::replace(
+                link.span.start..link.span.start + written.len(),
+                format!("{dot}{}", from_here(actual).replace(' ', "%20")),
+            )
+        };
+        let finding = Finding::error(format!(
+            "{} differs in letter case from {}, so the link is dead on Linux",
+            quote(written),
+            quote(actual)
+        ));
+        let fix = is_verbatim.then(|| Fix::safe("Correct the letter case", [edit()]));
+        return Some(finding.at(link.span.clone(), "").help(format!("write {}", quote(&from_here(actual)))).fix(fix));
+    }
+    let moved = lookalikes.with_name(paths::file_name(path));
+    if skill.is_to_come(path)
+        || (moved.is_none() && (is_example(file, link, written) || is_of_the_project(skill, written)))
+    {
+        return None;
+    }
+    let help = match moved.map(from_here).or_else(|| at_another_depth(skill, file, written)) {
+        Some(meant) => format!("did you mean {}?", quote(&meant)),
+        None => "add the file, or remove the link; if it is only an example, put it in backticks".to_owned(),
+    };
+    Some(
+        Finding::error(format!("the link's target {} does not exist", quote(written)))
+            .at(link.span.clone(), "")
+            .help(help),
+    )
+}
+
+/// Whether a link shows what a link looks like, or names a page of some website.
+fn is_example(file: &File, link: &Link, written: &str) -> bool {
+    const STAND_INS: [&str; 9] = ["url", "link", "path", "filename", "file-name", "name", "slug", "xxx", "yyyy"];
+    const STAND_INS_ELSEWHERE: [&str; 6] = ["file", "foo", "bar", "example", "image", "img"];
+    let lower = written.to_lowercase();
+    let name = paths::file_name(&lower);
+    let stem = name.split('.').next().unwrap_or(name);
+    let before = lines::context(file.text(), &link.whole).0.to_lowercase();
+    if STAND_INS.contains(&stem) || ["path/to", "your-", "xxx"].iter().any(|part| lower.contains(part)) {
+        return true;
+    }
+    let is_website =
+        lower.split('/').next().is_some_and(|first| paths::has_extension(first, &["com", "org", "io", "net", "dev"]));
+    let is_bare_word = !name.contains('.') && !written.ends_with('/') && !written.starts_with("../");
+    let is_announced = ["e.g.", "example:", "for example", "format:"].iter().any(|cue| before.contains(cue));
+    // `items[i](x.y)` in prose is code, not a link.
+    let is_call =
+        !name.ends_with(".md") && !link.is_image && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ']');
+    !is_in_usual_folder(written)
+        && (is_website || is_bare_word || is_announced || is_call || STAND_INS_ELSEWHERE.contains(&stem))
+}
+
+pub fn is_in_usual_folder(path: &str) -> bool {
+    let path = path.strip_prefix("./").unwrap_or(path);
+    ["scripts/", "references/", "reference/", "assets/"].iter().any(|folder| path.starts_with(folder))
+}
+
+/// Whether a path is one in the project that the skill works on, rather than in the skill.
+fn is_of_the_project(skill: &Skill, written: &str) -> bool {
+    const USUAL: [&str; 12] = [
+        "src", "app", "lib", "packages", "apps", ".github", ".claude", ".agents", ".cursor", ".vscode", "node_modules",
+        "public",
+    ];
+    const FILES: [&str; 6] =
+        ["package.json", "tsconfig.json", "pyproject.toml", "Cargo.toml", "CLAUDE.md", "AGENTS.md"];
+    let path = paths::join("", written);
+    let first = path.split('/').next().unwrap_or_default();
+    let is_usual = (USUAL.contains(&first) && skill.files.under(first).is_empty()) || FILES.contains(&path.as_str());
+    let roots = [skill.root.place.surroundings.as_deref(), skill.repository()];
+    let is_at_a_root =
+        || roots.into_iter().flatten().any(|root| Some(root) != skill.folder() && root.join(&path).exists());
+    is_usual || (!paths::climbs_out(&path) && is_at_a_root())
+}
+
+/// The link with one `../` more or less, if that leads somewhere.
+fn at_another_depth(skill: &Skill, file: &File, written: &str) -> Option<String> {
+    let here = skill.folder()?.join(paths::parent(&file.path));
+    let ways = [written.strip_prefix("../")?.to_owned(), format!("../{written}")];
+    ways.into_iter().find(|way| !way.is_empty() && paths::absolute(&here.join(way)).exists())
+}

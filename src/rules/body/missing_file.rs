@@ -1,0 +1,196 @@
+//! A bundled file that SKILL.md names outside a link, and that is not there.
+//!
+//! Most such paths in real skills are the user's files, outputs or examples, so each needs a sign that it is ours.
+
+use std::cell::LazyCell;
+use std::ffi::OsString;
+use std::ops::Range;
+
+use foldhash::HashSet;
+
+use super::links;
+use super::similar_paths::Lookalikes;
+use crate::discover::MOST_SIBLINGS;
+use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
+use crate::skill::Skill;
+use crate::skill::files::Reason;
+use crate::skill::markdown::{Examples, is_shell};
+use crate::skill::mentions::{self, Mention};
+use crate::text::edit::Edit;
+use crate::text::lines;
+use crate::text::words::quote;
+use crate::{limits, paths};
+
+pub const MISSING_FILE: Rule = rule!("missing-file", Check::Skill(missing_file));
+
+fn missing_file(context: &Context) -> Vec<Finding> {
+    const FEW_SIBLINGS: usize = 20;
+    let skill = context.skill;
+    let mut lookalikes = None;
+    let mut seen = HashSet::default();
+    let examples = LazyCell::new(|| Examples::of(skill.text()));
+    let siblings = LazyCell::new(|| named_siblings(skill));
+    let findings = skill.body_mentions().filter_map(|mention| {
+        let path = absent_path(skill, &mention).filter(|path| seen.insert(path.clone()))?;
+        let Mention { text: written, span } = mention;
+        let is_near_a_link =
+            || <[&str; 2]>::from(lines::context(skill.text(), &span)).iter().any(|side| side.contains(']'));
+        let is_link = || is_near_a_link() && skill.main().markdown().is_in_link(span.start);
+        let lookalikes: &Lookalikes = lookalikes.get_or_insert_with(|| Lookalikes::of(skill));
+        if let Some(actual) = lookalikes.in_other_case(&path) {
+            if is_link() {
+                return None;
+            }
+            let edit = written.ends_with(&path).then(|| Edit::replace(span.end - path.len()..span.end, actual));
+            let cause =
+                format!("{} differs in letter case from {}, so it is not found on Linux", quote(&path), quote(actual));
+            let fix = edit.map(|edit| Fix::safe("Correct the letter case", [edit]));
+            return Some(Finding::warning(cause).at(span, "").help(format!("write {}", quote(actual))).fix(fix));
+        }
+        let is_anchored = mentions::after_skill_variable(written).is_some();
+        let holds_it = |sibling: &&OsString| skill.in_sibling(sibling, &path).exists();
+        // The tests that need a parse of the Markdown come last.
+        if is_made_or_made_up(skill, &path, &span)
+            || !(is_anchored || is_meant_as_own(skill, &path, written, &span))
+            || examples.hold(span.start)
+            || (!is_anchored && siblings.iter().any(holds_it))
+            || is_link()
+            || skill.main().markdown().fence_at(span.start).is_some_and(|(language, _)| !is_shell(language))
+        {
+            return None;
+        }
+        let holder = || skill.siblings(FEW_SIBLINGS).find(holds_it);
+        let help = match (lookalikes.with_name(paths::file_name(&path)), holder()) {
+            (Some(moved), _) => format!("did you mean {}?", quote(moved)),
+            (None, Some(holder)) => {
+                format!("it is in the skill {}; copy it here, or point there", quote(&holder.to_string_lossy()))
+            }
+            (None, None) => "add the file; if it is in the user's project or another skill, say so".to_owned(),
+        };
+        Some(Finding::warning(format!("{} is not in the skill", quote(&path))).at(span, "").help(help))
+    });
+    findings.take(limits::FINDINGS_PER_RULE + 1).collect()
+}
+
+/// The path inside the skill, if the mention is a whole file name in a usual folder and no such file is there.
+fn absent_path(skill: &Skill, mention: &Mention) -> Option<String> {
+    let inside = mentions::after_skill_variable(mention.text)
+        .or(links::is_in_usual_folder(mention.text).then_some(mention.text))?;
+    let path = paths::join("", inside);
+    let is_left_out = || skill.files.leaving_out(&path).is_some_and(|entry| entry.reason != Reason::DanglingLink);
+    if skill.files.get(&path).is_some()
+        || !skill.files.under(&path).is_empty()
+        || is_left_out()
+        || skill.is_to_come(&path)
+    {
+        return None;
+    }
+    let (before, after) = lines::context(skill.text(), &mention.span);
+    let (before, after) = (before.trim_end_matches("**"), after.trim_start_matches("**"));
+    let is_whole = !before.ends_with(['>', ']', '*', ')']) && !after.starts_with(['<', '[', '*']);
+    let extension = paths::extension(&path);
+    let is_file = (1..6).contains(&extension.len()) && extension.starts_with(char::is_alphabetic);
+    let is_plain = !mentions::has_placeholder(inside) && !inside.contains(['\\', '%']) && !inside.contains("..");
+    (is_whole && is_file && is_plain).then_some(path)
+}
+
+/// Whether the text around a path shows it to be an example, or a file that is written later.
+fn is_made_or_made_up(skill: &Skill, path: &str, span: &Range<usize>) -> bool {
+    const BEFORE: [&str; 16] = [
+        "example", "e.g.", "such as", "like ", "optional", " > ", "-o ", "--out", "예:", "예시", "例", "如", "ejemplo",
+        "exemplo", "exemple", "z. b.",
+    ];
+    const AFTER: [&str; 7] =
+        ["if present", "if it exists", "if exists", "if available", "optional", "에 저장", "に保存"];
+    const MAKING: [&str; 8] = ["create", "generate", "save", "write", "add", "put", "store", "record"];
+    const STAND_INS: [&str; 10] = ["foo", "bar", "example", "filename", "file", "your", "my", "xxx", "x", "name"];
+    let (before, after) = lines::context(skill.text(), span);
+    let before = before.to_lowercase();
+    // "Write it to X" and "create X" make a file; "to write the report, read X" does not.
+    let clause =
+        before.rsplit([',', ';', '|']).next().and_then(|clause| clause.rsplit(". ").next()).unwrap_or_default();
+    let words: Vec<&str> = clause.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let is_making = |word: &&str| MAKING.iter().any(|verb| word.starts_with(verb));
+    let is_made = match words[..] {
+        [.., "to" | "into" | "as" | "at"] => words.iter().any(is_making),
+        [.., last] => is_making(&last),
+        [] => false,
+    };
+    let first_word = paths::file_name(path).split(['.', '-', '_']).next().unwrap_or_default().to_ascii_lowercase();
+    let is_private = ["credential", "secret", "token", ".local.", "private"].iter().any(|word| path.contains(word))
+        && !path.ends_with(".md");
+    // `script.py:42` is a line of some report.
+    let is_in_a_report = after.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_announced = BEFORE.iter().any(|cue| before.contains(cue)) || AFTER.iter().any(|cue| after.contains(cue));
+    is_made || is_private || is_in_a_report || is_announced || STAND_INS.contains(&first_word.as_str())
+}
+
+/// Whether a path with no variable before it is the skill's own, rather than the project's.
+fn is_meant_as_own(skill: &Skill, path: &str, written: &str, span: &Range<usize>) -> bool {
+    let has_folder = !skill.files.under(paths::parent(path)).is_empty();
+    let is_direct = path.matches('/').count() == 1;
+    let (before, after) = lines::context(skill.text(), span);
+    let before = before.to_lowercase();
+    let top = paths::parts(path).next();
+    let looks_own = match top {
+        Some("references" | "reference") => has_folder || path.ends_with(".md"),
+        Some("assets") => {
+            has_folder || (is_direct && !paths::has_extension(path, &["js", "css", "png", "jpg", "svg", "ico", "json"]))
+        }
+        _ => has_folder || (is_direct && !written.starts_with("./") && is_run(&before)),
+    };
+    let is_said_to_be_theirs = before
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| matches!(word, "project" | "repo" | "repository" | "your"));
+    // A script that is given the skill's name installs it, from outside.
+    let is_installer = written.starts_with("./") && after.split(' ').any(|word| word == skill.name());
+    let may_be_run = !matches!(top, Some("references" | "reference" | "assets"));
+    let is_elsewhere = || is_above(skill, path) || (may_be_run && is_among_project_commands(skill, span));
+    looks_own && !is_installer && !is_said_to_be_theirs && !is_elsewhere()
+}
+
+/// Whether `path` is there as seen from a folder above the skill, such as the root of its plugin or project.
+fn is_above(skill: &Skill, path: &str) -> bool {
+    const MOST_LEVELS: usize = 6;
+    let Some(folder) = skill.folder() else { return false };
+    let repository = skill.repository();
+    let above = folder.ancestors().skip(1).take(MOST_LEVELS);
+    above.take_while(|above| repository.is_none_or(|top| above.starts_with(top))).any(|above| above.join(path).exists())
+}
+
+fn is_run(before: &str) -> bool {
+    let last_word = before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+    last_word.is_some_and(|word| {
+        matches!(word, "python" | "bash" | "sh" | "node" | "run" | "execute" | "ruby" | "bun" | "tsx" | "pwsh")
+    })
+}
+
+fn is_among_project_commands(skill: &Skill, span: &Range<usize>) -> bool {
+    const TOOLS: [&str; 12] =
+        ["cd", "git", "docker", "kubectl", "helm", "make", "npm", "pnpm", "yarn", "pytest", "cargo", "terraform"];
+    const MOST_LINES: usize = 100;
+    const MOST_BYTES: usize = 16_000;
+    skill.main().markdown().fence_at(span.start).is_some_and(|(_, block)| {
+        let block = &skill.text()[block.clone()];
+        let mut commands = block[..block.floor_char_boundary(MOST_BYTES)]
+            .lines()
+            .take(MOST_LINES)
+            .filter_map(|line| line.split_whitespace().next());
+        commands.any(|command| TOOLS.contains(&command))
+    })
+}
+
+/// The neighbouring skills that this one names, and whose files it may mean.
+fn named_siblings(skill: &Skill) -> Vec<&OsString> {
+    // A search of the body for each name of a catalogue is slow, and nearly every name has three bytes that the body
+    // lacks.
+    let slot = |three: &[u8]| {
+        (usize::from(three[0] & 31) << 10) | (usize::from(three[1] & 31) << 5) | usize::from(three[2] & 31)
+    };
+    let (body, mut is_in_body) = (skill.body().as_bytes(), vec![false; 1 << 15]);
+    body.windows(3).for_each(|three| is_in_body[slot(three)] = true);
+    let is_named = |name: &[u8]| {
+        name.windows(3).all(|three| is_in_body[slot(three)]) && memchr::memmem::find(body, name).is_some()
+    };
+    skill.siblings(MOST_SIBLINGS).filter(|name| is_named(name.as_encoded_bytes())).collect()
+}

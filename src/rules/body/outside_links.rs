@@ -1,0 +1,66 @@
+//! Markdown links that lead out of what is installed together.
+
+use std::cell::LazyCell;
+use std::path::Path;
+
+use foldhash::HashSet;
+
+use super::links::matching;
+use crate::discover::SKILL_FILE;
+use crate::hosts::{Fate, Fates};
+use crate::rules::{Check, Context, Finding, Rule, in_groups, rule};
+use crate::skill::Skill;
+use crate::skill::links::Destination;
+use crate::target::{Severity, Target, Targets};
+use crate::text::words::{self, quote};
+use crate::{limits, paths};
+
+pub const LINK_OUTSIDE_SKILL: Rule = rule!("link-outside-skill", Check::Skill(link_outside_skill));
+
+/// The outermost of the skills that this one is a part of, each directly inside the next.
+fn enclosing_skill(skill: &Skill) -> Option<&Path> {
+    skill.folder()?.ancestors().skip(1).take_while(|above| above.join(SKILL_FILE).exists()).last()
+}
+
+fn link_outside_skill(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    let is_mapped = |disk: &Path| skill.files_to_come().iter().any(|shared| disk.starts_with(&shared.from));
+    let around = LazyCell::new(|| skill.root.place.surroundings.as_deref().or_else(|| enclosing_skill(skill)));
+    let is_installed = |disk: &Path| around.is_some_and(|around| disk.starts_with(around));
+    const HELP: &str = "copy the file into the skill, or map it in with `pack.include` in skillcheck.toml; \
+        refer to another skill by its name";
+    let taken_alone = Targets::UPLOADS.union(Target::NpxSkills.into());
+    let may_climb = |written: &str| written.contains("..") || written.contains('%');
+    let mut findings = Vec::new();
+    for file in skill.documents().filter(|file| file.text().contains("..")) {
+        if findings.len() > limits::FINDINGS_PER_RULE {
+            break;
+        }
+        let mut seen = HashSet::default();
+        let mut outside = matching(skill, file, may_climb, |destination| match destination {
+            Destination::Outside(disk) => {
+                !is_mapped(disk) && (!is_installed(disk) || context.targets.overlaps(taken_alone))
+            }
+            Destination::Missing(path) => paths::climbs_out(path) && skill.folder().is_none(),
+            _ => false,
+        });
+        outside.retain(|(link, _)| seen.insert(link.destination.split('#').next()));
+        let (installed, loose): (Vec<_>, Vec<_>) = outside
+            .iter()
+            .partition(|(_, destination)| matches!(destination, Destination::Outside(disk) if is_installed(disk)));
+        for (links, is_loose) in [(installed, false), (loose, true)] {
+            findings.extend(in_groups(&links).map(|group| {
+                let names = words::list(group.iter().map(|(link, _)| quote(&link.destination)));
+                let cause = format!("{names} {} outside the skill", if group.len() == 1 { "lies" } else { "lie" });
+                let finding =
+                    Finding::on_hosts(Fates::FINE.with_all(taken_alone, Fate::advice("left behind by")), cause)
+                        .about(group.iter().map(|(link, _)| &link.destination))
+                        .in_file(&file.path)
+                        .at(group[0].0.span.clone(), "dead once the skill is installed alone")
+                        .help(HELP);
+                if is_loose { finding.at_least(Severity::Warning) } else { finding }
+            }));
+        }
+    }
+    findings
+}

@@ -1,0 +1,192 @@
+//! Files that a model reaches late, or never.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+
+use crate::discover::SKILL_FILE;
+use crate::hosts::{Fate, Fates};
+use crate::paths;
+use crate::rules::{Check, Context, Finding, Rule, in_groups, rule};
+use crate::skill::files::Reason;
+use crate::skill::frontmatter::Frontmatter;
+use crate::skill::graph::Reach;
+use crate::skill::names::Names;
+use crate::skill::{self, File, Skill, mentions};
+use crate::target::Targets;
+use crate::text::source::Source;
+use crate::text::words::{self, quote};
+
+pub const NESTED_REFERENCE: Rule = rule!("nested-reference", Check::Skill(nested_reference));
+pub const UNUSED_DOCUMENT: Rule = rule!("unused-document", Check::Skill(unused_document));
+pub const EXCLUDED_FILE: Rule = rule!("excluded-file", Check::Skill(excluded_file));
+
+/// The Markdown files, but for SKILL.md, that are there for the model to read.
+fn guidance(skill: &Skill) -> impl Iterator<Item = (usize, &File)> {
+    skill.own_files().filter(|(index, file)| {
+        *index != skill.main_index
+            && file.is_markdown()
+            && !skill::is_material(&file.path)
+            && !is_for_people(&file.path)
+    })
+}
+
+/// Whether a file is a project's paperwork. Below the top, a word such as "legal" shows that only in capitals.
+fn is_for_people(path: &str) -> bool {
+    const AT_THE_TOP: [&str; 20] = [
+        "changelog", "changes", "history", "third", "code_of_conduct", "agents", "claude", "gemini", "todo", "install",
+        "installation", "skill", "sources", "spec", "eval", "test", "creation", "roadmap", "release", "upstream",
+    ];
+    const ANYWHERE: [&str; 11] = [
+        "readme", "licen", "notice", "legal", "disclaimer", "acknowledg", "attribution", "contribut", "credits",
+        "changelog", "provenance",
+    ];
+    let name = paths::file_name(path);
+    let lower = name.to_ascii_lowercase();
+    let is_marked = name.starts_with('_') || name.bytes().take(2).all(|byte| byte.is_ascii_uppercase());
+    let starts_with_word = |word: &&str| lower.strip_prefix(word).is_some_and(|rest| rest.starts_with(['.', '-', '_']));
+    path.starts_with('.')
+        || lower.starts_with("readme.")
+        || (name == path && AT_THE_TOP.iter().any(starts_with_word) && (is_marked || lower.starts_with("test-")))
+        || (is_marked && ANYWHERE.iter().any(|word| lower.contains(word)))
+}
+
+fn nested_reference(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    let path_of = |index: usize| skill.files.kept[index].path.as_str();
+    let mut by_way: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+    for (index, _) in guidance(skill) {
+        if let Some(reach) = skill.document_graph().reach(index).filter(|reach| reach.hops > 1) {
+            by_way.entry(reach.from).or_default().push((reach.span.clone(), index));
+        }
+    }
+    // A bare `README.md` in a skill is far more often the user's than its own.
+    let is_a_guess = |step: usize| {
+        let is_linked = |reach: &Reach| skill.files.kept[reach.from].markdown().is_in_link(reach.span.start);
+        let is_readme = path_of(step).eq_ignore_ascii_case("README.md");
+        is_readme && !skill.document_graph().reach(step).is_some_and(is_linked)
+    };
+    by_way.retain(|from, _| !skill.document_graph().chain(*from).into_iter().flatten().any(is_a_guess));
+    let mut findings = Vec::new();
+    for (from, mut nested) in by_way {
+        nested.sort_by_key(|(span, index)| (span.start, *index));
+        findings.extend(in_groups(&nested).map(|group| {
+            let (span, first) = &group[0];
+            let chain: Vec<&str> =
+                skill.document_graph().chain(*first).into_iter().map(|step| step.map_or("…", path_of)).collect();
+            let (what, them) = match group.len() {
+                1 => (format!("{} is", quote(path_of(*first))), "it"),
+                count => (format!("{} are", words::counted(count, "document")), "them"),
+            };
+            let names = words::list(group.iter().map(|(_, index)| quote(path_of(*index))));
+            Finding::warning(format!("{what} reached only through another reference: {}", chain.join(" → ")))
+                .about(group.iter().map(|(_, index)| path_of(*index)))
+                .in_file(path_of(from))
+                .at(span.clone(), format!("a model may read only part of {them}"))
+                .help(format!("name {names} in SKILL.md too"))
+        }));
+    }
+    findings
+}
+
+fn unused_document(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    // A skill that is a whole repository, or holds other skills, has documents for many other readers.
+    let is_a_project = || {
+        skill.files.kept.iter().any(|file| {
+            file.in_inner_skill || file.path.starts_with(".claude-plugin/") || file.path.starts_with(".github/")
+        }) || skill.files.leaving_out(".git").is_some()
+    };
+    // Other folders hold prompts, help texts and data for some tool as often as guidance.
+    let usual = guidance(skill).filter(|(_, file)| skill::is_reference(&file.path) || !file.path.contains('/'));
+    let unreached = usual.filter(|(index, _)| skill.document_graph().reach(*index).is_none());
+    let mut unused: BTreeMap<usize, &File> = unreached.collect();
+    if unused.is_empty() || !skill.is_readable() {
+        return Vec::new();
+    }
+    if is_a_project() {
+        unused.retain(|_, file| skill::is_reference(&file.path));
+    }
+    let mut names = Names::of(&skill.files);
+    // A script or a data file may lead to a document, and that to others.
+    let mut leads: Vec<usize> =
+        skill.own_files().filter(|(_, file)| !file.is_markdown()).map(|(index, _)| index).collect();
+    while let Some(from) = leads.pop().filter(|_| !unused.is_empty()) {
+        names.find_in(from, &mut |index, _, _| leads.extend(unused.remove(&index).map(|_| index)));
+    }
+    let mut unused: Vec<&File> = unused.into_values().collect();
+    drop_those_of_siblings(skill, &mut unused);
+    let findings = in_groups(&unused).map(|group| {
+        let names = words::list(group.iter().map(|file| quote(&file.path)));
+        let them = if group.len() == 1 { "it" } else { "them" };
+        Finding::warning(format!("nothing leads from SKILL.md to {names}, so the model will not know of {them}"))
+            .about_files(group.iter().map(|file| skill.locate(&file.path)))
+            .in_file(&group[0].path)
+            .help(format!("say in SKILL.md when to read {them}, or remove {them}"))
+    });
+    findings.collect()
+}
+
+/// Skills that are written as a suite share files, most often from the top of a folder.
+fn drop_those_of_siblings(skill: &Skill, unused: &mut Vec<&File>) {
+    const SUITE_SIZE: usize = 150;
+    if unused.iter().all(|file| file.path.contains('/')) {
+        return;
+    }
+    let prefix = format!("{}/", skill.folder_name);
+    let last_prefix = memchr::memmem::FinderRev::new(&prefix);
+    for sibling in skill.siblings(SUITE_SIZE) {
+        let Ok(Source { text, .. }) = Source::read(&skill.in_sibling(sibling, SKILL_FILE)) else { continue };
+        let mentions = mentions::holding(*b"//", &text, 0);
+        let named =
+            mentions.filter_map(|mention| Some(&mention.text[last_prefix.rfind(mention.text)? + prefix.len()..]));
+        let named: HashSet<&str> = if text.contains(&prefix) { named.collect() } else { continue };
+        unused.retain(|file| !named.contains(file.path.as_str()));
+    }
+}
+
+fn excluded_file(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    if skill.files.left_out.is_empty() || !context.targets.overlaps(Targets::UPLOADS) {
+        return Vec::new();
+    }
+    let is_of_use = |reason| {
+        matches!(
+            reason,
+            Reason::Ignored(_)
+                | Reason::Config
+                | Reason::Evals
+                | Reason::PackOutput
+                | Reason::Environment
+                | Reason::Cache
+                | Reason::NotAFile
+        )
+    };
+    let mut seen = HashSet::default();
+    let mut findings = Vec::new();
+    for file in skill.documents().filter(|file| file.path == skill.main().path || !is_for_people(&file.path)) {
+        let start = Frontmatter::body_start_of(file.text());
+        let linked = file.markdown().links.iter().map(|link| (link.destination.as_str(), link.span.clone()));
+        for (written, span) in
+            linked.chain(mentions::scan(file.text(), start).map(|mention| (mention.text, mention.span)))
+        {
+            let written =
+                mentions::after_skill_variable(written).unwrap_or(written).split('#').next().unwrap_or_default();
+            let ways = [paths::join(paths::parent(&file.path), written), paths::join("", written)];
+            let Some((path, entry)) = ways.iter().find_map(|path| Some((path, skill.files.leaving_out(path)?))) else {
+                continue;
+            };
+            let is_whole_cache = entry.reason == Reason::Cache && entry.path == *path;
+            if is_of_use(entry.reason) && !is_whole_cache && skill.locate(path).exists() && seen.insert(path.clone()) {
+                let cause =
+                    format!("the skill refers to {}, which is not packed ({})", quote(path), entry.reason.describe());
+                let finding =
+                    Finding::on_hosts(Fates::FINE.with_all(Targets::UPLOADS, Fate::advice("missing in")), cause);
+                findings.push(
+                    finding.in_file(&file.path).at(span, "").help("stop excluding the file, or do not refer to it"),
+                );
+            }
+        }
+    }
+    findings
+}

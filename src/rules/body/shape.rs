@@ -1,0 +1,103 @@
+//! The size and shape of the Markdown.
+
+use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::skill::markdown::{self, CodeKind};
+use crate::skill::{File, Skill, outline};
+use crate::text::lines;
+use crate::text::words::{self, number, quote};
+
+pub const BODY_TOO_LONG: Rule = rule!("body-too-long", Check::Skill(body_too_long));
+pub const BODY_TOO_MANY_TOKENS: Rule = rule!("body-too-many-tokens", Check::Skill(body_too_many_tokens));
+pub const UNCLOSED_FENCE: Rule = rule!("unclosed-fence", Check::Skill(unclosed_fence));
+pub const MISSING_CONTENTS: Rule = rule!("missing-contents", Check::Skill(missing_contents)).opt_in();
+
+/// Advice that names the three largest sections by `measure`, each with its `size` in words.
+fn move_sections_out(skill: &Skill, measure: fn(&str) -> usize, size: impl Fn(usize) -> String) -> String {
+    let text = skill.text();
+    let sections = outline::sections(text);
+    let mut measured: Vec<_> =
+        sections.iter().map(|section| (measure(&text[section.span.clone()]), section.title)).collect();
+    measured.sort_by_key(|(amount, _)| std::cmp::Reverse(*amount));
+    let largest = measured.iter().take(3).map(|(amount, title)| format!("{} ({})", quote(title), size(*amount)));
+    match measured.len() {
+        0 => "move what is not needed on every use to files under references/".to_owned(),
+        _ => format!("move sections to files under references/; the largest: {}", words::list(largest)),
+    }
+}
+
+/// The body's first line that holds anything, so that a finding has a place and a comment can suppress it.
+fn start_of_body(skill: &Skill) -> std::ops::Range<usize> {
+    lines::around(skill.text(), skill.text().len() - skill.body().trim_start().len())
+}
+
+fn body_too_long(context: &Context) -> Vec<Finding> {
+    let (skill, limit) = (context.skill, context.settings.limits.body_lines);
+    let count = lines::count(skill.body());
+    Vec::from_iter((count > limit).then(|| {
+        Finding::warning(format!("the body is {} lines, over the limit of {}", number(count), number(limit)))
+            .at(start_of_body(skill), "loaded whole on every use")
+            .help(move_sections_out(skill, lines::count, |lines| words::counted(lines, "line")))
+    }))
+}
+
+fn body_too_many_tokens(context: &Context) -> Vec<Finding> {
+    let (skill, limit, tokenizer) = (context.skill, context.settings.limits.body_tokens, context.settings.tokenizer);
+    Vec::from_iter(tokenizer.count_if_over(skill.body().trim(), limit).map(|count| {
+        let share = |bytes: usize| format!("{}%", bytes * 100 / skill.body().len());
+        Finding::warning(format!(
+            "the body is an estimated {} tokens, over the limit of {}",
+            number(count),
+            number(limit)
+        ))
+        .at(start_of_body(skill), format!("paid for on every use (counted as {})", tokenizer.name()))
+        .help(move_sections_out(skill, str::len, share))
+    }))
+}
+
+fn unclosed_fence(context: &Context) -> Vec<Finding> {
+    let check = |file: &File| {
+        let text = file.text();
+        let last = markdown::may_leave_fence_open(text).then(|| file.markdown().code.last())??;
+        let block = text[last.span.clone()].trim_end();
+        let (opening, inside) = block.split_once('\n').filter(|_| matches!(last.kind, CodeKind::Fenced(_)))?;
+        let (fence, language) = markdown::fence_of(opening)?;
+        let is_closed = inside
+            .lines()
+            .next_back()
+            .and_then(markdown::fence_of)
+            .is_some_and(|(closer, rest)| closer.starts_with(fence) && rest.is_empty());
+        if is_closed || !text[last.span.end..].trim().is_empty() {
+            return None;
+        }
+        let help = match language {
+            "" => {
+                "close it; if this line was meant to close a block that holds other fences, fence that block with four backticks"
+            }
+            _ => "add a closing fence where the code ends",
+        };
+        let label = format!("the last {} read as code", words::counted(lines::count(inside), "line"));
+        let span = last.span.start..last.span.start + opening.trim_end().len();
+        Some(Finding::warning("a code fence is never closed").in_file(&file.path).at(span, label).help(help))
+    };
+    context.skill.documents().filter_map(check).collect()
+}
+
+fn missing_contents(context: &Context) -> Vec<Finding> {
+    const TOP_LINES: usize = 40;
+    let limit =
+        |file: &File| context.skill.root.config.settings(&context.skill.locate(&file.path)).limits.reference_lines;
+    let references = context.skill.documents().filter(|file| file.path != context.skill.main().path);
+    let findings = references.filter(|file| lines::count(file.text()) > limit(file)).filter_map(|file| {
+        let (text, sections) = (file.text(), outline::sections(file.text()));
+        let top: Vec<&str> = text.lines().take(TOP_LINES).filter(|line| !line.starts_with('#')).collect();
+        let listed = sections.iter().filter(|section| top.iter().any(|line| line.contains(section.title))).count();
+        let has_contents = top.iter().filter(|line| line.contains("](#")).count() > 2 || listed * 2 > sections.len();
+        (sections.len() > 2 && !has_contents).then(|| {
+            Finding::warning(format!("a reference of {} lines has no contents list", number(lines::count(text))))
+                .in_file(&file.path)
+                .at(lines::around(text, 0), "a model may read only the top")
+                .help("list its sections at the top")
+        })
+    });
+    findings.collect()
+}

@@ -1,0 +1,31 @@
+//! A skill's files by what a mistyped path may have in common with them.
+
+use foldhash::HashMap;
+
+use crate::paths;
+use crate::skill::Skill;
+
+pub struct Lookalikes<'a> {
+    by_lower_path: HashMap<String, &'a str>,
+    by_name: HashMap<&'a str, Option<&'a str>>,
+}
+
+impl<'a> Lookalikes<'a> {
+    pub fn of(skill: &'a Skill) -> Self {
+        let (mut by_lower_path, mut by_name) = (HashMap::default(), HashMap::default());
+        for path in skill.files.kept.iter().map(|file| file.path.as_str()) {
+            by_lower_path.extend(paths::folders_above(path).chain([path]).map(|path| (path.to_lowercase(), path)));
+            by_name.entry(paths::file_name(path)).and_modify(|only| *only = None).or_insert(Some(path));
+        }
+        Self { by_lower_path, by_name }
+    }
+
+    pub fn in_other_case(&self, path: &str) -> Option<&'a str> {
+        self.by_lower_path.get(&path.to_lowercase()).copied()
+    }
+
+    /// The one file with this name, unless every folder might have one.
+    pub fn with_name(&self, name: &str) -> Option<&'a str> {
+        *self.by_name.get(name).filter(|_| !matches!(name, "SKILL.md" | "README.md" | "index.md"))?
+    }
+}

@@ -1,0 +1,191 @@
+//! What Claude Code replaces and runs in a body: by accident there, or in vain elsewhere.
+
+use std::ops::Range;
+
+use crate::hosts::claude_code::body::{self, Argument, Placeholder};
+use crate::hosts::claude_code::names;
+use crate::hosts::{Fate, Fates, fates};
+use crate::limits;
+use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
+use crate::skill::Skill;
+use crate::skill::markdown::CodeKind;
+use crate::target::{Target, Targets};
+use crate::text::edit::Edit;
+use crate::text::lines;
+use crate::text::words::{self, quote};
+
+pub const ACCIDENTAL_ARGUMENT: Rule = rule!("accidental-argument", Check::Skill(accidental_argument));
+pub const ACCIDENTAL_COMMAND: Rule = rule!("accidental-command", Check::Skill(accidental_command));
+pub const PLUGIN_VARIABLE_OUTSIDE_PLUGIN: Rule = rule!("plugin-variable-outside-plugin", Check::Skill(plugin_variable));
+pub const UNSUPPORTED_FEATURE: Rule = rule!("unsupported-feature", Check::Skill(unsupported_feature));
+
+/// The hosts known to hand the body over as it is written.
+const LITERAL_HOSTS: Targets =
+    Targets::of(&[Target::ClaudeAi, Target::Api, Target::Codex, Target::Gemini, Target::OpenCode]);
+
+fn accidental_argument(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    if !context.targets.contains(Target::ClaudeCode) {
+        return Vec::new();
+    }
+    let placeholders = body::placeholders(skill);
+    let takes_arguments = ["argument-hint", "arguments"].iter().any(|key| skill.frontmatter.get(key).is_some());
+    let is_accident = |placeholder: &&Placeholder| {
+        // Nobody types a hundred arguments, so `$100` stays as it is.
+        let is_at_risk = matches!(placeholder.argument, Argument::Short(0..10))
+            && placeholder.span.len() == 2
+            && !placeholder.is_escaped;
+        is_at_risk && means_something_else(skill, &placeholder.span, takes_arguments)
+    };
+    let accidents: Vec<&Placeholder> =
+        placeholders.iter().take(limits::MENTIONS_PER_FILE).filter(is_accident).collect();
+    Vec::from_iter(accidents.first().map(|first| {
+        let written = &skill.text()[first.span.clone()];
+        let fates =
+            Fates::only(Target::ClaudeCode, Fate::advice("replaced, when the skill gets that many arguments, by"));
+        Finding::on_hosts(fates, format!("`{written}` reads as an argument"))
+            .about(accidents.iter().map(|accident| &skill.text()[accident.span.clone()]))
+            .at(
+                first.span.clone(),
+                if accidents.len() > 1 {
+                    format!("and {} more below", words::number(accidents.len() - 1))
+                } else {
+                    String::new()
+                },
+            )
+            .help(format!(
+                "write `\\{written}`, or move the text to a reference file or a script, where nothing is replaced"
+            ))
+            .fix(Fix::risky(
+                "Escape with a backslash",
+                accidents.iter().map(|accident| Edit::insert(accident.span.start, "\\")),
+            ))
+    }))
+}
+
+fn means_something_else(skill: &Skill, span: &Range<usize>, takes_arguments: bool) -> bool {
+    let (before, after) = lines::context(skill.text(), span);
+    let goes_on_as_number = after
+        .strip_prefix(['.', ',', '-', '–'])
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '$'));
+    let is_per_unit =
+        ["/mo", "/user", "/seat", "/day", "/h", "/y", "/GB", " per ", " million", " billion", " a ", " each"]
+            .iter()
+            .any(|unit| after.starts_with(unit));
+    if goes_on_as_number || is_per_unit || before.contains("awk ") || before.contains("{print") {
+        return true;
+    }
+    let is_code_block = || skill.main().markdown().code_at(span.start).is_some_and(|code| code.kind != CodeKind::Span);
+    let is_price = || {
+        let before = before.to_lowercase();
+        ["cost", "price", "pay", "spend", "fee", "budget", "under ", "over "].iter().any(|word| before.contains(word))
+    };
+    !takes_arguments && (is_price() || is_code_block())
+}
+
+fn accidental_command(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    if !context.targets.contains(Target::ClaudeCode) {
+        return Vec::new();
+    }
+    let commands = body::commands(skill.text(), skill.frontmatter.body_start());
+    let findings = commands.iter().filter(|command| is_example(skill, command)).map(|command| {
+        let span = command.span.start
+            ..command.span.end.min(
+                command.span.start + lines::context(skill.text(), &(command.span.start..command.span.start)).1.len(),
+            );
+        Finding::on_hosts(
+            Fates::only(Target::ClaudeCode, Fate::advice("run as the skill loads by")),
+            format!("`!` and a backtick inside code make {} a command", quote(command.text)),
+        )
+        .at(span, "if it fails, the skill does not load")
+        .help(if command.is_block {
+            "move the example to a reference file"
+        } else {
+            "move the example to a reference file, or put something other than a blank before the `!`"
+        })
+    });
+    findings.take(limits::FINDINGS_PER_RULE + 1).collect()
+}
+
+fn is_example(skill: &Skill, command: &body::Command) -> bool {
+    skill.main().markdown().code_at(command.span.start).is_some_and(|code| match &code.kind {
+        CodeKind::Fenced(_) if command.is_block => code.span.start + "```".len() < command.span.start,
+        CodeKind::Indented => false,
+        _ => !command.is_block,
+    })
+}
+
+fn plugin_variable(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    if skill.root.place.plugin.is_some() || !context.targets.contains(Target::ClaudeCode) {
+        return Vec::new();
+    }
+    // Followed by a path it is used; alone it is talked about.
+    let uses = names::PLUGIN_VARIABLES
+        .iter()
+        .filter_map(|variable| Some((skill.text().find(&format!("{variable}/"))?, variable)));
+    Vec::from_iter(uses.min().map(|(at, variable)| {
+        Finding::on_hosts(
+            Fates::only(Target::ClaudeCode, Fate::altered("left as it is by")),
+            format!("`{variable}` is used outside a plugin"),
+        )
+        .at(at..at + variable.len(), "")
+        .help("ship the skill in a plugin; or use `${CLAUDE_SKILL_DIR}` for its own files, and the project for data")
+    }))
+}
+
+fn unsupported_feature(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    if !context.targets.overlaps(LITERAL_HOSTS.union(Targets::of(&[Target::VsCode, Target::CopilotCli]))) {
+        return Vec::new();
+    }
+    let (text, start) = (skill.text(), skill.frontmatter.body_start());
+    let finding = |fate: &'static str, what: String, span: Range<usize>, help: &str| {
+        let fates = Fates::FINE
+            .with_all(LITERAL_HOSTS, Fate::altered(fate))
+            .with(Target::VsCode, fates::UNK)
+            .with(Target::CopilotCli, fates::UNK);
+        Finding::on_hosts(fates, format!("{what} is a feature of Claude Code")).at(span, "").help(help)
+    };
+    let mut findings = Vec::new();
+    if let Some(command) = body::commands(text, start).iter().find(|command| !is_example(skill, command)) {
+        let span =
+            command.span.start..command.span.start + text[command.span.clone()].lines().next().map_or(0, str::len);
+        findings.push(finding(
+            "not run by",
+            "a command that runs at load".into(),
+            span,
+            "tell the model to run the command instead",
+        ));
+    }
+    let is_meant =
+        |placeholder: &Placeholder| !placeholder.is_escaped && !matches!(placeholder.argument, Argument::Short(_));
+    if let Some(Placeholder { span, .. }) = body::placeholders(skill).into_iter().find(is_meant) {
+        findings.push(finding(
+            "left as it is by",
+            quote(&text[span.clone()]),
+            span,
+            "refer to the user's request in words",
+        ));
+    }
+    for variable in [
+        names::SKILL_DIR,
+        names::PLUGIN_VARIABLES[0],
+        names::PLUGIN_VARIABLES[1],
+        "${CLAUDE_PROJECT_DIR}",
+        "${CLAUDE_SESSION_ID}",
+        "${CLAUDE_EFFORT}",
+    ] {
+        let help = match variable {
+            names::SKILL_DIR if context.targets.overlaps(Targets::UPLOADS) => {
+                "write paths relative to the skill, or let `--adapt` do so in the archive alone"
+            }
+            names::SKILL_DIR => "write paths relative to the skill",
+            _ => "do without it; keep the files that the skill needs inside it",
+        };
+        let found = text[start..].find(variable).map(|at| start + at..start + at + variable.len());
+        findings.extend(found.map(|span| finding("left as it is by", format!("`{variable}`"), span, help)));
+    }
+    findings
+}

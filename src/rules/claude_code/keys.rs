@@ -1,0 +1,214 @@
+//! The values of Claude Code's own keys.
+
+use foldhash::HashSet;
+
+use crate::hosts::claude_code::{names, tools};
+use crate::hosts::keys::{self, Shape};
+use crate::hosts::{Fate, Fates, fates};
+use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
+use crate::skill::frontmatter::yaml::{Node, Type};
+use crate::target::{Severity, Target};
+use crate::text::edit::Edit;
+use crate::text::words::{self, quote};
+
+pub const INVALID_VALUE: Rule = rule!("invalid-value", Check::Skill(invalid_value));
+pub const INEFFECTIVE_KEY: Rule = rule!("ineffective-key", Check::Skill(ineffective_key));
+pub const INVALID_TOOL_RULE: Rule = rule!("invalid-tool-rule", Check::Skill(invalid_tool_rule));
+pub const INVALID_HOOK: Rule = rule!("invalid-hook", Check::Skill(invalid_hook));
+
+const UNDOCUMENTED: Fates = Fates::only(Target::ClaudeCode, Fate::risk("not a form documented for"));
+const NO_EFFECT: Fates = Fates::only(Target::ClaudeCode, Fate::advice("of no effect in"));
+const IGNORED: Fates = Fates::only(Target::ClaudeCode, fates::IGNORED);
+
+fn invalid_value(context: &Context) -> Vec<Finding> {
+    let frontmatter = &context.skill.frontmatter;
+    let findings = frontmatter.entries.iter().filter_map(|entry| {
+        let key = keys::find(entry.name())?;
+        let is_collection = matches!(entry.value.kind(), Type::List | Type::Map);
+        let value = if is_collection { entry.value.kind().noun() } else { frontmatter.text(key.name)? };
+        let allowed = match key.shape {
+            Shape::Boolean if frontmatter.flag(key.name).is_none() => &["true", "false"],
+            Shape::OneOf(allowed) if !allowed.contains(&value) => allowed,
+            _ if key.name == "paths"
+                && !is_collection
+                && value.rfind('[') > value.rfind(']')
+                && !value.contains("\\[") =>
+            {
+                let finding = Finding::on_hosts(NO_EFFECT, "a pattern of `paths` has a `[` that is never closed");
+                return Some(
+                    finding.at(context.value_span(key.name), "matches no file").help("close it, or write `\\[`"),
+                );
+            }
+            _ => return None,
+        };
+        let meant = words::nearest(value, allowed.iter().copied()).filter(|_| !is_collection);
+        let shown = if is_collection { value.to_owned() } else { quote(value) };
+        let finding = Finding::on_hosts(UNDOCUMENTED, format!("`{}` cannot be {shown}", key.name))
+            .at(context.value_span(key.name), "")
+            .help(format!(
+                "write {}, or remove the key",
+                allowed.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(" or ")
+            ))
+            .fix(meant.map(|meant| {
+                Fix::risky(format!("Write `{meant}`"), [Edit::replace(context.span_in(&entry.value, value), meant)])
+            }));
+        // Other tools use `context` and `effort` in senses of their own, but a boolean or a near miss is a slip
+        // anywhere.
+        Some(if key.shape == Shape::Boolean || meant.is_some() { finding.at_least(Severity::Warning) } else { finding })
+    });
+    findings.collect()
+}
+
+fn ineffective_key(context: &Context) -> Vec<Finding> {
+    let frontmatter = &context.skill.frontmatter;
+    let needing_fork = ["agent", "background"]
+        .into_iter()
+        .filter(|_| frontmatter.get("context").is_none() && frontmatter.is_complete());
+    let mut findings = Vec::from_iter(needing_fork.filter_map(|key| {
+        let finding = Finding::on_hosts(IGNORED, format!("`{key}` needs `context: fork`"))
+            .at(frontmatter.entry(key)?.key.span.clone(), "");
+        Some(finding.help("add `context: fork` to run the skill in a subagent, or remove the key"))
+    }));
+    if frontmatter.flag("disable-model-invocation") == Some(true) && frontmatter.flag("user-invocable") == Some(false) {
+        let fates = Fates::only(Target::ClaudeCode, Fate::altered("out of everyone's reach in"));
+        let finding = Finding::slip(fates, "neither the model nor the user may start this skill")
+            .at(context.value_span("user-invocable"), "");
+        findings.push(finding.help("remove `disable-model-invocation: true` or `user-invocable: false`"));
+    }
+    findings
+}
+
+fn invalid_tool_rule(context: &Context) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for key in ["allowed-tools", "disallowed-tools"] {
+        let rules = context.skill.frontmatter.get(key).map(tools::rules).unwrap_or_default();
+        // Beside an `Edit` rule for the same path, a rule that does nothing loses nothing.
+        let edited: HashSet<&str> = rules.iter().filter_map(|(_, rule)| rule.strip_prefix("Edit(")).collect();
+        let is_covered = |rule: &str| rule.strip_prefix("Write(").is_some_and(|path| edited.contains(path));
+        for &(node, written) in rules.iter().filter(|(_, rule)| !is_covered(rule)) {
+            let Some((fates, fault, help)) = tool_rule_fault(written, key == "allowed-tools") else { continue };
+            findings.push(
+                Finding::on_hosts(fates, format!("{} {fault}", quote(written)))
+                    .at(context.span_in(node, written), "")
+                    .help(help),
+            );
+        }
+    }
+    findings
+}
+
+fn tool_rule_fault(rule: &str, allows: bool) -> Option<(Fates, &'static str, String)> {
+    let (tool, rest) = rule.split_once('(').unwrap_or((rule, ""));
+    let pattern = rest.strip_suffix(')').unwrap_or(rest);
+    let (opened, closed) = (rule.matches('(').count(), rule.matches(')').count());
+    let is_balanced = rule.contains('(') == rule.ends_with(')')
+        && opened <= closed
+        && (opened == closed || rule.contains(['"', '\'', '\\']));
+    Some(match tool {
+        _ if !is_balanced => (UNDOCUMENTED, "has unmatched parentheses", "write `Tool` or `Tool(pattern)`".into()),
+        "" => (UNDOCUMENTED, "names no tool", "leave no space between a tool and its `(`".into()),
+        "*" | "mcp__*" if allows => {
+            (NO_EFFECT, "names no tool or server", "list the tools, or write `mcp__server__*`".into())
+        }
+        "Bash" if pattern.starts_with("command:") && pattern != "command:*" => {
+            (NO_EFFECT, "has a `command:` prefix", "write the command alone, as in `Bash(git log *)`".into())
+        }
+        "Bash" if pattern.trim_end_matches(":*").contains(":* ") => {
+            (NO_EFFECT, "has `:*` before its end", "write ` *` there; give each command a rule of its own".into())
+        }
+        "WebFetch" if !matches!(pattern, "" | "*") && !pattern.starts_with("domain:") => {
+            let host = pattern.rsplit("://").next().and_then(|rest| rest.split('/').next()).unwrap_or(pattern);
+            (UNDOCUMENTED, "has no `domain:`", format!("write {}", quote(&format!("WebFetch(domain:{host})"))))
+        }
+        "Write" | "NotebookEdit" | "MultiEdit" | "Glob" if !matches!(pattern, "" | "*" | "**") => {
+            let instead = if tool == "Glob" { "Read" } else { "Edit" };
+            (
+                NO_EFFECT,
+                "puts a path on a tool that takes none",
+                format!("remove it; {} covers this tool too", quote(&format!("{instead}({pattern})"))),
+            )
+        }
+        _ if names::tools().any(|known| known == tool) => return None,
+        _ if tool.starts_with("Bash:") => {
+            (UNDOCUMENTED, "has no parentheses", "write the command inside them, as in `Bash(git log *)`".into())
+        }
+        _ if !tool.starts_with("mcp__") && ["mcp_", "mcp:", "mcp."].iter().any(|start| tool.starts_with(start)) => {
+            (NO_EFFECT, "is not an MCP tool's name", "write `mcp__server__tool`, with two underscores each time".into())
+        }
+        _ => (NO_EFFECT, "is not a tool's exact name", format!("write `{}`", words::nearest(tool, names::tools())?)),
+    })
+}
+
+fn invalid_hook(context: &Context) -> Vec<Finding> {
+    let Some(hooks) = context.skill.frontmatter.get("hooks") else { return Vec::new() };
+    let fault = |node: &Node, cause: String, help: &str| {
+        Finding::on_hosts(UNDOCUMENTED, cause).at(context.start_of(node), "").help(help)
+    };
+    if !matches!(hooks.kind(), Type::Map | Type::Null | Type::Unreadable) {
+        let cause = format!("`hooks` is {}, not a map of events", hooks.kind().noun());
+        return vec![fault(hooks, cause, "write an event such as `PreToolUse:` below it, with a list of entries")];
+    }
+    let mut findings = Vec::new();
+    for event in hooks.entries() {
+        let name = event.name();
+        if let Some(meant) = words::nearest(name, names::hook_events()).filter(|meant| *meant != name) {
+            let fix = Fix::risky(format!("Rename to `{meant}`"), [Edit::replace(event.key.span.clone(), meant)]);
+            findings.push(
+                fault(&event.key, format!("{} is not a hook event", quote(name)), &format!("write `{meant}`")).fix(fix),
+            );
+        } else if !names::hook_events().any(|known| known == name) {
+            findings.push(fault(
+                &event.key,
+                format!("{} is not a known hook event", quote(name)),
+                "use an event such as `PreToolUse`, `PostToolUse` or `Stop`",
+            ));
+            continue;
+        }
+        let has_handlers = |group: &Node| group.get("hooks").is_some_and(|handlers| handlers.kind() == Type::List);
+        if !matches!(event.value.kind(), Type::List | Type::Unreadable) || !event.value.items().iter().all(has_handlers)
+        {
+            let help = "under the event, list entries that have a `hooks` list of handlers, and a `matcher` if needed";
+            findings.push(fault(&event.key, format!("the hooks of {} have the wrong shape", quote(name)), help));
+        }
+    }
+    for (_, handler) in tools::hook_handlers(hooks) {
+        let field = |name: &str| handler.get(name).and_then(Node::text);
+        match names::HOOK_TYPES.iter().find(|(kind, _)| field("type") == Some(kind)) {
+            None => {
+                let kinds = names::HOOK_TYPES.map(|(kind, _)| format!("`{kind}`")).join(", ");
+                findings.push(fault(
+                    handler.get("type").unwrap_or(handler),
+                    "a hook has no known `type`".into(),
+                    &format!("give it one of {kinds}"),
+                ));
+            }
+            Some((kind, needed)) if field(needed).is_none_or(str::is_empty) => {
+                findings.push(fault(handler, format!("a `{kind}` hook has no `{needed}`"), &format!("add `{needed}`")));
+            }
+            Some(_) => {}
+        }
+        if let Some(timeout) =
+            handler.get("timeout").filter(|_| field("timeout").is_some_and(|text| text.parse::<f64>().is_err()))
+        {
+            findings.push(fault(
+                timeout,
+                "a hook's `timeout` is not a number".into(),
+                "give it in seconds, as in `30`",
+            ));
+        }
+        if let Some(command) =
+            handler.get("command").filter(|command| command.text().is_some_and(|text| text.contains(names::SKILL_DIR)))
+        {
+            let finding = Finding::on_hosts(
+                Fates::only(Target::ClaudeCode, Fate::risk("reported to stay unreplaced in")),
+                "a hook uses `${CLAUDE_SKILL_DIR}`",
+            );
+            findings.push(
+                finding
+                    .at(context.span_in(command, names::SKILL_DIR), "")
+                    .help("start from `${CLAUDE_PLUGIN_ROOT}` in a plugin, or else `$CLAUDE_PROJECT_DIR`"),
+            );
+        }
+    }
+    findings
+}

@@ -1,0 +1,124 @@
+//! Skill paths in Claude Code's plugin and marketplace manifests.
+
+use std::cell::LazyCell;
+use std::ops::Range;
+use std::path::Path;
+
+use foldhash::HashMap;
+
+use crate::discover::SKILL_FILE;
+use crate::discover::manifest::{self, Manifest, Plugin};
+use crate::hosts::{Fate, Fates, fates};
+use crate::paths;
+use crate::rules::{Check, Finding, Rule, rule};
+use crate::target::Target;
+use crate::text::lines;
+use crate::text::words::quote;
+
+pub const INVALID_MANIFEST: Rule = rule!("invalid-manifest", Check::Manifest(invalid_manifest));
+
+const NOT_LOADED: Fates = Fates::only(Target::ClaudeCode, Fate::rejected("not loaded by"));
+const AT_RISK: Fates = Fates::only(Target::ClaudeCode, fates::RISK);
+
+fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
+    let text = &manifest.text;
+    let plugins = match &manifest.plugins {
+        Ok(plugins) => plugins,
+        Err(error) => {
+            let line = lines::with_offsets(text)
+                .nth(error.line().saturating_sub(1))
+                .map_or(0..0, |(start, line)| start..start + line.len());
+            let cause = error.to_string();
+            let cause =
+                format!("the manifest is not valid JSON: {}", cause.split(" at line ").next().unwrap_or_default());
+            return vec![
+                Finding::on_hosts(NOT_LOADED, cause)
+                    .at(line, "")
+                    .help("correct the syntax; JSON allows no comments and no trailing commas"),
+            ];
+        }
+    };
+    let quoted = LazyCell::new(|| quoted_texts(text));
+    let span_of = |value: &str| quoted.get(&*value.replace('\\', "\\\\")).cloned().unwrap_or_default();
+    let (mut findings, mut lists_skills) = (Vec::new(), HashMap::default());
+    for plugin in plugins {
+        if let Some(source) = plugin.source.as_ref().filter(|_| !plugin.folder.is_dir()) {
+            let finding =
+                Finding::on_hosts(NOT_LOADED, format!("the plugin's source {} does not exist", quote(source)));
+            findings.push(
+                finding
+                    .at(span_of(source), "")
+                    .help("give its folder, as seen from the folder that holds `.claude-plugin`"),
+            );
+            continue;
+        }
+        findings.extend(
+            plugin.skills.iter().filter_map(|written| Some(path_fault(plugin, written)?.at(span_of(written), ""))),
+        );
+        if plugin.has_odd_skills {
+            let finding = Finding::on_hosts(AT_RISK, "`skills` is neither a path nor a list of paths");
+            let span = span_of(plugin.source.as_deref().unwrap_or("skills"));
+            findings.push(finding.at(span, "").help("write each as a string, such as `\"./skills/report\"`"));
+        }
+        let own = plugin.folder.join(manifest::FOLDER).join(manifest::PLUGIN);
+        let mut declares_skills = || {
+            *lists_skills.entry(&plugin.folder).or_insert_with(|| {
+                Manifest::read(&own)
+                    .is_ok_and(|own| own.plugins.is_ok_and(|own| own.iter().any(|own| !own.skills.is_empty())))
+            })
+        };
+        if let Some(source) = plugin.source.as_ref().filter(|_| plugin.stands_alone && own != file && declares_skills())
+        {
+            // The documentation calls it a conflict either way, but widely used plugins list skills in plugin.json
+            // alone.
+            let fates = if plugin.skills.is_empty() { AT_RISK } else { NOT_LOADED };
+            let finding = Finding::on_hosts(
+                fates,
+                format!("{} has `strict: false`, yet its plugin.json lists skills", quote(source)),
+            );
+            findings.push(finding.at(span_of(source), "").help("remove `strict: false`, or the list in plugin.json"));
+        }
+    }
+    findings
+}
+
+fn path_fault(plugin: &Plugin, written: &str) -> Option<Finding> {
+    let path = plugin.resolve(written);
+    let fault = |fates, what: &str, help: &str| {
+        Some(Finding::on_hosts(fates, format!("the skills path {} {what}", quote(written))).help(help))
+    };
+    let holds_skill = |folder: &Path| folder.join(SKILL_FILE).exists();
+    if !path.starts_with(&plugin.folder) {
+        fault(NOT_LOADED, "leaves the plugin, which is installed alone", "move the skills into the plugin")
+    } else if !path.exists() && written.contains(char::REPLACEMENT_CHARACTER) {
+        fault(NOT_LOADED, "is not UTF-8", "save the manifest as UTF-8")
+    } else if !path.exists() {
+        fault(
+            NOT_LOADED,
+            "does not exist",
+            "give a skill's folder or a folder of skills, as seen from the plugin's root",
+        )
+    } else if !path.is_dir() {
+        fault(AT_RISK, "is a file, not a folder", &format!("write {}", quote(paths::parent(written))))
+    } else if !written.starts_with("./") && written != "." {
+        fault(
+            AT_RISK,
+            "does not start with `./`",
+            &format!("write {}", quote(&format!("./{}", paths::relative(&path, &plugin.folder)))),
+        )
+    } else if !holds_skill(&path) && !path.read_dir().ok()?.flatten().any(|entry| holds_skill(&entry.path())) {
+        fault(
+            Fates::only(Target::ClaudeCode, Fate::advice("of no effect in")),
+            "holds no skill, in it or one folder down",
+            "list the folders that hold the skills",
+        )
+    } else {
+        None
+    }
+}
+
+/// Where each text between two quotes first stands, with them.
+fn quoted_texts(text: &str) -> HashMap<&str, Range<usize>> {
+    let quotes: Vec<usize> = memchr::memchr_iter(b'"', text.as_bytes()).collect();
+    quotes.windows(2).rev().map(|pair| (&text[pair[0] + 1..pair[1]], pair[0]..pair[1] + 1)).collect()
+}

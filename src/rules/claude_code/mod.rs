@@ -1,0 +1,5 @@
+//! Claude Code's own features.
+
+pub mod body;
+pub mod keys;
+pub mod manifests;

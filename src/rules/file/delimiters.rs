@@ -1,0 +1,97 @@
+//! The `---` lines around the frontmatter.
+
+use std::ops::Range;
+
+use super::encoding;
+use crate::hosts::{Fates, fates, listing};
+use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
+use crate::skill::frontmatter::is_skill_field;
+use crate::text::edit::Edit;
+use crate::text::lines;
+use crate::text::words::quote;
+
+pub const MISSING_FRONTMATTER: Rule = rule!("missing-frontmatter", Check::Skill(missing_frontmatter));
+pub const MISPLACED_FRONTMATTER: Rule = rule!("misplaced-frontmatter", Check::Skill(misplaced_frontmatter));
+pub const MALFORMED_DELIMITER: Rule = rule!("malformed-delimiter", Check::Skill(malformed_delimiter));
+pub const UNCLOSED_FRONTMATTER: Rule = rule!("unclosed-frontmatter", Check::Skill(unclosed_frontmatter));
+
+fn missing_frontmatter(context: &Context) -> Vec<Finding> {
+    let (skill, text) = (context.skill, context.skill.text());
+    if !skill.is_readable() || skill.frontmatter.block.is_some() || encoding::has_lone_carriage_returns(text) {
+        return Vec::new();
+    }
+    let first = listing::first_line(text);
+    let cause = match first {
+        "" => "the file is empty".to_owned(),
+        _ => format!(
+            "no frontmatter (Claude Code falls back to the name {} and the description {})",
+            quote(&skill.folder_name),
+            quote(first)
+        ),
+    };
+    let help = match is_skill_field(first) {
+        true => "put a line of `---` above the fields and another below them",
+        false => "start the file with `name:` and `description:` between two lines of `---`",
+    };
+    vec![Finding::slip(fates::NO_FRONTMATTER, cause).about([""]).at(context.first_line(), "expected `---`").help(help)]
+}
+
+fn misplaced_frontmatter(context: &Context) -> Vec<Finding> {
+    let text = context.skill.text();
+    let Some(block) = context.skill.frontmatter.block.as_ref().filter(|block| block.opening.start > 0) else {
+        return Vec::new();
+    };
+    let above = 0..block.opening.start;
+    let finding = if text[above.clone()].trim().is_empty() {
+        Finding::slip(fates::TEXT_ABOVE, "a blank line comes before the frontmatter")
+            .help("make `---` the first line")
+            .fix(Fix::safe("Remove the blank lines", [Edit::delete(above)]))
+    } else {
+        let can_move = block.closing.is_some() && text[..block.body_start].ends_with('\n') && !text.starts_with("```");
+        let edits = [Edit::delete(above.clone()), Edit::insert(block.body_start, &text[above])];
+        Finding::slip(fates::TEXT_ABOVE, "text comes before the frontmatter")
+            .help("make `---` the first line, and move this below the closing `---`")
+            .fix(can_move.then(|| Fix::risky("Move the text below the frontmatter", edits)))
+    };
+    vec![finding.at(context.first_line(), "frontmatter counts only from line 1")]
+}
+
+fn malformed_delimiter(context: &Context) -> Vec<Finding> {
+    let text = context.skill.text();
+    let Some(block) = &context.skill.frontmatter.block else { return Vec::new() };
+    let check = |which: &str, span: &Range<usize>, [before, after, other]: [Fates; 3]| {
+        let line = &text[span.clone()];
+        let (fates, fault) = match line.trim() {
+            _ if line == "---" => return None,
+            "---" if line.starts_with("---") => (after, "has a blank after the dashes"),
+            "---" => (before, "is indented"),
+            _ => (other, "is not three dashes alone"),
+        };
+        let holds_no_words = line.chars().all(|c| c.is_whitespace() || matches!(c, '-' | '–' | '—'));
+        let finding = Finding::slip(fates, format!("the {which} `---` line {fault}"))
+            .at(span.clone(), "")
+            .help("write `---` and nothing else on this line")
+            .fix(holds_no_words.then(|| Fix::safe("Write `---` alone", [Edit::replace(span.clone(), "---")])));
+        Some(finding)
+    };
+    let opening =
+        check("opening", &block.opening, [fates::BLANK_BEFORE_OPENER, fates::BLANK_AFTER_OPENER, fates::WRONG_OPENER]);
+    let closing = block.closing.as_ref().and_then(|span| {
+        let other = if text[span.clone()].contains("---") { fates::TEXT_AFTER_CLOSER } else { fates::UNCLOSED };
+        check("closing", span, [fates::BLANK_BEFORE_CLOSER, fates::BLANK_AFTER_CLOSER, other])
+    });
+    opening.into_iter().chain(closing).collect()
+}
+
+fn unclosed_frontmatter(context: &Context) -> Vec<Finding> {
+    let text = context.skill.text();
+    let unclosed = context.skill.frontmatter.block.as_ref().filter(|block| block.closing.is_none());
+    Vec::from_iter(unclosed.map(|block| {
+        let (end, line_end) = (block.yaml.end, lines::ending(text));
+        let closer = format!("{}---{line_end}", if text[..end].ends_with('\n') { "" } else { line_end });
+        Finding::slip(fates::UNCLOSED, "the frontmatter is never closed")
+            .at(block.opening.clone(), "opened here")
+            .help(format!("add a line of `---` after line {}", lines::count(&text[..end])))
+            .fix(Fix::risky("Close the frontmatter", [Edit::insert(end, closer)]))
+    }))
+}

@@ -1,0 +1,138 @@
+//! Files that cannot be read, or are not saved as hosts expect.
+
+use crate::hosts::fates;
+use crate::limits;
+use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
+use crate::skill::{Unread, markdown};
+use crate::target::Severity;
+use crate::text::edit::Edit;
+use crate::text::source::Encoding;
+use crate::text::{lines, words};
+
+pub const UNREADABLE_FILE: Rule = rule!("unreadable-file", Check::Skill(unreadable_file));
+pub const LIMIT_EXCEEDED: Rule = rule!("limit-exceeded", Check::Skill(limit_exceeded));
+pub const INVALID_ENCODING: Rule = rule!("invalid-encoding", Check::Skill(invalid_encoding));
+pub const BYTE_ORDER_MARK: Rule = rule!("byte-order-mark", Check::Skill(byte_order_mark));
+pub const LINE_ENDINGS: Rule = rule!("line-endings", Check::Skill(line_endings));
+
+/// Each path that could not be read. A large data file is not among them, as only the search for secrets
+/// needs it, and reads it by itself.
+fn unread<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a Unread)> {
+    let skill = context.skill;
+    let files = skill.own_files().filter(|(_, file)| !file.is_binary()).filter_map(|(_, file)| {
+        let why = file.source().err().filter(|_| !file.is_large_data())?;
+        Some((file.path.as_str(), why))
+    });
+    // An archive with no skill file has a stand-in for one, with no cause.
+    skill
+        .files
+        .unread
+        .iter()
+        .map(|(path, why)| (path.as_str(), why))
+        .chain(files)
+        .filter(|(_, why)| !why.cause.is_empty())
+}
+
+fn unreadable_file(context: &Context) -> Vec<Finding> {
+    let finding = |(path, why): (&str, &Unread)| {
+        let is_dangling = context.skill.locate(path).is_symlink() && !context.skill.locate(path).exists();
+        let cause = if is_dangling { "it is a symlink that leads nowhere" } else { &why.cause };
+        let is_whole = path.is_empty() || path == context.skill.main().path;
+        Finding::on_hosts(
+            if is_whole { fates::UNREADABLE } else { fates::NOT_CHECKED },
+            format!("cannot be read: {cause}"),
+        )
+        .at_least(Severity::Error)
+        .in_file(path)
+        .help("make it a regular, readable file, or remove it")
+    };
+    unread(context).filter(|(_, why)| !why.is_over_limit).map(finding).collect()
+}
+
+fn refusal(what: &str, cause: &str) -> Finding {
+    Finding::on_hosts(fates::NOT_CHECKED, format!("{what} was not checked: {cause}"))
+        .at_least(Severity::Error)
+        .help("no real skill comes near this limit; make it smaller, or leave it out with .skillignore")
+}
+
+/// Stands for the findings of `rule` that are past the limit.
+pub fn too_many_findings(rule: &Rule) -> Finding {
+    let most = words::number(limits::FINDINGS_PER_RULE);
+    refusal("the rest", &format!("`{}` has over {most} findings, skillcheck's limit", rule.name)).in_file("")
+}
+
+fn limit_exceeded(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    let too_large = unread(context).filter(|(_, why)| why.is_over_limit);
+    let files = too_large
+        .map(|(path, why)| refusal(if path.is_empty() { "the skill" } else { "the file" }, &why.cause).in_file(path));
+    let frontmatter =
+        skill.frontmatter.over_limit.iter().map(|cause| refusal("the frontmatter", cause).at(context.first_line(), ""));
+    let has_too_many_links = |text: &str| {
+        text.len() > limits::LINKS_PER_FILE * "](".len()
+            && markdown::link_marks(text).nth(limits::LINKS_PER_FILE).is_some()
+    };
+    let crowded =
+        skill.own_files().map(|(_, file)| file).filter(|file| file.is_markdown() && has_too_many_links(file.text()));
+    let cause = || format!("the file has over {} links, skillcheck's limit", words::number(limits::LINKS_PER_FILE));
+    files.chain(frontmatter).chain(crowded.map(|file| refusal("the last link", &cause()).in_file(&file.path))).collect()
+}
+
+fn save_as_utf8(title: &str) -> Fix {
+    Fix { title: title.into(), is_safe: true, change: Change::SaveAsUtf8 }
+}
+
+fn invalid_encoding(context: &Context) -> Vec<Finding> {
+    let documents =
+        context.skill.own_files().filter(|(index, file)| *index == context.skill.main_index || file.is_markdown());
+    let findings = documents.filter_map(|(index, file)| {
+        let source = file.source().ok()?;
+        let new = |fates, cause: &str| match index == context.skill.main_index {
+            true => Finding::slip(fates, cause),
+            false => Finding::warning(format!("{cause}, so the model may read it garbled")),
+        };
+        let finding = match source.encoding {
+            Encoding::Utf8 => return None,
+            Encoding::Utf16 => new(fates::UTF_16, "the file is saved as UTF-16").fix(save_as_utf8("Save as UTF-8")),
+            Encoding::Binary => new(fates::UTF_16, "the file is not UTF-8 text"),
+            Encoding::Other(at) => new(fates::NOT_UTF_8, "the file is not UTF-8")
+                .at(at..source.text.ceil_char_boundary(at + 1), "the first byte of another encoding"),
+        };
+        Some(finding.in_file(&file.path).help("save the file as UTF-8, with no byte-order mark"))
+    });
+    findings.collect()
+}
+
+fn byte_order_mark(context: &Context) -> Vec<Finding> {
+    let marked =
+        context.skill.main().source().ok().filter(|source| source.has_bom && source.encoding != Encoding::Utf16);
+    Vec::from_iter(marked.map(|source| {
+        Finding::slip(fates::BYTE_ORDER_MARK, "an invisible byte-order mark starts the file")
+            .at(context.first_line(), "the mark comes before this")
+            .help("save the file as UTF-8 without a byte-order mark (BOM)")
+            .fix((source.encoding == Encoding::Utf8).then(|| save_as_utf8("Remove the byte-order mark")))
+    }))
+}
+
+/// Whether the text's lines end in a carriage return alone, which hides its frontmatter from every parser here.
+pub fn has_lone_carriage_returns(text: &str) -> bool {
+    text.starts_with("---\r") && !text.starts_with("---\r\n")
+}
+
+fn line_endings(context: &Context) -> Vec<Finding> {
+    let text = context.skill.text();
+    let mut findings = Vec::new();
+    if has_lone_carriage_returns(text) {
+        let returns = text.match_indices('\r').map(|(at, _)| at);
+        let edits = returns
+            .filter(|at| !text[at + 1..].starts_with('\n'))
+            .map(|at| Edit::replace(at..at + 1, if text[at + 1..].starts_with("\r\n") { "" } else { "\n" }));
+        let finding = Finding::slip(fates::LONE_CR, "lines end in a carriage return alone").at(0..3, "");
+        findings
+            .push(finding.help("save the file with LF or CRLF line ends").fix(Fix::safe("Use LF line ends", edits)));
+    } else if lines::ending(text) == "\r\n" {
+        // Silent in `lint`; `hosts` shows where the effect is not known.
+        findings.push(Finding::on_hosts(fates::CRLF, "lines end in CRLF"));
+    }
+    findings
+}

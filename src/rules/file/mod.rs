@@ -1,0 +1,5 @@
+//! The skill file itself: its encoding, its `---` lines, its name and its folder.
+
+pub mod delimiters;
+pub mod encoding;
+pub mod placement;

@@ -1,0 +1,194 @@
+//! The `description` field, by which alone a model picks the skill.
+
+use super::when_to_use::{self, Occasion};
+use crate::hosts::listing::{self, Entry};
+use crate::hosts::{Fates, fates, limits};
+use crate::rules::frontmatter::keys;
+use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::skill::frontmatter::cut_by_comment;
+use crate::skill::frontmatter::yaml::Type;
+use crate::target::{Target, Targets};
+use crate::text::words::{self, number, quote};
+
+pub const MISSING_DESCRIPTION: Rule = rule!("missing-description", Check::Skill(missing_description));
+pub const DESCRIPTION_TOO_LONG: Rule = rule!("description-too-long", Check::Skill(description_too_long));
+pub const DESCRIPTION_CUT: Rule = rule!("description-cut", Check::Skill(description_cut));
+pub const TAG_IN_DESCRIPTION: Rule = rule!("tag-in-description", Check::Skill(tag_in_description));
+pub const DESCRIPTION_POINT_OF_VIEW: Rule = rule!("description-point-of-view", Check::Skill(point_of_view));
+pub const MISSING_WHEN_TO_USE: Rule = rule!("missing-when-to-use", Check::Skill(missing_when_to_use));
+
+const KEY: &str = "description";
+
+fn missing_description(context: &Context) -> Vec<Finding> {
+    let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
+    let finding = match frontmatter.entry(KEY) {
+        None if frontmatter.is_complete() && keys::misspelling_of(frontmatter, KEY).is_none() => {
+            let fallback = quote(listing::first_line(skill.body()));
+            let note = if context.targets.contains(Target::ClaudeCode) {
+                format!(" (Claude Code falls back to {fallback})")
+            } else {
+                String::new()
+            };
+            Finding::slip(fates::NO_DESCRIPTION, format!("`description` is missing{note}")).about([KEY])
+        }
+        Some(entry)
+            if entry.value.text().is_some()
+                && frontmatter.text(KEY).is_none()
+                && cut_by_comment(skill.text(), entry).is_none() =>
+        {
+            let fates =
+                if entry.value.kind() == Type::Null { fates::NULL_DESCRIPTION } else { fates::EMPTY_DESCRIPTION };
+            Finding::slip(fates, "`description` is empty")
+        }
+        _ => return Vec::new(),
+    };
+    vec![finding.at(context.value_span(KEY), "").help("say what the skill does and when to use it")]
+}
+
+fn description_too_long(context: &Context) -> Vec<Finding> {
+    let Some(written) = context.skill.frontmatter.get(KEY).and_then(|node| node.text()) else { return Vec::new() };
+    let (whole, length, limit) = (written.chars().count(), written.trim().chars().count(), limits::DESCRIPTION);
+    if whole <= limit {
+        return Vec::new();
+    }
+    let finding = if length > limit {
+        let is_cut = |host| if Entry::of(context.skill, host).cut > 0 { fates::CUT } else { fates::OK };
+        let fates = fates::LONG_DESCRIPTION
+            .with(Target::Codex, is_cut(Target::Codex))
+            .with(Target::VsCode, is_cut(Target::VsCode));
+        Finding::slip(
+            fates,
+            format!("the description is {} characters, over the limit of {}", number(length), number(limit)),
+        )
+        .help(format!("cut {}; details belong in the body", words::counted(length - limit, "character")))
+    } else {
+        let fates = Fates::only(Target::Spec, fates::INVALID).with_all(Targets::UPLOADS, fates::RISK);
+        Finding::slip(
+            fates,
+            format!(
+                "with the blanks at its ends, the description is {} characters, over the limit of {}",
+                number(whole),
+                number(limit)
+            ),
+        )
+        .help("remove them; after `>` or `|`, a `-` drops the last line end")
+    };
+    vec![finding.at(context.value_span(KEY), "")]
+}
+
+/// The cuts that `description-too-long` does not already report.
+fn description_cut(context: &Context) -> Vec<Finding> {
+    let frontmatter = &context.skill.frontmatter;
+    let (description, occasions) = (frontmatter.text(KEY).unwrap_or_default(), frontmatter.text("when_to_use"));
+    if description.len() + occasions.map_or(0, str::len) <= limits::DESCRIPTION {
+        return Vec::new();
+    }
+    let vs_code_alone = description.chars().count() <= limits::DESCRIPTION;
+    let hosts = [Some(Target::ClaudeCode), vs_code_alone.then_some(Target::VsCode)];
+    let cut = hosts
+        .into_iter()
+        .flatten()
+        .map(|host| (host, Entry::of(context.skill, host)))
+        .filter(|(_, entry)| entry.is_listed && entry.cut > 0);
+    let findings = cut.map(|(host, entry)| {
+        let (what, limit) = match (host, occasions) {
+            (Target::VsCode, _) => ("the description is", format!("{} UTF-16 units", number(limits::DESCRIPTION))),
+            (_, Some(_)) => {
+                ("`description` and `when_to_use` are", format!("{} characters", number(limits::CLAUDE_CODE_ENTRY)))
+            }
+            (_, None) => ("the description is", format!("{} characters", number(limits::CLAUDE_CODE_ENTRY))),
+        };
+        Finding::on_hosts(Fates::only(host, fates::CUT), format!("{what} over the {limit} of a listing entry"))
+            .at(context.value_span(KEY), "")
+            .help(format!(
+                "the model never sees the last {}; shorten it, and put the main occasion first",
+                words::counted(entry.cut, "character")
+            ))
+    });
+    findings.collect()
+}
+
+fn tag_in_description(context: &Context) -> Vec<Finding> {
+    let Some(node) = context.skill.frontmatter.get(KEY) else { return Vec::new() };
+    let text = node.text().unwrap_or_default();
+    let looks_like_tag = |at: &usize| text[at + 1..].starts_with(|c: char| c.is_alphabetic() || c == '/');
+    let tag = text
+        .match_indices('<')
+        .map(|(at, _)| at)
+        .find(looks_like_tag)
+        .and_then(|at| listing::find_brackets(&text[at..]));
+    let (found, fates, noun) = match (tag, listing::find_brackets(text)) {
+        (Some(tag), _) => (tag, fates::TAG_IN_DESCRIPTION, "the tag"),
+        (None, Some(brackets)) => {
+            (brackets, fates::TAG_IN_DESCRIPTION.with_all(Targets::UPLOADS, fates::RISK), "angle brackets around")
+        }
+        (None, None) => return Vec::new(),
+    };
+    let finding = Finding::on_hosts(fates, format!("the description has {noun} {}", quote(found)));
+    vec![finding.at(context.span_in(node, found), "").help("write it without angle brackets, such as `[name]` or NAME")]
+}
+
+/// Only the skill speaking of itself, or to its user. "Use when you need to" speaks to the model, which is right.
+fn point_of_view(context: &Context) -> Vec<Finding> {
+    const OPENINGS: [&str; 12] = [
+        "I can ", "I will ", "I'll ", "I’ll ", "I help ", "I am a", "I'm a", "I’m a", "We help ", "You can use this",
+        "You are a", "You're a",
+    ];
+    let Some(node) = context.skill.frontmatter.get(KEY) else { return Vec::new() };
+    let text = node.text().unwrap_or_default().trim_start();
+    // After a quotation mark or a colon, the words may be the user's.
+    let own_words = text.split(['"', '“', '「', ':', '‘']).next().unwrap_or(text).split(" '").next().unwrap_or(text);
+    let found =
+        own_words.split(". ").find_map(|sentence| OPENINGS.into_iter().find(|opening| sentence.starts_with(opening)));
+    // Any verb may follow at the very start, but in other languages `I` is an article or a preposition.
+    let is_english = || text.split(' ').any(|word| ["the", "and", "when", "you", "your"].contains(&word));
+    let opens = |pronoun: &&str| text.strip_prefix(pronoun).is_some_and(|rest| rest.starts_with(char::is_lowercase));
+    let found =
+        found.or_else(|| ["I ", "We ", "We'", "Let me ", "You can "].into_iter().find(opens).filter(|_| is_english()));
+    Vec::from_iter(found.filter(|_| may_be_picked(context)).map(|opening| {
+        let person = if opening.starts_with('Y') { "second" } else { "first" };
+        Finding::warning(format!("the description is in the {person} person"))
+            .at(context.span_in(node, opening.trim_end()), "the model reads this in its own instructions")
+            .help("describe the skill from outside: \"Fills in PDF forms. Use when…\"")
+    }))
+}
+
+/// Whether the description has a job to do. An author who turns the model's choice off has said that it has none.
+fn may_be_picked(context: &Context) -> bool {
+    let is_off = |host| !listing::model_may_invoke(context.skill, host);
+    let is_off_for_codex =
+        || context.targets.iter().all(|target| matches!(target, Target::Codex | Target::Spec)) && is_off(Target::Codex);
+    !is_off(Target::ClaudeCode) && !is_off_for_codex()
+}
+
+/// Whether it tells the user to type a slash command, and so may not be meant for the model to pick.
+fn gives_a_command(description: &str) -> bool {
+    const LEADS: [&str; 12] =
+        ["with", "via", "by", "run", "type", "com", "con", "avec", "mit", "ativação:", "invoke", "через"];
+    let words: Vec<&str> =
+        description.split(|c: char| c.is_whitespace() || "`\"'".contains(c)).filter(|word| !word.is_empty()).collect();
+    let is_command = |word: &str| {
+        word.strip_prefix('/').is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains('/'))
+    };
+    words.windows(2).any(|pair| is_command(pair[1]) && LEADS.contains(&pair[0].to_lowercase().as_str()))
+}
+
+fn missing_when_to_use(context: &Context) -> Vec<Finding> {
+    let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
+    let is_cut = || frontmatter.entry(KEY).is_some_and(|entry| cut_by_comment(skill.text(), entry).is_some());
+    let is_lacking = frontmatter.text(KEY).is_some_and(|description| {
+        when_to_use::judge(description) == Occasion::Lacking && !gives_a_command(description)
+    });
+    // Under `spec`, a host's key used on purpose is silent.
+    let has_own_key = frontmatter.text("when_to_use").is_some();
+    let all_read_it = context.targets.iter().all(|target| matches!(target, Target::ClaudeCode | Target::Spec));
+    if !is_lacking || is_cut() || !may_be_picked(context) || (has_own_key && all_read_it) {
+        return Vec::new();
+    }
+    let help = match has_own_key {
+        true => "only Claude Code reads `when_to_use`; move the occasions into the description",
+        false => "add the requests or situations that call for it, such as \"Use when the user asks to…\"",
+    };
+    let finding = Finding::warning("the description does not say when to use the skill");
+    vec![finding.at(context.value_span(KEY), "all that the model sees when it picks a skill").help(help)]
+}

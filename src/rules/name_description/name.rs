@@ -1,0 +1,214 @@
+//! The `name` field.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
+
+use crate::discover::Kind;
+use crate::hosts::claude_code::names;
+use crate::hosts::{Fate, Fates, fates, limits};
+use crate::rules::frontmatter::keys;
+use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
+use crate::skill::Skill;
+use crate::skill::frontmatter::write;
+use crate::skill::frontmatter::yaml::{Style, Type};
+use crate::target::{Target, Targets};
+use crate::text::edit::Edit;
+use crate::text::lines;
+use crate::text::words::{number, quote};
+
+pub const MISSING_NAME: Rule = rule!("missing-name", Check::Skill(missing_name));
+pub const INVALID_NAME: Rule = rule!("invalid-name", Check::Skill(invalid_name));
+pub const NAME_TOO_LONG: Rule = rule!("name-too-long", Check::Skill(name_too_long));
+pub const NAME_FOLDER_MISMATCH: Rule = rule!("name-folder-mismatch", Check::Skill(name_folder_mismatch));
+pub const RESERVED_NAME: Rule = rule!("reserved-name", Check::Skill(reserved_name));
+pub const VAGUE_NAME: Rule = rule!("vague-name", Check::Skill(vague_name));
+pub const SHADOWED_COMMAND: Rule = rule!("shadowed-command", Check::Skill(shadowed_command));
+
+/// Names are compared in this form, as skills-ref does.
+fn normal(name: &str) -> String {
+    if name.is_ascii() { name.to_owned() } else { name.nfkc().collect() }
+}
+
+/// By general category, since `is_alphanumeric` also takes combining vowel signs, which skills-ref refuses.
+fn is_letter_or_digit(character: char) -> bool {
+    character.is_ascii_alphanumeric()
+        || (!character.is_ascii()
+            && matches!(
+                character.general_category_group(),
+                GeneralCategoryGroup::Letter | GeneralCategoryGroup::Number
+            ))
+}
+
+/// The nearest name that the spec allows.
+pub fn kebab_case(name: &str) -> String {
+    let lower = normal(name).to_lowercase();
+    lower.split(|c| !is_letter_or_digit(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+/// Whether every host takes `name` as it is.
+pub fn is_portable(name: &str) -> bool {
+    let is_reserved = limits::RESERVED_WORDS.iter().any(|word| name.contains(word));
+    name.is_ascii() && (1..=limits::NAME).contains(&name.len()) && kebab_case(name) == name && !is_reserved
+}
+
+/// Only a rename that leaves nothing to complain about is offered.
+fn rename_to_folder(context: &Context) -> Option<Fix> {
+    let folder = &context.skill.folder_name;
+    let node =
+        context.skill.frontmatter.get("name").filter(|node| matches!(node.style, Style::Plain | Style::Quoted))?;
+    is_portable(folder).then(|| {
+        Fix::risky(format!("Rename the skill to `{folder}`"), [Edit::replace(node.span.clone(), write::scalar(folder))])
+    })
+}
+
+/// An invalid name in place of the folder's good one is one fault, which `invalid-name` reports.
+fn is_a_title(skill: &Skill, name: &str) -> bool {
+    kebab_case(name) != normal(name) && kebab_case(&skill.folder_name) == normal(&skill.folder_name)
+}
+
+fn missing_name(context: &Context) -> Vec<Finding> {
+    let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
+    let finding = match (frontmatter.get("name"), &frontmatter.block) {
+        (None, Some(block)) if frontmatter.is_complete() && keys::misspelling_of(frontmatter, "name").is_none() => {
+            let first_key = frontmatter.entries.first().map_or(block.yaml.start, |entry| entry.key.span.start);
+            let line = format!("name: {}{}", write::scalar(&skill.folder_name), lines::ending(skill.text()));
+            let can_add = is_portable(&skill.folder_name) && skill.text()[..first_key].ends_with('\n');
+            Finding::on_hosts(fates::NO_NAME, "`name` is missing")
+                .fix(can_add.then(|| Fix::risky("Name the skill after its folder", [Edit::insert(first_key, line)])))
+        }
+        (Some(node), _) if node.text().is_some() && frontmatter.text("name").is_none() => {
+            let opencode = if node.kind() == Type::Null { fates::DROPPED } else { fates::UNK };
+            Finding::slip(fates::EMPTY_NAME.with(Target::OpenCode, opencode), "`name` is empty")
+        }
+        _ => return Vec::new(),
+    };
+    let mut help = format!("add {}", quote(&format!("name: {}", kebab_case(&skill.folder_name))));
+    if context.targets.overlaps(Targets::UPLOADS) {
+        help += ", or let `--adapt` do so in the archive alone";
+    }
+    vec![finding.at(context.value_span("name"), "").help(help)]
+}
+
+fn invalid_name(context: &Context) -> Vec<Finding> {
+    let Some(name) = context.skill.frontmatter.text("name") else { return Vec::new() };
+    let valid = kebab_case(name);
+    let fits_spec = valid == normal(name);
+    if fits_spec && name.is_ascii() {
+        return Vec::new();
+    }
+    let foreign = name.chars().find(|c| !is_letter_or_digit(*c) && *c != '-').filter(|_| !fits_spec);
+    let fault = match foreign {
+        Some(' ') => "holds a space".to_owned(),
+        Some(character) => format!("holds {}", quote(&character.to_string())),
+        None if name.to_lowercase() != name => "has capital letters".to_owned(),
+        None if fits_spec => "has letters outside a-z".to_owned(),
+        None => "has a hyphen at an end, or two in a row".to_owned(),
+    };
+    let only = |allowed: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || allowed.contains(c));
+    let when = |applies: bool, fate: Fate| if applies { fate } else { fates::OK };
+    let fates = Fates::only(Target::Spec, when(!fits_spec, fates::INVALID))
+        .with_all(Targets::UPLOADS, if only("-") && name.to_lowercase() == name { fates::RISK } else { fates::REFUSED })
+        .with(Target::ClaudeCode, when(names::is_refused(name), Fate::altered("not usable as a command in")))
+        .with(
+            Target::Gemini,
+            when(name.contains([':', '/', '\\', '<', '>', '*', '?', '"', '|']), Fate::altered("renamed by")),
+        )
+        .with(Target::NpxSkills, when(!name.is_ascii(), Fate::altered("installed under a mangled name by")))
+        .with(Target::VsCode, when(is_a_title(context.skill, name), fates::NAME_NOT_FOLDER.of(Target::VsCode)))
+        .with(Target::CopilotCli, if name.is_ascii() { when(!only("-_. "), fates::UNK) } else { fates::REFUSED });
+    let help = match valid.is_ascii() && !valid.is_empty() {
+        _ if is_portable(&context.skill.folder_name) => {
+            format!("write {}, as its folder is named", quote(&context.skill.folder_name))
+        }
+        true => format!("name the skill and its folder {}", quote(&valid)),
+        false => "use a-z, digits and single hyphens, for the skill and its folder".to_owned(),
+    };
+    let finding = Finding::on_hosts(fates, format!("the name {} {fault}", quote(name)));
+    vec![finding.at(context.value_span("name"), "").help(help).fix(rename_to_folder(context))]
+}
+
+fn name_too_long(context: &Context) -> Vec<Finding> {
+    let length = context.skill.frontmatter.text("name").map_or(0, |name| name.chars().count());
+    Vec::from_iter((length > limits::NAME).then(|| {
+        Finding::slip(
+            fates::LONG_NAME,
+            format!("the name is {} characters, over the limit of {}", number(length), limits::NAME),
+        )
+        .at(context.value_span("name"), "")
+        .help("shorten it, and rename the folder to match")
+    }))
+}
+
+fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
+    let (skill, folder) = (context.skill, context.skill.folder_name.as_str());
+    let Some(name) = skill.frontmatter.text("name").filter(|name| normal(name) != normal(folder)) else {
+        return Vec::new();
+    };
+    let mut fates = fates::NAME_NOT_FOLDER;
+    if is_a_title(skill, name) {
+        fates = fates.with(Target::Spec, fates::OK).with(Target::VsCode, fates::OK);
+    }
+    match &skill.layout {
+        // `pack` names the folder after the skill, but an archive's is fixed.
+        Some(layout) if !layout.folder.is_empty() && !layout.folder.contains('/') => {
+            fates = fates.with_all(Targets::UPLOADS, fates::RISK)
+        }
+        None if skill.root.kind == Kind::Folder => {}
+        _ => return Vec::new(),
+    }
+    let finding =
+        Finding::on_hosts(fates, format!("the name {} differs from the folder's, {}", quote(name), quote(folder)));
+    vec![
+        finding
+            .at(context.value_span("name"), "")
+            .help("rename one of them to match the other")
+            .fix(rename_to_folder(context)),
+    ]
+}
+
+fn reserved_name(context: &Context) -> Vec<Finding> {
+    let name = context.skill.frontmatter.text("name").unwrap_or_default().to_lowercase();
+    Vec::from_iter(limits::RESERVED_WORDS.iter().find(|word| name.contains(*word)).map(|word| {
+        Finding::on_hosts(fates::UPLOAD_REFUSED, format!("the name holds the reserved word `{word}`"))
+            .at(context.value_span("name"), "")
+            .help("name the skill for what it does; the description may still use the word")
+    }))
+}
+
+fn vague_name(context: &Context) -> Vec<Finding> {
+    const VAGUE: [&str; 12] = [
+        "helper", "helpers", "util", "utils", "tool", "tools", "documents", "data", "files", "misc", "skill",
+        "my-skill",
+    ];
+    // A plugin's name comes before its skills', and may say all that is needed.
+    let name = context
+        .skill
+        .frontmatter
+        .text("name")
+        .filter(|name| VAGUE.contains(name) && context.skill.root.place.plugin.is_none());
+    Vec::from_iter(name.map(|name| {
+        Finding::warning(format!("the name {} does not say what the skill is for", quote(name)))
+            .at(context.value_span("name"), "")
+            .help("name the task, such as `fill-pdf-forms`")
+    }))
+}
+
+fn shadowed_command(context: &Context) -> Vec<Finding> {
+    let (skill, name) = (context.skill, context.skill.name());
+    // A plugin's skills are `/plugin:name`.
+    let is_command = skill.root.place.plugin.is_none()
+        && skill.frontmatter.flag("user-invocable") != Some(false)
+        && names::is_command(name);
+    Vec::from_iter(is_command.then(|| {
+        let what = match names::COMMAND_ALIASES.contains(&name) {
+            true => "typing it runs the built-in one in",
+            false => "the built-in one is hidden in",
+        };
+        Finding::on_hosts(
+            Fates::only(Target::ClaudeCode, Fate::advice(what)),
+            format!("`/{name}` is also a built-in command"),
+        )
+        .at(context.value_span("name"), "")
+        .help("give the skill and its folder a more specific name, unless you mean to replace the command")
+    }))
+}

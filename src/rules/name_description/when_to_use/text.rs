@@ -1,0 +1,171 @@
+//! Reduces a description to the plain form that cues are written in.
+//!
+//! That form is lower case with single spaces. `.` ends a sentence, `,` or `:` a clause, and `{` and `}` enclose a
+//! quotation. Of the other marks only `?`, `/` and the apostrophe are kept.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::text::unicode::is_alphanumeric;
+
+/// A quotation mark with no partner within this many characters is a stray one.
+const LONGEST_QUOTATION: usize = 120;
+/// Their full stops end no sentence.
+const ABBREVIATIONS: [&str; 8] = [" e g", " i e", " vs", " z", " z b", " ex", " ej", " т"];
+
+/// A description in plain form.
+pub struct Text {
+    plain: String,
+}
+
+impl Text {
+    pub fn new(description: &str) -> Self {
+        let source = composed(description);
+        let mut text = Self { plain: String::with_capacity(source.len() + 2) };
+        let mut closing_quote = None;
+        let mut previous = ' ';
+        for (at, current) in source.char_indices() {
+            let rest = || &source[at + current.len_utf8()..];
+            if current.is_ascii_alphanumeric() {
+                text.plain.push(current.to_ascii_lowercase());
+            } else if current == ' ' {
+                text.push_space();
+            } else if is_unspaced(current) {
+                text.plain.push(current);
+            } else if is_alphanumeric(current) {
+                text.plain.extend(current.to_lowercase());
+            } else if closing_quote == Some(at) {
+                text.push_mark('}');
+                closing_quote = None;
+            } else if let Some(length) = closing_quote.is_none().then(|| quotation(previous, current, rest())).flatten()
+            {
+                text.plain.push('{');
+                closing_quote = Some(at + current.len_utf8() + length);
+            } else {
+                text.push_punctuation(previous, current, rest(), closing_quote.is_some());
+            }
+            previous = current;
+        }
+        text.push_mark('.');
+        text
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.plain
+    }
+
+    /// Each word, mark and CJK character, with its offset.
+    pub fn tokens(&self) -> impl Iterator<Item = (usize, &str)> {
+        let mut rest = self.as_str();
+        std::iter::from_fn(move || {
+            rest = skip_space(rest);
+            let at = self.plain.len() - rest.len();
+            let (token, after) = split_token(rest)?;
+            rest = after;
+            Some((at, token))
+        })
+    }
+
+    fn push_punctuation(&mut self, previous: char, current: char, rest: &str, quoted: bool) {
+        let next = rest.chars().next().unwrap_or(' ');
+        match current {
+            '?' | '？' if quoted => self.push_mark('?'),
+            '?' | '？' => {
+                self.push_mark('?');
+                self.push_mark('.');
+            }
+            '\'' | '’' if is_word_char(previous) => self.plain.push('\''),
+            '/' => self.plain.push('/'),
+            _ if quoted => self.push_space(),
+            '.' if is_word_char(next) && !starts_capitalised_word(rest) => self.push_space(),
+            '.' if ABBREVIATIONS.iter().any(|short| self.plain.ends_with(short)) => self.push_space(),
+            '.' | '!' | ';' | '。' | '！' | '；' | '|' | '•' => self.push_mark('.'),
+            '\n' if starts_new_item(rest) => self.push_mark('.'),
+            ':' | '：' => self.push_mark(':'),
+            '-' if previous.is_alphanumeric() && next != '-' => self.push_space(),
+            ',' | '，' | '、' | '(' | ')' | '（' | '）' | '[' | ']' | '【' | '】' | '-' | '–' | '—' => {
+                self.push_mark(',')
+            }
+            _ => self.push_space(),
+        }
+    }
+
+    fn push_space(&mut self) {
+        if !self.plain.is_empty() && !self.plain.ends_with(' ') {
+            self.plain.push(' ');
+        }
+    }
+
+    /// Of several separators in a row only the strongest is kept, so that cues need not list the mixtures.
+    fn push_mark(&mut self, mark: char) {
+        if self.plain.ends_with(' ') {
+            self.plain.pop();
+        }
+        let is_separator = matches!(mark, '.' | ',' | ':');
+        if is_separator && self.plain.ends_with(',') {
+            self.plain.pop();
+        }
+        if !is_separator || !(self.plain.is_empty() || self.plain.ends_with(['.', ':'])) {
+            self.plain.push(mark);
+        }
+    }
+}
+
+/// Composes accents and Hangul, and narrows full-width letters. Few descriptions need it, and it is slow.
+fn composed(text: &str) -> Cow<'_, str> {
+    let is_loose =
+        |c| matches!(c, '\u{300}'..='\u{36f}' | '\u{1100}'..='\u{11ff}' | '\u{3099}' | '\u{309a}' | 'Ａ'..='ｚ');
+    if !text.is_ascii() && text.chars().any(is_loose) { Cow::Owned(text.nfkc().collect()) } else { Cow::Borrowed(text) }
+}
+
+/// The length of the quotation that `mark` opens, if it opens one.
+fn quotation(previous: char, mark: char, rest: &str) -> Option<usize> {
+    let closers: &[char] = match mark {
+        '"' | '“' | '”' | '„' => &['"', '”', '“'],
+        '\'' | '‘' | '‚' if !is_word_char(previous) => &['\'', '’', '‘'],
+        '«' => &['»'],
+        '»' => &['«'],
+        '「' => &['」'],
+        '『' => &['』'],
+        _ => return None,
+    };
+    let is_apostrophe =
+        |at: usize, c: char| matches!(c, '\'' | '’') && rest[at + c.len_utf8()..].starts_with(is_word_char);
+    let mut nearby = rest.char_indices().take(LONGEST_QUOTATION);
+    nearby.find(|&(at, c)| closers.contains(&c) && !is_apostrophe(at, c)).map(|(at, _)| at)
+}
+
+/// Tells "files.Use when" from "Node.js" and ".NET".
+fn starts_capitalised_word(text: &str) -> bool {
+    let mut chars = text.chars();
+    chars.next().is_some_and(char::is_uppercase) && chars.next().is_some_and(char::is_lowercase)
+}
+
+/// Tells a line that starts something new from one that was only wrapped.
+fn starts_new_item(line: &str) -> bool {
+    line.trim_start_matches(' ').starts_with(|c: char| c.is_uppercase() || matches!(c, '\n' | '\r' | '*' | '#'))
+}
+
+/// Kana, Han and Hangul: cues in these scripts match inside a run of letters.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{3041}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}')
+}
+
+#[inline]
+pub fn is_word_char(c: char) -> bool {
+    if c.is_ascii() { c.is_ascii_alphanumeric() } else { !is_unspaced(c) && is_alphanumeric(c) }
+}
+
+pub fn skip_space(text: &str) -> &str {
+    text.strip_prefix(' ').unwrap_or(text)
+}
+
+/// Splits off the first word, mark or CJK character.
+#[inline]
+pub fn split_token(text: &str) -> Option<(&str, &str)> {
+    let first = text.chars().next()?;
+    let length =
+        if is_word_char(first) { text.find(|c| !is_word_char(c)).unwrap_or(text.len()) } else { first.len_utf8() };
+    text.split_at_checked(length)
+}

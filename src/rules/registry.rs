@@ -1,0 +1,137 @@
+//! The list of all rules.
+
+use super::rule::{Check, Rule, rule};
+use super::{body, claude_code, file, frontmatter, name_description, safety, sets, upload};
+
+pub const UNUSED_SUPPRESSION: Rule = rule!("unused-suppression", Check::Suppressions);
+
+/// The rules for the limits on a bundle's files, most of which are known only from users' reports.
+pub const UPLOAD_GROUP: &str = "Upload";
+
+/// Every rule, in the groups that the manual lists them in.
+pub static GROUPS: [(&str, &[Rule]); 9] = [
+    (
+        "The file",
+        &[
+            file::encoding::UNREADABLE_FILE,
+            file::encoding::LIMIT_EXCEEDED,
+            file::encoding::INVALID_ENCODING,
+            file::encoding::BYTE_ORDER_MARK,
+            file::encoding::LINE_ENDINGS,
+            file::delimiters::MISSING_FRONTMATTER,
+            file::delimiters::MISPLACED_FRONTMATTER,
+            file::delimiters::MALFORMED_DELIMITER,
+            file::delimiters::UNCLOSED_FRONTMATTER,
+            file::placement::SKILL_FILE_NAME,
+            file::placement::LOOSE_SKILL_FILE,
+            file::placement::UNDISCOVERABLE_SKILL,
+            file::placement::SYMLINKED_SKILL_FILE,
+        ],
+    ),
+    (
+        "YAML and keys",
+        &[
+            frontmatter::yaml::INVALID_YAML,
+            frontmatter::yaml::COMMENT_CUTS_VALUE,
+            frontmatter::yaml::DASHES_IN_FRONTMATTER,
+            frontmatter::yaml::UNSUPPORTED_YAML,
+            frontmatter::yaml::DUPLICATE_KEY,
+            frontmatter::fields::WRONG_TYPE,
+            frontmatter::fields::INVALID_COMPATIBILITY,
+            frontmatter::fields::INVALID_METADATA,
+            frontmatter::keys::MISSPELLED_KEY,
+            frontmatter::keys::UNKNOWN_KEY,
+            frontmatter::keys::UNSUPPORTED_KEY,
+        ],
+    ),
+    (
+        "Name and description",
+        &[
+            name_description::name::MISSING_NAME,
+            name_description::name::INVALID_NAME,
+            name_description::name::NAME_TOO_LONG,
+            name_description::name::NAME_FOLDER_MISMATCH,
+            name_description::name::RESERVED_NAME,
+            name_description::name::VAGUE_NAME,
+            name_description::name::SHADOWED_COMMAND,
+            name_description::description::MISSING_DESCRIPTION,
+            name_description::description::DESCRIPTION_TOO_LONG,
+            name_description::description::DESCRIPTION_CUT,
+            name_description::description::TAG_IN_DESCRIPTION,
+            name_description::description::DESCRIPTION_POINT_OF_VIEW,
+            name_description::description::MISSING_WHEN_TO_USE,
+        ],
+    ),
+    (
+        "Skills installed together",
+        &[sets::conflicts::DUPLICATE_NAME, sets::conflicts::SIMILAR_DESCRIPTIONS, sets::conflicts::LISTING_OVERFLOW],
+    ),
+    (
+        "Body and references",
+        &[
+            body::shape::BODY_TOO_LONG,
+            body::shape::BODY_TOO_MANY_TOKENS,
+            body::shape::UNCLOSED_FENCE,
+            body::shape::MISSING_CONTENTS,
+            body::links::BROKEN_LINK,
+            body::outside_links::LINK_OUTSIDE_SKILL,
+            body::reachability::NESTED_REFERENCE,
+            body::reachability::UNUSED_DOCUMENT,
+            body::reachability::EXCLUDED_FILE,
+            body::missing_file::MISSING_FILE,
+            body::paths::BACKSLASH_PATH,
+            body::paths::HARDCODED_PATH,
+            body::paths::SCRIPT_NOT_EXECUTABLE,
+        ],
+    ),
+    (
+        "Claude Code",
+        &[
+            claude_code::keys::INVALID_VALUE,
+            claude_code::keys::INEFFECTIVE_KEY,
+            claude_code::keys::INVALID_TOOL_RULE,
+            claude_code::keys::INVALID_HOOK,
+            claude_code::body::ACCIDENTAL_ARGUMENT,
+            claude_code::body::ACCIDENTAL_COMMAND,
+            claude_code::body::PLUGIN_VARIABLE_OUTSIDE_PLUGIN,
+            claude_code::body::UNSUPPORTED_FEATURE,
+            claude_code::manifests::INVALID_MANIFEST,
+        ],
+    ),
+    (
+        UPLOAD_GROUP,
+        &[
+            upload::files::TOO_MANY_FILES,
+            upload::files::BUNDLE_TOO_LARGE,
+            upload::files::PATH_TOO_DEEP,
+            upload::files::INVALID_PATH_CHARACTER,
+            upload::files::SECOND_SKILL_FILE,
+            upload::files::NESTED_ARCHIVE,
+            upload::files::SYMLINK_IN_BUNDLE,
+            upload::files::PLUGIN_MANIFEST_IN_SKILL,
+            upload::archive::ARCHIVE_LAYOUT,
+        ],
+    ),
+    (
+        "Safety",
+        &[
+            safety::risks::EXPOSED_SECRET,
+            safety::invisible::INVISIBLE_CHARACTER,
+            safety::risks::PIPED_DOWNLOAD,
+            safety::risks::SYMLINK_OUTSIDE_SKILL,
+        ],
+    ),
+    ("skillcheck", &[UNUSED_SUPPRESSION]),
+];
+
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    GROUPS.iter().flat_map(|(_, rules)| *rules)
+}
+
+pub fn names() -> Vec<&'static str> {
+    all().map(|rule| rule.name).collect()
+}
+
+pub fn find(name: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.name == name)
+}

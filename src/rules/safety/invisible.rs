@@ -1,0 +1,99 @@
+//! Characters that the model reads and a reviewer cannot see.
+
+use std::ops::Range;
+
+use crate::limits;
+use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
+use crate::text::edit::Edit;
+use crate::text::{lines, scan};
+
+pub const INVISIBLE_CHARACTER: Rule = rule!("invisible-character", Check::Skill(invisible_character));
+
+fn invisible_character(context: &Context) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (index, file) in context.skill.own_files().filter(|(_, file)| file.is_markdown() || file.is_script()) {
+        let text = file.text();
+        let starts = candidates(text, index == context.skill.main_index);
+        let mut runs: Vec<(Range<usize>, char, &str)> = Vec::new();
+        let room = limits::FINDINGS_PER_RULE + 1 - findings.len();
+        for at in starts {
+            if runs.len() > room {
+                break;
+            }
+            let Some(character) = text[at..].chars().next() else { continue };
+            let span = at..at + character.len_utf8();
+            match (runs.last_mut(), kind_of_invisible(text, &span, character, file.is_markdown())) {
+                (Some((run, _, known)), Some(kind)) if run.end == at && *known == kind => run.end = span.end,
+                (_, Some(kind)) => runs.push((span, character, kind)),
+                (_, None) => {}
+            }
+        }
+        findings.extend(runs.into_iter().take(room).map(|(span, first, kind)| {
+            Finding::warning(format!("the text holds {kind} (`U+{:04X}`)", u32::from(first)))
+                .in_file(&file.path)
+                .at(span.clone(), "the model reads what a reviewer cannot see")
+                .help("remove it")
+                .fix(Fix::risky("Remove the invisible character", [Edit::delete(span)]))
+        }));
+    }
+    findings
+}
+
+/// Where a character starts that may be of interest, told by its bytes.
+fn candidates(text: &str, controls_too: bool) -> Vec<usize> {
+    // The zero-width and direction marks from U+200B; then U+2040 and up, variation selectors, U+FEFF and tags.
+    let goes_on = |rest: &[u8]| matches!(rest, [0x80, 0x8b..=0x8d | 0xaa..=0xae, ..] | [0x81 | 0xb8 | 0xbb | 0xa0, ..]);
+    let leads = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes());
+    let mut starts: Vec<usize> = leads.filter(|at| goes_on(&text.as_bytes()[at + 1..])).collect();
+    let is_control = |byte: u8| byte < 0x20 && !matches!(byte, b'\t' | b'\n' | b'\r' | 0x0c);
+    let may_have_control = || scan::find(text, 0, |[byte, ..]| byte.is_in(0..=0x1f) & !byte.is_in(b'\t'..=b'\n'));
+    if controls_too && may_have_control().is_some() {
+        starts.extend(text.bytes().enumerate().filter(|(_, byte)| is_control(*byte)).map(|(at, _)| at));
+        starts.sort_unstable();
+    }
+    starts
+}
+
+fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose: bool) -> Option<&'static str> {
+    let (previous, next) = (text[..span.start].chars().next_back(), text[span.end..].chars().next());
+    let is_beside = |test: fn(char) -> bool| previous.is_some_and(test) || next.is_some_and(test);
+    let is_right_to_left = |part: &str| {
+        part.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'))
+    };
+    let line_is_right_to_left = || <[&str; 2]>::from(lines::context(text, span)).into_iter().any(is_right_to_left);
+    let is_discussed = || <[&str; 2]>::from(lines::context(text, span)).iter().any(|part| part.contains("ero-width"));
+    // The flags of England, Scotland and Wales are a black flag and up to seven tags.
+    let is_in_flag =
+        || text[..span.start].chars().rev().take(7).find(|c| !('\u{e0020}'..='\u{e007f}').contains(c)) == Some('🏴');
+    // Thai, Lao, Burmese and Khmer mark the ends of words with it, and Markdown authors keep fences apart.
+    let has_a_use =
+        |c: char| matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '`');
+    match character {
+        '\u{202d}' | '\u{202e}' => Some("a character that reverses the text after it"),
+        '\u{202a}' | '\u{202b}' | '\u{2066}'..='\u{2068}' if !line_is_right_to_left() => {
+            Some("a character that changes the text's direction")
+        }
+        '\u{e0000}'..='\u{e007f}' if !is_in_flag() => Some("hidden tag characters"),
+        // One selector picks a glyph for the character before it; only a row of them can spell something.
+        _ if is_selector(character) && is_beside(is_selector) && character != '\u{fe0f}' => {
+            Some("a row of variation selectors")
+        }
+        '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}' if is_prose && !is_beside(has_a_use) && !is_discussed() => {
+            Some("a zero-width character")
+        }
+        '\u{200c}' | '\u{200d}'
+            if is_prose
+                && [previous, next].iter().all(|side| {
+                    side.is_some_and(|c| c.is_ascii_alphanumeric() || matches!(c, ' ' | '\u{200b}'..='\u{200d}'))
+                }) =>
+        {
+            Some("a zero-width character")
+        }
+        '\0'..='\u{1f}' => Some("a control character"),
+        _ => None,
+    }
+}
+
+fn is_selector(character: char) -> bool {
+    matches!(character, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
+}

@@ -1,0 +1,123 @@
+//! What harms the author, or whoever installs the skill.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use crate::hosts::claude_code::{body, tools};
+use crate::hosts::{Fate, Fates};
+use crate::limits;
+use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::skill::File;
+use crate::skill::files::Reason;
+use crate::target::{Severity, Targets};
+use crate::text::secrets;
+use crate::text::source::Source;
+use crate::text::words::{self, quote};
+
+pub const EXPOSED_SECRET: Rule = rule!("exposed-secret", Check::Skill(exposed_secret));
+pub const PIPED_DOWNLOAD: Rule = rule!("piped-download", Check::Skill(piped_download));
+pub const SYMLINK_OUTSIDE_SKILL: Rule = rule!("symlink-outside-skill", Check::Skill(symlink_outside_skill));
+
+fn exposed_secret(context: &Context) -> Vec<Finding> {
+    let files = || context.skill.own_files().map(|(_, file)| file);
+    let in_text = files().flat_map(|file| {
+        secrets::find(file.text()).into_iter().map(|secret| {
+            secret_finding(format!("this looks like {}", secret.kind), file, &file.text()[secret.span.clone()])
+                .at(secret.span, "everyone who gets the skill gets this")
+        })
+    });
+    let mut room = limits::SKILL_BYTES;
+    let mut fits = |file: &File| room.checked_sub(file.size()).map(|left| room = left).is_some();
+    let in_data = files().filter(|file| file.is_large_data() && fits(file)).flat_map(secrets_in_large_data);
+    in_text.chain(in_data).take(limits::FINDINGS_PER_RULE + 1).collect()
+}
+
+/// The text is not kept, so a finding has no span, and names its line instead.
+fn secrets_in_large_data(file: &File) -> Vec<Finding> {
+    let text = file.bytes().map(|bytes| Source::decode(bytes.into_owned()).text).unwrap_or_default();
+    let (mut line, mut counted) = (1, 0);
+    let findings = secrets::find(&text).into_iter().map(|secret| {
+        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..secret.span.start]).count();
+        counted = secret.span.start;
+        secret_finding(format!("line {line} holds what looks like {}", secret.kind), file, &text[secret.span])
+    });
+    findings.take(limits::FINDINGS_PER_RULE + 1).collect()
+}
+
+fn secret_finding(cause: String, file: &File, secret: &str) -> Finding {
+    Finding::error(cause)
+        .about([secrets::digest(secret)])
+        .in_file(&file.path)
+        .help("revoke it, and have the skill read it from an environment variable")
+}
+
+fn piped_download(context: &Context) -> Vec<Finding> {
+    static PIPED: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let (fetch, shell) = (
+            "(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)",
+            r"(?:\S*/)?(?:(?:ba|z|da|k|fi)?sh|pwsh|iex|invoke-expression)",
+        );
+        let launcher = r"(?:(?:sudo|env|-[ug]\s+\S+|-\S+|\w+=\S*)\s+)*";
+        // A shell that is given a script's name takes the download as data.
+        let no_script = r#"(?:\s*(?:$|[;&|)>#"'])|\s+(?:-|\d>|/dev/stdin))"#;
+        let interpreter = r"(?:python3?|node|perl|ruby)\s*(?:-\s*)?(?:$|[;&|])";
+        let piped = format!(r"\b{fetch}\b[^;&\n]*(?:&\w[^;&\n]*)*\|\s*{launcher}(?:{shell}{no_script}|{interpreter})");
+        let substituted = format!(r#"\b(?:{shell}|eval|source)\s*(?:-\w+\s+)*["']?[<$]?\(\s*{fetch}\b"#);
+        Regex::new(&format!("(?im-u){piped}|{substituted}")).ok()
+    });
+    let skill = context.skill;
+    let at_load = body::commands(skill.text(), skill.frontmatter.body_start())
+        .into_iter()
+        .map(|command| ("a command that runs at load", command.text, command.span));
+    let hooks = skill
+        .frontmatter
+        .get("hooks")
+        .into_iter()
+        .flat_map(tools::hook_handlers)
+        .filter_map(|(_, handler)| handler.get("command"));
+    let hooks = hooks.filter_map(|node| Some(("a hook", node.text()?, node.span.clone())));
+    let is_piped = |command: &str| {
+        command.contains(['|', '('])
+            && PIPED
+                .as_ref()
+                .is_some_and(|piped| piped.is_match(command.replace("\\\n", " ").replace("||", ";").as_bytes()))
+    };
+    let findings = at_load.chain(hooks).filter(|(_, command, _)| is_piped(command)).map(|(what, command, span)| {
+        Finding::warning(format!("{what} pipes a download into a shell"))
+            .about([words::one_line(command)])
+            .at(span, "runs whatever the server sends, unseen")
+            .help("ship the script inside the skill, where it can be reviewed")
+    });
+    findings.take(limits::FINDINGS_PER_RULE + 1).collect()
+}
+
+fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    let links =
+        skill.files.left_out.iter().filter(|entry| matches!(entry.reason, Reason::LinkOutside | Reason::DanglingLink));
+    let findings = links.filter_map(|entry| {
+        let link = skill.locate(&entry.path);
+        let leads_to = quote(&link.read_link().ok()?.to_string_lossy());
+        let Ok(target) = link.canonicalize() else {
+            let cause = format!("{} is a symlink to {leads_to}, which does not exist", quote(&entry.path));
+            return Some(
+                Finding::warning(cause).in_file(&entry.path).help("put the file itself here, or remove the link"),
+            );
+        };
+        let is_below = |folder: &std::path::Path| folder.canonicalize().is_ok_and(|folder| target.starts_with(folder));
+        if skill.files_to_come().iter().any(|shared| is_below(&shared.from)) {
+            return None;
+        }
+        let cause = format!("{} is a symlink to {leads_to}, outside the skill", quote(&entry.path));
+        let finding = Finding::on_hosts(
+            Fates::FINE.with_all(Targets::UPLOADS, Fate::advice("left out of the bundle for")),
+            cause,
+        )
+        .in_file(&entry.path)
+        .help("put the file itself here, or map it in with `pack.include` in skillcheck.toml");
+        let is_installed_too = skill.root.place.surroundings.as_deref().is_some_and(is_below);
+        Some(if is_installed_too { finding } else { finding.at_least(Severity::Warning) })
+    });
+    findings.collect()
+}

@@ -1,0 +1,84 @@
+//! Skills that get in each other's way once they are installed together.
+
+use foldhash::HashMap;
+
+use super::member::Member;
+use super::similarity;
+use crate::hosts::listing::BUDGETS;
+use crate::hosts::{Fate, Fates};
+use crate::rules::{Check, Finding, Rule, rule};
+use crate::text::words::{self, number, quote};
+
+pub const DUPLICATE_NAME: Rule = rule!("duplicate-name", Check::Set(duplicate_name));
+pub const SIMILAR_DESCRIPTIONS: Rule = rule!("similar-descriptions", Check::Set(similar_descriptions));
+pub const LISTING_OVERFLOW: Rule = rule!("listing-overflow", Check::Set(listing_overflow));
+
+fn duplicate_name(members: &[&Member]) -> Vec<(usize, Finding)> {
+    let mut firsts: HashMap<&str, &Member> = HashMap::default();
+    let findings = members.iter().enumerate().filter_map(|(index, member)| {
+        let first = *firsts.entry(&member.name).or_insert(member);
+        (first.content != member.content).then(|| {
+            let cause = format!(
+                "{} and {} are different skills named {}, and only one will be used",
+                quote(&first.path),
+                quote(&member.path),
+                quote(&member.name)
+            );
+            (
+                index,
+                Finding::warning(cause)
+                    .about([&member.name])
+                    .at(member.name_span.clone(), "")
+                    .help("rename one of them"),
+            )
+        })
+    });
+    findings.collect()
+}
+
+fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
+    let pairs = similarity::pairs(members.iter().map(|member| member.wording.as_ref()));
+    let findings = pairs.into_iter().filter(|(index, other)| members[*index].name != members[*other].name).map(
+        |(index, other)| {
+            let cause = format!(
+                "the description is nearly that of {}, so the model cannot choose between them",
+                quote(&members[other].path)
+            );
+            let finding =
+                Finding::warning(cause).about([&members[other].name]).at(members[index].description_span.clone(), "");
+            (index, finding.help("say in each what sets it apart, or merge the two skills"))
+        },
+    );
+    findings.collect()
+}
+
+fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
+    let overflow = BUDGETS.iter().enumerate().find_map(|(kind, budget)| {
+        let first = members.iter().position(|member| member.targets.contains(budget.host))?;
+        let fill = budget.fill(members[first].window, members.iter().map(|member| member.costs[kind]));
+        let names = words::list(
+            fill.entries
+                .iter()
+                .take(3)
+                .map(|(index, cost)| format!("{} ({})", quote(&members[*index].name), number(*cost))),
+        );
+        let cause = format!(
+            "the {} installed together take about {} {} to list, with room for about {}",
+            words::counted(members.len(), "skill"),
+            number(fill.used),
+            budget.unit,
+            number(fill.room)
+        );
+        let window = number(fill.context_window);
+        let finding =
+            Finding::on_hosts(Fates::only(budget.host, Fate::advice("some descriptions are cut or dropped by")), cause)
+                .about_files([members[first].set.clone()])
+                .at(
+                    members[first].description_span.clone(),
+                    format!("one of the set; the room is {}% of a {window}-token window", budget.percent),
+                )
+                .help(format!("shorten descriptions or split the set; the longest: {names}"));
+        fill.overflows().then_some((first, finding))
+    });
+    Vec::from_iter(overflow)
+}

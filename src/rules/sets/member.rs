@@ -1,0 +1,62 @@
+//! What the set rules need to know of one skill.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use super::similarity::Wording;
+use crate::hosts::listing::{self, BUDGETS, Entry};
+use crate::paths;
+use crate::rules::Context;
+use crate::target::{Target, Targets};
+use crate::text::words;
+
+/// What the set rules need of a skill, so that the skill itself need not stay in memory.
+pub struct Member {
+    pub(super) path: String,
+    /// The folder that stands for the whole set.
+    pub(super) set: PathBuf,
+    pub(super) name: String,
+    pub(super) content: u64,
+    pub(super) targets: Targets,
+    /// `None` if the model is not told of the skill.
+    pub(super) wording: Option<Wording>,
+    /// The room it takes in each of [`BUDGETS`].
+    pub(super) costs: [usize; BUDGETS.len()],
+    pub(super) window: Option<usize>,
+    pub(super) name_span: Range<usize>,
+    pub(super) description_span: Range<usize>,
+}
+
+impl Member {
+    pub fn of(context: &Context) -> Self {
+        let skill = context.skill;
+        let description =
+            skill.frontmatter.text("description").filter(|_| listing::model_may_invoke(skill, Target::ClaudeCode));
+        // Nobody wants the model to choose a stub that is left for old callers.
+        let description = description.filter(|text| !words::head(text, 12).to_lowercase().contains("deprecated"));
+        let occasions = skill.frontmatter.text("when_to_use").unwrap_or_default();
+        Self {
+            path: paths::display(skill.root.path()),
+            set: skill
+                .root
+                .place
+                .set
+                .folder
+                .as_deref()
+                .or(skill.root.path().parent())
+                .map(PathBuf::from)
+                .unwrap_or_default(),
+            name: words::head(skill.name(), 200).to_owned(),
+            content: foldhash::quality::FixedState::default().hash_one(skill.text()),
+            targets: context.targets,
+            wording: description.map(|description| Wording::of(skill.name(), &[description, occasions])),
+            costs: BUDGETS.map(|budget| {
+                if context.targets.contains(budget.host) { budget.cost(&Entry::of(skill, budget.host)) } else { 0 }
+            }),
+            window: context.settings.limits.context_window,
+            name_span: context.value_span("name"),
+            description_span: context.value_span("description"),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Skills that are installed together.
+
+pub mod conflicts;
+pub mod member;
+pub mod similarity;

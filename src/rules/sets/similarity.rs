@@ -1,0 +1,145 @@
+//! Finds descriptions that say nearly the same, in time linear in their number.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
+use crate::text::unicode::is_alphanumeric;
+
+/// The share of all their words that two descriptions must have in common.
+const LEAST_PERCENT: usize = 70;
+/// Two descriptions that alike share at least one band of min-hashes 999 times in 1,000.
+const BANDS: u64 = 11;
+/// How many earlier descriptions with the same band each is compared with.
+const RIVALS: usize = 4;
+
+pub struct Wording {
+    /// Sorted hashes of its words, each with whether it could tell two skills apart by itself.
+    words: Vec<(u32, bool)>,
+    bands: [u64; BANDS as usize],
+}
+
+impl Wording {
+    pub fn of(name: &str, texts: &[&str]) -> Self {
+        let in_name: Vec<u32> = name.split(|c| !is_alphanumeric(c)).take(20).map(hash).collect();
+        let mut words = Vec::with_capacity(texts.iter().map(|text| text.len() / 4).sum());
+        for sentence in texts.iter().flat_map(|text| text.split(". ")) {
+            for (place, word) in sentence.split(|c| !is_alphanumeric(c)).filter(|word| !word.is_empty()).enumerate() {
+                // The opening words name the subject.
+                let is_opening = words.len() < 3;
+                // Scripts that leave no spaces are compared two characters at a time.
+                if !word.is_ascii() && word.contains(|c| c >= '\u{2e80}') {
+                    let pairs = word.char_indices().zip(word.char_indices().skip(1));
+                    let pairs = pairs.map(|((start, _), (at, second))| &word[start..at + second.len_utf8()]);
+                    words.extend(
+                        pairs.enumerate().map(|(at, pair)| (hash(pair), (is_opening && at < 3) || pair.is_ascii())),
+                    );
+                } else if !is_filler(word) {
+                    // A template filled with "Slack" here and "Jira" there leaves no doubt.
+                    let is_term = word.contains(|c: char| c.is_numeric() || (place > 0 && c.is_uppercase()));
+                    let hashed = hash(word);
+                    words.push((hashed, is_term || in_name.contains(&hashed)));
+                    words.extend((is_term && is_opening).then_some((!hashed, true)));
+                }
+            }
+        }
+        words.sort_unstable_by_key(|(word, _)| *word);
+        // What a description says twice is its subject.
+        words.dedup_by(|again, first| {
+            first.1 |= again.0 == first.0;
+            again.0 == first.0
+        });
+        words.shrink_to_fit();
+        let least =
+            |seed: u64| words.iter().map(|(word, _)| mix(u64::from(*word) | seed << 32)).min().unwrap_or_default();
+        Self { bands: std::array::from_fn(|band| least(2 * band as u64) ^ least(2 * band as u64 + 1)), words }
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        let is_in = |wording: &Self, word: u32| wording.words.binary_search_by_key(&word, |(word, _)| *word).is_ok();
+        let tells_apart =
+            |one: &Self, other: &Self| one.words.iter().any(|(word, is_telling)| *is_telling && !is_in(other, *word));
+        let shared = self.words.iter().filter(|(word, _)| is_in(other, *word)).count();
+        let all = self.words.len() + other.words.len() - shared;
+        shared > 0 && shared * 100 >= all * LEAST_PERCENT && !tells_apart(self, other) && !tells_apart(other, self)
+    }
+}
+
+/// Each description that is like an earlier one, with that one, by their places.
+pub fn pairs<'a>(wordings: impl Iterator<Item = Option<&'a Wording>>) -> Vec<(usize, usize)> {
+    let mut buckets: HashMap<u64, Vec<(usize, &Wording)>> = HashMap::default();
+    let mut pairs = Vec::new();
+    for (index, wording) in wordings.enumerate().filter_map(|(index, wording)| Some((index, wording?))) {
+        let rivals = wording
+            .bands
+            .iter()
+            .filter_map(|band| buckets.get(band))
+            .flat_map(|bucket| bucket.iter().rev().take(RIVALS));
+        match rivals.filter(|(_, rival)| wording.is_like(rival)).map(|(other, _)| *other).min() {
+            Some(other) => pairs.push((index, other)),
+            None => wording.bands.iter().for_each(|band| buckets.entry(*band).or_default().push((index, wording))),
+        }
+    }
+    pairs
+}
+
+/// A word of up to eight bytes, in lower case, to be matched against words.
+fn short<'a>(word: &str, buffer: &'a mut [u8; 8]) -> &'a [u8] {
+    let Some(lower) = buffer.get_mut(..word.len()) else { return &[] };
+    lower.iter_mut().zip(word.bytes()).for_each(|(slot, byte)| *slot = byte.to_ascii_lowercase());
+    lower
+}
+
+#[rustfmt::skip]
+fn is_filler(word: &str) -> bool {
+    matches!(
+        short(word, &mut [0; 8]),
+        b"a" | b"an" | b"the" | b"and" | b"or" | b"of" | b"to" | b"for" | b"in" | b"on" | b"with" | b"this" | b"that"
+            | b"it" | b"is" | b"use" | b"used" | b"when" | b"whenever" | b"user" | b"skill" | b"any"
+    )
+}
+
+/// FNV-1a over the word in lower case, less a plural's `s`. The same on every machine, so that findings are.
+fn hash(word: &str) -> u32 {
+    let is_caseless = || word.chars().all(|c| matches!(c, '\u{2e80}'..='\u{9fff}' | '가'..='힣'));
+    let lower = if word.is_ascii() || is_caseless() { Cow::Borrowed(word) } else { Cow::Owned(word.to_lowercase()) };
+    let stem = lower.strip_suffix('s').unwrap_or(&lower);
+    let meaning = match short(stem, &mut [0; 8]) {
+        b"asked" | b"want" | b"need" | b"mention" | b"say" => "ask",
+        b"generate" | b"write" | b"produce" | b"make" => "create",
+        b"document" => "file",
+        _ => stem,
+    };
+    let bytes = meaning.bytes().map(|byte| byte.to_ascii_lowercase());
+    bytes.fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+fn mix(value: u64) -> u64 {
+    let spread = value.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (spread ^ (spread >> 32)).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn alike(skills: [(&str, &str); 2]) -> bool {
+        let wordings = skills.map(|(name, description)| Wording::of(name, &[description]));
+        pairs(wordings.iter().map(Some)) == [(1, 0)]
+    }
+
+    #[test]
+    fn a_reworded_description_is_alike_and_a_filled_template_is_not() {
+        let template = |app| {
+            format!(
+                "Sends messages, reads threads and searches old conversations in {app}. Use when the user asks to post, reply, find or summarise team chat."
+            )
+        };
+        assert!(alike([("chat", &template("Slack")), ("team-chat", &template("Slack").replace("asks", "wants"))]));
+        assert!(!alike([("chat", &template("Slack")), ("team-chat", &template("Discord"))]));
+        assert!(alike([
+            ("a", "週報を作成します。週報を頼まれたときに使う。"),
+            ("b", "週報を作成します。週報を頼まれたときに使用。")
+        ]));
+    }
+}

@@ -1,0 +1,174 @@
+//! What claude.ai and the Skills API refuse in a bundle's files.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+
+use crate::discover::{SKILL_FILE, manifest};
+use crate::hosts::{Fate, fates, limits};
+use crate::paths;
+use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::skill::File;
+use crate::target::{Target, Targets};
+use crate::text::words::{self, number, quote};
+
+pub const TOO_MANY_FILES: Rule = rule!("too-many-files", Check::Skill(too_many_files));
+pub const BUNDLE_TOO_LARGE: Rule = rule!("bundle-too-large", Check::Skill(bundle_too_large));
+pub const PATH_TOO_DEEP: Rule = rule!("path-too-deep", Check::Skill(path_too_deep));
+pub const INVALID_PATH_CHARACTER: Rule = rule!("invalid-path-character", Check::Skill(invalid_path_character));
+pub const SECOND_SKILL_FILE: Rule = rule!("second-skill-file", Check::Skill(second_skill_file));
+pub const NESTED_ARCHIVE: Rule = rule!("nested-archive", Check::Skill(nested_archive));
+pub const SYMLINK_IN_BUNDLE: Rule = rule!("symlink-in-bundle", Check::Skill(symlink_in_bundle));
+pub const PLUGIN_MANIFEST_IN_SKILL: Rule = rule!("plugin-manifest-in-skill", Check::Skill(plugin_manifest));
+
+/// The files that would be uploaded; none if no target takes uploads.
+fn bundle<'a>(context: &Context<'a>) -> &'a [File] {
+    if context.targets.overlaps(Targets::UPLOADS) { &context.skill.files.kept } else { &[] }
+}
+
+fn too_many_files(context: &Context) -> Vec<Finding> {
+    let (files, limit) = (bundle(context), limits::UPLOAD_FILES);
+    let folder_entries = context.skill.layout.as_ref().map_or(0, |layout| layout.folder_entries);
+    let finding = if files.len() > limit {
+        let mut by_folder: BTreeMap<&str, usize> = BTreeMap::new();
+        files
+            .iter()
+            .for_each(|file| *by_folder.entry(file.path.split_once('/').map_or(".", |(top, _)| top)).or_default() += 1);
+        let (fullest, count) = by_folder.into_iter().max_by_key(|(_, count)| *count).unwrap_or_default();
+        Finding::on_hosts(
+            fates::BUNDLE_REFUSED,
+            format!("the skill has {} files, over the limit of {limit}", number(files.len())),
+        )
+        .help(format!(
+            "merge files, or leave some out with .skillignore; {} holds {}",
+            quote(&format!("{fullest}/")),
+            number(count)
+        ))
+    } else if files.len() + folder_entries > limit {
+        let cause = format!(
+            "with its folder entries, the archive has {}, over the limit of {limit}",
+            number(files.len() + folder_entries)
+        );
+        Finding::on_hosts(fates::BUNDLE_AT_RISK, cause).help("`skillcheck pack` writes no folder entries")
+    } else {
+        return Vec::new();
+    };
+    vec![finding.in_file("")]
+}
+
+fn bundle_too_large(context: &Context) -> Vec<Finding> {
+    let size = bundle(context).iter().map(File::size).fold(0, u64::saturating_add);
+    let largest = bundle(context).iter().max_by_key(|file| file.size()).filter(|_| size > limits::UPLOAD_BYTES);
+    Vec::from_iter(largest.map(|largest| {
+        let fate = if size > limits::UPLOAD_BYTES_AT_MOST { fates::REFUSED } else { fates::RISK };
+        let cause = format!(
+            "the skill is {} unpacked, {} over the limit of {}",
+            words::size(size),
+            words::size(size - limits::UPLOAD_BYTES),
+            words::size(limits::UPLOAD_BYTES)
+        );
+        Finding::on_hosts(fates::UPLOAD_REFUSED.with_all(Targets::UPLOADS, fate), cause).in_file("").help(format!(
+            "leave files out with .skillignore; the largest is {} ({})",
+            quote(&largest.path),
+            words::size(largest.size())
+        ))
+    }))
+}
+
+fn path_too_deep(context: &Context) -> Vec<Finding> {
+    let slashes = |file: &File| file.path.matches('/').count() + 1;
+    let deepest = bundle(context)
+        .iter()
+        .filter(|file| slashes(file) > limits::UPLOAD_SLASHES)
+        .min_by_key(|file| std::cmp::Reverse(slashes(file)));
+    Vec::from_iter(deepest.map(|file| {
+        let cause = format!(
+            "{} is {} folders deep in the archive, over the limit of {}",
+            quote(&file.path),
+            slashes(file),
+            limits::UPLOAD_SLASHES
+        );
+        Finding::on_hosts(fates::BUNDLE_REFUSED, cause).in_file(&file.path).help("move the files up")
+    }))
+}
+
+fn invalid_path_character(context: &Context) -> Vec<Finding> {
+    let is_safe = |c: char| c.is_ascii_alphanumeric() || limits::UPLOAD_PATH_PUNCTUATION.contains(c);
+    // Reports conflict on letters of other scripts, and on the punctuation that plugins may use.
+    let is_refused = |c: &char| c.is_ascii() && !is_safe(*c) && !limits::UPLOAD_PATH_PUNCTUATION_AT_RISK.contains(*c);
+    let mut seen = HashSet::default();
+    let findings = bundle(context).iter().filter_map(|file| {
+        let refused = file.path.chars().find(is_refused);
+        let character = refused.or_else(|| file.path.chars().find(|c| !is_safe(*c)))?;
+        // A folder's name is one fault, however many files it holds.
+        let (above, rest) = file.path.split_at(file.path.find(character)?);
+        let path =
+            Some(&file.path[..above.len() + rest.find('/').unwrap_or(rest.len())]).filter(|path| seen.insert(*path))?;
+        let fates = if refused.is_some() { fates::BUNDLE_REFUSED } else { fates::BUNDLE_AT_RISK };
+        let shown = if character == ' ' { "a space".to_owned() } else { quote(&character.to_string()) };
+        let finding = Finding::on_hosts(fates, format!("the path {} holds {shown}", quote(path)));
+        Some(finding.in_file(path).help("use only ASCII letters, digits, `.`, `_` and `-` in names"))
+    });
+    findings.collect()
+}
+
+fn second_skill_file(context: &Context) -> Vec<Finding> {
+    let others = context
+        .skill
+        .files
+        .kept
+        .iter()
+        .filter(|file| file.path.contains('/') && paths::file_name(&file.path) == SKILL_FILE);
+    let findings = others.map(|file| {
+        Finding::on_hosts(
+            fates::SECOND_SKILL_FILE,
+            format!("{} is a second SKILL.md inside the skill", quote(&file.path)),
+        )
+        .in_file(&file.path)
+        .help("if it is a skill, move it beside this one; if not, rename it or leave it out with .skillignore")
+    });
+    findings.collect()
+}
+
+fn nested_archive(context: &Context) -> Vec<Finding> {
+    let findings = bundle(context).iter().filter_map(|file| {
+        let (fates, what) = if paths::has_extension(&file.path, &["zip"]) {
+            (fates::BUNDLE_REFUSED, "a zip")
+        } else if paths::has_extension(&file.path, &["skill", "jar", "xlsx", "docx", "pptx"]) {
+            (fates::BUNDLE_AT_RISK, "a zip under another name")
+        } else {
+            return None;
+        };
+        let finding = Finding::on_hosts(fates, format!("{} is {what}, inside the skill", quote(&file.path)));
+        Some(finding.in_file(&file.path).help("unpack it, or leave it out with .skillignore"))
+    });
+    findings.collect()
+}
+
+fn symlink_in_bundle(context: &Context) -> Vec<Finding> {
+    let help = "`skillcheck pack` stores a link that stays inside the skill as a plain file";
+    let stored = context.skill.layout.iter().flat_map(|layout| &layout.symlinks).map(|path| {
+        Finding::on_hosts(fates::BUNDLE_REFUSED, format!("the entry {} is a symlink", quote(path)))
+            .in_file("")
+            .help(help)
+    });
+    let on_disk = bundle(context).iter().filter(|file| file.is_link).map(|file| {
+        let fates =
+            crate::hosts::Fates::only(Target::ClaudeAi, Fate::advice("a zip that keeps it as one is refused by"));
+        Finding::on_hosts(fates, format!("{} is reached by a symlink", quote(&file.path)))
+            .in_file(&file.path)
+            .help(help)
+    });
+    stored.chain(on_disk).collect()
+}
+
+fn plugin_manifest(context: &Context) -> Vec<Finding> {
+    let is_manifest = |file: &&File| {
+        file.path.strip_prefix(manifest::FOLDER).and_then(|rest| rest.strip_prefix('/')) == Some(manifest::PLUGIN)
+    };
+    Vec::from_iter(bundle(context).iter().find(is_manifest).map(|file| {
+        Finding::on_hosts(fates::BUNDLE_REFUSED, "the skill holds a plugin manifest")
+            .in_file(&file.path)
+            .help("pass `--adapt` to `pack` or `upload`, which leaves it out of the archive")
+    }))
+}

@@ -1,0 +1,4 @@
+//! What claude.ai and the Skills API refuse.
+
+pub mod archive;
+pub mod files;

@@ -1,0 +1,105 @@
+//! Lines of a text, by byte offset.
+
+use std::ops::Range;
+
+use crate::text::scan::{self, Block, Passed};
+
+/// Each line with its offset, less its `\n` or `\r\n`.
+pub fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let span = (start < text.len()).then(|| start..next_start(text, start))?;
+        start = span.end;
+        let line = text[span.clone()].strip_suffix('\n').unwrap_or(&text[span.clone()]);
+        Some((span.start, line.strip_suffix('\r').unwrap_or(line)))
+    })
+}
+
+/// Each line from `start` on in which a byte passes `test`, as for [`scan::find`], with the first that does.
+pub fn holding(
+    text: &str,
+    mut start: usize,
+    test: impl Fn([Block; 3]) -> Passed + Copy,
+) -> impl Iterator<Item = (Range<usize>, usize)> {
+    std::iter::from_fn(move || {
+        let at = scan::find(text, start, test)?;
+        let line = around(text, at);
+        start = line.end.max(at + 1);
+        Some((line, at))
+    })
+}
+
+pub fn count(text: &str) -> usize {
+    let unfinished = !text.is_empty() && !text.ends_with('\n');
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(unfinished)
+}
+
+/// The line that holds `offset`, less its line end.
+pub fn around(text: &str, offset: usize) -> Range<usize> {
+    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
+    let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+    let end = before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len());
+    start..end - usize::from(end > before.len() && text[..end].ends_with('\r'))
+}
+
+/// The text on the line before and after `span`, cut to a sentence's length so that a huge line costs nothing.
+pub fn context<'a>(text: &'a str, span: &Range<usize>) -> (&'a str, &'a str) {
+    const REACH: usize = 200;
+    let before = &text[text.ceil_char_boundary(span.start.saturating_sub(REACH))..span.start];
+    let after = &text[span.end..text.floor_char_boundary(span.end + REACH)];
+    (before.rsplit('\n').next().unwrap_or(before), after.lines().next().unwrap_or(after))
+}
+
+/// Where the line after the one that holds `offset` starts.
+pub fn next_start(text: &str, offset: usize) -> usize {
+    memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at + 1)
+}
+
+/// The line end that `text` uses.
+pub fn ending(text: &str) -> &'static str {
+    match text.find('\n') {
+        Some(at) if text[..at].ends_with('\r') => "\r\n",
+        _ => "\n",
+    }
+}
+
+pub fn indent(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}
+
+/// A place in a file. Both start at 1, and the column counts characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Position {
+    pub fn of(text: &str, offset: usize) -> Self {
+        Self { line: 1, column: 1 }.after(&text[..text.floor_char_boundary(offset)])
+    }
+
+    /// Where `text` ends if it starts here.
+    pub fn after(self, text: &str) -> Self {
+        match text.rfind('\n') {
+            Some(at) => Self { line: self.line + count(&text[..=at]), column: text[at + 1..].chars().count() + 1 },
+            None => Self { column: self.column + text.chars().count(), ..self },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters() {
+        assert_eq!(Position::of("a\r\n한글 x", 10), Position { line: 2, column: 4 });
+    }
+
+    #[test]
+    fn a_last_line_counts_with_or_without_its_end() {
+        assert_eq!([count(""), count("a"), count("a\n"), count("a\nb")], [0, 1, 1, 2]);
+        assert_eq!(around("a\r\nbc\r\nd", 4), 3..5);
+    }
+}

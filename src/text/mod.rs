@@ -1,0 +1,10 @@
+//! Helpers for text: decoding, lines, edits, secrets and the parts of messages.
+
+pub mod digest;
+pub mod edit;
+pub mod lines;
+pub mod scan;
+pub mod secrets;
+pub mod source;
+pub mod unicode;
+pub mod words;

@@ -1,0 +1,154 @@
+//! Wording for messages, and making a skill's text safe to show.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use crate::text::secrets;
+
+/// `12,345`.
+pub fn number(value: usize) -> String {
+    let digits = value.to_string();
+    let mut grouped = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// `1 skill`, `2 skills`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+}
+
+/// A size in decimal units, as upload limits are given.
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        0..1_000 => format!("{bytes} B"),
+        1_000..1_000_000 => format!("{:.1} kB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
+
+/// `a, b and c`; a long list ends in `and 4 more`.
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    const MOST: usize = 10;
+    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    if items.len() > MOST {
+        let more = items.split_off(MOST - 1).len();
+        items.push(format!("{} more", number(more)));
+    }
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The first `most` characters of `text`.
+pub fn head(text: &str, most: usize) -> &str {
+    if text.len() <= most {
+        return text;
+    }
+    text.char_indices().nth(most).map_or(text, |(at, _)| &text[..at])
+}
+
+/// A user's text inside a message: in backticks, on one line, short, and free of secrets.
+pub fn quote(text: &str) -> String {
+    const MOST: usize = 120;
+    // Redacted before the cut, which could leave a secret too short to be recognised.
+    let text = secrets::redact(head(text, MOST * 4));
+    let shown = head(&text, MOST);
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    let shown: Cow<str> =
+        if shown.contains('\n') { shown.replace("\r\n", " ").replace('\n', " ").into() } else { shown.into() };
+    ["`", &shown, ellipsis, "`"].concat()
+}
+
+/// Runs of whitespace as single spaces.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Characters that a terminal acts on, or that reorder or hide the text around them.
+pub fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(
+            character,
+            '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}'
+        )
+}
+
+/// `text` for one line of a terminal: secrets masked, control characters spelled out.
+pub fn printable(text: &str) -> String {
+    escape(&secrets::redact(text), |_| false).into_owned()
+}
+
+/// As [`printable`], but line ends and tabs stay.
+pub fn printable_lines(text: &str) -> String {
+    escape(&secrets::redact(text).replace("\r\n", "\n"), |c| c == '\n' || c == '\t').into_owned()
+}
+
+/// Spells out unprintable characters, but for those to `keep`.
+pub fn escape(text: &str, keep: fn(char) -> bool) -> Cow<'_, str> {
+    let needs_escape = |character: char| is_unprintable(character) && !keep(character);
+    let is_plain = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(needs_escape) {
+        return Cow::Borrowed(text);
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if needs_escape(character) {
+            let _ = write!(escaped, "{}", character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    Cow::Owned(escaped)
+}
+
+/// The known word that `typed` most likely misspells, ignoring case and separators.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    fn fold(word: &str) -> impl Iterator<Item = char> {
+        word.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).map(|c| c.to_ascii_lowercase())
+    }
+    let letters = |word: &str| fold(word).fold(0_u32, |set, c| set | 1 << (u32::from(c) % 32));
+    let typed: String = fold(head(typed, 100)).collect();
+    let (typed_letters, length) = (letters(&typed), typed.chars().count());
+    let allowed = match typed.len() {
+        0..4 => 0,
+        4..10 => 1,
+        _ => 2,
+    };
+    // An edit drops one letter and brings one at most, which rules out nearly every word at a glance.
+    let near = known.into_iter().filter(|word| {
+        word.len() + allowed >= length && (letters(word) ^ typed_letters).count_ones() as usize <= 2 * allowed
+    });
+    let distances = near.map(|word| (strsim::osa_distance(&typed, &fold(word).collect::<String>()), word));
+    distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, word)| word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_and_lists_read_as_english() {
+        assert_eq!(counted(1_234_567, "token"), "1,234,567 tokens");
+        assert_eq!(list(["a", "b", "c"]), "a, b and c");
+        assert_eq!(list(["a"; 12]), "a, a, a, a, a, a, a, a, a and 3 more");
+    }
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(printable("a\u{1b}[2J\n\u{202e}"), "a\\u{1b}[2J\\n\\u{202e}");
+        assert_eq!(printable_lines("a\r\n\tb\r"), "a\n\tb\\r");
+    }
+
+    #[test]
+    fn near_words_ignore_case_and_separators() {
+        assert_eq!(nearest("allowedTools", ["allowed-tools", "name"]), Some("allowed-tools"));
+        assert_eq!(nearest("tags", ["paths", "name"]), None);
+    }
+}
