@@ -24,7 +24,7 @@
 
 - id: skillcheck-fix
   name: skillcheck --fix
-  description: Mend what is safe to in the Agent Skills that a commit touches, and check them. Builds skillcheck on first use.
+  description: Fix what is safe to in the Agent Skills that a commit touches, and check them. Builds skillcheck on first use.
   entry: skillcheck lint --pre-commit --fix
   language: rust
   types: []

@@ -19,7 +19,7 @@ const ROUNDS: usize = 20;
 #[derive(Default)]
 pub struct Plan {
     pub files: Vec<Rewrite>,
-    /// The number of findings that it mends.
+    /// The number of findings that it fixes.
     pub count: usize,
 }
 

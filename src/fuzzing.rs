@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use crate::config::{Configs, Flags, Lookup};
-use crate::discover::{Ignores, Kind, Place, Root, SKILL_FILE};
+use crate::discover::{Ignores, InstallLocation, Kind, Root, SKILL_FILE};
 use crate::engine::{self, Report, gate, outcomes};
 use crate::inspect::view::View;
 use crate::report::{self, Format};
@@ -31,9 +31,9 @@ pub fn frontmatter(data: &[u8]) {
     for entry in &read.entries {
         [&entry.key.span, &entry.value.span].into_iter().for_each(|span| assert_within(&text, span));
     }
-    for slip in &read.slips {
-        [&slip.span, &slip.field].into_iter().for_each(|span| assert_within(&text, span));
-        if let Some(repair) = &slip.repair {
+    for syntax_error in &read.syntax_errors {
+        [&syntax_error.span, &syntax_error.field].into_iter().for_each(|span| assert_within(&text, span));
+        if let Some(repair) = &syntax_error.repair {
             assert_within(&text, &repair.span);
             let repaired = edit::apply(&text, [repair]);
             assert_ne!(repaired, text, "a repair changes nothing");
@@ -65,7 +65,7 @@ pub fn references(data: &[u8]) {
         links.chain(markdown.code.iter().map(|code| &code.span)).for_each(|span| assert_within(file.text(), span));
     }
     check(&skill);
-    if let Ok(view) = View::of(&skill, Tokenizer::default(), Some("one 'two three'")) {
+    if let Ok(view) = View::new(&skill, Tokenizer::default(), Some("one 'two three'")) {
         let views = [view];
         assert_inert(&report::show::text(&views, Tokenizer::default(), true));
         assert_json(&report::show::json(&views, Tokenizer::default()));
@@ -138,7 +138,7 @@ fn check(skill: &Skill) {
         }
     }
     gate::check(skill, Target::ClaudeAi);
-    let row = report::hosts::Row { path: String::new(), hosts: outcomes::of(skill, Targets::ALL) };
+    let row = report::hosts::Row { path: String::new(), hosts: outcomes::for_hosts(skill, Targets::ALL) };
     assert_inert(&report::hosts::text(&[row]));
 }
 
@@ -184,7 +184,7 @@ fn root(kind: Kind) -> Root {
     Root {
         file: if kind == Kind::Archive { folder.with_extension("zip") } else { folder.join(SKILL_FILE) },
         kind,
-        place: Place::default(),
+        place: InstallLocation::default(),
         config: config.expect("the default config"),
         ignores: Ignores::default(),
         behind_link: false,

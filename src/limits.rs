@@ -12,7 +12,7 @@ pub const TEXT_FILE_BYTES: u64 = 8 * MIB;
 pub const SKILL_BYTES: u64 = 128 * MIB;
 /// Few skills hold more text than this, so the others are spared the two counts below.
 pub const UNCOUNTED_BYTES: u64 = 4 * MIB;
-/// Line ends and characters of markup, in the Markdown files that do not fit in [`UNCOUNTED_BYTES`].
+/// Line endings and characters of markup, in the Markdown files that do not fit in [`UNCOUNTED_BYTES`].
 pub const MARKDOWN_MARKS: u64 = 5_000_000;
 /// In the same files as [`MARKDOWN_MARKS`].
 pub const LINKS_PER_SKILL: u64 = 250_000;

@@ -84,14 +84,14 @@ impl Serialize for Target {
 pub struct Targets(u16);
 
 impl Targets {
-    pub const ALL: Self = Self::of(&Target::ALL);
+    pub const ALL: Self = Self::new(&Target::ALL);
     /// The targets that take an archive.
-    pub const UPLOADS: Self = Self::of(&[Target::ClaudeAi, Target::Api]);
+    pub const UPLOADS: Self = Self::new(&[Target::ClaudeAi, Target::Api]);
 
-    pub const fn of(targets: &[Target]) -> Self {
+    pub const fn new(targets: &[Target]) -> Self {
         match targets {
             [] => Self(0),
-            [first, rest @ ..] => Self(1 << *first as u16 | Self::of(rest).0),
+            [first, rest @ ..] => Self(1 << *first as u16 | Self::new(rest).0),
         }
     }
 
@@ -124,7 +124,7 @@ impl Targets {
 
 impl From<Target> for Targets {
     fn from(target: Target) -> Self {
-        Self::of(&[target])
+        Self::new(&[target])
     }
 }
 

@@ -39,7 +39,7 @@ impl Interest {
     pub fn add_skill(&mut self, root: &Root) {
         self.add_tree(root.path());
         self.0.extend(fs::canonicalize(&root.file));
-        self.0.extend(root.place.plugin.iter().map(|plugin| plugin.join(manifest::FOLDER)));
+        self.0.extend(root.location.plugin.iter().map(|plugin| plugin.join(manifest::FOLDER)));
     }
 
     /// Calls `changed` from another thread at each change, until the watch is dropped.

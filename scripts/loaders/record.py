@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from slips import Sample, generate
+from mistakes import Sample, generate
 
 # What a loader made of each skill, by the number of its sample.
 Results = dict[int, dict[str, Any]]
@@ -109,7 +109,7 @@ def record(install: Path, samples: list[Sample]) -> list[dict[str, Any]]:
 
 
 def describe(sample: Sample) -> dict[str, Any]:
-    row: dict[str, Any] = {"slip": sample.slip, "folder": sample.folder}
+    row: dict[str, Any] = {"mistake": sample.mistake, "folder": sample.folder}
     try:
         row["text"] = sample.content.decode()
     except UnicodeDecodeError:
@@ -123,7 +123,7 @@ def json_line(row: dict[str, Any]) -> str:
     line = json.dumps(row, ensure_ascii=False, separators=(",", ":"))
     # Python reads an escaped surrogate pair as two characters, which UTF-8 cannot hold.
     line = line.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    # Escaped, invisible characters can be seen and cannot be taken for line ends.
+    # Escaped, invisible characters can be seen and cannot be taken for line endings.
     return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in line)
 
 

@@ -20,8 +20,8 @@ const JSON: &str = "application/json";
 /// How long the server may stay silent.
 pub const DEFAULT_TIMEOUT_SECONDS: u64 = 120;
 /// Ends an attempt whose bytes only trickle.
-const LONGEST_ATTEMPT: Duration = Duration::from_secs(600);
-const LONGEST_CONNECT: Duration = Duration::from_secs(10);
+const MAX_ATTEMPT: Duration = Duration::from_secs(600);
+const MAX_CONNECT: Duration = Duration::from_secs(10);
 
 /// What a client is busy with, for progress bars.
 pub enum Event<'a> {
@@ -159,10 +159,10 @@ fn agent(endpoint: &Endpoint, silence: Duration) -> Agent {
         .http_status_as_error(false)
         .user_agent(concat!("skillcheck/", env!("CARGO_PKG_VERSION")))
         .max_idle_connections_per_host(super::workspace::PARALLEL_REQUESTS)
-        .timeout_connect(Some(silence.min(LONGEST_CONNECT)))
+        .timeout_connect(Some(silence.min(MAX_CONNECT)))
         .timeout_per_read(Some(silence))
         .timeout_per_write(Some(silence))
-        .timeout_global(Some(silence.max(LONGEST_ATTEMPT)))
+        .timeout_global(Some(silence.max(MAX_ATTEMPT)))
         .build()
         .new_agent()
 }

@@ -45,8 +45,8 @@ impl Endpoint {
 
     /// Text from the server, made fit to show. A gateway's error page may echo the request's headers.
     pub fn shown(&self, text: &str) -> String {
-        const MOST: usize = 500;
-        words::printable(words::head(&words::one_line(&text.replace(&self.key, "***")), MOST))
+        const MAX: usize = 500;
+        words::printable(words::head(&words::one_line(&text.replace(&self.key, "***")), MAX))
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 use ureq::http::HeaderMap;
 
 use super::endpoint::Endpoint;
-use super::retry::{LONGEST_WAIT, Retry};
+use super::retry::{MAX_WAIT, Retry};
 
 /// Its text is safe to print: it holds neither the key nor control characters.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub struct Error {
 }
 
 impl Error {
-    /// A failure that no request would mend.
+    /// A failure that no request would fix.
     pub fn new(message: String, help: &str) -> Self {
         Self {
             status: None,
@@ -51,7 +51,7 @@ impl Error {
         message.extend(request_id.as_ref().map(|id| format!(" (request id {id})")));
         let retry = Retry::of_reply(status, headers);
         let help = match retry {
-            Retry::After(wait) if wait > LONGEST_WAIT => {
+            Retry::After(wait) if wait > MAX_WAIT => {
                 format!("the server asks for a wait of {} s; run the command again after that", wait.as_secs())
             }
             _ => next_step(endpoint, status, &said, json["error"]["details"]["error_code"].as_str()),

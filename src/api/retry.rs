@@ -7,7 +7,7 @@ use ureq::http::HeaderMap;
 
 const ATTEMPTS: u32 = 3;
 /// A server that asks for more would refuse an earlier try, so the request fails at once.
-pub const LONGEST_WAIT: Duration = Duration::from_secs(60);
+pub const MAX_WAIT: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Retry {
@@ -35,7 +35,7 @@ impl Retry {
         match self {
             _ if failures >= ATTEMPTS => None,
             Self::Never => None,
-            Self::After(wait) => (wait <= LONGEST_WAIT).then_some(wait),
+            Self::After(wait) => (wait <= MAX_WAIT).then_some(wait),
             Self::Soon => {
                 let jitter = 1.0 - (RandomState::new().hash_one(failures) % 250) as f64 / 1e3;
                 Some(Duration::from_millis(250 << failures).mul_f64(jitter))

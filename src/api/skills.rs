@@ -12,7 +12,7 @@ use super::multipart::Form;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 /// Ends a listing that never would.
-const MOST_PAGES: usize = 10_000;
+const MAX_PAGES: usize = 10_000;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Version {
@@ -48,7 +48,7 @@ impl Client {
             ids.extend(page.data.into_iter().map(|skill| skill.id));
             let Some(token) = page.next_page.filter(|token| !token.is_empty()) else { return Ok(ids) };
             query = format!("&page={}", encode(&token));
-            if !tokens.insert(token) || tokens.len() > MOST_PAGES {
+            if !tokens.insert(token) || tokens.len() > MAX_PAGES {
                 return Err(Error::unusable("is a list of skills that never ends"));
             }
         }

@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let found = args.input.find(Flags::default())?;
     let (rows, failures) = input::each_skill(&found.roots, |skill| Row {
         path: paths::display(skill.root.path()),
-        hosts: outcomes::of(skill, targets),
+        hosts: outcomes::for_hosts(skill, targets),
     });
     match args.format {
         Output::Text => print::styled(&hosts::text(&rows))?,

@@ -53,8 +53,8 @@ impl Input {
 
     pub fn find_with(&self, configs: &mut Configs) -> Result<Found> {
         let found = discover::discover(&self.paths(), configs)?;
-        if !found.passed_over.is_empty() {
-            let files = words::list(found.passed_over.iter().map(|file| paths::display(file)));
+        if !found.skipped.is_empty() {
+            let files = words::list(found.skipped.iter().map(|file| paths::display(file)));
             print::note(&printable(&format!("Passed over {files}: excluded, or not part of a skill.")));
         }
         Ok(found)

@@ -67,7 +67,7 @@ Examples:
   skillcheck lint                                       check every skill below this folder
   skillcheck lint skills/pdf --target claude-ai,codex   check one skill for two hosts
   skillcheck lint release.zip                           check an archive before you upload it
-  skillcheck lint --fix                                 mend what is safe to
+  skillcheck lint --fix                                 apply safe fixes
   skillcheck lint --statistics                          see which rules find the most
   skillcheck lint --write-baseline                      accept today's findings
   skillcheck lint --baseline skillcheck-baseline.json   report only new ones

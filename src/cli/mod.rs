@@ -38,7 +38,7 @@ struct Cli {
 const EXAMPLES: &str = "\
 Examples:
   skillcheck lint                      check every skill below this folder
-  skillcheck lint --target all --fix   check for every host, and mend what is safe to
+  skillcheck lint --target all --fix   check for every host, and apply safe fixes
   skillcheck hosts skills/pdf          see what each host does with one skill
   skillcheck new fill-forms            start a skill
   skillcheck pack                      write dist/NAME.zip for each skill

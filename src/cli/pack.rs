@@ -73,10 +73,10 @@ impl Bundling {
     /// The findings' own help has scrolled away in a long run, and the concise format has none.
     pub fn suggest_adapting(&self, report: &Report) {
         let errors = report.diagnostics.iter().filter(|found| found.severity == Severity::Error);
-        let mendable = errors.filter(|found| found.help.contains("`--adapt`")).count();
-        if mendable > 0 && !self.adapt && self.format.is_for_people() {
-            let errors = words::counted(mendable, "error");
-            print::note(&format!("`--adapt` mends at least {errors}, in the archive alone."));
+        let fixable = errors.filter(|found| found.help.contains("`--adapt`")).count();
+        if fixable > 0 && !self.adapt && self.format.is_for_people() {
+            let errors = words::counted(fixable, "error");
+            print::note(&format!("`--adapt` fixes at least {errors}, in the archive alone."));
         }
     }
 }

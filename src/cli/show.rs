@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<Status> {
         return print_prompt(&found);
     }
     let (tokenizer, arguments) = (counting::tokenizer(&found), args.arguments.as_deref());
-    let (views, failures) = counting::inspect_each(&found, |skill| View::of(skill, tokenizer, arguments));
+    let (views, failures) = counting::inspect_each(&found, |skill| View::new(skill, tokenizer, arguments));
     match args.format {
         Output::Text => print::styled(&show::text(&views, tokenizer, arguments.is_some()))?,
         Output::Json => print::raw(&show::json(&views, tokenizer))?,
@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn print_prompt(found: &Found) -> Result<Status> {
-    let (offers, failures) = counting::inspect_each(found, Offer::of);
+    let (offers, failures) = counting::inspect_each(found, Offer::from_skill);
     print::raw(&prompt::render(&offers))?;
     for (offer, why) in offers.iter().filter_map(|offer| Some((offer, offer.withheld.as_ref()?))) {
         print::note(&printable(&format!("Left out {}: {why}.", paths::display(&offer.location))));

@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> Result<Status> {
 
 fn count_all(found: &Found, count: Counter) -> Counted {
     counting::inspect_each(found, |skill| {
-        let cost = Cost::of(skill, host_of(&skill.root), count)?;
+        let cost = Cost::new(skill, host_of(&skill.root), count)?;
         if found.roots.len() == 1 { cost.with_sections(skill, count) } else { Ok(cost) }
     })
 }

@@ -20,7 +20,7 @@ use crate::text::words::{counted, printable};
 
 const TARGET: Target = Target::Api;
 /// One outage may be a skill's own bad luck. After this many in a row, the rest would only wait for theirs.
-const MOST_OUTAGES: usize = 2;
+const MAX_OUTAGES: usize = 2;
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]
@@ -114,11 +114,11 @@ impl Uploader<'_> {
         let result = match archive {
             Ok(Some(archive)) => self.send(root, &contents.name, &archive),
             Ok(None) => {
-                Err(Error::new(report::pack::errors(contents.errors()), "mend the skill; nothing of it was sent"))
+                Err(Error::new(report::pack::errors(contents.errors()), "fix the skill; nothing of it was sent"))
             }
             Err(error) => {
                 self.status = Status::Failed;
-                Err(Error::new(format!("{error:#}"), "mend that, and run the command again"))
+                Err(Error::new(format!("{error:#}"), "fix that, and run the command again"))
             }
         };
         self.status = self.status.max(if result.is_ok() { Status::Clean } else { Status::Findings });
@@ -126,7 +126,7 @@ impl Uploader<'_> {
     }
 
     fn send(&mut self, root: &Root, name: &str, archive: &[u8]) -> Result<Outcome, Error> {
-        if self.outages >= MOST_OUTAGES {
+        if self.outages >= MAX_OUTAGES {
             let message = "not tried, as the API failed for the skills before it".to_owned();
             return Err(Error::new(message, "run the command again; it goes on from where this run stopped"));
         }

@@ -43,7 +43,7 @@ impl Config {
         let text =
             Source::read_text(path, limits::PATTERN_FILE_BYTES).with_context(|| format!("cannot read {shown}"))?;
         let options = toml::from_str(&text).map_err(|error| {
-            let Position { line, column } = Position::of(&text, error.span().map_or(0, |span| span.start));
+            let Position { line, column } = Position::at(&text, error.span().map_or(0, |span| span.start));
             anyhow!("{shown}:{line}:{column}: {}", with_suggestion(error.message()))
         })?;
         Self::new(path.parent().unwrap_or(path), options, flags, rules).context(shown)

@@ -2,9 +2,9 @@
 
 mod ignores;
 mod listing;
+mod location;
 pub mod manifest;
 mod peers;
-mod place;
 mod root;
 mod siblings;
 mod walk;
@@ -20,11 +20,11 @@ use foldhash::{HashMap, HashSet};
 pub use ignores::{IgnoreFile, Ignores};
 pub use listing::{Entry, Listing};
 #[cfg(test)]
-pub use place::HOST_FOLDERS;
-use place::Places;
-pub use place::{Place, Set};
+pub use location::HOST_FOLDERS;
+use location::Locations;
+pub use location::{InstallLocation, Set};
 pub use root::{Kind, Root};
-pub use siblings::{MOST_SIBLINGS, Siblings};
+pub use siblings::{MAX_SIBLINGS, Siblings};
 use walk::{Hit, Walk};
 
 use crate::config::{Config, Configs};
@@ -44,7 +44,7 @@ pub struct Found {
     /// Folders that could not be searched, and why.
     pub unreadable: Vec<(PathBuf, String, Arc<Config>)>,
     /// Named files that belong to no skill.
-    pub passed_over: Vec<PathBuf>,
+    pub skipped: Vec<PathBuf>,
 }
 
 impl Found {
@@ -64,7 +64,7 @@ pub fn discover(named: &[PathBuf], configs: &mut Configs) -> Result<Found> {
 /// As [`discover`], but `if_empty` says what a folder with no skill means.
 pub fn search(named: &[PathBuf], configs: &mut Configs, if_empty: fn(&Path) -> Result<()>) -> Result<Found> {
     let mut walk = Walk::default();
-    let mut passed_over = Vec::new();
+    let mut skipped = Vec::new();
     for written in named {
         let path = paths::absolute(written);
         // A dangling link inside a skill is that skill's finding; anywhere else it is a missing path.
@@ -79,10 +79,10 @@ pub fn search(named: &[PathBuf], configs: &mut Configs, if_empty: fn(&Path) -> R
         } else if paths::has_extension(paths::name_of(&path), &ARCHIVE_EXTENSIONS) {
             walk.hits.push(Hit::named(path, Kind::Archive, Ignores::default()));
         } else if !add_owner(&path, &mut walk, configs)? {
-            passed_over.push(path);
+            skipped.push(path);
         }
     }
-    Ok(Found { passed_over, ..place_all(walk, configs)? })
+    Ok(Found { skipped, ..place_all(walk, configs)? })
 }
 
 /// The skills that changed or deleted `files` belong to. Any other file is passed over.
@@ -170,7 +170,7 @@ fn owner(path: &Path) -> Option<Hit> {
 
 /// Counts each skill once, at its real path if that was found, for the hosts of every way to it.
 fn place_all(mut walk: Walk, configs: &mut Configs) -> Result<Found> {
-    let mut places = Places::default();
+    let mut places = Locations::default();
     let mut found = Found::default();
     let mut siblings: HashMap<&OsStr, Siblings> = HashMap::default();
     fn order(hit: &Hit) -> (&OsStr, bool, &OsStr) {
@@ -179,7 +179,7 @@ fn place_all(mut walk: Walk, configs: &mut Configs) -> Result<Found> {
     walk.hits.sort_by(|a, b| order(a).cmp(&order(b)));
     for ways in walk.hits.chunk_by(|a, b| a.identity.as_os_str() == b.identity.as_os_str()) {
         let mut place_of = |hit: &Hit| match hit.kind {
-            Kind::Archive => Place { targets: Target::ClaudeAi.into(), ..Place::default() },
+            Kind::Archive => InstallLocation { targets: Target::ClaudeAi.into(), ..InstallLocation::default() },
             Kind::Folder => places.of(hit.file.parent().unwrap_or(&hit.file), hit.listing.as_deref()),
             Kind::LooseFile => places.of(&hit.file, None),
         };
@@ -192,7 +192,7 @@ fn place_all(mut walk: Walk, configs: &mut Configs) -> Result<Found> {
         found.roots.push(Root {
             file: file.clone(),
             kind: *kind,
-            place,
+            location: place,
             config,
             ignores: ignores.clone(),
             behind_link: *behind_link,
@@ -224,9 +224,9 @@ fn place_all(mut walk: Walk, configs: &mut Configs) -> Result<Found> {
 /// A sample or fixture deep inside a skill is not installed beside the other skills.
 fn set_inner_skills_apart(roots: &mut [Root]) {
     let folders: HashSet<OsString> = roots.iter().map(|root| root.path().into()).collect();
-    for root in roots.iter_mut().filter(|root| root.place.set.folder.is_none() && root.kind == Kind::Folder) {
+    for root in roots.iter_mut().filter(|root| root.location.set.folder.is_none() && root.kind == Kind::Folder) {
         if root.path().ancestors().skip(2).any(|above| folders.contains(above.as_os_str())) {
-            root.place.set = Set::of(root.path().parent().unwrap_or(root.path()));
+            root.location.set = Set::new(root.path().parent().unwrap_or(root.path()));
         }
     }
 }

@@ -16,7 +16,7 @@ impl Found {
         let named: HashSet<&Path> = named.iter().map(PathBuf::as_path).collect();
         let folders = self.roots.iter().filter(|root| root.kind == Kind::Folder);
         let projects: BTreeSet<&Path> = folders
-            .filter_map(|root| paths::repository_root(root.path()).or(root.place.set.folder.as_deref()))
+            .filter_map(|root| paths::repository_root(root.path()).or(root.location.set.folder.as_deref()))
             .filter(|project| !project.ancestors().any(|above| named.contains(above)))
             .collect();
         // What is wrong elsewhere in the project, such as a broken config, is not this run's failure.
@@ -26,10 +26,10 @@ impl Found {
         let mut sets = BTreeSet::new();
         for root in &mut self.roots {
             if let Some(same) = others.remove(&root.file) {
-                sets.insert(same.place.set.clone());
-                root.place = same.place;
+                sets.insert(same.location.set.clone());
+                root.location = same.location;
             }
         }
-        self.peers = others.into_values().filter(|other| sets.contains(&other.place.set)).collect();
+        self.peers = others.into_values().filter(|other| sets.contains(&other.location.set)).collect();
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Ignores, Listing, Place, Siblings};
+use super::{Ignores, InstallLocation, Listing, Siblings};
 use crate::config::{Config, Settings};
 use crate::paths;
 use crate::target::Targets;
@@ -23,7 +23,7 @@ pub struct Root {
     /// The SKILL.md, the loose file or the archive.
     pub file: PathBuf,
     pub kind: Kind,
-    pub place: Place,
+    pub location: InstallLocation,
     pub config: Arc<Config>,
     /// The ignore files above the skill's folder.
     pub ignores: Ignores,
@@ -58,6 +58,6 @@ impl Root {
     }
 
     pub fn targets(&self) -> Targets {
-        self.settings().targets.unwrap_or(self.place.targets)
+        self.settings().targets.unwrap_or(self.location.targets)
     }
 }

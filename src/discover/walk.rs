@@ -193,7 +193,7 @@ fn is_skills_folder(folder: &Path) -> bool {
 
 fn is_loose_skill(folder: &Path, name: &str) -> bool {
     // Outside a host's own folder, pages about skills have a description too.
-    let belongs_to_host = super::place::host_of_folder(folder).is_some();
+    let belongs_to_host = super::location::host_of_folder(folder).is_some();
     let file = folder.join(name);
     has_key(&file, "description:") && (belongs_to_host || has_key(&file, "name:"))
 }

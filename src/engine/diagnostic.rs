@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::paths;
-use crate::rules::{Fault, Finding, Fix, Rule};
+use crate::rules::{Finding, Fix, Rule, Subject};
 use crate::target::{Severity, Targets};
 use crate::text::lines::{self, Position};
 use crate::text::{secrets, words};
@@ -17,19 +17,19 @@ pub struct Diagnostic {
     /// What is wrong, and what happens because of it on each host.
     pub message: String,
     /// What baselines and fingerprints know it by; at least one. The subjects are safe to print.
-    pub faults: Vec<Fault>,
+    pub subjects: Vec<Subject>,
     pub help: String,
     /// The skill's path as shown; `None` for a manifest or a folder that is no skill.
     pub skill: Option<String>,
     /// The file or folder, absolute. A file of an archive lies below the archive's path.
     pub file: PathBuf,
     /// `None` for a finding about a whole file or folder.
-    pub place: Option<Place>,
+    pub location: Option<Location>,
     pub fix: Option<Fix>,
 }
 
 #[derive(Clone)]
-pub struct Place {
+pub struct Location {
     /// In bytes of the file's decoded text.
     #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
     pub span: Range<usize>,
@@ -51,7 +51,7 @@ impl Diagnostic {
 /// Into the order of every output.
 pub fn sort(diagnostics: &mut [Diagnostic]) {
     fn order(of: &Diagnostic) -> impl Ord + '_ {
-        (of.file.as_os_str(), of.place.as_ref().map(|place| place.start), of.rule.name, &of.message)
+        (of.file.as_os_str(), of.location.as_ref().map(|place| place.start), of.rule.name, &of.message)
     }
     diagnostics.sort_by(|a, b| order(a).cmp(&order(b)));
 }
@@ -65,7 +65,7 @@ pub struct Verdict {
     pub hosts: Targets,
 }
 
-/// Places the verdicts on one file, in a single pass over its `text`.
+/// Locations the verdicts on one file, in a single pass over its `text`.
 pub fn locate(mut verdicts: Vec<Verdict>, skill: Option<&str>, file: &std::path::Path, text: &str) -> Vec<Diagnostic> {
     verdicts.sort_by_key(|verdict| verdict.finding.span.as_ref().map(|span| span.start));
     // Masked before any window is cut, which could leave half a secret that nothing recognises.
@@ -82,40 +82,40 @@ pub fn locate(mut verdicts: Vec<Verdict>, skill: Option<&str>, file: &std::path:
             place(&text, span, position, secrets::redact(&finding.label).into_owned())
         });
         let mut message = secrets::redact(&finding.cause).into_owned();
-        let faults = faults(finding.faults, &message);
-        let fate = finding.fates.describe(hosts);
-        if !fate.is_empty() {
-            message.extend(["; ", &fate]);
+        let subjects = subjects(finding.subjects, &message);
+        let effect = finding.effects.describe(hosts);
+        if !effect.is_empty() {
+            message.extend(["; ", &effect]);
         }
         let help = secrets::redact(&finding.help).into_owned();
         Diagnostic {
             rule,
             severity,
             message,
-            faults,
+            subjects,
             help,
             skill: skill.map(str::to_owned),
             file: file.to_owned(),
-            place,
+            location: place,
             fix: finding.fix,
         }
     });
     diagnostics.collect()
 }
 
-fn faults(mut named: Vec<Fault>, cause: &str) -> Vec<Fault> {
-    const LONGEST: usize = 500;
+fn subjects(mut named: Vec<Subject>, cause: &str) -> Vec<Subject> {
+    const MAX_LEN: usize = 500;
     if named.is_empty() {
         let quoted: Vec<&str> = cause.split('`').skip(1).step_by(2).collect();
-        named.push(Fault { file: None, subject: quoted.join(" ") });
+        named.push(Subject { file: None, subject: quoted.join(" ") });
     }
     for fault in &mut named {
-        fault.subject = words::head(&words::printable(&fault.subject), LONGEST).to_owned();
+        fault.subject = words::head(&words::printable(&fault.subject), MAX_LEN).to_owned();
     }
     named
 }
 
-fn place(text: &str, span: Range<usize>, start: Position, label: String) -> Place {
+fn place(text: &str, span: Range<usize>, start: Position, label: String) -> Location {
     const WINDOW: usize = 100;
     const LEAD: usize = 40;
     let marked = text[span.clone()].lines().next().unwrap_or_default();
@@ -136,5 +136,5 @@ fn place(text: &str, span: Range<usize>, start: Position, label: String) -> Plac
     if shown_marked.len() + shown_after.len() < marked.len() + after.len() {
         excerpt.push('…');
     }
-    Place { span, start, end: start.after(marked), label, excerpt: (excerpt, marked_part) }
+    Location { span, start, end: start.after(marked), label, excerpt: (excerpt, marked_part) }
 }

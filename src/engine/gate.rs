@@ -26,7 +26,7 @@ fn verdicts_of(bundle: &Skill, target: Target, is_wanted: impl Fn(&Rule) -> bool
     let (config, settings) = (&bundle.root.config, bundle.root.settings());
     let may_run = |rule: &Rule| rule.is_default || settings.runs(rule.name, false);
     let context = Context { skill: bundle, settings: &settings, targets: target.into() };
-    let mut suppressions = Suppressions::of(bundle);
+    let mut suppressions = Suppressions::from_skill(bundle);
     let found = findings(&context, |rule| is_wanted(rule) && may_run(rule));
     let verdicts = found.into_iter().filter_map(|(rule, finding)| {
         let (severity, hosts) = finding.verdict(target.into())?;
@@ -56,5 +56,5 @@ fn is_binding(rule: &Rule, finding: &Finding, target: Target) -> bool {
         group.flat_map(|(_, rules)| *rules).any(|limit| limit.name == rule.name)
     };
     let is_unchecked = [rules::UNREADABLE_FILE.name, rules::LIMIT_EXCEEDED.name].contains(&rule.name);
-    is_unchecked || (finding.fates.of(target).outcome == Outcome::Rejected && !is_a_file_limit())
+    is_unchecked || (finding.effects.on(target).outcome == Outcome::Rejected && !is_a_file_limit())
 }

@@ -113,8 +113,8 @@ pub fn run_beside(found: &Found, overlay: &Overlay, peers: &[Peer]) -> Report {
     let own = members.iter().map(|(root, member)| (*root, member));
     let all: Vec<_> = own.chain(peers.iter().map(|peer| (&peer.root, &peer.member))).collect();
     let mut sets: BTreeMap<&Set, Vec<(&Root, &Member)>> = BTreeMap::new();
-    for neighbours in all.chunk_by(|a, b| a.0.place.set == b.0.place.set) {
-        sets.entry(&neighbours[0].0.place.set).or_default().extend(neighbours);
+    for neighbours in all.chunk_by(|a, b| a.0.location.set == b.0.location.set) {
+        sets.entry(&neighbours[0].0.location.set).or_default().extend(neighbours);
     }
     let mut sets: Vec<_> = sets.into_values().filter(|set| set.len() > 1).collect();
     sets.iter_mut().for_each(|set| set.sort_by_key(|(root, _)| root.path().as_os_str()));
@@ -148,7 +148,7 @@ pub fn run_beside(found: &Found, overlay: &Overlay, peers: &[Peer]) -> Report {
 fn member(skill: &Skill) -> Option<Member> {
     let root = &skill.root;
     let is_installed = root.kind == Kind::Folder && skill.is_readable();
-    is_installed.then(|| Member::of(&Context { skill, settings: &root.settings(), targets: root.targets() }))
+    is_installed.then(|| Member::new(&Context { skill, settings: &root.settings(), targets: root.targets() }))
 }
 
 fn check_set<'a>(set: &[(&'a Root, &Member)]) -> Vec<(&'a Root, &'static Rule, Finding)> {

@@ -1,7 +1,7 @@
 //! What each host does with a skill, from the same findings that `lint` reports.
 
 use super::skill::findings;
-use crate::hosts::{Fate, Outcome};
+use crate::hosts::{Effect, Outcome};
 use crate::limits;
 use crate::rules::Context;
 use crate::skill::Skill;
@@ -11,13 +11,13 @@ use crate::text::secrets;
 pub struct Reason {
     pub rule: &'static str,
     pub cause: String,
-    pub fate: Fate,
+    pub effect: Effect,
 }
 
 impl Reason {
     /// The cause, and what `host` does because of it.
     pub fn explain(&self, host: Target) -> String {
-        format!("{}; {} {}", self.cause, self.fate.what, host.title())
+        format!("{}; {} {}", self.cause, host.title(), self.effect.what)
     }
 }
 
@@ -29,20 +29,20 @@ pub struct OnHost {
 }
 
 /// Settings and comments play no part: a host does what it does whether or not a rule is silenced.
-pub fn of(skill: &Skill, hosts: Targets) -> Vec<OnHost> {
+pub fn for_hosts(skill: &Skill, hosts: Targets) -> Vec<OnHost> {
     let found =
         findings(&Context { skill, settings: &skill.root.settings(), targets: Targets::ALL }, |rule| rule.is_default);
     let on_host = |host: Target| {
         let mut causes: Vec<_> =
-            found.iter().filter(|(_, finding)| finding.fates.of(host).outcome != Outcome::Loads).collect();
-        causes.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.fates.of(host).outcome));
+            found.iter().filter(|(_, finding)| finding.effects.on(host).outcome != Outcome::Loads).collect();
+        causes.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.effects.on(host).outcome));
         let reasons = causes.into_iter().take(limits::FINDINGS_PER_RULE_AND_FILE).map(|(rule, finding)| Reason {
             rule: rule.name,
             cause: secrets::redact(&finding.cause).into_owned(),
-            fate: finding.fates.of(host),
+            effect: finding.effects.on(host),
         });
         let reasons: Vec<Reason> = reasons.collect();
-        OnHost { host, outcome: reasons.first().map_or(Outcome::Loads, |reason| reason.fate.outcome), reasons }
+        OnHost { host, outcome: reasons.first().map_or(Outcome::Loads, |reason| reason.effect.outcome), reasons }
     };
     hosts.iter().map(on_host).collect()
 }

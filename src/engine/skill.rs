@@ -17,7 +17,7 @@ pub fn check(skill: &Skill) -> Vec<Diagnostic> {
     // An override may turn a rule on for one file of the skill.
     let may_run = |rule: &Rule| settings.runs(rule.name, rule.is_default) || !config.options.overrides.is_empty();
     let found = findings(&Context { skill, settings: &settings, targets }, may_run);
-    let mut suppressions = Suppressions::of(skill);
+    let mut suppressions = Suppressions::from_skill(skill);
     let mut diagnostics = settle(skill, targets, found, &mut suppressions);
     let unused = suppressions.unused(skill).map(|finding| (&rules::UNUSED_SUPPRESSION, finding)).collect();
     diagnostics.extend(settle(skill, targets, unused, &mut Suppressions::default()));
@@ -46,7 +46,7 @@ pub fn findings(context: &Context, runs: impl Fn(&Rule) -> bool) -> Vec<(&'stati
 
 /// A set rule's finding, as a diagnostic of this skill.
 pub fn place(skill: &Skill, rule: &'static Rule, finding: Finding) -> Vec<Diagnostic> {
-    settle(skill, skill.root.targets(), vec![(rule, finding)], &mut Suppressions::of(skill))
+    settle(skill, skill.root.targets(), vec![(rule, finding)], &mut Suppressions::from_skill(skill))
 }
 
 fn settle(

@@ -6,10 +6,10 @@ use std::ops::Range;
 use memchr::memmem;
 
 use crate::config::unknown_rule;
-use crate::limits::SUPPRESSIONS_PER_FILE as MOST;
+use crate::limits::SUPPRESSIONS_PER_FILE as MAX;
 use crate::rules::{self, Check, Context, Finding, Rule};
 use crate::skill::frontmatter::Frontmatter;
-use crate::skill::frontmatter::yaml::Entry;
+use crate::skill::frontmatter::yaml::MapEntry;
 use crate::skill::{File, Skill};
 use crate::target::Targets;
 use crate::text::lines;
@@ -31,13 +31,13 @@ struct Suppression {
 }
 
 impl Suppressions {
-    pub fn of(skill: &Skill) -> Self {
+    pub fn from_skill(skill: &Skill) -> Self {
         let finder = memmem::Finder::new(MARK);
         let by_file = skill.own_files().filter_map(|(_, file)| {
-            let mut marks = finder.find_iter(file.text().as_bytes()).take(MOST).peekable();
+            let mut marks = finder.find_iter(file.text().as_bytes()).take(MAX).peekable();
             marks.peek()?;
-            let reader = Reader::of(skill, file);
-            let found: Vec<_> = marks.flat_map(|at| reader.comment(at)).take(MOST).collect();
+            let reader = Reader::new(skill, file);
+            let found: Vec<_> = marks.flat_map(|at| reader.comment(at)).take(MAX).collect();
             (!found.is_empty()).then(|| (file.path.clone(), found))
         });
         Self(by_file.collect())
@@ -94,11 +94,11 @@ struct Reader<'a> {
     /// Where its Markdown starts; the end of the text if it has none.
     markdown_start: usize,
     /// Its frontmatter's fields.
-    fields: &'a [Entry],
+    fields: &'a [MapEntry],
 }
 
 impl<'a> Reader<'a> {
-    fn of(skill: &'a Skill, file: &'a File) -> Self {
+    fn new(skill: &'a Skill, file: &'a File) -> Self {
         let text = file.text();
         let markdown_start = if file.is_markdown() { Frontmatter::body_start_of(text) } else { text.len() };
         let fields = if file.path == skill.main().path { &skill.frontmatter.entries[..] } else { &[] };
@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
     /// Where the text starts on the next line that holds more than another such comment.
     fn next_line(&self, at: usize) -> usize {
         let below = lines::next_start(self.file.text(), at);
-        let lines = lines::with_offsets(&self.file.text()[below..]).take(MOST).map(|(at, line)| (below + at, line));
+        let lines = lines::with_offsets(&self.file.text()[below..]).take(MAX).map(|(at, line)| (below + at, line));
         let is_comment = |at: usize, line: &str| {
             words::head(line, 200).find(MARK).and_then(|mark| self.stands_alone(at + mark)) == Some(true)
         };

@@ -12,13 +12,13 @@ use crate::skill::Skill;
 use crate::target::{Target, Targets};
 use crate::text::words::{self, number};
 
-/// Each slip with what it replaces in a sound file.
-const SLIPS: [(&str, &str, &str); 19] = [
+/// Each mistake with what it replaces in a sound file.
+const MISTAKES: [(&str, &str, &str); 19] = [
     ("A byte-order mark", "---\nname", "\u{feff}---\nname"),
     ("A blank line before `---`", "---\nname", "\n---\nname"),
     ("A space after the opening `---`", "---\nname", "--- \nname"),
     ("A space after the closing `---`", "---\nBody", "--- \nBody"),
-    ("CRLF line ends", "\n", "\r\n"),
+    ("CRLF line endings", "\n", "\r\n"),
     ("No `name`", "name: pdf\n", ""),
     ("A name that is not the folder's", "pdf", "other"),
     ("No `description`", "description: Text\n", ""),
@@ -53,19 +53,19 @@ fn targets() -> String {
     table(&["Target", "Host", "Implied by", "Known from"], Target::ALL.map(row))
 }
 
-fn slips() -> String {
-    let row = |(label, sound, slipped): (&str, &str, &str)| {
+fn mistakes() -> String {
+    let row = |(label, sound, mistaken): (&str, &str, &str)| {
         let scratch = tempfile::tempdir().unwrap();
         let folder = scratch.path().join("pdf");
         fs::create_dir(&folder).unwrap();
-        let text = "---\nname: pdf\ndescription: Text\n---\nBody\n".replace(sound, slipped);
+        let text = "---\nname: pdf\ndescription: Text\n---\nBody\n".replace(sound, mistaken);
         fs::write(folder.join("SKILL.md"), text).unwrap();
         let mut configs = Configs::new(&Lookup::Isolated, Flags::default(), rules::names()).unwrap();
         let skill = Skill::load(&discover::discover(&[folder], &mut configs).unwrap().roots[0]);
-        let cells = outcomes::of(&skill, Targets::ALL).into_iter().map(|on_host| on_host.outcome.name());
+        let cells = outcomes::for_hosts(&skill, Targets::ALL).into_iter().map(|on_host| on_host.outcome.name());
         std::iter::once(label).chain(cells).map(str::to_owned).collect()
     };
-    table(&[&["Slip"], &Target::ALL.map(Target::id)[..]].concat(), SLIPS.map(row))
+    table(&[&["Mistake"], &Target::ALL.map(Target::id)[..]].concat(), MISTAKES.map(row))
 }
 
 fn limits() -> String {
@@ -107,7 +107,7 @@ fn the_page_on_hosts_is_current() {
     let parts = [
         ("{checked}", sources::CHECKED.to_owned()),
         ("{targets}", targets()),
-        ("{slips}", slips()),
+        ("{mistakes}", mistakes()),
         ("{limits}", limits()),
         ("{keys}", keys()),
     ];

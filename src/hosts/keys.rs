@@ -25,10 +25,10 @@ pub enum Shape {
 }
 
 const ALL: Targets = Targets::ALL;
-const SPEC: Targets = Targets::of(&[Spec]);
-const CLAUDE: Targets = Targets::of(&[ClaudeCode]);
-const CLAUDE_AND_COPILOT: Targets = Targets::of(&[ClaudeCode, VsCode, CopilotCli]);
-const CLAUDE_AND_VS_CODE: Targets = Targets::of(&[ClaudeCode, VsCode]);
+const SPEC: Targets = Targets::new(&[Spec]);
+const CLAUDE: Targets = Targets::new(&[ClaudeCode]);
+const CLAUDE_AND_COPILOT: Targets = Targets::new(&[ClaudeCode, VsCode, CopilotCli]);
+const CLAUDE_AND_VS_CODE: Targets = Targets::new(&[ClaudeCode, VsCode]);
 
 const fn key(name: &'static str, shape: Shape, readers: Targets, loss: &'static str, summary: &'static str) -> Key {
     Key { name, shape, readers, loss, summary }
@@ -44,12 +44,12 @@ pub static KEYS: [Key; 20] = [
         "A licence's name, or the name of a bundled licence file."),
     key("compatibility", Shape::Text, SPEC, "",
         "What the skill needs from its environment, in up to 500 characters."),
-    key("metadata", Shape::Map, Targets::of(&[Spec, Codex, NpxSkills]), "",
+    key("metadata", Shape::Map, Targets::new(&[Spec, Codex, NpxSkills]), "",
         "Your own keys, with text values."),
-    key("allowed-tools", Shape::TextOrList, Targets::of(&[Spec, ClaudeCode, CopilotCli]), "",
+    key("allowed-tools", Shape::TextOrList, Targets::new(&[Spec, ClaudeCode, CopilotCli]), "",
         "Tools that may run without asking, such as `Read Bash(git log *)`. It restricts nothing."),
-    key("when_to_use", Shape::Text, CLAUDE, "the model does not see these occasions",
-        "More occasions for the skill, listed after the description."),
+    key("when_to_use", Shape::Text, CLAUDE, "the model does not see these triggers",
+        "More triggers for the skill, listed after the description."),
     key("argument-hint", Shape::Text, CLAUDE_AND_COPILOT, "",
         "A hint shown while the command is typed, such as `\"[file]\"`."),
     key("arguments", Shape::TextOrList, CLAUDE, "named arguments are not filled in",

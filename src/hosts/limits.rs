@@ -10,7 +10,7 @@ pub const RESERVED_WORDS: [&str; 2] = ["anthropic", "claude"];
 pub const UPLOAD_FILES: usize = 200;
 /// Whether "30 MB" is decimal or binary is not known; between the two, an upload is at risk.
 pub const UPLOAD_BYTES: u64 = 30_000_000;
-pub const UPLOAD_BYTES_AT_MOST: u64 = 30 << 20;
+pub const UPLOAD_BYTES_BINARY: u64 = 30 << 20;
 /// Slashes in an entry's path, the skill's folder included. One with 10 was reported as refused.
 pub const UPLOAD_SLASHES: usize = 9;
 /// Besides ASCII letters and digits: what every report agrees on, and what plugins may use too.

@@ -44,7 +44,7 @@ impl Budget {
     }
 
     /// The room that one skill takes: `- name: description` and a line end. The host's own markup is not known.
-    pub fn cost(&self, entry: &Entry) -> usize {
+    pub fn cost(&self, entry: &ListingEntry) -> usize {
         let length = |text: &str| if self.host == Target::Codex { text.len() } else { text.chars().count() };
         if entry.is_listed { length(&entry.name) + length(&entry.description) + "- : \n".len() } else { 0 }
     }
@@ -77,7 +77,7 @@ impl Fill {
 
 /// One skill in a host's listing, with fallbacks and cuts applied.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ListingEntry {
     pub name: String,
     pub description: String,
     /// Whether the model is told of the skill at all.
@@ -86,14 +86,14 @@ pub struct Entry {
     pub cut: usize,
 }
 
-impl Entry {
-    pub fn of(skill: &Skill, host: Target) -> Self {
+impl ListingEntry {
+    pub fn new(skill: &Skill, host: Target) -> Self {
         let written = skill.frontmatter.text("description").unwrap_or_default();
         let name = if host == Target::VsCode { &skill.folder_name } else { skill.name() };
         let whole = match (host, skill.frontmatter.text("when_to_use")) {
-            (Target::ClaudeCode, occasions) => {
+            (Target::ClaudeCode, triggers) => {
                 let first = if written.is_empty() { first_line(skill.body()) } else { written };
-                occasions.map_or(first.to_owned(), |occasions| format!("{first} {occasions}"))
+                triggers.map_or(first.to_owned(), |triggers| format!("{first} {triggers}"))
             }
             (Target::Codex, _) => words::one_line(written),
             (Target::VsCode, _) => without_tags(written),

@@ -1,13 +1,13 @@
 //! What each host accepts and does. `docs/hosts.md` is generated from this module.
 
 pub mod claude_code;
-mod fate;
-pub mod fates;
+mod effect;
+pub mod effects;
 pub mod keys;
 pub mod limits;
 pub mod listing;
-pub mod reading;
+pub mod loaders;
 #[cfg(test)]
 pub mod sources;
 
-pub use fate::{Fate, Fates, Outcome};
+pub use effect::{Effect, Effects, Outcome};

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::listing::Share;
-use crate::hosts::listing::Entry;
+use crate::hosts::listing::ListingEntry;
 use crate::paths;
 use crate::skill::{File, Skill, outline};
 use crate::target::Target;
@@ -93,7 +93,7 @@ pub enum Role<'a> {
 }
 
 impl<'a> Role<'a> {
-    pub fn of(file: &'a File) -> Self {
+    pub fn from_file(file: &'a File) -> Self {
         if file.is_script() {
             Self::Script
         } else if file.is_binary() || file.text().contains('\0') {
@@ -114,7 +114,7 @@ impl<'a> Role<'a> {
 }
 
 impl Location {
-    pub fn of(skill: &Skill, inside: &str) -> Self {
+    pub fn new(skill: &Skill, inside: &str) -> Self {
         Self { path: paths::display(&skill.locate(inside)), inside: inside.to_owned() }
     }
 }
@@ -124,12 +124,12 @@ impl Cost {
     #[cfg(feature = "mcp")]
     pub fn estimate(skill: &Skill, tokenizer: crate::tokens::Tokenizer) -> Result<Self> {
         let count = |text: &str| Ok(tokenizer.count(text));
-        Self::of(skill, super::host_of(&skill.root), &count)?.with_sections(skill, &count)
+        Self::new(skill, super::host_of(&skill.root), &count)?.with_sections(skill, &count)
     }
 
-    pub fn of(skill: &Skill, host: Target, count: Counter) -> Result<Self> {
+    pub fn new(skill: &Skill, host: Target, count: Counter) -> Result<Self> {
         super::require_readable(skill)?;
-        let entry = Entry::of(skill, host);
+        let entry = ListingEntry::new(skill, host);
         let mut cost = Self {
             path: paths::display(skill.root.path()),
             name: secrets::redact(skill.name()).into_owned(),
@@ -143,21 +143,21 @@ impl Cost {
             inner_skill_files: skill.files.kept.len() - skill.own_files().count(),
             note: note(skill, &entry),
             body_budget: skill.root.settings().limits.body_tokens,
-            share: Share::of(skill),
+            share: Share::from_skill(skill),
         };
         cost.add_files(skill, count)?;
         Ok(cost)
     }
 
     fn add_files(&mut self, skill: &Skill, count: Counter) -> Result<()> {
-        let unreadable = |path: &str, cause: &str| Unreadable { file: Location::of(skill, path), cause: cause.into() };
+        let unreadable = |path: &str, cause: &str| Unreadable { file: Location::new(skill, path), cause: cause.into() };
         let mut texts = Vec::new();
         for (_, file) in skill.own_files().filter(|(index, _)| *index != skill.main_index) {
-            match Role::of(file) {
+            match Role::from_file(file) {
                 Role::Text => texts.push(file),
                 Role::Unreadable(cause) => self.unreadable.push(unreadable(&file.path, cause)),
                 role => self.not_loaded.push(NotLoaded {
-                    file: Location::of(skill, &file.path),
+                    file: Location::new(skill, &file.path),
                     kind: role.name(),
                     bytes: file.size(),
                 }),
@@ -165,7 +165,7 @@ impl Cost {
         }
         self.unreadable.extend(skill.files.unread.iter().map(|(path, unread)| unreadable(path, &unread.cause)));
         let resource =
-            |file: &File| Ok(Resource { file: Location::of(skill, &file.path), tokens: count(file.text())? });
+            |file: &File| Ok(Resource { file: Location::new(skill, &file.path), tokens: count(file.text())? });
         self.resources = texts.into_par_iter().map(resource).collect::<Result<_>>()?;
         self.resources.sort_by_key(|resource| Reverse(resource.tokens));
         Ok(())
@@ -177,7 +177,7 @@ impl Cost {
         let start = text.len() - skill.body().trim_start().len();
         let above = start..headed.first().map_or(text.len(), |first| first.span.start).max(start);
         let parts = headed.into_iter().map(|section| (Some(section.title), section.span));
-        let (mut position, mut done, mut sections) = (Position::of(text, 0), 0, Vec::new());
+        let (mut position, mut done, mut sections) = (Position::at(text, 0), 0, Vec::new());
         for (title, span) in (!above.is_empty()).then_some((None, above)).into_iter().chain(parts) {
             (position, done) = (position.after(&text[done..span.start]), span.start);
             let tokens = count(text[span].trim())?;
@@ -197,9 +197,9 @@ impl Cost {
     }
 }
 
-fn note(skill: &Skill, entry: &Entry) -> Option<&'static str> {
+fn note(skill: &Skill, entry: &ListingEntry) -> Option<&'static str> {
     let frontmatter = &skill.frontmatter;
-    let is_sound = frontmatter.is_complete() && frontmatter.slips.is_empty();
+    let is_sound = frontmatter.is_complete() && frontmatter.syntax_errors.is_empty();
     match &frontmatter.block {
         _ if skill.layout.as_ref().is_some_and(|layout| !layout.strays.is_empty()) => {
             Some("other entries of the archive are not counted")

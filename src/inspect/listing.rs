@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::cost::Cost;
 use crate::discover::{Kind, Set};
-use crate::hosts::listing::{BUDGETS, Entry, Fill};
+use crate::hosts::listing::{BUDGETS, Fill, ListingEntry};
 use crate::paths;
 use crate::skill::Skill;
 
@@ -21,11 +21,11 @@ pub struct Share {
 }
 
 impl Share {
-    pub fn of(skill: &Skill) -> Self {
+    pub fn from_skill(skill: &Skill) -> Self {
         Self {
-            set: (skill.root.kind != Kind::LooseFile).then(|| skill.root.place.set.clone()),
+            set: (skill.root.kind != Kind::LooseFile).then(|| skill.root.location.set.clone()),
             window: skill.root.settings().limits.context_window,
-            sizes: BUDGETS.map(|budget| budget.cost(&Entry::of(skill, budget.host))),
+            sizes: BUDGETS.map(|budget| budget.cost(&ListingEntry::new(skill, budget.host))),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The facts behind `tokens` and `show`: what a skill costs, what the model sees, and what the skill may do.
 
+pub mod capabilities;
 pub mod cost;
 pub mod listing;
 mod network;
-pub mod powers;
 pub mod tree;
 pub mod view;
 
@@ -16,7 +16,7 @@ use crate::target::Target;
 
 /// The one host that a skill is looked at in. Where nothing names one, Claude Code, which does the most with a skill.
 pub fn host_of(root: &Root) -> Target {
-    let placed = (root.kind != Kind::Archive).then_some(root.place.targets);
+    let placed = (root.kind != Kind::Archive).then_some(root.location.targets);
     let targets = root.settings().targets.or(placed).unwrap_or_default();
     targets.iter().find(|target| !matches!(target, Target::Spec | Target::NpxSkills)).unwrap_or(Target::ClaudeCode)
 }

@@ -3,7 +3,7 @@
 use std::net::{Ipv4Addr, Ipv6Addr};
 
 /// No host name is longer.
-const LONGEST: usize = 253;
+const MAX_LEN: usize = 253;
 /// After these, even a name without a dot is a host.
 const NETWORK_SCHEMES: [&str; 6] = ["http", "https", "ws", "wss", "ftp", "ssh"];
 /// Without a scheme, only a common ending tells a host from a file name or a field of an object.
@@ -12,7 +12,7 @@ const ENDINGS: &str = "com org net io dev ai app co gov edu info me sh xyz cloud
 /// Each host in `text`, in lower case. A host may come more than once.
 pub fn hosts(text: &str) -> impl Iterator<Item = String> {
     let in_urls = text.match_indices("://").filter_map(|(at, _)| in_url(&text[..at], &text[at + 3..]));
-    in_urls.chain(bare(text)).filter(|host| host.len() <= LONGEST).map(str::to_lowercase)
+    in_urls.chain(bare(text)).filter(|host| host.len() <= MAX_LEN).map(str::to_lowercase)
 }
 
 fn in_url<'a>(before: &str, after: &'a str) -> Option<&'a str> {

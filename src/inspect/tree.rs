@@ -41,11 +41,11 @@ pub fn of(skill: &Skill, cost: &Cost) -> Vec<Branch> {
         let (file, reach) = (&files[index], graph.reach(index));
         let from = reach.filter(|reach| reach.hops > 0).map(|reach| reach.from);
         Branch {
-            file: Location::of(skill, &file.path),
-            kind: if index == skill.main_index { Role::Text } else { Role::of(file) }.name(),
+            file: Location::new(skill, &file.path),
+            kind: if index == skill.main_index { Role::Text } else { Role::from_file(file) }.name(),
             tokens: tokens.get(&file.path).copied(),
             hops: reach.map(|reach| reach.hops),
-            from: from.map(|from| Location::of(skill, &files[from].path)),
+            from: from.map(|from| Location::new(skill, &files[from].path)),
             is_last: from.is_none_or(|from| children[from].last() == Some(&index)),
         }
     };

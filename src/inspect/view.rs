@@ -6,13 +6,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::capabilities::Capabilities;
 use super::cost::Cost;
-use super::powers::Powers;
 use super::tree::{self, Branch};
 use crate::engine::outcomes::{self, Reason};
 use crate::hosts::claude_code::body;
-use crate::hosts::listing::{self, Entry};
-use crate::hosts::{Outcome, fates};
+use crate::hosts::listing::{self, ListingEntry};
+use crate::hosts::{Outcome, effects};
 use crate::rules::UNREADABLE_FILE;
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
@@ -24,7 +24,7 @@ use crate::tokens::Tokenizer;
 /// A skill in its host's listing.
 pub struct Offer {
     pub host: Target,
-    pub entry: Entry,
+    pub entry: ListingEntry,
     /// The SKILL.md.
     pub location: PathBuf,
     pub outcome: Outcome,
@@ -42,19 +42,19 @@ pub struct View {
     /// Where the commands that run at load are in `body`.
     pub commands: Vec<Range<usize>>,
     pub files: Vec<Branch>,
-    pub powers: Powers,
+    pub capabilities: Capabilities,
 }
 
 impl Offer {
-    pub fn of(skill: &Skill) -> Result<Self> {
+    pub fn from_skill(skill: &Skill) -> Result<Self> {
         Ok(load(skill)?.0)
     }
 }
 
 impl View {
-    pub fn of(skill: &Skill, tokenizer: Tokenizer, arguments: Option<&str>) -> Result<Self> {
+    pub fn new(skill: &Skill, tokenizer: Tokenizer, arguments: Option<&str>) -> Result<Self> {
         let (offer, loaded) = load(skill)?;
-        let mut cost = Cost::of(&loaded, offer.host, &|text| Ok(tokenizer.count(text)))?;
+        let mut cost = Cost::new(&loaded, offer.host, &|text| Ok(tokenizer.count(text)))?;
         let files = tree::of(&loaded, &cost);
         let filled = arguments.map_or(loaded.body().into(), |typed| Cow::from(body::with_arguments(&loaded, typed)));
         if arguments.is_some() {
@@ -62,7 +62,7 @@ impl View {
         }
         let body = secrets::redact(filled.trim_start_matches(['\n', '\r']).trim_end()).into_owned();
         let commands = body::commands(&body, 0).into_iter().map(|command| command.span).collect();
-        Ok(Self { offer, cost, body, commands, files, powers: Powers::of(skill) })
+        Ok(Self { offer, cost, body, commands, files, capabilities: Capabilities::from_skill(skill) })
     }
 }
 
@@ -70,39 +70,40 @@ impl View {
 fn load(written: &Skill) -> Result<(Offer, Cow<'_, Skill>)> {
     super::require_readable(written)?;
     let host = super::host_of(&written.root);
-    let reasons: Vec<Reason> = outcomes::of(written, host.into()).into_iter().flat_map(|on| on.reasons).collect();
+    let reasons: Vec<Reason> =
+        outcomes::for_hosts(written, host.into()).into_iter().flat_map(|on| on.reasons).collect();
     let skill = misread(written, &reasons);
-    let entry = Entry::of(&skill, host);
+    let entry = ListingEntry::new(&skill, host);
     let explain = |reason: &Reason| reason.explain(host);
-    let outcome = reasons.first().map_or(Outcome::Loads, |worst| worst.fate.outcome);
+    let outcome = reasons.first().map_or(Outcome::Loads, |worst| worst.effect.outcome);
     let withheld = match reasons.first() {
         Some(worst) if outcome == Outcome::Rejected => Some(explain(worst)),
         _ if !listing::model_may_invoke(&skill, host) => Some("only the user can start it".to_owned()),
         _ => (!entry.is_listed).then(|| "it has no description".to_owned()),
     };
-    let altered = reasons.iter().filter(|reason| reason.fate.outcome == Outcome::Altered);
+    let altered = reasons.iter().filter(|reason| reason.effect.outcome == Outcome::Altered);
     let mut notes: Vec<String> =
-        altered.filter(|reason| reason.fate != fates::CUT || entry.cut == 0).map(explain).collect();
+        altered.filter(|reason| reason.effect != effects::CUT || entry.cut == 0).map(explain).collect();
     notes.extend(
         (entry.cut > 0).then(|| format!("cut: the model never sees the last {}", counted(entry.cut, "character"))),
     );
     // Unreadable files are named with the other things that were not examined.
-    let is_doubt = |reason: &&Reason| reason.fate.outcome == Outcome::Unknown && reason.rule != UNREADABLE_FILE.name;
+    let is_doubt = |reason: &&Reason| reason.effect.outcome == Outcome::Unknown && reason.rule != UNREADABLE_FILE.name;
     notes.extend(reasons.iter().filter(is_doubt).map(explain));
     notes.dedup();
     let location = written.locate(&written.main().path);
     Ok((Offer { host, entry, location, outcome, withheld, notes }, skill))
 }
 
-/// Some slips make a host lose every field, or the body.
+/// Some syntax errors make a host lose every field, or the body.
 fn misread<'a>(written: &'a Skill, reasons: &[Reason]) -> Cow<'a, Skill> {
-    let meets = |fate| reasons.iter().any(|reason| reason.fate == fate);
+    let meets = |effect| reasons.iter().any(|reason| reason.effect == effect);
     let mut skill = Cow::Borrowed(written);
-    if meets(fates::NO_FIELDS) {
+    if meets(effects::NO_FIELDS) {
         let block = written.frontmatter.block.clone().filter(|block| block.is_in_place(written.text()));
         skill.to_mut().frontmatter = Frontmatter { block, ..Frontmatter::default() };
     }
-    if meets(fates::NO_BODY) {
+    if meets(effects::NO_BODY) {
         skill.to_mut().frontmatter.block.iter_mut().for_each(|block| block.body_start = written.text().len());
     }
     skill

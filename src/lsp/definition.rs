@@ -34,10 +34,10 @@ pub fn find(skill: &Skill, file: &Path, offset: usize) -> Option<(PathBuf, usize
 
 fn line_of_heading(file: &File, fragment: &str) -> Option<usize> {
     // Some fragments, the empty one among them, are good for any text and name no heading.
-    if !file.is_markdown() || Anchors::of("").contains(fragment) {
+    if !file.is_markdown() || Anchors::new("").contains(fragment) {
         return None;
     }
     let headings = outline::headings(file.text());
-    let heading = headings.iter().find(|heading| Anchors::of(&format!("# {}", heading.title)).contains(fragment))?;
-    Some(Position::of(file.text(), heading.start).line - 1)
+    let heading = headings.iter().find(|heading| Anchors::new(&format!("# {}", heading.title)).contains(fragment))?;
+    Some(Position::at(file.text(), heading.start).line - 1)
 }

@@ -43,7 +43,7 @@ pub fn diagnostic(finding: &Diagnostic, file: &Path, positions: &Positions) -> t
 /// A finding about a whole file marks its first line.
 fn span(finding: &Diagnostic, positions: &Positions) -> Range<usize> {
     let first_line = || 0..positions.offset(Position { line: 0, character: u32::MAX });
-    finding.place.as_ref().map_or_else(first_line, |place| place.span.clone())
+    finding.location.as_ref().map_or_else(first_line, |place| place.span.clone())
 }
 
 /// The fix for `finding`, if it has one and lies on one of the lines of `asked`.

@@ -22,7 +22,7 @@ pub struct Client {
 
 impl Client {
     /// Reads only what it needs, so that a capability in some unforeseen shape does no harm.
-    pub fn of(initialize: &Value) -> Self {
+    pub fn new(initialize: &Value) -> Self {
         let listed = |pointer| initialize.pointer(pointer).and_then(Value::as_array).into_iter().flatten();
         let unit = listed("/capabilities/general/positionEncodings").find_map(|name| Unit::named(name.as_str()?));
         let mut operations = listed("/capabilities/workspace/workspaceEdit/resourceOperations");

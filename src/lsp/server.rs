@@ -111,7 +111,7 @@ impl<W: Write> Server<W> {
         let answers = Answers { workspace: &self.workspace, client: self.client };
         match (self.stage, method) {
             (Stage::Starting, "initialize") => {
-                (self.stage, self.client) = (Stage::Running, Client::of(&params));
+                (self.stage, self.client) = (Stage::Running, Client::new(&params));
                 Ok(self.client.greeting())
             }
             (Stage::Starting, _) => Err((ErrorCode::ServerNotInitialized, "send initialize first".into())),

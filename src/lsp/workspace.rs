@@ -10,7 +10,7 @@ use gen_lsp_types::Uri;
 use super::document::Document;
 use super::uri;
 use crate::config::{Configs, Flags, Lookup};
-use crate::discover::{self, Found, Place, Root, SKILL_FILE};
+use crate::discover::{self, Found, InstallLocation, Root, SKILL_FILE};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{self, Peer, baseline};
 use crate::skill::{Overlay, Skill};
@@ -26,7 +26,7 @@ pub struct Workspace {
     pub failures: BTreeSet<String>,
     found: Found,
     /// What only a search of the whole project shows, kept from the last survey.
-    places: BTreeMap<PathBuf, Place>,
+    places: BTreeMap<PathBuf, InstallLocation>,
     peers: Vec<Peer>,
 }
 
@@ -36,13 +36,13 @@ impl Workspace {
         let mut configs = configs()?;
         self.find_skills(&mut configs);
         self.found.add_peers(&[], &mut configs);
-        self.places = self.found.roots.iter().map(|root| (root.file.clone(), root.place.clone())).collect();
+        self.places = self.found.roots.iter().map(|root| (root.file.clone(), root.location.clone())).collect();
         self.peers = engine::read_peers(&self.found);
 
         let mut interest = Interest::default();
         for root in &self.found.roots {
             interest.add_skill(root);
-            interest.add(root.place.set.folder.clone());
+            interest.add(root.location.set.folder.clone());
             interest.add(configs.baseline(root.path()));
         }
         interest.add(self.found.peers.iter().map(|peer| peer.path().to_owned()));
@@ -72,7 +72,7 @@ impl Workspace {
         let mut configs = configs()?;
         self.find_skills(&mut configs);
         for root in &mut self.found.roots {
-            root.place = self.places.get(&root.file).unwrap_or(&root.place).clone();
+            root.location = self.places.get(&root.file).unwrap_or(&root.location).clone();
         }
         let mut report = engine::run_beside(&self.found, &self.overlay(), &self.peers);
         baseline::leave_out_known(&mut report, &self.found, &mut configs);

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use foldhash::HashSet;
 
-use super::shelf::Shelf;
+use super::catalog::Catalog;
 use crate::discover::{Found, Root, Set};
 use crate::engine::baseline;
 use crate::engine::diagnostic::Diagnostic;
@@ -19,16 +19,16 @@ use crate::tokens::Tokenizer;
 use crate::{engine, limits};
 
 /// The findings, skills or files that one reply lists.
-const MOST_ENTRIES: usize = 30;
+const MAX_ENTRIES: usize = 30;
 
-pub fn lint(roots: Vec<Root>, mut shelf: Shelf) -> Result<String> {
+pub fn lint(roots: Vec<Root>, mut catalog: Catalog) -> Result<String> {
     let checked: HashSet<&Path> = roots.iter().map(Root::path).collect();
-    let sets: BTreeSet<&Set> = roots.iter().map(|root| &root.place.set).collect();
+    let sets: BTreeSet<&Set> = roots.iter().map(|root| &root.location.set).collect();
     // Only served skills count as peers, as a finding quotes its peer.
-    shelf.roots.retain(|other| sets.contains(&other.place.set) && !checked.contains(other.path()));
-    let found = Found { roots, peers: shelf.roots, ..Found::default() };
+    catalog.roots.retain(|other| sets.contains(&other.location.set) && !checked.contains(other.path()));
+    let found = Found { roots, peers: catalog.roots, ..Found::default() };
     let mut report = engine::run(&found, &Overlay::default());
-    baseline::leave_out_known(&mut report, &found, &mut shelf.configs);
+    baseline::leave_out_known(&mut report, &found, &mut catalog.configs);
     if !report.failures.is_empty() {
         bail!(report.failures.join("; "));
     }
@@ -74,8 +74,8 @@ pub fn count_text(text: &str) -> Result<String> {
 
 /// The lines for the first entries, and the number of the rest.
 fn first_of<T>(entries: &[T], lines: impl Fn(&T) -> Result<String>) -> Result<String> {
-    let shown = entries.iter().take(MOST_ENTRIES).map(lines).collect::<Result<String>>()?;
-    Ok(match entries.len().saturating_sub(MOST_ENTRIES) {
+    let shown = entries.iter().take(MAX_ENTRIES).map(lines).collect::<Result<String>>()?;
+    Ok(match entries.len().saturating_sub(MAX_ENTRIES) {
         0 => shown,
         rest => format!("{shown}and {} more\n", number(rest)),
     })

@@ -1,21 +1,21 @@
 //! The MCP server: the linter and a skill's three levels, as read-only tools for an agent.
 
+mod catalog;
 mod checking;
 mod reading;
-mod shelf;
 mod tools;
 mod transport;
 
 use std::io::{Read, Write};
 
 use anyhow::Result;
+pub use catalog::Source;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest, CustomResult, ErrorCode,
     Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-pub use shelf::Source;
 use tools::BadCall;
 
 use crate::parallel;

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use foldhash::HashMap;
 
-use super::shelf::Shelf;
+use super::catalog::Catalog;
 use crate::hosts::limits;
-use crate::hosts::listing::Entry;
+use crate::hosts::listing::ListingEntry;
 use crate::inspect::{self, cost::Role};
 use crate::paths;
 use crate::skill::files::Reason;
@@ -16,10 +16,10 @@ use crate::text::secrets;
 use crate::text::words::{self, quote};
 
 /// A larger file would take up a good part of a model's context.
-const MOST_BYTES: u64 = 200_000;
+const MAX_BYTES: u64 = 200_000;
 
-pub fn list(shelf: &Shelf) -> String {
-    let entries = shelf.each(|skill| Some((Entry::of(&skill, inspect::host_of(&skill.root)), skill.root)));
+pub fn list(catalog: &Catalog) -> String {
+    let entries = catalog.each(|skill| Some((ListingEntry::new(&skill, inspect::host_of(&skill.root)), skill.root)));
     let mut uses: HashMap<&str, usize> = HashMap::default();
     entries.iter().for_each(|(entry, _)| *uses.entry(&entry.name).or_default() += 1);
     let mut lines = Vec::new();
@@ -33,8 +33,8 @@ pub fn list(shelf: &Shelf) -> String {
     if lines.is_empty() {
         lines.push("No skills yet.".into());
     }
-    if !shelf.withheld.is_empty() {
-        lines.push(format!("Not served, for their symlinks: {}.", words::counted(shelf.withheld.len(), "skill")));
+    if !catalog.withheld.is_empty() {
+        lines.push(format!("Not served, for their symlinks: {}.", words::counted(catalog.withheld.len(), "skill")));
     }
     lines.join("\n")
 }
@@ -68,10 +68,10 @@ fn reason_left_out(skill: &Skill, path: &str) -> Option<Reason> {
 /// What to say in place of a file that would be of no use in a model's context.
 fn unfit(file: &File) -> Result<Option<String>> {
     let (name, size) = (quote(&file.path), words::size(file.size()));
-    if file.size() > MOST_BYTES {
-        return Ok(Some(format!("{name} is {size}, too large to send (over {}).", words::size(MOST_BYTES))));
+    if file.size() > MAX_BYTES {
+        return Ok(Some(format!("{name} is {size}, too large to send (over {}).", words::size(MAX_BYTES))));
     }
-    match Role::of(file) {
+    match Role::from_file(file) {
         Role::Text | Role::Script => Ok(None),
         Role::Binary => Ok(Some(format!("{name} is a binary file of {size}."))),
         Role::Unreadable(cause) => bail!("cannot read {name}: {cause}"),

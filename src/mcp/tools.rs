@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde_json::{Value, json};
 
-use super::shelf::{Shelf, Source};
+use super::catalog::{Catalog, Source};
 use super::{checking, reading};
 use crate::config::{self, Flags};
 use crate::discover::Root;
@@ -37,14 +37,14 @@ const TOOLS: [Definition; 6] = [
         description: "List the skills, each with its description.",
         required: &[],
         optional: &[],
-        run: |source, _| Ok(reading::list(&source.shelf(Flags::default())?)),
+        run: |source, _| Ok(reading::list(&source.catalog(Flags::default())?)),
     },
     Definition {
         name: "read_skill",
         description: "Read a skill's instructions. Use when its description fits the task.",
         required: &["name"],
         optional: &[],
-        run: |source, given| reading::body(&source.shelf(Flags::default())?.named(given.get("name"))?),
+        run: |source, given| reading::body(&source.catalog(Flags::default())?.named(given.get("name"))?),
     },
     Definition {
         name: "read_skill_file",
@@ -52,7 +52,7 @@ const TOOLS: [Definition; 6] = [
         required: &["name", "path"],
         optional: &[],
         run: |source, given| {
-            reading::file(&source.shelf(Flags::default())?.named(given.get("name"))?, given.get("path"))
+            reading::file(&source.catalog(Flags::default())?.named(given.get("name"))?, given.get("path"))
         },
     },
     Definition {
@@ -71,7 +71,7 @@ const TOOLS: [Definition; 6] = [
     },
     Definition {
         name: "explain_rule",
-        description: "Explain a lint rule and how to mend its findings.",
+        description: "Explain a lint rule and how to fix its findings.",
         required: &["rule"],
         optional: &[],
         run: explain_rule,
@@ -82,13 +82,13 @@ fn lint_skill(source: &Source, given: &Arguments) -> Result<String> {
     let names: Vec<String> =
         given.get("target").split([',', ' ']).filter(|name| !name.is_empty()).map(From::from).collect();
     let targets = config::parse_targets(&names).or_else(|error| bail!(BadCall(error.to_string())))?;
-    let shelf = source.shelf(Flags { targets, ..Flags::default() })?;
-    checking::lint(given.skills(&shelf)?, shelf)
+    let catalog = source.catalog(Flags { targets, ..Flags::default() })?;
+    checking::lint(given.skills(&catalog)?, catalog)
 }
 
 fn count_tokens(source: &Source, given: &Arguments) -> Result<String> {
     match (given.get("text"), given.get("name"), given.get("path")) {
-        ("", ..) => checking::count(&given.skills(&source.shelf(Flags::default())?)?),
+        ("", ..) => checking::count(&given.skills(&source.catalog(Flags::default())?)?),
         (text, "", "") => checking::count_text(text),
         _ => bail!(BadCall("give a skill or a `text`, not both".into())),
     }
@@ -152,11 +152,11 @@ impl Arguments {
         self.0.get(key).and_then(Value::as_str).unwrap_or_default()
     }
 
-    fn skills(&self, shelf: &Shelf) -> Result<Vec<Root>> {
+    fn skills(&self, catalog: &Catalog) -> Result<Vec<Root>> {
         match (self.get("name"), self.get("path")) {
             ("", "") => bail!(BadCall("give the skill's `name` or its `path`".into())),
-            (name, "") => Ok(vec![shelf.named(name)?.root]),
-            (_, path) => shelf.at(path),
+            (name, "") => Ok(vec![catalog.named(name)?.root]),
+            (_, path) => catalog.at(path),
         }
     }
 }

@@ -41,7 +41,7 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    pub fn of(mut skill: Skill) -> Self {
+    pub fn new(mut skill: Skill) -> Self {
         let mut changes = Vec::new();
         let main = skill.main().path.clone();
         if main != SKILL_FILE && main.eq_ignore_ascii_case(SKILL_FILE) && skill.root.kind == Kind::Folder {
@@ -130,7 +130,7 @@ impl Bundle {
         Checked { contents, skill: Ok(self.skill) }
     }
 
-    /// Places each finding in the file, and on the line, where its author can mend it.
+    /// Locations each finding in the file, and on the line, where its author can fix it.
     fn locate(&self, verdicts: Vec<Verdict>) -> Vec<Diagnostic> {
         let mut by_path: BTreeMap<String, Vec<Verdict>> = BTreeMap::new();
         for mut verdict in verdicts {

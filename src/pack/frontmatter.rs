@@ -8,19 +8,19 @@ use crate::hosts::{keys, limits, listing};
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
 use crate::skill::frontmatter::write::{escaped, scalar};
-use crate::skill::frontmatter::yaml::{Entry, Node, Style, Type, Value};
+use crate::skill::frontmatter::yaml::{MapEntry, Node, Style, Type, Value};
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::{self, quote};
 
-const OCCASIONS: &str = "when_to_use";
+const WHEN_TO_USE: &str = "when_to_use";
 const METADATA: &str = "metadata";
 
 /// Fields that need no change keep their bytes. A block whose meaning is in doubt is left for the rules to report.
 pub fn adapt(skill: &Skill, name: &str) -> (Vec<Edit>, Vec<Change>) {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
-    let margin_of = |entry: &Entry| &text[lines::around(text, entry.key.span.start).start..entry.key.span.start];
-    let is_clear = |entry: &Entry| {
+    let margin_of = |entry: &MapEntry| &text[lines::around(text, entry.key.span.start).start..entry.key.span.start];
+    let is_clear = |entry: &MapEntry| {
         margin_of(entry).trim().is_empty() && !entry.value.any(&mut |node| node.kind() == Type::Unreadable)
     };
     let (Some(block), Some(first)) = (&frontmatter.block, frontmatter.entries.first()) else {
@@ -31,9 +31,10 @@ pub fn adapt(skill: &Skill, name: &str) -> (Vec<Edit>, Vec<Change>) {
     }
     let mut editor = Editor { text, frontmatter, margin: margin_of(first), edits: Vec::new(), changes: Vec::new() };
     editor.fill_in_name(name, block.yaml.start);
-    let is_folded = editor.fold_occasions();
+    let is_folded = editor.fold_triggers();
     editor.join_tools();
-    let is_foreign = |entry: &&Entry| !(keys::is_in_spec(entry.name()) || (is_folded && entry.name() == OCCASIONS));
+    let is_foreign =
+        |entry: &&MapEntry| !(keys::is_in_spec(entry.name()) || (is_folded && entry.name() == WHEN_TO_USE));
     editor.move_under_metadata(frontmatter.entries.iter().filter(is_foreign).collect(), block.yaml.end);
     (editor.edits, editor.changes)
 }
@@ -52,11 +53,11 @@ impl Editor<'_> {
         [self.margin, content, lines::ending(self.text)].concat()
     }
 
-    fn replace(&mut self, entry: &Entry, with: String) {
+    fn replace(&mut self, entry: &MapEntry, with: String) {
         self.edits.push(Edit::replace(Frontmatter::lines_of(self.text, entry), with));
     }
 
-    fn set(&mut self, entry: &Entry, value: &str) {
+    fn set(&mut self, entry: &MapEntry, value: &str) {
         self.replace(entry, self.line(&format!("{}: {}", entry.name(), escaped(value))));
     }
 
@@ -73,27 +74,27 @@ impl Editor<'_> {
     }
 
     /// Adds `when_to_use` to the description, as Claude Code lists them, unless an upload would refuse the result.
-    fn fold_occasions(&mut self) -> bool {
+    fn fold_triggers(&mut self) -> bool {
         let fields = self.frontmatter;
-        let (Some(entry), Some(description), Some(occasions)) =
-            (fields.entry("description"), fields.text("description"), fields.get(OCCASIONS))
+        let (Some(entry), Some(description), Some(triggers)) =
+            (fields.entry("description"), fields.text("description"), fields.get(WHEN_TO_USE))
         else {
             return false;
         };
-        let occasions = match scalars(occasions) {
+        let triggers = match scalars(triggers) {
             Some(items) => items.join("; "),
-            None => fields.text(OCCASIONS).unwrap_or_default().to_owned(),
+            None => fields.text(WHEN_TO_USE).unwrap_or_default().to_owned(),
         };
-        let whole = format!("{description} {occasions}");
+        let whole = format!("{description} {triggers}");
         let is_refused = whole.chars().count() > limits::DESCRIPTION || listing::find_brackets(&whole).is_some();
-        if occasions.is_empty() || is_refused {
+        if triggers.is_empty() || is_refused {
             return false;
         }
         self.set(entry, &whole);
-        for entry in fields.entries.iter().filter(|entry| entry.name() == OCCASIONS) {
+        for entry in fields.entries.iter().filter(|entry| entry.name() == WHEN_TO_USE) {
             self.replace(entry, String::new());
         }
-        self.changes.push(format!("folded `{OCCASIONS}` into the description").into());
+        self.changes.push(format!("folded `{WHEN_TO_USE}` into the description").into());
         true
     }
 
@@ -106,10 +107,10 @@ impl Editor<'_> {
         }
     }
 
-    fn move_under_metadata(&mut self, moved: Vec<&Entry>, end: usize) {
+    fn move_under_metadata(&mut self, moved: Vec<&MapEntry>, end: usize) {
         let metadata = self.frontmatter.entry(METADATA);
         let own = metadata.map_or(&[][..], |metadata| metadata.value.entries());
-        let is_nested = |entry: &Entry| entry.value.text().is_none();
+        let is_nested = |entry: &MapEntry| entry.value.text().is_none();
         let is_plain =
             metadata.is_none_or(|metadata| metadata.value.style != Style::Flow) && !own.iter().any(is_nested);
         // `metadata` that is no map has no place for more keys, so it becomes one of them.
@@ -128,7 +129,7 @@ impl Editor<'_> {
             let name = entry.name();
             let key = values.add(name, self.as_text(&entry.value));
             let mut what = format!("moved {} to {}", quote(name), quote(&format!("{METADATA}.{key}")));
-            if name == OCCASIONS {
+            if name == WHEN_TO_USE {
                 let limit = words::number(limits::DESCRIPTION);
                 what += &format!(", as a description holds only {limit} characters and no tags");
             }

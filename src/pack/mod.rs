@@ -102,7 +102,7 @@ impl<'a> Packer<'a> {
             by_name.entry(name.unwrap_or_default()).or_default().push(root);
             let folder = root.config.folder.as_path();
             if !shared.contains_key(folder) {
-                shared.insert(folder, Shared::of(root).context("cannot use `pack.include`")?);
+                shared.insert(folder, Shared::for_root(root).context("cannot use `pack.include`")?);
             }
         }
         Ok(Self { options, shared, by_name })
@@ -112,7 +112,7 @@ impl<'a> Packer<'a> {
         let skill = Skill::load(root);
         let name = adapt::name(&skill, self.options.adapt);
         let shared = self.shared.get(root.config.folder.as_path()).map_or(&[][..], Vec::as_slice);
-        let mut bundle = Bundle::of(skill);
+        let mut bundle = Bundle::new(skill);
         if let Err(error) = shared::map_in(&mut bundle, shared) {
             return Checked { contents: Contents { name, ..Contents::unknown(root) }, skill: Err(error) };
         }
@@ -142,7 +142,7 @@ impl<'a> Packer<'a> {
 /// The skill as `--adapt` would bundle it.
 #[cfg(fuzzing)]
 pub fn adapted(skill: Skill) -> Skill {
-    let mut bundle = Bundle::of(skill);
+    let mut bundle = Bundle::new(skill);
     adapt::apply(&mut bundle);
     bundle.skill
 }

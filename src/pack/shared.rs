@@ -32,7 +32,7 @@ pub struct Shared<'a> {
 
 impl<'a> Shared<'a> {
     /// The entries of the config that holds for `root`.
-    pub fn of(root: &'a Root) -> Result<Vec<Self>> {
+    pub fn for_root(root: &'a Root) -> Result<Vec<Self>> {
         let repository = paths::repository_root(&root.config.folder).map(fs::canonicalize).transpose()?;
         let list = |entry: &'a SharedFiles| {
             let (from, shown) = (entry.from.clone(), paths::display(&entry.from));
@@ -48,7 +48,7 @@ impl<'a> Shared<'a> {
                     listing: None,
                     ..root.clone()
                 }),
-                false => Files::of(vec![File::on_disk(String::new(), from)]),
+                false => Files::new(vec![File::on_disk(String::new(), from)]),
             };
             let unread =
                 files.unread.first().map(|(path, why)| format!("{}: {}", paths::join(&shown, path), why.cause));

@@ -1,4 +1,4 @@
-//! Places in an edited text, traced back to the text before the edits.
+//! Locations in an edited text, traced back to the text before the edits.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! The archive itself. Its bytes depend on nothing but the files' paths, contents and run bits.
+//! The archive itself. Its bytes depend on nothing but the files' paths, contents and executable bits.
 
 use std::io::{Cursor, Write};
 

@@ -14,7 +14,11 @@ pub fn render(diagnostics: &[&Diagnostic]) -> String {
 
 /// `:3:14`, to follow the path; nothing for a whole file.
 pub fn position(diagnostic: &Diagnostic) -> String {
-    diagnostic.place.as_ref().map(|place| format!(":{}:{}", place.start.line, place.start.column)).unwrap_or_default()
+    diagnostic
+        .location
+        .as_ref()
+        .map(|place| format!(":{}:{}", place.start.line, place.start.column))
+        .unwrap_or_default()
 }
 
 /// `error[broken-link]`.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::concise;
 use super::style::{BOLD, paint};
-use crate::engine::diagnostic::{Diagnostic, Place};
+use crate::engine::diagnostic::{Diagnostic, Location};
 use crate::text::words::printable;
 
 pub fn render(diagnostics: &[&Diagnostic]) -> String {
@@ -30,14 +30,18 @@ fn one(handler: &GraphicalReportHandler, diagnostic: &Diagnostic) -> String {
     let path = printable(&diagnostic.path());
     let mut text = format!("{}: {}\n", concise::heading(diagnostic), paint(BOLD, printable(&diagnostic.message)));
     let mut drawn = String::new();
-    match diagnostic.place.as_ref().map(|place| handler.render_report(&mut drawn, &Snippet { path: &path, place })) {
+    match diagnostic
+        .location
+        .as_ref()
+        .map(|location| handler.render_report(&mut drawn, &Snippet { path: &path, location }))
+    {
         // miette starts with the message, which already stands above, whole on one line for those who search it.
         Some(Ok(())) => text.extend(drawn.split_inclusive('\n').skip_while(|line| !line.contains('╭'))),
         _ => text += &format!("   ─[{path}]\n"),
     }
     let fix = match &diagnostic.fix {
-        Some(fix) if fix.is_safe => " (`--fix` mends this)",
-        Some(_) => " (`--fix --unsafe-fixes` mends this)",
+        Some(fix) if fix.is_safe => " (`--fix` fixes this)",
+        Some(_) => " (`--fix --unsafe-fixes` fixes this)",
         None => "",
     };
     text + &format!("  {} {}{fix}\n\n", paint(BOLD, "help:"), printable(&diagnostic.help))
@@ -45,7 +49,7 @@ fn one(handler: &GraphicalReportHandler, diagnostic: &Diagnostic) -> String {
 
 struct Snippet<'a> {
     path: &'a str,
-    place: &'a Place,
+    location: &'a Location,
 }
 
 /// Left to itself, miette would print all of a long line, and count columns in bytes.
@@ -57,7 +61,7 @@ impl SourceCode for Snippet<'_> {
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let (line, start) =
-            (if self.place.excerpt.0.is_empty() { " " } else { &self.place.excerpt.0 }, self.place.start);
+            (if self.location.excerpt.0.is_empty() { " " } else { &self.location.excerpt.0 }, self.location.start);
         let whole = (0..line.len()).into();
         Ok(Box::new(MietteSpanContents::new_named(
             self.path.to_owned(),
@@ -76,8 +80,8 @@ impl miette::Diagnostic for Snippet<'_> {
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        let label = (!self.place.label.is_empty()).then(|| printable(&self.place.label));
-        Some(Box::new([LabeledSpan::new_primary_with_span(label, self.place.excerpt.1.clone())].into_iter()))
+        let label = (!self.location.label.is_empty()).then(|| printable(&self.location.label));
+        Some(Box::new([LabeledSpan::new_primary_with_span(label, self.location.excerpt.1.clone())].into_iter()))
     }
 }
 

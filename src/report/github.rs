@@ -1,7 +1,7 @@
 //! Workflow commands, which GitHub Actions shows as annotations.
 
 use super::{concise, log};
-use crate::engine::diagnostic::{Diagnostic, Place};
+use crate::engine::diagnostic::{Diagnostic, Location};
 use crate::text::words::printable;
 
 pub fn render(diagnostics: &[&Diagnostic]) -> String {
@@ -10,7 +10,7 @@ pub fn render(diagnostics: &[&Diagnostic]) -> String {
 
 fn annotation(diagnostic: &Diagnostic) -> String {
     let (severity, rule, path) = (diagnostic.severity.name(), diagnostic.rule.name, diagnostic.path());
-    let range = diagnostic.place.as_ref().map(|Place { start, end, .. }| {
+    let range = diagnostic.location.as_ref().map(|Location { start, end, .. }| {
         format!(",line={},col={},endLine={},endColumn={}", start.line, start.column, end.line, end.column)
     });
     // The log shows the message without the properties, so it repeats the place.
@@ -19,7 +19,7 @@ fn annotation(diagnostic: &Diagnostic) -> String {
     format!("::{severity} file={file}{range},title=skillcheck ({rule})::{message}%0Ahelp: {help}\n")
 }
 
-/// Line ends are spelled out with the other control characters, which leaves only the escape character itself.
+/// Line endings are spelled out with the other control characters, which leaves only the escape character itself.
 fn data(text: &str) -> String {
     log::inert(&printable(text)).replace('%', "%25")
 }

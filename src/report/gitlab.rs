@@ -9,7 +9,7 @@ use crate::text::words::printable;
 
 pub fn render(diagnostics: &[&Diagnostic]) -> String {
     let issue = |(diagnostic, fingerprint): (&Diagnostic, String)| {
-        let line = diagnostic.place.as_ref().map_or(1, |place| place.start.line);
+        let line = diagnostic.location.as_ref().map_or(1, |place| place.start.line);
         json!({
             "check_name": diagnostic.rule.name,
             "description": super::without_links(&printable(&format!("{}; {}", diagnostic.message, diagnostic.help))),

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
 use crate::engine::outcomes::OnHost;
-use crate::hosts::{Fate, Outcome};
+use crate::hosts::{Effect, Outcome};
 use crate::target::Target;
 use crate::text::words::{self, counted, number, printable};
 
@@ -39,12 +39,13 @@ pub fn text(rows: &[Row]) -> String {
 fn one_skill(row: &Row) -> String {
     let mut text = paint(BOLD, printable(&row.path)) + "\n";
     for OnHost { host, outcome, reasons } in &row.hosts {
-        let deciding = reasons.iter().filter(|reason| reason.fate.outcome == *outcome);
+        let deciding = reasons.iter().filter(|reason| reason.effect.outcome == *outcome);
         let causes: Vec<String> = deciding
             .map(|reason| {
                 // "rejected" says it all, but "altered" does not say how.
-                let says_more = *outcome != Outcome::Rejected && reason.fate != Fate::UNKNOWN;
-                let effect = if says_more { format!("; {} {}", reason.fate.what, host.title()) } else { String::new() };
+                let says_more = *outcome != Outcome::Rejected && reason.effect != Effect::UNKNOWN;
+                let effect =
+                    if says_more { format!("; {} {}", host.title(), reason.effect.what) } else { String::new() };
                 format!("{}{effect} {}", printable(&reason.cause), paint(DIM, format_args!("[{}]", reason.rule)))
             })
             .collect();
@@ -87,7 +88,7 @@ fn reasons(rows: &[Row]) -> String {
     }
     let mut groups: BTreeMap<_, Group> = BTreeMap::new();
     for (row, on_host) in rows.iter().flat_map(|row| row.hosts.iter().map(move |on_host| (row, on_host))) {
-        for reason in on_host.reasons.iter().filter(|reason| reason.fate.outcome == on_host.outcome) {
+        for reason in on_host.reasons.iter().filter(|reason| reason.effect.outcome == on_host.outcome) {
             let group = groups.entry((std::cmp::Reverse(on_host.outcome), reason.rule)).or_default();
             group.hosts.extend((!group.hosts.contains(&on_host.host)).then_some(on_host.host));
             if group.skills.last().is_none_or(|(path, _)| *path != row.path) {

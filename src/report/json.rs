@@ -27,7 +27,7 @@ pub struct Entry<'a> {
 
 impl<'a> From<&'a Diagnostic> for Entry<'a> {
     fn from(diagnostic: &'a Diagnostic) -> Self {
-        let start = diagnostic.place.as_ref().map(|place| place.start);
+        let start = diagnostic.location.as_ref().map(|place| place.start);
         Self {
             rule: diagnostic.rule.name,
             severity: diagnostic.severity,

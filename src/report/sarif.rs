@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::fingerprint;
 use crate::engine::Report;
-use crate::engine::diagnostic::{Diagnostic, Place};
+use crate::engine::diagnostic::{Diagnostic, Location};
 use crate::rules::Rule;
 use crate::text::secrets;
 use crate::text::words::printable;
@@ -66,8 +66,8 @@ fn message(text: &str) -> Value {
 
 fn location(diagnostic: &Diagnostic) -> Value {
     let uri = utf8_percent_encode(&secrets::redact(&diagnostic.path()), ESCAPED_IN_URI).to_string();
-    let region = match &diagnostic.place {
-        Some(Place { start, end, .. }) => {
+    let region = match &diagnostic.location {
+        Some(Location { start, end, .. }) => {
             json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })
         }
         // GitHub wants a line even for a whole file.

@@ -6,8 +6,8 @@ use super::listing;
 use super::style::{BOLD, DIM, RED, YELLOW, pad, paint};
 use super::tokens::Method;
 use crate::hosts::Outcome;
+use crate::inspect::capabilities::{Capabilities, Hook, NetworkHost};
 use crate::inspect::listing::Listing;
-use crate::inspect::powers::{Hook, NetworkHost, Powers};
 use crate::inspect::tree::Branch;
 use crate::inspect::view::{Offer, View};
 use crate::target::Target;
@@ -16,7 +16,7 @@ use crate::text::words::{self, counted, number, printable, printable_lines};
 use crate::tokens::Tokenizer;
 
 /// With more skills than this, their bodies would bury the rest.
-const MOST_BODIES: usize = 20;
+const MAX_BODIES: usize = 20;
 
 pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> String {
     if views.is_empty() {
@@ -30,16 +30,15 @@ pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> String
         parts.push(entries(host, &of_host));
         parts.push(listing::text(&listings(&of_host), |budget| budget == host));
     }
-    let is_whole = views.len() <= MOST_BODIES || has_arguments;
+    let is_whole = views.len() <= MAX_BODIES || has_arguments;
     for view in views {
         if is_whole {
             parts.extend([body(view, has_arguments), tree(view)]);
         }
-        parts.push(powers(&view.cost.path, &view.powers));
+        parts.push(capabilities(&view.cost.path, &view.capabilities));
     }
     if !is_whole {
-        parts
-            .push(format!("Bodies and references are shown for up to {MOST_BODIES} skills: `skillcheck show PATH`.\n"));
+        parts.push(format!("Bodies and references are shown for up to {MAX_BODIES} skills: `skillcheck show PATH`.\n"));
     }
     parts.push(Method::Offline(tokenizer).footnote());
     parts.retain(|part| !part.is_empty());
@@ -130,7 +129,7 @@ fn tree(view: &View) -> String {
     text
 }
 
-fn powers(path: &str, powers: &Powers) -> String {
+fn capabilities(path: &str, capabilities: &Capabilities) -> String {
     const LABEL: usize = 22;
     let hook = |Hook { event, matcher, kind, action }: &Hook| {
         let matcher = matcher.as_ref().map(|matcher| format!(" on {matcher}")).unwrap_or_default();
@@ -142,19 +141,19 @@ fn powers(path: &str, powers: &Powers) -> String {
         format!("{host} ({})", words::list(named.chain(more)))
     };
     let mut facts: Vec<(&str, Vec<String>)> = vec![
-        ("pre-approved tools", powers.allowed_tools.clone()),
+        ("pre-approved tools", capabilities.allowed_tools.clone()),
         (
             "commands run at load",
-            powers.commands.iter().map(|it| format!("line {}: {}", it.line, it.command)).collect(),
+            capabilities.commands.iter().map(|it| format!("line {}: {}", it.line, it.command)).collect(),
         ),
-        ("hooks", powers.hooks.iter().map(hook).collect()),
-        ("scripts", powers.scripts.iter().map(|file| file.inside.clone()).collect()),
-        ("network hosts named", powers.network_hosts.iter().map(host).collect()),
+        ("hooks", capabilities.hooks.iter().map(hook).collect()),
+        ("scripts", capabilities.scripts.iter().map(|file| file.inside.clone()).collect()),
+        ("network hosts named", capabilities.network_hosts.iter().map(host).collect()),
     ];
-    if !powers.not_examined.is_empty() {
+    if !capabilities.not_examined.is_empty() {
         facts.push((
             "not examined",
-            powers.not_examined.iter().map(|gap| format!("{}: {}", gap.what, gap.why)).collect(),
+            capabilities.not_examined.iter().map(|gap| format!("{}: {}", gap.what, gap.why)).collect(),
         ));
     }
     let mut text = paint(BOLD, format_args!("What {} may do", printable(path))) + "\n";
@@ -183,7 +182,7 @@ pub fn json(views: &[View], tokenizer: Tokenizer) -> String {
         body: &'a str,
         files: &'a [Branch],
         #[serde(flatten)]
-        powers: &'a Powers,
+        capabilities: &'a Capabilities,
     }
     #[derive(Serialize)]
     struct Show<'a> {
@@ -191,7 +190,7 @@ pub fn json(views: &[View], tokenizer: Tokenizer) -> String {
         skills: Vec<Skill<'a>>,
         listings: Vec<Listing<'a>>,
     }
-    let skills = views.iter().map(|View { offer, cost, body, files, powers, .. }| Skill {
+    let skills = views.iter().map(|View { offer, cost, body, files, capabilities, .. }| Skill {
         path: &cost.path,
         host: offer.host,
         outcome: offer.outcome,
@@ -202,7 +201,7 @@ pub fn json(views: &[View], tokenizer: Tokenizer) -> String {
         notes: offer.withheld.iter().chain(&offer.notes).collect(),
         body,
         files,
-        powers,
+        capabilities,
     });
     super::json::versioned(&Show { tokenizer, skills: skills.collect(), listings: listings(&Vec::from_iter(views)) })
 }

@@ -16,7 +16,7 @@ pub struct Row {
     pub count: usize,
     pub errors: usize,
     pub warnings: usize,
-    /// Those that `--fix` mends.
+    /// Those that `--fix` fixes.
     pub fixable: usize,
 }
 

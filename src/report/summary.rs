@@ -63,10 +63,10 @@ fn fixes(report: &Report, is_many: bool) -> Option<String> {
     let all = || report.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
     let [safe, risky] = [true, false].map(|is_safe| all().filter(|fix| fix.is_safe == is_safe).count());
     Some(match (safe, risky) {
-        (0, 0) => return is_many.then(|| "`--fix` mends none of these.".to_owned()),
-        (_, 0) => format!("`--fix` mends {}.", number(safe)),
-        (0, _) => format!("`--fix --unsafe-fixes` mends {}; `--diff` in place of `--fix` shows how.", number(risky)),
-        _ => format!("`--fix` mends {}, and with `--unsafe-fixes` {} more.", number(safe), number(risky)),
+        (0, 0) => return is_many.then(|| "`--fix` fixes none of these.".to_owned()),
+        (_, 0) => format!("`--fix` fixes {}.", number(safe)),
+        (0, _) => format!("`--fix --unsafe-fixes` fixes {}; `--diff` in place of `--fix` shows how.", number(risky)),
+        _ => format!("`--fix` fixes {}, and with `--unsafe-fixes` {} more.", number(safe), number(risky)),
     })
 }
 

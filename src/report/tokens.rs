@@ -40,7 +40,7 @@ struct Totals {
 }
 
 impl Totals {
-    fn of(costs: &[Cost]) -> Self {
+    fn new(costs: &[Cost]) -> Self {
         let sum = |level: fn(&Cost) -> usize| costs.iter().map(level).sum();
         Self { metadata: sum(Cost::always), body: sum(|cost| cost.body), resources: sum(Cost::on_demand) }
     }
@@ -59,7 +59,7 @@ pub fn json(costs: &[Cost], method: Method) -> String {
         Method::Offline(tokenizer) => (tokenizer.name(), None),
         Method::Exact { model } => ("exact", Some(model)),
     };
-    let (totals, listings) = (Totals::of(costs), Listing::all(costs));
+    let (totals, listings) = (Totals::new(costs), Listing::all(costs));
     super::json::versioned(&Tokens { tokenizer, model, skills: costs, totals, listings })
 }
 
@@ -172,7 +172,7 @@ fn table(costs: &[Cost]) -> String {
         text +=
             &(row([cost.always(), cost.body, cost.on_demand()].map(number), [&bars[0], &bars[1]], &label(cost)) + "\n");
     }
-    let Totals { metadata, body, resources } = Totals::of(costs);
+    let Totals { metadata, body, resources } = Totals::new(costs);
     let total = format!("total for {}", counted(costs.len(), "skill"));
     text + &paint(BOLD, row([metadata, body, resources].map(number), [""; 2], &total)) + "\n"
 }

@@ -36,7 +36,7 @@ struct ContainerEntry<'a> {
 }
 
 impl<'a> ContainerEntry<'a> {
-    fn of(row: &'a Row) -> Option<Self> {
+    fn from_row(row: &'a Row) -> Option<Self> {
         let outcome = row.result.as_ref().ok()?;
         Some(Self { r#type: "custom", skill_id: outcome.skill_id.as_ref()?, version: outcome.version_id.as_ref()? })
     }
@@ -74,7 +74,8 @@ pub fn summary(rows: &[Row], is_dry_run: bool) -> String {
     if is_dry_run {
         return format!("Dry run, nothing was sent: {counts}.\n");
     }
-    let entries = rows.iter().filter_map(ContainerEntry::of).filter_map(|entry| serde_json::to_string(&entry).ok());
+    let entries =
+        rows.iter().filter_map(ContainerEntry::from_row).filter_map(|entry| serde_json::to_string(&entry).ok());
     let entries: Vec<String> = entries.map(|entry| format!("  {}", printable(&entry))).collect();
     match entries.is_empty() {
         true => format!("{counts}.\n"),
@@ -137,7 +138,7 @@ pub fn json(rows: &[Row], report: &Report, is_dry_run: bool) -> String {
     json::versioned(&Upload {
         dry_run: is_dry_run,
         skills: skills.collect(),
-        container: Container { skills: rows.iter().filter_map(ContainerEntry::of).collect() },
+        container: Container { skills: rows.iter().filter_map(ContainerEntry::from_row).collect() },
         diagnostics: super::shown(&report.diagnostics).into_iter().map(Entry::from).collect(),
     })
 }

@@ -1,9 +1,9 @@
-//! What a rule reports: a cause, its fate on each host, and what to do.
+//! What a rule reports: a cause, its effect on each host, and what to do.
 
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::hosts::{Fates, Outcome};
+use crate::hosts::{Effects, Outcome};
 use crate::target::{Severity, Target, Targets};
 use crate::text::edit::Edit;
 
@@ -12,13 +12,13 @@ pub struct Finding {
     /// A path inside the skill. `None` is its SKILL.md, and the empty path the skill as a whole.
     pub path: Option<String>,
     pub span: Option<Range<usize>>,
-    /// What is wrong. The words may change between releases, but not what stands in backticks: see [`Fault`].
+    /// What is wrong. The words may change between releases, but not what stands in backticks: see [`Subject`].
     pub cause: String,
     /// Empty if this is one fault, known by what `cause` has in backticks.
-    pub faults: Vec<Fault>,
+    pub subjects: Vec<Subject>,
     pub label: String,
     pub help: String,
-    pub fates: Fates,
+    pub effects: Effects,
     /// The severity whatever the targets are.
     least: Option<Severity>,
     warns_of_other_hosts: bool,
@@ -28,7 +28,7 @@ pub struct Finding {
 /// What a finding is known by, with its rule, in baselines and fingerprints. Users store these, so a rule's
 /// subjects hold no position, count or prose, and stay the same in every release.
 #[derive(Clone, Debug, Default)]
-pub struct Fault {
+pub struct Subject {
     /// Absolute; `None` is the finding's own file.
     pub file: Option<PathBuf>,
     /// What tells it from the rule's other faults in that file.
@@ -55,44 +55,44 @@ pub enum Change {
 }
 
 impl Fix {
-    pub fn safe(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+    pub fn safe_edits(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
         Self { title: title.into(), is_safe: true, change: Change::Edits(edits.into_iter().collect()) }
     }
 
-    pub fn risky(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { is_safe: false, ..Self::safe(title, edits) }
+    pub fn unsafe_edits(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self { is_safe: false, ..Self::safe_edits(title, edits) }
     }
 }
 
 impl Finding {
     /// Silent unless one of the targets is affected.
-    pub fn on_hosts(fates: Fates, cause: impl Into<String>) -> Self {
+    pub fn on_hosts(effects: Effects, cause: impl Into<String>) -> Self {
         let (cause, label, help) = (cause.into(), String::new(), String::new());
         Self {
             path: None,
             span: None,
             cause,
-            faults: Vec::new(),
+            subjects: Vec::new(),
             label,
             help,
-            fates,
+            effects,
             least: None,
             warns_of_other_hosts: false,
             fix: None,
         }
     }
 
-    /// A slip that is free to fix: a warning even if it affects only hosts that are not targets.
-    pub fn slip(fates: Fates, cause: impl Into<String>) -> Self {
-        Self { warns_of_other_hosts: true, ..Self::on_hosts(fates, cause) }
+    /// A syntax error that is free to fix: a warning even if it affects only hosts that are not targets.
+    pub fn mistake(effects: Effects, cause: impl Into<String>) -> Self {
+        Self { warns_of_other_hosts: true, ..Self::on_hosts(effects, cause) }
     }
 
     pub fn warning(cause: impl Into<String>) -> Self {
-        Self::on_hosts(Fates::FINE, cause).at_least(Severity::Warning)
+        Self::on_hosts(Effects::FINE, cause).at_least(Severity::Warning)
     }
 
     pub fn error(cause: impl Into<String>) -> Self {
-        Self::on_hosts(Fates::FINE, cause).at_least(Severity::Error)
+        Self::on_hosts(Effects::FINE, cause).at_least(Severity::Error)
     }
 
     pub fn at_least(self, severity: Severity) -> Self {
@@ -110,14 +110,17 @@ impl Finding {
     /// A fault for each subject, where the cause sums up several, or quotes what does not identify it.
     pub fn about<T: Into<String>>(self, subjects: impl IntoIterator<Item = T>) -> Self {
         Self {
-            faults: subjects.into_iter().map(|subject| Fault { file: None, subject: subject.into() }).collect(),
+            subjects: subjects.into_iter().map(|subject| Subject { file: None, subject: subject.into() }).collect(),
             ..self
         }
     }
 
     /// A fault for each file or folder as a whole, wherever the finding is shown.
     pub fn about_files(self, files: impl IntoIterator<Item = PathBuf>) -> Self {
-        Self { faults: files.into_iter().map(|file| Fault { file: Some(file), ..Fault::default() }).collect(), ..self }
+        Self {
+            subjects: files.into_iter().map(|file| Subject { file: Some(file), ..Subject::default() }).collect(),
+            ..self
+        }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
@@ -130,20 +133,20 @@ impl Finding {
 
     /// Its severity for these targets, and the hosts that its message should name. `None` is silence.
     pub fn verdict(&self, targets: Targets) -> Option<(Severity, Targets)> {
-        let chosen = self.fates.hosts(|target, fate| targets.contains(target) && fate.severity.is_some());
+        let chosen = self.effects.hosts(|target, effect| targets.contains(target) && effect.severity.is_some());
         let only_spec = chosen == Target::Spec.into();
         if chosen != Targets::default() {
             // The spec loads nothing itself, so the hosts that refuse the skill are named beside it.
-            let refusing = self.fates.hosts(|_, fate| only_spec && fate.outcome == Outcome::Rejected);
-            return Some((self.fates.severity(targets).max(self.least)?, chosen.union(refusing)));
+            let refusing = self.effects.hosts(|_, effect| only_spec && effect.outcome == Outcome::Rejected);
+            return Some((self.effects.severity(targets).max(self.least)?, chosen.union(refusing)));
         }
-        let others = self.fates.hosts(|_, fate| self.warns_of_other_hosts && fate.outcome >= Outcome::Altered);
+        let others = self.effects.hosts(|_, effect| self.warns_of_other_hosts && effect.outcome >= Outcome::Altered);
         let severity = self.least.or((others != Targets::default()).then_some(Severity::Warning))?;
         Some((severity, others))
     }
 }
 
-/// A few faults get a finding each; many are one cause, and share one.
-pub fn in_groups<T>(faults: &[T]) -> impl Iterator<Item = &[T]> {
-    faults.chunks(if faults.len() > 3 { faults.len() } else { 1 })
+/// A few items get a finding each; many are one cause, and share one.
+pub fn in_groups<T>(items: &[T]) -> impl Iterator<Item = &[T]> {
+    items.chunks(if items.len() > 3 { items.len() } else { 1 })
 }

@@ -1,7 +1,7 @@
 //! Has the last word on findings about how a file is read.
 //!
-//! A rule judges its cause alone. But causes interact: one slip sends Gemini to its line scanner, which then
-//! mends a second or garbles a sound field. So the whole file is loaded as each host would load it, and the
+//! A rule judges its cause alone. But causes interact: one syntax error sends Gemini to its line scanner, which then
+//! fixes a second or garbles a sound field. So the whole file is loaded as each host would load it, and the
 //! findings are brought into line with the result.
 
 use std::ops::Range;
@@ -13,10 +13,10 @@ use super::frontmatter::{fields, keys, yaml};
 use super::name_description::{description, name};
 use super::safety::invisible;
 use super::{Context, Finding, Rule};
-use crate::hosts::reading::{self, Fault, Verdict};
-use crate::hosts::{Fate, Fates, Outcome, fates};
+use crate::hosts::loaders::{self, LoadError, LoadResult};
+use crate::hosts::{Effect, Effects, Outcome, effects};
 use crate::skill::Skill;
-use crate::skill::frontmatter::yaml::{Entry, Node, Style};
+use crate::skill::frontmatter::yaml::{MapEntry, Node, Style};
 use crate::target::{Severity, Targets};
 use crate::text::lines;
 
@@ -56,7 +56,7 @@ pub fn reconcile(context: &Context, found: &mut Findings) {
     let is_cause = |(rule, finding): &(&Rule, Finding)| {
         is_about_loading(rule) && finding.path.as_ref().is_none_or(|path| *path == skill.main().path)
     };
-    let troubles_a_host = |item: &(&Rule, Finding)| is_cause(item) && item.1.fates.severity(Targets::ALL).is_some();
+    let troubles_a_host = |item: &(&Rule, Finding)| is_cause(item) && item.1.effects.severity(Targets::ALL).is_some();
     if !skill.is_readable() || (!found.iter().any(troubles_a_host) && is_ordinary(skill)) {
         return;
     }
@@ -73,7 +73,7 @@ pub fn reconcile(context: &Context, found: &mut Findings) {
                 in_yaml.contains(&span.start) && skill.text()[span.clone()].starts_with(char::is_control)
             })
     });
-    for verdict in reading::verdicts(skill) {
+    for verdict in loaders::load_results(skill) {
         soften(&verdict, &mut causes);
         if let Some(fault) = verdict.fault.as_ref().filter(|_| !is_explained(&verdict, &causes)) {
             let index = culprit(skill, fault, &causes).unwrap_or_else(|| {
@@ -81,7 +81,7 @@ pub fn reconcile(context: &Context, found: &mut Findings) {
                 causes.len() - 1
             });
             let finding = &mut causes[index].1;
-            finding.fates = finding.fates.with(verdict.host, verdict.fate);
+            finding.effects = finding.effects.with(verdict.host, verdict.effect);
         }
     }
     found.append(&mut causes);
@@ -119,8 +119,8 @@ fn is_ordinary(skill: &Skill) -> bool {
             })
     };
     // skills-ref takes no brackets in the keys that it reads.
-    let is_read_by_spec = |entry: &Entry| crate::hosts::keys::is_in_spec(entry.name());
-    let has_brackets = |entry: &Entry| entry.value.any(&mut |node| node.style == Style::Flow);
+    let is_read_by_spec = |entry: &MapEntry| crate::hosts::keys::is_in_spec(entry.name());
+    let has_brackets = |entry: &MapEntry| entry.value.any(&mut |node| node.style == Style::Flow);
     !frontmatter.entries.iter().any(|entry| is_read_by_spec(entry) && has_brackets(entry))
         && ["name", "description"].iter().all(|key| frontmatter.get(key).is_some_and(is_wordy))
         && !frontmatter.entries.iter().any(|entry| is_complex(&entry.key) || is_complex(&entry.value))
@@ -128,33 +128,33 @@ fn is_ordinary(skill: &Skill) -> bool {
         && frontmatter.block.as_ref().is_some_and(|block| !has_odd_line(&text[block.yaml.clone()]))
 }
 
-fn weight(fate: Fate) -> (Outcome, bool) {
-    (fate.outcome, fate.severity == Some(Severity::Error))
+fn weight(effect: Effect) -> (Outcome, bool) {
+    (effect.outcome, effect.severity == Some(Severity::Error))
 }
 
 /// No cause does more harm than the loader showed, and none is left unknown.
-fn soften(verdict: &Verdict, causes: &mut Findings) {
+fn soften(verdict: &LoadResult, causes: &mut Findings) {
     if Targets::UPLOADS.contains(verdict.host) {
         return;
     }
     for (rule, finding) in causes {
-        let fate = finding.fates.of(verdict.host);
-        let is_covered = (verdict.covers_file || ABOUT_THE_YAML.contains(&rule.name)) && fate != fates::IGNORED;
-        if is_covered && fate == fates::UNK {
-            finding.fates = finding.fates.with(verdict.host, fates::OK);
-        } else if is_covered && fate.outcome != Outcome::Loads && weight(fate) > weight(verdict.fate) {
-            finding.fates = finding.fates.with(verdict.host, verdict.fate);
+        let effect = finding.effects.on(verdict.host);
+        let is_covered = (verdict.covers_file || ABOUT_THE_YAML.contains(&rule.name)) && effect != effects::IGNORED;
+        if is_covered && effect == effects::UNK {
+            finding.effects = finding.effects.with(verdict.host, effects::OK);
+        } else if is_covered && effect.outcome != Outcome::Loads && weight(effect) > weight(verdict.effect) {
+            finding.effects = finding.effects.with(verdict.host, verdict.effect);
         }
     }
 }
 
-fn is_explained(verdict: &Verdict, causes: &Findings) -> bool {
-    let fates = causes.iter().map(|(_, finding)| finding.fates.of(verdict.host));
-    fates.filter(|fate| *fate != fates::IGNORED).any(|fate| weight(fate) >= weight(verdict.fate))
+fn is_explained(verdict: &LoadResult, causes: &Findings) -> bool {
+    let effects = causes.iter().map(|(_, finding)| finding.effects.on(verdict.host));
+    effects.filter(|effect| *effect != effects::IGNORED).any(|effect| weight(effect) >= weight(verdict.effect))
 }
 
 /// The finding in the field where the loader stumbled. Failing that, one that may have thrown it off earlier.
-fn culprit(skill: &Skill, fault: &Fault, causes: &Findings) -> Option<usize> {
+fn culprit(skill: &Skill, fault: &LoadError, causes: &Findings) -> Option<usize> {
     let field = field_around(skill, fault.offset);
     let is_in_field = |finding: &Finding| finding.span.as_ref().is_some_and(|span| field.contains(&span.start));
     let derails = |rule: &Rule, finding: &Finding| {
@@ -177,8 +177,8 @@ fn field_around(skill: &Skill, offset: usize) -> Range<usize> {
     }
 }
 
-fn unexplained(skill: &Skill, fault: &Fault) -> Finding {
-    Finding::slip(Fates::FINE, format!("YAML parsers disagree on this line: {}", fault.message))
+fn unexplained(skill: &Skill, fault: &LoadError) -> Finding {
+    Finding::mistake(Effects::FINE, format!("YAML parsers disagree on this line: {}", fault.message))
         .at(lines::around(skill.text(), fault.offset), "")
         .help("write it as `key: \"value\"`, on one line")
 }

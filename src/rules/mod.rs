@@ -15,7 +15,7 @@ mod upload;
 
 pub use file::encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE, too_many_findings};
 use finding::in_groups;
-pub use finding::{Change, Fault, Finding, Fix};
+pub use finding::{Change, Finding, Fix, Subject};
 pub use loaders::{is_about_loading, reconcile};
 pub use name_description::name::{is_portable as is_portable_name, kebab_case};
 pub use registry::{GROUPS, UNUSED_SUPPRESSION, UPLOAD_GROUP, all, find, names};

@@ -34,7 +34,7 @@ pub enum Check {
 pub struct Context<'a> {
     pub skill: &'a Skill,
     pub settings: &'a Settings,
-    /// A rule uses these only to spare itself work or to choose its words; its fates decide the severity.
+    /// A rule uses these only to spare itself work or to choose its words; its effects decide the severity.
     pub targets: Targets,
 }
 

@@ -10,7 +10,7 @@ pub struct Anchors(HashSet<String>);
 
 impl Anchors {
     /// Generous, as renderers differ in how they make a heading an anchor, and a model needs no exact match.
-    pub fn of(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         let mut anchors = Self(HashSet::default());
         // To Markdown, a carriage return alone ends a line too.
         let unified = memchr::memchr(b'\r', text.as_bytes()).map(|_| text.replace("\r\n", "\n").replace('\r', "\n"));

@@ -95,7 +95,7 @@ pub fn read(bytes: &[u8]) -> io::Result<Archive> {
     let prefix = if layout.folder.is_empty() { 0 } else { layout.folder.len() + 1 };
     inside.iter_mut().for_each(|file| drop(file.path.drain(..prefix)));
     let skill_file = chosen.as_deref().map_or(SKILL_FILE, paths::file_name).to_owned();
-    Ok(Archive { files: Files::of(inside), skill_file, layout })
+    Ok(Archive { files: Files::new(inside), skill_file, layout })
 }
 
 const CENTRAL_HEADER: &[u8] = b"PK\x01\x02";

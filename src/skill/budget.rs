@@ -31,7 +31,7 @@ impl Budget {
         let bytes = self.bytes.fetch_add(source.size(), Ordering::Relaxed) + source.size();
         if is_markdown && bytes > limits::UNCOUNTED_BYTES {
             let marks = source.text.bytes().filter(|byte| is_mark(*byte)).count();
-            add(&self.marks, marks, limits::MARKDOWN_MARKS, "line ends and marks")?;
+            add(&self.marks, marks, limits::MARKDOWN_MARKS, "line endings and marks")?;
             add(&self.links, link_marks(&source.text).count(), limits::LINKS_PER_SKILL, "links")?;
         }
         Ok(())

@@ -164,7 +164,7 @@ impl File {
             };
             #[cfg(unix)]
             let is_executable = std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0;
-            // Without run bits on the system, a shebang is the best sign of one.
+            // Without executable bits on the system, a shebang is the best sign of one.
             #[cfg(not(unix))]
             let is_executable = self.text().starts_with("#!");
             Status { size: metadata.len(), is_executable }

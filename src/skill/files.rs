@@ -20,7 +20,7 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn of(mut kept: Vec<File>) -> Self {
+    pub fn new(mut kept: Vec<File>) -> Self {
         kept.sort_by(|a, b| a.path.cmp(&b.path));
         Self { kept, ..Self::default() }
     }

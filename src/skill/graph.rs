@@ -35,7 +35,7 @@ impl Graph {
         if missing.get() == 0 {
             return graph;
         }
-        let mut names = Names::of(files);
+        let mut names = Names::new(files);
         let mut queue = VecDeque::from([(main, 0, main)]);
         while let Some((from, hops, second)) = queue.pop_front().filter(|_| missing.get() > 0) {
             let mut found = |index: usize, span, is_named: bool| match &mut graph.0[index] {

@@ -137,7 +137,7 @@ pub fn may_start_fence([byte, second, third]: [Block; 3]) -> Passed {
 pub struct Examples(Vec<Range<usize>>);
 
 impl Examples {
-    pub fn of(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         let (mut blocks, mut open): (Vec<Range<usize>>, Vec<usize>) = Default::default();
         let mut has_inner = false;
         for (line, _) in lines::holding(text, 0, may_start_fence) {
@@ -188,11 +188,11 @@ pub fn link_marks(text: &str) -> impl Iterator<Item = usize> {
 
 /// False only if no link of `text`, within the limit, has a destination that passes `test`.
 pub fn may_link(text: &str, mut test: impl FnMut(&str) -> bool) -> bool {
-    const LONGEST: usize = 2_000;
+    const MAX_LEN: usize = 2_000;
     let mut scanned = 0;
     link_marks(text).take(limits::LINKS_PER_FILE).any(|at| {
         let is_definition = text[..at].ends_with(':');
-        let rest = text[at..text.floor_char_boundary(at + LONGEST)].trim_start();
+        let rest = text[at..text.floor_char_boundary(at + MAX_LEN)].trim_start();
         let written = match rest.strip_prefix('<') {
             Some(inner) => inner.split(['>', '\n']).next(),
             None => rest.split(|c: char| c.is_ascii_whitespace() || (c == ')' && !is_definition)).next(),

@@ -22,7 +22,7 @@ pub struct Names<'a> {
     files: &'a Files,
     /// Namesakes are sorted by [`from_the_end`], here and in `folders`.
     by_name: HashMap<&'a str, Vec<usize>>,
-    /// Documents by their [`folded`] path. A slip of case is one fault, not an unused file as well.
+    /// Documents by their [`folded`] path. A syntax error of case is one fault, not an unused file as well.
     by_lower_path: OnceCell<HashMap<String, usize>>,
     /// Folder paths by their last part.
     folders: HashMap<&'a str, Vec<&'a str>>,
@@ -35,7 +35,7 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn of(files: &'a Files) -> Self {
+    pub fn new(files: &'a Files) -> Self {
         let (mut by_name, mut folders) = (HashMap::<_, Vec<_>>::default(), HashMap::<_, Vec<_>>::default());
         let mut seen = HashSet::default();
         for (index, file) in files.kept.iter().enumerate() {

@@ -8,6 +8,6 @@ pub fn sha256(bytes: &[u8]) -> String {
 }
 
 /// The hash of `parts`, each ended by a zero byte.
-pub fn of(parts: &[&str]) -> String {
+pub fn sha256_of_parts(parts: &[&str]) -> String {
     sha256(parts.iter().flat_map(|part| [part, "\0"]).collect::<String>().as_bytes())
 }

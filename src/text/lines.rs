@@ -75,7 +75,7 @@ pub struct Position {
 }
 
 impl Position {
-    pub fn of(text: &str, offset: usize) -> Self {
+    pub fn at(text: &str, offset: usize) -> Self {
         Self { line: 1, column: 1 }.after(&text[..text.floor_char_boundary(offset)])
     }
 
@@ -94,7 +94,7 @@ mod tests {
 
     #[test]
     fn columns_count_characters() {
-        assert_eq!(Position::of("a\r\n한글 x", 10), Position { line: 2, column: 4 });
+        assert_eq!(Position::at("a\r\n한글 x", 10), Position { line: 2, column: 4 });
     }
 
     #[test]

@@ -46,7 +46,7 @@ const PASSWORD: &str = "a database password";
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 
 /// The bytes in the shortest secret, prefix included.
-const SHORTEST: usize = 20;
+const MIN_LEN: usize = 20;
 
 /// Longer prefixes stand before the shorter ones that they start with.
 #[rustfmt::skip]
@@ -128,7 +128,7 @@ fn prefixes(text: &str) -> impl Iterator<Item = (&'static Format, Range<usize>)>
 /// The real-looking credentials in `text`, in order and without overlaps.
 pub fn find(text: &str) -> Vec<Secret> {
     let mut found: Vec<Secret> = Vec::new();
-    if text.len() < SHORTEST {
+    if text.len() < MIN_LEN {
         return found;
     }
     for (format, hit) in prefixes(text) {
@@ -159,7 +159,7 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 
 /// Tells one secret from another without giving it away, however its lines are ended or indented.
 pub fn digest(secret: &str) -> String {
-    format!("sha256:{}", &digest::of(&[&secret.replace(char::is_whitespace, "")])[..12])
+    format!("sha256:{}", &digest::sha256_of_parts(&[&secret.replace(char::is_whitespace, "")])[..12])
 }
 
 /// The letters of an escape in JSON, such as `\n`, are no word.
@@ -231,7 +231,7 @@ mod tests {
 
     #[test]
     fn the_shortest_secret_is_known() {
-        assert_eq!(FORMATS.iter().map(|format| format.prefix.len() + format.length.start()).min(), Some(SHORTEST));
+        assert_eq!(FORMATS.iter().map(|format| format.prefix.len() + format.length.start()).min(), Some(MIN_LEN));
     }
 
     #[test]

@@ -34,10 +34,10 @@ pub fn size(bytes: u64) -> String {
 
 /// `a, b and c`; a long list ends in `and 4 more`.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    const MOST: usize = 10;
+    const MAX: usize = 10;
     let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
-    if items.len() > MOST {
-        let more = items.split_off(MOST - 1).len();
+    if items.len() > MAX {
+        let more = items.split_off(MAX - 1).len();
         items.push(format!("{} more", number(more)));
     }
     match items.split_last() {
@@ -56,10 +56,10 @@ pub fn head(text: &str, most: usize) -> &str {
 
 /// A user's text inside a message: in backticks, on one line, short, and free of secrets.
 pub fn quote(text: &str) -> String {
-    const MOST: usize = 120;
+    const MAX: usize = 120;
     // Redacted before the cut, which could leave a secret too short to be recognised.
-    let text = secrets::redact(head(text, MOST * 4));
-    let shown = head(&text, MOST);
+    let text = secrets::redact(head(text, MAX * 4));
+    let shown = head(&text, MAX);
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
     let shown: Cow<str> =
         if shown.contains('\n') { shown.replace("\r\n", " ").replace('\n', " ").into() } else { shown.into() };
@@ -85,7 +85,7 @@ pub fn printable(text: &str) -> String {
     escape(&secrets::redact(text), |_| false).into_owned()
 }
 
-/// As [`printable`], but line ends and tabs stay.
+/// As [`printable`], but line endings and tabs stay.
 pub fn printable_lines(text: &str) -> String {
     escape(&secrets::redact(text).replace("\r\n", "\n"), |c| c == '\n' || c == '\t').into_owned()
 }

@@ -24,7 +24,7 @@ const ALL_CAPS: u8 = 4;
 const SHORTEST_ALL_CAPS_WORD: usize = 4;
 /// Normalisation turns a character of n bytes into at most three, and two if n is 2. Each has up to
 /// three marks and three bytes (four if n is 4).
-const MOST_TOKENS_PER_NON_ASCII_BYTE: u8 = 6;
+const MAX_TOKENS_PER_NON_ASCII_BYTE: u8 = 6;
 
 thread_local! {
     static MEMO_4_7: RefCell<Memo> = RefCell::default();
@@ -98,7 +98,7 @@ impl Generation {
     /// way to cover it, so the sum of these is never under the fewest pieces.
     fn ceilings(&self) -> [u8; 256] {
         let price = |marked: &[u8]| self.vocabulary.fewest_pieces(marked) as u8;
-        let mut ceilings = [MOST_TOKENS_PER_NON_ASCII_BYTE; 256];
+        let mut ceilings = [MAX_TOKENS_PER_NON_ASCII_BYTE; 256];
         // Downward, so that a capital finds its small letter done.
         for byte in (0..128_u8).rev() {
             let is_marked =

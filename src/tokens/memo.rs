@@ -4,7 +4,7 @@ use std::ops::{BitOr, Shl, Shr};
 
 const FIRST_SLOT_BITS: u32 = 8;
 const GROWTH_BITS: u32 = 4;
-const MOST_SLOT_BITS: u32 = 16;
+const MAX_SLOT_BITS: u32 = 16;
 /// An entry is a key with the price below it. A key is a run's bytes with its two marks below them; normalised text has
 /// no zero byte, so the padding tells the length, and no key is zero.
 const MARK_BITS: u32 = 2;
@@ -62,7 +62,7 @@ where
         let price = compute();
         self.slots[index] = key << PRICE_BITS | T::from(price as u8);
         self.misses += 1;
-        if self.slot_bits < MOST_SLOT_BITS && self.misses > self.slots.len() {
+        if self.slot_bits < MAX_SLOT_BITS && self.misses > self.slots.len() {
             self.grow();
         }
         price

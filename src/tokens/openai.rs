@@ -4,7 +4,7 @@ use tiktoken_rs::CoreBPE;
 
 /// tiktoken's regex overflows its stack and panics on a long enough run, and merging one is slow.
 /// Runs this long are rare in real text, and a cut moves the count by about one token.
-const LONGEST_RUN_BYTES: usize = 2048;
+const MAX_RUN_BYTES: usize = 2048;
 
 pub fn count(vocabulary: &CoreBPE, text: &str) -> usize {
     let mut total = 0;
@@ -28,7 +28,7 @@ fn safe_prefix_len(text: &str) -> usize {
             run_is_blank = !run_is_blank;
             run_start = at;
         }
-        if at - run_start >= LONGEST_RUN_BYTES || slashes_and_breaks >= LONGEST_RUN_BYTES {
+        if at - run_start >= MAX_RUN_BYTES || slashes_and_breaks >= MAX_RUN_BYTES {
             return at;
         }
         slashes_and_breaks = if matches!(c, '/' | '\r' | '\n') { slashes_and_breaks + 1 } else { 0 };
@@ -44,7 +44,7 @@ mod tests {
     fn long_runs_are_cut() {
         for unit in ["a", " ", " \n", "/\n", "漢", "\u{3000}"] {
             let cut = safe_prefix_len(&unit.repeat(10_000));
-            assert!((LONGEST_RUN_BYTES..LONGEST_RUN_BYTES + 4).contains(&cut), "{unit:?}");
+            assert!((MAX_RUN_BYTES..MAX_RUN_BYTES + 4).contains(&cut), "{unit:?}");
         }
     }
 

@@ -88,7 +88,7 @@ impl<'a> Window<'a> {
 /// The bytes of each [`Kind`] in `block`, with which `text` starts.
 #[inline(always)]
 fn kinds(block: Block, text: &str) -> [u64; 4] {
-    // Normalised text has no control characters but line ends and tabs.
+    // Normalised text has no control characters but line endings and tabs.
     let letters = block.is_letter().to_bitmask();
     let (blanks, digits) = (block.is_in(0..=b' ').to_bitmask(), block.is_in(b'0'..=b'9').to_bitmask());
     let outside_ascii = block.is_in(0x80..=0xff).to_bitmask();

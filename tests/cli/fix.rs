@@ -70,7 +70,7 @@ fn a_file_in_an_unknown_encoding_is_neither_rewritten_nor_called_fixable() {
 }
 
 #[test]
-fn lone_carriage_returns_are_mended_and_then_what_they_hid() {
+fn lone_carriage_returns_are_fixed_and_then_what_they_hid() {
     let project = project_with(FAULTY.replace('\n', "\r"));
     assert_eq!(project.findings(&["--fix"]), NONE);
     assert_eq!(project.read(SKILL), FIXED);

@@ -1,4 +1,4 @@
-//! What holds for every fix, on seeded skills made of the slips that people make. One run checks them all.
+//! What holds for every fix, on seeded skills made of the mistakes that people make. One run checks them all.
 
 use std::collections::BTreeMap;
 
@@ -112,7 +112,7 @@ fn a_quoted_value_equals_what_was_typed() {
     let mut quoted = 0;
     for (index, value) in typed.iter().enumerate() {
         if project.read(&path(index)).contains(&format!("description: {value}\n")) {
-            assert!(read(index).is_some(), "not mended: {value}");
+            assert!(read(index).is_some(), "not fixed: {value}");
         } else {
             assert_eq!(read(index).as_ref(), Some(value));
             quoted += 1;

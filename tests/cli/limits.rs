@@ -78,7 +78,7 @@ fn a_huge_file_is_refused_unread() {
 fn markdown_that_is_nothing_but_marks_is_refused_on_disk_and_in_a_zip() {
     let filler = vec![b'a'; 4 * MIB];
     for (marks, cause) in
-        [("[".repeat(5_000_001), "5,000,000 line ends and marks"), ("](".repeat(250_001), "250,000 links")]
+        [("[".repeat(5_000_001), "5,000,000 line endings and marks"), ("](".repeat(250_001), "250,000 links")]
     {
         let project = with_zip([("a.txt".to_owned(), &filler[..]), ("b.md".to_owned(), marks.as_bytes())]);
         project.write("demo/a.txt", &filler).write("demo/b.md", &marks);

@@ -132,7 +132,7 @@ fn fixing_settles_and_costs_no_host_a_skill() {
     assert_eq!(project.run(&["lint", "--target", "all", "--diff"]).stdout, "");
     let after = predictions(&project);
     // Lone carriage returns hide the fields, and with them any other fault.
-    let shows_fields = |row: &Value| !row["slip"].as_str().unwrap().contains("lone-cr");
+    let shows_fields = |row: &Value| !row["mistake"].as_str().unwrap().contains("lone-cr");
     for (number, row) in rows.iter().enumerate().filter(|(_, row)| shows_fields(row)) {
         for target in ["spec", "codex", "gemini", "opencode", "npx-skills"] {
             let [before, after] = [&before, &after].map(|all| &all[&number][target]["outcome"]);

@@ -20,6 +20,7 @@ mod markdown;
 mod matrix;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod mistakes;
 mod mock;
 mod new;
 mod pack;
@@ -31,7 +32,6 @@ mod rule_examples;
 mod rule_pages;
 mod shipped_skill;
 mod show;
-mod slips;
 mod statistics;
 mod streams;
 mod support;

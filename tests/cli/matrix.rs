@@ -1,4 +1,4 @@
-//! What each host is known to do with one slip at a time, and what is not known.
+//! What each host is known to do with one mistake at a time, and what is not known.
 
 use crate::support::{Project, assert_snapshot};
 
@@ -48,7 +48,7 @@ fn outcomes(project: &Project, root: &str, path: &str) -> String {
 }
 
 #[test]
-fn each_slip_has_its_known_outcomes() {
+fn each_mistake_has_its_known_outcomes() {
     let of_fields = FIELDS.map(|(expected, folder, fields)| {
         let fields = fields.replace("LONG", &"a".repeat(1_025)).replace('D', "description: Use when asked");
         let [folder, fields] = [folder, &fields].map(|text| text.replace('N', &"n".repeat(65)));

@@ -76,7 +76,7 @@ fn a_file_that_was_never_shipped_is_reported_once() {
 }
 
 #[test]
-fn a_slip_of_case_is_one_finding() {
+fn a_mistake_of_case_is_one_finding() {
     let files = [("references/style.md", "")];
     assert_eq!(findings("[style](references/Style.md)", &files), ["error broken-link SKILL.md:5"]);
     assert_eq!(findings("Read `references/Style.md`.", &files), ["warning missing-file SKILL.md:5"]);
@@ -172,7 +172,7 @@ fn a_projects_own_skill_may_name_its_place() {
 
 #[cfg(unix)]
 #[test]
-fn only_a_script_that_is_run_directly_needs_its_run_bit() {
+fn only_a_script_that_is_run_directly_needs_its_executable_bit() {
     let files = [("scripts/run.sh", "#!/bin/sh\n")];
     for body in
         ["Run `bash scripts/run.sh`.", "- `scripts/run.sh` renders it.", "```\nscripts/run.sh   # renders it\n```"]

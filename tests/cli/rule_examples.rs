@@ -44,8 +44,8 @@ pub fn build(rule: &str, is_bad: bool, project: &Project) -> Option<&'static str
             project.write(SKILL, sound.replace(DESCRIPTION, &format!("{DESCRIPTION:é<0$}", up_to(1_024))))
         }
         "description-cut" => {
-            let occasions = "é".repeat(up_to(1_536) - DESCRIPTION.len() - " ".len());
-            project.skill("report", &format!("when_to_use: {occasions}\n"), "Write it.\n")
+            let triggers = "é".repeat(up_to(1_536) - DESCRIPTION.len() - " ".len());
+            project.skill("report", &format!("when_to_use: {triggers}\n"), "Write it.\n")
         }
         "listing-overflow" => (0..12).fold(project, |project, index| {
             let topics: String =

@@ -2,7 +2,7 @@
 //!
 //! Under `## Bad` and `## Good`, a fence is the file that the line above it names, and a paragraph that starts with
 //! `Files:` lists files whose text does not matter. Flags in the `Bad` heading hold for both. The first of `--fix`
-//! and `--unsafe-fixes` to start a sentence under `## Fix` must mend the bad example; if neither does, neither may.
+//! and `--unsafe-fixes` to start a sentence under `## Fix` must fix the bad example; if neither does, neither may.
 
 use std::collections::BTreeSet;
 
@@ -78,10 +78,10 @@ impl Page {
         if !of_bad.iter().eq([&self.rule]) || !of_good.is_empty() {
             return Err(format!("the bad example gives {of_bad:?}, and the good one {of_good:?}"));
         }
-        let mends = |flag: &&str| rules_found(&bad, &[&args[..], &[flag]].concat()).is_empty();
-        match ["--fix", "--unsafe-fixes"].into_iter().find(mends) {
+        let fixes = |flag: &&str| rules_found(&bad, &[&args[..], &[flag]].concat()).is_empty();
+        match ["--fix", "--unsafe-fixes"].into_iter().find(fixes) {
             flag if flag == self.fix_flag() => Ok(()),
-            flag => Err(format!("the bad example is mended by {flag:?}, but the page says {:?}", self.fix_flag())),
+            flag => Err(format!("the bad example is fixed by {flag:?}, but the page says {:?}", self.fix_flag())),
         }
     }
 }

@@ -10,7 +10,7 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 const WAYS: [(&str, Save); 8] = [
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
-    ("mixed line ends", |text| text.replacen('\n', "\r\n", 2).into()),
+    ("mixed line endings", |text| text.replacen('\n', "\r\n", 2).into()),
     ("no final newline", |text| text.trim_end().into()),
     ("blank lines at the end", |text| format!("{text}\n \n").into()),
     ("BOM", |text| format!("\u{feff}{text}").into()),

@@ -48,7 +48,7 @@ impl Baseline {
             _ => anyhow!("cannot read the baseline {shown}: {error}"),
         })?;
         let damaged = |error| {
-            anyhow!("{shown} is damaged, or not a baseline: {error}; mend it, or delete it and run `--write-baseline`")
+            anyhow!("{shown} is damaged, or not a baseline: {error}; fix it, or delete it and run `--write-baseline`")
         };
         match serde_json::from_str::<Header>(&text).map_err(damaged)?.version {
             VERSION => {}

@@ -114,7 +114,7 @@ impl Key {
 
 fn keys(diagnostic: &Diagnostic, baseline: &Path) -> Vec<Key> {
     let folder = baseline.parent().unwrap_or(baseline);
-    let keys = diagnostic.faults.iter().map(|fault| Key {
+    let keys = diagnostic.subjects.iter().map(|fault| Key {
         path: words::printable(&paths::relative(fault.file.as_ref().unwrap_or(&diagnostic.file), folder)),
         rule: diagnostic.rule.name.to_owned(),
         subject: fault.subject.clone(),

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::similar_paths::Lookalikes;
+use super::similar_paths::SimilarPaths;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::anchors::Anchors;
 use crate::skill::files::Reason;
@@ -27,7 +27,7 @@ pub fn matching<'a>(
     if !markdown::may_link(file.text(), |written| is_worth_following(written) && test(&skill.follow(file, written))) {
         return Vec::new();
     }
-    let examples = markdown::Examples::of(file.text());
+    let examples = markdown::Examples::new(file.text());
     let followed = file
         .markdown()
         .links
@@ -40,7 +40,7 @@ pub fn matching<'a>(
 fn broken_link(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let mut anchors: HashMap<&str, Anchors> = HashMap::default();
-    let mut lookalikes = None;
+    let mut similar_paths = None;
     let mut findings = Vec::new();
     for file in skill.documents() {
         if findings.len() > limits::FINDINGS_PER_RULE {
@@ -52,7 +52,7 @@ fn broken_link(context: &Context) -> Vec<Finding> {
             |_| true,
             |destination| match destination {
                 Destination::File(target, fragment) if !fragment.is_empty() && target.is_markdown() => {
-                    !anchors.entry(&target.path).or_insert_with(|| Anchors::of(target.text())).contains(fragment)
+                    !anchors.entry(&target.path).or_insert_with(|| Anchors::new(target.text())).contains(fragment)
                 }
                 Destination::LeftOut(entry) => entry.reason == Reason::DanglingLink,
                 // What lies beside an archive's skill cannot be known.
@@ -65,9 +65,13 @@ fn broken_link(context: &Context) -> Vec<Finding> {
                 Destination::File(target, fragment) => {
                     Some(missing_anchor(file, target, &fragment).at(link.span.clone(), ""))
                 }
-                Destination::Missing(path) => {
-                    missing_target(skill, file, link, &path, lookalikes.get_or_insert_with(|| Lookalikes::of(skill)))
-                }
+                Destination::Missing(path) => missing_target(
+                    skill,
+                    file,
+                    link,
+                    &path,
+                    similar_paths.get_or_insert_with(|| SimilarPaths::from_skill(skill)),
+                ),
                 _ => Some(
                     Finding::error(format!("{} is a symlink that leads nowhere", quote(&link.destination)))
                         .at(link.span.clone(), "")
@@ -86,10 +90,17 @@ fn missing_anchor(file: &File, target: &File, fragment: &str) -> Finding {
         .help("name a heading that is there, or drop the `#` part")
 }
 
-fn missing_target(skill: &Skill, file: &File, link: &Link, path: &str, lookalikes: &Lookalikes) -> Option<Finding> {
+fn missing_target(
+    skill: &Skill,
+    file: &File,
+    link: &Link,
+    path: &str,
+    similar_paths: &SimilarPaths,
+) -> Option<Finding> {
     let written = link.destination.split(['#', '?']).next().unwrap_or_default();
     let from_here = |path: &str| paths::link_from(paths::parent(&file.path), path);
-    if let Some(actual) = lookalikes.in_other_case(path).or_else(|| lookalikes.in_other_case(&paths::join("", written)))
+    if let Some(actual) =
+        similar_paths.in_other_case(path).or_else(|| similar_paths.in_other_case(&paths::join("", written)))
     {
         let is_verbatim = file.text()[link.span.clone()] == link.destination;
         let dot = if written.starts_with("./") { "./" } else { "" };
@@ -104,10 +115,10 @@ fn missing_target(skill: &Skill, file: &File, link: &Link, path: &str, lookalike
             quote(written),
             quote(actual)
         ));
-        let fix = is_verbatim.then(|| Fix::safe("Correct the letter case", [edit()]));
+        let fix = is_verbatim.then(|| Fix::safe_edits("Correct the letter case", [edit()]));
         return Some(finding.at(link.span.clone(), "").help(format!("write {}", quote(&from_here(actual)))).fix(fix));
     }
-    let moved = lookalikes.with_name(paths::file_name(path));
+    let moved = similar_paths.with_name(paths::file_name(path));
     if skill.is_to_come(path)
         || (moved.is_none() && (is_example(file, link, written) || is_of_the_project(skill, written)))
     {
@@ -162,7 +173,7 @@ fn is_of_the_project(skill: &Skill, written: &str) -> bool {
     let path = paths::join("", written);
     let first = path.split('/').next().unwrap_or_default();
     let is_usual = (USUAL.contains(&first) && skill.files.under(first).is_empty()) || FILES.contains(&path.as_str());
-    let roots = [skill.root.place.surroundings.as_deref(), skill.repository()];
+    let roots = [skill.root.location.surroundings.as_deref(), skill.repository()];
     let is_at_a_root =
         || roots.into_iter().flatten().any(|root| Some(root) != skill.folder() && root.join(&path).exists());
     is_usual || (!paths::climbs_out(&path) && is_at_a_root())

@@ -9,8 +9,8 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::links;
-use super::similar_paths::Lookalikes;
-use crate::discover::MOST_SIBLINGS;
+use super::similar_paths::SimilarPaths;
+use crate::discover::MAX_SIBLINGS;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
 use crate::skill::files::Reason;
@@ -26,9 +26,9 @@ pub const MISSING_FILE: Rule = rule!("missing-file", Check::Skill(missing_file))
 fn missing_file(context: &Context) -> Vec<Finding> {
     const FEW_SIBLINGS: usize = 20;
     let skill = context.skill;
-    let mut lookalikes = None;
+    let mut similar_paths = None;
     let mut seen = HashSet::default();
-    let examples = LazyCell::new(|| Examples::of(skill.text()));
+    let examples = LazyCell::new(|| Examples::new(skill.text()));
     let siblings = LazyCell::new(|| named_siblings(skill));
     let findings = skill.body_mentions().filter_map(|mention| {
         let path = absent_path(skill, &mention).filter(|path| seen.insert(path.clone()))?;
@@ -36,15 +36,15 @@ fn missing_file(context: &Context) -> Vec<Finding> {
         let is_near_a_link =
             || <[&str; 2]>::from(lines::context(skill.text(), &span)).iter().any(|side| side.contains(']'));
         let is_link = || is_near_a_link() && skill.main().markdown().is_in_link(span.start);
-        let lookalikes: &Lookalikes = lookalikes.get_or_insert_with(|| Lookalikes::of(skill));
-        if let Some(actual) = lookalikes.in_other_case(&path) {
+        let similar_paths: &SimilarPaths = similar_paths.get_or_insert_with(|| SimilarPaths::from_skill(skill));
+        if let Some(actual) = similar_paths.in_other_case(&path) {
             if is_link() {
                 return None;
             }
             let edit = written.ends_with(&path).then(|| Edit::replace(span.end - path.len()..span.end, actual));
             let cause =
                 format!("{} differs in letter case from {}, so it is not found on Linux", quote(&path), quote(actual));
-            let fix = edit.map(|edit| Fix::safe("Correct the letter case", [edit]));
+            let fix = edit.map(|edit| Fix::safe_edits("Correct the letter case", [edit]));
             return Some(Finding::warning(cause).at(span, "").help(format!("write {}", quote(actual))).fix(fix));
         }
         let is_anchored = mentions::after_skill_variable(written).is_some();
@@ -60,7 +60,7 @@ fn missing_file(context: &Context) -> Vec<Finding> {
             return None;
         }
         let holder = || skill.siblings(FEW_SIBLINGS).find(holds_it);
-        let help = match (lookalikes.with_name(paths::file_name(&path)), holder()) {
+        let help = match (similar_paths.with_name(paths::file_name(&path)), holder()) {
             (Some(moved), _) => format!("did you mean {}?", quote(moved)),
             (None, Some(holder)) => {
                 format!("it is in the skill {}; copy it here, or point there", quote(&holder.to_string_lossy()))
@@ -151,10 +151,10 @@ fn is_meant_as_own(skill: &Skill, path: &str, written: &str, span: &Range<usize>
 
 /// Whether `path` is there as seen from a folder above the skill, such as the root of its plugin or project.
 fn is_above(skill: &Skill, path: &str) -> bool {
-    const MOST_LEVELS: usize = 6;
+    const MAX_LEVELS: usize = 6;
     let Some(folder) = skill.folder() else { return false };
     let repository = skill.repository();
-    let above = folder.ancestors().skip(1).take(MOST_LEVELS);
+    let above = folder.ancestors().skip(1).take(MAX_LEVELS);
     above.take_while(|above| repository.is_none_or(|top| above.starts_with(top))).any(|above| above.join(path).exists())
 }
 
@@ -168,13 +168,13 @@ fn is_run(before: &str) -> bool {
 fn is_among_project_commands(skill: &Skill, span: &Range<usize>) -> bool {
     const TOOLS: [&str; 12] =
         ["cd", "git", "docker", "kubectl", "helm", "make", "npm", "pnpm", "yarn", "pytest", "cargo", "terraform"];
-    const MOST_LINES: usize = 100;
-    const MOST_BYTES: usize = 16_000;
+    const MAX_LINES: usize = 100;
+    const MAX_BYTES: usize = 16_000;
     skill.main().markdown().fence_at(span.start).is_some_and(|(_, block)| {
         let block = &skill.text()[block.clone()];
-        let mut commands = block[..block.floor_char_boundary(MOST_BYTES)]
+        let mut commands = block[..block.floor_char_boundary(MAX_BYTES)]
             .lines()
-            .take(MOST_LINES)
+            .take(MAX_LINES)
             .filter_map(|line| line.split_whitespace().next());
         commands.any(|command| TOOLS.contains(&command))
     })
@@ -192,5 +192,5 @@ fn named_siblings(skill: &Skill) -> Vec<&OsString> {
     let is_named = |name: &[u8]| {
         name.windows(3).all(|three| is_in_body[slot(three)]) && memchr::memmem::find(body, name).is_some()
     };
-    skill.siblings(MOST_SIBLINGS).filter(|name| is_named(name.as_encoded_bytes())).collect()
+    skill.siblings(MAX_SIBLINGS).filter(|name| is_named(name.as_encoded_bytes())).collect()
 }

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::links::matching;
 use crate::discover::SKILL_FILE;
-use crate::hosts::{Fate, Fates};
+use crate::hosts::{Effect, Effects};
 use crate::rules::{Check, Context, Finding, Rule, in_groups, rule};
 use crate::skill::Skill;
 use crate::skill::links::Destination;
@@ -25,7 +25,7 @@ fn enclosing_skill(skill: &Skill) -> Option<&Path> {
 fn link_outside_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let is_mapped = |disk: &Path| skill.files_to_come().iter().any(|shared| disk.starts_with(&shared.from));
-    let around = LazyCell::new(|| skill.root.place.surroundings.as_deref().or_else(|| enclosing_skill(skill)));
+    let around = LazyCell::new(|| skill.root.location.surroundings.as_deref().or_else(|| enclosing_skill(skill)));
     let is_installed = |disk: &Path| around.is_some_and(|around| disk.starts_with(around));
     const HELP: &str = "copy the file into the skill, or map it in with `pack.include` in skillcheck.toml; \
         refer to another skill by its name";
@@ -52,12 +52,14 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
             findings.extend(in_groups(&links).map(|group| {
                 let names = words::list(group.iter().map(|(link, _)| quote(&link.destination)));
                 let cause = format!("{names} {} outside the skill", if group.len() == 1 { "lies" } else { "lie" });
-                let finding =
-                    Finding::on_hosts(Fates::FINE.with_all(taken_alone, Fate::advice("left behind by")), cause)
-                        .about(group.iter().map(|(link, _)| &link.destination))
-                        .in_file(&file.path)
-                        .at(group[0].0.span.clone(), "dead once the skill is installed alone")
-                        .help(HELP);
+                let finding = Finding::on_hosts(
+                    Effects::FINE.with_all(taken_alone, Effect::advice("will not get the file")),
+                    cause,
+                )
+                .about(group.iter().map(|(link, _)| &link.destination))
+                .in_file(&file.path)
+                .at(group[0].0.span.clone(), "dead once the skill is installed alone")
+                .help(HELP);
                 if is_loose { finding.at_least(Severity::Warning) } else { finding }
             }));
         }

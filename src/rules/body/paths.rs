@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use foldhash::HashSet;
 
-use crate::hosts::{Fate, Fates};
+use crate::hosts::{Effect, Effects};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::markdown::{CodeKind, is_shell};
 use crate::skill::mentions::{self, Mention};
@@ -44,7 +44,7 @@ fn backslash_path(context: &Context) -> Vec<Finding> {
                 let finding =
                     Finding::warning(format!("{} has backslashes, which work only on Windows", quote(written)))
                         .help(format!("write {}, which works everywhere", quote(&forward)))
-                        .fix(Fix::safe("Use forward slashes", [Edit::replace(span.clone(), forward)]));
+                        .fix(Fix::safe_edits("Use forward slashes", [Edit::replace(span.clone(), forward)]));
                 findings.push(finding.in_file(&file.path).at(span, ""));
             }
         }
@@ -70,15 +70,15 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     // A project's own skill is always where the project keeps it, until it is uploaded.
     let is_true_here = |written: &str| {
-        skill.root.place.surroundings.as_ref().is_some_and(|project| {
-            skill.root.place.plugin.is_none() && project.join(written).exists() && !written.starts_with('/')
+        skill.root.location.surroundings.as_ref().is_some_and(|project| {
+            skill.root.location.plugin.is_none() && project.join(written).exists() && !written.starts_with('/')
         })
     };
     if let Some((first, inside)) =
         installed.iter().find(|(mention, _)| !is_true_here(mention.text)).or(installed.first())
     {
-        let fates = Fates::FINE.with_all(Targets::UPLOADS, Fate::advice("it is put elsewhere by"));
-        let finding = Finding::on_hosts(fates, format!("{} assumes where the skill is installed", quote(first.text)))
+        let effects = Effects::FINE.with_all(Targets::UPLOADS, Effect::advice("will install it elsewhere"));
+        let finding = Finding::on_hosts(effects, format!("{} assumes where the skill is installed", quote(first.text)))
             .about(installed.iter().map(|(mention, _)| mention.text))
             .at(first.span.clone(), more(installed.len()))
             .help(format!(
@@ -161,7 +161,7 @@ fn script_not_executable(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let mut seen = HashSet::default();
-    let sets_run_bit = LazyCell::new(|| skill.body().contains("chmod "));
+    let sets_executable_bit = LazyCell::new(|| skill.body().contains("chmod "));
     let findings = skill.body_mentions().filter_map(|mention| {
         let anchored =
             mentions::after_skill_variable(mention.text).or_else(|| below_install_folder(skill, mention.text));
@@ -169,11 +169,11 @@ fn script_not_executable(context: &Context) -> Vec<Finding> {
         let is_stuck = can_be_run(file) && !file.is_executable();
         let is_run = || is_run_directly(skill, &mention, anchored.is_some() || mention.text.starts_with("./"));
         let is_new = is_stuck && !seen.contains(&file.path) && is_run() && seen.insert(&file.path);
-        (is_new && !*sets_run_bit).then(|| {
+        (is_new && !*sets_executable_bit).then(|| {
             Finding::warning(format!("{} is run directly, but is not executable", quote(&file.path)))
                 .at(mention.span, "fails with \"permission denied\"")
                 .help(format!(
-                    "put its interpreter first, as in `{} …`; `chmod +x` also works, but some installers drop the run bit",
+                    "put its interpreter first, as in `{} …`; `chmod +x` also works, but some installers drop the executable bit",
                     interpreter(&file.path)
                 ))
         })

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use crate::discover::SKILL_FILE;
-use crate::hosts::{Fate, Fates};
+use crate::hosts::{Effect, Effects};
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, in_groups, rule};
 use crate::skill::files::Reason;
@@ -107,7 +107,7 @@ fn unused_document(context: &Context) -> Vec<Finding> {
     if is_a_project() {
         unused.retain(|_, file| skill::is_reference(&file.path));
     }
-    let mut names = Names::of(&skill.files);
+    let mut names = Names::new(&skill.files);
     // A script or a data file may lead to a document, and that to others.
     let mut leads: Vec<usize> =
         skill.own_files().filter(|(_, file)| !file.is_markdown()).map(|(index, _)| index).collect();
@@ -180,8 +180,10 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
             if is_of_use(entry.reason) && !is_whole_cache && skill.locate(path).exists() && seen.insert(path.clone()) {
                 let cause =
                     format!("the skill refers to {}, which is not packed ({})", quote(path), entry.reason.describe());
-                let finding =
-                    Finding::on_hosts(Fates::FINE.with_all(Targets::UPLOADS, Fate::advice("missing in")), cause);
+                let finding = Finding::on_hosts(
+                    Effects::FINE.with_all(Targets::UPLOADS, Effect::advice("will not get the file")),
+                    cause,
+                );
                 findings.push(
                     finding.in_file(&file.path).at(span, "").help("stop excluding the file, or do not refer to it"),
                 );

@@ -5,13 +5,13 @@ use foldhash::HashMap;
 use crate::paths;
 use crate::skill::Skill;
 
-pub struct Lookalikes<'a> {
+pub struct SimilarPaths<'a> {
     by_lower_path: HashMap<String, &'a str>,
     by_name: HashMap<&'a str, Option<&'a str>>,
 }
 
-impl<'a> Lookalikes<'a> {
-    pub fn of(skill: &'a Skill) -> Self {
+impl<'a> SimilarPaths<'a> {
+    pub fn from_skill(skill: &'a Skill) -> Self {
         let (mut by_lower_path, mut by_name) = (HashMap::default(), HashMap::default());
         for path in skill.files.kept.iter().map(|file| file.path.as_str()) {
             by_lower_path.extend(paths::folders_above(path).chain([path]).map(|path| (path.to_lowercase(), path)));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::hosts::claude_code::body::{self, Argument, Placeholder};
 use crate::hosts::claude_code::names;
-use crate::hosts::{Fate, Fates, fates};
+use crate::hosts::{Effect, Effects, effects};
 use crate::limits;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
@@ -21,7 +21,7 @@ pub const UNSUPPORTED_FEATURE: Rule = rule!("unsupported-feature", Check::Skill(
 
 /// The hosts known to hand the body over as it is written.
 const LITERAL_HOSTS: Targets =
-    Targets::of(&[Target::ClaudeAi, Target::Api, Target::Codex, Target::Gemini, Target::OpenCode]);
+    Targets::new(&[Target::ClaudeAi, Target::Api, Target::Codex, Target::Gemini, Target::OpenCode]);
 
 fn accidental_argument(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
@@ -41,9 +41,9 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
         placeholders.iter().take(limits::MENTIONS_PER_FILE).filter(is_accident).collect();
     Vec::from_iter(accidents.first().map(|first| {
         let written = &skill.text()[first.span.clone()];
-        let fates =
-            Fates::only(Target::ClaudeCode, Fate::advice("replaced, when the skill gets that many arguments, by"));
-        Finding::on_hosts(fates, format!("`{written}` reads as an argument"))
+        let effects =
+            Effects::only(Target::ClaudeCode, Effect::advice("replaces it when the skill gets that many arguments"));
+        Finding::on_hosts(effects, format!("`{written}` reads as an argument"))
             .about(accidents.iter().map(|accident| &skill.text()[accident.span.clone()]))
             .at(
                 first.span.clone(),
@@ -56,7 +56,7 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
             .help(format!(
                 "write `\\{written}`, or move the text to a reference file or a script, where nothing is replaced"
             ))
-            .fix(Fix::risky(
+            .fix(Fix::unsafe_edits(
                 "Escape with a backslash",
                 accidents.iter().map(|accident| Edit::insert(accident.span.start, "\\")),
             ))
@@ -95,7 +95,7 @@ fn accidental_command(context: &Context) -> Vec<Finding> {
                 command.span.start + lines::context(skill.text(), &(command.span.start..command.span.start)).1.len(),
             );
         Finding::on_hosts(
-            Fates::only(Target::ClaudeCode, Fate::advice("run as the skill loads by")),
+            Effects::only(Target::ClaudeCode, Effect::advice("runs it when the skill loads")),
             format!("`!` and a backtick inside code make {} a command", quote(command.text)),
         )
         .at(span, "if it fails, the skill does not load")
@@ -118,7 +118,7 @@ fn is_example(skill: &Skill, command: &body::Command) -> bool {
 
 fn plugin_variable(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if skill.root.place.plugin.is_some() || !context.targets.contains(Target::ClaudeCode) {
+    if skill.root.location.plugin.is_some() || !context.targets.contains(Target::ClaudeCode) {
         return Vec::new();
     }
     // Followed by a path it is used; alone it is talked about.
@@ -127,7 +127,7 @@ fn plugin_variable(context: &Context) -> Vec<Finding> {
         .filter_map(|variable| Some((skill.text().find(&format!("{variable}/"))?, variable)));
     Vec::from_iter(uses.min().map(|(at, variable)| {
         Finding::on_hosts(
-            Fates::only(Target::ClaudeCode, Fate::altered("left as it is by")),
+            Effects::only(Target::ClaudeCode, Effect::altered("will not replace it")),
             format!("`{variable}` is used outside a plugin"),
         )
         .at(at..at + variable.len(), "")
@@ -137,23 +137,23 @@ fn plugin_variable(context: &Context) -> Vec<Finding> {
 
 fn unsupported_feature(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if !context.targets.overlaps(LITERAL_HOSTS.union(Targets::of(&[Target::VsCode, Target::CopilotCli]))) {
+    if !context.targets.overlaps(LITERAL_HOSTS.union(Targets::new(&[Target::VsCode, Target::CopilotCli]))) {
         return Vec::new();
     }
     let (text, start) = (skill.text(), skill.frontmatter.body_start());
-    let finding = |fate: &'static str, what: String, span: Range<usize>, help: &str| {
-        let fates = Fates::FINE
-            .with_all(LITERAL_HOSTS, Fate::altered(fate))
-            .with(Target::VsCode, fates::UNK)
-            .with(Target::CopilotCli, fates::UNK);
-        Finding::on_hosts(fates, format!("{what} is a feature of Claude Code")).at(span, "").help(help)
+    let finding = |effect: &'static str, what: String, span: Range<usize>, help: &str| {
+        let effects = Effects::FINE
+            .with_all(LITERAL_HOSTS, Effect::altered(effect))
+            .with(Target::VsCode, effects::UNK)
+            .with(Target::CopilotCli, effects::UNK);
+        Finding::on_hosts(effects, format!("{what} is a feature of Claude Code")).at(span, "").help(help)
     };
     let mut findings = Vec::new();
     if let Some(command) = body::commands(text, start).iter().find(|command| !is_example(skill, command)) {
         let span =
             command.span.start..command.span.start + text[command.span.clone()].lines().next().map_or(0, str::len);
         findings.push(finding(
-            "not run by",
+            "will not run it",
             "a command that runs at load".into(),
             span,
             "tell the model to run the command instead",
@@ -163,7 +163,7 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
         |placeholder: &Placeholder| !placeholder.is_escaped && !matches!(placeholder.argument, Argument::Short(_));
     if let Some(Placeholder { span, .. }) = body::placeholders(skill).into_iter().find(is_meant) {
         findings.push(finding(
-            "left as it is by",
+            "will not replace it",
             quote(&text[span.clone()]),
             span,
             "refer to the user's request in words",
@@ -185,7 +185,7 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
             _ => "do without it; keep the files that the skill needs inside it",
         };
         let found = text[start..].find(variable).map(|at| start + at..start + at + variable.len());
-        findings.extend(found.map(|span| finding("left as it is by", format!("`{variable}`"), span, help)));
+        findings.extend(found.map(|span| finding("will not replace it", format!("`{variable}`"), span, help)));
     }
     findings
 }

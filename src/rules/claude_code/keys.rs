@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::hosts::claude_code::{names, tools};
 use crate::hosts::keys::{self, Shape};
-use crate::hosts::{Fate, Fates, fates};
+use crate::hosts::{Effect, Effects, effects};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::frontmatter::yaml::{Node, Type};
 use crate::target::{Severity, Target};
@@ -16,9 +16,9 @@ pub const INEFFECTIVE_KEY: Rule = rule!("ineffective-key", Check::Skill(ineffect
 pub const INVALID_TOOL_RULE: Rule = rule!("invalid-tool-rule", Check::Skill(invalid_tool_rule));
 pub const INVALID_HOOK: Rule = rule!("invalid-hook", Check::Skill(invalid_hook));
 
-const UNDOCUMENTED: Fates = Fates::only(Target::ClaudeCode, Fate::risk("not a form documented for"));
-const NO_EFFECT: Fates = Fates::only(Target::ClaudeCode, Fate::advice("of no effect in"));
-const IGNORED: Fates = Fates::only(Target::ClaudeCode, fates::IGNORED);
+const UNDOCUMENTED: Effects = Effects::only(Target::ClaudeCode, Effect::risk("does not document this form"));
+const NO_EFFECT: Effects = Effects::only(Target::ClaudeCode, Effect::advice("ignores it"));
+const IGNORED: Effects = Effects::only(Target::ClaudeCode, effects::IGNORED);
 
 fn invalid_value(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
@@ -50,9 +50,12 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
                 allowed.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(" or ")
             ))
             .fix(meant.map(|meant| {
-                Fix::risky(format!("Write `{meant}`"), [Edit::replace(context.span_in(&entry.value, value), meant)])
+                Fix::unsafe_edits(
+                    format!("Write `{meant}`"),
+                    [Edit::replace(context.span_in(&entry.value, value), meant)],
+                )
             }));
-        // Other tools use `context` and `effort` in senses of their own, but a boolean or a near miss is a slip
+        // Other tools use `context` and `effort` in senses of their own, but a boolean or a near miss is a syntax error
         // anywhere.
         Some(if key.shape == Shape::Boolean || meant.is_some() { finding.at_least(Severity::Warning) } else { finding })
     });
@@ -70,8 +73,8 @@ fn ineffective_key(context: &Context) -> Vec<Finding> {
         Some(finding.help("add `context: fork` to run the skill in a subagent, or remove the key"))
     }));
     if frontmatter.flag("disable-model-invocation") == Some(true) && frontmatter.flag("user-invocable") == Some(false) {
-        let fates = Fates::only(Target::ClaudeCode, Fate::altered("out of everyone's reach in"));
-        let finding = Finding::slip(fates, "neither the model nor the user may start this skill")
+        let effects = Effects::only(Target::ClaudeCode, Effect::altered("never runs it"));
+        let finding = Finding::mistake(effects, "neither the model nor the user may start this skill")
             .at(context.value_span("user-invocable"), "");
         findings.push(finding.help("remove `disable-model-invocation: true` or `user-invocable: false`"));
     }
@@ -86,9 +89,9 @@ fn invalid_tool_rule(context: &Context) -> Vec<Finding> {
         let edited: HashSet<&str> = rules.iter().filter_map(|(_, rule)| rule.strip_prefix("Edit(")).collect();
         let is_covered = |rule: &str| rule.strip_prefix("Write(").is_some_and(|path| edited.contains(path));
         for &(node, written) in rules.iter().filter(|(_, rule)| !is_covered(rule)) {
-            let Some((fates, fault, help)) = tool_rule_fault(written, key == "allowed-tools") else { continue };
+            let Some((effects, fault, help)) = tool_rule_fault(written, key == "allowed-tools") else { continue };
             findings.push(
-                Finding::on_hosts(fates, format!("{} {fault}", quote(written)))
+                Finding::on_hosts(effects, format!("{} {fault}", quote(written)))
                     .at(context.span_in(node, written), "")
                     .help(help),
             );
@@ -97,7 +100,7 @@ fn invalid_tool_rule(context: &Context) -> Vec<Finding> {
     findings
 }
 
-fn tool_rule_fault(rule: &str, allows: bool) -> Option<(Fates, &'static str, String)> {
+fn tool_rule_fault(rule: &str, allows: bool) -> Option<(Effects, &'static str, String)> {
     let (tool, rest) = rule.split_once('(').unwrap_or((rule, ""));
     let pattern = rest.strip_suffix(')').unwrap_or(rest);
     let (opened, closed) = (rule.matches('(').count(), rule.matches(')').count());
@@ -152,7 +155,7 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
     for event in hooks.entries() {
         let name = event.name();
         if let Some(meant) = words::nearest(name, names::hook_events()).filter(|meant| *meant != name) {
-            let fix = Fix::risky(format!("Rename to `{meant}`"), [Edit::replace(event.key.span.clone(), meant)]);
+            let fix = Fix::unsafe_edits(format!("Rename to `{meant}`"), [Edit::replace(event.key.span.clone(), meant)]);
             findings.push(
                 fault(&event.key, format!("{} is not a hook event", quote(name)), &format!("write `{meant}`")).fix(fix),
             );
@@ -200,7 +203,7 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
             handler.get("command").filter(|command| command.text().is_some_and(|text| text.contains(names::SKILL_DIR)))
         {
             let finding = Finding::on_hosts(
-                Fates::only(Target::ClaudeCode, Fate::risk("reported to stay unreplaced in")),
+                Effects::only(Target::ClaudeCode, Effect::risk("is reported not to replace it")),
                 "a hook uses `${CLAUDE_SKILL_DIR}`",
             );
             findings.push(

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use crate::discover::SKILL_FILE;
 use crate::discover::manifest::{self, Manifest, Plugin};
-use crate::hosts::{Fate, Fates, fates};
+use crate::hosts::{Effect, Effects, effects};
 use crate::paths;
 use crate::rules::{Check, Finding, Rule, rule};
 use crate::target::Target;
@@ -17,8 +17,8 @@ use crate::text::words::quote;
 
 pub const INVALID_MANIFEST: Rule = rule!("invalid-manifest", Check::Manifest(invalid_manifest));
 
-const NOT_LOADED: Fates = Fates::only(Target::ClaudeCode, Fate::rejected("not loaded by"));
-const AT_RISK: Fates = Fates::only(Target::ClaudeCode, fates::RISK);
+const NOT_LOADED: Effects = Effects::only(Target::ClaudeCode, Effect::rejected("does not load it"));
+const AT_RISK: Effects = Effects::only(Target::ClaudeCode, effects::RISK);
 
 fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
     let text = &manifest.text;
@@ -71,9 +71,9 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
         {
             // The documentation calls it a conflict either way, but widely used plugins list skills in plugin.json
             // alone.
-            let fates = if plugin.skills.is_empty() { AT_RISK } else { NOT_LOADED };
+            let effects = if plugin.skills.is_empty() { AT_RISK } else { NOT_LOADED };
             let finding = Finding::on_hosts(
-                fates,
+                effects,
                 format!("{} has `strict: false`, yet its plugin.json lists skills", quote(source)),
             );
             findings.push(finding.at(span_of(source), "").help("remove `strict: false`, or the list in plugin.json"));
@@ -84,8 +84,8 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
 
 fn path_fault(plugin: &Plugin, written: &str) -> Option<Finding> {
     let path = plugin.resolve(written);
-    let fault = |fates, what: &str, help: &str| {
-        Some(Finding::on_hosts(fates, format!("the skills path {} {what}", quote(written))).help(help))
+    let fault = |effects, what: &str, help: &str| {
+        Some(Finding::on_hosts(effects, format!("the skills path {} {what}", quote(written))).help(help))
     };
     let holds_skill = |folder: &Path| folder.join(SKILL_FILE).exists();
     if !path.starts_with(&plugin.folder) {
@@ -108,7 +108,7 @@ fn path_fault(plugin: &Plugin, written: &str) -> Option<Finding> {
         )
     } else if !holds_skill(&path) && !path.read_dir().ok()?.flatten().any(|entry| holds_skill(&entry.path())) {
         fault(
-            Fates::only(Target::ClaudeCode, Fate::advice("of no effect in")),
+            Effects::only(Target::ClaudeCode, Effect::advice("ignores it")),
             "holds no skill, in it or one folder down",
             "list the folders that hold the skills",
         )

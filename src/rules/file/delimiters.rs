@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::encoding;
-use crate::hosts::{Fates, fates, listing};
+use crate::hosts::{Effects, effects, listing};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::frontmatter::is_skill_field;
 use crate::text::edit::Edit;
@@ -33,7 +33,12 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
         true => "put a line of `---` above the fields and another below them",
         false => "start the file with `name:` and `description:` between two lines of `---`",
     };
-    vec![Finding::slip(fates::NO_FRONTMATTER, cause).about([""]).at(context.first_line(), "expected `---`").help(help)]
+    vec![
+        Finding::mistake(effects::NO_FRONTMATTER, cause)
+            .about([""])
+            .at(context.first_line(), "expected `---`")
+            .help(help),
+    ]
 }
 
 fn misplaced_frontmatter(context: &Context) -> Vec<Finding> {
@@ -43,15 +48,15 @@ fn misplaced_frontmatter(context: &Context) -> Vec<Finding> {
     };
     let above = 0..block.opening.start;
     let finding = if text[above.clone()].trim().is_empty() {
-        Finding::slip(fates::TEXT_ABOVE, "a blank line comes before the frontmatter")
+        Finding::mistake(effects::TEXT_ABOVE, "a blank line comes before the frontmatter")
             .help("make `---` the first line")
-            .fix(Fix::safe("Remove the blank lines", [Edit::delete(above)]))
+            .fix(Fix::safe_edits("Remove the blank lines", [Edit::delete(above)]))
     } else {
         let can_move = block.closing.is_some() && text[..block.body_start].ends_with('\n') && !text.starts_with("```");
         let edits = [Edit::delete(above.clone()), Edit::insert(block.body_start, &text[above])];
-        Finding::slip(fates::TEXT_ABOVE, "text comes before the frontmatter")
+        Finding::mistake(effects::TEXT_ABOVE, "text comes before the frontmatter")
             .help("make `---` the first line, and move this below the closing `---`")
-            .fix(can_move.then(|| Fix::risky("Move the text below the frontmatter", edits)))
+            .fix(can_move.then(|| Fix::unsafe_edits("Move the text below the frontmatter", edits)))
     };
     vec![finding.at(context.first_line(), "frontmatter counts only from line 1")]
 }
@@ -59,26 +64,29 @@ fn misplaced_frontmatter(context: &Context) -> Vec<Finding> {
 fn malformed_delimiter(context: &Context) -> Vec<Finding> {
     let text = context.skill.text();
     let Some(block) = &context.skill.frontmatter.block else { return Vec::new() };
-    let check = |which: &str, span: &Range<usize>, [before, after, other]: [Fates; 3]| {
+    let check = |which: &str, span: &Range<usize>, [before, after, other]: [Effects; 3]| {
         let line = &text[span.clone()];
-        let (fates, fault) = match line.trim() {
+        let (effects, fault) = match line.trim() {
             _ if line == "---" => return None,
             "---" if line.starts_with("---") => (after, "has a blank after the dashes"),
             "---" => (before, "is indented"),
             _ => (other, "is not three dashes alone"),
         };
         let holds_no_words = line.chars().all(|c| c.is_whitespace() || matches!(c, '-' | '–' | '—'));
-        let finding = Finding::slip(fates, format!("the {which} `---` line {fault}"))
+        let finding = Finding::mistake(effects, format!("the {which} `---` line {fault}"))
             .at(span.clone(), "")
             .help("write `---` and nothing else on this line")
-            .fix(holds_no_words.then(|| Fix::safe("Write `---` alone", [Edit::replace(span.clone(), "---")])));
+            .fix(holds_no_words.then(|| Fix::safe_edits("Write `---` alone", [Edit::replace(span.clone(), "---")])));
         Some(finding)
     };
-    let opening =
-        check("opening", &block.opening, [fates::BLANK_BEFORE_OPENER, fates::BLANK_AFTER_OPENER, fates::WRONG_OPENER]);
+    let opening = check(
+        "opening",
+        &block.opening,
+        [effects::BLANK_BEFORE_OPENER, effects::BLANK_AFTER_OPENER, effects::WRONG_OPENER],
+    );
     let closing = block.closing.as_ref().and_then(|span| {
-        let other = if text[span.clone()].contains("---") { fates::TEXT_AFTER_CLOSER } else { fates::UNCLOSED };
-        check("closing", span, [fates::BLANK_BEFORE_CLOSER, fates::BLANK_AFTER_CLOSER, other])
+        let other = if text[span.clone()].contains("---") { effects::TEXT_AFTER_CLOSER } else { effects::UNCLOSED };
+        check("closing", span, [effects::BLANK_BEFORE_CLOSER, effects::BLANK_AFTER_CLOSER, other])
     });
     opening.into_iter().chain(closing).collect()
 }
@@ -89,9 +97,9 @@ fn unclosed_frontmatter(context: &Context) -> Vec<Finding> {
     Vec::from_iter(unclosed.map(|block| {
         let (end, line_end) = (block.yaml.end, lines::ending(text));
         let closer = format!("{}---{line_end}", if text[..end].ends_with('\n') { "" } else { line_end });
-        Finding::slip(fates::UNCLOSED, "the frontmatter is never closed")
+        Finding::mistake(effects::UNCLOSED, "the frontmatter is never closed")
             .at(block.opening.clone(), "opened here")
             .help(format!("add a line of `---` after line {}", lines::count(&text[..end])))
-            .fix(Fix::risky("Close the frontmatter", [Edit::insert(end, closer)]))
+            .fix(Fix::unsafe_edits("Close the frontmatter", [Edit::insert(end, closer)]))
     }))
 }

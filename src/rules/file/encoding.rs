@@ -1,6 +1,6 @@
 //! Files that cannot be read, or are not saved as hosts expect.
 
-use crate::hosts::fates;
+use crate::hosts::effects;
 use crate::limits;
 use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::{Unread, markdown};
@@ -39,7 +39,7 @@ fn unreadable_file(context: &Context) -> Vec<Finding> {
         let cause = if is_dangling { "it is a symlink that leads nowhere" } else { &why.cause };
         let is_whole = path.is_empty() || path == context.skill.main().path;
         Finding::on_hosts(
-            if is_whole { fates::UNREADABLE } else { fates::NOT_CHECKED },
+            if is_whole { effects::UNREADABLE } else { effects::NOT_CHECKED },
             format!("cannot be read: {cause}"),
         )
         .at_least(Severity::Error)
@@ -50,7 +50,7 @@ fn unreadable_file(context: &Context) -> Vec<Finding> {
 }
 
 fn refusal(what: &str, cause: &str) -> Finding {
-    Finding::on_hosts(fates::NOT_CHECKED, format!("{what} was not checked: {cause}"))
+    Finding::on_hosts(effects::NOT_CHECKED, format!("{what} was not checked: {cause}"))
         .at_least(Severity::Error)
         .help("no real skill comes near this limit; make it smaller, or leave it out with .skillignore")
 }
@@ -87,15 +87,15 @@ fn invalid_encoding(context: &Context) -> Vec<Finding> {
         context.skill.own_files().filter(|(index, file)| *index == context.skill.main_index || file.is_markdown());
     let findings = documents.filter_map(|(index, file)| {
         let source = file.source().ok()?;
-        let new = |fates, cause: &str| match index == context.skill.main_index {
-            true => Finding::slip(fates, cause),
+        let new = |effects, cause: &str| match index == context.skill.main_index {
+            true => Finding::mistake(effects, cause),
             false => Finding::warning(format!("{cause}, so the model may read it garbled")),
         };
         let finding = match source.encoding {
             Encoding::Utf8 => return None,
-            Encoding::Utf16 => new(fates::UTF_16, "the file is saved as UTF-16").fix(save_as_utf8("Save as UTF-8")),
-            Encoding::Binary => new(fates::UTF_16, "the file is not UTF-8 text"),
-            Encoding::Other(at) => new(fates::NOT_UTF_8, "the file is not UTF-8")
+            Encoding::Utf16 => new(effects::UTF_16, "the file is saved as UTF-16").fix(save_as_utf8("Save as UTF-8")),
+            Encoding::Binary => new(effects::UTF_16, "the file is not UTF-8 text"),
+            Encoding::Other(at) => new(effects::NOT_UTF_8, "the file is not UTF-8")
                 .at(at..source.text.ceil_char_boundary(at + 1), "the first byte of another encoding"),
         };
         Some(finding.in_file(&file.path).help("save the file as UTF-8, with no byte-order mark"))
@@ -107,7 +107,7 @@ fn byte_order_mark(context: &Context) -> Vec<Finding> {
     let marked =
         context.skill.main().source().ok().filter(|source| source.has_bom && source.encoding != Encoding::Utf16);
     Vec::from_iter(marked.map(|source| {
-        Finding::slip(fates::BYTE_ORDER_MARK, "an invisible byte-order mark starts the file")
+        Finding::mistake(effects::BYTE_ORDER_MARK, "an invisible byte-order mark starts the file")
             .at(context.first_line(), "the mark comes before this")
             .help("save the file as UTF-8 without a byte-order mark (BOM)")
             .fix((source.encoding == Encoding::Utf8).then(|| save_as_utf8("Remove the byte-order mark")))
@@ -127,12 +127,15 @@ fn line_endings(context: &Context) -> Vec<Finding> {
         let edits = returns
             .filter(|at| !text[at + 1..].starts_with('\n'))
             .map(|at| Edit::replace(at..at + 1, if text[at + 1..].starts_with("\r\n") { "" } else { "\n" }));
-        let finding = Finding::slip(fates::LONE_CR, "lines end in a carriage return alone").at(0..3, "");
-        findings
-            .push(finding.help("save the file with LF or CRLF line ends").fix(Fix::safe("Use LF line ends", edits)));
+        let finding = Finding::mistake(effects::LONE_CR, "lines end in a carriage return alone").at(0..3, "");
+        findings.push(
+            finding
+                .help("save the file with LF or CRLF line endings")
+                .fix(Fix::safe_edits("Use LF line endings", edits)),
+        );
     } else if lines::ending(text) == "\r\n" {
         // Silent in `lint`; `hosts` shows where the effect is not known.
-        findings.push(Finding::on_hosts(fates::CRLF, "lines end in CRLF"));
+        findings.push(Finding::on_hosts(effects::CRLF, "lines end in CRLF"));
     }
     findings
 }

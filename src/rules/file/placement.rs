@@ -2,7 +2,7 @@
 
 use crate::discover::{Kind, SKILL_FILE};
 use crate::hosts::claude_code::names;
-use crate::hosts::{Fates, fates, limits};
+use crate::hosts::{Effects, effects, limits};
 use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
 use crate::target::{Severity, Target};
 use crate::text::words::quote;
@@ -17,8 +17,8 @@ fn skill_file_name(context: &Context) -> Vec<Finding> {
     if name == SKILL_FILE || context.skill.root.kind == Kind::LooseFile {
         return Vec::new();
     }
-    let fates = if name.eq_ignore_ascii_case(SKILL_FILE) { fates::FILE_NAME_CASE } else { fates::FILE_NAME };
-    let finding = Finding::slip(fates, format!("the file is named {}, not `{SKILL_FILE}`", quote(name)))
+    let effects = if name.eq_ignore_ascii_case(SKILL_FILE) { effects::FILE_NAME_CASE } else { effects::FILE_NAME };
+    let finding = Finding::mistake(effects, format!("the file is named {}, not `{SKILL_FILE}`", quote(name)))
         .help(format!(
             "rename it; in git, use `git mv {name} {SKILL_FILE}`, which also works where the disk ignores case"
         ))
@@ -28,27 +28,28 @@ fn skill_file_name(context: &Context) -> Vec<Finding> {
 
 fn loose_skill_file(context: &Context) -> Vec<Finding> {
     Vec::from_iter((context.skill.root.kind == Kind::LooseFile).then(|| {
-        Finding::on_hosts(fates::FILE_NAME, "a skill lies loose in a skills folder")
+        Finding::on_hosts(effects::FILE_NAME, "a skill lies loose in a skills folder")
             .help(format!("move it to {}", quote(&format!("{}/{SKILL_FILE}", context.skill.folder_name))))
     }))
 }
 
 fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let (place, folder) = (&skill.root.place, skill.folder_name.as_str());
+    let (place, folder) = (&skill.root.location, skill.folder_name.as_str());
     let below = place.below_scan.as_deref().filter(|below| skill.root.kind == Kind::Folder && !is_a_sample(below));
     let depth = below.map_or(0, |below| below.split('/').count());
     let mut findings = Vec::new();
     if let Some(below) = below.filter(|below| *below == "." || depth > 1) {
-        let too_deep_for_codex = if depth > limits::CODEX_DEPTH { fates::DROPPED } else { fates::OK };
+        let too_deep_for_codex = if depth > limits::CODEX_DEPTH { effects::DROPPED } else { effects::OK };
         let mut between = skill.root.path().ancestors().take(depth).skip(1);
         let is_in_a_skill = between.any(|above| above.join(SKILL_FILE).is_file());
-        let too_deep = if is_in_a_skill { fates::IN_ANOTHER_SKILL } else { fates::IN_CATEGORY_FOLDER };
+        let too_deep = if is_in_a_skill { effects::IN_ANOTHER_SKILL } else { effects::IN_CATEGORY_FOLDER };
         findings.push(match below {
-            "." => {
-                Finding::on_hosts(Fates::only(Target::ClaudeCode, fates::DROPPED), "the skill has no folder of its own")
-                    .help("move it into a folder that has the skill's name")
-            }
+            "." => Finding::on_hosts(
+                Effects::only(Target::ClaudeCode, effects::DROPPED),
+                "the skill has no folder of its own",
+            )
+            .help("move it into a folder that has the skill's name"),
             _ => Finding::on_hosts(
                 too_deep.with(Target::Codex, too_deep_for_codex),
                 format!("{} is {depth} folders below the skills folder, too deep", quote(below)),
@@ -60,7 +61,7 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
         });
     } else if below.is_some() && folder.starts_with('.') {
         findings.push(
-            Finding::on_hosts(fates::IN_DOT_FOLDER, "the skill's folder starts with a dot").help("rename the folder"),
+            Finding::on_hosts(effects::IN_DOT_FOLDER, "the skill's folder starts with a dot").help("rename the folder"),
         );
     }
     if skill.root.kind == Kind::Folder
@@ -68,12 +69,13 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
         && (names::is_reserved_folder(folder) || names::is_refused(folder))
     {
         let cause = format!("the folder name {} is reserved, or holds a character that is not allowed", quote(folder));
-        findings
-            .push(Finding::on_hosts(Fates::only(Target::ClaudeCode, fates::DROPPED), cause).help("rename the folder"));
+        findings.push(
+            Finding::on_hosts(Effects::only(Target::ClaudeCode, effects::DROPPED), cause).help("rename the folder"),
+        );
     }
     if skill.root.behind_link {
         findings.push(
-            Finding::on_hosts(fates::LINKED_FOLDER, "the skill's folder is a symlink")
+            Finding::on_hosts(effects::LINKED_FOLDER, "the skill's folder is a symlink")
                 .help("put the folder itself here"),
         );
     }
@@ -90,6 +92,6 @@ fn symlinked_skill_file(context: &Context) -> Vec<Finding> {
     if skill.root.kind != Kind::Folder || !skill.is_readable() || !skill.root.is_symlink() {
         return Vec::new();
     }
-    let finding = Finding::slip(fates::LINKED_SKILL_FILE, "SKILL.md is a symlink").at_least(Severity::Warning);
+    let finding = Finding::mistake(effects::LINKED_SKILL_FILE, "SKILL.md is a symlink").at_least(Severity::Warning);
     vec![finding.help("make it a regular file, or link the skill's whole folder instead")]
 }

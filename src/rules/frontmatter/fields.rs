@@ -3,11 +3,11 @@
 use std::cell::LazyCell;
 
 use crate::hosts::keys::{self, Shape};
-use crate::hosts::reading::{self, FieldJudge};
-use crate::hosts::{Fates, fates, limits};
+use crate::hosts::loaders::{self, FieldLoader};
+use crate::hosts::{Effects, effects, limits};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::frontmatter::write;
-use crate::skill::frontmatter::yaml::{Entry, Node, Style, Type};
+use crate::skill::frontmatter::yaml::{MapEntry, Node, Style, Type};
 use crate::target::{Severity, Target, Targets};
 use crate::text::edit::Edit;
 use crate::text::words::{self, number, quote};
@@ -27,29 +27,29 @@ pub fn quoting(text: &str, node: &Node) -> Option<Edit> {
 }
 
 fn wrong_type(context: &Context) -> Vec<Finding> {
-    let judge = LazyCell::new(|| FieldJudge::new(context.skill));
+    let judge = LazyCell::new(|| FieldLoader::new(context.skill));
     let findings = context.skill.frontmatter.entries.iter().filter_map(|entry| {
         let (key, kind) = (keys::find(entry.name())?, entry.value.kind());
-        let old_type = reading::old_type(&entry.value).filter(|_| matches!(key.name, "name" | "description"));
+        let old_type = loaders::old_type(&entry.value).filter(|_| matches!(key.name, "name" | "description"));
         let kind = old_type.unwrap_or(kind);
         if matches!(kind, Type::Text | Type::Null | Type::Unreadable) {
             return None;
         }
         let is_collection = matches!(kind, Type::List | Type::Map);
         let cause = format!("{} is {}, not text", quote(key.name), kind.noun());
-        let scanned = |fates: Fates| fates.with(Target::Gemini, judge.gemini_after_failure);
+        let scanned = |effects: Effects| effects.with(Target::Gemini, judge.gemini_after_failure);
         let finding = match (key.name, kind) {
             // Which hosts mind is for their loaders to say.
-            _ if old_type.is_some() => Finding::slip(Fates::FINE, format!("{cause}, to older YAML parsers")),
-            ("name", _) if is_collection => Finding::slip(scanned(fates::NAME_IS_COLLECTION), cause),
-            ("name", _) => Finding::slip(scanned(fates::NAME_NOT_TEXT), cause),
-            ("description", _) if is_collection => Finding::slip(scanned(fates::DESCRIPTION_LIST), cause),
-            ("description", _) => Finding::slip(scanned(fates::DESCRIPTION_SCALAR), cause),
-            ("argument-hint", _) if is_collection => Finding::slip(fates::HINT_IS_LIST, cause),
-            ("compatibility", _) if is_collection => Finding::slip(fates::BAD_COMPATIBILITY, cause),
+            _ if old_type.is_some() => Finding::mistake(Effects::FINE, format!("{cause}, to older YAML parsers")),
+            ("name", _) if is_collection => Finding::mistake(scanned(effects::NAME_IS_COLLECTION), cause),
+            ("name", _) => Finding::mistake(scanned(effects::NAME_NOT_TEXT), cause),
+            ("description", _) if is_collection => Finding::mistake(scanned(effects::DESCRIPTION_LIST), cause),
+            ("description", _) => Finding::mistake(scanned(effects::DESCRIPTION_SCALAR), cause),
+            ("argument-hint", _) if is_collection => Finding::mistake(effects::HINT_IS_LIST, cause),
+            ("compatibility", _) if is_collection => Finding::mistake(effects::BAD_COMPATIBILITY, cause),
             // A list in brackets is `unsupported-yaml`'s finding.
             ("allowed-tools", Type::List) if entry.value.style == Style::Block => {
-                let finding = Finding::on_hosts(fates::TOOLS_AS_LIST, "`allowed-tools` is a list");
+                let finding = Finding::on_hosts(effects::TOOLS_AS_LIST, "`allowed-tools` is a list");
                 return Some(
                     finding
                         .at(entry.key.span.clone(), "")
@@ -61,7 +61,7 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
             _ if is_collection && key.shape == Shape::Text => Finding::warning(cause),
             _ => return None,
         };
-        let fix = quoting(context.skill.text(), &entry.value).map(|edit| Fix::safe("Quote the value", [edit]));
+        let fix = quoting(context.skill.text(), &entry.value).map(|edit| Fix::safe_edits("Quote the value", [edit]));
         let help = if fix.is_some() { "put the whole value in quotes" } else { "write it as one string" };
         Some(finding.at(context.value_span(key.name), format!("YAML reads {}", kind.noun())).help(help).fix(fix))
     });
@@ -69,20 +69,23 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
 }
 
 /// skills-ref refuses a collection in brackets or braces, and lets any other pass.
-fn spec_only(node: &Node) -> Fates {
-    Fates::only(Target::Spec, if node.style == Style::Flow { fates::INVALID } else { fates::OFF_SPEC })
+fn spec_only(node: &Node) -> Effects {
+    Effects::only(Target::Spec, if node.style == Style::Flow { effects::INVALID } else { effects::OFF_SPEC })
 }
 
 fn invalid_compatibility(context: &Context) -> Vec<Finding> {
     let Some(text) = context.skill.frontmatter.get("compatibility").and_then(Node::text) else { return Vec::new() };
     let (length, limit) = (text.chars().count(), limits::COMPATIBILITY);
     let finding = match length {
-        0 => Finding::on_hosts(Fates::only(Target::Spec, fates::OFF_SPEC), "`compatibility` is empty")
+        0 => Finding::on_hosts(Effects::only(Target::Spec, effects::OFF_SPEC), "`compatibility` is empty")
             .help("remove the key"),
         _ if length > limit => {
-            let fates = fates::BAD_COMPATIBILITY.with_all(Targets::UPLOADS, fates::REFUSED);
-            Finding::slip(fates, format!("`compatibility` is {} characters, over the limit of {limit}", number(length)))
-                .help("keep what the environment must have, and move the rest to the body")
+            let effects = effects::BAD_COMPATIBILITY.with_all(Targets::UPLOADS, effects::REFUSED);
+            Finding::mistake(
+                effects,
+                format!("`compatibility` is {} characters, over the limit of {limit}", number(length)),
+            )
+            .help("keep what the environment must have, and move the rest to the body")
         }
         _ => return Vec::new(),
     };
@@ -92,25 +95,25 @@ fn invalid_compatibility(context: &Context) -> Vec<Finding> {
 fn invalid_metadata(context: &Context) -> Vec<Finding> {
     let Some(metadata) = context.skill.frontmatter.get("metadata") else { return Vec::new() };
     if metadata.kind() == Type::Null && !metadata.span.is_empty() {
-        let finding = Finding::slip(Fates::only(Target::Codex, fates::REFUSED), "`metadata` is null, not a map");
+        let finding = Finding::mistake(Effects::only(Target::Codex, effects::REFUSED), "`metadata` is null, not a map");
         return vec![finding.at(context.value_span("metadata"), "").help("remove the key")];
     }
     if !matches!(metadata.kind(), Type::Map | Type::Null | Type::Unreadable) {
         let finding =
-            Finding::slip(fates::METADATA_NOT_MAP, format!("`metadata` is {}, not a map", metadata.kind().noun()));
+            Finding::mistake(effects::METADATA_NOT_MAP, format!("`metadata` is {}, not a map", metadata.kind().noun()));
         return vec![finding.at(context.value_span("metadata"), "").help("write indented `key: value` lines below it")];
     }
     // A number or boolean is read as text by every parser that wants text, so only collections are a fault.
-    let nested: Vec<&Entry> =
+    let nested: Vec<&MapEntry> =
         metadata.entries().iter().filter(|entry| matches!(entry.value.kind(), Type::List | Type::Map)).collect();
     let Some(first) = nested.first() else { return Vec::new() };
     let breaks_codex = nested.iter().any(|entry| entry.name() == "short-description");
     let is_reported_as_flow = metadata.any(&mut |node| node.style == Style::Flow);
-    let fates = Fates::only(Target::Spec, if is_reported_as_flow { fates::OK } else { fates::OFF_SPEC })
-        .with(Target::Codex, if breaks_codex { fates::REFUSED } else { fates::OK })
-        .with_all(Targets::UPLOADS, fates::UNK);
+    let effects = Effects::only(Target::Spec, if is_reported_as_flow { effects::OK } else { effects::OFF_SPEC })
+        .with(Target::Codex, if breaks_codex { effects::REFUSED } else { effects::OK })
+        .with_all(Targets::UPLOADS, effects::UNK);
     let names = words::list(nested.iter().map(|entry| quote(entry.name())));
-    let finding = Finding::on_hosts(fates, format!("`metadata` holds more than text, under {names}"))
+    let finding = Finding::on_hosts(effects, format!("`metadata` holds more than text, under {names}"))
         .about(nested.iter().map(|entry| entry.name()))
         .at(first.key.span.clone(), first.value.kind().noun())
         .help("write each value as one string, such as `\"a, b\"`; a host that expects text may drop the skill");

@@ -4,11 +4,11 @@ use foldhash::HashSet;
 
 use super::fields;
 use crate::hosts::keys::{self, KEYS};
-use crate::hosts::{Fates, fates, listing};
+use crate::hosts::{Effects, effects, listing};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
-use crate::skill::frontmatter::yaml::{Entry, Style, Type};
+use crate::skill::frontmatter::yaml::{MapEntry, Style, Type};
 use crate::target::{Severity, Target, Targets};
 use crate::text::edit::{self, Edit};
 use crate::text::lines;
@@ -19,7 +19,7 @@ pub const UNKNOWN_KEY: Rule = rule!("unknown-key", Check::Skill(unknown_key));
 pub const UNSUPPORTED_KEY: Rule = rule!("unsupported-key", Check::Skill(unsupported_key));
 
 /// The key that `entry` was meant to be, if it is a near miss of one that the skill lacks.
-fn meant(frontmatter: &Frontmatter, entry: &Entry) -> Option<&'static str> {
+fn meant(frontmatter: &Frontmatter, entry: &MapEntry) -> Option<&'static str> {
     let typed = entry.name();
     if keys::is_read_by_some_host(typed) {
         return None;
@@ -34,7 +34,7 @@ fn meant(frontmatter: &Frontmatter, entry: &Entry) -> Option<&'static str> {
 }
 
 /// The entry that was meant to be `key`.
-pub fn misspelling_of<'a>(frontmatter: &'a Frontmatter, key: &str) -> Option<&'a Entry> {
+pub fn misspelling_of<'a>(frontmatter: &'a Frontmatter, key: &str) -> Option<&'a MapEntry> {
     frontmatter.entries.iter().find(|entry| meant(frontmatter, entry) == Some(key))
 }
 
@@ -44,23 +44,21 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
     let findings = frontmatter.entries.iter().filter_map(|entry| {
         let key = meant(frontmatter, entry)?;
         let readers = keys::find(key)?.readers;
-        let real_readers = fates::EXTRA_KEY
-            .hosts(|target, fate| readers.contains(target) && target != Target::Spec && fate == fates::OK);
+        let real_readers = effects::EXTRA_KEY
+            .hosts(|target, effect| readers.contains(target) && target != Target::Spec && effect == effects::OK);
         // One cause, one finding: this one stands for the missing field too.
-        let fates = match key {
-            "name" => fates::NO_NAME,
-            "description" => fates::NO_DESCRIPTION,
-            _ => fates::EXTRA_KEY.with_all(real_readers, fates::IGNORED),
+        let effects = match key {
+            "name" => effects::NO_NAME,
+            "description" => effects::NO_DESCRIPTION,
+            _ => effects::EXTRA_KEY.with_all(real_readers, effects::IGNORED),
         };
-        let finding = Finding::slip(fates, format!("{} is not a key, but `{key}` is", quote(entry.name())))
+        let finding = Finding::mistake(effects, format!("{} is not a key, but `{key}` is", quote(entry.name())))
             .at_least(Severity::Warning)
             .at(entry.key.span.clone(), "keys must match exactly")
             .help(format!("write `{key}`"))
-            .fix(
-                taken
-                    .insert(key)
-                    .then(|| Fix::risky(format!("Rename to `{key}`"), [Edit::replace(entry.key.span.clone(), key)])),
-            );
+            .fix(taken.insert(key).then(|| {
+                Fix::unsafe_edits(format!("Rename to `{key}`"), [Edit::replace(entry.key.span.clone(), key)])
+            }));
         Some(finding)
     });
     findings.collect()
@@ -68,8 +66,9 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
 
 fn unknown_key(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
-    let is_unknown = |entry: &&Entry| !keys::is_read_by_some_host(entry.name()) && meant(frontmatter, entry).is_none();
-    let unknown: Vec<&Entry> = frontmatter.entries.iter().filter(is_unknown).collect();
+    let is_unknown =
+        |entry: &&MapEntry| !keys::is_read_by_some_host(entry.name()) && meant(frontmatter, entry).is_none();
+    let unknown: Vec<&MapEntry> = frontmatter.entries.iter().filter(is_unknown).collect();
     let Some(first) = unknown.first() else { return Vec::new() };
     let names = words::list(unknown.iter().map(|entry| quote(entry.name())));
     let them = if unknown.len() == 1 { "it" } else { "them" };
@@ -78,21 +77,20 @@ fn unknown_key(context: &Context) -> Vec<Finding> {
         true => format!("move {them} under `metadata`{as_text}, or let `--adapt` do so in the archive alone"),
         false => format!("move {them} under `metadata`{as_text}"),
     };
-    let finding = Finding::slip(fates::EXTRA_KEY, format!("no host reads {names}"))
+    let finding = Finding::mistake(effects::EXTRA_KEY, format!("no host reads {names}"))
         .about(unknown.iter().map(|entry| entry.name()))
         .at(first.key.span.clone(), "")
         .help(help);
-    vec![
-        finding
-            .fix(move_under_metadata(context.skill, &unknown).map(|edits| Fix::risky("Move under `metadata`", edits))),
-    ]
+    vec![finding.fix(
+        move_under_metadata(context.skill, &unknown).map(|edits| Fix::unsafe_edits("Move under `metadata`", edits)),
+    )]
 }
 
 /// Moves whole lines, comments and all. Only scalars can go, as `metadata` holds text.
-fn move_under_metadata(skill: &Skill, entries: &[&Entry]) -> Option<Vec<Edit>> {
+fn move_under_metadata(skill: &Skill, entries: &[&MapEntry]) -> Option<Vec<Edit>> {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
-    let starts_line = |entry: &Entry| text[..entry.key.span.start].ends_with('\n');
-    let lines_of = |entry: &Entry| Frontmatter::lines_of(text, entry);
+    let starts_line = |entry: &MapEntry| text[..entry.key.span.start].ends_with('\n');
+    let lines_of = |entry: &MapEntry| Frontmatter::lines_of(text, entry);
     let (place, mut moved, margin) = match frontmatter.entry("metadata") {
         None => (lines_of(entries.first()?).start, format!("metadata:{}", lines::ending(text)), 2),
         Some(metadata) if metadata.value.style == Style::Block && !metadata.value.is_decorated => {
@@ -104,7 +102,7 @@ fn move_under_metadata(skill: &Skill, entries: &[&Entry]) -> Option<Vec<Edit>> {
     let mut edits = Vec::new();
     for entry in entries {
         let is_taken = frontmatter.get("metadata").is_some_and(|metadata| metadata.get(entry.name()).is_some());
-        if !frontmatter.slips.is_empty()
+        if !frontmatter.syntax_errors.is_empty()
             || is_taken
             || !starts_line(entry)
             || entry.value.text().is_none()
@@ -136,26 +134,26 @@ fn unsupported_key(context: &Context) -> Vec<Finding> {
         let key = keys::find(entry.name());
         let readers = key.map_or(Target::ClaudeCode.into(), |key| key.readers);
         let loss = keys::loss(frontmatter, entry.name());
-        let fates = match loss {
+        let effects = match loss {
             Some(_) => where_ignored(skill, entry.name(), readers),
-            None => fates::EXTRA_KEY,
+            None => effects::EXTRA_KEY,
         };
         let hosts = words::list(readers.iter().map(Target::title));
-        Finding::on_hosts(fates, format!("{} is a key of {hosts} only", quote(entry.name())))
+        Finding::on_hosts(effects, format!("{} is a key of {hosts} only", quote(entry.name())))
             .at(entry.key.span.clone(), loss.map(|loss| format!("without it, {loss}")).unwrap_or_default())
             .help(way_around(entry.name(), context.targets))
     });
     findings.collect()
 }
 
-/// The fates of a key that only `readers` act on, and whose loss changes what the skill does.
-fn where_ignored(skill: &Skill, key: &str, readers: Targets) -> Fates {
-    const KNOWN_TO_IGNORE: Targets = Targets::of(&[Target::Codex, Target::Gemini, Target::OpenCode, Target::VsCode]);
+/// The effects of a key that only `readers` act on, and whose loss changes what the skill does.
+fn where_ignored(skill: &Skill, key: &str, readers: Targets) -> Effects {
+    const KNOWN_TO_IGNORE: Targets = Targets::new(&[Target::Codex, Target::Gemini, Target::OpenCode, Target::VsCode]);
     let has_own_switch =
         |host| key == "disable-model-invocation" && host == Target::Codex && !listing::model_may_invoke(skill, host);
     let ignores = |host, _| KNOWN_TO_IGNORE.contains(host) && !readers.contains(host) && !has_own_switch(host);
-    let fates = fates::EXTRA_KEY.with_all(fates::EXTRA_KEY.hosts(ignores), fates::IGNORED);
-    if readers.contains(Target::CopilotCli) { fates } else { fates.with(Target::CopilotCli, fates::UNK) }
+    let effects = effects::EXTRA_KEY.with_all(effects::EXTRA_KEY.hosts(ignores), effects::IGNORED);
+    if readers.contains(Target::CopilotCli) { effects } else { effects.with(Target::CopilotCli, effects::UNK) }
 }
 
 fn way_around(key: &str, targets: Targets) -> &'static str {
@@ -167,7 +165,7 @@ fn way_around(key: &str, targets: Targets) -> &'static str {
             "for Codex, set `policy.allow_implicit_invocation: false` in agents/openai.yaml; \
              elsewhere, say so in the description"
         }
-        "when_to_use" => "move the occasions into `description`",
+        "when_to_use" => "move the triggers into `description`",
         _ => "make sure that the skill is right without it, or do not ship it there",
     }
 }

@@ -4,11 +4,11 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::fields;
-use crate::hosts::reading::FieldJudge;
-use crate::hosts::reading::quirks::{self, Quirk};
-use crate::hosts::{Fates, keys};
+use crate::hosts::loaders::FieldLoader;
+use crate::hosts::loaders::quirks::{self, Quirk};
+use crate::hosts::{Effects, keys};
 use crate::rules::{Context, Finding, Fix};
-use crate::skill::frontmatter::yaml::{Entry, Style};
+use crate::skill::frontmatter::yaml::{MapEntry, Style};
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::quote;
@@ -33,23 +33,27 @@ fn wording(quirk: Quirk, typed: &str) -> Option<(String, &'static str)> {
     })
 }
 
-/// One finding for each field that has a quirk and no slip.
+/// One finding for each field that has a quirk and no syntax error.
 pub fn findings(context: &Context) -> Vec<Finding> {
     let (text, frontmatter) = (context.skill.text(), &context.skill.frontmatter);
     let Some(block) = frontmatter.block.as_ref().filter(|_| frontmatter.over_limit.is_none()) else {
         return Vec::new();
     };
-    let (entries, judge) = (&frontmatter.entries, LazyCell::new(|| FieldJudge::new(context.skill)));
+    let (entries, judge) = (&frontmatter.entries, LazyCell::new(|| FieldLoader::new(context.skill)));
     let found = quirks::find(text, block.yaml.clone(), entries);
     let owner = |span: &Range<usize>| entries.partition_point(|entry| entry.key.span.start <= span.start).max(1) - 1;
     let findings = found.chunk_by(|a, b| owner(&a.1) == owner(&b.1)).filter_map(|of_field| {
         let index = owner(&of_field[0].1);
         let entry = entries.get(index)?;
-        let line_start = |entry: &Entry| lines::around(text, entry.key.span.start).start;
+        let line_start = |entry: &MapEntry| lines::around(text, entry.key.span.start).start;
         let start = if index == 0 { block.yaml.start } else { line_start(entry) };
         let field = start..entries.get(index + 1).map_or(block.yaml.end, line_start).max(start);
-        let next_slip = frontmatter.slips.partition_point(|slip| slip.field.end <= field.start);
-        if frontmatter.slips.get(next_slip).is_some_and(|slip| slip.field.start < field.end)
+        let next_syntax_error =
+            frontmatter.syntax_errors.partition_point(|syntax_error| syntax_error.field.end <= field.start);
+        if frontmatter
+            .syntax_errors
+            .get(next_syntax_error)
+            .is_some_and(|syntax_error| syntax_error.field.start < field.end)
             || has_other_finding(entry, of_field)
         {
             return None;
@@ -57,33 +61,35 @@ pub fn findings(context: &Context) -> Vec<Finding> {
         let (quirk, span, (what, help)) =
             of_field.iter().find_map(|(quirk, span)| Some((*quirk, span, wording(*quirk, &text[span.clone()])?)))?;
         // Only for unevenness does the fault lie between fields.
-        let fates = match quirk {
-            Quirk::UnevenIndent => Fates::FINE,
+        let effects = match quirk {
+            Quirk::UnevenIndent => Effects::FINE,
             _ => judge.of_field(&field),
         };
-        let finding = Finding::slip(fates, format!("{} {what}", quote(entry.name())));
+        let finding = Finding::mistake(effects, format!("{} {what}", quote(entry.name())));
         Some(finding.at(span.clone(), "").help(help).fix(fix(text, quirk, entry, of_field)))
     });
     findings.collect()
 }
 
 /// Brackets and tags are already a finding in the spec's keys, and where text belongs, whatever they hold.
-fn has_other_finding(entry: &Entry, of_field: &[quirks::Found]) -> bool {
+fn has_other_finding(entry: &MapEntry, of_field: &[quirks::Found]) -> bool {
     let wants_text = keys::find(entry.name()).is_some_and(|key| key.shape == keys::Shape::Text);
     let has = |wanted: Quirk| of_field.iter().any(|(quirk, _)| *quirk == wanted);
     (keys::is_in_spec(entry.name()) && (has(Quirk::Flow) || has(Quirk::Decoration))) || (wants_text && has(Quirk::Flow))
 }
 
-fn fix(text: &str, quirk: Quirk, entry: &Entry, of_field: &[quirks::Found]) -> Option<Fix> {
+fn fix(text: &str, quirk: Quirk, entry: &MapEntry, of_field: &[quirks::Found]) -> Option<Fix> {
     let spans = of_field.iter().filter(|found| found.0 == quirk).map(|found| found.1.clone());
     let is_in_value = spans.clone().any(|span| entry.value.span.contains(&span.start));
     match quirk {
         Quirk::Tab | Quirk::ReservedValue if is_in_value && !text[entry.value.span.clone()].contains('\n') => {
             let edit = fields::quoting(text, &entry.value).filter(|_| entry.value.style == Style::Plain)?;
-            Some(Fix::safe("Quote the value", [edit]))
+            Some(Fix::safe_edits("Quote the value", [edit]))
         }
-        Quirk::Tab if !is_in_value => Some(Fix::safe("Use a space", spans.map(|span| Edit::replace(span, " ")))),
-        Quirk::ShallowLine => Some(Fix::safe("Indent the line", spans.map(|span| Edit::insert(span.start, "  ")))),
+        Quirk::Tab if !is_in_value => Some(Fix::safe_edits("Use a space", spans.map(|span| Edit::replace(span, " ")))),
+        Quirk::ShallowLine => {
+            Some(Fix::safe_edits("Indent the line", spans.map(|span| Edit::insert(span.start, "  "))))
+        }
         _ => None,
     }
 }

@@ -4,11 +4,11 @@ use std::cell::LazyCell;
 
 use foldhash::HashMap;
 
-use crate::hosts::reading::FieldJudge;
-use crate::hosts::{Fates, fates, keys};
+use crate::hosts::loaders::FieldLoader;
+use crate::hosts::{Effects, effects, keys};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::frontmatter::yaml::{self, Entry, Node, Style, Type};
-use crate::skill::frontmatter::{Frontmatter, Slip, SlipKind, cut_by_comment, write};
+use crate::skill::frontmatter::yaml::{self, MapEntry, Node, Style, Type};
+use crate::skill::frontmatter::{Frontmatter, SyntaxError, SyntaxErrorKind, cut_by_comment, write};
 use crate::target::{Severity, Target};
 use crate::text::edit::Edit;
 use crate::text::lines;
@@ -23,83 +23,92 @@ pub const DUPLICATE_KEY: Rule = rule!("duplicate-key", Check::Skill(duplicate_ke
 const QUOTE_IT: &str = "put the whole value in quotes";
 
 fn invalid_yaml(context: &Context) -> Vec<Finding> {
-    let judge = LazyCell::new(|| FieldJudge::new(context.skill));
-    let finding = |slip: &Slip| {
-        let key = quote(&slip.key);
-        let (cause, label, help) = match &slip.kind {
-            SlipKind::Colon => {
+    let judge = LazyCell::new(|| FieldLoader::new(context.skill));
+    let finding = |syntax_error: &SyntaxError| {
+        let key = quote(&syntax_error.key);
+        let (cause, label, help) = match &syntax_error.kind {
+            SyntaxErrorKind::Colon => {
                 (format!("{key} has a colon that is not in quotes"), "YAML reads this as the end of a key", QUOTE_IT)
             }
-            SlipKind::Leading(first) => {
+            SyntaxErrorKind::Leading(first) => {
                 let first = if *first == '`' { "a backtick".to_owned() } else { format!("`{first}`") };
                 (format!("{key} starts with {first} and is not in quotes"), "special at the start of a value", QUOTE_IT)
             }
-            SlipKind::TextAfterQuote => {
+            SyntaxErrorKind::TextAfterQuote => {
                 (format!("{key} goes on after its closing quote"), "YAML ends the value here", QUOTE_IT)
             }
-            SlipKind::UnclosedQuote => {
+            SyntaxErrorKind::UnclosedQuote => {
                 (format!("{key} opens a quote and never closes it"), "opened here", "close the quote")
             }
-            SlipKind::BadEscape => (
+            SyntaxErrorKind::BadEscape => (
                 format!("{key} has a backslash in double quotes"),
                 "YAML reads an escape here",
                 "use single quotes, or double the backslash",
             ),
-            SlipKind::Unindented => (
+            SyntaxErrorKind::Unindented => (
                 format!("{key} goes on in a line that is not indented"),
                 "YAML expects a key here",
                 "indent this line by two spaces",
             ),
-            SlipKind::Tab => {
+            SyntaxErrorKind::Tab => {
                 (format!("{key} is indented with a tab"), "YAML allows only spaces here", "indent with spaces")
             }
-            SlipKind::NoSpaceAfterColon if context.skill.text()[slip.span.end..].starts_with(char::is_whitespace) => (
-                format!("{key} has a no-break or wide space after its colon"),
-                "not a space to YAML",
-                "type a plain space after the colon",
-            ),
-            SlipKind::NoSpaceAfterColon => {
+            SyntaxErrorKind::NoSpaceAfterColon
+                if context.skill.text()[syntax_error.span.end..].starts_with(char::is_whitespace) =>
+            {
+                (
+                    format!("{key} has a no-break or wide space after its colon"),
+                    "not a space to YAML",
+                    "type a plain space after the colon",
+                )
+            }
+            SyntaxErrorKind::NoSpaceAfterColon => {
                 (format!("{key} has no space after its colon"), "", "add a space after the colon")
             }
-            SlipKind::WideColon => {
+            SyntaxErrorKind::WideColon => {
                 (format!("{key} is followed by a full-width colon"), "not a colon to YAML", "write `:` and a space")
             }
-            SlipKind::Misaligned => {
+            SyntaxErrorKind::Misaligned => {
                 (format!("{key} is indented unlike the keys beside it"), "", "start keys of one level in one column")
             }
-            SlipKind::NoSpaceBeforeComment => {
+            SyntaxErrorKind::NoSpaceBeforeComment => {
                 (format!("{key} has a comment right after its closing quote"), "", "add a space before the `#`")
             }
-            SlipKind::Control(character) => {
+            SyntaxErrorKind::Control(character) => {
                 (format!("{key} holds the control character `U+{:04X}`", u32::from(*character)), "", "remove it")
             }
-            SlipKind::NotAField => (
+            SyntaxErrorKind::NotAField => (
                 "a line in the frontmatter is not a field".to_owned(),
                 "YAML expects `key: value` here",
                 "give it a key, indent it if it goes on from the line above, or make it a comment with `#`",
             ),
-            SlipKind::Other(message) if !slip.key.is_empty() => {
+            SyntaxErrorKind::Other(message) if !syntax_error.key.is_empty() => {
                 (format!("{key} is not valid YAML"), "", message.as_str())
             }
-            SlipKind::Other(message) => (
+            SyntaxErrorKind::Other(message) => (
                 format!("the frontmatter is not valid YAML: {message}"),
                 "",
                 "write each field as `key: value`, indent with spaces, and quote values that hold punctuation",
             ),
         };
-        let title = match slip.kind {
+        let title = match syntax_error.kind {
             _ if help == QUOTE_IT => "Quote the value",
-            SlipKind::BadEscape => "Use single quotes",
-            SlipKind::WideColon => "Write a plain colon",
-            SlipKind::Control(_) => "Remove the character",
+            SyntaxErrorKind::BadEscape => "Use single quotes",
+            SyntaxErrorKind::WideColon => "Write a plain colon",
+            SyntaxErrorKind::Control(_) => "Remove the character",
             _ => "Correct the spacing",
         };
-        Finding::slip(judge.of_slip(slip), cause)
-            .at(slip.span.clone(), label)
+        Finding::mistake(judge.of_syntax_error(syntax_error), cause)
+            .at(syntax_error.span.clone(), label)
             .help(help)
-            .fix(slip.repair.clone().map(|edit| Fix { is_safe: slip.is_certain, ..Fix::safe(title, [edit]) }))
+            .fix(
+                syntax_error
+                    .repair
+                    .clone()
+                    .map(|edit| Fix { is_safe: syntax_error.is_certain, ..Fix::safe_edits(title, [edit]) }),
+            )
     };
-    context.skill.frontmatter.slips.iter().map(finding).collect()
+    context.skill.frontmatter.syntax_errors.iter().map(finding).collect()
 }
 
 fn comment_cuts_value(context: &Context) -> Vec<Finding> {
@@ -107,15 +116,16 @@ fn comment_cuts_value(context: &Context) -> Vec<Finding> {
     let findings = frontmatter.entries.iter().filter_map(|entry| {
         let (whole, hash) = cut_by_comment(text, entry)?;
         let lost = &text[hash..whole.end];
-        let fates = match entry.name() {
-            "description" if whole.start == hash => fates::NULL_DESCRIPTION,
-            "description" => fates::COMMENT_CUT,
-            _ => Fates::FINE,
+        let effects = match entry.name() {
+            "description" if whole.start == hash => effects::NULL_DESCRIPTION,
+            "description" => effects::COMMENT_CUT,
+            _ => Effects::FINE,
         };
-        let gemini = if frontmatter.slips.is_empty() { fates.of(Target::Gemini) } else { fates::OK };
-        let fix = Fix::safe("Quote the value", [Edit::replace(whole.clone(), write::quoted(&text[whole.clone()]))]);
+        let gemini = if frontmatter.syntax_errors.is_empty() { effects.on(Target::Gemini) } else { effects::OK };
+        let fix =
+            Fix::safe_edits("Quote the value", [Edit::replace(whole.clone(), write::quoted(&text[whole.clone()]))]);
         let finding = Finding::on_hosts(
-            fates.with(Target::Gemini, gemini),
+            effects.with(Target::Gemini, gemini),
             format!("{} loses {} to a YAML comment", quote(entry.name()), quote(lost)),
         )
         .at_least(Severity::Warning)
@@ -129,7 +139,9 @@ fn comment_cuts_value(context: &Context) -> Vec<Finding> {
 
 fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
     let (text, frontmatter) = (context.skill.text(), &context.skill.frontmatter);
-    let Some(block) = frontmatter.block.as_ref().filter(|_| frontmatter.slips.is_empty()) else { return Vec::new() };
+    let Some(block) = frontmatter.block.as_ref().filter(|_| frontmatter.syntax_errors.is_empty()) else {
+        return Vec::new();
+    };
     let Some(at) = memchr::memmem::find(text[block.yaml.clone()].as_bytes(), b"---").map(|at| block.yaml.start + at)
     else {
         return Vec::new();
@@ -137,9 +149,9 @@ fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
     let read = yaml::parse(text, block.yaml.start..at).ok().flatten();
     let has =
         |key: &str| read.as_ref().and_then(|root| root.get(key)?.text()).is_some_and(|value| !value.trim().is_empty());
-    let fate = if has("name") && has("description") { fates::CUT } else { fates::INVALID };
-    let finding = Finding::slip(
-        fates::DASHES_IN_VALUE.with(Target::Spec, fate),
+    let effect = if has("name") && has("description") { effects::CUT } else { effects::INVALID };
+    let finding = Finding::mistake(
+        effects::DASHES_IN_VALUE.with(Target::Spec, effect),
         "the reference parser, skills-ref, ends the frontmatter at this `---`",
     );
     vec![finding.at(at..at + 3, "").help("use an em dash or two hyphens instead")]
@@ -148,7 +160,7 @@ fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
 /// Valid YAML that skills-ref's strict parser refuses. Other keys are not the spec's to judge.
 fn unsupported_yaml(context: &Context) -> Vec<Finding> {
     let text = context.skill.text();
-    let is_judged = |entry: &&Entry| {
+    let is_judged = |entry: &&MapEntry| {
         let is_text_key = keys::find(entry.name()).is_some_and(|key| key.shape == keys::Shape::Text);
         let is_metadata_list = entry.name() == "metadata" && entry.value.kind() == Type::List;
         keys::is_in_spec(entry.name())
@@ -169,13 +181,13 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
         };
         let joined = tools().filter(|_| is_tool_list && !node.is_decorated && !text[node.span.clone()].contains('#'));
         let fix = joined.map(|tools| {
-            Fix::safe("Write one string", [Edit::replace(node.span.clone(), write::quoted(&tools.join(" ")))])
+            Fix::safe_edits("Write one string", [Edit::replace(node.span.clone(), write::quoted(&tools.join(" ")))])
         });
         let cause =
             format!("{} uses {form}, which the reference parser, skills-ref, does not accept", quote(entry.name()));
-        let elsewhere = if is_tool_list { fates::TOOLS_AS_LIST } else { Fates::FINE };
+        let elsewhere = if is_tool_list { effects::TOOLS_AS_LIST } else { Effects::FINE };
         Some(
-            Finding::on_hosts(elsewhere.with(Target::Spec, fates::INVALID), cause)
+            Finding::on_hosts(elsewhere.with(Target::Spec, effects::INVALID), cause)
                 .at(context.start_of(node), "")
                 .help(help)
                 .fix(fix),
@@ -192,10 +204,10 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
         .flat_map(|entry| entry.value.descendants())
         .filter(|node| !node.is_decorated)
         .map(Node::entries);
-    let judge = LazyCell::new(|| FieldJudge::new(context.skill));
+    let judge = LazyCell::new(|| FieldLoader::new(context.skill));
     let mut findings = Vec::new();
     for (depth, entries) in std::iter::once(&top[..]).chain(nested).enumerate() {
-        let mut seen: HashMap<&str, &Entry> = HashMap::default();
+        let mut seen: HashMap<&str, &MapEntry> = HashMap::default();
         for entry in entries.iter().filter(|entry| entry.key.text().is_some()) {
             let first = *seen.entry(entry.name()).or_insert(entry);
             if std::ptr::eq(first, entry) {
@@ -206,18 +218,18 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
             } else {
                 entry.name() == "short-description"
             };
-            let fates = fates::DUPLICATE_KEY
-                .with(Target::Codex, if codex_reads_it { fates::REFUSED } else { fates::OK })
+            let effects = effects::DUPLICATE_KEY
+                .with(Target::Codex, if codex_reads_it { effects::REFUSED } else { effects::OK })
                 .with(Target::Gemini, judge.gemini_after_failure);
             let (lines, first_lines) = (Frontmatter::lines_of(text, entry), Frontmatter::lines_of(text, first));
             let is_copy = depth == 0 && lines != first_lines && text[lines.clone()] == text[first_lines];
-            let finding = Finding::slip(fates, format!("{} is given twice", quote(entry.name())))
+            let finding = Finding::mistake(effects, format!("{} is given twice", quote(entry.name())))
                 .at(
                     entry.key.span.clone(),
-                    format!("first given on line {}", lines::Position::of(text, first.key.span.start).line),
+                    format!("first given on line {}", lines::Position::at(text, first.key.span.start).line),
                 )
                 .help("keep one of them")
-                .fix(is_copy.then(|| Fix::safe("Remove the copy", [Edit::delete(lines)])));
+                .fix(is_copy.then(|| Fix::safe_edits("Remove the copy", [Edit::delete(lines)])));
             findings.push(finding);
         }
     }

@@ -1,8 +1,8 @@
 //! The `description` field, by which alone a model picks the skill.
 
-use super::when_to_use::{self, Occasion};
-use crate::hosts::listing::{self, Entry};
-use crate::hosts::{Fates, fates, limits};
+use super::when_to_use::{self, Trigger};
+use crate::hosts::listing::{self, ListingEntry};
+use crate::hosts::{Effects, effects, limits};
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::frontmatter::cut_by_comment;
@@ -29,16 +29,16 @@ fn missing_description(context: &Context) -> Vec<Finding> {
             } else {
                 String::new()
             };
-            Finding::slip(fates::NO_DESCRIPTION, format!("`description` is missing{note}")).about([KEY])
+            Finding::mistake(effects::NO_DESCRIPTION, format!("`description` is missing{note}")).about([KEY])
         }
         Some(entry)
             if entry.value.text().is_some()
                 && frontmatter.text(KEY).is_none()
                 && cut_by_comment(skill.text(), entry).is_none() =>
         {
-            let fates =
-                if entry.value.kind() == Type::Null { fates::NULL_DESCRIPTION } else { fates::EMPTY_DESCRIPTION };
-            Finding::slip(fates, "`description` is empty")
+            let effects =
+                if entry.value.kind() == Type::Null { effects::NULL_DESCRIPTION } else { effects::EMPTY_DESCRIPTION };
+            Finding::mistake(effects, "`description` is empty")
         }
         _ => return Vec::new(),
     };
@@ -52,19 +52,19 @@ fn description_too_long(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let finding = if length > limit {
-        let is_cut = |host| if Entry::of(context.skill, host).cut > 0 { fates::CUT } else { fates::OK };
-        let fates = fates::LONG_DESCRIPTION
+        let is_cut = |host| if ListingEntry::new(context.skill, host).cut > 0 { effects::CUT } else { effects::OK };
+        let effects = effects::LONG_DESCRIPTION
             .with(Target::Codex, is_cut(Target::Codex))
             .with(Target::VsCode, is_cut(Target::VsCode));
-        Finding::slip(
-            fates,
+        Finding::mistake(
+            effects,
             format!("the description is {} characters, over the limit of {}", number(length), number(limit)),
         )
         .help(format!("cut {}; details belong in the body", words::counted(length - limit, "character")))
     } else {
-        let fates = Fates::only(Target::Spec, fates::INVALID).with_all(Targets::UPLOADS, fates::RISK);
-        Finding::slip(
-            fates,
+        let effects = Effects::only(Target::Spec, effects::INVALID).with_all(Targets::UPLOADS, effects::RISK);
+        Finding::mistake(
+            effects,
             format!(
                 "with the blanks at its ends, the description is {} characters, over the limit of {}",
                 number(whole),
@@ -79,8 +79,8 @@ fn description_too_long(context: &Context) -> Vec<Finding> {
 /// The cuts that `description-too-long` does not already report.
 fn description_cut(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
-    let (description, occasions) = (frontmatter.text(KEY).unwrap_or_default(), frontmatter.text("when_to_use"));
-    if description.len() + occasions.map_or(0, str::len) <= limits::DESCRIPTION {
+    let (description, triggers) = (frontmatter.text(KEY).unwrap_or_default(), frontmatter.text("when_to_use"));
+    if description.len() + triggers.map_or(0, str::len) <= limits::DESCRIPTION {
         return Vec::new();
     }
     let vs_code_alone = description.chars().count() <= limits::DESCRIPTION;
@@ -88,17 +88,17 @@ fn description_cut(context: &Context) -> Vec<Finding> {
     let cut = hosts
         .into_iter()
         .flatten()
-        .map(|host| (host, Entry::of(context.skill, host)))
+        .map(|host| (host, ListingEntry::new(context.skill, host)))
         .filter(|(_, entry)| entry.is_listed && entry.cut > 0);
     let findings = cut.map(|(host, entry)| {
-        let (what, limit) = match (host, occasions) {
+        let (what, limit) = match (host, triggers) {
             (Target::VsCode, _) => ("the description is", format!("{} UTF-16 units", number(limits::DESCRIPTION))),
             (_, Some(_)) => {
                 ("`description` and `when_to_use` are", format!("{} characters", number(limits::CLAUDE_CODE_ENTRY)))
             }
             (_, None) => ("the description is", format!("{} characters", number(limits::CLAUDE_CODE_ENTRY))),
         };
-        Finding::on_hosts(Fates::only(host, fates::CUT), format!("{what} over the {limit} of a listing entry"))
+        Finding::on_hosts(Effects::only(host, effects::CUT), format!("{what} over the {limit} of a listing entry"))
             .at(context.value_span(KEY), "")
             .help(format!(
                 "the model never sees the last {}; shorten it, and put the main occasion first",
@@ -117,14 +117,14 @@ fn tag_in_description(context: &Context) -> Vec<Finding> {
         .map(|(at, _)| at)
         .find(looks_like_tag)
         .and_then(|at| listing::find_brackets(&text[at..]));
-    let (found, fates, noun) = match (tag, listing::find_brackets(text)) {
-        (Some(tag), _) => (tag, fates::TAG_IN_DESCRIPTION, "the tag"),
+    let (found, effects, noun) = match (tag, listing::find_brackets(text)) {
+        (Some(tag), _) => (tag, effects::TAG_IN_DESCRIPTION, "the tag"),
         (None, Some(brackets)) => {
-            (brackets, fates::TAG_IN_DESCRIPTION.with_all(Targets::UPLOADS, fates::RISK), "angle brackets around")
+            (brackets, effects::TAG_IN_DESCRIPTION.with_all(Targets::UPLOADS, effects::RISK), "angle brackets around")
         }
         (None, None) => return Vec::new(),
     };
-    let finding = Finding::on_hosts(fates, format!("the description has {noun} {}", quote(found)));
+    let finding = Finding::on_hosts(effects, format!("the description has {noun} {}", quote(found)));
     vec![finding.at(context.span_in(node, found), "").help("write it without angle brackets, such as `[name]` or NAME")]
 }
 
@@ -177,7 +177,7 @@ fn missing_when_to_use(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
     let is_cut = || frontmatter.entry(KEY).is_some_and(|entry| cut_by_comment(skill.text(), entry).is_some());
     let is_lacking = frontmatter.text(KEY).is_some_and(|description| {
-        when_to_use::judge(description) == Occasion::Lacking && !gives_a_command(description)
+        when_to_use::judge(description) == Trigger::Lacking && !gives_a_command(description)
     });
     // Under `spec`, a host's key used on purpose is silent.
     let has_own_key = frontmatter.text("when_to_use").is_some();
@@ -186,7 +186,7 @@ fn missing_when_to_use(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let help = match has_own_key {
-        true => "only Claude Code reads `when_to_use`; move the occasions into the description",
+        true => "only Claude Code reads `when_to_use`; move the triggers into the description",
         false => "add the requests or situations that call for it, such as \"Use when the user asks to…\"",
     };
     let finding = Finding::warning("the description does not say when to use the skill");

@@ -5,7 +5,7 @@ use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use crate::discover::Kind;
 use crate::hosts::claude_code::names;
-use crate::hosts::{Fate, Fates, fates, limits};
+use crate::hosts::{Effect, Effects, effects, limits};
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
@@ -57,7 +57,10 @@ fn rename_to_folder(context: &Context) -> Option<Fix> {
     let node =
         context.skill.frontmatter.get("name").filter(|node| matches!(node.style, Style::Plain | Style::Quoted))?;
     is_portable(folder).then(|| {
-        Fix::risky(format!("Rename the skill to `{folder}`"), [Edit::replace(node.span.clone(), write::scalar(folder))])
+        Fix::unsafe_edits(
+            format!("Rename the skill to `{folder}`"),
+            [Edit::replace(node.span.clone(), write::scalar(folder))],
+        )
     })
 }
 
@@ -73,12 +76,13 @@ fn missing_name(context: &Context) -> Vec<Finding> {
             let first_key = frontmatter.entries.first().map_or(block.yaml.start, |entry| entry.key.span.start);
             let line = format!("name: {}{}", write::scalar(&skill.folder_name), lines::ending(skill.text()));
             let can_add = is_portable(&skill.folder_name) && skill.text()[..first_key].ends_with('\n');
-            Finding::on_hosts(fates::NO_NAME, "`name` is missing")
-                .fix(can_add.then(|| Fix::risky("Name the skill after its folder", [Edit::insert(first_key, line)])))
+            Finding::on_hosts(effects::NO_NAME, "`name` is missing").fix(
+                can_add.then(|| Fix::unsafe_edits("Name the skill after its folder", [Edit::insert(first_key, line)])),
+            )
         }
         (Some(node), _) if node.text().is_some() && frontmatter.text("name").is_none() => {
-            let opencode = if node.kind() == Type::Null { fates::DROPPED } else { fates::UNK };
-            Finding::slip(fates::EMPTY_NAME.with(Target::OpenCode, opencode), "`name` is empty")
+            let opencode = if node.kind() == Type::Null { effects::DROPPED } else { effects::UNK };
+            Finding::mistake(effects::EMPTY_NAME.with(Target::OpenCode, opencode), "`name` is empty")
         }
         _ => return Vec::new(),
     };
@@ -105,17 +109,20 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
         None => "has a hyphen at an end, or two in a row".to_owned(),
     };
     let only = |allowed: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || allowed.contains(c));
-    let when = |applies: bool, fate: Fate| if applies { fate } else { fates::OK };
-    let fates = Fates::only(Target::Spec, when(!fits_spec, fates::INVALID))
-        .with_all(Targets::UPLOADS, if only("-") && name.to_lowercase() == name { fates::RISK } else { fates::REFUSED })
-        .with(Target::ClaudeCode, when(names::is_refused(name), Fate::altered("not usable as a command in")))
+    let when = |applies: bool, effect: Effect| if applies { effect } else { effects::OK };
+    let effects = Effects::only(Target::Spec, when(!fits_spec, effects::INVALID))
+        .with_all(
+            Targets::UPLOADS,
+            if only("-") && name.to_lowercase() == name { effects::RISK } else { effects::REFUSED },
+        )
+        .with(Target::ClaudeCode, when(names::is_refused(name), Effect::altered("cannot use it as a command")))
         .with(
             Target::Gemini,
-            when(name.contains([':', '/', '\\', '<', '>', '*', '?', '"', '|']), Fate::altered("renamed by")),
+            when(name.contains([':', '/', '\\', '<', '>', '*', '?', '"', '|']), Effect::altered("renames the skill")),
         )
-        .with(Target::NpxSkills, when(!name.is_ascii(), Fate::altered("installed under a mangled name by")))
-        .with(Target::VsCode, when(is_a_title(context.skill, name), fates::NAME_NOT_FOLDER.of(Target::VsCode)))
-        .with(Target::CopilotCli, if name.is_ascii() { when(!only("-_. "), fates::UNK) } else { fates::REFUSED });
+        .with(Target::NpxSkills, when(!name.is_ascii(), Effect::altered("installs the skill under another name")))
+        .with(Target::VsCode, when(is_a_title(context.skill, name), effects::NAME_NOT_FOLDER.on(Target::VsCode)))
+        .with(Target::CopilotCli, if name.is_ascii() { when(!only("-_. "), effects::UNK) } else { effects::REFUSED });
     let help = match valid.is_ascii() && !valid.is_empty() {
         _ if is_portable(&context.skill.folder_name) => {
             format!("write {}, as its folder is named", quote(&context.skill.folder_name))
@@ -123,15 +130,15 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
         true => format!("name the skill and its folder {}", quote(&valid)),
         false => "use a-z, digits and single hyphens, for the skill and its folder".to_owned(),
     };
-    let finding = Finding::on_hosts(fates, format!("the name {} {fault}", quote(name)));
+    let finding = Finding::on_hosts(effects, format!("the name {} {fault}", quote(name)));
     vec![finding.at(context.value_span("name"), "").help(help).fix(rename_to_folder(context))]
 }
 
 fn name_too_long(context: &Context) -> Vec<Finding> {
     let length = context.skill.frontmatter.text("name").map_or(0, |name| name.chars().count());
     Vec::from_iter((length > limits::NAME).then(|| {
-        Finding::slip(
-            fates::LONG_NAME,
+        Finding::mistake(
+            effects::LONG_NAME,
             format!("the name is {} characters, over the limit of {}", number(length), limits::NAME),
         )
         .at(context.value_span("name"), "")
@@ -144,20 +151,20 @@ fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
     let Some(name) = skill.frontmatter.text("name").filter(|name| normal(name) != normal(folder)) else {
         return Vec::new();
     };
-    let mut fates = fates::NAME_NOT_FOLDER;
+    let mut effects = effects::NAME_NOT_FOLDER;
     if is_a_title(skill, name) {
-        fates = fates.with(Target::Spec, fates::OK).with(Target::VsCode, fates::OK);
+        effects = effects.with(Target::Spec, effects::OK).with(Target::VsCode, effects::OK);
     }
     match &skill.layout {
         // `pack` names the folder after the skill, but an archive's is fixed.
         Some(layout) if !layout.folder.is_empty() && !layout.folder.contains('/') => {
-            fates = fates.with_all(Targets::UPLOADS, fates::RISK)
+            effects = effects.with_all(Targets::UPLOADS, effects::RISK)
         }
         None if skill.root.kind == Kind::Folder => {}
         _ => return Vec::new(),
     }
     let finding =
-        Finding::on_hosts(fates, format!("the name {} differs from the folder's, {}", quote(name), quote(folder)));
+        Finding::on_hosts(effects, format!("the name {} differs from the folder's, {}", quote(name), quote(folder)));
     vec![
         finding
             .at(context.value_span("name"), "")
@@ -169,7 +176,7 @@ fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
 fn reserved_name(context: &Context) -> Vec<Finding> {
     let name = context.skill.frontmatter.text("name").unwrap_or_default().to_lowercase();
     Vec::from_iter(limits::RESERVED_WORDS.iter().find(|word| name.contains(*word)).map(|word| {
-        Finding::on_hosts(fates::UPLOAD_REFUSED, format!("the name holds the reserved word `{word}`"))
+        Finding::on_hosts(effects::UPLOAD_REFUSED, format!("the name holds the reserved word `{word}`"))
             .at(context.value_span("name"), "")
             .help("name the skill for what it does; the description may still use the word")
     }))
@@ -185,7 +192,7 @@ fn vague_name(context: &Context) -> Vec<Finding> {
         .skill
         .frontmatter
         .text("name")
-        .filter(|name| VAGUE.contains(name) && context.skill.root.place.plugin.is_none());
+        .filter(|name| VAGUE.contains(name) && context.skill.root.location.plugin.is_none());
     Vec::from_iter(name.map(|name| {
         Finding::warning(format!("the name {} does not say what the skill is for", quote(name)))
             .at(context.value_span("name"), "")
@@ -196,16 +203,16 @@ fn vague_name(context: &Context) -> Vec<Finding> {
 fn shadowed_command(context: &Context) -> Vec<Finding> {
     let (skill, name) = (context.skill, context.skill.name());
     // A plugin's skills are `/plugin:name`.
-    let is_command = skill.root.place.plugin.is_none()
+    let is_command = skill.root.location.plugin.is_none()
         && skill.frontmatter.flag("user-invocable") != Some(false)
         && names::is_command(name);
     Vec::from_iter(is_command.then(|| {
         let what = match names::COMMAND_ALIASES.contains(&name) {
-            true => "typing it runs the built-in one in",
-            false => "the built-in one is hidden in",
+            true => "runs the built-in command instead",
+            false => "hides the built-in command",
         };
         Finding::on_hosts(
-            Fates::only(Target::ClaudeCode, Fate::advice(what)),
+            Effects::only(Target::ClaudeCode, Effect::advice(what)),
             format!("`/{name}` is also a built-in command"),
         )
         .at(context.value_span("name"), "")

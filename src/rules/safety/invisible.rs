@@ -33,7 +33,7 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
                 .in_file(&file.path)
                 .at(span.clone(), "the model reads what a reviewer cannot see")
                 .help("remove it")
-                .fix(Fix::risky("Remove the invisible character", [Edit::delete(span)]))
+                .fix(Fix::unsafe_edits("Remove the invisible character", [Edit::delete(span)]))
         }));
     }
     findings

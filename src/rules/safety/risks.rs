@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use crate::hosts::claude_code::{body, tools};
-use crate::hosts::{Fate, Fates};
+use crate::hosts::{Effect, Effects};
 use crate::limits;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::File;
@@ -110,13 +110,11 @@ fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
             return None;
         }
         let cause = format!("{} is a symlink to {leads_to}, outside the skill", quote(&entry.path));
-        let finding = Finding::on_hosts(
-            Fates::FINE.with_all(Targets::UPLOADS, Fate::advice("left out of the bundle for")),
-            cause,
-        )
-        .in_file(&entry.path)
-        .help("put the file itself here, or map it in with `pack.include` in skillcheck.toml");
-        let is_installed_too = skill.root.place.surroundings.as_deref().is_some_and(is_below);
+        let finding =
+            Finding::on_hosts(Effects::FINE.with_all(Targets::UPLOADS, Effect::advice("will not get the file")), cause)
+                .in_file(&entry.path)
+                .help("put the file itself here, or map it in with `pack.include` in skillcheck.toml");
+        let is_installed_too = skill.root.location.surroundings.as_deref().is_some_and(is_below);
         Some(if is_installed_too { finding } else { finding.at_least(Severity::Warning) })
     });
     findings.collect()

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::member::Member;
 use super::similarity;
 use crate::hosts::listing::BUDGETS;
-use crate::hosts::{Fate, Fates};
+use crate::hosts::{Effect, Effects};
 use crate::rules::{Check, Finding, Rule, rule};
 use crate::text::words::{self, number, quote};
 
@@ -71,7 +71,7 @@ fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
         );
         let window = number(fill.context_window);
         let finding =
-            Finding::on_hosts(Fates::only(budget.host, Fate::advice("some descriptions are cut or dropped by")), cause)
+            Finding::on_hosts(Effects::only(budget.host, Effect::advice("will cut or drop some descriptions")), cause)
                 .about_files([members[first].set.clone()])
                 .at(
                     members[first].description_span.clone(),

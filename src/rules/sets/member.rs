@@ -4,8 +4,8 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::similarity::Wording;
-use crate::hosts::listing::{self, BUDGETS, Entry};
+use super::similarity::Signature;
+use crate::hosts::listing::{self, BUDGETS, ListingEntry};
 use crate::paths;
 use crate::rules::Context;
 use crate::target::{Target, Targets};
@@ -20,7 +20,7 @@ pub struct Member {
     pub(super) content: u64,
     pub(super) targets: Targets,
     /// `None` if the model is not told of the skill.
-    pub(super) wording: Option<Wording>,
+    pub(super) wording: Option<Signature>,
     /// The room it takes in each of [`BUDGETS`].
     pub(super) costs: [usize; BUDGETS.len()],
     pub(super) window: Option<usize>,
@@ -29,18 +29,18 @@ pub struct Member {
 }
 
 impl Member {
-    pub fn of(context: &Context) -> Self {
+    pub fn new(context: &Context) -> Self {
         let skill = context.skill;
         let description =
             skill.frontmatter.text("description").filter(|_| listing::model_may_invoke(skill, Target::ClaudeCode));
         // Nobody wants the model to choose a stub that is left for old callers.
         let description = description.filter(|text| !words::head(text, 12).to_lowercase().contains("deprecated"));
-        let occasions = skill.frontmatter.text("when_to_use").unwrap_or_default();
+        let triggers = skill.frontmatter.text("when_to_use").unwrap_or_default();
         Self {
             path: paths::display(skill.root.path()),
             set: skill
                 .root
-                .place
+                .location
                 .set
                 .folder
                 .as_deref()
@@ -50,9 +50,13 @@ impl Member {
             name: words::head(skill.name(), 200).to_owned(),
             content: foldhash::quality::FixedState::default().hash_one(skill.text()),
             targets: context.targets,
-            wording: description.map(|description| Wording::of(skill.name(), &[description, occasions])),
+            wording: description.map(|description| Signature::new(skill.name(), &[description, triggers])),
             costs: BUDGETS.map(|budget| {
-                if context.targets.contains(budget.host) { budget.cost(&Entry::of(skill, budget.host)) } else { 0 }
+                if context.targets.contains(budget.host) {
+                    budget.cost(&ListingEntry::new(skill, budget.host))
+                } else {
+                    0
+                }
             }),
             window: context.settings.limits.context_window,
             name_span: context.value_span("name"),

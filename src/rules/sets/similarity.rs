@@ -7,20 +7,20 @@ use foldhash::HashMap;
 use crate::text::unicode::is_alphanumeric;
 
 /// The share of all their words that two descriptions must have in common.
-const LEAST_PERCENT: usize = 70;
+const MIN_PERCENT: usize = 70;
 /// Two descriptions that alike share at least one band of min-hashes 999 times in 1,000.
 const BANDS: u64 = 11;
 /// How many earlier descriptions with the same band each is compared with.
 const RIVALS: usize = 4;
 
-pub struct Wording {
+pub struct Signature {
     /// Sorted hashes of its words, each with whether it could tell two skills apart by itself.
     words: Vec<(u32, bool)>,
     bands: [u64; BANDS as usize],
 }
 
-impl Wording {
-    pub fn of(name: &str, texts: &[&str]) -> Self {
+impl Signature {
+    pub fn new(name: &str, texts: &[&str]) -> Self {
         let in_name: Vec<u32> = name.split(|c| !is_alphanumeric(c)).take(20).map(hash).collect();
         let mut words = Vec::with_capacity(texts.iter().map(|text| text.len() / 4).sum());
         for sentence in texts.iter().flat_map(|text| text.split(". ")) {
@@ -61,13 +61,13 @@ impl Wording {
             |one: &Self, other: &Self| one.words.iter().any(|(word, is_telling)| *is_telling && !is_in(other, *word));
         let shared = self.words.iter().filter(|(word, _)| is_in(other, *word)).count();
         let all = self.words.len() + other.words.len() - shared;
-        shared > 0 && shared * 100 >= all * LEAST_PERCENT && !tells_apart(self, other) && !tells_apart(other, self)
+        shared > 0 && shared * 100 >= all * MIN_PERCENT && !tells_apart(self, other) && !tells_apart(other, self)
     }
 }
 
 /// Each description that is like an earlier one, with that one, by their places.
-pub fn pairs<'a>(wordings: impl Iterator<Item = Option<&'a Wording>>) -> Vec<(usize, usize)> {
-    let mut buckets: HashMap<u64, Vec<(usize, &Wording)>> = HashMap::default();
+pub fn pairs<'a>(wordings: impl Iterator<Item = Option<&'a Signature>>) -> Vec<(usize, usize)> {
+    let mut buckets: HashMap<u64, Vec<(usize, &Signature)>> = HashMap::default();
     let mut pairs = Vec::new();
     for (index, wording) in wordings.enumerate().filter_map(|(index, wording)| Some((index, wording?))) {
         let rivals = wording
@@ -124,7 +124,7 @@ mod tests {
     use super::*;
 
     fn alike(skills: [(&str, &str); 2]) -> bool {
-        let wordings = skills.map(|(name, description)| Wording::of(name, &[description]));
+        let wordings = skills.map(|(name, description)| Signature::new(name, &[description]));
         pairs(wordings.iter().map(Some)) == [(1, 0)]
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use crate::discover::{SKILL_FILE, manifest};
-use crate::hosts::{Fate, fates, limits};
+use crate::hosts::{Effect, effects, limits};
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::File;
@@ -36,7 +36,7 @@ fn too_many_files(context: &Context) -> Vec<Finding> {
             .for_each(|file| *by_folder.entry(file.path.split_once('/').map_or(".", |(top, _)| top)).or_default() += 1);
         let (fullest, count) = by_folder.into_iter().max_by_key(|(_, count)| *count).unwrap_or_default();
         Finding::on_hosts(
-            fates::BUNDLE_REFUSED,
+            effects::BUNDLE_REFUSED,
             format!("the skill has {} files, over the limit of {limit}", number(files.len())),
         )
         .help(format!(
@@ -49,7 +49,7 @@ fn too_many_files(context: &Context) -> Vec<Finding> {
             "with its folder entries, the archive has {}, over the limit of {limit}",
             number(files.len() + folder_entries)
         );
-        Finding::on_hosts(fates::BUNDLE_AT_RISK, cause).help("`skillcheck pack` writes no folder entries")
+        Finding::on_hosts(effects::BUNDLE_AT_RISK, cause).help("`skillcheck pack` writes no folder entries")
     } else {
         return Vec::new();
     };
@@ -60,14 +60,14 @@ fn bundle_too_large(context: &Context) -> Vec<Finding> {
     let size = bundle(context).iter().map(File::size).fold(0, u64::saturating_add);
     let largest = bundle(context).iter().max_by_key(|file| file.size()).filter(|_| size > limits::UPLOAD_BYTES);
     Vec::from_iter(largest.map(|largest| {
-        let fate = if size > limits::UPLOAD_BYTES_AT_MOST { fates::REFUSED } else { fates::RISK };
+        let effect = if size > limits::UPLOAD_BYTES_BINARY { effects::REFUSED } else { effects::RISK };
         let cause = format!(
             "the skill is {} unpacked, {} over the limit of {}",
             words::size(size),
             words::size(size - limits::UPLOAD_BYTES),
             words::size(limits::UPLOAD_BYTES)
         );
-        Finding::on_hosts(fates::UPLOAD_REFUSED.with_all(Targets::UPLOADS, fate), cause).in_file("").help(format!(
+        Finding::on_hosts(effects::UPLOAD_REFUSED.with_all(Targets::UPLOADS, effect), cause).in_file("").help(format!(
             "leave files out with .skillignore; the largest is {} ({})",
             quote(&largest.path),
             words::size(largest.size())
@@ -88,7 +88,7 @@ fn path_too_deep(context: &Context) -> Vec<Finding> {
             slashes(file),
             limits::UPLOAD_SLASHES
         );
-        Finding::on_hosts(fates::BUNDLE_REFUSED, cause).in_file(&file.path).help("move the files up")
+        Finding::on_hosts(effects::BUNDLE_REFUSED, cause).in_file(&file.path).help("move the files up")
     }))
 }
 
@@ -104,9 +104,9 @@ fn invalid_path_character(context: &Context) -> Vec<Finding> {
         let (above, rest) = file.path.split_at(file.path.find(character)?);
         let path =
             Some(&file.path[..above.len() + rest.find('/').unwrap_or(rest.len())]).filter(|path| seen.insert(*path))?;
-        let fates = if refused.is_some() { fates::BUNDLE_REFUSED } else { fates::BUNDLE_AT_RISK };
+        let effects = if refused.is_some() { effects::BUNDLE_REFUSED } else { effects::BUNDLE_AT_RISK };
         let shown = if character == ' ' { "a space".to_owned() } else { quote(&character.to_string()) };
-        let finding = Finding::on_hosts(fates, format!("the path {} holds {shown}", quote(path)));
+        let finding = Finding::on_hosts(effects, format!("the path {} holds {shown}", quote(path)));
         Some(finding.in_file(path).help("use only ASCII letters, digits, `.`, `_` and `-` in names"))
     });
     findings.collect()
@@ -121,7 +121,7 @@ fn second_skill_file(context: &Context) -> Vec<Finding> {
         .filter(|file| file.path.contains('/') && paths::file_name(&file.path) == SKILL_FILE);
     let findings = others.map(|file| {
         Finding::on_hosts(
-            fates::SECOND_SKILL_FILE,
+            effects::SECOND_SKILL_FILE,
             format!("{} is a second SKILL.md inside the skill", quote(&file.path)),
         )
         .in_file(&file.path)
@@ -132,14 +132,14 @@ fn second_skill_file(context: &Context) -> Vec<Finding> {
 
 fn nested_archive(context: &Context) -> Vec<Finding> {
     let findings = bundle(context).iter().filter_map(|file| {
-        let (fates, what) = if paths::has_extension(&file.path, &["zip"]) {
-            (fates::BUNDLE_REFUSED, "a zip")
+        let (effects, what) = if paths::has_extension(&file.path, &["zip"]) {
+            (effects::BUNDLE_REFUSED, "a zip")
         } else if paths::has_extension(&file.path, &["skill", "jar", "xlsx", "docx", "pptx"]) {
-            (fates::BUNDLE_AT_RISK, "a zip under another name")
+            (effects::BUNDLE_AT_RISK, "a zip under another name")
         } else {
             return None;
         };
-        let finding = Finding::on_hosts(fates, format!("{} is {what}, inside the skill", quote(&file.path)));
+        let finding = Finding::on_hosts(effects, format!("{} is {what}, inside the skill", quote(&file.path)));
         Some(finding.in_file(&file.path).help("unpack it, or leave it out with .skillignore"))
     });
     findings.collect()
@@ -148,14 +148,14 @@ fn nested_archive(context: &Context) -> Vec<Finding> {
 fn symlink_in_bundle(context: &Context) -> Vec<Finding> {
     let help = "`skillcheck pack` stores a link that stays inside the skill as a plain file";
     let stored = context.skill.layout.iter().flat_map(|layout| &layout.symlinks).map(|path| {
-        Finding::on_hosts(fates::BUNDLE_REFUSED, format!("the entry {} is a symlink", quote(path)))
+        Finding::on_hosts(effects::BUNDLE_REFUSED, format!("the entry {} is a symlink", quote(path)))
             .in_file("")
             .help(help)
     });
     let on_disk = bundle(context).iter().filter(|file| file.is_link).map(|file| {
-        let fates =
-            crate::hosts::Fates::only(Target::ClaudeAi, Fate::advice("a zip that keeps it as one is refused by"));
-        Finding::on_hosts(fates, format!("{} is reached by a symlink", quote(&file.path)))
+        let effects =
+            crate::hosts::Effects::only(Target::ClaudeAi, Effect::advice("refuses a zip that holds a symlink"));
+        Finding::on_hosts(effects, format!("{} is reached by a symlink", quote(&file.path)))
             .in_file(&file.path)
             .help(help)
     });
@@ -167,7 +167,7 @@ fn plugin_manifest(context: &Context) -> Vec<Finding> {
         file.path.strip_prefix(manifest::FOLDER).and_then(|rest| rest.strip_prefix('/')) == Some(manifest::PLUGIN)
     };
     Vec::from_iter(bundle(context).iter().find(is_manifest).map(|file| {
-        Finding::on_hosts(fates::BUNDLE_REFUSED, "the skill holds a plugin manifest")
+        Finding::on_hosts(effects::BUNDLE_REFUSED, "the skill holds a plugin manifest")
             .in_file(&file.path)
             .help("pass `--adapt` to `pack` or `upload`, which leaves it out of the archive")
     }))

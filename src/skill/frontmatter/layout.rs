@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::slips::is_prose_key;
+use super::syntax_errors::is_prose_key;
 use crate::text::lines;
 
 /// Below a sentence, only these are taken for a key that is indented by mistake.

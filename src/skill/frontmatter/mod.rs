@@ -4,15 +4,15 @@ mod delimiters;
 mod layout;
 mod repair;
 mod simple;
-mod slips;
+mod syntax_errors;
 pub mod write;
 pub mod yaml;
 
 use std::ops::Range;
 
 pub use delimiters::{Block, is_skill_field};
-pub use slips::{Slip, SlipKind, is_prose_key};
-use yaml::{Entry, Node, Style, Type, Value};
+pub use syntax_errors::{SyntaxError, SyntaxErrorKind, is_prose_key};
+use yaml::{MapEntry, Node, Style, Type, Value};
 
 use crate::limits;
 use crate::text::{lines, words};
@@ -20,10 +20,10 @@ use crate::text::{lines, words};
 #[derive(Clone, Debug, Default)]
 pub struct Frontmatter {
     pub block: Option<Block>,
-    /// The top-level fields as their author meant them, also where there are slips.
-    pub entries: Vec<Entry>,
+    /// The top-level fields as their author meant them, also where there are syntax errors.
+    pub entries: Vec<MapEntry>,
     /// Empty if the block is valid YAML.
-    pub slips: Vec<Slip>,
+    pub syntax_errors: Vec<SyntaxError>,
     /// Why the block was not read, if it is past one of skillcheck's limits.
     pub over_limit: Option<String>,
 }
@@ -41,15 +41,18 @@ impl Frontmatter {
         }
         match yaml::parse(text, range.clone()) {
             Ok(None) => {}
-            Ok(Some(Node { value: Value::Map(entries), .. })) if !slips::loses_first_word(text, &range, &entries) => {
+            Ok(Some(Node { value: Value::Map(entries), .. }))
+                if !syntax_errors::loses_first_word(text, &range, &entries) =>
+            {
                 frontmatter.entries = entries;
             }
             Err(error) if error.is_over_limit => frontmatter.over_limit = Some(error.message),
             outcome => {
-                frontmatter.entries = slips::read_fields(text, range.clone(), 0, &mut frontmatter.slips);
-                if let (Err(error), true) = (outcome, frontmatter.slips.is_empty()) {
-                    frontmatter.slips.push(Slip::new(
-                        SlipKind::Other(error.message),
+                frontmatter.entries =
+                    syntax_errors::read_fields(text, range.clone(), 0, &mut frontmatter.syntax_errors);
+                if let (Err(error), true) = (outcome, frontmatter.syntax_errors.is_empty()) {
+                    frontmatter.syntax_errors.push(SyntaxError::new(
+                        SyntaxErrorKind::Other(error.message),
                         lines::around(text, error.offset),
                         range,
                     ));
@@ -72,13 +75,17 @@ impl Frontmatter {
     pub fn is_complete(&self) -> bool {
         self.block.as_ref().is_some_and(|block| block.closing.is_some() && !block.opening_holds_field)
             && self.over_limit.is_none()
-            && self.slips.iter().all(|slip| {
-                slip.repair.is_some() || !matches!(slip.kind, SlipKind::Other(_) | SlipKind::Tab | SlipKind::NotAField)
+            && self.syntax_errors.iter().all(|syntax_error| {
+                syntax_error.repair.is_some()
+                    || !matches!(
+                        syntax_error.kind,
+                        SyntaxErrorKind::Other(_) | SyntaxErrorKind::Tab | SyntaxErrorKind::NotAField
+                    )
             })
     }
 
-    pub fn entry(&self, key: &str) -> Option<&Entry> {
-        Entry::find(&self.entries, key)
+    pub fn entry(&self, key: &str) -> Option<&MapEntry> {
+        MapEntry::find(&self.entries, key)
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
@@ -100,7 +107,7 @@ impl Frontmatter {
     }
 
     /// The whole lines that `entry` takes up in `text`.
-    pub fn lines_of(text: &str, entry: &Entry) -> Range<usize> {
+    pub fn lines_of(text: &str, entry: &MapEntry) -> Range<usize> {
         let last = entry.value.span.end.saturating_sub(1).max(entry.key.span.start);
         let last = if entry.value.span.is_empty() { entry.key.span.start } else { last };
         lines::around(text, entry.key.span.start).start..lines::next_start(text, last)
@@ -108,7 +115,7 @@ impl Frontmatter {
 }
 
 /// The value with the text that a ` #` cut off it, where that text does not read like a comment.
-pub fn cut_by_comment(text: &str, Entry { key, value }: &Entry) -> Option<(Range<usize>, usize)> {
+pub fn cut_by_comment(text: &str, MapEntry { key, value }: &MapEntry) -> Option<(Range<usize>, usize)> {
     if value.style != Style::Plain || !is_prose_key(key.text()?) {
         return None;
     }
@@ -131,27 +138,27 @@ mod tests {
     use crate::text::edit;
 
     #[test]
-    fn each_slip_is_named_and_its_repair_keeps_what_was_typed() {
+    fn each_syntax_error_is_named_and_its_repair_keeps_what_was_typed() {
         for (typed, kind, meant) in [
-            (" Use when: asked", SlipKind::Colon, "Use when: asked"),
-            (" Use when: asked\n  or told # note", SlipKind::Colon, "Use when: asked or told"),
-            (" `rg` finds text", SlipKind::Leading('`'), "`rg` finds text"),
-            (" [a] [b]", SlipKind::Leading('['), "[a] [b]"),
-            (" !important rules", SlipKind::Leading('!'), "!important rules"),
-            (" \"Hi\" then it's over", SlipKind::TextAfterQuote, "\"Hi\" then it's over"),
-            (" 'it's here'", SlipKind::TextAfterQuote, "it's here"),
-            (" \"C:\\data\"", SlipKind::BadEscape, "C:\\data"),
-            (" One\ntwo", SlipKind::Unindented, "One two"),
-            ("One", SlipKind::NoSpaceAfterColon, "One"),
-            (" One\n\ttwo", SlipKind::Tab, "One two"),
-            ("\nOne", SlipKind::Unindented, "One"),
-            (" \"One\"# note", SlipKind::NoSpaceBeforeComment, "One"),
+            (" Use when: asked", SyntaxErrorKind::Colon, "Use when: asked"),
+            (" Use when: asked\n  or told # note", SyntaxErrorKind::Colon, "Use when: asked or told"),
+            (" `rg` finds text", SyntaxErrorKind::Leading('`'), "`rg` finds text"),
+            (" [a] [b]", SyntaxErrorKind::Leading('['), "[a] [b]"),
+            (" !important rules", SyntaxErrorKind::Leading('!'), "!important rules"),
+            (" \"Hi\" then it's over", SyntaxErrorKind::TextAfterQuote, "\"Hi\" then it's over"),
+            (" 'it's here'", SyntaxErrorKind::TextAfterQuote, "it's here"),
+            (" \"C:\\data\"", SyntaxErrorKind::BadEscape, "C:\\data"),
+            (" One\ntwo", SyntaxErrorKind::Unindented, "One two"),
+            ("One", SyntaxErrorKind::NoSpaceAfterColon, "One"),
+            (" One\n\ttwo", SyntaxErrorKind::Tab, "One two"),
+            ("\nOne", SyntaxErrorKind::Unindented, "One"),
+            (" \"One\"# note", SyntaxErrorKind::NoSpaceBeforeComment, "One"),
         ] {
             let text = format!("---\nname: a\ndescription:{typed}\nlicense: MIT\n---\n");
             let read = Frontmatter::parse(&text);
-            assert_eq!((&read.slips[0].kind, read.text("description")), (&kind, Some(meant)), "{typed}");
-            let repaired = Frontmatter::parse(&edit::apply(&text, &read.slips[0].repair));
-            assert!(repaired.slips.is_empty(), "{typed}");
+            assert_eq!((&read.syntax_errors[0].kind, read.text("description")), (&kind, Some(meant)), "{typed}");
+            let repaired = Frontmatter::parse(&edit::apply(&text, &read.syntax_errors[0].repair));
+            assert!(repaired.syntax_errors.is_empty(), "{typed}");
             assert_eq!((repaired.text("description"), repaired.text("license")), (Some(meant), Some("MIT")));
         }
     }

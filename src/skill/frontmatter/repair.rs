@@ -1,9 +1,9 @@
-//! Names the slip in one value, and finds the edit after which YAML reads what was typed.
+//! Names the syntax error in one value, and finds the edit after which YAML reads what was typed.
 
 use std::ops::Range;
 
 use super::layout::{is_content, key_of};
-use super::slips::{Slip, SlipKind};
+use super::syntax_errors::{SyntaxError, SyntaxErrorKind};
 use super::write;
 use super::yaml::{self, Node, Style, Value};
 use crate::text::edit::Edit;
@@ -24,9 +24,9 @@ fn indicator(raw: &str) -> Option<char> {
     raw.chars().next().filter(|first| is_mark || "[]{},&*!|>%@`".contains(*first))
 }
 
-/// Names the slip in the line of a list at which the parser stopped, if quoting that line's value mends it.
-pub fn in_list(text: &str, slip: &mut Slip) {
-    let line = lines::around(text, slip.span.start);
+/// Names the syntax error in the line of a list at which the parser stopped, if quoting that line's value fixes it.
+pub fn in_list(text: &str, syntax_error: &mut SyntaxError) {
+    let line = lines::around(text, syntax_error.span.start);
     let mut content = text[line.clone()].trim_start();
     while let Some(item) = content.strip_prefix("- ") {
         content = item.trim_start();
@@ -35,23 +35,32 @@ pub fn in_list(text: &str, slip: &mut Slip) {
     let value = content.split_once(':').filter(|_| key.is_some()).map_or(content, |(_, value)| value.trim_start());
     let (start, raw) = (line.end - value.len(), value.split(" # ").next().unwrap_or(value).trim_end());
     let (kind, offset) = match (indicator(raw), key_colon(raw)) {
-        _ if raw.starts_with(['"', '\'']) || line.end > slip.field.end || start < slip.field.start => return,
-        (Some(first), _) => (SlipKind::Leading(first), 0),
-        (None, Some(colon)) => (SlipKind::Colon, colon),
+        _ if raw.starts_with(['"', '\'']) || line.end > syntax_error.field.end || start < syntax_error.field.start => {
+            return;
+        }
+        (Some(first), _) => (SyntaxErrorKind::Leading(first), 0),
+        (None, Some(colon)) => (SyntaxErrorKind::Colon, colon),
         (None, None) => return,
     };
     let quoted = write::quoted(raw);
-    if reread(&format!("{}{quoted}", &text[slip.field.start..start])).is_some() {
-        (slip.kind, slip.span) = (kind, start + offset..start + offset + 1);
-        slip.key = key.map_or(slip.key.clone(), str::to_owned);
-        slip.repair = Some(Edit::replace(start..start + raw.len(), quoted));
+    if reread(&format!("{}{quoted}", &text[syntax_error.field.start..start])).is_some() {
+        (syntax_error.kind, syntax_error.span) = (kind, start + offset..start + offset + 1);
+        syntax_error.key = key.map_or(syntax_error.key.clone(), str::to_owned);
+        syntax_error.repair = Some(Edit::replace(start..start + raw.len(), quoted));
     }
 }
 
-/// Names the slip in a scalar value, and finds its repair.
-pub fn in_scalar(text: &str, slip: &mut Slip, span: Range<usize>, margin: usize, is_spaced: bool, value: &mut Node) {
+/// Names the syntax error in a scalar value, and finds its repair.
+pub fn in_scalar(
+    text: &str,
+    syntax_error: &mut SyntaxError,
+    span: Range<usize>,
+    margin: usize,
+    is_spaced: bool,
+    value: &mut Node,
+) {
     let raw = &text[span.clone()];
-    let head = &text[slip.field.start..span.start];
+    let head = &text[syntax_error.field.start..span.start];
     let at = |offset: usize, length: usize| span.start + offset..span.start + offset + length;
     let starts_at_margin = head.contains('\n') && head.rsplit('\n').next().is_some_and(|indent| indent.len() <= margin);
     let unindented = lines::with_offsets(raw).find(|(at, line)| match at {
@@ -62,46 +71,49 @@ pub fn in_scalar(text: &str, slip: &mut Slip, span: Range<usize>, margin: usize,
     let is_quoted = matches!(first, '"' | '\'');
     let is_wrapped = is_quoted && raw.len() > 1 && raw.ends_with(first);
     let (kind, place) = match (unindented, key_colon(raw)) {
-        _ if !is_spaced => (SlipKind::NoSpaceAfterColon, span.start - 1..span.start),
-        (Some((offset, line)), _) => (SlipKind::Unindented, at(offset, line.len())),
+        _ if !is_spaced => (SyntaxErrorKind::NoSpaceAfterColon, span.start - 1..span.start),
+        (Some((offset, line)), _) => (SyntaxErrorKind::Unindented, at(offset, line.len())),
         _ if is_block_header(raw.lines().next().unwrap_or_default()) => return,
         _ if is_quoted => match closing_quote(raw, first) {
-            None if is_wrapped => (SlipKind::BadEscape, at(raw.len() - 2, 1)),
-            None => (SlipKind::UnclosedQuote, at(0, 1)),
-            Some(end) if raw[end + 1..].starts_with("# ") => (SlipKind::NoSpaceBeforeComment, at(end + 1, 1)),
-            Some(end) if end + 1 < raw.len() => (SlipKind::TextAfterQuote, at(end, 1)),
-            Some(_) if raw.contains('\\') => (SlipKind::BadEscape, slip.span.clone()),
+            None if is_wrapped => (SyntaxErrorKind::BadEscape, at(raw.len() - 2, 1)),
+            None => (SyntaxErrorKind::UnclosedQuote, at(0, 1)),
+            Some(end) if raw[end + 1..].starts_with("# ") => (SyntaxErrorKind::NoSpaceBeforeComment, at(end + 1, 1)),
+            Some(end) if end + 1 < raw.len() => (SyntaxErrorKind::TextAfterQuote, at(end, 1)),
+            Some(_) if raw.contains('\\') => (SyntaxErrorKind::BadEscape, syntax_error.span.clone()),
             Some(_) => return,
         },
-        _ if indicator(raw).is_some() => (SlipKind::Leading(first), at(0, 1)),
-        (None, Some(offset)) => (SlipKind::Colon, at(offset, 1)),
+        _ if indicator(raw).is_some() => (SyntaxErrorKind::Leading(first), at(0, 1)),
+        (None, Some(offset)) => (SyntaxErrorKind::Colon, at(offset, 1)),
         (None, None) => return,
     };
-    (slip.kind, slip.span) = (kind, place);
+    (syntax_error.kind, syntax_error.span) = (kind, place);
 
     // A paragraph after a blank line may be the body, and words after `>` may be meant as block text.
-    let has_second_paragraph = raw.lines().any(|line| line.trim().is_empty()) && slip.kind == SlipKind::Unindented;
-    let is_spoilt_block = matches!(slip.kind, SlipKind::Leading('|' | '>')) && raw.contains('\n');
-    slip.is_certain = !has_second_paragraph && !is_spoilt_block;
-    match slip.kind {
-        SlipKind::UnclosedQuote => value.value = Value::Scalar(fold(&raw[1..])),
-        SlipKind::NoSpaceBeforeComment => {
-            let read = reread(&text[slip.field.start..slip.span.start]);
+    let has_second_paragraph =
+        raw.lines().any(|line| line.trim().is_empty()) && syntax_error.kind == SyntaxErrorKind::Unindented;
+    let is_spoilt_block = matches!(syntax_error.kind, SyntaxErrorKind::Leading('|' | '>')) && raw.contains('\n');
+    syntax_error.is_certain = !has_second_paragraph && !is_spoilt_block;
+    match syntax_error.kind {
+        SyntaxErrorKind::UnclosedQuote => value.value = Value::Scalar(fold(&raw[1..])),
+        SyntaxErrorKind::NoSpaceBeforeComment => {
+            let read = reread(&text[syntax_error.field.start..syntax_error.span.start]);
             value.value = read.map_or(Value::Unreadable, |read| read.value);
-            slip.repair = Some(Edit::insert(slip.span.start, " "));
+            syntax_error.repair = Some(Edit::insert(syntax_error.span.start, " "));
         }
         // Quotes would make text of what was meant as a map or a list.
-        SlipKind::Colon | SlipKind::Leading(_) if matches!(slip.key.as_str(), "metadata" | "hooks") => {
-            (slip.kind, value.value) =
-                (SlipKind::Other("write its entries on indented lines below it".into()), Value::Unreadable);
+        SyntaxErrorKind::Colon | SyntaxErrorKind::Leading(_)
+            if matches!(syntax_error.key.as_str(), "metadata" | "hooks") =>
+        {
+            (syntax_error.kind, value.value) =
+                (SyntaxErrorKind::Other("write its entries on indented lines below it".into()), Value::Unreadable);
         }
-        SlipKind::TextAfterQuote | SlipKind::Leading('[') if slip.key.ends_with("-tools") => {
+        SyntaxErrorKind::TextAfterQuote | SyntaxErrorKind::Leading('[') if syntax_error.key.ends_with("-tools") => {
             let message = "write the tools as one string in quotes, with spaces between them";
-            (slip.kind, value.value) = (SlipKind::Other(message.into()), Value::Unreadable);
+            (syntax_error.kind, value.value) = (SyntaxErrorKind::Other(message.into()), Value::Unreadable);
         }
         _ => respace_or_quote(
             text,
-            slip,
+            syntax_error,
             span,
             margin,
             if starts_at_margin {
@@ -117,25 +129,33 @@ pub fn in_scalar(text: &str, slip: &mut Slip, span: Range<usize>, margin: usize,
 }
 
 /// `space` is what the value lacks before it.
-fn respace_or_quote(text: &str, slip: &mut Slip, span: Range<usize>, margin: usize, space: &str, value: &mut Node) {
-    let (head, raw) = (&text[slip.field.start..span.start], &text[span.clone()]);
+fn respace_or_quote(
+    text: &str,
+    syntax_error: &mut SyntaxError,
+    span: Range<usize>,
+    margin: usize,
+    space: &str,
+    value: &mut Node,
+) {
+    let (head, raw) = (&text[syntax_error.field.start..span.start], &text[span.clone()]);
     let first = raw.chars().next().unwrap_or(' ');
     let is_wrapped = matches!(first, '"' | '\'') && raw.len() > 1 && raw.ends_with(first);
     let indented = reindent(raw, margin + 2);
     // Outer quotes that the author meant as YAML's stay outside the text.
-    let is_outer = is_wrapped && (slip.kind == SlipKind::BadEscape || !is_two_quotations(raw, first));
+    let is_outer = is_wrapped && (syntax_error.kind == SyntaxErrorKind::BadEscape || !is_two_quotations(raw, first));
     let inner = if is_outer { &indented[1..indented.len() - 1] } else { &indented };
-    let needs_only_blanks = matches!(slip.kind, SlipKind::NoSpaceAfterColon | SlipKind::Unindented);
+    let needs_only_blanks =
+        matches!(syntax_error.kind, SyntaxErrorKind::NoSpaceAfterColon | SyntaxErrorKind::Unindented);
     let respaced = reread(&format!("{head}{space}{indented}"))
         .filter(|read| needs_only_blanks && (read.style != Style::Plain || read.text() == Some(&fold(raw))));
     if let Some(read) = respaced {
         value.value = read.text().map_or(Value::Unreadable, |text| Value::Scalar(text.to_owned()));
-        slip.repair = Some(Edit::replace(span, format!("{space}{indented}")));
+        syntax_error.repair = Some(Edit::replace(span, format!("{space}{indented}")));
     } else if !is_block_header(raw.lines().next().unwrap_or_default()) {
         let quoted = format!("{space}{}", write::quoted(inner));
         if reread(&format!("{head}{quoted}")).is_some_and(|read| read.text() == Some(&fold(inner))) {
             value.value = Value::Scalar(fold(inner));
-            slip.repair = Some(Edit::replace(span, quoted));
+            syntax_error.repair = Some(Edit::replace(span, quoted));
         }
     }
 }

@@ -6,11 +6,11 @@ use std::iter::Peekable;
 use std::ops::Range;
 
 use super::write::needs_escape;
-use super::yaml::{Entry, Node, Style, Value};
+use super::yaml::{MapEntry, Node, Style, Value};
 use crate::text::{lines, scan};
 
 /// Both are well inside what the parser and skillcheck's limits allow.
-const LONGEST_KEY: usize = 100;
+const MAX_KEY: usize = 100;
 const DEEPEST_INDENT: usize = 8;
 
 /// A line that is not blank, from its first character.
@@ -40,7 +40,7 @@ fn map<'a>(lines: &mut Peekable<impl Iterator<Item = Line<'a>>>, indent: usize) 
     while let Some(line) = lines.next_if(|line| line.indent == indent) {
         let length = line.content.bytes().position(|byte| !byte.is_ascii_alphanumeric() && !b"-_".contains(&byte))?;
         let (name, rest) = line.content.split_at(length);
-        if length > LONGEST_KEY || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        if length > MAX_KEY || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
             return None;
         }
         let key = Node::new(line.start..line.start + length, Value::Scalar(name.to_owned()), Style::Plain);
@@ -51,7 +51,7 @@ fn map<'a>(lines: &mut Peekable<impl Iterator<Item = Line<'a>>>, indent: usize) 
             },
             _ => scalar(rest.strip_prefix(": ")?, line)?,
         };
-        entries.push(Entry { key, value });
+        entries.push(MapEntry { key, value });
     }
     let span = entries.first()?.key.span.start..entries.last()?.value.span.end;
     Some(Node::new(span, Value::Map(entries), Style::Block))

@@ -25,7 +25,7 @@ pub enum Value {
     Scalar(String),
     List(Vec<Node>),
     /// In the order written, repeated keys included.
-    Map(Vec<Entry>),
+    Map(Vec<MapEntry>),
     /// Stands where a syntax error hides what was meant.
     Unreadable,
 }
@@ -41,7 +41,7 @@ pub enum Style {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct MapEntry {
     pub key: Node,
     pub value: Node,
 }
@@ -67,7 +67,7 @@ pub struct Error {
     pub kind: Option<ErrorKind>,
 }
 
-impl Entry {
+impl MapEntry {
     /// The last with this key, as that is the one that lenient parsers keep.
     pub fn find<'a>(entries: &'a [Self], key: &str) -> Option<&'a Self> {
         entries.iter().rfind(|entry| entry.name() == key)
@@ -113,7 +113,7 @@ impl Node {
         }
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[MapEntry] {
         match &self.value {
             Value::Map(entries) => entries,
             _ => &[],
@@ -121,7 +121,7 @@ impl Node {
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        Entry::find(self.entries(), key).map(|entry| &entry.value)
+        MapEntry::find(self.entries(), key).map(|entry| &entry.value)
     }
 
     pub fn kind(&self) -> Type {
@@ -278,7 +278,7 @@ impl Tree {
             Event::SequenceEnd { .. } => self.close(span, Value::List),
             Event::MappingEnd { .. } => self.close(span, |children| {
                 let mut nodes = children.into_iter();
-                Value::Map(std::iter::from_fn(|| Some(Entry { key: nodes.next()?, value: nodes.next()? })).collect())
+                Value::Map(std::iter::from_fn(|| Some(MapEntry { key: nodes.next()?, value: nodes.next()? })).collect())
             }),
             Event::Alias { anchor_id, .. } => {
                 let (node, size) = self.anchors.get(&anchor_id).ok_or("an alias names the node that holds it")?;

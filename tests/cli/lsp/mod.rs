@@ -84,7 +84,7 @@ fn files_that_are_not_yet_saved_are_checked() {
 }
 
 #[test]
-fn a_quick_fix_mends_its_finding() {
+fn a_quick_fix_fixes_its_finding() {
     let project = project("");
     let mut editor = Editor::start(&project);
     let text =
@@ -163,7 +163,7 @@ fn changes_on_disk_are_seen_without_the_editors_help() {
 }
 
 #[test]
-fn a_broken_config_is_a_message_until_it_is_mended() {
+fn a_broken_config_is_a_message_until_it_is_fixed() {
     let project = project(BROKEN);
     let mut editor = Editor::start(&project);
     editor.open(FILE, &project.read(FILE));

@@ -46,7 +46,7 @@ fn a_skill_for_claude_code_is_changed_in_the_archive_alone() {
 }
 
 #[test]
-fn each_error_that_it_would_mend_suggests_it() {
+fn each_error_that_it_would_fix_suggests_it() {
     let project = Project::new();
     project.write("report/SKILL.md", format!("---\ndescription: {DESCRIPTION}\nmodel: opus\nversion: 1\n---\nA.\n"));
     project.write("report/.claude-plugin/plugin.json", "{}");
@@ -67,13 +67,13 @@ fn a_skill_that_fits_keeps_its_bytes() {
 }
 
 #[test]
-fn occasions_are_folded_in_only_if_the_description_is_then_accepted() {
+fn triggers_are_folded_in_only_if_the_description_is_then_accepted() {
     let room = 1_024 - DESCRIPTION.len() - 1;
     let fields = adapted(&format!("when_to_use: {}\n", "한".repeat(room)));
     assert_eq!(fields["description"], format!("{DESCRIPTION} {}", "한".repeat(room)));
-    for occasions in ["한".repeat(room + 1), "For a <branch>.".to_owned()] {
-        let fields = adapted(&format!("when_to_use: {occasions}\n"));
-        assert_eq!([&fields["description"], &fields["metadata"]["when_to_use"]], [DESCRIPTION, &occasions]);
+    for triggers in ["한".repeat(room + 1), "For a <branch>.".to_owned()] {
+        let fields = adapted(&format!("when_to_use: {triggers}\n"));
+        assert_eq!([&fields["description"], &fields["metadata"]["when_to_use"]], [DESCRIPTION, &triggers]);
     }
 }
 
@@ -109,6 +109,6 @@ fn a_run_ends_by_suggesting_adapt_where_that_helps() {
     let project = Project::new();
     project.skill("notes", "model: opus\n", "Write.\n").skill("minutes", "", "[a](references/gone.md)\n");
     let advice = |args: &[&str]| project.run(&[&["pack", "--format", "concise"], args].concat()).stderr;
-    assert_eq!(advice(&[]), "`--adapt` mends at least 1 error, in the archive alone.\n");
+    assert_eq!(advice(&[]), "`--adapt` fixes at least 1 error, in the archive alone.\n");
     assert_eq!(advice(&["--adapt"]) + &advice(&["minutes"]), "");
 }

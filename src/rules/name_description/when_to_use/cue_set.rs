@@ -89,7 +89,7 @@ impl CueSet {
     }
 
     /// Whether some cue stands outside every refusal.
-    pub fn states_occasion(&self, text: &Text) -> bool {
+    pub fn states_trigger(&self, text: &Text) -> bool {
         let mut is_muted = false;
         let mut cue_end = None;
         let mut skip_until = 0;

@@ -19,8 +19,8 @@ impl Language {
         Self { code, source, cues: OnceLock::new() }
     }
 
-    pub fn states_occasion(&self, text: &Text) -> bool {
-        self.cues.get_or_init(|| CueSet::parse(self.source).0).states_occasion(text)
+    pub fn states_trigger(&self, text: &Text) -> bool {
+        self.cues.get_or_init(|| CueSet::parse(self.source).0).states_trigger(text)
     }
 }
 
@@ -86,7 +86,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of(text: &Text) -> Self {
+    pub fn new(text: &Text) -> Self {
         let mut survey = Self::default();
         for (_, token) in text.tokens() {
             match token.chars().next() {

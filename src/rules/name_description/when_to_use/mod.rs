@@ -14,7 +14,7 @@ use text::Text;
 
 /// What a description says about the occasion for using its skill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Occasion {
+pub enum Trigger {
     /// It names a situation, a request, a trigger phrase or a condition.
     Stated,
     /// It only says what the skill is or does, or when not to use it.
@@ -24,20 +24,20 @@ pub enum Occasion {
 }
 
 /// Judges one description, in time linear in its length.
-pub fn judge(description: &str) -> Occasion {
+pub fn judge(description: &str) -> Trigger {
     let text = Text::new(description);
     // English cues turn up in descriptions of every language, and most calls end here.
-    if ENGLISH.states_occasion(&text) {
-        return Occasion::Stated;
+    if ENGLISH.states_trigger(&text) {
+        return Trigger::Stated;
     }
-    let survey = Survey::of(&text);
+    let survey = Survey::new(&text);
     if survey.is_mostly_unsupported() {
-        Occasion::CannotJudge
-    } else if survey.languages_besides_english().any(|language| language.states_occasion(&text)) {
-        Occasion::Stated
+        Trigger::CannotJudge
+    } else if survey.languages_besides_english().any(|language| language.states_trigger(&text)) {
+        Trigger::Stated
     } else if survey.is_partly_unsupported() {
-        Occasion::CannotJudge
+        Trigger::CannotJudge
     } else {
-        Occasion::Lacking
+        Trigger::Lacking
     }
 }

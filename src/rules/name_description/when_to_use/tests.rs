@@ -5,11 +5,11 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::cue_set::CueSet;
 use super::language::LANGUAGES;
-use super::{Occasion, judge};
+use super::{Trigger, judge};
 
 /// Reports every wrong verdict at once.
 #[track_caller]
-fn check(expected: Occasion, descriptions: &[&str]) {
+fn check(expected: Trigger, descriptions: &[&str]) {
     let verdicts = descriptions.iter().map(|description| (judge(description), description));
     let wrong: Vec<_> = verdicts.filter(|(verdict, _)| *verdict != expected).collect();
     assert!(wrong.is_empty(), "expected {expected:?}: {wrong:#?}");
@@ -17,12 +17,12 @@ fn check(expected: Occasion, descriptions: &[&str]) {
 
 #[track_caller]
 fn stated(descriptions: &[&str]) {
-    check(Occasion::Stated, descriptions);
+    check(Trigger::Stated, descriptions);
 }
 
 #[track_caller]
 fn lacking(descriptions: &[&str]) {
-    check(Occasion::Lacking, descriptions);
+    check(Trigger::Lacking, descriptions);
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn russian() {
 #[test]
 fn other_languages_are_not_judged() {
     check(
-        Occasion::CannotJudge,
+        Trigger::CannotJudge,
         &[
             "Pota le rose del giardino. Usa quando l'utente chiede di tagliare una siepe.",
             "Genera piani settimanali completi",

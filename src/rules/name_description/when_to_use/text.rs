@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::text::unicode::is_alphanumeric;
 
 /// A quotation mark with no partner within this many characters is a stray one.
-const LONGEST_QUOTATION: usize = 120;
+const MAX_QUOTATION: usize = 120;
 /// Their full stops end no sentence.
 const ABBREVIATIONS: [&str; 8] = [" e g", " i e", " vs", " z", " z b", " ex", " ej", " т"];
 
@@ -132,7 +132,7 @@ fn quotation(previous: char, mark: char, rest: &str) -> Option<usize> {
     };
     let is_apostrophe =
         |at: usize, c: char| matches!(c, '\'' | '’') && rest[at + c.len_utf8()..].starts_with(is_word_char);
-    let mut nearby = rest.char_indices().take(LONGEST_QUOTATION);
+    let mut nearby = rest.char_indices().take(MAX_QUOTATION);
     nearby.find(|&(at, c)| closers.contains(&c) && !is_apostrophe(at, c)).map(|(at, _)| at)
 }
 

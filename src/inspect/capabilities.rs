@@ -18,7 +18,7 @@ use crate::text::secrets;
 const COMPILED: [&str; 8] = ["", "exe", "dll", "so", "dylib", "jar", "wasm", "node"];
 
 #[derive(Serialize)]
-pub struct Powers {
+pub struct Capabilities {
     pub allowed_tools: Vec<String>,
     pub commands: Vec<Command>,
     pub hooks: Vec<Hook>,
@@ -58,13 +58,13 @@ pub struct Gap {
     pub why: String,
 }
 
-impl Powers {
-    pub fn of(skill: &Skill) -> Self {
+impl Capabilities {
+    pub fn from_skill(skill: &Skill) -> Self {
         // Where a key is repeated, hosts differ in which they keep.
         let values = |key: &'static str| {
             skill.frontmatter.entries.iter().filter(move |entry| entry.name() == key).map(|entry| &entry.value)
         };
-        let is_program = |file: &&File| match Role::of(file) {
+        let is_program = |file: &&File| match Role::from_file(file) {
             Role::Binary => paths::has_extension(&file.path, &COMPILED),
             role => role == Role::Script,
         };
@@ -72,7 +72,7 @@ impl Powers {
             allowed_tools: values("allowed-tools").flat_map(tools::rules).map(|(_, rule)| rule.to_owned()).collect(),
             commands: commands(skill),
             hooks: values("hooks").flat_map(|node| hooks(skill.text(), node)).collect(),
-            scripts: skill.files.kept.iter().filter(is_program).map(|file| Location::of(skill, &file.path)).collect(),
+            scripts: skill.files.kept.iter().filter(is_program).map(|file| Location::new(skill, &file.path)).collect(),
             network_hosts: network_hosts(skill),
             not_examined: gaps(skill),
         }
@@ -81,7 +81,7 @@ impl Powers {
 
 fn commands(skill: &Skill) -> Vec<Command> {
     let text = skill.text();
-    let (mut position, mut done) = (Position::of(text, 0), 0);
+    let (mut position, mut done) = (Position::at(text, 0), 0);
     // Frontmatter that is not on line 1 is body to Claude Code.
     let is_in_place = skill.frontmatter.block.as_ref().is_some_and(|block| block.is_in_place(text));
     let found = body::commands(text, if is_in_place { skill.frontmatter.body_start() } else { 0 });
@@ -130,7 +130,7 @@ fn network_hosts(skill: &Skill) -> Vec<NetworkHost> {
         for host in network::hosts(&secrets::redact(file.text())) {
             let files = named.entry(host).or_default();
             if files.last().is_none_or(|last| last.inside != file.path) {
-                files.push(Location::of(skill, &file.path));
+                files.push(Location::new(skill, &file.path));
             }
         }
     }
@@ -143,10 +143,10 @@ fn gaps(skill: &Skill) -> Vec<Gap> {
     if skill.frontmatter.block.is_some() && !skill.frontmatter.is_complete() {
         add("the frontmatter", "it is faulty, so tools and hooks may be missing above");
     }
-    if skill.root.place.plugin.is_some() || !skill.files.under(manifest::FOLDER).is_empty() {
+    if skill.root.location.plugin.is_some() || !skill.files.under(manifest::FOLDER).is_empty() {
         add("its plugin", "a plugin can have hooks and servers of its own");
     }
-    for file in skill.files.kept.iter().filter(|file| !matches!(Role::of(file), Role::Binary)) {
+    for file in skill.files.kept.iter().filter(|file| !matches!(Role::from_file(file), Role::Binary)) {
         file.source().err().inspect(|unread| add(&file.path, &unread.cause));
     }
     skill.files.unread.iter().for_each(|(path, unread)| add(path, &unread.cause));

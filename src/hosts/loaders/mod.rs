@@ -5,20 +5,20 @@ mod gemini;
 mod library;
 mod opencode;
 pub mod quirks;
+mod results;
 mod skills_ref;
 mod types;
-mod verdict;
 
 use std::ops::Range;
 
 use library::Library;
+pub use results::{LoadResult, load_results};
 pub use types::old_type;
-pub use verdict::{Verdict, verdicts};
 
-use super::fates::{DROPPED, INVALID, NO_FIELDS, NOT_CHECKED, OK, RAW, REFUSED, RISK, UNK};
-use super::{Fate, Fates};
+use super::effects::{DROPPED, INVALID, NO_FIELDS, NOT_CHECKED, OK, RAW, REFUSED, RISK, UNK};
+use super::{Effect, Effects};
 use crate::skill::Skill;
-use crate::skill::frontmatter::{Slip, SlipKind};
+use crate::skill::frontmatter::{SyntaxError, SyntaxErrorKind};
 use crate::target::{Target, Targets};
 use crate::text::lines;
 
@@ -31,12 +31,12 @@ struct Loaded {
 
 /// Why a loader gave up.
 #[derive(Clone, Debug)]
-pub struct Fault {
+pub struct LoadError {
     pub offset: usize,
     pub message: String,
 }
 
-impl Fault {
+impl LoadError {
     fn new(offset: usize, message: &str) -> Self {
         Self { offset, message: message.to_owned() }
     }
@@ -64,27 +64,27 @@ fn bare_block(text: &str) -> Option<Range<usize>> {
 }
 
 /// Judges fields one by one, so that each fault is named with the hosts that it alone would stop.
-pub struct FieldJudge<'a> {
+pub struct FieldLoader<'a> {
     text: &'a str,
-    /// Gemini's fate once its YAML parser has given up, and its line scanner takes over.
-    pub gemini_after_failure: Fate,
+    /// Gemini's effect once its YAML parser has given up, and its line scanner takes over.
+    pub gemini_after_failure: Effect,
 }
 
-impl<'a> FieldJudge<'a> {
+impl<'a> FieldLoader<'a> {
     pub fn new(skill: &'a Skill) -> Self {
         let (text, frontmatter) = (skill.text(), &skill.frontmatter);
         let scanned = frontmatter.block.as_ref().and_then(|block| gemini::scan(&text[block.yaml.clone()]));
         let gemini_after_failure = scanned.map_or(DROPPED, |(name, description)| {
             let is_as_meant =
-                verdict::is_as_meant(skill, "name", &name) && verdict::is_as_meant(skill, "description", &description);
+                results::is_as_meant(skill, "name", &name) && results::is_as_meant(skill, "description", &description);
             if is_as_meant { OK } else { RAW }
         });
         Self { text, gemini_after_failure }
     }
 
     /// For a field that is valid YAML. That uploads are parsed as PyYAML parses is a guess, and so no error.
-    pub fn of_field(&self, field: &Range<usize>) -> Fates {
-        let unless = |parses: bool, fate: Fate| if parses { OK } else { fate };
+    pub fn of_field(&self, field: &Range<usize>) -> Effects {
+        let unless = |parses: bool, effect: Effect| if parses { OK } else { effect };
         let parses = |library: Library| library.load(self.text, field.clone()).is_ok();
         NOT_CHECKED
             .with(Target::Spec, unless(parses(Library::StrictYaml), INVALID))
@@ -95,30 +95,31 @@ impl<'a> FieldJudge<'a> {
             .with(Target::NpxSkills, unless(parses(Library::Yaml2), REFUSED))
     }
 
-    pub fn of_slip(&self, slip: &Slip) -> Fates {
-        let fates = self.of_field(&slip.field);
-        let is_one_line = self.text[slip.field.clone()].trim().lines().count() == 1;
-        let stops_every_parser =
-            [Target::Spec, Target::Codex, Target::OpenCode, Target::NpxSkills].iter().all(|host| fates.of(*host) != OK);
-        let claude_code = match &slip.kind {
+    pub fn of_syntax_error(&self, syntax_error: &SyntaxError) -> Effects {
+        let effects = self.of_field(&syntax_error.field);
+        let is_one_line = self.text[syntax_error.field.clone()].trim().lines().count() == 1;
+        let stops_every_parser = [Target::Spec, Target::Codex, Target::OpenCode, Target::NpxSkills]
+            .iter()
+            .all(|host| effects.on(*host) != OK);
+        let claude_code = match &syntax_error.kind {
             // Its changelog says that colons load, and its documentation shows such a hint. How it repairs is not
             // published.
-            SlipKind::Colon if is_one_line => OK,
-            SlipKind::Leading('[') if slip.key == "argument-hint" => OK,
-            SlipKind::Unindented
-            | SlipKind::Tab
-            | SlipKind::NoSpaceAfterColon
-            | SlipKind::WideColon
-            | SlipKind::Misaligned
-            | SlipKind::NotAField
-            | SlipKind::Other(_)
+            SyntaxErrorKind::Colon if is_one_line => OK,
+            SyntaxErrorKind::Leading('[') if syntax_error.key == "argument-hint" => OK,
+            SyntaxErrorKind::Unindented
+            | SyntaxErrorKind::Tab
+            | SyntaxErrorKind::NoSpaceAfterColon
+            | SyntaxErrorKind::WideColon
+            | SyntaxErrorKind::Misaligned
+            | SyntaxErrorKind::NotAField
+            | SyntaxErrorKind::Other(_)
                 if stops_every_parser =>
             {
                 NO_FIELDS
             }
             _ => UNK,
         };
-        let uploads = if fates.of(Target::ClaudeAi) == OK { UNK } else { REFUSED };
-        fates.with(Target::ClaudeCode, claude_code).with_all(Targets::UPLOADS, uploads)
+        let uploads = if effects.on(Target::ClaudeAi) == OK { UNK } else { REFUSED };
+        effects.with(Target::ClaudeCode, claude_code).with_all(Targets::UPLOADS, uploads)
     }
 }

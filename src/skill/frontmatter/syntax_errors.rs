@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::layout::{self, is_content, key_of};
 use super::repair::{self, fold, is_block_header, reindent, reread};
-use super::yaml::{self, Entry, ErrorKind, Node, Style, Value};
+use super::yaml::{self, ErrorKind, MapEntry, Node, Style, Value};
 use crate::limits;
 use crate::text::edit::Edit;
 use crate::text::lines;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum SlipKind {
+pub enum SyntaxErrorKind {
     /// An unquoted value holds a colon and a space.
     Colon,
     /// An unquoted value starts with a character that YAML gives a meaning.
@@ -36,8 +36,8 @@ pub enum SlipKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Slip {
-    pub kind: SlipKind,
+pub struct SyntaxError {
+    pub kind: SyntaxErrorKind,
     /// Empty if the fault lies in no field.
     pub key: String,
     /// Where to point.
@@ -50,15 +50,20 @@ pub struct Slip {
     pub is_certain: bool,
 }
 
-impl Slip {
+impl SyntaxError {
     /// With no key and no repair.
-    pub fn new(kind: SlipKind, span: Range<usize>, field: Range<usize>) -> Self {
+    pub fn new(kind: SyntaxErrorKind, span: Range<usize>, field: Range<usize>) -> Self {
         Self { kind, key: String::new(), span, field, repair: None, is_certain: true }
     }
 }
 
-/// The entries of the map in `text[range]`, each parsed alone so that one slip hides nothing else.
-pub fn read_fields(text: &str, range: Range<usize>, depth: usize, slips: &mut Vec<Slip>) -> Vec<Entry> {
+/// The entries of the map in `text[range]`, each parsed alone so that one syntax error hides nothing else.
+pub fn read_fields(
+    text: &str,
+    range: Range<usize>,
+    depth: usize,
+    syntax_errors: &mut Vec<SyntaxError>,
+) -> Vec<MapEntry> {
     let (margin, fields) = (layout::margin(&text[range.clone()]), layout::split_fields(text, range));
     let mut entries = Vec::new();
     for (index, whole) in fields.iter().enumerate() {
@@ -71,11 +76,15 @@ pub fn read_fields(text: &str, range: Range<usize>, depth: usize, slips: &mut Ve
             // A field is out of line only beside another.
             let neighbour = fields.get(if index == 0 { 1 } else { index - 1 }).unwrap_or(whole);
             let pair = whole.start.min(neighbour.start)..whole.end.max(neighbour.end);
-            slips.push(Slip {
+            syntax_errors.push(SyntaxError {
                 key: key.to_owned(),
                 repair: Some(Edit::replace(indent.clone(), " ".repeat(margin))),
                 is_certain: depth == 0 && text[whole.clone()].trim().lines().count() == 1,
-                ..Slip::new(if has_tab { SlipKind::Tab } else { SlipKind::Misaligned }, indent.clone(), pair)
+                ..SyntaxError::new(
+                    if has_tab { SyntaxErrorKind::Tab } else { SyntaxErrorKind::Misaligned },
+                    indent.clone(),
+                    pair,
+                )
             });
             field.start = if has_tab { indent.end } else { field.start };
         }
@@ -94,14 +103,14 @@ pub fn read_fields(text: &str, range: Range<usize>, depth: usize, slips: &mut Ve
             }
             Err(error) => (error.offset, error.message),
         };
-        entries.extend(read_slipped(text, whole.clone(), error, depth, slips));
+        entries.extend(read_slipped(text, whole.clone(), error, depth, syntax_errors));
     }
     entries
 }
 
-fn entry(key: &str, at: usize, span: Range<usize>, value: Value) -> Entry {
+fn entry(key: &str, at: usize, span: Range<usize>, value: Value) -> MapEntry {
     let name = Value::Scalar(key.trim_matches(['"', '\'']).to_owned());
-    Entry { key: Node::new(at..at + key.len(), name, Style::Plain), value: Node::new(span, value, Style::AsTyped) }
+    MapEntry { key: Node::new(at..at + key.len(), name, Style::Plain), value: Node::new(span, value, Style::AsTyped) }
 }
 
 /// Whether the error comes only of parsing a field apart from the one that defines its alias.
@@ -112,8 +121,8 @@ fn names_earlier_anchor(text: &str, error: &yaml::Error) -> bool {
 }
 
 /// Whether a sentence starts with `!` or `&`, which makes its first word a tag or an anchor.
-pub fn loses_first_word(text: &str, range: &Range<usize>, entries: &[Entry]) -> bool {
-    entries.iter().any(|Entry { key, value }| {
+pub fn loses_first_word(text: &str, range: &Range<usize>, entries: &[MapEntry]) -> bool {
+    entries.iter().any(|MapEntry { key, value }| {
         let between = text.get(key.span.end..value.span.start).unwrap_or_default();
         let is_prose = key.text().is_some_and(is_prose_key) || value.text().is_some_and(|text| text.contains(' '));
         let is_custom_tag = between.contains('!') && !between.contains("!!");
@@ -131,25 +140,31 @@ fn read_slipped(
     field: Range<usize>,
     (offset, message): (usize, String),
     depth: usize,
-    slips: &mut Vec<Slip>,
-) -> Option<Entry> {
+    syntax_errors: &mut Vec<SyntaxError>,
+) -> Option<MapEntry> {
     let first = lines::around(text, field.start);
     let margin = lines::indent(&text[first.clone()]);
     let at_error = offset..text.ceil_char_boundary(offset + 1).min(lines::around(text, offset).end).max(offset);
-    let mut slip = Slip::new(SlipKind::Other(message), at_error, field.clone());
+    let mut syntax_error = SyntaxError::new(SyntaxErrorKind::Other(message), at_error, field.clone());
     let (key_start, content) = (first.start + margin, &text[first.start + margin..first.end]);
     if let Some(name) = layout::key_before_wide_colon(content) {
         let colon = key_start + name.len()..key_start + name.len() + '：'.len_utf8();
         let span = value_span(text, colon.end..field.end);
         let repair = Some(Edit::replace(colon.clone(), if text[colon.end..].starts_with(' ') { ":" } else { ": " }));
-        slips.push(Slip { kind: SlipKind::WideColon, key: name.to_owned(), span: colon, repair, ..slip });
+        syntax_errors.push(SyntaxError {
+            kind: SyntaxErrorKind::WideColon,
+            key: name.to_owned(),
+            span: colon,
+            repair,
+            ..syntax_error
+        });
         return Some(entry(name, key_start, span.clone(), Value::Scalar(fold(&text[span]))));
     }
     let Some((name, is_spaced)) = key_of(content) else {
-        slips.push(if is_content(content) {
-            Slip::new(SlipKind::NotAField, key_start..first.end, field)
+        syntax_errors.push(if is_content(content) {
+            SyntaxError::new(SyntaxErrorKind::NotAField, key_start..first.end, field)
         } else {
-            slip
+            syntax_error
         });
         return None;
     };
@@ -161,43 +176,44 @@ fn read_slipped(
     let is_map = starts_below && key_of(raw).is_some_and(|(_, is_spaced)| is_spaced) && !is_prose_key(name);
     let is_block_scalar = is_block_header(raw.lines().next().unwrap_or_default());
 
-    let Entry { key, mut value } = entry(name, key_start, span.clone(), Value::Unreadable);
-    slip.key = key.text().unwrap_or_default().to_owned();
+    let MapEntry { key, mut value } = entry(name, key_start, span.clone(), Value::Unreadable);
+    syntax_error.key = key.text().unwrap_or_default().to_owned();
     let tab = lines::with_offsets(&text[field.clone()])
         .skip(1)
         .find(|(_, line)| line[..lines::indent(line)].contains('\t') && is_content(line));
     if let Some((at, line)) = tab {
         let untabbed = reindent(&text[field.clone()], 0);
-        (slip.kind, slip.span) = (SlipKind::Tab, field.start + at..field.start + at + lines::indent(line));
+        (syntax_error.kind, syntax_error.span) =
+            (SyntaxErrorKind::Tab, field.start + at..field.start + at + lines::indent(line));
         if let Some(read) = reread(&untabbed) {
             value.value = read.text().map_or(Value::Unreadable, |text| Value::Scalar(text.to_owned()));
-            slip.repair = Some(Edit::replace(field, untabbed));
+            syntax_error.repair = Some(Edit::replace(field, untabbed));
         }
     } else if is_map && depth < limits::YAML_DEPTH && lines::indent(&text[lines::around(text, span.start)]) > margin {
-        let known = slips.len();
-        let entries = read_fields(text, lines::next_start(text, first.end)..field.end, depth + 1, slips);
+        let known = syntax_errors.len();
+        let entries = read_fields(text, lines::next_start(text, first.end)..field.end, depth + 1, syntax_errors);
         value.value = Value::Map(entries);
-        if slips.len() > known {
-            return Some(Entry { key, value });
+        if syntax_errors.len() > known {
+            return Some(MapEntry { key, value });
         }
     } else if is_list {
-        repair::in_list(text, &mut slip);
+        repair::in_list(text, &mut syntax_error);
     } else if !is_map {
         let meant = if is_block_scalar { raw.lines().skip(1).collect::<Vec<_>>().join("\n") } else { raw.to_owned() };
         value.value = Value::Scalar(fold(&meant));
-        repair::in_scalar(text, &mut slip, span, margin, is_spaced, &mut value);
+        repair::in_scalar(text, &mut syntax_error, span, margin, is_spaced, &mut value);
     }
-    let control = text[slip.field.clone()].char_indices().find(|(_, character)| yaml::is_control(*character));
-    if let (SlipKind::Other(_), Some((at, control))) = (&slip.kind, control) {
-        let start = slip.field.start + at;
-        (slip.kind, slip.span, slip.is_certain) =
-            (SlipKind::Control(control), start..start + control.len_utf8(), false);
+    let control = text[syntax_error.field.clone()].char_indices().find(|(_, character)| yaml::is_control(*character));
+    if let (SyntaxErrorKind::Other(_), Some((at, control))) = (&syntax_error.kind, control) {
+        let start = syntax_error.field.start + at;
+        (syntax_error.kind, syntax_error.span, syntax_error.is_certain) =
+            (SyntaxErrorKind::Control(control), start..start + control.len_utf8(), false);
         // The parser stops at the first, and a round of fixing for each would never end.
-        let rest = start..slip.field.end;
-        slip.repair = Some(Edit::replace(rest.clone(), text[rest].replace(yaml::is_control, "")));
+        let rest = start..syntax_error.field.end;
+        syntax_error.repair = Some(Edit::replace(rest.clone(), text[rest].replace(yaml::is_control, "")));
     }
-    slips.push(slip);
-    Some(Entry { key, value })
+    syntax_errors.push(syntax_error);
+    Some(MapEntry { key, value })
 }
 
 /// Whether the key's value is a sentence, in which YAML's special characters are just text.

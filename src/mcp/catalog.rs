@@ -20,7 +20,7 @@ pub struct Source {
 }
 
 /// The skills as they are on disk at one call.
-pub struct Shelf {
+pub struct Catalog {
     /// Sorted by path.
     pub roots: Vec<Root>,
     /// Skills behind a symlink that leads to something not served.
@@ -30,7 +30,7 @@ pub struct Shelf {
 }
 
 impl Source {
-    pub(super) fn shelf(&self, flags: Flags) -> Result<Shelf> {
+    pub(super) fn catalog(&self, flags: Flags) -> Result<Catalog> {
         let mut configs = (self.configs)(flags)?;
         let existing: Vec<PathBuf> = self.paths.iter().filter(|path| path.exists()).cloned().collect();
         let found = discover::search(&existing, &mut configs, |_| Ok(()))?;
@@ -40,7 +40,7 @@ impl Source {
         tops.extend(holders.map(Path::to_owned).collect::<Vec<_>>());
         let real_tops: Vec<PathBuf> = tops.iter().flat_map(fs::canonicalize).collect();
         let (roots, withheld) = found.roots.into_iter().partition(|root| stays_within(root, &real_tops));
-        Ok(Shelf { roots, withheld, configs, tops })
+        Ok(Catalog { roots, withheld, configs, tops })
     }
 }
 
@@ -61,7 +61,7 @@ fn stays_within(root: &Root, real_tops: &[PathBuf]) -> bool {
     is_served(&skill) && is_served(&file) && (!root.is_symlink() || is_fit_target())
 }
 
-impl Shelf {
+impl Catalog {
     /// What `job` makes of each skill that it can read.
     pub fn each<T: Send>(&self, job: impl Fn(Skill) -> Option<T> + Sync) -> Vec<T> {
         parallel::map(&self.roots, |root| job(Skill::load(root))).into_iter().flatten().flatten().collect()

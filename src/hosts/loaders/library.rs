@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::quirks::{self, Quirk};
-use super::{Fault, types};
+use super::{LoadError, types};
 use crate::hosts::keys;
 use crate::limits;
-use crate::skill::frontmatter::yaml::{self, Entry, ErrorKind, Node, Style, Type, Value};
+use crate::skill::frontmatter::yaml::{self, ErrorKind, MapEntry, Node, Style, Type, Value};
 use crate::text::lines;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,9 +44,9 @@ impl Library {
     }
 
     /// The fields of the map in `text[range]`.
-    pub fn load(self, text: &str, range: Range<usize>) -> Result<Vec<Entry>, Fault> {
+    pub fn load(self, text: &str, range: Range<usize>) -> Result<Vec<MapEntry>, LoadError> {
         let source = &text[range.clone()];
-        let fault = |at: usize, message: &str| Fault::new(range.start + at, message);
+        let fault = |at: usize, message: &str| LoadError::new(range.start + at, message);
         if source.len() > limits::FRONTMATTER_BYTES {
             return Err(fault(0, "the frontmatter does not end"));
         }
@@ -111,8 +111,8 @@ impl Library {
     }
 
     /// The value of `key`, if this library reads it as a string.
-    pub fn string<'a>(self, entries: &'a [Entry], key: &str) -> Option<&'a str> {
-        let node = &Entry::find(entries, key)?.value;
+    pub fn string<'a>(self, entries: &'a [MapEntry], key: &str) -> Option<&'a str> {
+        let node = &MapEntry::find(entries, key)?.value;
         let text = node.text()?;
         let is_plain = node.style == Style::Plain && node.tag.is_none();
         let is_old_type = || types::is_old_number(text) || types::date(text).is_some();

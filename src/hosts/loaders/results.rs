@@ -1,26 +1,26 @@
 //! Loads a whole file as each host would, and compares the result with what its author meant.
 
 use super::library::Library;
-use super::{Fault, Loaded, bare_block, codex, gemini, opencode, skills_ref};
-use crate::hosts::Fate;
-use crate::hosts::fates::{CUT, DROPPED, GARBLED, INVALID, MISREAD, NO_BODY, OK, REFUSED, RISK, UNLISTED};
+use super::{LoadError, Loaded, bare_block, codex, gemini, opencode, skills_ref};
+use crate::hosts::Effect;
+use crate::hosts::effects::{CUT, DROPPED, GARBLED, INVALID, MISREAD, NO_BODY, OK, REFUSED, RISK, UNLISTED};
 use crate::skill::Skill;
 use crate::skill::frontmatter::yaml::{Type, is_control};
-use crate::skill::frontmatter::{SlipKind, cut_by_comment};
+use crate::skill::frontmatter::{SyntaxErrorKind, cut_by_comment};
 use crate::target::Target;
 use crate::text::source::{Encoding, Source};
 
-pub struct Verdict {
+pub struct LoadResult {
     pub host: Target,
-    pub fate: Fate,
-    /// Why the fate is not fine.
-    pub fault: Option<Fault>,
+    pub effect: Effect,
+    /// Why the effect is not fine.
+    pub fault: Option<LoadError>,
     /// Whether it also speaks for the encoding and the `---` lines, or only for the YAML between them.
     pub covers_file: bool,
 }
 
 /// A verdict for each host whose loader is known.
-pub fn verdicts(skill: &Skill) -> Vec<Verdict> {
+pub fn load_results(skill: &Skill) -> Vec<LoadResult> {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
     let block = frontmatter.block.as_ref();
     let is_bounded = frontmatter.over_limit.is_none()
@@ -29,7 +29,7 @@ pub fn verdicts(skill: &Skill) -> Vec<Verdict> {
     let Source { encoding, has_bom, .. } = *source;
     // Node.js replaces bytes that it cannot decode; Python and Rust give up.
     let (is_utf8, node_decodes) = (encoding == Encoding::Utf8, matches!(encoding, Encoding::Utf8 | Encoding::Other(_)));
-    let text_if = |decodes: bool| Some(text).filter(|_| decodes).ok_or_else(Fault::no_block);
+    let text_if = |decodes: bool| Some(text).filter(|_| decodes).ok_or_else(LoadError::no_block);
     let of_file = [
         (Target::Spec, INVALID, text_if(is_utf8 && !has_bom).and_then(skills_ref::load)),
         (Target::Codex, REFUSED, text_if(is_utf8 && !has_bom).and_then(|text| codex::load(text, &skill.folder_name))),
@@ -39,69 +39,76 @@ pub fn verdicts(skill: &Skill) -> Vec<Verdict> {
     let mut verdicts = Vec::from(of_file.map(|(host, failure, loaded)| judge(skill, host, failure, loaded)));
     if let Some(yaml) = block.filter(|block| block.closing.is_some()).map(|block| block.yaml.clone()) {
         let of_yaml = judge(skill, Target::OpenCode, DROPPED, opencode::load(text, yaml.clone()));
-        verdicts.push(Verdict { covers_file: false, ..of_yaml });
+        verdicts.push(LoadResult { covers_file: false, ..of_yaml });
         if let Err(fault) = load_with(Library::PyYaml, text, yaml) {
-            let at_risk = |host| Verdict { host, fate: RISK, fault: Some(fault.clone()), covers_file: false };
+            let at_risk = |host| LoadResult { host, effect: RISK, fault: Some(fault.clone()), covers_file: false };
             verdicts.extend([Target::ClaudeAi, Target::Api].map(at_risk));
         }
     }
     verdicts
 }
 
-fn npx_skills(text: &str) -> Result<Loaded, Fault> {
-    load_with(Library::Yaml2, text, bare_block(text).ok_or_else(Fault::no_block)?)
+fn npx_skills(text: &str) -> Result<Loaded, LoadError> {
+    load_with(Library::Yaml2, text, bare_block(text).ok_or_else(LoadError::no_block)?)
 }
 
 /// A loader that repairs nothing, and wants both fields as strings.
-fn load_with(library: Library, text: &str, block: std::ops::Range<usize>) -> Result<Loaded, Fault> {
+fn load_with(library: Library, text: &str, block: std::ops::Range<usize>) -> Result<Loaded, LoadError> {
     let entries = library.load(text, block)?;
     let string = |key| {
         let value = library.string(&entries, key).filter(|value| !value.is_empty());
-        value.map(str::to_owned).ok_or_else(|| Fault::no_text(text, key))
+        value.map(str::to_owned).ok_or_else(|| LoadError::no_text(text, key))
     };
     Ok(Loaded { name: Some(string("name")?), description: Some(string("description")?), has_body: true })
 }
 
-fn judge(skill: &Skill, host: Target, failure: Fate, loaded: Result<Loaded, Fault>) -> Verdict {
+fn judge(skill: &Skill, host: Target, failure: Effect, loaded: Result<Loaded, LoadError>) -> LoadResult {
     let change = match loaded {
         Ok(loaded) => change_in(skill, host, &loaded),
         Err(fault) => Some((failure, fault)),
     };
-    let (fate, fault) = change.map_or((OK, None), |(fate, fault)| (fate, Some(fault)));
-    Verdict { host, fate, fault, covers_file: true }
+    let (effect, fault) = change.map_or((OK, None), |(effect, fault)| (effect, Some(fault)));
+    LoadResult { host, effect, fault, covers_file: true }
 }
 
 /// The worst way in which `loaded` is not the skill that was meant.
-fn change_in(skill: &Skill, host: Target, loaded: &Loaded) -> Option<(Fate, Fault)> {
+fn change_in(skill: &Skill, host: Target, loaded: &Loaded) -> Option<(Effect, LoadError)> {
     let text = skill.text();
     // The rules for names see the one that was meant, so they cannot speak for another.
     let other_name = loaded.name.as_deref().map(str::trim).filter(|read| Some(*read) != skill.frontmatter.text("name"));
     if host == Target::Spec && other_name.is_some_and(|name| name != skill.folder_name) {
-        return Some((INVALID, Fault::in_field(text, "name", "is not read as the folder's name")));
+        return Some((INVALID, LoadError::in_field(text, "name", "is not read as the folder's name")));
     }
     let block = skill.frontmatter.block.as_ref().filter(|block| !block.opening_holds_field)?;
-    let Some(description) = &loaded.description else { return Some((UNLISTED, Fault::no_text(text, "description"))) };
+    let Some(description) = &loaded.description else {
+        return Some((UNLISTED, LoadError::no_text(text, "description")));
+    };
     if !loaded.has_body && !skill.body().trim().is_empty() {
-        return Some((NO_BODY, Fault::new(block.yaml.end, "the body is not found")));
+        return Some((NO_BODY, LoadError::new(block.yaml.end, "the body is not found")));
     }
     let is_undecoded = skill.main().source().is_ok_and(|source| source.encoding != Encoding::Utf8);
     [("name", loaded.name.as_ref()), ("description", Some(description))].into_iter().find_map(|(key, read)| {
         let read = read?;
-        let fate = match () {
+        let effect = match () {
             () if is_undecoded && read.contains(char::REPLACEMENT_CHARACTER) => GARBLED,
             () if is_as_meant(skill, key, read) => return None,
             () if meant(skill, key).is_some_and(|meant| meant.starts_with(read.trim())) => CUT,
             () => MISREAD,
         };
-        Some((fate, Fault::in_field(text, key, "is not read as it is written")))
+        Some((effect, LoadError::in_field(text, key, "is not read as it is written")))
     })
 }
 
 /// What the author meant a field to say.
 fn meant<'a>(skill: &'a Skill, key: &str) -> Option<&'a str> {
     let (text, entry) = (skill.text(), skill.frontmatter.entry(key)?);
-    let is_unclosed =
-        || skill.frontmatter.slips.iter().any(|slip| slip.kind == SlipKind::UnclosedQuote && slip.key == key);
+    let is_unclosed = || {
+        skill
+            .frontmatter
+            .syntax_errors
+            .iter()
+            .any(|syntax_error| syntax_error.kind == SyntaxErrorKind::UnclosedQuote && syntax_error.key == key)
+    };
     Some(match (cut_by_comment(text, entry), entry.value.kind()) {
         (Some((whole, _)), _) => &text[whole],
         (None, Type::List | Type::Map | Type::Unreadable) => &text[entry.value.span.clone()],

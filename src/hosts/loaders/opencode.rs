@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use super::library::Library;
-use super::{Fault, Loaded};
-use crate::skill::frontmatter::yaml::Entry;
+use super::{LoadError, Loaded};
+use crate::skill::frontmatter::yaml::MapEntry;
 
-pub fn load(text: &str, block: Range<usize>) -> Result<Loaded, Fault> {
+pub fn load(text: &str, block: Range<usize>) -> Result<Loaded, LoadError> {
     let entries = parse(text, block)?;
     let string =
-        |key| Library::JsYaml3.string(&entries, key).map(str::to_owned).ok_or_else(|| Fault::no_text(text, key));
-    let description = Entry::find(&entries, "description").map(|_| string("description")).transpose()?;
+        |key| Library::JsYaml3.string(&entries, key).map(str::to_owned).ok_or_else(|| LoadError::no_text(text, key));
+    let description = MapEntry::find(&entries, "description").map(|_| string("description")).transpose()?;
     Ok(Loaded { name: Some(string("name")?), description, has_body: true })
 }
 
-pub fn parse(text: &str, block: Range<usize>) -> Result<Vec<Entry>, Fault> {
+pub fn parse(text: &str, block: Range<usize>) -> Result<Vec<MapEntry>, LoadError> {
     Library::JsYaml3.load(text, block.clone()).or_else(|fault| {
         // js-yaml 3 counts a tab as no indent at all, though not before the first key.
         let untabbed = |yaml: &str| {

@@ -27,18 +27,18 @@ impl Outcome {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fate {
+pub struct Effect {
     pub outcome: Outcome,
     /// What `lint` makes of it when the host is a target.
     pub severity: Option<Severity>,
-    /// Words that the host's name completes, such as "refused by".
+    /// What the host does, to follow its name: "will refuse the skill". With "will" or "may", it fits several hosts.
     pub what: &'static str,
 }
 
-impl Fate {
+impl Effect {
     pub const FINE: Self = Self { outcome: Outcome::Loads, severity: None, what: "" };
     /// The facts run out, so nothing is predicted.
-    pub const UNKNOWN: Self = Self { outcome: Outcome::Unknown, severity: None, what: "the effect is not known in" };
+    pub const UNKNOWN: Self = Self { outcome: Outcome::Unknown, severity: None, what: "may or may not accept this" };
 
     /// Reported to fail, but not known to.
     pub const fn risk(what: &'static str) -> Self {
@@ -64,55 +64,55 @@ impl Fate {
     }
 }
 
-/// One cause's fate on every host, in the order of [`Target::ALL`].
+/// One cause's effect on every host, in the order of [`Target::ALL`].
 #[derive(Clone, Copy, Debug)]
-pub struct Fates(pub [Fate; Target::COUNT]);
+pub struct Effects(pub [Effect; Target::COUNT]);
 
-impl Fates {
-    pub const FINE: Self = Self([Fate::FINE; Target::COUNT]);
+impl Effects {
+    pub const FINE: Self = Self([Effect::FINE; Target::COUNT]);
 
-    pub const fn only(target: Target, fate: Fate) -> Self {
-        Self::FINE.with(target, fate)
+    pub const fn only(target: Target, effect: Effect) -> Self {
+        Self::FINE.with(target, effect)
     }
 
-    pub const fn with(mut self, target: Target, fate: Fate) -> Self {
-        self.0[target as usize] = fate;
+    pub const fn with(mut self, target: Target, effect: Effect) -> Self {
+        self.0[target as usize] = effect;
         self
     }
 
-    pub fn with_all(self, targets: Targets, fate: Fate) -> Self {
-        targets.iter().fold(self, |fates, target| fates.with(target, fate))
+    pub fn with_all(self, targets: Targets, effect: Effect) -> Self {
+        targets.iter().fold(self, |effects, target| effects.with(target, effect))
     }
 
-    pub fn of(&self, target: Target) -> Fate {
+    pub fn on(&self, target: Target) -> Effect {
         self.0[target as usize]
     }
 
     pub fn severity(&self, targets: Targets) -> Option<Severity> {
-        targets.iter().filter_map(|target| self.of(target).severity).max()
+        targets.iter().filter_map(|target| self.on(target).severity).max()
     }
 
-    /// The hosts whose fate passes `test`.
-    pub fn hosts(&self, test: impl Fn(Target, Fate) -> bool) -> Targets {
-        let passing = Targets::ALL.iter().filter(|target| test(*target, self.of(*target)));
+    /// The hosts whose effect passes `test`.
+    pub fn hosts(&self, test: impl Fn(Target, Effect) -> bool) -> Targets {
+        let passing = Targets::ALL.iter().filter(|target| test(*target, self.on(*target)));
         passing.fold(Targets::default(), |all, target| all.union(target.into()))
     }
 
-    /// "refused by Codex and claude.ai; cut by VS Code", worst first.
+    /// "Codex and claude.ai will refuse the skill; VS Code will cut the text short", worst first.
     pub fn describe(&self, targets: Targets) -> String {
-        let mut groups: Vec<(Fate, Vec<&str>)> = Vec::new();
-        for (target, fate) in
-            targets.iter().map(|target| (target, self.of(target))).filter(|(_, fate)| *fate != Fate::FINE)
+        let mut groups: Vec<(Effect, Vec<&str>)> = Vec::new();
+        for (target, effect) in
+            targets.iter().map(|target| (target, self.on(target))).filter(|(_, effect)| *effect != Effect::FINE)
         {
-            match groups.iter_mut().find(|(known, _)| *known == fate) {
+            match groups.iter_mut().find(|(known, _)| *known == effect) {
                 Some((_, titles)) => titles.push(target.title()),
-                None => groups.push((fate, vec![target.title()])),
+                None => groups.push((effect, vec![target.title()])),
             }
         }
-        groups.sort_by_key(|(fate, _)| std::cmp::Reverse((fate.severity, fate.outcome)));
+        groups.sort_by_key(|(effect, _)| std::cmp::Reverse((effect.severity, effect.outcome)));
         groups
             .iter()
-            .map(|(fate, titles)| format!("{} {}", fate.what, words::list(titles)))
+            .map(|(effect, titles)| format!("{} {}", words::list(titles), effect.what))
             .collect::<Vec<_>>()
             .join("; ")
     }

@@ -1,14 +1,14 @@
 //! Gemini CLI parses with js-yaml, and scans the lines when that gives it no name and description as text.
 
 use super::library::Library;
-use super::{Fault, Loaded, bare_block};
+use super::{LoadError, Loaded, bare_block};
 
-pub fn load(text: &str) -> Result<Loaded, Fault> {
-    let block = bare_block(text).ok_or_else(Fault::no_block)?;
+pub fn load(text: &str) -> Result<Loaded, LoadError> {
+    let block = bare_block(text).ok_or_else(LoadError::no_block)?;
     let after = text[block.end..].trim_start_matches(['\r', '\n']).get("---".len()..).unwrap_or_default();
     let has_body = after.starts_with('\n') || after.starts_with("\r\n");
     let parsed = Library::JsYaml4.load(text, block.clone()).and_then(|entries| {
-        let string = |key| Library::JsYaml4.string(&entries, key).ok_or_else(|| Fault::no_text(text, key));
+        let string = |key| Library::JsYaml4.string(&entries, key).ok_or_else(|| LoadError::no_text(text, key));
         Ok((string("name")?.to_owned(), string("description")?.to_owned()))
     });
     let (name, description) = parsed.or_else(|fault| scan(&text[block]).ok_or(fault))?;

@@ -1,10 +1,10 @@
-//! One slip in the frontmatter gives one finding, on its line, and `--fix` changes only what is certain.
+//! One mistake in the frontmatter gives one finding, on its line, and `--fix` changes only what is certain.
 
 use crate::support::Project;
 
 /// What is typed between the `---` lines, the finding's rule and line, and what `--fix` makes of it, if anything.
 #[rustfmt::skip]
-const SLIPS: [(&str, &str, usize, &str); 17] = [
+const MISTAKES: [(&str, &str, usize, &str); 17] = [
     ("name: pdf\n  description: Use when asked", "invalid-yaml", 3, "name: pdf\ndescription: Use when asked"),
     ("name: pdf\n\tdescription: Use when asked", "invalid-yaml", 3, "name: pdf\ndescription: Use when asked"),
     ("  name: pdf\ndescription: Use when asked", "invalid-yaml", 2, "name: pdf\ndescription: Use when asked"),
@@ -25,9 +25,9 @@ const SLIPS: [(&str, &str, usize, &str); 17] = [
 ];
 
 #[test]
-fn each_slip_is_one_finding_and_its_fix_keeps_the_wording() {
+fn each_mistake_is_one_finding_and_its_fix_keeps_the_wording() {
     let file = |fields: &str| format!("---\n{fields}\n---\nDo it.\n");
-    for (typed, rule, line, fixed) in SLIPS {
+    for (typed, rule, line, fixed) in MISTAKES {
         let project = Project::new();
         project.write("pdf/SKILL.md", file(typed));
         let args = ["--target", "all", "--ignore", "unsupported-key"];

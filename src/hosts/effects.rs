@@ -1,33 +1,33 @@
-//! The fate of each cause on each host. `sources` says where the facts come from.
+//! The effect of each cause on each host. `sources` says where the facts come from.
 //!
-//! A cell is `UNK` wherever no source settles it. Fates that depend on a host's parser are in `reading`.
+//! A cell is `UNK` wherever no source settles it. Effects that depend on a host's parser are in `loaders`.
 
-use super::{Fate, Fates};
+use super::{Effect, Effects};
 use crate::target::Target;
 
-pub const OK: Fate = Fate::FINE;
-pub const UNK: Fate = Fate::UNKNOWN;
-pub const INVALID: Fate = Fate::rejected("invalid under");
-pub const REFUSED: Fate = Fate::rejected("refused by");
-pub const DROPPED: Fate = Fate::rejected("skipped without a word by");
-pub const RISK: Fate = Fate::risk("may be refused by");
-pub const OFF_SPEC: Fate = Fate::advice("not allowed by the text of");
-pub const NO_FIELDS: Fate = Fate::broken("loaded with no fields by");
-pub const NO_BODY: Fate = Fate::broken("loaded with an empty body by");
-pub const UNLISTED: Fate = Fate::broken("never offered to the model by");
-pub const CUT: Fate = Fate::altered("cut short by");
-pub const IGNORED: Fate = Fate::altered("ignored by");
-pub const RAW: Fate = Fate::altered("read as raw text by");
-const GUESSED: Fate = Fate::altered("described by the body's first line in");
-const RENAMED: Fate = Fate::altered("given the folder's name by");
-pub const MISREAD: Fate = Fate::altered("misread by");
-pub const GARBLED: Fate = Fate::altered("garbled by");
-const DELETED: Fate = Fate::altered("deleted by");
-const MISSED: Fate = Fate::rejected("not found by");
-const EXTRA: Fate = Fate::advice("loaded as one more skill by");
+pub const OK: Effect = Effect::FINE;
+pub const UNK: Effect = Effect::UNKNOWN;
+pub const INVALID: Effect = Effect::rejected("does not allow this");
+pub const REFUSED: Effect = Effect::rejected("will refuse the skill");
+pub const DROPPED: Effect = Effect::rejected("will skip the skill silently");
+pub const RISK: Effect = Effect::risk("may refuse the skill");
+pub const OFF_SPEC: Effect = Effect::advice("asks for another form");
+pub const NO_FIELDS: Effect = Effect::broken("will load the skill with no fields");
+pub const NO_BODY: Effect = Effect::broken("will load the skill with an empty body");
+pub const UNLISTED: Effect = Effect::broken("will never offer the skill to the model");
+pub const CUT: Effect = Effect::altered("will cut the text short");
+pub const IGNORED: Effect = Effect::altered("will ignore it");
+pub const RAW: Effect = Effect::altered("will read it as raw text");
+const GUESSED: Effect = Effect::altered("will use the body's first line as the description");
+const RENAMED: Effect = Effect::altered("will use the folder's name");
+pub const MISREAD: Effect = Effect::altered("will misread it");
+pub const GARBLED: Effect = Effect::altered("will garble it");
+const DELETED: Effect = Effect::altered("will delete it");
+const MISSED: Effect = Effect::rejected("will not find the skill");
+const EXTRA: Effect = Effect::advice("will load it as another skill");
 
 macro_rules! table {
-    ($($name:ident = $cells:expr;)*) => { $(pub const $name: Fates = Fates($cells);)* };
+    ($($name:ident = $cells:expr;)*) => { $(pub const $name: Effects = Effects($cells);)* };
 }
 
 #[rustfmt::skip]
@@ -90,4 +90,4 @@ table! {
 }
 
 /// For what skillcheck itself could not read.
-pub const NOT_CHECKED: Fates = Fates([UNK; Target::COUNT]);
+pub const NOT_CHECKED: Effects = Effects([UNK; Target::COUNT]);

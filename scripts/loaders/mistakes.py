@@ -1,4 +1,4 @@
-"""Generates SKILL.md files with the slips that people make in frontmatter, up to four in a file."""
+"""Generates SKILL.md files with the mistakes that people make in frontmatter, up to four in a file."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -52,7 +52,7 @@ class Draft:
 
 @dataclass(frozen=True)
 class Sample:
-    slip: str
+    mistake: str
     folder: str
     content: bytes
     meant_name: str
@@ -60,30 +60,30 @@ class Sample:
     meant_description: str | None
 
 
-# A slip changes one part of a draft and returns its label.
-Slip = Callable[[Draft, random.Random], str]
+# A mistake changes one part of a draft and returns its label.
+Mistake = Callable[[Draft, random.Random], str]
 
 
 def pick_label(rng: random.Random, sizes: dict[str, int]) -> str:
-    """Picks a family of slips, larger families more often."""
+    """Picks a family of mistakes, larger families more often."""
     return rng.choices(list(sizes), weights=[size + 3 for size in sizes.values()])[0]
 
 
-def slip_in_plain_description(draft: Draft, rng: random.Random) -> str:
+def mistake_in_plain_description(draft: Draft, rng: random.Random) -> str:
     label = pick_label(rng, {k: len(v) for k, v in phrases.TYPED_AS_MEANT.items()})
     typed = draft.fill(rng.choice(phrases.TYPED_AS_MEANT[label]))
     draft.describe(typed, typed)
     return label
 
 
-def slip_in_description_syntax(draft: Draft, rng: random.Random) -> str:
+def mistake_in_description_syntax(draft: Draft, rng: random.Random) -> str:
     label = pick_label(rng, {k: len(v) for k, v in phrases.TYPED_WITH_SYNTAX.items()})
     typed, meant = rng.choice(phrases.TYPED_WITH_SYNTAX[label])
     draft.describe(draft.fill(typed), draft.fill(meant))
     return label
 
 
-def slip_in_description_key(draft: Draft, rng: random.Random) -> str:
+def mistake_in_description_key(draft: Draft, rng: random.Random) -> str:
     text = draft.meant_description
     if rng.random() < 0.15:
         length = rng.choice([1023, 1024, 1025, 1100])
@@ -109,7 +109,7 @@ def slip_in_description_key(draft: Draft, rng: random.Random) -> str:
     return label
 
 
-def slip_in_name(draft: Draft, rng: random.Random) -> str:
+def mistake_in_name(draft: Draft, rng: random.Random) -> str:
     base = draft.folder
     label, names = rng.choice(
         [
@@ -129,7 +129,7 @@ def slip_in_name(draft: Draft, rng: random.Random) -> str:
     return label
 
 
-def slip_in_name_key(draft: Draft, rng: random.Random) -> str:
+def mistake_in_name_key(draft: Draft, rng: random.Random) -> str:
     label, template = rng.choice(
         [
             ("no-name", ""),
@@ -157,19 +157,19 @@ def slip_in_name_key(draft: Draft, rng: random.Random) -> str:
     return label
 
 
-def slip_in_other_key(draft: Draft, rng: random.Random) -> str:
+def mistake_in_other_key(draft: Draft, rng: random.Random) -> str:
     label = pick_label(rng, {k: len(v) for k, v in phrases.EXTRA_LINES.items()})
     draft.extra_lines.append(rng.choice(phrases.EXTRA_LINES[label]))
     return label
 
 
-def slip_in_delimiters(draft: Draft, rng: random.Random) -> str:
+def mistake_in_delimiters(draft: Draft, rng: random.Random) -> str:
     label = pick_label(rng, {k: len(v) for k, v in phrases.DELIMITERS.items()})
     draft.opening, draft.closing = rng.choice(phrases.DELIMITERS[label])
     return label
 
 
-def slip_in_block(draft: Draft, rng: random.Random) -> str:
+def mistake_in_block(draft: Draft, rng: random.Random) -> str:
     label = rng.choice(["indented-block", "indented-block", "empty-block", "flow-block", "no-body"])
     if label == "indented-block":
         draft.indent = rng.choice([" ", "  ", "    ", "\t"])
@@ -186,7 +186,7 @@ def slip_in_block(draft: Draft, rng: random.Random) -> str:
     return label
 
 
-def slip_in_encoding(draft: Draft, rng: random.Random) -> str:
+def mistake_in_encoding(draft: Draft, rng: random.Random) -> str:
     label = rng.choice(["bom", "bom", "crlf", "crlf", "crlf", "lone-cr", "utf-16", "latin-1"])
     draft.newline = {"crlf": "\r\n", "lone-cr": "\r"}.get(label, "\n")
     draft.encoding = {"bom": "utf-8-sig", "utf-16": "utf-16", "latin-1": "latin-1"}.get(
@@ -198,26 +198,26 @@ def slip_in_encoding(draft: Draft, rng: random.Random) -> str:
     return label
 
 
-def slip_of_the_hand(draft: Draft, rng: random.Random) -> str:
+def mistake_of_the_hand(draft: Draft, rng: random.Random) -> str:
     draft.strays = rng.choice([1, 1, 2])
     draft.is_wording_known = False
     return "stray-edit"
 
 
-# The slips of one part exclude each other. Parts are in the order of application.
-PARTS: list[tuple[int, Sequence[Slip]]] = [
+# The mistakes of one part exclude each other. Parts are in the order of application.
+PARTS: list[tuple[int, Sequence[Mistake]]] = [
     (
         46,
-        [slip_in_plain_description] * 6
-        + [slip_in_description_syntax] * 3
-        + [slip_in_description_key],
+        [mistake_in_plain_description] * 6
+        + [mistake_in_description_syntax] * 3
+        + [mistake_in_description_key],
     ),
-    (11, [slip_in_name, slip_in_name, slip_in_name_key]),
-    (26, [slip_in_other_key]),
-    (10, [slip_in_other_key]),
-    (10, [slip_of_the_hand]),
-    (12, [slip_in_delimiters] * 3 + [slip_in_block]),
-    (6, [slip_in_encoding]),
+    (11, [mistake_in_name, mistake_in_name, mistake_in_name_key]),
+    (26, [mistake_in_other_key]),
+    (10, [mistake_in_other_key]),
+    (10, [mistake_of_the_hand]),
+    (12, [mistake_in_delimiters] * 3 + [mistake_in_block]),
+    (6, [mistake_in_encoding]),
 ]
 
 
@@ -247,7 +247,7 @@ def generate(seed: int, count: int) -> Iterator[Sample]:
             parts.update(rng.choices(range(len(PARTS)), weights=[part[0] for part in PARTS]))
         labels = [rng.choice(PARTS[part][1])(draft, rng) for part in sorted(parts)]
         yield Sample(
-            slip="+".join(labels) or "clean",
+            mistake="+".join(labels) or "clean",
             folder=draft.folder,
             content=draft.content(rng),
             meant_name=draft.meant_name,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::types;
-use crate::skill::frontmatter::yaml::{Entry, Node, Style, Type, Value, is_control};
+use crate::skill::frontmatter::yaml::{MapEntry, Node, Style, Type, Value, is_control};
 use crate::text::lines;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub enum Quirk {
 pub type Found = (Quirk, Range<usize>);
 
 /// The quirks in `text[range]`, whose fields are `entries`, in the order written.
-pub fn find(text: &str, range: Range<usize>, entries: &[Entry]) -> Vec<Found> {
+pub fn find(text: &str, range: Range<usize>, entries: &[MapEntry]) -> Vec<Found> {
     let mut search = Search { text, found: Vec::new(), shields: Vec::new() };
     search.map(entries, false);
     search.characters(range);
@@ -63,9 +63,9 @@ impl Search<'_> {
         lines::context(self.text, &node.span).0.len()
     }
 
-    fn map(&mut self, entries: &[Entry], in_flow: bool) {
+    fn map(&mut self, entries: &[MapEntry], in_flow: bool) {
         let (mut seen, mut inner_margin) = (HashSet::default(), None);
-        for Entry { key, value } in entries {
+        for MapEntry { key, value } in entries {
             self.note(Quirk::RepeatedKey, &key.span, key.text().is_some_and(|name| !seen.insert(name)));
             self.note(Quirk::CollectionAsKey, &key.span, key.text().is_none());
             let is_reserved = value.style == Style::Plain && matches!(value.text(), Some("=" | "<<"));

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{Fault, Loaded};
+use super::{LoadError, Loaded};
 use crate::text::lines;
 use crate::{hosts, limits};
 
@@ -25,19 +25,19 @@ struct Metadata {
     _short_description: Option<String>,
 }
 
-pub fn load(text: &str, folder: &str) -> Result<Loaded, Fault> {
+pub fn load(text: &str, folder: &str) -> Result<Loaded, LoadError> {
     let mut delimiters = lines::with_offsets(text).filter(|(_, line)| line.trim() == "---");
     let (Some((0, _)), Some((end, _))) = (delimiters.next(), delimiters.next()) else {
-        return Err(Fault::no_block());
+        return Err(LoadError::no_block());
     };
     let start = lines::next_start(text, 0);
-    let fields = read(&text[start..end]).map_err(|fault| Fault { offset: start + fault.offset, ..fault })?;
+    let fields = read(&text[start..end]).map_err(|fault| LoadError { offset: start + fault.offset, ..fault })?;
     let name = fields.name.filter(|name| !name.trim().is_empty());
     if name.is_none() && folder.chars().count() > hosts::limits::NAME {
-        return Err(Fault::new(0, "the folder's name is too long to stand in for `name`"));
+        return Err(LoadError::new(0, "the folder's name is too long to stand in for `name`"));
     }
     match fields.description.filter(|description| !description.trim().is_empty()) {
-        None => Err(Fault::no_text(text, "description")),
+        None => Err(LoadError::no_text(text, "description")),
         description => Ok(Loaded { name, description, has_body: true }),
     }
 }
@@ -51,11 +51,11 @@ pub fn is_within_limits(yaml: &str) -> bool {
     yaml.len() <= limits::FRONTMATTER_BYTES && yaml.matches(['[', '{', '*']).count() <= MARKS
 }
 
-fn read(yaml: &str) -> Result<Fields, Fault> {
+fn read(yaml: &str) -> Result<Fields, LoadError> {
     let joined = yaml.lines().collect::<Vec<_>>().join("\n");
     parse(&joined).or_else(|(line, message)| {
         let offset = lines::with_offsets(yaml).nth(line.saturating_sub(1)).map_or(0, |(at, _)| at);
-        parse(&repair(yaml)).map_err(|_| Fault::new(offset, &message))
+        parse(&repair(yaml)).map_err(|_| LoadError::new(offset, &message))
     })
 }
 

@@ -23,7 +23,7 @@ pub const HOST_FOLDERS: [(&str, Target); 7] = [
 ];
 
 #[derive(Clone, Debug, Default)]
-pub struct Place {
+pub struct InstallLocation {
     pub targets: Targets,
     pub set: Set,
     /// The way from the folder that a host scans down to the skill, where that folder is known.
@@ -44,7 +44,7 @@ pub struct Set {
 }
 
 impl Set {
-    pub fn of(folder: &Path) -> Self {
+    pub fn new(folder: &Path) -> Self {
         Self { folder: Some(folder.to_owned()), entry: 0 }
     }
 }
@@ -75,28 +75,30 @@ struct Setting {
 
 /// Works out places, reading each manifest once.
 #[derive(Default)]
-pub struct Places {
+pub struct Locations {
     settings: HashMap<OsString, Setting>,
 }
 
-impl Places {
+impl Locations {
     /// `listing` is the folder's own, where it is known.
-    pub fn of(&mut self, folder: &Path, listing: Option<&Listing>) -> Place {
+    pub fn of(&mut self, folder: &Path, listing: Option<&Listing>) -> InstallLocation {
         let setting = self.setting(folder, listing.is_none_or(|listing| listing.may_hold(manifest::FOLDER)));
         let plugin = in_plugin(folder, &setting.declared);
         let host = setting.scanned.as_ref().map(|(scanned, host)| (&**scanned, *host));
         match (host, plugin) {
             (Some((scanned, host)), plugin) if plugin.as_ref().is_none_or(|place| !is_put_into(place, scanned)) => {
-                Place {
+                InstallLocation {
                     targets: plugin.as_ref().map_or(host.into(), |place| place.targets.union(host.into())),
-                    set: Set::of(scanned),
+                    set: Set::new(scanned),
                     below_scan: Some(paths::relative(folder, scanned)),
                     plugin: plugin.and_then(|place| place.plugin),
                     surroundings: scanned.ancestors().nth(2).map(Path::to_owned),
                 }
             }
             (_, Some(place)) => place,
-            (_, None) => Place { targets: Target::Spec.into(), set: loose_set(folder), ..Place::default() },
+            (_, None) => {
+                InstallLocation { targets: Target::Spec.into(), set: loose_set(folder), ..InstallLocation::default() }
+            }
         }
     }
 
@@ -115,8 +117,8 @@ impl Places {
     }
 }
 
-fn in_plugin(folder: &Path, declared: &[Rc<Declared>]) -> Option<Place> {
-    let place = |plugin: &Plugin, entry: usize, below_scan: Option<String>| Place {
+fn in_plugin(folder: &Path, declared: &[Rc<Declared>]) -> Option<InstallLocation> {
+    let place = |plugin: &Plugin, entry: usize, below_scan: Option<String>| InstallLocation {
         targets: Target::ClaudeCode.into(),
         set: Set { folder: Some(plugin.folder.clone()), entry },
         below_scan,
@@ -142,14 +144,15 @@ fn in_plugin(folder: &Path, declared: &[Rc<Declared>]) -> Option<Place> {
         return (!scanned.exists()).then(|| place(plugin, 0, None));
     }
     let is_direct = folder.parent() == Some(&scanned);
-    // A deeper skill is a slip, unless it is part of another skill or the manifest picks its own.
+    // A deeper skill is a syntax error, unless it is part of another skill or the manifest picks its own.
     let picks_own = || holders.iter().any(|plugin| plugin.skills.iter().any(|path| plugin.resolve(path) != scanned));
-    let is_slip = || folder.starts_with(&scanned) && !picks_own() && enclosing_skill(folder, &scanned).is_none();
-    (is_direct || is_slip()).then(|| place(plugin, 0, Some(paths::relative(folder, &scanned))))
+    let is_syntax_error =
+        || folder.starts_with(&scanned) && !picks_own() && enclosing_skill(folder, &scanned).is_none();
+    (is_direct || is_syntax_error()).then(|| place(plugin, 0, Some(paths::relative(folder, &scanned))))
 }
 
 /// Whether the plugin itself was put into the host's folder.
-fn is_put_into(place: &Place, scanned: &Path) -> bool {
+fn is_put_into(place: &InstallLocation, scanned: &Path) -> bool {
     place.plugin.as_ref().is_some_and(|plugin| plugin.starts_with(scanned))
 }
 
@@ -190,5 +193,5 @@ fn enclosing_skill<'a>(folder: &'a Path, top: &Path) -> Option<&'a Path> {
 fn loose_set(folder: &Path) -> Set {
     // Two levels allow for a category; any higher, and `skills` is just where repositories are kept.
     let skills_folder = folder.ancestors().skip(1).take(2).find(|above| paths::name_of(above) == "skills");
-    skills_folder.map(Set::of).unwrap_or_default()
+    skills_folder.map(Set::new).unwrap_or_default()
 }
