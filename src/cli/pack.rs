@@ -73,7 +73,7 @@ impl Bundling {
     /// The findings' own help has scrolled away in a long run, and the concise format has none.
     pub fn suggest_adapting(&self, report: &Report) {
         let errors = report.diagnostics.iter().filter(|found| found.severity == Severity::Error);
-        let fixable = errors.filter(|found| found.help.contains("`--adapt`")).count();
+        let fixable = errors.filter(|found| found.is_fixed_by_adapt || found.help.contains("`--adapt`")).count();
         if fixable > 0 && !self.adapt && self.format.is_for_people() {
             let errors = words::counted(fixable, "error");
             print::note(&format!("`--adapt` fixes at least {errors}, in the archive alone."));

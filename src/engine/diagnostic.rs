@@ -26,6 +26,7 @@ pub struct Diagnostic {
     /// `None` for a finding about a whole file or folder.
     pub location: Option<Location>,
     pub fix: Option<Fix>,
+    pub is_fixed_by_adapt: bool,
 }
 
 #[derive(Clone)]
@@ -98,6 +99,7 @@ pub fn locate(mut verdicts: Vec<Verdict>, skill: Option<&str>, file: &std::path:
             file: file.to_owned(),
             location: place,
             fix: finding.fix,
+            is_fixed_by_adapt: finding.is_fixed_by_adapt,
         }
     });
     diagnostics.collect()
@@ -107,10 +109,10 @@ fn subjects(mut named: Vec<Subject>, cause: &str) -> Vec<Subject> {
     const MAX_LEN: usize = 500;
     if named.is_empty() {
         let quoted: Vec<&str> = cause.split('`').skip(1).step_by(2).collect();
-        named.push(Subject { file: None, subject: quoted.join(" ") });
+        named.push(Subject::new(quoted.join(" ")));
     }
     for fault in &mut named {
-        fault.subject = words::head(&words::printable(&fault.subject), MAX_LEN).to_owned();
+        fault.text = words::head(&words::printable(&fault.text), MAX_LEN).to_owned();
     }
     named
 }

@@ -12,7 +12,7 @@ pub fn each<'a>(diagnostics: &[&'a Diagnostic]) -> Vec<(&'a Diagnostic, String)>
     let with_fingerprint = |diagnostic: &&'a Diagnostic| {
         let first = diagnostic.subjects.first();
         let path = paths::display(first.and_then(|fault| fault.file.as_ref()).unwrap_or(&diagnostic.file));
-        let (rule, subject) = (diagnostic.rule.name, first.map_or("", |fault| &fault.subject));
+        let (rule, subject) = (diagnostic.rule.name, first.map_or("", |fault| &fault.text));
         let count = seen.entry((path.clone(), rule, subject)).or_default();
         *count += 1;
         (*diagnostic, digest::sha256_of_parts(&[&path, rule, subject, &count.to_string()])[..32].to_owned())

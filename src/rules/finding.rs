@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use super::subject::Subject;
 use crate::hosts::{Effects, Outcome};
 use crate::target::{Severity, Target, Targets};
 use crate::text::edit::Edit;
@@ -23,16 +24,7 @@ pub struct Finding {
     least: Option<Severity>,
     warns_of_other_hosts: bool,
     pub fix: Option<Fix>,
-}
-
-/// What a finding is known by, with its rule, in baselines and fingerprints. Users store these, so a rule's
-/// subjects hold no position, count or prose, and stay the same in every release.
-#[derive(Clone, Debug, Default)]
-pub struct Subject {
-    /// Absolute; `None` is the finding's own file.
-    pub file: Option<PathBuf>,
-    /// What tells it from the rule's other faults in that file.
-    pub subject: String,
+    pub is_fixed_by_adapt: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -79,6 +71,7 @@ impl Finding {
             least: None,
             warns_of_other_hosts: false,
             fix: None,
+            is_fixed_by_adapt: false,
         }
     }
 
@@ -107,20 +100,25 @@ impl Finding {
         Self { span: Some(span), label: label.into(), ..self }
     }
 
-    /// A fault for each subject, where the cause sums up several, or quotes what does not identify it.
-    pub fn about<T: Into<String>>(self, subjects: impl IntoIterator<Item = T>) -> Self {
-        Self {
-            subjects: subjects.into_iter().map(|subject| Subject { file: None, subject: subject.into() }).collect(),
-            ..self
-        }
+    /// Identifies the finding by one subject, made of these names or values.
+    pub fn subject<T: AsRef<str>>(self, parts: impl IntoIterator<Item = T>) -> Self {
+        Self { subjects: vec![Subject::from_parts(parts)], ..self }
     }
 
-    /// A fault for each file or folder as a whole, wherever the finding is shown.
-    pub fn about_files(self, files: impl IntoIterator<Item = PathBuf>) -> Self {
-        Self {
-            subjects: files.into_iter().map(|file| Subject { file: Some(file), ..Subject::default() }).collect(),
-            ..self
-        }
+    /// For a finding that covers several problems. A baseline has an entry for each.
+    pub fn subjects<T: Into<String>>(self, subjects: impl IntoIterator<Item = T>) -> Self {
+        Self { subjects: subjects.into_iter().map(Subject::new).collect(), ..self }
+    }
+
+    /// Identifies the finding by whole files or folders, wherever it is shown.
+    pub fn subject_files(self, files: impl IntoIterator<Item = PathBuf>) -> Self {
+        let subject = |file| Subject { file: Some(file), ..Subject::default() };
+        Self { subjects: files.into_iter().map(subject).collect(), ..self }
+    }
+
+    /// Says that `--adapt` resolves the finding in a bundle.
+    pub fn fixed_by_adapt(self, is_fixed_by_adapt: bool) -> Self {
+        Self { is_fixed_by_adapt, ..self }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {

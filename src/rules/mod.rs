@@ -11,11 +11,12 @@ mod registry;
 mod rule;
 mod safety;
 mod sets;
+mod subject;
 mod upload;
 
 pub use file::encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE, too_many_findings};
 use finding::in_groups;
-pub use finding::{Change, Finding, Fix, Subject};
+pub use finding::{Change, Finding, Fix};
 pub use loaders::{is_about_loading, reconcile};
 pub use name_description::name::{is_portable as is_portable_name, kebab_case};
 pub use registry::{GROUPS, UNUSED_SUPPRESSION, UPLOAD_GROUP, all, find, names};
@@ -24,3 +25,4 @@ pub use rule::{Check, Context, Rule};
 pub use safety::risks::{EXPOSED_SECRET, SYMLINK_OUTSIDE_SKILL};
 pub use sets::conflicts::DUPLICATE_NAME;
 pub use sets::member::Member;
+pub use subject::Subject;

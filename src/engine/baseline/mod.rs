@@ -81,9 +81,8 @@ impl Baseline {
         // Errors go first, as a warning may take an error's entry but not the other way round.
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity != Severity::Error);
         diagnostics.retain(|diagnostic| {
-            let unknown = keys(diagnostic, &self.path)
-                .into_iter()
-                .filter(|key| !self.take(key) && !self.take(&Key { severity: Severity::Error, ..key.clone() }));
+            let with_subjects = keys(diagnostic, &self.path).into_iter().zip(&diagnostic.subjects);
+            let unknown = with_subjects.filter(|(key, subject)| !self.take(key, subject.is_cut));
             // Counted, not searched, so that every fault takes its entry.
             unknown.count() > 0
         });
@@ -101,8 +100,17 @@ impl Baseline {
         diagnostics
     }
 
-    fn take(&mut self, key: &Key) -> bool {
-        self.counts.get_mut(key).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    /// Uses up one entry for `key`, of its severity or a higher one. A subject that `is_cut` also matches the longer
+    /// form that release 0.1.0 stored.
+    fn take(&mut self, key: &Key, is_cut: bool) -> bool {
+        let last_subject = if is_cut { format!("{} {}", key.subject, char::MAX) } else { key.subject.clone() };
+        let last = Key { subject: last_subject, severity: Severity::Error, ..key.clone() };
+        let mut entries = self.counts.range_mut(key..=&last);
+        let Some((_, left)) = entries.find(|(entry, left)| entry.severity >= key.severity && **left > 0) else {
+            return false;
+        };
+        *left -= 1;
+        true
     }
 }
 
@@ -117,7 +125,7 @@ fn keys(diagnostic: &Diagnostic, baseline: &Path) -> Vec<Key> {
     let keys = diagnostic.subjects.iter().map(|fault| Key {
         path: words::printable(&paths::relative(fault.file.as_ref().unwrap_or(&diagnostic.file), folder)),
         rule: diagnostic.rule.name.to_owned(),
-        subject: fault.subject.clone(),
+        subject: fault.text.clone(),
         severity: diagnostic.severity,
     });
     keys.collect()

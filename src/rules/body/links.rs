@@ -130,6 +130,7 @@ fn missing_target(
     };
     Some(
         Finding::error(format!("the link's target {} does not exist", quote(written)))
+            .subject([written])
             .at(link.span.clone(), "")
             .help(help),
     )

@@ -56,7 +56,7 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
                     Effects::FINE.with_all(taken_alone, Effect::advice("will not get the file")),
                     cause,
                 )
-                .about(group.iter().map(|(link, _)| &link.destination))
+                .subjects(group.iter().map(|(link, _)| &link.destination))
                 .in_file(&file.path)
                 .at(group[0].0.span.clone(), "dead once the skill is installed alone")
                 .help(HELP);

@@ -79,7 +79,7 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
     {
         let effects = Effects::FINE.with_all(Targets::UPLOADS, Effect::advice("will install it elsewhere"));
         let finding = Finding::on_hosts(effects, format!("{} assumes where the skill is installed", quote(first.text)))
-            .about(installed.iter().map(|(mention, _)| mention.text))
+            .subjects(installed.iter().map(|(mention, _)| mention.text))
             .at(first.span.clone(), more(installed.len()))
             .help(format!(
                 "write {}, relative to the skill; in Claude Code, `${{CLAUDE_SKILL_DIR}}/` may come first",
@@ -89,7 +89,7 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
     }
     findings.extend(at_home.first().map(|first| {
         Finding::warning(format!("{} is in one person's home folder", quote(first.text)))
-            .about(at_home.iter().map(|mention| mention.text))
+            .subjects(at_home.iter().map(|mention| mention.text))
             .at(first.span.clone(), more(at_home.len()))
             .help("use a path relative to the skill or the project, or start it with `~/`")
     }));

@@ -44,7 +44,7 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
         let effects =
             Effects::only(Target::ClaudeCode, Effect::advice("replaces it when the skill gets that many arguments"));
         Finding::on_hosts(effects, format!("`{written}` reads as an argument"))
-            .about(accidents.iter().map(|accident| &skill.text()[accident.span.clone()]))
+            .subjects(accidents.iter().map(|accident| &skill.text()[accident.span.clone()]))
             .at(
                 first.span.clone(),
                 if accidents.len() > 1 {

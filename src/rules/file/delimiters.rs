@@ -35,7 +35,7 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
     };
     vec![
         Finding::mistake(effects::NO_FRONTMATTER, cause)
-            .about([""])
+            .subjects([""])
             .at(context.first_line(), "expected `---`")
             .help(help),
     ]

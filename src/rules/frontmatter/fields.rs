@@ -114,7 +114,7 @@ fn invalid_metadata(context: &Context) -> Vec<Finding> {
         .with_all(Targets::UPLOADS, effects::UNK);
     let names = words::list(nested.iter().map(|entry| quote(entry.name())));
     let finding = Finding::on_hosts(effects, format!("`metadata` holds more than text, under {names}"))
-        .about(nested.iter().map(|entry| entry.name()))
+        .subjects(nested.iter().map(|entry| entry.name()))
         .at(first.key.span.clone(), first.value.kind().noun())
         .help("write each value as one string, such as `\"a, b\"`; a host that expects text may drop the skill");
     vec![if breaks_codex { finding.at_least(Severity::Warning) } else { finding }]

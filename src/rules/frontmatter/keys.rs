@@ -78,7 +78,7 @@ fn unknown_key(context: &Context) -> Vec<Finding> {
         false => format!("move {them} under `metadata`{as_text}"),
     };
     let finding = Finding::mistake(effects::EXTRA_KEY, format!("no host reads {names}"))
-        .about(unknown.iter().map(|entry| entry.name()))
+        .subjects(unknown.iter().map(|entry| entry.name()))
         .at(first.key.span.clone(), "")
         .help(help);
     vec![finding.fix(

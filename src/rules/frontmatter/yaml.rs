@@ -128,6 +128,7 @@ fn comment_cuts_value(context: &Context) -> Vec<Finding> {
             effects.with(Target::Gemini, gemini),
             format!("{} loses {} to a YAML comment", quote(entry.name()), quote(lost)),
         )
+        .subject([entry.name(), lost])
         .at_least(Severity::Warning)
         .at(hash..whole.end, "a space and `#` start a comment")
         .help(QUOTE_IT)

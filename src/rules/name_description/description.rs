@@ -29,7 +29,7 @@ fn missing_description(context: &Context) -> Vec<Finding> {
             } else {
                 String::new()
             };
-            Finding::mistake(effects::NO_DESCRIPTION, format!("`description` is missing{note}")).about([KEY])
+            Finding::mistake(effects::NO_DESCRIPTION, format!("`description` is missing{note}")).subjects([KEY])
         }
         Some(entry)
             if entry.value.text().is_some()

@@ -130,7 +130,8 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
         true => format!("name the skill and its folder {}", quote(&valid)),
         false => "use a-z, digits and single hyphens, for the skill and its folder".to_owned(),
     };
-    let finding = Finding::on_hosts(effects, format!("the name {} {fault}", quote(name)));
+    let finding = Finding::on_hosts(effects, format!("the name {} {fault}", quote(name)))
+        .subject(std::iter::once(name.to_owned()).chain(foreign.filter(|c| *c != ' ').map(String::from)));
     vec![finding.at(context.value_span("name"), "").help(help).fix(rename_to_folder(context))]
 }
 

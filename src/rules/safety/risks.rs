@@ -47,7 +47,7 @@ fn secrets_in_large_data(file: &File) -> Vec<Finding> {
 
 fn secret_finding(cause: String, file: &File, secret: &str) -> Finding {
     Finding::error(cause)
-        .about([secrets::digest(secret)])
+        .subjects([secrets::digest(secret)])
         .in_file(&file.path)
         .help("revoke it, and have the skill read it from an environment variable")
 }
@@ -85,7 +85,7 @@ fn piped_download(context: &Context) -> Vec<Finding> {
     };
     let findings = at_load.chain(hooks).filter(|(_, command, _)| is_piped(command)).map(|(what, command, span)| {
         Finding::warning(format!("{what} pipes a download into a shell"))
-            .about([words::one_line(command)])
+            .subjects([words::one_line(command)])
             .at(span, "runs whatever the server sends, unseen")
             .help("ship the script inside the skill, where it can be reviewed")
     });

@@ -27,7 +27,7 @@ fn duplicate_name(members: &[&Member]) -> Vec<(usize, Finding)> {
             (
                 index,
                 Finding::warning(cause)
-                    .about([&member.name])
+                    .subjects([&member.name])
                     .at(member.name_span.clone(), "")
                     .help("rename one of them"),
             )
@@ -44,8 +44,9 @@ fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
                 "the description is nearly that of {}, so the model cannot choose between them",
                 quote(&members[other].path)
             );
-            let finding =
-                Finding::warning(cause).about([&members[other].name]).at(members[index].description_span.clone(), "");
+            let finding = Finding::warning(cause)
+                .subjects([&members[other].name])
+                .at(members[index].description_span.clone(), "");
             (index, finding.help("say in each what sets it apart, or merge the two skills"))
         },
     );
@@ -72,7 +73,7 @@ fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
         let window = number(fill.context_window);
         let finding =
             Finding::on_hosts(Effects::only(budget.host, Effect::advice("will cut or drop some descriptions")), cause)
-                .about_files([members[first].set.clone()])
+                .subject_files([members[first].set.clone()])
                 .at(
                     members[first].description_span.clone(),
                     format!("one of the set; the room is {}% of a {window}-token window", budget.percent),

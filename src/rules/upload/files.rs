@@ -168,6 +168,7 @@ fn plugin_manifest(context: &Context) -> Vec<Finding> {
     };
     Vec::from_iter(bundle(context).iter().find(is_manifest).map(|file| {
         Finding::on_hosts(effects::BUNDLE_REFUSED, "the skill holds a plugin manifest")
+            .fixed_by_adapt(true)
             .in_file(&file.path)
             .help("pass `--adapt` to `pack` or `upload`, which leaves it out of the archive")
     }))
