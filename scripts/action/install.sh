@@ -12,7 +12,7 @@ case ${1-} in
   find)
     if command -v skillcheck; then exit; fi
     # A tag can move, so the key is a checksum of the sources.
-    sources=$(find Cargo.toml Cargo.lock build.rs src rules -type f -exec cksum {} + | LC_ALL=C sort | cksum | tr ' ' -)
+    sources=$(find Cargo.toml Cargo.lock src rules -type f -exec cksum {} + | LC_ALL=C sort | cksum | tr ' ' -)
     {
       echo "key=skillcheck-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$sources"
       echo "folder=$root/bin"

@@ -164,7 +164,7 @@ fn upload_takes_its_key_from_the_input() {
 #[test]
 fn a_build_is_asked_for_only_without_a_skillcheck_and_is_keyed_by_its_sources() {
     let project = Project::new();
-    for file in ["Cargo.toml", "Cargo.lock", "build.rs", "src/main.rs", "rules/a.md"] {
+    for file in ["Cargo.toml", "Cargo.lock", "src/main.rs", "rules/a.md"] {
         project.write(file, "one");
     }
     let find = |with_skillcheck| {
