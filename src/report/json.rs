@@ -7,7 +7,7 @@ use super::statistics::{self, Row};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{Baselined, Checked, Report};
 use crate::target::Severity;
-use crate::text::{scan, secrets, words};
+use crate::text::{secrets, words};
 
 const VERSION: u32 = 1;
 
@@ -84,16 +84,14 @@ pub fn text(value: &impl Serialize) -> String {
     // Writing fails only for a map whose keys are not text, which no report has.
     let json = serde_json::to_string_pretty(value).unwrap_or_default();
     let json = secrets::redact(&json);
-    let (mut safe, mut done, mut next) = (String::with_capacity(json.len() + 1), 0, 0);
-    while let Some(at) = scan::find(&json, next, |[byte, ..]| byte.is(0x7f) | byte.is_in(0xc0..=0xff)) {
-        next = json.ceil_char_boundary(at + 1);
-        if json[at..next].starts_with(words::is_unprintable) {
-            safe.push_str(&json[done..at]);
-            safe.extend(json[at..next].encode_utf16().map(|unit| format!("\\u{unit:04x}")));
-            done = next;
+    let mut safe = String::with_capacity(json.len() + 1);
+    for character in json.chars() {
+        if character >= '\x7f' && words::is_unprintable(character) {
+            safe.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            safe.push(character);
         }
     }
-    safe.push_str(&json[done..]);
     safe.push('\n');
     log::inert_json(safe)
 }

@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::text::lines;
 use crate::text::scan::Block;
-use crate::text::{lines, unicode};
 
 pub struct Anchors(HashSet<String>);
 
@@ -69,7 +69,7 @@ fn letters(text: &str) -> String {
             .extend(text.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| char::from(byte.to_ascii_lowercase())));
     } else {
         let decoded = text.replace("&amp;", "");
-        letters.extend(decoded.nfc().filter(|c| unicode::is_alphanumeric(*c)).flat_map(char::to_lowercase));
+        letters.extend(decoded.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase));
     }
     letters
 }

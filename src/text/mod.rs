@@ -6,5 +6,4 @@ pub mod lines;
 pub mod scan;
 pub mod secrets;
 pub mod source;
-pub mod unicode;
 pub mod words;

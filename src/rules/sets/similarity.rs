@@ -4,8 +4,6 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use crate::text::unicode::is_alphanumeric;
-
 /// The share of all their words that two descriptions must have in common.
 const MIN_PERCENT: usize = 70;
 /// Two descriptions that alike share at least one band of min-hashes 999 times in 1,000.
@@ -21,10 +19,12 @@ pub struct Signature {
 
 impl Signature {
     pub fn new(name: &str, texts: &[&str]) -> Self {
-        let in_name: Vec<u32> = name.split(|c| !is_alphanumeric(c)).take(20).map(hash).collect();
+        let in_name: Vec<u32> = name.split(|c: char| !c.is_alphanumeric()).take(20).map(hash).collect();
         let mut words = Vec::with_capacity(texts.iter().map(|text| text.len() / 4).sum());
         for sentence in texts.iter().flat_map(|text| text.split(". ")) {
-            for (place, word) in sentence.split(|c| !is_alphanumeric(c)).filter(|word| !word.is_empty()).enumerate() {
+            for (place, word) in
+                sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).enumerate()
+            {
                 // The opening words name the subject.
                 let is_opening = words.len() < 3;
                 // Scripts that leave no spaces are compared two characters at a time.

@@ -7,8 +7,6 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text::unicode::is_alphanumeric;
-
 /// A quotation mark with no partner within this many characters is a stray one.
 const MAX_QUOTATION: usize = 120;
 /// Their full stops end no sentence.
@@ -33,7 +31,7 @@ impl Text {
                 text.push_space();
             } else if is_unspaced(current) {
                 text.plain.push(current);
-            } else if is_alphanumeric(current) {
+            } else if current.is_alphanumeric() {
                 text.plain.extend(current.to_lowercase());
             } else if closing_quote == Some(at) {
                 text.push_mark('}');
@@ -154,7 +152,7 @@ pub fn is_unspaced(c: char) -> bool {
 
 #[inline]
 pub fn is_word_char(c: char) -> bool {
-    if c.is_ascii() { c.is_ascii_alphanumeric() } else { !is_unspaced(c) && is_alphanumeric(c) }
+    c.is_alphanumeric() && !is_unspaced(c)
 }
 
 pub fn skip_space(text: &str) -> &str {
