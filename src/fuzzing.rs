@@ -48,10 +48,11 @@ pub fn frontmatter(data: &[u8]) {
 /// `data` is the text between the `---` lines.
 pub fn yaml(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
-    let whole = 0..text.len();
-    assert_eq!(yaml::parse(&text, whole.clone()).ok(), yaml::parse_in_full(&text, whole).ok(), "the short cut differs");
+    if let Ok(Some(root)) = yaml::parse(&text, 0..text.len()) {
+        root.descendants().iter().for_each(|node| assert_within(&text, &node.span));
+    }
     let field = format!("key: {}", write::scalar(&text));
-    let read = yaml::parse_in_full(&field, 0..field.len()).ok().flatten();
+    let read = yaml::parse(&field, 0..field.len()).ok().flatten();
     assert_eq!(read.as_ref().and_then(|root| root.get("key")?.text()), Some(&*text), "{field:?} is misread");
 }
 
@@ -184,7 +185,7 @@ fn root(kind: Kind) -> Root {
     Root {
         file: if kind == Kind::Archive { folder.with_extension("zip") } else { folder.join(SKILL_FILE) },
         kind,
-        place: InstallLocation::default(),
+        location: InstallLocation::default(),
         config: config.expect("the default config"),
         ignores: Ignores::default(),
         behind_link: false,

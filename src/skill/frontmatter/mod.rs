@@ -3,7 +3,6 @@
 mod delimiters;
 mod layout;
 mod repair;
-mod simple;
 mod syntax_errors;
 pub mod write;
 pub mod yaml;

@@ -34,13 +34,13 @@ pub fn escaped(text: &str) -> String {
     written + "\""
 }
 
-pub(super) fn needs_escape(character: char) -> bool {
+fn needs_escape(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::yaml::{Type, parse_in_full};
+    use super::super::yaml::{Type, parse};
     use super::*;
 
     #[test]
@@ -48,7 +48,7 @@ mod tests {
         for text in ["pdf", "No", "12", "a: b", "it's \"x\"", "a --- b", "two\nlines", "end ", "", "한국어", "\u{2028}"]
         {
             let field = format!("key: {}", scalar(text));
-            let root = parse_in_full(&field, 0..field.len()).unwrap().unwrap();
+            let root = parse(&field, 0..field.len()).unwrap().unwrap();
             assert_eq!(root.get("key").map(|node| (node.text(), node.kind())), Some((Some(text), Type::Text)));
             assert!(!field.contains("---"));
         }

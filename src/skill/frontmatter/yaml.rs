@@ -6,7 +6,6 @@ use foldhash::HashMap;
 pub use granit_parser::ErrorKind;
 use granit_parser::{Event, Parser, ScalarKind, StructureStyle};
 
-use super::simple;
 use crate::limits;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -153,9 +152,6 @@ impl Node {
 }
 
 fn type_of_plain(text: &str) -> Type {
-    if text.len() > "false".len() && text.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        return Type::Text;
-    }
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     let in_radix = |prefix: &str, radix: u32| {
         unsigned.strip_prefix(prefix).is_some_and(|rest| !rest.is_empty() && rest.chars().all(|c| c.is_digit(radix)))
@@ -181,11 +177,6 @@ pub fn is_control(character: char) -> bool {
 
 /// Parses `text[range]`, with spans into `text`. Nothing but comments gives `None`.
 pub fn parse(text: &str, range: Range<usize>) -> Result<Option<Node>, Error> {
-    simple::parse(text, range.clone()).map_or_else(|| parse_in_full(text, range), |root| Ok(Some(root)))
-}
-
-/// As [`parse`], without the short cut.
-pub fn parse_in_full(text: &str, range: Range<usize>) -> Result<Option<Node>, Error> {
     let source = &text[range.clone()];
     let place = |offset: usize| range.start + source.floor_char_boundary(offset);
     let mut tree = Tree::default();
