@@ -3,46 +3,48 @@
 use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
+use super::markdown::Markdown;
 use crate::text::lines;
-use crate::text::scan::Block;
 
 pub struct Anchors(HashSet<String>);
 
 impl Anchors {
-    /// Generous, as renderers differ in how they make a heading an anchor, and a model needs no exact match.
+    /// As [`Anchors::from_markdown`], for a text that is not parsed yet.
     pub fn new(text: &str) -> Self {
+        Self::from_markdown(text, &Markdown::parse(text))
+    }
+
+    /// Matching is generous: renderers differ in how they turn a heading into an anchor, and a model needs no exact
+    /// match.
+    pub fn from_markdown(text: &str, markdown: &Markdown) -> Self {
+        const MAX_ATTRIBUTE_LEN: usize = 200;
         let mut anchors = Self(HashSet::default());
-        // To Markdown, a carriage return alone ends a line too.
-        let unified = memchr::memchr(b'\r', text.as_bytes()).map(|_| text.replace("\r\n", "\n").replace('\r', "\n"));
-        anchors.add_headings(unified.as_deref().unwrap_or(text));
-        for attribute in ["id=", "name="] {
-            for at in memchr::memmem::find_iter(text.as_bytes(), attribute) {
-                let rest = &text[at + attribute.len()..text.floor_char_boundary(at + 200)];
-                anchors
-                    .0
-                    .extend(rest.trim_start_matches(['"', '\'']).split(['"', '\'', '>', '\n']).next().map(letters));
+        for heading in &markdown.headings {
+            let written = &text[heading.span.clone()];
+            anchors.add_heading(written);
+            // The author of an underlined heading may have meant only its last line.
+            if let Some(last_line) = written.trim_end().lines().nth_back(1) {
+                anchors.add_heading(last_line);
             }
+        }
+        for line in markdown.loose_text.iter().flat_map(|span| text[span.clone()].split(['\n', '\r'])) {
+            if line.trim_start_matches([' ', '>', '\t']).starts_with('#') {
+                anchors.add_heading(line);
+            }
+        }
+        for (at, attribute) in text.match_indices("id=").chain(text.match_indices("name=")) {
+            let rest = &text[at + attribute.len()..text.floor_char_boundary(at + MAX_ATTRIBUTE_LEN)];
+            let value = rest.trim_start_matches(['"', '\'']).split(['"', '\'', '>', '\n']).next();
+            anchors.0.extend(value.map(letters));
         }
         anchors
     }
 
-    fn add_headings(&mut self, text: &str) {
-        let may_be_mark =
-            |[byte, next, _]: [Block; 3]| byte.is(b'#') | ((byte.is(b'=') | byte.is(b'-')) & byte.equals(next));
-        for (line, _) in lines::holding(text, 0, may_be_mark) {
-            let bare = text[line.clone()].trim_start_matches([' ', '>', '\t']);
-            if bare.starts_with('#') && !bare.bytes().any(|byte| b"]{<".contains(&byte)) {
-                self.0.insert(letters(bare));
-            } else if bare.starts_with('#') {
-                let without_addresses = without(bare, "](", ')');
-                let (title, id) = without_addresses.split_once("{#").unwrap_or((&without_addresses, ""));
-                let untagged: String =
-                    title.split('<').map(|part| part.split_once('>').map_or(part, |(_, rest)| rest)).collect();
-                self.0.extend([title, id, &untagged].map(letters));
-            } else if line.start > 0 && (bare.starts_with("===") || bare.starts_with("---")) {
-                self.0.insert(letters(&text[lines::around(text, line.start - 1)]));
-            }
-        }
+    /// Adds the heading's title with and without its HTML tags, and its explicit `{#id}`.
+    fn add_heading(&mut self, written: &str) {
+        let without_urls = without(written, "](", ')');
+        let (title, id) = without_urls.split_once("{#").unwrap_or((&without_urls, ""));
+        self.0.extend([title, id, &without(title, "<", '>')].map(letters));
     }
 
     pub fn contains(&self, fragment: &str) -> bool {
@@ -62,14 +64,7 @@ fn without(text: &str, opener: &str, closer: char) -> String {
     parts.next().into_iter().chain(parts.map(|part| part.split_once(closer).map_or(part, |(_, rest)| rest))).collect()
 }
 
+/// The letters and digits of `text`, in lower case.
 fn letters(text: &str) -> String {
-    let mut letters = String::with_capacity(text.len());
-    if text.is_ascii() && !text.contains('&') {
-        letters
-            .extend(text.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| char::from(byte.to_ascii_lowercase())));
-    } else {
-        let decoded = text.replace("&amp;", "");
-        letters.extend(decoded.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase));
-    }
-    letters
+    text.replace("&amp;", "").nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

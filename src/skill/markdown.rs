@@ -1,13 +1,13 @@
-//! What CommonMark finds in a document, and quick scans that say whether parsing it is worth while.
+//! What CommonMark finds in a document.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
+use super::fences::{Fences, RawBlock};
 use super::frontmatter::Frontmatter;
 use crate::limits;
-use crate::text::lines;
-use crate::text::scan::{Block, Passed};
 
 #[derive(Clone, Debug, Default)]
 pub struct Markdown {
@@ -15,6 +15,19 @@ pub struct Markdown {
     pub links: Vec<Link>,
     /// Code spans and blocks, in order.
     pub code: Vec<Code>,
+    /// In order.
+    pub headings: Vec<Heading>,
+    /// Blocks in which a model may see headings although CommonMark sees none: HTML such as `<example>`, fences that
+    /// hold prose, and paragraphs such as `#Title`.
+    pub loose_text: Vec<Range<usize>>,
+    pub fences: Fences,
+}
+
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub level: usize,
+    /// With its `#` characters or its underline.
+    pub span: Range<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,8 +56,10 @@ pub enum CodeKind {
 
 impl Markdown {
     pub(super) fn parse(text: &str) -> Self {
+        let text = &*without_lone_carriage_returns(text);
         let start = Frontmatter::body_start_of(text);
         let mut markdown = Self::default();
+        let mut raw_blocks = Vec::new();
         let mut events =
             Parser::new_ext(&text[start..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
         for (event, span) in events.by_ref() {
@@ -56,17 +71,34 @@ impl Markdown {
                 Event::Start(Tag::Image { link_type: LinkType::Inline, dest_url, .. }) => {
                     markdown.add_link(text, &dest_url, span, true)
                 }
+                Event::Start(Tag::Heading { level, .. }) => {
+                    markdown.headings.push(Heading { level: level as usize, span })
+                }
+                Event::Start(Tag::Paragraph) if text[span.clone()].starts_with('#') => markdown.loose_text.push(span),
+                Event::Start(Tag::HtmlBlock) => {
+                    markdown.loose_text.push(span.clone());
+                    raw_blocks.push(RawBlock::Html(span));
+                }
                 Event::Code(_) => markdown.code.push(Code { span, kind: CodeKind::Span }),
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => {
-                    markdown.code.push(Code { span, kind: CodeKind::Indented })
+                    markdown.loose_text.push(span.clone());
+                    markdown.code.push(Code { span, kind: CodeKind::Indented });
                 }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
                     let language = info.split_whitespace().next().unwrap_or_default().to_owned();
+                    // If a closing fence is missing, the block runs on over prose, up to the end of the next block.
+                    let has_inner_fence = text[span.clone()].matches("```").count() > 2;
+                    if has_inner_fence || matches!(&*language, "" | "markdown" | "md" | "mdx" | "text") {
+                        markdown.loose_text.push(span.clone());
+                    }
+                    raw_blocks.push(RawBlock::Fenced(span.clone()));
                     markdown.code.push(Code { span, kind: CodeKind::Fenced(language) });
                 }
                 _ => {}
             }
         }
+        markdown.fences = Fences::new(text, &raw_blocks);
+        markdown.loose_text.extend(markdown.fences.unclosed.clone());
         let mut definitions: Vec<_> = events.reference_definitions().iter().map(|(_, definition)| definition).collect();
         definitions.sort_by_key(|definition| definition.span.start);
         // `[Name]: value` in a list of fields is a definition too, so only one that reads like a path counts.
@@ -119,88 +151,16 @@ pub fn is_shell(language: &str) -> bool {
     matches!(language, "" | "sh" | "bash" | "shell" | "zsh" | "console")
 }
 
-/// The fence that `line` starts with, behind any indent, quote marks or list marker, and what follows it.
-pub fn fence_of(line: &str) -> Option<(&str, &str)> {
-    let line = line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-*+.)".contains(c));
-    let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-    let (fence, rest) = line.split_at(line.len() - line.trim_start_matches(mark).len());
-    (fence.len() >= 3 && !(mark == '`' && rest.contains('`'))).then(|| (fence, rest.trim()))
-}
-
-/// Passes the first of three backticks or tildes, without which no line is a fence.
-#[inline(always)]
-pub fn may_start_fence([byte, second, third]: [Block; 3]) -> Passed {
-    byte.equals(second) & byte.equals(third) & (byte.is(b'`') | byte.is(b'~'))
-}
-
-/// The blocks that their author meant to hold other blocks. CommonMark ends each at the first inner block's end.
-pub struct Examples(Vec<Range<usize>>);
-
-impl Examples {
-    pub fn new(text: &str) -> Self {
-        let (mut blocks, mut open): (Vec<Range<usize>>, Vec<usize>) = Default::default();
-        let mut has_inner = false;
-        for (line, _) in lines::holding(text, 0, may_start_fence) {
-            let start = line.start;
-            match (fence_of(&text[line]), open.len()) {
-                (None, _) => {}
-                (Some((_, "")), 1..) => {
-                    let opened = open.pop().filter(|_| open.is_empty() && std::mem::take(&mut has_inner));
-                    blocks.extend(opened.map(|opened| opened..start));
-                }
-                (Some(_), depth) => {
-                    has_inner |= depth > 0;
-                    open.push(start);
-                }
-            }
-        }
-        Self(blocks)
+/// To CommonMark a carriage return alone ends a line, but the parser does not always see that. Offsets stay the same.
+fn without_lone_carriage_returns(text: &str) -> Cow<'_, str> {
+    if text.match_indices('\r').all(|(at, _)| text[at + 1..].starts_with('\n')) {
+        return Cow::Borrowed(text);
     }
-
-    pub fn hold(&self, offset: usize) -> bool {
-        self.0.get(self.0.partition_point(|block| block.end <= offset)).is_some_and(|block| block.contains(&offset))
-    }
-}
-
-/// Whether the fences of `text`, paired by their looks alone, leave one open.
-pub fn may_leave_fence_open(text: &str) -> bool {
-    let mut open: Option<(&str, usize)> = None;
-    for (line, at) in lines::holding(text, 0, may_start_fence) {
-        let Some((fence, rest)) = fence_of(&text[line.clone()]) else { continue };
-        open = match open {
-            // A closer that is further out than its list allows is still read as meant.
-            Some((_, column)) if at - line.start < column && !rest.is_empty() => return true,
-            Some((opener, column)) if rest.is_empty() && fence.starts_with(opener) && at - line.start < column + 4 => {
-                None
-            }
-            Some(still_open) => Some(still_open),
-            None => Some((fence, at - line.start)),
-        };
-    }
-    open.is_some()
+    Cow::Owned(text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n"))
 }
 
 /// Where each `](` and `]:` ends, which takes in every link that a parse would find.
 pub fn link_marks(text: &str) -> impl Iterator<Item = usize> {
     let is_mark = |at: &usize| matches!(text.as_bytes().get(at + 1), Some(b'(' | b':'));
     memchr::memchr_iter(b']', text.as_bytes()).filter(is_mark).map(|at| at + 2)
-}
-
-/// False only if no link of `text`, within the limit, has a destination that passes `test`.
-pub fn may_link(text: &str, mut test: impl FnMut(&str) -> bool) -> bool {
-    const MAX_LEN: usize = 2_000;
-    let mut scanned = 0;
-    link_marks(text).take(limits::LINKS_PER_FILE).any(|at| {
-        let is_definition = text[..at].ends_with(':');
-        let rest = text[at..text.floor_char_boundary(at + MAX_LEN)].trim_start();
-        let written = match rest.strip_prefix('<') {
-            Some(inner) => inner.split(['>', '\n']).next(),
-            None => rest.split(|c: char| c.is_ascii_whitespace() || (c == ')' && !is_definition)).next(),
-        };
-        let written = written.unwrap_or_default();
-        scanned += written.len();
-        // Real destinations do not overlap. Where these do, a parse is the quicker way.
-        let is_crowded = scanned > text.len();
-        is_crowded || ((!is_definition || written.trim_end_matches('.').contains(['.', '/'])) && test(written))
-    })
 }

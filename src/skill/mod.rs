@@ -3,6 +3,7 @@
 pub mod anchors;
 pub mod archive;
 mod budget;
+pub mod fences;
 mod file;
 pub mod files;
 mod folder;

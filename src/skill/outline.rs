@@ -1,10 +1,8 @@
-//! A document's `#` headings, found line by line, which is far cheaper than a parse.
+//! A document's headings and sections.
 
 use std::ops::Range;
 
-use super::frontmatter::Frontmatter;
-use super::markdown::{fence_of, may_start_fence};
-use crate::text::lines;
+use super::markdown::Markdown;
 
 pub struct Heading<'a> {
     pub level: usize,
@@ -19,33 +17,44 @@ pub struct Section<'a> {
     pub span: Range<usize>,
 }
 
-/// The headings outside frontmatter and fenced code.
+/// Parses `text` and gives the headings that divide it.
 pub fn headings(text: &str) -> Vec<Heading<'_>> {
+    parsed_headings(text, &Markdown::parse(text))
+}
+
+fn parsed_headings<'a>(text: &'a str, markdown: &Markdown) -> Vec<Heading<'a>> {
     let mut headings = Vec::new();
-    let mut open: Option<&str> = None;
-    let start = Frontmatter::body_start_of(text);
-    for (span, _) in lines::holding(text, start, |bytes| bytes[0].is(b'#') | may_start_fence(bytes)) {
-        let line = &text[span.clone()];
-        match (fence_of(line), open) {
-            (Some((fence, _)), None) => open = Some(fence),
-            (Some((fence, "")), Some(opener)) if fence.starts_with(opener) => open = None,
-            (None, None) if lines::indent(line) < 4 => {
-                let rest = line.trim_start().trim_start_matches('#');
-                let level = line.trim_start().len() - rest.len();
-                if (1..=6).contains(&level) && rest.starts_with([' ', '\t']) {
-                    let title = rest.trim_end().trim_end_matches('#').strip_suffix(' ').unwrap_or(rest).trim();
-                    headings.push(Heading { level, title, start: span.start });
-                }
+    for heading in &markdown.headings {
+        let start = text[..heading.span.start].trim_end_matches([' ', '\t']).len();
+        // A heading after `>` or a list marker belongs to that quote or item.
+        if start > 0 && !text[..start].ends_with(['\n', '\r']) {
+            continue;
+        }
+        let mut lines = text[heading.span.clone()].split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+        let title = match (lines.next(), lines.next(), lines.next()) {
+            (Some(line), None, _) => {
+                let rest = line.trim_start_matches('#');
+                rest.trim_end_matches('#').strip_suffix(' ').unwrap_or(rest).trim()
             }
-            _ => {}
+            (Some(underlined), Some(_), None) => underlined,
+            // Several lines above `---` were meant as a paragraph and a horizontal rule.
+            _ => continue,
+        };
+        if !title.is_empty() {
+            headings.push(Heading { level: heading.level, title, start });
         }
     }
     headings
 }
 
-/// The sections at the highest rank that has more than one; a lone title would be the whole text.
+/// As [`parsed_sections`], for a text that is not parsed yet.
 pub fn sections(text: &str) -> Vec<Section<'_>> {
-    let headings = headings(text);
+    parsed_sections(text, &Markdown::parse(text))
+}
+
+/// The sections at the highest level that gives more than two. A lone title would span the whole text.
+pub fn parsed_sections<'a>(text: &'a str, markdown: &Markdown) -> Vec<Section<'a>> {
+    let headings = parsed_headings(text, markdown);
     let up_to = |level: usize| headings.iter().filter(move |heading| heading.level <= level);
     let level = (1..=6).find(|level| up_to(*level).count() > 2).unwrap_or(6);
     let ends = up_to(level).skip(1).map(|heading| heading.start).chain([text.len()]);
@@ -59,5 +68,12 @@ mod tests {
         let text = "---\n# note\nname: a\n---\n# C#\r\n````md\n```\n# no\n````\n    # no\n#no\n## Two ##\n";
         let found: Vec<_> = super::headings(text).iter().map(|heading| (heading.level, heading.title)).collect();
         assert_eq!(found, [(1, "C#"), (2, "Two")]);
+    }
+
+    #[test]
+    fn underlined_headings_count_and_a_fence_in_indented_code_hides_none() {
+        let text = "One\n===\n\n    ```\n\n## Two\n\n> # Quoted\n\nTwo lines\nof prose\n---\n";
+        let found: Vec<_> = super::headings(text).iter().map(|heading| (heading.level, heading.title)).collect();
+        assert_eq!(found, [(1, "One"), (2, "Two")]);
     }
 }

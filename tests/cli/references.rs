@@ -76,6 +76,35 @@ fn a_file_that_was_never_shipped_is_reported_once() {
 }
 
 #[test]
+fn an_unusual_fence_or_link_hides_no_finding() {
+    for (body, finding) in [
+        ("````md\n```sh\n````\n\n[a](references/a.md)\n\n```\nmake\n```", "error broken-link SKILL.md:9"),
+        ("```sh\n~~~x\n```\n\n[a](references/a.md)\n\n```\nmake\n```", "error broken-link SKILL.md:9"),
+        ("> [a](\n> references/a.md)", "error broken-link SKILL.md:6"),
+        ("[a](#install)\n\n```sh\n# install\n```", "warning broken-link SKILL.md:5"),
+        ("Type:\n\n    ```\n\n```\nmake\n", "warning unclosed-fence SKILL.md:9"),
+        ("```sh\nmake\n> ```\n\nThen test.", "warning unclosed-fence SKILL.md:5"),
+    ] {
+        assert_eq!(findings(body, &[]), [finding], "{body}");
+    }
+}
+
+#[test]
+fn fences_and_headings_count_as_their_author_meant_them() {
+    for body in [
+        "<example>\n```sh\nmake\n\nmake test\n```\n</example>\n",
+        "1. Run:\n   ```sh\n   make\n```\n\nThen:\n\n```\nmake test\n```\n\nDone.",
+        "```md\n```sh\na\n```\n[a](docs/a.md)\n```sh\nb\n```\n[b](docs/b.md)\n```\n\n```\n",
+        "[a](#steps)\n\n<rules>\n## Steps\n</rules>",
+        "[a](#steps)\n\n```markdown\n## Steps\n```",
+        "[a](#steps)\n\n#Steps",
+        "[a](#steps) [b](#id)\n\nSteps\n-----\n\n## Other {#id}",
+    ] {
+        assert_eq!(findings(body, &[]), [""; 0], "{body}");
+    }
+}
+
+#[test]
 fn a_mistake_of_case_is_one_finding() {
     let files = [("references/style.md", "")];
     assert_eq!(findings("[style](references/Style.md)", &files), ["error broken-link SKILL.md:5"]);

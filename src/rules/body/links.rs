@@ -7,7 +7,7 @@ use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::anchors::Anchors;
 use crate::skill::files::Reason;
 use crate::skill::links::Destination;
-use crate::skill::markdown::{self, Link};
+use crate::skill::markdown::Link;
 use crate::skill::{File, Skill};
 use crate::text::edit::Edit;
 use crate::text::lines;
@@ -16,25 +16,14 @@ use crate::{limits, paths};
 
 pub const BROKEN_LINK: Rule = rule!("broken-link", Check::Skill(broken_link));
 
-/// The links of `file` that pass `is_worth_following` as written, and whose destination passes `test`. The file is
-/// parsed only if a quick scan finds one.
-pub fn matching<'a>(
-    skill: &'a Skill,
-    file: &'a File,
-    is_worth_following: fn(&str) -> bool,
-    mut test: impl FnMut(&Destination<'a>) -> bool,
-) -> Vec<(&'a Link, Destination<'a>)> {
-    if !markdown::may_link(file.text(), |written| is_worth_following(written) && test(&skill.follow(file, written))) {
-        return Vec::new();
-    }
-    let examples = markdown::Examples::new(file.text());
-    let followed = file
-        .markdown()
-        .links
+/// The links of `file` outside fenced examples, each with its destination.
+pub fn resolved<'a>(skill: &'a Skill, file: &'a File) -> impl Iterator<Item = (&'a Link, Destination<'a>)> {
+    // Every link has a `]`, so a text with none needs no parse.
+    let links = if file.text().contains(']') { &file.markdown().links[..] } else { &[] };
+    links
         .iter()
-        .filter(|link| is_worth_following(&link.destination) && !examples.hold(link.span.start))
-        .map(|link| (link, skill.follow(file, &link.destination)));
-    followed.filter(|(_, destination)| test(destination)).collect()
+        .filter(|link| !file.markdown().fences.is_in_example(link.span.start))
+        .map(|link| (link, skill.follow(file, &link.destination)))
 }
 
 fn broken_link(context: &Context) -> Vec<Finding> {
@@ -46,37 +35,29 @@ fn broken_link(context: &Context) -> Vec<Finding> {
         if findings.len() > limits::FINDINGS_PER_RULE {
             break;
         }
-        let broken = matching(
-            skill,
-            file,
-            |_| true,
-            |destination| match destination {
-                Destination::File(target, fragment) if !fragment.is_empty() && target.is_markdown() => {
-                    !anchors.entry(&target.path).or_insert_with(|| Anchors::new(target.text())).contains(fragment)
-                }
-                Destination::LeftOut(entry) => entry.reason == Reason::DanglingLink,
-                // What lies beside an archive's skill cannot be known.
-                Destination::Missing(path) => !(paths::climbs_out(path) && skill.folder().is_none()),
-                _ => false,
-            },
-        );
-        for (link, destination) in broken {
+        for (link, destination) in resolved(skill, file) {
             let finding = match destination {
-                Destination::File(target, fragment) => {
+                Destination::File(target, fragment) if !fragment.is_empty() && target.is_markdown() => {
+                    let anchors = anchors
+                        .entry(&target.path)
+                        .or_insert_with(|| Anchors::from_markdown(target.text(), target.markdown()));
+                    if anchors.contains(&fragment) {
+                        continue;
+                    }
                     Some(missing_anchor(file, target, &fragment).at(link.span.clone(), ""))
                 }
-                Destination::Missing(path) => missing_target(
-                    skill,
-                    file,
-                    link,
-                    &path,
-                    similar_paths.get_or_insert_with(|| SimilarPaths::from_skill(skill)),
-                ),
-                _ => Some(
+                // The files around an archive are unknown.
+                Destination::Missing(path) if paths::climbs_out(&path) && skill.folder().is_none() => None,
+                Destination::Missing(path) => {
+                    let similar_paths = similar_paths.get_or_insert_with(|| SimilarPaths::from_skill(skill));
+                    missing_target(skill, file, link, &path, similar_paths)
+                }
+                Destination::LeftOut(entry) if entry.reason == Reason::DanglingLink => Some(
                     Finding::error(format!("{} is a symlink that leads nowhere", quote(&link.destination)))
                         .at(link.span.clone(), "")
                         .help("put the file itself there"),
                 ),
+                _ => None,
             };
             findings.extend(finding.map(|finding| finding.in_file(&file.path)));
         }

@@ -14,7 +14,7 @@ use crate::discover::MAX_SIBLINGS;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
 use crate::skill::files::Reason;
-use crate::skill::markdown::{Examples, is_shell};
+use crate::skill::markdown::is_shell;
 use crate::skill::mentions::{self, Mention};
 use crate::text::edit::Edit;
 use crate::text::lines;
@@ -28,14 +28,11 @@ fn missing_file(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let mut similar_paths = None;
     let mut seen = HashSet::default();
-    let examples = LazyCell::new(|| Examples::new(skill.text()));
     let siblings = LazyCell::new(|| named_siblings(skill));
     let findings = skill.body_mentions().filter_map(|mention| {
         let path = absent_path(skill, &mention).filter(|path| seen.insert(path.clone()))?;
         let Mention { text: written, span } = mention;
-        let is_near_a_link =
-            || <[&str; 2]>::from(lines::context(skill.text(), &span)).iter().any(|side| side.contains(']'));
-        let is_link = || is_near_a_link() && skill.main().markdown().is_in_link(span.start);
+        let is_link = || skill.main().markdown().is_in_link(span.start);
         let similar_paths: &SimilarPaths = similar_paths.get_or_insert_with(|| SimilarPaths::from_skill(skill));
         if let Some(actual) = similar_paths.in_other_case(&path) {
             if is_link() {
@@ -49,10 +46,9 @@ fn missing_file(context: &Context) -> Vec<Finding> {
         }
         let is_anchored = mentions::after_skill_variable(written).is_some();
         let holds_it = |sibling: &&OsString| skill.in_sibling(sibling, &path).exists();
-        // The tests that need a parse of the Markdown come last.
         if is_made_or_made_up(skill, &path, &span)
             || !(is_anchored || is_meant_as_own(skill, &path, written, &span))
-            || examples.hold(span.start)
+            || skill.main().markdown().fences.is_in_example(span.start)
             || (!is_anchored && siblings.iter().any(holds_it))
             || is_link()
             || skill.main().markdown().fence_at(span.start).is_some_and(|(language, _)| !is_shell(language))

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use super::links::matching;
+use super::links::resolved;
 use crate::discover::SKILL_FILE;
 use crate::hosts::{Effect, Effects};
 use crate::rules::{Check, Context, Finding, Rule, in_groups, rule};
@@ -30,14 +30,14 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
     const HELP: &str = "copy the file into the skill, or map it in with `pack.include` in skillcheck.toml; \
         refer to another skill by its name";
     let taken_alone = Targets::UPLOADS.union(Target::NpxSkills.into());
-    let may_climb = |written: &str| written.contains("..") || written.contains('%');
     let mut findings = Vec::new();
-    for file in skill.documents().filter(|file| file.text().contains("..")) {
+    for file in skill.documents() {
         if findings.len() > limits::FINDINGS_PER_RULE {
             break;
         }
         let mut seen = HashSet::default();
-        let mut outside = matching(skill, file, may_climb, |destination| match destination {
+        let mut outside: Vec<_> = resolved(skill, file).collect();
+        outside.retain(|(_, destination)| match destination {
             Destination::Outside(disk) => {
                 !is_mapped(disk) && (!is_installed(disk) || context.targets.overlaps(taken_alone))
             }

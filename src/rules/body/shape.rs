@@ -1,7 +1,7 @@
 //! The size and shape of the Markdown.
 
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::markdown::{self, CodeKind};
+use crate::skill::fences::split_fence;
 use crate::skill::{File, Skill, outline};
 use crate::text::lines;
 use crate::text::words::{self, number, quote};
@@ -14,7 +14,7 @@ pub const MISSING_CONTENTS: Rule = rule!("missing-contents", Check::Skill(missin
 /// Advice that names the three largest sections by `measure`, each with its `size` in words.
 fn move_sections_out(skill: &Skill, measure: fn(&str) -> usize, size: impl Fn(usize) -> String) -> String {
     let text = skill.text();
-    let sections = outline::sections(text);
+    let sections = outline::parsed_sections(text, skill.main().markdown());
     let mut measured: Vec<_> =
         sections.iter().map(|section| (measure(&text[section.span.clone()]), section.title)).collect();
     measured.sort_by_key(|(amount, _)| std::cmp::Reverse(*amount));
@@ -57,18 +57,12 @@ fn body_too_many_tokens(context: &Context) -> Vec<Finding> {
 fn unclosed_fence(context: &Context) -> Vec<Finding> {
     let check = |file: &File| {
         let text = file.text();
-        let last = markdown::may_leave_fence_open(text).then(|| file.markdown().code.last())??;
-        let block = text[last.span.clone()].trim_end();
-        let (opening, inside) = block.split_once('\n').filter(|_| matches!(last.kind, CodeKind::Fenced(_)))?;
-        let (fence, language) = markdown::fence_of(opening)?;
-        let is_closed = inside
-            .lines()
-            .next_back()
-            .and_then(markdown::fence_of)
-            .is_some_and(|(closer, rest)| closer.starts_with(fence) && rest.is_empty());
-        if is_closed || !text[last.span.end..].trim().is_empty() {
+        if !text.contains("```") && !text.contains("~~~") {
             return None;
         }
+        let block = file.markdown().fences.unclosed.as_ref()?;
+        let (opening, inside) = text[block.clone()].trim_end().split_once('\n')?;
+        let (_, language) = split_fence(opening)?;
         let help = match language {
             "" => {
                 "close it; if this line was meant to close a block that holds other fences, fence that block with four backticks"
@@ -76,7 +70,7 @@ fn unclosed_fence(context: &Context) -> Vec<Finding> {
             _ => "add a closing fence where the code ends",
         };
         let label = format!("the last {} read as code", words::counted(lines::count(inside), "line"));
-        let span = last.span.start..last.span.start + opening.trim_end().len();
+        let span = block.start..block.start + opening.trim_end().len();
         Some(Finding::warning("a code fence is never closed").in_file(&file.path).at(span, label).help(help))
     };
     context.skill.documents().filter_map(check).collect()
@@ -88,7 +82,7 @@ fn missing_contents(context: &Context) -> Vec<Finding> {
         |file: &File| context.skill.root.config.settings(&context.skill.locate(&file.path)).limits.reference_lines;
     let references = context.skill.documents().filter(|file| file.path != context.skill.main().path);
     let findings = references.filter(|file| lines::count(file.text()) > limit(file)).filter_map(|file| {
-        let (text, sections) = (file.text(), outline::sections(file.text()));
+        let (text, sections) = (file.text(), outline::parsed_sections(file.text(), file.markdown()));
         let top: Vec<&str> = text.lines().take(TOP_LINES).filter(|line| !line.starts_with('#')).collect();
         let listed = sections.iter().filter(|section| top.iter().any(|line| line.contains(section.title))).count();
         let has_contents = top.iter().filter(|line| line.contains("](#")).count() > 2 || listed * 2 > sections.len();

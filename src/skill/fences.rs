@@ -1,0 +1,116 @@
+//! Finds where CommonMark pairs code fences differently from how their author meant them.
+//!
+//! The input is the blocks that the parser found, so a fence inside indented code or a longer fence never counts.
+
+use std::ops::Range;
+
+use crate::text::lines;
+
+/// A block in which the parser does not look for Markdown.
+pub enum RawBlock {
+    Fenced(Range<usize>),
+    Html(Range<usize>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Fences {
+    /// The blocks that were meant to hold other fenced blocks. CommonMark ends each at the first inner closing fence.
+    examples: Vec<Range<usize>>,
+    /// The block that runs to the end of the document because its author never closed it.
+    pub unclosed: Option<Range<usize>>,
+}
+
+impl Fences {
+    pub fn new(text: &str, blocks: &[RawBlock]) -> Self {
+        let mut nesting = Nesting::default();
+        let mut unclosed = None;
+        // An HTML block can swallow an opening fence, and a list item can end before the closing one. The parser then
+        // takes each closing fence for an opening one, until it meets a fence with a language.
+        let mut is_out_of_step = false;
+        for block in blocks {
+            match block {
+                RawBlock::Html(span) => {
+                    for (start, _, info) in fence_lines(text, span) {
+                        nesting.add(start, info);
+                        is_out_of_step = !is_out_of_step;
+                    }
+                }
+                RawBlock::Fenced(span) => {
+                    let mut fences = fence_lines(text, span);
+                    let Some((start, opening, language)) = fences.next() else { continue };
+                    if is_out_of_step && !language.is_empty() {
+                        nesting.depth = 0;
+                        is_out_of_step = false;
+                    }
+                    nesting.add(start, language);
+                    let last_line = lines::around(text, span.start + text[span.clone()].trim_end().len()).start;
+                    let mut is_closed = false;
+                    // The parser does not let a shorter fence, or one of the other character, end this block.
+                    for (start, _, info) in fences.filter(|(_, fence, _)| fence.starts_with(opening)) {
+                        nesting.add(start, info);
+                        is_out_of_step &= info.is_empty();
+                        is_closed = info.is_empty() && start == last_line;
+                    }
+                    if is_closed {
+                        continue;
+                    }
+                    if !text[span.end..].trim_start().is_empty() {
+                        is_out_of_step = !is_out_of_step;
+                    } else if !is_out_of_step {
+                        unclosed = Some(span.clone());
+                    }
+                }
+            }
+        }
+        Self { examples: nesting.examples, unclosed }
+    }
+
+    /// Whether `offset` is in a block that was meant to hold other fenced blocks.
+    pub fn is_in_example(&self, offset: usize) -> bool {
+        let next = self.examples.get(self.examples.partition_point(|block| block.end <= offset));
+        next.is_some_and(|block| block.contains(&offset))
+    }
+}
+
+/// Pairs fences as an author does: one with a language opens a block, even inside another.
+#[derive(Default)]
+struct Nesting {
+    examples: Vec<Range<usize>>,
+    depth: usize,
+    outer_start: usize,
+    has_inner: bool,
+}
+
+impl Nesting {
+    fn add(&mut self, start: usize, info: &str) {
+        if self.depth == 0 {
+            self.depth = 1;
+            self.outer_start = start;
+            self.has_inner = false;
+        } else if !info.is_empty() {
+            self.depth += 1;
+            self.has_inner = true;
+        } else {
+            self.depth -= 1;
+            if self.depth == 0 && self.has_inner {
+                self.examples.push(self.outer_start..start);
+            }
+        }
+    }
+}
+
+/// The offset, fence and info string of each line of a block that looks like a fence.
+fn fence_lines<'a>(text: &'a str, block: &Range<usize>) -> impl Iterator<Item = (usize, &'a str, &'a str)> + use<'a> {
+    let start = block.start;
+    lines::with_offsets(&text[block.clone()])
+        .filter_map(move |(at, line)| split_fence(line).map(|(fence, info)| (start + at, fence, info)))
+}
+
+/// The fence that `line` starts with, after any indent, `>` or list marker, and the info string that follows it.
+pub fn split_fence(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t>-*+.)".contains(c));
+    let character = line.chars().next().filter(|first| matches!(first, '`' | '~'))?;
+    let (fence, info) = line.split_at(line.len() - line.trim_start_matches(character).len());
+    let is_code_span = character == '`' && info.contains('`');
+    (fence.len() >= 3 && !is_code_span).then(|| (fence, info.trim()))
+}
