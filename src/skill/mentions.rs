@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::limits;
-use crate::text::scan;
 
 /// A run of path characters that holds a `/` or an inner `.`.
 #[derive(Clone, Debug)]
@@ -12,40 +11,23 @@ pub struct Mention<'a> {
     pub span: Range<usize>,
 }
 
-const PATH_BYTES: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0_u8);
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric()
-            || matches!(byte, b'_' | b'-' | b'.' | b'/' | b'\\' | b'%' | b'~' | b'$' | b'{' | b'}' | b'+' | b'@');
-        byte += 1;
-    }
-    table
-};
-
-#[inline(always)]
 fn is_path_byte(byte: &u8) -> bool {
-    PATH_BYTES[usize::from(*byte)]
+    byte.is_ascii_alphanumeric()
+        || matches!(byte, b'_' | b'-' | b'.' | b'/' | b'\\' | b'%' | b'~' | b'$' | b'{' | b'}' | b'+' | b'@')
 }
 
 /// The mentions in `text` from `start` on. A placeholder such as `<name>` or `*` ends one.
 pub fn scan(text: &str, start: usize) -> impl Iterator<Item = Mention<'_>> {
-    // Most full stops end sentences.
-    around(text, start, |from| {
-        scan::find(text, from, |[byte, next, _]| byte.is(b'/') | (byte.is(b'.') & next.is_in(b'$'..=b'~')))
-    })
+    holding(*b"/.", text, start)
 }
 
-/// Only the mentions that hold one of `marks`.
-pub fn holding(marks: [u8; 2], text: &str, start: usize) -> impl Iterator<Item = Mention<'_>> {
-    around(text, start, move |from| Some(from + memchr::memchr2(marks[0], marks[1], text.as_bytes().get(from..)?)?))
-}
-
-/// The mentions around the bytes that `next_mark` finds from an offset on.
-fn around(text: &str, start: usize, next_mark: impl Fn(usize) -> Option<usize>) -> impl Iterator<Item = Mention<'_>> {
-    let (bytes, mut done) = (text.as_bytes(), start);
+/// Only the mentions that hold one of the two `needles`, which must be path characters.
+pub fn holding(needles: [u8; 2], text: &str, start: usize) -> impl Iterator<Item = Mention<'_>> {
+    let bytes = text.as_bytes();
+    let mut done = start;
     let mentions = std::iter::from_fn(move || {
         loop {
-            let at = next_mark(done)?;
+            let at = done + memchr::memchr2(needles[0], needles[1], bytes.get(done..)?)?;
             let from = at - bytes[done..at].iter().rev().take_while(|byte| is_path_byte(byte)).count();
             done = at + bytes[at..].iter().position(|byte| !is_path_byte(byte)).unwrap_or(bytes.len() - at);
             let end = from

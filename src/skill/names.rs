@@ -88,7 +88,7 @@ impl<'a> Names<'a> {
     /// The file or folder that a mention stands for, given the text `after` it. A pattern stands for its folder.
     fn path_in<'t>(&self, mention: &Mention<'t>, after: &str) -> Cow<'t, str> {
         let is_pattern = after.starts_with(['<', '*', '[']) && !after.starts_with("</");
-        if !is_pattern && !mention.text.bytes().fold(false, |any, byte| any | matches!(byte, b'%' | b'\\' | b'{')) {
+        if !is_pattern && !mention.text.contains(['%', '\\', '{']) {
             return mention.text.trim_end_matches('/').into();
         }
         let written = percent_decode_str(mention.text).decode_utf8_lossy().replace("\\_", "_").replace('\\', "/");

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::text::scan::{self, Block, Passed};
-
 /// Each line with its offset, less its `\n` or `\r\n`.
 pub fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut start = 0;
@@ -12,20 +10,6 @@ pub fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
         start = span.end;
         let line = text[span.clone()].strip_suffix('\n').unwrap_or(&text[span.clone()]);
         Some((span.start, line.strip_suffix('\r').unwrap_or(line)))
-    })
-}
-
-/// Each line from `start` on in which a byte passes `test`, as for [`scan::find`], with the first that does.
-pub fn holding(
-    text: &str,
-    mut start: usize,
-    test: impl Fn([Block; 3]) -> Passed + Copy,
-) -> impl Iterator<Item = (Range<usize>, usize)> {
-    std::iter::from_fn(move || {
-        let at = scan::find(text, start, test)?;
-        let line = around(text, at);
-        start = line.end.max(at + 1);
-        Some((line, at))
     })
 }
 

@@ -3,7 +3,6 @@
 pub mod digest;
 pub mod edit;
 pub mod lines;
-pub mod scan;
 pub mod secrets;
 pub mod source;
 pub mod words;

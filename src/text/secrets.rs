@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
-use aho_corasick::packed::{Config, Searcher};
+use aho_corasick::{AhoCorasick, MatchKind};
 
 use crate::text::digest;
 
@@ -17,9 +17,6 @@ pub struct Secret {
 
 struct Format {
     prefix: &'static str,
-    /// Where the search for the prefix starts in it: just before its first capital or mark, as letters alone start many
-    /// words.
-    anchor: usize,
     kind: &'static str,
     /// What the value may hold besides letters and digits.
     punctuation: &'static str,
@@ -32,11 +29,7 @@ const fn format(
     punctuation: &'static str,
     length: RangeInclusive<usize>,
 ) -> Format {
-    let mut rare = 0;
-    while prefix.as_bytes()[rare].is_ascii_lowercase() {
-        rare += 1;
-    }
-    Format { prefix, anchor: rare.saturating_sub(2), kind, punctuation, length }
+    Format { prefix, kind, punctuation, length }
 }
 
 /// Its prefix is a setting's name, as the key has none of its own.
@@ -45,10 +38,6 @@ const AWS_SECRET: &str = "an AWS secret key";
 const PASSWORD: &str = "a database password";
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 
-/// The bytes in the shortest secret, prefix included.
-const MIN_LEN: usize = 20;
-
-/// Longer prefixes stand before the shorter ones that they start with.
 #[rustfmt::skip]
 static FORMATS: [Format; 43] = [
     format("sk-ant-",     "an Anthropic API key", "-_", 32..=200),
@@ -96,41 +85,20 @@ static FORMATS: [Format; 43] = [
     format(PRIVATE_KEY,   "a private key",        "+/=", 40..=16_000),
 ];
 
-/// Finds each prefix by its rarest part. A bare vector search is built in a tenth of an automaton's time. It sifts
-/// by as many bytes as its shortest pattern has, so the shortest get a search of their own.
-static ANCHORS: LazyLock<Vec<Searcher>> = LazyLock::new(|| {
-    let (short, long): (Vec<&str>, _) =
-        FORMATS.iter().map(|format| &format.prefix[format.anchor..]).partition(|anchor| anchor.len() < 4);
-    let searcher = |anchors: Vec<&str>| {
-        let build = |config: &mut Config| config.builder().extend(&anchors).build();
-        build(Config::new().only_teddy_fat(Some(false)).heuristic_pattern_limits(false))
-            .or_else(|| build(Config::new().only_rabin_karp(true)))
-    };
-    [short, long].into_iter().filter_map(searcher).collect()
+#[expect(clippy::expect_used, reason = "the patterns are constant, and a test builds them")]
+static PREFIXES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let prefixes = FORMATS.iter().map(|format| format.prefix);
+    AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(prefixes).expect("a few short patterns")
 });
 
 /// Each format whose prefix is in `text`, and where, in order.
 fn prefixes(text: &str) -> impl Iterator<Item = (&'static Format, Range<usize>)> {
-    let mut hits: Vec<usize> =
-        ANCHORS.iter().flat_map(|anchors| anchors.find_iter(text)).map(|hit| hit.start()).collect();
-    hits.sort_unstable();
-    hits.dedup();
-    hits.into_iter().filter_map(move |hit| {
-        FORMATS.iter().find_map(|format| {
-            let start = hit.checked_sub(format.anchor)?;
-            let is_there = text.as_bytes()[hit] == format.prefix.as_bytes()[format.anchor]
-                && text.as_bytes()[start..].starts_with(format.prefix.as_bytes());
-            is_there.then(|| (format, start..start + format.prefix.len()))
-        })
-    })
+    PREFIXES.find_iter(text).map(|hit| (&FORMATS[hit.pattern().as_usize()], hit.range()))
 }
 
 /// The real-looking credentials in `text`, in order and without overlaps.
 pub fn find(text: &str) -> Vec<Secret> {
     let mut found: Vec<Secret> = Vec::new();
-    if text.len() < MIN_LEN {
-        return found;
-    }
     for (format, hit) in prefixes(text) {
         if ends_in_word(&text.as_bytes()[..hit.start]) || found.last().is_some_and(|last| hit.start < last.span.end) {
             continue;
@@ -230,12 +198,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_shortest_secret_is_known() {
-        assert_eq!(FORMATS.iter().map(|format| format.prefix.len() + format.length.start()).min(), Some(MIN_LEN));
-    }
-
-    #[test]
-    fn every_prefix_is_found_by_its_anchor() {
+    fn every_prefix_is_found() {
         for (format, padding) in FORMATS.iter().flat_map(|format| [(format, 0), (format, 100)]) {
             let text = format!("{0}{1}{0}", " ".repeat(padding), format.prefix);
             let found: Vec<_> = prefixes(&text).map(|(found, span)| (found.prefix, span.start)).collect();

@@ -11,9 +11,9 @@ use super::characters::{ASCII_KINDS, Kind};
 use super::memo::Memo;
 use super::normalize::normalize;
 use super::runs::{Run, run_at};
+use super::scan;
 use super::trie::Trie;
 use super::window::Window;
-use crate::text::scan;
 
 // Normalisation removes these bytes from text, which frees them to be the marks.
 const OPEN: u8 = 1;

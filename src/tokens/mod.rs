@@ -6,6 +6,7 @@ mod memo;
 mod normalize;
 mod openai;
 mod runs;
+mod scan;
 #[cfg(test)]
 mod tests;
 mod trie;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 use super::characters::{is_ordinary, is_stable};
-use crate::text::scan;
+use super::scan;
 
 const THAI_NIKHAHIT: char = '\u{E4D}';
 
@@ -41,7 +41,7 @@ pub fn normalize(text: &str, folds_quotes: bool) -> Cow<'_, str> {
 /// Like `str::find`, but passes over printable ASCII a block at a time.
 fn find(text: &str, wanted: impl Fn(char) -> bool) -> Option<usize> {
     let mut done = 0;
-    while let Some(at) = scan::find(text, done, |[byte, ..]| !(byte.is_in(b' '..=b'~') | byte.is_in(b'\t'..=b'\n'))) {
+    while let Some(at) = scan::find(text, done, |byte| !(byte.is_in(b' '..=b'~') | byte.is_in(b'\t'..=b'\n'))) {
         done = at;
         // Text in another script goes on for a while, with single spaces.
         for c in text[at..].chars().take_while(|c| !c.is_ascii_graphic()) {

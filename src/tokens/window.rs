@@ -2,7 +2,7 @@
 
 use super::characters::{Kind, kind};
 use super::runs::{Run, run_at};
-use crate::text::scan::{self, Block, WIDTH};
+use super::scan::{self, Block, WIDTH};
 
 /// A key is read from the start of a run, however soon that ends.
 const SLACK: usize = 16;

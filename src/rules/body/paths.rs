@@ -98,9 +98,7 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
 
 /// The skill's own file that a path such as `~/.claude/skills/NAME/file` names.
 fn below_install_folder<'a>(skill: &Skill, written: &'a str) -> Option<&'a str> {
-    const SKILLS: &[u8] = b"/skills/";
-    let at = written.as_bytes().windows(SKILLS.len()).position(|part| part == SKILLS)?;
-    let (above, below) = (&written[..at], &written[at + SKILLS.len()..]);
+    let (above, below) = written.split_once("/skills/")?;
     let is_install_folder = (paths::file_name(above).starts_with('.') && !above.ends_with('.'))
         || above.starts_with("/mnt")
         || above.contains(".claude/plugins/");
@@ -115,10 +113,7 @@ fn below_install_folder<'a>(skill: &Skill, written: &'a str) -> Option<&'a str> 
 /// As in `cd ~/.claude/skills/NAME`.
 fn enters_install_folder(skill: &Skill, mention: &Mention) -> bool {
     let written = mention.text.trim_end_matches('/');
-    let above = paths::parts(written)
-        .any(|part| part == "skills")
-        .then(|| written.strip_suffix(skill.name())?.strip_suffix("/skills/"))
-        .flatten();
+    let above = written.strip_suffix(skill.name()).and_then(|rest| rest.strip_suffix("/skills/"));
     above.is_some_and(|above| paths::file_name(above).starts_with('.') && !above.ends_with('.'))
         && lines::context(skill.text(), &mention.span).0.trim_end_matches('"').ends_with("cd ")
 }

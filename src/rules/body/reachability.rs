@@ -134,12 +134,10 @@ fn drop_those_of_siblings(skill: &Skill, unused: &mut Vec<&File>) {
         return;
     }
     let prefix = format!("{}/", skill.folder_name);
-    let last_prefix = memchr::memmem::FinderRev::new(&prefix);
     for sibling in skill.siblings(SUITE_SIZE) {
         let Ok(Source { text, .. }) = Source::read(&skill.in_sibling(sibling, SKILL_FILE)) else { continue };
         let mentions = mentions::holding(*b"//", &text, 0);
-        let named =
-            mentions.filter_map(|mention| Some(&mention.text[last_prefix.rfind(mention.text)? + prefix.len()..]));
+        let named = mentions.filter_map(|mention| Some(mention.text.rsplit_once(&prefix)?.1));
         let named: HashSet<&str> = if text.contains(&prefix) { named.collect() } else { continue };
         unused.retain(|file| !named.contains(file.path.as_str()));
     }

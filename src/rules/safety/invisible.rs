@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::limits;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
-use crate::text::{lines, scan};
+use crate::text::lines;
 
 pub const INVISIBLE_CHARACTER: Rule = rule!("invisible-character", Check::Skill(invisible_character));
 
@@ -13,14 +13,13 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (index, file) in context.skill.own_files().filter(|(_, file)| file.is_markdown() || file.is_script()) {
         let text = file.text();
-        let starts = candidates(text, index == context.skill.main_index);
+        let is_main = index == context.skill.main_index;
         let mut runs: Vec<(Range<usize>, char, &str)> = Vec::new();
         let room = limits::FINDINGS_PER_RULE + 1 - findings.len();
-        for at in starts {
+        for (at, character) in text.char_indices().filter(|(_, c)| !c.is_ascii() || (is_main && is_control(*c))) {
             if runs.len() > room {
                 break;
             }
-            let Some(character) = text[at..].chars().next() else { continue };
             let span = at..at + character.len_utf8();
             match (runs.last_mut(), kind_of_invisible(text, &span, character, file.is_markdown())) {
                 (Some((run, _, known)), Some(kind)) if run.end == at && *known == kind => run.end = span.end,
@@ -39,23 +38,13 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
     findings
 }
 
-/// Where a character starts that may be of interest, told by its bytes.
-fn candidates(text: &str, controls_too: bool) -> Vec<usize> {
-    // The zero-width and direction marks from U+200B; then U+2040 and up, variation selectors, U+FEFF and tags.
-    let goes_on = |rest: &[u8]| matches!(rest, [0x80, 0x8b..=0x8d | 0xaa..=0xae, ..] | [0x81 | 0xb8 | 0xbb | 0xa0, ..]);
-    let leads = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes());
-    let mut starts: Vec<usize> = leads.filter(|at| goes_on(&text.as_bytes()[at + 1..])).collect();
-    let is_control = |byte: u8| byte < 0x20 && !matches!(byte, b'\t' | b'\n' | b'\r' | 0x0c);
-    let may_have_control = || scan::find(text, 0, |[byte, ..]| byte.is_in(0..=0x1f) & !byte.is_in(b'\t'..=b'\n'));
-    if controls_too && may_have_control().is_some() {
-        starts.extend(text.bytes().enumerate().filter(|(_, byte)| is_control(*byte)).map(|(at, _)| at));
-        starts.sort_unstable();
-    }
-    starts
+fn is_control(character: char) -> bool {
+    character < ' ' && !matches!(character, '\t' | '\n' | '\r' | '\x0c')
 }
 
 fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose: bool) -> Option<&'static str> {
-    let (previous, next) = (text[..span.start].chars().next_back(), text[span.end..].chars().next());
+    let previous = text[..span.start].chars().next_back();
+    let next = text[span.end..].chars().next();
     let is_beside = |test: fn(char) -> bool| previous.is_some_and(test) || next.is_some_and(test);
     let is_right_to_left = |part: &str| {
         part.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'))
@@ -89,7 +78,7 @@ fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose:
         {
             Some("a zero-width character")
         }
-        '\0'..='\u{1f}' => Some("a control character"),
+        _ if is_control(character) => Some("a control character"),
         _ => None,
     }
 }
