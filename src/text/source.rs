@@ -1,13 +1,17 @@
 //! A file's bytes as text, however it was saved.
 
+use encoding_rs::UTF_8;
+
 const BOM: &str = "\u{feff}";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
     Utf8,
+    /// With a byte-order mark.
     Utf16,
     /// Not UTF-8, from this offset of the text on.
     Other(usize),
+    /// Not text. UTF-16 without a byte-order mark is in this class.
     Binary,
 }
 
@@ -23,30 +27,23 @@ pub struct Source {
 
 impl Source {
     pub fn decode(bytes: Vec<u8>) -> Self {
-        if let Some((text, has_bom)) = decode_utf16(&bytes) {
-            return Self { text, encoding: Encoding::Utf16, has_bom, original: Some(bytes) };
-        }
-        if bytes.starts_with(BOM.as_bytes()) {
-            let rest = bytes.as_chunks::<3>().0.iter().take_while(|chunk| *chunk == BOM.as_bytes()).count() * 3;
-            let inner = Self::decode(bytes[rest..].to_vec());
-            return Self { has_bom: true, original: Some(bytes), ..inner };
-        }
-        // Outside ASCII, the vector check and a copy are several times quicker than the standard check.
-        if let Some(Ok(text)) = (!bytes.is_ascii()).then(|| simdutf8::basic::from_utf8(&bytes)) {
-            return Self { text: text.to_owned(), encoding: Encoding::Utf8, has_bom: false, original: None };
-        }
-        match String::from_utf8(bytes) {
-            Ok(text) => Self { text, encoding: Encoding::Utf8, has_bom: false, original: None },
-            Err(error) => {
-                let first_bad = error.utf8_error().valid_up_to();
-                let bytes = error.into_bytes();
-                let (text, encoding) = match memchr::memchr(0, &bytes) {
-                    Some(_) => (String::new(), Encoding::Binary),
-                    None => (String::from_utf8_lossy(&bytes).into_owned(), Encoding::Other(first_bad)),
-                };
-                Self { text, encoding, has_bom: false, original: Some(bytes) }
+        let (decoded, used, is_malformed) = UTF_8.decode(&bytes);
+        // Some tools add a byte-order mark to a file that already has one.
+        let text = decoded.trim_start_matches(BOM);
+        let encoding = match (used == UTF_8, is_malformed) {
+            _ if is_full_of_nul(text) => Encoding::Binary,
+            (true, false) => Encoding::Utf8,
+            (false, false) => Encoding::Utf16,
+            (true, true) if !text.contains('\0') => {
+                let valid = &bytes[..encoding_rs::Encoding::utf8_valid_up_to(&bytes)];
+                Encoding::Other(String::from_utf8_lossy(valid).trim_start_matches(BOM).len())
             }
-        }
+            (_, true) => Encoding::Binary,
+        };
+        let text = if encoding == Encoding::Binary { String::new() } else { text.to_owned() };
+        let has_bom = encoding == Encoding::Utf16 || bytes.starts_with(BOM.as_bytes());
+        let original = (text.as_bytes() != bytes).then_some(bytes);
+        Self { text, encoding, has_bom, original }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -63,7 +60,7 @@ impl Source {
         let text = [if self.has_bom { BOM } else { "" }, text].concat();
         match self.encoding {
             Encoding::Utf8 => Some(text.into_bytes()),
-            Encoding::Utf16 if matches!(self.bytes(), [0xfe | 0, ..]) => {
+            Encoding::Utf16 if matches!(self.bytes(), [0xfe, ..]) => {
                 Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect())
             }
             Encoding::Utf16 => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
@@ -72,19 +69,10 @@ impl Source {
     }
 }
 
-/// UTF-16 shows by its byte-order mark, or by the zero beside each of its first ASCII characters.
-fn decode_utf16(bytes: &[u8]) -> Option<(String, bool)> {
-    let (unit, has_bom): (fn([u8; 2]) -> u16, bool) = match bytes {
-        [0xff, 0xfe, 0, 0, ..] => return None,
-        [0xff, 0xfe, ..] => (u16::from_le_bytes, true),
-        [0xfe, 0xff, ..] => (u16::from_be_bytes, true),
-        [9..127, 0, 9..127, 0, 9..127, 0, ..] => (u16::from_le_bytes, false),
-        [0, 9..127, 0, 9..127, 0, 9..127, ..] => (u16::from_be_bytes, false),
-        _ => return None,
-    };
-    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
-    let units = pairs.iter().skip(usize::from(has_bom)).map(|pair| unit(*pair));
-    char::decode_utf16(units).collect::<Result<String, _>>().ok().map(|text| (text, has_bom))
+/// NUL is valid UTF-8, so binary data can decode without an error. A NUL or two in a text is only a typing accident.
+fn is_full_of_nul(text: &str) -> bool {
+    let count = memchr::memchr_iter(0, text.as_bytes()).count();
+    count > 2 && count >= text.len() / 16
 }
 
 #[cfg(test)]
@@ -100,8 +88,6 @@ mod tests {
             marked.as_bytes().to_vec(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         ] {
             let source = Source::decode(bytes.clone());
             assert_eq!(source.text, text);
@@ -110,9 +96,21 @@ mod tests {
     }
 
     #[test]
+    fn utf16_without_a_byte_order_mark_is_binary_and_a_single_nul_is_text() {
+        for text in ["# A\n", "---\nné 한", "# Отчёт за неделю\n"] {
+            for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+                let source = Source::decode(text.encode_utf16().flat_map(unit).collect());
+                assert_eq!((source.encoding, &*source.text), (Encoding::Binary, ""), "{text}");
+            }
+        }
+        assert_eq!(Source::decode(b"a\0b".to_vec()).text, "a\0b");
+    }
+
+    #[test]
     fn latin_1_is_located_and_never_saved_back() {
         let source = Source::decode(b"caf\xe9".to_vec());
         assert_eq!(source.encoding, Encoding::Other(3));
         assert_eq!(source.encode(&source.text), None);
+        assert_eq!(Source::decode(b"\xef\xbb\xbfcaf\xe9".to_vec()).encoding, Encoding::Other(3));
     }
 }

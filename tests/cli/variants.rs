@@ -8,7 +8,7 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(unit).collect()
 }
 
-const WAYS: [(&str, Save); 8] = [
+const WAYS: [(&str, Save); 7] = [
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("mixed line endings", |text| text.replacen('\n', "\r\n", 2).into()),
     ("no final newline", |text| text.trim_end().into()),
@@ -16,7 +16,6 @@ const WAYS: [(&str, Save); 8] = [
     ("BOM", |text| format!("\u{feff}{text}").into()),
     ("UTF-16 from Windows", |text| utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), u16::to_le_bytes)),
     ("UTF-16 big-endian", |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes)),
-    ("UTF-16 without a mark", |text| utf16(text, u16::to_le_bytes)),
 ];
 
 const SKILL: &str = "mes équipes/보고서/demo";
@@ -75,6 +74,23 @@ fn every_file_reads_the_same_however_it_is_saved() {
             let is_noted =
                 (path.ends_with(".md") && way.contains("UTF-16")) || (path.ends_with("SKILL.md") && way == "BOM");
             assert_eq!(notes.len(), usize::from(is_noted), "{path}: {way}");
+        }
+    }
+}
+
+#[test]
+fn utf16_without_a_byte_order_mark_is_one_finding() {
+    let main = skill_text("demo", "", "[a](references/a.md#two)\n");
+    let files = [("demo/SKILL.md", &*main), ("demo/references/a.md", "# One\n\n# Two\n")];
+    for (path, text) in files {
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            let project = Project::new();
+            project.write(files[0].0, files[0].1).write(files[1].0, files[1].1).write(path, utf16(text, unit));
+            let findings = project.findings(&[]);
+            assert!(
+                matches!(&findings[..], [only] if only.ends_with(&format!("invalid-encoding {path}"))),
+                "{findings:?}"
+            );
         }
     }
 }

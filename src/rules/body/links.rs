@@ -37,7 +37,9 @@ fn broken_link(context: &Context) -> Vec<Finding> {
         }
         for (link, destination) in resolved(skill, file) {
             let finding = match destination {
-                Destination::File(target, fragment) if !fragment.is_empty() && target.is_markdown() => {
+                Destination::File(target, fragment)
+                    if !fragment.is_empty() && target.is_markdown() && !target.is_binary() =>
+                {
                     let anchors = anchors
                         .entry(&target.path)
                         .or_insert_with(|| Anchors::from_markdown(target.text(), target.markdown()));
