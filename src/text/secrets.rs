@@ -1,88 +1,103 @@
 //! Finds credentials by their issuers' formats, and masks them for output.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
+use self::Kind::{AwsSecretKey, Password, PrivateKey, Token};
 use crate::text::digest;
 
 pub struct Secret {
-    pub kind: &'static str,
+    pub kind: Kind,
     pub span: Range<usize>,
     /// The part of `span` after the issuer's prefix.
     pub value: Range<usize>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The value directly follows the prefix. The text names the token in messages.
+    Token(&'static str),
+    /// The key has no prefix of its own, so the prefix is the name of its setting.
+    AwsSecretKey,
+    /// The prefix is a URL's scheme, and the user name follows it.
+    Password,
+    PrivateKey,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Token(name) => name,
+            AwsSecretKey => "an AWS secret key",
+            Password => "a database password",
+            PrivateKey => "a private key",
+        })
+    }
+}
+
 struct Format {
     prefix: &'static str,
-    kind: &'static str,
+    kind: Kind,
     /// What the value may hold besides letters and digits.
     punctuation: &'static str,
     length: RangeInclusive<usize>,
 }
 
-const fn format(
-    prefix: &'static str,
-    kind: &'static str,
-    punctuation: &'static str,
-    length: RangeInclusive<usize>,
-) -> Format {
+const fn format(prefix: &'static str, kind: Kind, punctuation: &'static str, length: RangeInclusive<usize>) -> Format {
     Format { prefix, kind, punctuation, length }
 }
 
-/// Its prefix is a setting's name, as the key has none of its own.
-const AWS_SECRET: &str = "an AWS secret key";
-/// Its prefix is a URL's scheme, and the user's name follows.
-const PASSWORD: &str = "a database password";
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 
 #[rustfmt::skip]
 static FORMATS: [Format; 43] = [
-    format("sk-ant-",     "an Anthropic API key", "-_", 32..=200),
-    format("sk-proj-",    "an OpenAI API key",    "-_", 32..=250),
-    format("sk-svcacct-", "an OpenAI API key",    "-_", 32..=250),
-    format("sk-or-v1-",   "an OpenRouter key",    "",   64..=64),
-    format("sk-",         "an API key",           "",   32..=64),
-    format("ghp_",        "a GitHub token",       "",   36..=40),
-    format("gho_",        "a GitHub token",       "",   36..=40),
-    format("ghs_",        "a GitHub token",       "",   36..=40),
-    format("ghu_",        "a GitHub token",       "",   36..=40),
-    format("github_pat_", "a GitHub token",       "_",  60..=100),
-    format("glpat-",      "a GitLab token",       "-_.", 20..=80),
-    format("AKIA",        "an AWS access key",    "",   16..=16),
-    format("ASIA",        "an AWS access key",    "",   16..=16),
-    format("secret_access_key", AWS_SECRET,       "+/", 40..=40),
-    format("SECRET_ACCESS_KEY", AWS_SECRET,       "+/", 40..=40),
-    format("AccountKey=", "an Azure storage key", "+/", 86..=86),
-    format("GOCSPX-",     "a Google OAuth secret", "-_", 28..=28),
-    format("AIza",        "a Google API key",     "-_", 35..=35),
-    format("xoxb-",       "a Slack token",        "-",  30..=120),
-    format("xoxp-",       "a Slack token",        "-",  30..=120),
-    format("hooks.slack.com/services/", "a Slack webhook", "/", 42..=60),
-    format("sk_live_",    "a Stripe key",         "",   24..=120),
-    format("rk_live_",    "a Stripe key",         "",   24..=120),
-    format("npm_",        "an npm token",         "",   36..=36),
-    format("hf_",         "a Hugging Face token", "",   34..=34),
-    format("pypi-AgE",    "a PyPI token",         "-_", 50..=400),
-    format("whsec_",      "a webhook secret",     "",   32..=64),
-    format("SG.",         "a SendGrid key",       "-_.", 66..=67),
-    format("gsk_",        "a Groq key",           "",   48..=56),
-    format("xai-",        "an xAI key",           "",   80..=80),
-    format("pplx-",       "a Perplexity key",     "",   48..=48),
-    format("dop_v1_",     "a DigitalOcean token", "",   64..=64),
-    format("lin_api_",    "a Linear key",         "",   40..=40),
-    format("ntn_",        "a Notion token",       "",   46..=46),
-    format("shpat_",      "a Shopify token",      "",   32..=32),
-    format("xapp-",       "a Slack token",        "-",  60..=120),
-    format("discord.com/api/webhooks/", "a Discord webhook", "-_/", 80..=100),
-    format("postgres://",    PASSWORD,            "-_%", 14..=80),
-    format("postgresql://",  PASSWORD,            "-_%", 14..=80),
-    format("mysql://",       PASSWORD,            "-_%", 14..=80),
-    format("mongodb://",     PASSWORD,            "-_%", 14..=80),
-    format("mongodb+srv://", PASSWORD,            "-_%", 14..=80),
-    format(PRIVATE_KEY,   "a private key",        "+/=", 40..=16_000),
+    format("sk-ant-",                   Token("an Anthropic API key"),  "-_",  32..=200),
+    format("sk-proj-",                  Token("an OpenAI API key"),     "-_",  32..=250),
+    format("sk-svcacct-",               Token("an OpenAI API key"),     "-_",  32..=250),
+    format("sk-or-v1-",                 Token("an OpenRouter key"),     "",    64..=64),
+    format("sk-",                       Token("an API key"),            "",    32..=64),
+    format("ghp_",                      Token("a GitHub token"),        "",    36..=40),
+    format("gho_",                      Token("a GitHub token"),        "",    36..=40),
+    format("ghs_",                      Token("a GitHub token"),        "",    36..=40),
+    format("ghu_",                      Token("a GitHub token"),        "",    36..=40),
+    format("github_pat_",               Token("a GitHub token"),        "_",   60..=100),
+    format("glpat-",                    Token("a GitLab token"),        "-_.", 20..=80),
+    format("AKIA",                      Token("an AWS access key"),     "",    16..=16),
+    format("ASIA",                      Token("an AWS access key"),     "",    16..=16),
+    format("secret_access_key",         AwsSecretKey,                   "+/",  40..=40),
+    format("SECRET_ACCESS_KEY",         AwsSecretKey,                   "+/",  40..=40),
+    format("AccountKey=",               Token("an Azure storage key"),  "+/",  86..=86),
+    format("GOCSPX-",                   Token("a Google OAuth secret"), "-_",  28..=28),
+    format("AIza",                      Token("a Google API key"),      "-_",  35..=35),
+    format("xoxb-",                     Token("a Slack token"),         "-",   30..=120),
+    format("xoxp-",                     Token("a Slack token"),         "-",   30..=120),
+    format("hooks.slack.com/services/", Token("a Slack webhook"),       "/",   42..=60),
+    format("sk_live_",                  Token("a Stripe key"),          "",    24..=120),
+    format("rk_live_",                  Token("a Stripe key"),          "",    24..=120),
+    format("npm_",                      Token("an npm token"),          "",    36..=36),
+    format("hf_",                       Token("a Hugging Face token"),  "",    34..=34),
+    format("pypi-AgE",                  Token("a PyPI token"),          "-_",  50..=400),
+    format("whsec_",                    Token("a webhook secret"),      "",    32..=64),
+    format("SG.",                       Token("a SendGrid key"),        "-_.", 66..=67),
+    format("gsk_",                      Token("a Groq key"),            "",    48..=56),
+    format("xai-",                      Token("an xAI key"),            "",    80..=80),
+    format("pplx-",                     Token("a Perplexity key"),      "",    48..=48),
+    format("dop_v1_",                   Token("a DigitalOcean token"),  "",    64..=64),
+    format("lin_api_",                  Token("a Linear key"),          "",    40..=40),
+    format("ntn_",                      Token("a Notion token"),        "",    46..=46),
+    format("shpat_",                    Token("a Shopify token"),       "",    32..=32),
+    format("xapp-",                     Token("a Slack token"),         "-",   60..=120),
+    format("discord.com/api/webhooks/", Token("a Discord webhook"),     "-_/", 80..=100),
+    format("postgres://",               Password,                       "-_%", 14..=80),
+    format("postgresql://",             Password,                       "-_%", 14..=80),
+    format("mysql://",                  Password,                       "-_%", 14..=80),
+    format("mongodb://",                Password,                       "-_%", 14..=80),
+    format("mongodb+srv://",            Password,                       "-_%", 14..=80),
+    format(PRIVATE_KEY,                 PrivateKey,                     "+/=", 40..=16_000),
 ];
 
 #[expect(clippy::expect_used, reason = "the patterns are constant, and a test builds them")]
@@ -105,7 +120,11 @@ pub fn find(text: &str) -> Vec<Secret> {
         }
         let Some(start) = format.lead(&text[hit.end..]).map(|lead| hit.end + lead) else { continue };
         let rest = &text[start..];
-        let length = if format.prefix == PRIVATE_KEY { key_length(format, rest) } else { token_length(format, rest) };
+        let length = match format.kind {
+            PrivateKey => key_length(format, rest),
+            Password => password_length(format, rest),
+            Token(_) | AwsSecretKey => token_length(format, rest),
+        };
         found.extend(length.map(|length| Secret {
             kind: format.kind,
             span: hit.start..start + length,
@@ -127,7 +146,19 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 
 /// Tells one secret from another without giving it away, however its lines are ended or indented.
 pub fn digest(secret: &str) -> String {
+    let secret = identifying_part(secret);
     format!("sha256:{}", &digest::sha256_of_parts(&[&secret.replace(char::is_whitespace, "")])[..12])
+}
+
+/// Baselines of release 0.1.0 identify a password by its part before the first punctuation, where that looks random.
+fn identifying_part(secret: &str) -> &str {
+    let plain_end = |format: &Format| {
+        let rest = secret.strip_prefix(format.prefix)?;
+        let start = format.prefix.len() + format.lead(rest)?;
+        Some(start + token_length(format, &secret[start..])?)
+    };
+    let end = FORMATS.iter().filter(|format| format.kind == Password).find_map(plain_end);
+    &secret[..end.unwrap_or(secret.len())]
 }
 
 /// The letters of an escape in JSON, such as `\n`, are no word.
@@ -141,12 +172,12 @@ impl Format {
     fn lead(&self, rest: &str) -> Option<usize> {
         let count = |test: fn(&u8) -> bool| rest.bytes().take(64).take_while(test).count();
         match self.kind {
-            AWS_SECRET => Some(count(|byte| b" =:\"'\\".contains(byte))),
-            PASSWORD => {
+            AwsSecretKey => Some(count(|byte| b" =:\"'\\".contains(byte))),
+            Password => {
                 let user = count(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte));
                 rest[user..].starts_with(':').then_some(user + 1)
             }
-            _ => Some(0),
+            Token(_) | PrivateKey => Some(0),
         }
     }
 
@@ -158,6 +189,58 @@ impl Format {
 fn token_length(format: &Format, rest: &str) -> Option<usize> {
     let length = rest.bytes().take(format.length.end() + 1).take_while(|byte| format.allows(*byte)).count();
     (format.length.contains(&length) && looks_random(&rest[..length])).then_some(length)
+}
+
+fn password_length(format: &Format, rest: &str) -> Option<usize> {
+    let whole = url_password(rest);
+    if let Some(length) = token_length(format, rest) {
+        return Some(whole.map_or(length, |whole| whole.len().max(length)));
+    }
+    let password = whole?;
+    let is_real = password.len() >= *format.length.start()
+        && !password.bytes().all(|byte| format.allows(byte))
+        && !is_password_placeholder(password)
+        && looks_random(password);
+    is_real.then_some(password.len())
+}
+
+/// The text up to the `@` before the host, if `rest` follows the `user:` of a URL.
+fn url_password(rest: &str) -> Option<&str> {
+    const MAX_LEN: usize = 512;
+    let url = &rest[..rest.bytes().take(MAX_LEN).take_while(u8::is_ascii_graphic).count()];
+    let url = url.split_once("://").map_or(url, |(before_next_url, _)| before_next_url);
+    // In `host:5432/db?user=a@b`, the colon starts a port.
+    let after_digits = url.trim_start_matches(|c: char| c.is_ascii_digit());
+    if (4..=5).contains(&(url.len() - after_digits.len())) && after_digits.starts_with(['/', '?', ',']) {
+        return None;
+    }
+    // Both the password and the query may hold an `@`, so prefer the first that a clear host name follows.
+    let is_before_host = |at: &usize| {
+        let authority = url[at + 1..].split(['/', '?', ',', '"', '\'', '`']).next().unwrap_or_default();
+        (authority.contains(['.', ':']) || authority == "localhost")
+            && authority.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte))
+    };
+    let end = url.match_indices('@').map(|(at, _)| at).find(is_before_host).or_else(|| url.rfind('@'))?;
+    Some(&url[..end])
+}
+
+/// Whether a password is a variable, a template's slot, or a spelling of the word "password".
+fn is_password_placeholder(password: &str) -> bool {
+    const WRAPPERS: [(char, char); 7] =
+        [('{', '}'), ('<', '>'), ('[', ']'), ('(', ')'), ('%', '%'), ('"', '"'), ('\'', '\'')];
+    const SLOTS: [(&str, char); 6] = [("${", '}'), ("$(", ')'), ("%(", ')'), ("#{", '}'), ("{{", '}'), ("<%", '>')];
+    let is_wrapped = WRAPPERS.iter().any(|(open, close)| password.starts_with(*open) && password.ends_with(*close));
+    let has_slot =
+        SLOTS.iter().any(|(open, close)| password.split_once(open).is_some_and(|(_, rest)| rest.contains(*close)));
+    let is_variable = password.strip_prefix('$').is_some_and(|name| {
+        let is_mixed = name.contains(char::is_lowercase) && name.contains(char::is_numeric);
+        !is_mixed && name.chars().all(|c| c.is_alphanumeric() || "_:.".contains(c))
+    });
+    let letters = password.to_ascii_lowercase().replace(['@', '4'], "a").replace(['$', '5'], "s").replace('3', "e");
+    is_wrapped
+        || has_slot
+        || is_variable
+        || ["pass", "secret", "change", "..."].iter().any(|word| letters.contains(word))
 }
 
 /// A key is lines of Base64, also when a JSON string holds them with `\n` between.
@@ -216,9 +299,45 @@ mod tests {
     fn every_format_is_found_and_masked_in_place() {
         for format in &FORMATS {
             let length = *format.length.start();
-            let prefix = format!("{}{}", format.prefix, if format.kind == PASSWORD { "app:" } else { "" });
+            let prefix = format!("{}{}", format.prefix, if format.kind == Password { "app:" } else { "" });
             let text = format!("키 = \"{}\".", token(&prefix, length));
             assert_eq!(redact(&text), format!("키 = \"{prefix}{}\".", "*".repeat(length)));
+        }
+    }
+
+    #[test]
+    fn a_password_is_masked_whatever_punctuation_it_holds() {
+        for punctuation in ('!'..='~').filter(char::is_ascii_punctuation) {
+            for (length, host) in [(5, "db.acme.io/app?user=a@b.io"), (16, "db:5432"), (16, "db")] {
+                let password = format!("{}{punctuation}Rw84mPa3Vd", token("", length));
+                let text = format!("Use mysql://app:{password}@{host} now.");
+                assert_eq!(redact(&text), format!("Use mysql://app:{}@{host} now.", "*".repeat(password.len())));
+            }
+        }
+    }
+
+    #[test]
+    fn a_password_keeps_the_digest_of_its_plain_start() {
+        let start = token("mysql://app:", 16);
+        let text = format!("{start}!Rw84@db");
+        let expected = format!("sha256:{}", &digest::sha256_of_parts(&[&start])[..12]);
+        assert_eq!(digest(&text[find(&text)[0].span.clone()]), expected);
+    }
+
+    #[test]
+    fn placeholders_in_urls_are_not_passwords() {
+        for password in [
+            "${DB_Pw_2024_Prod}",
+            "$PROD_DB2_KEY_V2",
+            "$(Get-DbKey.V2.ps1)",
+            "{cfg.Db2.AdminKey}",
+            "<Db2-Admin-Key-1>",
+            "%(Db2AdminKey1)s",
+            "MyStr0ng!P@ssw0rd",
+            "5432/Db2?role=Ab1&user=me",
+            "pw@localhost/Db2?role=Ab1&user=me",
+        ] {
+            assert!(find(&format!("postgres://app:{password}@db.acme.io/app")).is_empty(), "{password}");
         }
     }
 
