@@ -56,6 +56,7 @@ fn broken_link(context: &Context) -> Vec<Finding> {
                 }
                 Destination::LeftOut(entry) if entry.reason == Reason::DanglingLink => Some(
                     Finding::error(format!("{} is a symlink that leads nowhere", quote(&link.destination)))
+                        .subject([&link.destination])
                         .at(link.span.clone(), "")
                         .help("put the file itself there"),
                 ),
@@ -68,8 +69,14 @@ fn broken_link(context: &Context) -> Vec<Finding> {
 }
 
 fn missing_anchor(file: &File, target: &File, fragment: &str) -> Finding {
-    let place = if target.path == file.path { "this file".to_owned() } else { quote(&target.path) };
-    Finding::warning(format!("no heading in {place} matches {}", quote(&format!("#{fragment}"))))
+    let anchor = format!("#{fragment}");
+    let (location, subject) = if target.path == file.path {
+        ("this file".to_owned(), vec![&anchor])
+    } else {
+        (quote(&target.path), vec![&target.path, &anchor])
+    };
+    Finding::warning(format!("no heading in {location} matches {}", quote(&anchor)))
+        .subject(subject)
         .help("name a heading that is there, or drop the `#` part")
 }
 
@@ -99,7 +106,13 @@ fn missing_target(
             quote(actual)
         ));
         let fix = is_verbatim.then(|| Fix::safe_edits("Correct the letter case", [edit()]));
-        return Some(finding.at(link.span.clone(), "").help(format!("write {}", quote(&from_here(actual)))).fix(fix));
+        return Some(
+            finding
+                .subject([written, actual])
+                .at(link.span.clone(), "")
+                .help(format!("write {}", quote(&from_here(actual))))
+                .fix(fix),
+        );
     }
     let moved = similar_paths.with_name(paths::file_name(path));
     if skill.is_to_come(path)

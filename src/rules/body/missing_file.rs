@@ -42,7 +42,13 @@ fn missing_file(context: &Context) -> Vec<Finding> {
             let cause =
                 format!("{} differs in letter case from {}, so it is not found on Linux", quote(&path), quote(actual));
             let fix = edit.map(|edit| Fix::safe_edits("Correct the letter case", [edit]));
-            return Some(Finding::warning(cause).at(span, "").help(format!("write {}", quote(actual))).fix(fix));
+            return Some(
+                Finding::warning(cause)
+                    .subject([&path, actual])
+                    .at(span, "")
+                    .help(format!("write {}", quote(actual)))
+                    .fix(fix),
+            );
         }
         let is_anchored = mentions::after_skill_variable(written).is_some();
         let holds_it = |sibling: &&OsString| skill.in_sibling(sibling, &path).exists();
@@ -63,7 +69,7 @@ fn missing_file(context: &Context) -> Vec<Finding> {
             }
             (None, None) => "add the file; if it is in the user's project or another skill, say so".to_owned(),
         };
-        Some(Finding::warning(format!("{} is not in the skill", quote(&path))).at(span, "").help(help))
+        Some(Finding::warning(format!("{} is not in the skill", quote(&path))).subject([&path]).at(span, "").help(help))
     });
     findings.take(limits::FINDINGS_PER_RULE + 1).collect()
 }

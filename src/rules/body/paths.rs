@@ -43,6 +43,7 @@ fn backslash_path(context: &Context) -> Vec<Finding> {
             if is_own && !forward.starts_with('/') && !is_for_windows() {
                 let finding =
                     Finding::warning(format!("{} has backslashes, which work only on Windows", quote(written)))
+                        .subject([written])
                         .help(format!("write {}, which works everywhere", quote(&forward)))
                         .fix(Fix::safe_edits("Use forward slashes", [Edit::replace(span.clone(), forward)]));
                 findings.push(finding.in_file(&file.path).at(span, ""));
@@ -165,7 +166,7 @@ fn script_not_executable(context: &Context) -> Vec<Finding> {
         let is_run = || is_run_directly(skill, &mention, anchored.is_some() || mention.text.starts_with("./"));
         let is_new = is_stuck && !seen.contains(&file.path) && is_run() && seen.insert(&file.path);
         (is_new && !*sets_executable_bit).then(|| {
-            Finding::warning(format!("{} is run directly, but is not executable", quote(&file.path)))
+            Finding::warning(format!("{} is run directly, but is not executable", quote(&file.path))).subject([&file.path])
                 .at(mention.span, "fails with \"permission denied\"")
                 .help(format!(
                     "put its interpreter first, as in `{} …`; `chmod +x` also works, but some installers drop the executable bit",

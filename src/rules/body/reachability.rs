@@ -183,7 +183,11 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
                     cause,
                 );
                 findings.push(
-                    finding.in_file(&file.path).at(span, "").help("stop excluding the file, or do not refer to it"),
+                    finding
+                        .subject([path])
+                        .in_file(&file.path)
+                        .at(span, "")
+                        .help("stop excluding the file, or do not refer to it"),
                 );
             }
         }

@@ -58,7 +58,9 @@ fn refusal(what: &str, cause: &str) -> Finding {
 /// Stands for the findings of `rule` that are past the limit.
 pub fn too_many_findings(rule: &Rule) -> Finding {
     let most = words::number(limits::FINDINGS_PER_RULE);
-    refusal("the rest", &format!("`{}` has over {most} findings, skillcheck's limit", rule.name)).in_file("")
+    refusal("the rest", &format!("`{}` has over {most} findings, skillcheck's limit", rule.name))
+        .subject([rule.name])
+        .in_file("")
 }
 
 fn limit_exceeded(context: &Context) -> Vec<Finding> {

@@ -28,7 +28,9 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
             }
         }
         findings.extend(runs.into_iter().take(room).map(|(span, first, kind)| {
-            Finding::warning(format!("the text holds {kind} (`U+{:04X}`)", u32::from(first)))
+            let code_point = format!("U+{:04X}", u32::from(first));
+            Finding::warning(format!("the text holds {kind} (`{code_point}`)"))
+                .subject([&code_point])
                 .in_file(&file.path)
                 .at(span.clone(), "the model reads what a reviewer cannot see")
                 .help("remove it")
