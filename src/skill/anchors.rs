@@ -4,7 +4,6 @@ use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
 use super::markdown::Markdown;
-use crate::text::lines;
 
 pub struct Anchors(HashSet<String>);
 
