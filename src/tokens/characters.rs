@@ -17,6 +17,8 @@ pub enum Kind {
     Plain,
 }
 
+pub const THAI_NIKHAHIT: char = '\u{E4D}';
+
 const KINDS: [Kind; 4] = [Kind::Letter, Kind::Sign, Kind::Blank, Kind::Plain];
 const KIND_BITS: u8 = 0b11;
 const STABLE: u8 = 1 << 2;
@@ -70,7 +72,7 @@ fn properties(c: char) -> u8 {
 #[cold]
 fn look_up(c: char) -> u8 {
     let stable = canonical_combining_class(c) == 0 && is_nfc_quick(std::iter::once(c)) == IsNormalized::Yes;
-    let ordinary = stable && super::normalize::is_kept(c, true);
+    let ordinary = stable && is_kept(c, true);
     KNOWN | if stable { STABLE } else { 0 } | if ordinary { ORDINARY } else { 0 } | look_up_kind(c) as u8
 }
 
@@ -86,5 +88,24 @@ fn look_up_kind(c: char) -> Kind {
         // Roman numerals and circled letters are alphabetic too, as are most vowel marks.
         _ if c.is_alphabetic() => Kind::Letter,
         _ => Kind::Sign,
+    }
+}
+
+/// Whether `c` stays as it is once the text is composed.
+pub fn is_kept(c: char, folds_quotes: bool) -> bool {
+    c != THAI_NIKHAHIT && fold(c, folds_quotes) == Some(c)
+}
+
+/// What is left of `c`, if anything.
+pub fn fold(c: char, folds_quotes: bool) -> Option<char> {
+    match c {
+        '\t' | '\n' | '\u{3000}' => Some(c),
+        '\u{E000}'..='\u{F8FF}' => None,
+        '‘' | '’' if folds_quotes => Some('\''),
+        '“' | '”' if folds_quotes => Some('"'),
+        '\0' => Some(' '),
+        _ if c.is_control() => None,
+        _ if c.is_whitespace() => Some(' '),
+        _ => Some(c),
     }
 }

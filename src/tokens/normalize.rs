@@ -4,10 +4,8 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::characters::{is_ordinary, is_stable};
+use super::characters::{THAI_NIKHAHIT, fold, is_kept, is_ordinary, is_stable};
 use super::scan;
-
-const THAI_NIKHAHIT: char = '\u{E4D}';
 
 /// Composes `text`, drops control characters and folds unusual spaces. Most text needs none of it.
 pub fn normalize(text: &str, folds_quotes: bool) -> Cow<'_, str> {
@@ -52,23 +50,4 @@ fn find(text: &str, wanted: impl Fn(char) -> bool) -> Option<usize> {
         }
     }
     None
-}
-
-/// Whether `c` stays as it is once the text is composed.
-pub fn is_kept(c: char, folds_quotes: bool) -> bool {
-    c != THAI_NIKHAHIT && fold(c, folds_quotes) == Some(c)
-}
-
-/// What is left of `c`, if anything.
-fn fold(c: char, folds_quotes: bool) -> Option<char> {
-    match c {
-        '\t' | '\n' | '\u{3000}' => Some(c),
-        '\u{E000}'..='\u{F8FF}' => None,
-        '‘' | '’' if folds_quotes => Some('\''),
-        '“' | '”' if folds_quotes => Some('"'),
-        '\0' => Some(' '),
-        _ if c.is_control() => None,
-        _ if c.is_whitespace() => Some(' '),
-        _ => Some(c),
-    }
 }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::syntax_errors::is_prose_key;
 use crate::text::lines;
 
 /// Below a sentence, only these are taken for a key that is indented by mistake.
@@ -23,6 +22,11 @@ pub fn key_before_wide_colon(line: &str) -> Option<&str> {
     let (key, _) = line.split_once('：')?;
     let is_word = key.chars().all(|c| c.is_ascii_lowercase() || "-_".contains(c));
     (is_word && key.starts_with(char::is_alphabetic)).then_some(key)
+}
+
+/// Whether the key's value is a sentence, in which YAML's special characters are just text.
+pub fn is_prose_key(key: &str) -> bool {
+    matches!(key, "description" | "when_to_use" | "compatibility" | "argument-hint")
 }
 
 pub fn is_content(line: &str) -> bool {

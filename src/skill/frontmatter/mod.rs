@@ -2,15 +2,17 @@
 
 mod delimiters;
 mod layout;
+mod recovery;
 mod repair;
-mod syntax_errors;
+mod syntax_error;
 pub mod write;
 pub mod yaml;
 
 use std::ops::Range;
 
 pub use delimiters::{Block, is_skill_field};
-pub use syntax_errors::{SyntaxError, SyntaxErrorKind, is_prose_key};
+pub use layout::is_prose_key;
+pub use syntax_error::{SyntaxError, SyntaxErrorKind};
 use yaml::{MapEntry, Node, Style, Type, Value};
 
 use crate::limits;
@@ -41,14 +43,13 @@ impl Frontmatter {
         match yaml::parse(text, range.clone()) {
             Ok(None) => {}
             Ok(Some(Node { value: Value::Map(entries), .. }))
-                if !syntax_errors::loses_first_word(text, &range, &entries) =>
+                if !recovery::loses_first_word(text, &range, &entries) =>
             {
                 frontmatter.entries = entries;
             }
             Err(error) if error.is_over_limit => frontmatter.over_limit = Some(error.message),
             outcome => {
-                frontmatter.entries =
-                    syntax_errors::read_fields(text, range.clone(), 0, &mut frontmatter.syntax_errors);
+                frontmatter.entries = recovery::read_fields(text, range.clone(), 0, &mut frontmatter.syntax_errors);
                 if let (Err(error), true) = (outcome, frontmatter.syntax_errors.is_empty()) {
                     frontmatter.syntax_errors.push(SyntaxError::new(
                         SyntaxErrorKind::Other(error.message),

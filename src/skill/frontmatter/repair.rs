@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::layout::{is_content, key_of};
-use super::syntax_errors::{SyntaxError, SyntaxErrorKind};
+use super::syntax_error::{SyntaxError, SyntaxErrorKind};
 use super::write;
 use super::yaml::{self, Node, Style, Value};
 use crate::text::edit::Edit;

@@ -2,60 +2,13 @@
 
 use std::ops::Range;
 
-use super::layout::{self, is_content, key_of};
+use super::layout::{self, is_content, is_prose_key, key_of};
 use super::repair::{self, fold, is_block_header, reindent, reread};
+use super::syntax_error::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, ErrorKind, MapEntry, Node, Style, Value};
 use crate::limits;
 use crate::text::edit::Edit;
 use crate::text::lines;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum SyntaxErrorKind {
-    /// An unquoted value holds a colon and a space.
-    Colon,
-    /// An unquoted value starts with a character that YAML gives a meaning.
-    Leading(char),
-    TextAfterQuote,
-    UnclosedQuote,
-    BadEscape,
-    /// A value goes on at the start of the next line.
-    Unindented,
-    Tab,
-    NoSpaceAfterColon,
-    /// `：` where `:` belongs.
-    WideColon,
-    /// A key is indented unlike the keys beside it.
-    Misaligned,
-    /// A comment touches a closing quote.
-    NoSpaceBeforeComment,
-    Control(char),
-    /// A line that belongs to no field.
-    NotAField,
-    /// Any other syntax error, in the parser's words.
-    Other(String),
-}
-
-#[derive(Clone, Debug)]
-pub struct SyntaxError {
-    pub kind: SyntaxErrorKind,
-    /// Empty if the fault lies in no field.
-    pub key: String,
-    /// Where to point.
-    pub span: Range<usize>,
-    /// The whole field: its key and all its lines.
-    pub field: Range<usize>,
-    /// Makes YAML read what was typed.
-    pub repair: Option<Edit>,
-    /// Whether the repair is the only thing that the author can have meant.
-    pub is_certain: bool,
-}
-
-impl SyntaxError {
-    /// With no key and no repair.
-    pub fn new(kind: SyntaxErrorKind, span: Range<usize>, field: Range<usize>) -> Self {
-        Self { kind, key: String::new(), span, field, repair: None, is_certain: true }
-    }
-}
 
 /// The entries of the map in `text[range]`, each parsed alone so that one syntax error hides nothing else.
 pub fn read_fields(
@@ -214,11 +167,6 @@ fn read_slipped(
     }
     syntax_errors.push(syntax_error);
     Some(MapEntry { key, value })
-}
-
-/// Whether the key's value is a sentence, in which YAML's special characters are just text.
-pub fn is_prose_key(key: &str) -> bool {
-    matches!(key, "description" | "when_to_use" | "compatibility" | "argument-hint")
 }
 
 /// The value in `range`, without the blanks and comments around it.
