@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` run: properties that hold for any bytes. A panic is a find.
+//! What the targets in `fuzz/` run: properties that hold for any bytes. A panic is a bug.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -58,7 +58,7 @@ pub fn yaml(data: &[u8]) {
 
 /// `data` is a body, and after its first zero byte a document beside it.
 pub fn references(data: &[u8]) {
-    let (body, document) = halves(data);
+    let (body, document) = split_at_nul(data);
     let skill = Skill::load_with(&root(Kind::Folder), &files(&[HEAD, body].concat(), document));
     for file in skill.documents() {
         let markdown = file.markdown();
@@ -68,14 +68,14 @@ pub fn references(data: &[u8]) {
     check(&skill);
     if let Ok(view) = View::new(&skill, Tokenizer::default(), Some("one 'two three'")) {
         let views = [view];
-        assert_inert(&report::show::text(&views, Tokenizer::default(), true));
+        assert_terminal_safe(&report::show::text(&views, Tokenizer::default(), true));
         assert_json(&report::show::json(&views, Tokenizer::default()));
     }
 }
 
 /// `data` is a SKILL.md, and after its first zero byte a document beside it.
 pub fn fixes(data: &[u8]) {
-    let (root, (main, document)) = (root(Kind::Folder), halves(data));
+    let (root, (main, document)) = (root(Kind::Folder), split_at_nul(data));
     for unsafe_too in [false, true] {
         let mut overlay = files(main, document);
         let plan = fix::plan_with(&root, &overlay, unsafe_too);
@@ -86,7 +86,7 @@ pub fn fixes(data: &[u8]) {
             assert!(!report::diff::render(&file).is_empty(), "a change is missing from the diff");
             overlay.insert(file.path, file.new);
         }
-        assert_eq!(fix::plan_with(&root, &overlay, unsafe_too).count, 0, "fixes do not settle");
+        assert_eq!(fix::plan_with(&root, &overlay, unsafe_too).count, 0, "fixes do not converge");
     }
 }
 
@@ -128,19 +128,19 @@ fn check(skill: &Skill) {
         }
     }
     let report = Report { diagnostics: engine::check(skill), ..Report::default() };
-    // The rest takes ten times as long, so it gets a share of the inputs.
+    // The rest takes ten times as long, so it runs on only some inputs.
     if !skill.text().len().is_multiple_of(8) {
         return;
     }
     for format in Format::value_variants() {
         match format {
             Format::Json | Format::Sarif | Format::Gitlab => assert_json(&format.render(&report)),
-            Format::Full | Format::Concise | Format::Github => assert_inert(&format.render(&report)),
+            Format::Full | Format::Concise | Format::Github => assert_terminal_safe(&format.render(&report)),
         }
     }
     gate::check(skill, Target::ClaudeAi);
     let row = report::hosts::Row { path: String::new(), hosts: outcomes::for_hosts(skill, Targets::ALL) };
-    assert_inert(&report::hosts::text(&[row]));
+    assert_terminal_safe(&report::hosts::text(&[row]));
 }
 
 #[track_caller]
@@ -153,9 +153,9 @@ fn assert_json(output: &str) {
     assert!(serde_json::from_str::<serde::de::IgnoredAny>(output).is_ok(), "not JSON: {output}");
 }
 
-/// Our own colours aside, nothing may steer a terminal.
+/// The output may hold no terminal control sequence except our own colours.
 #[track_caller]
-fn assert_inert(output: &str) {
+fn assert_terminal_safe(output: &str) {
     let is_colour =
         |rest: &str| rest.trim_start_matches(|c: char| c.is_ascii_digit() || "[;".contains(c)).starts_with('m');
     for (at, control) in output.match_indices(|c: char| c.is_control() && c != '\n' && c != '\t') {
@@ -163,7 +163,7 @@ fn assert_inert(output: &str) {
     }
 }
 
-fn halves(data: &[u8]) -> (&[u8], &[u8]) {
+fn split_at_nul(data: &[u8]) -> (&[u8], &[u8]) {
     memchr::memchr(0, data).map_or((data, b""), |at| (&data[..at], &data[at + 1..]))
 }
 

@@ -1,4 +1,4 @@
-//! The places in a document that a link's fragment can name.
+//! The anchors of a document, which a link's fragment can name.
 
 use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
@@ -57,7 +57,7 @@ impl Anchors {
     }
 }
 
-/// `text` less each part from `opener` to `closer`.
+/// `text` without each part from `opener` to `closer`.
 fn without(text: &str, opener: &str, closer: char) -> String {
     let mut parts = text.split(opener);
     parts.next().into_iter().chain(parts.map(|part| part.split_once(closer).map_or(part, |(_, rest)| rest))).collect()

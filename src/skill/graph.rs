@@ -7,18 +7,18 @@ use std::ops::Range;
 use super::files::Files;
 use super::names::Names;
 
-/// The shortest way to a file.
+/// The shortest route from SKILL.md to a file.
 #[derive(Clone, Debug)]
 pub struct Reach {
     /// The index of the file that names it.
     pub from: usize,
-    /// Where it does.
+    /// Where that file names it.
     pub span: Range<usize>,
     /// 1 for a file that SKILL.md names.
     pub hops: usize,
     /// Whether it is named itself, rather than by a folder or a pattern.
     pub is_named: bool,
-    /// The file two hops down on the way here; nearer the top, the file itself.
+    /// The file at the second hop of the route, or this file if the route is shorter.
     second: usize,
 }
 
@@ -37,10 +37,13 @@ impl Graph {
         }
         let mut names = Names::new(files);
         let mut queue = VecDeque::from([(main, 0, main)]);
-        while let Some((from, hops, second)) = queue.pop_front().filter(|_| missing.get() > 0) {
+        while missing.get() > 0
+            && let Some((from, hops, second)) = queue.pop_front()
+        {
             let mut found = |index: usize, span, is_named: bool| match &mut graph.0[index] {
                 Some(known) if is_named && !known.is_named && known.from == from => {
-                    (known.span, known.is_named) = (span, true)
+                    known.span = span;
+                    known.is_named = true;
                 }
                 Some(_) => {}
                 unreached => {
@@ -64,7 +67,7 @@ impl Graph {
         self.0.get(index)?.as_ref()
     }
 
-    /// The files from SKILL.md down to `index`. `None` stands for the middle of a long way.
+    /// The files from SKILL.md down to `index`. `None` stands for the middle of a long route.
     pub fn chain(&self, index: usize) -> Vec<Option<usize>> {
         let step = |index: &usize| self.reach(*index).filter(|reach| reach.hops > 0).map(|reach| reach.from);
         let up_from = |index: usize| std::iter::successors(Some(index), step).map(Some);

@@ -33,7 +33,7 @@ pub struct Heading {
 #[derive(Clone, Debug)]
 pub struct Link {
     pub destination: String,
-    /// The destination as written; the whole link where escapes hide it.
+    /// The destination as written; the whole link if the destination has escapes.
     pub span: Range<usize>,
     /// The whole link.
     pub whole: Range<usize>,
@@ -159,8 +159,8 @@ fn without_lone_carriage_returns(text: &str) -> Cow<'_, str> {
     Cow::Owned(text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n"))
 }
 
-/// Where each `](` and `]:` ends, which takes in every link that a parse would find.
+/// Where each `](` and `]:` ends, which is an upper bound on the links that a parse would find.
 pub fn link_marks(text: &str) -> impl Iterator<Item = usize> {
-    let is_mark = |at: &usize| matches!(text.as_bytes().get(at + 1), Some(b'(' | b':'));
-    memchr::memchr_iter(b']', text.as_bytes()).filter(is_mark).map(|at| at + 2)
+    let is_link_syntax = |at: &usize| matches!(text.as_bytes().get(at + 1), Some(b'(' | b':'));
+    memchr::memchr_iter(b']', text.as_bytes()).filter(is_link_syntax).map(|at| at + 2)
 }

@@ -33,9 +33,9 @@ pub fn holding(needles: [u8; 2], text: &str, start: usize) -> impl Iterator<Item
             let end = from
                 + bytes[from..done].iter().rposition(|byte| !matches!(byte, b'.' | b'\\')).map_or(0, |last| last + 1);
             let found = &bytes[from..end];
-            let is_address = found.starts_with(b"//") && bytes[..from].ends_with(b":");
+            let is_url = found.starts_with(b"//") && bytes[..from].ends_with(b":");
             let is_path = || bytes[at] == b'/' || found.iter().any(|byte| matches!(byte, b'.' | b'/'));
-            if !is_address && (2..1_000).contains(&found.len()) && is_path() {
+            if !is_url && (2..1_000).contains(&found.len()) && is_path() {
                 return Some(Mention { text: &text[from..end], span: from..end });
             }
         }
@@ -43,7 +43,7 @@ pub fn holding(needles: [u8; 2], text: &str, start: usize) -> impl Iterator<Item
     mentions.take(limits::MENTIONS_PER_FILE)
 }
 
-/// Whether a name is made only of characters that [`scan`] takes as part of a path.
+/// Whether a name is made only of characters that [`scan`] treats as part of a path.
 pub fn is_plain_name(name: &str) -> bool {
     name.as_bytes().iter().all(is_path_byte)
 }
@@ -68,7 +68,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn paths_are_found_in_any_setting() {
+    fn paths_are_found_in_any_context() {
         let text = "See `a/b.md`, ${DIR}/run.sh. Not https://x.org/y or the end. 참고:refs/<n>.md";
         assert_eq!(
             scan(text, 0).map(|found| found.text).collect::<Vec<_>>(),

@@ -6,12 +6,12 @@ use super::markdown::Markdown;
 
 pub struct Heading<'a> {
     pub level: usize,
-    /// As written, less the marks around it.
+    /// As written, without its `#` characters or underline.
     pub title: &'a str,
     pub start: usize,
 }
 
-/// A heading and the text up to the next one of its rank.
+/// A heading and the text up to the next one of the same or a higher level.
 pub struct Section<'a> {
     pub title: &'a str,
     pub span: Range<usize>,
@@ -64,7 +64,7 @@ pub fn parsed_sections<'a>(text: &'a str, markdown: &Markdown) -> Vec<Section<'a
 #[cfg(test)]
 mod tests {
     #[test]
-    fn comments_in_code_and_frontmatter_are_no_headings() {
+    fn comments_in_code_and_frontmatter_are_not_headings() {
         let text = "---\n# note\nname: a\n---\n# C#\r\n````md\n```\n# no\n````\n    # no\n#no\n## Two ##\n";
         let found: Vec<_> = super::headings(text).iter().map(|heading| (heading.level, heading.title)).collect();
         assert_eq!(found, [(1, "C#"), (2, "Two")]);

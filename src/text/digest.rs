@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-/// In hexadecimal.
+/// The hash in hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -22,11 +22,12 @@ impl Edit {
     }
 }
 
-/// `text` with the edits made. An edit that overlaps an earlier one is passed over.
+/// `text` with the edits made. An edit that overlaps an earlier one is skipped.
 pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> String {
     let mut edits: Vec<&Edit> = edits.into_iter().collect();
     edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
-    let (mut changed, mut done) = (String::with_capacity(text.len()), 0);
+    let mut changed = String::with_capacity(text.len());
+    let mut done = 0;
     for edit in edits {
         if let Some(kept) = text.get(done..edit.span.start) {
             changed.extend([kept, &edit.text]);

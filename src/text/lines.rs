@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-/// Each line with its offset, less its `\n` or `\r\n`.
+/// Each line with its offset, without its `\n` or `\r\n`.
 pub fn with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut start = 0;
     std::iter::from_fn(move || {
-        let span = (start < text.len()).then(|| start..next_start(text, start))?;
+        if start >= text.len() {
+            return None;
+        }
+        let span = start..next_start(text, start);
         start = span.end;
         let line = text[span.clone()].strip_suffix('\n').unwrap_or(&text[span.clone()]);
         Some((span.start, line.strip_suffix('\r').unwrap_or(line)))
@@ -18,7 +21,7 @@ pub fn count(text: &str) -> usize {
     memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(unfinished)
 }
 
-/// The line that holds `offset`, less its line end.
+/// The line that holds `offset`, without its line ending.
 pub fn around(text: &str, offset: usize) -> Range<usize> {
     let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
     let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
@@ -26,11 +29,11 @@ pub fn around(text: &str, offset: usize) -> Range<usize> {
     start..end - usize::from(end > before.len() && text[..end].ends_with('\r'))
 }
 
-/// The text on the line before and after `span`, cut to a sentence's length so that a huge line costs nothing.
+/// The text on the line before and after `span`, cut to about a sentence so that a huge line is not slow.
 pub fn context<'a>(text: &'a str, span: &Range<usize>) -> (&'a str, &'a str) {
-    const REACH: usize = 200;
-    let before = &text[text.ceil_char_boundary(span.start.saturating_sub(REACH))..span.start];
-    let after = &text[span.end..text.floor_char_boundary(span.end + REACH)];
+    const MAX_BYTES: usize = 200;
+    let before = &text[text.ceil_char_boundary(span.start.saturating_sub(MAX_BYTES))..span.start];
+    let after = &text[span.end..text.floor_char_boundary(span.end + MAX_BYTES)];
     (before.rsplit('\n').next().unwrap_or(before), after.lines().next().unwrap_or(after))
 }
 
@@ -39,7 +42,7 @@ pub fn next_start(text: &str, offset: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at + 1)
 }
 
-/// The line end that `text` uses.
+/// The line ending that `text` uses.
 pub fn ending(text: &str) -> &'static str {
     match text.find('\n') {
         Some(at) if text[..at].ends_with('\r') => "\r\n",
@@ -51,7 +54,7 @@ pub fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
-/// A place in a file. Both start at 1, and the column counts characters.
+/// A position in a file. Both numbers start at 1, and the column counts characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     pub line: usize,
@@ -82,7 +85,7 @@ mod tests {
     }
 
     #[test]
-    fn a_last_line_counts_with_or_without_its_end() {
+    fn a_last_line_counts_with_or_without_its_line_ending() {
         assert_eq!([count(""), count("a"), count("a\n"), count("a\nb")], [0, 1, 1, 2]);
         assert_eq!(around("a\r\nbc\r\nd", 4), 3..5);
     }

@@ -118,23 +118,21 @@ pub fn find(text: &str) -> Vec<Secret> {
         if ends_in_word(&text.as_bytes()[..hit.start]) || found.last().is_some_and(|last| hit.start < last.span.end) {
             continue;
         }
-        let Some(start) = format.lead(&text[hit.end..]).map(|lead| hit.end + lead) else { continue };
+        let Some(start) = format.gap_before_value(&text[hit.end..]).map(|gap| hit.end + gap) else { continue };
         let rest = &text[start..];
         let length = match format.kind {
             PrivateKey => key_length(format, rest),
             Password => password_length(format, rest),
             Token(_) | AwsSecretKey => token_length(format, rest),
         };
-        found.extend(length.map(|length| Secret {
-            kind: format.kind,
-            span: hit.start..start + length,
-            value: start..start + length,
-        }));
+        if let Some(length) = length {
+            found.push(Secret { kind: format.kind, span: hit.start..start + length, value: start..start + length });
+        }
     }
     found
 }
 
-/// `text` with each secret's value starred out. Offsets and lines stay as they were.
+/// `text` with each secret's value replaced by `*`. Offsets and lines stay as they were.
 pub fn redact(text: &str) -> Cow<'_, str> {
     let mut redacted = Cow::Borrowed(text);
     for secret in find(text) {
@@ -144,7 +142,7 @@ pub fn redact(text: &str) -> Cow<'_, str> {
     redacted
 }
 
-/// Tells one secret from another without giving it away, however its lines are ended or indented.
+/// Identifies a secret without revealing it. Line endings and indentation do not change the result.
 pub fn digest(secret: &str) -> String {
     let secret = identifying_part(secret);
     format!("sha256:{}", &digest::sha256_of_parts(&[&secret.replace(char::is_whitespace, "")])[..12])
@@ -154,14 +152,14 @@ pub fn digest(secret: &str) -> String {
 fn identifying_part(secret: &str) -> &str {
     let plain_end = |format: &Format| {
         let rest = secret.strip_prefix(format.prefix)?;
-        let start = format.prefix.len() + format.lead(rest)?;
+        let start = format.prefix.len() + format.gap_before_value(rest)?;
         Some(start + token_length(format, &secret[start..])?)
     };
     let end = FORMATS.iter().filter(|format| format.kind == Password).find_map(plain_end);
     &secret[..end.unwrap_or(secret.len())]
 }
 
-/// The letters of an escape in JSON, such as `\n`, are no word.
+/// Whether `text` ends in a letter or digit that is not part of a JSON escape such as `\n`.
 fn ends_in_word(text: &[u8]) -> bool {
     let is_escape = matches!(text, [.., b'\\', b'b' | b'f' | b'n' | b'r' | b't'] | [.., b'\\', b'u', _, _, _, _]);
     text.last().is_some_and(u8::is_ascii_alphanumeric) && !is_escape
@@ -169,7 +167,7 @@ fn ends_in_word(text: &[u8]) -> bool {
 
 impl Format {
     /// How many bytes stand between the prefix and the value.
-    fn lead(&self, rest: &str) -> Option<usize> {
+    fn gap_before_value(&self, rest: &str) -> Option<usize> {
         let count = |test: fn(&u8) -> bool| rest.bytes().take(64).take_while(test).count();
         match self.kind {
             AwsSecretKey => Some(count(|byte| b" =:\"'\\".contains(byte))),
@@ -249,10 +247,10 @@ fn key_length(format: &Format, rest: &str) -> Option<usize> {
     let length =
         rest.bytes().take(*format.length.end()).take_while(|byte| format.allows(*byte) || is_gap(*byte)).count();
     let longest = rest[..length].split(|c: char| is_gap(c as u8)).max_by_key(|line| line.len())?;
-    (longest.len() >= *format.length.start() && variety(longest) >= 16).then_some(length)
+    (longest.len() >= *format.length.start() && distinct_bytes(longest) >= 16).then_some(length)
 }
 
-fn variety(value: &str) -> usize {
+fn distinct_bytes(value: &str) -> usize {
     value.bytes().fold(0_u128, |seen, byte| seen | 1 << (byte & 127)).count_ones() as usize
 }
 
@@ -270,7 +268,7 @@ fn looks_random(value: &str) -> bool {
     let changes_class = letters.chunk_by(|a, b| class(a) == class(b)).count() > value.len() / 8;
     let is_short_and_upper = value.len() <= 16 && !value.contains(|c: char| c.is_ascii_lowercase());
     !WORDS.iter().any(|word| lower.contains(word))
-        && variety(value) >= 9
+        && distinct_bytes(value) >= 9
         && longest_run(0) < 6
         && longest_run(1) < 6
         && (changes_class || is_short_and_upper)

@@ -50,12 +50,12 @@ impl Source {
         self.original.as_deref().unwrap_or(self.text.as_bytes())
     }
 
-    /// As bytes or as text, whichever is larger: a byte that cannot be decoded takes three.
+    /// The larger of the sizes as bytes and as text. A byte that cannot be decoded takes three bytes as text.
     pub fn size(&self) -> u64 {
         self.bytes().len().max(self.text.len()) as u64
     }
 
-    /// `text` saved as this file was, or nothing where that would lose bytes.
+    /// `text` in this file's encoding, or `None` if saving it would lose bytes.
     pub fn encode(&self, text: &str) -> Option<Vec<u8>> {
         let text = [if self.has_bom { BOM } else { "" }, text].concat();
         match self.encoding {
@@ -82,12 +82,12 @@ mod tests {
     #[test]
     fn each_encoding_gives_the_text_and_saves_back_to_the_same_bytes() {
         let text = "---\nné 한";
-        let marked = format!("{BOM}{text}");
+        let with_bom = format!("{BOM}{text}");
         for bytes in [
             text.as_bytes().to_vec(),
-            marked.as_bytes().to_vec(),
-            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            with_bom.as_bytes().to_vec(),
+            with_bom.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            with_bom.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         ] {
             let source = Source::decode(bytes.clone());
             assert_eq!(source.text, text);

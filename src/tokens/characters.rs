@@ -1,4 +1,4 @@
-//! What each character is to Claude's tokenizers.
+//! Classifies characters for Claude's tokenizers.
 
 use std::sync::atomic::{AtomicU8, Ordering};
 
@@ -11,29 +11,29 @@ pub enum Kind {
     /// Part of a word, whose edges are always marked.
     Letter,
     /// Punctuation and symbols, whose edges are marked where they touch a space.
-    Sign,
-    Blank,
+    Symbol,
+    Whitespace,
     /// Never marked: ASCII digits, Han, Hangul and emoji.
     Plain,
 }
 
 pub const THAI_NIKHAHIT: char = '\u{E4D}';
 
-const KINDS: [Kind; 4] = [Kind::Letter, Kind::Sign, Kind::Blank, Kind::Plain];
+const KINDS: [Kind; 4] = [Kind::Letter, Kind::Symbol, Kind::Whitespace, Kind::Plain];
 const KIND_BITS: u8 = 0b11;
 const STABLE: u8 = 1 << 2;
 const ORDINARY: u8 = 1 << 3;
 const KNOWN: u8 = 1 << 4;
 
 pub const ASCII_KINDS: [Kind; 128] = {
-    let mut kinds = [Kind::Sign; 128];
+    let mut kinds = [Kind::Symbol; 128];
     let mut byte = 0u8;
     while byte < 128 {
         kinds[byte as usize] = match byte {
             b'a'..=b'z' | b'A'..=b'Z' => Kind::Letter,
             b'0'..=b'9' => Kind::Plain,
-            b' ' | b'\t' | b'\n' => Kind::Blank,
-            _ => Kind::Sign,
+            b' ' | b'\t' | b'\n' => Kind::Whitespace,
+            _ => Kind::Symbol,
         };
         byte += 1;
     }
@@ -56,11 +56,11 @@ pub fn is_ordinary(c: char) -> bool {
     properties(c) & ORDINARY != 0
 }
 
-/// Unicode's tables are slow to search, and a text uses few characters, so the answers are kept.
+/// Unicode's tables are slow to search, and a text uses few characters, so the results are cached.
 #[inline]
 fn properties(c: char) -> u8 {
-    static ANSWERS: [AtomicU8; 0x10000] = [const { AtomicU8::new(0) }; 0x10000];
-    let Some(answer) = ANSWERS.get(c as usize) else { return look_up(c) };
+    static CACHE: [AtomicU8; 0x10000] = [const { AtomicU8::new(0) }; 0x10000];
+    let Some(answer) = CACHE.get(c as usize) else { return look_up(c) };
     let mut found = answer.load(Ordering::Relaxed);
     if found == 0 {
         found = look_up(c);
@@ -79,15 +79,15 @@ fn look_up(c: char) -> u8 {
 fn look_up_kind(c: char) -> Kind {
     match u32::from(c) {
         code @ 0..0x80 => ASCII_KINDS[code as usize],
-        0x3000 => Kind::Blank,
+        0x3000 => Kind::Whitespace,
         // The tone marks among the ideographic punctuation, which is otherwise plain.
-        0x302A..=0x302F => Kind::Sign,
+        0x302A..=0x302F => Kind::Symbol,
         0x3001..=0x303F | 0x3400..=0x4DBF | 0x4E00..=0x9FFF | 0xAC00..=0xD7A3 | 0xF900..=0xFAFF | 0x10000.. => {
             Kind::Plain
         }
         // Roman numerals and circled letters are alphabetic too, as are most vowel marks.
         _ if c.is_alphabetic() => Kind::Letter,
-        _ => Kind::Sign,
+        _ => Kind::Symbol,
     }
 }
 

@@ -68,6 +68,10 @@ impl Tokenizer {
             // Every token holds at least one byte.
             Self::O200k | Self::Cl100k => text.len() <= limit,
         };
-        if surely_fits { None } else { Some(self.count(text)).filter(|&count| count > limit) }
+        if surely_fits {
+            return None;
+        }
+        let count = self.count(text);
+        (count > limit).then_some(count)
     }
 }

@@ -36,7 +36,7 @@ pub fn normalize(text: &str, folds_quotes: bool) -> Cow<'_, str> {
     Cow::Owned(if has_nikhahit { cleaned.replace("\u{E4D}\u{E32}", "\u{E33}") } else { cleaned })
 }
 
-/// Like `str::find`, but passes over printable ASCII a block at a time.
+/// Like `str::find`, but skips printable ASCII a block at a time.
 fn find(text: &str, wanted: impl Fn(char) -> bool) -> Option<usize> {
     let mut done = 0;
     while let Some(at) = scan::find(text, done, |byte| !(byte.is_in(b' '..=b'~') | byte.is_in(b'\t'..=b'\n'))) {

@@ -17,15 +17,15 @@ pub fn count(vocabulary: &CoreBPE, text: &str) -> usize {
     total
 }
 
-/// The length up to the point where a run of blanks, or of anything else, grows too long.
+/// The length up to the point where a run of whitespace, or of anything else, grows too long.
 fn safe_prefix_len(text: &str) -> usize {
     let mut run_start = 0;
-    let mut run_is_blank = false;
+    let mut run_is_whitespace = false;
     // o200k joins any mix of slashes and line breaks to the punctuation before it.
     let mut slashes_and_breaks = 0;
     for (at, c) in text.char_indices() {
-        if c.is_whitespace() != run_is_blank {
-            run_is_blank = !run_is_blank;
+        if c.is_whitespace() != run_is_whitespace {
+            run_is_whitespace = !run_is_whitespace;
             run_start = at;
         }
         if at - run_start >= MAX_RUN_BYTES || slashes_and_breaks >= MAX_RUN_BYTES {

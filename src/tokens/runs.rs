@@ -1,4 +1,4 @@
-//! Cuts normalised text into runs. No piece of the vocabulary spans two, so each is priced alone.
+//! Cuts normalised text into runs. No piece of the vocabulary spans two, so each is counted alone.
 
 use super::characters::{Kind, kind};
 
@@ -9,9 +9,9 @@ pub struct Run {
     pub start: usize,
     pub end: usize,
     pub is_word: bool,
-    /// Whether a mark goes before the run.
+    /// Whether a marker goes before the run.
     pub opens: bool,
-    /// Whether a mark goes after it.
+    /// Whether a marker goes after it.
     pub closes: bool,
 }
 
@@ -20,7 +20,7 @@ pub fn run_at(text: &str, start: usize) -> Run {
     let (kind, end) = same_kind_from(text, start);
     let is_word = kind == Kind::Letter;
     let run = Run { start, end, is_word, opens: is_word, closes: is_word };
-    if kind != Kind::Sign {
+    if kind != Kind::Symbol {
         return run;
     }
     let bytes = text.as_bytes();

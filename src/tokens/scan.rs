@@ -1,4 +1,4 @@
-//! Searches a text 64 bytes at a time, for what `memchr` cannot express.
+//! Tests 64 bytes at a time with SIMD.
 
 use std::ops::RangeInclusive;
 
@@ -8,9 +8,9 @@ use wide::u8x64;
 pub const WIDTH: usize = 64;
 
 /// For each byte of a [`Block`], whether it passes a test. `to_bitmask` gives the first byte the lowest bit.
-pub type Passed = u8x64;
+pub type Matches = u8x64;
 
-/// Bytes side by side.
+/// Consecutive bytes of a text.
 #[derive(Clone, Copy)]
 pub struct Block(u8x64);
 
@@ -21,42 +21,42 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn is(self, byte: u8) -> Passed {
+    pub fn is(self, byte: u8) -> Matches {
         self.0.simd_eq(u8x64::splat(byte))
     }
 
     #[inline(always)]
-    pub fn is_in(self, range: RangeInclusive<u8>) -> Passed {
+    pub fn is_in(self, range: RangeInclusive<u8>) -> Matches {
         let past_end =
             (self.0 - u8x64::splat(*range.start())).saturating_sub(u8x64::splat(range.end() - range.start()));
         Self(past_end).is(0)
     }
 
     #[inline(always)]
-    pub fn is_letter(self) -> Passed {
+    pub fn is_letter(self) -> Matches {
         Self(self.0 | u8x64::splat(0x20)).is_in(b'a'..=b'z')
     }
 }
 
-/// The place of each set bit, from the lowest.
+/// The position of each set bit, from the lowest.
 #[inline(always)]
 pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        let position = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);
-        place
+        position
     })
 }
 
 /// The first offset from `start` on whose byte passes `test`.
 #[inline(always)]
-pub fn find(text: &str, start: usize, test: impl Fn(Block) -> Passed) -> Option<usize> {
+pub fn find(text: &str, start: usize, test: impl Fn(Block) -> Matches) -> Option<usize> {
     let mut at = start;
     while at < text.len() {
         let rest = &text.as_bytes()[at..];
-        let passed = test(Block::new(rest.first_chunk().copied().unwrap_or_else(|| padded(rest))));
-        if passed.any() {
-            let found = at + passed.to_bitmask().trailing_zeros() as usize;
+        let matches = test(Block::new(rest.first_chunk().copied().unwrap_or_else(|| padded(rest))));
+        if matches.any() {
+            let found = at + matches.to_bitmask().trailing_zeros() as usize;
             return (found < text.len()).then_some(found);
         }
         at += WIDTH;

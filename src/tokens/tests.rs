@@ -62,7 +62,7 @@ fn endless_runs_are_counted() {
 }
 
 #[test]
-fn characters_that_grow_when_normalised_stay_under_the_ceiling() {
+fn characters_that_grow_when_normalised_stay_under_the_upper_bound() {
     for unit in ["\u{344}", "\u{958}", "\u{FB2C}", "\u{1D160}", "\u{2ADC}", "Ⱥ.", "Q\u{301}", "Q1", "1 ~ ", "q\rq,"] {
         for tokenizer in CLAUDE {
             assert_limit_agrees_with_count(tokenizer, &unit.repeat(20));

@@ -23,7 +23,7 @@ impl Trie {
         if bytes.len() <= u64::BITS as usize { self.cover_short(bytes) } else { self.cover(bytes) }
     }
 
-    /// Adds a piece at a time to every place reached, the furthest first, so most words are done after a try or two.
+    /// Adds a piece at a time to every position reached, the furthest first, so most words need one or two tries.
     fn cover_short(&self, bytes: &[u8]) -> usize {
         // Each mask has the bit of the last byte covered.
         let Some(goal) = bytes.len().checked_sub(1).map(|last| 1_u64 << last) else { return 0 };
@@ -33,8 +33,11 @@ impl Trie {
         let (mut reached, mut tried, mut pieces) = (ends_from(0), 0, 1);
         while reached & goal == 0 {
             let mut untried = reached & !tried;
-            (tried, pieces) = (reached, pieces + 1);
-            while let Some(last) = untried.checked_ilog2().filter(|_| reached & goal == 0) {
+            tried = reached;
+            pieces += 1;
+            while let Some(last) = untried.checked_ilog2()
+                && reached & goal == 0
+            {
                 reached |= ends_from(last as usize + 1);
                 untried ^= 1 << last;
             }
@@ -43,7 +46,7 @@ impl Trie {
     }
 
     fn cover(&self, bytes: &[u8]) -> usize {
-        // The cheapest known way to each of the next positions, as a ring, so that long input costs no memory.
+        // The lowest known count for each of the next positions, as a ring, so that long input costs no memory.
         let mut cheapest = [usize::MAX; WINDOW];
         let mut so_far = 0;
         for start in 0..bytes.len() {
@@ -57,7 +60,7 @@ impl Trie {
         so_far
     }
 
-    /// Each byte up to which `bytes` start some piece, and whether one ends with it.
+    /// For each prefix of `bytes` that starts some piece: the index of its last byte, and whether it is a whole piece.
     #[inline(always)]
     fn pieces(&self, bytes: &[u8]) -> impl Iterator<Item = (usize, bool)> {
         let mut node = self.cell(0);

@@ -4,17 +4,17 @@ use super::characters::{Kind, kind};
 use super::runs::{Run, run_at};
 use super::scan::{self, Block, WIDTH};
 
-/// A key is read from the start of a run, however soon that ends.
-const SLACK: usize = 16;
-/// What happens at a byte depends on the two after it.
-const SETTLED_BITS: u64 = u64::MAX >> 3;
+/// A cache key reads this many bytes from the start of a run, even if the run is shorter.
+const PADDING: usize = 16;
+/// A byte's run depends on the two bytes after it, so the last bits of a mask are not decided.
+const DECIDED_BITS: u64 = u64::MAX >> 3;
 
-/// The whole runs at one place in a text, as [`run_at`] would give them. Each mask has a bit for each byte.
+/// The whole runs at one position in a text, as [`run_at`] would give them. Each mask has a bit for each byte.
 pub struct Window<'a> {
-    bytes: &'a [u8; WIDTH + SLACK],
+    bytes: &'a [u8; WIDTH + PADDING],
     /// The bytes that the runs take up.
     pub len: usize,
-    /// Where the runs start, but for the spaces that are free.
+    /// Where the runs start, except the spaces that are free.
     pub starts: u64,
     /// The last byte of each run.
     pub ends: u64,
@@ -26,31 +26,31 @@ pub struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
-    /// A run that is no free space must begin at `start`. There is no window in a long run, or at the end of the text.
+    /// A run other than a free space must begin at `start`. There is no window in a long run, or at the end of the text.
     #[inline(always)]
     pub fn at(text: &'a str, start: usize) -> Option<Self> {
-        let bytes = text.as_bytes()[start..].first_chunk::<{ WIDTH + SLACK }>()?;
+        let bytes = text.as_bytes()[start..].first_chunk::<{ WIDTH + PADDING }>()?;
         let block = Block::new(*bytes.first_chunk()?);
-        let [letters, signs, blanks, _] = kinds(block, &text[start..]);
+        let [letters, symbols, whitespace, _] = kinds(block, &text[start..]);
         let changes = |mask: u64| mask ^ (mask << 1);
-        let mut starts = 1 | changes(letters) | changes(signs) | changes(blanks);
+        let mut starts = 1 | changes(letters) | changes(symbols) | changes(whitespace);
 
         let apostrophes = block.is(b'\'').to_bitmask() & starts & (letters >> 1);
-        for at in scan::bits(apostrophes & SETTLED_BITS) {
+        for at in scan::bits(apostrophes & DECIDED_BITS) {
             let is_contraction = run_at(text, start + at).closes;
             starts &= !(u64::from(is_contraction) << (at + 1));
         }
         let spaces = block.is(b' ').to_bitmask();
         let after_space = (spaces << 1) | u64::from(start == 0 || text.as_bytes()[start - 1] == b' ');
-        let opens = letters | (signs & after_space & !apostrophes);
-        let closes = letters | (signs & (spaces >> 1) & !(spaces >> 2));
-        let paid = starts & !(spaces & (closes << 1) & (opens >> 1));
+        let opens = letters | (symbols & after_space & !apostrophes);
+        let closes = letters | (symbols & (spaces >> 1) & !(spaces >> 2));
+        let counted = starts & !(spaces & (closes << 1) & (opens >> 1));
 
-        let len = (paid & SETTLED_BITS).ilog2() as usize;
+        let len = (counted & DECIDED_BITS).ilog2() as usize;
         (len > 0).then_some(Self {
             bytes,
             len,
-            starts: paid & ((1 << len) - 1),
+            starts: counted & ((1 << len) - 1),
             ends: starts >> 1,
             opens,
             closes,
@@ -70,18 +70,18 @@ impl<'a> Window<'a> {
         *self.bytes[at % WIDTH..].first_chunk().unwrap_or(&[0; N])
     }
 
-    /// The length of the run that starts at `at`, and its two marks as bits.
+    /// The length of the run that starts at `at`, and its two markers as bits.
     #[inline(always)]
-    pub fn marked_length(&self, at: usize) -> (usize, u8) {
+    pub fn length_and_markers(&self, at: usize) -> (usize, u8) {
         let last = (self.ends >> at).trailing_zeros() as usize;
         (last + 1, ((self.opens >> at) & 1 | ((self.closes >> at >> last) & 1) << 1) as u8)
     }
 
     /// The run that starts at `at`, in a window at `start`.
     pub fn run(&self, start: usize, at: usize) -> Run {
-        let (len, marks) = self.marked_length(at);
+        let (len, markers) = self.length_and_markers(at);
         let is_word = (self.letters >> at) & 1 != 0;
-        Run { start: start + at, end: start + at + len, is_word, opens: marks & 1 != 0, closes: marks & 2 != 0 }
+        Run { start: start + at, end: start + at + len, is_word, opens: markers & 1 != 0, closes: markers & 2 != 0 }
     }
 }
 
@@ -90,12 +90,12 @@ impl<'a> Window<'a> {
 fn kinds(block: Block, text: &str) -> [u64; 4] {
     // Normalised text has no control characters but line endings and tabs.
     let letters = block.is_letter().to_bitmask();
-    let (blanks, digits) = (block.is_in(0..=b' ').to_bitmask(), block.is_in(b'0'..=b'9').to_bitmask());
+    let (whitespace, digits) = (block.is_in(0..=b' ').to_bitmask(), block.is_in(b'0'..=b'9').to_bitmask());
     let outside_ascii = block.is_in(0x80..=0xff).to_bitmask();
     let mut kinds = [0; 4];
     kinds[Kind::Letter as usize] = letters;
-    kinds[Kind::Sign as usize] = !(letters | blanks | digits | outside_ascii);
-    kinds[Kind::Blank as usize] = blanks;
+    kinds[Kind::Symbol as usize] = !(letters | whitespace | digits | outside_ascii);
+    kinds[Kind::Whitespace as usize] = whitespace;
     kinds[Kind::Plain as usize] = digits;
     if outside_ascii != 0 {
         for at in scan::bits(block.is_in(0xc0..=0xff).to_bitmask()) {

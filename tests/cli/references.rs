@@ -39,7 +39,7 @@ fn names_with_spaces_and_other_scripts_are_found() {
 }
 
 #[test]
-fn examples_placeholders_and_the_users_own_paths_are_no_faults() {
+fn examples_placeholders_and_the_users_own_paths_are_not_reported() {
     for body in [
         "Write `[title](notes.md)`.",
         "[제목](URL) [a](path/to/page.md) [b](references/{topic}.md) [c](references/filename.md)",
@@ -112,7 +112,7 @@ fn a_mistake_of_case_is_one_finding() {
 }
 
 #[test]
-fn nesting_counts_the_shortest_way_and_survives_cycles() {
+fn nesting_counts_the_shortest_route_and_survives_cycles() {
     let files = [("a.md", "See `b.md`."), ("b.md", "See `a.md` and SKILL.md.")];
     assert_eq!(findings("Read `a.md`.", &files), ["warning nested-reference a.md:1"]);
     assert_eq!(findings("Read `a.md` and `b.md`.", &files), [""; 0]);
@@ -160,7 +160,7 @@ fn a_left_out_file_matters_only_where_the_model_is_sent_to_it() {
 }
 
 #[test]
-fn paperwork_and_what_a_script_reads_are_not_unused() {
+fn files_for_people_and_what_a_script_reads_are_not_unused() {
     let files = [
         ("README.md", ""),
         ("SOURCES.md", ""),
@@ -190,7 +190,7 @@ fn a_sibling_is_fine_inside_a_plugin_and_dead_after_upload() {
 }
 
 #[test]
-fn a_projects_own_skill_may_name_its_place() {
+fn a_projects_own_skill_may_name_its_location() {
     let project = Project::new();
     let body = "Run `python .claude/skills/report/scripts/run.py`.";
     for folder in [".claude/skills/report", "other/report"] {

@@ -8,7 +8,7 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(unit).collect()
 }
 
-const WAYS: [(&str, Save); 7] = [
+const VARIANTS: [(&str, Save); 7] = [
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("mixed line endings", |text| text.replacen('\n', "\r\n", 2).into()),
     ("no final newline", |text| text.trim_end().into()),
@@ -63,17 +63,17 @@ fn clean_findings() -> Vec<String> {
 fn every_file_reads_the_same_however_it_is_saved() {
     assert_eq!(project().findings(&[]), clean_findings());
     for (path, text) in files().into_iter().filter(|(_, text)| !text.is_empty()) {
-        for (way, save) in WAYS {
+        for (variant, save) in VARIANTS {
             let (notes, findings): (Vec<_>, Vec<_>) = project()
                 .write(&path, save(&text))
                 .findings(&[])
                 .into_iter()
                 .partition(|found| found.contains(" invalid-encoding ") || found.contains(" byte-order-mark "));
-            assert_eq!(findings, clean_findings(), "{path}: {way}");
-            // Hosts and models read these too, and do not take what skillcheck does.
-            let is_noted =
-                (path.ends_with(".md") && way.contains("UTF-16")) || (path.ends_with("SKILL.md") && way == "BOM");
-            assert_eq!(notes.len(), usize::from(is_noted), "{path}: {way}");
+            assert_eq!(findings, clean_findings(), "{path}: {variant}");
+            // Hosts and models read these too, and accept fewer encodings than skillcheck.
+            let is_noted = (path.ends_with(".md") && variant.contains("UTF-16"))
+                || (path.ends_with("SKILL.md") && variant == "BOM");
+            assert_eq!(notes.len(), usize::from(is_noted), "{path}: {variant}");
         }
     }
 }
@@ -107,7 +107,7 @@ fn a_legacy_encoding_is_named_with_its_file() {
 }
 
 #[test]
-fn a_pattern_that_powershell_appended_is_not_lost_in_silence() {
+fn a_pattern_that_powershell_appended_is_not_dropped_silently() {
     let appended = [b"build/\n".to_vec(), utf16("private.txt\r\n", u16::to_le_bytes)].concat();
     let run = project().write(&format!("{SKILL}/.skillignore"), appended).run(&["pack", SKILL]);
     assert!(run.code == 1 && run.stdout.contains("not UTF-8"), "{}", run.stdout);

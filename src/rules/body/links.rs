@@ -62,7 +62,9 @@ fn broken_link(context: &Context) -> Vec<Finding> {
                 ),
                 _ => None,
             };
-            findings.extend(finding.map(|finding| finding.in_file(&file.path)));
+            if let Some(finding) = finding {
+                findings.push(finding.in_file(&file.path));
+            }
         }
     }
     findings
@@ -116,12 +118,12 @@ fn missing_target(
     }
     let moved = similar_paths.with_name(paths::file_name(path));
     if skill.is_to_come(path)
-        || (moved.is_none() && (is_example(file, link, written) || is_of_the_project(skill, written)))
+        || (moved.is_none() && (is_example(file, link, written) || is_project_path(skill, written)))
     {
         return None;
     }
     let help = match moved.map(from_here).or_else(|| at_another_depth(skill, file, written)) {
-        Some(meant) => format!("did you mean {}?", quote(&meant)),
+        Some(suggestion) => format!("did you mean {}?", quote(&suggestion)),
         None => "add the file, or remove the link; if it is only an example, put it in backticks".to_owned(),
     };
     Some(
@@ -134,24 +136,28 @@ fn missing_target(
 
 /// Whether a link shows what a link looks like, or names a page of some website.
 fn is_example(file: &File, link: &Link, written: &str) -> bool {
-    const STAND_INS: [&str; 9] = ["url", "link", "path", "filename", "file-name", "name", "slug", "xxx", "yyyy"];
-    const STAND_INS_ELSEWHERE: [&str; 6] = ["file", "foo", "bar", "example", "image", "img"];
+    const PLACEHOLDERS: [&str; 9] = ["url", "link", "path", "filename", "file-name", "name", "slug", "xxx", "yyyy"];
+    const PLACEHOLDERS_OUTSIDE_USUAL_FOLDERS: [&str; 6] = ["file", "foo", "bar", "example", "image", "img"];
     let lower = written.to_lowercase();
     let name = paths::file_name(&lower);
     let stem = name.split('.').next().unwrap_or(name);
     let before = lines::context(file.text(), &link.whole).0.to_lowercase();
-    if STAND_INS.contains(&stem) || ["path/to", "your-", "xxx"].iter().any(|part| lower.contains(part)) {
+    if PLACEHOLDERS.contains(&stem) || ["path/to", "your-", "xxx"].iter().any(|part| lower.contains(part)) {
         return true;
     }
     let is_website =
         lower.split('/').next().is_some_and(|first| paths::has_extension(first, &["com", "org", "io", "net", "dev"]));
     let is_bare_word = !name.contains('.') && !written.ends_with('/') && !written.starts_with("../");
-    let is_announced = ["e.g.", "example:", "for example", "format:"].iter().any(|cue| before.contains(cue));
+    let is_called_example = ["e.g.", "example:", "for example", "format:"].iter().any(|cue| before.contains(cue));
     // `items[i](x.y)` in prose is code, not a link.
     let is_call =
         !name.ends_with(".md") && !link.is_image && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ']');
     !is_in_usual_folder(written)
-        && (is_website || is_bare_word || is_announced || is_call || STAND_INS_ELSEWHERE.contains(&stem))
+        && (is_website
+            || is_bare_word
+            || is_called_example
+            || is_call
+            || PLACEHOLDERS_OUTSIDE_USUAL_FOLDERS.contains(&stem))
 }
 
 pub fn is_in_usual_folder(path: &str) -> bool {
@@ -160,7 +166,7 @@ pub fn is_in_usual_folder(path: &str) -> bool {
 }
 
 /// Whether a path is one in the project that the skill works on, rather than in the skill.
-fn is_of_the_project(skill: &Skill, written: &str) -> bool {
+fn is_project_path(skill: &Skill, written: &str) -> bool {
     const USUAL: [&str; 12] = [
         "src", "app", "lib", "packages", "apps", ".github", ".claude", ".agents", ".cursor", ".vscode", "node_modules",
         "public",
@@ -176,9 +182,9 @@ fn is_of_the_project(skill: &Skill, written: &str) -> bool {
     is_usual || (!paths::climbs_out(&path) && is_at_a_root())
 }
 
-/// The link with one `../` more or less, if that leads somewhere.
+/// The link with one `../` added or removed, if that leads somewhere.
 fn at_another_depth(skill: &Skill, file: &File, written: &str) -> Option<String> {
     let here = skill.folder()?.join(paths::parent(&file.path));
-    let ways = [written.strip_prefix("../")?.to_owned(), format!("../{written}")];
-    ways.into_iter().find(|way| !way.is_empty() && paths::absolute(&here.join(way)).exists())
+    let candidates = [written.strip_prefix("../")?.to_owned(), format!("../{written}")];
+    candidates.into_iter().find(|path| !path.is_empty() && paths::absolute(&here.join(path)).exists())
 }

@@ -1,6 +1,7 @@
 //! A bundled file that SKILL.md names outside a link, and that is not there.
 //!
-//! Most such paths in real skills are the user's files, outputs or examples, so each needs a sign that it is ours.
+//! Most such paths in real skills are the user's files, outputs or examples, so a finding needs evidence that the
+//! path belongs to the skill.
 
 use std::cell::LazyCell;
 use std::ffi::OsString;
@@ -24,7 +25,7 @@ use crate::{limits, paths};
 pub const MISSING_FILE: Rule = rule!("missing-file", Check::Skill(missing_file));
 
 fn missing_file(context: &Context) -> Vec<Finding> {
-    const FEW_SIBLINGS: usize = 20;
+    const MAX_SIBLINGS_FOR_HELP: usize = 20;
     let skill = context.skill;
     let mut similar_paths = None;
     let mut seen = HashSet::default();
@@ -50,18 +51,18 @@ fn missing_file(context: &Context) -> Vec<Finding> {
                     .fix(fix),
             );
         }
-        let is_anchored = mentions::after_skill_variable(written).is_some();
-        let holds_it = |sibling: &&OsString| skill.in_sibling(sibling, &path).exists();
-        if is_made_or_made_up(skill, &path, &span)
-            || !(is_anchored || is_meant_as_own(skill, &path, written, &span))
+        let has_skill_variable = mentions::after_skill_variable(written).is_some();
+        let has_file = |sibling: &&OsString| skill.in_sibling(sibling, &path).exists();
+        if is_output_or_example(skill, &path, &span)
+            || !(has_skill_variable || is_skill_path(skill, &path, written, &span))
             || skill.main().markdown().fences.is_in_example(span.start)
-            || (!is_anchored && siblings.iter().any(holds_it))
+            || (!has_skill_variable && siblings.iter().any(has_file))
             || is_link()
             || skill.main().markdown().fence_at(span.start).is_some_and(|(language, _)| !is_shell(language))
         {
             return None;
         }
-        let holder = || skill.siblings(FEW_SIBLINGS).find(holds_it);
+        let holder = || skill.siblings(MAX_SIBLINGS_FOR_HELP).find(has_file);
         let help = match (similar_paths.with_name(paths::file_name(&path)), holder()) {
             (Some(moved), _) => format!("did you mean {}?", quote(moved)),
             (None, Some(holder)) => {
@@ -97,25 +98,25 @@ fn absent_path(skill: &Skill, mention: &Mention) -> Option<String> {
 }
 
 /// Whether the text around a path shows it to be an example, or a file that is written later.
-fn is_made_or_made_up(skill: &Skill, path: &str, span: &Range<usize>) -> bool {
+fn is_output_or_example(skill: &Skill, path: &str, span: &Range<usize>) -> bool {
     const BEFORE: [&str; 16] = [
         "example", "e.g.", "such as", "like ", "optional", " > ", "-o ", "--out", "예:", "예시", "例", "如", "ejemplo",
         "exemplo", "exemple", "z. b.",
     ];
     const AFTER: [&str; 7] =
         ["if present", "if it exists", "if exists", "if available", "optional", "에 저장", "に保存"];
-    const MAKING: [&str; 8] = ["create", "generate", "save", "write", "add", "put", "store", "record"];
-    const STAND_INS: [&str; 10] = ["foo", "bar", "example", "filename", "file", "your", "my", "xxx", "x", "name"];
+    const CREATING_VERBS: [&str; 8] = ["create", "generate", "save", "write", "add", "put", "store", "record"];
+    const PLACEHOLDERS: [&str; 10] = ["foo", "bar", "example", "filename", "file", "your", "my", "xxx", "x", "name"];
     let (before, after) = lines::context(skill.text(), span);
     let before = before.to_lowercase();
     // "Write it to X" and "create X" make a file; "to write the report, read X" does not.
     let clause =
         before.rsplit([',', ';', '|']).next().and_then(|clause| clause.rsplit(". ").next()).unwrap_or_default();
     let words: Vec<&str> = clause.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    let is_making = |word: &&str| MAKING.iter().any(|verb| word.starts_with(verb));
-    let is_made = match words[..] {
-        [.., "to" | "into" | "as" | "at"] => words.iter().any(is_making),
-        [.., last] => is_making(&last),
+    let is_creating_verb = |word: &&str| CREATING_VERBS.iter().any(|verb| word.starts_with(verb));
+    let is_output = match words[..] {
+        [.., "to" | "into" | "as" | "at"] => words.iter().any(is_creating_verb),
+        [.., last] => is_creating_verb(&last),
         [] => false,
     };
     let first_word = paths::file_name(path).split(['.', '-', '_']).next().unwrap_or_default().to_ascii_lowercase();
@@ -123,12 +124,13 @@ fn is_made_or_made_up(skill: &Skill, path: &str, span: &Range<usize>) -> bool {
         && !path.ends_with(".md");
     // `script.py:42` is a line of some report.
     let is_in_a_report = after.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let is_announced = BEFORE.iter().any(|cue| before.contains(cue)) || AFTER.iter().any(|cue| after.contains(cue));
-    is_made || is_private || is_in_a_report || is_announced || STAND_INS.contains(&first_word.as_str())
+    let is_example_or_optional =
+        BEFORE.iter().any(|cue| before.contains(cue)) || AFTER.iter().any(|cue| after.contains(cue));
+    is_output || is_private || is_in_a_report || is_example_or_optional || PLACEHOLDERS.contains(&first_word.as_str())
 }
 
 /// Whether a path with no variable before it is the skill's own, rather than the project's.
-fn is_meant_as_own(skill: &Skill, path: &str, written: &str, span: &Range<usize>) -> bool {
+fn is_skill_path(skill: &Skill, path: &str, written: &str, span: &Range<usize>) -> bool {
     let has_folder = !skill.files.under(paths::parent(path)).is_empty();
     let is_direct = path.matches('/').count() == 1;
     let (before, after) = lines::context(skill.text(), span);
@@ -139,20 +141,20 @@ fn is_meant_as_own(skill: &Skill, path: &str, written: &str, span: &Range<usize>
         Some("assets") => {
             has_folder || (is_direct && !paths::has_extension(path, &["js", "css", "png", "jpg", "svg", "ico", "json"]))
         }
-        _ => has_folder || (is_direct && !written.starts_with("./") && is_run(&before)),
+        _ => has_folder || (is_direct && !written.starts_with("./") && ends_in_run_command(&before)),
     };
-    let is_said_to_be_theirs = before
+    let names_the_project = before
         .split(|c: char| !c.is_alphabetic())
         .any(|word| matches!(word, "project" | "repo" | "repository" | "your"));
     // A script that is given the skill's name installs it, from outside.
     let is_installer = written.starts_with("./") && after.split(' ').any(|word| word == skill.name());
     let may_be_run = !matches!(top, Some("references" | "reference" | "assets"));
-    let is_elsewhere = || is_above(skill, path) || (may_be_run && is_among_project_commands(skill, span));
-    looks_own && !is_installer && !is_said_to_be_theirs && !is_elsewhere()
+    let is_elsewhere = || exists_in_ancestor(skill, path) || (may_be_run && is_among_project_commands(skill, span));
+    looks_own && !is_installer && !names_the_project && !is_elsewhere()
 }
 
 /// Whether `path` is there as seen from a folder above the skill, such as the root of its plugin or project.
-fn is_above(skill: &Skill, path: &str) -> bool {
+fn exists_in_ancestor(skill: &Skill, path: &str) -> bool {
     const MAX_LEVELS: usize = 6;
     let Some(folder) = skill.folder() else { return false };
     let repository = skill.repository();
@@ -160,7 +162,7 @@ fn is_above(skill: &Skill, path: &str) -> bool {
     above.take_while(|above| repository.is_none_or(|top| above.starts_with(top))).any(|above| above.join(path).exists())
 }
 
-fn is_run(before: &str) -> bool {
+fn ends_in_run_command(before: &str) -> bool {
     let last_word = before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
     last_word.is_some_and(|word| {
         matches!(word, "python" | "bash" | "sh" | "node" | "run" | "execute" | "ruby" | "bun" | "tsx" | "pwsh")
@@ -184,15 +186,16 @@ fn is_among_project_commands(skill: &Skill, span: &Range<usize>) -> bool {
 
 /// The neighbouring skills that this one names, and whose files it may mean.
 fn named_siblings(skill: &Skill) -> Vec<&OsString> {
-    // A search of the body for each name of a catalogue is slow, and nearly every name has three bytes that the body
-    // lacks.
-    let slot = |three: &[u8]| {
+    // Searching the body for each name of a large catalog is slow. Nearly every name has three consecutive bytes that
+    // the body lacks, so a table of those rules it out first.
+    let hash = |three: &[u8]| {
         (usize::from(three[0] & 31) << 10) | (usize::from(three[1] & 31) << 5) | usize::from(three[2] & 31)
     };
-    let (body, mut is_in_body) = (skill.body().as_bytes(), vec![false; 1 << 15]);
-    body.windows(3).for_each(|three| is_in_body[slot(three)] = true);
+    let body = skill.body().as_bytes();
+    let mut is_in_body = vec![false; 1 << 15];
+    body.windows(3).for_each(|three| is_in_body[hash(three)] = true);
     let is_named = |name: &[u8]| {
-        name.windows(3).all(|three| is_in_body[slot(three)]) && memchr::memmem::find(body, name).is_some()
+        name.windows(3).all(|three| is_in_body[hash(three)]) && memchr::memmem::find(body, name).is_some()
     };
     skill.siblings(MAX_SIBLINGS).filter(|name| is_named(name.as_encoded_bytes())).collect()
 }

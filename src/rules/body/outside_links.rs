@@ -25,11 +25,12 @@ fn enclosing_skill(skill: &Skill) -> Option<&Path> {
 fn link_outside_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let is_mapped = |disk: &Path| skill.files_to_come().iter().any(|shared| disk.starts_with(&shared.from));
-    let around = LazyCell::new(|| skill.root.location.surroundings.as_deref().or_else(|| enclosing_skill(skill)));
-    let is_installed = |disk: &Path| around.is_some_and(|around| disk.starts_with(around));
+    let installed_root =
+        LazyCell::new(|| skill.root.location.surroundings.as_deref().or_else(|| enclosing_skill(skill)));
+    let is_installed = |disk: &Path| installed_root.is_some_and(|root| disk.starts_with(root));
     const HELP: &str = "copy the file into the skill, or map it in with `pack.include` in skillcheck.toml; \
         refer to another skill by its name";
-    let taken_alone = Targets::UPLOADS.union(Target::NpxSkills.into());
+    let install_skill_alone = Targets::UPLOADS.union(Target::NpxSkills.into());
     let mut findings = Vec::new();
     for file in skill.documents() {
         if findings.len() > limits::FINDINGS_PER_RULE {
@@ -39,28 +40,28 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
         let mut outside: Vec<_> = resolved(skill, file).collect();
         outside.retain(|(_, destination)| match destination {
             Destination::Outside(disk) => {
-                !is_mapped(disk) && (!is_installed(disk) || context.targets.overlaps(taken_alone))
+                !is_mapped(disk) && (!is_installed(disk) || context.targets.overlaps(install_skill_alone))
             }
             Destination::Missing(path) => paths::climbs_out(path) && skill.folder().is_none(),
             _ => false,
         });
         outside.retain(|(link, _)| seen.insert(link.destination.split('#').next()));
-        let (installed, loose): (Vec<_>, Vec<_>) = outside
+        let (installed, not_installed): (Vec<_>, Vec<_>) = outside
             .iter()
             .partition(|(_, destination)| matches!(destination, Destination::Outside(disk) if is_installed(disk)));
-        for (links, is_loose) in [(installed, false), (loose, true)] {
+        for (links, is_never_installed) in [(installed, false), (not_installed, true)] {
             findings.extend(in_groups(&links).map(|group| {
                 let names = words::list(group.iter().map(|(link, _)| quote(&link.destination)));
                 let cause = format!("{names} {} outside the skill", if group.len() == 1 { "lies" } else { "lie" });
                 let finding = Finding::on_hosts(
-                    Effects::FINE.with_all(taken_alone, Effect::advice("will not get the file")),
+                    Effects::FINE.with_all(install_skill_alone, Effect::advice("will not get the file")),
                     cause,
                 )
                 .subjects(group.iter().map(|(link, _)| &link.destination))
                 .in_file(&file.path)
                 .at(group[0].0.span.clone(), "dead once the skill is installed alone")
                 .help(HELP);
-                if is_loose { finding.at_least(Severity::Warning) } else { finding }
+                if is_never_installed { finding.at_least(Severity::Warning) } else { finding }
             }));
         }
     }

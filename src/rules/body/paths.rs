@@ -55,10 +55,13 @@ fn backslash_path(context: &Context) -> Vec<Finding> {
 
 fn hardcoded_path(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let (mut installed, mut at_home) = (Vec::new(), Vec::new());
+    let mut installed = Vec::new();
+    let mut at_home = Vec::new();
     for mention in skill.body_mentions() {
         if let Some(inside) = below_install_folder(skill, mention.text) {
-            installed.extend((!is_on_purpose(skill, &mention)).then_some((mention, inside)));
+            if !is_deliberate(skill, &mention) {
+                installed.push((mention, inside));
+            }
         } else if enters_install_folder(skill, &mention) {
             installed.push((mention, "."));
         } else if is_in_someones_home(skill, &mention) {
@@ -70,13 +73,13 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
     };
     let mut findings = Vec::new();
     // A project's own skill is always where the project keeps it, until it is uploaded.
-    let is_true_here = |written: &str| {
+    let exists_in_project = |written: &str| {
         skill.root.location.surroundings.as_ref().is_some_and(|project| {
             skill.root.location.plugin.is_none() && project.join(written).exists() && !written.starts_with('/')
         })
     };
     if let Some((first, inside)) =
-        installed.iter().find(|(mention, _)| !is_true_here(mention.text)).or(installed.first())
+        installed.iter().find(|(mention, _)| !exists_in_project(mention.text)).or(installed.first())
     {
         let effects = Effects::FINE.with_all(Targets::UPLOADS, Effect::advice("will install it elsewhere"));
         let finding = Finding::on_hosts(effects, format!("{} assumes where the skill is installed", quote(first.text)))
@@ -86,14 +89,16 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
                 "write {}, relative to the skill; in Claude Code, `${{CLAUDE_SKILL_DIR}}/` may come first",
                 quote(inside)
             ));
-        findings.push(if is_true_here(first.text) { finding } else { finding.at_least(Severity::Warning) });
+        findings.push(if exists_in_project(first.text) { finding } else { finding.at_least(Severity::Warning) });
     }
-    findings.extend(at_home.first().map(|first| {
-        Finding::warning(format!("{} is in one person's home folder", quote(first.text)))
-            .subjects(at_home.iter().map(|mention| mention.text))
-            .at(first.span.clone(), more(at_home.len()))
-            .help("use a path relative to the skill or the project, or start it with `~/`")
-    }));
+    if let Some(first) = at_home.first() {
+        findings.push(
+            Finding::warning(format!("{} is in one person's home folder", quote(first.text)))
+                .subjects(at_home.iter().map(|mention| mention.text))
+                .at(first.span.clone(), more(at_home.len()))
+                .help("use a path relative to the skill or the project, or start it with `~/`"),
+        );
+    }
     findings
 }
 
@@ -111,7 +116,7 @@ fn below_install_folder<'a>(skill: &Skill, written: &'a str) -> Option<&'a str> 
     (is_install_folder && inside != skill.main().path && is_own).then_some(inside)
 }
 
-/// As in `cd ~/.claude/skills/NAME`.
+/// Whether the mention is in a command such as `cd ~/.claude/skills/NAME`.
 fn enters_install_folder(skill: &Skill, mention: &Mention) -> bool {
     let written = mention.text.trim_end_matches('/');
     let above = written.strip_suffix(skill.name()).and_then(|rest| rest.strip_suffix("/skills/"));
@@ -119,17 +124,17 @@ fn enters_install_folder(skill: &Skill, mention: &Mention) -> bool {
         && lines::context(skill.text(), &mention.span).0.trim_end_matches('"').ends_with("cd ")
 }
 
-/// Whether the skill only looks there, as one of the places where it may be, or shows a host's settings.
-fn is_on_purpose(skill: &Skill, mention: &Mention) -> bool {
+/// Whether the path is one of several install locations that the skill tries, or is part of a host's settings.
+fn is_deliberate(skill: &Skill, mention: &Mention) -> bool {
     let (before, after) = lines::context(skill.text(), &mention.span);
-    let own_place = mention.text.split("/skills/").next().unwrap_or_default();
-    let names_another = |part: &str| part.match_indices("/skills/").any(|(at, _)| !part[..at].ends_with(own_place));
+    let own_location = mention.text.split("/skills/").next().unwrap_or_default();
+    let names_another = |part: &str| part.match_indices("/skills/").any(|(at, _)| !part[..at].ends_with(own_location));
     let is_a_setting = before.trim_start().starts_with('"') && before.trim_end_matches(['"', ' ']).ends_with(':');
     is_a_setting || before.contains("[ -") || before.contains("test -") || names_another(before) || names_another(after)
 }
 
 fn is_in_someones_home(skill: &Skill, mention: &Mention) -> bool {
-    const ANYONE: [&str; 20] = [
+    const GENERIC_USERS: [&str; 20] = [
         "user", "username", "you", "me", "name", "myuser", "dev", "developer", "admin", "shared", "public", "default",
         "runner", "ubuntu", "node", "app", "claude", "linuxbrew", "vscode", "agent",
     ];
@@ -138,15 +143,15 @@ fn is_in_someones_home(skill: &Skill, mention: &Mention) -> bool {
     };
     let Some((user, _)) = rest.split_once(['/', '\\']) else { return false };
     let user = user.to_ascii_lowercase();
-    let is_anyone = ANYONE.contains(&user.as_str())
+    let is_generic = GENERIC_USERS.contains(&user.as_str())
         || ["your", "user", "example", "xx", "foo"].iter().any(|word| user.contains(word));
     let before = lines::context(skill.text(), &mention.span).0.to_lowercase();
-    let is_shown =
+    let is_example =
         ["example", "e.g.", "never", "not ", "don't", "avoid", "bad", "❌"].iter().any(|cue| before.contains(cue));
     let is_name = user.len() > 1 && user.starts_with(char::is_alphabetic) && !mentions::has_placeholder(&user);
     is_name
-        && !is_anyone
-        && !is_shown
+        && !is_generic
+        && !is_example
         && skill.main().markdown().fence_at(mention.span.start).is_none_or(|(language, _)| is_shell(language))
 }
 
@@ -162,17 +167,18 @@ fn script_not_executable(context: &Context) -> Vec<Finding> {
         let anchored =
             mentions::after_skill_variable(mention.text).or_else(|| below_install_folder(skill, mention.text));
         let file = skill.files.get(anchored.unwrap_or(mention.text).trim_start_matches("./"))?;
-        let is_stuck = can_be_run(file) && !file.is_executable();
+        let lacks_executable_bit = can_be_run(file) && !file.is_executable();
         let is_run = || is_run_directly(skill, &mention, anchored.is_some() || mention.text.starts_with("./"));
-        let is_new = is_stuck && !seen.contains(&file.path) && is_run() && seen.insert(&file.path);
-        (is_new && !*sets_executable_bit).then(|| {
+if !lacks_executable_bit || seen.contains(&file.path) || !is_run() || *sets_executable_bit { return None; }
+seen.insert(&file.path);
+Some(
             Finding::warning(format!("{} is run directly, but is not executable", quote(&file.path))).subject([&file.path])
                 .at(mention.span, "fails with \"permission denied\"")
                 .help(format!(
                     "put its interpreter first, as in `{} …`; `chmod +x` also works, but some installers drop the executable bit",
                     interpreter(&file.path)
                 ))
-        })
+        )
     });
     findings.collect()
 }
@@ -204,7 +210,7 @@ fn is_run_directly(skill: &Skill, mention: &Mention, is_explicit: bool) -> bool 
         return true;
     }
     let starts_command = before.split_whitespace().all(|word| matches!(word, "$" | "sudo") || sets_variable(word))
-        || ["&&", "|", ";", "$(", "`"].iter().any(|mark| before.ends_with(mark));
+        || ["&&", "|", ";", "$(", "`"].iter().any(|separator| before.ends_with(separator));
     let is_continued = || skill.text()[..mention.span.start].trim_end_matches(['"', '\'']).trim_end().ends_with('\\');
     starts_command
         && !is_continued()

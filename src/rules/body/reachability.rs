@@ -21,8 +21,8 @@ pub const NESTED_REFERENCE: Rule = rule!("nested-reference", Check::Skill(nested
 pub const UNUSED_DOCUMENT: Rule = rule!("unused-document", Check::Skill(unused_document));
 pub const EXCLUDED_FILE: Rule = rule!("excluded-file", Check::Skill(excluded_file));
 
-/// The Markdown files, but for SKILL.md, that are there for the model to read.
-fn guidance(skill: &Skill) -> impl Iterator<Item = (usize, &File)> {
+/// The Markdown files, other than SKILL.md, that are there for the model to read.
+fn model_documents(skill: &Skill) -> impl Iterator<Item = (usize, &File)> {
     skill.own_files().filter(|(index, file)| {
         *index != skill.main_index
             && file.is_markdown()
@@ -31,7 +31,8 @@ fn guidance(skill: &Skill) -> impl Iterator<Item = (usize, &File)> {
     })
 }
 
-/// Whether a file is a project's paperwork. Below the top, a word such as "legal" shows that only in capitals.
+/// Whether a file is for people, such as a README or a licence. A word such as "legal" counts only in a name that
+/// starts with capitals or `_`.
 fn is_for_people(path: &str) -> bool {
     const AT_THE_TOP: [&str; 20] = [
         "changelog", "changes", "history", "third", "code_of_conduct", "agents", "claude", "gemini", "todo", "install",
@@ -43,32 +44,32 @@ fn is_for_people(path: &str) -> bool {
     ];
     let name = paths::file_name(path);
     let lower = name.to_ascii_lowercase();
-    let is_marked = name.starts_with('_') || name.bytes().take(2).all(|byte| byte.is_ascii_uppercase());
+    let is_emphasized = name.starts_with('_') || name.bytes().take(2).all(|byte| byte.is_ascii_uppercase());
     let starts_with_word = |word: &&str| lower.strip_prefix(word).is_some_and(|rest| rest.starts_with(['.', '-', '_']));
     path.starts_with('.')
         || lower.starts_with("readme.")
-        || (name == path && AT_THE_TOP.iter().any(starts_with_word) && (is_marked || lower.starts_with("test-")))
-        || (is_marked && ANYWHERE.iter().any(|word| lower.contains(word)))
+        || (name == path && AT_THE_TOP.iter().any(starts_with_word) && (is_emphasized || lower.starts_with("test-")))
+        || (is_emphasized && ANYWHERE.iter().any(|word| lower.contains(word)))
 }
 
 fn nested_reference(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let path_of = |index: usize| skill.files.kept[index].path.as_str();
-    let mut by_way: BTreeMap<usize, Vec<_>> = BTreeMap::new();
-    for (index, _) in guidance(skill) {
+    let mut by_referrer: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+    for (index, _) in model_documents(skill) {
         if let Some(reach) = skill.document_graph().reach(index).filter(|reach| reach.hops > 1) {
-            by_way.entry(reach.from).or_default().push((reach.span.clone(), index));
+            by_referrer.entry(reach.from).or_default().push((reach.span.clone(), index));
         }
     }
     // A bare `README.md` in a skill is far more often the user's than its own.
-    let is_a_guess = |step: usize| {
+    let is_unlinked_readme = |step: usize| {
         let is_linked = |reach: &Reach| skill.files.kept[reach.from].markdown().is_in_link(reach.span.start);
         let is_readme = path_of(step).eq_ignore_ascii_case("README.md");
         is_readme && !skill.document_graph().reach(step).is_some_and(is_linked)
     };
-    by_way.retain(|from, _| !skill.document_graph().chain(*from).into_iter().flatten().any(is_a_guess));
+    by_referrer.retain(|from, _| !skill.document_graph().chain(*from).into_iter().flatten().any(is_unlinked_readme));
     let mut findings = Vec::new();
-    for (from, mut nested) in by_way {
+    for (from, mut nested) in by_referrer {
         nested.sort_by_key(|(span, index)| (span.start, *index));
         findings.extend(in_groups(&nested).map(|group| {
             let (span, first) = &group[0];
@@ -98,7 +99,7 @@ fn unused_document(context: &Context) -> Vec<Finding> {
         }) || skill.files.leaving_out(".git").is_some()
     };
     // Other folders hold prompts, help texts and data for some tool as often as guidance.
-    let usual = guidance(skill).filter(|(_, file)| skill::is_reference(&file.path) || !file.path.contains('/'));
+    let usual = model_documents(skill).filter(|(_, file)| skill::is_reference(&file.path) || !file.path.contains('/'));
     let unreached = usual.filter(|(index, _)| skill.document_graph().reach(*index).is_none());
     let mut unused: BTreeMap<usize, &File> = unreached.collect();
     if unused.is_empty() || !skill.is_readable() {
@@ -108,14 +109,20 @@ fn unused_document(context: &Context) -> Vec<Finding> {
         unused.retain(|_, file| skill::is_reference(&file.path));
     }
     let mut names = Names::new(&skill.files);
-    // A script or a data file may lead to a document, and that to others.
-    let mut leads: Vec<usize> =
+    // A script or a data file may name a document, which may name others.
+    let mut to_search: Vec<usize> =
         skill.own_files().filter(|(_, file)| !file.is_markdown()).map(|(index, _)| index).collect();
-    while let Some(from) = leads.pop().filter(|_| !unused.is_empty()) {
-        names.find_in(from, &mut |index, _, _| leads.extend(unused.remove(&index).map(|_| index)));
+    while let Some(from) = to_search.pop()
+        && !unused.is_empty()
+    {
+        names.find_in(from, &mut |index, _, _| {
+            if unused.remove(&index).is_some() {
+                to_search.push(index);
+            }
+        });
     }
     let mut unused: Vec<&File> = unused.into_values().collect();
-    drop_those_of_siblings(skill, &mut unused);
+    remove_files_named_by_siblings(skill, &mut unused);
     let findings = in_groups(&unused).map(|group| {
         let names = words::list(group.iter().map(|file| quote(&file.path)));
         let them = if group.len() == 1 { "it" } else { "them" };
@@ -128,17 +135,20 @@ fn unused_document(context: &Context) -> Vec<Finding> {
 }
 
 /// Skills that are written as a suite share files, most often from the top of a folder.
-fn drop_those_of_siblings(skill: &Skill, unused: &mut Vec<&File>) {
-    const SUITE_SIZE: usize = 150;
+fn remove_files_named_by_siblings(skill: &Skill, unused: &mut Vec<&File>) {
+    const MAX_SUITE_SIZE: usize = 150;
     if unused.iter().all(|file| file.path.contains('/')) {
         return;
     }
     let prefix = format!("{}/", skill.folder_name);
-    for sibling in skill.siblings(SUITE_SIZE) {
+    for sibling in skill.siblings(MAX_SUITE_SIZE) {
         let Ok(Source { text, .. }) = Source::read(&skill.in_sibling(sibling, SKILL_FILE)) else { continue };
+        if !text.contains(&prefix) {
+            continue;
+        }
         let mentions = mentions::holding(*b"//", &text, 0);
         let named = mentions.filter_map(|mention| Some(mention.text.rsplit_once(&prefix)?.1));
-        let named: HashSet<&str> = if text.contains(&prefix) { named.collect() } else { continue };
+        let named: HashSet<&str> = named.collect();
         unused.retain(|file| !named.contains(file.path.as_str()));
     }
 }
@@ -148,7 +158,7 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
     if skill.files.left_out.is_empty() || !context.targets.overlaps(Targets::UPLOADS) {
         return Vec::new();
     }
-    let is_of_use = |reason| {
+    let is_reportable = |reason| {
         matches!(
             reason,
             Reason::Ignored(_)
@@ -170,12 +180,17 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
         {
             let written =
                 mentions::after_skill_variable(written).unwrap_or(written).split('#').next().unwrap_or_default();
-            let ways = [paths::join(paths::parent(&file.path), written), paths::join("", written)];
-            let Some((path, entry)) = ways.iter().find_map(|path| Some((path, skill.files.leaving_out(path)?))) else {
+            let candidates = [paths::join(paths::parent(&file.path), written), paths::join("", written)];
+            let Some((path, entry)) = candidates.iter().find_map(|path| Some((path, skill.files.leaving_out(path)?)))
+            else {
                 continue;
             };
             let is_whole_cache = entry.reason == Reason::Cache && entry.path == *path;
-            if is_of_use(entry.reason) && !is_whole_cache && skill.locate(path).exists() && seen.insert(path.clone()) {
+            if is_reportable(entry.reason)
+                && !is_whole_cache
+                && skill.locate(path).exists()
+                && seen.insert(path.clone())
+            {
                 let cause =
                     format!("the skill refers to {}, which is not packed ({})", quote(path), entry.reason.describe());
                 let finding = Finding::on_hosts(

@@ -25,33 +25,40 @@ fn move_sections_out(skill: &Skill, measure: fn(&str) -> usize, size: impl Fn(us
     }
 }
 
-/// The body's first line that holds anything, so that a finding has a place and a comment can suppress it.
+/// The body's first line that holds anything, so that a finding has a location and a comment can suppress it.
 fn start_of_body(skill: &Skill) -> std::ops::Range<usize> {
     lines::around(skill.text(), skill.text().len() - skill.body().trim_start().len())
 }
 
 fn body_too_long(context: &Context) -> Vec<Finding> {
-    let (skill, limit) = (context.skill, context.settings.limits.body_lines);
+    let skill = context.skill;
+    let limit = context.settings.limits.body_lines;
     let count = lines::count(skill.body());
-    Vec::from_iter((count > limit).then(|| {
+    if count <= limit {
+        return Vec::new();
+    }
+    vec![
         Finding::warning(format!("the body is {} lines, over the limit of {}", number(count), number(limit)))
             .at(start_of_body(skill), "loaded whole on every use")
-            .help(move_sections_out(skill, lines::count, |lines| words::counted(lines, "line")))
-    }))
+            .help(move_sections_out(skill, lines::count, |lines| words::counted(lines, "line"))),
+    ]
 }
 
 fn body_too_many_tokens(context: &Context) -> Vec<Finding> {
-    let (skill, limit, tokenizer) = (context.skill, context.settings.limits.body_tokens, context.settings.tokenizer);
-    Vec::from_iter(tokenizer.count_if_over(skill.body().trim(), limit).map(|count| {
-        let share = |bytes: usize| format!("{}%", bytes * 100 / skill.body().len());
+    let skill = context.skill;
+    let limit = context.settings.limits.body_tokens;
+    let tokenizer = context.settings.tokenizer;
+    let Some(count) = tokenizer.count_if_over(skill.body().trim(), limit) else { return Vec::new() };
+    let share = |bytes: usize| format!("{}%", bytes * 100 / skill.body().len());
+    vec![
         Finding::warning(format!(
             "the body is an estimated {} tokens, over the limit of {}",
             number(count),
             number(limit)
         ))
         .at(start_of_body(skill), format!("paid for on every use (counted as {})", tokenizer.name()))
-        .help(move_sections_out(skill, str::len, share))
-    }))
+        .help(move_sections_out(skill, str::len, share)),
+    ]
 }
 
 fn unclosed_fence(context: &Context) -> Vec<Finding> {
@@ -82,16 +89,20 @@ fn missing_contents(context: &Context) -> Vec<Finding> {
         |file: &File| context.skill.root.config.settings(&context.skill.locate(&file.path)).limits.reference_lines;
     let references = context.skill.documents().filter(|file| file.path != context.skill.main().path);
     let findings = references.filter(|file| lines::count(file.text()) > limit(file)).filter_map(|file| {
-        let (text, sections) = (file.text(), outline::parsed_sections(file.text(), file.markdown()));
+        let text = file.text();
+        let sections = outline::parsed_sections(text, file.markdown());
         let top: Vec<&str> = text.lines().take(TOP_LINES).filter(|line| !line.starts_with('#')).collect();
         let listed = sections.iter().filter(|section| top.iter().any(|line| line.contains(section.title))).count();
         let has_contents = top.iter().filter(|line| line.contains("](#")).count() > 2 || listed * 2 > sections.len();
-        (sections.len() > 2 && !has_contents).then(|| {
+        if sections.len() <= 2 || has_contents {
+            return None;
+        }
+        Some(
             Finding::warning(format!("a reference of {} lines has no contents list", number(lines::count(text))))
                 .in_file(&file.path)
                 .at(lines::around(text, 0), "a model may read only the top")
-                .help("list its sections at the top")
-        })
+                .help("list its sections at the top"),
+        )
     });
     findings.collect()
 }

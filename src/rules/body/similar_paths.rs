@@ -1,4 +1,4 @@
-//! A skill's files by what a mistyped path may have in common with them.
+//! Finds the file that a mistyped path probably means.
 
 use foldhash::HashMap;
 
@@ -12,7 +12,8 @@ pub struct SimilarPaths<'a> {
 
 impl<'a> SimilarPaths<'a> {
     pub fn from_skill(skill: &'a Skill) -> Self {
-        let (mut by_lower_path, mut by_name) = (HashMap::default(), HashMap::default());
+        let mut by_lower_path = HashMap::default();
+        let mut by_name = HashMap::default();
         for path in skill.files.kept.iter().map(|file| file.path.as_str()) {
             by_lower_path.extend(paths::folders_above(path).chain([path]).map(|path| (path.to_lowercase(), path)));
             by_name.entry(paths::file_name(path)).and_modify(|only| *only = None).or_insert(Some(path));
@@ -24,8 +25,11 @@ impl<'a> SimilarPaths<'a> {
         self.by_lower_path.get(&path.to_lowercase()).copied()
     }
 
-    /// The one file with this name, unless every folder might have one.
+    /// The only file with this name. Names that any folder may hold do not count.
     pub fn with_name(&self, name: &str) -> Option<&'a str> {
-        *self.by_name.get(name).filter(|_| !matches!(name, "SKILL.md" | "README.md" | "index.md"))?
+        if matches!(name, "SKILL.md" | "README.md" | "index.md") {
+            return None;
+        }
+        *self.by_name.get(name)?
     }
 }

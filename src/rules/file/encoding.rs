@@ -23,7 +23,7 @@ fn unread<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a Unrea
         let why = file.source().err().filter(|_| !file.is_large_data())?;
         Some((file.path.as_str(), why))
     });
-    // An archive with no skill file has a stand-in for one, with no cause.
+    // An archive with no skill file gets a placeholder file, whose cause is empty.
     skill
         .files
         .unread
@@ -49,16 +49,16 @@ fn unreadable_file(context: &Context) -> Vec<Finding> {
     unread(context).filter(|(_, why)| !why.is_over_limit).map(finding).collect()
 }
 
-fn refusal(what: &str, cause: &str) -> Finding {
+fn not_checked(what: &str, cause: &str) -> Finding {
     Finding::on_hosts(effects::NOT_CHECKED, format!("{what} was not checked: {cause}"))
         .at_least(Severity::Error)
         .help("no real skill comes near this limit; make it smaller, or leave it out with .skillignore")
 }
 
-/// Stands for the findings of `rule` that are past the limit.
+/// Replaces the findings of `rule` that are past the limit.
 pub fn too_many_findings(rule: &Rule) -> Finding {
-    let most = words::number(limits::FINDINGS_PER_RULE);
-    refusal("the rest", &format!("`{}` has over {most} findings, skillcheck's limit", rule.name))
+    let limit = words::number(limits::FINDINGS_PER_RULE);
+    not_checked("the rest", &format!("`{}` has over {limit} findings, skillcheck's limit", rule.name))
         .subject([rule.name])
         .in_file("")
 }
@@ -66,18 +66,25 @@ pub fn too_many_findings(rule: &Rule) -> Finding {
 fn limit_exceeded(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let too_large = unread(context).filter(|(_, why)| why.is_over_limit);
-    let files = too_large
-        .map(|(path, why)| refusal(if path.is_empty() { "the skill" } else { "the file" }, &why.cause).in_file(path));
-    let frontmatter =
-        skill.frontmatter.over_limit.iter().map(|cause| refusal("the frontmatter", cause).at(context.first_line(), ""));
+    let files = too_large.map(|(path, why)| {
+        not_checked(if path.is_empty() { "the skill" } else { "the file" }, &why.cause).in_file(path)
+    });
+    let frontmatter = skill
+        .frontmatter
+        .over_limit
+        .iter()
+        .map(|cause| not_checked("the frontmatter", cause).at(context.first_line(), ""));
     let has_too_many_links = |text: &str| {
         text.len() > limits::LINKS_PER_FILE * "](".len()
             && markdown::link_marks(text).nth(limits::LINKS_PER_FILE).is_some()
     };
-    let crowded =
+    let with_too_many_links =
         skill.own_files().map(|(_, file)| file).filter(|file| file.is_markdown() && has_too_many_links(file.text()));
     let cause = || format!("the file has over {} links, skillcheck's limit", words::number(limits::LINKS_PER_FILE));
-    files.chain(frontmatter).chain(crowded.map(|file| refusal("the last link", &cause()).in_file(&file.path))).collect()
+    files
+        .chain(frontmatter)
+        .chain(with_too_many_links.map(|file| not_checked("the last link", &cause()).in_file(&file.path)))
+        .collect()
 }
 
 fn save_as_utf8(title: &str) -> Fix {
@@ -89,9 +96,12 @@ fn invalid_encoding(context: &Context) -> Vec<Finding> {
         context.skill.own_files().filter(|(index, file)| *index == context.skill.main_index || file.is_markdown());
     let findings = documents.filter_map(|(index, file)| {
         let source = file.source().ok()?;
-        let new = |effects, cause: &str| match index == context.skill.main_index {
-            true => Finding::mistake(effects, cause),
-            false => Finding::warning(format!("{cause}, so the model may read it garbled")),
+        let new = |effects, cause: &str| {
+            if index == context.skill.main_index {
+                Finding::mistake(effects, cause)
+            } else {
+                Finding::warning(format!("{cause}, so the model may read it garbled"))
+            }
         };
         let finding = match source.encoding {
             Encoding::Utf8 => return None,
@@ -106,14 +116,16 @@ fn invalid_encoding(context: &Context) -> Vec<Finding> {
 }
 
 fn byte_order_mark(context: &Context) -> Vec<Finding> {
-    let marked =
-        context.skill.main().source().ok().filter(|source| source.has_bom && source.encoding != Encoding::Utf16);
-    Vec::from_iter(marked.map(|source| {
+    let Ok(source) = context.skill.main().source() else { return Vec::new() };
+    if !source.has_bom || source.encoding == Encoding::Utf16 {
+        return Vec::new();
+    }
+    vec![
         Finding::mistake(effects::BYTE_ORDER_MARK, "an invisible byte-order mark starts the file")
             .at(context.first_line(), "the mark comes before this")
             .help("save the file as UTF-8 without a byte-order mark (BOM)")
-            .fix((source.encoding == Encoding::Utf8).then(|| save_as_utf8("Remove the byte-order mark")))
-    }))
+            .fix((source.encoding == Encoding::Utf8).then(|| save_as_utf8("Remove the byte-order mark"))),
+    ]
 }
 
 /// Whether the text's lines end in a carriage return alone, which hides its frontmatter from every parser here.

@@ -15,9 +15,9 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
         let text = file.text();
         let is_main = index == context.skill.main_index;
         let mut runs: Vec<(Range<usize>, char, &str)> = Vec::new();
-        let room = limits::FINDINGS_PER_RULE + 1 - findings.len();
+        let remaining = limits::FINDINGS_PER_RULE + 1 - findings.len();
         for (at, character) in text.char_indices().filter(|(_, c)| !c.is_ascii() || (is_main && is_control(*c))) {
-            if runs.len() > room {
+            if runs.len() > remaining {
                 break;
             }
             let span = at..at + character.len_utf8();
@@ -27,7 +27,7 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
                 (_, None) => {}
             }
         }
-        findings.extend(runs.into_iter().take(room).map(|(span, first, kind)| {
+        findings.extend(runs.into_iter().take(remaining).map(|(span, first, kind)| {
             let code_point = format!("U+{:04X}", u32::from(first));
             Finding::warning(format!("the text holds {kind} (`{code_point}`)"))
                 .subject([&code_point])
@@ -56,8 +56,8 @@ fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose:
     // The flags of England, Scotland and Wales are a black flag and up to seven tags.
     let is_in_flag =
         || text[..span.start].chars().rev().take(7).find(|c| !('\u{e0020}'..='\u{e007f}').contains(c)) == Some('🏴');
-    // Thai, Lao, Burmese and Khmer mark the ends of words with it, and Markdown authors keep fences apart.
-    let has_a_use =
+    // Thai, Lao, Burmese and Khmer end words with a zero-width space, and Markdown authors escape fences with one.
+    let needs_zero_width =
         |c: char| matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '`');
     match character {
         '\u{202d}' | '\u{202e}' => Some("a character that reverses the text after it"),
@@ -69,7 +69,9 @@ fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose:
         _ if is_selector(character) && is_beside(is_selector) && character != '\u{fe0f}' => {
             Some("a row of variation selectors")
         }
-        '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}' if is_prose && !is_beside(has_a_use) && !is_discussed() => {
+        '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}'
+            if is_prose && !is_beside(needs_zero_width) && !is_discussed() =>
+        {
             Some("a zero-width character")
         }
         '\u{200c}' | '\u{200d}'

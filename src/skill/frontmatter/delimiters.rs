@@ -1,4 +1,4 @@
-//! Finds the block between the `---` lines, also where it is slightly out of place.
+//! Finds the block between the `---` lines, even if it is slightly misplaced.
 
 use std::ops::Range;
 
@@ -6,13 +6,13 @@ use crate::text::lines;
 
 #[derive(Clone, Debug)]
 pub struct Block {
-    /// The opening line, less its line end. Anything before it is misplaced.
+    /// The opening line, without its line ending. Anything before it is misplaced.
     pub opening: Range<usize>,
     pub yaml: Range<usize>,
     /// `None` if the block is never closed; `yaml` then ends where the fields seem to.
     pub closing: Option<Range<usize>>,
     pub body_start: usize,
-    /// As in `--- name: pdf`.
+    /// Whether a field is on the opening line, as in `--- name: pdf`.
     pub opening_holds_field: bool,
 }
 
@@ -23,21 +23,23 @@ impl Block {
     }
 }
 
-/// How far down a block is still taken for frontmatter.
-const LINES_ABOVE: usize = 20;
+/// A block that starts below this many lines is not frontmatter.
+const MAX_LINES_ABOVE: usize = 20;
 
 pub fn find(text: &str) -> Option<Block> {
     let (opening, is_first) = opening(text)?;
     let start = lines::next_start(text, opening.end);
     let below = || lines::with_offsets(&text[start..]).map(|(at, line)| (start + at, line));
-    // An indented line may be part of a value, so it closes the block only if no other line does.
     let opening_holds_field = is_skill_field(text[opening.clone()].trim_start_matches('-'));
     let closes = |(at, _): &(usize, &str)| !holds_body(&text[start..*at]);
+    // An indented line may be part of a value, so it closes the block only if no other line does.
     let indented = below().find(|(_, line)| is_delimiter(line)).filter(closes);
     let closing = below()
         .find(|(_, line)| line.starts_with("---"))
         .filter(|found| Some(*found) == indented || closes(found))
-        .filter(|(at, _)| indented.is_none_or(|(earlier, _)| earlier >= *at || !is_left_by_prose(&text[earlier..*at])))
+        .filter(|(at, _)| {
+            indented.is_none_or(|(earlier, _)| earlier >= *at || !is_followed_by_prose(&text[earlier..*at]))
+        })
         .or(indented);
     let block = match closing {
         Some((at, line)) => {
@@ -57,12 +59,12 @@ pub fn find(text: &str) -> Option<Block> {
         }
     };
     let names_a_skill = || text[block.yaml.clone()].lines().any(is_skill_field);
-    (is_first && block.closing.is_some() || names_a_skill()).then_some(block)
+    if (is_first && block.closing.is_some()) || names_a_skill() { Some(block) } else { None }
 }
 
 /// The opening line, and whether it is the file's first.
 fn opening(text: &str) -> Option<(Range<usize>, bool)> {
-    for (index, (at, line)) in lines::with_offsets(text).take(LINES_ABOVE).enumerate() {
+    for (index, (at, line)) in lines::with_offsets(text).take(MAX_LINES_ABOVE).enumerate() {
         if is_delimiter(line) || (index == 0 && line.starts_with("---")) {
             // Of two such lines in a row, the second opens the fields.
             let mut below = text[at..].lines().skip(1);
@@ -79,7 +81,7 @@ fn opening(text: &str) -> Option<(Range<usize>, bool)> {
     None
 }
 
-/// Dashes alone, also as a word processor sets them.
+/// Whether the line is only dashes, including the long ones that a word processor writes.
 fn is_delimiter(line: &str) -> bool {
     let line = line.trim();
     line.len() >= 3 && line.chars().all(|c| matches!(c, '-' | '–' | '—'))
@@ -100,11 +102,11 @@ fn is_prose(line: &str) -> bool {
 }
 
 /// Whether the first line of `rest` is followed by a body, and not by more of the block.
-fn is_left_by_prose(rest: &str) -> bool {
+fn is_followed_by_prose(rest: &str) -> bool {
     rest.lines().skip(1).find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(is_prose)
 }
 
-/// Whether the supposed block runs on into Markdown, so that its closing line is really a rule in the body.
+/// Whether the supposed block runs on into Markdown, so that its closing line is really a horizontal rule in the body.
 fn holds_body(block: &str) -> bool {
     let mut from_heading = lines::with_offsets(block)
         .map(|(_, line)| line)

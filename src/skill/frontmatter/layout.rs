@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use crate::text::lines;
 
-/// Below a sentence, only these are taken for a key that is indented by mistake.
+/// Below a prose value, only these words count as keys that were indented by mistake.
 const COMMON_KEYS: [&str; 6] = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 
-/// The key that starts `line`, and whether a blank follows its colon.
+/// The key that starts `line`, and whether whitespace follows its colon.
 pub fn key_of(line: &str) -> Option<(&str, bool)> {
     let (key, rest) = line.split_once(':')?;
     let bare = key.trim_end().trim_matches(['"', '\'']);
@@ -47,7 +47,8 @@ pub fn split_fields(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
     // The key above, if its value is plain and starts on its line: nothing can be nested under such a key.
     let mut plain_above: Option<&str> = None;
     for (index, (at, line)) in lines::with_offsets(block).filter(|(_, line)| is_content(line)).enumerate() {
-        let (content, is_deeper) = (line.trim_start_matches([' ', '\t']), lines::indent(line) > field_margin);
+        let content = line.trim_start_matches([' ', '\t']);
+        let is_deeper = lines::indent(line) > field_margin;
         let key = key_of(content);
         let starts_field = match (key, plain_above) {
             _ if index == 0 => true,
@@ -58,10 +59,12 @@ pub fn split_fields(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
             (_, above) => above.is_some_and(|above| !is_prose_key(above) || looks_like_code(content)),
         };
         if starts_field {
-            bounds.extend((at > 0).then_some(at));
+            if at > 0 {
+                bounds.push(at);
+            }
             field_margin = lines::indent(line);
             let value = content.split_once(':').map_or("", |(_, value)| value.trim());
-            plain_above = key.map(|(key, _)| key).filter(|_| value.starts_with(char::is_alphanumeric));
+            plain_above = if value.starts_with(char::is_alphanumeric) { key.map(|(key, _)| key) } else { None };
         }
     }
     bounds.push(block.len());

@@ -21,7 +21,7 @@ use crate::text::{lines, words};
 #[derive(Clone, Debug, Default)]
 pub struct Frontmatter {
     pub block: Option<Block>,
-    /// The top-level fields as their author meant them, also where there are syntax errors.
+    /// The top-level fields as their author meant them, even if there are syntax errors.
     pub entries: Vec<MapEntry>,
     /// Empty if the block is valid YAML.
     pub syntax_errors: Vec<SyntaxError>,
@@ -34,9 +34,10 @@ impl Frontmatter {
         let Some(block) = delimiters::find(text) else { return Self::default() };
         let range = block.yaml.clone();
         let mut frontmatter = Self { block: Some(block), ..Self::default() };
-        // Whatever stands above a misplaced block counts too, as each of its faults is located from the top.
+        // Text above a misplaced block counts too, because each error's position is computed from the top of the file.
         if range.end > limits::FRONTMATTER_BYTES {
-            let (size, limit) = (words::size(range.end as u64), limits::FRONTMATTER_BYTES >> 10);
+            let size = words::size(range.end as u64);
+            let limit = limits::FRONTMATTER_BYTES >> 10;
             frontmatter.over_limit = Some(format!("it is {size}, over skillcheck's limit of {limit} KiB"));
             return frontmatter;
         }
@@ -50,7 +51,9 @@ impl Frontmatter {
             Err(error) if error.is_over_limit => frontmatter.over_limit = Some(error.message),
             outcome => {
                 frontmatter.entries = recovery::read_fields(text, range.clone(), 0, &mut frontmatter.syntax_errors);
-                if let (Err(error), true) = (outcome, frontmatter.syntax_errors.is_empty()) {
+                if let Err(error) = outcome
+                    && frontmatter.syntax_errors.is_empty()
+                {
                     frontmatter.syntax_errors.push(SyntaxError::new(
                         SyntaxErrorKind::Other(error.message),
                         lines::around(text, error.offset),
@@ -71,7 +74,7 @@ impl Frontmatter {
         delimiters::find(text).map_or(0, |block| block.body_start)
     }
 
-    /// Whether a field that is not among the entries is really absent, rather than hidden by another fault.
+    /// Whether a field that is not among the entries is really absent, rather than hidden by a syntax error.
     pub fn is_complete(&self) -> bool {
         self.block.as_ref().is_some_and(|block| block.closing.is_some() && !block.opening_holds_field)
             && self.over_limit.is_none()
@@ -103,7 +106,13 @@ impl Frontmatter {
         let is_among = |words: [&str; 4]| {
             self.text(key).is_some_and(|text| words.iter().any(|word| word.eq_ignore_ascii_case(text)))
         };
-        is_among(["true", "yes", "on", "1"]).then_some(true).or(is_among(["false", "no", "off", "0"]).then_some(false))
+        if is_among(["true", "yes", "on", "1"]) {
+            Some(true)
+        } else if is_among(["false", "no", "off", "0"]) {
+            Some(false)
+        } else {
+            None
+        }
     }
 
     /// The whole lines that `entry` takes up in `text`.
@@ -114,7 +123,8 @@ impl Frontmatter {
     }
 }
 
-/// The value with the text that a ` #` cut off it, where that text does not read like a comment.
+/// If a ` #` cuts off text that does not look like a comment: the span of the value with that text, and the offset of
+/// the `#`.
 pub fn cut_by_comment(text: &str, MapEntry { key, value }: &MapEntry) -> Option<(Range<usize>, usize)> {
     if value.style != Style::Plain || !is_prose_key(key.text()?) {
         return None;
@@ -123,13 +133,13 @@ pub fn cut_by_comment(text: &str, MapEntry { key, value }: &MapEntry) -> Option<
     let end = if kept.is_empty() { key.span.end + 1 } else { value.span.end };
     let rest = text.get(end..lines::around(text, end).end)?.trim_end();
     let lost = rest.trim_start().strip_prefix('#').filter(|lost| !lost.is_empty() && !lost.contains("skillcheck:"))?;
-    let goes_on_mid_sentence = rest.starts_with(" # ")
+    let continues_sentence = rest.starts_with(" # ")
         && !kept.is_empty()
         && !kept.ends_with(['.', '!', '?', '。'])
         && !lost.trim_start().starts_with(char::is_uppercase);
     let hash = end + rest.len() - lost.len() - 1;
     let start = if kept.is_empty() { hash } else { value.span.start };
-    (!lost.starts_with(' ') || goes_on_mid_sentence).then_some((start..end + rest.len(), hash))
+    (!lost.starts_with(' ') || continues_sentence).then_some((start..end + rest.len(), hash))
 }
 
 #[cfg(test)]
@@ -139,7 +149,7 @@ mod tests {
 
     #[test]
     fn each_syntax_error_is_named_and_its_repair_keeps_what_was_typed() {
-        for (typed, kind, meant) in [
+        for (typed, kind, intended) in [
             (" Use when: asked", SyntaxErrorKind::Colon, "Use when: asked"),
             (" Use when: asked\n  or told # note", SyntaxErrorKind::Colon, "Use when: asked or told"),
             (" `rg` finds text", SyntaxErrorKind::Leading('`'), "`rg` finds text"),
@@ -155,17 +165,17 @@ mod tests {
             (" \"One\"# note", SyntaxErrorKind::NoSpaceBeforeComment, "One"),
         ] {
             let text = format!("---\nname: a\ndescription:{typed}\nlicense: MIT\n---\n");
-            let read = Frontmatter::parse(&text);
-            assert_eq!((&read.syntax_errors[0].kind, read.text("description")), (&kind, Some(meant)), "{typed}");
-            let repaired = Frontmatter::parse(&edit::apply(&text, &read.syntax_errors[0].repair));
+            let parsed = Frontmatter::parse(&text);
+            assert_eq!((&parsed.syntax_errors[0].kind, parsed.text("description")), (&kind, Some(intended)), "{typed}");
+            let repaired = Frontmatter::parse(&edit::apply(&text, &parsed.syntax_errors[0].repair));
             assert!(repaired.syntax_errors.is_empty(), "{typed}");
-            assert_eq!((repaired.text("description"), repaired.text("license")), (Some(meant), Some("MIT")));
+            assert_eq!((repaired.text("description"), repaired.text("license")), (Some(intended), Some("MIT")));
         }
     }
 
     #[test]
-    fn a_rule_in_the_body_does_not_close_the_block() {
-        let read = Frontmatter::parse("---\nname: a\n\n# Title\n\nSome words.\n\n---\n");
-        assert_eq!((read.text("name"), read.block.as_ref().unwrap().closing.clone()), (Some("a"), None));
+    fn a_horizontal_rule_in_the_body_does_not_close_the_block() {
+        let parsed = Frontmatter::parse("---\nname: a\n\n# Title\n\nSome words.\n\n---\n");
+        assert_eq!((parsed.text("name"), parsed.block.as_ref().unwrap().closing.clone()), (Some("a"), None));
     }
 }

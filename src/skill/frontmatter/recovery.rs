@@ -1,9 +1,9 @@
-//! Reads frontmatter field by field as its author meant it, and names each place where YAML reads otherwise.
+//! Error recovery: reads invalid frontmatter field by field, as its author intended it, and records each syntax error.
 
 use std::ops::Range;
 
 use super::layout::{self, is_content, is_prose_key, key_of};
-use super::repair::{self, fold, is_block_header, reindent, reread};
+use super::repair::{self, fold, is_block_header, parse_value, reindent};
 use super::syntax_error::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, ErrorKind, MapEntry, Node, Style, Value};
 use crate::limits;
@@ -17,16 +17,19 @@ pub fn read_fields(
     depth: usize,
     syntax_errors: &mut Vec<SyntaxError>,
 ) -> Vec<MapEntry> {
-    let (margin, fields) = (layout::margin(&text[range.clone()]), layout::split_fields(text, range));
+    let margin = layout::margin(&text[range.clone()]);
+    let fields = layout::split_fields(text, range);
     let mut entries = Vec::new();
     for (index, whole) in fields.iter().enumerate() {
         let first = lines::around(text, whole.start);
         let indent = first.start..first.start + lines::indent(&text[first.clone()]);
         let key = key_of(&text[indent.end..first.end]).map(|(key, _)| key);
         let mut field = whole.clone();
-        if let Some(key) = key.filter(|_| text[indent.clone()] != " ".repeat(margin)) {
+        if let Some(key) = key
+            && text[indent.clone()] != " ".repeat(margin)
+        {
             let has_tab = text[indent.clone()].contains('\t');
-            // A field is out of line only beside another.
+            // A field is misaligned only relative to another, so the error covers both.
             let neighbour = fields.get(if index == 0 { 1 } else { index - 1 }).unwrap_or(whole);
             let pair = whole.start.min(neighbour.start)..whole.end.max(neighbour.end);
             syntax_errors.push(SyntaxError {
@@ -39,7 +42,9 @@ pub fn read_fields(
                     pair,
                 )
             });
-            field.start = if has_tab { indent.end } else { field.start };
+            if has_tab {
+                field.start = indent.end;
+            }
         }
         let error = match yaml::parse(text, field.clone()) {
             Ok(None) => continue,
@@ -49,14 +54,14 @@ pub fn read_fields(
             }
             Ok(Some(node)) => (node.span.start, "expected `key: value`".to_owned()),
             Err(error) if names_earlier_anchor(text, &error) => {
-                entries.extend(
-                    key.map(|key| entry(key, indent.end, error.offset..first.end.max(error.offset), Value::Unreadable)),
-                );
+                if let Some(key) = key {
+                    entries.push(entry(key, indent.end, error.offset..first.end.max(error.offset), Value::Unreadable));
+                }
                 continue;
             }
             Err(error) => (error.offset, error.message),
         };
-        entries.extend(read_slipped(text, whole.clone(), error, depth, syntax_errors));
+        entries.extend(read_invalid_field(text, whole.clone(), error, depth, syntax_errors));
     }
     entries
 }
@@ -66,7 +71,7 @@ fn entry(key: &str, at: usize, span: Range<usize>, value: Value) -> MapEntry {
     MapEntry { key: Node::new(at..at + key.len(), name, Style::Plain), value: Node::new(span, value, Style::AsTyped) }
 }
 
-/// Whether the error comes only of parsing a field apart from the one that defines its alias.
+/// Whether the error arises only because the field was parsed without the earlier field that defines its anchor.
 fn names_earlier_anchor(text: &str, error: &yaml::Error) -> bool {
     let (before, alias) = text.split_at(error.offset);
     let name = alias.strip_prefix('*').and_then(|rest| rest.split([' ', ',', ']', '}', '\r', '\n']).next());
@@ -88,7 +93,7 @@ pub fn loses_first_word(text: &str, range: &Range<usize>, entries: &[MapEntry]) 
     })
 }
 
-fn read_slipped(
+fn read_invalid_field(
     text: &str,
     field: Range<usize>,
     (offset, message): (usize, String),
@@ -99,7 +104,8 @@ fn read_slipped(
     let margin = lines::indent(&text[first.clone()]);
     let at_error = offset..text.ceil_char_boundary(offset + 1).min(lines::around(text, offset).end).max(offset);
     let mut syntax_error = SyntaxError::new(SyntaxErrorKind::Other(message), at_error, field.clone());
-    let (key_start, content) = (first.start + margin, &text[first.start + margin..first.end]);
+    let key_start = first.start + margin;
+    let content = &text[key_start..first.end];
     if let Some(name) = layout::key_before_wide_colon(content) {
         let colon = key_start + name.len()..key_start + name.len() + '：'.len_utf8();
         let span = value_span(text, colon.end..field.end);
@@ -136,9 +142,9 @@ fn read_slipped(
         .find(|(_, line)| line[..lines::indent(line)].contains('\t') && is_content(line));
     if let Some((at, line)) = tab {
         let untabbed = reindent(&text[field.clone()], 0);
-        (syntax_error.kind, syntax_error.span) =
-            (SyntaxErrorKind::Tab, field.start + at..field.start + at + lines::indent(line));
-        if let Some(read) = reread(&untabbed) {
+        syntax_error.kind = SyntaxErrorKind::Tab;
+        syntax_error.span = field.start + at..field.start + at + lines::indent(line);
+        if let Some(read) = parse_value(&untabbed) {
             value.value = read.text().map_or(Value::Unreadable, |text| Value::Scalar(text.to_owned()));
             syntax_error.repair = Some(Edit::replace(field, untabbed));
         }
@@ -152,16 +158,18 @@ fn read_slipped(
     } else if is_list {
         repair::in_list(text, &mut syntax_error);
     } else if !is_map {
-        let meant = if is_block_scalar { raw.lines().skip(1).collect::<Vec<_>>().join("\n") } else { raw.to_owned() };
-        value.value = Value::Scalar(fold(&meant));
+        let intended =
+            if is_block_scalar { raw.lines().skip(1).collect::<Vec<_>>().join("\n") } else { raw.to_owned() };
+        value.value = Value::Scalar(fold(&intended));
         repair::in_scalar(text, &mut syntax_error, span, margin, is_spaced, &mut value);
     }
     let control = text[syntax_error.field.clone()].char_indices().find(|(_, character)| yaml::is_control(*character));
     if let (SyntaxErrorKind::Other(_), Some((at, control))) = (&syntax_error.kind, control) {
         let start = syntax_error.field.start + at;
-        (syntax_error.kind, syntax_error.span, syntax_error.is_certain) =
-            (SyntaxErrorKind::Control(control), start..start + control.len_utf8(), false);
-        // The parser stops at the first, and a round of fixing for each would never end.
+        syntax_error.kind = SyntaxErrorKind::Control(control);
+        syntax_error.span = start..start + control.len_utf8();
+        syntax_error.is_certain = false;
+        // The parser stops at the first control character. Remove them all, as a round of fixing for each is too slow.
         let rest = start..syntax_error.field.end;
         syntax_error.repair = Some(Edit::replace(rest.clone(), text[rest].replace(yaml::is_control, "")));
     }
@@ -169,7 +177,7 @@ fn read_slipped(
     Some(MapEntry { key, value })
 }
 
-/// The value in `range`, without the blanks and comments around it.
+/// The value in `range`, without the whitespace and comments around it.
 fn value_span(text: &str, range: Range<usize>) -> Range<usize> {
     let content = lines::with_offsets(&text[range.clone()]).filter(|(_, line)| is_content(line));
     let (first, last) = content.fold((None, None), |(first, _), line| (first.or(Some(line)), Some(line)));

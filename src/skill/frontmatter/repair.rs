@@ -1,4 +1,4 @@
-//! Names the syntax error in one value, and finds the edit after which YAML reads what was typed.
+//! Classifies the syntax error in one value, and finds the edit after which YAML reads what was typed.
 
 use std::ops::Range;
 
@@ -20,11 +20,11 @@ fn key_colon(raw: &str) -> Option<usize> {
 
 /// The first character, if no unquoted value may start with it.
 fn indicator(raw: &str) -> Option<char> {
-    let is_mark = ["- ", "? ", ": "].iter().any(|mark| raw.starts_with(mark));
-    raw.chars().next().filter(|first| is_mark || "[]{},&*!|>%@`".contains(*first))
+    let is_block_indicator = ["- ", "? ", ": "].iter().any(|prefix| raw.starts_with(prefix));
+    raw.chars().next().filter(|first| is_block_indicator || "[]{},&*!|>%@`".contains(*first))
 }
 
-/// Names the syntax error in the line of a list at which the parser stopped, if quoting that line's value fixes it.
+/// Classifies the syntax error in the line of a list at which the parser stopped, if quoting that line's value fixes it.
 pub fn in_list(text: &str, syntax_error: &mut SyntaxError) {
     let line = lines::around(text, syntax_error.span.start);
     let mut content = text[line.clone()].trim_start();
@@ -32,8 +32,12 @@ pub fn in_list(text: &str, syntax_error: &mut SyntaxError) {
         content = item.trim_start();
     }
     let key = key_of(content).filter(|(_, is_spaced)| *is_spaced).map(|(key, _)| key);
-    let value = content.split_once(':').filter(|_| key.is_some()).map_or(content, |(_, value)| value.trim_start());
-    let (start, raw) = (line.end - value.len(), value.split(" # ").next().unwrap_or(value).trim_end());
+    let value = match content.split_once(':') {
+        Some((_, value)) if key.is_some() => value.trim_start(),
+        _ => content,
+    };
+    let start = line.end - value.len();
+    let raw = value.split(" # ").next().unwrap_or(value).trim_end();
     let (kind, offset) = match (indicator(raw), key_colon(raw)) {
         _ if raw.starts_with(['"', '\'']) || line.end > syntax_error.field.end || start < syntax_error.field.start => {
             return;
@@ -43,14 +47,15 @@ pub fn in_list(text: &str, syntax_error: &mut SyntaxError) {
         (None, None) => return,
     };
     let quoted = write::quoted(raw);
-    if reread(&format!("{}{quoted}", &text[syntax_error.field.start..start])).is_some() {
-        (syntax_error.kind, syntax_error.span) = (kind, start + offset..start + offset + 1);
+    if parse_value(&format!("{}{quoted}", &text[syntax_error.field.start..start])).is_some() {
+        syntax_error.kind = kind;
+        syntax_error.span = start + offset..start + offset + 1;
         syntax_error.key = key.map_or(syntax_error.key.clone(), str::to_owned);
         syntax_error.repair = Some(Edit::replace(start..start + raw.len(), quoted));
     }
 }
 
-/// Names the syntax error in a scalar value, and finds its repair.
+/// Classifies the syntax error in a scalar value, and finds its repair.
 pub fn in_scalar(
     text: &str,
     syntax_error: &mut SyntaxError,
@@ -70,7 +75,7 @@ pub fn in_scalar(
     let first = raw.chars().next().unwrap_or(' ');
     let is_quoted = matches!(first, '"' | '\'');
     let is_wrapped = is_quoted && raw.len() > 1 && raw.ends_with(first);
-    let (kind, place) = match (unindented, key_colon(raw)) {
+    let (kind, error_span) = match (unindented, key_colon(raw)) {
         _ if !is_spaced => (SyntaxErrorKind::NoSpaceAfterColon, span.start - 1..span.start),
         (Some((offset, line)), _) => (SyntaxErrorKind::Unindented, at(offset, line.len())),
         _ if is_block_header(raw.lines().next().unwrap_or_default()) => return,
@@ -86,17 +91,18 @@ pub fn in_scalar(
         (None, Some(offset)) => (SyntaxErrorKind::Colon, at(offset, 1)),
         (None, None) => return,
     };
-    (syntax_error.kind, syntax_error.span) = (kind, place);
+    syntax_error.kind = kind;
+    syntax_error.span = error_span;
 
     // A paragraph after a blank line may be the body, and words after `>` may be meant as block text.
     let has_second_paragraph =
         raw.lines().any(|line| line.trim().is_empty()) && syntax_error.kind == SyntaxErrorKind::Unindented;
-    let is_spoilt_block = matches!(syntax_error.kind, SyntaxErrorKind::Leading('|' | '>')) && raw.contains('\n');
-    syntax_error.is_certain = !has_second_paragraph && !is_spoilt_block;
+    let is_broken_block = matches!(syntax_error.kind, SyntaxErrorKind::Leading('|' | '>')) && raw.contains('\n');
+    syntax_error.is_certain = !has_second_paragraph && !is_broken_block;
     match syntax_error.kind {
         SyntaxErrorKind::UnclosedQuote => value.value = Value::Scalar(fold(&raw[1..])),
         SyntaxErrorKind::NoSpaceBeforeComment => {
-            let read = reread(&text[syntax_error.field.start..syntax_error.span.start]);
+            let read = parse_value(&text[syntax_error.field.start..syntax_error.span.start]);
             value.value = read.map_or(Value::Unreadable, |read| read.value);
             syntax_error.repair = Some(Edit::insert(syntax_error.span.start, " "));
         }
@@ -104,31 +110,28 @@ pub fn in_scalar(
         SyntaxErrorKind::Colon | SyntaxErrorKind::Leading(_)
             if matches!(syntax_error.key.as_str(), "metadata" | "hooks") =>
         {
-            (syntax_error.kind, value.value) =
-                (SyntaxErrorKind::Other("write its entries on indented lines below it".into()), Value::Unreadable);
+            syntax_error.kind = SyntaxErrorKind::Other("write its entries on indented lines below it".into());
+            value.value = Value::Unreadable;
         }
         SyntaxErrorKind::TextAfterQuote | SyntaxErrorKind::Leading('[') if syntax_error.key.ends_with("-tools") => {
             let message = "write the tools as one string in quotes, with spaces between them";
-            (syntax_error.kind, value.value) = (SyntaxErrorKind::Other(message.into()), Value::Unreadable);
+            syntax_error.kind = SyntaxErrorKind::Other(message.into());
+            value.value = Value::Unreadable;
         }
-        _ => respace_or_quote(
-            text,
-            syntax_error,
-            span,
-            margin,
-            if starts_at_margin {
+        _ => {
+            let space = if starts_at_margin {
                 "  "
             } else if is_spaced {
                 ""
             } else {
                 " "
-            },
-            value,
-        ),
+            };
+            respace_or_quote(text, syntax_error, span, margin, space, value);
+        }
     }
 }
 
-/// `space` is what the value lacks before it.
+/// Repairs the value by adding whitespace, or else by quoting it. `space` is the whitespace that is missing before it.
 fn respace_or_quote(
     text: &str,
     syntax_error: &mut SyntaxError,
@@ -137,23 +140,24 @@ fn respace_or_quote(
     space: &str,
     value: &mut Node,
 ) {
-    let (head, raw) = (&text[syntax_error.field.start..span.start], &text[span.clone()]);
+    let head = &text[syntax_error.field.start..span.start];
+    let raw = &text[span.clone()];
     let first = raw.chars().next().unwrap_or(' ');
     let is_wrapped = matches!(first, '"' | '\'') && raw.len() > 1 && raw.ends_with(first);
     let indented = reindent(raw, margin + 2);
     // Outer quotes that the author meant as YAML's stay outside the text.
     let is_outer = is_wrapped && (syntax_error.kind == SyntaxErrorKind::BadEscape || !is_two_quotations(raw, first));
     let inner = if is_outer { &indented[1..indented.len() - 1] } else { &indented };
-    let needs_only_blanks =
+    let needs_only_whitespace =
         matches!(syntax_error.kind, SyntaxErrorKind::NoSpaceAfterColon | SyntaxErrorKind::Unindented);
-    let respaced = reread(&format!("{head}{space}{indented}"))
-        .filter(|read| needs_only_blanks && (read.style != Style::Plain || read.text() == Some(&fold(raw))));
+    let respaced = parse_value(&format!("{head}{space}{indented}"))
+        .filter(|read| needs_only_whitespace && (read.style != Style::Plain || read.text() == Some(&fold(raw))));
     if let Some(read) = respaced {
         value.value = read.text().map_or(Value::Unreadable, |text| Value::Scalar(text.to_owned()));
         syntax_error.repair = Some(Edit::replace(span, format!("{space}{indented}")));
     } else if !is_block_header(raw.lines().next().unwrap_or_default()) {
         let quoted = format!("{space}{}", write::quoted(inner));
-        if reread(&format!("{head}{quoted}")).is_some_and(|read| read.text() == Some(&fold(inner))) {
+        if parse_value(&format!("{head}{quoted}")).is_some_and(|read| read.text() == Some(&fold(inner))) {
             value.value = Value::Scalar(fold(inner));
             syntax_error.repair = Some(Edit::replace(span, quoted));
         }
@@ -173,32 +177,32 @@ fn closing_quote(raw: &str, quote: char) -> Option<usize> {
     None
 }
 
-/// `"a" or "b"`, as against `"say "hi" now"` and `'it's here'`.
+/// Whether the text is like `"a" or "b"`, rather than `"say "hi" now"` and `'it's here'`.
 fn is_two_quotations(raw: &str, quote: char) -> bool {
     closing_quote(raw, quote)
         .is_some_and(|end| !raw[..end].ends_with([' ', '(']) && raw[end + 1..].starts_with([' ', ',', '\r', '\n']))
 }
 
 /// The value of a repaired field, if it now parses.
-pub fn reread(field: &str) -> Option<Node> {
+pub fn parse_value(field: &str) -> Option<Node> {
     match yaml::parse(field, 0..field.len()).ok()??.entries() {
         [entry] => Some(entry.value.clone()),
         _ => None,
     }
 }
 
-/// Indents with spaces for tabs, and every line after the first by at least `least`.
-pub fn reindent(raw: &str, least: usize) -> String {
+/// Indents with spaces for tabs, and every line after the first by at least `min_indent`.
+pub fn reindent(raw: &str, min_indent: usize) -> String {
     let reindented = raw.split_inclusive('\n').enumerate().map(|(index, line)| {
         let (margin, rest) = line.split_at(lines::indent(line));
         let width = margin.replace('\t', "  ").len();
-        let is_short = index > 0 && !rest.trim().is_empty() && width + 1 < least;
-        " ".repeat(if is_short { least } else { width }) + rest
+        let is_short = index > 0 && !rest.trim().is_empty() && width + 1 < min_indent;
+        " ".repeat(if is_short { min_indent } else { width }) + rest
     });
     reindented.collect()
 }
 
-/// Lines joined as YAML joins them: by a space, or by a line end for each blank line.
+/// Lines joined as YAML joins them: by a space, or by a newline for each blank line.
 pub fn fold(raw: &str) -> String {
     let mut folded = String::new();
     for line in raw.lines().map(|line| line.trim_matches([' ', '\t'])) {

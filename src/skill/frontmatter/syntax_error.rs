@@ -13,7 +13,7 @@ pub enum SyntaxErrorKind {
     TextAfterQuote,
     UnclosedQuote,
     BadEscape,
-    /// A value goes on at the start of the next line.
+    /// A value continues at the start of the next line.
     Unindented,
     Tab,
     NoSpaceAfterColon,
@@ -33,7 +33,7 @@ pub enum SyntaxErrorKind {
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
     pub kind: SyntaxErrorKind,
-    /// Empty if the fault lies in no field.
+    /// Empty if the error is in no field.
     pub key: String,
     /// Where to point.
     pub span: Range<usize>,

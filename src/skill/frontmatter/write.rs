@@ -1,16 +1,18 @@
 //! Text as a YAML scalar that every host's parser reads back as that text.
 
-/// Bare, unless a parser could take it for anything but this text.
+/// Writes `text` without quotes, unless a parser could then read it as something else.
 pub fn scalar(text: &str) -> String {
     const TYPED: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
     let is_bare = text.starts_with(char::is_alphabetic)
         && text.chars().all(|c| c.is_alphanumeric() || " -_.,'()/".contains(c))
         && !text.ends_with(' ')
         && !TYPED.iter().any(|typed| typed.eq_ignore_ascii_case(text));
-    match is_bare {
-        _ if text.contains("---") || text.contains(needs_escape) => escaped(text),
-        true => text.to_owned(),
-        false => quoted(text),
+    if text.contains("---") || text.contains(needs_escape) {
+        escaped(text)
+    } else if is_bare {
+        text.to_owned()
+    } else {
+        quoted(text)
     }
 }
 

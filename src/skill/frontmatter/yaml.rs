@@ -25,7 +25,7 @@ pub enum Value {
     List(Vec<Node>),
     /// In the order written, repeated keys included.
     Map(Vec<MapEntry>),
-    /// Stands where a syntax error hides what was meant.
+    /// A syntax error hides the intended value.
     Unreadable,
 }
 
@@ -45,7 +45,7 @@ pub struct MapEntry {
     pub value: Node,
 }
 
-/// What a typed parser makes of a node.
+/// The type that a YAML parser gives a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
     Text,
@@ -175,20 +175,20 @@ pub fn is_control(character: char) -> bool {
         || matches!(character, '\u{fffe}' | '\u{ffff}')
 }
 
-/// Parses `text[range]`, with spans into `text`. Nothing but comments gives `None`.
+/// Parses `text[range]`, with spans into `text`. Gives `None` if there are only comments.
 pub fn parse(text: &str, range: Range<usize>) -> Result<Option<Node>, Error> {
     let source = &text[range.clone()];
-    let place = |offset: usize| range.start + source.floor_char_boundary(offset);
+    let absolute = |offset: usize| range.start + source.floor_char_boundary(offset);
     let mut tree = Tree::default();
     for event in Parser::new_from_str(source) {
         let (event, span) = event.map_err(|error| Error {
-            offset: place(error.marker().byte_offset().unwrap_or(0)),
+            offset: absolute(error.marker().byte_offset().unwrap_or(0)),
             is_over_limit: matches!(error.kind(), ErrorKind::RecursionLimitExceeded),
             message: in_plain_words(error.kind()).map_or_else(|| error.info(), str::to_owned),
             kind: Some(error.kind().clone()),
         })?;
         let span = span.byte_range().unwrap_or(0..0);
-        let span = place(span.start)..place(span.end.max(span.start));
+        let span = absolute(span.start)..absolute(span.end.max(span.start));
         let offset = span.start;
         if tree.root.is_some() && matches!(event, Event::DocumentStart { .. }) {
             return Err(Error {
@@ -198,7 +198,12 @@ pub fn parse(text: &str, range: Range<usize>) -> Result<Option<Node>, Error> {
                 kind: None,
             });
         }
-        tree.take(event, span, text).map_err(|message| Error { offset, message, is_over_limit: true, kind: None })?;
+        tree.push_event(event, span, text).map_err(|message| Error {
+            offset,
+            message,
+            is_over_limit: true,
+            kind: None,
+        })?;
     }
     Ok(tree.root)
 }
@@ -219,7 +224,7 @@ fn in_plain_words(kind: &ErrorKind) -> Option<&'static str> {
 }
 
 /// A collection whose end has not come yet.
-struct Open {
+struct OpenCollection {
     node: Node,
     children: Vec<Node>,
     anchor: usize,
@@ -229,7 +234,7 @@ struct Open {
 #[derive(Default)]
 struct Tree {
     root: Option<Node>,
-    open: Vec<Open>,
+    open: Vec<OpenCollection>,
     /// Each anchored node with its expanded size.
     anchors: HashMap<usize, (Node, usize)>,
     aliases: usize,
@@ -237,12 +242,13 @@ struct Tree {
 }
 
 impl Tree {
-    fn take(&mut self, event: Event, span: Range<usize>, text: &str) -> Result<(), String> {
+    fn push_event(&mut self, event: Event, span: Range<usize>, text: &str) -> Result<(), String> {
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
-                let (value, span) = match style.is_omitted() {
-                    true => (String::new(), span.start..span.start),
-                    false => (value.into_owned(), span.start..span.start + text[span].trim_end().len()),
+                let (value, span) = if style.is_omitted() {
+                    (String::new(), span.start..span.start)
+                } else {
+                    (value.into_owned(), span.start..span.start + text[span].trim_end().len())
                 };
                 let style = match style.kind() {
                     ScalarKind::Plain if tag.as_ref().is_some_and(|tag| tag.suffix() == "str") => Style::Quoted,
@@ -261,9 +267,15 @@ impl Tree {
                     return Err(format!("it nests more than {} levels deep", limits::YAML_DEPTH));
                 }
                 let style = if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
-                let (is_decorated, tag) = (anchor_id != 0 || tag.is_some(), tag.map(|tag| tag.original()));
+                let is_decorated = anchor_id != 0 || tag.is_some();
+                let tag = tag.map(|tag| tag.original());
                 let node = Node { span, value: Value::Unreadable, style, is_decorated, tag };
-                self.open.push(Open { node, children: Vec::new(), anchor: anchor_id, size_before: self.size });
+                self.open.push(OpenCollection {
+                    node,
+                    children: Vec::new(),
+                    anchor: anchor_id,
+                    size_before: self.size,
+                });
                 self.size += 1;
             }
             Event::SequenceEnd { .. } => self.close(span, Value::List),
@@ -286,9 +298,12 @@ impl Tree {
     }
 
     fn close(&mut self, span: Range<usize>, value: fn(Vec<Node>) -> Value) {
-        let Some(Open { mut node, children, anchor, size_before }) = self.open.pop() else { return };
+        let Some(OpenCollection { mut node, children, anchor, size_before }) = self.open.pop() else { return };
         // A block ends where the next token starts, which is past its comments.
-        let end = children.last().filter(|_| node.style == Style::Block).map_or(span.end, |last| last.span.end);
+        let end = match children.last() {
+            Some(last) if node.style == Style::Block => last.span.end,
+            _ => span.end,
+        };
         node.span.end = end.max(node.span.start);
         node.value = value(children);
         self.add(node, anchor, size_before);
