@@ -214,9 +214,11 @@ fn url_password(rest: &str) -> Option<&str> {
     }
     // Both the password and the query may hold an `@`, so prefer the first that a clear host name follows.
     let is_before_host = |at: &usize| {
-        let authority = url[at + 1..].split(['/', '?', ',', '"', '\'', '`']).next().unwrap_or_default();
-        (authority.contains(['.', ':']) || authority == "localhost")
-            && authority.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte))
+        let rest = &url[at + 1..];
+        let after_host = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "-_.:".contains(c));
+        let host = &rest[..rest.len() - after_host.len()];
+        (host.contains(['.', ':']) || host == "localhost")
+            && (after_host.is_empty() || after_host.starts_with(['/', '?', ',', '"', '\'', '`']))
     };
     let end = url.match_indices('@').map(|(at, _)| at).find(is_before_host).or_else(|| url.rfind('@'))?;
     Some(&url[..end])
