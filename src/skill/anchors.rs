@@ -33,7 +33,7 @@ impl Anchors {
         }
         for (at, attribute) in text.match_indices("id=").chain(text.match_indices("name=")) {
             let rest = &text[at + attribute.len()..text.floor_char_boundary(at + MAX_ATTRIBUTE_LEN)];
-            let value = rest.trim_start_matches(['"', '\'']).split(['"', '\'', '>', '\n']).next();
+            let value = rest.trim_start_matches(['"', '\'']).split(['"', '\'', '>', '=', '\n']).next();
             anchors.0.extend(value.map(letters));
         }
         anchors
