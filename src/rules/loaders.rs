@@ -12,7 +12,7 @@ use super::file::{delimiters, encoding};
 use super::frontmatter::{fields, keys, yaml};
 use super::name_description::{description, name};
 use super::safety::invisible;
-use super::{Context, Finding, Rule};
+use super::{Context, Finding, Rule, subject};
 use crate::hosts::loaders::{self, LoadError, LoadResult};
 use crate::hosts::{Effect, Effects, Outcome, effects};
 use crate::skill::Skill;
@@ -178,7 +178,9 @@ fn field_around(skill: &Skill, offset: usize) -> Range<usize> {
 }
 
 fn unexplained(skill: &Skill, fault: &LoadError) -> Finding {
+    let subject = fault.subject.map_or_else(|| subject::from_parser_message(&fault.message), str::to_owned);
     Finding::mistake(Effects::FINE, format!("YAML parsers disagree on this line: {}", fault.message))
+        .subjects([subject])
         .at(lines::around(skill.text(), fault.offset), "")
         .help("write it as `key: \"value\"`, on one line")
 }

@@ -38,6 +38,16 @@ impl Subject {
     }
 }
 
+/// The parts for a list of names. Baseline version 1 has only the first 9 names of a list of more than 10.
+pub fn list_parts(names: &[String]) -> &[String] {
+    if names.len() > 10 { &names[..9] } else { names }
+}
+
+/// The subject of a parser's error: what its message has in backticks. Parsers do not offer these values in any other way.
+pub fn from_parser_message(message: &str) -> String {
+    message.split('`').skip(1).step_by(2).collect::<Vec<_>>().join(" ")
+}
+
 /// Separate from `words::quote`, which is free to change.
 fn shorten(part: &str) -> String {
     let masked = secrets::redact(words::head(part, MAX_PART_CHARS * 4));
@@ -58,5 +68,17 @@ mod tests {
         assert_eq!(text(&[&"a".repeat(121)]), "a".repeat(120) + "…");
         let cut = Subject::from_parts(["re`port", "later"]);
         assert_eq!((cut.text.as_str(), cut.is_cut), ("re", true));
+    }
+
+    #[test]
+    fn a_long_list_is_identified_by_its_first_nine_names() {
+        let names = vec![String::new(); 11];
+        assert_eq!([list_parts(&names[..10]).len(), list_parts(&names).len()], [10, 9]);
+    }
+
+    #[test]
+    fn a_parser_error_is_identified_by_its_code_spans() {
+        assert_eq!(from_parser_message("expected `,` or `}`"), ", }");
+        assert_eq!(from_parser_message("trailing comma"), "");
     }
 }

@@ -34,7 +34,7 @@ pub fn load(text: &str, folder: &str) -> Result<Loaded, LoadError> {
     let fields = read(&text[start..end]).map_err(|fault| LoadError { offset: start + fault.offset, ..fault })?;
     let name = fields.name.filter(|name| !name.trim().is_empty());
     if name.is_none() && folder.chars().count() > hosts::limits::NAME {
-        return Err(LoadError::new(0, "the folder's name is too long to stand in for `name`"));
+        return Err(LoadError::about("name", 0, "the folder's name is too long to stand in for `name`"));
     }
     match fields.description.filter(|description| !description.trim().is_empty()) {
         None => Err(LoadError::no_text(text, "description")),
@@ -55,7 +55,7 @@ fn read(yaml: &str) -> Result<Fields, LoadError> {
     let joined = yaml.lines().collect::<Vec<_>>().join("\n");
     parse(&joined).or_else(|(line, message)| {
         let offset = lines::with_offsets(yaml).nth(line.saturating_sub(1)).map_or(0, |(at, _)| at);
-        parse(&repair(yaml)).map_err(|_| LoadError::new(offset, &message))
+        parse(&repair(yaml)).map_err(|_| LoadError::from_parser(offset, message))
     })
 }
 

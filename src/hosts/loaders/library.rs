@@ -50,19 +50,24 @@ impl Library {
         if source.len() > limits::FRONTMATTER_BYTES {
             return Err(fault(0, "the frontmatter does not end"));
         }
-        let entries = match self.parse(source).map_err(|error| fault(error.offset, &error.message))? {
+        let entries = match self
+            .parse(source)
+            .map_err(|error| LoadError::from_parser(range.start + error.offset, error.message))?
+        {
             None => Vec::new(),
             Some(root) if self == Self::StrictYaml && root.style == Style::Flow => {
                 return Err(fault(root.span.start, "the fields are in braces"));
             }
             Some(Node { value: Value::Map(entries), .. }) => entries,
-            Some(root) => return Err(fault(root.span.start, "expected `key: value`")),
+            Some(root) => {
+                return Err(LoadError::about("key: value", range.start + root.span.start, "expected `key: value`"));
+            }
         };
         // Our parser lets `...` stand anywhere between documents; the others count each as the end of one.
         let mut ends = lines::with_offsets(source).filter(|(_, line)| line.trim_end() == "...").map(|(at, _)| at);
         let first_key = entries.first().map_or(0, |entry| entry.key.span.start);
         if let Some(at) = ends.next().filter(|at| *at < first_key).or_else(|| ends.next()) {
-            return Err(fault(at, "`...` ends the document"));
+            return Err(LoadError::about("...", range.start + at, "`...` ends the document"));
         }
         // skills-ref refuses every key that the spec does not name. We let hosts' keys pass, brackets and all.
         let is_excused = |(quirk, span): &quirks::Found| {

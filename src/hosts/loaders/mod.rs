@@ -34,24 +34,34 @@ struct Loaded {
 pub struct LoadError {
     pub offset: usize,
     pub message: String,
+    /// The key or YAML syntax that the error is about. `None` if `message` comes from a parser.
+    pub subject: Option<&'static str>,
 }
 
 impl LoadError {
     fn new(offset: usize, message: &str) -> Self {
-        Self { offset, message: message.to_owned() }
+        Self::about("", offset, message)
+    }
+
+    fn about(subject: &'static str, offset: usize, message: &str) -> Self {
+        Self { offset, message: message.to_owned(), subject: Some(subject) }
+    }
+
+    fn from_parser(offset: usize, message: String) -> Self {
+        Self { offset, message, subject: None }
     }
 
     fn no_block() -> Self {
-        Self::new(0, "the `---` lines are not found")
+        Self::about("---", 0, "the `---` lines are not found")
     }
 
-    fn no_text(text: &str, key: &str) -> Self {
+    fn no_text(text: &str, key: &'static str) -> Self {
         Self::in_field(text, key, "is not read as text")
     }
 
-    fn in_field(text: &str, key: &str, what: &str) -> Self {
+    fn in_field(text: &str, key: &'static str, what: &str) -> Self {
         let line = lines::with_offsets(text).find(|(_, line)| line.starts_with(key));
-        Self { offset: line.map_or(0, |(at, _)| at), message: format!("`{key}` {what}") }
+        Self::about(key, line.map_or(0, |(at, _)| at), &format!("`{key}` {what}"))
     }
 }
 

@@ -98,6 +98,7 @@ fn accidental_command(context: &Context) -> Vec<Finding> {
             Effects::only(Target::ClaudeCode, Effect::advice("runs it when the skill loads")),
             format!("`!` and a backtick inside code make {} a command", quote(command.text)),
         )
+        .subject(["!", command.text])
         .at(span, "if it fails, the skill does not load")
         .help(if command.is_block {
             "move the example to a reference file"
@@ -130,6 +131,7 @@ fn plugin_variable(context: &Context) -> Vec<Finding> {
             Effects::only(Target::ClaudeCode, Effect::altered("will not replace it")),
             format!("`{variable}` is used outside a plugin"),
         )
+        .subject([variable])
         .at(at..at + variable.len(), "")
         .help("ship the skill in a plugin; or use `${CLAUDE_SKILL_DIR}` for its own files, and the project for data")
     }))
@@ -162,12 +164,15 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
     let is_meant =
         |placeholder: &Placeholder| !placeholder.is_escaped && !matches!(placeholder.argument, Argument::Short(_));
     if let Some(Placeholder { span, .. }) = body::placeholders(skill).into_iter().find(is_meant) {
-        findings.push(finding(
-            "will not replace it",
-            quote(&text[span.clone()]),
-            span,
-            "refer to the user's request in words",
-        ));
+        findings.push(
+            finding(
+                "will not replace it",
+                quote(&text[span.clone()]),
+                span.clone(),
+                "refer to the user's request in words",
+            )
+            .subject([&text[span]]),
+        );
     }
     for variable in [
         names::SKILL_DIR,
@@ -184,8 +189,10 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
             names::SKILL_DIR => "write paths relative to the skill",
             _ => "do without it; keep the files that the skill needs inside it",
         };
-        let found = text[start..].find(variable).map(|at| start + at..start + at + variable.len());
-        findings.extend(found.map(|span| finding("will not replace it", format!("`{variable}`"), span, help)));
+        if let Some(offset) = text[start..].find(variable) {
+            let span = start + offset..start + offset + variable.len();
+            findings.push(finding("will not replace it", format!("`{variable}`"), span, help).subject([variable]));
+        }
     }
     findings
 }

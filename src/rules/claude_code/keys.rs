@@ -34,7 +34,8 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
                 && value.rfind('[') > value.rfind(']')
                 && !value.contains("\\[") =>
             {
-                let finding = Finding::on_hosts(NO_EFFECT, "a pattern of `paths` has a `[` that is never closed");
+                let finding = Finding::on_hosts(NO_EFFECT, "a pattern of `paths` has a `[` that is never closed")
+                    .subject(["paths", "["]);
                 return Some(
                     finding.at(context.value_span(key.name), "matches no file").help("close it, or write `\\[`"),
                 );
@@ -43,7 +44,9 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
         };
         let meant = words::nearest(value, allowed.iter().copied()).filter(|_| !is_collection);
         let shown = if is_collection { value.to_owned() } else { quote(value) };
+        let subject = if is_collection { vec![key.name] } else { vec![key.name, value] };
         let finding = Finding::on_hosts(UNDOCUMENTED, format!("`{}` cannot be {shown}", key.name))
+            .subject(subject)
             .at(context.value_span(key.name), "")
             .help(format!(
                 "write {}, or remove the key",
@@ -69,6 +72,7 @@ fn ineffective_key(context: &Context) -> Vec<Finding> {
         .filter(|_| frontmatter.get("context").is_none() && frontmatter.is_complete());
     let mut findings = Vec::from_iter(needing_fork.filter_map(|key| {
         let finding = Finding::on_hosts(IGNORED, format!("`{key}` needs `context: fork`"))
+            .subject([key, "context: fork"])
             .at(frontmatter.entry(key)?.key.span.clone(), "");
         Some(finding.help("add `context: fork` to run the skill in a subagent, or remove the key"))
     }));
@@ -89,67 +93,77 @@ fn invalid_tool_rule(context: &Context) -> Vec<Finding> {
         let edited: HashSet<&str> = rules.iter().filter_map(|(_, rule)| rule.strip_prefix("Edit(")).collect();
         let is_covered = |rule: &str| rule.strip_prefix("Write(").is_some_and(|path| edited.contains(path));
         for &(node, written) in rules.iter().filter(|(_, rule)| !is_covered(rule)) {
-            let Some((effects, fault, help)) = tool_rule_fault(written, key == "allowed-tools") else { continue };
-            findings.push(
-                Finding::on_hosts(effects, format!("{} {fault}", quote(written)))
-                    .at(context.span_in(node, written), "")
-                    .help(help),
-            );
+            if let Some(finding) = check_tool_rule(written, key == "allowed-tools") {
+                findings.push(finding.at(context.span_in(node, written), ""));
+            }
         }
     }
     findings
 }
 
-fn tool_rule_fault(rule: &str, allows: bool) -> Option<(Effects, &'static str, String)> {
+fn check_tool_rule(rule: &str, allows: bool) -> Option<Finding> {
     let (tool, rest) = rule.split_once('(').unwrap_or((rule, ""));
     let pattern = rest.strip_suffix(')').unwrap_or(rest);
     let (opened, closed) = (rule.matches('(').count(), rule.matches(')').count());
     let is_balanced = rule.contains('(') == rule.ends_with(')')
         && opened <= closed
         && (opened == closed || rule.contains(['"', '\'', '\\']));
+    let finding = |effects: Effects, problem: &str| {
+        Finding::on_hosts(effects, format!("{} {problem}", quote(rule))).subject([rule])
+    };
     Some(match tool {
-        _ if !is_balanced => (UNDOCUMENTED, "has unmatched parentheses", "write `Tool` or `Tool(pattern)`".into()),
-        "" => (UNDOCUMENTED, "names no tool", "leave no space between a tool and its `(`".into()),
+        _ if !is_balanced => finding(UNDOCUMENTED, "has unmatched parentheses").help("write `Tool` or `Tool(pattern)`"),
+        "" => finding(UNDOCUMENTED, "names no tool").help("leave no space between a tool and its `(`"),
         "*" | "mcp__*" if allows => {
-            (NO_EFFECT, "names no tool or server", "list the tools, or write `mcp__server__*`".into())
+            finding(NO_EFFECT, "names no tool or server").help("list the tools, or write `mcp__server__*`")
         }
         "Bash" if pattern.starts_with("command:") && pattern != "command:*" => {
-            (NO_EFFECT, "has a `command:` prefix", "write the command alone, as in `Bash(git log *)`".into())
+            finding(NO_EFFECT, "has a `command:` prefix")
+                .subject([rule, "command:"])
+                .help("write the command alone, as in `Bash(git log *)`")
         }
-        "Bash" if pattern.trim_end_matches(":*").contains(":* ") => {
-            (NO_EFFECT, "has `:*` before its end", "write ` *` there; give each command a rule of its own".into())
-        }
+        "Bash" if pattern.trim_end_matches(":*").contains(":* ") => finding(NO_EFFECT, "has `:*` before its end")
+            .subject([rule, ":*"])
+            .help("write ` *` there; give each command a rule of its own"),
         "WebFetch" if !matches!(pattern, "" | "*") && !pattern.starts_with("domain:") => {
             let host = pattern.rsplit("://").next().and_then(|rest| rest.split('/').next()).unwrap_or(pattern);
-            (UNDOCUMENTED, "has no `domain:`", format!("write {}", quote(&format!("WebFetch(domain:{host})"))))
+            finding(UNDOCUMENTED, "has no `domain:`")
+                .subject([rule, "domain:"])
+                .help(format!("write {}", quote(&format!("WebFetch(domain:{host})"))))
         }
         "Write" | "NotebookEdit" | "MultiEdit" | "Glob" if !matches!(pattern, "" | "*" | "**") => {
             let instead = if tool == "Glob" { "Read" } else { "Edit" };
-            (
-                NO_EFFECT,
-                "puts a path on a tool that takes none",
-                format!("remove it; {} covers this tool too", quote(&format!("{instead}({pattern})"))),
-            )
+            finding(NO_EFFECT, "puts a path on a tool that takes none")
+                .help(format!("remove it; {} covers this tool too", quote(&format!("{instead}({pattern})"))))
         }
         _ if names::tools().any(|known| known == tool) => return None,
         _ if tool.starts_with("Bash:") => {
-            (UNDOCUMENTED, "has no parentheses", "write the command inside them, as in `Bash(git log *)`".into())
+            finding(UNDOCUMENTED, "has no parentheses").help("write the command inside them, as in `Bash(git log *)`")
         }
         _ if !tool.starts_with("mcp__") && ["mcp_", "mcp:", "mcp."].iter().any(|start| tool.starts_with(start)) => {
-            (NO_EFFECT, "is not an MCP tool's name", "write `mcp__server__tool`, with two underscores each time".into())
+            finding(NO_EFFECT, "is not an MCP tool's name")
+                .help("write `mcp__server__tool`, with two underscores each time")
         }
-        _ => (NO_EFFECT, "is not a tool's exact name", format!("write `{}`", words::nearest(tool, names::tools())?)),
+        _ => {
+            let suggestion = words::nearest(tool, names::tools())?;
+            finding(NO_EFFECT, "is not a tool's exact name").help(format!("write `{suggestion}`"))
+        }
     })
 }
 
 fn invalid_hook(context: &Context) -> Vec<Finding> {
     let Some(hooks) = context.skill.frontmatter.get("hooks") else { return Vec::new() };
-    let fault = |node: &Node, cause: String, help: &str| {
-        Finding::on_hosts(UNDOCUMENTED, cause).at(context.start_of(node), "").help(help)
+    let fault = |node: &Node, subject: &[&str], cause: String, help: &str| {
+        Finding::on_hosts(UNDOCUMENTED, cause).subject(subject).at(context.start_of(node), "").help(help)
     };
     if !matches!(hooks.kind(), Type::Map | Type::Null | Type::Unreadable) {
         let cause = format!("`hooks` is {}, not a map of events", hooks.kind().noun());
-        return vec![fault(hooks, cause, "write an event such as `PreToolUse:` below it, with a list of entries")];
+        return vec![fault(
+            hooks,
+            &["hooks"],
+            cause,
+            "write an event such as `PreToolUse:` below it, with a list of entries",
+        )];
     }
     let mut findings = Vec::new();
     for event in hooks.entries() {
@@ -157,11 +171,13 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
         if let Some(meant) = words::nearest(name, names::hook_events()).filter(|meant| *meant != name) {
             let fix = Fix::unsafe_edits(format!("Rename to `{meant}`"), [Edit::replace(event.key.span.clone(), meant)]);
             findings.push(
-                fault(&event.key, format!("{} is not a hook event", quote(name)), &format!("write `{meant}`")).fix(fix),
+                fault(&event.key, &[name], format!("{} is not a hook event", quote(name)), &format!("write `{meant}`"))
+                    .fix(fix),
             );
         } else if !names::hook_events().any(|known| known == name) {
             findings.push(fault(
                 &event.key,
+                &[name],
                 format!("{} is not a known hook event", quote(name)),
                 "use an event such as `PreToolUse`, `PostToolUse` or `Stop`",
             ));
@@ -171,7 +187,12 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
         if !matches!(event.value.kind(), Type::List | Type::Unreadable) || !event.value.items().iter().all(has_handlers)
         {
             let help = "under the event, list entries that have a `hooks` list of handlers, and a `matcher` if needed";
-            findings.push(fault(&event.key, format!("the hooks of {} have the wrong shape", quote(name)), help));
+            findings.push(fault(
+                &event.key,
+                &[name],
+                format!("the hooks of {} have the wrong shape", quote(name)),
+                help,
+            ));
         }
     }
     for (_, handler) in tools::hook_handlers(hooks) {
@@ -181,12 +202,18 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
                 let kinds = names::HOOK_TYPES.map(|(kind, _)| format!("`{kind}`")).join(", ");
                 findings.push(fault(
                     handler.get("type").unwrap_or(handler),
+                    &["type"],
                     "a hook has no known `type`".into(),
                     &format!("give it one of {kinds}"),
                 ));
             }
             Some((kind, needed)) if field(needed).is_none_or(str::is_empty) => {
-                findings.push(fault(handler, format!("a `{kind}` hook has no `{needed}`"), &format!("add `{needed}`")));
+                findings.push(fault(
+                    handler,
+                    &[kind, needed],
+                    format!("a `{kind}` hook has no `{needed}`"),
+                    &format!("add `{needed}`"),
+                ));
             }
             Some(_) => {}
         }
@@ -195,6 +222,7 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
         {
             findings.push(fault(
                 timeout,
+                &["timeout"],
                 "a hook's `timeout` is not a number".into(),
                 "give it in seconds, as in `30`",
             ));
@@ -205,7 +233,8 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
             let finding = Finding::on_hosts(
                 Effects::only(Target::ClaudeCode, Effect::risk("is reported not to replace it")),
                 "a hook uses `${CLAUDE_SKILL_DIR}`",
-            );
+            )
+            .subject([names::SKILL_DIR]);
             findings.push(
                 finding
                     .at(context.span_in(command, names::SKILL_DIR), "")

@@ -10,7 +10,7 @@ use crate::discover::SKILL_FILE;
 use crate::discover::manifest::{self, Manifest, Plugin};
 use crate::hosts::{Effect, Effects, effects};
 use crate::paths;
-use crate::rules::{Check, Finding, Rule, rule};
+use crate::rules::{Check, Finding, Rule, rule, subject};
 use crate::target::Target;
 use crate::text::lines;
 use crate::text::words::quote;
@@ -28,11 +28,11 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
             let line = lines::with_offsets(text)
                 .nth(error.line().saturating_sub(1))
                 .map_or(0..0, |(start, line)| start..start + line.len());
-            let cause = error.to_string();
-            let cause =
-                format!("the manifest is not valid JSON: {}", cause.split(" at line ").next().unwrap_or_default());
+            let message = error.to_string();
+            let message = message.split(" at line ").next().unwrap_or_default();
             return vec![
-                Finding::on_hosts(NOT_LOADED, cause)
+                Finding::on_hosts(NOT_LOADED, format!("the manifest is not valid JSON: {message}"))
+                    .subjects([subject::from_parser_message(message)])
                     .at(line, "")
                     .help("correct the syntax; JSON allows no comments and no trailing commas"),
             ];
@@ -44,7 +44,8 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
     for plugin in plugins {
         if let Some(source) = plugin.source.as_ref().filter(|_| !plugin.folder.is_dir()) {
             let finding =
-                Finding::on_hosts(NOT_LOADED, format!("the plugin's source {} does not exist", quote(source)));
+                Finding::on_hosts(NOT_LOADED, format!("the plugin's source {} does not exist", quote(source)))
+                    .subject([source]);
             findings.push(
                 finding
                     .at(span_of(source), "")
@@ -56,7 +57,8 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
             plugin.skills.iter().filter_map(|written| Some(path_fault(plugin, written)?.at(span_of(written), ""))),
         );
         if plugin.has_odd_skills {
-            let finding = Finding::on_hosts(AT_RISK, "`skills` is neither a path nor a list of paths");
+            let finding =
+                Finding::on_hosts(AT_RISK, "`skills` is neither a path nor a list of paths").subject(["skills"]);
             let span = span_of(plugin.source.as_deref().unwrap_or("skills"));
             findings.push(finding.at(span, "").help("write each as a string, such as `\"./skills/report\"`"));
         }
@@ -75,7 +77,8 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
             let finding = Finding::on_hosts(
                 effects,
                 format!("{} has `strict: false`, yet its plugin.json lists skills", quote(source)),
-            );
+            )
+            .subject([source, "strict: false"]);
             findings.push(finding.at(span_of(source), "").help("remove `strict: false`, or the list in plugin.json"));
         }
     }
@@ -85,7 +88,11 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
 fn path_fault(plugin: &Plugin, written: &str) -> Option<Finding> {
     let path = plugin.resolve(written);
     let fault = |effects, what: &str, help: &str| {
-        Some(Finding::on_hosts(effects, format!("the skills path {} {what}", quote(written))).help(help))
+        Some(
+            Finding::on_hosts(effects, format!("the skills path {} {what}", quote(written)))
+                .subject([written])
+                .help(help),
+        )
     };
     let holds_skill = |folder: &Path| folder.join(SKILL_FILE).exists();
     if !path.starts_with(&plugin.folder) {
@@ -106,6 +113,7 @@ fn path_fault(plugin: &Plugin, written: &str) -> Option<Finding> {
             "does not start with `./`",
             &format!("write {}", quote(&format!("./{}", paths::relative(&path, &plugin.folder)))),
         )
+        .map(|finding| finding.subject([written, "./"]))
     } else if !holds_skill(&path) && !path.read_dir().ok()?.flatten().any(|entry| holds_skill(&entry.path())) {
         fault(
             Effects::only(Target::ClaudeCode, Effect::advice("ignores it")),

@@ -74,6 +74,7 @@ fn malformed_delimiter(context: &Context) -> Vec<Finding> {
         };
         let holds_no_words = line.chars().all(|c| c.is_whitespace() || matches!(c, '-' | '–' | '—'));
         let finding = Finding::mistake(effects, format!("the {which} `---` line {fault}"))
+            .subject(["---"])
             .at(span.clone(), "")
             .help("write `---` and nothing else on this line")
             .fix(holds_no_words.then(|| Fix::safe_edits("Write `---` alone", [Edit::replace(span.clone(), "---")])));

@@ -19,6 +19,7 @@ fn skill_file_name(context: &Context) -> Vec<Finding> {
     }
     let effects = if name.eq_ignore_ascii_case(SKILL_FILE) { effects::FILE_NAME_CASE } else { effects::FILE_NAME };
     let finding = Finding::mistake(effects, format!("the file is named {}, not `{SKILL_FILE}`", quote(name)))
+        .subject([name, SKILL_FILE])
         .help(format!(
             "rename it; in git, use `git mv {name} {SKILL_FILE}`, which also works where the disk ignores case"
         ))
@@ -54,6 +55,7 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
                 too_deep.with(Target::Codex, too_deep_for_codex),
                 format!("{} is {depth} folders below the skills folder, too deep", quote(below)),
             )
+            .subject([below])
             .help(match place.plugin {
                 Some(_) => "move it directly under `skills/`, or list its folder under `skills` in plugin.json",
                 None => "move it directly under the skills folder",
@@ -70,7 +72,9 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     {
         let cause = format!("the folder name {} is reserved, or holds a character that is not allowed", quote(folder));
         findings.push(
-            Finding::on_hosts(Effects::only(Target::ClaudeCode, effects::DROPPED), cause).help("rename the folder"),
+            Finding::on_hosts(Effects::only(Target::ClaudeCode, effects::DROPPED), cause)
+                .subject([folder])
+                .help("rename the folder"),
         );
     }
     if skill.root.behind_link {

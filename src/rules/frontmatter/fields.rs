@@ -49,7 +49,8 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
             ("compatibility", _) if is_collection => Finding::mistake(effects::BAD_COMPATIBILITY, cause),
             // A list in brackets is `unsupported-yaml`'s finding.
             ("allowed-tools", Type::List) if entry.value.style == Style::Block => {
-                let finding = Finding::on_hosts(effects::TOOLS_AS_LIST, "`allowed-tools` is a list");
+                let finding =
+                    Finding::on_hosts(effects::TOOLS_AS_LIST, "`allowed-tools` is a list").subject([key.name]);
                 return Some(
                     finding
                         .at(entry.key.span.clone(), "")
@@ -63,7 +64,13 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
         };
         let fix = quoting(context.skill.text(), &entry.value).map(|edit| Fix::safe_edits("Quote the value", [edit]));
         let help = if fix.is_some() { "put the whole value in quotes" } else { "write it as one string" };
-        Some(finding.at(context.value_span(key.name), format!("YAML reads {}", kind.noun())).help(help).fix(fix))
+        Some(
+            finding
+                .subject([key.name])
+                .at(context.value_span(key.name), format!("YAML reads {}", kind.noun()))
+                .help(help)
+                .fix(fix),
+        )
     });
     findings.collect()
 }
@@ -89,19 +96,24 @@ fn invalid_compatibility(context: &Context) -> Vec<Finding> {
         }
         _ => return Vec::new(),
     };
-    vec![finding.at(context.value_span("compatibility"), "")]
+    vec![finding.subject(["compatibility"]).at(context.value_span("compatibility"), "")]
 }
 
 fn invalid_metadata(context: &Context) -> Vec<Finding> {
     let Some(metadata) = context.skill.frontmatter.get("metadata") else { return Vec::new() };
     if metadata.kind() == Type::Null && !metadata.span.is_empty() {
         let finding = Finding::mistake(Effects::only(Target::Codex, effects::REFUSED), "`metadata` is null, not a map");
-        return vec![finding.at(context.value_span("metadata"), "").help("remove the key")];
+        return vec![finding.subject(["metadata"]).at(context.value_span("metadata"), "").help("remove the key")];
     }
     if !matches!(metadata.kind(), Type::Map | Type::Null | Type::Unreadable) {
         let finding =
             Finding::mistake(effects::METADATA_NOT_MAP, format!("`metadata` is {}, not a map", metadata.kind().noun()));
-        return vec![finding.at(context.value_span("metadata"), "").help("write indented `key: value` lines below it")];
+        return vec![
+            finding
+                .subject(["metadata"])
+                .at(context.value_span("metadata"), "")
+                .help("write indented `key: value` lines below it"),
+        ];
     }
     // A number or boolean is read as text by every parser that wants text, so only collections are a fault.
     let nested: Vec<&MapEntry> =

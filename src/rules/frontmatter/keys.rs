@@ -53,6 +53,7 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
             _ => effects::EXTRA_KEY.with_all(real_readers, effects::IGNORED),
         };
         let finding = Finding::mistake(effects, format!("{} is not a key, but `{key}` is", quote(entry.name())))
+            .subject([entry.name(), key])
             .at_least(Severity::Warning)
             .at(entry.key.span.clone(), "keys must match exactly")
             .help(format!("write `{key}`"))
@@ -140,6 +141,7 @@ fn unsupported_key(context: &Context) -> Vec<Finding> {
         };
         let hosts = words::list(readers.iter().map(Target::title));
         Finding::on_hosts(effects, format!("{} is a key of {hosts} only", quote(entry.name())))
+            .subject([entry.name()])
             .at(entry.key.span.clone(), loss.map(|loss| format!("without it, {loss}")).unwrap_or_default())
             .help(way_around(entry.name(), context.targets))
     });

@@ -17,7 +17,7 @@ const QUOTE_IT: &str = "put the value in quotes";
 
 /// What the field does, and what to do about it. `None` where another finding says so.
 fn wording(quirk: Quirk, typed: &str) -> Option<(String, &'static str)> {
-    let code = || format!("`U+{:04X}`", typed.chars().next().map_or(0, u32::from));
+    let code = || quote(&code_point(typed));
     Some(match quirk {
         Quirk::Flow | Quirk::Decoration | Quirk::RepeatedKey => return None,
         Quirk::Control | Quirk::ShieldedControl => (format!("holds the control character {}", code()), "remove it"),
@@ -31,6 +31,21 @@ fn wording(quirk: Quirk, typed: &str) -> Option<(String, &'static str)> {
         Quirk::ReservedValue => (format!("has {}, which old YAML reserves", quote(typed)), QUOTE_IT),
         Quirk::ShallowLine => ("goes on in a line that is not indented".into(), "indent this line"),
     })
+}
+
+/// The first character of `text`, as in `U+001B`.
+fn code_point(text: &str) -> String {
+    format!("U+{:04X}", text.chars().next().map_or(0, u32::from))
+}
+
+fn subject(key: &str, quirk: Quirk, typed: &str) -> Vec<String> {
+    let detail = match quirk {
+        Quirk::Control | Quirk::ShieldedControl | Quirk::UnicodeLineEnd => code_point(typed),
+        Quirk::QuestionMarkInFlow => "?".to_owned(),
+        Quirk::ImpossibleDate | Quirk::ReservedValue => typed.to_owned(),
+        _ => return vec![key.to_owned()],
+    };
+    vec![key.to_owned(), detail]
 }
 
 /// One finding for each field that has a quirk and no syntax error.
@@ -65,7 +80,11 @@ pub fn findings(context: &Context) -> Vec<Finding> {
             Quirk::UnevenIndent => Effects::FINE,
             _ => judge.of_field(&field),
         };
-        let finding = Finding::mistake(effects, format!("{} {what}", quote(entry.name())));
+        let finding = Finding::mistake(effects, format!("{} {what}", quote(entry.name()))).subject(subject(
+            entry.name(),
+            quirk,
+            &text[span.clone()],
+        ));
         Some(finding.at(span.clone(), "").help(help).fix(fix(text, quirk, entry, of_field)))
     });
     findings.collect()

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::hosts::loaders::FieldLoader;
 use crate::hosts::{Effects, effects, keys};
-use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
+use crate::rules::{Check, Context, Finding, Fix, Rule, rule, subject};
 use crate::skill::frontmatter::yaml::{self, MapEntry, Node, Style, Type};
 use crate::skill::frontmatter::{Frontmatter, SyntaxError, SyntaxErrorKind, cut_by_comment, write};
 use crate::target::{Severity, Target};
@@ -98,7 +98,7 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
             SyntaxErrorKind::Control(_) => "Remove the character",
             _ => "Correct the spacing",
         };
-        Finding::mistake(judge.of_syntax_error(syntax_error), cause)
+        with_subject(Finding::mistake(judge.of_syntax_error(syntax_error), cause), syntax_error)
             .at(syntax_error.span.clone(), label)
             .help(help)
             .fix(
@@ -109,6 +109,17 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
             )
     };
     context.skill.frontmatter.syntax_errors.iter().map(finding).collect()
+}
+
+fn with_subject(finding: Finding, error: &SyntaxError) -> Finding {
+    let key = &error.key;
+    match &error.kind {
+        SyntaxErrorKind::Leading(first) if *first != '`' => finding.subject([key, &first.to_string()]),
+        SyntaxErrorKind::Control(character) => finding.subject([key, &format!("U+{:04X}", u32::from(*character))]),
+        SyntaxErrorKind::NotAField => finding,
+        SyntaxErrorKind::Other(message) if key.is_empty() => finding.subjects([subject::from_parser_message(message)]),
+        _ => finding.subject([key]),
+    }
 }
 
 fn comment_cuts_value(context: &Context) -> Vec<Finding> {
@@ -154,7 +165,8 @@ fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
     let finding = Finding::mistake(
         effects::DASHES_IN_VALUE.with(Target::Spec, effect),
         "the reference parser, skills-ref, ends the frontmatter at this `---`",
-    );
+    )
+    .subject(["---"]);
     vec![finding.at(at..at + 3, "").help("use an em dash or two hyphens instead")]
 }
 
@@ -189,6 +201,7 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
         let elsewhere = if is_tool_list { effects::TOOLS_AS_LIST } else { Effects::FINE };
         Some(
             Finding::on_hosts(elsewhere.with(Target::Spec, effects::INVALID), cause)
+                .subject([entry.name()])
                 .at(context.start_of(node), "")
                 .help(help)
                 .fix(fix),
@@ -225,6 +238,7 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
             let (lines, first_lines) = (Frontmatter::lines_of(text, entry), Frontmatter::lines_of(text, first));
             let is_copy = depth == 0 && lines != first_lines && text[lines.clone()] == text[first_lines];
             let finding = Finding::mistake(effects, format!("{} is given twice", quote(entry.name())))
+                .subject([entry.name()])
                 .at(
                     entry.key.span.clone(),
                     format!("first given on line {}", lines::Position::at(text, first.key.span.start).line),

@@ -38,7 +38,7 @@ fn missing_description(context: &Context) -> Vec<Finding> {
         {
             let effects =
                 if entry.value.kind() == Type::Null { effects::NULL_DESCRIPTION } else { effects::EMPTY_DESCRIPTION };
-            Finding::mistake(effects, "`description` is empty")
+            Finding::mistake(effects, "`description` is empty").subject([KEY])
         }
         _ => return Vec::new(),
     };
@@ -98,7 +98,10 @@ fn description_cut(context: &Context) -> Vec<Finding> {
             }
             (_, None) => ("the description is", format!("{} characters", number(limits::CLAUDE_CODE_ENTRY))),
         };
+        let subject: &[&str] =
+            if host == Target::ClaudeCode && triggers.is_some() { &[KEY, "when_to_use"] } else { &[] };
         Finding::on_hosts(Effects::only(host, effects::CUT), format!("{what} over the {limit} of a listing entry"))
+            .subject(subject)
             .at(context.value_span(KEY), "")
             .help(format!(
                 "the model never sees the last {}; shorten it, and put the main occasion first",
@@ -124,7 +127,7 @@ fn tag_in_description(context: &Context) -> Vec<Finding> {
         }
         (None, None) => return Vec::new(),
     };
-    let finding = Finding::on_hosts(effects, format!("the description has {noun} {}", quote(found)));
+    let finding = Finding::on_hosts(effects, format!("the description has {noun} {}", quote(found))).subject([found]);
     vec![finding.at(context.span_in(node, found), "").help("write it without angle brackets, such as `[name]` or NAME")]
 }
 

@@ -90,7 +90,7 @@ fn missing_name(context: &Context) -> Vec<Finding> {
     if context.targets.overlaps(Targets::UPLOADS) {
         help += ", or let `--adapt` do so in the archive alone";
     }
-    vec![finding.at(context.value_span("name"), "").help(help)]
+    vec![finding.subject(["name"]).at(context.value_span("name"), "").help(help)]
 }
 
 fn invalid_name(context: &Context) -> Vec<Finding> {
@@ -165,7 +165,8 @@ fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
         _ => return Vec::new(),
     }
     let finding =
-        Finding::on_hosts(effects, format!("the name {} differs from the folder's, {}", quote(name), quote(folder)));
+        Finding::on_hosts(effects, format!("the name {} differs from the folder's, {}", quote(name), quote(folder)))
+            .subject([name, folder]);
     vec![
         finding
             .at(context.value_span("name"), "")
@@ -178,6 +179,7 @@ fn reserved_name(context: &Context) -> Vec<Finding> {
     let name = context.skill.frontmatter.text("name").unwrap_or_default().to_lowercase();
     Vec::from_iter(limits::RESERVED_WORDS.iter().find(|word| name.contains(*word)).map(|word| {
         Finding::on_hosts(effects::UPLOAD_REFUSED, format!("the name holds the reserved word `{word}`"))
+            .subject([word])
             .at(context.value_span("name"), "")
             .help("name the skill for what it does; the description may still use the word")
     }))
@@ -196,6 +198,7 @@ fn vague_name(context: &Context) -> Vec<Finding> {
         .filter(|name| VAGUE.contains(name) && context.skill.root.location.plugin.is_none());
     Vec::from_iter(name.map(|name| {
         Finding::warning(format!("the name {} does not say what the skill is for", quote(name)))
+            .subject([name])
             .at(context.value_span("name"), "")
             .help("name the task, such as `fill-pdf-forms`")
     }))
@@ -216,6 +219,7 @@ fn shadowed_command(context: &Context) -> Vec<Finding> {
             Effects::only(Target::ClaudeCode, Effect::advice(what)),
             format!("`/{name}` is also a built-in command"),
         )
+        .subject([format!("/{name}")])
         .at(context.value_span("name"), "")
         .help("give the skill and its folder a more specific name, unless you mean to replace the command")
     }))

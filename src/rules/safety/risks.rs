@@ -98,11 +98,16 @@ fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
         skill.files.left_out.iter().filter(|entry| matches!(entry.reason, Reason::LinkOutside | Reason::DanglingLink));
     let findings = links.filter_map(|entry| {
         let link = skill.locate(&entry.path);
-        let leads_to = quote(&link.read_link().ok()?.to_string_lossy());
+        let link_text = link.read_link().ok()?.to_string_lossy().into_owned();
+        let subject = [&entry.path, &link_text];
+        let leads_to = quote(&link_text);
         let Ok(target) = link.canonicalize() else {
             let cause = format!("{} is a symlink to {leads_to}, which does not exist", quote(&entry.path));
             return Some(
-                Finding::warning(cause).in_file(&entry.path).help("put the file itself here, or remove the link"),
+                Finding::warning(cause)
+                    .subject(subject)
+                    .in_file(&entry.path)
+                    .help("put the file itself here, or remove the link"),
             );
         };
         let is_below = |folder: &std::path::Path| folder.canonicalize().is_ok_and(|folder| target.starts_with(folder));
@@ -112,6 +117,7 @@ fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
         let cause = format!("{} is a symlink to {leads_to}, outside the skill", quote(&entry.path));
         let finding =
             Finding::on_hosts(Effects::FINE.with_all(Targets::UPLOADS, Effect::advice("will not get the file")), cause)
+                .subject(subject)
                 .in_file(&entry.path)
                 .help("put the file itself here, or map it in with `pack.include` in skillcheck.toml");
         let is_installed_too = skill.root.location.surroundings.as_deref().is_some_and(is_below);

@@ -88,7 +88,10 @@ fn path_too_deep(context: &Context) -> Vec<Finding> {
             slashes(file),
             limits::UPLOAD_SLASHES
         );
-        Finding::on_hosts(effects::BUNDLE_REFUSED, cause).in_file(&file.path).help("move the files up")
+        Finding::on_hosts(effects::BUNDLE_REFUSED, cause)
+            .subject([&file.path])
+            .in_file(&file.path)
+            .help("move the files up")
     }))
 }
 
@@ -105,8 +108,13 @@ fn invalid_path_character(context: &Context) -> Vec<Finding> {
         let path =
             Some(&file.path[..above.len() + rest.find('/').unwrap_or(rest.len())]).filter(|path| seen.insert(*path))?;
         let effects = if refused.is_some() { effects::BUNDLE_REFUSED } else { effects::BUNDLE_AT_RISK };
-        let shown = if character == ' ' { "a space".to_owned() } else { quote(&character.to_string()) };
-        let finding = Finding::on_hosts(effects, format!("the path {} holds {shown}", quote(path)));
+        let character = character.to_string();
+        let finding = if character == " " {
+            Finding::on_hosts(effects, format!("the path {} holds a space", quote(path))).subject([path])
+        } else {
+            Finding::on_hosts(effects, format!("the path {} holds {}", quote(path), quote(&character)))
+                .subject([path, &character])
+        };
         Some(finding.in_file(path).help("use only ASCII letters, digits, `.`, `_` and `-` in names"))
     });
     findings.collect()
@@ -124,6 +132,7 @@ fn second_skill_file(context: &Context) -> Vec<Finding> {
             effects::SECOND_SKILL_FILE,
             format!("{} is a second SKILL.md inside the skill", quote(&file.path)),
         )
+        .subject([&file.path])
         .in_file(&file.path)
         .help("if it is a skill, move it beside this one; if not, rename it or leave it out with .skillignore")
     });
@@ -139,7 +148,8 @@ fn nested_archive(context: &Context) -> Vec<Finding> {
         } else {
             return None;
         };
-        let finding = Finding::on_hosts(effects, format!("{} is {what}, inside the skill", quote(&file.path)));
+        let finding = Finding::on_hosts(effects, format!("{} is {what}, inside the skill", quote(&file.path)))
+            .subject([&file.path]);
         Some(finding.in_file(&file.path).help("unpack it, or leave it out with .skillignore"))
     });
     findings.collect()
@@ -149,6 +159,7 @@ fn symlink_in_bundle(context: &Context) -> Vec<Finding> {
     let help = "`skillcheck pack` stores a link that stays inside the skill as a plain file";
     let stored = context.skill.layout.iter().flat_map(|layout| &layout.symlinks).map(|path| {
         Finding::on_hosts(effects::BUNDLE_REFUSED, format!("the entry {} is a symlink", quote(path)))
+            .subject([path])
             .in_file("")
             .help(help)
     });
@@ -156,6 +167,7 @@ fn symlink_in_bundle(context: &Context) -> Vec<Finding> {
         let effects =
             crate::hosts::Effects::only(Target::ClaudeAi, Effect::advice("refuses a zip that holds a symlink"));
         Finding::on_hosts(effects, format!("{} is reached by a symlink", quote(&file.path)))
+            .subject([&file.path])
             .in_file(&file.path)
             .help(help)
     });
