@@ -135,3 +135,17 @@ pub fn names() -> Vec<&'static str> {
 pub fn find(name: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.name == name)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exactly_the_rules_of_the_upload_group_are_upload_limits() {
+        for (title, rules) in &GROUPS {
+            for rule in *rules {
+                assert_eq!(rule.is_upload_limit, *title == "Upload", "{}", rule.name);
+            }
+        }
+    }
+}

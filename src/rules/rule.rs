@@ -17,6 +17,9 @@ pub struct Rule {
     /// The text of `rules/NAME.md`.
     pub page: &'static str,
     pub is_default: bool,
+    /// Whether it checks an upload's limits on files. Most are known only from users' reports, so a config may turn it off.
+    #[allow(dead_code)]
+    pub is_upload_limit: bool,
     pub check: Check,
 }
 
@@ -45,6 +48,7 @@ macro_rules! rule {
             name: $name,
             page: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/", $name, ".md")),
             is_default: true,
+            is_upload_limit: false,
             check: $check,
         }
     };
@@ -54,6 +58,10 @@ pub(super) use rule;
 impl Rule {
     pub const fn opt_in(self) -> Self {
         Self { is_default: false, ..self }
+    }
+
+    pub const fn upload_limit(self) -> Self {
+        Self { is_upload_limit: true, ..self }
     }
 
     /// The first paragraph of its page, on one line.

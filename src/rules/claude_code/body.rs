@@ -182,16 +182,19 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
         "${CLAUDE_SESSION_ID}",
         "${CLAUDE_EFFORT}",
     ] {
+        let is_fixed_by_adapt = variable == names::SKILL_DIR && context.targets.overlaps(Targets::UPLOADS);
         let help = match variable {
-            names::SKILL_DIR if context.targets.overlaps(Targets::UPLOADS) => {
-                "write paths relative to the skill, or let `--adapt` do so in the archive alone"
-            }
+            _ if is_fixed_by_adapt => "write paths relative to the skill, or let `--adapt` do so in the archive alone",
             names::SKILL_DIR => "write paths relative to the skill",
             _ => "do without it; keep the files that the skill needs inside it",
         };
         if let Some(offset) = text[start..].find(variable) {
             let span = start + offset..start + offset + variable.len();
-            findings.push(finding("will not replace it", format!("`{variable}`"), span, help).subject([variable]));
+            findings.push(
+                finding("will not replace it", format!("`{variable}`"), span, help)
+                    .subject([variable])
+                    .fixed_by_adapt(is_fixed_by_adapt),
+            );
         }
     }
     findings

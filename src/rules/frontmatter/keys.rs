@@ -74,13 +74,15 @@ fn unknown_key(context: &Context) -> Vec<Finding> {
     let names = words::list(unknown.iter().map(|entry| quote(entry.name())));
     let them = if unknown.len() == 1 { "it" } else { "them" };
     let as_text = if unknown.iter().all(|entry| entry.value.text().is_some()) { "" } else { ", as text" };
-    let help = match context.targets.overlaps(Targets::UPLOADS) {
-        true => format!("move {them} under `metadata`{as_text}, or let `--adapt` do so in the archive alone"),
-        false => format!("move {them} under `metadata`{as_text}"),
-    };
+    let is_upload = context.targets.overlaps(Targets::UPLOADS);
+    let mut help = format!("move {them} under `metadata`{as_text}");
+    if is_upload {
+        help += ", or let `--adapt` do so in the archive alone";
+    }
     let finding = Finding::mistake(effects::EXTRA_KEY, format!("no host reads {names}"))
         .subjects(unknown.iter().map(|entry| entry.name()))
         .at(first.key.span.clone(), "")
+        .fixed_by_adapt(is_upload)
         .help(help);
     vec![finding.fix(
         move_under_metadata(context.skill, &unknown).map(|edits| Fix::unsafe_edits("Move under `metadata`", edits)),
@@ -143,6 +145,7 @@ fn unsupported_key(context: &Context) -> Vec<Finding> {
         Finding::on_hosts(effects, format!("{} is a key of {hosts} only", quote(entry.name())))
             .subject([entry.name()])
             .at(entry.key.span.clone(), loss.map(|loss| format!("without it, {loss}")).unwrap_or_default())
+            .fixed_by_adapt(context.targets.overlaps(Targets::UPLOADS))
             .help(way_around(entry.name(), context.targets))
     });
     findings.collect()

@@ -92,7 +92,7 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
             ),
         };
         let title = match syntax_error.kind {
-            _ if help == QUOTE_IT => "Quote the value",
+            SyntaxErrorKind::Colon | SyntaxErrorKind::Leading(_) | SyntaxErrorKind::TextAfterQuote => "Quote the value",
             SyntaxErrorKind::BadEscape => "Use single quotes",
             SyntaxErrorKind::WideColon => "Write a plain colon",
             SyntaxErrorKind::Control(_) => "Remove the character",

@@ -87,10 +87,11 @@ fn missing_name(context: &Context) -> Vec<Finding> {
         _ => return Vec::new(),
     };
     let mut help = format!("add {}", quote(&format!("name: {}", kebab_case(&skill.folder_name))));
-    if context.targets.overlaps(Targets::UPLOADS) {
+    let is_upload = context.targets.overlaps(Targets::UPLOADS);
+    if is_upload {
         help += ", or let `--adapt` do so in the archive alone";
     }
-    vec![finding.subject(["name"]).at(context.value_span("name"), "").help(help)]
+    vec![finding.subject(["name"]).fixed_by_adapt(is_upload).at(context.value_span("name"), "").help(help)]
 }
 
 fn invalid_name(context: &Context) -> Vec<Finding> {

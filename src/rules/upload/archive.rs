@@ -5,7 +5,7 @@ use crate::rules::{Check, Context, Finding, Rule, rule, subject};
 use crate::target::{Severity, Target};
 use crate::text::words::{self, quote};
 
-pub const ARCHIVE_LAYOUT: Rule = rule!("archive-layout", Check::Skill(archive_layout));
+pub const ARCHIVE_LAYOUT: Rule = rule!("archive-layout", Check::Skill(archive_layout)).upload_limit();
 
 fn archive_layout(context: &Context) -> Vec<Finding> {
     let skill = context.skill;

@@ -12,14 +12,16 @@ use crate::skill::File;
 use crate::target::{Target, Targets};
 use crate::text::words::{self, number, quote};
 
-pub const TOO_MANY_FILES: Rule = rule!("too-many-files", Check::Skill(too_many_files));
-pub const BUNDLE_TOO_LARGE: Rule = rule!("bundle-too-large", Check::Skill(bundle_too_large));
-pub const PATH_TOO_DEEP: Rule = rule!("path-too-deep", Check::Skill(path_too_deep));
-pub const INVALID_PATH_CHARACTER: Rule = rule!("invalid-path-character", Check::Skill(invalid_path_character));
-pub const SECOND_SKILL_FILE: Rule = rule!("second-skill-file", Check::Skill(second_skill_file));
-pub const NESTED_ARCHIVE: Rule = rule!("nested-archive", Check::Skill(nested_archive));
-pub const SYMLINK_IN_BUNDLE: Rule = rule!("symlink-in-bundle", Check::Skill(symlink_in_bundle));
-pub const PLUGIN_MANIFEST_IN_SKILL: Rule = rule!("plugin-manifest-in-skill", Check::Skill(plugin_manifest));
+pub const TOO_MANY_FILES: Rule = rule!("too-many-files", Check::Skill(too_many_files)).upload_limit();
+pub const BUNDLE_TOO_LARGE: Rule = rule!("bundle-too-large", Check::Skill(bundle_too_large)).upload_limit();
+pub const PATH_TOO_DEEP: Rule = rule!("path-too-deep", Check::Skill(path_too_deep)).upload_limit();
+pub const INVALID_PATH_CHARACTER: Rule =
+    rule!("invalid-path-character", Check::Skill(invalid_path_character)).upload_limit();
+pub const SECOND_SKILL_FILE: Rule = rule!("second-skill-file", Check::Skill(second_skill_file)).upload_limit();
+pub const NESTED_ARCHIVE: Rule = rule!("nested-archive", Check::Skill(nested_archive)).upload_limit();
+pub const SYMLINK_IN_BUNDLE: Rule = rule!("symlink-in-bundle", Check::Skill(symlink_in_bundle)).upload_limit();
+pub const PLUGIN_MANIFEST_IN_SKILL: Rule =
+    rule!("plugin-manifest-in-skill", Check::Skill(plugin_manifest)).upload_limit();
 
 /// The files that would be uploaded; none if no target takes uploads.
 fn bundle<'a>(context: &Context<'a>) -> &'a [File] {
