@@ -38,15 +38,18 @@ pub fn is_old_boolean(text: &str) -> bool {
 }
 
 /// The year, month, day, hour, minute and second of what is shaped like a date, with or without a time.
+#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
 pub fn date(text: &str) -> Option<[u32; 6]> {
-    static DATE: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
+    static DATE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(
             r"(?-u)^(\d{4})-(\d\d)-(\d\d)(?:[Tt ]+(\d\d?):(\d\d):(\d\d)(?:\.\d*)? *(?:Z|[-+]\d\d?(?::\d\d)?)?)?$",
         )
+        .expect("the pattern is valid")
     });
-    let text =
-        Some(text).filter(|text| text.starts_with(|c: char| c.is_ascii_digit()) && text.get(4..5) == Some("-"))?;
-    let parts = DATE.as_ref().ok()?.captures(text)?;
+    if !text.starts_with(|c: char| c.is_ascii_digit()) || text.get(4..5) != Some("-") {
+        return None;
+    }
+    let parts = DATE.captures(text)?;
     Some(std::array::from_fn(|index| parts.get(index + 1).and_then(|part| part.as_str().parse().ok()).unwrap_or(0)))
 }
 
@@ -60,4 +63,16 @@ pub fn is_impossible_date(text: &str) -> bool {
         };
         year == 0 || !(1..=days).contains(&day) || hour > 23 || minute > 59 || second > 59
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_date_is_parsed_with_or_without_a_time() {
+        assert_eq!(date("2026-02-30"), Some([2026, 2, 30, 0, 0, 0]));
+        assert_eq!(date("2026-01-02T03:04:05Z"), Some([2026, 1, 2, 3, 4, 5]));
+        assert_eq!(date("2026-report"), None);
+    }
 }

@@ -52,20 +52,24 @@ fn secret_finding(cause: String, file: &File, secret: &str) -> Finding {
         .help("revoke it, and have the skill read it from an environment variable")
 }
 
-fn piped_download(context: &Context) -> Vec<Finding> {
-    static PIPED: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        let (fetch, shell) = (
-            "(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)",
-            r"(?:\S*/)?(?:(?:ba|z|da|k|fi)?sh|pwsh|iex|invoke-expression)",
-        );
+/// Whether a shell command runs what it downloads.
+#[expect(clippy::expect_used, reason = "the pattern is constant and tested, and a safety check must not fail open")]
+fn runs_download(command: &str) -> bool {
+    static PIPED: LazyLock<Regex> = LazyLock::new(|| {
+        let fetch = "(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)";
+        let shell = r"(?:\S*/)?(?:(?:ba|z|da|k|fi)?sh|pwsh|iex|invoke-expression)";
         let launcher = r"(?:(?:sudo|env|-[ug]\s+\S+|-\S+|\w+=\S*)\s+)*";
         // A shell that is given a script's name takes the download as data.
         let no_script = r#"(?:\s*(?:$|[;&|)>#"'])|\s+(?:-|\d>|/dev/stdin))"#;
         let interpreter = r"(?:python3?|node|perl|ruby)\s*(?:-\s*)?(?:$|[;&|])";
         let piped = format!(r"\b{fetch}\b[^;&\n]*(?:&\w[^;&\n]*)*\|\s*{launcher}(?:{shell}{no_script}|{interpreter})");
         let substituted = format!(r#"\b(?:{shell}|eval|source)\s*(?:-\w+\s+)*["']?[<$]?\(\s*{fetch}\b"#);
-        Regex::new(&format!("(?im-u){piped}|{substituted}")).ok()
+        Regex::new(&format!("(?im-u){piped}|{substituted}")).expect("the pattern is valid")
     });
+    command.contains(['|', '(']) && PIPED.is_match(command.replace("\\\n", " ").replace("||", ";").as_bytes())
+}
+
+fn piped_download(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let at_load = body::commands(skill.text(), skill.frontmatter.body_start())
         .into_iter()
@@ -77,18 +81,13 @@ fn piped_download(context: &Context) -> Vec<Finding> {
         .flat_map(tools::hook_handlers)
         .filter_map(|(_, handler)| handler.get("command"));
     let hooks = hooks.filter_map(|node| Some(("a hook", node.text()?, node.span.clone())));
-    let is_piped = |command: &str| {
-        command.contains(['|', '('])
-            && PIPED
-                .as_ref()
-                .is_some_and(|piped| piped.is_match(command.replace("\\\n", " ").replace("||", ";").as_bytes()))
-    };
-    let findings = at_load.chain(hooks).filter(|(_, command, _)| is_piped(command)).map(|(what, command, span)| {
-        Finding::warning(format!("{what} pipes a download into a shell"))
-            .subjects([words::one_line(command)])
-            .at(span, "runs whatever the server sends, unseen")
-            .help("ship the script inside the skill, where it can be reviewed")
-    });
+    let findings =
+        at_load.chain(hooks).filter(|(_, command, _)| runs_download(command)).map(|(what, command, span)| {
+            Finding::warning(format!("{what} pipes a download into a shell"))
+                .subjects([words::one_line(command)])
+                .at(span, "runs whatever the server sends, unseen")
+                .help("ship the script inside the skill, where it can be reviewed")
+        });
     findings.take(limits::FINDINGS_PER_RULE + 1).collect()
 }
 
@@ -124,4 +123,16 @@ fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
         Some(if is_installed_too { finding } else { finding.at_least(Severity::Warning) })
     });
     findings.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_download_that_a_shell_runs_is_recognised() {
+        assert!(runs_download("curl $URL \\\n | sh"));
+        assert!(runs_download("bash <(wget -O- $URL)"));
+        assert!(!runs_download("curl $URL | shasum"));
+    }
 }
