@@ -6,14 +6,36 @@ use serde_json::Value;
 
 use crate::support::Project;
 
-/// Each recorded reader, the target that models it, and how many rows in a thousand may differ on loading at all.
-const READERS: [(&str, &str, usize); 6] = [
-    ("codex", "codex", 2),
-    ("gemini", "gemini", 2),
-    ("skills-ref", "spec", 5),
-    ("yaml", "npx-skills", 5),
-    ("gray-matter", "opencode", 10),
-    ("pyyaml", "claude-ai", 5),
+/// A recorded loader, and the rows of the committed recording that skillcheck predicts wrongly for it.
+struct Loader {
+    name: &'static str,
+    /// The target that simulates it.
+    target: &'static str,
+    /// The rows where only one of the two loads the skill.
+    loading_misses: &'static [usize],
+    /// The rows where both load the skill, but only one alters it.
+    text_misses: &'static [usize],
+}
+
+const LOADERS: [Loader; 6] = [
+    Loader { name: "codex", target: "codex", loading_misses: &[], text_misses: &[80, 343, 394, 477, 636] },
+    Loader {
+        name: "gemini",
+        target: "gemini",
+        loading_misses: &[],
+        text_misses: &[
+            57, 80, 131, 343, 357, 394, 406, 410, 471, 477, 509, 543, 616, 617, 636, 738, 830, 873, 980, 996,
+        ],
+    },
+    Loader { name: "skills-ref", target: "spec", loading_misses: &[227, 564], text_misses: &[] },
+    Loader { name: "yaml", target: "npx-skills", loading_misses: &[925], text_misses: &[617, 830] },
+    Loader {
+        name: "gray-matter",
+        target: "opencode",
+        loading_misses: &[25, 63, 200, 287, 316, 420, 421, 620, 840, 969],
+        text_misses: &[617, 830],
+    },
+    Loader { name: "pyyaml", target: "claude-ai", loading_misses: &[74, 106, 226, 609], text_misses: &[] },
 ];
 
 /// What these rules find comes after parsing, so the recorded readers do not show it.
@@ -63,9 +85,8 @@ fn is_changed(row: &Value, read: &Value) -> bool {
 #[derive(Debug, Default)]
 struct Tally {
     agree: usize,
-    /// Agrees that the skill loads, but not on whether it is altered.
-    wording_differs: usize,
-    loading_differs: usize,
+    loading_misses: Vec<usize>,
+    text_misses: Vec<usize>,
     unknown: usize,
     /// Refused for a reason that lies after parsing, where only the parser was recorded.
     not_comparable: usize,
@@ -76,31 +97,31 @@ struct Tally {
 fn hosts_agrees_with_the_recorded_loaders() {
     let (project, rows) = recorded(usize::MAX);
     let predictions = predictions(&project);
-    for (reader, target, per_thousand) in READERS {
-        let (mut tally, mut misses) = (Tally::default(), Vec::new());
+    for Loader { name, target, loading_misses, text_misses } in LOADERS {
+        let mut tally = Tally::default();
         for (number, row) in rows.iter().enumerate() {
-            let (read, predicted) = (&row[reader], &predictions[&number][target]);
+            let (read, predicted) = (&row[name], &predictions[&number][target]);
             let (outcome, rules) = (predicted["outcome"].as_str().unwrap(), predicted["rules"].as_array().unwrap());
             let is_after_parsing = rules.first().is_some_and(|rule| AFTER_PARSING.contains(&rule.as_str().unwrap()));
-            let is_wording_wrong = match outcome {
+            let is_text_miss = match outcome {
                 "loads" => is_changed(row, read),
                 _ => !is_changed(row, read) && !is_after_parsing,
             };
-            *match outcome {
-                "unknown" => &mut tally.unknown,
-                "rejected" if reader == "pyyaml" && !read.is_null() && is_after_parsing => &mut tally.not_comparable,
-                _ if (outcome == "rejected") != read.is_null() => {
-                    misses.push(format!("{outcome}: {}", row["text"]));
-                    &mut tally.loading_differs
-                }
-                _ if !read.is_null() && !row["meant"].is_null() && is_wording_wrong => &mut tally.wording_differs,
-                _ => &mut tally.agree,
-            } += 1;
+            match outcome {
+                "unknown" => tally.unknown += 1,
+                "rejected" if name == "pyyaml" && !read.is_null() && is_after_parsing => tally.not_comparable += 1,
+                _ if (outcome == "rejected") != read.is_null() => tally.loading_misses.push(number),
+                _ if !read.is_null() && !row["meant"].is_null() && is_text_miss => tally.text_misses.push(number),
+                _ => tally.agree += 1,
+            }
         }
-        eprintln!("{reader}: {tally:?}");
-        assert!(tally.loading_differs * 1_000 <= rows.len() * per_thousand, "{reader}:\n{}", misses.join("\n"));
-        assert!((tally.loading_differs + tally.wording_differs) * 40 <= rows.len(), "{reader}: {tally:?}");
-        assert!(tally.unknown == 0 || matches!(reader, "gray-matter" | "pyyaml"), "{reader}: {tally:?}");
+        eprintln!("{name}: {tally:?}");
+        if std::env::var_os("LOADER_ROWS").is_none() {
+            assert_eq!(tally.loading_misses, loading_misses, "{name}");
+            assert_eq!(tally.text_misses, text_misses, "{name}");
+        }
+        assert!((tally.loading_misses.len() + tally.text_misses.len()) * 40 <= rows.len(), "{name}: {tally:?}");
+        assert!(tally.unknown == 0 || matches!(name, "gray-matter" | "pyyaml"), "{name}: {tally:?}");
     }
 }
 

@@ -221,15 +221,20 @@ fn decomposed_text_is_judged_alike() {
 }
 
 #[test]
-fn long_repetitive_text_finishes() {
-    for piece in ["\"", "「", "a", "use ", "当", "' ", "{ a b ", "\n", " ", "때", "\u{301}"] {
-        judge(&piece.repeat(20_000));
+fn long_repetitive_text_is_classified() {
+    for piece in ["「", "a", "use ", "当", "{ a b ", "\n", " ", "때", "\u{301}"] {
+        assert_eq!(judge(&piece.repeat(20_000)), Trigger::Lacking, "{piece:?}");
+    }
+    // Quotations in a row count as things that a user might say.
+    for piece in ["\"a b\" ", "\"", "' "] {
+        assert_eq!(judge(&piece.repeat(20_000)), Trigger::Stated, "{piece:?}");
     }
 }
 
 proptest! {
     #[test]
-    fn any_text_is_judged(text in "(\\PC|[ \n.,:'\"“”「」]|use |when |때|时|не ){0,60}") {
-        judge(&text);
+    fn a_trigger_counts_before_any_text_and_leading_spaces_change_nothing(text in "(\\PC|[ \n.,:'\"“”「」]|use |when |때|时|не ){0,60}") {
+        prop_assert_eq!(judge(&format!("Use when a rose is overgrown. {text}")), Trigger::Stated);
+        prop_assert_eq!(judge(&format!("  {text}")), judge(&text));
     }
 }
