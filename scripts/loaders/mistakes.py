@@ -45,7 +45,7 @@ class Draft:
         block = "".join(f"{self.indent}{line}\n" for line in lines)
         for _ in range(self.strays):
             at = rng.randrange(len(block) + 1)
-            block = block[:at] + rng.choice(phrases.STRAYS) + block[at + rng.choice([0, 0, 1]) :]
+            block = block[:at] + rng.choice(phrases.RANDOM_INSERTIONS) + block[at + rng.choice([0, 0, 1]) :]
         text = self.opening + block + self.closing + self.body
         return text.replace("\n", self.newline).encode(self.encoding, errors="replace")
 
@@ -56,7 +56,7 @@ class Sample:
     folder: str
     content: bytes
     meant_name: str
-    # None after a stray edit or a lossy encoding, which may have changed the wording.
+    # None after a random edit or a lossy encoding, which may have changed the text.
     meant_description: str | None
 
 
@@ -198,7 +198,7 @@ def mistake_in_encoding(draft: Draft, rng: random.Random) -> str:
     return label
 
 
-def mistake_of_the_hand(draft: Draft, rng: random.Random) -> str:
+def random_edit(draft: Draft, rng: random.Random) -> str:
     draft.strays = rng.choice([1, 1, 2])
     draft.is_wording_known = False
     return "stray-edit"
@@ -215,7 +215,7 @@ PARTS: list[tuple[int, Sequence[Mistake]]] = [
     (11, [mistake_in_name, mistake_in_name, mistake_in_name_key]),
     (26, [mistake_in_other_key]),
     (10, [mistake_in_other_key]),
-    (10, [mistake_of_the_hand]),
+    (10, [random_edit]),
     (12, [mistake_in_delimiters] * 3 + [mistake_in_block]),
     (6, [mistake_in_encoding]),
 ]

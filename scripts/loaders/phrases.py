@@ -1,4 +1,4 @@
-"""The raw material of generated skills: wording, names and optional frontmatter lines."""
+"""The parts of generated skills: descriptions, names and optional frontmatter lines."""
 
 # What a skill does, and when to use it.
 SENTENCES = [
@@ -210,8 +210,8 @@ DELIMITERS = {
     "unclosed": [("---\n", ""), ("---\n", "--\n")],
 }  # fmt: skip
 
-# What a careless edit leaves at a random place in the block.
-STRAYS = [
+# What a careless edit leaves at a random position in the block.
+RANDOM_INSERTIONS = [
     *" \t\n:#-\"'[]{},&*!|>%@`?\\\u00a0\ufeff\r", ": ", " #", "- ", "\n  ", "\n\t", "\n\n", "---",
 ]  # fmt: skip
 

@@ -12,7 +12,7 @@ use crate::skill::Skill;
 use crate::target::{Target, Targets};
 use crate::text::words::{self, number};
 
-/// Each mistake with what it replaces in a sound file.
+/// Each mistake with what it replaces in a valid file.
 const MISTAKES: [(&str, &str, &str); 19] = [
     ("A byte-order mark", "---\nname", "\u{feff}---\nname"),
     ("A blank line before `---`", "---\nname", "\n---\nname"),
@@ -35,9 +35,9 @@ const MISTAKES: [(&str, &str, &str); 19] = [
     ("`disable-model-invocation: true`", "Text", "Text\ndisable-model-invocation: true"),
 ];
 
-fn table(heads: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let rows = rows.into_iter().map(|cells| format!("\n| {} |", cells.join(" | ")));
-    format!("| {} |\n|{}{}", heads.join(" | "), "---|".repeat(heads.len()), rows.collect::<String>())
+    format!("| {} |\n|{}{}", headings.join(" | "), "---|".repeat(headings.len()), rows.collect::<String>())
 }
 
 fn targets() -> String {
@@ -47,18 +47,18 @@ fn targets() -> String {
             format!("`{}`", target.id()),
             target.title().into(),
             folder.unwrap_or_default(),
-            sources::of(target).into(),
+            sources::for_host(target).into(),
         ]
     };
     table(&["Target", "Host", "Implied by", "Known from"], Target::ALL.map(row))
 }
 
 fn mistakes() -> String {
-    let row = |(label, sound, mistaken): (&str, &str, &str)| {
+    let row = |(label, valid, mistaken): (&str, &str, &str)| {
         let scratch = tempfile::tempdir().unwrap();
         let folder = scratch.path().join("pdf");
         fs::create_dir(&folder).unwrap();
-        let text = "---\nname: pdf\ndescription: Text\n---\nBody\n".replace(sound, mistaken);
+        let text = "---\nname: pdf\ndescription: Text\n---\nBody\n".replace(valid, mistaken);
         fs::write(folder.join("SKILL.md"), text).unwrap();
         let mut configs = Configs::new(&Lookup::Isolated, Flags::default(), rules::names()).unwrap();
         let skill = Skill::load(&discover::discover(&[folder], &mut configs).unwrap().roots[0]);
@@ -112,5 +112,8 @@ fn the_page_on_hosts_is_current() {
         ("{keys}", keys()),
     ];
     let template = include_str!("hosts.md.in").replace("\r\n", "\n");
-    super::assert_current("docs/hosts.md", &parts.iter().fold(template, |page, (mark, part)| page.replace(mark, part)));
+    super::assert_current(
+        "docs/hosts.md",
+        &parts.iter().fold(template, |page, (placeholder, part)| page.replace(placeholder, part)),
+    );
 }

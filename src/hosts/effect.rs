@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::target::{Severity, Target, Targets};
 use crate::text::words;
 
-/// In rising order, so that a skill's outcome is the greatest of its causes'.
+/// Ordered from best to worst. A skill's outcome is the worst outcome of its causes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
@@ -29,7 +29,7 @@ impl Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Effect {
     pub outcome: Outcome,
-    /// What `lint` makes of it when the host is a target.
+    /// The severity that `lint` reports when the host is a target.
     pub severity: Option<Severity>,
     /// What the host does, to follow its name: "will refuse the skill". With "will" or "may", it fits several hosts.
     pub what: &'static str,
@@ -37,15 +37,15 @@ pub struct Effect {
 
 impl Effect {
     pub const FINE: Self = Self { outcome: Outcome::Loads, severity: None, what: "" };
-    /// The facts run out, so nothing is predicted.
+    /// No source says what the host does.
     pub const UNKNOWN: Self = Self { outcome: Outcome::Unknown, severity: None, what: "may or may not accept this" };
 
-    /// Reported to fail, but not known to.
+    /// Users report a failure, but it is not confirmed.
     pub const fn risk(what: &'static str) -> Self {
         Self { outcome: Outcome::Unknown, severity: Some(Severity::Warning), what }
     }
 
-    /// Loads as written, and works less well than it could.
+    /// The skill loads as written, but works less well than it could.
     pub const fn advice(what: &'static str) -> Self {
         Self { outcome: Outcome::Loads, severity: Some(Severity::Warning), what }
     }
@@ -54,7 +54,7 @@ impl Effect {
         Self { outcome: Outcome::Altered, severity: Some(Severity::Warning), what }
     }
 
-    /// Loads, but so changed that it cannot do its job.
+    /// The skill loads, but is changed so much that it cannot work.
     pub const fn broken(what: &'static str) -> Self {
         Self { outcome: Outcome::Altered, severity: Some(Severity::Error), what }
     }

@@ -1,8 +1,8 @@
 //! The effect of each cause on each host. `sources` says where the facts come from.
 //!
-//! A cell is `UNK` wherever no source settles it. Effects that depend on a host's parser are in `loaders`.
+//! A cell is `UNK` (unknown) if no source gives the answer. Effects that depend on a host's parser are in `loaders`.
 
-use super::{Effect, Effects};
+use super::effect::{Effect, Effects};
 use crate::target::Target;
 
 pub const OK: Effect = Effect::FINE;
@@ -42,11 +42,11 @@ table! {
 
     NO_FRONTMATTER      = [INVALID,  GUESSED,    REFUSED,  REFUSED, REFUSED, DROPPED, DROPPED, UNLISTED, UNK,     REFUSED];
     TEXT_ABOVE          = [INVALID,  NO_FIELDS,  REFUSED,  REFUSED, REFUSED, DROPPED, UNK,     UNK,      UNK,     REFUSED];
-    BLANK_BEFORE_OPENER = [INVALID,  UNK,        RISK,     RISK,    OK,      DROPPED, UNK,     UNK,      UNK,     REFUSED];
-    BLANK_AFTER_OPENER  = [OK,       UNK,        RISK,     RISK,    OK,      DROPPED, UNK,     UNK,      UNK,     REFUSED];
+    SPACE_BEFORE_OPENER = [INVALID,  UNK,        RISK,     RISK,    OK,      DROPPED, UNK,     UNK,      UNK,     REFUSED];
+    SPACE_AFTER_OPENER  = [OK,       UNK,        RISK,     RISK,    OK,      DROPPED, UNK,     UNK,      UNK,     REFUSED];
     WRONG_OPENER        = [INVALID,  NO_FIELDS,  REFUSED,  REFUSED, REFUSED, DROPPED, UNK,     UNK,      UNK,     REFUSED];
-    BLANK_BEFORE_CLOSER = [OK,       UNK,        RISK,     RISK,    OK,      DROPPED, UNK,     UNK,      UNK,     REFUSED];
-    BLANK_AFTER_CLOSER  = [OK,       UNK,        UNK,      UNK,     OK,      NO_BODY, OK,      UNK,      UNK,     OK];
+    SPACE_BEFORE_CLOSER = [OK,       UNK,        RISK,     RISK,    OK,      DROPPED, UNK,     UNK,      UNK,     REFUSED];
+    SPACE_AFTER_CLOSER  = [OK,       UNK,        UNK,      UNK,     OK,      NO_BODY, OK,      UNK,      UNK,     OK];
     TEXT_AFTER_CLOSER   = [OK,       UNK,        UNK,      UNK,     REFUSED, NO_BODY, UNK,     UNK,      UNK,     UNK];
     UNCLOSED            = [INVALID,  NO_FIELDS,  REFUSED,  REFUSED, REFUSED, DROPPED, UNK,     UNK,      UNK,     REFUSED];
 
@@ -89,5 +89,5 @@ table! {
     UPLOAD_REFUSED      = [OK,       OK,         REFUSED,  REFUSED, OK,      OK,      OK,      OK,       OK,      OK];
 }
 
-/// For what skillcheck itself could not read.
+/// The effects of something that skillcheck itself could not read.
 pub const NOT_CHECKED: Effects = Effects([UNK; Target::COUNT]);

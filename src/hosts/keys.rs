@@ -85,14 +85,15 @@ pub fn find(name: &str) -> Option<&'static Key> {
     KEYS.iter().find(|key| key.name == name)
 }
 
-/// What the skill loses where the key is ignored; nothing if its value is the default.
+/// What the skill loses on a host that ignores the key. `None` if the key has its default value.
 pub fn loss(frontmatter: &Frontmatter, name: &str) -> Option<&'static str> {
     let is_default = match name {
         "disable-model-invocation" => frontmatter.flag(name) != Some(true),
         "user-invocable" => frontmatter.flag(name) != Some(false),
         _ => name == "model" && frontmatter.text(name) == Some("inherit"),
     };
-    find(name).map(|key| key.loss).filter(|loss| !loss.is_empty() && !is_default)
+    let loss = find(name)?.loss;
+    if is_default || loss.is_empty() { None } else { Some(loss) }
 }
 
 pub fn is_in_spec(name: &str) -> bool {

@@ -4,7 +4,7 @@ pub const NAME: usize = 64;
 pub const DESCRIPTION: usize = 1_024;
 pub const COMPATIBILITY: usize = 500;
 
-/// Words that an uploaded skill's name may not hold.
+/// Words that an uploaded skill's name must not contain.
 pub const RESERVED_WORDS: [&str; 2] = ["anthropic", "claude"];
 /// Known only from claude.ai's error messages, as users report them.
 pub const UPLOAD_FILES: usize = 200;
@@ -13,8 +13,9 @@ pub const UPLOAD_BYTES: u64 = 30_000_000;
 pub const UPLOAD_BYTES_BINARY: u64 = 30 << 20;
 /// Slashes in an entry's path, the skill's folder included. One with 10 was reported as refused.
 pub const UPLOAD_SLASHES: usize = 9;
-/// Besides ASCII letters and digits: what every report agrees on, and what plugins may use too.
+/// The punctuation that every report says is accepted in a path.
 pub const UPLOAD_PATH_PUNCTUATION: &str = "._-/";
+/// Plugins may use this punctuation too, but reports on skills conflict.
 pub const UPLOAD_PATH_PUNCTUATION_AT_RISK: &str = " (),";
 
 /// Where Claude Code cuts `description` and `when_to_use` together.

@@ -1,4 +1,4 @@
-//! What a host tells the model about a skill before it is used, and how much room all skills share.
+//! What a host tells the model about a skill before it is used, and the budget that all skills share.
 
 use std::cmp::Reverse;
 
@@ -12,24 +12,24 @@ use crate::text::{secrets, words};
 /// Both hosts turn their share of the window into text at about this rate.
 const BYTES_PER_TOKEN: usize = 4;
 
-/// A host's room for the listing of one installed set.
+/// A host's size limit for the listing of one set of installed skills.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
     pub host: Target,
     pub percent: usize,
-    pub usual_window: usize,
+    pub default_window: usize,
     pub unit: &'static str,
 }
 
 pub const BUDGETS: [Budget; 2] = [
-    Budget { host: Target::ClaudeCode, percent: 1, usual_window: 200_000, unit: "characters" },
-    Budget { host: Target::Codex, percent: 2, usual_window: 272_000, unit: "bytes" },
+    Budget { host: Target::ClaudeCode, percent: 1, default_window: 200_000, unit: "characters" },
+    Budget { host: Target::Codex, percent: 2, default_window: 272_000, unit: "bytes" },
 ];
 
 impl Budget {
-    /// The listing of skills that have these `costs`.
+    /// Measures a listing whose entries have these `costs`.
     pub fn fill(&self, window: Option<usize>, costs: impl Iterator<Item = usize>) -> Fill {
-        let window = window.unwrap_or(self.usual_window);
+        let window = window.unwrap_or(self.default_window);
         let mut entries: Vec<(usize, usize)> = costs.enumerate().filter(|(_, cost)| *cost > 0).collect();
         entries.sort_by_key(|(_, cost)| Reverse(*cost));
         Fill {
@@ -43,7 +43,7 @@ impl Budget {
         }
     }
 
-    /// The room that one skill takes: `- name: description` and a line end. The host's own markup is not known.
+    /// The size of one entry: `- name: description` and a newline. The host's own markup is not known.
     pub fn cost(&self, entry: &ListingEntry) -> usize {
         let length = |text: &str| if self.host == Target::Codex { text.len() } else { text.chars().count() };
         if entry.is_listed { length(&entry.name) + length(&entry.description) + "- : \n".len() } else { 0 }
@@ -58,6 +58,7 @@ pub struct Fill {
     pub window_percent: usize,
     pub unit: &'static str,
     pub used: usize,
+    /// The budget, in `unit`s. The name is that of the JSON field.
     pub room: usize,
     /// The index and cost of each listed skill, largest first.
     #[serde(skip)]
@@ -100,7 +101,7 @@ impl ListingEntry {
             _ => written.to_owned(),
         };
         let length = whole.chars().count();
-        let (kept, mark) = match host {
+        let (kept, ellipsis) = match host {
             Target::ClaudeCode => (limits::CLAUDE_CODE_ENTRY, ""),
             Target::Codex if length > limits::DESCRIPTION => (limits::DESCRIPTION - 3, "..."),
             Target::VsCode => {
@@ -117,13 +118,13 @@ impl ListingEntry {
         Self {
             name: words::head(name, limits::DESCRIPTION).to_owned(),
             is_listed: !whole.is_empty() && model_may_invoke(skill, host),
-            description: [words::head(&whole, kept), mark].concat(),
+            description: [words::head(&whole, kept), ellipsis].concat(),
             cut: length.saturating_sub(kept),
         }
     }
 }
 
-/// What Claude Code describes a skill by when it has no description.
+/// Claude Code uses this line as the description of a skill that has none.
 pub fn first_line(body: &str) -> &str {
     body.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default()
 }

@@ -4,8 +4,8 @@ use crate::target::Target;
 
 pub const CHECKED: &str = "2026-12-25";
 
-/// How the host's behaviour is known, and from what.
-pub fn of(target: Target) -> &'static str {
+/// The sources of the facts about a host.
+pub fn for_host(target: Target) -> &'static str {
     match target {
         Target::Spec => "agentskills.io/specification (2026-08-04), as skills-ref 0.1.1 checks it when run",
         Target::ClaudeCode => "its documentation up to 2.1.319, its changelog and users' reports; not run",

@@ -13,15 +13,15 @@ pub struct Finding {
     /// A path inside the skill. `None` is its SKILL.md, and the empty path the skill as a whole.
     pub path: Option<String>,
     pub span: Option<Range<usize>>,
-    /// What is wrong. The words may change between releases, but not what stands in backticks: see [`Subject`].
+    /// What is wrong. The words may change between releases.
     pub cause: String,
-    /// Empty if this is one fault, known by what `cause` has in backticks.
+    /// What identifies the finding in a baseline. With none, its rule and file alone identify it.
     pub subjects: Vec<Subject>,
     pub label: String,
     pub help: String,
     pub effects: Effects,
-    /// The severity whatever the targets are.
-    least: Option<Severity>,
+    /// The lowest severity, whatever the targets are.
+    min_severity: Option<Severity>,
     warns_of_other_hosts: bool,
     pub fix: Option<Fix>,
     pub is_fixed_by_adapt: bool,
@@ -32,7 +32,7 @@ pub struct Fix {
     /// What it does, as an editor's menu shows it.
     #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
     pub title: String,
-    /// Whether it keeps the meaning for certain.
+    /// Whether it certainly keeps the meaning.
     pub is_safe: bool,
     pub change: Change,
 }
@@ -57,25 +57,24 @@ impl Fix {
 }
 
 impl Finding {
-    /// Silent unless one of the targets is affected.
+    /// A finding that is reported only if it affects one of the targets.
     pub fn on_hosts(effects: Effects, cause: impl Into<String>) -> Self {
-        let (cause, label, help) = (cause.into(), String::new(), String::new());
         Self {
             path: None,
             span: None,
-            cause,
+            cause: cause.into(),
             subjects: Vec::new(),
-            label,
-            help,
+            label: String::new(),
+            help: String::new(),
             effects,
-            least: None,
+            min_severity: None,
             warns_of_other_hosts: false,
             fix: None,
             is_fixed_by_adapt: false,
         }
     }
 
-    /// A syntax error that is free to fix: a warning even if it affects only hosts that are not targets.
+    /// A mistake that costs nothing to fix. It is a warning even if it affects only hosts that are not targets.
     pub fn mistake(effects: Effects, cause: impl Into<String>) -> Self {
         Self { warns_of_other_hosts: true, ..Self::on_hosts(effects, cause) }
     }
@@ -89,7 +88,7 @@ impl Finding {
     }
 
     pub fn at_least(self, severity: Severity) -> Self {
-        Self { least: Some(severity), ..self }
+        Self { min_severity: Some(severity), ..self }
     }
 
     pub fn in_file(self, path: &str) -> Self {
@@ -129,22 +128,25 @@ impl Finding {
         Self { fix: fix.into(), ..self }
     }
 
-    /// Its severity for these targets, and the hosts that its message should name. `None` is silence.
+    /// Its severity for these targets, and the hosts that its message should name. `None` if it is not reported.
     pub fn verdict(&self, targets: Targets) -> Option<(Severity, Targets)> {
         let chosen = self.effects.hosts(|target, effect| targets.contains(target) && effect.severity.is_some());
         let only_spec = chosen == Target::Spec.into();
         if chosen != Targets::default() {
             // The spec loads nothing itself, so the hosts that refuse the skill are named beside it.
             let refusing = self.effects.hosts(|_, effect| only_spec && effect.outcome == Outcome::Rejected);
-            return Some((self.effects.severity(targets).max(self.least)?, chosen.union(refusing)));
+            return Some((self.effects.severity(targets).max(self.min_severity)?, chosen.union(refusing)));
         }
         let others = self.effects.hosts(|_, effect| self.warns_of_other_hosts && effect.outcome >= Outcome::Altered);
-        let severity = self.least.or((others != Targets::default()).then_some(Severity::Warning))?;
-        Some((severity, others))
+        match self.min_severity {
+            Some(severity) => Some((severity, others)),
+            None if others == Targets::default() => None,
+            None => Some((Severity::Warning, others)),
+        }
     }
 }
 
-/// A few items get a finding each; many are one cause, and share one.
+/// Up to three items get a finding each. More items probably have one cause, so they share one finding.
 pub fn in_groups<T>(items: &[T]) -> impl Iterator<Item = &[T]> {
     items.chunks(if items.len() > 3 { items.len() } else { 1 })
 }

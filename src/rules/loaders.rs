@@ -1,18 +1,21 @@
-//! Has the last word on findings about how a file is read.
+//! Overrides rule outcomes with the simulated loader's result.
 //!
-//! A rule judges its cause alone. But causes interact: one syntax error sends Gemini to its line scanner, which then
-//! fixes a second or garbles a sound field. So the whole file is loaded as each host would load it, and the
-//! findings are brought into line with the result.
+//! A rule looks at one cause alone, but causes interact. For example, a syntax error makes Gemini CLI fall back to its
+//! line scanner, which may then accept a second error or misread a valid field. So the whole file is loaded as each
+//! host would load it, and the findings are adjusted to match.
 
 use std::ops::Range;
 
 use foldhash::HashSet;
 
+use super::context::Context;
 use super::file::{delimiters, encoding};
+use super::finding::Finding;
 use super::frontmatter::{fields, keys, yaml};
 use super::name_description::{description, name};
+use super::rule::Rule;
 use super::safety::invisible;
-use super::{Context, Finding, Rule, subject};
+use super::subject;
 use crate::hosts::loaders::{self, LoadError, LoadResult};
 use crate::hosts::{Effect, Effects, Outcome, effects};
 use crate::skill::Skill;
@@ -22,7 +25,7 @@ use crate::text::lines;
 
 type Findings = Vec<(&'static Rule, Finding)>;
 
-const ABOUT_THE_FILE: [&str; 7] = [
+const FILE_RULES: [&str; 7] = [
     encoding::INVALID_ENCODING.name,
     encoding::BYTE_ORDER_MARK.name,
     encoding::LINE_ENDINGS.name,
@@ -32,7 +35,7 @@ const ABOUT_THE_FILE: [&str; 7] = [
     delimiters::UNCLOSED_FRONTMATTER.name,
 ];
 
-const ABOUT_THE_YAML: [&str; 11] = [
+const YAML_RULES: [&str; 11] = [
     yaml::INVALID_YAML.name,
     yaml::COMMENT_CUTS_VALUE.name,
     yaml::DASHES_IN_FRONTMATTER.name,
@@ -46,25 +49,25 @@ const ABOUT_THE_YAML: [&str; 11] = [
     invisible::INVISIBLE_CHARACTER.name,
 ];
 
-/// Whether [`reconcile`] needs the rule's findings. Without them it would report their causes anew.
+/// Whether [`reconcile`] needs the rule's findings. Without them it would report their causes again.
 pub fn is_about_loading(rule: &Rule) -> bool {
-    ABOUT_THE_FILE.contains(&rule.name) || ABOUT_THE_YAML.contains(&rule.name)
+    FILE_RULES.contains(&rule.name) || YAML_RULES.contains(&rule.name)
 }
 
-pub fn reconcile(context: &Context, found: &mut Findings) {
+pub fn reconcile(context: &Context, findings: &mut Findings) {
     let skill = context.skill;
     let is_cause = |(rule, finding): &(&Rule, Finding)| {
         is_about_loading(rule) && finding.path.as_ref().is_none_or(|path| *path == skill.main().path)
     };
-    let troubles_a_host = |item: &(&Rule, Finding)| is_cause(item) && item.1.effects.severity(Targets::ALL).is_some();
-    if !skill.is_readable() || (!found.iter().any(troubles_a_host) && is_ordinary(skill)) {
+    let affects_a_host = |item: &(&Rule, Finding)| is_cause(item) && item.1.effects.severity(Targets::ALL).is_some();
+    if !skill.is_readable() || (!findings.iter().any(affects_a_host) && is_simple_frontmatter(skill)) {
         return;
     }
-    let mut causes: Findings = found.extract_if(.., |item| is_cause(item)).collect();
-    // A control character that breaks the YAML is reported as that.
+    let mut causes: Findings = findings.extract_if(.., |item| is_cause(item)).collect();
+    // A control character that breaks the YAML is reported only as a YAML error.
     let starts_of = |rules: &[&str]| -> HashSet<usize> {
-        let of_rules = causes.iter().filter(|(rule, _)| rules.contains(&rule.name));
-        of_rules.filter_map(|(_, finding)| Some(finding.span.as_ref()?.start)).collect()
+        let matching = causes.iter().filter(|(rule, _)| rules.contains(&rule.name));
+        matching.filter_map(|(_, finding)| Some(finding.span.as_ref()?.start)).collect()
     };
     let in_yaml = starts_of(&[yaml::INVALID_YAML.name, yaml::UNSUPPORTED_YAML.name]);
     causes.retain(|(rule, finding)| {
@@ -73,18 +76,18 @@ pub fn reconcile(context: &Context, found: &mut Findings) {
                 in_yaml.contains(&span.start) && skill.text()[span.clone()].starts_with(char::is_control)
             })
     });
-    for verdict in loaders::load_results(skill) {
-        soften(&verdict, &mut causes);
-        if let Some(fault) = verdict.fault.as_ref().filter(|_| !is_explained(&verdict, &causes)) {
-            let index = culprit(skill, fault, &causes).unwrap_or_else(|| {
-                causes.push((&yaml::UNSUPPORTED_YAML, unexplained(skill, fault)));
+    for result in loaders::load_results(skill) {
+        downgrade(&result, &mut causes);
+        if let Some(error) = result.error.as_ref().filter(|_| !is_explained(&result, &causes)) {
+            let index = find_cause(skill, error, &causes).unwrap_or_else(|| {
+                causes.push((&yaml::UNSUPPORTED_YAML, generic_finding(skill, error)));
                 causes.len() - 1
             });
             let finding = &mut causes[index].1;
-            finding.effects = finding.effects.with(verdict.host, verdict.effect);
+            finding.effects = finding.effects.with(result.host, result.effect);
         }
     }
-    found.append(&mut causes);
+    findings.append(&mut causes);
 }
 
 /// Whether `typed` is a list in brackets of plain words and simply quoted texts.
@@ -101,10 +104,10 @@ fn is_word_list(typed: &str) -> bool {
     items.is_some_and(|items| items.split(',').all(|item| is_word(item) || is_quoted(item)))
 }
 
-/// Whether the frontmatter is so simple that every parser reads it alike, as nearly all do.
-fn is_ordinary(skill: &Skill) -> bool {
+/// Whether the frontmatter is so simple that every parser reads it the same way. That is true of nearly all skills.
+fn is_simple_frontmatter(skill: &Skill) -> bool {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
-    let is_wordy =
+    let is_plain_text =
         |node: &Node| node.text().is_some_and(|text| text.len() > 3 && text.starts_with(char::is_alphabetic));
     let is_simple = |node: &Node| {
         !node.is_decorated
@@ -112,57 +115,58 @@ fn is_ordinary(skill: &Skill) -> bool {
             && node.text() != Some("<<")
     };
     let is_complex = |node: &Node| node.any(&mut |node| !is_simple(node));
-    let has_odd_line = |yaml: &str| {
-        ["\t", "\r", "\u{feff}", "\\u"].iter().any(|odd| yaml.contains(odd))
+    let has_unusual_line = |yaml: &str| {
+        ["\t", "\r", "\u{feff}", "\\u"].iter().any(|unusual| yaml.contains(unusual))
             || lines::with_offsets(yaml).any(|(_, line)| {
                 line.starts_with(['.', '%']) || line.trim_start().starts_with(['{', '?']) || line.trim() == "---"
             })
     };
-    // skills-ref takes no brackets in the keys that it reads.
+    // skills-ref accepts no brackets in the keys that it reads.
     let is_read_by_spec = |entry: &MapEntry| crate::hosts::keys::is_in_spec(entry.name());
     let has_brackets = |entry: &MapEntry| entry.value.any(&mut |node| node.style == Style::Flow);
     !frontmatter.entries.iter().any(|entry| is_read_by_spec(entry) && has_brackets(entry))
-        && ["name", "description"].iter().all(|key| frontmatter.get(key).is_some_and(is_wordy))
+        && ["name", "description"].iter().all(|key| frontmatter.get(key).is_some_and(is_plain_text))
         && !frontmatter.entries.iter().any(|entry| is_complex(&entry.key) || is_complex(&entry.value))
         && frontmatter.get("metadata").is_none_or(|metadata| !metadata.entries().is_empty())
-        && frontmatter.block.as_ref().is_some_and(|block| !has_odd_line(&text[block.yaml.clone()]))
+        && frontmatter.block.as_ref().is_some_and(|block| !has_unusual_line(&text[block.yaml.clone()]))
 }
 
-fn weight(effect: Effect) -> (Outcome, bool) {
+fn harm(effect: Effect) -> (Outcome, bool) {
     (effect.outcome, effect.severity == Some(Severity::Error))
 }
 
-/// No cause does more harm than the loader showed, and none is left unknown.
-fn soften(verdict: &LoadResult, causes: &mut Findings) {
-    if Targets::UPLOADS.contains(verdict.host) {
+/// Limits each finding's effect to the loader's result, and replaces unknown effects.
+fn downgrade(result: &LoadResult, causes: &mut Findings) {
+    if Targets::UPLOADS.contains(result.host) {
         return;
     }
     for (rule, finding) in causes {
-        let effect = finding.effects.on(verdict.host);
-        let is_covered = (verdict.covers_file || ABOUT_THE_YAML.contains(&rule.name)) && effect != effects::IGNORED;
+        let effect = finding.effects.on(result.host);
+        let is_covered = (result.covers_file || YAML_RULES.contains(&rule.name)) && effect != effects::IGNORED;
         if is_covered && effect == effects::UNK {
-            finding.effects = finding.effects.with(verdict.host, effects::OK);
-        } else if is_covered && effect.outcome != Outcome::Loads && weight(effect) > weight(verdict.effect) {
-            finding.effects = finding.effects.with(verdict.host, verdict.effect);
+            finding.effects = finding.effects.with(result.host, effects::OK);
+        } else if is_covered && effect.outcome != Outcome::Loads && harm(effect) > harm(result.effect) {
+            finding.effects = finding.effects.with(result.host, result.effect);
         }
     }
 }
 
-fn is_explained(verdict: &LoadResult, causes: &Findings) -> bool {
-    let effects = causes.iter().map(|(_, finding)| finding.effects.on(verdict.host));
-    effects.filter(|effect| *effect != effects::IGNORED).any(|effect| weight(effect) >= weight(verdict.effect))
+fn is_explained(result: &LoadResult, causes: &Findings) -> bool {
+    let effects = causes.iter().map(|(_, finding)| finding.effects.on(result.host));
+    effects.filter(|effect| *effect != effects::IGNORED).any(|effect| harm(effect) >= harm(result.effect))
 }
 
-/// The finding in the field where the loader stumbled. Failing that, one that may have thrown it off earlier.
-fn culprit(skill: &Skill, fault: &LoadError, causes: &Findings) -> Option<usize> {
-    let field = field_around(skill, fault.offset);
+/// The index of the finding in the field where the loader failed, or else of one that can change how other fields
+/// parse.
+fn find_cause(skill: &Skill, error: &LoadError, causes: &Findings) -> Option<usize> {
+    let field = field_around(skill, error.offset);
     let is_in_field = |finding: &Finding| finding.span.as_ref().is_some_and(|span| field.contains(&span.start));
-    let derails = |rule: &Rule, finding: &Finding| {
+    let affects_later_fields = |rule: &Rule, finding: &Finding| {
         let changes_parse = [yaml::INVALID_YAML.name, yaml::UNSUPPORTED_YAML.name, yaml::DUPLICATE_KEY.name];
-        finding.span.is_some() && (ABOUT_THE_FILE.contains(&rule.name) || changes_parse.contains(&rule.name))
+        finding.span.is_some() && (FILE_RULES.contains(&rule.name) || changes_parse.contains(&rule.name))
     };
     let in_field = causes.iter().position(|(_, finding)| is_in_field(finding));
-    in_field.or_else(|| causes.iter().position(|(rule, finding)| derails(rule, finding)))
+    in_field.or_else(|| causes.iter().position(|(rule, finding)| affects_later_fields(rule, finding)))
 }
 
 fn field_around(skill: &Skill, offset: usize) -> Range<usize> {
@@ -177,10 +181,10 @@ fn field_around(skill: &Skill, offset: usize) -> Range<usize> {
     }
 }
 
-fn unexplained(skill: &Skill, fault: &LoadError) -> Finding {
-    let subject = fault.subject.map_or_else(|| subject::from_parser_message(&fault.message), str::to_owned);
-    Finding::mistake(Effects::FINE, format!("YAML parsers disagree on this line: {}", fault.message))
+fn generic_finding(skill: &Skill, error: &LoadError) -> Finding {
+    let subject = error.subject.map_or_else(|| subject::from_parser_message(&error.message), str::to_owned);
+    Finding::mistake(Effects::FINE, format!("YAML parsers disagree on this line: {}", error.message))
         .subjects([subject])
-        .at(lines::around(skill.text(), fault.offset), "")
+        .at(lines::around(skill.text(), error.offset), "")
         .help("write it as `key: \"value\"`, on one line")
 }

@@ -2,6 +2,7 @@
 
 mod body;
 mod claude_code;
+mod context;
 mod file;
 mod finding;
 mod frontmatter;
@@ -14,6 +15,7 @@ mod sets;
 mod subject;
 mod upload;
 
+pub use context::Context;
 pub use file::encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE, too_many_findings};
 use finding::in_groups;
 pub use finding::{Change, Finding, Fix};
@@ -21,7 +23,7 @@ pub use loaders::{is_about_loading, reconcile};
 pub use name_description::name::{is_portable as is_portable_name, kebab_case};
 pub use registry::{GROUPS, UNUSED_SUPPRESSION, UPLOAD_GROUP, all, find, names};
 use rule::rule;
-pub use rule::{Check, Context, Rule};
+pub use rule::{Check, Rule};
 pub use safety::risks::{EXPOSED_SECRET, SYMLINK_OUTSIDE_SKILL};
 pub use sets::conflicts::DUPLICATE_NAME;
 pub use sets::member::Member;

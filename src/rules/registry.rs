@@ -8,7 +8,7 @@ pub const UNUSED_SUPPRESSION: Rule = rule!("unused-suppression", Check::Suppress
 /// The rules for the limits on a bundle's files, most of which are known only from users' reports.
 pub const UPLOAD_GROUP: &str = "Upload";
 
-/// Every rule, in the groups that the manual lists them in.
+/// Every rule, grouped as in the manual.
 pub static GROUPS: [(&str, &[Rule]); 9] = [
     (
         "The file",

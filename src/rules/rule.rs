@@ -1,16 +1,11 @@
-//! What a rule is, and what it may look at.
+//! A rule: its name, its page and its check.
 
-use std::ops::Range;
 use std::path::Path;
 
+use super::context::Context;
 use super::finding::Finding;
 use super::sets::member::Member;
-use crate::config::Settings;
 use crate::discover::manifest::Manifest;
-use crate::skill::Skill;
-use crate::skill::frontmatter::yaml::Node;
-use crate::target::Targets;
-use crate::text::lines;
 
 pub struct Rule {
     pub name: &'static str,
@@ -31,14 +26,6 @@ pub enum Check {
     Manifest(fn(&Path, &Manifest) -> Vec<Finding>),
     /// Reported by the linter itself, once the other rules have run.
     Suppressions,
-}
-
-/// What a rule may look at.
-pub struct Context<'a> {
-    pub skill: &'a Skill,
-    pub settings: &'a Settings,
-    /// A rule uses these only to spare itself work or to choose its words; its effects decide the severity.
-    pub targets: Targets,
 }
 
 /// A rule that is on by default, with its page.
@@ -68,36 +55,5 @@ impl Rule {
     pub fn summary(&self) -> String {
         let paragraph = self.page.lines().skip(2).take_while(|line| !line.is_empty());
         paragraph.collect::<Vec<_>>().join(" ")
-    }
-}
-
-impl Context<'_> {
-    pub fn first_line(&self) -> Range<usize> {
-        lines::around(self.skill.text(), 0)
-    }
-
-    /// Where to point for a field's value: its first line, or the key where the value starts below it.
-    pub fn value_span(&self, key: &str) -> Range<usize> {
-        self.skill.frontmatter.entry(key).map_or(self.first_line(), |entry| {
-            let line = lines::around(self.skill.text(), entry.key.span.start);
-            let value = &entry.value.span;
-            if value.is_empty() || !line.contains(&value.start) {
-                entry.key.span.clone()
-            } else {
-                value.start..value.end.min(line.end)
-            }
-        })
-    }
-
-    /// Where `part` is written in `node`; the node's start, if quoting or folding hides it.
-    pub fn span_in(&self, node: &Node, part: &str) -> Range<usize> {
-        let found = self.skill.text()[node.span.clone()].find(part).map(|at| node.span.start + at);
-        found.map_or_else(|| self.start_of(node), |at| at..at + part.len())
-    }
-
-    /// The first line of `node`.
-    pub fn start_of(&self, node: &Node) -> Range<usize> {
-        let span = &node.span;
-        span.start..span.end.min(lines::around(self.skill.text(), span.start).end).max(span.start)
     }
 }

@@ -38,21 +38,21 @@ const LOADERS: [Loader; 6] = [
     Loader { name: "pyyaml", target: "claude-ai", loading_misses: &[74, 106, 226, 609], text_misses: &[] },
 ];
 
-/// What these rules find comes after parsing, so the recorded readers do not show it.
+/// What these rules find comes after parsing, so the recorded loaders do not show it.
 const AFTER_PARSING: [&str; 12] = [
     "description-too-long", "invalid-compatibility", "invalid-name", "misspelled-key", "missing-description",
     "missing-name", "name-folder-mismatch", "name-too-long", "reserved-name", "tag-in-description", "unknown-key",
     "unsupported-key",
 ];
 
-/// The rows that the tests with many runs take.
-const SAMPLE: usize = 200;
+/// How many rows the slower tests use.
+const SAMPLE_ROWS: usize = 200;
 
 /// The recorded rows, each written to `NUMBER/FOLDER/SKILL.md`. `LOADER_ROWS` names another recording.
-fn recorded(most: usize) -> (Project, Vec<Value>) {
+fn recorded(max_rows: usize) -> (Project, Vec<Value>) {
     let committed = concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/loaders/outcomes.jsonl");
     let lines = std::fs::read_to_string(std::env::var("LOADER_ROWS").unwrap_or(committed.into())).unwrap();
-    let rows: Vec<Value> = lines.lines().take(most).map(|line| serde_json::from_str(line).unwrap()).collect();
+    let rows: Vec<Value> = lines.lines().take(max_rows).map(|line| serde_json::from_str(line).unwrap()).collect();
     let project = Project::new();
     for (number, row) in rows.iter().enumerate() {
         let hex = row["hex"].as_str().unwrap_or_default();
@@ -63,21 +63,21 @@ fn recorded(most: usize) -> (Project, Vec<Value>) {
     (project, rows)
 }
 
-fn number_of(path: &Value) -> usize {
+fn row_number(path: &Value) -> usize {
     path.as_str().unwrap().split('/').next().unwrap().parse().unwrap()
 }
 
 fn predictions(project: &Project) -> HashMap<usize, Value> {
     let report = project.run(&["hosts", "--format", "json"]).json();
     let skills = report["skills"].as_array().unwrap().iter();
-    skills.map(|skill| (number_of(&skill["path"]), skill["hosts"].clone())).collect()
+    skills.map(|skill| (row_number(&skill["path"]), skill["hosts"].clone())).collect()
 }
 
-/// Whether the reader lost the body, or got another name or description than was meant, blanks apart.
+/// Whether the loader lost the body, or changed the name or description in more than whitespace.
 fn is_changed(row: &Value, read: &Value) -> bool {
-    let shown =
+    let visible =
         |value: &Value| value.as_str().unwrap_or_default().replace(|c: char| c.is_whitespace() || c.is_control(), "");
-    let differs = |key: &str| shown(&read[key]) != shown(&row["meant"][key]);
+    let differs = |key: &str| visible(&read[key]) != visible(&row["meant"][key]);
     let lost_body = read["has_body"] == false && row["text"].as_str().is_some_and(|text| text.contains("Do it"));
     lost_body || differs("description") || (differs("name") && read["name"] != row["folder"])
 }
@@ -88,7 +88,7 @@ struct Tally {
     loading_misses: Vec<usize>,
     text_misses: Vec<usize>,
     unknown: usize,
-    /// Refused for a reason that lies after parsing, where only the parser was recorded.
+    /// Refused for a reason found after parsing, but only the parser was recorded.
     not_comparable: usize,
 }
 
@@ -127,14 +127,14 @@ fn hosts_agrees_with_the_recorded_loaders() {
 
 #[test]
 fn lint_fails_what_hosts_calls_rejected_and_passes_what_loads() {
-    let (project, rows) = recorded(SAMPLE);
+    let (project, rows) = recorded(SAMPLE_ROWS);
     let predictions = predictions(&project);
     for target in predictions[&0].as_object().unwrap().keys() {
         let report = project
             .run(&["lint", "--format", "json", "--target", target, "--ignore", "duplicate-name,similar-descriptions"])
             .json();
         let errors = report["diagnostics"].as_array().unwrap().iter().filter(|found| found["severity"] == "error");
-        let failed: HashSet<usize> = errors.map(|found| number_of(&found["path"])).collect();
+        let failed: HashSet<usize> = errors.map(|found| row_number(&found["path"])).collect();
         for (number, row) in rows.iter().enumerate() {
             match predictions[&number][target]["outcome"].as_str().unwrap() {
                 "rejected" => assert!(failed.contains(&number), "no error for {target}: {row}"),
@@ -146,13 +146,13 @@ fn lint_fails_what_hosts_calls_rejected_and_passes_what_loads() {
 }
 
 #[test]
-fn fixing_settles_and_costs_no_host_a_skill() {
-    let (project, rows) = recorded(SAMPLE);
+fn fixes_converge_and_never_make_a_host_reject_a_skill() {
+    let (project, rows) = recorded(SAMPLE_ROWS);
     let before = predictions(&project);
     project.run(&["lint", "--target", "all", "--fix"]);
     assert_eq!(project.run(&["lint", "--target", "all", "--diff"]).stdout, "");
     let after = predictions(&project);
-    // Lone carriage returns hide the fields, and with them any other fault.
+    // Lone carriage returns hide the fields, and with them any other mistake.
     let shows_fields = |row: &Value| !row["mistake"].as_str().unwrap().contains("lone-cr");
     for (number, row) in rows.iter().enumerate().filter(|(_, row)| shows_fields(row)) {
         for target in ["spec", "codex", "gemini", "opencode", "npx-skills"] {

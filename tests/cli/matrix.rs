@@ -14,7 +14,7 @@ const FILES: [(&str, &[u8]); 6] = [
     ("?rl???lr", b"---\nname: x\ndescription: Use when asked\n---\nVoil\xe0.\n"),
 ];
 
-/// The folder and the frontmatter. `D` stands for a sound description, and `N` for a name of 65 characters.
+/// The folder and the frontmatter. `D` stands for a valid description, and `N` for a name of 65 characters.
 const FIELDS: [(&str, &str, &str); 22] = [
     ("llrrllrr", "x", "D"),
     ("arraalrr", "x", "name: x"),
@@ -49,13 +49,13 @@ fn outcomes(project: &Project, root: &str, path: &str) -> String {
 
 #[test]
 fn each_mistake_has_its_known_outcomes() {
-    let of_fields = FIELDS.map(|(expected, folder, fields)| {
+    let field_cases = FIELDS.map(|(expected, folder, fields)| {
         let fields = fields.replace("LONG", &"a".repeat(1_025)).replace('D', "description: Use when asked");
         let [folder, fields] = [folder, &fields].map(|text| text.replace('N', &"n".repeat(65)));
         (expected, folder, format!("---\n{fields}\n---\nDo it.\n").into_bytes())
     });
-    let of_files = FILES.map(|(expected, bytes)| (expected, "x".to_owned(), bytes.to_vec()));
-    let wrong = of_files.into_iter().chain(of_fields).filter_map(|(expected, folder, bytes)| {
+    let file_cases = FILES.map(|(expected, bytes)| (expected, "x".to_owned(), bytes.to_vec()));
+    let wrong = file_cases.into_iter().chain(field_cases).filter_map(|(expected, folder, bytes)| {
         let found = outcomes(Project::new().write(&format!("{folder}/SKILL.md"), &bytes), ".", &folder);
         (found != expected).then(|| format!("{found}, not {expected}: {:?}", String::from_utf8_lossy(&bytes)))
     });
@@ -63,7 +63,7 @@ fn each_mistake_has_its_known_outcomes() {
 }
 
 #[test]
-fn each_place_has_its_known_outcomes() {
+fn each_location_has_its_known_outcomes() {
     let project = Project::new();
     let text = |name| crate::support::skill_text(name, "", "Do it.\n");
     project.write(".agents/skills/low/skill.md", text("low")).write(".agents/skills/.dot/SKILL.md", text(".dot"));

@@ -25,7 +25,7 @@ const MISTAKES: [(&str, &str, usize, &str); 17] = [
 ];
 
 #[test]
-fn each_mistake_is_one_finding_and_its_fix_keeps_the_wording() {
+fn each_mistake_is_one_finding_and_its_fix_keeps_the_text() {
     let file = |fields: &str| format!("---\n{fields}\n---\nDo it.\n");
     for (typed, rule, line, fixed) in MISTAKES {
         let project = Project::new();

@@ -1,4 +1,4 @@
-//! One fault in the several ways that authors write it, beside its harmless look-alikes.
+//! Each mistake in the several forms that authors write, and similar text that is harmless.
 
 use crate::support::Project;
 
@@ -7,8 +7,8 @@ fn rules(project: &Project) -> Vec<String> {
     findings.iter().map(|finding| finding.split(' ').nth(1).unwrap().to_owned()).collect()
 }
 
-fn check(rule: &str, faulty: &[&str], harmless: &[&str], write: impl Fn(&Project, &str)) {
-    for (samples, expected) in [(faulty, &[rule][..]), (harmless, &[])] {
+fn check(rule: &str, reported: &[&str], harmless: &[&str], write: impl Fn(&Project, &str)) {
+    for (samples, expected) in [(reported, &[rule][..]), (harmless, &[])] {
         for sample in samples {
             let project = Project::new();
             write(&project, sample);
@@ -90,7 +90,7 @@ fn variation_selectors() {
 }
 
 #[test]
-fn paths_and_run_bits() {
+fn paths_and_executable_bits() {
     check(
         "hardcoded-path",
         &[

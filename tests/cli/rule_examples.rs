@@ -17,9 +17,9 @@ pub const UNIX_ONLY: [&str; 4] =
 /// Writes the rule's bad or good example, and returns the path to lint.
 pub fn build(rule: &str, is_bad: bool, project: &Project) -> Option<&'static str> {
     let pick = |bad: &str, good: &str| if is_bad { bad } else { good }.to_owned();
-    // The good example stands at the limit, and the bad one just over it.
+    // The good example is at the limit, and the bad one just over it.
     let up_to = |limit: usize| limit + usize::from(is_bad);
-    let sound = skill_text("report", "", "Write it.\n");
+    let valid = skill_text("report", "", "Write it.\n");
     let with_body = |body: &str| project.skill("report", "", body);
     let with_large_file = |path: &str, size: usize| {
         with_body("Search `assets/`.\n").write(path, "");
@@ -28,20 +28,20 @@ pub fn build(rule: &str, is_bad: bool, project: &Project) -> Option<&'static str
     };
     match rule {
         "unreadable-file" | "archive-layout" => {
-            let is_cut = is_bad && rule == "unreadable-file";
-            let bytes = zip_of(if is_bad && !is_cut { "skills/report/SKILL.md" } else { SKILL }, &sound);
-            project.write("report.zip", if is_cut { &bytes[..bytes.len() / 2] } else { &bytes });
+            let is_truncated = is_bad && rule == "unreadable-file";
+            let bytes = zip_of(if is_bad && !is_truncated { "skills/report/SKILL.md" } else { SKILL }, &valid);
+            project.write("report.zip", if is_truncated { &bytes[..bytes.len() / 2] } else { &bytes });
             return Some("report.zip");
         }
         "limit-exceeded" => with_large_file(&pick("report/assets/log.md", "report/assets/log.txt"), 9 << 20),
         "invalid-encoding" if is_bad => {
-            project.write(SKILL, Vec::from_iter(format!("\u{feff}{sound}").encode_utf16().flat_map(u16::to_le_bytes)))
+            project.write(SKILL, Vec::from_iter(format!("\u{feff}{valid}").encode_utf16().flat_map(u16::to_le_bytes)))
         }
-        "invalid-encoding" => project.write(SKILL, sound),
-        "byte-order-mark" => project.write(SKILL, pick("\u{feff}", "") + &sound),
-        "line-endings" => project.write(SKILL, sound.replace('\n', &pick("\r", "\r\n"))),
+        "invalid-encoding" => project.write(SKILL, valid),
+        "byte-order-mark" => project.write(SKILL, pick("\u{feff}", "") + &valid),
+        "line-endings" => project.write(SKILL, valid.replace('\n', &pick("\r", "\r\n"))),
         "description-too-long" => {
-            project.write(SKILL, sound.replace(DESCRIPTION, &format!("{DESCRIPTION:é<0$}", up_to(1_024))))
+            project.write(SKILL, valid.replace(DESCRIPTION, &format!("{DESCRIPTION:é<0$}", up_to(1_024))))
         }
         "description-cut" => {
             let triggers = "é".repeat(up_to(1_536) - DESCRIPTION.len() - " ".len());
@@ -78,11 +78,11 @@ pub fn build(rule: &str, is_bad: bool, project: &Project) -> Option<&'static str
         "invisible-character" => with_body(&format!("Wri{}te it.\n", pick("\u{200b}", ""))),
         #[cfg(unix)]
         "symlinked-skill-file" if is_bad => {
-            project.write("docs/report.md", sound).symlink(".codex/skills/report/SKILL.md", "../../../docs/report.md")
+            project.write("docs/report.md", valid).symlink(".codex/skills/report/SKILL.md", "../../../docs/report.md")
         }
         #[cfg(unix)]
         "symlinked-skill-file" => {
-            project.write("skills/report/SKILL.md", sound).symlink(".codex/skills/report", "../../skills/report")
+            project.write("skills/report/SKILL.md", valid).symlink(".codex/skills/report", "../../skills/report")
         }
         #[cfg(unix)]
         "symlink-in-bundle" | "symlink-outside-skill" => {

@@ -54,7 +54,7 @@ impl Page {
         let path_above = |line: usize| code_spans(section.lines().nth(line - 2).unwrap()).next().unwrap();
         let shown = fences(section).into_iter().map(|fence| (path_above(fence.line), fence.text));
         let listed = section.split("\n\n").filter_map(|paragraph| paragraph.strip_prefix("Files:"));
-        shown.chain(listed.flat_map(code_spans).map(|path| (path, filler(path)))).collect()
+        shown.chain(listed.flat_map(code_spans).map(|path| (path, default_content(path)))).collect()
     }
 
     /// The example, and the arguments that lint it. `None` if the page has no files and no test builds any.
@@ -74,9 +74,9 @@ impl Page {
         let (Some((bad, args)), Some((good, _))) = (self.example("Bad"), self.example("Good")) else {
             return Err("the page's examples have no files, and rule_examples.rs builds none".into());
         };
-        let (of_bad, of_good) = (rules_found(&bad, &args), rules_found(&good, &args));
-        if !of_bad.iter().eq([&self.rule]) || !of_good.is_empty() {
-            return Err(format!("the bad example gives {of_bad:?}, and the good one {of_good:?}"));
+        let (bad_rules, good_rules) = (rules_found(&bad, &args), rules_found(&good, &args));
+        if !bad_rules.iter().eq([&self.rule]) || !good_rules.is_empty() {
+            return Err(format!("the bad example gives {bad_rules:?}, and the good one {good_rules:?}"));
         }
         let fixes = |flag: &&str| rules_found(&bad, &[&args[..], &[flag]].concat()).is_empty();
         match ["--fix", "--unsafe-fixes"].into_iter().find(fixes) {
@@ -86,8 +86,8 @@ impl Page {
     }
 }
 
-/// A sound skill that is like no other, if the path is a skill's; a line of text otherwise.
-fn filler(path: &str) -> String {
+/// A valid skill with a unique description if the path is a skill file, and a line of text otherwise.
+fn default_content(path: &str) -> String {
     let mut names = path.rsplit('/');
     match (names.next().unwrap(), names.next().unwrap_or_default()) {
         ("SKILL.md" | "skill.md", folder) => {
@@ -101,9 +101,9 @@ fn filler(path: &str) -> String {
 #[test]
 fn examples_and_fixes_do_what_each_page_says() {
     let can_run = |page: &&Page| cfg!(unix) || !rule_examples::UNIX_ONLY.contains(&page.rule.as_str());
-    let check = |page: &Page| page.check_examples().err().map(|fault| format!("{}: {fault}", page.rule));
-    let faults: Vec<String> = pages().par_iter().filter(can_run).filter_map(check).collect();
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    let check = |page: &Page| page.check_examples().err().map(|problem| format!("{}: {problem}", page.rule));
+    let problems: Vec<String> = pages().par_iter().filter(can_run).filter_map(check).collect();
+    assert!(problems.is_empty(), "{}", problems.join("\n"));
 }
 
 #[test]

@@ -19,21 +19,22 @@ pub struct Command<'a> {
 
 /// The load-time commands in `text` from `start` on. Markdown plays no part: Claude Code does not parse it.
 pub fn commands(text: &str, start: usize) -> Vec<Command<'_>> {
-    let (mut found, mut done): (Vec<Command>, usize) = (Vec::new(), start);
+    let mut found = Vec::new();
+    let mut scanned_to = start;
     for at in memchr::memchr_iter(b'!', &text.as_bytes()[start..]).map(|at| start + at) {
         let (before, after) = (&text[start..at], &text[at + 1..]);
         let is_block = before.ends_with("```")
             && after.starts_with(['\n', '\r', ' '])
             && lines::context(text, &(at..at)).0.trim() == "```";
         let is_inline = after.starts_with('`') && before.chars().next_back().is_none_or(char::is_whitespace);
-        if at < done || !(is_block || is_inline) {
+        if at < scanned_to || !(is_block || is_inline) {
             continue;
         }
         let (opening, inside, closer) = if is_block { (at - 3, at + 1, "```") } else { (at, at + 2, "`") };
         let Some(length) = memmem::find(&text.as_bytes()[inside..], closer.as_bytes()) else { continue };
-        done = inside + length + closer.len();
+        scanned_to = inside + length + closer.len();
         if length > 0 {
-            found.push(Command { text: text[inside..inside + length].trim(), span: opening..done, is_block });
+            found.push(Command { text: text[inside..inside + length].trim(), span: opening..scanned_to, is_block });
         }
     }
     found
@@ -47,14 +48,14 @@ pub enum Argument {
     Short(usize),
     /// `$ARGUMENTS[0]`.
     Indexed(usize),
-    /// `$name`, by its place in the `arguments` field.
+    /// `$name`, by its position in the `arguments` field.
     Named(usize),
 }
 
 pub struct Placeholder {
     pub argument: Argument,
     pub span: Range<usize>,
-    /// Whether exactly one backslash protects it.
+    /// Whether exactly one backslash comes before it.
     pub is_escaped: bool,
 }
 
@@ -62,7 +63,8 @@ pub struct Placeholder {
 pub fn placeholders(skill: &Skill) -> Vec<Placeholder> {
     let (text, start) = (skill.text(), skill.frontmatter.body_start());
     let declared = skill.frontmatter.get("arguments").map(super::tools::rules).unwrap_or_default();
-    let places: HashMap<&str, usize> = declared.iter().enumerate().rev().map(|(at, (_, name))| (*name, at)).collect();
+    let positions: HashMap<&str, usize> =
+        declared.iter().enumerate().rev().map(|(at, (_, name))| (*name, at)).collect();
     let found = memchr::memchr_iter(b'$', &text.as_bytes()[start..]).filter_map(|at| {
         let (before, after) = (&text[..start + at], &text[start + at + 1..]);
         let word = &after[..after.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()];
@@ -74,7 +76,7 @@ pub fn placeholders(skill: &Skill) -> Vec<Placeholder> {
         } else if let Ok(index) = word.parse() {
             (Argument::Short(index), word.len())
         } else {
-            (Argument::Named(*places.get(word)?), word.len())
+            (Argument::Named(*positions.get(word)?), word.len())
         };
         let is_escaped = before.ends_with('\\') && !before.ends_with("\\\\");
         Some(Placeholder { argument, span: before.len()..before.len() + 1 + length, is_escaped })

@@ -12,7 +12,7 @@ const HOOK_EVENTS: &str = "SessionStart Setup UserPromptSubmit UserPromptExpansi
     FileChanged WorktreeCreate WorktreeRemove PreCompact PostCompact Elicitation ElicitationResult SessionEnd \
     PreModelSwitch PostModelSwitch";
 
-/// Without `verify` and `simplify`, which a project is invited to define.
+/// `verify` and `simplify` are left out, because the documentation invites projects to define them.
 const COMMANDS: &str = "add-dir advisor agents artifacts auto-mode-setup autocompact autofix-pr background batch branch \
     btw bug cd chrome claude-api clear code-review color compact config context copy cost dataviz debug deep-research \
     design-login design-sync desktop diff doctor effort exit export fast feedback fewer-permission-prompts focus fork goal \
@@ -25,7 +25,7 @@ const COMMANDS: &str = "add-dir advisor agents artifacts auto-mode-setup autocom
 
 /// Typing one of these runs the built-in command, even where a skill has the name.
 pub const COMMAND_ALIASES: [&str; 2] = ["review", "cost"];
-/// Each kind of hook handler, with the field that it cannot do without.
+/// Each kind of hook handler, with its required field.
 pub const HOOK_TYPES: [(&str, &str); 5] =
     [("command", "command"), ("http", "url"), ("mcp_tool", "tool"), ("prompt", "prompt"), ("agent", "prompt")];
 pub const SKILL_DIR: &str = "${CLAUDE_SKILL_DIR}";

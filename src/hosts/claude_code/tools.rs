@@ -8,7 +8,7 @@ pub fn rules(node: &Node) -> Vec<(&Node, &str)> {
     scalars.flat_map(|(node, text)| split(text).into_iter().map(move |rule| (node, rule))).collect()
 }
 
-/// Splits at blanks and commas outside parentheses.
+/// Splits at whitespace and commas outside parentheses.
 fn split(text: &str) -> Vec<&str> {
     let mut depth = 0_usize;
     let is_separator = |character: char| {

@@ -1,14 +1,14 @@
-//! Codex parses with serde_yaml, and after a failure once more with some values quoted.
+//! Codex parses with serde_yaml. If that fails, it quotes some values and tries again.
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{LoadError, Loaded};
+use super::loaded::{LoadError, Loaded};
 use crate::text::lines;
 use crate::{hosts, limits};
 
-/// serde_yaml is slow on deep brackets and has no bound on aliases, so it never sees more of either than this.
-const MARKS: usize = 2_000;
+/// serde_yaml is slow on deeply nested brackets and does not limit aliases, so larger inputs are not given to it.
+const MAX_BRACKETS_AND_ALIASES: usize = 2_000;
 
 /// All that Codex reads; the types decide what it refuses.
 #[derive(Deserialize)]
@@ -31,7 +31,7 @@ pub fn load(text: &str, folder: &str) -> Result<Loaded, LoadError> {
         return Err(LoadError::no_block());
     };
     let start = lines::next_start(text, 0);
-    let fields = read(&text[start..end]).map_err(|fault| LoadError { offset: start + fault.offset, ..fault })?;
+    let fields = read(&text[start..end]).map_err(|error| LoadError { offset: start + error.offset, ..error })?;
     let name = fields.name.filter(|name| !name.trim().is_empty());
     if name.is_none() && folder.chars().count() > hosts::limits::NAME {
         return Err(LoadError::about("name", 0, "the folder's name is too long to stand in for `name`"));
@@ -42,13 +42,13 @@ pub fn load(text: &str, folder: &str) -> Result<Loaded, LoadError> {
     }
 }
 
-/// Whether Codex gets through `yaml`, whichever fields it holds.
+/// Whether Codex can parse `yaml`, even if required fields are missing.
 pub fn parses(yaml: &str) -> bool {
     read(yaml).is_ok()
 }
 
 pub fn is_within_limits(yaml: &str) -> bool {
-    yaml.len() <= limits::FRONTMATTER_BYTES && yaml.matches(['[', '{', '*']).count() <= MARKS
+    yaml.len() <= limits::FRONTMATTER_BYTES && yaml.matches(['[', '{', '*']).count() <= MAX_BRACKETS_AND_ALIASES
 }
 
 fn read(yaml: &str) -> Result<Fields, LoadError> {
@@ -66,19 +66,19 @@ fn parse<T: DeserializeOwned>(yaml: &str) -> Result<T, (usize, String)> {
     }
     serde_yaml::from_str(yaml).map_err(|error| {
         let message = error.to_string();
-        let without_place = message.split(" at line ").next().unwrap_or_default().to_owned();
-        (error.location().map_or(0, |place| place.line()), without_place)
+        let without_location = message.split(" at line ").next().unwrap_or_default().to_owned();
+        (error.location().map_or(0, |location| location.line()), without_location)
     })
 }
 
-/// Quotes the values that look like prose, line by line, even those that were valid as they stood.
+/// Quotes the values that look like prose, line by line, even those that were already valid.
 fn repair(yaml: &str) -> String {
-    let mut block_margin = None;
+    let mut block_indent = None;
     let repaired = yaml.lines().map(|line| {
-        let margin = line.len() - line.trim_start_matches(' ').len();
-        block_margin = block_margin.filter(|outer| margin > *outer || line.trim().is_empty());
-        match split(line).filter(|_| block_margin.is_none()) {
-            Some([_, value, _]) if value.starts_with(['|', '>']) => block_margin = Some(margin),
+        let indent = line.len() - line.trim_start_matches(' ').len();
+        block_indent = block_indent.filter(|outer| indent > *outer || line.trim().is_empty());
+        match split(line).filter(|_| block_indent.is_none()) {
+            Some([_, value, _]) if value.starts_with(['|', '>']) => block_indent = Some(indent),
             Some([head, value, comment]) if needs_quotes(value) => {
                 return format!("{head}'{}'{comment}", value.replace('\'', "''"));
             }
@@ -89,7 +89,7 @@ fn repair(yaml: &str) -> String {
     repaired.collect::<Vec<_>>().join("\n")
 }
 
-/// A `key: value # comment` line in those three parts.
+/// Splits a `key: value # comment` line into those three parts.
 fn split(line: &str) -> Option<[&str; 3]> {
     let (key, rest) = line.split_once(':')?;
     if key.trim().is_empty() || !rest.starts_with(char::is_whitespace) {

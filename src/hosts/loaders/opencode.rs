@@ -1,9 +1,9 @@
-//! OpenCode parses with gray-matter, and after a failure once more with some values made block text.
+//! OpenCode parses with gray-matter. If that fails, it turns some values into block scalars and tries again.
 
 use std::ops::Range;
 
 use super::library::Library;
-use super::{LoadError, Loaded};
+use super::loaded::{LoadError, Loaded};
 use crate::skill::frontmatter::yaml::MapEntry;
 
 pub fn load(text: &str, block: Range<usize>) -> Result<Loaded, LoadError> {
@@ -15,9 +15,9 @@ pub fn load(text: &str, block: Range<usize>) -> Result<Loaded, LoadError> {
 }
 
 pub fn parse(text: &str, block: Range<usize>) -> Result<Vec<MapEntry>, LoadError> {
-    Library::JsYaml3.load(text, block.clone()).or_else(|fault| {
+    Library::JsYaml3.load(text, block.clone()).or_else(|error| {
         // js-yaml 3 counts a tab as no indent at all, though not before the first key.
-        let untabbed = |yaml: &str| {
+        let load_without_tabs = |yaml: &str| {
             let yaml: String = yaml
                 .split_inclusive('\n')
                 .enumerate()
@@ -26,7 +26,7 @@ pub fn parse(text: &str, block: Range<usize>) -> Result<Vec<MapEntry>, LoadError
             Library::JsYaml3.load(&yaml, 0..yaml.len())
         };
         let repaired: String = text[block.clone()].lines().map(|line| repair(line) + "\n").collect();
-        untabbed(&text[block]).or_else(|_| untabbed(&repaired)).map_err(|_| fault)
+        load_without_tabs(&text[block]).or_else(|_| load_without_tabs(&repaired)).map_err(|_| error)
     })
 }
 

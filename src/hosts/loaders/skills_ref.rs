@@ -1,7 +1,7 @@
-//! skills-ref, the spec's validator, takes what stands between the first two `---`, wherever they are.
+//! skills-ref, the spec's validator, reads the text between the first two `---`, wherever they are.
 
 use super::library::Library;
-use super::{LoadError, Loaded};
+use super::loaded::{LoadError, Loaded};
 use crate::skill::frontmatter::yaml::MapEntry;
 
 pub fn load(text: &str) -> Result<Loaded, LoadError> {

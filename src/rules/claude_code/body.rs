@@ -1,4 +1,4 @@
-//! What Claude Code replaces and runs in a body: by accident there, or in vain elsewhere.
+//! Text in a body that Claude Code replaces or runs by accident, or that other hosts do not replace or run.
 
 use std::ops::Range;
 
@@ -19,8 +19,8 @@ pub const ACCIDENTAL_COMMAND: Rule = rule!("accidental-command", Check::Skill(ac
 pub const PLUGIN_VARIABLE_OUTSIDE_PLUGIN: Rule = rule!("plugin-variable-outside-plugin", Check::Skill(plugin_variable));
 pub const UNSUPPORTED_FEATURE: Rule = rule!("unsupported-feature", Check::Skill(unsupported_feature));
 
-/// The hosts known to hand the body over as it is written.
-const LITERAL_HOSTS: Targets =
+/// The hosts that are known to give the body to the model unchanged.
+const VERBATIM_HOSTS: Targets =
     Targets::new(&[Target::ClaudeAi, Target::Api, Target::Codex, Target::Gemini, Target::OpenCode]);
 
 fn accidental_argument(context: &Context) -> Vec<Finding> {
@@ -39,40 +39,39 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
     };
     let accidents: Vec<&Placeholder> =
         placeholders.iter().take(limits::MENTIONS_PER_FILE).filter(is_accident).collect();
-    Vec::from_iter(accidents.first().map(|first| {
-        let written = &skill.text()[first.span.clone()];
-        let effects =
-            Effects::only(Target::ClaudeCode, Effect::advice("replaces it when the skill gets that many arguments"));
-        Finding::on_hosts(effects, format!("`{written}` reads as an argument"))
-            .subjects(accidents.iter().map(|accident| &skill.text()[accident.span.clone()]))
-            .at(
-                first.span.clone(),
-                if accidents.len() > 1 {
-                    format!("and {} more below", words::number(accidents.len() - 1))
-                } else {
-                    String::new()
-                },
-            )
-            .help(format!(
-                "write `\\{written}`, or move the text to a reference file or a script, where nothing is replaced"
-            ))
-            .fix(Fix::unsafe_edits(
-                "Escape with a backslash",
-                accidents.iter().map(|accident| Edit::insert(accident.span.start, "\\")),
-            ))
-    }))
+    let Some(first) = accidents.first() else { return Vec::new() };
+    let label = if accidents.len() > 1 {
+        format!("and {} more below", words::number(accidents.len() - 1))
+    } else {
+        String::new()
+    };
+
+    let written = &skill.text()[first.span.clone()];
+    let effects =
+        Effects::only(Target::ClaudeCode, Effect::advice("replaces it when the skill gets that many arguments"));
+    let finding = Finding::on_hosts(effects, format!("`{written}` reads as an argument"))
+        .subjects(accidents.iter().map(|accident| &skill.text()[accident.span.clone()]))
+        .at(first.span.clone(), label)
+        .help(format!(
+            "write `\\{written}`, or move the text to a reference file or a script, where nothing is replaced"
+        ))
+        .fix(Fix::unsafe_edits(
+            "Escape with a backslash",
+            accidents.iter().map(|accident| Edit::insert(accident.span.start, "\\")),
+        ));
+    vec![finding]
 }
 
 fn means_something_else(skill: &Skill, span: &Range<usize>, takes_arguments: bool) -> bool {
     let (before, after) = lines::context(skill.text(), span);
-    let goes_on_as_number = after
+    let continues_as_number = after
         .strip_prefix(['.', ',', '-', '–'])
         .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '$'));
     let is_per_unit =
         ["/mo", "/user", "/seat", "/day", "/h", "/y", "/GB", " per ", " million", " billion", " a ", " each"]
             .iter()
             .any(|unit| after.starts_with(unit));
-    if goes_on_as_number || is_per_unit || before.contains("awk ") || before.contains("{print") {
+    if continues_as_number || is_per_unit || before.contains("awk ") || before.contains("{print") {
         return true;
     }
     let is_code_block = || skill.main().markdown().code_at(span.start).is_some_and(|code| code.kind != CodeKind::Span);
@@ -90,10 +89,9 @@ fn accidental_command(context: &Context) -> Vec<Finding> {
     }
     let commands = body::commands(skill.text(), skill.frontmatter.body_start());
     let findings = commands.iter().filter(|command| is_example(skill, command)).map(|command| {
-        let span = command.span.start
-            ..command.span.end.min(
-                command.span.start + lines::context(skill.text(), &(command.span.start..command.span.start)).1.len(),
-            );
+        let start = command.span.start;
+        let (_, rest_of_line) = lines::context(skill.text(), &(start..start));
+        let span = start..command.span.end.min(start + rest_of_line.len());
         Finding::on_hosts(
             Effects::only(Target::ClaudeCode, Effect::advice("runs it when the skill loads")),
             format!("`!` and a backtick inside code make {} a command", quote(command.text)),
@@ -122,30 +120,31 @@ fn plugin_variable(context: &Context) -> Vec<Finding> {
     if skill.root.location.plugin.is_some() || !context.targets.contains(Target::ClaudeCode) {
         return Vec::new();
     }
-    // Followed by a path it is used; alone it is talked about.
+    // Without a path after it, the variable is only mentioned, not used.
     let uses = names::PLUGIN_VARIABLES
         .iter()
         .filter_map(|variable| Some((skill.text().find(&format!("{variable}/"))?, variable)));
-    Vec::from_iter(uses.min().map(|(at, variable)| {
+    let Some((at, variable)) = uses.min() else { return Vec::new() };
+    vec![
         Finding::on_hosts(
             Effects::only(Target::ClaudeCode, Effect::altered("will not replace it")),
             format!("`{variable}` is used outside a plugin"),
         )
         .subject([variable])
         .at(at..at + variable.len(), "")
-        .help("ship the skill in a plugin; or use `${CLAUDE_SKILL_DIR}` for its own files, and the project for data")
-    }))
+        .help("ship the skill in a plugin; or use `${CLAUDE_SKILL_DIR}` for its own files, and the project for data"),
+    ]
 }
 
 fn unsupported_feature(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if !context.targets.overlaps(LITERAL_HOSTS.union(Targets::new(&[Target::VsCode, Target::CopilotCli]))) {
+    if !context.targets.overlaps(VERBATIM_HOSTS.union(Targets::new(&[Target::VsCode, Target::CopilotCli]))) {
         return Vec::new();
     }
     let (text, start) = (skill.text(), skill.frontmatter.body_start());
     let finding = |effect: &'static str, what: String, span: Range<usize>, help: &str| {
         let effects = Effects::FINE
-            .with_all(LITERAL_HOSTS, Effect::altered(effect))
+            .with_all(VERBATIM_HOSTS, Effect::altered(effect))
             .with(Target::VsCode, effects::UNK)
             .with(Target::CopilotCli, effects::UNK);
         Finding::on_hosts(effects, format!("{what} is a feature of Claude Code")).at(span, "").help(help)
@@ -161,9 +160,9 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
             "tell the model to run the command instead",
         ));
     }
-    let is_meant =
+    let is_intended =
         |placeholder: &Placeholder| !placeholder.is_escaped && !matches!(placeholder.argument, Argument::Short(_));
-    if let Some(Placeholder { span, .. }) = body::placeholders(skill).into_iter().find(is_meant) {
+    if let Some(Placeholder { span, .. }) = body::placeholders(skill).into_iter().find(is_intended) {
         findings.push(
             finding(
                 "will not replace it",

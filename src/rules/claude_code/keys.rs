@@ -42,7 +42,7 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
             }
             _ => return None,
         };
-        let meant = words::nearest(value, allowed.iter().copied()).filter(|_| !is_collection);
+        let suggestion = words::nearest(value, allowed.iter().copied()).filter(|_| !is_collection);
         let shown = if is_collection { value.to_owned() } else { quote(value) };
         let subject = if is_collection { vec![key.name] } else { vec![key.name, value] };
         let finding = Finding::on_hosts(UNDOCUMENTED, format!("`{}` cannot be {shown}", key.name))
@@ -52,30 +52,35 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
                 "write {}, or remove the key",
                 allowed.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(" or ")
             ))
-            .fix(meant.map(|meant| {
+            .fix(suggestion.map(|suggestion| {
                 Fix::unsafe_edits(
-                    format!("Write `{meant}`"),
-                    [Edit::replace(context.span_in(&entry.value, value), meant)],
+                    format!("Write `{suggestion}`"),
+                    [Edit::replace(context.span_in(&entry.value, value), suggestion)],
                 )
             }));
-        // Other tools use `context` and `effort` in senses of their own, but a boolean or a near miss is a syntax error
-        // anywhere.
-        Some(if key.shape == Shape::Boolean || meant.is_some() { finding.at_least(Severity::Warning) } else { finding })
+        // Other tools give `context` and `effort` other meanings, but a bad boolean or a misspelled value is a mistake
+        // on every host.
+        Some(if key.shape == Shape::Boolean || suggestion.is_some() {
+            finding.at_least(Severity::Warning)
+        } else {
+            finding
+        })
     });
     findings.collect()
 }
 
 fn ineffective_key(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
-    let needing_fork = ["agent", "background"]
-        .into_iter()
-        .filter(|_| frontmatter.get("context").is_none() && frontmatter.is_complete());
-    let mut findings = Vec::from_iter(needing_fork.filter_map(|key| {
-        let finding = Finding::on_hosts(IGNORED, format!("`{key}` needs `context: fork`"))
-            .subject([key, "context: fork"])
-            .at(frontmatter.entry(key)?.key.span.clone(), "");
-        Some(finding.help("add `context: fork` to run the skill in a subagent, or remove the key"))
-    }));
+    let mut findings = Vec::new();
+    if frontmatter.get("context").is_none() && frontmatter.is_complete() {
+        for key in ["agent", "background"] {
+            let Some(entry) = frontmatter.entry(key) else { continue };
+            let finding = Finding::on_hosts(IGNORED, format!("`{key}` needs `context: fork`"))
+                .subject([key, "context: fork"])
+                .at(entry.key.span.clone(), "");
+            findings.push(finding.help("add `context: fork` to run the skill in a subagent, or remove the key"));
+        }
+    }
     if frontmatter.flag("disable-model-invocation") == Some(true) && frontmatter.flag("user-invocable") == Some(false) {
         let effects = Effects::only(Target::ClaudeCode, Effect::altered("never runs it"));
         let finding = Finding::mistake(effects, "neither the model nor the user may start this skill")
@@ -89,7 +94,7 @@ fn invalid_tool_rule(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for key in ["allowed-tools", "disallowed-tools"] {
         let rules = context.skill.frontmatter.get(key).map(tools::rules).unwrap_or_default();
-        // Beside an `Edit` rule for the same path, a rule that does nothing loses nothing.
+        // A `Write` rule with a path has no effect, but that is harmless if an `Edit` rule has the same path.
         let edited: HashSet<&str> = rules.iter().filter_map(|(_, rule)| rule.strip_prefix("Edit(")).collect();
         let is_covered = |rule: &str| rule.strip_prefix("Write(").is_some_and(|path| edited.contains(path));
         for &(node, written) in rules.iter().filter(|(_, rule)| !is_covered(rule)) {
@@ -153,12 +158,12 @@ fn check_tool_rule(rule: &str, allows: bool) -> Option<Finding> {
 
 fn invalid_hook(context: &Context) -> Vec<Finding> {
     let Some(hooks) = context.skill.frontmatter.get("hooks") else { return Vec::new() };
-    let fault = |node: &Node, subject: &[&str], cause: String, help: &str| {
+    let finding_at = |node: &Node, subject: &[&str], cause: String, help: &str| {
         Finding::on_hosts(UNDOCUMENTED, cause).subject(subject).at(context.start_of(node), "").help(help)
     };
     if !matches!(hooks.kind(), Type::Map | Type::Null | Type::Unreadable) {
         let cause = format!("`hooks` is {}, not a map of events", hooks.kind().noun());
-        return vec![fault(
+        return vec![finding_at(
             hooks,
             &["hooks"],
             cause,
@@ -168,14 +173,22 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for event in hooks.entries() {
         let name = event.name();
-        if let Some(meant) = words::nearest(name, names::hook_events()).filter(|meant| *meant != name) {
-            let fix = Fix::unsafe_edits(format!("Rename to `{meant}`"), [Edit::replace(event.key.span.clone(), meant)]);
+        if let Some(suggestion) = words::nearest(name, names::hook_events()).filter(|suggestion| *suggestion != name) {
+            let fix = Fix::unsafe_edits(
+                format!("Rename to `{suggestion}`"),
+                [Edit::replace(event.key.span.clone(), suggestion)],
+            );
             findings.push(
-                fault(&event.key, &[name], format!("{} is not a hook event", quote(name)), &format!("write `{meant}`"))
-                    .fix(fix),
+                finding_at(
+                    &event.key,
+                    &[name],
+                    format!("{} is not a hook event", quote(name)),
+                    &format!("write `{suggestion}`"),
+                )
+                .fix(fix),
             );
         } else if !names::hook_events().any(|known| known == name) {
-            findings.push(fault(
+            findings.push(finding_at(
                 &event.key,
                 &[name],
                 format!("{} is not a known hook event", quote(name)),
@@ -187,7 +200,7 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
         if !matches!(event.value.kind(), Type::List | Type::Unreadable) || !event.value.items().iter().all(has_handlers)
         {
             let help = "under the event, list entries that have a `hooks` list of handlers, and a `matcher` if needed";
-            findings.push(fault(
+            findings.push(finding_at(
                 &event.key,
                 &[name],
                 format!("the hooks of {} have the wrong shape", quote(name)),
@@ -200,27 +213,27 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
         match names::HOOK_TYPES.iter().find(|(kind, _)| field("type") == Some(kind)) {
             None => {
                 let kinds = names::HOOK_TYPES.map(|(kind, _)| format!("`{kind}`")).join(", ");
-                findings.push(fault(
+                findings.push(finding_at(
                     handler.get("type").unwrap_or(handler),
                     &["type"],
                     "a hook has no known `type`".into(),
                     &format!("give it one of {kinds}"),
                 ));
             }
-            Some((kind, needed)) if field(needed).is_none_or(str::is_empty) => {
-                findings.push(fault(
+            Some((kind, required)) if field(required).is_none_or(str::is_empty) => {
+                findings.push(finding_at(
                     handler,
-                    &[kind, needed],
-                    format!("a `{kind}` hook has no `{needed}`"),
-                    &format!("add `{needed}`"),
+                    &[kind, required],
+                    format!("a `{kind}` hook has no `{required}`"),
+                    &format!("add `{required}`"),
                 ));
             }
             Some(_) => {}
         }
-        if let Some(timeout) =
-            handler.get("timeout").filter(|_| field("timeout").is_some_and(|text| text.parse::<f64>().is_err()))
+        if let Some(timeout) = handler.get("timeout")
+            && timeout.text().is_some_and(|text| text.parse::<f64>().is_err())
         {
-            findings.push(fault(
+            findings.push(finding_at(
                 timeout,
                 &["timeout"],
                 "a hook's `timeout` is not a number".into(),

@@ -38,11 +38,14 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
             ];
         }
     };
-    let quoted = LazyCell::new(|| quoted_texts(text));
+    let quoted = LazyCell::new(|| string_spans(text));
     let span_of = |value: &str| quoted.get(&*value.replace('\\', "\\\\")).cloned().unwrap_or_default();
-    let (mut findings, mut lists_skills) = (Vec::new(), HashMap::default());
+    let mut findings = Vec::new();
+    let mut lists_skills = HashMap::default();
     for plugin in plugins {
-        if let Some(source) = plugin.source.as_ref().filter(|_| !plugin.folder.is_dir()) {
+        if let Some(source) = &plugin.source
+            && !plugin.folder.is_dir()
+        {
             let finding =
                 Finding::on_hosts(NOT_LOADED, format!("the plugin's source {} does not exist", quote(source)))
                     .subject([source]);
@@ -54,7 +57,10 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
             continue;
         }
         findings.extend(
-            plugin.skills.iter().filter_map(|written| Some(path_fault(plugin, written)?.at(span_of(written), ""))),
+            plugin
+                .skills
+                .iter()
+                .filter_map(|written| Some(check_skills_path(plugin, written)?.at(span_of(written), ""))),
         );
         if plugin.has_odd_skills {
             let finding =
@@ -69,7 +75,10 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
                     .is_ok_and(|own| own.plugins.is_ok_and(|own| own.iter().any(|own| !own.skills.is_empty())))
             })
         };
-        if let Some(source) = plugin.source.as_ref().filter(|_| plugin.stands_alone && own != file && declares_skills())
+        if let Some(source) = &plugin.source
+            && plugin.stands_alone
+            && own != file
+            && declares_skills()
         {
             // The documentation calls it a conflict either way, but widely used plugins list skills in plugin.json
             // alone.
@@ -85,37 +94,37 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
     findings
 }
 
-fn path_fault(plugin: &Plugin, written: &str) -> Option<Finding> {
+fn check_skills_path(plugin: &Plugin, written: &str) -> Option<Finding> {
     let path = plugin.resolve(written);
-    let fault = |effects, what: &str, help: &str| {
+    let finding = |effects, what: &str, help: &str| {
         Some(
             Finding::on_hosts(effects, format!("the skills path {} {what}", quote(written)))
                 .subject([written])
                 .help(help),
         )
     };
-    let holds_skill = |folder: &Path| folder.join(SKILL_FILE).exists();
+    let has_skill_file = |folder: &Path| folder.join(SKILL_FILE).exists();
     if !path.starts_with(&plugin.folder) {
-        fault(NOT_LOADED, "leaves the plugin, which is installed alone", "move the skills into the plugin")
+        finding(NOT_LOADED, "leaves the plugin, which is installed alone", "move the skills into the plugin")
     } else if !path.exists() && written.contains(char::REPLACEMENT_CHARACTER) {
-        fault(NOT_LOADED, "is not UTF-8", "save the manifest as UTF-8")
+        finding(NOT_LOADED, "is not UTF-8", "save the manifest as UTF-8")
     } else if !path.exists() {
-        fault(
+        finding(
             NOT_LOADED,
             "does not exist",
             "give a skill's folder or a folder of skills, as seen from the plugin's root",
         )
     } else if !path.is_dir() {
-        fault(AT_RISK, "is a file, not a folder", &format!("write {}", quote(paths::parent(written))))
+        finding(AT_RISK, "is a file, not a folder", &format!("write {}", quote(paths::parent(written))))
     } else if !written.starts_with("./") && written != "." {
-        fault(
+        finding(
             AT_RISK,
             "does not start with `./`",
             &format!("write {}", quote(&format!("./{}", paths::relative(&path, &plugin.folder)))),
         )
         .map(|finding| finding.subject([written, "./"]))
-    } else if !holds_skill(&path) && !path.read_dir().ok()?.flatten().any(|entry| holds_skill(&entry.path())) {
-        fault(
+    } else if !has_skill_file(&path) && !path.read_dir().ok()?.flatten().any(|entry| has_skill_file(&entry.path())) {
+        finding(
             Effects::only(Target::ClaudeCode, Effect::advice("ignores it")),
             "holds no skill, in it or one folder down",
             "list the folders that hold the skills",
@@ -125,8 +134,8 @@ fn path_fault(plugin: &Plugin, written: &str) -> Option<Finding> {
     }
 }
 
-/// Where each text between two quotes first stands, with them.
-fn quoted_texts(text: &str) -> HashMap<&str, Range<usize>> {
+/// The first span of each quoted string, including its quotes.
+fn string_spans(text: &str) -> HashMap<&str, Range<usize>> {
     let quotes: Vec<usize> = memchr::memchr_iter(b'"', text.as_bytes()).collect();
     quotes.windows(2).rev().map(|pair| (&text[pair[0] + 1..pair[1]], pair[0]..pair[1] + 1)).collect()
 }

@@ -29,9 +29,10 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
             quote(first)
         ),
     };
-    let help = match is_skill_field(first) {
-        true => "put a line of `---` above the fields and another below them",
-        false => "start the file with `name:` and `description:` between two lines of `---`",
+    let help = if is_skill_field(first) {
+        "put a line of `---` above the fields and another below them"
+    } else {
+        "start the file with `name:` and `description:` between two lines of `---`"
     };
     vec![
         Finding::mistake(effects::NO_FRONTMATTER, cause)
@@ -66,28 +67,28 @@ fn malformed_delimiter(context: &Context) -> Vec<Finding> {
     let Some(block) = &context.skill.frontmatter.block else { return Vec::new() };
     let check = |which: &str, span: &Range<usize>, [before, after, other]: [Effects; 3]| {
         let line = &text[span.clone()];
-        let (effects, fault) = match line.trim() {
+        let (effects, problem) = match line.trim() {
             _ if line == "---" => return None,
             "---" if line.starts_with("---") => (after, "has a blank after the dashes"),
             "---" => (before, "is indented"),
             _ => (other, "is not three dashes alone"),
         };
-        let holds_no_words = line.chars().all(|c| c.is_whitespace() || matches!(c, '-' | '–' | '—'));
-        let finding = Finding::mistake(effects, format!("the {which} `---` line {fault}"))
+        let is_only_dashes = line.chars().all(|c| c.is_whitespace() || matches!(c, '-' | '–' | '—'));
+        let finding = Finding::mistake(effects, format!("the {which} `---` line {problem}"))
             .subject(["---"])
             .at(span.clone(), "")
             .help("write `---` and nothing else on this line")
-            .fix(holds_no_words.then(|| Fix::safe_edits("Write `---` alone", [Edit::replace(span.clone(), "---")])));
+            .fix(is_only_dashes.then(|| Fix::safe_edits("Write `---` alone", [Edit::replace(span.clone(), "---")])));
         Some(finding)
     };
     let opening = check(
         "opening",
         &block.opening,
-        [effects::BLANK_BEFORE_OPENER, effects::BLANK_AFTER_OPENER, effects::WRONG_OPENER],
+        [effects::SPACE_BEFORE_OPENER, effects::SPACE_AFTER_OPENER, effects::WRONG_OPENER],
     );
     let closing = block.closing.as_ref().and_then(|span| {
         let other = if text[span.clone()].contains("---") { effects::TEXT_AFTER_CLOSER } else { effects::UNCLOSED };
-        check("closing", span, [effects::BLANK_BEFORE_CLOSER, effects::BLANK_AFTER_CLOSER, other])
+        check("closing", span, [effects::SPACE_BEFORE_CLOSER, effects::SPACE_AFTER_CLOSER, other])
     });
     opening.into_iter().chain(closing).collect()
 }
@@ -95,12 +96,15 @@ fn malformed_delimiter(context: &Context) -> Vec<Finding> {
 fn unclosed_frontmatter(context: &Context) -> Vec<Finding> {
     let text = context.skill.text();
     let unclosed = context.skill.frontmatter.block.as_ref().filter(|block| block.closing.is_none());
-    Vec::from_iter(unclosed.map(|block| {
-        let (end, line_end) = (block.yaml.end, lines::ending(text));
-        let closer = format!("{}---{line_end}", if text[..end].ends_with('\n') { "" } else { line_end });
+    let Some(block) = unclosed else { return Vec::new() };
+    let end = block.yaml.end;
+    let line_ending = lines::ending(text);
+
+    let closer = format!("{}---{line_ending}", if text[..end].ends_with('\n') { "" } else { line_ending });
+    vec![
         Finding::mistake(effects::UNCLOSED, "the frontmatter is never closed")
             .at(block.opening.clone(), "opened here")
             .help(format!("add a line of `---` after line {}", lines::count(&text[..end])))
-            .fix(Fix::unsafe_edits("Close the frontmatter", [Edit::insert(end, closer)]))
-    }))
+            .fix(Fix::unsafe_edits("Close the frontmatter", [Edit::insert(end, closer)])),
+    ]
 }

@@ -1,4 +1,4 @@
-//! Skills that are not where, or not what, a host looks for.
+//! Skills that a host does not find, because of their file name or location.
 
 use crate::discover::{Kind, SKILL_FILE};
 use crate::hosts::claude_code::names;
@@ -28,16 +28,20 @@ fn skill_file_name(context: &Context) -> Vec<Finding> {
 }
 
 fn loose_skill_file(context: &Context) -> Vec<Finding> {
-    Vec::from_iter((context.skill.root.kind == Kind::LooseFile).then(|| {
+    if context.skill.root.kind != Kind::LooseFile {
+        return Vec::new();
+    }
+    vec![
         Finding::on_hosts(effects::FILE_NAME, "a skill lies loose in a skills folder")
-            .help(format!("move it to {}", quote(&format!("{}/{SKILL_FILE}", context.skill.folder_name))))
-    }))
+            .help(format!("move it to {}", quote(&format!("{}/{SKILL_FILE}", context.skill.folder_name)))),
+    ]
 }
 
 fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let (place, folder) = (&skill.root.location, skill.folder_name.as_str());
-    let below = place.below_scan.as_deref().filter(|below| skill.root.kind == Kind::Folder && !is_a_sample(below));
+    let location = &skill.root.location;
+    let folder = skill.folder_name.as_str();
+    let below = location.below_scan.as_deref().filter(|below| skill.root.kind == Kind::Folder && !is_example(below));
     let depth = below.map_or(0, |below| below.split('/').count());
     let mut findings = Vec::new();
     if let Some(below) = below.filter(|below| *below == "." || depth > 1) {
@@ -56,7 +60,7 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
                 format!("{} is {depth} folders below the skills folder, too deep", quote(below)),
             )
             .subject([below])
-            .help(match place.plugin {
+            .help(match location.plugin {
                 Some(_) => "move it directly under `skills/`, or list its folder under `skills` in plugin.json",
                 None => "move it directly under the skills folder",
             }),
@@ -67,7 +71,7 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
         );
     }
     if skill.root.kind == Kind::Folder
-        && place.plugin.is_none()
+        && location.plugin.is_none()
         && (names::is_reserved_folder(folder) || names::is_refused(folder))
     {
         let cause = format!("the folder name {} is reserved, or holds a character that is not allowed", quote(folder));
@@ -86,8 +90,8 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     findings
 }
 
-/// A skill among another's assets or examples is not meant to load.
-fn is_a_sample(below_scan: &str) -> bool {
+/// A skill among another skill's assets or examples is not meant to load.
+fn is_example(below_scan: &str) -> bool {
     below_scan.split_once('/').is_some_and(|(_, inside)| inside.contains('/') && crate::skill::is_material(inside))
 }
 

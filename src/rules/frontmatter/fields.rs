@@ -16,8 +16,8 @@ pub const WRONG_TYPE: Rule = rule!("wrong-type", Check::Skill(wrong_type));
 pub const INVALID_COMPATIBILITY: Rule = rule!("invalid-compatibility", Check::Skill(invalid_compatibility));
 pub const INVALID_METADATA: Rule = rule!("invalid-metadata", Check::Skill(invalid_metadata));
 
-/// Quotes a value that is written on one line, so that YAML reads it as the text it shows.
-pub fn quoting(text: &str, node: &Node) -> Option<Edit> {
+/// Quotes a value that is written on one line, so that YAML reads it as text.
+pub fn quote_edit(text: &str, node: &Node) -> Option<Edit> {
     let typed = &text[node.span.clone()];
     let is_quotable = matches!(node.style, Style::Plain | Style::Flow)
         && !node.is_decorated
@@ -27,27 +27,29 @@ pub fn quoting(text: &str, node: &Node) -> Option<Edit> {
 }
 
 fn wrong_type(context: &Context) -> Vec<Finding> {
-    let judge = LazyCell::new(|| FieldLoader::new(context.skill));
+    let loader = LazyCell::new(|| FieldLoader::new(context.skill));
     let findings = context.skill.frontmatter.entries.iter().filter_map(|entry| {
         let (key, kind) = (keys::find(entry.name())?, entry.value.kind());
-        let old_type = loaders::old_type(&entry.value).filter(|_| matches!(key.name, "name" | "description"));
-        let kind = old_type.unwrap_or(kind);
+        let legacy_type = loaders::legacy_type(&entry.value).filter(|_| matches!(key.name, "name" | "description"));
+        let kind = legacy_type.unwrap_or(kind);
         if matches!(kind, Type::Text | Type::Null | Type::Unreadable) {
             return None;
         }
         let is_collection = matches!(kind, Type::List | Type::Map);
         let cause = format!("{} is {}, not text", quote(key.name), kind.noun());
-        let scanned = |effects: Effects| effects.with(Target::Gemini, judge.gemini_after_failure);
+        let with_gemini_fallback = |effects: Effects| effects.with(Target::Gemini, loader.gemini_after_failure);
         let finding = match (key.name, kind) {
-            // Which hosts mind is for their loaders to say.
-            _ if old_type.is_some() => Finding::mistake(Effects::FINE, format!("{cause}, to older YAML parsers")),
-            ("name", _) if is_collection => Finding::mistake(scanned(effects::NAME_IS_COLLECTION), cause),
-            ("name", _) => Finding::mistake(scanned(effects::NAME_NOT_TEXT), cause),
-            ("description", _) if is_collection => Finding::mistake(scanned(effects::DESCRIPTION_LIST), cause),
-            ("description", _) => Finding::mistake(scanned(effects::DESCRIPTION_SCALAR), cause),
+            // The simulated loaders decide which hosts this affects.
+            _ if legacy_type.is_some() => Finding::mistake(Effects::FINE, format!("{cause}, to older YAML parsers")),
+            ("name", _) if is_collection => Finding::mistake(with_gemini_fallback(effects::NAME_IS_COLLECTION), cause),
+            ("name", _) => Finding::mistake(with_gemini_fallback(effects::NAME_NOT_TEXT), cause),
+            ("description", _) if is_collection => {
+                Finding::mistake(with_gemini_fallback(effects::DESCRIPTION_LIST), cause)
+            }
+            ("description", _) => Finding::mistake(with_gemini_fallback(effects::DESCRIPTION_SCALAR), cause),
             ("argument-hint", _) if is_collection => Finding::mistake(effects::HINT_IS_LIST, cause),
             ("compatibility", _) if is_collection => Finding::mistake(effects::BAD_COMPATIBILITY, cause),
-            // A list in brackets is `unsupported-yaml`'s finding.
+            // A list in brackets is reported by `unsupported-yaml`.
             ("allowed-tools", Type::List) if entry.value.style == Style::Block => {
                 let finding =
                     Finding::on_hosts(effects::TOOLS_AS_LIST, "`allowed-tools` is a list").subject([key.name]);
@@ -62,7 +64,7 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
             _ if is_collection && key.shape == Shape::Text => Finding::warning(cause),
             _ => return None,
         };
-        let fix = quoting(context.skill.text(), &entry.value).map(|edit| Fix::safe_edits("Quote the value", [edit]));
+        let fix = quote_edit(context.skill.text(), &entry.value).map(|edit| Fix::safe_edits("Quote the value", [edit]));
         let help = if fix.is_some() { "put the whole value in quotes" } else { "write it as one string" };
         Some(
             finding
@@ -75,7 +77,7 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
     findings.collect()
 }
 
-/// skills-ref refuses a collection in brackets or braces, and lets any other pass.
+/// skills-ref refuses a collection in brackets or braces, and accepts any other.
 fn spec_only(node: &Node) -> Effects {
     Effects::only(Target::Spec, if node.style == Style::Flow { effects::INVALID } else { effects::OFF_SPEC })
 }
@@ -115,7 +117,7 @@ fn invalid_metadata(context: &Context) -> Vec<Finding> {
                 .help("write indented `key: value` lines below it"),
         ];
     }
-    // A number or boolean is read as text by every parser that wants text, so only collections are a fault.
+    // Every parser that expects text here reads a number or a boolean as text, so only collections are reported.
     let nested: Vec<&MapEntry> =
         metadata.entries().iter().filter(|entry| matches!(entry.value.kind(), Type::List | Type::Map)).collect();
     let Some(first) = nested.first() else { return Vec::new() };

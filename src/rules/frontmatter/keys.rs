@@ -18,35 +18,38 @@ pub const MISSPELLED_KEY: Rule = rule!("misspelled-key", Check::Skill(misspelled
 pub const UNKNOWN_KEY: Rule = rule!("unknown-key", Check::Skill(unknown_key));
 pub const UNSUPPORTED_KEY: Rule = rule!("unsupported-key", Check::Skill(unsupported_key));
 
-/// The key that `entry` was meant to be, if it is a near miss of one that the skill lacks.
-fn meant(frontmatter: &Frontmatter, entry: &MapEntry) -> Option<&'static str> {
+/// The key that `entry` was meant to be, if it is a misspelling of a key that the skill lacks.
+fn intended_key(frontmatter: &Frontmatter, entry: &MapEntry) -> Option<&'static str> {
     let typed = entry.name();
     if keys::is_read_by_some_host(typed) {
         return None;
     }
-    // These are words in their own right, which other tools use for other things.
-    let is_own_word = matches!(
+    // These are real words, which other tools use as keys.
+    let is_real_word = matches!(
         typed,
         "agents" | "mode" | "models" | "path" | "content" | "contexts" | "books" | "names" | "game" | "hook" | "same"
     );
-    let key = words::nearest(typed, KEYS.iter().map(|key| key.name)).filter(|_| !is_own_word)?;
+    if is_real_word {
+        return None;
+    }
+    let key = words::nearest(typed, KEYS.iter().map(|key| key.name))?;
     frontmatter.get(key).is_none().then_some(key)
 }
 
 /// The entry that was meant to be `key`.
 pub fn misspelling_of<'a>(frontmatter: &'a Frontmatter, key: &str) -> Option<&'a MapEntry> {
-    frontmatter.entries.iter().find(|entry| meant(frontmatter, entry) == Some(key))
+    frontmatter.entries.iter().find(|entry| intended_key(frontmatter, entry) == Some(key))
 }
 
 fn misspelled_key(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
     let mut taken = HashSet::default();
     let findings = frontmatter.entries.iter().filter_map(|entry| {
-        let key = meant(frontmatter, entry)?;
+        let key = intended_key(frontmatter, entry)?;
         let readers = keys::find(key)?.readers;
         let real_readers = effects::EXTRA_KEY
             .hosts(|target, effect| readers.contains(target) && target != Target::Spec && effect == effects::OK);
-        // One cause, one finding: this one stands for the missing field too.
+        // The missing field gets no finding of its own, so this one has its effects.
         let effects = match key {
             "name" => effects::NO_NAME,
             "description" => effects::NO_DESCRIPTION,
@@ -68,7 +71,7 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
 fn unknown_key(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
     let is_unknown =
-        |entry: &&MapEntry| !keys::is_read_by_some_host(entry.name()) && meant(frontmatter, entry).is_none();
+        |entry: &&MapEntry| !keys::is_read_by_some_host(entry.name()) && intended_key(frontmatter, entry).is_none();
     let unknown: Vec<&MapEntry> = frontmatter.entries.iter().filter(is_unknown).collect();
     let Some(first) = unknown.first() else { return Vec::new() };
     let names = words::list(unknown.iter().map(|entry| quote(entry.name())));
@@ -89,12 +92,12 @@ fn unknown_key(context: &Context) -> Vec<Finding> {
     )]
 }
 
-/// Moves whole lines, comments and all. Only scalars can go, as `metadata` holds text.
+/// Moves whole lines, with their comments. Only scalars can be moved, because `metadata` values must be text.
 fn move_under_metadata(skill: &Skill, entries: &[&MapEntry]) -> Option<Vec<Edit>> {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
     let starts_line = |entry: &MapEntry| text[..entry.key.span.start].ends_with('\n');
     let lines_of = |entry: &MapEntry| Frontmatter::lines_of(text, entry);
-    let (place, mut moved, margin) = match frontmatter.entry("metadata") {
+    let (insert_at, mut moved, indent) = match frontmatter.entry("metadata") {
         None => (lines_of(entries.first()?).start, format!("metadata:{}", lines::ending(text)), 2),
         Some(metadata) if metadata.value.style == Style::Block && !metadata.value.is_decorated => {
             let first = metadata.value.entries().first()?.key.span.start;
@@ -114,16 +117,16 @@ fn move_under_metadata(skill: &Skill, entries: &[&MapEntry]) -> Option<Vec<Edit>
             return None;
         }
         let span = lines_of(entry);
-        let quoting = fields::quoting(text, &entry.value).filter(|_| entry.value.kind() != Type::Text);
-        let written = edit::apply(&text[..span.end], quoting.iter().chain([&Edit::delete(0..span.start)]));
+        let quote_edit = fields::quote_edit(text, &entry.value).filter(|_| entry.value.kind() != Type::Text);
+        let written = edit::apply(&text[..span.end], quote_edit.iter().chain([&Edit::delete(0..span.start)]));
         moved.extend(
             written
                 .split_inclusive('\n')
-                .map(|line| " ".repeat(if line.trim().is_empty() { 0 } else { margin }) + line),
+                .map(|line| " ".repeat(if line.trim().is_empty() { 0 } else { indent }) + line),
         );
         edits.push(Edit::delete(span));
     }
-    edits.push(Edit::insert(place, moved));
+    edits.push(Edit::insert(insert_at, moved));
     Some(edits)
 }
 
@@ -138,7 +141,7 @@ fn unsupported_key(context: &Context) -> Vec<Finding> {
         let readers = key.map_or(Target::ClaudeCode.into(), |key| key.readers);
         let loss = keys::loss(frontmatter, entry.name());
         let effects = match loss {
-            Some(_) => where_ignored(skill, entry.name(), readers),
+            Some(_) => effects_of_ignored_key(skill, entry.name(), readers),
             None => effects::EXTRA_KEY,
         };
         let hosts = words::list(readers.iter().map(Target::title));
@@ -146,22 +149,22 @@ fn unsupported_key(context: &Context) -> Vec<Finding> {
             .subject([entry.name()])
             .at(entry.key.span.clone(), loss.map(|loss| format!("without it, {loss}")).unwrap_or_default())
             .fixed_by_adapt(context.targets.overlaps(Targets::UPLOADS))
-            .help(way_around(entry.name(), context.targets))
+            .help(workaround(entry.name(), context.targets))
     });
     findings.collect()
 }
 
 /// The effects of a key that only `readers` act on, and whose loss changes what the skill does.
-fn where_ignored(skill: &Skill, key: &str, readers: Targets) -> Effects {
+fn effects_of_ignored_key(skill: &Skill, key: &str, readers: Targets) -> Effects {
     const KNOWN_TO_IGNORE: Targets = Targets::new(&[Target::Codex, Target::Gemini, Target::OpenCode, Target::VsCode]);
-    let has_own_switch =
+    let has_own_setting =
         |host| key == "disable-model-invocation" && host == Target::Codex && !listing::model_may_invoke(skill, host);
-    let ignores = |host, _| KNOWN_TO_IGNORE.contains(host) && !readers.contains(host) && !has_own_switch(host);
+    let ignores = |host, _| KNOWN_TO_IGNORE.contains(host) && !readers.contains(host) && !has_own_setting(host);
     let effects = effects::EXTRA_KEY.with_all(effects::EXTRA_KEY.hosts(ignores), effects::IGNORED);
     if readers.contains(Target::CopilotCli) { effects } else { effects.with(Target::CopilotCli, effects::UNK) }
 }
 
-fn way_around(key: &str, targets: Targets) -> &'static str {
+fn workaround(key: &str, targets: Targets) -> &'static str {
     match key {
         _ if targets.overlaps(Targets::UPLOADS) => {
             "remove it, or pass `--adapt` to `pack` or `upload`, which changes only the archive"

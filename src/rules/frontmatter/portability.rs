@@ -1,11 +1,11 @@
-//! The part of `unsupported-yaml` that is about valid YAML which some host's parser trips over.
+//! The part of `unsupported-yaml` that reports valid YAML which some host's parser refuses.
 
 use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::fields;
 use crate::hosts::loaders::FieldLoader;
-use crate::hosts::loaders::quirks::{self, Quirk};
+use crate::hosts::loaders::constructs::{self, Construct};
 use crate::hosts::{Effects, keys};
 use crate::rules::{Context, Finding, Fix};
 use crate::skill::frontmatter::yaml::{MapEntry, Style};
@@ -13,23 +13,27 @@ use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::quote;
 
-const QUOTE_IT: &str = "put the value in quotes";
+const QUOTE_HELP: &str = "put the value in quotes";
 
-/// What the field does, and what to do about it. `None` where another finding says so.
-fn wording(quirk: Quirk, typed: &str) -> Option<(String, &'static str)> {
+/// What is wrong with the field, and the help line. `None` if another finding reports the construct.
+fn problem_and_help(construct: Construct, typed: &str) -> Option<(String, &'static str)> {
     let code = || quote(&code_point(typed));
-    Some(match quirk {
-        Quirk::Flow | Quirk::Decoration | Quirk::RepeatedKey => return None,
-        Quirk::Control | Quirk::ShieldedControl => (format!("holds the control character {}", code()), "remove it"),
-        Quirk::UnicodeLineEnd => (format!("holds {}, which some parsers take for a line end", code()), "use a space"),
-        Quirk::Tab => ("holds a tab outside quotes".into(), "use a space"),
-        Quirk::BadTag => ("has a YAML tag that does not fit it".into(), "remove the word that starts with `!`"),
-        Quirk::UnevenIndent => ("is indented unlike the map before it".into(), "indent both by the same amount"),
-        Quirk::CollectionAsKey => ("has braces that YAML reads as a map inside a key".into(), QUOTE_IT),
-        Quirk::QuestionMarkInFlow => ("has a `?` inside brackets".into(), QUOTE_IT),
-        Quirk::ImpossibleDate => (format!("has {}, a date that does not exist", quote(typed)), "correct the date"),
-        Quirk::ReservedValue => (format!("has {}, which old YAML reserves", quote(typed)), QUOTE_IT),
-        Quirk::ShallowLine => ("goes on in a line that is not indented".into(), "indent this line"),
+    Some(match construct {
+        Construct::Flow | Construct::AnchorOrTag | Construct::RepeatedKey => return None,
+        Construct::Control | Construct::ControlInQuotesOrComment => {
+            (format!("holds the control character {}", code()), "remove it")
+        }
+        Construct::UnicodeLineBreak => {
+            (format!("holds {}, which some parsers take for a line end", code()), "use a space")
+        }
+        Construct::Tab => ("holds a tab outside quotes".into(), "use a space"),
+        Construct::BadTag => ("has a YAML tag that does not fit it".into(), "remove the word that starts with `!`"),
+        Construct::UnevenIndent => ("is indented unlike the map before it".into(), "indent both by the same amount"),
+        Construct::CollectionAsKey => ("has braces that YAML reads as a map inside a key".into(), QUOTE_HELP),
+        Construct::QuestionMarkInFlow => ("has a `?` inside brackets".into(), QUOTE_HELP),
+        Construct::ImpossibleDate => (format!("has {}, a date that does not exist", quote(typed)), "correct the date"),
+        Construct::ReservedValue => (format!("has {}, which old YAML reserves", quote(typed)), QUOTE_HELP),
+        Construct::UnindentedLine => ("goes on in a line that is not indented".into(), "indent this line"),
     })
 }
 
@@ -38,27 +42,29 @@ fn code_point(text: &str) -> String {
     format!("U+{:04X}", text.chars().next().map_or(0, u32::from))
 }
 
-fn subject(key: &str, quirk: Quirk, typed: &str) -> Vec<String> {
-    let detail = match quirk {
-        Quirk::Control | Quirk::ShieldedControl | Quirk::UnicodeLineEnd => code_point(typed),
-        Quirk::QuestionMarkInFlow => "?".to_owned(),
-        Quirk::ImpossibleDate | Quirk::ReservedValue => typed.to_owned(),
+fn subject(key: &str, construct: Construct, typed: &str) -> Vec<String> {
+    let detail = match construct {
+        Construct::Control | Construct::ControlInQuotesOrComment | Construct::UnicodeLineBreak => code_point(typed),
+        Construct::QuestionMarkInFlow => "?".to_owned(),
+        Construct::ImpossibleDate | Construct::ReservedValue => typed.to_owned(),
         _ => return vec![key.to_owned()],
     };
     vec![key.to_owned(), detail]
 }
 
-/// One finding for each field that has a quirk and no syntax error.
+/// One finding for each field that has such a construct and no syntax error.
 pub fn findings(context: &Context) -> Vec<Finding> {
     let (text, frontmatter) = (context.skill.text(), &context.skill.frontmatter);
-    let Some(block) = frontmatter.block.as_ref().filter(|_| frontmatter.over_limit.is_none()) else {
+    let Some(block) = &frontmatter.block else { return Vec::new() };
+    if frontmatter.over_limit.is_some() {
         return Vec::new();
-    };
-    let (entries, judge) = (&frontmatter.entries, LazyCell::new(|| FieldLoader::new(context.skill)));
-    let found = quirks::find(text, block.yaml.clone(), entries);
+    }
+    let entries = &frontmatter.entries;
+    let loader = LazyCell::new(|| FieldLoader::new(context.skill));
+    let found = constructs::find(text, block.yaml.clone(), entries);
     let owner = |span: &Range<usize>| entries.partition_point(|entry| entry.key.span.start <= span.start).max(1) - 1;
-    let findings = found.chunk_by(|a, b| owner(&a.1) == owner(&b.1)).filter_map(|of_field| {
-        let index = owner(&of_field[0].1);
+    let findings = found.chunk_by(|a, b| owner(&a.1) == owner(&b.1)).filter_map(|in_field| {
+        let index = owner(&in_field[0].1);
         let entry = entries.get(index)?;
         let line_start = |entry: &MapEntry| lines::around(text, entry.key.span.start).start;
         let start = if index == 0 { block.yaml.start } else { line_start(entry) };
@@ -69,44 +75,48 @@ pub fn findings(context: &Context) -> Vec<Finding> {
             .syntax_errors
             .get(next_syntax_error)
             .is_some_and(|syntax_error| syntax_error.field.start < field.end)
-            || has_other_finding(entry, of_field)
+            || has_other_finding(entry, in_field)
         {
             return None;
         }
-        let (quirk, span, (what, help)) =
-            of_field.iter().find_map(|(quirk, span)| Some((*quirk, span, wording(*quirk, &text[span.clone()])?)))?;
-        // Only for unevenness does the fault lie between fields.
-        let effects = match quirk {
-            Quirk::UnevenIndent => Effects::FINE,
-            _ => judge.of_field(&field),
+        let (construct, span, (what, help)) = in_field.iter().find_map(|(construct, span)| {
+            Some((*construct, span, problem_and_help(*construct, &text[span.clone()])?))
+        })?;
+        // Uneven indentation involves two fields, so loading one field alone does not show its effects.
+        let effects = match construct {
+            Construct::UnevenIndent => Effects::FINE,
+            _ => loader.field_effects(&field),
         };
         let finding = Finding::mistake(effects, format!("{} {what}", quote(entry.name()))).subject(subject(
             entry.name(),
-            quirk,
+            construct,
             &text[span.clone()],
         ));
-        Some(finding.at(span.clone(), "").help(help).fix(fix(text, quirk, entry, of_field)))
+        Some(finding.at(span.clone(), "").help(help).fix(fix(text, construct, entry, in_field)))
     });
     findings.collect()
 }
 
-/// Brackets and tags are already a finding in the spec's keys, and where text belongs, whatever they hold.
-fn has_other_finding(entry: &MapEntry, of_field: &[quirks::Found]) -> bool {
-    let wants_text = keys::find(entry.name()).is_some_and(|key| key.shape == keys::Shape::Text);
-    let has = |wanted: Quirk| of_field.iter().any(|(quirk, _)| *quirk == wanted);
-    (keys::is_in_spec(entry.name()) && (has(Quirk::Flow) || has(Quirk::Decoration))) || (wants_text && has(Quirk::Flow))
+/// Other findings already report brackets and tags in the spec's keys, and brackets in keys that expect text.
+fn has_other_finding(entry: &MapEntry, in_field: &[constructs::Found]) -> bool {
+    let expects_text = keys::find(entry.name()).is_some_and(|key| key.shape == keys::Shape::Text);
+    let has = |wanted: Construct| in_field.iter().any(|(construct, _)| *construct == wanted);
+    (keys::is_in_spec(entry.name()) && (has(Construct::Flow) || has(Construct::AnchorOrTag)))
+        || (expects_text && has(Construct::Flow))
 }
 
-fn fix(text: &str, quirk: Quirk, entry: &MapEntry, of_field: &[quirks::Found]) -> Option<Fix> {
-    let spans = of_field.iter().filter(|found| found.0 == quirk).map(|found| found.1.clone());
+fn fix(text: &str, construct: Construct, entry: &MapEntry, in_field: &[constructs::Found]) -> Option<Fix> {
+    let spans = in_field.iter().filter(|found| found.0 == construct).map(|found| found.1.clone());
     let is_in_value = spans.clone().any(|span| entry.value.span.contains(&span.start));
-    match quirk {
-        Quirk::Tab | Quirk::ReservedValue if is_in_value && !text[entry.value.span.clone()].contains('\n') => {
-            let edit = fields::quoting(text, &entry.value).filter(|_| entry.value.style == Style::Plain)?;
+    match construct {
+        Construct::Tab | Construct::ReservedValue if is_in_value && !text[entry.value.span.clone()].contains('\n') => {
+            let edit = fields::quote_edit(text, &entry.value).filter(|_| entry.value.style == Style::Plain)?;
             Some(Fix::safe_edits("Quote the value", [edit]))
         }
-        Quirk::Tab if !is_in_value => Some(Fix::safe_edits("Use a space", spans.map(|span| Edit::replace(span, " ")))),
-        Quirk::ShallowLine => {
+        Construct::Tab if !is_in_value => {
+            Some(Fix::safe_edits("Use a space", spans.map(|span| Edit::replace(span, " "))))
+        }
+        Construct::UnindentedLine => {
             Some(Fix::safe_edits("Indent the line", spans.map(|span| Edit::insert(span.start, "  "))))
         }
         _ => None,

@@ -20,22 +20,26 @@ pub const DASHES_IN_FRONTMATTER: Rule = rule!("dashes-in-frontmatter", Check::Sk
 pub const UNSUPPORTED_YAML: Rule = rule!("unsupported-yaml", Check::Skill(unsupported_yaml));
 pub const DUPLICATE_KEY: Rule = rule!("duplicate-key", Check::Skill(duplicate_key));
 
-const QUOTE_IT: &str = "put the whole value in quotes";
+const QUOTE_HELP: &str = "put the whole value in quotes";
 
 fn invalid_yaml(context: &Context) -> Vec<Finding> {
-    let judge = LazyCell::new(|| FieldLoader::new(context.skill));
+    let loader = LazyCell::new(|| FieldLoader::new(context.skill));
     let finding = |syntax_error: &SyntaxError| {
         let key = quote(&syntax_error.key);
         let (cause, label, help) = match &syntax_error.kind {
             SyntaxErrorKind::Colon => {
-                (format!("{key} has a colon that is not in quotes"), "YAML reads this as the end of a key", QUOTE_IT)
+                (format!("{key} has a colon that is not in quotes"), "YAML reads this as the end of a key", QUOTE_HELP)
             }
             SyntaxErrorKind::Leading(first) => {
                 let first = if *first == '`' { "a backtick".to_owned() } else { format!("`{first}`") };
-                (format!("{key} starts with {first} and is not in quotes"), "special at the start of a value", QUOTE_IT)
+                (
+                    format!("{key} starts with {first} and is not in quotes"),
+                    "special at the start of a value",
+                    QUOTE_HELP,
+                )
             }
             SyntaxErrorKind::TextAfterQuote => {
-                (format!("{key} goes on after its closing quote"), "YAML ends the value here", QUOTE_IT)
+                (format!("{key} goes on after its closing quote"), "YAML ends the value here", QUOTE_HELP)
             }
             SyntaxErrorKind::UnclosedQuote => {
                 (format!("{key} opens a quote and never closes it"), "opened here", "close the quote")
@@ -98,7 +102,7 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
             SyntaxErrorKind::Control(_) => "Remove the character",
             _ => "Correct the spacing",
         };
-        with_subject(Finding::mistake(judge.of_syntax_error(syntax_error), cause), syntax_error)
+        with_subject(Finding::mistake(loader.syntax_error_effects(syntax_error), cause), syntax_error)
             .at(syntax_error.span.clone(), label)
             .help(help)
             .fix(
@@ -126,7 +130,7 @@ fn comment_cuts_value(context: &Context) -> Vec<Finding> {
     let (text, frontmatter) = (context.skill.text(), &context.skill.frontmatter);
     let findings = frontmatter.entries.iter().filter_map(|entry| {
         let (whole, hash) = cut_by_comment(text, entry)?;
-        let lost = &text[hash..whole.end];
+        let comment = &text[hash..whole.end];
         let effects = match entry.name() {
             "description" if whole.start == hash => effects::NULL_DESCRIPTION,
             "description" => effects::COMMENT_CUT,
@@ -137,13 +141,13 @@ fn comment_cuts_value(context: &Context) -> Vec<Finding> {
             Fix::safe_edits("Quote the value", [Edit::replace(whole.clone(), write::quoted(&text[whole.clone()]))]);
         let finding = Finding::on_hosts(
             effects.with(Target::Gemini, gemini),
-            format!("{} loses {} to a YAML comment", quote(entry.name()), quote(lost)),
+            format!("{} loses {} to a YAML comment", quote(entry.name()), quote(comment)),
         )
-        .subject([entry.name(), lost])
+        .subject([entry.name(), comment])
         .at_least(Severity::Warning)
         .at(hash..whole.end, "a space and `#` start a comment")
-        .help(QUOTE_IT)
-        .fix(Fix { is_safe: !lost.starts_with("# "), ..fix });
+        .help(QUOTE_HELP)
+        .fix(Fix { is_safe: !comment.starts_with("# "), ..fix });
         Some(finding)
     });
     findings.collect()
@@ -151,9 +155,10 @@ fn comment_cuts_value(context: &Context) -> Vec<Finding> {
 
 fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
     let (text, frontmatter) = (context.skill.text(), &context.skill.frontmatter);
-    let Some(block) = frontmatter.block.as_ref().filter(|_| frontmatter.syntax_errors.is_empty()) else {
+    let Some(block) = &frontmatter.block else { return Vec::new() };
+    if !frontmatter.syntax_errors.is_empty() {
         return Vec::new();
-    };
+    }
     let Some(at) = memchr::memmem::find(text[block.yaml.clone()].as_bytes(), b"---").map(|at| block.yaml.start + at)
     else {
         return Vec::new();
@@ -170,17 +175,17 @@ fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
     vec![finding.at(at..at + 3, "").help("use an em dash or two hyphens instead")]
 }
 
-/// Valid YAML that skills-ref's strict parser refuses. Other keys are not the spec's to judge.
+/// Valid YAML that skills-ref's strict parser refuses. Only the spec's keys are checked.
 fn unsupported_yaml(context: &Context) -> Vec<Finding> {
     let text = context.skill.text();
-    let is_judged = |entry: &&MapEntry| {
+    let is_checked = |entry: &&MapEntry| {
         let is_text_key = keys::find(entry.name()).is_some_and(|key| key.shape == keys::Shape::Text);
         let is_metadata_list = entry.name() == "metadata" && entry.value.kind() == Type::List;
         keys::is_in_spec(entry.name())
             && !is_metadata_list
             && !(is_text_key && matches!(entry.value.kind(), Type::List | Type::Map))
     };
-    let findings = context.skill.frontmatter.entries.iter().filter(is_judged).filter_map(|entry| {
+    let findings = context.skill.frontmatter.entries.iter().filter(is_checked).filter_map(|entry| {
         let node = entry.value.descendants().into_iter().find(|node| node.style == Style::Flow || node.is_decorated)?;
         let is_tool_list = entry.name() == "allowed-tools" && node.kind() == Type::List;
         let (form, help) = match node.kind() {
@@ -189,13 +194,16 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
             Type::List => ("a list in brackets", "write it as one string in quotes"),
             _ => ("a map in braces", "write each `key: value` on its own indented line"),
         };
-        let tools = || {
-            node.items().iter().map(|item| item.text().filter(|tool| !tool.contains('\n'))).collect::<Option<Vec<_>>>()
+        let tools: Option<Vec<&str>> =
+            node.items().iter().map(|item| item.text().filter(|tool| !tool.contains('\n'))).collect();
+        let can_join = is_tool_list && !node.is_decorated && !text[node.span.clone()].contains('#');
+        let fix = match tools {
+            Some(tools) if can_join => Some(Fix::safe_edits(
+                "Write one string",
+                [Edit::replace(node.span.clone(), write::quoted(&tools.join(" ")))],
+            )),
+            _ => None,
         };
-        let joined = tools().filter(|_| is_tool_list && !node.is_decorated && !text[node.span.clone()].contains('#'));
-        let fix = joined.map(|tools| {
-            Fix::safe_edits("Write one string", [Edit::replace(node.span.clone(), write::quoted(&tools.join(" ")))])
-        });
         let cause =
             format!("{} uses {form}, which the reference parser, skills-ref, does not accept", quote(entry.name()));
         let elsewhere = if is_tool_list { effects::TOOLS_AS_LIST } else { Effects::FINE };
@@ -218,7 +226,7 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
         .flat_map(|entry| entry.value.descendants())
         .filter(|node| !node.is_decorated)
         .map(Node::entries);
-    let judge = LazyCell::new(|| FieldLoader::new(context.skill));
+    let loader = LazyCell::new(|| FieldLoader::new(context.skill));
     let mut findings = Vec::new();
     for (depth, entries) in std::iter::once(&top[..]).chain(nested).enumerate() {
         let mut seen: HashMap<&str, &MapEntry> = HashMap::default();
@@ -234,7 +242,7 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
             };
             let effects = effects::DUPLICATE_KEY
                 .with(Target::Codex, if codex_reads_it { effects::REFUSED } else { effects::OK })
-                .with(Target::Gemini, judge.gemini_after_failure);
+                .with(Target::Gemini, loader.gemini_after_failure);
             let (lines, first_lines) = (Frontmatter::lines_of(text, entry), Frontmatter::lines_of(text, first));
             let is_copy = depth == 0 && lines != first_lines && text[lines.clone()] == text[first_lines];
             let finding = Finding::mistake(effects, format!("{} is given twice", quote(entry.name())))

@@ -1,4 +1,4 @@
-//! The `description` field, by which alone a model picks the skill.
+//! The `description` field, which the model uses to pick a skill.
 
 use super::when_to_use::{self, Trigger};
 use crate::hosts::listing::{self, ListingEntry};
@@ -76,18 +76,19 @@ fn description_too_long(context: &Context) -> Vec<Finding> {
     vec![finding.at(context.value_span(KEY), "")]
 }
 
-/// The cuts that `description-too-long` does not already report.
+/// Reports the truncation that `description-too-long` does not already report.
 fn description_cut(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
     let (description, triggers) = (frontmatter.text(KEY).unwrap_or_default(), frontmatter.text("when_to_use"));
     if description.len() + triggers.map_or(0, str::len) <= limits::DESCRIPTION {
         return Vec::new();
     }
-    let vs_code_alone = description.chars().count() <= limits::DESCRIPTION;
-    let hosts = [Some(Target::ClaudeCode), vs_code_alone.then_some(Target::VsCode)];
+    let mut hosts = vec![Target::ClaudeCode];
+    if description.chars().count() <= limits::DESCRIPTION {
+        hosts.push(Target::VsCode);
+    }
     let cut = hosts
         .into_iter()
-        .flatten()
         .map(|host| (host, ListingEntry::new(context.skill, host)))
         .filter(|(_, entry)| entry.is_listed && entry.cut > 0);
     let findings = cut.map(|(host, entry)| {
@@ -131,7 +132,7 @@ fn tag_in_description(context: &Context) -> Vec<Finding> {
     vec![finding.at(context.span_in(node, found), "").help("write it without angle brackets, such as `[name]` or NAME")]
 }
 
-/// Only the skill speaking of itself, or to its user. "Use when you need to" speaks to the model, which is right.
+/// Reports a skill that speaks about itself or to its user. "Use when you need to" speaks to the model, which is fine.
 fn point_of_view(context: &Context) -> Vec<Finding> {
     const OPENINGS: [&str; 12] = [
         "I can ", "I will ", "I'll ", "I’ll ", "I help ", "I am a", "I'm a", "I’m a", "We help ", "You can use this",
@@ -140,24 +141,31 @@ fn point_of_view(context: &Context) -> Vec<Finding> {
     let Some(node) = context.skill.frontmatter.get(KEY) else { return Vec::new() };
     let text = node.text().unwrap_or_default().trim_start();
     // After a quotation mark or a colon, the words may be the user's.
-    let own_words = text.split(['"', '“', '「', ':', '‘']).next().unwrap_or(text).split(" '").next().unwrap_or(text);
+    let unquoted = text.split(['"', '“', '「', ':', '‘']).next().unwrap_or(text).split(" '").next().unwrap_or(text);
     let found =
-        own_words.split(". ").find_map(|sentence| OPENINGS.into_iter().find(|opening| sentence.starts_with(opening)));
+        unquoted.split(". ").find_map(|sentence| OPENINGS.into_iter().find(|opening| sentence.starts_with(opening)));
     // Any verb may follow at the very start, but in other languages `I` is an article or a preposition.
     let is_english = || text.split(' ').any(|word| ["the", "and", "when", "you", "your"].contains(&word));
     let opens = |pronoun: &&str| text.strip_prefix(pronoun).is_some_and(|rest| rest.starts_with(char::is_lowercase));
-    let found =
-        found.or_else(|| ["I ", "We ", "We'", "Let me ", "You can "].into_iter().find(opens).filter(|_| is_english()));
-    Vec::from_iter(found.filter(|_| may_be_picked(context)).map(|opening| {
-        let person = if opening.starts_with('Y') { "second" } else { "first" };
+    let opening = match (found, ["I ", "We ", "We'", "Let me ", "You can "].into_iter().find(opens)) {
+        (Some(opening), _) => opening,
+        (None, Some(pronoun)) if is_english() => pronoun,
+        _ => return Vec::new(),
+    };
+    if !model_may_pick(context) {
+        return Vec::new();
+    }
+
+    let person = if opening.starts_with('Y') { "second" } else { "first" };
+    vec![
         Finding::warning(format!("the description is in the {person} person"))
             .at(context.span_in(node, opening.trim_end()), "the model reads this in its own instructions")
-            .help("describe the skill from outside: \"Fills in PDF forms. Use when…\"")
-    }))
+            .help("describe the skill from outside: \"Fills in PDF forms. Use when…\""),
+    ]
 }
 
-/// Whether the description has a job to do. An author who turns the model's choice off has said that it has none.
-fn may_be_picked(context: &Context) -> bool {
+/// Whether the model may pick the skill. If the author has turned that off, the description's wording does not matter.
+fn model_may_pick(context: &Context) -> bool {
     let is_off = |host| !listing::model_may_invoke(context.skill, host);
     let is_off_for_codex =
         || context.targets.iter().all(|target| matches!(target, Target::Codex | Target::Spec)) && is_off(Target::Codex);
@@ -165,32 +173,33 @@ fn may_be_picked(context: &Context) -> bool {
 }
 
 /// Whether it tells the user to type a slash command, and so may not be meant for the model to pick.
-fn gives_a_command(description: &str) -> bool {
-    const LEADS: [&str; 12] =
+fn mentions_slash_command(description: &str) -> bool {
+    const WORDS_BEFORE_COMMAND: [&str; 12] =
         ["with", "via", "by", "run", "type", "com", "con", "avec", "mit", "ativação:", "invoke", "через"];
     let words: Vec<&str> =
         description.split(|c: char| c.is_whitespace() || "`\"'".contains(c)).filter(|word| !word.is_empty()).collect();
     let is_command = |word: &str| {
         word.strip_prefix('/').is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains('/'))
     };
-    words.windows(2).any(|pair| is_command(pair[1]) && LEADS.contains(&pair[0].to_lowercase().as_str()))
+    words.windows(2).any(|pair| is_command(pair[1]) && WORDS_BEFORE_COMMAND.contains(&pair[0].to_lowercase().as_str()))
 }
 
 fn missing_when_to_use(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
     let is_cut = || frontmatter.entry(KEY).is_some_and(|entry| cut_by_comment(skill.text(), entry).is_some());
-    let is_lacking = frontmatter.text(KEY).is_some_and(|description| {
-        when_to_use::judge(description) == Trigger::Lacking && !gives_a_command(description)
+    let lacks_trigger = frontmatter.text(KEY).is_some_and(|description| {
+        when_to_use::classify(description) == Trigger::Missing && !mentions_slash_command(description)
     });
-    // Under `spec`, a host's key used on purpose is silent.
+    // The `spec` target does not report a host's key that is used on purpose.
     let has_own_key = frontmatter.text("when_to_use").is_some();
     let all_read_it = context.targets.iter().all(|target| matches!(target, Target::ClaudeCode | Target::Spec));
-    if !is_lacking || is_cut() || !may_be_picked(context) || (has_own_key && all_read_it) {
+    if !lacks_trigger || is_cut() || !model_may_pick(context) || (has_own_key && all_read_it) {
         return Vec::new();
     }
-    let help = match has_own_key {
-        true => "only Claude Code reads `when_to_use`; move the triggers into the description",
-        false => "add the requests or situations that call for it, such as \"Use when the user asks to…\"",
+    let help = if has_own_key {
+        "only Claude Code reads `when_to_use`; move the triggers into the description"
+    } else {
+        "add the requests or situations that call for it, such as \"Use when the user asks to…\""
     };
     let finding = Finding::warning("the description does not say when to use the skill");
     vec![finding.at(context.value_span(KEY), "all that the model sees when it picks a skill").help(help)]

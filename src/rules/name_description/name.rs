@@ -25,11 +25,11 @@ pub const VAGUE_NAME: Rule = rule!("vague-name", Check::Skill(vague_name));
 pub const SHADOWED_COMMAND: Rule = rule!("shadowed-command", Check::Skill(shadowed_command));
 
 /// Names are compared in this form, as skills-ref does.
-fn normal(name: &str) -> String {
+fn normalize(name: &str) -> String {
     if name.is_ascii() { name.to_owned() } else { name.nfkc().collect() }
 }
 
-/// By general category, since `is_alphanumeric` also takes combining vowel signs, which skills-ref refuses.
+/// Uses the general category, because `is_alphanumeric` also accepts combining vowel signs, which skills-ref refuses.
 fn is_letter_or_digit(character: char) -> bool {
     character.is_ascii_alphanumeric()
         || (!character.is_ascii()
@@ -41,7 +41,7 @@ fn is_letter_or_digit(character: char) -> bool {
 
 /// The nearest name that the spec allows.
 pub fn kebab_case(name: &str) -> String {
-    let lower = normal(name).to_lowercase();
+    let lower = normalize(name).to_lowercase();
     lower.split(|c| !is_letter_or_digit(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
@@ -51,7 +51,7 @@ pub fn is_portable(name: &str) -> bool {
     name.is_ascii() && (1..=limits::NAME).contains(&name.len()) && kebab_case(name) == name && !is_reserved
 }
 
-/// Only a rename that leaves nothing to complain about is offered.
+/// Offered only if the folder's name is valid on every host.
 fn rename_to_folder(context: &Context) -> Option<Fix> {
     let folder = &context.skill.folder_name;
     let node =
@@ -64,9 +64,9 @@ fn rename_to_folder(context: &Context) -> Option<Fix> {
     })
 }
 
-/// An invalid name in place of the folder's good one is one fault, which `invalid-name` reports.
-fn is_a_title(skill: &Skill, name: &str) -> bool {
-    kebab_case(name) != normal(name) && kebab_case(&skill.folder_name) == normal(&skill.folder_name)
+/// In this case the mismatch and the invalid name are one mistake, which `invalid-name` reports.
+fn is_invalid_but_folder_is_valid(skill: &Skill, name: &str) -> bool {
+    kebab_case(name) != normalize(name) && kebab_case(&skill.folder_name) == normalize(&skill.folder_name)
 }
 
 fn missing_name(context: &Context) -> Vec<Finding> {
@@ -97,21 +97,22 @@ fn missing_name(context: &Context) -> Vec<Finding> {
 fn invalid_name(context: &Context) -> Vec<Finding> {
     let Some(name) = context.skill.frontmatter.text("name") else { return Vec::new() };
     let valid = kebab_case(name);
-    let fits_spec = valid == normal(name);
-    if fits_spec && name.is_ascii() {
+    let is_valid_in_spec = valid == normalize(name);
+    if is_valid_in_spec && name.is_ascii() {
         return Vec::new();
     }
-    let foreign = name.chars().find(|c| !is_letter_or_digit(*c) && *c != '-').filter(|_| !fits_spec);
-    let fault = match foreign {
+    let invalid_character =
+        if is_valid_in_spec { None } else { name.chars().find(|c| !is_letter_or_digit(*c) && *c != '-') };
+    let problem = match invalid_character {
         Some(' ') => "holds a space".to_owned(),
         Some(character) => format!("holds {}", quote(&character.to_string())),
         None if name.to_lowercase() != name => "has capital letters".to_owned(),
-        None if fits_spec => "has letters outside a-z".to_owned(),
+        None if is_valid_in_spec => "has letters outside a-z".to_owned(),
         None => "has a hyphen at an end, or two in a row".to_owned(),
     };
     let only = |allowed: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || allowed.contains(c));
     let when = |applies: bool, effect: Effect| if applies { effect } else { effects::OK };
-    let effects = Effects::only(Target::Spec, when(!fits_spec, effects::INVALID))
+    let effects = Effects::only(Target::Spec, when(!is_valid_in_spec, effects::INVALID))
         .with_all(
             Targets::UPLOADS,
             if only("-") && name.to_lowercase() == name { effects::RISK } else { effects::REFUSED },
@@ -122,43 +123,49 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
             when(name.contains([':', '/', '\\', '<', '>', '*', '?', '"', '|']), Effect::altered("renames the skill")),
         )
         .with(Target::NpxSkills, when(!name.is_ascii(), Effect::altered("installs the skill under another name")))
-        .with(Target::VsCode, when(is_a_title(context.skill, name), effects::NAME_NOT_FOLDER.on(Target::VsCode)))
+        .with(
+            Target::VsCode,
+            when(is_invalid_but_folder_is_valid(context.skill, name), effects::NAME_NOT_FOLDER.on(Target::VsCode)),
+        )
         .with(Target::CopilotCli, if name.is_ascii() { when(!only("-_. "), effects::UNK) } else { effects::REFUSED });
-    let help = match valid.is_ascii() && !valid.is_empty() {
-        _ if is_portable(&context.skill.folder_name) => {
-            format!("write {}, as its folder is named", quote(&context.skill.folder_name))
-        }
-        true => format!("name the skill and its folder {}", quote(&valid)),
-        false => "use a-z, digits and single hyphens, for the skill and its folder".to_owned(),
+    let help = if is_portable(&context.skill.folder_name) {
+        format!("write {}, as its folder is named", quote(&context.skill.folder_name))
+    } else if valid.is_ascii() && !valid.is_empty() {
+        format!("name the skill and its folder {}", quote(&valid))
+    } else {
+        "use a-z, digits and single hyphens, for the skill and its folder".to_owned()
     };
-    let finding = Finding::on_hosts(effects, format!("the name {} {fault}", quote(name)))
-        .subject(std::iter::once(name.to_owned()).chain(foreign.filter(|c| *c != ' ').map(String::from)));
+    let finding = Finding::on_hosts(effects, format!("the name {} {problem}", quote(name)))
+        .subject(std::iter::once(name.to_owned()).chain(invalid_character.filter(|c| *c != ' ').map(String::from)));
     vec![finding.at(context.value_span("name"), "").help(help).fix(rename_to_folder(context))]
 }
 
 fn name_too_long(context: &Context) -> Vec<Finding> {
     let length = context.skill.frontmatter.text("name").map_or(0, |name| name.chars().count());
-    Vec::from_iter((length > limits::NAME).then(|| {
+    if length <= limits::NAME {
+        return Vec::new();
+    }
+    vec![
         Finding::mistake(
             effects::LONG_NAME,
             format!("the name is {} characters, over the limit of {}", number(length), limits::NAME),
         )
         .at(context.value_span("name"), "")
-        .help("shorten it, and rename the folder to match")
-    }))
+        .help("shorten it, and rename the folder to match"),
+    ]
 }
 
 fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
     let (skill, folder) = (context.skill, context.skill.folder_name.as_str());
-    let Some(name) = skill.frontmatter.text("name").filter(|name| normal(name) != normal(folder)) else {
+    let Some(name) = skill.frontmatter.text("name").filter(|name| normalize(name) != normalize(folder)) else {
         return Vec::new();
     };
     let mut effects = effects::NAME_NOT_FOLDER;
-    if is_a_title(skill, name) {
+    if is_invalid_but_folder_is_valid(skill, name) {
         effects = effects.with(Target::Spec, effects::OK).with(Target::VsCode, effects::OK);
     }
     match &skill.layout {
-        // `pack` names the folder after the skill, but an archive's is fixed.
+        // `pack` names the folder after the skill, but an existing archive's folder cannot change.
         Some(layout) if !layout.folder.is_empty() && !layout.folder.contains('/') => {
             effects = effects.with_all(Targets::UPLOADS, effects::RISK)
         }
@@ -178,12 +185,13 @@ fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
 
 fn reserved_name(context: &Context) -> Vec<Finding> {
     let name = context.skill.frontmatter.text("name").unwrap_or_default().to_lowercase();
-    Vec::from_iter(limits::RESERVED_WORDS.iter().find(|word| name.contains(*word)).map(|word| {
+    let Some(word) = limits::RESERVED_WORDS.iter().find(|word| name.contains(*word)) else { return Vec::new() };
+    vec![
         Finding::on_hosts(effects::UPLOAD_REFUSED, format!("the name holds the reserved word `{word}`"))
             .subject([word])
             .at(context.value_span("name"), "")
-            .help("name the skill for what it does; the description may still use the word")
-    }))
+            .help("name the skill for what it does; the description may still use the word"),
+    ]
 }
 
 fn vague_name(context: &Context) -> Vec<Finding> {
@@ -191,18 +199,17 @@ fn vague_name(context: &Context) -> Vec<Finding> {
         "helper", "helpers", "util", "utils", "tool", "tools", "documents", "data", "files", "misc", "skill",
         "my-skill",
     ];
-    // A plugin's name comes before its skills', and may say all that is needed.
-    let name = context
-        .skill
-        .frontmatter
-        .text("name")
-        .filter(|name| VAGUE.contains(name) && context.skill.root.location.plugin.is_none());
-    Vec::from_iter(name.map(|name| {
+    let Some(name) = context.skill.frontmatter.text("name") else { return Vec::new() };
+    // A plugin's skill is listed as `plugin:name`, and the plugin's name may be specific enough.
+    if !VAGUE.contains(&name) || context.skill.root.location.plugin.is_some() {
+        return Vec::new();
+    }
+    vec![
         Finding::warning(format!("the name {} does not say what the skill is for", quote(name)))
             .subject([name])
             .at(context.value_span("name"), "")
-            .help("name the task, such as `fill-pdf-forms`")
-    }))
+            .help("name the task, such as `fill-pdf-forms`"),
+    ]
 }
 
 fn shadowed_command(context: &Context) -> Vec<Finding> {
@@ -211,17 +218,21 @@ fn shadowed_command(context: &Context) -> Vec<Finding> {
     let is_command = skill.root.location.plugin.is_none()
         && skill.frontmatter.flag("user-invocable") != Some(false)
         && names::is_command(name);
-    Vec::from_iter(is_command.then(|| {
-        let what = match names::COMMAND_ALIASES.contains(&name) {
-            true => "runs the built-in command instead",
-            false => "hides the built-in command",
-        };
+    if !is_command {
+        return Vec::new();
+    }
+    let what = if names::COMMAND_ALIASES.contains(&name) {
+        "runs the built-in command instead"
+    } else {
+        "hides the built-in command"
+    };
+    vec![
         Finding::on_hosts(
             Effects::only(Target::ClaudeCode, Effect::advice(what)),
             format!("`/{name}` is also a built-in command"),
         )
         .subject([format!("/{name}")])
         .at(context.value_span("name"), "")
-        .help("give the skill and its folder a more specific name, unless you mean to replace the command")
-    }))
+        .help("give the skill and its folder a more specific name, unless you mean to replace the command"),
+    ]
 }

@@ -1,4 +1,4 @@
-//! What harms the author, or whoever installs the skill.
+//! Secrets, downloads that run unreviewed, and symlinks that leave the skill.
 
 use std::sync::LazyLock;
 
@@ -27,8 +27,8 @@ fn exposed_secret(context: &Context) -> Vec<Finding> {
                 .at(secret.span, "everyone who gets the skill gets this")
         })
     });
-    let mut room = limits::SKILL_BYTES;
-    let mut fits = |file: &File| room.checked_sub(file.size()).map(|left| room = left).is_some();
+    let mut budget = limits::SKILL_BYTES;
+    let mut fits = |file: &File| budget.checked_sub(file.size()).map(|remaining| budget = remaining).is_some();
     let in_data = files().filter(|file| file.is_large_data() && fits(file)).flat_map(secrets_in_large_data);
     in_text.chain(in_data).take(limits::FINDINGS_PER_RULE + 1).collect()
 }
@@ -36,10 +36,10 @@ fn exposed_secret(context: &Context) -> Vec<Finding> {
 /// The text is not kept, so a finding has no span, and names its line instead.
 fn secrets_in_large_data(file: &File) -> Vec<Finding> {
     let text = file.bytes().map(|bytes| Source::decode(bytes.into_owned()).text).unwrap_or_default();
-    let (mut line, mut counted) = (1, 0);
+    let (mut line, mut counted_to) = (1, 0);
     let findings = secrets::find(&text).into_iter().map(|secret| {
-        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..secret.span.start]).count();
-        counted = secret.span.start;
+        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_to..secret.span.start]).count();
+        counted_to = secret.span.start;
         secret_finding(format!("line {line} holds what looks like {}", secret.kind), file, &text[secret.span])
     });
     findings.take(limits::FINDINGS_PER_RULE + 1).collect()

@@ -1,4 +1,4 @@
-//! Skills that get in each other's way once they are installed together.
+//! Skills that conflict when they are installed together.
 
 use foldhash::HashMap;
 
@@ -14,10 +14,10 @@ pub const SIMILAR_DESCRIPTIONS: Rule = rule!("similar-descriptions", Check::Set(
 pub const LISTING_OVERFLOW: Rule = rule!("listing-overflow", Check::Set(listing_overflow));
 
 fn duplicate_name(members: &[&Member]) -> Vec<(usize, Finding)> {
-    let mut firsts: HashMap<&str, &Member> = HashMap::default();
+    let mut first_by_name: HashMap<&str, &Member> = HashMap::default();
     let findings = members.iter().enumerate().filter_map(|(index, member)| {
-        let first = *firsts.entry(&member.name).or_insert(member);
-        (first.content != member.content).then(|| {
+        let first = *first_by_name.entry(&member.name).or_insert(member);
+        (first.content_hash != member.content_hash).then(|| {
             let cause = format!(
                 "{} and {} are different skills named {}, and only one will be used",
                 quote(&first.path),
@@ -37,7 +37,7 @@ fn duplicate_name(members: &[&Member]) -> Vec<(usize, Finding)> {
 }
 
 fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
-    let pairs = similarity::pairs(members.iter().map(|member| member.wording.as_ref()));
+    let pairs = similarity::pairs(members.iter().map(|member| member.signature.as_ref()));
     let findings = pairs.into_iter().filter(|(index, other)| members[*index].name != members[*other].name).map(
         |(index, other)| {
             let cause = format!(
@@ -54,9 +54,14 @@ fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
 }
 
 fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
-    let overflow = BUDGETS.iter().enumerate().find_map(|(kind, budget)| {
-        let first = members.iter().position(|member| member.targets.contains(budget.host))?;
+    for (kind, budget) in BUDGETS.iter().enumerate() {
+        let Some(first) = members.iter().position(|member| member.targets.contains(budget.host)) else { continue };
+
         let fill = budget.fill(members[first].window, members.iter().map(|member| member.costs[kind]));
+
+        if !fill.overflows() {
+            continue;
+        }
         let names = words::list(
             fill.entries
                 .iter()
@@ -79,7 +84,7 @@ fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
                     format!("one of the set; the room is {}% of a {window}-token window", budget.percent),
                 )
                 .help(format!("shorten descriptions or split the set; the longest: {names}"));
-        fill.overflows().then_some((first, finding))
-    });
-    Vec::from_iter(overflow)
+        return vec![(first, finding)];
+    }
+    Vec::new()
 }

@@ -7,21 +7,21 @@ use std::path::PathBuf;
 use super::similarity::Signature;
 use crate::hosts::listing::{self, BUDGETS, ListingEntry};
 use crate::paths;
-use crate::rules::Context;
+use crate::rules::context::Context;
 use crate::target::{Target, Targets};
 use crate::text::words;
 
 /// What the set rules need of a skill, so that the skill itself need not stay in memory.
 pub struct Member {
     pub(super) path: String,
-    /// The folder that stands for the whole set.
+    /// The folder that identifies the set.
     pub(super) set: PathBuf,
     pub(super) name: String,
-    pub(super) content: u64,
+    pub(super) content_hash: u64,
     pub(super) targets: Targets,
     /// `None` if the model is not told of the skill.
-    pub(super) wording: Option<Signature>,
-    /// The room it takes in each of [`BUDGETS`].
+    pub(super) signature: Option<Signature>,
+    /// Its size in each of [`BUDGETS`].
     pub(super) costs: [usize; BUDGETS.len()],
     pub(super) window: Option<usize>,
     pub(super) name_span: Range<usize>,
@@ -33,7 +33,7 @@ impl Member {
         let skill = context.skill;
         let description =
             skill.frontmatter.text("description").filter(|_| listing::model_may_invoke(skill, Target::ClaudeCode));
-        // Nobody wants the model to choose a stub that is left for old callers.
+        // A deprecated skill is kept only for old callers, so the model need not tell it from the others.
         let description = description.filter(|text| !words::head(text, 12).to_lowercase().contains("deprecated"));
         let triggers = skill.frontmatter.text("when_to_use").unwrap_or_default();
         Self {
@@ -48,9 +48,9 @@ impl Member {
                 .map(PathBuf::from)
                 .unwrap_or_default(),
             name: words::head(skill.name(), 200).to_owned(),
-            content: foldhash::quality::FixedState::default().hash_one(skill.text()),
+            content_hash: foldhash::quality::FixedState::default().hash_one(skill.text()),
             targets: context.targets,
-            wording: description.map(|description| Signature::new(skill.name(), &[description, triggers])),
+            signature: description.map(|description| Signature::new(skill.name(), &[description, triggers])),
             costs: BUDGETS.map(|budget| {
                 if context.targets.contains(budget.host) {
                     budget.cost(&ListingEntry::new(skill, budget.host))

@@ -6,13 +6,13 @@ use foldhash::HashMap;
 
 /// The share of all their words that two descriptions must have in common.
 const MIN_PERCENT: usize = 70;
-/// Two descriptions that alike share at least one band of min-hashes 999 times in 1,000.
+/// With this many bands of min-hashes, two descriptions that are that similar share a band 999 times in 1,000.
 const BANDS: u64 = 11;
 /// How many earlier descriptions with the same band each is compared with.
-const RIVALS: usize = 4;
+const MAX_CANDIDATES: usize = 4;
 
 pub struct Signature {
-    /// Sorted hashes of its words, each with whether it could tell two skills apart by itself.
+    /// The sorted hashes of its words. A word is flagged as distinctive if it alone can tell two skills apart.
     words: Vec<(u32, bool)>,
     bands: [u64; BANDS as usize],
 }
@@ -22,7 +22,7 @@ impl Signature {
         let in_name: Vec<u32> = name.split(|c: char| !c.is_alphanumeric()).take(20).map(hash).collect();
         let mut words = Vec::with_capacity(texts.iter().map(|text| text.len() / 4).sum());
         for sentence in texts.iter().flat_map(|text| text.split(". ")) {
-            for (place, word) in
+            for (position, word) in
                 sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).enumerate()
             {
                 // The opening words name the subject.
@@ -34,83 +34,91 @@ impl Signature {
                     words.extend(
                         pairs.enumerate().map(|(at, pair)| (hash(pair), (is_opening && at < 3) || pair.is_ascii())),
                     );
-                } else if !is_filler(word) {
-                    // A template filled with "Slack" here and "Jira" there leaves no doubt.
-                    let is_term = word.contains(|c: char| c.is_numeric() || (place > 0 && c.is_uppercase()));
+                } else if !is_stop_word(word) {
+                    // Names and numbers are distinctive: one template filled with "Slack" and with "Jira" gives two
+                    // different skills.
+                    let is_term = word.contains(|c: char| c.is_numeric() || (position > 0 && c.is_uppercase()));
                     let hashed = hash(word);
                     words.push((hashed, is_term || in_name.contains(&hashed)));
-                    words.extend((is_term && is_opening).then_some((!hashed, true)));
+                    if is_term && is_opening {
+                        words.push((!hashed, true));
+                    }
                 }
             }
         }
         words.sort_unstable_by_key(|(word, _)| *word);
-        // What a description says twice is its subject.
+        // A word that occurs twice is probably the topic, so it is distinctive.
         words.dedup_by(|again, first| {
             first.1 |= again.0 == first.0;
             again.0 == first.0
         });
         words.shrink_to_fit();
-        let least =
+        let min_hash =
             |seed: u64| words.iter().map(|(word, _)| mix(u64::from(*word) | seed << 32)).min().unwrap_or_default();
-        Self { bands: std::array::from_fn(|band| least(2 * band as u64) ^ least(2 * band as u64 + 1)), words }
+        Self { bands: std::array::from_fn(|band| min_hash(2 * band as u64) ^ min_hash(2 * band as u64 + 1)), words }
     }
 
-    fn is_like(&self, other: &Self) -> bool {
-        let is_in = |wording: &Self, word: u32| wording.words.binary_search_by_key(&word, |(word, _)| *word).is_ok();
-        let tells_apart =
-            |one: &Self, other: &Self| one.words.iter().any(|(word, is_telling)| *is_telling && !is_in(other, *word));
+    fn is_similar(&self, other: &Self) -> bool {
+        let is_in =
+            |signature: &Self, word: u32| signature.words.binary_search_by_key(&word, |(word, _)| *word).is_ok();
+        let has_distinctive_word = |one: &Self, other: &Self| {
+            one.words.iter().any(|(word, is_distinctive)| *is_distinctive && !is_in(other, *word))
+        };
         let shared = self.words.iter().filter(|(word, _)| is_in(other, *word)).count();
         let all = self.words.len() + other.words.len() - shared;
-        shared > 0 && shared * 100 >= all * MIN_PERCENT && !tells_apart(self, other) && !tells_apart(other, self)
+        shared > 0
+            && shared * 100 >= all * MIN_PERCENT
+            && !has_distinctive_word(self, other)
+            && !has_distinctive_word(other, self)
     }
 }
 
-/// Each description that is like an earlier one, with that one, by their places.
-pub fn pairs<'a>(wordings: impl Iterator<Item = Option<&'a Signature>>) -> Vec<(usize, usize)> {
+/// The index of each description that is similar to an earlier one, with the index of that one.
+pub fn pairs<'a>(signatures: impl Iterator<Item = Option<&'a Signature>>) -> Vec<(usize, usize)> {
     let mut buckets: HashMap<u64, Vec<(usize, &Signature)>> = HashMap::default();
     let mut pairs = Vec::new();
-    for (index, wording) in wordings.enumerate().filter_map(|(index, wording)| Some((index, wording?))) {
-        let rivals = wording
+    for (index, signature) in signatures.enumerate().filter_map(|(index, signature)| Some((index, signature?))) {
+        let candidates = signature
             .bands
             .iter()
             .filter_map(|band| buckets.get(band))
-            .flat_map(|bucket| bucket.iter().rev().take(RIVALS));
-        match rivals.filter(|(_, rival)| wording.is_like(rival)).map(|(other, _)| *other).min() {
+            .flat_map(|bucket| bucket.iter().rev().take(MAX_CANDIDATES));
+        match candidates.filter(|(_, candidate)| signature.is_similar(candidate)).map(|(other, _)| *other).min() {
             Some(other) => pairs.push((index, other)),
-            None => wording.bands.iter().for_each(|band| buckets.entry(*band).or_default().push((index, wording))),
+            None => signature.bands.iter().for_each(|band| buckets.entry(*band).or_default().push((index, signature))),
         }
     }
     pairs
 }
 
-/// A word of up to eight bytes, in lower case, to be matched against words.
-fn short<'a>(word: &str, buffer: &'a mut [u8; 8]) -> &'a [u8] {
+/// Lower-cases a word without allocating. A word of more than eight bytes gives the empty slice.
+fn lowercase_short_word<'a>(word: &str, buffer: &'a mut [u8; 8]) -> &'a [u8] {
     let Some(lower) = buffer.get_mut(..word.len()) else { return &[] };
     lower.iter_mut().zip(word.bytes()).for_each(|(slot, byte)| *slot = byte.to_ascii_lowercase());
     lower
 }
 
 #[rustfmt::skip]
-fn is_filler(word: &str) -> bool {
+fn is_stop_word(word: &str) -> bool {
     matches!(
-        short(word, &mut [0; 8]),
+        lowercase_short_word(word, &mut [0; 8]),
         b"a" | b"an" | b"the" | b"and" | b"or" | b"of" | b"to" | b"for" | b"in" | b"on" | b"with" | b"this" | b"that"
             | b"it" | b"is" | b"use" | b"used" | b"when" | b"whenever" | b"user" | b"skill" | b"any"
     )
 }
 
-/// FNV-1a over the word in lower case, less a plural's `s`. The same on every machine, so that findings are.
+/// FNV-1a of the word in lower case, without a plural `s`. It is the same on every machine, so the findings are too.
 fn hash(word: &str) -> u32 {
     let is_caseless = || word.chars().all(|c| matches!(c, '\u{2e80}'..='\u{9fff}' | '가'..='힣'));
     let lower = if word.is_ascii() || is_caseless() { Cow::Borrowed(word) } else { Cow::Owned(word.to_lowercase()) };
     let stem = lower.strip_suffix('s').unwrap_or(&lower);
-    let meaning = match short(stem, &mut [0; 8]) {
+    let synonym = match lowercase_short_word(stem, &mut [0; 8]) {
         b"asked" | b"want" | b"need" | b"mention" | b"say" => "ask",
         b"generate" | b"write" | b"produce" | b"make" => "create",
         b"document" => "file",
         _ => stem,
     };
-    let bytes = meaning.bytes().map(|byte| byte.to_ascii_lowercase());
+    let bytes = synonym.bytes().map(|byte| byte.to_ascii_lowercase());
     bytes.fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
@@ -123,21 +131,24 @@ fn mix(value: u64) -> u64 {
 mod tests {
     use super::*;
 
-    fn alike(skills: [(&str, &str); 2]) -> bool {
-        let wordings = skills.map(|(name, description)| Signature::new(name, &[description]));
-        pairs(wordings.iter().map(Some)) == [(1, 0)]
+    fn are_similar(skills: [(&str, &str); 2]) -> bool {
+        let signatures = skills.map(|(name, description)| Signature::new(name, &[description]));
+        pairs(signatures.iter().map(Some)) == [(1, 0)]
     }
 
     #[test]
-    fn a_reworded_description_is_alike_and_a_filled_template_is_not() {
+    fn a_reworded_description_is_similar_and_a_filled_template_is_not() {
         let template = |app| {
             format!(
                 "Sends messages, reads threads and searches old conversations in {app}. Use when the user asks to post, reply, find or summarise team chat."
             )
         };
-        assert!(alike([("chat", &template("Slack")), ("team-chat", &template("Slack").replace("asks", "wants"))]));
-        assert!(!alike([("chat", &template("Slack")), ("team-chat", &template("Discord"))]));
-        assert!(alike([
+        assert!(are_similar([
+            ("chat", &template("Slack")),
+            ("team-chat", &template("Slack").replace("asks", "wants"))
+        ]));
+        assert!(!are_similar([("chat", &template("Slack")), ("team-chat", &template("Discord"))]));
+        assert!(are_similar([
             ("a", "週報を作成します。週報を頼まれたときに使う。"),
             ("b", "週報を作成します。週報を頼まれたときに使用。")
         ]));

@@ -33,17 +33,18 @@ fn too_many_files(context: &Context) -> Vec<Finding> {
     let folder_entries = context.skill.layout.as_ref().map_or(0, |layout| layout.folder_entries);
     let finding = if files.len() > limit {
         let mut by_folder: BTreeMap<&str, usize> = BTreeMap::new();
-        files
-            .iter()
-            .for_each(|file| *by_folder.entry(file.path.split_once('/').map_or(".", |(top, _)| top)).or_default() += 1);
-        let (fullest, count) = by_folder.into_iter().max_by_key(|(_, count)| *count).unwrap_or_default();
+        for file in files {
+            let top_folder = file.path.split_once('/').map_or(".", |(top, _)| top);
+            *by_folder.entry(top_folder).or_default() += 1;
+        }
+        let (largest_folder, count) = by_folder.into_iter().max_by_key(|(_, count)| *count).unwrap_or_default();
         Finding::on_hosts(
             effects::BUNDLE_REFUSED,
             format!("the skill has {} files, over the limit of {limit}", number(files.len())),
         )
         .help(format!(
             "merge files, or leave some out with .skillignore; {} holds {}",
-            quote(&format!("{fullest}/")),
+            quote(&format!("{largest_folder}/")),
             number(count)
         ))
     } else if files.len() + folder_entries > limit {
@@ -60,21 +61,25 @@ fn too_many_files(context: &Context) -> Vec<Finding> {
 
 fn bundle_too_large(context: &Context) -> Vec<Finding> {
     let size = bundle(context).iter().map(File::size).fold(0, u64::saturating_add);
-    let largest = bundle(context).iter().max_by_key(|file| file.size()).filter(|_| size > limits::UPLOAD_BYTES);
-    Vec::from_iter(largest.map(|largest| {
-        let effect = if size > limits::UPLOAD_BYTES_BINARY { effects::REFUSED } else { effects::RISK };
-        let cause = format!(
-            "the skill is {} unpacked, {} over the limit of {}",
-            words::size(size),
-            words::size(size - limits::UPLOAD_BYTES),
-            words::size(limits::UPLOAD_BYTES)
-        );
-        Finding::on_hosts(effects::UPLOAD_REFUSED.with_all(Targets::UPLOADS, effect), cause).in_file("").help(format!(
+    if size <= limits::UPLOAD_BYTES {
+        return Vec::new();
+    }
+    let Some(largest) = bundle(context).iter().max_by_key(|file| file.size()) else { return Vec::new() };
+
+    let effect = if size > limits::UPLOAD_BYTES_BINARY { effects::REFUSED } else { effects::RISK };
+    let cause = format!(
+        "the skill is {} unpacked, {} over the limit of {}",
+        words::size(size),
+        words::size(size - limits::UPLOAD_BYTES),
+        words::size(limits::UPLOAD_BYTES)
+    );
+    vec![Finding::on_hosts(effects::UPLOAD_REFUSED.with_all(Targets::UPLOADS, effect), cause).in_file("").help(
+        format!(
             "leave files out with .skillignore; the largest is {} ({})",
             quote(&largest.path),
             words::size(largest.size())
-        ))
-    }))
+        ),
+    )]
 }
 
 fn path_too_deep(context: &Context) -> Vec<Finding> {
@@ -83,18 +88,20 @@ fn path_too_deep(context: &Context) -> Vec<Finding> {
         .iter()
         .filter(|file| slashes(file) > limits::UPLOAD_SLASHES)
         .min_by_key(|file| std::cmp::Reverse(slashes(file)));
-    Vec::from_iter(deepest.map(|file| {
-        let cause = format!(
-            "{} is {} folders deep in the archive, over the limit of {}",
-            quote(&file.path),
-            slashes(file),
-            limits::UPLOAD_SLASHES
-        );
+    let Some(file) = deepest else { return Vec::new() };
+
+    let cause = format!(
+        "{} is {} folders deep in the archive, over the limit of {}",
+        quote(&file.path),
+        slashes(file),
+        limits::UPLOAD_SLASHES
+    );
+    vec![
         Finding::on_hosts(effects::BUNDLE_REFUSED, cause)
             .subject([&file.path])
             .in_file(&file.path)
-            .help("move the files up")
-    }))
+            .help("move the files up"),
+    ]
 }
 
 fn invalid_path_character(context: &Context) -> Vec<Finding> {
@@ -105,10 +112,12 @@ fn invalid_path_character(context: &Context) -> Vec<Finding> {
     let findings = bundle(context).iter().filter_map(|file| {
         let refused = file.path.chars().find(is_refused);
         let character = refused.or_else(|| file.path.chars().find(|c| !is_safe(*c)))?;
-        // A folder's name is one fault, however many files it holds.
+        // A folder's name gets one finding, however many files it contains.
         let (above, rest) = file.path.split_at(file.path.find(character)?);
-        let path =
-            Some(&file.path[..above.len() + rest.find('/').unwrap_or(rest.len())]).filter(|path| seen.insert(*path))?;
+        let path = &file.path[..above.len() + rest.find('/').unwrap_or(rest.len())];
+        if !seen.insert(path) {
+            return None;
+        }
         let effects = if refused.is_some() { effects::BUNDLE_REFUSED } else { effects::BUNDLE_AT_RISK };
         let character = character.to_string();
         let finding = if character == " " {
@@ -180,10 +189,11 @@ fn plugin_manifest(context: &Context) -> Vec<Finding> {
     let is_manifest = |file: &&File| {
         file.path.strip_prefix(manifest::FOLDER).and_then(|rest| rest.strip_prefix('/')) == Some(manifest::PLUGIN)
     };
-    Vec::from_iter(bundle(context).iter().find(is_manifest).map(|file| {
+    let Some(file) = bundle(context).iter().find(is_manifest) else { return Vec::new() };
+    vec![
         Finding::on_hosts(effects::BUNDLE_REFUSED, "the skill holds a plugin manifest")
             .fixed_by_adapt(true)
             .in_file(&file.path)
-            .help("pass `--adapt` to `pack` or `upload`, which leaves it out of the archive")
-    }))
+            .help("pass `--adapt` to `pack` or `upload`, which leaves it out of the archive"),
+    ]
 }

@@ -6,27 +6,27 @@ use crate::text::lines;
 
 const BUCKETS: usize = 512;
 
-/// The section of the file that a pattern stands in. At one place in a text, they are tried in this order.
+/// The section of the cue file that a pattern is in. At each position in a text, the roles are tried in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
-    /// Looks like a cue or a refusal but is neither: "easy to use".
-    Decoy,
+    /// Looks like a cue or a negation but is neither: "easy to use".
+    Exception,
     /// Cancels a cue earlier in its clause, in languages that negate last: "には使わない".
-    Retraction,
-    /// Mutes the rest of the sentence: "do not use".
-    Refusal,
-    /// Ends a refusal within the sentence: "but".
-    Resumption,
+    TrailingNegation,
+    /// Disables cues in the rest of the sentence: "do not use".
+    Negation,
+    /// Ends a negation within the sentence: "but".
+    NegationEnd,
     Cue,
 }
 
 impl Role {
-    fn of_heading(heading: &str) -> Option<Self> {
+    fn from_heading(heading: &str) -> Option<Self> {
         match heading {
-            "[decoys]" => Some(Self::Decoy),
-            "[refusals]" => Some(Self::Refusal),
-            "[retractions]" => Some(Self::Retraction),
-            "[resumptions]" => Some(Self::Resumption),
+            "[exceptions]" => Some(Self::Exception),
+            "[negations]" => Some(Self::Negation),
+            "[trailing-negations]" => Some(Self::TrailingNegation),
+            "[negation-ends]" => Some(Self::NegationEnd),
             "[cues]" => Some(Self::Cue),
             _ => None,
         }
@@ -34,19 +34,19 @@ impl Role {
 }
 
 /// One of the words that a pattern may start with.
-struct Opening {
+struct FirstWord {
     word: Word,
     pattern: usize,
-    /// The next opening in the same bucket.
+    /// The next entry in the same bucket.
     next: Option<u16>,
 }
 
 pub struct CueSet {
     vocabulary: Vocabulary,
     patterns: Vec<(Role, Pattern)>,
-    openings: Vec<Opening>,
-    /// The first opening of each [`bucket`], so that a token meets only the few patterns that could start with it.
-    /// Chains cost one allocation where a vector for each bucket costs hundreds, on the path of every run.
+    first_words: Vec<FirstWord>,
+    /// The head of a linked list for each [`bucket`], so that a token is tried only against the few patterns that could
+    /// start with it. The lists need one allocation. A vector for each bucket would need hundreds on every run.
     chains: Vec<Option<u16>>,
 }
 
@@ -60,9 +60,11 @@ impl CueSet {
         for line in
             lines::with_offsets(source).map(|(_, line)| line).filter(|line| !line.is_empty() && !line.starts_with('#'))
         {
-            if let Some(section) = Role::of_heading(line) {
+            if let Some(section) = Role::from_heading(line) {
                 role = section;
-            } else if let Some((name, words)) = line.starts_with('@').then(|| line.split_once('=')).flatten() {
+            } else if line.starts_with('@')
+                && let Some((name, words)) = line.split_once('=')
+            {
                 vocabulary.define(name.trim_end(), words);
             } else if let Some(pattern) = Pattern::parse(line, &mut vocabulary) {
                 patterns.push((role, pattern));
@@ -76,21 +78,21 @@ impl CueSet {
     fn index(vocabulary: Vocabulary, mut patterns: Vec<(Role, Pattern)>) -> Self {
         patterns.sort_by_key(|(role, _)| *role);
         let count = patterns.iter().map(|(_, pattern)| pattern.first_words(&vocabulary).len()).sum();
-        let mut openings = Vec::with_capacity(count);
+        let mut first_words = Vec::with_capacity(count);
         let mut chains = vec![None; BUCKETS];
-        // Backwards, because each opening goes to the front of its chain.
-        for (place, (_, pattern)) in patterns.iter().enumerate().rev() {
+        // Backwards, because each entry goes to the front of its chain.
+        for (index, (_, pattern)) in patterns.iter().enumerate().rev() {
             for &word in pattern.first_words(&vocabulary) {
-                let next = std::mem::replace(&mut chains[bucket(word.spelling)], u16::try_from(openings.len()).ok());
-                openings.push(Opening { word, pattern: place, next });
+                let next = std::mem::replace(&mut chains[bucket(word.spelling)], u16::try_from(first_words.len()).ok());
+                first_words.push(FirstWord { word, pattern: index, next });
             }
         }
-        Self { vocabulary, patterns, openings, chains }
+        Self { vocabulary, patterns, first_words, chains }
     }
 
-    /// Whether some cue stands outside every refusal.
+    /// Whether some cue is outside every negation.
     pub fn states_trigger(&self, text: &Text) -> bool {
-        let mut is_muted = false;
+        let mut is_negated = false;
         let mut cue_end = None;
         let mut skip_until = 0;
         for (at, token) in text.tokens() {
@@ -98,16 +100,22 @@ impl CueSet {
                 if cue_end.is_some_and(|end| token == "." || end <= at) {
                     return true;
                 }
-                is_muted &= token != ".";
+                is_negated &= token != ".";
             }
             if at < skip_until {
                 continue;
             }
-            match self.match_at(text.as_str(), at, token, is_muted) {
-                Some((Role::Decoy, end)) => skip_until = end,
-                Some((Role::Refusal, end)) => (is_muted, skip_until) = (true, end),
-                Some((Role::Retraction, end)) => (cue_end, skip_until) = (None, end),
-                Some((Role::Resumption, _)) => is_muted = false,
+            match self.match_at(text.as_str(), at, token, is_negated) {
+                Some((Role::Exception, end)) => skip_until = end,
+                Some((Role::Negation, end)) => {
+                    is_negated = true;
+                    skip_until = end;
+                }
+                Some((Role::TrailingNegation, end)) => {
+                    cue_end = None;
+                    skip_until = end;
+                }
+                Some((Role::NegationEnd, _)) => is_negated = false,
                 Some((Role::Cue, end)) => cue_end = cue_end.or(Some(end)),
                 None => {}
             }
@@ -116,17 +124,18 @@ impl CueSet {
     }
 
     /// The role and the end of the first pattern that matches from this token.
-    fn match_at(&self, text: &str, at: usize, token: &str, is_muted: bool) -> Option<(Role, usize)> {
+    fn match_at(&self, text: &str, at: usize, token: &str, is_negated: bool) -> Option<(Role, usize)> {
         let (before, rest) = text.split_at_checked(at)?;
-        let idle = if is_muted { Role::Cue } else { Role::Resumption };
-        let opening_at = |place: Option<u16>| self.openings.get(usize::from(place?));
-        let mut chain =
-            std::iter::successors(opening_at(self.chains[bucket(token)]), |opening| opening_at(opening.next));
-        chain.find_map(|opening| {
-            let after = opening.word.strip_from(rest)?;
-            let (role, pattern) = self.patterns.get(opening.pattern).filter(|(role, _)| *role != idle)?;
-            let left = pattern.match_around(before, after, &self.vocabulary)?;
-            Some((*role, text.len() - left.len()))
+        let inactive_role = if is_negated { Role::Cue } else { Role::NegationEnd };
+        let first_word_at = |index: Option<u16>| self.first_words.get(usize::from(index?));
+        let mut chain = std::iter::successors(first_word_at(self.chains[bucket(token)]), |first_word| {
+            first_word_at(first_word.next)
+        });
+        chain.find_map(|first_word| {
+            let after = first_word.word.strip_from(rest)?;
+            let (role, pattern) = self.patterns.get(first_word.pattern).filter(|(role, _)| *role != inactive_role)?;
+            let remaining = pattern.match_around(before, after, &self.vocabulary)?;
+            Some((*role, text.len() - remaining.len()))
         })
     }
 }
@@ -134,12 +143,12 @@ impl CueSet {
 /// Hashes the first three bytes of the first token, which is all that a stem or a CJK cue is sure to share with it.
 fn bucket(word: &str) -> usize {
     let mut hash = 0;
-    for (place, byte) in word.bytes().take(3).enumerate() {
-        let is_mark = byte.is_ascii_punctuation();
-        if place == 0 || !is_mark {
+    for (index, byte) in word.bytes().take(3).enumerate() {
+        let is_punctuation = byte.is_ascii_punctuation();
+        if index == 0 || !is_punctuation {
             hash = hash * 31 + usize::from(byte);
         }
-        if is_mark {
+        if is_punctuation {
             break;
         }
     }

@@ -49,6 +49,7 @@ const UNSUPPORTED: LanguageSet = 1 << 15;
 /// The accented letters of Spanish, Portuguese, French and German.
 const KNOWN_ACCENTS: &str = "áàâãäçéèêëíîïñóôõöúùûüÿßœºªµ";
 
+/// Common words and word endings that identify a language.
 struct Markers {
     words: HashMap<&'static str, LanguageSet>,
     endings: Vec<(&'static str, LanguageSet)>,
@@ -59,7 +60,7 @@ static MARKERS: LazyLock<Markers> = LazyLock::new(|| {
         Markers { words: HashMap::with_capacity_and_hasher(800, Default::default()), endings: Vec::new() };
     let lines = include_str!("markers.txt").lines().filter(|line| !line.starts_with('#'));
     for (code, words) in lines.filter_map(|line| line.split_once(':')) {
-        let set = LANGUAGES.iter().position(|language| language.code == code).map_or(UNSUPPORTED, |place| 1 << place);
+        let set = LANGUAGES.iter().position(|language| language.code == code).map_or(UNSUPPORTED, |index| 1 << index);
         for word in words.split_ascii_whitespace() {
             match word.strip_prefix('*') {
                 Some(ending) => markers.endings.push((ending, set)),
@@ -70,35 +71,36 @@ static MARKERS: LazyLock<Markers> = LazyLock::new(|| {
     markers
 });
 
-/// A count of the tokens that give away their language.
+/// A count of the tokens that identify their language.
 #[derive(Default)]
-pub struct Survey {
+pub struct LanguageCounts {
     seen: LanguageSet,
     supported: usize,
     unsupported: usize,
     /// Tokens in supported scripts besides Latin and Cyrillic.
     cjk: usize,
-    /// Words that point to no language, and those of them that end as few English words do.
+    /// Words that identify no language.
     unmarked: usize,
+    /// Those of the unmarked words that have a non-ASCII letter, or an ending that is rare in English.
     unmarked_foreign: usize,
     /// Cyrillic words, which count as Russian unless a marker says otherwise.
     cyrillic: usize,
 }
 
-impl Survey {
+impl LanguageCounts {
     pub fn new(text: &Text) -> Self {
-        let mut survey = Self::default();
+        let mut counts = Self::default();
         for (_, token) in text.tokens() {
             match token.chars().next() {
-                Some('\u{ac00}'..='\u{d7a3}') => survey.count_cjk(KO),
-                Some('\u{3041}'..='\u{30fa}') => survey.count_cjk(JA),
-                Some('\u{3400}'..='\u{9fff}') => survey.count_cjk(ZH),
+                Some('\u{ac00}'..='\u{d7a3}') => counts.count_cjk(KO),
+                Some('\u{3041}'..='\u{30fa}') => counts.count_cjk(JA),
+                Some('\u{3400}'..='\u{9fff}') => counts.count_cjk(ZH),
                 Some('\u{30fb}'..='\u{30ff}') => {}
-                Some(first) if is_word_char(first) && first.is_alphabetic() => survey.count_word(token),
+                Some(first) if is_word_char(first) && first.is_alphabetic() => counts.count_word(token),
                 _ => {}
             }
         }
-        survey
+        counts
     }
 
     fn count_cjk(&mut self, language: LanguageSet) {
@@ -131,16 +133,16 @@ impl Survey {
             (false, true) => self.seen | JA,
             (false, false) => self.seen,
         };
-        let is_seen = move |place: usize| (seen & !EN) >> place & 1 != 0;
-        LANGUAGES.iter().enumerate().filter(move |(place, _)| is_seen(*place)).map(|(_, language)| language)
+        let is_seen = move |index: usize| (seen & !EN) >> index & 1 != 0;
+        LANGUAGES.iter().enumerate().filter(move |(index, _)| is_seen(*index)).map(|(_, language)| language)
     }
 
-    /// Cues must not be tried then, as Italian or Ukrainian would match those of their neighbours.
+    /// If so, cues must not be tried: Italian would match Spanish cues, and Ukrainian would match Russian ones.
     pub fn is_mostly_unsupported(&self) -> bool {
         self.unsupported > self.supported + self.cjk
     }
 
-    /// Whether enough is in another language that the occasion could be stated there.
+    /// Whether enough is in another language that the trigger could be stated there.
     pub fn is_partly_unsupported(&self) -> bool {
         let known = self.supported + self.cjk + self.cyrillic;
         // A short title often has no marker at all, and is taken for English unless its words look otherwise.

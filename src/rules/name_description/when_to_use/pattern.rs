@@ -1,4 +1,4 @@
-//! One line of a cue file: its notation, and matching it at one place in a text.
+//! One line of a cue file: its notation, and matching it at one position in a text.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ pub struct Word {
 #[derive(Clone, Copy)]
 enum Shape {
     Whole,
-    /// A mark or CJK text, which anything may follow.
+    /// Punctuation or CJK text, which anything may follow.
     Fragment,
     Stem,
     Ending,
@@ -130,11 +130,11 @@ impl Pattern {
 
     /// Matches all but the first word, given the text on either side of it, and returns the text after the match.
     pub fn match_around<'t>(&self, before: &str, after: &'t str, vocabulary: &Vocabulary) -> Option<&'t str> {
-        let mark = || before.trim_end_matches(' ').chars().next_back().unwrap_or('.');
+        let previous = || before.trim_end_matches(' ').chars().next_back().unwrap_or('.');
         let is_anchored = match self.anchor {
             Anchor::Anywhere => true,
-            Anchor::Sentence => matches!(mark(), '.' | ':'),
-            Anchor::Clause => matches!(mark(), '.' | ':' | ','),
+            Anchor::Sentence => matches!(previous(), '.' | ':'),
+            Anchor::Clause => matches!(previous(), '.' | ':' | ','),
         };
         if is_anchored { match_steps(&self.steps, after, vocabulary) } else { None }
     }
@@ -159,9 +159,15 @@ fn match_steps<'t>(steps: &[Step], text: &'t str, vocabulary: &Vocabulary) -> Op
     match step {
         Step::OneOf(choices) => after(choices).find_map(finish),
         Step::Optional(choices) => after(choices).find_map(finish).or_else(|| finish(text)),
-        Step::NoneOf(choices) => after(choices).next().is_none().then(|| finish(text))?,
-        Step::Gap(most) => {
-            std::iter::successors(Some(text), |rest| skip_within_sentence(rest)).take(most + 1).find_map(finish)
+        Step::NoneOf(choices) => {
+            if after(choices).next().is_none() {
+                finish(text)
+            } else {
+                None
+            }
+        }
+        Step::Gap(max_tokens) => {
+            std::iter::successors(Some(text), |rest| skip_within_sentence(rest)).take(max_tokens + 1).find_map(finish)
         }
     }
 }

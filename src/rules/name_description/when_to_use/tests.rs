@@ -1,17 +1,17 @@
-//! Tests of the judge, on sentences written for them.
+//! Tests of the classifier, on sentences written for them.
 
 use proptest::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
 use super::cue_set::CueSet;
 use super::language::LANGUAGES;
-use super::{Trigger, judge};
+use super::{Trigger, classify};
 
-/// Reports every wrong verdict at once.
+/// Reports every wrong result at once.
 #[track_caller]
 fn check(expected: Trigger, descriptions: &[&str]) {
-    let verdicts = descriptions.iter().map(|description| (judge(description), description));
-    let wrong: Vec<_> = verdicts.filter(|(verdict, _)| *verdict != expected).collect();
+    let results = descriptions.iter().map(|description| (classify(description), description));
+    let wrong: Vec<_> = results.filter(|(result, _)| *result != expected).collect();
     assert!(wrong.is_empty(), "expected {expected:?}: {wrong:#?}");
 }
 
@@ -21,15 +21,15 @@ fn stated(descriptions: &[&str]) {
 }
 
 #[track_caller]
-fn lacking(descriptions: &[&str]) {
-    check(Trigger::Lacking, descriptions);
+fn missing(descriptions: &[&str]) {
+    check(Trigger::Missing, descriptions);
 }
 
 #[test]
 fn cue_files_are_well_formed() {
     for language in &LANGUAGES {
         assert_eq!(CueSet::parse(language.source).1, [""; 0], "in {}.txt", language.code);
-        // Text is lowered before matching, so a capital in a cue would never match.
+        // Text is lower-cased before matching, so a capital in a cue would never match.
         let mut cues = language.source.lines().filter(|line| !line.starts_with('#'));
         assert_eq!(cues.find(|line| line.contains(char::is_uppercase)), None);
     }
@@ -56,7 +56,7 @@ fn english() {
         "The client has an overgrown hedge and wants it gone.",
         "Prunes roses. Ideal for neglected gardens.",
     ]);
-    lacking(&[
+    missing(&[
         "",
         "Rose pruner",
         "Prunes roses for gardeners, using sharp shears.",
@@ -71,8 +71,8 @@ fn english() {
 }
 
 #[test]
-fn a_refusal_alone_is_no_occasion() {
-    lacking(&[
+fn a_negation_alone_is_not_a_trigger() {
+    missing(&[
         "Prunes roses. Do not use when the user asks about trees.",
         "Prunes roses. Don’t use this skill for trees, e.g. when felling oaks.",
         "Prunes roses. Should not be used when it freezes.",
@@ -105,7 +105,7 @@ fn korean() {
         "장미를 다듬는다. \"장미 좀 잘라줘\"",
         "사용자가 가지치기를 원하는 경우 계획을 세운다.",
     ]);
-    lacking(&[
+    missing(&[
         "장미를 다듬는다. 전용 가위를 사용한다.",
         "캐시 사용 현황을 정리한다.",
         "정원 API를 사용해 일정을 만든다.",
@@ -121,7 +121,7 @@ fn japanese() {
         "バラの剪定。トリガー：剪定、枝切り",
         "バラを剪定する。「剪定」「枝切り」で起動。",
     ]);
-    lacking(&[
+    missing(&[
         "バラの剪定計画を作成する。",
         "専用の API を使用して水やりの時間を記録する。",
         "同時に使用できる道具を一覧にする。",
@@ -137,7 +137,7 @@ fn chinese() {
         "修剪玫瑰。觸發詞：修枝、整理",
         "修剪玫瑰。“帮我剪一下枝”",
     ]);
-    lacking(&["修剪玫瑰并生成养护计划。", "使用园艺接口实时记录浇水，用于统计。", "分析當前花園，同時使用兩種模型。"]);
+    missing(&["修剪玫瑰并生成养护计划。", "使用园艺接口实时记录浇水，用于统计。", "分析當前花園，同時使用兩種模型。"]);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn spanish() {
         "Poda rosales. Usar para setos.",
         "Cuando alguien quiere podar.",
     ]);
-    lacking(&["Poda los rosales para jardineros.", "Genera un plan de riego y usa la API del tiempo."]);
+    missing(&["Poda los rosales para jardineros.", "Genera un plan de riego y usa la API del tiempo."]);
 }
 
 #[test]
@@ -157,13 +157,13 @@ fn portuguese() {
         "Poda roseiras. Use na fase de plantio.",
         "Deve ser usada ao podar.",
     ]);
-    lacking(&["Poda as roseiras do jardim.", "Gera um plano de rega. Ativação: /regar"]);
+    missing(&["Poda as roseiras do jardim.", "Gera um plano de rega. Ativação: /regar"]);
 }
 
 #[test]
 fn french() {
     stated(&["Taille les rosiers. À utiliser pour les haies.", "Taille les rosiers lorsque l’utilisateur le demande."]);
-    lacking(&["Taille les rosiers pour les jardiniers.", "Génère un plan d'arrosage facile à utiliser."]);
+    missing(&["Taille les rosiers pour les jardiniers.", "Génère un plan d'arrosage facile à utiliser."]);
 }
 
 #[test]
@@ -173,19 +173,19 @@ fn german() {
         "Schneidet Rosen. Bei wuchernden Hecken einsetzen.",
         "Nutze diesen Skill für Hecken.",
     ]);
-    lacking(&["Schneidet Rosen für Gärtner.", "Erstellt einen Gießplan und nutzt die Wetterdaten."]);
+    missing(&["Schneidet Rosen für Gärtner.", "Erstellt einen Gießplan und nutzt die Wetterdaten."]);
 }
 
 #[test]
 fn russian() {
     stated(&["Обрезает розы. Используй, когда куст разросся.", "Обрезает розы. Применять для живых изгородей."]);
-    lacking(&["Обрезает розы", "Составляет план полива, используя данные о погоде."]);
+    missing(&["Обрезает розы", "Составляет план полива, используя данные о погоде."]);
 }
 
 #[test]
-fn other_languages_are_not_judged() {
+fn other_languages_are_not_classified() {
     check(
-        Trigger::CannotJudge,
+        Trigger::UnsupportedLanguage,
         &[
             "Pota le rose del giardino. Usa quando l'utente chiede di tagliare una siepe.",
             "Genera piani settimanali completi",
@@ -207,14 +207,14 @@ fn other_languages_are_not_judged() {
 #[test]
 fn mixed_languages() {
     stated(&["修剪玫瑰。Use when a bush is overgrown.", "Prunes the roses of a garden. 가지치기 요청에 사용."]);
-    lacking(&[
+    missing(&[
         "Prunes roses. 장미를 다듬는다.",
         "Lists the gardens of Kraków and Łódź for the visitor, with opening hours.",
     ]);
 }
 
 #[test]
-fn decomposed_text_is_judged_alike() {
+fn decomposed_text_gives_the_same_result() {
     for description in ["가지치기 질문에 사용.", "À utiliser pour les haies."] {
         stated(&[&description.nfd().collect::<String>()]);
     }
@@ -222,19 +222,19 @@ fn decomposed_text_is_judged_alike() {
 
 #[test]
 fn long_repetitive_text_is_classified() {
-    for piece in ["「", "a", "use ", "当", "{ a b ", "\n", " ", "때", "\u{301}"] {
-        assert_eq!(judge(&piece.repeat(20_000)), Trigger::Lacking, "{piece:?}");
+    for piece in ["「", "a", "use ", "当", "{ a b ", "\n", " ", "\u{301}"] {
+        assert_eq!(classify(&piece.repeat(20_000)), Trigger::Missing, "{piece:?}");
     }
-    // Quotations in a row count as things that a user might say.
-    for piece in ["\"a b\" ", "\"", "' "] {
-        assert_eq!(judge(&piece.repeat(20_000)), Trigger::Stated, "{piece:?}");
+    // Quotations in a row count as things that a user might say, and 때 means "when".
+    for piece in ["\"a b\" ", "\"", "' ", "때"] {
+        assert_eq!(classify(&piece.repeat(20_000)), Trigger::Stated, "{piece:?}");
     }
 }
 
 proptest! {
     #[test]
     fn a_trigger_counts_before_any_text_and_leading_spaces_change_nothing(text in "(\\PC|[ \n.,:'\"“”「」]|use |when |때|时|не ){0,60}") {
-        prop_assert_eq!(judge(&format!("Use when a rose is overgrown. {text}")), Trigger::Stated);
-        prop_assert_eq!(judge(&format!("  {text}")), judge(&text));
+        prop_assert_eq!(classify(&format!("Use when a rose is overgrown. {text}")), Trigger::Stated);
+        prop_assert_eq!(classify(&format!("  {text}")), classify(&text));
     }
 }

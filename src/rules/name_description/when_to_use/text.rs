@@ -1,15 +1,15 @@
 //! Reduces a description to the plain form that cues are written in.
 //!
 //! That form is lower case with single spaces. `.` ends a sentence, `,` or `:` a clause, and `{` and `}` enclose a
-//! quotation. Of the other marks only `?`, `/` and the apostrophe are kept.
+//! quotation. Of other punctuation, only `?`, `/` and the apostrophe are kept.
 
 use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// A quotation mark with no partner within this many characters is a stray one.
+/// A quotation mark that is not closed within this many characters does not start a quotation.
 const MAX_QUOTATION: usize = 120;
-/// Their full stops end no sentence.
+/// The full stop after one of these does not end a sentence.
 const ABBREVIATIONS: [&str; 8] = [" e g", " i e", " vs", " z", " z b", " ex", " ej", " т"];
 
 /// A description in plain form.
@@ -34,9 +34,10 @@ impl Text {
             } else if current.is_alphanumeric() {
                 text.plain.extend(current.to_lowercase());
             } else if closing_quote == Some(at) {
-                text.push_mark('}');
+                text.push_symbol('}');
                 closing_quote = None;
-            } else if let Some(length) = closing_quote.is_none().then(|| quotation(previous, current, rest())).flatten()
+            } else if closing_quote.is_none()
+                && let Some(length) = quotation(previous, current, rest())
             {
                 text.plain.push('{');
                 closing_quote = Some(at + current.len_utf8() + length);
@@ -45,7 +46,7 @@ impl Text {
             }
             previous = current;
         }
-        text.push_mark('.');
+        text.push_symbol('.');
         text
     }
 
@@ -53,7 +54,7 @@ impl Text {
         &self.plain
     }
 
-    /// Each word, mark and CJK character, with its offset.
+    /// Each word, punctuation mark and CJK character, with its offset.
     pub fn tokens(&self) -> impl Iterator<Item = (usize, &str)> {
         let mut rest = self.as_str();
         std::iter::from_fn(move || {
@@ -68,22 +69,22 @@ impl Text {
     fn push_punctuation(&mut self, previous: char, current: char, rest: &str, quoted: bool) {
         let next = rest.chars().next().unwrap_or(' ');
         match current {
-            '?' | '？' if quoted => self.push_mark('?'),
+            '?' | '？' if quoted => self.push_symbol('?'),
             '?' | '？' => {
-                self.push_mark('?');
-                self.push_mark('.');
+                self.push_symbol('?');
+                self.push_symbol('.');
             }
             '\'' | '’' if is_word_char(previous) => self.plain.push('\''),
             '/' => self.plain.push('/'),
             _ if quoted => self.push_space(),
             '.' if is_word_char(next) && !starts_capitalised_word(rest) => self.push_space(),
             '.' if ABBREVIATIONS.iter().any(|short| self.plain.ends_with(short)) => self.push_space(),
-            '.' | '!' | ';' | '。' | '！' | '；' | '|' | '•' => self.push_mark('.'),
-            '\n' if starts_new_item(rest) => self.push_mark('.'),
-            ':' | '：' => self.push_mark(':'),
+            '.' | '!' | ';' | '。' | '！' | '；' | '|' | '•' => self.push_symbol('.'),
+            '\n' if starts_new_item(rest) => self.push_symbol('.'),
+            ':' | '：' => self.push_symbol(':'),
             '-' if previous.is_alphanumeric() && next != '-' => self.push_space(),
             ',' | '，' | '、' | '(' | ')' | '（' | '）' | '[' | ']' | '【' | '】' | '-' | '–' | '—' => {
-                self.push_mark(',')
+                self.push_symbol(',')
             }
             _ => self.push_space(),
         }
@@ -96,30 +97,34 @@ impl Text {
     }
 
     /// Of several separators in a row only the strongest is kept, so that cues need not list the mixtures.
-    fn push_mark(&mut self, mark: char) {
+    fn push_symbol(&mut self, symbol: char) {
         if self.plain.ends_with(' ') {
             self.plain.pop();
         }
-        let is_separator = matches!(mark, '.' | ',' | ':');
+        let is_separator = matches!(symbol, '.' | ',' | ':');
         if is_separator && self.plain.ends_with(',') {
             self.plain.pop();
         }
         if !is_separator || !(self.plain.is_empty() || self.plain.ends_with(['.', ':'])) {
-            self.plain.push(mark);
+            self.plain.push(symbol);
         }
     }
 }
 
 /// Composes accents and Hangul, and narrows full-width letters. Few descriptions need it, and it is slow.
 fn composed(text: &str) -> Cow<'_, str> {
-    let is_loose =
+    let needs_composing =
         |c| matches!(c, '\u{300}'..='\u{36f}' | '\u{1100}'..='\u{11ff}' | '\u{3099}' | '\u{309a}' | 'Ａ'..='ｚ');
-    if !text.is_ascii() && text.chars().any(is_loose) { Cow::Owned(text.nfkc().collect()) } else { Cow::Borrowed(text) }
+    if !text.is_ascii() && text.chars().any(needs_composing) {
+        Cow::Owned(text.nfkc().collect())
+    } else {
+        Cow::Borrowed(text)
+    }
 }
 
-/// The length of the quotation that `mark` opens, if it opens one.
-fn quotation(previous: char, mark: char, rest: &str) -> Option<usize> {
-    let closers: &[char] = match mark {
+/// The length of the quotation that `symbol` opens, if it opens one.
+fn quotation(previous: char, symbol: char, rest: &str) -> Option<usize> {
+    let closers: &[char] = match symbol {
         '"' | '“' | '”' | '„' => &['"', '”', '“'],
         '\'' | '‘' | '‚' if !is_word_char(previous) => &['\'', '’', '‘'],
         '«' => &['»'],
@@ -159,7 +164,7 @@ pub fn skip_space(text: &str) -> &str {
     text.strip_prefix(' ').unwrap_or(text)
 }
 
-/// Splits off the first word, mark or CJK character.
+/// Splits off the first word, punctuation mark or CJK character.
 #[inline]
 pub fn split_token(text: &str) -> Option<(&str, &str)> {
     let first = text.chars().next()?;

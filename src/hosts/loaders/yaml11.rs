@@ -1,4 +1,4 @@
-//! What older parsers take for numbers, booleans and dates, beyond the types of YAML 1.2.
+//! The values that YAML 1.1 parsers read as numbers, booleans and dates, but YAML 1.2 reads as text.
 
 use std::sync::LazyLock;
 
@@ -7,16 +7,16 @@ use regex::Regex;
 use crate::skill::frontmatter::yaml::{Node, Style, Type, Value};
 
 /// The type that some older parser gives to a node that is text in YAML 1.2.
-pub fn old_type(node: &Node) -> Option<Type> {
+pub fn legacy_type(node: &Node) -> Option<Type> {
     match node.text().filter(|_| node.style == Style::Plain && node.kind() == Type::Text)? {
-        text if is_old_boolean(text) => Some(Type::Boolean),
-        text if is_old_number(text) || is_base_60(text) => Some(Type::Number),
+        text if is_legacy_boolean(text) => Some(Type::Boolean),
+        text if is_legacy_number(text) || is_base_60(text) => Some(Type::Number),
         text => date(text).map(|_| Type::Date),
     }
 }
 
 /// `1_000` and `0b11`.
-pub fn is_old_number(text: &str) -> bool {
+pub fn is_legacy_number(text: &str) -> bool {
     let digits = text.trim_start_matches(['-', '+']);
     let is_binary = digits.strip_prefix("0b").is_some_and(|rest| u128::from_str_radix(rest, 2).is_ok());
     let without_underscores = || Node::new(0..0, Value::Scalar(text.replace('_', "")), Style::Plain);
@@ -33,7 +33,7 @@ pub fn is_base_60(text: &str) -> bool {
     })
 }
 
-pub fn is_old_boolean(text: &str) -> bool {
+pub fn is_legacy_boolean(text: &str) -> bool {
     matches!(text, "yes" | "Yes" | "YES" | "no" | "No" | "NO" | "on" | "On" | "ON" | "off" | "Off" | "OFF")
 }
 
