@@ -40,6 +40,9 @@ impl Effect {
     /// No source says what the host does.
     pub const UNKNOWN: Self = Self { outcome: Outcome::Unknown, severity: None, what: "may or may not accept this" };
 
+    /// As [`Self::advice`], for a finding whose cause already says what the host does.
+    pub const ADVICE_IN_CAUSE: Self = Self::advice("");
+
     /// Users report a failure, but it is not confirmed.
     pub const fn risk(what: &'static str) -> Self {
         Self { outcome: Outcome::Unknown, severity: Some(Severity::Warning), what }
@@ -61,6 +64,11 @@ impl Effect {
 
     pub const fn rejected(what: &'static str) -> Self {
         Self { outcome: Outcome::Rejected, severity: Some(Severity::Error), what }
+    }
+
+    /// The subject of the sentence that `what` completes. The spec cannot alter a skill, but its validator can.
+    pub fn actor(self, host: Target) -> &'static str {
+        if host == Target::Spec && self.outcome == Outcome::Altered { "skills-ref" } else { host.title() }
     }
 }
 
@@ -98,15 +106,17 @@ impl Effects {
         passing.fold(Targets::default(), |all, target| all.union(target.into()))
     }
 
-    /// "Codex and claude.ai will refuse the skill; VS Code will cut the text short", worst first.
+    /// "Codex and claude.ai will refuse the skill; VS Code will truncate the text", worst first.
     pub fn describe(&self, targets: Targets) -> String {
         let mut groups: Vec<(Effect, Vec<&str>)> = Vec::new();
-        for (target, effect) in
-            targets.iter().map(|target| (target, self.on(target))).filter(|(_, effect)| *effect != Effect::FINE)
-        {
+        for target in targets.iter() {
+            let effect = self.on(target);
+            if effect.what.is_empty() {
+                continue;
+            }
             match groups.iter_mut().find(|(known, _)| *known == effect) {
-                Some((_, titles)) => titles.push(target.title()),
-                None => groups.push((effect, vec![target.title()])),
+                Some((_, titles)) => titles.push(effect.actor(target)),
+                None => groups.push((effect, vec![effect.actor(target)])),
             }
         }
         groups.sort_by_key(|(effect, _)| std::cmp::Reverse((effect.severity, effect.outcome)));

@@ -11,20 +11,20 @@ pub const INVALID: Effect = Effect::rejected("does not allow this");
 pub const REFUSED: Effect = Effect::rejected("will refuse the skill");
 pub const DROPPED: Effect = Effect::rejected("will skip the skill silently");
 pub const RISK: Effect = Effect::risk("may refuse the skill");
-pub const OFF_SPEC: Effect = Effect::advice("asks for another form");
+pub const OFF_SPEC: Effect = Effect::advice("expects a different value");
 pub const NO_FIELDS: Effect = Effect::broken("will load the skill with no fields");
 pub const NO_BODY: Effect = Effect::broken("will load the skill with an empty body");
 pub const UNLISTED: Effect = Effect::broken("will never offer the skill to the model");
-pub const CUT: Effect = Effect::altered("will cut the text short");
+pub const CUT: Effect = Effect::altered("will truncate the text");
 pub const IGNORED: Effect = Effect::altered("will ignore it");
 pub const RAW: Effect = Effect::altered("will read it as raw text");
 const GUESSED: Effect = Effect::altered("will use the body's first line as the description");
 const RENAMED: Effect = Effect::altered("will use the folder's name");
 pub const MISREAD: Effect = Effect::altered("will misread it");
-pub const GARBLED: Effect = Effect::altered("will garble it");
-const DELETED: Effect = Effect::altered("will delete it");
+pub const GARBLED: Effect = Effect::altered("will corrupt the text");
+const DELETED: Effect = Effect::altered("will remove that text");
 const MISSED: Effect = Effect::rejected("will not find the skill");
-const EXTRA: Effect = Effect::advice("will load it as another skill");
+const EXTRA: Effect = Effect::advice("will load it as a separate skill");
 
 macro_rules! table {
     ($($name:ident = $cells:expr;)*) => { $(pub const $name: Effects = Effects($cells);)* };

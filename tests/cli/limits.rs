@@ -150,7 +150,7 @@ fn a_secret_in_a_large_data_file_does_not_ship() {
     project.write("demo/a.csv", &large);
     for skill in ["demo", "demo.zip"] {
         let run = project.run(&["pack", skill]);
-        assert!(run.stdout.contains("line 3 holds what looks like a GitHub token"), "{}", run.stdout);
+        assert!(run.stdout.contains("line 3 contains what looks like a GitHub token"), "{}", run.stdout);
         assert!(!run.stdout.contains(&value));
         assert_eq!(run.code, 1);
     }

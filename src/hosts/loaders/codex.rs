@@ -34,7 +34,7 @@ pub fn load(text: &str, folder: &str) -> Result<Loaded, LoadError> {
     let fields = read(&text[start..end]).map_err(|error| LoadError { offset: start + error.offset, ..error })?;
     let name = fields.name.filter(|name| !name.trim().is_empty());
     if name.is_none() && folder.chars().count() > hosts::limits::NAME {
-        return Err(LoadError::about("name", 0, "the folder's name is too long to stand in for `name`"));
+        return Err(LoadError::about("name", 0, "the folder's name is too long to be used as `name`"));
     }
     match fields.description.filter(|description| !description.trim().is_empty()) {
         None => Err(LoadError::no_text(text, "description")),
@@ -62,7 +62,7 @@ fn read(yaml: &str) -> Result<Fields, LoadError> {
 /// An error is a line number and a message.
 fn parse<T: DeserializeOwned>(yaml: &str) -> Result<T, (usize, String)> {
     if !is_within_limits(yaml) {
-        return Err((0, "the frontmatter does not end".to_owned()));
+        return Err((0, "the frontmatter is too large".to_owned()));
     }
     serde_yaml::from_str(yaml).map_err(|error| {
         let message = error.to_string();

@@ -49,7 +49,7 @@ impl Library {
         let source = &text[range.clone()];
         let error_at = |at: usize, message: &str| LoadError::new(range.start + at, message);
         if source.len() > limits::FRONTMATTER_BYTES {
-            return Err(error_at(0, "the frontmatter does not end"));
+            return Err(error_at(0, "the frontmatter is too large"));
         }
         let entries = match self
             .parse(source)

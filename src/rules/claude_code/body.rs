@@ -23,6 +23,12 @@ pub const UNSUPPORTED_FEATURE: Rule = rule!("unsupported-feature", Check::Skill(
 const VERBATIM_HOSTS: Targets =
     Targets::new(&[Target::ClaudeAi, Target::Api, Target::Codex, Target::Gemini, Target::OpenCode]);
 
+const IN_CLAUDE_CODE: Effects = Effects::only(Target::ClaudeCode, Effect::ADVICE_IN_CAUSE);
+
+/// The arguments that replace `$0` to `$9`.
+const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+
 fn accidental_argument(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     if !context.targets.contains(Target::ClaudeCode) {
@@ -32,7 +38,7 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
     let takes_arguments = ["argument-hint", "arguments"].iter().any(|key| skill.frontmatter.get(key).is_some());
     let is_accident = |placeholder: &&Placeholder| {
         // Nobody types a hundred arguments, so `$100` stays as it is.
-        let is_at_risk = matches!(placeholder.argument, Argument::Short(0..10))
+        let is_at_risk = matches!(placeholder.argument, Argument::Short(index) if index < ORDINALS.len())
             && placeholder.span.len() == 2
             && !placeholder.is_escaped;
         is_at_risk && means_something_else(skill, &placeholder.span, takes_arguments)
@@ -47,9 +53,9 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
     };
 
     let written = &skill.text()[first.span.clone()];
-    let effects =
-        Effects::only(Target::ClaudeCode, Effect::advice("replaces it when the skill gets that many arguments"));
-    let finding = Finding::on_hosts(effects, format!("`{written}` reads as an argument"))
+    let Argument::Short(index) = first.argument else { return Vec::new() };
+    let cause = format!("Claude Code replaces `{written}` with the skill's {} argument", ORDINALS[index]);
+    let finding = Finding::on_hosts(IN_CLAUDE_CODE, cause)
         .subjects(accidents.iter().map(|accident| &skill.text()[accident.span.clone()]))
         .at(first.span.clone(), label)
         .help(format!(
@@ -93,15 +99,15 @@ fn accidental_command(context: &Context) -> Vec<Finding> {
         let (_, rest_of_line) = lines::context(skill.text(), &(start..start));
         let span = start..command.span.end.min(start + rest_of_line.len());
         Finding::on_hosts(
-            Effects::only(Target::ClaudeCode, Effect::advice("runs it when the skill loads")),
-            format!("`!` and a backtick inside code make {} a command", quote(command.text)),
+            IN_CLAUDE_CODE,
+            format!("Claude Code runs the example {} as a command when it loads the skill", quote(command.text)),
         )
         .subject(["!", command.text])
         .at(span, "if it fails, the skill does not load")
         .help(if command.is_block {
             "move the example to a reference file"
         } else {
-            "move the example to a reference file, or put something other than a blank before the `!`"
+            "move the example to a reference file, or put something other than whitespace before the `!`"
         })
     });
     findings.take(limits::FINDINGS_PER_RULE + 1).collect()
@@ -132,7 +138,7 @@ fn plugin_variable(context: &Context) -> Vec<Finding> {
         )
         .subject([variable])
         .at(at..at + variable.len(), "")
-        .help("ship the skill in a plugin; or use `${CLAUDE_SKILL_DIR}` for its own files, and the project for data"),
+        .help("ship the skill in a plugin, or use `${CLAUDE_SKILL_DIR}` for its files and the project for data"),
     ]
 }
 
@@ -147,7 +153,7 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
             .with_all(VERBATIM_HOSTS, Effect::altered(effect))
             .with(Target::VsCode, effects::UNK)
             .with(Target::CopilotCli, effects::UNK);
-        Finding::on_hosts(effects, format!("{what} is a feature of Claude Code")).at(span, "").help(help)
+        Finding::on_hosts(effects, format!("{what} is a Claude Code feature")).at(span, "").help(help)
     };
     let mut findings = Vec::new();
     if let Some(command) = body::commands(text, start).iter().find(|command| !is_example(skill, command)) {
@@ -155,7 +161,7 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
             command.span.start..command.span.start + text[command.span.clone()].lines().next().map_or(0, str::len);
         findings.push(finding(
             "will not run it",
-            "a command that runs at load".into(),
+            "a load-time command".into(),
             span,
             "tell the model to run the command instead",
         ));
@@ -183,9 +189,9 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
     ] {
         let is_fixed_by_adapt = variable == names::SKILL_DIR && context.targets.overlaps(Targets::UPLOADS);
         let help = match variable {
-            _ if is_fixed_by_adapt => "write paths relative to the skill, or let `--adapt` do so in the archive alone",
+            _ if is_fixed_by_adapt => "write paths relative to the skill, or pass `--adapt` to change only the archive",
             names::SKILL_DIR => "write paths relative to the skill",
-            _ => "do without it; keep the files that the skill needs inside it",
+            _ => "remove the variable, and keep the files that the skill needs in its folder",
         };
         if let Some(offset) = text[start..].find(variable) {
             let span = start + offset..start + offset + variable.len();

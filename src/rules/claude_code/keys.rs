@@ -16,8 +16,8 @@ pub const INEFFECTIVE_KEY: Rule = rule!("ineffective-key", Check::Skill(ineffect
 pub const INVALID_TOOL_RULE: Rule = rule!("invalid-tool-rule", Check::Skill(invalid_tool_rule));
 pub const INVALID_HOOK: Rule = rule!("invalid-hook", Check::Skill(invalid_hook));
 
-const UNDOCUMENTED: Effects = Effects::only(Target::ClaudeCode, Effect::risk("does not document this form"));
-const NO_EFFECT: Effects = Effects::only(Target::ClaudeCode, Effect::advice("ignores it"));
+const UNDOCUMENTED: Effects = Effects::only(Target::ClaudeCode, Effect::risk("may ignore it"));
+const NO_EFFECT: Effects = Effects::only(Target::ClaudeCode, Effect::advice("will ignore it"));
 const IGNORED: Effects = Effects::only(Target::ClaudeCode, effects::IGNORED);
 
 fn invalid_value(context: &Context) -> Vec<Finding> {
@@ -34,8 +34,8 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
                 && value.rfind('[') > value.rfind(']')
                 && !value.contains("\\[") =>
             {
-                let finding = Finding::on_hosts(NO_EFFECT, "a pattern of `paths` has a `[` that is never closed")
-                    .subject(["paths", "["]);
+                let finding =
+                    Finding::on_hosts(NO_EFFECT, "a pattern in `paths` has an unclosed `[`").subject(["paths", "["]);
                 return Some(
                     finding.at(context.value_span(key.name), "matches no file").help("close it, or write `\\[`"),
                 );
@@ -82,8 +82,8 @@ fn ineffective_key(context: &Context) -> Vec<Finding> {
         }
     }
     if frontmatter.flag("disable-model-invocation") == Some(true) && frontmatter.flag("user-invocable") == Some(false) {
-        let effects = Effects::only(Target::ClaudeCode, Effect::altered("never runs it"));
-        let finding = Finding::mistake(effects, "neither the model nor the user may start this skill")
+        let effects = Effects::only(Target::ClaudeCode, Effect::altered("will never run it"));
+        let finding = Finding::mistake(effects, "neither the model nor the user can start this skill")
             .at(context.value_span("user-invocable"), "");
         findings.push(finding.help("remove `disable-model-invocation: true` or `user-invocable: false`"));
     }
@@ -118,9 +118,9 @@ fn check_tool_rule(rule: &str, allows: bool) -> Option<Finding> {
     };
     Some(match tool {
         _ if !is_balanced => finding(UNDOCUMENTED, "has unmatched parentheses").help("write `Tool` or `Tool(pattern)`"),
-        "" => finding(UNDOCUMENTED, "names no tool").help("leave no space between a tool and its `(`"),
+        "" => finding(UNDOCUMENTED, "has no tool name").help("remove the space between the tool and its `(`"),
         "*" | "mcp__*" if allows => {
-            finding(NO_EFFECT, "names no tool or server").help("list the tools, or write `mcp__server__*`")
+            finding(NO_EFFECT, "does not name a tool or server").help("list the tools, or write `mcp__server__*`")
         }
         "Bash" if pattern.starts_with("command:") && pattern != "command:*" => {
             finding(NO_EFFECT, "has a `command:` prefix")
@@ -138,7 +138,7 @@ fn check_tool_rule(rule: &str, allows: bool) -> Option<Finding> {
         }
         "Write" | "NotebookEdit" | "MultiEdit" | "Glob" if !matches!(pattern, "" | "*" | "**") => {
             let instead = if tool == "Glob" { "Read" } else { "Edit" };
-            finding(NO_EFFECT, "puts a path on a tool that takes none")
+            finding(NO_EFFECT, "gives a path to a tool that does not take one")
                 .help(format!("remove it; {} covers this tool too", quote(&format!("{instead}({pattern})"))))
         }
         _ if names::tools().any(|known| known == tool) => return None,
@@ -146,12 +146,12 @@ fn check_tool_rule(rule: &str, allows: bool) -> Option<Finding> {
             finding(UNDOCUMENTED, "has no parentheses").help("write the command inside them, as in `Bash(git log *)`")
         }
         _ if !tool.starts_with("mcp__") && ["mcp_", "mcp:", "mcp."].iter().any(|start| tool.starts_with(start)) => {
-            finding(NO_EFFECT, "is not an MCP tool's name")
+            finding(NO_EFFECT, "is not a valid MCP tool name")
                 .help("write `mcp__server__tool`, with two underscores each time")
         }
         _ => {
             let suggestion = words::nearest(tool, names::tools())?;
-            finding(NO_EFFECT, "is not a tool's exact name").help(format!("write `{suggestion}`"))
+            finding(NO_EFFECT, "is not a tool name").help(format!("write `{suggestion}`"))
         }
     })
 }
@@ -203,7 +203,7 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
             findings.push(finding_at(
                 &event.key,
                 &[name],
-                format!("the hooks of {} have the wrong shape", quote(name)),
+                format!("the hooks of {} have the wrong structure", quote(name)),
                 help,
             ));
         }
@@ -216,8 +216,8 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
                 findings.push(finding_at(
                     handler.get("type").unwrap_or(handler),
                     &["type"],
-                    "a hook has no known `type`".into(),
-                    &format!("give it one of {kinds}"),
+                    "the `type` of a hook is missing or unknown".into(),
+                    &format!("use one of {kinds}"),
                 ));
             }
             Some((kind, required)) if field(required).is_none_or(str::is_empty) => {
@@ -237,21 +237,21 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
                 timeout,
                 &["timeout"],
                 "a hook's `timeout` is not a number".into(),
-                "give it in seconds, as in `30`",
+                "write a number of seconds, such as `30`",
             ));
         }
         if let Some(command) =
             handler.get("command").filter(|command| command.text().is_some_and(|text| text.contains(names::SKILL_DIR)))
         {
             let finding = Finding::on_hosts(
-                Effects::only(Target::ClaudeCode, Effect::risk("is reported not to replace it")),
+                Effects::only(Target::ClaudeCode, Effect::risk("may not replace it")),
                 "a hook uses `${CLAUDE_SKILL_DIR}`",
             )
             .subject([names::SKILL_DIR]);
             findings.push(
                 finding
                     .at(context.span_in(command, names::SKILL_DIR), "")
-                    .help("start from `${CLAUDE_PLUGIN_ROOT}` in a plugin, or else `$CLAUDE_PROJECT_DIR`"),
+                    .help("use `${CLAUDE_PLUGIN_ROOT}` in a plugin, and `$CLAUDE_PROJECT_DIR` elsewhere"),
             );
         }
     }

@@ -17,7 +17,7 @@ use crate::text::words::quote;
 
 pub const INVALID_MANIFEST: Rule = rule!("invalid-manifest", Check::Manifest(invalid_manifest));
 
-const NOT_LOADED: Effects = Effects::only(Target::ClaudeCode, Effect::rejected("does not load it"));
+const NOT_LOADED: Effects = Effects::only(Target::ClaudeCode, Effect::rejected("will not load it"));
 const AT_RISK: Effects = Effects::only(Target::ClaudeCode, effects::RISK);
 
 fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
@@ -52,7 +52,7 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
             findings.push(
                 finding
                     .at(span_of(source), "")
-                    .help("give its folder, as seen from the folder that holds `.claude-plugin`"),
+                    .help("write its path relative to the folder that contains `.claude-plugin`"),
             );
             continue;
         }
@@ -85,7 +85,7 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
             let effects = if plugin.skills.is_empty() { AT_RISK } else { NOT_LOADED };
             let finding = Finding::on_hosts(
                 effects,
-                format!("{} has `strict: false`, yet its plugin.json lists skills", quote(source)),
+                format!("{} has `strict: false`, but its plugin.json lists skills", quote(source)),
             )
             .subject([source, "strict: false"]);
             findings.push(finding.at(span_of(source), "").help("remove `strict: false`, or the list in plugin.json"));
@@ -105,14 +105,14 @@ fn check_skills_path(plugin: &Plugin, written: &str) -> Option<Finding> {
     };
     let has_skill_file = |folder: &Path| folder.join(SKILL_FILE).exists();
     if !path.starts_with(&plugin.folder) {
-        finding(NOT_LOADED, "leaves the plugin, which is installed alone", "move the skills into the plugin")
+        finding(NOT_LOADED, "is outside the plugin", "move the skills into the plugin")
     } else if !path.exists() && written.contains(char::REPLACEMENT_CHARACTER) {
         finding(NOT_LOADED, "is not UTF-8", "save the manifest as UTF-8")
     } else if !path.exists() {
         finding(
             NOT_LOADED,
             "does not exist",
-            "give a skill's folder or a folder of skills, as seen from the plugin's root",
+            "write the path of a skill or a folder of skills, relative to the plugin's root",
         )
     } else if !path.is_dir() {
         finding(AT_RISK, "is a file, not a folder", &format!("write {}", quote(paths::parent(written))))
@@ -125,9 +125,9 @@ fn check_skills_path(plugin: &Plugin, written: &str) -> Option<Finding> {
         .map(|finding| finding.subject([written, "./"]))
     } else if !has_skill_file(&path) && !path.read_dir().ok()?.flatten().any(|entry| has_skill_file(&entry.path())) {
         finding(
-            Effects::only(Target::ClaudeCode, Effect::advice("ignores it")),
-            "holds no skill, in it or one folder down",
-            "list the folders that hold the skills",
+            Effects::only(Target::ClaudeCode, Effect::advice("will ignore it")),
+            "has no skill in it or one folder below it",
+            "list the folders that contain the skills",
         )
     } else {
         None

@@ -24,7 +24,7 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
     let cause = match first {
         "" => "the file is empty".to_owned(),
         _ => format!(
-            "no frontmatter (Claude Code falls back to the name {} and the description {})",
+            "the file has no frontmatter (Claude Code falls back to the name {} and the description {})",
             quote(&skill.folder_name),
             quote(first)
         ),
@@ -59,7 +59,7 @@ fn misplaced_frontmatter(context: &Context) -> Vec<Finding> {
             .help("make `---` the first line, and move this below the closing `---`")
             .fix(can_move.then(|| Fix::unsafe_edits("Move the text below the frontmatter", edits)))
     };
-    vec![finding.at(context.first_line(), "frontmatter counts only from line 1")]
+    vec![finding.at(context.first_line(), "the frontmatter must start on line 1")]
 }
 
 fn malformed_delimiter(context: &Context) -> Vec<Finding> {
@@ -69,9 +69,9 @@ fn malformed_delimiter(context: &Context) -> Vec<Finding> {
         let line = &text[span.clone()];
         let (effects, problem) = match line.trim() {
             _ if line == "---" => return None,
-            "---" if line.starts_with("---") => (after, "has a blank after the dashes"),
+            "---" if line.starts_with("---") => (after, "has whitespace after the dashes"),
             "---" => (before, "is indented"),
-            _ => (other, "is not three dashes alone"),
+            _ => (other, "is not exactly three dashes"),
         };
         let is_only_dashes = line.chars().all(|c| c.is_whitespace() || matches!(c, '-' | '–' | '—'));
         let finding = Finding::mistake(effects, format!("the {which} `---` line {problem}"))

@@ -21,7 +21,7 @@ fn skill_file_name(context: &Context) -> Vec<Finding> {
     let finding = Finding::mistake(effects, format!("the file is named {}, not `{SKILL_FILE}`", quote(name)))
         .subject([name, SKILL_FILE])
         .help(format!(
-            "rename it; in git, use `git mv {name} {SKILL_FILE}`, which also works where the disk ignores case"
+            "rename it; in git, use `git mv {name} {SKILL_FILE}`, which also works on a case-insensitive disk"
         ))
         .fix(Fix { title: format!("Rename to {SKILL_FILE}"), is_safe: true, change: Change::Rename(SKILL_FILE) });
     vec![finding]
@@ -32,7 +32,7 @@ fn loose_skill_file(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     vec![
-        Finding::on_hosts(effects::FILE_NAME, "a skill lies loose in a skills folder")
+        Finding::on_hosts(effects::FILE_NAME, "this skill is a single file, not a folder with a SKILL.md")
             .help(format!("move it to {}", quote(&format!("{}/{SKILL_FILE}", context.skill.folder_name)))),
     ]
 }
@@ -57,7 +57,7 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
             .help("move it into a folder that has the skill's name"),
             _ => Finding::on_hosts(
                 too_deep.with(Target::Codex, too_deep_for_codex),
-                format!("{} is {depth} folders below the skills folder, too deep", quote(below)),
+                format!("{} is nested {depth} levels below the skills folder", quote(below)),
             )
             .subject([below])
             .help(match location.plugin {
@@ -74,7 +74,7 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
         && location.plugin.is_none()
         && (names::is_reserved_folder(folder) || names::is_refused(folder))
     {
-        let cause = format!("the folder name {} is reserved, or holds a character that is not allowed", quote(folder));
+        let cause = format!("the folder name {} is reserved, or contains an invalid character", quote(folder));
         findings.push(
             Finding::on_hosts(Effects::only(Target::ClaudeCode, effects::DROPPED), cause)
                 .subject([folder])
@@ -84,7 +84,7 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     if skill.root.behind_link {
         findings.push(
             Finding::on_hosts(effects::LINKED_FOLDER, "the skill's folder is a symlink")
-                .help("put the folder itself here"),
+                .help("replace the symlink with the folder"),
         );
     }
     findings

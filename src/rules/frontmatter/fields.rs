@@ -40,7 +40,10 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
         let with_gemini_fallback = |effects: Effects| effects.with(Target::Gemini, loader.gemini_after_failure);
         let finding = match (key.name, kind) {
             // The simulated loaders decide which hosts this affects.
-            _ if legacy_type.is_some() => Finding::mistake(Effects::FINE, format!("{cause}, to older YAML parsers")),
+            _ if legacy_type.is_some() => Finding::mistake(
+                Effects::FINE,
+                format!("older YAML parsers read {} as {}, not text", quote(key.name), kind.noun()),
+            ),
             ("name", _) if is_collection => Finding::mistake(with_gemini_fallback(effects::NAME_IS_COLLECTION), cause),
             ("name", _) => Finding::mistake(with_gemini_fallback(effects::NAME_NOT_TEXT), cause),
             ("description", _) if is_collection => {
@@ -69,7 +72,7 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
         Some(
             finding
                 .subject([key.name])
-                .at(context.value_span(key.name), format!("YAML reads {}", kind.noun()))
+                .at(context.value_span(key.name), format!("YAML reads this as {}", kind.noun()))
                 .help(help)
                 .fix(fix),
         )
@@ -94,7 +97,7 @@ fn invalid_compatibility(context: &Context) -> Vec<Finding> {
                 effects,
                 format!("`compatibility` is {} characters, over the limit of {limit}", number(length)),
             )
-            .help("keep what the environment must have, and move the rest to the body")
+            .help("list only the requirements, and move the rest to the body")
         }
         _ => return Vec::new(),
     };
@@ -127,7 +130,7 @@ fn invalid_metadata(context: &Context) -> Vec<Finding> {
         .with(Target::Codex, if breaks_codex { effects::REFUSED } else { effects::OK })
         .with_all(Targets::UPLOADS, effects::UNK);
     let names = words::list(nested.iter().map(|entry| quote(entry.name())));
-    let finding = Finding::on_hosts(effects, format!("`metadata` holds more than text, under {names}"))
+    let finding = Finding::on_hosts(effects, format!("`metadata` has a list or a map under {names}"))
         .subjects(nested.iter().map(|entry| entry.name()))
         .at(first.key.span.clone(), first.value.kind().noun())
         .help("write each value as one string, such as `\"a, b\"`; a host that expects text may drop the skill");

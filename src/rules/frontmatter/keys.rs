@@ -55,7 +55,7 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
             "description" => effects::NO_DESCRIPTION,
             _ => effects::EXTRA_KEY.with_all(real_readers, effects::IGNORED),
         };
-        let finding = Finding::mistake(effects, format!("{} is not a key, but `{key}` is", quote(entry.name())))
+        let finding = Finding::mistake(effects, format!("{} looks like a misspelling of `{key}`", quote(entry.name())))
             .subject([entry.name(), key])
             .at_least(Severity::Warning)
             .at(entry.key.span.clone(), "keys must match exactly")
@@ -80,7 +80,7 @@ fn unknown_key(context: &Context) -> Vec<Finding> {
     let is_upload = context.targets.overlaps(Targets::UPLOADS);
     let mut help = format!("move {them} under `metadata`{as_text}");
     if is_upload {
-        help += ", or let `--adapt` do so in the archive alone";
+        help += ", or pass `--adapt` to change only the archive";
     }
     let finding = Finding::mistake(effects::EXTRA_KEY, format!("no host reads {names}"))
         .subjects(unknown.iter().map(|entry| entry.name()))
@@ -145,7 +145,7 @@ fn unsupported_key(context: &Context) -> Vec<Finding> {
             None => effects::EXTRA_KEY,
         };
         let hosts = words::list(readers.iter().map(Target::title));
-        Finding::on_hosts(effects, format!("{} is a key of {hosts} only", quote(entry.name())))
+        Finding::on_hosts(effects, format!("{} is supported only by {hosts}", quote(entry.name())))
             .subject([entry.name()])
             .at(entry.key.span.clone(), loss.map(|loss| format!("without it, {loss}")).unwrap_or_default())
             .fixed_by_adapt(context.targets.overlaps(Targets::UPLOADS))
@@ -174,6 +174,6 @@ fn workaround(key: &str, targets: Targets) -> &'static str {
              elsewhere, say so in the description"
         }
         "when_to_use" => "move the triggers into `description`",
-        _ => "make sure that the skill is right without it, or do not ship it there",
+        _ => "check that the skill works without the key, or do not ship it to that host",
     }
 }

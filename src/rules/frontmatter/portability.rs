@@ -21,19 +21,23 @@ fn problem_and_help(construct: Construct, typed: &str) -> Option<(String, &'stat
     Some(match construct {
         Construct::Flow | Construct::AnchorOrTag | Construct::RepeatedKey => return None,
         Construct::Control | Construct::ControlInQuotesOrComment => {
-            (format!("holds the control character {}", code()), "remove it")
+            (format!("contains the control character {}", code()), "remove it")
         }
         Construct::UnicodeLineBreak => {
-            (format!("holds {}, which some parsers take for a line end", code()), "use a space")
+            (format!("contains {}, which some parsers read as a line break", code()), "use a space")
         }
-        Construct::Tab => ("holds a tab outside quotes".into(), "use a space"),
-        Construct::BadTag => ("has a YAML tag that does not fit it".into(), "remove the word that starts with `!`"),
-        Construct::UnevenIndent => ("is indented unlike the map before it".into(), "indent both by the same amount"),
+        Construct::Tab => ("contains a tab outside quotes".into(), "use a space"),
+        Construct::BadTag => {
+            ("has a YAML tag that does not match its value".into(), "remove the word that starts with `!`")
+        }
+        Construct::UnevenIndent => {
+            ("is indented differently from the map before it".into(), "indent both by the same amount")
+        }
         Construct::CollectionAsKey => ("has braces that YAML reads as a map inside a key".into(), QUOTE_HELP),
         Construct::QuestionMarkInFlow => ("has a `?` inside brackets".into(), QUOTE_HELP),
         Construct::ImpossibleDate => (format!("has {}, a date that does not exist", quote(typed)), "correct the date"),
-        Construct::ReservedValue => (format!("has {}, which old YAML reserves", quote(typed)), QUOTE_HELP),
-        Construct::UnindentedLine => ("goes on in a line that is not indented".into(), "indent this line"),
+        Construct::ReservedValue => (format!("has {}, which YAML 1.1 reserves", quote(typed)), QUOTE_HELP),
+        Construct::UnindentedLine => ("continues on a line that is not indented".into(), "indent this line"),
     })
 }
 

@@ -34,12 +34,12 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
                 let first = if *first == '`' { "a backtick".to_owned() } else { format!("`{first}`") };
                 (
                     format!("{key} starts with {first} and is not in quotes"),
-                    "special at the start of a value",
+                    "YAML gives this a special meaning",
                     QUOTE_HELP,
                 )
             }
             SyntaxErrorKind::TextAfterQuote => {
-                (format!("{key} goes on after its closing quote"), "YAML ends the value here", QUOTE_HELP)
+                (format!("{key} continues after its closing quote"), "YAML ends the value here", QUOTE_HELP)
             }
             SyntaxErrorKind::UnclosedQuote => {
                 (format!("{key} opens a quote and never closes it"), "opened here", "close the quote")
@@ -50,7 +50,7 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
                 "use single quotes, or double the backslash",
             ),
             SyntaxErrorKind::Unindented => (
-                format!("{key} goes on in a line that is not indented"),
+                format!("{key} continues on a line that is not indented"),
                 "YAML expects a key here",
                 "indent this line by two spaces",
             ),
@@ -62,29 +62,33 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
             {
                 (
                     format!("{key} has a no-break or wide space after its colon"),
-                    "not a space to YAML",
+                    "YAML does not read this as a space",
                     "type a plain space after the colon",
                 )
             }
             SyntaxErrorKind::NoSpaceAfterColon => {
                 (format!("{key} has no space after its colon"), "", "add a space after the colon")
             }
-            SyntaxErrorKind::WideColon => {
-                (format!("{key} is followed by a full-width colon"), "not a colon to YAML", "write `:` and a space")
-            }
-            SyntaxErrorKind::Misaligned => {
-                (format!("{key} is indented unlike the keys beside it"), "", "start keys of one level in one column")
-            }
+            SyntaxErrorKind::WideColon => (
+                format!("{key} is followed by a full-width colon"),
+                "YAML does not read this as a colon",
+                "write `:` and a space",
+            ),
+            SyntaxErrorKind::Misaligned => (
+                format!("{key} is indented differently from the keys next to it"),
+                "",
+                "start all keys of the same level in the same column",
+            ),
             SyntaxErrorKind::NoSpaceBeforeComment => {
                 (format!("{key} has a comment right after its closing quote"), "", "add a space before the `#`")
             }
             SyntaxErrorKind::Control(character) => {
-                (format!("{key} holds the control character `U+{:04X}`", u32::from(*character)), "", "remove it")
+                (format!("{key} contains the control character `U+{:04X}`", u32::from(*character)), "", "remove it")
             }
             SyntaxErrorKind::NotAField => (
                 "a line in the frontmatter is not a field".to_owned(),
                 "YAML expects `key: value` here",
-                "give it a key, indent it if it goes on from the line above, or make it a comment with `#`",
+                "give it a key, indent it if it continues the line above, or make it a comment with `#`",
             ),
             SyntaxErrorKind::Other(message) if !syntax_error.key.is_empty() => {
                 (format!("{key} is not valid YAML"), "", message.as_str())
@@ -92,7 +96,7 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
             SyntaxErrorKind::Other(message) => (
                 format!("the frontmatter is not valid YAML: {message}"),
                 "",
-                "write each field as `key: value`, indent with spaces, and quote values that hold punctuation",
+                "write each field as `key: value`, indent with spaces, and quote values that contain punctuation",
             ),
         };
         let title = match syntax_error.kind {
@@ -141,7 +145,7 @@ fn comment_cuts_value(context: &Context) -> Vec<Finding> {
             Fix::safe_edits("Quote the value", [Edit::replace(whole.clone(), write::quoted(&text[whole.clone()]))]);
         let finding = Finding::on_hosts(
             effects.with(Target::Gemini, gemini),
-            format!("{} loses {} to a YAML comment", quote(entry.name()), quote(comment)),
+            format!("YAML reads {} in {} as a comment", quote(comment), quote(entry.name())),
         )
         .subject([entry.name(), comment])
         .at_least(Severity::Warning)
@@ -167,12 +171,14 @@ fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
     let has =
         |key: &str| read.as_ref().and_then(|root| root.get(key)?.text()).is_some_and(|value| !value.trim().is_empty());
     let effect = if has("name") && has("description") { effects::CUT } else { effects::INVALID };
-    let finding = Finding::mistake(
-        effects::DASHES_IN_VALUE.with(Target::Spec, effect),
-        "the reference parser, skills-ref, ends the frontmatter at this `---`",
-    )
-    .subject(["---"]);
-    vec![finding.at(at..at + 3, "").help("use an em dash or two hyphens instead")]
+    let finding =
+        Finding::mistake(effects::DASHES_IN_VALUE.with(Target::Spec, effect), "the frontmatter contains `---`")
+            .subject(["---"]);
+    vec![
+        finding
+            .at(at..at + 3, "skills-ref, the spec's validator, ends the frontmatter here")
+            .help("use an em dash or two hyphens instead"),
+    ]
 }
 
 /// Valid YAML that skills-ref's strict parser refuses. Only the spec's keys are checked.
@@ -204,8 +210,7 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
             )),
             _ => None,
         };
-        let cause =
-            format!("{} uses {form}, which the reference parser, skills-ref, does not accept", quote(entry.name()));
+        let cause = format!("{} uses {form}, which skills-ref cannot parse", quote(entry.name()));
         let elsewhere = if is_tool_list { effects::TOOLS_AS_LIST } else { Effects::FINE };
         Some(
             Finding::on_hosts(elsewhere.with(Target::Spec, effects::INVALID), cause)
@@ -245,11 +250,11 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
                 .with(Target::Gemini, loader.gemini_after_failure);
             let (lines, first_lines) = (Frontmatter::lines_of(text, entry), Frontmatter::lines_of(text, first));
             let is_copy = depth == 0 && lines != first_lines && text[lines.clone()] == text[first_lines];
-            let finding = Finding::mistake(effects, format!("{} is given twice", quote(entry.name())))
+            let finding = Finding::mistake(effects, format!("{} is defined twice", quote(entry.name())))
                 .subject([entry.name()])
                 .at(
                     entry.key.span.clone(),
-                    format!("first given on line {}", lines::Position::at(text, first.key.span.start).line),
+                    format!("first defined on line {}", lines::Position::at(text, first.key.span.start).line),
                 )
                 .help("keep one of them")
                 .fix(is_copy.then(|| Fix::safe_edits("Remove the copy", [Edit::delete(lines)])));

@@ -60,18 +60,18 @@ fn description_too_long(context: &Context) -> Vec<Finding> {
             effects,
             format!("the description is {} characters, over the limit of {}", number(length), number(limit)),
         )
-        .help(format!("cut {}; details belong in the body", words::counted(length - limit, "character")))
+        .help(format!("remove {}; details belong in the body", words::counted(length - limit, "character")))
     } else {
         let effects = Effects::only(Target::Spec, effects::INVALID).with_all(Targets::UPLOADS, effects::RISK);
         Finding::mistake(
             effects,
             format!(
-                "with the blanks at its ends, the description is {} characters, over the limit of {}",
+                "the description is {} characters with its surrounding whitespace, over the limit of {}",
                 number(whole),
                 number(limit)
             ),
         )
-        .help("remove them; after `>` or `|`, a `-` drops the last line end")
+        .help("remove the whitespace; write `>-` or `|-` to drop the final newline")
     };
     vec![finding.at(context.value_span(KEY), "")]
 }
@@ -101,11 +101,11 @@ fn description_cut(context: &Context) -> Vec<Finding> {
         };
         let subject: &[&str] =
             if host == Target::ClaudeCode && triggers.is_some() { &[KEY, "when_to_use"] } else { &[] };
-        Finding::on_hosts(Effects::only(host, effects::CUT), format!("{what} over the {limit} of a listing entry"))
+        Finding::on_hosts(Effects::only(host, effects::CUT), format!("{what} over the listing limit of {limit}"))
             .subject(subject)
             .at(context.value_span(KEY), "")
             .help(format!(
-                "the model never sees the last {}; shorten it, and put the main occasion first",
+                "shorten it, and put the main trigger first; the model never sees the last {}",
                 words::counted(entry.cut, "character")
             ))
     });
@@ -160,7 +160,7 @@ fn point_of_view(context: &Context) -> Vec<Finding> {
     vec![
         Finding::warning(format!("the description is in the {person} person"))
             .at(context.span_in(node, opening.trim_end()), "the model reads this in its own instructions")
-            .help("describe the skill from outside: \"Fills in PDF forms. Use when…\""),
+            .help("write in the third person: \"Fills in PDF forms. Use when…\""),
     ]
 }
 
@@ -197,10 +197,10 @@ fn missing_when_to_use(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let help = if has_own_key {
-        "only Claude Code reads `when_to_use`; move the triggers into the description"
+        "move the triggers into the description; only Claude Code reads `when_to_use`"
     } else {
-        "add the requests or situations that call for it, such as \"Use when the user asks to…\""
+        "say which requests need the skill, such as \"Use when the user asks to…\""
     };
     let finding = Finding::warning("the description does not say when to use the skill");
-    vec![finding.at(context.value_span(KEY), "all that the model sees when it picks a skill").help(help)]
+    vec![finding.at(context.value_span(KEY), "the model picks a skill by this text").help(help)]
 }

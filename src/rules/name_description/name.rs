@@ -89,7 +89,7 @@ fn missing_name(context: &Context) -> Vec<Finding> {
     let mut help = format!("add {}", quote(&format!("name: {}", kebab_case(&skill.folder_name))));
     let is_upload = context.targets.overlaps(Targets::UPLOADS);
     if is_upload {
-        help += ", or let `--adapt` do so in the archive alone";
+        help += ", or pass `--adapt` to change only the archive";
     }
     vec![finding.subject(["name"]).fixed_by_adapt(is_upload).at(context.value_span("name"), "").help(help)]
 }
@@ -104,11 +104,11 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
     let invalid_character =
         if is_valid_in_spec { None } else { name.chars().find(|c| !is_letter_or_digit(*c) && *c != '-') };
     let problem = match invalid_character {
-        Some(' ') => "holds a space".to_owned(),
-        Some(character) => format!("holds {}", quote(&character.to_string())),
+        Some(' ') => "contains a space".to_owned(),
+        Some(character) => format!("contains {}", quote(&character.to_string())),
         None if name.to_lowercase() != name => "has capital letters".to_owned(),
         None if is_valid_in_spec => "has letters outside a-z".to_owned(),
-        None => "has a hyphen at an end, or two in a row".to_owned(),
+        None => "has a leading, trailing or double hyphen".to_owned(),
     };
     let only = |allowed: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || allowed.contains(c));
     let when = |applies: bool, effect: Effect| if applies { effect } else { effects::OK };
@@ -120,16 +120,19 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
         .with(Target::ClaudeCode, when(names::is_refused(name), Effect::altered("cannot use it as a command")))
         .with(
             Target::Gemini,
-            when(name.contains([':', '/', '\\', '<', '>', '*', '?', '"', '|']), Effect::altered("renames the skill")),
+            when(
+                name.contains([':', '/', '\\', '<', '>', '*', '?', '"', '|']),
+                Effect::altered("will rename the skill"),
+            ),
         )
-        .with(Target::NpxSkills, when(!name.is_ascii(), Effect::altered("installs the skill under another name")))
+        .with(Target::NpxSkills, when(!name.is_ascii(), Effect::altered("will install the skill under another name")))
         .with(
             Target::VsCode,
             when(is_invalid_but_folder_is_valid(context.skill, name), effects::NAME_NOT_FOLDER.on(Target::VsCode)),
         )
         .with(Target::CopilotCli, if name.is_ascii() { when(!only("-_. "), effects::UNK) } else { effects::REFUSED });
     let help = if is_portable(&context.skill.folder_name) {
-        format!("write {}, as its folder is named", quote(&context.skill.folder_name))
+        format!("write {}, the name of its folder", quote(&context.skill.folder_name))
     } else if valid.is_ascii() && !valid.is_empty() {
         format!("name the skill and its folder {}", quote(&valid))
     } else {
@@ -173,7 +176,7 @@ fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
         _ => return Vec::new(),
     }
     let finding =
-        Finding::on_hosts(effects, format!("the name {} differs from the folder's, {}", quote(name), quote(folder)))
+        Finding::on_hosts(effects, format!("the name {} differs from the folder name {}", quote(name), quote(folder)))
             .subject([name, folder]);
     vec![
         finding
@@ -187,7 +190,7 @@ fn reserved_name(context: &Context) -> Vec<Finding> {
     let name = context.skill.frontmatter.text("name").unwrap_or_default().to_lowercase();
     let Some(word) = limits::RESERVED_WORDS.iter().find(|word| name.contains(*word)) else { return Vec::new() };
     vec![
-        Finding::on_hosts(effects::UPLOAD_REFUSED, format!("the name holds the reserved word `{word}`"))
+        Finding::on_hosts(effects::UPLOAD_REFUSED, format!("the name contains the reserved word `{word}`"))
             .subject([word])
             .at(context.value_span("name"), "")
             .help("name the skill for what it does; the description may still use the word"),
@@ -221,18 +224,15 @@ fn shadowed_command(context: &Context) -> Vec<Finding> {
     if !is_command {
         return Vec::new();
     }
-    let what = if names::COMMAND_ALIASES.contains(&name) {
-        "runs the built-in command instead"
+    let cause = if names::COMMAND_ALIASES.contains(&name) {
+        format!("Claude Code runs its built-in `/{name}` command instead of this skill")
     } else {
-        "hides the built-in command"
+        format!("Claude Code replaces its built-in `/{name}` command with this skill")
     };
     vec![
-        Finding::on_hosts(
-            Effects::only(Target::ClaudeCode, Effect::advice(what)),
-            format!("`/{name}` is also a built-in command"),
-        )
-        .subject([format!("/{name}")])
-        .at(context.value_span("name"), "")
-        .help("give the skill and its folder a more specific name, unless you mean to replace the command"),
+        Finding::on_hosts(Effects::only(Target::ClaudeCode, Effect::ADVICE_IN_CAUSE), cause)
+            .subject([format!("/{name}")])
+            .at(context.value_span("name"), "")
+            .help("give the skill and its folder a more specific name, unless you mean to replace the command"),
     ]
 }

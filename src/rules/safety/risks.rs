@@ -24,7 +24,7 @@ fn exposed_secret(context: &Context) -> Vec<Finding> {
     let in_text = files().flat_map(|file| {
         secrets::find(file.text()).into_iter().map(|secret| {
             secret_finding(format!("this looks like {}", secret.kind), file, &file.text()[secret.span.clone()])
-                .at(secret.span, "everyone who gets the skill gets this")
+                .at(secret.span, "anyone who has the skill can read this")
         })
     });
     let mut budget = limits::SKILL_BYTES;
@@ -40,7 +40,7 @@ fn secrets_in_large_data(file: &File) -> Vec<Finding> {
     let findings = secrets::find(&text).into_iter().map(|secret| {
         line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_to..secret.span.start]).count();
         counted_to = secret.span.start;
-        secret_finding(format!("line {line} holds what looks like {}", secret.kind), file, &text[secret.span])
+        secret_finding(format!("line {line} contains what looks like {}", secret.kind), file, &text[secret.span])
     });
     findings.take(limits::FINDINGS_PER_RULE + 1).collect()
 }
@@ -73,7 +73,7 @@ fn piped_download(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let at_load = body::commands(skill.text(), skill.frontmatter.body_start())
         .into_iter()
-        .map(|command| ("a command that runs at load", command.text, command.span));
+        .map(|command| ("a load-time command", command.text, command.span));
     let hooks = skill
         .frontmatter
         .get("hooks")
@@ -85,7 +85,7 @@ fn piped_download(context: &Context) -> Vec<Finding> {
         at_load.chain(hooks).filter(|(_, command, _)| runs_download(command)).map(|(what, command, span)| {
             Finding::warning(format!("{what} pipes a download into a shell"))
                 .subjects([words::one_line(command)])
-                .at(span, "runs whatever the server sends, unseen")
+                .at(span, "runs whatever the server sends, without review")
                 .help("ship the script inside the skill, where it can be reviewed")
         });
     findings.take(limits::FINDINGS_PER_RULE + 1).collect()
@@ -106,7 +106,7 @@ fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
                 Finding::warning(cause)
                     .subject(subject)
                     .in_file(&entry.path)
-                    .help("put the file itself here, or remove the link"),
+                    .help("replace the symlink with the file, or remove it"),
             );
         };
         let is_below = |folder: &std::path::Path| folder.canonicalize().is_ok_and(|folder| target.starts_with(folder));
@@ -114,11 +114,13 @@ fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
             return None;
         }
         let cause = format!("{} is a symlink to {leads_to}, outside the skill", quote(&entry.path));
-        let finding =
-            Finding::on_hosts(Effects::FINE.with_all(Targets::UPLOADS, Effect::advice("will not get the file")), cause)
-                .subject(subject)
-                .in_file(&entry.path)
-                .help("put the file itself here, or map it in with `pack.include` in skillcheck.toml");
+        let finding = Finding::on_hosts(
+            Effects::FINE.with_all(Targets::UPLOADS, Effect::advice("will not receive the file")),
+            cause,
+        )
+        .subject(subject)
+        .in_file(&entry.path)
+        .help("replace the symlink with the file, or add the file with `pack.include` in skillcheck.toml");
         let is_installed_too = skill.root.location.surroundings.as_deref().is_some_and(is_below);
         Some(if is_installed_too { finding } else { finding.at_least(Severity::Warning) })
     });

@@ -41,13 +41,13 @@ fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
     let findings = pairs.into_iter().filter(|(index, other)| members[*index].name != members[*other].name).map(
         |(index, other)| {
             let cause = format!(
-                "the description is nearly that of {}, so the model cannot choose between them",
+                "the description is nearly the same as that of {}, so the model cannot choose between them",
                 quote(&members[other].path)
             );
             let finding = Finding::warning(cause)
                 .subjects([&members[other].name])
                 .at(members[index].description_span.clone(), "");
-            (index, finding.help("say in each what sets it apart, or merge the two skills"))
+            (index, finding.help("say in each description how the skill differs, or merge the two skills"))
         },
     );
     findings.collect()
@@ -69,21 +69,23 @@ fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
                 .map(|(index, cost)| format!("{} ({})", quote(&members[*index].name), number(*cost))),
         );
         let cause = format!(
-            "the {} installed together take about {} {} to list, with room for about {}",
+            "listing the {} installed together takes about {} {}, over the budget of about {}",
             words::counted(members.len(), "skill"),
             number(fill.used),
             budget.unit,
             number(fill.room)
         );
         let window = number(fill.context_window);
-        let finding =
-            Finding::on_hosts(Effects::only(budget.host, Effect::advice("will cut or drop some descriptions")), cause)
-                .subject_files([members[first].set.clone()])
-                .at(
-                    members[first].description_span.clone(),
-                    format!("one of the set; the room is {}% of a {window}-token window", budget.percent),
-                )
-                .help(format!("shorten descriptions or split the set; the longest: {names}"));
+        let finding = Finding::on_hosts(
+            Effects::only(budget.host, Effect::advice("will truncate or drop some descriptions")),
+            cause,
+        )
+        .subject_files([members[first].set.clone()])
+        .at(
+            members[first].description_span.clone(),
+            format!("one skill of the set; the budget is {}% of a {window}-token window", budget.percent),
+        )
+        .help(format!("shorten descriptions or split the set; the longest are {names}"));
         return vec![(first, finding)];
     }
     Vec::new()

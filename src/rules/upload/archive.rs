@@ -13,7 +13,7 @@ fn archive_layout(context: &Context) -> Vec<Finding> {
     let list = |names: &[String]| words::list(names.iter().map(|name| quote(name)));
     let mut findings = Vec::new();
     if !layout.has_skill_file {
-        findings.push(Finding::on_hosts(effects::UNREADABLE, "the archive holds no SKILL.md"));
+        findings.push(Finding::on_hosts(effects::UNREADABLE, "the archive has no SKILL.md"));
     } else if layout.folder.is_empty() {
         let effects = effects::BUNDLE_REFUSED.with(Target::Api, effects::OK);
         findings.push(Finding::on_hosts(effects, "SKILL.md is at the top of the archive, not in a folder"));
@@ -21,7 +21,7 @@ fn archive_layout(context: &Context) -> Vec<Finding> {
         let cause = format!("SKILL.md is in {}, not in a top-level folder", quote(&layout.folder));
         findings.push(Finding::on_hosts(effects::UPLOAD_REFUSED, cause).subject([&layout.folder]));
     } else if !layout.strays.is_empty() {
-        let cause = format!("the archive holds {} beside the skill's folder", list(&layout.strays));
+        let cause = format!("the archive has {} outside the skill's folder", list(&layout.strays));
         findings.push(Finding::on_hosts(effects::UPLOAD_REFUSED, cause).subject(subject::list_parts(&layout.strays)));
     }
     let error = |names: &[String], cause: String| {
@@ -33,7 +33,7 @@ fn archive_layout(context: &Context) -> Vec<Finding> {
     }
     if !layout.repeated_names.is_empty() {
         let cause =
-            format!("the archive holds {} more than once, and only one was checked", list(&layout.repeated_names));
+            format!("the archive contains {} more than once, and only one was checked", list(&layout.repeated_names));
         findings.push(error(&layout.repeated_names, cause));
     }
     if let Some(name) = layout.backslash_names.first() {

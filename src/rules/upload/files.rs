@@ -43,16 +43,17 @@ fn too_many_files(context: &Context) -> Vec<Finding> {
             format!("the skill has {} files, over the limit of {limit}", number(files.len())),
         )
         .help(format!(
-            "merge files, or leave some out with .skillignore; {} holds {}",
+            "merge files, or leave some out with .skillignore; {} has {}",
             quote(&format!("{largest_folder}/")),
             number(count)
         ))
     } else if files.len() + folder_entries > limit {
         let cause = format!(
-            "with its folder entries, the archive has {}, over the limit of {limit}",
+            "the archive has {} entries including folders, over the limit of {limit}",
             number(files.len() + folder_entries)
         );
-        Finding::on_hosts(effects::BUNDLE_AT_RISK, cause).help("`skillcheck pack` writes no folder entries")
+        Finding::on_hosts(effects::BUNDLE_AT_RISK, cause)
+            .help("make the archive with `skillcheck pack`, which writes no folder entries")
     } else {
         return Vec::new();
     };
@@ -100,7 +101,7 @@ fn path_too_deep(context: &Context) -> Vec<Finding> {
         Finding::on_hosts(effects::BUNDLE_REFUSED, cause)
             .subject([&file.path])
             .in_file(&file.path)
-            .help("move the files up"),
+            .help("move the files to a less deeply nested folder"),
     ]
 }
 
@@ -121,9 +122,9 @@ fn invalid_path_character(context: &Context) -> Vec<Finding> {
         let effects = if refused.is_some() { effects::BUNDLE_REFUSED } else { effects::BUNDLE_AT_RISK };
         let character = character.to_string();
         let finding = if character == " " {
-            Finding::on_hosts(effects, format!("the path {} holds a space", quote(path))).subject([path])
+            Finding::on_hosts(effects, format!("the path {} contains a space", quote(path))).subject([path])
         } else {
-            Finding::on_hosts(effects, format!("the path {} holds {}", quote(path), quote(&character)))
+            Finding::on_hosts(effects, format!("the path {} contains {}", quote(path), quote(&character)))
                 .subject([path, &character])
         };
         Some(finding.in_file(path).help("use only ASCII letters, digits, `.`, `_` and `-` in names"))
@@ -153,13 +154,13 @@ fn second_skill_file(context: &Context) -> Vec<Finding> {
 fn nested_archive(context: &Context) -> Vec<Finding> {
     let findings = bundle(context).iter().filter_map(|file| {
         let (effects, what) = if paths::has_extension(&file.path, &["zip"]) {
-            (effects::BUNDLE_REFUSED, "a zip")
+            (effects::BUNDLE_REFUSED, "a zip file")
         } else if paths::has_extension(&file.path, &["skill", "jar", "xlsx", "docx", "pptx"]) {
-            (effects::BUNDLE_AT_RISK, "a zip under another name")
+            (effects::BUNDLE_AT_RISK, "a zip-based file")
         } else {
             return None;
         };
-        let finding = Finding::on_hosts(effects, format!("{} is {what}, inside the skill", quote(&file.path)))
+        let finding = Finding::on_hosts(effects, format!("{} is {what} inside the skill", quote(&file.path)))
             .subject([&file.path]);
         Some(finding.in_file(&file.path).help("unpack it, or leave it out with .skillignore"))
     });
@@ -167,7 +168,7 @@ fn nested_archive(context: &Context) -> Vec<Finding> {
 }
 
 fn symlink_in_bundle(context: &Context) -> Vec<Finding> {
-    let help = "`skillcheck pack` stores a link that stays inside the skill as a plain file";
+    let help = "use `skillcheck pack`, which stores a symlink within the skill as a regular file";
     let stored = context.skill.layout.iter().flat_map(|layout| &layout.symlinks).map(|path| {
         Finding::on_hosts(effects::BUNDLE_REFUSED, format!("the entry {} is a symlink", quote(path)))
             .subject([path])
@@ -176,8 +177,8 @@ fn symlink_in_bundle(context: &Context) -> Vec<Finding> {
     });
     let on_disk = bundle(context).iter().filter(|file| file.is_link).map(|file| {
         let effects =
-            crate::hosts::Effects::only(Target::ClaudeAi, Effect::advice("refuses a zip that holds a symlink"));
-        Finding::on_hosts(effects, format!("{} is reached by a symlink", quote(&file.path)))
+            crate::hosts::Effects::only(Target::ClaudeAi, Effect::advice("will refuse a zip that contains a symlink"));
+        Finding::on_hosts(effects, format!("{} is a symlink, or is in a symlinked folder", quote(&file.path)))
             .subject([&file.path])
             .in_file(&file.path)
             .help(help)
@@ -191,7 +192,7 @@ fn plugin_manifest(context: &Context) -> Vec<Finding> {
     };
     let Some(file) = bundle(context).iter().find(is_manifest) else { return Vec::new() };
     vec![
-        Finding::on_hosts(effects::BUNDLE_REFUSED, "the skill holds a plugin manifest")
+        Finding::on_hosts(effects::BUNDLE_REFUSED, "the skill contains a plugin manifest")
             .fixed_by_adapt(true)
             .in_file(&file.path)
             .help("pass `--adapt` to `pack` or `upload`, which leaves it out of the archive"),
