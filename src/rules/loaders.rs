@@ -78,7 +78,9 @@ pub fn reconcile(context: &Context, findings: &mut Findings) {
     });
     for result in loaders::load_results(skill) {
         downgrade(&result, &mut causes);
-        if let Some(error) = result.error.as_ref().filter(|_| !is_explained(&result, &causes)) {
+        if let Some(error) = &result.error
+            && !is_explained(&result, &causes)
+        {
             let index = find_cause(skill, error, &causes).unwrap_or_else(|| {
                 causes.push((&yaml::UNSUPPORTED_YAML, generic_finding(skill, error)));
                 causes.len() - 1

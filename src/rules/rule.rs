@@ -12,7 +12,7 @@ pub struct Rule {
     /// The text of `rules/NAME.md`.
     pub page: &'static str,
     pub is_default: bool,
-    /// Whether it checks an upload's limits on files. Most are known only from users' reports, so a config may turn it off.
+    /// Whether it checks an upload's limits on files, most of which are known only from users' reports.
     #[allow(dead_code)]
     pub is_upload_limit: bool,
     pub check: Check,

@@ -43,7 +43,7 @@ pub fn list_parts(names: &[String]) -> &[String] {
     if names.len() > 10 { &names[..9] } else { names }
 }
 
-/// The subject of a parser's error: what its message has in backticks. Parsers do not offer these values in any other way.
+/// The subject of a parser's error: what its message has in backticks. Parsers give these values in no other form.
 pub fn from_parser_message(message: &str) -> String {
     message.split('`').skip(1).step_by(2).collect::<Vec<_>>().join(" ")
 }

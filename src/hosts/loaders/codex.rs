@@ -77,7 +77,10 @@ fn repair(yaml: &str) -> String {
     let repaired = yaml.lines().map(|line| {
         let indent = line.len() - line.trim_start_matches(' ').len();
         block_indent = block_indent.filter(|outer| indent > *outer || line.trim().is_empty());
-        match split(line).filter(|_| block_indent.is_none()) {
+        if block_indent.is_some() {
+            return line.to_owned();
+        }
+        match split(line) {
             Some([_, value, _]) if value.starts_with(['|', '>']) => block_indent = Some(indent),
             Some([head, value, comment]) if needs_quotes(value) => {
                 return format!("{head}'{}'{comment}", value.replace('\'', "''"));

@@ -74,7 +74,9 @@ impl Search<'_> {
             self.record_if(Construct::CollectionAsKey, &key.span, key.text().is_none());
             let is_reserved = value.style == Style::Plain && matches!(value.text(), Some("=" | "<<"));
             self.record_if(Construct::ReservedValue, &value.span, is_reserved);
-            if let Some(first) = value.entries().first().filter(|_| value.style == Style::Block && !value.is_decorated)
+            if value.style == Style::Block
+                && !value.is_decorated
+                && let Some(first) = value.entries().first()
             {
                 let indent = self.column(&first.key);
                 self.record_if(Construct::UnevenIndent, &first.key.span, *inner_indent.get_or_insert(indent) != indent);

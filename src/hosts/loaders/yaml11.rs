@@ -8,7 +8,10 @@ use crate::skill::frontmatter::yaml::{Node, Style, Type, Value};
 
 /// The type that some older parser gives to a node that is text in YAML 1.2.
 pub fn legacy_type(node: &Node) -> Option<Type> {
-    match node.text().filter(|_| node.style == Style::Plain && node.kind() == Type::Text)? {
+    if node.style != Style::Plain || node.kind() != Type::Text {
+        return None;
+    }
+    match node.text()? {
         text if is_legacy_boolean(text) => Some(Type::Boolean),
         text if is_legacy_number(text) || is_base_60(text) => Some(Type::Number),
         text => date(text).map(|_| Type::Date),

@@ -16,7 +16,7 @@ pub const INEFFECTIVE_KEY: Rule = rule!("ineffective-key", Check::Skill(ineffect
 pub const INVALID_TOOL_RULE: Rule = rule!("invalid-tool-rule", Check::Skill(invalid_tool_rule));
 pub const INVALID_HOOK: Rule = rule!("invalid-hook", Check::Skill(invalid_hook));
 
-const UNDOCUMENTED: Effects = Effects::only(Target::ClaudeCode, Effect::risk("may ignore it"));
+const UNDOCUMENTED: Effects = Effects::only(Target::ClaudeCode, Effect::risk("may not support this"));
 const NO_EFFECT: Effects = Effects::only(Target::ClaudeCode, Effect::advice("will ignore it"));
 const IGNORED: Effects = Effects::only(Target::ClaudeCode, effects::IGNORED);
 
@@ -42,7 +42,7 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
             }
             _ => return None,
         };
-        let suggestion = words::nearest(value, allowed.iter().copied()).filter(|_| !is_collection);
+        let suggestion = if is_collection { None } else { words::nearest(value, allowed.iter().copied()) };
         let shown = if is_collection { value.to_owned() } else { quote(value) };
         let subject = if is_collection { vec![key.name] } else { vec![key.name, value] };
         let finding = Finding::on_hosts(UNDOCUMENTED, format!("`{}` cannot be {shown}", key.name))

@@ -30,7 +30,8 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
     let loader = LazyCell::new(|| FieldLoader::new(context.skill));
     let findings = context.skill.frontmatter.entries.iter().filter_map(|entry| {
         let (key, kind) = (keys::find(entry.name())?, entry.value.kind());
-        let legacy_type = loaders::legacy_type(&entry.value).filter(|_| matches!(key.name, "name" | "description"));
+        let legacy_type =
+            if matches!(key.name, "name" | "description") { loaders::legacy_type(&entry.value) } else { None };
         let kind = legacy_type.unwrap_or(kind);
         if matches!(kind, Type::Text | Type::Null | Type::Unreadable) {
             return None;

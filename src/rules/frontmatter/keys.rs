@@ -117,7 +117,7 @@ fn move_under_metadata(skill: &Skill, entries: &[&MapEntry]) -> Option<Vec<Edit>
             return None;
         }
         let span = lines_of(entry);
-        let quote_edit = fields::quote_edit(text, &entry.value).filter(|_| entry.value.kind() != Type::Text);
+        let quote_edit = if entry.value.kind() == Type::Text { None } else { fields::quote_edit(text, &entry.value) };
         let written = edit::apply(&text[..span.end], quote_edit.iter().chain([&Edit::delete(0..span.start)]));
         moved.extend(
             written

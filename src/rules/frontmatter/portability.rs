@@ -114,7 +114,10 @@ fn fix(text: &str, construct: Construct, entry: &MapEntry, in_field: &[construct
     let is_in_value = spans.clone().any(|span| entry.value.span.contains(&span.start));
     match construct {
         Construct::Tab | Construct::ReservedValue if is_in_value && !text[entry.value.span.clone()].contains('\n') => {
-            let edit = fields::quote_edit(text, &entry.value).filter(|_| entry.value.style == Style::Plain)?;
+            if entry.value.style != Style::Plain {
+                return None;
+            }
+            let edit = fields::quote_edit(text, &entry.value)?;
             Some(Fix::safe_edits("Quote the value", [edit]))
         }
         Construct::Tab if !is_in_value => {

@@ -56,9 +56,7 @@ fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
 fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
     for (kind, budget) in BUDGETS.iter().enumerate() {
         let Some(first) = members.iter().position(|member| member.targets.contains(budget.host)) else { continue };
-
         let fill = budget.fill(members[first].window, members.iter().map(|member| member.costs[kind]));
-
         if !fill.overflows() {
             continue;
         }

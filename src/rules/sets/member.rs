@@ -31,8 +31,8 @@ pub struct Member {
 impl Member {
     pub fn new(context: &Context) -> Self {
         let skill = context.skill;
-        let description =
-            skill.frontmatter.text("description").filter(|_| listing::model_may_invoke(skill, Target::ClaudeCode));
+        let is_listed = listing::model_may_invoke(skill, Target::ClaudeCode);
+        let description = if is_listed { skill.frontmatter.text("description") } else { None };
         // A deprecated skill is kept only for old callers, so the model need not tell it from the others.
         let description = description.filter(|text| !words::head(text, 12).to_lowercase().contains("deprecated"));
         let triggers = skill.frontmatter.text("when_to_use").unwrap_or_default();

@@ -9,7 +9,10 @@ pub const ARCHIVE_LAYOUT: Rule = rule!("archive-layout", Check::Skill(archive_la
 
 fn archive_layout(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let Some(layout) = skill.layout.as_ref().filter(|_| skill.files.unread.is_empty()) else { return Vec::new() };
+    let Some(layout) = &skill.layout else { return Vec::new() };
+    if !skill.files.unread.is_empty() {
+        return Vec::new();
+    }
     let list = |names: &[String]| words::list(names.iter().map(|name| quote(name)));
     let mut findings = Vec::new();
     if !layout.has_skill_file {

@@ -66,7 +66,6 @@ fn bundle_too_large(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let Some(largest) = bundle(context).iter().max_by_key(|file| file.size()) else { return Vec::new() };
-
     let effect = if size > limits::UPLOAD_BYTES_BINARY { effects::REFUSED } else { effects::RISK };
     let cause = format!(
         "the skill is {} unpacked, {} over the limit of {}",
@@ -90,7 +89,6 @@ fn path_too_deep(context: &Context) -> Vec<Finding> {
         .filter(|file| slashes(file) > limits::UPLOAD_SLASHES)
         .min_by_key(|file| std::cmp::Reverse(slashes(file)));
     let Some(file) = deepest else { return Vec::new() };
-
     let cause = format!(
         "{} is {} folders deep in the archive, over the limit of {}",
         quote(&file.path),

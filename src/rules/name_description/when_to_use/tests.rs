@@ -233,7 +233,9 @@ fn long_repetitive_text_is_classified() {
 
 proptest! {
     #[test]
-    fn a_trigger_counts_before_any_text_and_leading_spaces_change_nothing(text in "(\\PC|[ \n.,:'\"“”「」]|use |when |때|时|не ){0,60}") {
+    fn a_trigger_counts_before_any_text_and_leading_spaces_change_nothing(
+        text in "(\\PC|[ \n.,:'\"“”「」]|use |when |때|时|не ){0,60}"
+    ) {
         prop_assert_eq!(classify(&format!("Use when a rose is overgrown. {text}")), Trigger::Stated);
         prop_assert_eq!(classify(&format!("  {text}")), classify(&text));
     }
