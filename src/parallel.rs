@@ -1,8 +1,13 @@
 //! Runs one job per skill, so that a bug of ours in one spoils none of the others.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
+
+/// The message and source location of each panic that [`guard`] has not reported yet. It is shared between threads
+/// because rayon can catch a panic on another thread than the one that raised it.
+static PANICS: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
 
 /// The result of `job` for each item, in order; a panic gives its message.
 pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<Result<R, String>> {
@@ -15,11 +20,29 @@ pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R
     }
 }
 
+/// Runs `job`, and turns a panic into an error message.
 pub fn guard<R>(job: impl FnOnce() -> R) -> Result<R, String> {
     panic::catch_unwind(AssertUnwindSafe(job)).map_err(|payload| {
         let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        format!("a bug in skillcheck, not in the skill; please report it ({})", message.unwrap_or("panic"))
+        let message = message.unwrap_or("panic");
+        let location = take_location(message).map(|location| format!(", at {location}")).unwrap_or_default();
+        format!("a bug in skillcheck, not in the skill; please report it ({message}{location})")
     })
+}
+
+/// A panic hook that prints nothing, and keeps the file and line for [`guard`].
+pub fn record_panic(info: &PanicHookInfo) {
+    if let Some(location) = info.location() {
+        let message = info.payload_as_str().unwrap_or("panic").to_owned();
+        let location = format!("{}:{}", location.file(), location.line());
+        PANICS.lock().unwrap_or_else(PoisonError::into_inner).push((message, location));
+    }
+}
+
+fn take_location(message: &str) -> Option<String> {
+    let mut panics = PANICS.lock().unwrap_or_else(PoisonError::into_inner);
+    let index = panics.iter().rposition(|(recorded, _)| recorded == message)?;
+    Some(panics.remove(index).1)
 }
 
 #[cfg(test)]
@@ -29,5 +52,18 @@ mod tests {
         let results = super::map(&[1, 0, 2], |divisor| 2 / divisor);
         assert_eq!((&results[0], &results[2]), (&Ok(2), &Ok(1)));
         assert!(results[1].as_ref().unwrap_err().contains("a bug in skillcheck"));
+    }
+
+    #[test]
+    fn a_panic_is_reported_with_its_file_and_line_from_any_thread() {
+        // The default hook still runs, so that other tests can report their failures.
+        let default_hook = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |info| {
+            super::record_panic(info);
+            default_hook(info);
+        }));
+        let line = line!() + 1;
+        let result = super::guard(|| rayon::scope(|scope| scope.spawn(|_| panic!("on purpose"))));
+        assert!(result.unwrap_err().ends_with(&format!("(on purpose, at {}:{line})", file!())));
     }
 }

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use anyhow::{Result, bail};
 use ureq::http::Uri;
 
-use crate::text::words;
+use crate::text::{secrets, words};
 
 const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
 
@@ -46,7 +46,9 @@ impl Endpoint {
     /// Text from the server, made fit to show. A gateway's error page may echo the request's headers.
     pub fn shown(&self, text: &str) -> String {
         const MAX: usize = 500;
-        words::printable(words::head(&words::one_line(&text.replace(&self.key, "***")), MAX))
+        // Masked before the cut, which could leave a secret too short to be recognised.
+        let line = words::one_line(&secrets::redact(&text.replace(&self.key, "***")));
+        words::printable(words::head(&line, MAX))
     }
 }
 
@@ -100,6 +102,13 @@ mod tests {
     fn the_key_wins_over_the_token_unless_it_is_empty() {
         let key = |key| endpoint(&[("ANTHROPIC_API_KEY", key), ("ANTHROPIC_AUTH_TOKEN", "token")]).unwrap().key;
         assert_eq!([key("key\n"), key("")], ["key", "token"]);
+    }
+
+    #[test]
+    fn a_secret_in_the_servers_text_is_masked_before_the_text_is_cut() {
+        let text = format!("{} ghp_{}", "x".repeat(480), "R7kQ2mXv9LpT4wZc8NbY3hJd6FsA1uGe5KoW");
+        let shown = endpoint(&[("ANTHROPIC_API_KEY", "key")]).unwrap().shown(&text);
+        assert!(shown.ends_with(&format!(" ghp_{}", "*".repeat(15))), "{shown}");
     }
 
     #[test]

@@ -13,7 +13,8 @@ use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{Baselined, Report};
 use crate::paths;
 use crate::target::Targets;
-use crate::text::words::{counted, printable};
+use crate::text::safe::safe;
+use crate::text::words::counted;
 
 #[derive(clap::Args)]
 #[group(id = "baseline_flags")]
@@ -90,14 +91,14 @@ impl Args {
             if self.write_baseline && is_whole {
                 baseline.record(&diagnostics, &mut scope);
                 baseline.write()?;
-                let (findings, shown) = (counted(diagnostics.len(), "finding"), printable(&paths::display(&file)));
-                print::note(&format!("Recorded {findings} in {shown}."));
+                let (findings, shown) = (counted(diagnostics.len(), "finding"), paths::display(&file));
+                print::note(&safe!("Recorded {} in {}.", findings, shown));
             }
             report.diagnostics.extend(baseline.sift(diagnostics, &mut scope, &mut outcome));
         }
         outcome.stale.retain(|_| is_whole);
         if self.write_baseline && is_whole && is_unnamed {
-            print::note(&format!("To use it, pass `--baseline {DEFAULT_FILE}`, or set `baseline` in skillcheck.toml."));
+            print::note(&safe!("To use it, pass `--baseline {}`, or set `baseline` in skillcheck.toml.", DEFAULT_FILE));
         }
         report.sort();
         report.baseline = Some(outcome);

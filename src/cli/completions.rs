@@ -8,6 +8,7 @@ use clap_complete::Shell;
 use super::{Cli, Status, print};
 use crate::rules;
 use crate::target::Targets;
+use crate::text::safe::SafeText;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -30,7 +31,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut command = command.mut_subcommands(|command: Command| command.mut_args(with_values));
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "skillcheck", &mut script);
-    print::raw(&String::from_utf8_lossy(&script))?;
+    print::plain(&SafeText::lines(&String::from_utf8_lossy(&script)))?;
     Ok(Status::Clean)
 }
 

@@ -9,6 +9,7 @@ use crate::config::Flags;
 use crate::discover::Found;
 use crate::paths;
 use crate::skill::Skill;
+use crate::text::safe::safe;
 use crate::tokens::Tokenizer;
 
 #[derive(clap::Args)]
@@ -33,7 +34,7 @@ pub fn tokenizer(found: &Found) -> Tokenizer {
     let mut configured = found.roots.iter().map(|root| root.settings().tokenizer);
     let first = configured.next().unwrap_or_default();
     if configured.any(|other| other != first) {
-        print::note(&format!("The configs name different tokenizers; all is counted in {}.", first.name()));
+        print::note(&safe!("The configs name different tokenizers; all is counted in {}.", first.name()));
     }
     first
 }

@@ -8,6 +8,7 @@ use crate::config::unknown_rule;
 use crate::report::json;
 use crate::report::style::{BOLD, pad, paint};
 use crate::rules::{self, Rule};
+use crate::text::safe::{SafeText, safe};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  skillcheck explain\n  skillcheck explain nested-reference")]
@@ -26,7 +27,7 @@ pub fn run(args: &Args) -> Result<Status> {
         .map(|name| rules::find(name).with_context(|| unknown_rule(name, &rules::names())))
         .transpose()?;
     match (args.format, chosen) {
-        (Output::Text, Some(rule)) => print::raw(rule.page)?,
+        (Output::Text, Some(rule)) => print::plain(&SafeText::literal(rule.page))?,
         (Output::Text, None) => print::styled(&list())?,
         (Output::Json, _) => {
             let listed = rules::all().filter(|rule| chosen.is_none_or(|chosen| chosen.name == rule.name));
@@ -34,24 +35,23 @@ pub fn run(args: &Args) -> Result<Status> {
                 let Rule { name, page, is_default, .. } = rule;
                 json!({ "name": name, "summary": rule.summary(), "default": is_default, "page": page })
             };
-            print::raw(&json::versioned(&json!({ "rules": listed.map(entry).collect::<Vec<_>>() })))?;
+            print::json(&json::versioned(&json!({ "rules": listed.map(entry).collect::<Vec<_>>() })))?;
         }
     }
     Ok(Status::Clean)
 }
 
-fn list() -> String {
+fn list() -> SafeText {
     let width = rules::all().map(|rule| rule.name.len()).max().unwrap_or_default();
     let line = |rule: &Rule| {
-        format!(
+        safe!(
             "  {}  {}{}\n",
             pad(rule.name, width),
             rule.summary(),
             if rule.is_default { "" } else { " Off by default." }
         )
     };
-    let groups = rules::GROUPS
-        .iter()
-        .map(|(title, rules)| paint(BOLD, title) + "\n" + &rules.iter().map(line).collect::<String>());
-    groups.collect::<Vec<_>>().join("\n")
+    let groups =
+        rules::GROUPS.iter().map(|(title, rules)| safe!("{}\n", paint(BOLD, title)) + rules.iter().map(line).collect());
+    SafeText::join(groups, "\n")
 }

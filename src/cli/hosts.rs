@@ -45,7 +45,7 @@ pub fn run(args: &Args) -> Result<Status> {
     });
     match args.format {
         Output::Text => print::styled(&hosts::text(&rows))?,
-        Output::Json => print::raw(&hosts::json(&rows))?,
+        Output::Json => print::json(&hosts::json(&rows))?,
     }
     Ok(print::failures(&failures))
 }

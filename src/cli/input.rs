@@ -8,7 +8,8 @@ use super::print;
 use crate::config::{Configs, Flags, Lookup};
 use crate::discover::{self, Found, Root};
 use crate::skill::Skill;
-use crate::text::words::{self, printable};
+use crate::text::safe::safe;
+use crate::text::words;
 use crate::{parallel, paths, rules};
 
 #[derive(clap::Args)]
@@ -55,7 +56,7 @@ impl Input {
         let found = discover::discover(&self.paths(), configs)?;
         if !found.skipped.is_empty() {
             let files = words::list(found.skipped.iter().map(|file| paths::display(file)));
-            print::note(&printable(&format!("Passed over {files}: excluded, or not part of a skill.")));
+            print::note(&safe!("Passed over {}: excluded, or not part of a skill.", files));
         }
         Ok(found)
     }

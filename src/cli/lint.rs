@@ -11,6 +11,7 @@ use crate::discover::{self, Found};
 use crate::engine::Report;
 use crate::report::{self, Format, json, summary};
 use crate::skill::Overlay;
+use crate::text::safe::safe;
 use crate::text::words::counted;
 use crate::{engine, fix, parallel, paths};
 
@@ -137,12 +138,14 @@ fn show(report: &Report, format: Format, statistics: bool) -> Result<()> {
     let summary = || if statistics { summary::with_statistics(report) } else { summary::render(report) };
     match format {
         Format::Full | Format::Concise if statistics => print::styled(&summary()),
-        Format::Full | Format::Concise => print::styled(&(format.render(report) + &summary())),
-        Format::Json if statistics => print::raw(&json::with_statistics(report)),
-        Format::Json => print::raw(&format.render(report)),
+        Format::Full | Format::Concise => {
+            print::findings(&format.render(report)).and_then(|()| print::styled(&summary()))
+        }
+        Format::Json if statistics => print::json(&json::with_statistics(report)),
+        Format::Json => print::findings(&format.render(report)),
         // These go to a service, and the summary to whoever reads the job's log.
         Format::Github | Format::Sarif | Format::Gitlab => {
-            print::raw(&format.render(report)).map(|()| print::note(&summary()))
+            print::findings(&format.render(report)).map(|()| print::note(&summary()))
         }
     }
 }
@@ -158,9 +161,9 @@ fn plan_fixes(found: &Found, unsafe_too: bool, failures: &mut Vec<String>) -> Ve
 fn show_fixes(found: &Found, unsafe_too: bool) -> Result<Status> {
     let mut failures = Vec::new();
     let plans = plan_fixes(found, unsafe_too, &mut failures);
-    print::raw(&plans.iter().flat_map(|plan| &plan.files).map(report::diff::render).collect::<String>())?;
+    print::plain(&plans.iter().flat_map(|plan| &plan.files).map(report::diff::render).collect())?;
     let count: usize = plans.iter().map(|plan| plan.count).sum();
-    print::note(&format!("Would fix {}.", counted(count, "finding")));
+    print::note(&safe!("Would fix {}.", counted(count, "finding")));
     Ok(print::failures(&failures).max(if count > 0 { Status::Findings } else { Status::Clean }))
 }
 
@@ -182,7 +185,7 @@ fn apply_fixes(found: &mut Found, unsafe_too: bool) -> Vec<String> {
     }
     found.forget_listings();
     if findings > 0 {
-        print::note(&format!("Fixed {} in {}.", counted(findings, "finding"), counted(files, "file")));
+        print::note(&safe!("Fixed {} in {}.", counted(findings, "finding"), counted(files, "file")));
     }
     failures
 }

@@ -105,7 +105,7 @@ enum Output {
 pub fn run() -> ExitCode {
     let command = Cli::parse().command;
     // Panics are caught and reported as errors; the default report could print a skill's text raw.
-    std::panic::set_hook(Box::new(|_| {}));
+    std::panic::set_hook(Box::new(parallel::record_panic));
     let result = parallel::guard(|| match command {
         Command::Lint(args) => lint::run(&args),
         Command::Hosts(args) => hosts::run(&args),

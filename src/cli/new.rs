@@ -14,7 +14,8 @@ use crate::report::Format;
 use crate::skill::Overlay;
 use crate::skill::frontmatter::write::scalar;
 use crate::target::Targets;
-use crate::text::words::{self, printable, quote};
+use crate::text::safe::safe;
+use crate::text::words::{self, quote};
 use crate::{engine, paths, rules};
 
 #[derive(clap::Args)]
@@ -54,9 +55,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let file = folder.join(SKILL_FILE);
     create(&folder, &template(name, &description))
         .with_context(|| format!("cannot create {}", paths::display(&file)))?;
-    print::styled(&format!("Created {}.\n", printable(&paths::display(&file))))?;
+    print::styled(&safe!("Created {}.\n", paths::display(&file)))?;
     if description.is_empty() {
-        print::note("Fill in `description`: what the skill does, and when to use it. `lint` reports it until then.");
+        print::note(&safe!(
+            "Fill in `description`: what the skill does, and when to use it. `lint` reports it until then."
+        ));
         return Ok(Status::Clean);
     }
     check_for_every_target(file)
@@ -98,6 +101,6 @@ fn check_for_every_target(file: PathBuf) -> Result<Status> {
     let flags = Flags { targets: Some(Targets::ALL), ..Flags::default() };
     let found = discover::discover(&[file], &mut Configs::new(&Lookup::Isolated, flags, rules::names())?)?;
     let report = engine::run(&found, &Overlay::default());
-    print::styled(&Format::Full.render(&report))?;
+    print::findings(&Format::Full.render(&report))?;
     Ok(Status::conclude(&report, false))
 }

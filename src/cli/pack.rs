@@ -14,6 +14,7 @@ use crate::pack::{Contents, Options, Output, Packer};
 use crate::report::pack::{Packing, Row};
 use crate::report::{self, Format};
 use crate::target::{Severity, Target};
+use crate::text::safe::safe;
 use crate::text::words;
 use crate::{parallel, paths};
 
@@ -76,7 +77,7 @@ impl Bundling {
         let fixable = errors.filter(|found| found.is_fixed_by_adapt || found.help.contains("`--adapt`")).count();
         if fixable > 0 && !self.adapt && self.format.is_for_people() {
             let errors = words::counted(fixable, "error");
-            print::note(&format!("`--adapt` fixes at least {errors}, in the archive alone."));
+            print::note(&safe!("`--adapt` fixes at least {}, in the archive alone.", errors));
         }
     }
 }
@@ -110,12 +111,13 @@ pub fn run(args: &Args) -> Result<Status> {
     report.failures.extend(output.write_checksums(written).err().map(|error| format!("{error:#}")));
 
     match args.bundling.format {
-        Format::Json => print::raw(&report::pack::json(&rows, &report))?,
+        Format::Json => print::json(&report::pack::json(&rows, &report))?,
         format if format.is_for_people() => {
-            print::styled(&(format.render(&report) + &report::pack::text(&rows, args.list)))?
+            print::findings(&format.render(&report))?;
+            print::styled(&report::pack::text(&rows, args.list))?;
         }
         format => {
-            print::raw(&format.render(&report))?;
+            print::findings(&format.render(&report))?;
             print::note(&report::pack::text(&rows, args.list));
         }
     }

@@ -1,4 +1,4 @@
-//! Results to stdout, all else to stderr.
+//! Prints results to stdout, and everything else to stderr. It takes only text that is safe to print.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,24 +8,38 @@ use anyhow::{Context, Result};
 
 use super::Status;
 use crate::api;
+use crate::report::Rendered;
 use crate::report::log::inert;
+use crate::report::safe_json::SafeJson;
 use crate::report::style::{RED, paint};
-use crate::text::words::printable;
+use crate::text::safe::{SafeText, safe};
 
 static HAS_LOST_READER: AtomicBool = AtomicBool::new(false);
 
 /// Text for people; its colours are stripped unless stdout is a terminal that wants them.
-pub fn styled(text: &str) -> Result<()> {
+pub fn styled(text: &SafeText) -> Result<()> {
     match anstream::AutoStream::choice(&io::stdout()) {
-        // Stripped first, as the stream would make a write of every stretch between two colours.
-        anstream::ColorChoice::Never => raw(&inert(&anstream::adapter::strip_str(text).to_string())),
-        _ => write(anstream::stdout().lock(), &inert(text)),
+        // The stream could strip the colours too, but it would make one write for each run of text between them.
+        anstream::ColorChoice::Never => plain(&text.map(|text| anstream::adapter::strip_str(text).to_string())),
+        _ => write(anstream::stdout().lock(), &inert(text.as_str())),
     }
 }
 
-/// Text for programs, as it is.
-pub fn raw(text: &str) -> Result<()> {
-    write(io::stdout().lock(), text)
+/// Prints text that has no colours, such as a diff.
+pub fn plain(text: &SafeText) -> Result<()> {
+    write(io::stdout().lock(), &inert(text.as_str()))
+}
+
+pub fn json(json: &SafeJson) -> Result<()> {
+    write(io::stdout().lock(), json.as_str())
+}
+
+pub fn findings(rendered: &Rendered) -> Result<()> {
+    match rendered {
+        Rendered::Text(text) => styled(text),
+        Rendered::WorkflowCommands(commands) => write(io::stdout().lock(), commands.as_str()),
+        Rendered::Json(document) => json(document),
+    }
 }
 
 fn write(mut stream: impl Write, text: &str) -> Result<()> {
@@ -62,18 +76,20 @@ pub fn wait_to_lose_reader() -> io::Result<()> {
     Ok(())
 }
 
-/// A line on stderr. It must already be safe to print.
-pub fn note(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{}", inert(line.trim_end_matches('\n')));
+/// A line on stderr.
+pub fn note(line: &SafeText) {
+    let _ = writeln!(anstream::stderr(), "{}", inert(line.as_str().trim_end_matches('\n')));
 }
 
 /// Says why a request is about to be made again.
 pub fn retrying(error: &api::Error, wait: Duration) {
-    note(&format!("{}; trying again in {wait:.0?}", error.message));
+    note(&safe!("{}; trying again in {}", error.message, format!("{wait:.0?}")));
 }
 
 /// Reports what made the run fail, if anything did.
 pub fn failures(failures: &[String]) -> Status {
-    failures.iter().for_each(|failure| note(&format!("{} {}", paint(RED, "error:"), printable(failure))));
+    for failure in failures {
+        note(&safe!("{} {}", paint(RED, "error:"), failure));
+    }
     if failures.is_empty() { Status::Clean } else { Status::Failed }
 }

@@ -11,7 +11,7 @@ use crate::inspect::view::{Offer, View};
 use crate::paths;
 use crate::report::{prompt, show};
 use crate::target::{Target, Targets};
-use crate::text::words::printable;
+use crate::text::safe::safe;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -66,16 +66,16 @@ pub fn run(args: &Args) -> Result<Status> {
     let (views, failures) = counting::inspect_each(&found, |skill| View::new(skill, tokenizer, arguments));
     match args.format {
         Output::Text => print::styled(&show::text(&views, tokenizer, arguments.is_some()))?,
-        Output::Json => print::raw(&show::json(&views, tokenizer))?,
+        Output::Json => print::json(&show::json(&views, tokenizer))?,
     }
     Ok(print::failures(&failures))
 }
 
 fn print_prompt(found: &Found) -> Result<Status> {
     let (offers, failures) = counting::inspect_each(found, Offer::from_skill);
-    print::raw(&prompt::render(&offers))?;
+    print::plain(&prompt::render(&offers))?;
     for (offer, why) in offers.iter().filter_map(|offer| Some((offer, offer.withheld.as_ref()?))) {
-        print::note(&printable(&format!("Left out {}: {why}.", paths::display(&offer.location))));
+        print::note(&safe!("Left out {}: {}.", paths::display(&offer.location), why));
     }
     Ok(print::failures(&failures))
 }

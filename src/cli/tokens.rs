@@ -15,8 +15,9 @@ use crate::discover::Found;
 use crate::inspect::cost::{Cost, Counter};
 use crate::inspect::host_of;
 use crate::report::tokens::{self, Method};
+use crate::text::safe::safe;
 use crate::text::secrets;
-use crate::text::words::{counted, printable};
+use crate::text::words::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]
@@ -65,7 +66,7 @@ pub fn run(args: &Args) -> Result<Status> {
     costs.sort_by_key(|cost| Reverse((cost.body, cost.on_demand(), cost.metadata)));
     match args.format {
         Output::Text => print::styled(&tokens::text(&costs, method))?,
-        Output::Json => print::raw(&tokens::json(&costs, method))?,
+        Output::Json => print::json(&tokens::json(&costs, method))?,
     }
     Ok(print::failures(&failures))
 }
@@ -84,7 +85,7 @@ fn count_exactly(found: &Found, model: &str) -> Result<Counted> {
     // A dry run, for the length of the progress bar.
     count_all(found, &|_| Ok(texts.fetch_add(1, Ordering::Relaxed)));
     let texts = texts.into_inner();
-    print::note(&printable(&format!("Counting {} with {model}.", counted(texts, "text"))));
+    print::note(&safe!("Counting {} with {}.", counted(texts, "text"), model));
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}")?;
     let progress = ProgressBar::new(texts as u64).with_style(style).with_finish(ProgressFinish::AndClear);
     let client = client.with_observer({

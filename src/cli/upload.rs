@@ -16,7 +16,8 @@ use crate::parallel;
 use crate::report::upload::Row;
 use crate::report::{self, Format};
 use crate::target::Target;
-use crate::text::words::{counted, printable};
+use crate::text::safe::SafeText;
+use crate::text::words::counted;
 
 const TARGET: Target = Target::Api;
 /// One outage may be a skill's own bad luck. After this many in a row, the rest would only wait for theirs.
@@ -64,7 +65,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let client =
         Client::from_env()?.with_timeout(Duration::from_secs(args.timeout)).with_observer(observer(progress.clone()));
     let mut uploader = Uploader { args, workspace: Workspace::new(&client), outages: 0, status: Status::Clean };
-    let show = |text: &str| match format {
+    let show = |text: &SafeText| match format {
         Format::Json => Ok(()),
         _ if format.is_for_people() => progress.suspend(|| print::styled(text)),
         _ => {
@@ -78,24 +79,28 @@ pub fn run(args: &Args) -> Result<Status> {
     for root in &roots {
         let bundled = parallel::guard(|| packer.check(root).into_archive(true));
         let (mut contents, archive) = bundled.unwrap_or_else(|bug| (Contents::unknown(root), Err(anyhow!(bug))));
-        progress.set_prefix(printable(&contents.name));
+        progress.set_prefix(SafeText::line(&contents.name).to_string());
         progress.set_position(0);
         progress.set_message("looking");
         let result = uploader.upload(root, &contents, archive);
-        let mut findings = Report::default();
-        add_findings(if format.is_for_people() { &mut findings } else { &mut report }, &mut contents, TARGET);
+        if format.is_for_people() {
+            let mut findings = Report::default();
+            add_findings(&mut findings, &mut contents, TARGET);
+            progress.suspend(|| print::findings(&format.render(&findings)))?;
+        } else {
+            add_findings(&mut report, &mut contents, TARGET);
+        }
         let row = Row { contents, result };
-        let findings = if format.is_for_people() { format.render(&findings) } else { String::new() };
-        show(&(findings + &report::upload::row(&row, args.dry_run)))?;
+        show(&report::upload::row(&row, args.dry_run))?;
         rows.push(row);
     }
     progress.finish_and_clear();
     show(&report::upload::summary(&rows, args.dry_run))?;
     report.sort();
     match format {
-        Format::Json => print::raw(&report::upload::json(&rows, &report, args.dry_run))?,
+        Format::Json => print::json(&report::upload::json(&rows, &report, args.dry_run))?,
         _ if format.is_for_people() => {}
-        _ => print::raw(&format.render(&report))?,
+        _ => print::findings(&format.render(&report))?,
     }
     let outage = rows.iter().find_map(|row| row.result.as_ref().err().filter(|error| error.is_outage()));
     Ok(print::failures(&Vec::from_iter(outage.map(Error::to_string))).max(uploader.status))

@@ -13,6 +13,7 @@ use super::{Status, print};
 use crate::engine::Report;
 use crate::paths;
 use crate::report::Format;
+use crate::text::safe::{SafeText, safe};
 use crate::watch::{Interest, SETTLING_TIME};
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[3J\x1b[H";
@@ -55,18 +56,18 @@ pub fn run(
             result => result.map_err(|error| format!("{error:#}")),
         };
         // The same result is not shown twice, or output sent to a file in a watched folder would never end.
-        let result = Some(report.as_ref().map_or_else(String::clone, |report| Format::Json.render(report)));
+        let result = Some(report.as_ref().map(|report| Format::Json.render(report)).map_err(String::clone));
         if result != shown {
             shown = result;
             if matches!(format, Format::Full | Format::Concise) && io::stdout().is_terminal() {
-                print::styled(CLEAR_SCREEN)?;
+                print::styled(&SafeText::literal(CLEAR_SCREEN))?;
             }
             let failures = match report {
                 Ok(report) => show(&report).map(|()| report.failures)?,
                 Err(failure) => vec![failure],
             };
             print::failures(&failures);
-            print::note("Watching for changes; press Ctrl-C to stop.");
+            print::note(&safe!("Watching for changes; press Ctrl-C to stop."));
         }
         if !print::has_lost_reader() {
             changes.recv()?;

@@ -16,16 +16,16 @@ use crate::paths;
 use crate::rules::Change;
 use crate::target::Severity;
 use crate::text::edit::{self, Edit};
-use crate::text::words::printable;
+use crate::text::safe::{SafeText, safe};
 
 /// `finding` as `file` shows it.
 pub fn diagnostic(finding: &Diagnostic, file: &Path, positions: &Positions) -> types::Diagnostic {
-    let mut message = printable(&finding.message);
+    let mut message = SafeText::line(&finding.message);
     if finding.file != file {
-        message = format!("{}: {message}", printable(&finding.path()));
+        message = safe!("{}: {}", finding.path(), message);
     }
     if !finding.help.is_empty() {
-        message = format!("{message}\nhelp: {}", printable(&finding.help));
+        message += safe!("\nhelp: {}", finding.help);
     }
     types::Diagnostic {
         range: positions.range(&span(finding, positions)),
@@ -35,7 +35,7 @@ pub fn diagnostic(finding: &Diagnostic, file: &Path, positions: &Positions) -> t
         }),
         code: Some(Code::String(finding.rule.name.into())),
         source: Some("skillcheck".into()),
-        message: types::Message::String(message),
+        message: types::Message::String(message.to_string()),
         ..Default::default()
     }
 }
@@ -75,7 +75,7 @@ pub fn quick_fix(
         Change::SaveAsUtf8 | Change::Rename(_) => return None,
     };
     Some(CodeAction {
-        title: printable(&fix.title),
+        title: SafeText::line(&fix.title).to_string(),
         kind: Some(CodeActionKind::QuickFix),
         diagnostics: Some(vec![shown]),
         is_preferred: Some(fix.is_safe),

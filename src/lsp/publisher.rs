@@ -11,8 +11,8 @@ use lsp_server::Notification;
 use super::findings;
 use super::positions::{Positions, Unit};
 use super::workspace::Workspace;
+use crate::text::safe::{SafeText, safe};
 use crate::text::source::Source;
-use crate::text::words::printable_lines;
 
 #[derive(Default)]
 pub struct Publisher {
@@ -48,7 +48,7 @@ impl Publisher {
 }
 
 pub fn message(failure: &str) -> Notification {
-    let message = format!("skillcheck: {}", printable_lines(failure));
+    let message = safe!("skillcheck: {}", SafeText::lines(failure)).to_string();
     Notification::new("window/showMessage".into(), ShowMessageParams { kind: MessageType::Error, message })
 }
 

@@ -20,10 +20,11 @@ use super::requests::{Answers, Client};
 use super::workspace::Workspace;
 use super::{Ending, Event, uri};
 use crate::parallel;
-use crate::text::words::{printable, quote};
+use crate::text::safe::{SafeText, safe};
+use crate::text::words::quote;
 use crate::watch::{SETTLING_TIME, Watch};
 
-type Answer = Result<Value, (ErrorCode, String)>;
+type Answer = Result<Value, (ErrorCode, SafeText)>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -101,9 +102,9 @@ impl<W: Write> Server<W> {
     fn respond(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
         self.catch_up()?;
         let answer = parallel::guard(|| self.answer(&method, params));
-        self.send(match answer.unwrap_or_else(|bug| Err((ErrorCode::InternalError, bug))) {
+        self.send(match answer.unwrap_or_else(|bug| Err((ErrorCode::InternalError, SafeText::line(&bug)))) {
             Ok(result) => Response::new_ok(id, result),
-            Err((code, cause)) => Response::new_err(id, code as i32, printable(&cause)),
+            Err((code, cause)) => Response::new_err(id, code as i32, cause.to_string()),
         })
     }
 
@@ -114,9 +115,9 @@ impl<W: Write> Server<W> {
                 (self.stage, self.client) = (Stage::Running, Client::new(&params));
                 Ok(self.client.greeting())
             }
-            (Stage::Starting, _) => Err((ErrorCode::ServerNotInitialized, "send initialize first".into())),
-            (Stage::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server has shut down".into())),
-            (_, "initialize") => Err((ErrorCode::InvalidRequest, "the server is already initialized".into())),
+            (Stage::Starting, _) => Err((ErrorCode::ServerNotInitialized, safe!("send initialize first"))),
+            (Stage::ShutDown, _) => Err((ErrorCode::InvalidRequest, safe!("the server has shut down"))),
+            (_, "initialize") => Err((ErrorCode::InvalidRequest, safe!("the server is already initialized"))),
             (_, "shutdown") => {
                 self.stage = Stage::ShutDown;
                 Ok(Value::Null)
@@ -125,7 +126,7 @@ impl<W: Write> Server<W> {
             (_, "textDocument/completion") => with(params, |at| answers.completion(at)),
             (_, "textDocument/definition") => with(params, |at| answers.definition(at)),
             (_, "textDocument/hover") => with(params, |at| answers.hover(at)),
-            _ => Err((ErrorCode::MethodNotFound, format!("unknown method {}", quote(method)))),
+            _ => Err((ErrorCode::MethodNotFound, safe!("unknown method {}", quote(method)))),
         }
     }
 
@@ -169,6 +170,6 @@ impl<W: Write> Server<W> {
 }
 
 fn with<P: DeserializeOwned, R: Serialize>(params: Value, answer: impl FnOnce(P) -> R) -> Answer {
-    let params = from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
+    let params = from_value(params).map_err(|error| (ErrorCode::InvalidParams, SafeText::line(&error.to_string())))?;
     Ok(json!(answer(params)))
 }

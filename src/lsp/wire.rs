@@ -6,23 +6,24 @@ use lsp_server::{ErrorCode, Message};
 use serde_json::{Value, json};
 
 use crate::limits;
+use crate::text::safe::{SafeText, safe};
 
 const LENGTH_HEADER: &str = "content-length:";
 
 pub struct Malformed {
     id: Value,
     code: ErrorCode,
-    cause: String,
+    cause: SafeText,
 }
 
 impl Malformed {
     fn unparsed(cause: impl ToString) -> Self {
-        Self { id: Value::Null, code: ErrorCode::ParseError, cause: cause.to_string() }
+        Self { id: Value::Null, code: ErrorCode::ParseError, cause: SafeText::line(&cause.to_string()) }
     }
 
     /// Written by hand, as lsp-server has no response with a null id.
     pub fn answer(&self, output: &mut impl Write) -> io::Result<()> {
-        let error = json!({ "code": self.code as i32, "message": self.cause });
+        let error = json!({ "code": self.code as i32, "message": self.cause.as_str() });
         let body = json!({ "jsonrpc": "2.0", "id": self.id, "error": error }).to_string();
         write!(output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
         output.flush()
@@ -71,7 +72,7 @@ fn parse(bytes: &[u8]) -> Result<Message, Malformed> {
         _ => Err(Malformed {
             id: id.filter(|id| id.is_number() || id.is_string()).unwrap_or_default(),
             code: ErrorCode::InvalidRequest,
-            cause: "not a JSON-RPC request, response or notification".into(),
+            cause: safe!("not a JSON-RPC request, response or notification"),
         }),
     }
 }

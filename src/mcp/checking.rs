@@ -14,14 +14,15 @@ use crate::inspect::cost::Cost;
 use crate::report::{concise, summary};
 use crate::skill::{Overlay, Skill};
 use crate::target::{Severity, Target};
-use crate::text::words::{self, number, printable};
+use crate::text::safe::{SafeText, safe};
+use crate::text::words::{self, number};
 use crate::tokens::Tokenizer;
 use crate::{engine, limits};
 
 /// The findings, skills or files that one reply lists.
 const MAX_ENTRIES: usize = 30;
 
-pub fn lint(roots: Vec<Root>, mut catalog: Catalog) -> Result<String> {
+pub fn lint(roots: Vec<Root>, mut catalog: Catalog) -> Result<SafeText> {
     let checked: HashSet<&Path> = roots.iter().map(Root::path).collect();
     let sets: BTreeSet<&Set> = roots.iter().map(|root| &root.location.set).collect();
     // Only served skills count as peers, as a finding quotes its peer.
@@ -36,47 +37,47 @@ pub fn lint(roots: Vec<Root>, mut catalog: Catalog) -> Result<String> {
     findings.sort_by_key(|finding| finding.severity != Severity::Error);
     let with_help = |finding: &Diagnostic| match finding.help.as_str() {
         "" => concise::render(&[finding]),
-        help => format!("{}  help: {}\n", concise::render(&[finding]), printable(help)),
+        help => safe!("{}  help: {}\n", concise::render(&[finding]), help),
     };
     let mut reply = first_of(&findings, |finding| Ok(with_help(finding)))?;
-    reply.extend(summary::render(&report).lines().next());
+    reply += summary::render(&report).map(|summary| summary.lines().take(1).collect());
     if let [skill] = &report.skills[..] {
-        reply += &format!(" Targets: {}.", words::list(skill.targets.iter().map(Target::id)));
+        reply += safe!(" Targets: {}.", words::list(skill.targets.iter().map(Target::id)));
     }
-    Ok(anstream::adapter::strip_str(&reply).to_string())
+    Ok(reply.map(|reply| anstream::adapter::strip_str(reply).to_string()))
 }
 
-pub fn count(roots: &[Root]) -> Result<String> {
+pub fn count(roots: &[Root]) -> Result<SafeText> {
     first_of(roots, |root| {
         let tokenizer = root.settings().tokenizer;
         let cost = Cost::estimate(&Skill::load(root), tokenizer)?;
         let files = if roots.len() == 1 { &cost.resources[..] } else { &[] };
-        Ok(format!(
+        Ok(safe!(
             "{} ({} tokens): metadata {}, body {} (budget {}), resources {}\n{}",
-            printable(&cost.name),
+            cost.name,
             tokenizer.name(),
             cost.metadata,
             cost.body,
             cost.body_budget,
             cost.on_demand(),
-            first_of(files, |resource| Ok(format!("  {} {}\n", printable(&resource.file.inside), resource.tokens)))?
+            first_of(files, |resource| Ok(safe!("  {} {}\n", resource.file.inside, resource.tokens)))?
         ))
     })
 }
 
-pub fn count_text(text: &str) -> Result<String> {
+pub fn count_text(text: &str) -> Result<SafeText> {
     if text.len() as u64 > limits::TEXT_FILE_BYTES {
         bail!("the text is not counted: {}", limits::too_large(text.len() as u64, limits::TEXT_FILE_BYTES));
     }
     let tokenizer = Tokenizer::default();
-    Ok(format!("{} tokens: {}", tokenizer.name(), tokenizer.count(text)))
+    Ok(safe!("{} tokens: {}", tokenizer.name(), tokenizer.count(text)))
 }
 
 /// The lines for the first entries, and the number of the rest.
-fn first_of<T>(entries: &[T], lines: impl Fn(&T) -> Result<String>) -> Result<String> {
-    let shown = entries.iter().take(MAX_ENTRIES).map(lines).collect::<Result<String>>()?;
+fn first_of<T>(entries: &[T], lines: impl Fn(&T) -> Result<SafeText>) -> Result<SafeText> {
+    let shown = entries.iter().take(MAX_ENTRIES).map(lines).collect::<Result<SafeText>>()?;
     Ok(match entries.len().saturating_sub(MAX_ENTRIES) {
         0 => shown,
-        rest => format!("{shown}and {} more\n", number(rest)),
+        rest => shown + safe!("and {} more\n", number(rest)),
     })
 }

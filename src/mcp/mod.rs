@@ -19,7 +19,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tools::BadCall;
 
 use crate::parallel;
-use crate::text::{secrets, words};
+use crate::text::safe::{SafeText, safe};
+use crate::text::words;
 
 /// Serves one client until it closes `input`.
 pub fn serve(source: Source, input: impl Read + Send + 'static, output: impl Write + Send + 'static) -> Result<()> {
@@ -54,13 +55,13 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let reply = parallel::guard(|| tools::call(&self.0, &call.name, call.arguments.unwrap_or_default()));
-        let content = |text: &str| vec![ContentBlock::text(secrets::redact(text))];
-        match reply.map_err(|bug| ErrorData::internal_error(words::printable(&bug), None))? {
+        let content = |text: &SafeText| vec![ContentBlock::text(text.as_str())];
+        match reply.map_err(|bug| protocol_error(ErrorCode::INTERNAL_ERROR, &SafeText::line(&bug)))? {
             Ok(text) => Ok(CallToolResult::success(content(&text)).into()),
             Err(error) => {
-                let cause = words::printable(&format!("{error:#}"));
+                let cause = SafeText::line(&format!("{error:#}"));
                 if error.is::<BadCall>() {
-                    Err(ErrorData::invalid_params(cause, None))
+                    Err(protocol_error(ErrorCode::INVALID_PARAMS, &cause))
                 } else {
                     Ok(CallToolResult::error(content(&cause)).into())
                 }
@@ -75,12 +76,15 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<CustomResult, ErrorData> {
         Err(match request.method.as_str() {
-            "tools/call" => {
-                ErrorData::invalid_params("a call needs a tool's `name` and an object of `arguments`", None)
-            }
-            other => {
-                ErrorData::new(ErrorCode::METHOD_NOT_FOUND, format!("unknown method {}", words::quote(other)), None)
-            }
+            "tools/call" => protocol_error(
+                ErrorCode::INVALID_PARAMS,
+                &safe!("a call needs a tool's `name` and an object of `arguments`"),
+            ),
+            other => protocol_error(ErrorCode::METHOD_NOT_FOUND, &safe!("unknown method {}", words::quote(other))),
         })
     }
+}
+
+fn protocol_error(code: ErrorCode, message: &SafeText) -> ErrorData {
+    ErrorData::new(code, message.to_string(), None)
 }

@@ -12,13 +12,14 @@ use crate::inspect::{self, cost::Role};
 use crate::paths;
 use crate::skill::files::Reason;
 use crate::skill::{File, Skill};
+use crate::text::safe::{SafeText, safe};
 use crate::text::secrets;
 use crate::text::words::{self, quote};
 
 /// A larger file would take up a good part of a model's context.
 const MAX_BYTES: u64 = 200_000;
 
-pub fn list(catalog: &Catalog) -> String {
+pub fn list(catalog: &Catalog) -> SafeText {
     let entries = catalog.each(|skill| Some((ListingEntry::new(&skill, inspect::host_of(&skill.root)), skill.root)));
     let mut uses: HashMap<&str, usize> = HashMap::default();
     entries.iter().for_each(|(entry, _)| *uses.entry(&entry.name).or_default() += 1);
@@ -28,22 +29,22 @@ pub fn list(catalog: &Catalog) -> String {
             if uses[entry.name.as_str()] > 1 { format!(" ({})", paths::display(root.path())) } else { "".into() };
         let description = secrets::redact(&entry.description);
         let description = words::head(&description, limits::CLAUDE_CODE_ENTRY);
-        lines.push(words::printable(&words::one_line(&format!("{}{path}: {description}", entry.name))));
+        lines.push(SafeText::line(&words::one_line(&format!("{}{path}: {description}", entry.name))));
     }
     if lines.is_empty() {
-        lines.push("No skills yet.".into());
+        lines.push(safe!("No skills yet."));
     }
     if !catalog.withheld.is_empty() {
-        lines.push(format!("Not served, for their symlinks: {}.", words::counted(catalog.withheld.len(), "skill")));
+        lines.push(safe!("Not served, for their symlinks: {}.", words::counted(catalog.withheld.len(), "skill")));
     }
-    lines.join("\n")
+    SafeText::join(lines, "\n")
 }
 
-pub fn body(skill: &Skill) -> Result<String> {
-    Ok(unfit(skill.main())?.unwrap_or_else(|| skill.body().trim().into()))
+pub fn body(skill: &Skill) -> Result<SafeText> {
+    Ok(unfit(skill.main())?.unwrap_or_else(|| SafeText::file_contents(skill.body().trim())))
 }
 
-pub fn file(skill: &Skill, written: &str) -> Result<String> {
+pub fn file(skill: &Skill, written: &str) -> Result<SafeText> {
     let slashed = written.replace('\\', "/");
     if slashed.starts_with('/') || Path::new(written).is_absolute() || slashed.split('/').any(|part| part == "..") {
         bail!("{} is refused: give a path inside the skill, without `..`", quote(written));
@@ -57,7 +58,7 @@ pub fn file(skill: &Skill, written: &str) -> Result<String> {
         let files = words::list(skill.files.kept[near].iter().map(|file| quote(&file.path)));
         bail!("{} is not a file of this skill, which has {files}", quote(written));
     };
-    Ok(unfit(file)?.unwrap_or_else(|| file.text().into()))
+    Ok(unfit(file)?.unwrap_or_else(|| SafeText::file_contents(file.text())))
 }
 
 /// An archive holds whatever was put in it, so its names are judged as a folder's would be.
@@ -66,14 +67,14 @@ fn reason_left_out(skill: &Skill, path: &str) -> Option<Reason> {
 }
 
 /// What to say in place of a file that would be of no use in a model's context.
-fn unfit(file: &File) -> Result<Option<String>> {
+fn unfit(file: &File) -> Result<Option<SafeText>> {
     let (name, size) = (quote(&file.path), words::size(file.size()));
     if file.size() > MAX_BYTES {
-        return Ok(Some(format!("{name} is {size}, too large to send (over {}).", words::size(MAX_BYTES))));
+        return Ok(Some(safe!("{} is {}, too large to send (over {}).", name, size, words::size(MAX_BYTES))));
     }
     match Role::from_file(file) {
         Role::Text | Role::Script => Ok(None),
-        Role::Binary => Ok(Some(format!("{name} is a binary file of {size}."))),
+        Role::Binary => Ok(Some(safe!("{} is a binary file of {}.", name, size))),
         Role::Unreadable(cause) => bail!("cannot read {name}: {cause}"),
     }
 }

@@ -11,6 +11,7 @@ use super::{checking, reading};
 use crate::config::{self, Flags};
 use crate::discover::Root;
 use crate::rules;
+use crate::text::safe::SafeText;
 use crate::text::words::{self, quote};
 
 /// A call for a tool, skill or rule that is not there, or with the wrong arguments: a protocol error.
@@ -28,7 +29,7 @@ struct Definition {
     description: &'static str,
     required: &'static [&'static str],
     optional: &'static [&'static str],
-    run: fn(&Source, &Arguments) -> Result<String>,
+    run: fn(&Source, &Arguments) -> Result<SafeText>,
 }
 
 const TOOLS: [Definition; 6] = [
@@ -78,7 +79,7 @@ const TOOLS: [Definition; 6] = [
     },
 ];
 
-fn lint_skill(source: &Source, given: &Arguments) -> Result<String> {
+fn lint_skill(source: &Source, given: &Arguments) -> Result<SafeText> {
     let names: Vec<String> =
         given.get("target").split([',', ' ']).filter(|name| !name.is_empty()).map(From::from).collect();
     let targets = config::parse_targets(&names).or_else(|error| bail!(BadCall(error.to_string())))?;
@@ -86,7 +87,7 @@ fn lint_skill(source: &Source, given: &Arguments) -> Result<String> {
     checking::lint(given.skills(&catalog)?, catalog)
 }
 
-fn count_tokens(source: &Source, given: &Arguments) -> Result<String> {
+fn count_tokens(source: &Source, given: &Arguments) -> Result<SafeText> {
     match (given.get("text"), given.get("name"), given.get("path")) {
         ("", ..) => checking::count(&given.skills(&source.catalog(Flags::default())?)?),
         (text, "", "") => checking::count_text(text),
@@ -94,10 +95,10 @@ fn count_tokens(source: &Source, given: &Arguments) -> Result<String> {
     }
 }
 
-fn explain_rule(_: &Source, given: &Arguments) -> Result<String> {
+fn explain_rule(_: &Source, given: &Arguments) -> Result<SafeText> {
     let name = given.get("rule");
     let rule = rules::find(name).with_context(|| BadCall(config::unknown_rule(name, &rules::names())))?;
-    Ok(rule.page.into())
+    Ok(SafeText::literal(rule.page))
 }
 
 pub fn list() -> Vec<Tool> {
@@ -113,7 +114,7 @@ pub fn list() -> Vec<Tool> {
     TOOLS.iter().map(tool).collect()
 }
 
-pub fn call(source: &Source, name: &str, arguments: JsonObject) -> Result<String> {
+pub fn call(source: &Source, name: &str, arguments: JsonObject) -> Result<SafeText> {
     let tool = TOOLS.iter().find(|tool| tool.name == name);
     let tool = tool.with_context(|| BadCall(format!("unknown tool {}", quote(name))))?;
     (tool.run)(source, &tool.accept(arguments)?)

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use crate::limits;
+use crate::text::safe::{SafeText, safe};
 
 /// A message, or the error that answers a malformed one.
 type Line = Result<Incoming, Value>;
@@ -64,7 +65,7 @@ fn read(input: &mut impl BufRead) -> Option<Option<Line>> {
     let length = input.take(limits::MESSAGE_BYTES).read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
     if length as u64 == limits::MESSAGE_BYTES && !line.ends_with(b"\n") {
         input.skip_until(b'\n').ok()?;
-        let cause = format!("the message is over {} MiB", limits::MESSAGE_BYTES >> 20);
+        let cause = safe!("the message is over {} MiB", (limits::MESSAGE_BYTES >> 20) as usize);
         return Some(Some(Err(error(None, ErrorCode::PARSE_ERROR, &cause))));
     }
     Some(if line.trim_ascii().is_empty() { None } else { parse(&line) })
@@ -73,7 +74,7 @@ fn read(input: &mut impl BufRead) -> Option<Option<Line>> {
 fn parse(line: &[u8]) -> Option<Line> {
     let value: Value = match serde_json::from_slice(line) {
         Ok(value) => value,
-        Err(cause) => return Some(Err(error(None, ErrorCode::PARSE_ERROR, &cause.to_string()))),
+        Err(cause) => return Some(Err(error(None, ErrorCode::PARSE_ERROR, &SafeText::line(&cause.to_string())))),
     };
     let (id, has_method) = (value.get("id"), value["method"].is_string());
     // This server asks nothing, and a stray response before `initialize` would end the session.
@@ -83,11 +84,11 @@ fn parse(line: &[u8]) -> Option<Line> {
     match (serde_json::from_slice(line), id) {
         (Ok(message @ Incoming::Request(_)), _) | (Ok(message @ Incoming::Notification(_)), None) => Some(Ok(message)),
         (_, None) if has_method => None,
-        _ => Some(Err(error(id, ErrorCode::INVALID_REQUEST, "not a JSON-RPC request or notification"))),
+        _ => Some(Err(error(id, ErrorCode::INVALID_REQUEST, &safe!("not a JSON-RPC request or notification")))),
     }
 }
 
-fn error(id: Option<&Value>, code: ErrorCode, message: &str) -> Value {
+fn error(id: Option<&Value>, code: ErrorCode, message: &SafeText) -> Value {
     let id = id.filter(|id| id.is_number() || id.is_string());
-    json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
+    json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message.as_str() } })
 }

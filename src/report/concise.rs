@@ -2,26 +2,22 @@
 
 use super::style::{self, BOLD, paint};
 use crate::engine::diagnostic::Diagnostic;
-use crate::text::words::printable;
+use crate::text::safe::{SafeText, safe};
 
-pub fn render(diagnostics: &[&Diagnostic]) -> String {
+pub fn render(diagnostics: &[&Diagnostic]) -> SafeText {
     let line = |diagnostic: &&Diagnostic| {
-        let (path, message) = (paint(BOLD, printable(&diagnostic.path())), printable(&diagnostic.message));
-        format!("{path}{}: {}: {message}\n", position(diagnostic), heading(diagnostic))
+        let path = paint(BOLD, diagnostic.path());
+        safe!("{}{}: {}: {}\n", path, position(diagnostic), heading(diagnostic), diagnostic.message)
     };
     diagnostics.iter().map(line).collect()
 }
 
 /// `:3:14`, to follow the path; nothing for a whole file.
-pub fn position(diagnostic: &Diagnostic) -> String {
-    diagnostic
-        .location
-        .as_ref()
-        .map(|place| format!(":{}:{}", place.start.line, place.start.column))
-        .unwrap_or_default()
+pub fn position(diagnostic: &Diagnostic) -> SafeText {
+    diagnostic.location.as_ref().map(|place| safe!(":{}:{}", place.start.line, place.start.column)).unwrap_or_default()
 }
 
 /// `error[broken-link]`.
-pub fn heading(diagnostic: &Diagnostic) -> String {
-    paint(style::of(diagnostic.severity), format_args!("{}[{}]", diagnostic.severity.name(), diagnostic.rule.name))
+pub fn heading(diagnostic: &Diagnostic) -> SafeText {
+    paint(style::of(diagnostic.severity), safe!("{}[{}]", diagnostic.severity.name(), diagnostic.rule.name))
 }

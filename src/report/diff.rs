@@ -4,36 +4,31 @@ use std::time::Duration;
 
 use similar::TextDiff;
 
-use super::log;
 use crate::fix::Rewrite;
 use crate::paths;
-use crate::text::secrets;
+use crate::text::safe::{SafeText, safe};
 use crate::text::source::{Encoding, Source};
-use crate::text::words::{self, printable};
 
-pub fn render(file: &Rewrite) -> String {
+pub fn render(file: &Rewrite) -> SafeText {
     let new = Source::decode(file.new.clone());
     let [old_path, new_path] =
-        [&file.path, file.renamed_to.as_ref().unwrap_or(&file.path)].map(|path| printable(&paths::display(path)));
-    let mut text = String::new();
+        [&file.path, file.renamed_to.as_ref().unwrap_or(&file.path)].map(|path| SafeText::line(&paths::display(path)));
+    let mut text = SafeText::default();
     if old_path != new_path {
-        text += &format!("rename {old_path} to {new_path}\n");
+        text += safe!("rename {} to {}\n", old_path, new_path);
     }
     if file.old.encoding == Encoding::Utf16 && new.encoding == Encoding::Utf8 {
-        text += &format!("save {new_path} as UTF-8\n");
+        text += safe!("save {} as UTF-8\n", new_path);
     }
     let [before, after] = [&file.old, &new].map(printable_text);
-    let lines = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&before, &after);
-    log::inert(&(text + &lines.unified_diff().header(&old_path, &new_path).to_string())).into_owned()
+    text + SafeText::lay_out([&old_path, &new_path, &before, &after], [], |[old_path, new_path, before, after], []| {
+        let lines = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(before, after);
+        lines.unified_diff().header(old_path, new_path).to_string()
+    })
 }
 
 /// Made printable before it is compared, or a lone carriage return would end a line. A CRLF stays, as patches need it.
-fn printable_text(source: &Source) -> String {
+fn printable_text(source: &Source) -> SafeText {
     let mark = if source.has_bom && source.encoding == Encoding::Utf8 { "\u{feff}" } else { "" };
-    let mut text = String::new();
-    for line in [mark, &secrets::redact(&source.text)].concat().split_inclusive('\n') {
-        let content = line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line);
-        text.extend([&*words::escape(content, |c| c == '\t'), &line[content.len()..]]);
-    }
-    text
+    SafeText::file_contents(&[mark, &source.text].concat())
 }

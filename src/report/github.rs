@@ -2,28 +2,28 @@
 
 use super::{concise, log};
 use crate::engine::diagnostic::{Diagnostic, Location};
-use crate::text::words::printable;
+use crate::text::safe::{SafeText, safe};
 
-pub fn render(diagnostics: &[&Diagnostic]) -> String {
+pub fn render(diagnostics: &[&Diagnostic]) -> SafeText {
     diagnostics.iter().map(|diagnostic| annotation(diagnostic)).collect()
 }
 
-fn annotation(diagnostic: &Diagnostic) -> String {
-    let (severity, rule, path) = (diagnostic.severity.name(), diagnostic.rule.name, diagnostic.path());
+fn annotation(diagnostic: &Diagnostic) -> SafeText {
+    let (severity, rule, path) = (diagnostic.severity.name(), diagnostic.rule.name, SafeText::line(&diagnostic.path()));
     let range = diagnostic.location.as_ref().map(|Location { start, end, .. }| {
-        format!(",line={},col={},endLine={},endColumn={}", start.line, start.column, end.line, end.column)
+        safe!(",line={},col={},endLine={},endColumn={}", start.line, start.column, end.line, end.column)
     });
     // The log shows the message without the properties, so it repeats the place.
-    let message = data(&format!("{path}{}: {}", concise::position(diagnostic), diagnostic.message));
-    let (file, range, help) = (property(&path), range.unwrap_or_default(), data(&diagnostic.help));
-    format!("::{severity} file={file}{range},title=skillcheck ({rule})::{message}%0Ahelp: {help}\n")
+    let message = data(&safe!("{}{}: {}", path, concise::position(diagnostic), diagnostic.message));
+    let (file, range, help) = (property(&path), range.unwrap_or_default(), data(&SafeText::line(&diagnostic.help)));
+    safe!("::{} file={}{},title=skillcheck ({})::{}%0Ahelp: {}\n", severity, file, range, rule, message, help)
 }
 
 /// Line endings are spelled out with the other control characters, which leaves only the escape character itself.
-fn data(text: &str) -> String {
-    log::inert(&printable(text)).replace('%', "%25")
+fn data(text: &SafeText) -> SafeText {
+    text.map(|text| log::inert(text).replace('%', "%25"))
 }
 
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+fn property(text: &SafeText) -> SafeText {
+    data(text).map(|text| text.replace(':', "%3A").replace(',', "%2C"))
 }

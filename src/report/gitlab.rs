@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 
 use super::fingerprint;
+use super::safe_json::SafeJson;
 use crate::engine::diagnostic::Diagnostic;
 use crate::target::Severity;
 use crate::text::words::printable;
 
-pub fn render(diagnostics: &[&Diagnostic]) -> String {
+pub fn render(diagnostics: &[&Diagnostic]) -> SafeJson {
     let issue = |(diagnostic, fingerprint): (&Diagnostic, String)| {
         let line = diagnostic.location.as_ref().map_or(1, |place| place.start.line);
         json!({
@@ -21,5 +22,5 @@ pub fn render(diagnostics: &[&Diagnostic]) -> String {
             },
         })
     };
-    super::json::text(&fingerprint::each(diagnostics).into_iter().map(issue).collect::<Vec<Value>>())
+    SafeJson::new(&fingerprint::each(diagnostics).into_iter().map(issue).collect::<Vec<Value>>())
 }

@@ -6,11 +6,13 @@ use anstyle::Style;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
 use crate::engine::outcomes::OnHost;
 use crate::hosts::{Effect, Outcome};
 use crate::target::Target;
-use crate::text::words::{self, counted, number, printable};
+use crate::text::safe::{SafeText, safe};
+use crate::text::words::{self, counted, number};
 
 pub struct Row {
     pub path: String,
@@ -28,59 +30,60 @@ fn look(outcome: Outcome) -> (&'static str, Style) {
     }
 }
 
-pub fn text(rows: &[Row]) -> String {
+pub fn text(rows: &[Row]) -> SafeText {
     match rows {
-        [] => String::new(),
+        [] => SafeText::default(),
         [row] => one_skill(row),
-        _ => [grid(rows), reasons(rows), totals(rows)].join("\n"),
+        _ => SafeText::join([grid(rows), reasons(rows), totals(rows)], "\n"),
     }
 }
 
-fn one_skill(row: &Row) -> String {
-    let mut text = paint(BOLD, printable(&row.path)) + "\n";
+fn one_skill(row: &Row) -> SafeText {
+    let mut text = safe!("{}\n", paint(BOLD, &row.path));
     for OnHost { host, outcome, reasons } in &row.hosts {
-        let deciding = reasons.iter().filter(|reason| reason.effect.outcome == *outcome);
-        let causes: Vec<String> = deciding
-            .map(|reason| {
-                // "rejected" says it all, but "altered" does not say how.
-                let says_more = *outcome != Outcome::Rejected && reason.effect != Effect::UNKNOWN;
-                let effect =
-                    if says_more { format!("; {} {}", host.title(), reason.effect.what) } else { String::new() };
-                format!("{}{effect} {}", printable(&reason.cause), paint(DIM, format_args!("[{}]", reason.rule)))
-            })
-            .collect();
-        let outcome = paint(
-            look(*outcome).1,
-            if causes.is_empty() { outcome.name().to_owned() } else { pad(outcome.name(), 10) },
-        );
-        text += &format!("  {}{outcome}{}\n", pad(host.id(), 13), causes.join(&format!("\n{:25}", "")));
+        let mut causes = SafeText::default();
+        for reason in reasons.iter().filter(|reason| reason.effect.outcome == *outcome) {
+            if !causes.is_empty() {
+                causes += safe!("\n{:25}", "");
+            }
+            causes += SafeText::line(&reason.cause);
+            // "rejected" needs no explanation, but "altered" does not say how.
+            if *outcome != Outcome::Rejected && reason.effect != Effect::UNKNOWN {
+                causes += safe!("; {} {}", host.title(), reason.effect.what);
+            }
+            causes += safe!(" {}", paint(DIM, safe!("[{}]", reason.rule)));
+        }
+        let width = if causes.is_empty() { 0 } else { 10 };
+        let outcome = paint(look(*outcome).1, pad(outcome.name(), width));
+        text += safe!("  {}{}{}\n", pad(host.id(), 13), outcome, causes);
     }
     text
 }
 
-fn grid(rows: &[Row]) -> String {
+fn grid(rows: &[Row]) -> SafeText {
     let is_fine = |row: &&Row| row.hosts.iter().all(|on_host| on_host.outcome == Outcome::Loads);
     // In a long list, the skills that load everywhere would bury the others.
     let (hidden, shown): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| rows.len() > 20 && is_fine(row));
-    let mut text = String::new();
+    let mut text = SafeText::default();
     for (index, row) in shown.iter().enumerate() {
         if index % 40 == 0 {
-            text +=
-                &(paint(BOLD, row.hosts.iter().map(|on_host| on_host.host.id()).collect::<Vec<_>>().join(" ")) + "\n");
+            let ids: Vec<&str> = row.hosts.iter().map(|on_host| on_host.host.id()).collect();
+            text += safe!("{}\n", paint(BOLD, ids.join(" ")));
         }
         for OnHost { host, outcome, .. } in &row.hosts {
-            text += &(paint(look(*outcome).1, look(*outcome).0) + &" ".repeat(host.id().width()));
+            text += paint(look(*outcome).1, look(*outcome).0) + pad("", host.id().width());
         }
-        text += &(printable(&row.path) + "\n");
+        text += safe!("{}\n", row.path);
     }
     if !hidden.is_empty() {
-        text += &format!("Not listed: {} that every host loads as written.\n", counted(hidden.len(), "skill"));
+        text += safe!("Not listed: {} that every host loads as written.\n", counted(hidden.len(), "skill"));
     }
-    text + &paint(DIM, WORST_FIRST.map(|outcome| format!("{} {}", look(outcome).0, outcome.name())).join("  ")) + "\n"
+    let legend = WORST_FIRST.map(|outcome| format!("{} {}", look(outcome).0, outcome.name())).join("  ");
+    text + safe!("{}\n", paint(DIM, legend))
 }
 
 /// One entry for each rule and outcome, however many skills share it.
-fn reasons(rows: &[Row]) -> String {
+fn reasons(rows: &[Row]) -> SafeText {
     #[derive(Default)]
     struct Group<'a> {
         hosts: Vec<Target>,
@@ -96,25 +99,22 @@ fn reasons(rows: &[Row]) -> String {
             }
         }
     }
-    let mut text = String::new();
+    let mut text = SafeText::default();
     for ((outcome, rule), mut group) in groups {
         const EXAMPLES: usize = 3;
         group.hosts.sort();
-        let heading = paint(look(outcome.0).1, format_args!("{}[{rule}]", outcome.0.name()));
-        text += &format!(
-            "{heading}: {} in {}\n",
+        let heading = paint(look(outcome.0).1, safe!("{}[{}]", outcome.0.name(), rule));
+        text += safe!(
+            "{}: {} in {}\n",
+            heading,
             counted(group.skills.len(), "skill"),
             words::list(group.hosts.iter().map(|host| host.id()))
         );
-        text.extend(
-            group
-                .skills
-                .iter()
-                .take(EXAMPLES)
-                .map(|(path, cause)| format!("  {}: {}\n", printable(path), printable(cause))),
-        );
+        for (path, cause) in group.skills.iter().take(EXAMPLES) {
+            text += safe!("  {}: {}\n", path, cause);
+        }
         if group.skills.len() > EXAMPLES {
-            text += &format!(
+            text += safe!(
                 "  and {} more; `skillcheck hosts PATH` gives one skill's reasons\n",
                 number(group.skills.len() - EXAMPLES)
             );
@@ -123,23 +123,19 @@ fn reasons(rows: &[Row]) -> String {
     text
 }
 
-fn totals(rows: &[Row]) -> String {
+fn totals(rows: &[Row]) -> SafeText {
     let outcomes = WORST_FIRST.into_iter().rev();
-    let mut text = paint(
-        BOLD,
-        pad(&counted(rows.len(), "skill"), 14)
-            + &outcomes.clone().map(|outcome| format!("{:>9}", outcome.name())).collect::<String>(),
-    ) + "\n";
+    let headings: SafeText = outcomes.clone().map(|outcome| safe!("{:>9}", outcome.name())).collect();
+    let mut text = safe!("{}\n", paint(BOLD, pad(counted(rows.len(), "skill"), 14) + headings));
     for (column, on_host) in rows[0].hosts.iter().enumerate() {
         let count = |outcome| rows.iter().filter(|row| row.hosts[column].outcome == outcome).count();
-        text += &(pad(on_host.host.id(), 14)
-            + &outcomes.clone().map(|outcome| format!("{:>9}", number(count(outcome)))).collect::<String>()
-            + "\n");
+        let counts: SafeText = outcomes.clone().map(|outcome| safe!("{:>9}", number(count(outcome)))).collect();
+        text += safe!("{}{}\n", pad(on_host.host.id(), 14), counts);
     }
     text
 }
 
-pub fn json(rows: &[Row]) -> String {
+pub fn json(rows: &[Row]) -> SafeJson {
     #[derive(Serialize)]
     struct Host {
         outcome: Outcome,

@@ -2,12 +2,11 @@
 
 use serde::Serialize;
 
-use super::log;
+use super::safe_json::SafeJson;
 use super::statistics::{self, Row};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{Baselined, Checked, Report};
 use crate::target::Severity;
-use crate::text::{secrets, words};
 
 const VERSION: u32 = 1;
 
@@ -42,15 +41,15 @@ impl<'a> From<&'a Diagnostic> for Entry<'a> {
     }
 }
 
-pub fn render(report: &Report, shown: &[&Diagnostic]) -> String {
+pub fn render(report: &Report, shown: &[&Diagnostic]) -> SafeJson {
     document(report, shown, None)
 }
 
-pub fn with_statistics(report: &Report) -> String {
+pub fn with_statistics(report: &Report) -> SafeJson {
     document(report, &super::shown(&report.diagnostics), Some(statistics::rows(&report.diagnostics)))
 }
 
-fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<Row>>) -> String {
+fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<Row>>) -> SafeJson {
     #[derive(Serialize)]
     struct Lint<'a> {
         skills: &'a [Checked],
@@ -68,30 +67,12 @@ fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<Row>>
 }
 
 /// A command's report: the fields of `body` after `version`.
-pub fn versioned(body: &impl Serialize) -> String {
+pub fn versioned(body: &impl Serialize) -> SafeJson {
     #[derive(Serialize)]
     struct Document<'a, T> {
         version: u32,
         #[serde(flatten)]
         body: &'a T,
     }
-    text(&Document { version: VERSION, body })
-}
-
-/// JSON that is safe on a terminal and in a CI log: no secrets, and `\u` escapes also for the control characters that
-/// JSON allows raw.
-pub fn text(value: &impl Serialize) -> String {
-    // Writing fails only for a map whose keys are not text, which no report has.
-    let json = serde_json::to_string_pretty(value).unwrap_or_default();
-    let json = secrets::redact(&json);
-    let mut safe = String::with_capacity(json.len() + 1);
-    for character in json.chars() {
-        if character >= '\x7f' && words::is_unprintable(character) {
-            safe.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
-        } else {
-            safe.push(character);
-        }
-    }
-    safe.push('\n');
-    log::inert_json(safe)
+    SafeJson::new(&Document { version: VERSION, body })
 }

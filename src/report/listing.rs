@@ -3,10 +3,11 @@
 use super::style::{BOLD, DIM, YELLOW, bar, pad, paint};
 use crate::inspect::listing::{Listing, Usage};
 use crate::target::Target;
-use crate::text::words::{self, counted, number, printable};
+use crate::text::safe::{SafeText, safe};
+use crate::text::words::{self, counted, number};
 
 /// `listings` are fullest first; only the budgets of the `hosts` that pass are shown.
-pub fn text(listings: &[Listing], hosts: impl Fn(Target) -> bool) -> String {
+pub fn text(listings: &[Listing], hosts: impl Fn(Target) -> bool) -> SafeText {
     const FITTING_SHOWN: usize = 3;
     let mut sets: Vec<(&Listing, Vec<&Usage>)> = Vec::new();
     for listing in listings {
@@ -15,20 +16,20 @@ pub fn text(listings: &[Listing], hosts: impl Fn(Target) -> bool) -> String {
     }
     let overflowing = sets.iter().rposition(|(_, usages)| usages.iter().any(|usage| usage.fill.overflows()));
     let shown = sets.len().min(overflowing.map_or(0, |last| last + 1).max(FITTING_SHOWN));
-    let mut parts: Vec<String> = sets[..shown].iter().map(|(listing, usages)| set(listing, usages)).collect();
+    let mut parts: Vec<SafeText> = sets[..shown].iter().map(|(listing, usages)| set(listing, usages)).collect();
     if shown < sets.len() {
-        parts.push(format!("Not shown: {} with room to spare.\n", counted(sets.len() - shown, "more listing")));
+        parts.push(safe!("Not shown: {} with room to spare.\n", counted(sets.len() - shown, "more listing")));
     }
-    parts.join("\n")
+    SafeText::join(parts, "\n")
 }
 
-fn set(listing: &Listing, usages: &[&Usage]) -> String {
-    let place = listing.path.as_ref().map(|path| format!(" in {}", printable(path))).unwrap_or_default();
-    let heading = format!("Listing budget for {}{place}", counted(listing.skills, "skill"));
-    let mut text = format!("{} {}\n", paint(BOLD, heading), paint(DIM, "(an estimate)"));
+fn set(listing: &Listing, usages: &[&Usage]) -> SafeText {
+    let place = listing.path.as_ref().map(|path| safe!(" in {}", path)).unwrap_or_default();
+    let heading = safe!("Listing budget for {}{}", counted(listing.skills, "skill"), place);
+    let mut text = safe!("{} {}\n", paint(BOLD, heading), paint(DIM, "(an estimate)"));
     for Usage { fill, .. } in usages {
         let window = format!("({}% of a {}-token window)", fill.window_percent, number(fill.context_window));
-        text += &format!(
+        text += safe!(
             "  {}{:>6}% {} {} of {} {} {}\n",
             pad(fill.host.title(), 11),
             number(fill.percent()),
@@ -41,21 +42,15 @@ fn set(listing: &Listing, usages: &[&Usage]) -> String {
     }
     let over = words::list(usages.iter().filter(|usage| usage.fill.overflows()).map(|usage| usage.fill.host.title()));
     if !over.is_empty() {
-        text += &format!(
-            "  {}\n",
-            paint(YELLOW, format_args!("It overflows: some descriptions are cut or dropped by {over}."))
-        );
+        text +=
+            safe!("  {}\n", paint(YELLOW, safe!("It overflows: some descriptions are cut or dropped by {}.", over)));
     }
     let fullest = usages.iter().max_by_key(|usage| usage.fill.percent());
     if let Some(Usage { fill, largest }) = fullest.filter(|usage| usage.largest.len() > 1) {
-        text += &format!("  The longest entries, in {}:\n", fill.unit);
+        text += safe!("  The longest entries, in {}:\n", fill.unit);
         for taker in largest {
             let is_ambiguous = largest.iter().filter(|other| other.name == taker.name).count() > 1;
-            text += &format!(
-                "  {:>7}  {}\n",
-                number(taker.size),
-                printable(if is_ambiguous { taker.path } else { taker.name })
-            );
+            text += safe!("  {:>7}  {}\n", number(taker.size), if is_ambiguous { taker.path } else { taker.name });
         }
     }
     text

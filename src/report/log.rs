@@ -8,9 +8,16 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 // The runner compares by culture, which passes over marks and format characters; so these do too.
-static LINE_START: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r"(?m)^([[\s\p{Cf}\p{M}]--\n]*):([^\x00-\x7f]*:.*:)").ok());
-static BRACKET: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"(#[^\x00-\x7f]*#[^\x00-\x7f]*)\[").ok());
+static LINE_START: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^([[\s\p{Cf}\p{M}]--\n]*):([^\x00-\x7f]*:.*:)"));
+static BRACKET: LazyLock<Regex> = LazyLock::new(|| regex(r"(#[^\x00-\x7f]*#[^\x00-\x7f]*)\["));
+
+#[expect(
+    clippy::expect_used,
+    reason = "the patterns are constants, and printing without them would let commands through"
+)]
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a valid pattern")
+}
 
 /// `text` with a backslash in each place where the runner would see a command.
 pub fn inert(text: &str) -> Cow<'_, str> {
@@ -24,12 +31,12 @@ pub fn inert_json(json: String) -> String {
 }
 
 /// Most output has no `mark` twice in a row, and is spared the building of `pattern`.
-fn replace<'a>(text: Cow<'a, str>, mark: u8, pattern: &LazyLock<Option<Regex>>, with: &str) -> Cow<'a, str> {
+fn replace<'a>(text: Cow<'a, str>, mark: u8, pattern: &LazyLock<Regex>, with: &str) -> Cow<'a, str> {
     let is_doubled = |at: usize| text.as_bytes()[at + 1..].iter().find(|byte| byte.is_ascii()) == Some(&mark);
-    match memchr::memchr_iter(mark, text.as_bytes()).any(is_doubled).then(|| pattern.as_ref()).flatten() {
-        Some(pattern) => pattern.replace_all(&text, with).into_owned().into(),
-        None => text,
+    if !memchr::memchr_iter(mark, text.as_bytes()).any(is_doubled) {
+        return text;
     }
+    pattern.replace_all(&text, with).into_owned().into()
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ mod listing;
 pub mod log;
 pub mod pack;
 pub mod prompt;
+pub mod safe_json;
 mod sarif;
 pub mod show;
 pub mod statistics;
@@ -21,11 +22,13 @@ pub mod tokens;
 pub mod upload;
 
 use foldhash::HashMap;
+use safe_json::SafeJson;
 
 use crate::engine::Report;
 use crate::engine::diagnostic::Diagnostic;
 use crate::limits;
 use crate::target::Severity;
+use crate::text::safe::SafeText;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -44,21 +47,31 @@ pub enum Format {
     Gitlab,
 }
 
+/// Findings in one of the formats. Each kind is printed in its own way.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Rendered {
+    /// Coloured text for people.
+    Text(SafeText),
+    /// Our own commands for the GitHub Actions runner. Commands in the skill's text are already disabled.
+    WorkflowCommands(SafeText),
+    Json(SafeJson),
+}
+
 impl Format {
     pub fn is_for_people(self) -> bool {
         matches!(self, Self::Full | Self::Concise)
     }
 
     /// The findings, without a summary. Text for people is in colour, which the printer strips where it is not wanted.
-    pub fn render(self, report: &Report) -> String {
+    pub fn render(self, report: &Report) -> Rendered {
         let shown = shown(&report.diagnostics);
         match self {
-            Self::Full => full::render(&shown),
-            Self::Concise => concise::render(&shown),
-            Self::Json => json::render(report, &shown),
-            Self::Github => github::render(&shown),
-            Self::Sarif => sarif::render(report, &shown),
-            Self::Gitlab => gitlab::render(&shown),
+            Self::Full => Rendered::Text(full::render(&shown)),
+            Self::Concise => Rendered::Text(concise::render(&shown)),
+            Self::Json => Rendered::Json(json::render(report, &shown)),
+            Self::Github => Rendered::WorkflowCommands(github::render(&shown)),
+            Self::Sarif => Rendered::Json(sarif::render(report, &shown)),
+            Self::Gitlab => Rendered::Json(gitlab::render(&shown)),
         }
     }
 }

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::json::{self, Entry};
+use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
 use crate::engine::Report;
 use crate::pack::{Change, Contents, Written};
 use crate::paths;
 use crate::skill::files::{LeftOut, Reason};
-use crate::text::words::{self, counted, printable};
+use crate::text::safe::{SafeText, safe};
+use crate::text::words::{self, counted};
 
 pub struct Row {
     /// Without its diagnostics, which are in the run's report.
@@ -35,75 +37,77 @@ pub fn errors(count: usize) -> String {
 }
 
 /// With `is_listing`, a line for every file, be it in or out.
-pub fn text(rows: &[Row], is_listing: bool) -> String {
-    let mut text = String::new();
+pub fn text(rows: &[Row], is_listing: bool) -> SafeText {
+    let mut text = SafeText::default();
     for Row { contents, result } in rows {
-        let (path, files) = (printable(&contents.path), counted(contents.files.len(), "file"));
-        let shown = |archive: &PathBuf| paint(BOLD, printable(&paths::display(archive)));
-        text += &match result {
+        let (path, files) = (&contents.path, counted(contents.files.len(), "file"));
+        let shown = |archive: &PathBuf| paint(BOLD, paths::display(archive));
+        text += match result {
             Packing::Packed(archive) => {
                 let (file, size) = (shown(&archive.path), words::size(archive.size));
-                format!("{} {path} → {file} ({files}, {size})\n", paint(GREEN, "packed"))
+                safe!("{} {} → {} ({}, {})\n", paint(GREEN, "packed"), path, file, files, size)
             }
             Packing::Listed(archive) => {
                 let size = words::size(contents.files.iter().map(|file| file.size).fold(0, u64::saturating_add));
-                format!("{} {path} → {} ({files}, {size} unpacked)\n", paint(GREEN, "would pack"), shown(archive))
+                safe!("{} {} → {} ({}, {} unpacked)\n", paint(GREEN, "would pack"), path, shown(archive), files, size)
             }
             Packing::Failed { why, stale } => {
-                let stale = stale.iter().map(|archive| format!("; {} is from an earlier run", shown(archive)));
-                format!("{} {path}: {}{}\n", paint(RED, "not packed"), printable(why), stale.collect::<String>())
+                let stale = stale.as_ref().map(|archive| safe!("; {} is from an earlier run", shown(archive)));
+                safe!("{} {}: {}{}\n", paint(RED, "not packed"), path, why, stale.unwrap_or_default())
             }
         };
         if is_listing {
-            text += &listing(contents);
-            text += &changes(contents);
+            text += listing(contents);
+            text += changes(contents);
         } else if matches!(result, Packing::Packed(_)) {
-            text += &differences(contents);
+            text += differences(contents);
         }
     }
     let failed = rows.iter().filter(|row| matches!(row.result, Packing::Failed { .. })).count();
     let verb = if is_listing { "Would pack" } else { "Packed" };
     let share = if failed == 0 { String::new() } else { format!("{} of ", words::number(rows.len() - failed)) };
-    text + &format!("{verb} {share}{}.\n", counted(rows.len(), "skill"))
+    text + safe!("{} {}{}.\n", verb, share, counted(rows.len(), "skill"))
 }
 
 /// How a bundle differs from the skill on disk, in indented lines.
-pub fn differences(contents: &Contents) -> String {
+pub fn differences(contents: &Contents) -> SafeText {
     // The manifest is among the changes.
     let mut entries: Vec<&LeftOut> =
         contents.left_out.iter().filter(|entry| entry.reason != Reason::PluginManifest).collect();
     entries.sort_by_key(|entry| entry.reason.describe());
     let lines = entries.chunk_by(|a, b| a.reason == b.reason).map(|alike| {
-        let names = printable(&words::list(alike.iter().map(|entry| entry.shown())));
-        format!("  left out {names} {}\n", paint(DIM, format_args!("({})", alike[0].reason.describe())))
+        let names = words::list(alike.iter().map(|entry| entry.shown()));
+        safe!("  left out {} {}\n", names, paint(DIM, safe!("({})", alike[0].reason.describe())))
     });
-    lines.collect::<String>() + &changes(contents)
+    lines.collect::<SafeText>() + changes(contents)
 }
 
-fn changes(contents: &Contents) -> String {
+fn changes(contents: &Contents) -> SafeText {
     let line = |change: &Change| {
-        let loss = change.loss.as_ref().map(|loss| match loss.is_unsafe {
-            true => format!("\n    {}", paint(RED, format_args!("WARNING: behaviour lost: {}", loss.what))),
-            false => format!("\n    {} {}", paint(YELLOW, "behaviour lost:"), loss.what),
-        });
-        format!("  {}{}\n", printable(&change.what), loss.unwrap_or_default())
+        let loss = match &change.loss {
+            Some(loss) if loss.is_unsafe => {
+                safe!("\n    {}", paint(RED, safe!("WARNING: behaviour lost: {}", loss.what)))
+            }
+            Some(loss) => safe!("\n    {} {}", paint(YELLOW, "behaviour lost:"), loss.what),
+            None => SafeText::default(),
+        };
+        safe!("  {}{}\n", change.what, loss)
     };
     contents.changes.iter().map(line).collect()
 }
 
-fn listing(contents: &Contents) -> String {
+fn listing(contents: &Contents) -> SafeText {
     const WIDEST: usize = 60;
     let kept = contents.files.iter().map(|file| {
         let mode = if file.is_executable { ", executable" } else { "" };
-        (paint(GREEN, '+'), printable(&file.path), words::size(file.size) + mode)
+        (paint(GREEN, "+"), SafeText::line(&file.path), words::size(file.size) + mode)
     });
-    let left_out = contents
-        .left_out
-        .iter()
-        .map(|entry| (paint(RED, '-'), printable(&entry.shown()), format!("left out: {}", entry.reason.describe())));
+    let left_out = contents.left_out.iter().map(|entry| {
+        (paint(RED, "-"), SafeText::line(&entry.shown()), format!("left out: {}", entry.reason.describe()))
+    });
     let lines: Vec<_> = kept.chain(left_out).collect();
-    let width = lines.iter().map(|(_, path, _)| path.chars().count()).max().unwrap_or(0).min(WIDEST);
-    lines.iter().map(|(sign, path, note)| format!("  {sign} {}  {}\n", pad(path, width), paint(DIM, note))).collect()
+    let width = lines.iter().map(|(_, path, _)| path.as_str().chars().count()).max().unwrap_or(0).min(WIDEST);
+    lines.iter().map(|(sign, path, note)| safe!("  {} {}  {}\n", sign, pad(path, width), paint(DIM, note))).collect()
 }
 
 /// [`differences`] as fields of a skill in JSON.
@@ -158,7 +162,7 @@ struct File<'a> {
     executable: bool,
 }
 
-pub fn json(rows: &[Row], report: &Report) -> String {
+pub fn json(rows: &[Row], report: &Report) -> SafeJson {
     #[derive(Serialize)]
     struct Pack<'a> {
         skills: Vec<Skill<'a>>,

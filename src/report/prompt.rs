@@ -1,20 +1,24 @@
 //! The `<available_skills>` block, for a harness's system prompt.
 
 use crate::inspect::view::Offer;
-use crate::text::words::{printable, printable_lines};
+use crate::text::safe::{SafeText, safe};
 
-pub fn render(offers: &[Offer]) -> String {
+pub fn render(offers: &[Offer]) -> SafeText {
     let skills = offers.iter().filter(|offer| offer.withheld.is_none()).map(|offer| {
-        let name = element("name", &printable(&offer.entry.name));
-        let description = element("description", &printable_lines(&offer.entry.description));
-        let location = element("location", &printable(&offer.location.to_string_lossy()));
-        format!("  <skill>\n{name}{description}{location}  </skill>\n")
+        let name = element("name", &SafeText::line(&offer.entry.name));
+        let description = element("description", &SafeText::lines(&offer.entry.description));
+        let location = element("location", &SafeText::line(&offer.location.to_string_lossy()));
+        safe!("  <skill>\n{}{}{}  </skill>\n", name, description, location)
     });
-    format!("<available_skills>\n{}</available_skills>\n", skills.collect::<String>())
+    safe!("<available_skills>\n{}</available_skills>\n", skills.collect::<SafeText>())
 }
 
-fn element(tag: &str, text: &str) -> String {
+fn element(tag: &str, text: &SafeText) -> SafeText {
+    safe!("    <{0}>{1}</{0}>\n", tag, text.map(escape_xml))
+}
+
+fn escape_xml(text: &str) -> String {
     let escaped = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     // XML has no way to write these two.
-    format!("    <{tag}>{}</{tag}>\n", escaped.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
+    escaped.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::fingerprint;
+use super::safe_json::SafeJson;
 use crate::engine::Report;
 use crate::engine::diagnostic::{Diagnostic, Location};
 use crate::rules::Rule;
@@ -17,7 +18,7 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 const FINGERPRINT: &str = "skillcheck/v1";
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub fn render(report: &Report, shown: &[&Diagnostic]) -> String {
+pub fn render(report: &Report, shown: &[&Diagnostic]) -> SafeJson {
     let by_name: BTreeMap<&str, &Rule> = shown.iter().map(|found| (found.rule.name, found.rule)).collect();
     let rules: Vec<&Rule> = by_name.into_values().collect();
     let results = fingerprint::each(shown).into_iter().map(|(diagnostic, fingerprint)| {
@@ -31,7 +32,7 @@ pub fn render(report: &Report, shown: &[&Diagnostic]) -> String {
         })
     });
     let failures = report.failures.iter().map(|failure| json!({ "level": "error", "message": message(failure) }));
-    super::json::text(&json!({
+    SafeJson::new(&json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
         "runs": [{

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::listing;
+use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, RED, YELLOW, pad, paint};
 use super::tokens::Method;
 use crate::hosts::Outcome;
@@ -12,15 +13,16 @@ use crate::inspect::tree::Branch;
 use crate::inspect::view::{Offer, View};
 use crate::target::Target;
 use crate::text::lines;
-use crate::text::words::{self, counted, number, printable, printable_lines};
+use crate::text::safe::{SafeText, safe};
+use crate::text::words::{self, counted, number};
 use crate::tokens::Tokenizer;
 
 /// With more skills than this, their bodies would bury the rest.
 const MAX_BODIES: usize = 20;
 
-pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> String {
+pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> SafeText {
     if views.is_empty() {
-        return String::new();
+        return SafeText::default();
     }
     let hosts: Vec<Target> =
         Target::ALL.into_iter().filter(|host| views.iter().any(|view| view.offer.host == *host)).collect();
@@ -38,46 +40,50 @@ pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> String
         parts.push(capabilities(&view.cost.path, &view.capabilities));
     }
     if !is_whole {
-        parts.push(format!("Bodies and references are shown for up to {MAX_BODIES} skills: `skillcheck show PATH`.\n"));
+        parts.push(safe!("Bodies and references are shown for up to {} skills: `skillcheck show PATH`.\n", MAX_BODIES));
     }
     parts.push(Method::Offline(tokenizer).footnote());
     parts.retain(|part| !part.is_empty());
-    parts.join("\n")
+    SafeText::join(parts, "\n")
 }
 
 fn listings<'a>(views: &[&'a View]) -> Vec<Listing<'a>> {
     Listing::all(views.iter().filter(|view| view.offer.outcome != Outcome::Rejected).map(|view| &view.cost))
 }
 
-fn heading(title: &str, detail: &str) -> String {
-    format!("{} {}\n", paint(BOLD, printable(title)), paint(DIM, format_args!("({detail})")))
+fn heading(title: &str, detail: &str) -> SafeText {
+    safe!("{} {}\n", paint(BOLD, title), paint(DIM, safe!("({})", detail)))
 }
 
-fn in_margin(line: &str) -> String {
-    format!("  {}{}{}\n", paint(DIM, "│"), if line.is_empty() { "" } else { " " }, printable_lines(line))
+fn in_margin(line: &str) -> SafeText {
+    safe!("  {}{}{}\n", paint(DIM, "│"), if line.is_empty() { "" } else { " " }, SafeText::lines(line))
 }
 
-fn entries(host: Target, views: &[&View]) -> String {
+fn entries(host: Target, views: &[&View]) -> SafeText {
     let tokens = views.iter().filter(|view| view.offer.withheld.is_none()).map(|view| view.cost.metadata).sum();
     let detail = format!("in every conversation; {}", counted(tokens, "token"));
     let mut text = heading(&format!("Listing in {}", host.title()), &detail);
     for View { offer: Offer { entry, withheld, notes, .. }, .. } in views {
-        text += &match withheld {
-            Some(why) => format!("  {} {}\n", paint(RED, "not listed:"), printable(&format!("{}: {why}", entry.name))),
+        text += match withheld {
+            Some(why) => safe!("  {} {}: {}\n", paint(RED, "not listed:"), entry.name, why),
             None => {
-                let entry = format!("- {}: {}", printable(&entry.name), printable_lines(&entry.description));
-                entry.replace('\n', "\n  ").lines().map(in_margin).collect()
+                let entry = safe!("- {}: {}", entry.name, SafeText::lines(&entry.description));
+                entry.as_str().replace('\n', "\n  ").lines().map(in_margin).collect()
             }
         };
-        text.extend(notes.iter().map(|note| format!("    {}\n", paint(YELLOW, printable(note)))));
+        for note in notes {
+            text += safe!("    {}\n", paint(YELLOW, note));
+        }
     }
     if host == Target::Codex {
-        text += "  Codex lists only names and paths while `omit_skill_descriptions` is on, its default in 0.177.3.\n";
+        text += safe!(
+            "  Codex lists only names and paths while `omit_skill_descriptions` is on, its default in 0.177.3.\n"
+        );
     }
     text
 }
 
-fn body(view: &View, has_arguments: bool) -> String {
+fn body(view: &View, has_arguments: bool) -> SafeText {
     let mut detail = format!("on use; {}", counted(view.cost.body, "token"));
     let is_claude_code = view.offer.host == Target::ClaudeCode;
     if has_arguments && !is_claude_code {
@@ -88,10 +94,10 @@ fn body(view: &View, has_arguments: bool) -> String {
     let mut commands = view.commands.iter().peekable();
     for (start, line) in lines::with_offsets(&view.body) {
         while commands.next_if(|span| span.end <= start).is_some() {}
-        text += &match commands.peek().filter(|span| span.start <= start + line.len()) {
+        text += match commands.peek().filter(|span| span.start <= start + line.len()) {
             Some(span) => {
                 let mark = if span.start >= start { format!("  {mark}") } else { String::new() };
-                format!("  {}\n", paint(YELLOW, format_args!("! {}{mark}", printable_lines(line))))
+                safe!("  {}\n", paint(YELLOW, safe!("! {}{}", SafeText::lines(line), mark)))
             }
             None => in_margin(line),
         };
@@ -99,14 +105,14 @@ fn body(view: &View, has_arguments: bool) -> String {
     text
 }
 
-fn tree(view: &View) -> String {
+fn tree(view: &View) -> SafeText {
     // A chain of any length must not make every line as long as itself.
     const DEEPEST: usize = 8;
     if view.files.len() < 2 {
-        return String::new();
+        return SafeText::default();
     }
     let mut text = heading(&format!("References of {}", view.cost.path), "on demand");
-    text += &(paint(DIM, "      tokens  hops  file") + "\n");
+    text += safe!("{}\n", paint(DIM, "      tokens  hops  file"));
     let (mut stems, mut is_apart): (Vec<&str>, bool) = (Vec::new(), false);
     for Branch { file, kind, tokens, hops, is_last, .. } in &view.files {
         let mut indent = String::new();
@@ -120,16 +126,16 @@ fn tree(view: &View) -> String {
             None if is_apart => {}
             None => {
                 is_apart = true;
-                text += &format!("{:20}{}\n", "", paint(DIM, "Nothing leads to:"));
+                text += safe!("{:20}{}\n", "", paint(DIM, "Nothing leads to:"));
             }
         }
         let (size, hops) = (tokens.map_or((*kind).to_owned(), number), hops.map_or("-".to_owned(), number));
-        text += &format!("  {size:>10}  {hops:>4}  {}{}\n", paint(DIM, indent), printable(&file.inside));
+        text += safe!("  {:>10}  {:>4}  {}{}\n", size, hops, paint(DIM, indent), file.inside);
     }
     text
 }
 
-fn capabilities(path: &str, capabilities: &Capabilities) -> String {
+fn capabilities(path: &str, capabilities: &Capabilities) -> SafeText {
     const LABEL: usize = 22;
     let hook = |Hook { event, matcher, kind, action }: &Hook| {
         let matcher = matcher.as_ref().map(|matcher| format!(" on {matcher}")).unwrap_or_default();
@@ -156,18 +162,22 @@ fn capabilities(path: &str, capabilities: &Capabilities) -> String {
             capabilities.not_examined.iter().map(|gap| format!("{}: {}", gap.what, gap.why)).collect(),
         ));
     }
-    let mut text = paint(BOLD, format_args!("What {} may do", printable(path))) + "\n";
-    let next_line = format!("\n  {:LABEL$}", "");
+    let mut text = safe!("{}\n", paint(BOLD, safe!("What {} may do", path)));
     for (label, items) in facts {
-        // Only a command or a prompt has lines of its own, and they stay behind the margin.
-        let items = items.iter().map(|item| printable_lines(item).replace('\n', &format!("{next_line}│ ")));
-        let items = items.collect::<Vec<_>>().join(&next_line);
-        text += &format!("  {}{}\n", pad(label, LABEL), if items.is_empty() { paint(DIM, "none") } else { items });
+        let mut lines = SafeText::default();
+        for (index, item) in items.iter().enumerate() {
+            if index > 0 {
+                lines += safe!("\n  {}", pad("", LABEL));
+            }
+            // Only a command or a prompt has several lines. They are printed behind the margin.
+            lines += SafeText::lines(item).map(|item| item.replace('\n', &format!("\n  {:LABEL$}│ ", "")));
+        }
+        text += safe!("  {}{}\n", pad(label, LABEL), if lines.is_empty() { paint(DIM, "none") } else { lines });
     }
     text
 }
 
-pub fn json(views: &[View], tokenizer: Tokenizer) -> String {
+pub fn json(views: &[View], tokenizer: Tokenizer) -> SafeJson {
     #[derive(Serialize)]
     struct Skill<'a> {
         path: &'a str,

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::style::{BOLD, paint};
+use super::style::{BOLD, pad, paint};
 use crate::engine::diagnostic::Diagnostic;
 use crate::target::Severity;
+use crate::text::safe::{SafeText, safe};
 use crate::text::words::number;
 
 #[derive(Default, Serialize)]
@@ -35,13 +36,13 @@ pub fn rows(diagnostics: &[Diagnostic]) -> Vec<Row> {
     rows
 }
 
-pub fn table(diagnostics: &[Diagnostic]) -> String {
+pub fn table(diagnostics: &[Diagnostic]) -> SafeText {
     let rows = rows(diagnostics);
-    let Some(width) = rows.iter().map(|row| row.rule.len()).max() else { return String::new() };
+    let Some(width) = rows.iter().map(|row| row.rule.len()).max() else { return SafeText::default() };
     let line = |rule: &str, [count, errors, fixable]: [String; 3]| {
-        format!("{count:>8}  {rule:width$}  {errors:>6}  {fixable:>7}")
+        safe!("{:>8}  {}  {:>6}  {:>7}", count, pad(rule, width), errors, fixable)
     };
     let heading = paint(BOLD, line("rule", ["findings", "errors", "fixable"].map(str::to_owned)));
-    let lines = rows.iter().map(|row| line(row.rule, [row.count, row.errors, row.fixable].map(number)) + "\n");
-    format!("{heading}\n{}\n", lines.collect::<String>())
+    let lines = rows.iter().map(|row| line(row.rule, [row.count, row.errors, row.fixable].map(number)) + safe!("\n"));
+    safe!("{}\n{}\n", heading, lines.collect::<SafeText>())
 }

@@ -1,10 +1,9 @@
 //! The colours of all text for people.
 
-use std::fmt::Display;
-
 use anstyle::{AnsiColor, Style};
 
 use crate::target::Severity;
+use crate::text::safe::{SafeText, ToSafeText, safe};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -12,8 +11,8 @@ pub const RED: Style = AnsiColor::Red.on_default().bold();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 pub const GREEN: Style = AnsiColor::Green.on_default();
 
-pub fn paint(style: Style, text: impl Display) -> String {
-    format!("{style}{text}{style:#}")
+pub fn paint(style: Style, text: impl ToSafeText) -> SafeText {
+    text.to_safe_text().styled(style)
 }
 
 pub fn of(severity: Severity) -> Style {
@@ -24,16 +23,18 @@ pub fn of(severity: Severity) -> Style {
 }
 
 /// `text` with spaces after it, up to `width` terminal cells.
-pub fn pad(text: &str, width: usize) -> String {
-    format!("{text}{}", " ".repeat(width.saturating_sub(unicode_width::UnicodeWidthStr::width(text))))
+pub fn pad(text: impl ToSafeText, width: usize) -> SafeText {
+    let text = text.to_safe_text();
+    let spaces = " ".repeat(width.saturating_sub(unicode_width::UnicodeWidthStr::width(text.as_str())));
+    text + SafeText::line(&spaces)
 }
 
 /// Ten cells that are full at `budget`, and an eleventh that shows `+` beyond it.
-pub fn bar(value: usize, budget: usize) -> String {
+pub fn bar(value: usize, budget: usize) -> SafeText {
     const CELLS: usize = 10;
     if value > budget {
         return paint(YELLOW, "█".repeat(CELLS) + "+");
     }
     let filled = (value * CELLS).div_ceil(budget.max(1));
-    paint(GREEN, "█".repeat(filled)) + &paint(DIM, "·".repeat(CELLS - filled)) + " "
+    safe!("{}{} ", paint(GREEN, "█".repeat(filled)), paint(DIM, "·".repeat(CELLS - filled)))
 }

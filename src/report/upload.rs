@@ -4,11 +4,13 @@ use serde::Serialize;
 
 use super::json::{self, Entry};
 use super::pack::{self, Differences};
+use super::safe_json::SafeJson;
 use super::style::{BOLD, GREEN, RED, paint};
 use crate::api::{Action, Error, Outcome};
 use crate::engine::Report;
 use crate::pack::Contents;
-use crate::text::words::{number, printable};
+use crate::text::safe::{SafeText, safe};
+use crate::text::words::number;
 
 pub struct Row {
     /// Without its diagnostics, which are in the run's report.
@@ -43,13 +45,13 @@ impl<'a> ContainerEntry<'a> {
 }
 
 /// The lines for one skill, which are printed as soon as it is done.
-pub fn row(row: &Row, is_dry_run: bool) -> String {
-    let name = paint(BOLD, printable(&row.contents.name));
+pub fn row(row: &Row, is_dry_run: bool) -> SafeText {
+    let name = paint(BOLD, &row.contents.name);
     let outcome = match &row.result {
         Ok(outcome) => outcome,
         Err(error) => {
-            let (message, help) = (printable(&error.message), printable(&error.help));
-            return format!("{} {name}: {message}\n  {} {help}\n", paint(RED, "failed"), paint(BOLD, "help:"));
+            return safe!("{} {}: {}\n", paint(RED, "failed"), name, error.message)
+                + safe!("  {} {}\n", paint(BOLD, "help:"), error.help);
         }
     };
     let verb = match outcome.action {
@@ -57,14 +59,20 @@ pub fn row(row: &Row, is_dry_run: bool) -> String {
         Action::Updated if is_dry_run => "would update",
         _ => row.action(),
     };
-    let mut text = format!("{} {name}", paint(GREEN, verb));
-    text.extend(outcome.skill_id.iter().map(|id| format!(": {}", printable(id))));
-    text.extend(outcome.version_id.iter().map(|id| format!(", version {}", printable(id))));
-    text.extend(outcome.note.iter().map(|note| format!("\n  note: {}", printable(note))));
-    text + "\n" + &pack::differences(&row.contents)
+    let mut text = safe!("{} {}", paint(GREEN, verb), name);
+    if let Some(id) = &outcome.skill_id {
+        text += safe!(": {}", id);
+    }
+    if let Some(id) = &outcome.version_id {
+        text += safe!(", version {}", id);
+    }
+    if let Some(note) = &outcome.note {
+        text += safe!("\n  note: {}", note);
+    }
+    text + safe!("\n") + pack::differences(&row.contents)
 }
 
-pub fn summary(rows: &[Row], is_dry_run: bool) -> String {
+pub fn summary(rows: &[Row], is_dry_run: bool) -> SafeText {
     let names = [("created", "to create"), ("updated", "to update"), ("unchanged", "unchanged"), ("failed", "failed")];
     let counts = names.into_iter().filter_map(|(done, planned)| {
         let count = rows.iter().filter(|row| row.action() == done).count();
@@ -72,15 +80,15 @@ pub fn summary(rows: &[Row], is_dry_run: bool) -> String {
     });
     let counts = counts.collect::<Vec<_>>().join(", ");
     if is_dry_run {
-        return format!("Dry run, nothing was sent: {counts}.\n");
+        return safe!("Dry run, nothing was sent: {}.\n", counts);
     }
     let entries =
         rows.iter().filter_map(ContainerEntry::from_row).filter_map(|entry| serde_json::to_string(&entry).ok());
-    let entries: Vec<String> = entries.map(|entry| format!("  {}", printable(&entry))).collect();
-    match entries.is_empty() {
-        true => format!("{counts}.\n"),
-        false => format!("{counts}.\n\nFor `container.skills` in a Messages request:\n{}\n", entries.join(",\n")),
+    let entries = SafeText::join(entries.map(|entry| safe!("  {}", entry)), ",\n");
+    if entries.is_empty() {
+        return safe!("{}.\n", counts);
     }
+    safe!("{}.\n\nFor `container.skills` in a Messages request:\n{}\n", counts, entries)
 }
 
 #[derive(Serialize)]
@@ -109,7 +117,7 @@ struct Container<'a> {
     skills: Vec<ContainerEntry<'a>>,
 }
 
-pub fn json(rows: &[Row], report: &Report, is_dry_run: bool) -> String {
+pub fn json(rows: &[Row], report: &Report, is_dry_run: bool) -> SafeJson {
     #[derive(Serialize)]
     struct Upload<'a> {
         dry_run: bool,

@@ -3,6 +3,7 @@
 pub mod digest;
 pub mod edit;
 pub mod lines;
+pub mod safe;
 pub mod secrets;
 pub mod source;
 pub mod words;

@@ -85,11 +85,6 @@ pub fn printable(text: &str) -> String {
     escape(&secrets::redact(text), |_| false).into_owned()
 }
 
-/// As [`printable`], but line endings and tabs stay.
-pub fn printable_lines(text: &str) -> String {
-    escape(&secrets::redact(text).replace("\r\n", "\n"), |c| c == '\n' || c == '\t').into_owned()
-}
-
 /// Spells out unprintable characters, but for those to `keep`.
 pub fn escape(text: &str, keep: fn(char) -> bool) -> Cow<'_, str> {
     let needs_escape = |character: char| is_unprintable(character) && !keep(character);
@@ -143,7 +138,6 @@ mod tests {
     #[test]
     fn control_characters_are_spelled_out() {
         assert_eq!(printable("a\u{1b}[2J\n\u{202e}"), "a\\u{1b}[2J\\n\\u{202e}");
-        assert_eq!(printable_lines("a\r\n\tb\r"), "a\n\tb\\r");
     }
 
     #[test]

@@ -30,6 +30,7 @@ mod process;
 mod references;
 mod rule_examples;
 mod rule_pages;
+mod safe_output;
 mod shipped_skill;
 mod show;
 mod statistics;

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::process::{self, Process};
+use crate::safe_output::{assert_safe, hostile_project};
 use crate::support::{DESCRIPTION, Project, skill_text};
 
 const PRIVATE: &str = "private words";
@@ -255,4 +256,21 @@ fn counts_and_explanations_are_those_of_the_commands() {
     agent.assert_refused("count_tokens", json!({ "name": "notes", "text": "Both." }));
     let page = include_str!("../../rules/broken-link.md");
     assert_eq!(agent.text("explain_rule", json!({ "rule": "broken-link" })), page);
+}
+
+#[test]
+fn every_tool_replies_safely_about_a_hostile_skill() {
+    let project = hostile_project();
+    let mut agent = Agent::start(&project, &[]);
+    for (tool, arguments) in [
+        ("list_skills", json!({})),
+        ("read_skill", json!({ "name": "bad" })),
+        ("read_skill_file", json!({ "name": "bad", "path": "notes.md" })),
+        ("lint_skill", json!({ "name": "bad", "target": "all" })),
+        ("count_tokens", json!({ "name": "bad" })),
+    ] {
+        // A reply is not a CI log, so CI commands stay as they are.
+        let text = agent.text(tool, arguments).replace("##[", "").replace("::error::", "");
+        assert_safe(&text, tool);
+    }
 }

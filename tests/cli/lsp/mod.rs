@@ -7,6 +7,7 @@ use std::fs;
 use editor::{Editor, rules};
 use serde_json::{Value, json};
 
+use crate::safe_output::{assert_safe, hostile_project};
 use crate::support::{Project, skill_text};
 
 const FILE: &str = "skills/notes/SKILL.md";
@@ -232,4 +233,15 @@ fn the_configs_baseline_hides_what_it_holds() {
     assert_eq!(editor.open(FILE, &project.read(FILE)), json!([]));
     let found = editor.change(FILE, json!({ "text": project.read(FILE) + "See [more](more.md).\n" }));
     assert_eq!((rules(&found), &found[0]["range"]["start"]["line"]), (vec!["broken-link"], &json!(5)));
+}
+
+#[test]
+fn messages_about_a_hostile_skill_are_safe() {
+    let (project, file) = (hostile_project(), "skills/bad/SKILL.md");
+    let found = Editor::start(&project).open(file, &project.read(file));
+    assert!(rules(&found).contains(&"broken-link"), "{found}");
+    for diagnostic in found.as_array().unwrap() {
+        // An editor is not a CI log, so CI commands stay as they are.
+        assert_safe(&diagnostic["message"].as_str().unwrap().replace("##[", ""), "lsp");
+    }
 }
