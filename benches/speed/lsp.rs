@@ -3,52 +3,109 @@
 use std::fs;
 use std::io::BufReader;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use lsp_server::{Message, Notification, Request};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::BINARY;
 
 const EDITS: usize = 200;
 
+/// A running server with one file to edit.
+struct Session {
+    server: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    uri: String,
+    version: usize,
+}
+
+impl Session {
+    fn start(file: &Path) -> Result<Self> {
+        let path = file.to_string_lossy().replace('\\', "/");
+        let uri = format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), NON_ALPHANUMERIC));
+        let mut server = Command::new(BINARY).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut input = server.stdin.take().context("no stdin")?;
+        let mut output = BufReader::new(server.stdout.take().context("no stdout")?);
+        Message::from(Request::new(0.into(), "initialize".into(), json!({ "capabilities": {} }))).write(&mut input)?;
+        Message::read(&mut output)?;
+        Ok(Self { server, input, output, uri, version: 0 })
+    }
+
+    fn open(&mut self, text: &str) -> Result<f64> {
+        self.version += 1;
+        let document = json!({ "uri": self.uri, "languageId": "markdown", "version": self.version, "text": text });
+        self.time("textDocument/didOpen", json!({ "textDocument": document }))
+    }
+
+    fn change(&mut self, changes: &[Value]) -> Result<f64> {
+        self.version += 1;
+        let document = json!({ "uri": self.uri, "version": self.version });
+        self.time("textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }))
+    }
+
+    /// The milliseconds from sending a notification to receiving its findings.
+    fn time(&mut self, method: &str, params: Value) -> Result<f64> {
+        let start = Instant::now();
+        Message::from(Notification::new(method.into(), params)).write(&mut self.input)?;
+        while !matches!(
+            Message::read(&mut self.output)?.context("the server ended")?,
+            Message::Notification(sent) if sent.params["version"] == self.version
+        ) {}
+        Ok(start.elapsed().as_secs_f64() * 1e3)
+    }
+
+    fn finish(mut self) -> Result<()> {
+        // The server exits when its input closes.
+        drop(self.input);
+        self.server.wait()?;
+        Ok(())
+    }
+}
+
 pub fn edits(file: &Path) -> Result<Vec<String>> {
     let text = fs::read_to_string(file)?;
-    let path = file.to_string_lossy().replace('\\', "/");
-    let uri = format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), NON_ALPHANUMERIC));
-
-    let mut server = Command::new(BINARY).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    let mut input = server.stdin.take().context("no stdin")?;
-    let mut output = BufReader::new(server.stdout.take().context("no stdout")?);
-    Message::from(Request::new(0.into(), "initialize".into(), json!({ "capabilities": {} }))).write(&mut input)?;
-    Message::read(&mut output)?;
-
+    let mut session = Session::start(file)?;
+    let opening = session.open(&text)?;
     let mut milliseconds = Vec::new();
-    for version in 0..=EDITS {
-        let (method, params) = if version == 0 {
-            ("didOpen", json!({ "textDocument": { "uri": uri, "languageId": "markdown", "version": 0, "text": text } }))
-        } else {
-            let change = json!({ "text": format!("{text}\nSee [more](missing-{version}.md).\n") });
-            ("didChange", json!({ "textDocument": { "uri": uri, "version": version }, "contentChanges": [change] }))
-        };
-        let start = Instant::now();
-        Message::from(Notification::new(format!("textDocument/{method}"), params)).write(&mut input)?;
-        while !matches!(
-            Message::read(&mut output)?.context("the server ended")?,
-            Message::Notification(sent) if sent.params["version"] == version
-        ) {}
-        milliseconds.push(start.elapsed().as_secs_f64() * 1e3);
+    for edit in 1..=EDITS {
+        milliseconds.push(session.change(&[json!({ "text": format!("{text}\nSee [more](missing-{edit}.md).\n") })])?);
     }
-    drop(input);
-    server.wait()?;
+    let small = edit_every_line(&mut session, &text, 2_000)?;
+    let large = edit_every_line(&mut session, &text, 20_000)?;
+    session.finish()?;
 
-    let opening = milliseconds.remove(0);
     milliseconds.sort_by(f64::total_cmp);
     let (median, slow) = (milliseconds[EDITS / 2], milliseconds[EDITS * 95 / 100]);
-    Ok(vec![format!(
-        "lsp, the median skill: {opening:.1} ms to open; an edit takes {median:.1} ms, and {slow:.1} ms at the 95th percentile"
-    )])
+    Ok(vec![
+        format!(
+            "lsp, the median skill: {opening:.1} ms to open; an edit takes {median:.1} ms, and {slow:.1} ms at the 95th percentile"
+        ),
+        format!(
+            "lsp, one change that edits every line: {small:.1} ms for 2,000 lines, {large:.1} ms for 20,000; {:.1} times as long (linear is 10)",
+            large / small
+        ),
+    ])
+}
+
+/// The fastest of three runs that append `lines` lines to `text` and then edit them all, in a scattered order.
+fn edit_every_line(session: &mut Session, text: &str, lines: usize) -> Result<f64> {
+    const PRIME: usize = 7_919;
+    let first_line = text.matches('\n').count() + 1;
+    let text = format!("{text}\n{}", "some ordinary line of text, which has about sixty characters\n".repeat(lines));
+    let edit = |index: usize| {
+        let at = |character: u32| json!({ "line": first_line + index * PRIME % lines, "character": character });
+        json!({ "range": { "start": at(0), "end": at(4) }, "text": "An" })
+    };
+    let changes: Vec<Value> = (0..lines).map(edit).collect();
+    let mut fastest = f64::INFINITY;
+    for _ in 0..3 {
+        session.open(&text)?;
+        fastest = fastest.min(session.change(&changes)?);
+    }
+    Ok(fastest)
 }

@@ -1,5 +1,6 @@
 //! The language server: the linter's findings for an editor's buffers.
 
+mod changes;
 mod definition;
 mod document;
 mod findings;

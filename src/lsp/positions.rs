@@ -85,11 +85,6 @@ impl<'a> Positions<'a> {
         types::Range { start: self.position(span.start), end: self.position(span.end) }
     }
 
-    pub fn span(&self, range: types::Range) -> Range<usize> {
-        let start = self.offset(range.start);
-        start..self.offset(range.end).max(start)
-    }
-
     /// Whether a position can name this offset: none lies inside a `\r\n`.
     pub fn can_name(&self, offset: usize) -> bool {
         self.find(|(at, _)| *at <= offset).0 == offset

@@ -18,7 +18,7 @@ use super::document::Document;
 use super::publisher::{self, Publisher};
 use super::requests::{Answers, Client};
 use super::workspace::Workspace;
-use super::{Ending, Event, uri};
+use super::{Ending, Event, changes, uri};
 use crate::parallel;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::quote;
@@ -156,7 +156,7 @@ impl<W: Write> Server<W> {
         let file = self.touch(&text_document.text_document_identifier.uri);
         if let Some(document) = file.and_then(|file| self.workspace.documents.get_mut(&file)) {
             document.version = text_document.version;
-            content_changes.into_iter().for_each(|change| document.change(change, self.client.unit));
+            changes::apply(&mut document.text, content_changes, self.client.unit);
         }
     }
 

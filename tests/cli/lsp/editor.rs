@@ -81,9 +81,14 @@ impl Editor {
     }
 
     pub fn change(&mut self, path: &str, change: Value) -> Value {
+        self.change_all(path, vec![change])
+    }
+
+    /// Sends all the changes in one notification.
+    pub fn change_all(&mut self, path: &str, changes: Vec<Value>) -> Value {
         self.version += 1;
         let document = json!({ "uri": self.uri(path), "version": self.version });
-        self.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [change] }));
+        self.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": changes }));
         self.wait_for(|message| message["params"]["version"] == self.version)["params"]["diagnostics"].take()
     }
 

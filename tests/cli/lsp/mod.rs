@@ -245,3 +245,18 @@ fn messages_about_a_hostile_skill_are_safe() {
         assert_safe(&diagnostic["message"].as_str().unwrap().replace("##[", ""), "lsp");
     }
 }
+
+#[test]
+fn one_notification_can_edit_every_line_in_any_order() {
+    const LINES: u32 = 400;
+    let project = project("");
+    let mut editor = Editor::start(&project);
+    for step in [1, LINES - 1, 173] {
+        editor.open(FILE, &skill_text("notes", "", &"See [a](a.md).\n".repeat(LINES as usize)));
+        // Each edit removes the link from one line. Only line 100 keeps it.
+        let lines = (0..LINES).map(|index| 4 + index * step % LINES).filter(|line| *line != 100);
+        let changes = lines.map(|line| json!({ "range": range(line, 4, 13), "text": "it" }));
+        let found = editor.change_all(FILE, changes.collect());
+        assert_eq!((rules(&found), &found[0]["range"]), (vec!["broken-link"], &range(100, 8, 12)));
+    }
+}
