@@ -69,7 +69,7 @@ impl Capabilities {
             role => role == Role::Script,
         };
         Self {
-            allowed_tools: values("allowed-tools").flat_map(tools::rules).map(|(_, rule)| rule.to_owned()).collect(),
+            allowed_tools: values("allowed-tools").flat_map(allowed_tools).collect(),
             commands: commands(skill),
             hooks: values("hooks").flat_map(|node| hooks(skill.text(), node)).collect(),
             scripts: skill.files.kept.iter().filter(is_program).map(|file| Location::new(skill, &file.path)).collect(),
@@ -77,6 +77,15 @@ impl Capabilities {
             not_examined: gaps(skill),
         }
     }
+}
+
+/// Each value is masked before it is split. A part of a secret that holds whitespace would not be recognised later.
+fn allowed_tools(node: &Node) -> Vec<String> {
+    let mut allowed = Vec::new();
+    for text in std::iter::once(node).chain(node.items()).filter_map(Node::text) {
+        allowed.extend(tools::split(&secrets::redact(text)).into_iter().map(str::to_owned));
+    }
+    allowed
 }
 
 fn commands(skill: &Skill) -> Vec<Command> {

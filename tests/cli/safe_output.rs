@@ -24,10 +24,10 @@ pub fn hostile_project() -> Project {
     let quoted = Value::from(lines.as_str()).to_string().replace('\u{9b}', "\\x9b");
     let hooks = format!("hooks:\n  Stop: [{{ hooks: [{{ type: command, command: {quoted} }}] }}]");
     let fields = format!("name: Bad\ndescription: {quoted}\n{quoted}: 1\nallowed-tools: [{quoted}]\n{hooks}");
-    let body = format!("# {line}\n\n!`echo {line}`\n\n{lines}\n\nSee [this](<\u{1b}{MARKER} ghp_{TOKEN}.md>).\n");
+    let body = format!("# {line}\n\n!`echo {line}`\n\n{lines}\n\nSee [this](\u{202e}ghp_{TOKEN}.md).\n");
     let project = Project::new();
     // The byte-order mark has a fix, so `--diff` prints the first lines.
-    project.write("skills/bad/SKILL.md", format!("\u{feff}---\n# {line}\n{fields}\n---\n{body}"));
+    project.write("skills/bad/SKILL.md", format!("\u{feff}---\n{fields}\n---\n{body}"));
     project.write("skills/bad/notes.md", &lines).skill("skills/good", "", "Write.\n");
     if cfg!(unix) {
         project.write(&format!("skills/bad/\u{1b}{MARKER} ghp_{TOKEN}\n::error::injected.md"), "Text.\n");

@@ -9,7 +9,7 @@ pub fn rules(node: &Node) -> Vec<(&Node, &str)> {
 }
 
 /// Splits at whitespace and commas outside parentheses.
-fn split(text: &str) -> Vec<&str> {
+pub fn split(text: &str) -> Vec<&str> {
     let mut depth = 0_usize;
     let is_separator = |character: char| {
         match character {
