@@ -42,7 +42,7 @@ pub const API_REPLY_BYTES: u64 = 16 * MIB;
 pub const API_DOWNLOAD_BYTES: u64 = 64 * MIB;
 /// The largest message that a server takes from its client.
 #[cfg(any(feature = "lsp", feature = "mcp"))]
-pub const MESSAGE_BYTES: u64 = 64 * MIB;
+pub const MESSAGE_BYTES: u64 = 32 * MIB;
 
 pub fn too_large(length: u64, limit: u64) -> io::Error {
     let limit = if limit >> 20 == 0 { format!("{} KiB", limit >> 10) } else { format!("{} MiB", limit >> 20) };

@@ -3,6 +3,7 @@
 mod changes;
 mod definition;
 mod document;
+mod events;
 mod findings;
 mod keys;
 mod positions;
@@ -13,47 +14,28 @@ mod uri;
 mod wire;
 mod workspace;
 
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
-use std::sync::mpsc;
-use std::thread;
+use std::time::Duration;
 
-use lsp_server::Message;
+use events::Events;
+pub use server::Ending;
 use server::Server;
-
-enum Event {
-    Message(Result<Message, wire::Malformed>),
-    DiskChanged,
-    InputClosed,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    Orderly,
-    /// An `exit` with no `shutdown` before it, for which the protocol asks exit code 1.
-    Abrupt,
-}
 
 /// Serves one editor until it says to exit or closes `input`.
 pub fn serve(input: impl Read + Send + 'static, output: impl Write) -> io::Result<Ending> {
-    let (sender, events) = mpsc::channel();
-    let mut server = Server::new(output, sender.clone());
-    thread::spawn(move || {
-        let mut input = BufReader::new(input);
-        let messages = std::iter::from_fn(|| wire::read(&mut input)).map(Event::Message);
-        messages.chain([Event::InputClosed]).try_for_each(|event| sender.send(event))
-    });
+    let (events, sender) = Events::start(input);
+    let mut server = Server::new(output, sender);
     loop {
-        // Edits that came in during one check share the next.
-        let waiting = events.try_recv().ok();
-        if waiting.is_none() {
+        // The server only checks when no event is waiting, so edits that arrive during one check share the next.
+        let mut event = events.next(Some(Duration::ZERO));
+        if event.is_none() {
             server.catch_up()?;
+            event = events.next(server.time_to_survey());
         }
-        let event = waiting.or_else(|| match server.time_to_survey() {
-            Some(time) => events.recv_timeout(time).ok(),
-            None => events.recv().ok(),
-        });
-        if let Some(ControlFlow::Break(ending)) = event.map(|event| server.handle(event)).transpose()? {
+        if let Some(event) = event
+            && let ControlFlow::Break(ending) = server.handle(event)?
+        {
             return Ok(ending);
         }
     }

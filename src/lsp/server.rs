@@ -15,16 +15,25 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value, json};
 
 use super::document::Document;
+use super::events::Event;
 use super::publisher::{self, Publisher};
 use super::requests::{Answers, Client};
+use super::wire::{self, Incoming};
 use super::workspace::Workspace;
-use super::{Ending, Event, changes, uri};
+use super::{changes, uri};
 use crate::parallel;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::quote;
 use crate::watch::{SETTLING_TIME, Watch};
 
 type Answer = Result<Value, (ErrorCode, SafeText)>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Orderly,
+    /// An `exit` with no `shutdown` before it. The protocol asks for exit code 1.
+    Abrupt,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -56,19 +65,21 @@ impl<W: Write> Server<W> {
 
     pub fn handle(&mut self, event: Event) -> io::Result<ControlFlow<Ending>> {
         match event {
-            Event::Message(Ok(Message::Request(request))) => self.respond(request)?,
-            Event::Message(Ok(Message::Notification(notification))) if notification.method == "exit" => {
-                let ending = if self.stage == Stage::ShutDown { Ending::Orderly } else { Ending::Abrupt };
-                return Ok(ControlFlow::Break(ending));
-            }
-            Event::Message(Ok(Message::Notification(Notification { method, params }))) => {
-                // The protocol has no way to answer a notification.
-                if let Err(error) = self.take_note(&method, params) {
-                    self.send(publisher::message(&format!("cannot read {method}: {error}")))?;
+            Event::Message(body) => match body.and_then(wire::parse) {
+                Ok(Incoming::Request(request)) => self.respond(request)?,
+                Ok(Incoming::Notification(notification)) if notification.method == "exit" => {
+                    let ending = if self.stage == Stage::ShutDown { Ending::Orderly } else { Ending::Abrupt };
+                    return Ok(ControlFlow::Break(ending));
                 }
-            }
-            Event::Message(Ok(Message::Response(_))) => {}
-            Event::Message(Err(malformed)) => malformed.answer(&mut self.output)?,
+                Ok(Incoming::Notification(Notification { method, params })) => {
+                    // The protocol has no way to answer a notification.
+                    if let Err(error) = self.take_note(&method, params) {
+                        self.send(publisher::message(&format!("cannot read {method}: {error}")))?;
+                    }
+                }
+                Ok(Incoming::Response) => {}
+                Err(malformed) => malformed.answer(&mut self.output)?,
+            },
             Event::DiskChanged => drop(self.survey_at.get_or_insert_with(|| Instant::now() + SETTLING_TIME)),
             Event::InputClosed => return self.catch_up().map(|()| ControlFlow::Break(Ending::Orderly)),
         }

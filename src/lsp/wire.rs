@@ -2,13 +2,25 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use lsp_server::{ErrorCode, Message};
+use lsp_server::{ErrorCode, Notification, Request, RequestId};
 use serde_json::{Value, json};
 
 use crate::limits;
+use crate::text::json::count_values;
 use crate::text::safe::{SafeText, safe};
+use crate::text::words::number;
 
 const LENGTH_HEADER: &str = "content-length:";
+
+/// Enough for a change with 100,000 edits. The worst message within this limit parses to about 650 MB.
+const MAX_VALUES: usize = 1_000_000;
+
+pub enum Incoming {
+    Request(Request),
+    Notification(Notification),
+    /// The server sends no requests, so it ignores responses.
+    Response,
+}
 
 pub struct Malformed {
     id: Value,
@@ -30,8 +42,8 @@ impl Malformed {
     }
 }
 
-/// The next message, or `None` once the input has closed.
-pub fn read(input: &mut impl BufRead) -> Option<Result<Message, Malformed>> {
+/// The body of the next message, or `None` once the input has closed.
+pub fn read(input: &mut impl BufRead) -> Option<Result<Vec<u8>, Malformed>> {
     let Some(length) = read_headers(input)? else {
         return Some(Err(Malformed::unparsed("a message needs a Content-Length header")));
     };
@@ -40,9 +52,9 @@ pub fn read(input: &mut impl BufRead) -> Option<Result<Message, Malformed>> {
         io::copy(&mut body, &mut io::sink()).ok()?;
         return Some(Err(Malformed::unparsed(format!("the message is over {} MiB", limits::MESSAGE_BYTES >> 20))));
     }
-    let mut bytes = Vec::new();
-    body.read_to_end(&mut bytes).ok()?;
-    (bytes.len() as u64 == length).then(|| parse(&bytes))
+    let mut bytes = vec![0; length as usize];
+    body.read_exact(&mut bytes).ok()?;
+    Some(Ok(bytes))
 }
 
 /// Reads up to the blank line that ends the headers, and gives the length that they name, if they name one.
@@ -63,12 +75,28 @@ fn read_headers(input: &mut impl BufRead) -> Option<Option<u64>> {
     }
 }
 
-fn parse(bytes: &[u8]) -> Result<Message, Malformed> {
-    let value: Value = serde_json::from_slice(bytes).map_err(Malformed::unparsed)?;
-    let (id, is_object) = (value.get("id").cloned(), value.is_object());
-    match serde_json::from_value(value) {
-        // A request with an id that does not fit would pass for a notification, and never be answered.
-        Ok(message) if is_object && !(matches!(message, Message::Notification(_)) && id.is_some()) => Ok(message),
+/// Moves the fields out of the parsed value. Deserialising lsp-server's `Message` would copy the value twice.
+pub fn parse(body: Vec<u8>) -> Result<Incoming, Malformed> {
+    if count_values(&body) > MAX_VALUES {
+        return Err(Malformed::unparsed(format!("the message has over {} JSON values", number(MAX_VALUES))));
+    }
+    let mut message: Value = serde_json::from_slice(&body).map_err(Malformed::unparsed)?;
+    let is_response = message.get("result").is_some() || message.get("error").is_some();
+    let mut take = |field: &str| message.get_mut(field).map(Value::take);
+    let params = take("params").unwrap_or_default();
+    let id = take("id");
+    let request_id = match &id {
+        Some(Value::String(id)) => Some(RequestId::from(id.clone())),
+        Some(Value::Number(id)) => id.as_i64().and_then(|id| i32::try_from(id).ok()).map(RequestId::from),
+        _ => None,
+    };
+    match (take("method"), request_id) {
+        (Some(Value::String(method)), Some(id)) => Ok(Incoming::Request(Request { id, method, params })),
+        // A request with an invalid id is not a notification: the editor waits for an answer.
+        (Some(Value::String(method)), None) if id.is_none() => {
+            Ok(Incoming::Notification(Notification { method, params }))
+        }
+        (_, Some(_)) if is_response => Ok(Incoming::Response),
         _ => Err(Malformed {
             id: id.filter(|id| id.is_number() || id.is_string()).unwrap_or_default(),
             code: ErrorCode::InvalidRequest,

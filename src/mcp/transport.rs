@@ -12,7 +12,13 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use crate::limits;
+use crate::text::json::count_values;
 use crate::text::safe::{SafeText, safe};
+use crate::text::words::number;
+
+/// Far more than any real call has. It is lower than the language server's, because rmcp copies a message several times
+/// while it parses, and several messages can be in progress at once.
+const MAX_VALUES: usize = 100_000;
 
 /// A message, or the error that answers a malformed one.
 type Line = Result<Incoming, Value>;
@@ -72,6 +78,10 @@ fn read(input: &mut impl BufRead) -> Option<Option<Line>> {
 }
 
 fn parse(line: &[u8]) -> Option<Line> {
+    if count_values(line) > MAX_VALUES {
+        let cause = safe!("the message has over {} JSON values", number(MAX_VALUES));
+        return Some(Err(error(None, ErrorCode::PARSE_ERROR, &cause)));
+    }
     let value: Value = match serde_json::from_slice(line) {
         Ok(value) => value,
         Err(cause) => return Some(Err(error(None, ErrorCode::PARSE_ERROR, &SafeText::line(&cause.to_string())))),
@@ -81,10 +91,14 @@ fn parse(line: &[u8]) -> Option<Line> {
     if !has_method && (value.get("result").is_some() || value.get("error").is_some()) {
         return None;
     }
-    match (serde_json::from_slice(line), id) {
+    // The value is moved into rmcp's type, so that only one copy is kept.
+    let id = id.cloned();
+    match (serde_json::from_value(value), id.as_ref()) {
         (Ok(message @ Incoming::Request(_)), _) | (Ok(message @ Incoming::Notification(_)), None) => Some(Ok(message)),
         (_, None) if has_method => None,
-        _ => Some(Err(error(id, ErrorCode::INVALID_REQUEST, &safe!("not a JSON-RPC request or notification")))),
+        _ => {
+            Some(Err(error(id.as_ref(), ErrorCode::INVALID_REQUEST, &safe!("not a JSON-RPC request or notification"))))
+        }
     }
 }
 

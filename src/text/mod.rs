@@ -2,6 +2,8 @@
 
 pub mod digest;
 pub mod edit;
+#[cfg(any(feature = "lsp", feature = "mcp"))]
+pub mod json;
 pub mod lines;
 pub mod safe;
 pub mod secrets;

@@ -274,3 +274,18 @@ fn every_tool_replies_safely_about_a_hostile_skill() {
         assert_safe(&text, tool);
     }
 }
+
+#[test]
+fn a_message_over_a_limit_gets_an_error_and_the_server_carries_on() {
+    let project = project();
+    let mut agent = Agent::start(&project, &[]);
+    for (params, expected) in [
+        (format!("\"{}\"", "a".repeat(32 << 20)), "the message is over 32 MiB"),
+        (format!("[{}0]", "0,".repeat(100_000)), "the message has over 100,000 JSON values"),
+        (format!("[{}0]", "[],{},".repeat(50_000)), "the message has over 100,000 JSON values"),
+    ] {
+        let reply = agent.send(&format!(r#"{{"jsonrpc":"2.0","id":1,"method":"ping","params":{params}}}"#));
+        assert_eq!(reply["error"]["message"], expected);
+    }
+    assert!(agent.text("list_skills", json!({})).starts_with("notes"));
+}

@@ -260,3 +260,25 @@ fn one_notification_can_edit_every_line_in_any_order() {
         assert_eq!((rules(&found), &found[0]["range"]), (vec!["broken-link"], &range(100, 8, 12)));
     }
 }
+
+#[test]
+fn a_message_over_a_limit_gets_an_error_and_the_server_carries_on() {
+    let project = project(BROKEN);
+    let mut editor = Editor::start(&project);
+    for (params, expected) in [
+        (format!("\"{}\"", "a".repeat(32 << 20)), "the message is over 32 MiB"),
+        (format!("[{}0]", "0,".repeat(1_000_000)), "the message has over 1,000,000 JSON values"),
+        (format!("[{}0]", "[],{},".repeat(500_000)), "the message has over 1,000,000 JSON values"),
+    ] {
+        editor.send(&format!(r#"{{"jsonrpc":"2.0","method":"other","params":{params}}}"#));
+        assert_eq!(editor.wait_for(|message| message.get("error").is_some())["error"]["message"], expected);
+    }
+    assert_eq!(rules(&editor.open(FILE, &project.read(FILE))), ["broken-link"]);
+}
+
+#[test]
+fn a_file_of_the_largest_size_fits_in_a_message() {
+    // Each quote takes two bytes in JSON, and the commas are not values.
+    let text = "\",".repeat(4 << 20);
+    assert_eq!(Editor::start(&Project::new()).open("README.md", &text), json!([]));
+}
