@@ -15,6 +15,7 @@ use super::endpoint::Endpoint;
 use super::error::Error;
 use crate::limits;
 
+pub const PARALLEL_REQUESTS: usize = 4;
 const API_VERSION: &str = "2026-10-21";
 const JSON: &str = "application/json";
 /// How long the server may stay silent.
@@ -158,7 +159,7 @@ fn agent(endpoint: &Endpoint, silence: Duration) -> Agent {
         .redirect_auth_headers(RedirectAuthHeaders::Never)
         .http_status_as_error(false)
         .user_agent(concat!("skillcheck/", env!("CARGO_PKG_VERSION")))
-        .max_idle_connections_per_host(super::workspace::PARALLEL_REQUESTS)
+        .max_idle_connections_per_host(PARALLEL_REQUESTS)
         .timeout_connect(Some(silence.min(MAX_CONNECT)))
         .timeout_per_read(Some(silence))
         .timeout_per_write(Some(silence))

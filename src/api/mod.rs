@@ -10,7 +10,7 @@ mod retry;
 mod skills;
 mod workspace;
 
-pub use client::{Client, DEFAULT_TIMEOUT_SECONDS, Event};
+pub use client::{Client, DEFAULT_TIMEOUT_SECONDS, Event, PARALLEL_REQUESTS};
 pub use count::DEFAULT_MODEL;
 pub use error::Error;
-pub use workspace::{Action, Outcome, PARALLEL_REQUESTS, Upload, Workspace};
+pub use workspace::{Action, Outcome, Upload, Workspace};

@@ -5,15 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::client::{Client, Event};
+use super::client::{Client, Event, PARALLEL_REQUESTS};
 use super::contents;
 use super::error::Error;
 use super::multipart::Form;
 use super::retry::Retry;
 use super::skills::Version;
 use crate::text::words;
-
-pub const PARALLEL_REQUESTS: usize = 4;
 
 pub struct Upload<'a> {
     pub name: &'a str,

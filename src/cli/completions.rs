@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, Command, CommandFactory};
+use clap::{Arg, Command};
 use clap_complete::Shell;
 
-use super::{Cli, Status, print};
+use super::print;
+use super::status::Status;
 use crate::rules;
 use crate::target::Targets;
 use crate::text::safe::SafeText;
@@ -24,8 +25,7 @@ Examples:
   skillcheck completions fish > ~/.config/fish/completions/skillcheck.fish
   skillcheck completions powershell >> $PROFILE";
 
-pub fn run(args: &Args) -> Result<Status> {
-    let mut command = Cli::command();
+pub fn run(args: &Args, mut command: Command) -> Result<Status> {
     // Until then, the commands have no arguments.
     command.build();
     let mut command = command.mut_subcommands(|command: Command| command.mut_args(with_values));

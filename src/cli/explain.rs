@@ -3,7 +3,9 @@
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::{Output, Status, print};
+use super::output::Output;
+use super::print;
+use super::status::Status;
 use crate::config::unknown_rule;
 use crate::report::json;
 use crate::report::style::{BOLD, pad, paint};

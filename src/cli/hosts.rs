@@ -3,7 +3,9 @@
 use anyhow::Result;
 
 use super::input::{self, Input};
-use super::{Output, Status, print};
+use super::output::Output;
+use super::print;
+use super::status::Status;
 use crate::config::{self, Flags};
 use crate::engine::outcomes;
 use crate::paths;

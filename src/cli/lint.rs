@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::baseline::{self, Search};
 use super::counting::Counting;
 use super::input::Input;
-use super::{Status, pre_commit, print, watch};
+use super::status::Status;
+use super::{pre_commit, print, watch};
 use crate::config::{self, Flags};
 use crate::discover::{self, Found};
 use crate::engine::Report;
@@ -117,7 +118,7 @@ pub fn run(args: &Args) -> Result<Status> {
     report.failures.extend(failures);
     args.baseline.apply(&mut search, &mut report)?;
     show(&report, args.format, args.statistics)?;
-    Ok(Status::conclude(&report, args.strict))
+    Ok(print::conclude(&report, args.strict))
 }
 
 fn keep_checking(args: &Args) -> Result<Status> {

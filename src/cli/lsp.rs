@@ -4,7 +4,7 @@ use std::io;
 
 use anyhow::{Context, Result};
 
-use super::Status;
+use super::status::Status;
 use crate::lsp::{self, Ending};
 
 #[derive(clap::Args)]

@@ -4,8 +4,8 @@ use std::io;
 
 use anyhow::{Context, Result};
 
-use super::Status;
 use super::input::Input;
+use super::status::Status;
 use crate::mcp::{self, Source};
 
 #[derive(clap::Args)]

@@ -12,21 +12,21 @@ mod lsp;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod new;
+mod output;
 mod pack;
 mod pre_commit;
 mod print;
 mod show;
+mod status;
 mod tokens;
 mod upload;
 mod watch;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::engine::Report;
 use crate::parallel;
-use crate::target::Severity;
 
 #[derive(Parser)]
 #[command(name = "skillcheck", version, about, max_term_width = 100, after_help = EXAMPLES)]
@@ -74,33 +74,6 @@ enum Command {
     Completions(completions::Args),
 }
 
-/// How a command ended, from best to worst; the value is the exit code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Clean = 0,
-    Findings = 1,
-    Failed = 2,
-}
-
-impl Status {
-    /// Prints the failures of `report`, and says how it ends the command.
-    fn conclude(report: &Report, warnings_fail: bool) -> Self {
-        let fails = report.count(Severity::Error) > 0 || (warnings_fail && !report.diagnostics.is_empty());
-        print::failures(&report.failures).max(if fails { Self::Findings } else { Self::Clean })
-    }
-}
-
-/// The formats of every command but `lint`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Output {
-    /// Text for people
-    #[default]
-    #[value(alias = "full")]
-    Text,
-    /// One JSON document
-    Json,
-}
-
 /// Runs the command that the process's arguments give.
 pub fn run() -> ExitCode {
     let command = Cli::parse().command;
@@ -119,7 +92,7 @@ pub fn run() -> ExitCode {
         Command::Lsp(_) => lsp::run(),
         #[cfg(feature = "mcp")]
         Command::Mcp(args) => mcp::run(args),
-        Command::Completions(args) => completions::run(&args),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
     });
     let status = match result {
         Ok(Ok(status)) => status,

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Status, print};
+use super::print;
+use super::status::Status;
 use crate::config::{Configs, Flags, Lookup};
 use crate::discover::{self, SKILL_FILE};
 use crate::hosts::limits;
@@ -102,5 +103,5 @@ fn check_for_every_target(file: PathBuf) -> Result<Status> {
     let found = discover::discover(&[file], &mut Configs::new(&Lookup::Isolated, flags, rules::names())?)?;
     let report = engine::run(&found, &Overlay::default());
     print::findings(&Format::Full.render(&report))?;
-    Ok(Status::conclude(&report, false))
+    Ok(print::conclude(&report, false))
 }

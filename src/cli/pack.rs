@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail};
 
 use super::input::Input;
-use super::{Status, print};
+use super::print;
+use super::status::Status;
 use crate::config::Flags;
 use crate::discover::{ARCHIVE_EXTENSIONS, Root};
 use crate::engine::{self, Report};
@@ -122,7 +123,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     }
     args.bundling.suggest_adapting(&report);
-    Ok(Status::conclude(&report, false))
+    Ok(print::conclude(&report, false))
 }
 
 fn failed(output: &Output, contents: &Contents, why: String) -> Packing {

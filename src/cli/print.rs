@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::Status;
+use super::status::Status;
 use crate::api;
+use crate::engine::Report;
 use crate::report::Rendered;
 use crate::report::log::inert;
 use crate::report::safe_json::SafeJson;
 use crate::report::style::{RED, paint};
+use crate::target::Severity;
 use crate::text::safe::{SafeText, safe};
 
 static HAS_LOST_READER: AtomicBool = AtomicBool::new(false);
@@ -92,4 +94,10 @@ pub fn failures(failures: &[String]) -> Status {
         note(&safe!("{} {}", paint(RED, "error:"), failure));
     }
     if failures.is_empty() { Status::Clean } else { Status::Failed }
+}
+
+/// Prints the failures in `report`, and returns the exit status for its failures and findings.
+pub fn conclude(report: &Report, warnings_fail: bool) -> Status {
+    let has_findings = report.count(Severity::Error) > 0 || (warnings_fail && !report.diagnostics.is_empty());
+    failures(&report.failures).max(if has_findings { Status::Findings } else { Status::Clean })
 }

@@ -4,7 +4,9 @@ use anyhow::{Result, bail};
 
 use super::counting::{self, Counting};
 use super::input::Input;
-use super::{Output, Status, print};
+use super::output::Output;
+use super::print;
+use super::status::Status;
 use crate::config::{self, Flags};
 use crate::discover::Found;
 use crate::inspect::view::{Offer, View};

@@ -9,7 +9,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::counting::{self, Counting};
 use super::input::Input;
-use super::{Output, Status, print};
+use super::output::Output;
+use super::print;
+use super::status::Status;
 use crate::api::{Client, DEFAULT_MODEL, Event, PARALLEL_REQUESTS};
 use crate::discover::Found;
 use crate::inspect::cost::{Cost, Counter};

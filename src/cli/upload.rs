@@ -7,7 +7,8 @@ use clap::builder::NonEmptyStringValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::pack::{Bundling, add_findings};
-use super::{Status, print};
+use super::print;
+use super::status::Status;
 use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Error, Event, Outcome, Upload, Workspace};
 use crate::discover::Root;
 use crate::engine::Report;

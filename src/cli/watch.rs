@@ -9,7 +9,8 @@ use anyhow::Result;
 
 use super::baseline::Search;
 use super::input::Input;
-use super::{Status, print};
+use super::print;
+use super::status::Status;
 use crate::engine::Report;
 use crate::paths;
 use crate::report::Format;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::cost::{Location, Role};
+use super::file::{Location, Role};
 use super::network;
 use crate::discover::manifest;
 use crate::hosts::claude_code::{body, names, tools};

@@ -6,7 +6,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::listing::Share;
+use super::file::{Location, Role};
+use super::readable::require_readable;
+use super::share::Share;
 use crate::hosts::listing::ListingEntry;
 use crate::paths;
 use crate::skill::{File, Skill, outline};
@@ -44,14 +46,6 @@ pub struct Cost {
     pub share: Share,
 }
 
-/// A file's path from the working directory, and from its skill.
-#[derive(Clone, Serialize)]
-pub struct Location {
-    pub path: String,
-    #[serde(skip)]
-    pub inside: String,
-}
-
 #[derive(Serialize)]
 pub struct Resource {
     #[serde(flatten)]
@@ -83,52 +77,16 @@ pub struct Section {
     pub tokens: usize,
 }
 
-/// What a file is to the model.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role<'a> {
-    Text,
-    Script,
-    Binary,
-    Unreadable(&'a str),
-}
-
-impl<'a> Role<'a> {
-    pub fn from_file(file: &'a File) -> Self {
-        if file.is_script() {
-            Self::Script
-        } else if file.is_binary() || file.text().contains('\0') {
-            Self::Binary
-        } else {
-            file.source().map_or_else(|unread| Self::Unreadable(&unread.cause), |_| Self::Text)
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Text => "text",
-            Self::Script => "script",
-            Self::Binary => "binary",
-            Self::Unreadable(_) => "unreadable",
-        }
-    }
-}
-
-impl Location {
-    pub fn new(skill: &Skill, inside: &str) -> Self {
-        Self { path: paths::display(&skill.locate(inside)), inside: inside.to_owned() }
-    }
-}
-
 impl Cost {
     /// The three levels and the body's sections, counted offline. Fails if the SKILL.md cannot be read.
     #[cfg(feature = "mcp")]
     pub fn estimate(skill: &Skill, tokenizer: crate::tokens::Tokenizer) -> Result<Self> {
         let count = |text: &str| Ok(tokenizer.count(text));
-        Self::new(skill, super::host_of(&skill.root), &count)?.with_sections(skill, &count)
+        Self::new(skill, super::host::host_of(&skill.root), &count)?.with_sections(skill, &count)
     }
 
     pub fn new(skill: &Skill, host: Target, count: Counter) -> Result<Self> {
-        super::require_readable(skill)?;
+        require_readable(skill)?;
         let entry = ListingEntry::new(skill, host);
         let mut cost = Self {
             path: paths::display(skill.root.path()),

@@ -6,29 +6,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::cost::Cost;
-use crate::discover::{Kind, Set};
-use crate::hosts::listing::{BUDGETS, Fill, ListingEntry};
+use crate::discover::Set;
+use crate::hosts::listing::{BUDGETS, Fill};
 use crate::paths;
-use crate::skill::Skill;
-
-/// One skill's part in the listing of its set.
-pub struct Share {
-    /// `None` for a loose file, which no host finds.
-    set: Option<Set>,
-    window: Option<usize>,
-    /// The room it takes in each of [`BUDGETS`].
-    sizes: [usize; BUDGETS.len()],
-}
-
-impl Share {
-    pub fn from_skill(skill: &Skill) -> Self {
-        Self {
-            set: (skill.root.kind != Kind::LooseFile).then(|| skill.root.location.set.clone()),
-            window: skill.root.settings().limits.context_window,
-            sizes: BUDGETS.map(|budget| budget.cost(&ListingEntry::new(skill, budget.host))),
-        }
-    }
-}
 
 #[derive(Serialize)]
 pub struct Listing<'a> {

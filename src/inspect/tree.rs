@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::cost::{Cost, Location, Role};
+use super::cost::Cost;
+use super::file::{Location, Role};
 use crate::skill::Skill;
 
 #[derive(Serialize)]

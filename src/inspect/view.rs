@@ -8,6 +8,8 @@ use anyhow::Result;
 
 use super::capabilities::Capabilities;
 use super::cost::Cost;
+use super::host::host_of;
+use super::readable::require_readable;
 use super::tree::{self, Branch};
 use crate::engine::outcomes::{self, Reason};
 use crate::hosts::claude_code::body;
@@ -68,8 +70,8 @@ impl View {
 
 /// The skill's entry, and the skill as its host reads it.
 fn load(written: &Skill) -> Result<(Offer, Cow<'_, Skill>)> {
-    super::require_readable(written)?;
-    let host = super::host_of(&written.root);
+    require_readable(written)?;
+    let host = host_of(&written.root);
     let reasons: Vec<Reason> =
         outcomes::for_hosts(written, host.into()).into_iter().flat_map(|on| on.reasons).collect();
     let skill = misread(written, &reasons);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::tools::BadCall;
+use super::bad_call::BadCall;
 use crate::config::{Configs, Flags};
 use crate::discover::{self, Kind, Root, SKILL_FILE};
 use crate::skill::Skill;

@@ -1,5 +1,6 @@
 //! The MCP server: the linter and a skill's three levels, as read-only tools for an agent.
 
+mod bad_call;
 mod catalog;
 mod checking;
 mod reading;
@@ -9,6 +10,7 @@ mod transport;
 use std::io::{Read, Write};
 
 use anyhow::Result;
+use bad_call::BadCall;
 pub use catalog::Source;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest, CustomResult, ErrorCode,
@@ -16,7 +18,6 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use tools::BadCall;
 
 use crate::parallel;
 use crate::text::safe::{SafeText, safe};

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::catalog::Catalog;
 use crate::hosts::limits;
 use crate::hosts::listing::ListingEntry;
-use crate::inspect::{self, cost::Role};
+use crate::inspect::{self, file::Role};
 use crate::paths;
 use crate::skill::files::Reason;
 use crate::skill::{File, Skill};

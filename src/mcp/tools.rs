@@ -1,11 +1,10 @@
 //! The tools and their arguments. Every word of a description costs the agent context.
 
-use std::fmt;
-
 use anyhow::{Context, Result, bail};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde_json::{Value, json};
 
+use super::bad_call::BadCall;
 use super::catalog::{Catalog, Source};
 use super::{checking, reading};
 use crate::config::{self, Flags};
@@ -13,16 +12,6 @@ use crate::discover::Root;
 use crate::rules;
 use crate::text::safe::SafeText;
 use crate::text::words::{self, quote};
-
-/// A call for a tool, skill or rule that is not there, or with the wrong arguments: a protocol error.
-#[derive(Debug)]
-pub struct BadCall(pub String);
-
-impl fmt::Display for BadCall {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
 
 struct Definition {
     name: &'static str,

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fingerprint;
+use super::markdown::without_links;
 use super::safe_json::SafeJson;
 use crate::engine::diagnostic::Diagnostic;
 use crate::target::Severity;
@@ -13,7 +14,7 @@ pub fn render(diagnostics: &[&Diagnostic]) -> SafeJson {
         let line = diagnostic.location.as_ref().map_or(1, |place| place.start.line);
         json!({
             "check_name": diagnostic.rule.name,
-            "description": super::without_links(&printable(&format!("{}; {}", diagnostic.message, diagnostic.help))),
+            "description": without_links(&printable(&format!("{}; {}", diagnostic.message, diagnostic.help))),
             "fingerprint": fingerprint,
             "location": { "path": diagnostic.path(), "lines": { "begin": line } },
             "severity": match diagnostic.severity {

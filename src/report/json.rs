@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::limit;
 use super::safe_json::SafeJson;
 use super::statistics::{self, Row};
 use crate::engine::diagnostic::Diagnostic;
@@ -46,7 +47,7 @@ pub fn render(report: &Report, shown: &[&Diagnostic]) -> SafeJson {
 }
 
 pub fn with_statistics(report: &Report) -> SafeJson {
-    document(report, &super::shown(&report.diagnostics), Some(statistics::rows(&report.diagnostics)))
+    document(report, &limit::shown(&report.diagnostics), Some(statistics::rows(&report.diagnostics)))
 }
 
 fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<Row>>) -> SafeJson {

@@ -8,8 +8,10 @@ mod github;
 mod gitlab;
 pub mod hosts;
 pub mod json;
+mod limit;
 mod listing;
 pub mod log;
+mod markdown;
 pub mod pack;
 pub mod prompt;
 pub mod safe_json;
@@ -21,13 +23,10 @@ pub mod summary;
 pub mod tokens;
 pub mod upload;
 
-use foldhash::HashMap;
+pub use limit::shown;
 use safe_json::SafeJson;
 
 use crate::engine::Report;
-use crate::engine::diagnostic::Diagnostic;
-use crate::limits;
-use crate::target::Severity;
 use crate::text::safe::SafeText;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -74,33 +73,4 @@ impl Format {
             Self::Gitlab => Rendered::Json(gitlab::render(&shown)),
         }
     }
-}
-
-/// The findings within the limit for each rule and file.
-pub fn shown(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
-    let of_each_file = diagnostics.chunk_by(|a, b| a.file == b.file).flat_map(|of_file| {
-        // Severities count apart, so that warnings never crowd out an error.
-        let mut counts: HashMap<(&str, bool), usize> = HashMap::default();
-        of_file.iter().filter(move |diagnostic| {
-            let count = counts.entry((diagnostic.rule.name, diagnostic.severity == Severity::Error)).or_default();
-            *count += 1;
-            *count <= limits::FINDINGS_PER_RULE_AND_FILE
-        })
-    });
-    of_each_file.collect()
-}
-
-/// `text` with its square brackets escaped, so that neither SARIF nor Markdown sees a link or an image in it.
-fn without_links(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    let mut backslashes = 0;
-    for character in text.chars() {
-        if matches!(character, '[' | ']') {
-            // Those before it are doubled, or one of them would undo ours.
-            escaped.extend(std::iter::repeat_n('\\', backslashes + 1));
-        }
-        backslashes = if character == '\\' { backslashes + 1 } else { 0 };
-        escaped.push(character);
-    }
-    escaped
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::json::{self, Entry};
+use super::limit;
 use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
 use crate::engine::Report;
@@ -191,6 +192,6 @@ pub fn json(rows: &[Row], report: &Report) -> SafeJson {
             differences: contents.into(),
         }
     });
-    let diagnostics = super::shown(&report.diagnostics).into_iter().map(Entry::from).collect();
+    let diagnostics = limit::shown(&report.diagnostics).into_iter().map(Entry::from).collect();
     json::versioned(&Pack { skills: skills.collect(), diagnostics })
 }

@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::fingerprint;
+use super::markdown::without_links;
 use super::safe_json::SafeJson;
 use crate::engine::Report;
 use crate::engine::diagnostic::{Diagnostic, Location};
@@ -62,7 +63,7 @@ fn descriptor(rule: &Rule) -> Value {
 
 /// In a message, `[text](target)` is a link and `{0}` a placeholder.
 fn message(text: &str) -> Value {
-    json!({ "text": super::without_links(&printable(text)).replace('{', "{{").replace('}', "}}") })
+    json!({ "text": without_links(&printable(text)).replace('{', "{{").replace('}', "}}") })
 }
 
 fn location(diagnostic: &Diagnostic) -> Value {

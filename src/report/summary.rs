@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::limit;
 use super::statistics;
 use super::style::{GREEN, paint};
 use crate::engine::{Report, Stale};
@@ -57,7 +58,7 @@ fn counts(report: &Report) -> SafeText {
 }
 
 fn omitted(report: &Report) -> Option<SafeText> {
-    let omitted = report.diagnostics.len() - super::shown(&report.diagnostics).len();
+    let omitted = report.diagnostics.len() - limit::shown(&report.diagnostics).len();
     let limit = limits::FINDINGS_PER_RULE_AND_FILE;
     if omitted == 0 {
         return None;

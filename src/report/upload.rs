@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::json::{self, Entry};
+use super::limit;
 use super::pack::{self, Differences};
 use super::safe_json::SafeJson;
 use super::style::{BOLD, GREEN, RED, paint};
@@ -147,6 +148,6 @@ pub fn json(rows: &[Row], report: &Report, is_dry_run: bool) -> SafeJson {
         dry_run: is_dry_run,
         skills: skills.collect(),
         container: Container { skills: rows.iter().filter_map(ContainerEntry::from_row).collect() },
-        diagnostics: super::shown(&report.diagnostics).into_iter().map(Entry::from).collect(),
+        diagnostics: limit::shown(&report.diagnostics).into_iter().map(Entry::from).collect(),
     })
 }

@@ -1,0 +1,9 @@
+//! The exit codes.
+
+/// How a command ended, from best to worst; the value is the exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Clean = 0,
+    Findings = 1,
+    Failed = 2,
+}

@@ -1,0 +1,50 @@
+//! The path and the kind of one of a skill's files.
+
+use serde::Serialize;
+
+use crate::paths;
+use crate::skill::{File, Skill};
+
+/// A file's path from the working directory, and from its skill.
+#[derive(Clone, Serialize)]
+pub struct Location {
+    pub path: String,
+    #[serde(skip)]
+    pub inside: String,
+}
+
+impl Location {
+    pub fn new(skill: &Skill, inside: &str) -> Self {
+        Self { path: paths::display(&skill.locate(inside)), inside: inside.to_owned() }
+    }
+}
+
+/// What a file is to the model.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role<'a> {
+    Text,
+    Script,
+    Binary,
+    Unreadable(&'a str),
+}
+
+impl<'a> Role<'a> {
+    pub fn from_file(file: &'a File) -> Self {
+        if file.is_script() {
+            Self::Script
+        } else if file.is_binary() || file.text().contains('\0') {
+            Self::Binary
+        } else {
+            file.source().map_or_else(|unread| Self::Unreadable(&unread.cause), |_| Self::Text)
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Script => "script",
+            Self::Binary => "binary",
+            Self::Unreadable(_) => "unreadable",
+        }
+    }
+}

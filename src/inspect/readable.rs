@@ -1,0 +1,23 @@
+//! Checks that a skill can be inspected at all.
+
+use anyhow::{Result, bail};
+
+use crate::discover::SKILL_FILE;
+use crate::paths;
+use crate::skill::Skill;
+
+/// An error for a skill of which any figure would be a false zero.
+pub fn require_readable(skill: &Skill) -> Result<()> {
+    let shown = |path: &str| paths::display(&skill.locate(path));
+    if let Some((_, unread)) = skill.files.unread.iter().find(|(path, _)| path.is_empty()) {
+        bail!("cannot read {}: {}", shown(""), unread.cause);
+    }
+    if skill.layout.as_ref().is_some_and(|layout| !layout.has_skill_file) {
+        bail!("no skill in {}: it holds no {SKILL_FILE}", shown(""));
+    }
+    match skill.main().source() {
+        Err(unread) => bail!("cannot read {}: {}", shown(&skill.main().path), unread.cause),
+        Ok(_) if !skill.is_readable() => bail!("cannot read {}: it is not text", shown(&skill.main().path)),
+        Ok(_) => Ok(()),
+    }
+}
