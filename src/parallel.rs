@@ -1,4 +1,4 @@
-//! Runs one job per skill, so that a bug of ours in one spoils none of the others.
+//! Runs one job per skill, so that a panic in one job does not affect the others.
 
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::{Mutex, PoisonError};
@@ -9,10 +9,11 @@ use rayon::prelude::*;
 /// because rayon can catch a panic on another thread than the one that raised it.
 static PANICS: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
 
-/// The result of `job` for each item, in order; a panic gives its message.
+/// Runs `job` on each item and returns the results in order. A panic becomes an error with the panic's message.
 pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<Result<R, String>> {
     let guarded = |item: &T| guard(|| job(item));
-    // One skill is not worth starting the threads for. Large skills come in clusters, so no thread takes many at once.
+    // Starting threads costs more than one skill does. Large skills are often next to each other, so each thread takes
+    // only a few at a time.
     if items.len() < 2 {
         items.iter().map(guarded).collect()
     } else {

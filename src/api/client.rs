@@ -18,13 +18,13 @@ use crate::limits;
 pub const PARALLEL_REQUESTS: usize = 4;
 const API_VERSION: &str = "2026-10-21";
 const JSON: &str = "application/json";
-/// How long the server may stay silent.
+/// How long to wait when the server sends nothing.
 pub const DEFAULT_TIMEOUT_SECONDS: u64 = 120;
-/// Ends an attempt whose bytes only trickle.
+/// Ends an attempt that keeps sending or receiving, but very slowly.
 const MAX_ATTEMPT: Duration = Duration::from_secs(600);
 const MAX_CONNECT: Duration = Duration::from_secs(10);
 
-/// What a client is busy with, for progress bars.
+/// What a client is doing, for progress bars.
 pub enum Event<'a> {
     /// The names of the remote skills are being read.
     Searching {
@@ -44,7 +44,7 @@ pub enum Event<'a> {
 pub struct Client {
     pub(super) endpoint: Endpoint,
     /// The tokens that a request costs besides its text, by model.
-    pub(super) frames: Mutex<HashMap<String, usize>>,
+    pub(super) overheads: Mutex<HashMap<String, usize>>,
     pub(super) observer: Box<dyn Fn(Event<'_>) + Send + Sync>,
     agent: Agent,
 }
@@ -53,11 +53,11 @@ impl Client {
     pub fn from_env() -> anyhow::Result<Self> {
         let endpoint = Endpoint::from_variables(|name| Some(std::env::var_os(name)?.to_string_lossy().into_owned()))?;
         let agent = agent(&endpoint, Duration::from_secs(DEFAULT_TIMEOUT_SECONDS));
-        Ok(Self { endpoint, frames: Mutex::default(), observer: Box::new(|_| {}), agent })
+        Ok(Self { endpoint, overheads: Mutex::default(), observer: Box::new(|_| {}), agent })
     }
 
-    pub fn with_timeout(self, silence: Duration) -> Self {
-        Self { agent: agent(&self.endpoint, silence), ..self }
+    pub fn with_timeout(self, idle_timeout: Duration) -> Self {
+        Self { agent: agent(&self.endpoint, idle_timeout), ..self }
     }
 
     pub fn with_observer(self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
@@ -68,7 +68,7 @@ impl Client {
         self.retrying(|| self.json(self.with_headers(self.agent.get(self.url(path)), JSON).call()))
     }
 
-    /// A download may be handed on to a file store, so it follows redirects, though without the key.
+    /// The API may redirect a download to a file store, so this follows redirects. It does not send the key there.
     pub(super) fn download(&self, path: &str) -> Result<Vec<u8>, Error> {
         self.retrying(|| {
             let request =
@@ -77,11 +77,15 @@ impl Client {
         })
     }
 
-    /// One attempt: only the caller knows whether a second is safe.
+    /// Makes one attempt, because only the caller knows whether a retry is safe.
     pub(super) fn post<T: DeserializeOwned>(&self, path: &str, content_type: &str, body: &[u8]) -> Result<T, Error> {
         let request = self.with_headers(self.agent.post(self.url(path)), JSON);
         let request = request.content_type(content_type).header("content-length", body.len());
-        self.json(request.send(SendBody::from_reader(&mut Observed { client: self, rest: body, total: body.len() })))
+        self.json(request.send(SendBody::from_reader(&mut ProgressReader {
+            client: self,
+            rest: body,
+            total: body.len(),
+        })))
     }
 
     pub(super) fn retrying<T>(&self, attempt: impl Fn() -> Result<T, Error>) -> Result<T, Error> {
@@ -95,7 +99,7 @@ impl Client {
         }
     }
 
-    /// Sleeps until the next attempt is due; false if there is to be none.
+    /// Sleeps until the next attempt is due. Returns false if there is no next attempt.
     pub(super) fn wait_to_retry(&self, error: &Error, failures: u32) -> bool {
         let Some(wait) = error.retry.wait(failures) else { return false };
         (self.observer)(Event::Retrying { error, wait });
@@ -121,32 +125,32 @@ impl Client {
     fn json<T: DeserializeOwned>(&self, reply: Result<Response<Body>, ureq::Error>) -> Result<T, Error> {
         let body = self.bytes(reply, limits::API_REPLY_BYTES)?;
         serde_json::from_slice(&body).map_err(|_| {
-            Error::unusable(&format!(
+            Error::invalid_reply(&format!(
                 "is not the JSON expected: {}",
-                self.endpoint.shown(&String::from_utf8_lossy(&body))
+                self.endpoint.sanitize(&String::from_utf8_lossy(&body))
             ))
         })
     }
 
     fn bytes(&self, reply: Result<Response<Body>, ureq::Error>, limit: u64) -> Result<Vec<u8>, Error> {
-        let (head, body) = reply.map_err(|error| Error::of_transport(&self.endpoint, &error))?.into_parts();
+        let (head, body) = reply.map_err(|error| Error::from_transport(&self.endpoint, &error))?.into_parts();
         let mut bytes = Vec::new();
-        // Limited here, after any gzip is undone; ureq's own limit counts the bytes on the wire.
+        // The limit applies after gzip decoding. The limit in ureq only counts compressed bytes.
         let read = body.into_reader().take(limit + 1).read_to_end(&mut bytes);
         match read {
             _ if !head.status.is_success() => {
-                Err(Error::of_reply(&self.endpoint, head.status.as_u16(), &head.headers, &bytes))
+                Err(Error::from_reply(&self.endpoint, head.status.as_u16(), &head.headers, &bytes))
             }
-            Err(error) => Err(Error::of_transport(&self.endpoint, &error.into())),
+            Err(error) => Err(Error::from_transport(&self.endpoint, &error.into())),
             Ok(length) if length as u64 > limit => {
-                Err(Error::unusable(&format!("is over skillcheck's limit of {} MiB", limit >> 20)))
+                Err(Error::invalid_reply(&format!("is over skillcheck's limit of {} MiB", limit >> 20)))
             }
             Ok(_) => Ok(bytes),
         }
     }
 }
 
-fn agent(endpoint: &Endpoint, silence: Duration) -> Agent {
+fn agent(endpoint: &Endpoint, idle_timeout: Duration) -> Agent {
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is far lighter to build than aws-lc")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider);
@@ -160,22 +164,22 @@ fn agent(endpoint: &Endpoint, silence: Duration) -> Agent {
         .http_status_as_error(false)
         .user_agent(concat!("skillcheck/", env!("CARGO_PKG_VERSION")))
         .max_idle_connections_per_host(PARALLEL_REQUESTS)
-        .timeout_connect(Some(silence.min(MAX_CONNECT)))
-        .timeout_per_read(Some(silence))
-        .timeout_per_write(Some(silence))
-        .timeout_global(Some(silence.max(MAX_ATTEMPT)))
+        .timeout_connect(Some(idle_timeout.min(MAX_CONNECT)))
+        .timeout_per_read(Some(idle_timeout))
+        .timeout_per_write(Some(idle_timeout))
+        .timeout_global(Some(idle_timeout.max(MAX_ATTEMPT)))
         .build()
         .new_agent()
 }
 
 /// A request body that reports how much of it has been sent.
-struct Observed<'a> {
+struct ProgressReader<'a> {
     client: &'a Client,
     rest: &'a [u8],
     total: usize,
 }
 
-impl Read for Observed<'_> {
+impl Read for ProgressReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.rest.read(buffer)?;
         (self.client.observer)(Event::Sending { done: self.total - self.rest.len(), total: self.total });

@@ -1,4 +1,4 @@
-//! Whether two archives hold the same files. The API gives no hash, and may zip a version anew.
+//! Compares the files in two archives. The API gives no hash, and it may zip a version again with different bytes.
 
 use std::io::{self, Cursor, Read};
 
@@ -16,7 +16,7 @@ pub fn are_the_same(ours: &[u8], theirs: &[u8]) -> io::Result<bool> {
     for ((_, our_index), (_, their_index)) in our_files.into_iter().zip(their_files) {
         let (mut our_bytes, mut their_bytes) = (Vec::new(), Vec::new());
         let length = ours.by_index(our_index)?.read_to_end(&mut our_bytes)?;
-        // One byte more than ours settles it, however far theirs would swell.
+        // One byte more than ours is enough to show a difference, however large their file is.
         theirs.by_index(their_index)?.take(length as u64 + 1).read_to_end(&mut their_bytes)?;
         if our_bytes != their_bytes {
             return Ok(false);
@@ -36,7 +36,9 @@ fn files(archive: &mut Archive<'_>) -> io::Result<Vec<(Vec<u8>, usize)>> {
     }
     let folder = files.first().and_then(|(path, _)| Some(path[..=memchr::memchr(b'/', path)?].to_vec()));
     if let Some(folder) = folder.filter(|folder| files.iter().all(|(path, _)| path.starts_with(folder))) {
-        files.iter_mut().for_each(|(path, _)| drop(path.drain(..folder.len())));
+        for (path, _) in &mut files {
+            path.drain(..folder.len());
+        }
     }
     files.sort();
     Ok(files)

@@ -9,7 +9,7 @@ use super::client::Client;
 use super::error::Error;
 
 pub const DEFAULT_MODEL: &str = "claude-sonnet-5-6";
-/// One token in every tokenizer, so the rest of its count is the message frame.
+/// This is one token in every tokenizer, so the rest of its count is the overhead of a message.
 const ONE_TOKEN: &str = "a";
 
 #[derive(Deserialize)]
@@ -20,23 +20,23 @@ struct Count {
 impl Client {
     /// The tokens of `text` alone, without the message around it.
     pub fn count_tokens(&self, model: &str, text: &str) -> anyhow::Result<usize> {
-        // The API refuses a blank message.
+        // The API refuses a message that is only whitespace.
         if text.trim().is_empty() {
             return Ok(0);
         }
-        let frame = self.frame(model)?;
-        Ok(self.count_message(model, text)?.saturating_sub(frame))
+        let overhead = self.overhead(model)?;
+        Ok(self.count_message(model, text)?.saturating_sub(overhead))
     }
 
-    fn frame(&self, model: &str) -> Result<usize, Error> {
-        // Held during the request, so that parallel callers measure once.
-        let mut frames = self.frames.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(frame) = frames.get(model) {
-            return Ok(*frame);
+    fn overhead(&self, model: &str) -> Result<usize, Error> {
+        // The lock is held during the request, so that parallel callers measure the overhead only once.
+        let mut overheads = self.overheads.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(overhead) = overheads.get(model) {
+            return Ok(*overhead);
         }
-        let frame = self.count_message(model, ONE_TOKEN)?.saturating_sub(1);
-        frames.insert(model.to_owned(), frame);
-        Ok(frame)
+        let overhead = self.count_message(model, ONE_TOKEN)?.saturating_sub(1);
+        overheads.insert(model.to_owned(), overhead);
+        Ok(overhead)
     }
 
     fn count_message(&self, model: &str, text: &str) -> Result<usize, Error> {

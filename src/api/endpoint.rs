@@ -1,4 +1,4 @@
-//! Where requests go and whose they are, from the environment.
+//! Reads the API's address and the credentials from the environment.
 
 use std::net::IpAddr;
 
@@ -43,8 +43,9 @@ impl Endpoint {
         })
     }
 
-    /// Text from the server, made fit to show. A gateway's error page may echo the request's headers.
-    pub fn shown(&self, text: &str) -> String {
+    /// Makes the server's text safe to print. It removes the key, because a gateway's error page may echo the request's
+    /// headers.
+    pub fn sanitize(&self, text: &str) -> String {
         const MAX: usize = 500;
         // Masked before the cut, which could leave a secret too short to be recognised.
         let line = words::one_line(&secrets::redact(&text.replace(&self.key, "***")));
@@ -52,7 +53,8 @@ impl Endpoint {
     }
 }
 
-/// Whether `url` is HTTPS; an error if the key may not go there. The URL is not quoted: it may hold a password.
+/// Returns whether `url` is HTTPS, or an error if the key must not be sent there. Errors do not quote the URL, because
+/// it may hold a password.
 fn check_url(url: &str) -> Result<bool> {
     let uri = url.parse::<Uri>().ok().filter(|_| !url.contains(['?', '#']));
     let Some((scheme @ ("https" | "http"), authority)) =
@@ -107,8 +109,8 @@ mod tests {
     #[test]
     fn a_secret_in_the_servers_text_is_masked_before_the_text_is_cut() {
         let text = format!("{} ghp_{}", "x".repeat(480), "R7kQ2mXv9LpT4wZc8NbY3hJd6FsA1uGe5KoW");
-        let shown = endpoint(&[("ANTHROPIC_API_KEY", "key")]).unwrap().shown(&text);
-        assert!(shown.ends_with(&format!(" ghp_{}", "*".repeat(15))), "{shown}");
+        let sanitize = endpoint(&[("ANTHROPIC_API_KEY", "key")]).unwrap().sanitize(&text);
+        assert!(sanitize.ends_with(&format!(" ghp_{}", "*".repeat(15))), "{sanitize}");
     }
 
     #[test]

@@ -16,14 +16,14 @@ pub struct Error {
     pub message: String,
     pub help: String,
     pub(super) retry: Retry,
-    /// The server may have acted on the request all the same.
-    pub(super) is_ambiguous: bool,
-    /// The request was about no skill in particular.
-    pub(super) is_general: bool,
+    /// The server may have acted on the request despite the error.
+    pub(super) may_have_succeeded: bool,
+    /// The request was not about one skill, such as a request for the list of skills.
+    pub(super) affects_all_skills: bool,
 }
 
 impl Error {
-    /// A failure that no request would fix.
+    /// A failure that a retry would not fix.
     pub fn new(message: String, help: &str) -> Self {
         Self {
             status: None,
@@ -31,37 +31,43 @@ impl Error {
             message,
             help: help.into(),
             retry: Retry::Never,
-            is_ambiguous: false,
-            is_general: false,
+            may_have_succeeded: false,
+            affects_all_skills: false,
         }
     }
 
-    pub(super) fn of_reply(endpoint: &Endpoint, status: u16, headers: &HeaderMap, body: &[u8]) -> Self {
+    pub(super) fn from_reply(endpoint: &Endpoint, status: u16, headers: &HeaderMap, body: &[u8]) -> Self {
         let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
         let json: Value = serde_json::from_slice(body).unwrap_or_default();
-        let request_id = header("request-id").or(json["request_id"].as_str()).map(|id| endpoint.shown(id));
-        let said = match (json["error"]["message"].as_str(), header("location")) {
-            (Some(message), _) => endpoint.shown(message),
-            (None, Some(location)) => format!("a redirect to {}", endpoint.shown(location)),
-            (None, None) => endpoint.shown(&String::from_utf8_lossy(body)),
+        let request_id = header("request-id").or(json["request_id"].as_str()).map(|id| endpoint.sanitize(id));
+        let server_message = match (json["error"]["message"].as_str(), header("location")) {
+            (Some(message), _) => endpoint.sanitize(message),
+            (None, Some(location)) => format!("a redirect to {}", endpoint.sanitize(location)),
+            (None, None) => endpoint.sanitize(&String::from_utf8_lossy(body)),
         };
         let mut message = format!("the API answered {status}");
-        message.extend(json["error"]["type"].as_str().map(|kind| format!(" {}", endpoint.shown(kind))));
-        message.extend((!said.is_empty()).then(|| format!(": {said}")));
-        message.extend(request_id.as_ref().map(|id| format!(" (request id {id})")));
-        let retry = Retry::of_reply(status, headers);
+        if let Some(kind) = json["error"]["type"].as_str() {
+            message += &format!(" {}", endpoint.sanitize(kind));
+        }
+        if !server_message.is_empty() {
+            message += &format!(": {server_message}");
+        }
+        if let Some(id) = &request_id {
+            message += &format!(" (request id {id})");
+        }
+        let retry = Retry::from_reply(status, headers);
         let help = match retry {
             Retry::After(wait) if wait > MAX_WAIT => {
                 format!("the server asks for a wait of {} s; run the command again after that", wait.as_secs())
             }
-            _ => next_step(endpoint, status, &said, json["error"]["details"]["error_code"].as_str()),
+            _ => help_for_status(endpoint, status, &server_message, json["error"]["details"]["error_code"].as_str()),
         };
-        let is_ambiguous = matches!(status, 408 | 409 | 500..) || (retry != Retry::Never && status != 429);
-        Self { status: Some(status), request_id, message, help, retry, is_ambiguous, is_general: false }
+        let may_have_succeeded = matches!(status, 408 | 409 | 500..) || (retry != Retry::Never && status != 429);
+        Self { status: Some(status), request_id, message, help, retry, may_have_succeeded, affects_all_skills: false }
     }
 
-    /// No whole reply came.
-    pub(super) fn of_transport(endpoint: &Endpoint, error: &ureq::Error) -> Self {
+    /// No complete reply arrived.
+    pub(super) fn from_transport(endpoint: &Endpoint, error: &ureq::Error) -> Self {
         let is_tls = match error {
             ureq::Error::Io(error) => error.get_ref().is_some_and(|cause| cause.is::<rustls::Error>()),
             other => matches!(other, ureq::Error::Rustls(_) | ureq::Error::Tls(_)),
@@ -75,28 +81,31 @@ impl Error {
                 (error.to_string(), "check the network, ANTHROPIC_BASE_URL and HTTPS_PROXY, and run the command again")
             }
         };
-        let cause = endpoint.shown(cause.trim_start_matches("io: "));
-        let message = format!("no reply from {}: {cause}", endpoint.shown(&endpoint.base_url));
-        Self { retry: Retry::Soon, is_ambiguous: true, ..Self::new(message, help) }
+        let cause = endpoint.sanitize(cause.trim_start_matches("io: "));
+        let message = format!("no reply from {}: {cause}", endpoint.sanitize(&endpoint.base_url));
+        Self { retry: Retry::WithBackoff, may_have_succeeded: true, ..Self::new(message, help) }
     }
 
     /// A reply that claims success, but is not what the API sends.
-    pub(super) fn unusable(fault: &str) -> Self {
+    pub(super) fn invalid_reply(problem: &str) -> Self {
         let help = "check that ANTHROPIC_BASE_URL names the API, and that no proxy answers in its place";
-        Self { is_ambiguous: true, ..Self::new(format!("the API's reply {fault}"), help) }
+        Self { may_have_succeeded: true, ..Self::new(format!("the API's reply {problem}"), help) }
     }
 
-    /// Whether the fault lies with the key, the account or the service, so that no change to a skill would help.
+    /// Whether the problem is with the key, the account or the service, so that changing a skill would not help.
     pub fn is_outage(&self) -> bool {
         let is_denied = matches!(self.status, Some(300..=399 | 401..=403));
-        self.retry != Retry::Never || self.is_ambiguous || self.is_general || is_denied
+        self.retry != Retry::Never || self.may_have_succeeded || self.affects_all_skills || is_denied
     }
 }
 
-fn next_step(endpoint: &Endpoint, status: u16, said: &str, code: Option<&str>) -> String {
+fn help_for_status(endpoint: &Endpoint, status: u16, server_message: &str, code: Option<&str>) -> String {
     let variable = endpoint.key_variable;
     match status {
-        400..=403 if said.contains("anthropic-workspace-id") || said.contains("scoped to a workspace") => {
+        400..=403
+            if server_message.contains("anthropic-workspace-id")
+                || server_message.contains("scoped to a workspace") =>
+        {
             "set ANTHROPIC_WORKSPACE_ID to the workspace's id (wrkspc_…), from the Claude Console".into()
         }
         400 if code == Some("storage_quota_exceeded") => "delete skills or versions that are no longer used".into(),

@@ -8,7 +8,7 @@ pub struct Form {
 }
 
 impl Form {
-    pub fn of_archive(name: &str, archive: &[u8]) -> Self {
+    pub fn from_archive(name: &str, archive: &[u8]) -> Self {
         // An archive cannot hold its own hash, so it cannot hold the boundary.
         let boundary = &digest::sha256(archive)[..32];
         let name = name.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
@@ -31,7 +31,7 @@ mod tests {
 
     #[test]
     fn the_form_has_the_bytes_that_the_python_sdk_sends() {
-        let form = Form::of_archive("demo-skill", b"PK");
+        let form = Form::from_archive("demo-skill", b"PK");
         let boundary = form.content_type.strip_prefix("multipart/form-data; boundary=").unwrap();
         assert_eq!(
             String::from_utf8_lossy(&form.body).replace(boundary, "B"),

@@ -1,4 +1,4 @@
-//! The calls of `/v1/skills` that an upload needs. None deletes.
+//! The `/v1/skills` calls that an upload needs. None of them deletes anything.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use super::error::Error;
 use super::multipart::Form;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
-/// Ends a listing that never would.
+/// Stops a server that returns pages forever.
 const MAX_PAGES: usize = 10_000;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -23,17 +23,17 @@ pub struct Version {
 
 #[derive(Deserialize)]
 struct Page {
-    data: Vec<Listed>,
+    data: Vec<ListedSkill>,
     next_page: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Listed {
+struct ListedSkill {
     id: String,
 }
 
 #[derive(Deserialize)]
-struct Created {
+struct CreatedSkill {
     id: String,
     latest_version_id: String,
 }
@@ -49,7 +49,7 @@ impl Client {
             let Some(token) = page.next_page.filter(|token| !token.is_empty()) else { return Ok(ids) };
             query = format!("&page={}", encode(&token));
             if !tokens.insert(token) || tokens.len() > MAX_PAGES {
-                return Err(Error::unusable("is a list of skills that never ends"));
+                return Err(Error::invalid_reply("is a list of skills that never ends"));
             }
         }
     }
@@ -62,13 +62,13 @@ impl Client {
         self.download(&format!("/v1/skills/{}/versions/{}/content", encode(&version.skill_id), encode(&version.id)))
     }
 
-    /// One attempt, as a second could make a second skill.
+    /// Makes one attempt, because a retry could create a duplicate skill.
     pub(super) fn create_skill(&self, name: &str, form: &Form) -> Result<Version, Error> {
-        let skill: Created = self.post("/v1/skills", &form.content_type, &form.body)?;
+        let skill: CreatedSkill = self.post("/v1/skills", &form.content_type, &form.body)?;
         Ok(Version { id: skill.latest_version_id, skill_id: skill.id, name: name.to_owned() })
     }
 
-    /// One attempt, as a second could make a second version.
+    /// Makes one attempt, because a retry could create a duplicate version.
     pub(super) fn create_version(&self, skill_id: &str, form: &Form) -> Result<Version, Error> {
         self.post(&format!("/v1/skills/{}/versions", encode(skill_id)), &form.content_type, &form.body)
     }

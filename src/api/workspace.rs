@@ -27,19 +27,19 @@ pub enum Action {
     Unchanged,
 }
 
-/// What was done, or in a plan what would be; a plan has no ids for what it has yet to make.
+/// What was done, or what a plan would do. A plan has no ids for things that do not exist yet.
 pub struct Outcome {
     pub action: Action,
     pub skill_id: Option<String>,
     pub version_id: Option<String>,
-    /// Why a version is added that may be no different from the last.
+    /// Why a version is added although it may equal the latest one.
     pub note: Option<String>,
 }
 
 enum Comparison {
     Same,
     Different,
-    /// With the reason.
+    /// The string says why.
     Impossible(String),
 }
 
@@ -48,12 +48,12 @@ pub struct Workspace<'a> {
     client: &'a Client,
     /// Each remote skill's name, by id. A skill cannot be renamed, so none is asked for twice.
     names: BTreeMap<String, String>,
-    is_listed: bool,
+    has_names: bool,
 }
 
 impl<'a> Workspace<'a> {
     pub fn new(client: &'a Client) -> Self {
-        Self { client, names: BTreeMap::new(), is_listed: false }
+        Self { client, names: BTreeMap::new(), has_names: false }
     }
 
     /// What [`Workspace::apply`] would do. It only reads.
@@ -83,9 +83,10 @@ impl<'a> Workspace<'a> {
         Ok((Outcome { action, skill_id: Some(latest.skill_id.clone()), version_id, note }, Some(latest)))
     }
 
-    /// Posts the archive. There is no idempotency key, so after a doubtful failure it looks before it posts again.
+    /// Posts the archive. The API has no idempotency key, so if a failed post may have succeeded, this checks before it
+    /// retries.
     fn publish(&mut self, upload: &Upload<'_>, mut latest: Option<Version>) -> Result<Version, Error> {
-        let form = Form::of_archive(upload.name, upload.archive);
+        let form = Form::from_archive(upload.name, upload.archive);
         let mut failures = 0;
         loop {
             let posted = match &latest {
@@ -96,8 +97,8 @@ impl<'a> Workspace<'a> {
             failures += 1;
             // The wait comes first, to give a slow server time to finish.
             let tries_again = self.client.wait_to_retry(&error, failures);
-            if error.is_ambiguous {
-                let arrived = self.arrived(upload, &mut latest).map_err(|_| Error {
+            if error.may_have_succeeded {
+                let arrived = self.find_posted_version(upload, &mut latest).map_err(|_| Error {
                     help: "the upload may have arrived all the same; run the command again, which looks first".into(),
                     ..error.clone()
                 });
@@ -111,12 +112,19 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    /// The version that a post made although its reply was lost. Moves `latest` on if someone else made one.
-    fn arrived(&mut self, upload: &Upload<'_>, latest: &mut Option<Version>) -> Result<Option<Version>, Error> {
+    /// Finds the version that a post created although its reply was lost. Updates `latest` if someone else created one.
+    fn find_posted_version(
+        &mut self,
+        upload: &Upload<'_>,
+        latest: &mut Option<Version>,
+    ) -> Result<Option<Version>, Error> {
         let now = match latest {
-            Some(before) => Some(self.client.latest_version(&before.skill_id)?).filter(|now| now.id != before.id),
+            Some(before) => {
+                let now = self.client.latest_version(&before.skill_id)?;
+                if now.id == before.id { None } else { Some(now) }
+            }
             None => {
-                self.is_listed = false;
+                self.has_names = false;
                 self.find(upload)?
             }
         };
@@ -132,42 +140,43 @@ impl<'a> Workspace<'a> {
     fn find(&mut self, upload: &Upload<'_>) -> Result<Option<Version>, Error> {
         let id = match upload.skill_id {
             Some(id) => Some(id.to_owned()),
-            None => self.id_of(upload.name)?,
+            None => self.id_by_name(upload.name)?,
         };
         let Some(id) = id else { return Ok(None) };
         let latest = self.client.latest_version(&id)?;
         if latest.name != upload.name {
             let (theirs, ours) = (words::quote(&latest.name), words::quote(upload.name));
-            let message = self.client.endpoint.shown(&format!("{id} is the skill {theirs}, not {ours}"));
+            let message = self.client.endpoint.sanitize(&format!("{id} is the skill {theirs}, not {ours}"));
             return Err(Error::new(message, "a skill cannot be renamed; give the right id, or none to go by name"));
         }
         Ok(Some(latest))
     }
 
-    fn id_of(&mut self, name: &str) -> Result<Option<String>, Error> {
-        if !self.is_listed {
-            self.list().map_err(|error| Error { is_general: true, ..error })?;
+    fn id_by_name(&mut self, name: &str) -> Result<Option<String>, Error> {
+        if !self.has_names {
+            self.list().map_err(|error| Error { affects_all_skills: true, ..error })?;
         }
         let ids: Vec<&String> = self.names.iter().filter(|(_, other)| *other == name).map(|(id, _)| id).collect();
         if ids.len() > 1 {
             let message = format!("{} remote skills are named {}: {}", ids.len(), words::quote(name), words::list(ids));
             let help = "choose one with `--skill-id ID`, or under `[upload.skill-ids]` in skillcheck.toml";
-            return Err(Error::new(self.client.endpoint.shown(&message), help));
+            return Err(Error::new(self.client.endpoint.sanitize(&message), help));
         }
         Ok(ids.first().map(|id| (*id).clone()))
     }
 
-    /// Learns every skill's name. It stands only on versions: a label is neither unique nor tied to it.
+    /// Fetches every skill's name. Only versions have the name: a skill's label is not unique, and need not match it.
     fn list(&mut self) -> Result<(), Error> {
         let mut ids = self.client.skill_ids()?;
         self.names.retain(|id, _| ids.remove(id));
         let (client, done) = (self.client, AtomicUsize::new(0));
-        let name_of = |id: &String| {
+        let fetch_name = |id: &String| {
             let latest = client.latest_version(id);
             (client.observer)(Event::Searching { done: done.fetch_add(1, Ordering::Relaxed) + 1, total: ids.len() });
             match latest {
                 Ok(version) => Some(Ok((id.clone(), version.name))),
-                // Deleted since the listing. Any other failure could hide the skill that is sought.
+                // The skill was deleted after it was listed. Any other failure could hide the skill that we are looking
+                // for.
                 Err(error) if error.status == Some(404) => None,
                 Err(error) => Some(Err(error)),
             }
@@ -175,8 +184,8 @@ impl<'a> Workspace<'a> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(PARALLEL_REQUESTS).build();
         let pool =
             pool.map_err(|error| Error::new(format!("cannot start a thread: {error}"), "run the command again"))?;
-        self.names.extend(pool.install(|| ids.par_iter().filter_map(name_of).collect::<Result<Vec<_>, _>>())?);
-        self.is_listed = true;
+        self.names.extend(pool.install(|| ids.par_iter().filter_map(fetch_name).collect::<Result<Vec<_>, _>>())?);
+        self.has_names = true;
         Ok(())
     }
 
@@ -189,7 +198,7 @@ impl<'a> Workspace<'a> {
                 Err(_) => cannot("its download is not a readable zip"),
             },
             Err(refusal) if refusal.retry == Retry::Never => cannot(&refusal.message),
-            // A passing fault is no reason to add a version that may not be needed.
+            // A temporary failure is no reason to add a version that may not be needed.
             Err(error) => return Err(error),
         })
     }

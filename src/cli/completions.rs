@@ -26,7 +26,7 @@ Examples:
   skillcheck completions powershell >> $PROFILE";
 
 pub fn run(args: &Args, mut command: Command) -> Result<Status> {
-    // Until then, the commands have no arguments.
+    // Subcommands have no arguments until the command is built.
     command.build();
     let mut command = command.mut_subcommands(|command: Command| command.mut_args(with_values));
     let mut script = Vec::new();
@@ -35,7 +35,8 @@ pub fn run(args: &Args, mut command: Command) -> Result<Status> {
     Ok(Status::Clean)
 }
 
-/// The parser itself takes any word for these, so that the config's own checks can suggest the right one.
+/// Adds the known targets and rules. The real parser accepts any word for these, so that the config's checks can
+/// suggest the right one.
 fn with_values(argument: Arg) -> Arg {
     match argument.get_value_names().and_then(<[_]>::first).map(|name| name.as_str()) {
         Some("TARGET") => argument.value_parser(PossibleValuesParser::new(Targets::ids())),

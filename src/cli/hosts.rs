@@ -9,7 +9,7 @@ use super::status::Status;
 use crate::config::{self, Flags};
 use crate::engine::outcomes;
 use crate::paths;
-use crate::report::hosts::{self, Row};
+use crate::report::hosts::{self, HostsRow};
 use crate::target::Targets;
 
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ Examples:
 pub fn run(args: &Args) -> Result<Status> {
     let targets = config::parse_targets(&args.target)?.unwrap_or(Targets::ALL);
     let found = args.input.find(Flags::default())?;
-    let (rows, failures) = input::each_skill(&found.roots, |skill| Row {
+    let (rows, failures) = input::each_skill(&found.roots, |skill| HostsRow {
         path: paths::display(skill.root.path()),
         hosts: outcomes::for_hosts(skill, targets),
     });

@@ -5,7 +5,7 @@ use std::io;
 use anyhow::{Context, Result};
 
 use super::status::Status;
-use crate::lsp::{self, Ending};
+use crate::lsp::{self, Exit};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -21,8 +21,8 @@ Examples:
 
 pub fn run() -> Result<Status> {
     match lsp::serve(io::stdin(), io::stdout().lock()) {
-        Ok(Ending::Orderly) => Ok(Status::Clean),
-        Ok(Ending::Abrupt) => Ok(Status::Findings),
+        Ok(Exit::Clean) => Ok(Status::Clean),
+        Ok(Exit::WithoutShutdown) => Ok(Status::Findings),
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Status::Clean),
         Err(error) => Err(error).context("cannot write to the editor"),
     }

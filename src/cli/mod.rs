@@ -1,4 +1,4 @@
-//! The command line, a file per command. Only this module prints.
+//! The command line. Each command has its own file, and only this module prints.
 
 mod baseline;
 mod completions;

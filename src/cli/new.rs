@@ -70,12 +70,12 @@ fn check_name(name: &str) -> Result<()> {
     if rules::is_portable_name(name) {
         return Ok(());
     }
-    let (longest, reserved) = (limits::NAME, limits::RESERVED_WORDS);
+    let (max_len, reserved) = (limits::NAME, limits::RESERVED_WORDS);
     let allowed = reserved.iter().fold(name.to_lowercase(), |name, word| name.replace(word, "-"));
-    let nearest = rules::kebab_case(words::head(&rules::kebab_case(&allowed), longest));
+    let nearest = rules::kebab_case(words::head(&rules::kebab_case(&allowed), max_len));
     let suggestion = if rules::is_portable_name(&nearest) { format!("; try `{nearest}`") } else { String::new() };
     bail!(
-        "{} is not a name that every host takes: use up to {longest} of a-z, digits and single hyphens, without {}{suggestion}",
+        "{} is not a name that every host takes: use up to {max_len} of a-z, digits and single hyphens, without {}{suggestion}",
         quote(name),
         reserved.map(quote).join(" or ")
     )
@@ -90,7 +90,7 @@ fn template(name: &str, description: &str) -> String {
 }
 
 fn create(folder: &Path, text: &str) -> Result<()> {
-    // A skill.md or any other work may be in it, so only an empty folder is taken over.
+    // An existing folder is only used if it is empty, because it may hold a skill.md or other work.
     if folder.symlink_metadata().is_ok() && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
         bail!("{} already exists", paths::display(folder));
     }

@@ -12,7 +12,7 @@ use crate::config::Flags;
 use crate::discover::{ARCHIVE_EXTENSIONS, Root};
 use crate::engine::{self, Report};
 use crate::pack::{Contents, Options, Output, Packer};
-use crate::report::pack::{Packing, Row};
+use crate::report::pack::{PackResult, PackRow};
 use crate::report::{self, Format};
 use crate::target::{Severity, Target};
 use crate::text::safe::safe;
@@ -60,7 +60,7 @@ pub struct Bundling {
 }
 
 impl Bundling {
-    /// A release is of all the skills that were asked for, so it cannot pass over a folder that it cannot read.
+    /// A release must have every skill that was asked for, so an unreadable folder is an error.
     pub fn roots(&self) -> Result<Vec<Root>> {
         let found = self.input.find(Flags::default())?;
         if let Some((folder, cause, _)) = found.unreadable.first() {
@@ -72,7 +72,7 @@ impl Bundling {
         Ok(found.roots)
     }
 
-    /// The findings' own help has scrolled away in a long run, and the concise format has none.
+    /// Repeats the hint about `--adapt`. In a long run it has scrolled away, and the concise format does not print it.
     pub fn suggest_adapting(&self, report: &Report) {
         let errors = report.diagnostics.iter().filter(|found| found.severity == Severity::Error);
         let fixable = errors.filter(|found| found.is_fixed_by_adapt || found.help.contains("`--adapt`")).count();
@@ -89,27 +89,30 @@ pub fn run(args: &Args) -> Result<Status> {
     let packer = Packer::new(&roots, Options { target: TARGET, adapt: args.bundling.adapt, output: Some(&output) })?;
     let packed = parallel::map(&roots, |root| {
         let (contents, archive) = packer.check(root).into_archive(!args.list);
-        let packing = archive.and_then(|archive| match archive {
+        let result = archive.and_then(|archive| match archive {
             _ if contents.errors() > 0 => Ok(failed(&output, &contents, report::pack::errors(contents.errors()))),
-            Some(archive) => output.write(&contents.name, &archive).map(Packing::Packed),
-            None => Ok(Packing::Listed(output.archive_path(&contents.name))),
+            Some(archive) => output.write(&contents.name, &archive).map(PackResult::Packed),
+            None => Ok(PackResult::Listed(output.archive_path(&contents.name))),
         });
-        (contents, packing)
+        (contents, result)
     });
 
     let (mut report, mut rows) = (Report::default(), Vec::new());
     for (root, packed) in roots.iter().zip(packed) {
-        let (mut contents, packing) = packed.unwrap_or_else(|bug| (Contents::unknown(root), Err(anyhow!(bug))));
-        let result = packing.unwrap_or_else(|error| {
+        let (mut contents, result) = packed.unwrap_or_else(|bug| (Contents::unknown(root), Err(anyhow!(bug))));
+        let result = result.unwrap_or_else(|error| {
             report.failures.push(format!("{}: {error:#}", contents.path));
             failed(&output, &contents, format!("{error:#}"))
         });
         add_findings(&mut report, &mut contents, TARGET);
-        rows.push(Row { contents, result });
+        rows.push(PackRow { contents, result });
     }
     report.sort();
-    let written = rows.iter().filter_map(|row| if let Packing::Packed(file) = &row.result { Some(file) } else { None });
-    report.failures.extend(output.write_checksums(written).err().map(|error| format!("{error:#}")));
+    let written =
+        rows.iter().filter_map(|row| if let PackResult::Packed(file) = &row.result { Some(file) } else { None });
+    if let Err(error) = output.write_checksums(written) {
+        report.failures.push(format!("{error:#}"));
+    }
 
     match args.bundling.format {
         Format::Json => print::json(&report::pack::json(&rows, &report))?,
@@ -126,8 +129,9 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(print::conclude(&report, false))
 }
 
-fn failed(output: &Output, contents: &Contents, why: String) -> Packing {
-    Packing::Failed { why, stale: Some(output.archive_path(&contents.name)).filter(|archive| archive.is_file()) }
+fn failed(output: &Output, contents: &Contents, why: String) -> PackResult {
+    let archive = output.archive_path(&contents.name);
+    PackResult::Failed { why, stale: if archive.is_file() { Some(archive) } else { None } }
 }
 
 /// Moves a bundle's findings into `report`, from which every format renders them.

@@ -8,14 +8,14 @@ use anyhow::{Context, Result, bail};
 
 use crate::paths;
 
-/// Relative to the working directory. A moved file counts as deleted from its old place.
+/// The paths are relative to the working directory. A moved file counts as deleted from its old location.
 pub fn deleted_files() -> Result<Vec<PathBuf>> {
     if paths::repository_root(paths::working_directory()).is_none() {
         return Ok(Vec::new());
     }
     let mut git = Command::new("git");
     git.args(["diff", "--name-only", "--diff-filter=D", "--no-renames", "--relative", "-z"]);
-    // Set for a push, and by `pre-commit run --from-ref --to-ref`.
+    // pre-commit sets these for a push, and for `pre-commit run --from-ref --to-ref`.
     match (env::var("PRE_COMMIT_FROM_REF"), env::var("PRE_COMMIT_TO_REF")) {
         (Ok(from), Ok(to)) => git.args(["--end-of-options", &format!("{from}...{to}"), "--"]),
         _ => git.arg("--cached"),

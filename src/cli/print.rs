@@ -10,7 +10,7 @@ use super::status::Status;
 use crate::api;
 use crate::engine::Report;
 use crate::report::Rendered;
-use crate::report::log::inert;
+use crate::report::log::escape_commands;
 use crate::report::safe_json::SafeJson;
 use crate::report::style::{RED, paint};
 use crate::target::Severity;
@@ -23,13 +23,13 @@ pub fn styled(text: &SafeText) -> Result<()> {
     match anstream::AutoStream::choice(&io::stdout()) {
         // The stream could strip the colours too, but it would make one write for each run of text between them.
         anstream::ColorChoice::Never => plain(&text.map(|text| anstream::adapter::strip_str(text).to_string())),
-        _ => write(anstream::stdout().lock(), &inert(text.as_str())),
+        _ => write(anstream::stdout().lock(), &escape_commands(text.as_str())),
     }
 }
 
 /// Prints text that has no colours, such as a diff.
 pub fn plain(text: &SafeText) -> Result<()> {
-    write(io::stdout().lock(), &inert(text.as_str()))
+    write(io::stdout().lock(), &escape_commands(text.as_str()))
 }
 
 pub fn json(json: &SafeJson) -> Result<()> {
@@ -46,7 +46,7 @@ pub fn findings(rendered: &Rendered) -> Result<()> {
 
 fn write(mut stream: impl Write, text: &str) -> Result<()> {
     match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
-        // The reader has seen enough; the exit code still tells the result.
+        // The reader closed the pipe. The exit code still reports the result.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
             HAS_LOST_READER.store(true, Ordering::Relaxed);
             Ok(())
@@ -55,12 +55,12 @@ fn write(mut stream: impl Write, text: &str) -> Result<()> {
     }
 }
 
-/// Whether stdout is a pipe that is known to have lost its reader.
+/// Whether stdout is a pipe that its reader is known to have closed.
 pub fn has_lost_reader() -> bool {
     HAS_LOST_READER.load(Ordering::Relaxed)
 }
 
-/// Blocks until stdout loses its reader. Fails at once if it has none to lose, as a file has not.
+/// Blocks until the reader of stdout closes it. Fails at once if stdout has no reader, for example if it is a file.
 #[cfg(unix)]
 pub fn wait_to_lose_reader() -> io::Result<()> {
     use std::os::fd::AsRawFd;
@@ -80,7 +80,7 @@ pub fn wait_to_lose_reader() -> io::Result<()> {
 
 /// A line on stderr.
 pub fn note(line: &SafeText) {
-    let _ = writeln!(anstream::stderr(), "{}", inert(line.as_str().trim_end_matches('\n')));
+    let _ = writeln!(anstream::stderr(), "{}", escape_commands(line.as_str().trim_end_matches('\n')));
 }
 
 /// Says why a request is about to be made again.

@@ -9,7 +9,7 @@ use super::print;
 use super::status::Status;
 use crate::config::{self, Flags};
 use crate::discover::Found;
-use crate::inspect::view::{Offer, View};
+use crate::inspect::view::{HostEntry, View};
 use crate::paths;
 use crate::report::{prompt, show};
 use crate::target::{Target, Targets};
@@ -74,10 +74,12 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn print_prompt(found: &Found) -> Result<Status> {
-    let (offers, failures) = counting::inspect_each(found, Offer::from_skill);
-    print::plain(&prompt::render(&offers))?;
-    for (offer, why) in offers.iter().filter_map(|offer| Some((offer, offer.withheld.as_ref()?))) {
-        print::note(&safe!("Left out {}: {}.", paths::display(&offer.location), why));
+    let (host_entries, failures) = counting::inspect_each(found, HostEntry::from_skill);
+    print::plain(&prompt::render(&host_entries))?;
+    for (host_entry, why) in
+        host_entries.iter().filter_map(|host_entry| Some((host_entry, host_entry.unlisted_reason.as_ref()?)))
+    {
+        print::note(&safe!("Left out {}: {}.", paths::display(&host_entry.location), why));
     }
     Ok(print::failures(&failures))
 }

@@ -1,6 +1,6 @@
 //! The exit codes.
 
-/// How a command ended, from best to worst; the value is the exit code.
+/// How a command ended, from best to worst. The value is the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Clean = 0,

@@ -80,7 +80,7 @@ fn count_all(found: &Found, count: Counter) -> Counted {
     })
 }
 
-/// The first request that fails ends the run, so that a report is never exact only in part.
+/// The first failed request ends the run, so that a report never has only some of its counts.
 fn count_exactly(found: &Found, model: &str) -> Result<Counted> {
     let client = Client::from_env()?;
     let texts = AtomicUsize::new(0);
@@ -98,7 +98,7 @@ fn count_exactly(found: &Found, model: &str) -> Result<Counted> {
             }
         }
     });
-    // Alone, so that a bad key or an outage is met once and not by every thread.
+    // One request goes first, so that a bad key or an outage fails once and not in every thread.
     client.count_tokens(model, "ready")?;
     let failure = OnceLock::new();
     let count = |text: &str| {

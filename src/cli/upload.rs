@@ -14,14 +14,14 @@ use crate::discover::Root;
 use crate::engine::Report;
 use crate::pack::{Contents, Options, Packer};
 use crate::parallel;
-use crate::report::upload::Row;
+use crate::report::upload::UploadRow;
 use crate::report::{self, Format};
 use crate::target::Target;
 use crate::text::safe::SafeText;
 use crate::text::words::counted;
 
 const TARGET: Target = Target::Api;
-/// One outage may be a skill's own bad luck. After this many in a row, the rest would only wait for theirs.
+/// One outage may affect only one skill. After this many in a row, the remaining skills would only time out too.
 const MAX_OUTAGES: usize = 2;
 
 #[derive(clap::Args)]
@@ -75,7 +75,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     };
 
-    // One skill at a time, and each result at once: a run that is cut short has said what it did.
+    // Each result is printed at once, so that an interrupted run has reported what it did.
     let (mut report, mut rows) = (Report::default(), Vec::new());
     for root in &roots {
         let bundled = parallel::guard(|| packer.check(root).into_archive(true));
@@ -91,7 +91,7 @@ pub fn run(args: &Args) -> Result<Status> {
         } else {
             add_findings(&mut report, &mut contents, TARGET);
         }
-        let row = Row { contents, result };
+        let row = UploadRow { contents, result };
         show(&report::upload::row(&row, args.dry_run))?;
         rows.push(row);
     }
@@ -104,13 +104,16 @@ pub fn run(args: &Args) -> Result<Status> {
         _ => print::findings(&format.render(&report))?,
     }
     let outage = rows.iter().find_map(|row| row.result.as_ref().err().filter(|error| error.is_outage()));
-    Ok(print::failures(&Vec::from_iter(outage.map(Error::to_string))).max(uploader.status))
+    match outage {
+        Some(outage) => Ok(print::failures(&[outage.to_string()])),
+        None => Ok(uploader.status),
+    }
 }
 
 struct Uploader<'a> {
     args: &'a Args,
     workspace: Workspace<'a>,
-    /// How many skills in a row have met one.
+    /// How many skills in a row have failed because of an outage.
     outages: usize,
     status: Status,
 }
@@ -144,7 +147,7 @@ impl Uploader<'_> {
     }
 }
 
-/// Shows what the client is busy with. The bar draws only on a terminal; a retry is noted anywhere.
+/// Shows what the client is doing. The bar is only drawn on a terminal, but a retry is always printed.
 fn observer(progress: ProgressBar) -> impl Fn(Event<'_>) + Send + Sync {
     move |event| {
         let (message, done, total) = match event {

@@ -1,10 +1,10 @@
-//! The plain facts of what a skill may do, as it is written and whichever host would act on them.
+//! Lists what a skill may do, as its author wrote it, whether or not a host acts on it.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::file::{Location, Role};
+use super::file::{FileKind, FilePath};
 use super::network;
 use crate::discover::manifest;
 use crate::hosts::claude_code::{body, names, tools};
@@ -15,7 +15,7 @@ use crate::skill::{File, Skill};
 use crate::text::lines::Position;
 use crate::text::secrets;
 
-const COMPILED: [&str; 8] = ["", "exe", "dll", "so", "dylib", "jar", "wasm", "node"];
+const EXECUTABLE_EXTENSIONS: [&str; 8] = ["", "exe", "dll", "so", "dylib", "jar", "wasm", "node"];
 
 #[derive(Serialize)]
 pub struct Capabilities {
@@ -23,10 +23,10 @@ pub struct Capabilities {
     pub commands: Vec<Command>,
     pub hooks: Vec<Hook>,
     /// Scripts, and binary files that are named like programs.
-    pub scripts: Vec<Location>,
+    pub scripts: Vec<FilePath>,
     pub network_hosts: Vec<NetworkHost>,
-    /// What is there but was not read, so that an empty list above is not taken for proof.
-    pub not_examined: Vec<Gap>,
+    /// Parts of the skill that were not read. While there are any, an empty list above proves nothing.
+    pub not_examined: Vec<NotExamined>,
 }
 
 #[derive(Serialize)]
@@ -49,32 +49,32 @@ pub struct Hook {
 pub struct NetworkHost {
     pub host: String,
     /// The files that name it, SKILL.md first.
-    pub files: Vec<Location>,
+    pub files: Vec<FilePath>,
 }
 
 #[derive(Serialize)]
-pub struct Gap {
+pub struct NotExamined {
     pub what: String,
     pub why: String,
 }
 
 impl Capabilities {
     pub fn from_skill(skill: &Skill) -> Self {
-        // Where a key is repeated, hosts differ in which they keep.
+        // If a key is repeated, hosts differ in which value they keep, so all values are listed.
         let values = |key: &'static str| {
             skill.frontmatter.entries.iter().filter(move |entry| entry.name() == key).map(|entry| &entry.value)
         };
-        let is_program = |file: &&File| match Role::from_file(file) {
-            Role::Binary => paths::has_extension(&file.path, &COMPILED),
-            role => role == Role::Script,
+        let is_program = |file: &&File| match FileKind::from_file(file) {
+            FileKind::Binary => paths::has_extension(&file.path, &EXECUTABLE_EXTENSIONS),
+            role => role == FileKind::Script,
         };
         Self {
             allowed_tools: values("allowed-tools").flat_map(allowed_tools).collect(),
             commands: commands(skill),
             hooks: values("hooks").flat_map(|node| hooks(skill.text(), node)).collect(),
-            scripts: skill.files.kept.iter().filter(is_program).map(|file| Location::new(skill, &file.path)).collect(),
+            scripts: skill.files.kept.iter().filter(is_program).map(|file| FilePath::new(skill, &file.path)).collect(),
             network_hosts: network_hosts(skill),
-            not_examined: gaps(skill),
+            not_examined: not_examined(skill),
         }
     }
 }
@@ -90,18 +90,21 @@ fn allowed_tools(node: &Node) -> Vec<String> {
 
 fn commands(skill: &Skill) -> Vec<Command> {
     let text = skill.text();
-    let (mut position, mut done) = (Position::at(text, 0), 0);
-    // Frontmatter that is not on line 1 is body to Claude Code.
+    // Claude Code treats frontmatter that does not start on line 1 as part of the body.
     let is_in_place = skill.frontmatter.block.as_ref().is_some_and(|block| block.is_in_place(text));
-    let found = body::commands(text, if is_in_place { skill.frontmatter.body_start() } else { 0 });
-    let located = found.into_iter().map(|command| {
-        (position, done) = (position.after(&text[done..command.span.start]), command.span.start);
-        Command { command: command.text.to_owned(), line: position.line }
-    });
-    located.collect()
+    let body_start = if is_in_place { skill.frontmatter.body_start() } else { 0 };
+    let mut commands = Vec::new();
+    let mut position = Position::at(text, 0);
+    let mut offset = 0;
+    for command in body::commands(text, body_start) {
+        position = position.after(&text[offset..command.span.start]);
+        offset = command.span.start;
+        commands.push(Command { command: command.text.to_owned(), line: position.line });
+    }
+    commands
 }
 
-/// Whatever does not have the documented shape is given as it is written, never passed over.
+/// A hook that does not have the documented shape is listed as it is written, and never skipped.
 fn hooks(text: &str, node: &Node) -> Vec<Hook> {
     let field = |node: &Node, key: &str| node.get(key).and_then(Node::text).map(str::to_owned);
     let hook = |event: &str, group: &Node, handler: &Node| {
@@ -115,8 +118,11 @@ fn hooks(text: &str, node: &Node) -> Vec<Hook> {
         Hook { event: event.to_owned(), matcher: field(group, "matcher"), kind, action: action.trim().to_owned() }
     };
     let mut hooks = Vec::new();
-    let events = node.entries().iter().map(|event| (event.name(), &event.value));
-    for (event, groups) in events.chain((node.kind() != Type::Map).then_some(("hooks", node))) {
+    let mut events: Vec<(&str, &Node)> = node.entries().iter().map(|event| (event.name(), &event.value)).collect();
+    if node.kind() != Type::Map {
+        events.push(("hooks", node));
+    }
+    for (event, groups) in events {
         for group in one_or_many(groups) {
             let handlers = one_or_many(group.get("hooks").unwrap_or(group));
             hooks.extend(handlers.iter().map(|handler| hook(event, group, handler)));
@@ -134,32 +140,34 @@ fn one_or_many(node: &Node) -> &[Node] {
 
 fn network_hosts(skill: &Skill) -> Vec<NetworkHost> {
     let others = skill.files.kept.iter().filter(|file| file.path != skill.main().path);
-    let mut named: BTreeMap<String, Vec<Location>> = BTreeMap::new();
+    let mut named: BTreeMap<String, Vec<FilePath>> = BTreeMap::new();
     for file in std::iter::once(skill.main()).chain(others) {
         for host in network::hosts(&secrets::redact(file.text())) {
             let files = named.entry(host).or_default();
             if files.last().is_none_or(|last| last.inside != file.path) {
-                files.push(Location::new(skill, &file.path));
+                files.push(FilePath::new(skill, &file.path));
             }
         }
     }
     named.into_iter().map(|(host, files)| NetworkHost { host, files }).collect()
 }
 
-fn gaps(skill: &Skill) -> Vec<Gap> {
-    let mut gaps = Vec::new();
-    let mut add = |what: &str, why: &str| gaps.push(Gap { what: what.to_owned(), why: why.to_owned() });
+fn not_examined(skill: &Skill) -> Vec<NotExamined> {
+    let mut not_examined = Vec::new();
+    let mut add = |what: &str, why: &str| not_examined.push(NotExamined { what: what.to_owned(), why: why.to_owned() });
     if skill.frontmatter.block.is_some() && !skill.frontmatter.is_complete() {
         add("the frontmatter", "it is faulty, so tools and hooks may be missing above");
     }
     if skill.root.location.plugin.is_some() || !skill.files.under(manifest::FOLDER).is_empty() {
         add("its plugin", "a plugin can have hooks and servers of its own");
     }
-    for file in skill.files.kept.iter().filter(|file| !matches!(Role::from_file(file), Role::Binary)) {
-        file.source().err().inspect(|unread| add(&file.path, &unread.cause));
+    for file in skill.files.kept.iter().filter(|file| !matches!(FileKind::from_file(file), FileKind::Binary)) {
+        if let Err(unread) = file.source() {
+            add(&file.path, &unread.cause);
+        }
     }
     skill.files.unread.iter().for_each(|(path, unread)| add(path, &unread.cause));
-    // The skill's author chooses what is ignored, and a copy of the folder still holds it.
+    // Ignored files are listed too: the author chooses what is ignored, and a copy of the folder still contains them.
     let left_out = skill.files.left_out.iter();
     for entry in left_out.filter(|entry| !matches!(entry.reason, Reason::VersionControl | Reason::Tooling)) {
         add(&entry.shown(), entry.reason.describe());
@@ -174,5 +182,5 @@ fn gaps(skill: &Skill) -> Vec<Gap> {
             names.iter().for_each(|name| add(name, why));
         }
     }
-    gaps
+    not_examined
 }

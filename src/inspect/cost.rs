@@ -1,4 +1,4 @@
-//! One skill's tokens at each of the three levels.
+//! Counts one skill's tokens at each of the three levels: metadata, body and resources.
 
 use std::cmp::Reverse;
 
@@ -6,9 +6,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::file::{Location, Role};
+use super::file::{FileKind, FilePath};
 use super::readable::require_readable;
-use super::share::Share;
+use super::share::ListingShare;
 use crate::hosts::listing::ListingEntry;
 use crate::paths;
 use crate::skill::{File, Skill, outline};
@@ -24,7 +24,7 @@ pub type Counter<'a> = &'a (dyn Fn(&str) -> Result<usize> + Sync);
 pub struct Cost {
     pub path: String,
     pub name: String,
-    /// The name and description as the host lists them; paid only if the skill `is_listed`.
+    /// The name and description as the host lists them. They only cost tokens if the skill `is_listed`.
     pub metadata: usize,
     pub body: usize,
     /// Largest first.
@@ -43,20 +43,20 @@ pub struct Cost {
     #[serde(skip)]
     pub body_budget: usize,
     #[serde(skip)]
-    pub share: Share,
+    pub share: ListingShare,
 }
 
 #[derive(Serialize)]
 pub struct Resource {
     #[serde(flatten)]
-    pub file: Location,
+    pub file: FilePath,
     pub tokens: usize,
 }
 
 #[derive(Serialize)]
 pub struct NotLoaded {
     #[serde(flatten)]
-    pub file: Location,
+    pub file: FilePath,
     /// `script` or `binary`.
     pub kind: &'static str,
     pub bytes: u64,
@@ -65,7 +65,7 @@ pub struct NotLoaded {
 #[derive(Serialize)]
 pub struct Unreadable {
     #[serde(flatten)]
-    pub file: Location,
+    pub file: FilePath,
     pub cause: String,
 }
 
@@ -101,29 +101,29 @@ impl Cost {
             inner_skill_files: skill.files.kept.len() - skill.own_files().count(),
             note: note(skill, &entry),
             body_budget: skill.root.settings().limits.body_tokens,
-            share: Share::from_skill(skill),
+            share: ListingShare::from_skill(skill),
         };
         cost.add_files(skill, count)?;
         Ok(cost)
     }
 
     fn add_files(&mut self, skill: &Skill, count: Counter) -> Result<()> {
-        let unreadable = |path: &str, cause: &str| Unreadable { file: Location::new(skill, path), cause: cause.into() };
+        let unreadable = |path: &str, cause: &str| Unreadable { file: FilePath::new(skill, path), cause: cause.into() };
         let mut texts = Vec::new();
         for (_, file) in skill.own_files().filter(|(index, _)| *index != skill.main_index) {
-            match Role::from_file(file) {
-                Role::Text => texts.push(file),
-                Role::Unreadable(cause) => self.unreadable.push(unreadable(&file.path, cause)),
-                role => self.not_loaded.push(NotLoaded {
-                    file: Location::new(skill, &file.path),
-                    kind: role.name(),
+            match FileKind::from_file(file) {
+                FileKind::Text => texts.push(file),
+                FileKind::Unreadable(cause) => self.unreadable.push(unreadable(&file.path, cause)),
+                kind => self.not_loaded.push(NotLoaded {
+                    file: FilePath::new(skill, &file.path),
+                    kind: kind.name(),
                     bytes: file.size(),
                 }),
             }
         }
         self.unreadable.extend(skill.files.unread.iter().map(|(path, unread)| unreadable(path, &unread.cause)));
         let resource =
-            |file: &File| Ok(Resource { file: Location::new(skill, &file.path), tokens: count(file.text())? });
+            |file: &File| Ok(Resource { file: FilePath::new(skill, &file.path), tokens: count(file.text())? });
         self.resources = texts.into_par_iter().map(resource).collect::<Result<_>>()?;
         self.resources.sort_by_key(|resource| Reverse(resource.tokens));
         Ok(())
@@ -132,12 +132,19 @@ impl Cost {
     pub fn with_sections(self, skill: &Skill, count: Counter) -> Result<Self> {
         let text = skill.text();
         let headed = outline::sections(text);
-        let start = text.len() - skill.body().trim_start().len();
-        let above = start..headed.first().map_or(text.len(), |first| first.span.start).max(start);
-        let parts = headed.into_iter().map(|section| (Some(section.title), section.span));
-        let (mut position, mut done, mut sections) = (Position::at(text, 0), 0, Vec::new());
-        for (title, span) in (!above.is_empty()).then_some((None, above)).into_iter().chain(parts) {
-            (position, done) = (position.after(&text[done..span.start]), span.start);
+        let body_start = text.len() - skill.body().trim_start().len();
+        let first_heading = headed.first().map_or(text.len(), |first| first.span.start);
+        let mut parts = Vec::new();
+        if body_start < first_heading {
+            parts.push((None, body_start..first_heading));
+        }
+        parts.extend(headed.into_iter().map(|section| (Some(section.title), section.span)));
+        let mut sections = Vec::new();
+        let mut position = Position::at(text, 0);
+        let mut offset = 0;
+        for (title, span) in parts {
+            position = position.after(&text[offset..span.start]);
+            offset = span.start;
             let tokens = count(text[span].trim())?;
             sections.push(Section { title: title.map(str::to_owned), line: position.line, tokens });
         }
@@ -145,7 +152,7 @@ impl Cost {
         Ok(Self { sections: Some(sections), ..self })
     }
 
-    /// What every conversation pays for the skill.
+    /// The tokens that the skill adds to every conversation.
     pub fn always(&self) -> usize {
         if self.is_listed { self.metadata } else { 0 }
     }
@@ -157,14 +164,15 @@ impl Cost {
 
 fn note(skill: &Skill, entry: &ListingEntry) -> Option<&'static str> {
     let frontmatter = &skill.frontmatter;
-    let is_sound = frontmatter.is_complete() && frontmatter.syntax_errors.is_empty();
+    let is_valid = frontmatter.is_complete() && frontmatter.syntax_errors.is_empty();
     match &frontmatter.block {
         _ if skill.layout.as_ref().is_some_and(|layout| !layout.strays.is_empty()) => {
             Some("other entries of the archive are not counted")
         }
         None => Some("no frontmatter"),
-        Some(block) if !block.is_in_place(skill.text()) || !is_sound => Some("faulty frontmatter"),
+        Some(block) if !block.is_in_place(skill.text()) || !is_valid => Some("faulty frontmatter"),
         Some(_) if frontmatter.text("description").is_none() => Some("no description"),
-        Some(_) => (entry.cut > 0).then_some("description cut"),
+        Some(_) if entry.cut > 0 => Some("description cut"),
+        Some(_) => None,
     }
 }

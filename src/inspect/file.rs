@@ -5,30 +5,30 @@ use serde::Serialize;
 use crate::paths;
 use crate::skill::{File, Skill};
 
-/// A file's path from the working directory, and from its skill.
+/// A file's path from the working directory (`path`), and from its skill's folder (`inside`).
 #[derive(Clone, Serialize)]
-pub struct Location {
+pub struct FilePath {
     pub path: String,
     #[serde(skip)]
     pub inside: String,
 }
 
-impl Location {
+impl FilePath {
     pub fn new(skill: &Skill, inside: &str) -> Self {
         Self { path: paths::display(&skill.locate(inside)), inside: inside.to_owned() }
     }
 }
 
-/// What a file is to the model.
+/// How the model can use a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role<'a> {
+pub enum FileKind<'a> {
     Text,
     Script,
     Binary,
     Unreadable(&'a str),
 }
 
-impl<'a> Role<'a> {
+impl<'a> FileKind<'a> {
     pub fn from_file(file: &'a File) -> Self {
         if file.is_script() {
             Self::Script

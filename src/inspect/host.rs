@@ -3,9 +3,9 @@
 use crate::discover::{Kind, Root};
 use crate::target::Target;
 
-/// The one host that a skill is looked at in. Where nothing names one, Claude Code, which does the most with a skill.
+/// The host to inspect a skill for. The default is Claude Code, because it supports the most skill features.
 pub fn host_of(root: &Root) -> Target {
-    let placed = (root.kind != Kind::Archive).then_some(root.location.targets);
-    let targets = root.settings().targets.or(placed).unwrap_or_default();
+    let implied = if root.kind == Kind::Archive { None } else { Some(root.location.targets) };
+    let targets = root.settings().targets.or(implied).unwrap_or_default();
     targets.iter().find(|target| !matches!(target, Target::Spec | Target::NpxSkills)).unwrap_or(Target::ClaudeCode)
 }

@@ -1,4 +1,4 @@
-//! The facts behind `tokens` and `show`: what a skill costs, what the model sees, and what the skill may do.
+//! Collects what `tokens` and `show` report: what a skill costs, what the model sees, and what the skill may do.
 
 pub mod capabilities;
 pub mod cost;

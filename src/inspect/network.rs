@@ -4,88 +4,88 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 /// No host name is longer.
 const MAX_LEN: usize = 253;
-/// After these, even a name without a dot is a host.
+/// After these schemes, even a name without a dot is a host.
 const NETWORK_SCHEMES: [&str; 6] = ["http", "https", "ws", "wss", "ftp", "ssh"];
-/// Without a scheme, only a common ending tells a host from a file name or a field of an object.
-const ENDINGS: &str = "com org net io dev ai app co gov edu info me sh xyz cloud cn de eu fr jp kr ru uk";
+/// Without a scheme, only a common top-level domain distinguishes a host from a file name or an object's field.
+const COMMON_TLDS: &str = "com org net io dev ai app co gov edu info me sh xyz cloud cn de eu fr jp kr ru uk";
 
 /// Each host in `text`, in lower case. A host may come more than once.
 pub fn hosts(text: &str) -> impl Iterator<Item = String> {
     let in_urls = text.match_indices("://").filter_map(|(at, _)| in_url(&text[..at], &text[at + 3..]));
-    in_urls.chain(bare(text)).filter(|host| host.len() <= MAX_LEN).map(str::to_lowercase)
+    in_urls.chain(without_scheme(text)).filter(|host| host.len() <= MAX_LEN).map(str::to_lowercase)
 }
 
 fn in_url<'a>(before: &str, after: &'a str) -> Option<&'a str> {
     let scheme = &before[before.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len()..];
     let authority = after.split(|c: char| c.is_whitespace() || "/?#\\\"'`),|".contains(c)).next()?;
-    // What stands before an `@` is a user's name, however much it looks like a host.
+    // The part before an `@` is a user name, even if it looks like a host.
     let address = authority.rsplit('@').next()?;
     if let Some((inside, _)) = address.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
         return inside.parse::<Ipv6Addr>().is_ok().then_some(inside);
     }
     let written = address.split(|c: char| !c.is_alphanumeric() && !"-._*${}".contains(c)).next()?;
     let written = written.trim_end_matches(['.', '*', '_', '-']);
-    let host = without_glued_words(if written.contains('{') { written } else { written.trim_end_matches('}') });
+    let host = without_trailing_cjk(if written.contains('{') { written } else { written.trim_end_matches('}') });
     let is_network = NETWORK_SCHEMES.iter().any(|known| known.eq_ignore_ascii_case(scheme));
     let is_label = |label: &str| !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || c == '-');
     let is_host = match host.rsplit_once('.') {
-        Some((_, ending)) => is_label(ending) && (is_network || is_common(ending) || is_address(host)),
+        Some((_, tld)) => is_label(tld) && (is_network || is_common_tld(tld) || is_ipv4(host)),
         None => host == "localhost" || (is_network && host.is_ascii() && is_label(host)),
     };
     is_host.then_some(host)
 }
 
 /// Korean, Japanese and Chinese put no space after an address.
-fn without_glued_words(host: &str) -> &str {
+fn without_trailing_cjk(host: &str) -> &str {
     let start = host.rfind('.').map_or(0, |dot| dot + 1);
-    let glued = host[start..].find(|c: char| c >= '\u{2e80}').filter(|at| *at > 0);
-    glued.map_or(host, |at| &host[..start + at])
+    let cjk_start = host[start..].find(|c: char| c >= '\u{2e80}').filter(|at| *at > 0);
+    cjk_start.map_or(host, |at| &host[..start + at])
 }
 
 /// Names with no scheme: `example.org/path`, `api.example.io`, `git@example.org:repo` and `domain:example.org`.
-fn bare(text: &str) -> impl Iterator<Item = &str> {
+fn without_scheme(text: &str) -> impl Iterator<Item = &str> {
     let is_part = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_');
-    let mut done = 0;
+    let mut scanned = 0;
     memchr::memchr_iter(b'.', text.as_bytes()).filter_map(move |dot| {
-        if dot < done {
+        if dot < scanned {
             return None;
         }
         let start = text[..dot].trim_end_matches(is_part).len();
-        done = text.len() - text[dot..].trim_start_matches(is_part).len();
-        let name = text[start..done].trim_end_matches('.');
+        scanned = text.len() - text[dot..].trim_start_matches(is_part).len();
+        let name = text[start..scanned].trim_end_matches('.');
         let (before, after) = (&text[..start], &text[start + name.len()..]);
         let (before, name) = match name.strip_prefix('.') {
             Some(rest) if before.ends_with(['*', '>']) => (&before[..before.len() - 1], rest),
             _ => (before, name),
         };
-        is_bare_host(before, name, after).then_some(name)
+        is_host_without_scheme(before, name, after).then_some(name)
     })
 }
 
-fn is_bare_host(before: &str, name: &str, after: &str) -> bool {
+fn is_host_without_scheme(before: &str, name: &str, after: &str) -> bool {
     let is_label = |label: &str| !label.is_empty() && !label.contains(|c: char| c.is_ascii_uppercase() || c == '_');
-    let Some((_, ending)) = name.rsplit_once('.').filter(|_| name.split('.').all(is_label)) else { return false };
+    let Some((_, tld)) = name.rsplit_once('.').filter(|_| name.split('.').all(is_label)) else { return false };
     let has_port = after.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    if before.ends_with("domain:") || (before.ends_with('@') && after.starts_with(':') && is_common(ending)) {
+    if before.ends_with("domain:") || (before.ends_with('@') && after.starts_with(':') && is_common_tld(tld)) {
         return true;
     }
-    // Part of a path, an e-mail address, a longer name or a call.
+    // The name is part of a path, an e-mail address, a longer name or a function call.
     let is_part = before.ends_with(|c: char| "/\\@$%".contains(c) || (c.is_alphabetic() && c < '\u{2e80}'));
     if is_part || after.starts_with(['@', '(']) {
         return false;
     }
-    if is_address(name) {
+    if is_ipv4(name) {
         return has_port;
     }
     let is_service = name.matches('.').count() > 1 && (name.starts_with("www.") || name.starts_with("api."));
-    ending == "com" || (is_common(ending) && (after.starts_with('/') || is_service) && (ending != "sh" || is_service))
+    tld == "com" || (is_common_tld(tld) && (after.starts_with('/') || is_service) && (tld != "sh" || is_service))
 }
 
-fn is_common(ending: &str) -> bool {
-    ENDINGS.split(' ').any(|known| known == ending)
+fn is_common_tld(tld: &str) -> bool {
+    COMMON_TLDS.split(' ').any(|known| known == tld)
 }
 
-fn is_address(name: &str) -> bool {
+fn is_ipv4(name: &str) -> bool {
     name.parse::<Ipv4Addr>().is_ok()
 }
 

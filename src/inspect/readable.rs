@@ -6,7 +6,7 @@ use crate::discover::SKILL_FILE;
 use crate::paths;
 use crate::skill::Skill;
 
-/// An error for a skill of which any figure would be a false zero.
+/// Fails if the skill cannot be read. Otherwise its counts would be reported as zero.
 pub fn require_readable(skill: &Skill) -> Result<()> {
     let shown = |path: &str| paths::display(&skill.locate(path));
     if let Some((_, unread)) = skill.files.unread.iter().find(|(path, _)| path.is_empty()) {

@@ -1,35 +1,38 @@
-//! A skill's files in the order in which a model is led to them.
+//! Arranges a skill's files as a tree of references, starting from SKILL.md.
 
 use foldhash::HashMap;
 use serde::Serialize;
 
 use super::cost::Cost;
-use super::file::{Location, Role};
+use super::file::{FileKind, FilePath};
 use crate::skill::Skill;
 
 #[derive(Serialize)]
-pub struct Branch {
+pub struct TreeNode {
     #[serde(flatten)]
-    pub file: Location,
+    pub file: FilePath,
     /// `text`, `script`, `binary` or `unreadable`.
     pub kind: &'static str,
     /// Only for text.
     pub tokens: Option<usize>,
-    /// 0 for SKILL.md, and `None` for a file that nothing leads to.
+    /// The number of references from SKILL.md to the file; `None` if the file cannot be reached.
     pub hops: Option<usize>,
-    /// The file that names it.
-    pub from: Option<Location>,
-    /// Whether it is the last that its file names.
+    /// The file that refers to this one.
+    pub from: Option<FilePath>,
+    /// Whether this is the last child of `from`.
     #[serde(skip)]
     pub is_last: bool,
 }
 
-/// Each file under the one that is the shortest way to it, and then the files that nothing leads to.
-pub fn of(skill: &Skill, cost: &Cost) -> Vec<Branch> {
+/// Lists the files depth first, each under its parent on the shortest path from SKILL.md. Unreachable files come last.
+pub fn build(skill: &Skill, cost: &Cost) -> Vec<TreeNode> {
     let (graph, files) = (skill.full_graph(), &skill.files.kept);
     let (mut children, mut unreached) = (vec![Vec::new(); files.len()], Vec::new());
     for (index, _) in skill.own_files().filter(|(index, _)| *index != skill.main_index) {
-        graph.reach(index).map_or(&mut unreached, |reach| &mut children[reach.from]).push(index);
+        match graph.reach(index) {
+            Some(reach) => children[reach.from].push(index),
+            None => unreached.push(index),
+        }
     }
     let (mut order, mut pending) = (Vec::new(), vec![skill.main_index]);
     while let Some(index) = pending.pop() {
@@ -38,17 +41,17 @@ pub fn of(skill: &Skill, cost: &Cost) -> Vec<Branch> {
     }
     let resources = cost.resources.iter().map(|resource| (&resource.file.inside, resource.tokens));
     let tokens: HashMap<&String, usize> = resources.chain([(&skill.main().path, cost.body)]).collect();
-    let branch = |index: usize| {
+    let node = |index: usize| {
         let (file, reach) = (&files[index], graph.reach(index));
         let from = reach.filter(|reach| reach.hops > 0).map(|reach| reach.from);
-        Branch {
-            file: Location::new(skill, &file.path),
-            kind: if index == skill.main_index { Role::Text } else { Role::from_file(file) }.name(),
+        TreeNode {
+            file: FilePath::new(skill, &file.path),
+            kind: if index == skill.main_index { FileKind::Text } else { FileKind::from_file(file) }.name(),
             tokens: tokens.get(&file.path).copied(),
             hops: reach.map(|reach| reach.hops),
-            from: from.map(|from| Location::new(skill, &files[from].path)),
+            from: from.map(|from| FilePath::new(skill, &files[from].path)),
             is_last: from.is_none_or(|from| children[from].last() == Some(&index)),
         }
     };
-    order.into_iter().chain(unreached).map(branch).collect()
+    order.into_iter().chain(unreached).map(node).collect()
 }

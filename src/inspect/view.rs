@@ -1,4 +1,4 @@
-//! What one host puts before the model.
+//! What one host shows to the model.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -10,7 +10,7 @@ use super::capabilities::Capabilities;
 use super::cost::Cost;
 use super::host::host_of;
 use super::readable::require_readable;
-use super::tree::{self, Branch};
+use super::tree::{self, TreeNode};
 use crate::engine::outcomes::{self, Reason};
 use crate::hosts::claude_code::body;
 use crate::hosts::listing::{self, ListingEntry};
@@ -24,30 +24,30 @@ use crate::text::words::counted;
 use crate::tokens::Tokenizer;
 
 /// A skill in its host's listing.
-pub struct Offer {
+pub struct HostEntry {
     pub host: Target,
     pub entry: ListingEntry,
     /// The SKILL.md.
     pub location: PathBuf,
     pub outcome: Outcome,
     /// Why the model is not told of the skill, if it is not.
-    pub withheld: Option<String>,
-    /// Where the host departs from what is written.
+    pub unlisted_reason: Option<String>,
+    /// How the host's entry differs from what the author wrote.
     pub notes: Vec<String>,
 }
 
 pub struct View {
-    pub offer: Offer,
+    pub host_entry: HostEntry,
     pub cost: Cost,
     /// With arguments filled in and secrets masked.
     pub body: String,
     /// Where the commands that run at load are in `body`.
     pub commands: Vec<Range<usize>>,
-    pub files: Vec<Branch>,
+    pub files: Vec<TreeNode>,
     pub capabilities: Capabilities,
 }
 
-impl Offer {
+impl HostEntry {
     pub fn from_skill(skill: &Skill) -> Result<Self> {
         Ok(load(skill)?.0)
     }
@@ -55,58 +55,62 @@ impl Offer {
 
 impl View {
     pub fn new(skill: &Skill, tokenizer: Tokenizer, arguments: Option<&str>) -> Result<Self> {
-        let (offer, loaded) = load(skill)?;
-        let mut cost = Cost::new(&loaded, offer.host, &|text| Ok(tokenizer.count(text)))?;
-        let files = tree::of(&loaded, &cost);
+        let (host_entry, loaded) = load(skill)?;
+        let mut cost = Cost::new(&loaded, host_entry.host, &|text| Ok(tokenizer.count(text)))?;
+        let files = tree::build(&loaded, &cost);
         let filled = arguments.map_or(loaded.body().into(), |typed| Cow::from(body::with_arguments(&loaded, typed)));
         if arguments.is_some() {
             cost.body = tokenizer.count(filled.trim());
         }
         let body = secrets::redact(filled.trim_start_matches(['\n', '\r']).trim_end()).into_owned();
         let commands = body::commands(&body, 0).into_iter().map(|command| command.span).collect();
-        Ok(Self { offer, cost, body, commands, files, capabilities: Capabilities::from_skill(skill) })
+        Ok(Self { host_entry, cost, body, commands, files, capabilities: Capabilities::from_skill(skill) })
     }
 }
 
 /// The skill's entry, and the skill as its host reads it.
-fn load(written: &Skill) -> Result<(Offer, Cow<'_, Skill>)> {
+fn load(written: &Skill) -> Result<(HostEntry, Cow<'_, Skill>)> {
     require_readable(written)?;
     let host = host_of(&written.root);
     let reasons: Vec<Reason> =
         outcomes::for_hosts(written, host.into()).into_iter().flat_map(|on| on.reasons).collect();
-    let skill = misread(written, &reasons);
+    let skill = as_host_reads(written, &reasons);
     let entry = ListingEntry::new(&skill, host);
     let explain = |reason: &Reason| reason.explain(host);
     let outcome = reasons.first().map_or(Outcome::Loads, |worst| worst.effect.outcome);
-    let withheld = match reasons.first() {
+    let unlisted_reason = match reasons.first() {
         Some(worst) if outcome == Outcome::Rejected => Some(explain(worst)),
         _ if !listing::model_may_invoke(&skill, host) => Some("only the user can start it".to_owned()),
-        _ => (!entry.is_listed).then(|| "it has no description".to_owned()),
+        _ if !entry.is_listed => Some("it has no description".to_owned()),
+        _ => None,
     };
     let altered = reasons.iter().filter(|reason| reason.effect.outcome == Outcome::Altered);
     let mut notes: Vec<String> =
         altered.filter(|reason| reason.effect != effects::CUT || entry.cut == 0).map(explain).collect();
-    notes.extend(
-        (entry.cut > 0).then(|| format!("cut: the model never sees the last {}", counted(entry.cut, "character"))),
-    );
-    // Unreadable files are named with the other things that were not examined.
-    let is_doubt = |reason: &&Reason| reason.effect.outcome == Outcome::Unknown && reason.rule != UNREADABLE_FILE.name;
-    notes.extend(reasons.iter().filter(is_doubt).map(explain));
+    if entry.cut > 0 {
+        notes.push(format!("cut: the model never sees the last {}", counted(entry.cut, "character")));
+    }
+    // Unreadable files are left out here, because `Capabilities::not_examined` lists them.
+    let is_unknown =
+        |reason: &&Reason| reason.effect.outcome == Outcome::Unknown && reason.rule != UNREADABLE_FILE.name;
+    notes.extend(reasons.iter().filter(is_unknown).map(explain));
     notes.dedup();
     let location = written.locate(&written.main().path);
-    Ok((Offer { host, entry, location, outcome, withheld, notes }, skill))
+    Ok((HostEntry { host, entry, location, outcome, unlisted_reason, notes }, skill))
 }
 
 /// Some syntax errors make a host lose every field, or the body.
-fn misread<'a>(written: &'a Skill, reasons: &[Reason]) -> Cow<'a, Skill> {
-    let meets = |effect| reasons.iter().any(|reason| reason.effect == effect);
+fn as_host_reads<'a>(written: &'a Skill, reasons: &[Reason]) -> Cow<'a, Skill> {
+    let has_effect = |effect| reasons.iter().any(|reason| reason.effect == effect);
     let mut skill = Cow::Borrowed(written);
-    if meets(effects::NO_FIELDS) {
+    if has_effect(effects::NO_FIELDS) {
         let block = written.frontmatter.block.clone().filter(|block| block.is_in_place(written.text()));
         skill.to_mut().frontmatter = Frontmatter { block, ..Frontmatter::default() };
     }
-    if meets(effects::NO_BODY) {
-        skill.to_mut().frontmatter.block.iter_mut().for_each(|block| block.body_start = written.text().len());
+    if has_effect(effects::NO_BODY)
+        && let Some(block) = &mut skill.to_mut().frontmatter.block
+    {
+        block.body_start = written.text().len();
     }
     skill
 }

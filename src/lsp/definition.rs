@@ -9,13 +9,13 @@ use crate::skill::links::Destination;
 use crate::skill::{File, Skill, mentions, outline};
 use crate::text::lines::{self, Position};
 
-/// The file named at `offset` of `file`, and the line in it, from 0.
+/// The file that `file` refers to at `offset`, and the line in it, counted from 0.
 pub fn find(skill: &Skill, file: &Path, offset: usize) -> Option<(PathBuf, usize)> {
     let from = skill.files.get(&paths::relative(file, skill.folder()?))?;
     let (text, markdown) = (from.text(), from.markdown());
     let is_here = |span: &Range<usize>| (span.start..=span.end).contains(&offset);
     let links = markdown.links.iter().filter(|link| is_here(&link.whole) || is_here(&link.span));
-    // Code can hold a name with spaces or in another script, whose ends no scan can tell.
+    // A code span is tried whole, because a scan cannot find the ends of a name that has spaces or non-Latin letters.
     let code = markdown.code_at(offset).and_then(|code| text.get(code.span.clone()));
     let mention = mentions::scan(text, lines::around(text, offset).start).find(|mention| mention.span.end >= offset);
     let mut written = links
@@ -33,7 +33,7 @@ pub fn find(skill: &Skill, file: &Path, offset: usize) -> Option<(PathBuf, usize
 }
 
 fn line_of_heading(file: &File, fragment: &str) -> Option<usize> {
-    // Some fragments, the empty one among them, are good for any text and name no heading.
+    // Some fragments, such as the empty one, are valid in any text and name no heading.
     if !file.is_markdown() || Anchors::new("").contains(fragment) {
         return None;
     }

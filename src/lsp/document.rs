@@ -7,22 +7,22 @@ use gen_lsp_types::{TextDocumentItem, Uri};
 use crate::text::source::Source;
 
 pub struct Document {
-    /// As the editor spells it.
+    /// The URI exactly as the editor wrote it.
     pub uri: Uri,
     pub version: i32,
     pub text: String,
     /// Most editors keep a byte-order mark out of the buffer, and put it back when they save.
-    shows_mark: bool,
+    shows_bom: bool,
 }
 
 impl Document {
     pub fn open(TextDocumentItem { uri, version, text, .. }: TextDocumentItem) -> Self {
-        Self { uri, version, shows_mark: text.starts_with('\u{feff}'), text }
+        Self { uri, version, shows_bom: text.starts_with('\u{feff}'), text }
     }
 
     /// What saving it at `path` would write.
     pub fn bytes(&self, path: &Path) -> Vec<u8> {
-        let saved = Source::read(path).ok().filter(|_| !self.shows_mark);
+        let saved = Source::read(path).ok().filter(|_| !self.shows_bom);
         saved.and_then(|saved| saved.encode(&self.text)).unwrap_or_else(|| self.text.clone().into_bytes())
     }
 }

@@ -1,4 +1,4 @@
-//! Findings and their fixes, in the editor's terms.
+//! Converts findings and their fixes to LSP types.
 
 use std::ops::Range;
 use std::path::Path;
@@ -18,7 +18,7 @@ use crate::target::Severity;
 use crate::text::edit::{self, Edit};
 use crate::text::safe::{SafeText, safe};
 
-/// `finding` as `file` shows it.
+/// Converts `finding` for display in `file`.
 pub fn diagnostic(finding: &Diagnostic, file: &Path, positions: &Positions) -> types::Diagnostic {
     let mut message = SafeText::line(&finding.message);
     if finding.file != file {
@@ -40,32 +40,34 @@ pub fn diagnostic(finding: &Diagnostic, file: &Path, positions: &Positions) -> t
     }
 }
 
-/// A finding about a whole file marks its first line.
+/// A finding about a whole file underlines its first line.
 fn span(finding: &Diagnostic, positions: &Positions) -> Range<usize> {
     let first_line = || 0..positions.offset(Position { line: 0, character: u32::MAX });
-    finding.location.as_ref().map_or_else(first_line, |place| place.span.clone())
+    finding.location.as_ref().map_or_else(first_line, |location| location.span.clone())
 }
 
 /// The fix for `finding`, if it has one and lies on one of the lines of `asked`.
 pub fn quick_fix(
     finding: &Diagnostic,
-    asked: types::Range,
+    requested: types::Range,
     document: &Document,
     positions: &Positions,
     may_rename: bool,
 ) -> Option<CodeAction> {
     let fix = finding.fix.as_ref()?;
     let shown = diagnostic(finding, &finding.file, positions);
-    if shown.range.end.line < asked.start.line || shown.range.start.line > asked.end.line {
+    if shown.range.end.line < requested.start.line || shown.range.start.line > requested.end.line {
         return None;
     }
-    let of_text = |edits| WorkspaceEdit { changes: Some([(document.uri.clone(), edits)].into()), ..Default::default() };
+    let workspace_edit =
+        |edits| WorkspaceEdit { changes: Some([(document.uri.clone(), edits)].into()), ..Default::default() };
     let edit = match &fix.change {
-        Change::Edits(edits) => of_text(text_edits(edits, positions)),
-        // An edit cannot change how the editor saves; it can only remove a mark that is in the buffer.
+        Change::Edits(edits) => workspace_edit(text_edits(edits, positions)),
+        // An edit cannot change the encoding that the editor saves in. It can only remove a byte-order mark that is in
+        // the buffer.
         Change::SaveAsUtf8 if positions.text.len() < document.text.len() => {
             let range = types::Range { start: Position::default(), end: positions.position(0) };
-            of_text(vec![TextEdit { range, new_text: String::new() }])
+            workspace_edit(vec![TextEdit { range, new_text: String::new() }])
         }
         Change::Rename(name) if may_rename && paths::name_of(&finding.file) != *name => {
             let (old_uri, new_uri) = (document.uri.clone(), uri::of(&finding.file.with_file_name(name)));
@@ -86,7 +88,7 @@ pub fn quick_fix(
 
 fn text_edits(edits: &[Edit], positions: &Positions) -> Vec<TextEdit> {
     let convert = |edit: &Edit| TextEdit { range: positions.range(&edit.span), new_text: edit.text.clone() };
-    if edits.iter().all(|edit| positions.can_name(edit.span.start) && positions.can_name(edit.span.end)) {
+    if edits.iter().all(|edit| positions.has_position(edit.span.start) && positions.has_position(edit.span.end)) {
         edits.iter().map(convert).collect()
     } else {
         vec![convert(&Edit::replace(0..positions.text.len(), edit::apply(positions.text, edits)))]

@@ -21,7 +21,7 @@ pub fn hover(positions: &Positions, offset: usize) -> Option<Hover> {
     Some(Hover { contents, range: Some(positions.range(&entry.key.span)) })
 }
 
-/// At the start of a line, the keys that are not there yet; after a key, its values where they are few.
+/// At the start of a line, offers the keys that are missing. After a key, offers its values if it has a fixed set.
 pub fn complete(positions: &Positions, offset: usize) -> Vec<CompletionItem> {
     let (text, frontmatter) = (positions.text, Frontmatter::parse(positions.text));
     let line = lines::around(text, offset);
@@ -41,24 +41,24 @@ pub fn complete(positions: &Positions, offset: usize) -> Vec<CompletionItem> {
     };
     let is_word = |character: char| character.is_alphanumeric() || matches!(character, '-' | '_');
     let (before, after) = (&text[line.start..offset], &text[offset..line.end.max(offset)]);
-    let (lead, rest) = (before.trim_end_matches(is_word), after.trim_start_matches(is_word));
-    let word = line.start + lead.len()..offset + after.len() - rest.len();
-    if lead.is_empty() {
+    let (prefix, rest) = (before.trim_end_matches(is_word), after.trim_start_matches(is_word));
+    let word = line.start + prefix.len()..offset + after.len() - rest.len();
+    if prefix.is_empty() {
         let colon = if rest.starts_with(':') { "" } else { ": " };
         let is_absent = |key: &&Key| frontmatter.entry(key.name).is_none_or(|entry| entry.key.span.start == line.start);
-        let of_key = |key: &Key| CompletionItem {
+        let key_item = |key: &Key| CompletionItem {
             detail: Some(readers(key)),
             documentation: Some(Documentation::MarkupContent(describe(key))),
             ..item(key.name, CompletionItemKind::Property, word.clone(), format!("{}{colon}", key.name))
         };
-        return KEYS.iter().filter(is_absent).map(of_key).collect();
+        return KEYS.iter().filter(is_absent).map(key_item).collect();
     }
-    let values = match lead.trim_end().strip_suffix(':').and_then(keys::find).map(|key| key.shape) {
+    let values = match prefix.trim_end().strip_suffix(':').and_then(keys::find).map(|key| key.shape) {
         Some(Shape::Boolean) => &["true", "false"],
         Some(Shape::OneOf(values)) => values,
         _ => &[],
     };
-    let space = if lead.ends_with(':') { " " } else { "" };
+    let space = if prefix.ends_with(':') { " " } else { "" };
     values.iter().map(|value| item(value, CompletionItemKind::Value, word.clone(), format!("{space}{value}"))).collect()
 }
 
@@ -72,10 +72,13 @@ fn describe(key: &Key) -> MarkupContent {
 
 fn readers(key: &Key) -> String {
     let hosts = words::list(key.readers.iter().filter(|host| *host != Target::Spec).map(Target::title));
-    match key.readers.contains(Target::Spec) {
-        true if key.readers == Targets::ALL => format!("In the spec; read by every host: {hosts}"),
-        true if hosts.is_empty() => "In the spec; no host is known to act on it".into(),
-        true => format!("In the spec; read by {hosts}"),
-        false => format!("Not in the spec; read by {hosts}"),
+    if !key.readers.contains(Target::Spec) {
+        format!("Not in the spec; read by {hosts}")
+    } else if key.readers == Targets::ALL {
+        format!("In the spec; read by every host: {hosts}")
+    } else if hosts.is_empty() {
+        "In the spec; no host is known to act on it".into()
+    } else {
+        format!("In the spec; read by {hosts}")
     }
 }

@@ -19,24 +19,24 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use events::Events;
-pub use server::Ending;
+pub use server::Exit;
 use server::Server;
 
 /// Serves one editor until it says to exit or closes `input`.
-pub fn serve(input: impl Read + Send + 'static, output: impl Write) -> io::Result<Ending> {
+pub fn serve(input: impl Read + Send + 'static, output: impl Write) -> io::Result<Exit> {
     let (events, sender) = Events::start(input);
     let mut server = Server::new(output, sender);
     loop {
         // The server only checks when no event is waiting, so edits that arrive during one check share the next.
         let mut event = events.next(Some(Duration::ZERO));
         if event.is_none() {
-            server.catch_up()?;
-            event = events.next(server.time_to_survey());
+            server.check_if_changed()?;
+            event = events.next(server.time_until_rescan());
         }
         if let Some(event) = event
-            && let ControlFlow::Break(ending) = server.handle(event)?
+            && let ControlFlow::Break(exit) = server.handle(event)?
         {
-            return Ok(ending);
+            return Ok(exit);
         }
     }
 }

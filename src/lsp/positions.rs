@@ -1,4 +1,4 @@
-//! The engine's byte offsets, to the editor's positions and back.
+//! Converts between the engine's byte offsets and the editor's positions.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ pub enum Unit {
 }
 
 impl Unit {
-    pub fn named(name: &str) -> Option<Self> {
+    pub fn from_name(name: &str) -> Option<Self> {
         [Self::Utf8, Self::Utf16, Self::Utf32].into_iter().find(|unit| unit.name() == name)
     }
 
@@ -35,26 +35,25 @@ impl Unit {
     }
 }
 
-/// A buffer's positions. Offsets leave out a byte-order mark, as the engine's do; positions count it, as the editor's
-/// do.
+/// The positions in one buffer. The engine's offsets do not count a byte-order mark, but the editor's positions do.
 pub struct Positions<'a> {
     pub text: &'a str,
     unit: Unit,
-    /// Known places at even steps, so that no look-up walks far, however long a line is.
-    milestones: Vec<(usize, Position)>,
+    /// Offsets and their positions at regular intervals, so that a lookup is fast even in a very long line.
+    checkpoints: Vec<(usize, Position)>,
 }
 
 impl<'a> Positions<'a> {
     pub fn new(buffer: &'a str, unit: Unit) -> Self {
         const STEP: usize = 256;
         let text = buffer.trim_start_matches('\u{feff}');
-        let character = buffer[..buffer.len() - text.len()].chars().map(|mark| unit.width(mark)).sum();
-        let mut positions = Self { text, unit, milestones: Vec::new() };
-        positions.milestones = positions.walk((0, Position { line: 0, character })).step_by(STEP).collect();
+        let character = buffer[..buffer.len() - text.len()].chars().map(|bom| unit.width(bom)).sum();
+        let mut positions = Self { text, unit, checkpoints: Vec::new() };
+        positions.checkpoints = positions.walk((0, Position { line: 0, character })).step_by(STEP).collect();
         positions
     }
 
-    /// Each place between two characters, from `start` to the end of the text. `\r\n` is one step.
+    /// Yields each character boundary from `start` to the end of the text. `\r\n` is one step.
     fn walk(&self, start: (usize, Position)) -> impl Iterator<Item = (usize, Position)> {
         std::iter::successors(Some(start), |&(offset, Position { line, character })| {
             let rest = &self.text[offset..];
@@ -67,9 +66,9 @@ impl<'a> Positions<'a> {
         })
     }
 
-    /// The last place that is not past the one looked for, or else the first.
+    /// The last boundary for which `is_not_past` is true, or else the first boundary.
     fn find(&self, is_not_past: impl Fn(&(usize, Position)) -> bool) -> (usize, Position) {
-        let start = self.milestones[self.milestones.partition_point(&is_not_past).saturating_sub(1)];
+        let start = self.checkpoints[self.checkpoints.partition_point(&is_not_past).saturating_sub(1)];
         self.walk(start).take_while(is_not_past).last().unwrap_or(start)
     }
 
@@ -85,8 +84,8 @@ impl<'a> Positions<'a> {
         types::Range { start: self.position(span.start), end: self.position(span.end) }
     }
 
-    /// Whether a position can name this offset: none lies inside a `\r\n`.
-    pub fn can_name(&self, offset: usize) -> bool {
+    /// Whether this offset has a position. An offset inside `\r\n` has none.
+    pub fn has_position(&self, offset: usize) -> bool {
         self.find(|(at, _)| *at <= offset).0 == offset
     }
 }

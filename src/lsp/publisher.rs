@@ -1,4 +1,4 @@
-//! Keeps the editor's findings and messages in step with the workspace's.
+//! Sends the editor the findings and failures that have changed.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,9 +22,11 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    /// What is new since the last call. The `touched` files are always told of, as an editor may be waiting for them.
-    pub fn news(&mut self, workspace: &Workspace, touched: BTreeMap<PathBuf, Uri>, unit: Unit) -> Vec<Notification> {
-        let mut news: Vec<_> = workspace.failures.difference(&self.failures).map(|failure| message(failure)).collect();
+    /// The notifications for what changed since the last call. The `touched` files always get one, because an editor
+    /// may be waiting for it.
+    pub fn updates(&mut self, workspace: &Workspace, touched: BTreeMap<PathBuf, Uri>, unit: Unit) -> Vec<Notification> {
+        let mut updates: Vec<_> =
+            workspace.failures.difference(&self.failures).map(|failure| message(failure)).collect();
         self.failures.clone_from(&workspace.failures);
 
         let mut before = mem::take(&mut self.shown);
@@ -37,13 +39,13 @@ impl Publisher {
             if touched.contains_key(&file) || diagnostics != old.unwrap_or_default() {
                 let version = workspace.documents.get(&file).map(|document| document.version);
                 let params = PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics: diagnostics.clone() };
-                news.push(Notification::new("textDocument/publishDiagnostics".into(), params));
+                updates.push(Notification::new("textDocument/publishDiagnostics".into(), params));
             }
             if !diagnostics.is_empty() {
                 self.shown.insert(file, (uri, diagnostics));
             }
         }
-        news
+        updates
     }
 }
 

@@ -1,4 +1,4 @@
-//! The answers to an editor's requests.
+//! Handles an editor's requests.
 
 use std::path::PathBuf;
 
@@ -21,15 +21,15 @@ pub struct Client {
 }
 
 impl Client {
-    /// Reads only what it needs, so that a capability in some unforeseen shape does no harm.
+    /// Reads only the fields that it needs, so that an unexpected value elsewhere does no harm.
     pub fn new(initialize: &Value) -> Self {
         let listed = |pointer| initialize.pointer(pointer).and_then(Value::as_array).into_iter().flatten();
-        let unit = listed("/capabilities/general/positionEncodings").find_map(|name| Unit::named(name.as_str()?));
+        let unit = listed("/capabilities/general/positionEncodings").find_map(|name| Unit::from_name(name.as_str()?));
         let mut operations = listed("/capabilities/workspace/workspaceEdit/resourceOperations");
         Self { unit: unit.unwrap_or_default(), renames_files: operations.any(|operation| operation == "rename") }
     }
 
-    pub fn greeting(self) -> Value {
+    pub fn initialize_result(self) -> Value {
         json!({
             "serverInfo": { "name": "skillcheck", "version": env!("CARGO_PKG_VERSION") },
             "capabilities": {
@@ -44,12 +44,12 @@ impl Client {
     }
 }
 
-pub struct Answers<'a> {
+pub struct Handlers<'a> {
     pub workspace: &'a Workspace,
     pub client: Client,
 }
 
-impl Answers<'_> {
+impl Handlers<'_> {
     pub fn hover(&self, at: TextDocumentPositionParams) -> Option<Hover> {
         let positions = self.skill_file(&at.text_document.uri)?;
         keys::hover(&positions, positions.offset(at.position))
@@ -67,13 +67,13 @@ impl Answers<'_> {
         Some(Location { uri: self.workspace.uri_of(&target), range: Range { start, end: start } })
     }
 
-    pub fn code_actions(&self, asked: CodeActionParams) -> Vec<CodeAction> {
-        let is_wanted = asked.context.only.is_none_or(|kinds| kinds.contains(&CodeActionKind::QuickFix));
-        let Some((file, document, positions)) = self.open(&asked.text_document.uri).filter(|_| is_wanted) else {
+    pub fn code_actions(&self, params: CodeActionParams) -> Vec<CodeAction> {
+        if params.context.only.is_some_and(|kinds| !kinds.contains(&CodeActionKind::QuickFix)) {
             return Vec::new();
-        };
+        }
+        let Some((file, document, positions)) = self.open(&params.text_document.uri) else { return Vec::new() };
         let own = self.workspace.findings.get(&file).into_iter().flatten().filter(|finding| finding.file == file);
-        let fix = |finding| findings::quick_fix(finding, asked.range, document, &positions, self.client.renames_files);
+        let fix = |finding| findings::quick_fix(finding, params.range, document, &positions, self.client.renames_files);
         own.filter_map(fix).collect()
     }
 

@@ -1,4 +1,4 @@
-//! The protocol's life cycle, and which message leads to what.
+//! The protocol's life cycle, and the dispatch of messages.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -17,7 +17,7 @@ use serde_json::{Value, from_value, json};
 use super::document::Document;
 use super::events::Event;
 use super::publisher::{self, Publisher};
-use super::requests::{Answers, Client};
+use super::requests::{Client, Handlers};
 use super::wire::{self, Incoming};
 use super::workspace::Workspace;
 use super::{changes, uri};
@@ -29,10 +29,10 @@ use crate::watch::{SETTLING_TIME, Watch};
 type Answer = Result<Value, (ErrorCode, SafeText)>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    Orderly,
+pub enum Exit {
+    Clean,
     /// An `exit` with no `shutdown` before it. The protocol asks for exit code 1.
-    Abrupt,
+    WithoutShutdown,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,67 +51,83 @@ pub struct Server<W> {
     publisher: Publisher,
     /// The files that were opened, edited or closed since the last check.
     touched: BTreeMap<PathBuf, Uri>,
-    survey_at: Option<Instant>,
-    /// Our own, as not every editor watches files.
+    rescan_at: Option<Instant>,
+    /// The server watches files itself, because not every editor does.
     watch: Option<anyhow::Result<Watch>>,
 }
 
 impl<W: Write> Server<W> {
     pub fn new(output: W, events: Sender<Event>) -> Self {
-        let (client, workspace, publisher, touched) = Default::default();
-        let stage = Stage::Starting;
-        Self { output, events, stage, client, workspace, publisher, touched, survey_at: None, watch: None }
+        Self {
+            output,
+            events,
+            stage: Stage::Starting,
+            client: Client::default(),
+            workspace: Workspace::default(),
+            publisher: Publisher::default(),
+            touched: BTreeMap::new(),
+            rescan_at: None,
+            watch: None,
+        }
     }
 
-    pub fn handle(&mut self, event: Event) -> io::Result<ControlFlow<Ending>> {
+    pub fn handle(&mut self, event: Event) -> io::Result<ControlFlow<Exit>> {
         match event {
             Event::Message(body) => match body.and_then(wire::parse) {
                 Ok(Incoming::Request(request)) => self.respond(request)?,
                 Ok(Incoming::Notification(notification)) if notification.method == "exit" => {
-                    let ending = if self.stage == Stage::ShutDown { Ending::Orderly } else { Ending::Abrupt };
-                    return Ok(ControlFlow::Break(ending));
+                    let exit = if self.stage == Stage::ShutDown { Exit::Clean } else { Exit::WithoutShutdown };
+                    return Ok(ControlFlow::Break(exit));
                 }
                 Ok(Incoming::Notification(Notification { method, params })) => {
                     // The protocol has no way to answer a notification.
-                    if let Err(error) = self.take_note(&method, params) {
+                    if let Err(error) = self.handle_notification(&method, params) {
                         self.send(publisher::message(&format!("cannot read {method}: {error}")))?;
                     }
                 }
                 Ok(Incoming::Response) => {}
                 Err(malformed) => malformed.answer(&mut self.output)?,
             },
-            Event::DiskChanged => drop(self.survey_at.get_or_insert_with(|| Instant::now() + SETTLING_TIME)),
-            Event::InputClosed => return self.catch_up().map(|()| ControlFlow::Break(Ending::Orderly)),
+            Event::DiskChanged => {
+                if self.rescan_at.is_none() {
+                    self.rescan_at = Some(Instant::now() + SETTLING_TIME);
+                }
+            }
+            Event::InputClosed => return self.check_if_changed().map(|()| ControlFlow::Break(Exit::Clean)),
         }
         Ok(ControlFlow::Continue(()))
     }
 
-    pub fn time_to_survey(&self) -> Option<Duration> {
-        self.survey_at.map(|at| at.saturating_duration_since(Instant::now()))
+    pub fn time_until_rescan(&self) -> Option<Duration> {
+        self.rescan_at.map(|at| at.saturating_duration_since(Instant::now()))
     }
 
     /// Checks again, if anything has changed, and tells the editor.
-    pub fn catch_up(&mut self) -> io::Result<()> {
-        let is_survey_due = self.survey_at.take_if(|at| *at <= Instant::now()).is_some();
-        if self.stage != Stage::Running || (self.touched.is_empty() && !is_survey_due) {
+    pub fn check_if_changed(&mut self) -> io::Result<()> {
+        let is_rescan_due = self.rescan_at.take_if(|at| *at <= Instant::now()).is_some();
+        if self.stage != Stage::Running || (self.touched.is_empty() && !is_rescan_due) {
             return Ok(());
         }
         let checked = parallel::guard(|| {
-            if is_survey_due {
+            if is_rescan_due {
                 let events = self.events.clone();
-                self.watch = Some(self.workspace.survey()?.watch(move || drop(events.send(Event::DiskChanged))));
+                let on_change = move || {
+                    // The send only fails when the server has exited.
+                    let _ = events.send(Event::DiskChanged);
+                };
+                self.watch = Some(self.workspace.survey()?.watch(on_change));
             }
             self.workspace.check()
         });
         let failure = checked.map_err(anyhow::Error::msg).flatten().err();
-        let unwatched = self.watch.as_ref().and_then(|watch| watch.as_ref().err());
-        self.workspace.failures.extend(failure.iter().chain(unwatched).map(|error| format!("{error:#}")));
-        let news = self.publisher.news(&self.workspace, mem::take(&mut self.touched), self.client.unit);
-        news.into_iter().try_for_each(|notification| self.send(notification))
+        let watch_error = self.watch.as_ref().and_then(|watch| watch.as_ref().err());
+        self.workspace.failures.extend(failure.iter().chain(watch_error).map(|error| format!("{error:#}")));
+        let updates = self.publisher.updates(&self.workspace, mem::take(&mut self.touched), self.client.unit);
+        updates.into_iter().try_for_each(|notification| self.send(notification))
     }
 
     fn respond(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
-        self.catch_up()?;
+        self.check_if_changed()?;
         let answer = parallel::guard(|| self.answer(&method, params));
         self.send(match answer.unwrap_or_else(|bug| Err((ErrorCode::InternalError, SafeText::line(&bug)))) {
             Ok(result) => Response::new_ok(id, result),
@@ -120,11 +136,12 @@ impl<W: Write> Server<W> {
     }
 
     fn answer(&mut self, method: &str, params: Value) -> Answer {
-        let answers = Answers { workspace: &self.workspace, client: self.client };
+        let handlers = Handlers { workspace: &self.workspace, client: self.client };
         match (self.stage, method) {
             (Stage::Starting, "initialize") => {
-                (self.stage, self.client) = (Stage::Running, Client::new(&params));
-                Ok(self.client.greeting())
+                self.stage = Stage::Running;
+                self.client = Client::new(&params);
+                Ok(self.client.initialize_result())
             }
             (Stage::Starting, _) => Err((ErrorCode::ServerNotInitialized, safe!("send initialize first"))),
             (Stage::ShutDown, _) => Err((ErrorCode::InvalidRequest, safe!("the server has shut down"))),
@@ -133,15 +150,15 @@ impl<W: Write> Server<W> {
                 self.stage = Stage::ShutDown;
                 Ok(Value::Null)
             }
-            (_, "textDocument/codeAction") => with(params, |asked| answers.code_actions(asked)),
-            (_, "textDocument/completion") => with(params, |at| answers.completion(at)),
-            (_, "textDocument/definition") => with(params, |at| answers.definition(at)),
-            (_, "textDocument/hover") => with(params, |at| answers.hover(at)),
+            (_, "textDocument/codeAction") => call_handler(params, |params| handlers.code_actions(params)),
+            (_, "textDocument/completion") => call_handler(params, |at| handlers.completion(at)),
+            (_, "textDocument/definition") => call_handler(params, |at| handlers.definition(at)),
+            (_, "textDocument/hover") => call_handler(params, |at| handlers.hover(at)),
             _ => Err((ErrorCode::MethodNotFound, safe!("unknown method {}", quote(method)))),
         }
     }
 
-    fn take_note(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
+    fn handle_notification(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
         match method {
             _ if self.stage != Stage::Running => return Ok(()),
             "textDocument/didChange" => return from_value(params).map(|changed| self.edit(changed)),
@@ -159,7 +176,7 @@ impl<W: Write> Server<W> {
             "textDocument/didSave" | "workspace/didChangeWatchedFiles" | "workspace/didChangeConfiguration" => {}
             _ => return Ok(()),
         }
-        self.survey_at = Some(Instant::now());
+        self.rescan_at = Some(Instant::now());
         Ok(())
     }
 
@@ -172,7 +189,9 @@ impl<W: Write> Server<W> {
     }
 
     fn touch(&mut self, uri: &Uri) -> Option<PathBuf> {
-        uri::to_path(uri).inspect(|file| drop(self.touched.insert(file.clone(), uri.clone())))
+        let file = uri::to_path(uri)?;
+        self.touched.insert(file.clone(), uri.clone());
+        Some(file)
     }
 
     fn send(&mut self, message: impl Into<Message>) -> io::Result<()> {
@@ -180,7 +199,7 @@ impl<W: Write> Server<W> {
     }
 }
 
-fn with<P: DeserializeOwned, R: Serialize>(params: Value, answer: impl FnOnce(P) -> R) -> Answer {
+fn call_handler<P: DeserializeOwned, R: Serialize>(params: Value, answer: impl FnOnce(P) -> R) -> Answer {
     let params = from_value(params).map_err(|error| (ErrorCode::InvalidParams, SafeText::line(&error.to_string())))?;
     Ok(json!(answer(params)))
 }

@@ -1,4 +1,4 @@
-//! `file:` URIs, to paths and back.
+//! Converts between `file:` URIs and paths.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use crate::paths;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-/// `None` for anything but a file of this machine, such as an untitled buffer.
+/// Returns `None` unless the URI is a local file. An untitled buffer, for example, is not.
 pub fn to_path(uri: &Uri) -> Option<PathBuf> {
     let (_, rest) = uri.0.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
     let local = rest.strip_prefix("//").map_or(rest, |rest| rest.strip_prefix("localhost").unwrap_or(rest));

@@ -1,4 +1,4 @@
-//! Messages on the wire. lsp-server's own reader ends at the first malformed one, so the framing is read here.
+//! Reads and parses messages. lsp-server's own reader stops at the first malformed message, so it is not used.
 
 use std::io::{self, BufRead, Read, Write};
 
@@ -29,11 +29,11 @@ pub struct Malformed {
 }
 
 impl Malformed {
-    fn unparsed(cause: impl ToString) -> Self {
+    fn parse_error(cause: impl ToString) -> Self {
         Self { id: Value::Null, code: ErrorCode::ParseError, cause: SafeText::line(&cause.to_string()) }
     }
 
-    /// Written by hand, as lsp-server has no response with a null id.
+    /// Writes the error response directly, because lsp-server cannot make one with a null id.
     pub fn answer(&self, output: &mut impl Write) -> io::Result<()> {
         let error = json!({ "code": self.code as i32, "message": self.cause.as_str() });
         let body = json!({ "jsonrpc": "2.0", "id": self.id, "error": error }).to_string();
@@ -45,19 +45,20 @@ impl Malformed {
 /// The body of the next message, or `None` once the input has closed.
 pub fn read(input: &mut impl BufRead) -> Option<Result<Vec<u8>, Malformed>> {
     let Some(length) = read_headers(input)? else {
-        return Some(Err(Malformed::unparsed("a message needs a Content-Length header")));
+        return Some(Err(Malformed::parse_error("a message needs a Content-Length header")));
     };
     let mut body = input.take(length);
     if length > limits::MESSAGE_BYTES {
         io::copy(&mut body, &mut io::sink()).ok()?;
-        return Some(Err(Malformed::unparsed(format!("the message is over {} MiB", limits::MESSAGE_BYTES >> 20))));
+        return Some(Err(Malformed::parse_error(format!("the message is over {} MiB", limits::MESSAGE_BYTES >> 20))));
     }
     let mut bytes = vec![0; length as usize];
     body.read_exact(&mut bytes).ok()?;
     Some(Ok(bytes))
 }
 
-/// Reads up to the blank line that ends the headers, and gives the length that they name, if they name one.
+/// Reads up to the empty line that ends the headers. Returns `None` at the end of the input, and `Some(None)` if the
+/// headers have no valid length.
 fn read_headers(input: &mut impl BufRead) -> Option<Option<u64>> {
     let (mut length, mut has_begun) = (None, false);
     loop {
@@ -68,7 +69,7 @@ fn read_headers(input: &mut impl BufRead) -> Option<Option<u64>> {
             return Some(length);
         }
         has_begun |= !line.is_empty();
-        // Anywhere in the line, to get back in step after a body whose length was wrong or missing.
+        // The header may start anywhere in the line, to recover after a body whose length was wrong or missing.
         if let Some((_, value)) = line.rsplit_once(LENGTH_HEADER) {
             length = value.trim().parse().ok();
         }
@@ -78,9 +79,9 @@ fn read_headers(input: &mut impl BufRead) -> Option<Option<u64>> {
 /// Moves the fields out of the parsed value. Deserialising lsp-server's `Message` would copy the value twice.
 pub fn parse(body: Vec<u8>) -> Result<Incoming, Malformed> {
     if count_values(&body) > MAX_VALUES {
-        return Err(Malformed::unparsed(format!("the message has over {} JSON values", number(MAX_VALUES))));
+        return Err(Malformed::parse_error(format!("the message has over {} JSON values", number(MAX_VALUES))));
     }
-    let mut message: Value = serde_json::from_slice(&body).map_err(Malformed::unparsed)?;
+    let mut message: Value = serde_json::from_slice(&body).map_err(Malformed::parse_error)?;
     let is_response = message.get("result").is_some() || message.get("error").is_some();
     let mut take = |field: &str| message.get_mut(field).map(Value::take);
     let params = take("params").unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// A call for a tool, skill or rule that is not there, or with the wrong arguments: a protocol error.
+/// A call that names an unknown tool, skill or rule, or that has wrong arguments. It becomes a protocol error.
 #[derive(Debug)]
 pub struct BadCall(pub String);
 

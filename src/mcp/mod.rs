@@ -27,7 +27,10 @@ use crate::text::words;
 pub fn serve(source: Source, input: impl Read + Send + 'static, output: impl Write + Send + 'static) -> Result<()> {
     tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
         match Server(source).serve(transport::Lines::new(input, output)).await {
-            Ok(session) => Ok(session.waiting().await.map(drop)?),
+            Ok(session) => {
+                session.waiting().await?;
+                Ok(())
+            }
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.into()),
         }
@@ -70,7 +73,7 @@ impl ServerHandler for Server {
         }
     }
 
-    /// rmcp also sends here a known request whose parameters it cannot read.
+    /// rmcp also calls this for a known request whose parameters it cannot parse.
     async fn on_custom_request(
         &self,
         request: CustomRequest,

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::catalog::Catalog;
 use crate::hosts::limits;
 use crate::hosts::listing::ListingEntry;
-use crate::inspect::{self, file::Role};
+use crate::inspect::{self, file::FileKind};
 use crate::paths;
 use crate::skill::files::Reason;
 use crate::skill::{File, Skill};
@@ -21,12 +21,15 @@ const MAX_BYTES: u64 = 200_000;
 
 pub fn list(catalog: &Catalog) -> SafeText {
     let entries = catalog.each(|skill| Some((ListingEntry::new(&skill, inspect::host_of(&skill.root)), skill.root)));
-    let mut uses: HashMap<&str, usize> = HashMap::default();
-    entries.iter().for_each(|(entry, _)| *uses.entry(&entry.name).or_default() += 1);
+    let mut name_counts: HashMap<&str, usize> = HashMap::default();
+    entries.iter().for_each(|(entry, _)| *name_counts.entry(&entry.name).or_default() += 1);
     let mut lines = Vec::new();
     for (entry, root) in &entries {
-        let path =
-            if uses[entry.name.as_str()] > 1 { format!(" ({})", paths::display(root.path())) } else { "".into() };
+        let path = if name_counts[entry.name.as_str()] > 1 {
+            format!(" ({})", paths::display(root.path()))
+        } else {
+            "".into()
+        };
         let description = secrets::redact(&entry.description);
         let description = words::head(&description, limits::CLAUDE_CODE_ENTRY);
         lines.push(SafeText::line(&words::one_line(&format!("{}{path}: {description}", entry.name))));
@@ -41,7 +44,7 @@ pub fn list(catalog: &Catalog) -> SafeText {
 }
 
 pub fn body(skill: &Skill) -> Result<SafeText> {
-    Ok(unfit(skill.main())?.unwrap_or_else(|| SafeText::file_contents(skill.body().trim())))
+    Ok(placeholder(skill.main())?.unwrap_or_else(|| SafeText::file_contents(skill.body().trim())))
 }
 
 pub fn file(skill: &Skill, written: &str) -> Result<SafeText> {
@@ -54,27 +57,28 @@ pub fn file(skill: &Skill, written: &str) -> Result<SafeText> {
         bail!("{} is refused: it is not in the bundle ({})", quote(written), reason.describe());
     }
     let Some(file) = skill.files.get(&path) else {
-        let near = Some(skill.files.under(&path)).filter(|files| !files.is_empty()).unwrap_or(skill.files.under(""));
-        let files = words::list(skill.files.kept[near].iter().map(|file| quote(&file.path)));
+        let nearby = skill.files.under(&path);
+        let nearby = if nearby.is_empty() { skill.files.under("") } else { nearby };
+        let files = words::list(skill.files.kept[nearby].iter().map(|file| quote(&file.path)));
         bail!("{} is not a file of this skill, which has {files}", quote(written));
     };
-    Ok(unfit(file)?.unwrap_or_else(|| SafeText::file_contents(file.text())))
+    Ok(placeholder(file)?.unwrap_or_else(|| SafeText::file_contents(file.text())))
 }
 
-/// An archive holds whatever was put in it, so its names are judged as a folder's would be.
+/// An archive can contain any file, so the rules that exclude files from a folder are applied to its names too.
 fn reason_left_out(skill: &Skill, path: &str) -> Option<Reason> {
     skill.files.leaving_out(path).cloned().or_else(|| Reason::on_the_way_to(path)).map(|entry| entry.reason)
 }
 
-/// What to say in place of a file that would be of no use in a model's context.
-fn unfit(file: &File) -> Result<Option<SafeText>> {
+/// The text to send instead of a file that is too large or is binary.
+fn placeholder(file: &File) -> Result<Option<SafeText>> {
     let (name, size) = (quote(&file.path), words::size(file.size()));
     if file.size() > MAX_BYTES {
         return Ok(Some(safe!("{} is {}, too large to send (over {}).", name, size, words::size(MAX_BYTES))));
     }
-    match Role::from_file(file) {
-        Role::Text | Role::Script => Ok(None),
-        Role::Binary => Ok(Some(safe!("{} is a binary file of {}.", name, size))),
-        Role::Unreadable(cause) => bail!("cannot read {name}: {cause}"),
+    match FileKind::from_file(file) {
+        FileKind::Text | FileKind::Script => Ok(None),
+        FileKind::Binary => Ok(Some(safe!("{} is a binary file of {}.", name, size))),
+        FileKind::Unreadable(cause) => bail!("cannot read {name}: {cause}"),
     }
 }

@@ -1,4 +1,4 @@
-//! The tools and their arguments. Every word of a description costs the agent context.
+//! The tools and their arguments. Descriptions are short, because they use the agent's context.
 
 use anyhow::{Context, Result, bail};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
@@ -13,7 +13,7 @@ use crate::rules;
 use crate::text::safe::SafeText;
 use crate::text::words::{self, quote};
 
-struct Definition {
+struct ToolDefinition {
     name: &'static str,
     description: &'static str,
     required: &'static [&'static str],
@@ -21,45 +21,45 @@ struct Definition {
     run: fn(&Source, &Arguments) -> Result<SafeText>,
 }
 
-const TOOLS: [Definition; 6] = [
-    Definition {
+const TOOLS: [ToolDefinition; 6] = [
+    ToolDefinition {
         name: "list_skills",
         description: "List the skills, each with its description.",
         required: &[],
         optional: &[],
         run: |source, _| Ok(reading::list(&source.catalog(Flags::default())?)),
     },
-    Definition {
+    ToolDefinition {
         name: "read_skill",
         description: "Read a skill's instructions. Use when its description fits the task.",
         required: &["name"],
         optional: &[],
-        run: |source, given| reading::body(&source.catalog(Flags::default())?.named(given.get("name"))?),
+        run: |source, arguments| reading::body(&source.catalog(Flags::default())?.named(arguments.get("name"))?),
     },
-    Definition {
+    ToolDefinition {
         name: "read_skill_file",
         description: "Read one of a skill's files, by its path inside the skill.",
         required: &["name", "path"],
         optional: &[],
-        run: |source, given| {
-            reading::file(&source.catalog(Flags::default())?.named(given.get("name"))?, given.get("path"))
+        run: |source, arguments| {
+            reading::file(&source.catalog(Flags::default())?.named(arguments.get("name"))?, arguments.get("path"))
         },
     },
-    Definition {
+    ToolDefinition {
         name: "lint_skill",
         description: "Check a skill, by name or path. target: hosts, such as `claude-ai,codex` or `all`.",
         required: &[],
         optional: &["name", "path", "target"],
         run: lint_skill,
     },
-    Definition {
+    ToolDefinition {
         name: "count_tokens",
         description: "Count a skill's tokens at each level, by name or path; or those of a text.",
         required: &[],
         optional: &["name", "path", "text"],
         run: count_tokens,
     },
-    Definition {
+    ToolDefinition {
         name: "explain_rule",
         description: "Explain a lint rule and how to fix its findings.",
         required: &["rule"],
@@ -68,30 +68,30 @@ const TOOLS: [Definition; 6] = [
     },
 ];
 
-fn lint_skill(source: &Source, given: &Arguments) -> Result<SafeText> {
+fn lint_skill(source: &Source, arguments: &Arguments) -> Result<SafeText> {
     let names: Vec<String> =
-        given.get("target").split([',', ' ']).filter(|name| !name.is_empty()).map(From::from).collect();
+        arguments.get("target").split([',', ' ']).filter(|name| !name.is_empty()).map(From::from).collect();
     let targets = config::parse_targets(&names).or_else(|error| bail!(BadCall(error.to_string())))?;
     let catalog = source.catalog(Flags { targets, ..Flags::default() })?;
-    checking::lint(given.skills(&catalog)?, catalog)
+    checking::lint(arguments.skills(&catalog)?, catalog)
 }
 
-fn count_tokens(source: &Source, given: &Arguments) -> Result<SafeText> {
-    match (given.get("text"), given.get("name"), given.get("path")) {
-        ("", ..) => checking::count(&given.skills(&source.catalog(Flags::default())?)?),
+fn count_tokens(source: &Source, arguments: &Arguments) -> Result<SafeText> {
+    match (arguments.get("text"), arguments.get("name"), arguments.get("path")) {
+        ("", ..) => checking::count(&arguments.skills(&source.catalog(Flags::default())?)?),
         (text, "", "") => checking::count_text(text),
         _ => bail!(BadCall("give a skill or a `text`, not both".into())),
     }
 }
 
-fn explain_rule(_: &Source, given: &Arguments) -> Result<SafeText> {
-    let name = given.get("rule");
+fn explain_rule(_: &Source, arguments: &Arguments) -> Result<SafeText> {
+    let name = arguments.get("rule");
     let rule = rules::find(name).with_context(|| BadCall(config::unknown_rule(name, &rules::names())))?;
     Ok(SafeText::literal(rule.page))
 }
 
 pub fn list() -> Vec<Tool> {
-    let tool = |definition: &Definition| {
+    let tool = |definition: &ToolDefinition| {
         let properties: JsonObject =
             definition.arguments().map(|name| (name.into(), json!({ "type": "string" }))).collect();
         let schema =
@@ -106,30 +106,30 @@ pub fn list() -> Vec<Tool> {
 pub fn call(source: &Source, name: &str, arguments: JsonObject) -> Result<SafeText> {
     let tool = TOOLS.iter().find(|tool| tool.name == name);
     let tool = tool.with_context(|| BadCall(format!("unknown tool {}", quote(name))))?;
-    (tool.run)(source, &tool.accept(arguments)?)
+    (tool.run)(source, &tool.validate(arguments)?)
 }
 
-impl Definition {
+impl ToolDefinition {
     fn arguments(&self) -> impl Iterator<Item = &'static str> {
         self.required.iter().chain(self.optional).copied()
     }
 
-    /// A misspelled argument is refused: passed over, a lost `target` would read as a clean skill.
-    fn accept(&self, given: JsonObject) -> Result<Arguments> {
-        for (key, value) in &given {
+    /// An unknown argument is an error. If a misspelled `target` were ignored, the skill could wrongly look clean.
+    fn validate(&self, arguments: JsonObject) -> Result<Arguments> {
+        for (key, value) in &arguments {
             if !self.arguments().any(|known| known == key) {
-                let known = Some(words::list(self.arguments().map(quote))).filter(|known| !known.is_empty());
-                let known = known.unwrap_or_else(|| "none".into());
+                let known = words::list(self.arguments().map(quote));
+                let known = if known.is_empty() { "none" } else { &known };
                 bail!(BadCall(format!("unknown argument {}; {} takes {known}", quote(key), self.name)));
             }
             if !value.is_string() && !value.is_null() {
                 bail!(BadCall(format!("`{key}` must be a string")));
             }
         }
-        let given = Arguments(given);
-        match self.required.iter().find(|key| given.get(key).is_empty()) {
+        let arguments = Arguments(arguments);
+        match self.required.iter().find(|key| arguments.get(key).is_empty()) {
             Some(key) => bail!(BadCall(format!("{} needs `{key}`", self.name))),
-            None => Ok(given),
+            None => Ok(arguments),
         }
     }
 }

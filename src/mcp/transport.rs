@@ -1,4 +1,5 @@
-//! A line for each message. rmcp's own transport drops a line that is not JSON, and its client would wait for ever.
+//! Reads and writes one message per line. rmcp's own transport drops a line that is not JSON, so its client would wait
+//! forever.
 
 use std::future::{Future, ready};
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -65,7 +66,7 @@ impl<W: Write + Send> Transport<RoleServer> for Lines<W> {
     }
 }
 
-/// `None` at the end of the input, and `Some(None)` for a line that calls for nothing.
+/// Returns `None` at the end of the input, and `Some(None)` for a line that needs no reply.
 fn read(input: &mut impl BufRead) -> Option<Option<Line>> {
     let mut line = Vec::new();
     let length = input.take(limits::MESSAGE_BYTES).read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
@@ -87,7 +88,8 @@ fn parse(line: &[u8]) -> Option<Line> {
         Err(cause) => return Some(Err(error(None, ErrorCode::PARSE_ERROR, &SafeText::line(&cause.to_string())))),
     };
     let (id, has_method) = (value.get("id"), value["method"].is_string());
-    // This server asks nothing, and a stray response before `initialize` would end the session.
+    // This server sends no requests, so it ignores responses. rmcp would end the session on one that came before
+    // `initialize`.
     if !has_method && (value.get("result").is_some() || value.get("error").is_some()) {
         return None;
     }

@@ -12,12 +12,16 @@ pub fn render(diagnostics: &[&Diagnostic]) -> SafeText {
     diagnostics.iter().map(line).collect()
 }
 
-/// `:3:14`, to follow the path; nothing for a whole file.
+/// The position that follows the path, such as `:3:14`. It is empty for a finding about a whole file.
 pub fn position(diagnostic: &Diagnostic) -> SafeText {
-    diagnostic.location.as_ref().map(|place| safe!(":{}:{}", place.start.line, place.start.column)).unwrap_or_default()
+    diagnostic
+        .location
+        .as_ref()
+        .map(|location| safe!(":{}:{}", location.start.line, location.start.column))
+        .unwrap_or_default()
 }
 
 /// `error[broken-link]`.
 pub fn heading(diagnostic: &Diagnostic) -> SafeText {
-    paint(style::of(diagnostic.severity), safe!("{}[{}]", diagnostic.severity.name(), diagnostic.rule.name))
+    paint(style::for_severity(diagnostic.severity), safe!("{}[{}]", diagnostic.severity.name(), diagnostic.rule.name))
 }

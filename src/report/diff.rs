@@ -27,8 +27,9 @@ pub fn render(file: &Rewrite) -> SafeText {
     })
 }
 
-/// Made printable before it is compared, or a lone carriage return would end a line. A CRLF stays, as patches need it.
+/// The text is escaped before it is compared, or a lone carriage return would end a line. CRLF is kept, because `patch`
+/// needs it.
 fn printable_text(source: &Source) -> SafeText {
-    let mark = if source.has_bom && source.encoding == Encoding::Utf8 { "\u{feff}" } else { "" };
-    SafeText::file_contents(&[mark, &source.text].concat())
+    let bom = if source.has_bom && source.encoding == Encoding::Utf8 { "\u{feff}" } else { "" };
+    SafeText::file_contents(&[bom, &source.text].concat())
 }

@@ -73,7 +73,7 @@ struct Snippet<'a> {
     span: Range<usize>,
 }
 
-/// Left to itself, miette would print all of a long line, and count columns in bytes.
+/// miette's own implementation would print all of a long line, and count columns in bytes.
 impl SourceCode for Snippet<'_> {
     fn read_span<'a>(
         &'a self,

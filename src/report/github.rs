@@ -13,15 +13,15 @@ fn annotation(diagnostic: &Diagnostic) -> SafeText {
     let range = diagnostic.location.as_ref().map(|Location { start, end, .. }| {
         safe!(",line={},col={},endLine={},endColumn={}", start.line, start.column, end.line, end.column)
     });
-    // The log shows the message without the properties, so it repeats the place.
+    // The log shows the message without the properties, so the message repeats the location.
     let message = data(&safe!("{}{}: {}", path, concise::position(diagnostic), diagnostic.message));
     let (file, range, help) = (property(&path), range.unwrap_or_default(), data(&SafeText::line(&diagnostic.help)));
     safe!("::{} file={}{},title=skillcheck ({})::{}%0Ahelp: {}\n", severity, file, range, rule, message, help)
 }
 
-/// Line endings are spelled out with the other control characters, which leaves only the escape character itself.
+/// Line endings are already escaped with the other control characters, so only `%` needs encoding.
 fn data(text: &SafeText) -> SafeText {
-    text.map(|text| log::inert(text).replace('%', "%25"))
+    text.map(|text| log::escape_commands(text).replace('%', "%25"))
 }
 
 fn property(text: &SafeText) -> SafeText {

@@ -11,7 +11,7 @@ use crate::text::words::printable;
 
 pub fn render(diagnostics: &[&Diagnostic]) -> SafeJson {
     let issue = |(diagnostic, fingerprint): (&Diagnostic, String)| {
-        let line = diagnostic.location.as_ref().map_or(1, |place| place.start.line);
+        let line = diagnostic.location.as_ref().map_or(1, |location| location.start.line);
         json!({
             "check_name": diagnostic.rule.name,
             "description": without_links(&printable(&format!("{}; {}", diagnostic.message, diagnostic.help))),
@@ -23,5 +23,5 @@ pub fn render(diagnostics: &[&Diagnostic]) -> SafeJson {
             },
         })
     };
-    SafeJson::new(&fingerprint::each(diagnostics).into_iter().map(issue).collect::<Vec<Value>>())
+    SafeJson::new(&fingerprint::with_fingerprints(diagnostics).into_iter().map(issue).collect::<Vec<Value>>())
 }

@@ -1,4 +1,4 @@
-//! Skills against hosts: a list for one skill, a grid with grouped reasons for many.
+//! The report of `hosts`: a list for one skill, or a grid and grouped reasons for several.
 
 use std::collections::BTreeMap;
 
@@ -14,14 +14,14 @@ use crate::target::Target;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, number};
 
-pub struct Row {
+pub struct HostsRow {
     pub path: String,
     pub hosts: Vec<OnHost>,
 }
 
 const WORST_FIRST: [Outcome; 4] = [Outcome::Rejected, Outcome::Altered, Outcome::Unknown, Outcome::Loads];
 
-fn look(outcome: Outcome) -> (&'static str, Style) {
+fn symbol_and_style(outcome: Outcome) -> (&'static str, Style) {
     match outcome {
         Outcome::Loads => ("✓", GREEN),
         Outcome::Unknown => ("?", DIM),
@@ -30,7 +30,7 @@ fn look(outcome: Outcome) -> (&'static str, Style) {
     }
 }
 
-pub fn text(rows: &[Row]) -> SafeText {
+pub fn text(rows: &[HostsRow]) -> SafeText {
     match rows {
         [] => SafeText::default(),
         [row] => one_skill(row),
@@ -38,7 +38,7 @@ pub fn text(rows: &[Row]) -> SafeText {
     }
 }
 
-fn one_skill(row: &Row) -> SafeText {
+fn one_skill(row: &HostsRow) -> SafeText {
     let mut text = safe!("{}\n", paint(BOLD, &row.path));
     for OnHost { host, outcome, reasons } in &row.hosts {
         let mut causes = SafeText::default();
@@ -54,16 +54,17 @@ fn one_skill(row: &Row) -> SafeText {
             causes += safe!(" {}", paint(DIM, safe!("[{}]", reason.rule)));
         }
         let width = if causes.is_empty() { 0 } else { 10 };
-        let outcome = paint(look(*outcome).1, pad(outcome.name(), width));
+        let outcome = paint(symbol_and_style(*outcome).1, pad(outcome.name(), width));
         text += safe!("  {}{}{}\n", pad(host.id(), 13), outcome, causes);
     }
     text
 }
 
-fn grid(rows: &[Row]) -> SafeText {
-    let is_fine = |row: &&Row| row.hosts.iter().all(|on_host| on_host.outcome == Outcome::Loads);
-    // In a long list, the skills that load everywhere would bury the others.
-    let (hidden, shown): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| rows.len() > 20 && is_fine(row));
+fn grid(rows: &[HostsRow]) -> SafeText {
+    let loads_everywhere = |row: &&HostsRow| row.hosts.iter().all(|on_host| on_host.outcome == Outcome::Loads);
+    // In a long list, the skills that load everywhere are hidden, so that the others stand out.
+    let (hidden, shown): (Vec<&HostsRow>, Vec<&HostsRow>) =
+        rows.iter().partition(|row| rows.len() > 20 && loads_everywhere(row));
     let mut text = SafeText::default();
     for (index, row) in shown.iter().enumerate() {
         if index % 40 == 0 {
@@ -71,19 +72,19 @@ fn grid(rows: &[Row]) -> SafeText {
             text += safe!("{}\n", paint(BOLD, ids.join(" ")));
         }
         for OnHost { host, outcome, .. } in &row.hosts {
-            text += paint(look(*outcome).1, look(*outcome).0) + pad("", host.id().width());
+            text += paint(symbol_and_style(*outcome).1, symbol_and_style(*outcome).0) + pad("", host.id().width());
         }
         text += safe!("{}\n", row.path);
     }
     if !hidden.is_empty() {
         text += safe!("Not listed: {} that every host loads as written.\n", counted(hidden.len(), "skill"));
     }
-    let legend = WORST_FIRST.map(|outcome| format!("{} {}", look(outcome).0, outcome.name())).join("  ");
+    let legend = WORST_FIRST.map(|outcome| format!("{} {}", symbol_and_style(outcome).0, outcome.name())).join("  ");
     text + safe!("{}\n", paint(DIM, legend))
 }
 
 /// One entry for each rule and outcome, however many skills share it.
-fn reasons(rows: &[Row]) -> SafeText {
+fn reasons(rows: &[HostsRow]) -> SafeText {
     #[derive(Default)]
     struct Group<'a> {
         hosts: Vec<Target>,
@@ -93,7 +94,9 @@ fn reasons(rows: &[Row]) -> SafeText {
     for (row, on_host) in rows.iter().flat_map(|row| row.hosts.iter().map(move |on_host| (row, on_host))) {
         for reason in on_host.reasons.iter().filter(|reason| reason.effect.outcome == on_host.outcome) {
             let group = groups.entry((std::cmp::Reverse(on_host.outcome), reason.rule)).or_default();
-            group.hosts.extend((!group.hosts.contains(&on_host.host)).then_some(on_host.host));
+            if !group.hosts.contains(&on_host.host) {
+                group.hosts.push(on_host.host);
+            }
             if group.skills.last().is_none_or(|(path, _)| *path != row.path) {
                 group.skills.push((&row.path, &reason.cause));
             }
@@ -101,29 +104,29 @@ fn reasons(rows: &[Row]) -> SafeText {
     }
     let mut text = SafeText::default();
     for ((outcome, rule), mut group) in groups {
-        const EXAMPLES: usize = 3;
+        const MAX_EXAMPLES: usize = 3;
         group.hosts.sort();
-        let heading = paint(look(outcome.0).1, safe!("{}[{}]", outcome.0.name(), rule));
+        let heading = paint(symbol_and_style(outcome.0).1, safe!("{}[{}]", outcome.0.name(), rule));
         text += safe!(
             "{}: {} in {}\n",
             heading,
             counted(group.skills.len(), "skill"),
             words::list(group.hosts.iter().map(|host| host.id()))
         );
-        for (path, cause) in group.skills.iter().take(EXAMPLES) {
+        for (path, cause) in group.skills.iter().take(MAX_EXAMPLES) {
             text += safe!("  {}: {}\n", path, cause);
         }
-        if group.skills.len() > EXAMPLES {
+        if group.skills.len() > MAX_EXAMPLES {
             text += safe!(
                 "  and {} more; `skillcheck hosts PATH` gives one skill's reasons\n",
-                number(group.skills.len() - EXAMPLES)
+                number(group.skills.len() - MAX_EXAMPLES)
             );
         }
     }
     text
 }
 
-fn totals(rows: &[Row]) -> SafeText {
+fn totals(rows: &[HostsRow]) -> SafeText {
     let outcomes = WORST_FIRST.into_iter().rev();
     let headings: SafeText = outcomes.clone().map(|outcome| safe!("{:>9}", outcome.name())).collect();
     let mut text = safe!("{}\n", paint(BOLD, pad(counted(rows.len(), "skill"), 14) + headings));
@@ -135,25 +138,27 @@ fn totals(rows: &[Row]) -> SafeText {
     text
 }
 
-pub fn json(rows: &[Row]) -> SafeJson {
+pub fn json(rows: &[HostsRow]) -> SafeJson {
     #[derive(Serialize)]
-    struct Host {
+    struct JsonHostOutcome {
         outcome: Outcome,
         reasons: Vec<String>,
         /// The rule behind each reason.
         rules: Vec<&'static str>,
     }
     #[derive(Serialize)]
-    struct Skill<'a> {
+    struct JsonSkillOutcomes<'a> {
         path: &'a str,
-        hosts: BTreeMap<&'static str, Host>,
+        hosts: BTreeMap<&'static str, JsonHostOutcome>,
     }
     let host = |OnHost { host, outcome, reasons }: &OnHost| {
         let rules = reasons.iter().map(|reason| reason.rule).collect();
         let reasons = reasons.iter().map(|reason| reason.explain(*host)).collect();
-        (host.id(), Host { outcome: *outcome, reasons, rules })
+        (host.id(), JsonHostOutcome { outcome: *outcome, reasons, rules })
     };
-    let skills: Vec<Skill> =
-        rows.iter().map(|row| Skill { path: &row.path, hosts: row.hosts.iter().map(host).collect() }).collect();
+    let skills: Vec<JsonSkillOutcomes> = rows
+        .iter()
+        .map(|row| JsonSkillOutcomes { path: &row.path, hosts: row.hosts.iter().map(host).collect() })
+        .collect();
     super::json::versioned(&BTreeMap::from([("skills", skills)]))
 }

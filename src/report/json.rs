@@ -1,10 +1,10 @@
-//! The JSON that scripts are written against. Fields may be added, never changed or removed.
+//! The JSON reports. Scripts depend on them, so fields may be added, but never changed or removed.
 
 use serde::Serialize;
 
 use super::limit;
 use super::safe_json::SafeJson;
-use super::statistics::{self, Row};
+use super::statistics::{self, RuleCount};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{Baselined, Checked, Report};
 use crate::target::Severity;
@@ -12,7 +12,7 @@ use crate::target::Severity;
 const VERSION: u32 = 1;
 
 #[derive(Serialize)]
-pub struct Entry<'a> {
+pub struct JsonDiagnostic<'a> {
     rule: &'static str,
     severity: Severity,
     message: &'a str,
@@ -25,9 +25,9 @@ pub struct Entry<'a> {
     fix: Option<&'static str>,
 }
 
-impl<'a> From<&'a Diagnostic> for Entry<'a> {
+impl<'a> From<&'a Diagnostic> for JsonDiagnostic<'a> {
     fn from(diagnostic: &'a Diagnostic) -> Self {
-        let start = diagnostic.location.as_ref().map(|place| place.start);
+        let start = diagnostic.location.as_ref().map(|location| location.start);
         Self {
             rule: diagnostic.rule.name,
             severity: diagnostic.severity,
@@ -47,22 +47,22 @@ pub fn render(report: &Report, shown: &[&Diagnostic]) -> SafeJson {
 }
 
 pub fn with_statistics(report: &Report) -> SafeJson {
-    document(report, &limit::shown(&report.diagnostics), Some(statistics::rows(&report.diagnostics)))
+    document(report, &limit::shown(&report.diagnostics), Some(statistics::count_by_rule(&report.diagnostics)))
 }
 
-fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<Row>>) -> SafeJson {
+fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<RuleCount>>) -> SafeJson {
     #[derive(Serialize)]
     struct Lint<'a> {
         skills: &'a [Checked],
-        diagnostics: Vec<Entry<'a>>,
+        diagnostics: Vec<JsonDiagnostic<'a>>,
         /// Findings past the limit for one rule in one file.
         omitted: usize,
         #[serde(skip_serializing_if = "Option::is_none")]
         baseline: Option<&'a Baselined>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        statistics: Option<Vec<Row>>,
+        statistics: Option<Vec<RuleCount>>,
     }
-    let diagnostics = shown.iter().map(|diagnostic| Entry::from(*diagnostic)).collect();
+    let diagnostics = shown.iter().map(|diagnostic| JsonDiagnostic::from(*diagnostic)).collect();
     let omitted = report.diagnostics.len() - shown.len();
     versioned(&Lint { skills: &report.skills, diagnostics, omitted, baseline: report.baseline.as_ref(), statistics })
 }

@@ -8,14 +8,14 @@ use crate::target::Severity;
 
 /// The findings within the limit for each rule and file.
 pub fn shown(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
-    let of_each_file = diagnostics.chunk_by(|a, b| a.file == b.file).flat_map(|of_file| {
-        // Severities count apart, so that warnings never crowd out an error.
+    let within_limit = diagnostics.chunk_by(|a, b| a.file == b.file).flat_map(|in_file| {
+        // Errors and warnings are counted separately, so that warnings never hide an error.
         let mut counts: HashMap<(&str, bool), usize> = HashMap::default();
-        of_file.iter().filter(move |diagnostic| {
+        in_file.iter().filter(move |diagnostic| {
             let count = counts.entry((diagnostic.rule.name, diagnostic.severity == Severity::Error)).or_default();
             *count += 1;
             *count <= limits::FINDINGS_PER_RULE_AND_FILE
         })
     });
-    of_each_file.collect()
+    within_limit.collect()
 }

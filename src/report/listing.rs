@@ -6,16 +6,18 @@ use crate::target::Target;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, number};
 
-/// `listings` are fullest first; only the budgets of the `hosts` that pass are shown.
-pub fn text(listings: &[Listing], hosts: impl Fn(Target) -> bool) -> SafeText {
-    const FITTING_SHOWN: usize = 3;
+/// `listings` must be sorted with the fullest first. Every listing that overflows is shown.
+pub fn text(listings: &[Listing], is_host_shown: impl Fn(Target) -> bool) -> SafeText {
+    const MIN_SHOWN: usize = 3;
     let mut sets: Vec<(&Listing, Vec<&Usage>)> = Vec::new();
     for listing in listings {
-        let usages: Vec<&Usage> = listing.budgets.iter().filter(|usage| hosts(usage.fill.host)).collect();
-        sets.extend((!usages.is_empty()).then_some((listing, usages)));
+        let usages: Vec<&Usage> = listing.budgets.iter().filter(|usage| is_host_shown(usage.fill.host)).collect();
+        if !usages.is_empty() {
+            sets.push((listing, usages));
+        }
     }
     let overflowing = sets.iter().rposition(|(_, usages)| usages.iter().any(|usage| usage.fill.overflows()));
-    let shown = sets.len().min(overflowing.map_or(0, |last| last + 1).max(FITTING_SHOWN));
+    let shown = sets.len().min(overflowing.map_or(0, |last| last + 1).max(MIN_SHOWN));
     let mut parts: Vec<SafeText> = sets[..shown].iter().map(|(listing, usages)| set(listing, usages)).collect();
     if shown < sets.len() {
         parts.push(safe!("Not shown: {} with room to spare.\n", counted(sets.len() - shown, "more listing")));
@@ -24,8 +26,8 @@ pub fn text(listings: &[Listing], hosts: impl Fn(Target) -> bool) -> SafeText {
 }
 
 fn set(listing: &Listing, usages: &[&Usage]) -> SafeText {
-    let place = listing.path.as_ref().map(|path| safe!(" in {}", path)).unwrap_or_default();
-    let heading = safe!("Listing budget for {}{}", counted(listing.skills, "skill"), place);
+    let in_folder = listing.path.as_ref().map(|path| safe!(" in {}", path)).unwrap_or_default();
+    let heading = safe!("Listing budget for {}{}", counted(listing.skills, "skill"), in_folder);
     let mut text = safe!("{} {}\n", paint(BOLD, heading), paint(DIM, "(an estimate)"));
     for Usage { fill, .. } in usages {
         let window = format!("({}% of a {}-token window)", fill.window_percent, number(fill.context_window));
@@ -48,9 +50,13 @@ fn set(listing: &Listing, usages: &[&Usage]) -> SafeText {
     let fullest = usages.iter().max_by_key(|usage| usage.fill.percent());
     if let Some(Usage { fill, largest }) = fullest.filter(|usage| usage.largest.len() > 1) {
         text += safe!("  The longest entries, in {}:\n", fill.unit);
-        for taker in largest {
-            let is_ambiguous = largest.iter().filter(|other| other.name == taker.name).count() > 1;
-            text += safe!("  {:>7}  {}\n", number(taker.size), if is_ambiguous { taker.path } else { taker.name });
+        for entry_size in largest {
+            let is_ambiguous = largest.iter().filter(|other| other.name == entry_size.name).count() > 1;
+            text += safe!(
+                "  {:>7}  {}\n",
+                number(entry_size.size),
+                if is_ambiguous { entry_size.path } else { entry_size.name }
+            );
         }
     }
     text

@@ -1,13 +1,14 @@
 //! Keeps a skill's text from acting as a command in a CI log.
 //!
-//! The GitHub Actions runner obeys `::name::` at the start of a line, after any blanks, and `##[name]` anywhere.
+//! The GitHub Actions runner obeys `::name::` at the start of a line, after any whitespace, and `##[name]` anywhere.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-// The runner compares by culture, which passes over marks and format characters; so these do too.
+// The runner uses .NET's culture-sensitive comparison, which skips combining and format characters. So do these
+// patterns.
 static LINE_START: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^([[\s\p{Cf}\p{M}]--\n]*):([^\x00-\x7f]*:.*:)"));
 static BRACKET: LazyLock<Regex> = LazyLock::new(|| regex(r"(#[^\x00-\x7f]*#[^\x00-\x7f]*)\["));
 
@@ -19,21 +20,21 @@ fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a valid pattern")
 }
 
-/// `text` with a backslash in each place where the runner would see a command.
-pub fn inert(text: &str) -> Cow<'_, str> {
+/// Inserts a backslash wherever the runner would see a command.
+pub fn escape_commands(text: &str) -> Cow<'_, str> {
     let text = replace(text.into(), b'#', &BRACKET, r"${1}\[");
     replace(text, b':', &LINE_START, r"${1}\:${2}")
 }
 
-/// The same values, written so that the runner sees no command. No line of JSON starts with a colon.
-pub fn inert_json(json: String) -> String {
+/// Escapes JSON so that its values stay the same and the runner sees no command. No line of JSON starts with a colon.
+pub fn escape_commands_in_json(json: String) -> String {
     replace(json.into(), b'#', &BRACKET, r"${1}\u005b").into_owned()
 }
 
-/// Most output has no `mark` twice in a row, and is spared the building of `pattern`.
-fn replace<'a>(text: Cow<'a, str>, mark: u8, pattern: &LazyLock<Regex>, with: &str) -> Cow<'a, str> {
-    let is_doubled = |at: usize| text.as_bytes()[at + 1..].iter().find(|byte| byte.is_ascii()) == Some(&mark);
-    if !memchr::memchr_iter(mark, text.as_bytes()).any(is_doubled) {
+/// Most output never has `symbol` twice in a row, and then `pattern` is not compiled.
+fn replace<'a>(text: Cow<'a, str>, symbol: u8, pattern: &LazyLock<Regex>, with: &str) -> Cow<'a, str> {
+    let is_doubled = |at: usize| text.as_bytes()[at + 1..].iter().find(|byte| byte.is_ascii()) == Some(&symbol);
+    if !memchr::memchr_iter(symbol, text.as_bytes()).any(is_doubled) {
         return text;
     }
     pattern.replace_all(&text, with).into_owned().into()
@@ -45,9 +46,9 @@ mod tests {
 
     #[test]
     fn commands_are_broken_and_other_text_is_left() {
-        assert_eq!(inert("a\n \u{a0}::error::b ###[group]"), "a\n \u{a0}\\::error::b ###\\[group]");
-        assert_eq!(inert("#\u{ad}#[group]"), "#\u{ad}#\\[group]");
+        assert_eq!(escape_commands("a\n \u{a0}::error::b ###[group]"), "a\n \u{a0}\\::error::b ###\\[group]");
+        assert_eq!(escape_commands("#\u{ad}#[group]"), "#\u{ad}#\\[group]");
         let harmless = "std::io::stdin\n::before\n## [1.0]\n#[test]\n제목::a::b";
-        assert_eq!(inert(harmless), harmless);
+        assert_eq!(escape_commands(harmless), harmless);
     }
 }

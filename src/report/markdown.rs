@@ -6,7 +6,7 @@ pub fn without_links(text: &str) -> String {
     let mut backslashes = 0;
     for character in text.chars() {
         if matches!(character, '[' | ']') {
-            // Those before it are doubled, or one of them would undo ours.
+            // Backslashes before a bracket are doubled, or one of them would cancel the one that we add.
             escaped.extend(std::iter::repeat_n('\\', backslashes + 1));
         }
         backslashes = if character == '\\' { backslashes + 1 } else { 0 };

@@ -1,4 +1,4 @@
-//! Findings as text for people and for programs, a file per format.
+//! Renders results as text for people and for programs. Each format has its own file.
 
 pub mod concise;
 pub mod diff;

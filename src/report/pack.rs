@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::json::{self, Entry};
+use super::json::{self, JsonDiagnostic};
 use super::limit;
 use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
@@ -15,44 +15,44 @@ use crate::skill::files::{LeftOut, Reason};
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted};
 
-pub struct Row {
+pub struct PackRow {
     /// Without its diagnostics, which are in the run's report.
     pub contents: Contents,
-    pub result: Packing,
+    pub result: PackResult,
 }
 
-pub enum Packing {
+pub enum PackResult {
     Packed(Written),
     /// It would be written to this path.
     Listed(PathBuf),
-    /// With the archive that an earlier run left, which is now out of date.
+    /// `stale` is an archive from an earlier run, which is now out of date.
     Failed {
         why: String,
         stale: Option<PathBuf>,
     },
 }
 
-/// Why a skill with this many errors does not ship.
+/// The reason why a skill with this many errors is not packed.
 pub fn errors(count: usize) -> String {
     format!("it has {}", counted(count, "error"))
 }
 
-/// With `is_listing`, a line for every file, be it in or out.
-pub fn text(rows: &[Row], is_listing: bool) -> SafeText {
+/// With `is_listing`, there is a line for every file, whether it is included or left out.
+pub fn text(rows: &[PackRow], is_listing: bool) -> SafeText {
     let mut text = SafeText::default();
-    for Row { contents, result } in rows {
+    for PackRow { contents, result } in rows {
         let (path, files) = (&contents.path, counted(contents.files.len(), "file"));
         let shown = |archive: &PathBuf| paint(BOLD, paths::display(archive));
         text += match result {
-            Packing::Packed(archive) => {
+            PackResult::Packed(archive) => {
                 let (file, size) = (shown(&archive.path), words::size(archive.size));
                 safe!("{} {} → {} ({}, {})\n", paint(GREEN, "packed"), path, file, files, size)
             }
-            Packing::Listed(archive) => {
+            PackResult::Listed(archive) => {
                 let size = words::size(contents.files.iter().map(|file| file.size).fold(0, u64::saturating_add));
                 safe!("{} {} → {} ({}, {} unpacked)\n", paint(GREEN, "would pack"), path, shown(archive), files, size)
             }
-            Packing::Failed { why, stale } => {
+            PackResult::Failed { why, stale } => {
                 let stale = stale.as_ref().map(|archive| safe!("; {} is from an earlier run", shown(archive)));
                 safe!("{} {}: {}{}\n", paint(RED, "not packed"), path, why, stale.unwrap_or_default())
             }
@@ -60,25 +60,25 @@ pub fn text(rows: &[Row], is_listing: bool) -> SafeText {
         if is_listing {
             text += listing(contents);
             text += changes(contents);
-        } else if matches!(result, Packing::Packed(_)) {
+        } else if matches!(result, PackResult::Packed(_)) {
             text += differences(contents);
         }
     }
-    let failed = rows.iter().filter(|row| matches!(row.result, Packing::Failed { .. })).count();
+    let failed = rows.iter().filter(|row| matches!(row.result, PackResult::Failed { .. })).count();
     let verb = if is_listing { "Would pack" } else { "Packed" };
-    let share = if failed == 0 { String::new() } else { format!("{} of ", words::number(rows.len() - failed)) };
-    text + safe!("{} {}{}.\n", verb, share, counted(rows.len(), "skill"))
+    let packed_of = if failed == 0 { String::new() } else { format!("{} of ", words::number(rows.len() - failed)) };
+    text + safe!("{} {}{}.\n", verb, packed_of, counted(rows.len(), "skill"))
 }
 
 /// How a bundle differs from the skill on disk, in indented lines.
 pub fn differences(contents: &Contents) -> SafeText {
-    // The manifest is among the changes.
+    // The plugin manifest is reported with the changes instead.
     let mut entries: Vec<&LeftOut> =
         contents.left_out.iter().filter(|entry| entry.reason != Reason::PluginManifest).collect();
     entries.sort_by_key(|entry| entry.reason.describe());
-    let lines = entries.chunk_by(|a, b| a.reason == b.reason).map(|alike| {
-        let names = words::list(alike.iter().map(|entry| entry.shown()));
-        safe!("  left out {} {}\n", names, paint(DIM, safe!("({})", alike[0].reason.describe())))
+    let lines = entries.chunk_by(|a, b| a.reason == b.reason).map(|same_reason| {
+        let names = words::list(same_reason.iter().map(|entry| entry.shown()));
+        safe!("  left out {} {}\n", names, paint(DIM, safe!("({})", same_reason[0].reason.describe())))
     });
     lines.collect::<SafeText>() + changes(contents)
 }
@@ -98,7 +98,7 @@ fn changes(contents: &Contents) -> SafeText {
 }
 
 fn listing(contents: &Contents) -> SafeText {
-    const WIDEST: usize = 60;
+    const MAX_PATH_WIDTH: usize = 60;
     let kept = contents.files.iter().map(|file| {
         let mode = if file.is_executable { ", executable" } else { "" };
         (paint(GREEN, "+"), SafeText::line(&file.path), words::size(file.size) + mode)
@@ -107,43 +107,43 @@ fn listing(contents: &Contents) -> SafeText {
         (paint(RED, "-"), SafeText::line(&entry.shown()), format!("left out: {}", entry.reason.describe()))
     });
     let lines: Vec<_> = kept.chain(left_out).collect();
-    let width = lines.iter().map(|(_, path, _)| path.as_str().chars().count()).max().unwrap_or(0).min(WIDEST);
+    let width = lines.iter().map(|(_, path, _)| path.as_str().chars().count()).max().unwrap_or(0).min(MAX_PATH_WIDTH);
     lines.iter().map(|(sign, path, note)| safe!("  {} {}  {}\n", sign, pad(path, width), paint(DIM, note))).collect()
 }
 
 /// [`differences`] as fields of a skill in JSON.
 #[derive(Serialize)]
 pub struct Differences<'a> {
-    left_out: Vec<Omission>,
-    changes: Vec<Alteration<'a>>,
+    left_out: Vec<JsonLeftOut>,
+    changes: Vec<JsonChange<'a>>,
 }
 
 #[derive(Serialize)]
-struct Omission {
+struct JsonLeftOut {
     path: String,
     reason: &'static str,
 }
 
 #[derive(Serialize)]
-struct Alteration<'a> {
+struct JsonChange<'a> {
     change: &'a str,
     lost: Option<&'static str>,
 }
 
 impl<'a> From<&'a Contents> for Differences<'a> {
     fn from(contents: &'a Contents) -> Self {
-        let omission = |entry: &LeftOut| Omission { path: entry.shown(), reason: entry.reason.describe() };
-        let alteration =
-            |change: &'a Change| Alteration { change: &change.what, lost: change.loss.as_ref().map(|loss| loss.what) };
+        let left_out = |entry: &LeftOut| JsonLeftOut { path: entry.shown(), reason: entry.reason.describe() };
+        let json_change =
+            |change: &'a Change| JsonChange { change: &change.what, lost: change.loss.as_ref().map(|loss| loss.what) };
         Self {
-            left_out: contents.left_out.iter().map(omission).collect(),
-            changes: contents.changes.iter().map(alteration).collect(),
+            left_out: contents.left_out.iter().map(left_out).collect(),
+            changes: contents.changes.iter().map(json_change).collect(),
         }
     }
 }
 
 #[derive(Serialize)]
-struct Skill<'a> {
+struct JsonPackedSkill<'a> {
     path: &'a str,
     name: &'a str,
     action: &'static str,
@@ -151,36 +151,36 @@ struct Skill<'a> {
     size: Option<u64>,
     sha256: Option<&'a str>,
     error: Option<&'a str>,
-    files: Vec<File<'a>>,
+    files: Vec<JsonPackedFile<'a>>,
     #[serde(flatten)]
     differences: Differences<'a>,
 }
 
 #[derive(Serialize)]
-struct File<'a> {
+struct JsonPackedFile<'a> {
     path: &'a str,
     size: u64,
     executable: bool,
 }
 
-pub fn json(rows: &[Row], report: &Report) -> SafeJson {
+pub fn json(rows: &[PackRow], report: &Report) -> SafeJson {
     #[derive(Serialize)]
     struct Pack<'a> {
-        skills: Vec<Skill<'a>>,
-        diagnostics: Vec<Entry<'a>>,
+        skills: Vec<JsonPackedSkill<'a>>,
+        diagnostics: Vec<JsonDiagnostic<'a>>,
     }
-    let skills = rows.iter().map(|Row { contents, result }| {
+    let skills = rows.iter().map(|PackRow { contents, result }| {
         let (action, archive, written, error) = match result {
-            Packing::Packed(written) => ("packed", Some(&written.path), Some(written), None),
-            Packing::Listed(path) => ("listed", Some(path), None, None),
-            Packing::Failed { why, .. } => ("failed", None, None, Some(why.as_str())),
+            PackResult::Packed(written) => ("packed", Some(&written.path), Some(written), None),
+            PackResult::Listed(path) => ("listed", Some(path), None, None),
+            PackResult::Failed { why, .. } => ("failed", None, None, Some(why.as_str())),
         };
-        let files = contents.files.iter().map(|file| File {
+        let files = contents.files.iter().map(|file| JsonPackedFile {
             path: &file.path,
             size: file.size,
             executable: file.is_executable,
         });
-        Skill {
+        JsonPackedSkill {
             path: &contents.path,
             name: &contents.name,
             action,
@@ -192,6 +192,6 @@ pub fn json(rows: &[Row], report: &Report) -> SafeJson {
             differences: contents.into(),
         }
     });
-    let diagnostics = limit::shown(&report.diagnostics).into_iter().map(Entry::from).collect();
+    let diagnostics = limit::shown(&report.diagnostics).into_iter().map(JsonDiagnostic::from).collect();
     json::versioned(&Pack { skills: skills.collect(), diagnostics })
 }

@@ -1,13 +1,13 @@
 //! The `<available_skills>` block, for a harness's system prompt.
 
-use crate::inspect::view::Offer;
+use crate::inspect::view::HostEntry;
 use crate::text::safe::{SafeText, safe};
 
-pub fn render(offers: &[Offer]) -> SafeText {
-    let skills = offers.iter().filter(|offer| offer.withheld.is_none()).map(|offer| {
-        let name = element("name", &SafeText::line(&offer.entry.name));
-        let description = element("description", &SafeText::lines(&offer.entry.description));
-        let location = element("location", &SafeText::line(&offer.location.to_string_lossy()));
+pub fn render(host_entries: &[HostEntry]) -> SafeText {
+    let skills = host_entries.iter().filter(|host_entry| host_entry.unlisted_reason.is_none()).map(|host_entry| {
+        let name = element("name", &SafeText::line(&host_entry.entry.name));
+        let description = element("description", &SafeText::lines(&host_entry.entry.description));
+        let location = element("location", &SafeText::line(&host_entry.location.to_string_lossy()));
         safe!("  <skill>\n{}{}{}  </skill>\n", name, description, location)
     });
     safe!("<available_skills>\n{}</available_skills>\n", skills.collect::<SafeText>())

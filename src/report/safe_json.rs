@@ -20,7 +20,7 @@ impl SafeJson {
         let mut json = Vec::new();
         value.serialize(&mut Serializer::with_formatter(&mut json, Masking::default())).expect("a report is JSON");
         json.push(b'\n');
-        Self(log::inert_json(String::from_utf8(json).expect("JSON is UTF-8")))
+        Self(log::escape_commands_in_json(String::from_utf8(json).expect("JSON is UTF-8")))
     }
 
     pub fn as_str(&self) -> &str {

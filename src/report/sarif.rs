@@ -15,14 +15,15 @@ use crate::text::secrets;
 use crate::text::words::printable;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
-/// Not GitHub's `primaryLocationLineHash`: its upload action works that out, and warns of any other value.
+/// This is not GitHub's `primaryLocationLineHash`. GitHub's upload action computes that one, and warns if it finds
+/// another value.
 const FINGERPRINT: &str = "skillcheck/v1";
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub fn render(report: &Report, shown: &[&Diagnostic]) -> SafeJson {
     let by_name: BTreeMap<&str, &Rule> = shown.iter().map(|found| (found.rule.name, found.rule)).collect();
     let rules: Vec<&Rule> = by_name.into_values().collect();
-    let results = fingerprint::each(shown).into_iter().map(|(diagnostic, fingerprint)| {
+    let results = fingerprint::with_fingerprints(shown).into_iter().map(|(diagnostic, fingerprint)| {
         json!({
             "ruleId": diagnostic.rule.name,
             "ruleIndex": rules.partition_point(|rule| rule.name < diagnostic.rule.name),

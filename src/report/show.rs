@@ -1,4 +1,4 @@
-//! What the model sees and what a skill may do. A skill's own lines stand behind a margin, so none can pass for ours.
+//! The report of `show`. A skill's own lines are printed behind a margin, so that they cannot be mistaken for ours.
 
 use serde::Serialize;
 
@@ -9,15 +9,15 @@ use super::tokens::Method;
 use crate::hosts::Outcome;
 use crate::inspect::capabilities::{Capabilities, Hook, NetworkHost};
 use crate::inspect::listing::Listing;
-use crate::inspect::tree::Branch;
-use crate::inspect::view::{Offer, View};
+use crate::inspect::tree::TreeNode;
+use crate::inspect::view::{HostEntry, View};
 use crate::target::Target;
 use crate::text::lines;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, number};
 use crate::tokens::Tokenizer;
 
-/// With more skills than this, their bodies would bury the rest.
+/// With more skills than this, bodies are left out, because they would hide the rest of the report.
 const MAX_BODIES: usize = 20;
 
 pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> SafeText {
@@ -25,21 +25,21 @@ pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> SafeTe
         return SafeText::default();
     }
     let hosts: Vec<Target> =
-        Target::ALL.into_iter().filter(|host| views.iter().any(|view| view.offer.host == *host)).collect();
+        Target::ALL.into_iter().filter(|host| views.iter().any(|view| view.host_entry.host == *host)).collect();
     let mut parts = Vec::new();
     for host in hosts {
-        let of_host: Vec<&View> = views.iter().filter(|view| view.offer.host == host).collect();
-        parts.push(entries(host, &of_host));
-        parts.push(listing::text(&listings(&of_host), |budget| budget == host));
+        let host_views: Vec<&View> = views.iter().filter(|view| view.host_entry.host == host).collect();
+        parts.push(entries(host, &host_views));
+        parts.push(listing::text(&listings(&host_views), |budget| budget == host));
     }
-    let is_whole = views.len() <= MAX_BODIES || has_arguments;
+    let shows_bodies = views.len() <= MAX_BODIES || has_arguments;
     for view in views {
-        if is_whole {
+        if shows_bodies {
             parts.extend([body(view, has_arguments), tree(view)]);
         }
         parts.push(capabilities(&view.cost.path, &view.capabilities));
     }
-    if !is_whole {
+    if !shows_bodies {
         parts.push(safe!("Bodies and references are shown for up to {} skills: `skillcheck show PATH`.\n", MAX_BODIES));
     }
     parts.push(Method::Offline(tokenizer).footnote());
@@ -48,7 +48,7 @@ pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> SafeTe
 }
 
 fn listings<'a>(views: &[&'a View]) -> Vec<Listing<'a>> {
-    Listing::all(views.iter().filter(|view| view.offer.outcome != Outcome::Rejected).map(|view| &view.cost))
+    Listing::all(views.iter().filter(|view| view.host_entry.outcome != Outcome::Rejected).map(|view| &view.cost))
 }
 
 fn heading(title: &str, detail: &str) -> SafeText {
@@ -60,11 +60,12 @@ fn in_margin(line: &str) -> SafeText {
 }
 
 fn entries(host: Target, views: &[&View]) -> SafeText {
-    let tokens = views.iter().filter(|view| view.offer.withheld.is_none()).map(|view| view.cost.metadata).sum();
+    let tokens =
+        views.iter().filter(|view| view.host_entry.unlisted_reason.is_none()).map(|view| view.cost.metadata).sum();
     let detail = format!("in every conversation; {}", counted(tokens, "token"));
     let mut text = heading(&format!("Listing in {}", host.title()), &detail);
-    for View { offer: Offer { entry, withheld, notes, .. }, .. } in views {
-        text += match withheld {
+    for View { host_entry: HostEntry { entry, unlisted_reason, notes, .. }, .. } in views {
+        text += match unlisted_reason {
             Some(why) => safe!("  {} {}: {}\n", paint(RED, "not listed:"), entry.name, why),
             None => {
                 let entry = safe!("- {}: {}", entry.name, SafeText::lines(&entry.description));
@@ -85,19 +86,19 @@ fn entries(host: Target, views: &[&View]) -> SafeText {
 
 fn body(view: &View, has_arguments: bool) -> SafeText {
     let mut detail = format!("on use; {}", counted(view.cost.body, "token"));
-    let is_claude_code = view.offer.host == Target::ClaudeCode;
+    let is_claude_code = view.host_entry.host == Target::ClaudeCode;
     if has_arguments && !is_claude_code {
         detail += "; arguments as Claude Code fills them in";
     }
     let mut text = heading(&format!("Body of {}", view.cost.path), &detail);
-    let mark = if is_claude_code { "← runs at load; not run here" } else { "← Claude Code would run this at load" };
+    let note = if is_claude_code { "← runs at load; not run here" } else { "← Claude Code would run this at load" };
     let mut commands = view.commands.iter().peekable();
     for (start, line) in lines::with_offsets(&view.body) {
         while commands.next_if(|span| span.end <= start).is_some() {}
         text += match commands.peek().filter(|span| span.start <= start + line.len()) {
             Some(span) => {
-                let mark = if span.start >= start { format!("  {mark}") } else { String::new() };
-                safe!("  {}\n", paint(YELLOW, safe!("! {}{}", SafeText::lines(line), mark)))
+                let note = if span.start >= start { format!("  {note}") } else { String::new() };
+                safe!("  {}\n", paint(YELLOW, safe!("! {}{}", SafeText::lines(line), note)))
             }
             None => in_margin(line),
         };
@@ -106,26 +107,26 @@ fn body(view: &View, has_arguments: bool) -> SafeText {
 }
 
 fn tree(view: &View) -> SafeText {
-    // A chain of any length must not make every line as long as itself.
-    const DEEPEST: usize = 8;
+    // Indentation stops here, so that a long chain of references does not make every line long.
+    const MAX_DEPTH: usize = 8;
     if view.files.len() < 2 {
         return SafeText::default();
     }
     let mut text = heading(&format!("References of {}", view.cost.path), "on demand");
     text += safe!("{}\n", paint(DIM, "      tokens  hops  file"));
-    let (mut stems, mut is_apart): (Vec<&str>, bool) = (Vec::new(), false);
-    for Branch { file, kind, tokens, hops, is_last, .. } in &view.files {
+    let (mut guides, mut is_in_unreachable): (Vec<&str>, bool) = (Vec::new(), false);
+    for TreeNode { file, kind, tokens, hops, is_last, .. } in &view.files {
         let mut indent = String::new();
         match hops {
             Some(0) => {}
             Some(hops) => {
-                stems.truncate((*hops).min(DEEPEST) - 1);
-                indent = stems.concat() + if *is_last { "└─ " } else { "├─ " };
-                stems.push(if *is_last { "   " } else { "│  " });
+                guides.truncate((*hops).min(MAX_DEPTH) - 1);
+                indent = guides.concat() + if *is_last { "└─ " } else { "├─ " };
+                guides.push(if *is_last { "   " } else { "│  " });
             }
-            None if is_apart => {}
+            None if is_in_unreachable => {}
             None => {
-                is_apart = true;
+                is_in_unreachable = true;
                 text += safe!("{:20}{}\n", "", paint(DIM, "Nothing leads to:"));
             }
         }
@@ -136,15 +137,17 @@ fn tree(view: &View) -> SafeText {
 }
 
 fn capabilities(path: &str, capabilities: &Capabilities) -> SafeText {
-    const LABEL: usize = 22;
+    const LABEL_WIDTH: usize = 22;
     let hook = |Hook { event, matcher, kind, action }: &Hook| {
         let matcher = matcher.as_ref().map(|matcher| format!(" on {matcher}")).unwrap_or_default();
         format!("{event}{matcher}, {}: {action}", kind.as_deref().unwrap_or("as written"))
     };
     let host = |NetworkHost { host, files }: &NetworkHost| {
-        let more = (files.len() > 2).then(|| format!("{} more", number(files.len() - 1)));
-        let named = files.iter().take(if more.is_some() { 1 } else { 2 }).map(|file| file.inside.clone());
-        format!("{host} ({})", words::list(named.chain(more)))
+        let names = match &files[..] {
+            [first, rest @ ..] if rest.len() > 1 => vec![first.inside.clone(), format!("{} more", number(rest.len()))],
+            _ => files.iter().map(|file| file.inside.clone()).collect(),
+        };
+        format!("{host} ({})", words::list(names))
     };
     let mut facts: Vec<(&str, Vec<String>)> = vec![
         ("pre-approved tools", capabilities.allowed_tools.clone()),
@@ -159,7 +162,7 @@ fn capabilities(path: &str, capabilities: &Capabilities) -> SafeText {
     if !capabilities.not_examined.is_empty() {
         facts.push((
             "not examined",
-            capabilities.not_examined.iter().map(|gap| format!("{}: {}", gap.what, gap.why)).collect(),
+            capabilities.not_examined.iter().map(|part| format!("{}: {}", part.what, part.why)).collect(),
         ));
     }
     let mut text = safe!("{}\n", paint(BOLD, safe!("What {} may do", path)));
@@ -167,19 +170,19 @@ fn capabilities(path: &str, capabilities: &Capabilities) -> SafeText {
         let mut lines = SafeText::default();
         for (index, item) in items.iter().enumerate() {
             if index > 0 {
-                lines += safe!("\n  {}", pad("", LABEL));
+                lines += safe!("\n  {}", pad("", LABEL_WIDTH));
             }
             // Only a command or a prompt has several lines. They are printed behind the margin.
-            lines += SafeText::lines(item).map(|item| item.replace('\n', &format!("\n  {:LABEL$}│ ", "")));
+            lines += SafeText::lines(item).map(|item| item.replace('\n', &format!("\n  {:LABEL_WIDTH$}│ ", "")));
         }
-        text += safe!("  {}{}\n", pad(label, LABEL), if lines.is_empty() { paint(DIM, "none") } else { lines });
+        text += safe!("  {}{}\n", pad(label, LABEL_WIDTH), if lines.is_empty() { paint(DIM, "none") } else { lines });
     }
     text
 }
 
 pub fn json(views: &[View], tokenizer: Tokenizer) -> SafeJson {
     #[derive(Serialize)]
-    struct Skill<'a> {
+    struct JsonShownSkill<'a> {
         path: &'a str,
         host: Target,
         outcome: Outcome,
@@ -190,25 +193,25 @@ pub fn json(views: &[View], tokenizer: Tokenizer) -> SafeJson {
         listed: bool,
         notes: Vec<&'a String>,
         body: &'a str,
-        files: &'a [Branch],
+        files: &'a [TreeNode],
         #[serde(flatten)]
         capabilities: &'a Capabilities,
     }
     #[derive(Serialize)]
     struct Show<'a> {
         tokenizer: Tokenizer,
-        skills: Vec<Skill<'a>>,
+        skills: Vec<JsonShownSkill<'a>>,
         listings: Vec<Listing<'a>>,
     }
-    let skills = views.iter().map(|View { offer, cost, body, files, capabilities, .. }| Skill {
+    let skills = views.iter().map(|View { host_entry, cost, body, files, capabilities, .. }| JsonShownSkill {
         path: &cost.path,
-        host: offer.host,
-        outcome: offer.outcome,
-        name: &offer.entry.name,
-        description: &offer.entry.description,
-        cut: offer.entry.cut,
-        listed: offer.withheld.is_none(),
-        notes: offer.withheld.iter().chain(&offer.notes).collect(),
+        host: host_entry.host,
+        outcome: host_entry.outcome,
+        name: &host_entry.entry.name,
+        description: &host_entry.entry.description,
+        cut: host_entry.entry.cut,
+        listed: host_entry.unlisted_reason.is_none(),
+        notes: host_entry.unlisted_reason.iter().chain(&host_entry.notes).collect(),
         body,
         files,
         capabilities,

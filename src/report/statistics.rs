@@ -12,32 +12,32 @@ use crate::text::safe::{SafeText, safe};
 use crate::text::words::number;
 
 #[derive(Default, Serialize)]
-pub struct Row {
+pub struct RuleCount {
     pub rule: &'static str,
     pub count: usize,
     pub errors: usize,
     pub warnings: usize,
-    /// Those that `--fix` fixes.
+    /// The findings that `--fix` fixes.
     pub fixable: usize,
 }
 
-/// The commonest rule first.
-pub fn rows(diagnostics: &[Diagnostic]) -> Vec<Row> {
-    let mut by_rule: BTreeMap<&str, Row> = BTreeMap::new();
+/// The most frequent rule comes first.
+pub fn count_by_rule(diagnostics: &[Diagnostic]) -> Vec<RuleCount> {
+    let mut by_rule: BTreeMap<&str, RuleCount> = BTreeMap::new();
     for Diagnostic { rule, severity, fix, .. } in diagnostics {
-        let row = by_rule.entry(rule.name).or_insert(Row { rule: rule.name, ..Row::default() });
+        let row = by_rule.entry(rule.name).or_insert(RuleCount { rule: rule.name, ..RuleCount::default() });
         row.count += 1;
         row.errors += usize::from(*severity == Severity::Error);
         row.warnings += usize::from(*severity == Severity::Warning);
         row.fixable += usize::from(fix.as_ref().is_some_and(|fix| fix.is_safe));
     }
-    let mut rows: Vec<Row> = by_rule.into_values().collect();
+    let mut rows: Vec<RuleCount> = by_rule.into_values().collect();
     rows.sort_by_key(|row| Reverse(row.count));
     rows
 }
 
 pub fn table(diagnostics: &[Diagnostic]) -> SafeText {
-    let rows = rows(diagnostics);
+    let rows = count_by_rule(diagnostics);
     let Some(width) = rows.iter().map(|row| row.rule.len()).max() else { return SafeText::default() };
     let line = |rule: &str, [count, errors, fixable]: [String; 3]| {
         safe!("{:>8}  {}  {:>6}  {:>7}", count, pad(rule, width), errors, fixable)

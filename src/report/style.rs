@@ -15,7 +15,7 @@ pub fn paint(style: Style, text: impl ToSafeText) -> SafeText {
     text.to_safe_text().styled(style)
 }
 
-pub fn of(severity: Severity) -> Style {
+pub fn for_severity(severity: Severity) -> Style {
     match severity {
         Severity::Error => RED,
         Severity::Warning => YELLOW,
@@ -29,7 +29,7 @@ pub fn pad(text: impl ToSafeText, width: usize) -> SafeText {
     text + SafeText::line(&spaces)
 }
 
-/// Ten cells that are full at `budget`, and an eleventh that shows `+` beyond it.
+/// A bar of ten cells that is full at `budget`. An eleventh cell shows `+` if `value` is over the budget.
 pub fn bar(value: usize, budget: usize) -> SafeText {
     const CELLS: usize = 10;
     if value > budget {

@@ -12,23 +12,23 @@ use crate::target::Severity;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, number};
 
-/// From this many findings on, the first have scrolled away and the reader needs a way in.
-const MANY: usize = 20;
-const STALE_SHOWN: usize = 10;
+/// With this many findings, the first ones have scrolled away, so the summary says where to start.
+const MANY_FINDINGS: usize = 20;
+const MAX_STALE_SHOWN: usize = 10;
 
-/// To follow the findings.
+/// The summary that is printed after the findings.
 pub fn render(report: &Report) -> SafeText {
     compose(report, omitted(report))
 }
 
-/// The counts by rule, which leave no finding out, and the summary.
+/// The counts by rule, then the summary. The counts include the findings that are over the display limit.
 pub fn with_statistics(report: &Report) -> SafeText {
     statistics::table(&report.diagnostics) + compose(report, None)
 }
 
 fn compose(report: &Report, omitted: Option<SafeText>) -> SafeText {
     let baseline = report.baseline.as_ref();
-    let is_many = report.diagnostics.len() >= MANY;
+    let is_many = report.diagnostics.len() >= MANY_FINDINGS;
     let mut lines = Vec::new();
     lines.extend(baseline.and_then(|baseline| stale(&baseline.stale)));
     lines.push(counts(report));
@@ -68,23 +68,25 @@ fn omitted(report: &Report) -> Option<SafeText> {
 
 fn fixes(report: &Report, is_many: bool) -> Option<SafeText> {
     let all = || report.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
-    let [safe, risky] = [true, false].map(|is_safe| all().filter(|fix| fix.is_safe == is_safe).count());
-    Some(match (safe, risky) {
+    let [safe_count, unsafe_count] = [true, false].map(|is_safe| all().filter(|fix| fix.is_safe == is_safe).count());
+    Some(match (safe_count, unsafe_count) {
         (0, 0) if is_many => safe!("`--fix` fixes none of these."),
         (0, 0) => return None,
-        (_, 0) => safe!("`--fix` fixes {}.", number(safe)),
-        (0, _) => safe!("`--fix --unsafe-fixes` fixes {}; `--diff` in place of `--fix` shows how.", number(risky)),
-        _ => safe!("`--fix` fixes {}, and with `--unsafe-fixes` {} more.", number(safe), number(risky)),
+        (_, 0) => safe!("`--fix` fixes {}.", number(safe_count)),
+        (0, _) => {
+            safe!("`--fix --unsafe-fixes` fixes {}; `--diff` in place of `--fix` shows how.", number(unsafe_count))
+        }
+        _ => safe!("`--fix` fixes {}, and with `--unsafe-fixes` {} more.", number(safe_count), number(unsafe_count)),
     })
 }
 
 fn first_step(report: &Report) -> Option<SafeText> {
-    let rows = statistics::rows(&report.diagnostics);
+    let rows = statistics::count_by_rule(&report.diagnostics);
     let has_errors = report.count(Severity::Error) > 0;
     let mut rules: Vec<(&str, usize)> =
         rows.iter().map(|row| (row.rule, if has_errors { row.errors } else { row.count })).collect();
     rules.retain(|(_, count)| *count > 0);
-    // A leaked secret does harm for as long as it waits.
+    // A leaked secret comes first, because it is the most urgent.
     rules.sort_by_key(|(rule, count)| (*rule != EXPOSED_SECRET.name, Reverse(*count)));
     let (first, _) = rules.first()?;
     let named = words::list(rules.iter().take(3).map(|(rule, count)| format!("{rule} ({})", number(*count))));
@@ -104,11 +106,11 @@ fn stale(entries: &[Stale]) -> Option<SafeText> {
             number(count)
         ),
     };
-    for Stale { path, rule, subject } in entries.iter().take(STALE_SHOWN) {
+    for Stale { path, rule, subject } in entries.iter().take(MAX_STALE_SHOWN) {
         text += safe!("\n  {}", format!("{path}: {rule} {subject}").trim_end());
     }
-    if entries.len() > STALE_SHOWN {
-        text += safe!("\n  and {} more", number(entries.len() - STALE_SHOWN));
+    if entries.len() > MAX_STALE_SHOWN {
+        text += safe!("\n  and {} more", number(entries.len() - MAX_STALE_SHOWN));
     }
     Some(text)
 }

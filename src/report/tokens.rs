@@ -35,7 +35,7 @@ impl Method<'_> {
 
 #[derive(Serialize)]
 struct Totals {
-    /// Only of the skills that are listed.
+    /// Counts only the skills that are listed.
     metadata: usize,
     body: usize,
     resources: usize,
@@ -76,7 +76,7 @@ pub fn text(costs: &[Cost], method: Method) -> SafeText {
     SafeText::join(parts, "\n")
 }
 
-/// The path, the name where the path does not tell it, and what is odd about the skill.
+/// The skill's path, its name if that differs from the folder's, and any note about it.
 fn label(cost: &Cost) -> SafeText {
     let mut label = SafeText::line(&cost.path);
     if paths::file_name(&cost.path) != cost.name {
@@ -98,13 +98,13 @@ fn levels(cost: &Cost) -> SafeText {
     let level = |title: &str, tokens: usize, bar: SafeText, rest: SafeText| {
         safe!("  {:<9}{:>10} {:<11} {}\n", title, number(tokens), bar, rest)
     };
-    let against = |tokens: usize, budget: usize| match tokens.saturating_sub(budget) {
+    let compare = |tokens: usize, budget: usize| match tokens.saturating_sub(budget) {
         0 => safe!("budget {}", number(budget)),
         over => paint(YELLOW, safe!("{} over the budget of {}", number(over), number(budget))),
     };
     let when = if cost.is_listed { "in every conversation" } else { "not paid: the model is not told of the skill" };
-    let metadata = safe!("{}; {}", when, against(cost.always(), METADATA_TOKENS));
-    let body = safe!("on use; {}", against(cost.body, cost.body_budget));
+    let metadata = safe!("{}; {}", when, compare(cost.always(), METADATA_TOKENS));
+    let body = safe!("on use; {}", compare(cost.body, cost.body_budget));
     let resources = safe!("on demand; {}", counted(cost.resources.len(), "file"));
     let total = cost.always() + cost.body + cost.on_demand();
     safe!("{}\n", paint(BOLD, label(cost)))
@@ -176,7 +176,7 @@ fn table(costs: &[Cost]) -> SafeText {
     text + safe!("{}\n", paint(BOLD, row([metadata, body, resources].map(number), Default::default(), total)))
 }
 
-/// The table's key, which stands below it because the top of a long table scrolls away.
+/// The legend. It is printed below the table, because the top of a long table scrolls away.
 fn summary(costs: &[Cost]) -> SafeText {
     let over = |is_over: fn(&&Cost) -> bool| match costs.iter().filter(is_over).count() {
         0 => SafeText::default(),
@@ -185,7 +185,8 @@ fn summary(costs: &[Cost]) -> SafeText {
     let mut budgets: Vec<usize> = costs.iter().map(|cost| cost.body_budget).collect();
     budgets.sort_unstable();
     budgets.dedup();
-    let apart = |kind: &str| costs.iter().flat_map(|cost| &cost.not_loaded).filter(|file| file.kind == kind).count();
+    let count_not_loaded =
+        |kind: &str| costs.iter().flat_map(|cost| &cost.not_loaded).filter(|file| file.kind == kind).count();
     let budgets = words::list(budgets.into_iter().map(number));
     let files = counted(costs.iter().map(|cost| cost.resources.len()).sum(), "file");
     let metadata_over = over(|cost| cost.always() > METADATA_TOKENS);
@@ -193,7 +194,8 @@ fn summary(costs: &[Cost]) -> SafeText {
     text += safe!("  body        on use; budget {}{}\n", budgets, over(|cost| cost.body > cost.body_budget));
     text += safe!("  resources   on demand; {}\n", files);
     if costs.iter().any(|cost| !cost.not_loaded.is_empty()) {
-        let (scripts, binaries) = (counted(apart("script"), "script"), counted(apart("binary"), "binary file"));
+        let (scripts, binaries) =
+            (counted(count_not_loaded("script"), "script"), counted(count_not_loaded("binary"), "binary file"));
         text += safe!("  not loaded  {} and {}\n", scripts, binaries);
     }
     text + safe!("{}\n", paint(DIM, "  `skillcheck tokens PATH` breaks one skill down by section and file."))

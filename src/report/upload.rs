@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::json::{self, Entry};
+use super::json::{self, JsonDiagnostic};
 use super::limit;
 use super::pack::{self, Differences};
 use super::safe_json::SafeJson;
@@ -13,13 +13,13 @@ use crate::pack::Contents;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::number;
 
-pub struct Row {
+pub struct UploadRow {
     /// Without its diagnostics, which are in the run's report.
     pub contents: Contents,
     pub result: Result<Outcome, Error>,
 }
 
-impl Row {
+impl UploadRow {
     fn action(&self) -> &'static str {
         match self.result.as_ref().map(|outcome| outcome.action) {
             Ok(Action::Created) => "created",
@@ -39,14 +39,14 @@ struct ContainerEntry<'a> {
 }
 
 impl<'a> ContainerEntry<'a> {
-    fn from_row(row: &'a Row) -> Option<Self> {
+    fn from_row(row: &'a UploadRow) -> Option<Self> {
         let outcome = row.result.as_ref().ok()?;
         Some(Self { r#type: "custom", skill_id: outcome.skill_id.as_ref()?, version: outcome.version_id.as_ref()? })
     }
 }
 
 /// The lines for one skill, which are printed as soon as it is done.
-pub fn row(row: &Row, is_dry_run: bool) -> SafeText {
+pub fn row(row: &UploadRow, is_dry_run: bool) -> SafeText {
     let name = paint(BOLD, &row.contents.name);
     let outcome = match &row.result {
         Ok(outcome) => outcome,
@@ -73,13 +73,16 @@ pub fn row(row: &Row, is_dry_run: bool) -> SafeText {
     text + safe!("\n") + pack::differences(&row.contents)
 }
 
-pub fn summary(rows: &[Row], is_dry_run: bool) -> SafeText {
+pub fn summary(rows: &[UploadRow], is_dry_run: bool) -> SafeText {
     let names = [("created", "to create"), ("updated", "to update"), ("unchanged", "unchanged"), ("failed", "failed")];
-    let counts = names.into_iter().filter_map(|(done, planned)| {
+    let mut counts = Vec::new();
+    for (done, planned) in names {
         let count = rows.iter().filter(|row| row.action() == done).count();
-        (count > 0).then(|| format!("{} {}", number(count), if is_dry_run { planned } else { done }))
-    });
-    let counts = counts.collect::<Vec<_>>().join(", ");
+        if count > 0 {
+            counts.push(format!("{} {}", number(count), if is_dry_run { planned } else { done }));
+        }
+    }
+    let counts = counts.join(", ");
     if is_dry_run {
         return safe!("Dry run, nothing was sent: {}.\n", counts);
     }
@@ -93,20 +96,20 @@ pub fn summary(rows: &[Row], is_dry_run: bool) -> SafeText {
 }
 
 #[derive(Serialize)]
-struct Skill<'a> {
+struct JsonUploadedSkill<'a> {
     name: &'a str,
     action: &'static str,
     skill_id: Option<&'a str>,
     version_id: Option<&'a str>,
     path: &'a str,
     note: Option<&'a str>,
-    error: Option<Failure<'a>>,
+    error: Option<JsonError<'a>>,
     #[serde(flatten)]
     differences: Differences<'a>,
 }
 
 #[derive(Serialize)]
-struct Failure<'a> {
+struct JsonError<'a> {
     message: &'a str,
     help: &'a str,
     status: Option<u16>,
@@ -118,24 +121,24 @@ struct Container<'a> {
     skills: Vec<ContainerEntry<'a>>,
 }
 
-pub fn json(rows: &[Row], report: &Report, is_dry_run: bool) -> SafeJson {
+pub fn json(rows: &[UploadRow], report: &Report, is_dry_run: bool) -> SafeJson {
     #[derive(Serialize)]
     struct Upload<'a> {
         dry_run: bool,
-        skills: Vec<Skill<'a>>,
+        skills: Vec<JsonUploadedSkill<'a>>,
         container: Container<'a>,
-        diagnostics: Vec<Entry<'a>>,
+        diagnostics: Vec<JsonDiagnostic<'a>>,
     }
     let skills = rows.iter().map(|row| {
         let outcome = row.result.as_ref().ok();
-        Skill {
+        JsonUploadedSkill {
             name: &row.contents.name,
             action: row.action(),
             skill_id: outcome.and_then(|outcome| outcome.skill_id.as_deref()),
             version_id: outcome.and_then(|outcome| outcome.version_id.as_deref()),
             path: &row.contents.path,
             note: outcome.and_then(|outcome| outcome.note.as_deref()),
-            error: row.result.as_ref().err().map(|error| Failure {
+            error: row.result.as_ref().err().map(|error| JsonError {
                 message: &error.message,
                 help: &error.help,
                 status: error.status,
@@ -148,6 +151,6 @@ pub fn json(rows: &[Row], report: &Report, is_dry_run: bool) -> SafeJson {
         dry_run: is_dry_run,
         skills: skills.collect(),
         container: Container { skills: rows.iter().filter_map(ContainerEntry::from_row).collect() },
-        diagnostics: limit::shown(&report.diagnostics).into_iter().map(Entry::from).collect(),
+        diagnostics: limit::shown(&report.diagnostics).into_iter().map(JsonDiagnostic::from).collect(),
     })
 }

@@ -1,4 +1,4 @@
-//! Wording for messages, and making a skill's text safe to show.
+//! Helpers that build the parts of a message: numbers, lists, quotes and escapes.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -23,7 +23,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
 }
 
-/// A size in decimal units, as upload limits are given.
+/// Formats a size in decimal units, which is how hosts state their upload limits.
 pub fn size(bytes: u64) -> String {
     match bytes {
         0..1_000 => format!("{bytes} B"),
@@ -46,18 +46,18 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
-/// The first `most` characters of `text`.
-pub fn head(text: &str, most: usize) -> &str {
-    if text.len() <= most {
+/// The first `max_chars` characters of `text`.
+pub fn head(text: &str, max_chars: usize) -> &str {
+    if text.len() <= max_chars {
         return text;
     }
-    text.char_indices().nth(most).map_or(text, |(at, _)| &text[..at])
+    text.char_indices().nth(max_chars).map_or(text, |(at, _)| &text[..at])
 }
 
-/// A user's text inside a message: in backticks, on one line, short, and free of secrets.
+/// Quotes a user's text for a message: in backticks, on one line, shortened, and with secrets masked.
 pub fn quote(text: &str) -> String {
     const MAX: usize = 120;
-    // Redacted before the cut, which could leave a secret too short to be recognised.
+    // Secrets are masked first, because the cut could leave one too short to be recognised.
     let text = secrets::redact(head(text, MAX * 4));
     let shown = head(&text, MAX);
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
@@ -66,7 +66,7 @@ pub fn quote(text: &str) -> String {
     ["`", &shown, ellipsis, "`"].concat()
 }
 
-/// Runs of whitespace as single spaces.
+/// Replaces each run of whitespace with one space.
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -80,12 +80,12 @@ pub fn is_unprintable(character: char) -> bool {
         )
 }
 
-/// `text` for one line of a terminal: secrets masked, control characters spelled out.
+/// Masks secrets and escapes control characters. Code that prints uses `SafeText` instead.
 pub fn printable(text: &str) -> String {
     escape(&secrets::redact(text), |_| false).into_owned()
 }
 
-/// Spells out unprintable characters, but for those to `keep`.
+/// Escapes unprintable characters, except those for which `keep` is true.
 pub fn escape(text: &str, keep: fn(char) -> bool) -> Cow<'_, str> {
     let needs_escape = |character: char| is_unprintable(character) && !keep(character);
     let is_plain = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
@@ -105,23 +105,24 @@ pub fn escape(text: &str, keep: fn(char) -> bool) -> Cow<'_, str> {
 
 /// The known word that `typed` most likely misspells, ignoring case and separators.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    fn fold(word: &str) -> impl Iterator<Item = char> {
+    fn normalize(word: &str) -> impl Iterator<Item = char> {
         word.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).map(|c| c.to_ascii_lowercase())
     }
-    let letters = |word: &str| fold(word).fold(0_u32, |set, c| set | 1 << (u32::from(c) % 32));
-    let typed: String = fold(head(typed, 100)).collect();
-    let (typed_letters, length) = (letters(&typed), typed.chars().count());
-    let allowed = match typed.len() {
+    let letter_set = |word: &str| normalize(word).fold(0_u32, |set, c| set | 1 << (u32::from(c) % 32));
+    let typed: String = normalize(head(typed, 100)).collect();
+    let (typed_letters, length) = (letter_set(&typed), typed.chars().count());
+    let max_distance = match typed.len() {
         0..4 => 0,
         4..10 => 1,
         _ => 2,
     };
-    // An edit drops one letter and brings one at most, which rules out nearly every word at a glance.
-    let near = known.into_iter().filter(|word| {
-        word.len() + allowed >= length && (letters(word) ^ typed_letters).count_ones() as usize <= 2 * allowed
+    // One edit removes at most one letter and adds at most one. This cheap test rules out nearly every word.
+    let candidates = known.into_iter().filter(|word| {
+        word.len() + max_distance >= length
+            && (letter_set(word) ^ typed_letters).count_ones() as usize <= 2 * max_distance
     });
-    let distances = near.map(|word| (strsim::osa_distance(&typed, &fold(word).collect::<String>()), word));
-    distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, word)| word)
+    let distances = candidates.map(|word| (strsim::osa_distance(&typed, &normalize(word).collect::<String>()), word));
+    distances.filter(|(distance, _)| *distance <= max_distance).min().map(|(_, word)| word)
 }
 
 #[cfg(test)]
@@ -136,7 +137,7 @@ mod tests {
     }
 
     #[test]
-    fn control_characters_are_spelled_out() {
+    fn control_characters_are_escaped() {
         assert_eq!(printable("a\u{1b}[2J\n\u{202e}"), "a\\u{1b}[2J\\n\\u{202e}");
     }
 

@@ -98,7 +98,7 @@ fn skills_written_after_the_start_are_seen() {
 }
 
 #[test]
-fn linting_heeds_the_target_the_config_and_the_set() {
+fn linting_uses_the_target_the_config_and_the_other_skills() {
     let project = project();
     project.write("skills/minutes/SKILL.md", skill_text("notes", "model: opus\n", "Listen.\n"));
     let mut agent = Agent::start(&project, &["skills"]);

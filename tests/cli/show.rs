@@ -77,8 +77,8 @@ fn a_skill_is_shown_whole_and_nothing_runs() {
 fn a_zip_shows_and_costs_what_its_folder_does() {
     let project = with_files(&deployer());
     project.write("deploy.zip", zip(&deployer()));
-    let of_zip = project.run(&["show", "deploy.zip"]).stdout;
-    assert_eq!(of_zip.replace("deploy.zip", "deploy"), project.run(&["show", "deploy"]).stdout);
+    let from_zip = project.run(&["show", "deploy.zip"]).stdout;
+    assert_eq!(from_zip.replace("deploy.zip", "deploy"), project.run(&["show", "deploy"]).stdout);
     let totals = |path| project.run(&["tokens", path, "--format", "json"]).json()["totals"].take();
     assert_eq!(totals("deploy.zip"), totals("deploy"));
 
@@ -87,7 +87,7 @@ fn a_zip_shows_and_costs_what_its_folder_does() {
 }
 
 #[test]
-fn arguments_that_nothing_takes_are_appended() {
+fn arguments_are_appended_if_no_placeholder_uses_them() {
     let project = Project::new();
     project.skill("plain", "", "Use $3.\n");
     assert_eq!(shown(&project, &[])["body"], "Use $3.");
@@ -95,7 +95,7 @@ fn arguments_that_nothing_takes_are_appended() {
 }
 
 #[test]
-fn the_host_follows_the_place_and_applies_its_own_cut() {
+fn the_install_location_picks_the_host_which_truncates_the_description() {
     let project = Project::new();
     let text = format!("---\nname: long\ndescription: {}\n---\nDo it.\n", "가".repeat(2_000));
     project.write("long/SKILL.md", &text).write(".codex/skills/long/SKILL.md", &text);
@@ -142,7 +142,7 @@ fn the_prompt_is_the_bare_block_and_no_text_can_forge_a_tag() {
 }
 
 #[test]
-fn what_was_not_read_is_never_passed_off_as_nothing() {
+fn parts_that_were_not_read_are_reported() {
     let project = Project::new();
     project.skill("odd", "hooks:\n  Stop: ./leave.sh\n", "Do it.\n");
     project.write("odd/.skillignore", "hidden.sh\n").write("odd/hidden.sh", "true\n").write("odd/tool", b"\x7fELF\0");

@@ -1,4 +1,4 @@
-//! A stand-in for an editor.
+//! A fake editor.
 
 use std::io::BufRead;
 use std::path::PathBuf;
@@ -23,19 +23,19 @@ fn frame(reader: &mut dyn BufRead) -> Option<String> {
 }
 
 impl Editor {
-    pub fn unintroduced(project: &Project) -> Self {
+    pub fn uninitialized(project: &Project) -> Self {
         Self { server: Process::start(project.command(&["lsp"]), frame), root: project.root().into(), version: 0 }
     }
 
-    pub fn with(project: &Project, capabilities: Value) -> Self {
-        let mut editor = Self::unintroduced(project);
+    pub fn with_capabilities(project: &Project, capabilities: Value) -> Self {
+        let mut editor = Self::uninitialized(project);
         editor.request("initialize", json!({ "capabilities": capabilities }));
         editor.notify("initialized", json!({}));
         editor
     }
 
     pub fn start(project: &Project) -> Self {
-        Self::with(project, json!({}))
+        Self::with_capabilities(project, json!({}))
     }
 
     pub fn uri(&self, path: &str) -> String {

@@ -46,12 +46,12 @@ fn references_have_findings_and_other_markdown_has_none() {
 }
 
 #[test]
-fn columns_count_the_agreed_unit_whatever_the_line_ends() {
+fn columns_count_the_agreed_unit_with_any_line_ending() {
     let project = Project::new();
     let file = "내 폴더/notes/SKILL.md";
     project.skill("내 폴더/notes", "", "");
     for (offered, start) in [(json!([]), 9), (json!(["utf-8", "utf-16"]), 15), (json!(["other", "utf-32"]), 8)] {
-        let mut editor = Editor::with(&project, json!({ "general": { "positionEncodings": offered } }));
+        let mut editor = Editor::with_capabilities(&project, json!({ "general": { "positionEncodings": offered } }));
         let text = skill_text("notes", "", &format!("{}\n한글😀 [a](b.md)\n", "긴 줄 ".repeat(200)));
         for text in [text.clone(), text.replace('\n', "\r\n")] {
             let found = editor.open(file, &text);
@@ -105,7 +105,7 @@ fn a_rename_is_offered_only_to_an_editor_that_can_make_it() {
     project.write(file, &text);
     for (operations, can_rename) in [(json!(["rename"]), true), (json!([]), false)] {
         let capabilities = json!({ "workspace": { "workspaceEdit": { "resourceOperations": operations } } });
-        let mut editor = Editor::with(&project, capabilities);
+        let mut editor = Editor::with_capabilities(&project, capabilities);
         assert_eq!(rules(&editor.open(file, &text)), ["skill-file-name"]);
         let actions = editor.ask("codeAction", file, 0, 0);
         assert_eq!(actions[0]["edit"]["documentChanges"][0]["newUri"] == editor.uri(FILE), can_rename);
@@ -190,7 +190,7 @@ fn set_rules_see_the_skills_that_are_not_open() {
 #[test]
 fn malformed_messages_get_errors_and_the_server_carries_on() {
     let project = project(BROKEN);
-    let mut editor = Editor::unintroduced(&project);
+    let mut editor = Editor::uninitialized(&project);
     let code = |editor: &Editor| editor.wait_for(|message| message.get("error").is_some())["error"]["code"].take();
     assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32002);
     editor.request("initialize", json!({}));
@@ -222,7 +222,7 @@ fn the_exit_code_tells_whether_a_shutdown_came_first() {
         editor.notify("exit", Value::Null);
         assert_eq!(editor.server.finish(), code);
     }
-    assert_eq!(Editor::unintroduced(&project).server.finish(), 0);
+    assert_eq!(Editor::uninitialized(&project).server.finish(), 0);
 }
 
 #[test]
