@@ -9,7 +9,7 @@ use crate::config::{Configs, Flags, Lookup};
 use crate::discover::{Ignores, InstallLocation, Kind, Root, SKILL_FILE};
 use crate::engine::{self, Report, gate, outcomes};
 use crate::inspect::view::View;
-use crate::report::{self, Format};
+use crate::report::{self, Format, Rendered};
 use crate::rules::{self, Change, Check, Context};
 use crate::skill::frontmatter::{Frontmatter, write, yaml};
 use crate::skill::{Overlay, Skill, archive};
@@ -68,8 +68,8 @@ pub fn references(data: &[u8]) {
     check(&skill);
     if let Ok(view) = View::new(&skill, Tokenizer::default(), Some("one 'two three'")) {
         let views = [view];
-        assert_terminal_safe(&report::show::text(&views, Tokenizer::default(), true));
-        assert_json(&report::show::json(&views, Tokenizer::default()));
+        assert_terminal_safe(report::show::text(&views, Tokenizer::default(), true).as_str());
+        assert_json(report::show::json(&views, Tokenizer::default()).as_str());
     }
 }
 
@@ -133,14 +133,14 @@ fn check(skill: &Skill) {
         return;
     }
     for format in Format::value_variants() {
-        match format {
-            Format::Json | Format::Sarif | Format::Gitlab => assert_json(&format.render(&report)),
-            Format::Full | Format::Concise | Format::Github => assert_terminal_safe(&format.render(&report)),
+        match format.render(&report) {
+            Rendered::Json(json) => assert_json(json.as_str()),
+            Rendered::Text(text) | Rendered::WorkflowCommands(text) => assert_terminal_safe(text.as_str()),
         }
     }
     gate::check(skill, Target::ClaudeAi);
-    let row = report::hosts::Row { path: String::new(), hosts: outcomes::for_hosts(skill, Targets::ALL) };
-    assert_terminal_safe(&report::hosts::text(&[row]));
+    let row = report::hosts::HostsRow { path: String::new(), hosts: outcomes::for_hosts(skill, Targets::ALL) };
+    assert_terminal_safe(report::hosts::text(&[row]).as_str());
 }
 
 #[track_caller]
