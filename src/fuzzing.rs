@@ -1,18 +1,19 @@
 //! What the targets in `fuzz/` run: properties that hold for any bytes. A panic is a bug.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::ValueEnum;
 
-use crate::config::{Configs, Flags, Lookup};
-use crate::discover::{Ignores, InstallLocation, Kind, Root, SKILL_FILE};
-use crate::engine::{self, Report, gate, outcomes};
+use crate::config::Flags;
+use crate::discover::{Root, SKILL_FILE};
+use crate::engine::{self, Checker, Options, Report, outcomes};
+use crate::fs::{FileTree, Memory};
 use crate::inspect::view::View;
 use crate::report::{self, Format, Rendered};
 use crate::rules::{self, Change, Check, Context};
+use crate::skill::Skill;
 use crate::skill::frontmatter::{Frontmatter, write, yaml};
-use crate::skill::{Overlay, Skill, archive};
 use crate::target::{Target, Targets};
 use crate::text::edit;
 use crate::text::source::Source;
@@ -40,7 +41,7 @@ pub fn frontmatter(data: &[u8]) {
             assert!(repaired.ends_with(&text[read.body_start()..]), "a repair changes the body");
         }
     }
-    let skill = Skill::load_with(&root(Kind::Folder), &files(data, b""));
+    let skill = load(files(data, b""), FOLDER);
     check(&skill);
     check(&pack::adapted(skill));
 }
@@ -59,7 +60,7 @@ pub fn yaml(data: &[u8]) {
 /// `data` is a body, and after its first zero byte a document beside it.
 pub fn references(data: &[u8]) {
     let (body, document) = split_at_nul(data);
-    let skill = Skill::load_with(&root(Kind::Folder), &files(&[HEAD, body].concat(), document));
+    let skill = load(files(&[HEAD, body].concat(), document), FOLDER);
     for file in skill.documents() {
         let markdown = file.markdown();
         let links = markdown.links.iter().flat_map(|link| [&link.span, &link.whole]);
@@ -75,18 +76,19 @@ pub fn references(data: &[u8]) {
 
 /// `data` is a SKILL.md, and after its first zero byte a document beside it.
 pub fn fixes(data: &[u8]) {
-    let (root, (main, document)) = (root(Kind::Folder), split_at_nul(data));
-    for unsafe_too in [false, true] {
-        let mut overlay = files(main, document);
-        let plan = fix::plan_with(&root, &overlay, unsafe_too);
+    let (main, document) = split_at_nul(data);
+    let (tree, root) = find(files(main, document), FOLDER);
+    for includes_unsafe in [false, true] {
+        let plan = fix::plan(&tree, &root, includes_unsafe);
         if plan.files.is_empty() {
             continue;
         }
+        let mut changes = Memory::default();
         for file in plan.files {
             assert!(!report::diff::render(&file).is_empty(), "a change is missing from the diff");
-            overlay.insert(file.path, file.new);
+            changes.insert(file.path, file.new, false);
         }
-        assert_eq!(fix::plan_with(&root, &overlay, unsafe_too).count, 0, "fixes do not converge");
+        assert_eq!(fix::plan(&tree.with_changes(changes), &root, includes_unsafe).count, 0, "fixes do not converge");
     }
 }
 
@@ -105,12 +107,13 @@ pub fn tokens(data: &[u8]) {
 
 /// `data` is a zip.
 pub fn archive(data: &[u8]) {
-    let Ok(read) = archive::read(data) else { return };
+    let path = format!("{FOLDER}.zip");
+    let read = load(Memory::from_iter([(path.clone().into(), data.to_vec())]), &path);
     assert!(read.files.kept.iter().map(|file| file.size()).sum::<u64>() <= limits::SKILL_BYTES);
     for file in &read.files.kept {
-        assert!(!file.path.starts_with('/') && !paths::climbs_out(&file.path), "{:?} leaves the skill", file.path);
+        assert!(!file.path.starts_with('/') && !paths::escapes(&file.path), "{:?} leaves the skill", file.path);
     }
-    check(&Skill::new(root(Kind::Archive), read.files, &read.skill_file, Some(read.layout)));
+    check(&read);
 }
 
 /// Runs every rule, also those that are off by default, and prints the findings in every format.
@@ -127,7 +130,7 @@ fn check(skill: &Skill) {
             }
         }
     }
-    let report = Report { diagnostics: engine::check(skill), ..Report::default() };
+    let report = Report { diagnostics: engine::check_skill(skill), ..Report::default() };
     // The rest takes ten times as long, so it runs on only some inputs.
     if !skill.text().len().is_multiple_of(8) {
         return;
@@ -138,7 +141,7 @@ fn check(skill: &Skill) {
             Rendered::Text(text) | Rendered::WorkflowCommands(text) => assert_terminal_safe(text.as_str()),
         }
     }
-    gate::check(skill, Target::ClaudeAi);
+    engine::check_bundle(skill.clone(), Target::ClaudeAi);
     let row = report::hosts::HostsRow { path: String::new(), hosts: outcomes::for_hosts(skill, Targets::ALL) };
     assert_terminal_safe(report::hosts::text(&[row]).as_str());
 }
@@ -167,7 +170,7 @@ fn split_at_nul(data: &[u8]) -> (&[u8], &[u8]) {
     memchr::memchr(0, data).map_or((data, b""), |at| (&data[..at], &data[at + 1..]))
 }
 
-fn files(main: &[u8], document: &[u8]) -> Overlay {
+fn files(main: &[u8], document: &[u8]) -> Memory {
     let files: [(&str, &[u8]); 4] = [
         (SKILL_FILE, main),
         ("references/guide.md", document),
@@ -177,19 +180,15 @@ fn files(main: &[u8], document: &[u8]) -> Overlay {
     files.into_iter().map(|(path, bytes)| (Path::new(FOLDER).join(path), bytes.to_vec())).collect()
 }
 
-#[expect(clippy::expect_used, reason = "no file is read, so it cannot fail")]
-fn root(kind: Kind) -> Root {
-    let folder = PathBuf::from(FOLDER);
+fn load(files: Memory, path: &str) -> Skill {
+    let (tree, root) = find(files, path);
+    Skill::load(&tree, &root)
+}
+
+#[expect(clippy::expect_used, reason = "the files hold a skill at this path, and no config")]
+fn find(files: Memory, path: &str) -> (FileTree, Root) {
     let flags = Flags { targets: Some(Targets::ALL), ..Flags::default() };
-    let config = Configs::new(&Lookup::Isolated, flags, Vec::new()).and_then(|mut configs| configs.for_folder(&folder));
-    Root {
-        file: if kind == Kind::Archive { folder.with_extension("zip") } else { folder.join(SKILL_FILE) },
-        kind,
-        location: InstallLocation::default(),
-        config: config.expect("the default config"),
-        ignores: Ignores::default(),
-        behind_link: false,
-        listing: None,
-        siblings: Default::default(),
-    }
+    let mut checker = Checker::new(FileTree::new(files), Options { flags, ..Options::default() }).expect("valid flags");
+    let root = checker.discover(&[path.into()]).expect("one skill").roots.remove(0);
+    (checker.tree().clone(), root)
 }

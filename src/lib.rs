@@ -1,5 +1,6 @@
 //! The `skillcheck` command. The product is the command, so [`run`] is all that this crate exports.
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
 
 mod api;
 mod cli;

@@ -8,13 +8,13 @@ const MIB: u64 = 1024 * 1024;
 
 /// The largest file that is read as text.
 pub const TEXT_FILE_BYTES: u64 = 8 * MIB;
-/// The most that one skill holds in memory: its text files, or an unpacked archive.
+/// The maximum that one skill holds in memory: its text files, or an unpacked archive.
 pub const SKILL_BYTES: u64 = 128 * MIB;
-/// Few skills hold more text than this, so the others are spared the two counts below.
+/// Few skills hold more text than this, and only they are checked against the next two limits.
 pub const UNCOUNTED_BYTES: u64 = 4 * MIB;
-/// Line endings and characters of markup, in the Markdown files that do not fit in [`UNCOUNTED_BYTES`].
-pub const MARKDOWN_MARKS: u64 = 5_000_000;
-/// In the same files as [`MARKDOWN_MARKS`].
+/// Line endings and markup characters, in the Markdown files that do not fit in [`UNCOUNTED_BYTES`].
+pub const MARKUP_CHARACTERS: u64 = 5_000_000;
+/// In the same files as [`MARKUP_CHARACTERS`].
 pub const LINKS_PER_SKILL: u64 = 250_000;
 pub const SKILL_FILES: usize = 20_000;
 /// Folders above a file, inside its skill.
@@ -23,15 +23,21 @@ pub const ZIP_NAME_BYTES: usize = 1024;
 pub const FRONTMATTER_BYTES: usize = 128 * 1024;
 pub const YAML_DEPTH: usize = 32;
 pub const YAML_ALIASES: usize = 64;
-/// Nodes plus bytes of text, were every alias replaced by what it names.
+/// Nodes plus bytes of text, with every alias replaced by the node that it names.
 pub const YAML_EXPANDED_SIZE: usize = 1024 * 1024;
 pub const LINKS_PER_FILE: usize = 20_000;
 /// Paths outside links that are taken from one file.
 pub const MENTIONS_PER_FILE: usize = 200_000;
 pub const SUPPRESSIONS_PER_FILE: usize = 1_000;
-/// The largest config or ignore file. A pattern takes far more room compiled than written.
+/// The largest config or ignore file. Each path is compared with each pattern.
 pub const PATTERN_FILE_BYTES: u64 = MIB / 4;
 pub const PATTERN_BYTES: usize = 1024;
+/// Each `**/` in a pattern can double the time that a match takes.
+pub const PATTERN_GLOBSTARS: usize = 8;
+/// In one ignore file or one list of the config, with `{a,b}` expanded.
+pub const PATTERNS_PER_LIST: usize = 50_000;
+/// For one allocation while git's index is decoded, so that a damaged index cannot exhaust the memory.
+pub const GIT_INDEX_BYTES: usize = 512 << 20;
 /// Local plugins plus skill paths.
 pub const MANIFEST_PATHS: usize = 10_000;
 /// Findings of one rule in one skill. A rule that could find many more stops at one past this.
@@ -50,6 +56,10 @@ pub fn too_large(length: u64, limit: u64) -> io::Error {
         io::ErrorKind::FileTooLarge,
         format!("it is {}, over skillcheck's limit of {limit}", words::size(length)),
     )
+}
+
+pub fn too_deep() -> io::Error {
+    over_limit(format!("its folders nest over {FOLDER_DEPTH} deep"))
 }
 
 /// The error for any other limit, which `what` gives with its figure.

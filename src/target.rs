@@ -1,4 +1,4 @@
-//! The places a skill can be shipped to, and how much a finding weighs.
+//! The hosts that a skill can be shipped to, and the severity of a finding.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -80,7 +80,7 @@ impl Serialize for Target {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Targets(u16);
 
 impl Targets {
@@ -101,8 +101,10 @@ impl Targets {
     }
 
     pub fn named(id: &str) -> Option<Self> {
-        let one = Target::ALL.into_iter().find(|target| target.id() == id);
-        one.map(Self::from).or((id == "all").then_some(Self::ALL))
+        if id == "all" {
+            return Some(Self::ALL);
+        }
+        Target::ALL.into_iter().find(|target| target.id() == id).map(Self::from)
     }
 
     pub fn union(self, other: Self) -> Self {

@@ -1,66 +1,80 @@
-//! Tells when something changes on disk that findings depend on.
+//! Reports changes on disk to the files that findings depend on.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use notify::{ErrorKind, Event, EventKindMask, PathOp, RecommendedWatcher, Watcher};
 
-use crate::discover::{IgnoreFile, Root, manifest};
+use crate::discover::{Root, manifest};
+use crate::fs::{Disk, FileKind, FileSource, FileTree, Filter, IgnoreFile, Next};
 use crate::skill::files::Reason;
 use crate::{config, paths};
 
-/// How long to wait after a change, as one save is often several writes and a rename.
-pub const SETTLING_TIME: Duration = Duration::from_millis(50);
+/// How long to wait after a change. One save is often several writes and a rename.
+pub const DEBOUNCE: Duration = Duration::from_millis(50);
 
 /// Files and folders to watch, by absolute path. A folder stands for its own entries, not for those further down.
 #[derive(Clone, Default)]
-pub struct Interest(BTreeSet<PathBuf>);
+pub struct WatchList(BTreeSet<PathBuf>);
 
-impl Interest {
+impl WatchList {
     pub fn add(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         self.0.extend(paths);
     }
 
-    /// Adds `top` and the folders below it, but for ignored ones and caches, which can use up the system's watches.
-    pub fn add_tree(&mut self, top: &Path) {
-        self.0.insert(top.to_owned());
-        let mut walk = ignore::WalkBuilder::new(top);
-        walk.standard_filters(false).git_ignore(true).require_git(false).filter_entry(|entry| {
-            let reason = Reason::by_name(paths::name_of(entry.path()), true);
-            entry.file_type().is_some_and(|kind| kind.is_dir())
-                && !matches!(reason, Some(Reason::VersionControl | Reason::Cache))
-        });
-        self.0.extend(walk.build().flatten().map(ignore::DirEntry::into_path));
+    /// Adds `top`, and the folders below it where a skill may appear.
+    pub fn add_search(&mut self, tree: &FileTree, top: &Path) {
+        self.add_folders(tree, top, tree.search_filter(top));
     }
 
-    pub fn add_skill(&mut self, root: &Root) {
-        self.add_tree(root.path());
-        self.0.extend(fs::canonicalize(&root.file));
+    pub fn add_skill(&mut self, tree: &FileTree, root: &Root) {
+        self.add_folders(tree, root.path(), tree.bundle_filter(root.path(), Some(paths::name_of(&root.file))));
+        self.0.extend(tree.canonicalize(&root.file));
         self.0.extend(root.location.plugin.iter().map(|plugin| plugin.join(manifest::FOLDER)));
+    }
+
+    /// Skips ignored folders and caches, which could use up the system's watches.
+    fn add_folders(&mut self, tree: &FileTree, top: &Path, mut filter: Filter) {
+        self.0.insert(top.to_owned());
+        tree.walk(top, &mut |entry| {
+            let Ok(entry) = entry else { return Next::Continue };
+            let reason = Reason::by_name(paths::name_of(&entry.path), true);
+            if entry.kind != FileKind::Folder
+                || matches!(reason, Some(Reason::VersionControl | Reason::Cache))
+                || filter.excludes(&entry.path, entry.kind).is_some()
+            {
+                return Next::Skip;
+            }
+            self.0.insert(entry.path.clone());
+            Next::Continue
+        });
     }
 
     /// Calls `changed` from another thread at each change, until the watch is dropped.
     ///
-    /// It does not follow folders as they come and go: start another after each change, and then drop this one.
+    /// It does not notice new folders' contents. After each change, start another watch and then drop this one.
     pub fn watch(self, changed: impl Fn() + Send + 'static) -> Result<Watch> {
-        let ways: BTreeSet<PathBuf> = self.0.iter().flat_map(|path| path.ancestors()).map(Path::to_owned).collect();
-        let mut pending: Vec<_> = ways.iter().filter(|path| path.is_dir()).map(PathOp::watch_non_recursive).collect();
+        let with_ancestors: BTreeSet<PathBuf> =
+            self.0.iter().flat_map(|path| path.ancestors()).map(Path::to_owned).collect();
+        let folders = with_ancestors.iter().filter(|path| Disk.is_dir(path));
+        let mut pending: Vec<_> = folders.map(PathOp::watch_non_recursive).collect();
         let matters = move |path: &PathBuf| {
-            ways.contains(path) || path.parent().is_some_and(|folder| self.0.contains(folder)) || holds_settings(path)
+            with_ancestors.contains(path)
+                || path.parent().is_some_and(|folder| self.0.contains(folder))
+                || holds_settings(path)
         };
         let handler = move |event: notify::Result<Event>| {
             if event.is_ok_and(|event| event.need_rescan() || event.paths.iter().any(&matters)) {
                 changed();
             }
         };
-        // Without access events, or each check would set off the next.
+        // Access events are left out, or each check would trigger the next.
         let options = notify::Config::default().with_event_kinds(EventKindMask::CORE);
         let mut watcher = RecommendedWatcher::new(handler, options).context("cannot watch for changes")?;
         while let Err(error) = watcher.update_paths(pending) {
-            // A folder that is gone or closed to us is passed over.
+            // A folder that is gone or not readable is skipped.
             if matches!(error.source.kind, ErrorKind::MaxFilesWatch) || error.origin.is_none() {
                 return Err(error.source).context("cannot watch for changes");
             }
@@ -74,8 +88,8 @@ pub struct Watch {
     _watcher: RecommendedWatcher,
 }
 
-/// Whether a file bears on the skills anywhere below its folder.
+/// Whether a file affects all the skills below its folder.
 fn holds_settings(path: &Path) -> bool {
-    let name = paths::name_of(path);
-    [config::FILE_NAME, manifest::FOLDER].contains(&name) || IgnoreFile::ALL.iter().any(|kind| kind.name() == name)
+    [config::FILE_NAME, manifest::FOLDER, IgnoreFile::GITIGNORE, IgnoreFile::SKILLIGNORE]
+        .contains(&paths::name_of(path))
 }

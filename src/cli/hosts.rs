@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::input::{self, Input};
+use super::input::Input;
 use super::output::Output;
 use super::print;
 use super::status::Status;
@@ -30,7 +30,7 @@ Outcomes:
   loads      loaded as written
   altered    loaded, but a description is cut or replaced, or a setting is ignored
   rejected   refused, skipped or never found
-  unknown    the known facts do not settle it
+  unknown    the host's behaviour is not known
 
 This command only reports. To fail CI for a host, run `skillcheck lint --target HOST`.
 
@@ -40,10 +40,9 @@ Examples:
 
 pub fn run(args: &Args) -> Result<Status> {
     let targets = config::parse_targets(&args.target)?.unwrap_or(Targets::ALL);
-    let found = args.input.find(Flags::default())?;
-    let (rows, failures) = input::each_skill(&found.roots, |skill| HostsRow {
-        path: paths::display(skill.root.path()),
-        hosts: outcomes::for_hosts(skill, targets),
+    let (checker, found) = args.input.find(Flags::default())?;
+    let (rows, failures) = checker.map_skills(&found, |skill| {
+        Ok(HostsRow { path: paths::display(skill.root.path()), hosts: outcomes::for_hosts(&skill, targets) })
     });
     match args.format {
         Output::Text => print::styled(&hosts::text(&rows))?,

@@ -1,26 +1,27 @@
 //! `skillcheck lint`.
 
-use anyhow::Result;
+use std::path::PathBuf;
 
-use super::baseline::{self, Search};
+use anyhow::{Result, bail};
+
 use super::counting::Counting;
 use super::input::Input;
 use super::status::Status;
-use super::{pre_commit, print, watch};
+use super::{fix, print, watch};
 use crate::config::{self, Flags};
-use crate::discover::{self, Found};
-use crate::engine::Report;
-use crate::report::{self, Format, json, summary};
-use crate::skill::Overlay;
+use crate::discover::Found;
+use crate::engine::{BaselineChoice, Checker, DEFAULT_BASELINE, Options, Peers, Report};
+use crate::fs::{self, FileTree};
+use crate::paths;
+use crate::report::{Format, json, summary};
 use crate::text::safe::safe;
 use crate::text::words::counted;
-use crate::{engine, fix, parallel, paths};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Where the skills are shipped: spec, claude-code, claude-ai, api, codex, gemini, opencode, vscode,
-    /// copilot-cli, npx-skills or all [default: the host that each skill's place implies]
+    /// copilot-cli, npx-skills or all [default: the host that each skill's install location implies]
     #[arg(long, value_name = "TARGET", value_delimiter = ',')]
     target: Vec<String>,
     /// How to print the findings
@@ -49,17 +50,24 @@ pub struct Args {
     /// Do not run these rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
     ignore: Vec<String>,
-    /// Apply the fixes that keep the meaning
+    /// Apply safe fixes, which keep the meaning
     #[arg(long, help_heading = "Fixes")]
     fix: bool,
-    /// Also apply those that may change it; with --diff, show them
+    /// Also apply unsafe fixes, which may change the meaning; with --diff, show them
     #[arg(long, help_heading = "Fixes")]
     unsafe_fixes: bool,
     /// Show the fixes as a diff and write nothing; exit 1 if there are any
     #[arg(long, help_heading = "Fixes")]
     diff: bool,
-    #[command(flatten)]
-    baseline: baseline::Args,
+    /// Report only the findings that are not in this file [default: `baseline` in skillcheck.toml]
+    #[arg(long, value_name = "FILE", help_heading = "Baseline")]
+    baseline: Option<PathBuf>,
+    /// Record the current findings in the baseline, or else in skillcheck-baseline.json
+    #[arg(long, conflicts_with_all = ["diff", "pre_commit"], help_heading = "Baseline")]
+    write_baseline: bool,
+    /// Report every finding, even if skillcheck.toml names a baseline
+    #[arg(long, conflicts_with_all = ["baseline", "write_baseline"], help_heading = "Baseline")]
+    no_baseline: bool,
     #[command(flatten)]
     input: Input,
 }
@@ -71,7 +79,7 @@ Examples:
   skillcheck lint release.zip                           check an archive before you upload it
   skillcheck lint --fix                                 apply safe fixes
   skillcheck lint --statistics                          see which rules find the most
-  skillcheck lint --write-baseline                      accept today's findings
+  skillcheck lint --write-baseline                      accept the current findings
   skillcheck lint --baseline skillcheck-baseline.json   report only new ones
   skillcheck lint --format github                       annotate a pull request";
 
@@ -86,53 +94,80 @@ impl Args {
         })
     }
 
-    fn search(&self) -> Result<Search> {
-        let flags = self.flags()?;
-        let (target_flag, mut configs) = (flags.targets, self.input.configs(flags)?);
-        let (named, found) = if self.pre_commit {
-            let changed = [self.input.named(), &pre_commit::deleted_files()?].concat();
-            (Vec::new(), discover::owners(&changed, &mut configs)?)
-        } else {
-            (self.input.paths().iter().map(|path| paths::absolute(path)).collect(), self.input.find_with(&mut configs)?)
+    fn search(&self) -> Result<(Checker, Found)> {
+        let baseline = match &self.baseline {
+            Some(file) => BaselineChoice::File(file.clone()),
+            None if self.no_baseline => BaselineChoice::Off,
+            None => BaselineChoice::Configured,
         };
-        let mut search = Search { named, found, configs, target_flag };
-        // A hook or a baseline must give the same answer for a skill whichever others are named with it.
-        if self.pre_commit || !self.baseline.files(&mut search).is_empty() {
-            search.found.add_peers(&search.named, &mut search.configs);
+        let options = Options {
+            lookup: self.input.lookup(),
+            flags: self.flags()?,
+            baseline,
+            write_baseline: self.write_baseline,
+        };
+        let mut checker = Checker::new(FileTree::disk(), options)?;
+        let found = if self.pre_commit {
+            checker.discover_owners(&[self.input.named(), &fs::deleted_files()?].concat())?
+        } else {
+            self.input.find_with(&mut checker)?
+        };
+        Ok((checker, found))
+    }
+
+    /// With a hook or a baseline, a skill's findings must not depend on which other skills are named with it.
+    fn peers(&self, checker: &mut Checker, found: &mut Found) -> Peers {
+        if self.pre_commit || !checker.baseline_files(found).is_empty() {
+            checker.find_peers(found)
+        } else {
+            Peers::default()
         }
-        Ok(search)
+    }
+
+    fn check(&self, mut checker: Checker, mut found: Found) -> Result<Report> {
+        let peers = self.peers(&mut checker, &mut found);
+        if self.fix || self.unsafe_fixes {
+            let failures = fix::apply(&checker, &mut found, self.unsafe_fixes);
+            checker.add_failures(failures);
+        }
+        let report = checker.check(&found, &peers);
+        let Some(baseline) = &report.baseline else { return Ok(report) };
+        for (file, count) in &baseline.written {
+            print::note(&safe!("Recorded {} in {}.", counted(*count, "finding"), paths::display(file)));
+        }
+        if let Some(error) = baseline.errors.first() {
+            bail!("{error}");
+        }
+        if baseline.wrote_unnamed {
+            print::note(&safe!(
+                "To use it, pass `--baseline {}`, or set `baseline` in skillcheck.toml.",
+                DEFAULT_BASELINE
+            ));
+        }
+        Ok(report)
     }
 }
 
 pub fn run(args: &Args) -> Result<Status> {
+    let show = |report: &Report| show(report, args.format, args.statistics);
     if args.watch {
-        return keep_checking(args);
+        return watch::run(
+            &args.input,
+            args.format,
+            || args.search(),
+            |checker, found| args.check(checker, found),
+            show,
+        );
     }
-    let mut search = args.search()?;
+    let (mut checker, mut found) = args.search()?;
     if args.diff {
-        return show_fixes(&search.found, args.unsafe_fixes);
+        // The peers are not needed, but the search for them may give a skill more targets.
+        args.peers(&mut checker, &mut found);
+        return fix::show_diff(&checker, &found, args.unsafe_fixes);
     }
-    let failures =
-        if args.fix || args.unsafe_fixes { apply_fixes(&mut search.found, args.unsafe_fixes) } else { Vec::new() };
-    let mut report = engine::run(&search.found, &Overlay::default());
-    report.failures.extend(failures);
-    args.baseline.apply(&mut search, &mut report)?;
-    show(&report, args.format, args.statistics)?;
+    let report = args.check(checker, found)?;
+    show(&report)?;
     Ok(print::conclude(&report, args.strict))
-}
-
-fn keep_checking(args: &Args) -> Result<Status> {
-    let search = || {
-        let mut search = args.search()?;
-        Ok((args.baseline.files(&mut search), search))
-    };
-    let check = |mut search: Search| {
-        // The search came before the watch began, so a change in between would be missed.
-        search.found.forget_listings();
-        let mut report = engine::run(&search.found, &Overlay::default());
-        args.baseline.apply(&mut search, &mut report).map(|()| report)
-    };
-    watch::run(&args.input, args.format, search, check, |report| show(report, args.format, args.statistics))
 }
 
 fn show(report: &Report, format: Format, statistics: bool) -> Result<()> {
@@ -149,44 +184,4 @@ fn show(report: &Report, format: Format, statistics: bool) -> Result<()> {
             print::findings(&format.render(report)).map(|()| print::note(&summary()))
         }
     }
-}
-
-fn plan_fixes(found: &Found, unsafe_too: bool, failures: &mut Vec<String>) -> Vec<fix::Plan> {
-    let plans = parallel::map(&found.roots, |root| fix::plan(root, unsafe_too)).into_iter().zip(&found.roots);
-    let or_none = |(plan, root): (Result<fix::Plan, String>, &discover::Root)| {
-        plan.map_err(|bug| failures.push(format!("{}: {bug}", paths::display(root.path())))).unwrap_or_default()
-    };
-    plans.map(or_none).collect()
-}
-
-fn show_fixes(found: &Found, unsafe_too: bool) -> Result<Status> {
-    let mut failures = Vec::new();
-    let plans = plan_fixes(found, unsafe_too, &mut failures);
-    print::plain(&plans.iter().flat_map(|plan| &plan.files).map(report::diff::render).collect())?;
-    let count: usize = plans.iter().map(|plan| plan.count).sum();
-    print::note(&safe!("Would fix {}.", counted(count, "finding")));
-    Ok(print::failures(&failures).max(if count > 0 { Status::Findings } else { Status::Clean }))
-}
-
-/// Writes the fixes, and returns what could not be done.
-fn apply_fixes(found: &mut Found, unsafe_too: bool) -> Vec<String> {
-    let (mut failures, mut findings, mut files) = (Vec::new(), 0, 0);
-    for (plan, root) in plan_fixes(found, unsafe_too, &mut failures).into_iter().zip(&mut found.roots) {
-        let failures_before = failures.len();
-        for file in plan.files {
-            match file.write() {
-                Ok(()) => {
-                    files += 1;
-                    root.file = file.renamed_to.unwrap_or_else(|| root.file.clone());
-                }
-                Err(error) => failures.push(format!("cannot fix {}: {error}", paths::display(&file.path))),
-            }
-        }
-        findings += if failures.len() == failures_before { plan.count } else { 0 };
-    }
-    found.forget_listings();
-    if findings > 0 {
-        print::note(&safe!("Fixed {} in {}.", counted(findings, "finding"), counted(files, "file")));
-    }
-    failures
 }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::input::Input;
 use super::status::Status;
+use crate::fs::{Disk, FileSource};
 use crate::mcp::{self, Source};
 
 #[derive(clap::Args)]
@@ -23,9 +24,9 @@ Examples:
 pub fn run(Args { input }: Args) -> Result<Status> {
     let paths = input.paths();
     for path in &paths {
-        path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+        Disk.metadata(path).with_context(|| format!("cannot read {}", path.display()))?;
     }
-    let source = Source { paths, configs: Box::new(move |flags| input.configs(flags)) };
+    let source = Source { paths, lookup: input.lookup() };
     mcp::serve(source, io::stdin(), io::stdout()).context("the MCP session failed")?;
     Ok(Status::Clean)
 }

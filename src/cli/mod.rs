@@ -1,9 +1,9 @@
 //! The command line. Each command has its own file, and only this module prints.
 
-mod baseline;
 mod completions;
 mod counting;
 mod explain;
+mod fix;
 mod hosts;
 mod input;
 mod lint;
@@ -14,7 +14,7 @@ mod mcp;
 mod new;
 mod output;
 mod pack;
-mod pre_commit;
+
 mod print;
 mod show;
 mod status;

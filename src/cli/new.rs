@@ -1,23 +1,23 @@
 //! `skillcheck new`.
 
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use super::print;
 use super::status::Status;
-use crate::config::{Configs, Flags, Lookup};
-use crate::discover::{self, SKILL_FILE};
+use crate::config::{Flags, Lookup};
+use crate::discover::SKILL_FILE;
+use crate::engine::{Checker, Options, Peers};
+use crate::fs::{Disk, FileSource, FileTree, write};
 use crate::hosts::limits;
 use crate::report::Format;
-use crate::skill::Overlay;
+
 use crate::skill::frontmatter::write::scalar;
 use crate::target::Targets;
 use crate::text::safe::safe;
 use crate::text::words::{self, quote};
-use crate::{engine, paths, rules};
+use crate::{paths, rules};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -91,17 +91,18 @@ fn template(name: &str, description: &str) -> String {
 
 fn create(folder: &Path, text: &str) -> Result<()> {
     // An existing folder is only used if it is empty, because it may hold a skill.md or other work.
-    if folder.symlink_metadata().is_ok() && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
+    if Disk.has_entry(folder) && !Disk.list(folder, 1).is_ok_and(|entries| entries.is_empty()) {
         bail!("{} already exists", paths::display(folder));
     }
-    fs::create_dir_all(folder)?;
-    Ok(File::create_new(folder.join(SKILL_FILE))?.write_all(text.as_bytes())?)
+    Ok(write::create_new(&folder.join(SKILL_FILE), text.as_bytes())?)
 }
 
 fn check_for_every_target(file: PathBuf) -> Result<Status> {
     let flags = Flags { targets: Some(Targets::ALL), ..Flags::default() };
-    let found = discover::discover(&[file], &mut Configs::new(&Lookup::Isolated, flags, rules::names())?)?;
-    let report = engine::run(&found, &Overlay::default());
+    let mut checker =
+        Checker::new(FileTree::disk(), Options { lookup: Lookup::Isolated, flags, ..Options::default() })?;
+    let found = checker.discover(&[file])?;
+    let report = checker.check(&found, &Peers::default());
     print::findings(&Format::Full.render(&report))?;
     Ok(print::conclude(&report, false))
 }

@@ -9,8 +9,8 @@ use super::input::Input;
 use super::print;
 use super::status::Status;
 use crate::config::Flags;
-use crate::discover::{ARCHIVE_EXTENSIONS, Root};
-use crate::engine::{self, Report};
+use crate::discover::{ARCHIVE_EXTENSIONS, Root, Unreadable};
+use crate::engine::{CheckedSkill, Checker, Report};
 use crate::pack::{Contents, Options, Output, Packer};
 use crate::report::pack::{PackResult, PackRow};
 use crate::report::{self, Format};
@@ -61,21 +61,21 @@ pub struct Bundling {
 
 impl Bundling {
     /// A release must have every skill that was asked for, so an unreadable folder is an error.
-    pub fn roots(&self) -> Result<Vec<Root>> {
-        let found = self.input.find(Flags::default())?;
-        if let Some((folder, cause, _)) = found.unreadable.first() {
-            bail!("cannot read {}: {cause}; make it readable, or add it to `exclude`", paths::display(folder));
+    pub fn find(&self) -> Result<(Checker, Vec<Root>)> {
+        let (checker, found) = self.input.find(Flags::default())?;
+        if let Some(Unreadable { path, cause, .. }) = found.unreadable.first() {
+            bail!("cannot read {}: {cause}; make it readable, or add it to `exclude`", paths::display(path));
         }
         if found.roots.is_empty() {
             bail!("no skill among the paths given");
         }
-        Ok(found.roots)
+        Ok((checker, found.roots))
     }
 
     /// Repeats the hint about `--adapt`. In a long run it has scrolled away, and the concise format does not print it.
     pub fn suggest_adapting(&self, report: &Report) {
         let errors = report.diagnostics.iter().filter(|found| found.severity == Severity::Error);
-        let fixable = errors.filter(|found| found.is_fixed_by_adapt || found.help.contains("`--adapt`")).count();
+        let fixable = errors.filter(|found| found.is_fixed_by_adapt).count();
         if fixable > 0 && !self.adapt && self.format.is_for_people() {
             let errors = words::counted(fixable, "error");
             print::note(&safe!("`--adapt` fixes at least {}, in the archive alone.", errors));
@@ -84,9 +84,10 @@ impl Bundling {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let roots = args.bundling.roots()?;
+    let (checker, roots) = args.bundling.find()?;
     let output = Output::new(&args.out, &args.extension)?;
-    let packer = Packer::new(&roots, Options { target: TARGET, adapt: args.bundling.adapt, output: Some(&output) })?;
+    let packer =
+        Packer::new(&checker, &roots, Options { target: TARGET, adapt: args.bundling.adapt, output: Some(&output) })?;
     let packed = parallel::map(&roots, |root| {
         let (contents, archive) = packer.check(root).into_archive(!args.list);
         let result = archive.and_then(|archive| match archive {
@@ -130,13 +131,12 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn failed(output: &Output, contents: &Contents, why: String) -> PackResult {
-    let archive = output.archive_path(&contents.name);
-    PackResult::Failed { why, stale: if archive.is_file() { Some(archive) } else { None } }
+    PackResult::Failed { why, stale: output.earlier_archive(&contents.name) }
 }
 
 /// Moves a bundle's findings into `report`, from which every format renders them.
 pub fn add_findings(report: &mut Report, contents: &mut Contents, target: Target) {
     let (path, name) = (contents.path.clone(), contents.name.clone());
-    report.skills.push(engine::Checked { path, name, targets: target.into() });
+    report.skills.push(CheckedSkill { path, name, targets: target.into() });
     report.diagnostics.extend(mem::take(&mut contents.diagnostics));
 }

@@ -16,7 +16,7 @@ use crate::report::style::{RED, paint};
 use crate::target::Severity;
 use crate::text::safe::{SafeText, safe};
 
-static HAS_LOST_READER: AtomicBool = AtomicBool::new(false);
+static IS_STDOUT_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Text for people; its colours are stripped unless stdout is a terminal that wants them.
 pub fn styled(text: &SafeText) -> Result<()> {
@@ -48,7 +48,7 @@ fn write(mut stream: impl Write, text: &str) -> Result<()> {
     match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
         // The reader closed the pipe. The exit code still reports the result.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-            HAS_LOST_READER.store(true, Ordering::Relaxed);
+            IS_STDOUT_CLOSED.store(true, Ordering::Relaxed);
             Ok(())
         }
         result => result.context("cannot write the output"),
@@ -56,13 +56,13 @@ fn write(mut stream: impl Write, text: &str) -> Result<()> {
 }
 
 /// Whether stdout is a pipe that its reader is known to have closed.
-pub fn has_lost_reader() -> bool {
-    HAS_LOST_READER.load(Ordering::Relaxed)
+pub fn is_stdout_closed() -> bool {
+    IS_STDOUT_CLOSED.load(Ordering::Relaxed)
 }
 
 /// Blocks until the reader of stdout closes it. Fails at once if stdout has no reader, for example if it is a file.
 #[cfg(unix)]
-pub fn wait_to_lose_reader() -> io::Result<()> {
+pub fn wait_for_stdout_to_close() -> io::Result<()> {
     use std::os::fd::AsRawFd;
 
     let (mut poll, mut events) = (mio::Poll::new()?, mio::Events::with_capacity(1));
@@ -74,7 +74,7 @@ pub fn wait_to_lose_reader() -> io::Result<()> {
             result => result?,
         }
     }
-    HAS_LOST_READER.store(true, Ordering::Relaxed);
+    IS_STDOUT_CLOSED.store(true, Ordering::Relaxed);
     Ok(())
 }
 

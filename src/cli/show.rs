@@ -9,6 +9,7 @@ use super::print;
 use super::status::Status;
 use crate::config::{self, Flags};
 use crate::discover::Found;
+use crate::engine::Checker;
 use crate::inspect::view::{HostEntry, View};
 use crate::paths;
 use crate::report::{prompt, show};
@@ -19,7 +20,7 @@ use crate::text::safe::safe;
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The host: claude-code, claude-ai, api, codex, gemini, opencode, vscode or copilot-cli
-    /// [default: the one that the skill's place implies, or else claude-code]
+    /// [default: the one that the skill's install location implies, or else claude-code]
     #[arg(long, value_name = "HOST")]
     target: Option<String>,
     /// What the user types after the skill's name, to be filled into the body as Claude Code does
@@ -60,12 +61,12 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let found = args.input.find(Flags { targets: args.target()?, ..args.counting.flags() })?;
+    let (checker, found) = args.input.find(Flags { targets: args.target()?, ..args.counting.flags() })?;
     if args.prompt {
-        return print_prompt(&found);
+        return print_prompt(&checker, &found);
     }
     let (tokenizer, arguments) = (counting::tokenizer(&found), args.arguments.as_deref());
-    let (views, failures) = counting::inspect_each(&found, |skill| View::new(skill, tokenizer, arguments));
+    let (views, failures) = checker.map_skills(&found, |skill| View::new(&skill, tokenizer, arguments));
     match args.format {
         Output::Text => print::styled(&show::text(&views, tokenizer, arguments.is_some()))?,
         Output::Json => print::json(&show::json(&views, tokenizer))?,
@@ -73,8 +74,8 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(print::failures(&failures))
 }
 
-fn print_prompt(found: &Found) -> Result<Status> {
-    let (host_entries, failures) = counting::inspect_each(found, HostEntry::from_skill);
+fn print_prompt(checker: &Checker, found: &Found) -> Result<Status> {
+    let (host_entries, failures) = checker.map_skills(found, |skill| HostEntry::from_skill(&skill));
     print::plain(&prompt::render(&host_entries))?;
     for (host_entry, why) in
         host_entries.iter().filter_map(|host_entry| Some((host_entry, host_entry.unlisted_reason.as_ref()?)))

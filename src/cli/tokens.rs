@@ -14,6 +14,7 @@ use super::print;
 use super::status::Status;
 use crate::api::{Client, DEFAULT_MODEL, Event, PARALLEL_REQUESTS};
 use crate::discover::Found;
+use crate::engine::Checker;
 use crate::inspect::cost::{Cost, Counter};
 use crate::inspect::host_of;
 use crate::report::tokens::{self, Method};
@@ -56,14 +57,14 @@ Examples:
 type Counted = (Vec<Cost>, Vec<String>);
 
 pub fn run(args: &Args) -> Result<Status> {
-    let found = args.input.find(args.counting.flags())?;
+    let (checker, found) = args.input.find(args.counting.flags())?;
     let (method, (mut costs, failures)) = if args.exact {
         let configured = found.roots.iter().find_map(|root| root.config.options.model.as_deref());
         let model = args.model.as_deref().or(configured).unwrap_or(DEFAULT_MODEL);
-        (Method::Exact { model }, count_exactly(&found, model).context("cannot count with --exact")?)
+        (Method::Exact { model }, count_exactly(&checker, &found, model).context("cannot count with --exact")?)
     } else {
         let tokenizer = counting::tokenizer(&found);
-        (Method::Offline(tokenizer), count_all(&found, &|text| Ok(tokenizer.count(text))))
+        (Method::Offline(tokenizer), count_all(&checker, &found, &|text| Ok(tokenizer.count(text))))
     };
     costs.sort_by_key(|cost| Reverse((cost.body, cost.on_demand(), cost.metadata)));
     match args.format {
@@ -73,19 +74,20 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(print::failures(&failures))
 }
 
-fn count_all(found: &Found, count: Counter) -> Counted {
-    counting::inspect_each(found, |skill| {
+fn count_all(checker: &Checker, found: &Found, count: Counter) -> Counted {
+    checker.map_skills(found, |skill| {
+        let skill = &skill;
         let cost = Cost::new(skill, host_of(&skill.root), count)?;
         if found.roots.len() == 1 { cost.with_sections(skill, count) } else { Ok(cost) }
     })
 }
 
 /// The first failed request ends the run, so that a report never has only some of its counts.
-fn count_exactly(found: &Found, model: &str) -> Result<Counted> {
+fn count_exactly(checker: &Checker, found: &Found, model: &str) -> Result<Counted> {
     let client = Client::from_env()?;
     let texts = AtomicUsize::new(0);
     // A dry run, for the length of the progress bar.
-    count_all(found, &|_| Ok(texts.fetch_add(1, Ordering::Relaxed)));
+    count_all(checker, found, &|_| Ok(texts.fetch_add(1, Ordering::Relaxed)));
     let texts = texts.into_inner();
     print::note(&safe!("Counting {} with {}.", counted(texts, "text"), model));
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}")?;
@@ -110,6 +112,6 @@ fn count_exactly(found: &Found, model: &str) -> Result<Counted> {
         tokens.map_err(|error| anyhow!("{}", failure.get_or_init(|| error)))
     };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(PARALLEL_REQUESTS).build()?;
-    let counted = pool.install(|| count_all(found, &count));
+    let counted = pool.install(|| count_all(checker, found, &count));
     failure.into_inner().map_or(Ok(counted), Err)
 }

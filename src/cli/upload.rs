@@ -56,10 +56,11 @@ Examples:
   skillcheck upload dist/pdf.zip";
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (roots, format) = (args.bundling.roots()?, args.bundling.format);
+    let (checker, roots) = args.bundling.find()?;
+    let format = args.bundling.format;
     let found = counted(roots.len(), "skill");
     ensure!(args.skill_id.is_none() || roots.len() == 1, "--skill-id is for one skill, but the paths hold {found}");
-    let packer = Packer::new(&roots, Options { target: TARGET, adapt: args.bundling.adapt, output: None })?;
+    let packer = Packer::new(&checker, &roots, Options { target: TARGET, adapt: args.bundling.adapt, output: None })?;
     let progress = ProgressBar::new(1)
         .with_style(ProgressStyle::with_template("{prefix}: {msg} {bar:30} {percent}%")?)
         .with_finish(ProgressFinish::AndClear);

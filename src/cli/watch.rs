@@ -1,66 +1,71 @@
 //! `skillcheck lint --watch`.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 use std::sync::mpsc;
 use std::thread;
 
 use anyhow::Result;
 
-use super::baseline::Search;
 use super::input::Input;
 use super::print;
 use super::status::Status;
-use crate::engine::Report;
+use crate::discover::Found;
+use crate::engine::{Checker, Report};
+use crate::fs::FileTree;
 use crate::paths;
 use crate::report::Format;
 use crate::text::safe::{SafeText, safe};
-use crate::watch::{Interest, SETTLING_TIME};
+use crate::watch::{DEBOUNCE, WatchList};
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[3J\x1b[H";
 
-/// Checks now and after each change, until interrupted or nobody reads the output. Of failures, only one of the first
-/// check ends the run.
-///
-/// `search` gives the baseline files, and the skills.
+/// Checks now and after each change, until it is interrupted or nobody reads the output. A failure ends the run only
+/// if it happens in the first check.
 pub fn run(
     input: &Input,
     format: Format,
-    search: impl Fn() -> Result<(Vec<PathBuf>, Search)>,
-    check: impl Fn(Search) -> Result<Report>,
+    search: impl Fn() -> Result<(Checker, Found)>,
+    check: impl Fn(Checker, Found) -> Result<Report>,
     show: impl Fn(&Report) -> Result<()>,
 ) -> Result<Status> {
     let (sender, changes) = mpsc::channel();
-    // Elsewhere, the next write finds it out.
+    // On other systems, the next write notices that the reader is gone.
     #[cfg(unix)]
     thread::spawn({
         let sender = sender.clone();
-        move || print::wait_to_lose_reader().map(|()| sender.send(()))
+        move || print::wait_for_stdout_to_close().map(|()| sender.send(()))
     });
-    let (mut _watch, mut shown, mut of_skills) = (None, None, Interest::default());
+    let mut _watch = None;
+    let mut last_shown = None;
+    let mut skill_paths = WatchList::default();
     loop {
-        let searched = search();
-        // A skill may lie above a named file or behind a symlink. While the search fails, the last ones stay watched.
-        if let Ok((baselines, Search { found, .. })) = &searched {
-            of_skills = Interest::default();
-            of_skills.add(baselines.clone());
-            found.roots.iter().for_each(|root| of_skills.add_skill(root));
+        let mut searched = search();
+        // A skill may be above a named file, or behind a symlink. While the search fails, the last skills stay watched.
+        if let Ok((checker, found)) = &mut searched {
+            skill_paths = WatchList::default();
+            skill_paths.add(checker.baseline_files(found));
+            for root in &found.roots {
+                skill_paths.add_skill(checker.tree(), root);
+            }
         }
-        let (mut interest, sender) = (of_skills.clone(), sender.clone());
-        input.paths().iter().for_each(|path| interest.add_tree(&paths::absolute(path)));
-        interest.add(input.config_file().map(|file| paths::absolute(file)));
-        // Before the check, so that no edit falls between the two.
-        _watch = Some(interest.watch(move || sender.send(()).unwrap_or_default())?);
-
-        let report = match searched.and_then(|(_, search)| check(search)) {
-            Err(error) if shown.is_none() => return Err(error),
+        let mut watched = skill_paths.clone();
+        let tree = FileTree::disk();
+        for path in input.paths() {
+            watched.add_search(&tree, &paths::absolute(&path));
+        }
+        watched.add(input.config_file().map(|file| paths::absolute(file)));
+        // The watch starts before the check, so that no edit is missed between the two.
+        let sender = sender.clone();
+        _watch = Some(watched.watch(move || sender.send(()).unwrap_or_default())?);
+        let report = match searched.and_then(|(checker, found)| check(checker, found)) {
+            Err(error) if last_shown.is_none() => return Err(error),
             result => result.map_err(|error| format!("{error:#}")),
         };
-        // The same result is not shown twice, or output sent to a file in a watched folder would never end.
+        // The same result is not shown twice. Otherwise output that goes to a file in a watched folder would never end.
         let result = Some(report.as_ref().map(|report| Format::Json.render(report)).map_err(String::clone));
-        if result != shown {
-            shown = result;
-            if matches!(format, Format::Full | Format::Concise) && io::stdout().is_terminal() {
+        if result != last_shown {
+            last_shown = result;
+            if format.is_for_people() && io::stdout().is_terminal() {
                 print::styled(&SafeText::literal(CLEAR_SCREEN))?;
             }
             let failures = match report {
@@ -70,13 +75,13 @@ pub fn run(
             print::failures(&failures);
             print::note(&safe!("Watching for changes; press Ctrl-C to stop."));
         }
-        if !print::has_lost_reader() {
+        if !print::is_stdout_closed() {
             changes.recv()?;
         }
-        if print::has_lost_reader() {
+        if print::is_stdout_closed() {
             return Ok(Status::Clean);
         }
-        thread::sleep(SETTLING_TIME);
+        thread::sleep(DEBOUNCE);
         changes.try_iter().for_each(drop);
     }
 }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::options::{Include, Options};
-use super::patterns::Patterns;
+use super::patterns::{PatternIndex, Patterns};
 use super::settings::{Flags, Settings};
+use crate::fs::FileSource;
 use crate::target::Targets;
 use crate::text::lines::Position;
-use crate::text::source::Source;
 use crate::text::words;
 use crate::{limits, paths};
 
@@ -22,11 +22,13 @@ pub struct Config {
     pub exclude: Patterns,
     pub pack_exclude: Patterns,
     pub shared_files: Vec<SharedFiles>,
-    /// The `paths` and `targets` of each of `options.overrides`.
-    overrides: Vec<(Patterns, Option<Targets>)>,
+    /// The `paths` and the `targets` of each of `options.overrides`.
+    override_paths: PatternIndex,
+    override_targets: Vec<Option<Targets>>,
     targets: Option<Targets>,
     flags: Flags,
-    plain: Settings,
+    /// For a path that no override matches.
+    base_settings: Settings,
 }
 
 /// A file or folder that the config maps into bundles.
@@ -38,10 +40,10 @@ pub struct SharedFiles {
 }
 
 impl Config {
-    pub(super) fn read(path: &Path, flags: &Flags, rules: &[&str]) -> Result<Self> {
+    pub(super) fn read(source: &dyn FileSource, path: &Path, flags: &Flags, rules: &[&str]) -> Result<Self> {
         let shown = paths::display(path);
         let text =
-            Source::read_text(path, limits::PATTERN_FILE_BYTES).with_context(|| format!("cannot read {shown}"))?;
+            source.read_text(path, limits::PATTERN_FILE_BYTES).with_context(|| format!("cannot read {shown}"))?;
         let options = toml::from_str(&text).map_err(|error| {
             let Position { line, column } = Position::at(&text, error.span().map_or(0, |span| span.start));
             anyhow!("{shown}:{line}:{column}: {}", with_suggestion(error.message()))
@@ -56,16 +58,14 @@ impl Config {
             .overrides
             .iter()
             .flat_map(|entry| entry.extend_select.iter().chain(&entry.ignore).chain(entry.severity.keys()));
-        let flagged = flags.select.iter().chain(&flags.extend_select).chain(&flags.ignore);
-        for rule in top.chain(overridden).chain(flagged) {
+        let in_flags = flags.select.iter().chain(&flags.extend_select).chain(&flags.ignore);
+        for rule in top.chain(overridden).chain(in_flags) {
             if !rules.contains(&rule.as_str()) {
                 bail!(unknown_rule(rule, rules));
             }
         }
-        let overrides = options
-            .overrides
-            .iter()
-            .map(|entry| Ok((Patterns::new(folder, &entry.paths)?, parse_targets(&entry.targets)?)));
+        let override_paths = options.overrides.iter().map(|entry| Patterns::new(folder, &entry.paths));
+        let override_targets = options.overrides.iter().map(|entry| parse_targets(&entry.targets));
         let mut config = Self {
             folder: folder.to_owned(),
             exclude: Patterns::new(folder, &options.exclude)?,
@@ -76,21 +76,21 @@ impl Config {
                 .iter()
                 .map(|include| shared_files(folder, include))
                 .collect::<Result<_>>()?,
-            overrides: overrides.collect::<Result<_>>()?,
+            override_paths: PatternIndex::new(override_paths.collect::<Result<_>>()?)?,
+            override_targets: override_targets.collect::<Result<_>>()?,
             targets: parse_targets(&options.targets)?,
             flags: flags.clone(),
-            plain: Settings::default(),
+            base_settings: Settings::default(),
             options,
         };
-        config.plain = config.resolve(&[]);
+        config.base_settings = config.resolve(&[]);
         Ok(config)
     }
 
     /// The settings for the file at `path`.
     pub fn settings(&self, path: &Path) -> Cow<'_, Settings> {
-        let matching: Vec<usize> =
-            (0..self.overrides.len()).filter(|index| self.overrides[*index].0.matches(path, false)).collect();
-        if matching.is_empty() { Cow::Borrowed(&self.plain) } else { Cow::Owned(self.resolve(&matching)) }
+        let matching = self.override_paths.matching(path);
+        if matching.is_empty() { Cow::Borrowed(&self.base_settings) } else { Cow::Owned(self.resolve(&matching)) }
     }
 
     fn resolve(&self, overrides: &[usize]) -> Settings {
@@ -103,7 +103,7 @@ impl Config {
         settings.choose_rules(&options.select, &options.extend_select, &options.ignore);
         for &index in overrides {
             let entry = &options.overrides[index];
-            settings.targets = self.overrides[index].1.or(settings.targets);
+            settings.targets = self.override_targets[index].or(settings.targets);
             settings.severity.extend(entry.severity.clone());
             settings.limits.apply(entry.limits);
             settings.choose_rules(&[], &entry.extend_select, &entry.ignore);
@@ -117,15 +117,20 @@ impl Config {
     }
 }
 
+/// The rule that an unknown name was probably meant to be.
+pub fn similar_rule<'a>(name: &str, rules: &[&'a str]) -> Option<&'a str> {
+    let containing_it = || rules.iter().copied().find(|rule| name.len() > 3 && rule.contains(name));
+    words::nearest(name, rules.iter().copied()).or_else(containing_it)
+}
+
 pub fn unknown_rule(name: &str, rules: &[&str]) -> String {
-    let holds_it = || rules.iter().copied().find(|rule| name.len() > 3 && rule.contains(name));
-    match words::nearest(name, rules.iter().copied()).or_else(holds_it) {
+    match similar_rule(name, rules) {
         Some(rule) => format!("unknown rule {}; did you mean `{rule}`?", words::quote(name)),
         None => format!("unknown rule {}; `skillcheck explain` lists the rules", words::quote(name)),
     }
 }
 
-/// The targets that `names` add up to; `None` for an empty list.
+/// All the targets that `names` stand for; `None` for an empty list.
 pub fn parse_targets(names: &[String]) -> Result<Option<Targets>> {
     let named = names.iter().map(|name| {
         Targets::named(name).ok_or_else(|| match words::nearest(name, Targets::ids()) {
@@ -139,13 +144,13 @@ pub fn parse_targets(names: &[String]) -> Result<Option<Targets>> {
 }
 
 fn local_path(folder: &Path, written: &str) -> PathBuf {
-    paths::absolute(&folder.join(written.replace('\\', "/")))
+    paths::normalize(&folder.join(written.replace('\\', "/")))
 }
 
 fn shared_files(folder: &Path, include: &Include) -> Result<SharedFiles> {
     let written = include.to.replace('\\', "/");
     let to = paths::join("", &written);
-    if to.is_empty() || paths::climbs_out(&to) || written.starts_with('/') {
+    if to.is_empty() || paths::escapes(&to) || written.starts_with('/') {
         bail!("`to = \"{}\"` under pack.include must be a path inside the skill", include.to);
     }
     Ok(SharedFiles { from: local_path(folder, &include.from), to, skills: Patterns::new(folder, &include.skills)? })
@@ -166,7 +171,7 @@ fn with_suggestion(message: &str) -> String {
     let message =
         PLAIN_WORDS.iter().fold(message.to_owned(), |message, (rust, plain)| message.replacen(rust, plain, 1));
     match (typed.and_then(|typed| words::nearest(typed, quoted)), message.split_once(", expected")) {
-        (Some(known), Some((fault, _))) => format!("{fault}; did you mean `{known}`?"),
+        (Some(known), Some((problem, _))) => format!("{problem}; did you mean `{known}`?"),
         _ => message,
     }
 }

@@ -13,7 +13,7 @@ use crate::tokens::Tokenizer;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "skillcheck.toml")]
 pub struct Options {
-    /// Where the skills are shipped. By default, the host that each skill's place implies.
+    /// Where the skills are shipped. By default, the host that each skill's install location implies.
     #[schemars(schema_with = "target_list")]
     pub targets: Vec<String>,
     /// Patterns of skills and files that are not checked.
@@ -43,11 +43,11 @@ pub struct Options {
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LimitOptions {
-    /// The most lines in a body (500).
+    /// The maximum number of lines in a body (500).
     pub body_lines: Option<usize>,
-    /// The most tokens in a body (5,000).
+    /// The maximum number of tokens in a body (5,000).
     pub body_tokens: Option<usize>,
-    /// The most lines in a reference with no contents list (100).
+    /// The maximum number of lines in a reference with no contents list (100).
     pub reference_lines: Option<usize>,
     /// The context window, in tokens, that listing budgets are a share of. By default, each host's usual one.
     pub context_window: Option<usize>,

@@ -2,46 +2,77 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use aho_corasick::AhoCorasick;
+use anyhow::{Context, Result};
 
-use crate::limits;
+use crate::fs::PatternList;
+use crate::paths;
 use crate::text::words;
 
-#[derive(Debug, Default)]
-pub struct Patterns(Option<(PathBuf, Gitignore)>);
+#[derive(Debug)]
+pub struct Patterns {
+    base: PathBuf,
+    list: PatternList,
+}
 
 impl Patterns {
     pub fn new(base: &Path, patterns: &[String]) -> Result<Self> {
-        if patterns.is_empty() {
-            return Ok(Self(None));
-        }
-        let mut builder = GitignoreBuilder::new("");
+        let mut list = PatternList::default();
         for written in patterns {
-            let most = limits::PATTERN_BYTES;
-            ensure!(
-                written.len() <= most,
-                "{} is over skillcheck's limit of {} bytes",
-                words::quote(written),
-                words::number(most)
-            );
-            // `./vendor` and `vendor\old` would match nothing in a `.gitignore`, but their meaning is plain.
-            let pattern = written.replace('\\', "/");
-            let pattern = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(&pattern);
-            builder.add_line(None, pattern).with_context(|| format!("`{written}` is not a valid pattern"))?;
+            list.add_from_config(written)
+                .with_context(|| format!("{} is not a valid pattern", words::quote(written)))?;
         }
-        Ok(Self(Some((base.to_owned(), builder.build().context("the patterns are too many or too complex")?))))
+        Ok(Self { base: base.to_owned(), list })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.list.is_empty()
     }
 
     /// Whether a pattern names `path` or a folder above it.
     pub fn matches(&self, path: &Path, is_folder: bool) -> bool {
-        let Some((base, patterns)) = &self.0 else { return false };
-        // `*` would match the empty path, but no pattern names the config's own folder.
-        let inside = path.strip_prefix(base).ok().filter(|inside| !inside.as_os_str().is_empty());
-        inside.is_some_and(|inside| patterns.matched_path_or_any_parents(inside, is_folder).is_ignore())
+        !self.is_empty() && path.strip_prefix(&self.base).is_ok_and(|inside| self.list.covers(inside, is_folder))
+    }
+}
+
+/// Many lists of patterns with one base. It finds those that match a file without trying each of them.
+#[derive(Debug)]
+pub struct PatternIndex {
+    lists: Vec<Patterns>,
+    /// Searches a path for the literal text that each pattern requires.
+    required_texts: AhoCorasick,
+    /// For each of those texts, the index of its list.
+    owners: Vec<usize>,
+    /// The lists with a pattern that requires no text, such as `*`.
+    always_tried: Vec<usize>,
+}
+
+impl PatternIndex {
+    pub fn new(lists: Vec<Patterns>) -> Result<Self> {
+        let (mut texts, mut owners, mut always_tried) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, patterns) in lists.iter().enumerate() {
+            for text in patterns.list.required_texts() {
+                if text.is_empty() {
+                    always_tried.push(index);
+                } else {
+                    texts.push(text);
+                    owners.push(index);
+                }
+            }
+        }
+        let required_texts = AhoCorasick::new(texts).context("there are too many patterns")?;
+        Ok(Self { lists, required_texts, owners, always_tried })
+    }
+
+    /// The indices of the lists that match `file`, in order.
+    pub fn matching(&self, file: &Path) -> Vec<usize> {
+        let Some(first) = self.lists.first() else { return Vec::new() };
+        let inside = paths::relative(file, &first.base);
+        let mut candidates = self.always_tried.clone();
+        candidates.extend(self.required_texts.find_overlapping_iter(&inside).map(|found| self.owners[found.pattern()]));
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates.retain(|index| self.lists[*index].matches(file, false));
+        candidates
     }
 }

@@ -1,4 +1,4 @@
-//! The settings that hold for one path, with every default filled in.
+//! The settings that apply to one path, with every default filled in.
 
 use std::collections::BTreeMap;
 
@@ -19,13 +19,13 @@ pub struct Flags {
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    /// `None` leaves the choice to the skill's place.
+    /// `None` leaves the choice to the skill's install location.
     pub targets: Option<Targets>,
     pub tokenizer: Tokenizer,
     pub limits: Limits,
     pub severity: BTreeMap<String, Severity>,
     only_selected: bool,
-    switched: BTreeMap<String, bool>,
+    enabled: BTreeMap<String, bool>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,21 +53,21 @@ impl Limits {
 
 impl Settings {
     pub fn runs(&self, rule: &str, on_by_default: bool) -> bool {
-        self.switched.get(rule).copied().unwrap_or(on_by_default && !self.only_selected)
+        self.enabled.get(rule).copied().unwrap_or(on_by_default && !self.only_selected)
     }
 
-    /// Whether the rule is turned off by its name, as against left out of a selection.
+    /// Whether the rule is turned off by its name, and not merely left out of a selection.
     pub fn ignores(&self, rule: &str) -> bool {
-        self.switched.get(rule) == Some(&false)
+        self.enabled.get(rule) == Some(&false)
     }
 
     pub(super) fn choose_rules(&mut self, select: &[String], extend_select: &[String], ignore: &[String]) {
         if !select.is_empty() {
             self.only_selected = true;
-            self.switched.clear();
+            self.enabled.clear();
         }
-        self.switched.extend(select.iter().chain(extend_select).map(|rule| (rule.clone(), true)));
-        self.switched.extend(ignore.iter().map(|rule| (rule.clone(), false)));
+        self.enabled.extend(select.iter().chain(extend_select).map(|rule| (rule.clone(), true)));
+        self.enabled.extend(ignore.iter().map(|rule| (rule.clone(), false)));
     }
 
     pub(super) fn apply(&mut self, flags: &Flags) {

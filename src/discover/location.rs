@@ -1,17 +1,18 @@
-//! What a skill's place says: its host, and which skills it is installed with.
+//! What a skill's install location implies: its host, and the skills that it is installed with.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::manifest::{self, Manifest, Plugin};
-use super::{Listing, SKILL_FILE};
+use crate::fs::FileSource;
 use crate::paths;
 use crate::target::{Target, Targets};
 
-/// The folders that hold a host's `skills` folder. Many hosts read `.agents`, so the spec stands for them.
+pub const SKILL_FILE: &str = "SKILL.md";
+
+/// The folders that hold a host's `skills` folder. Many hosts read `.agents`, so it implies the spec.
 pub const HOST_FOLDERS: [(&str, Target); 7] = [
     (".claude", Target::ClaudeCode),
     (".codex", Target::Codex),
@@ -26,18 +27,18 @@ pub const HOST_FOLDERS: [(&str, Target); 7] = [
 pub struct InstallLocation {
     pub targets: Targets,
     pub set: Set,
-    /// The way from the folder that a host scans down to the skill, where that folder is known.
+    /// The skill's path from the folder that a host scans, if that folder is known.
     pub below_scan: Option<String>,
     /// The Claude Code plugin that holds the skill.
     pub plugin: Option<PathBuf>,
-    /// The plugin or project whose other files are there when the skill runs.
+    /// The plugin or project whose other files exist when the skill runs.
     pub surroundings: Option<PathBuf>,
 }
 
 /// Skills that are installed together.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Set {
-    /// The skills folder or plugin; `None` gathers the skills that are in neither.
+    /// The skills folder or plugin. All skills that are in neither have `None`.
     pub folder: Option<PathBuf>,
     /// Tells apart marketplace entries that share one folder.
     entry: usize,
@@ -49,149 +50,157 @@ impl Set {
     }
 }
 
+pub fn is_host_folder(folder: &Path) -> bool {
+    HOST_FOLDERS.iter().any(|(name, _)| *name == paths::name_of(folder))
+}
+
+/// The host that scans `folder` for skills.
 pub fn host_of_folder(folder: &Path) -> Option<Target> {
-    let name = Some(paths::name_of(folder)).filter(|name| matches!(*name, "skills" | "skill"))?;
     let above = paths::name_of(folder.parent()?);
     let (_, host) = HOST_FOLDERS.iter().find(|(known, _)| *known == above)?;
-    (name == "skills" || *host == Target::OpenCode).then_some(*host)
+    match (paths::name_of(folder), host) {
+        ("skills", _) | ("skill", Target::OpenCode) => Some(*host),
+        _ => None,
+    }
 }
 
 /// The plugins that one folder's manifests declare.
 #[derive(Default)]
 struct Declared {
     plugins: Vec<Plugin>,
-    /// Each path under `skills`, with the plugin that lists it.
-    listed: HashMap<OsString, usize>,
+    /// Each path under `skills`, with the index of the plugin that lists it.
+    listed: HashMap<PathBuf, usize>,
 }
 
-/// What a folder and those above it say of the skills below.
+/// What a folder and those above it imply for the skills below.
 #[derive(Clone, Default)]
-struct Setting {
+struct Ancestry {
     /// The nearest first.
     declared: Vec<Rc<Declared>>,
     /// The nearest folder that a host scans.
     scanned: Option<(Rc<Path>, Target)>,
 }
 
-/// Works out places, reading each manifest once.
-#[derive(Default)]
-pub struct Locations {
-    settings: HashMap<OsString, Setting>,
+/// Works out install locations, and reads each manifest once.
+pub struct Locations<'a> {
+    source: &'a dyn FileSource,
+    known: HashMap<PathBuf, Ancestry>,
 }
 
-impl Locations {
-    /// `listing` is the folder's own, where it is known.
-    pub fn of(&mut self, folder: &Path, listing: Option<&Listing>) -> InstallLocation {
-        let setting = self.setting(folder, listing.is_none_or(|listing| listing.may_hold(manifest::FOLDER)));
-        let plugin = in_plugin(folder, &setting.declared);
-        let host = setting.scanned.as_ref().map(|(scanned, host)| (&**scanned, *host));
-        match (host, plugin) {
-            (Some((scanned, host)), plugin) if plugin.as_ref().is_none_or(|place| !is_put_into(place, scanned)) => {
+impl<'a> Locations<'a> {
+    pub fn new(source: &'a dyn FileSource) -> Self {
+        Self { source, known: HashMap::default() }
+    }
+
+    /// The install location of a skill in `folder`.
+    pub fn locate(&mut self, folder: &Path) -> InstallLocation {
+        let ancestry = self.ancestry(folder);
+        match (&ancestry.scanned, self.in_plugin(folder, &ancestry.declared)) {
+            (Some((scanned, host)), plugin) if !plugin.as_ref().is_some_and(|it| is_plugin_inside(it, scanned)) => {
                 InstallLocation {
-                    targets: plugin.as_ref().map_or(host.into(), |place| place.targets.union(host.into())),
+                    targets: plugin.as_ref().map_or((*host).into(), |plugin| plugin.targets.union((*host).into())),
                     set: Set::new(scanned),
                     below_scan: Some(paths::relative(folder, scanned)),
-                    plugin: plugin.and_then(|place| place.plugin),
+                    plugin: plugin.and_then(|location| location.plugin),
                     surroundings: scanned.ancestors().nth(2).map(Path::to_owned),
                 }
             }
-            (_, Some(place)) => place,
+            (_, Some(location)) => location,
             (_, None) => {
-                InstallLocation { targets: Target::Spec.into(), set: loose_set(folder), ..InstallLocation::default() }
+                InstallLocation { targets: Target::Spec.into(), set: default_set(folder), ..InstallLocation::default() }
             }
         }
     }
 
-    fn setting(&mut self, folder: &Path, may_declare: bool) -> Setting {
-        if let Some(known) = self.settings.get(folder.as_os_str()) {
+    fn ancestry(&mut self, folder: &Path) -> Ancestry {
+        if let Some(known) = self.known.get(folder) {
             return known.clone();
         }
-        let mut setting = folder.parent().map(|parent| self.setting(parent, true)).unwrap_or_default();
-        setting.scanned = host_of_folder(folder).map(|host| (folder.into(), host)).or(setting.scanned);
-        if may_declare {
-            let own = Some(declared_in(folder)).filter(|declared| !declared.plugins.is_empty());
-            setting.declared.splice(..0, own.map(Rc::new));
-            self.settings.insert(folder.into(), setting.clone());
+        let mut ancestry = folder.parent().map(|parent| self.ancestry(parent)).unwrap_or_default();
+        if let Some(host) = host_of_folder(folder) {
+            ancestry.scanned = Some((folder.into(), host));
         }
-        setting
-    }
-}
-
-fn in_plugin(folder: &Path, declared: &[Rc<Declared>]) -> Option<InstallLocation> {
-    let place = |plugin: &Plugin, entry: usize, below_scan: Option<String>| InstallLocation {
-        targets: Target::ClaudeCode.into(),
-        set: Set { folder: Some(plugin.folder.clone()), entry },
-        below_scan,
-        plugin: Some(plugin.folder.clone()),
-        surroundings: Some(plugin.folder.clone()),
-    };
-    let plugins = declared.iter().flat_map(|declared| &declared.plugins);
-    let mut holders: Vec<&Plugin> = plugins.filter(|plugin| paths::is_within(folder, &plugin.folder)).collect();
-    let nearest = holders.iter().map(|plugin| plugin.folder.as_os_str()).max_by_key(|folder| folder.len())?;
-    holders.retain(|plugin| plugin.folder.as_os_str() == nearest);
-    for declared in declared.iter().filter(|declared| !declared.listed.is_empty()) {
-        let listed = folder.ancestors().take(2).find_map(|path| declared.listed.get(path.as_os_str()));
-        let Some((index, plugin)) = listed.map(|index| (*index, &declared.plugins[*index])) else { continue };
-        if plugin.folder.as_os_str() == nearest {
-            // Entries that list their own skills out of one folder are separate plugins.
-            let is_entry = |other: &&Plugin| other.source.is_some() && other.folder.as_os_str() == nearest;
-            let is_shared = plugin.source.is_some() && declared.plugins.iter().filter(is_entry).count() > 1;
-            return Some(place(plugin, if is_shared { index + 1 } else { 0 }, None));
+        let own = self.declared_in(folder);
+        if !own.plugins.is_empty() {
+            ancestry.declared.insert(0, Rc::new(own));
         }
+        self.known.insert(folder.to_owned(), ancestry.clone());
+        ancestry
     }
-    let (plugin, scanned) = (holders.first()?, Path::new(nearest).join("skills"));
-    if folder.as_os_str() == nearest {
-        return (!scanned.exists()).then(|| place(plugin, 0, None));
-    }
-    let is_direct = folder.parent() == Some(&scanned);
-    // A deeper skill is a syntax error, unless it is part of another skill or the manifest picks its own.
-    let picks_own = || holders.iter().any(|plugin| plugin.skills.iter().any(|path| plugin.resolve(path) != scanned));
-    let is_syntax_error =
-        || folder.starts_with(&scanned) && !picks_own() && enclosing_skill(folder, &scanned).is_none();
-    (is_direct || is_syntax_error()).then(|| place(plugin, 0, Some(paths::relative(folder, &scanned))))
-}
 
-/// Whether the plugin itself was put into the host's folder.
-fn is_put_into(place: &InstallLocation, scanned: &Path) -> bool {
-    place.plugin.as_ref().is_some_and(|plugin| plugin.starts_with(scanned))
-}
-
-fn declared_in(folder: &Path) -> Declared {
-    let mut declared = Declared::default();
-    let manifests = folder.join(manifest::FOLDER);
-    if !manifests.is_dir() {
-        return declared;
-    }
-    for name in manifest::FILES {
-        match Manifest::read(&manifests.join(name)).map(|manifest| manifest.plugins) {
-            Ok(Ok(plugins)) => declared.plugins.extend(plugins),
-            // A broken plugin.json still shows what the folder is meant to be.
-            Ok(Err(_)) if name == manifest::PLUGIN => {
-                declared.plugins.push(Plugin {
-                    has_odd_skills: false,
-                    folder: folder.to_owned(),
-                    source: None,
-                    skills: Vec::new(),
-                    stands_alone: false,
-                });
+    fn declared_in(&self, folder: &Path) -> Declared {
+        let mut declared = Declared::default();
+        let manifests = folder.join(manifest::FOLDER);
+        if !self.source.is_dir(&manifests) {
+            return declared;
+        }
+        for name in manifest::FILES {
+            match Manifest::read(self.source, &manifests.join(name)).map(|manifest| manifest.plugins) {
+                Ok(Ok(plugins)) => declared.plugins.extend(plugins),
+                // A broken plugin.json still shows that the folder is meant to be a plugin.
+                Ok(Err(_)) if name == manifest::PLUGIN => {
+                    declared.plugins.push(Plugin { folder: folder.to_owned(), ..Plugin::default() });
+                }
+                _ => {}
             }
-            _ => {}
         }
-    }
-    for (index, plugin) in declared.plugins.iter().enumerate() {
-        for path in &plugin.skills {
-            declared.listed.entry(plugin.resolve(path).into()).or_insert(index);
+        for (index, plugin) in declared.plugins.iter().enumerate() {
+            for path in &plugin.skills {
+                declared.listed.entry(plugin.resolve(path)).or_insert(index);
+            }
         }
+        declared
     }
-    declared
+
+    fn in_plugin(&self, folder: &Path, declared: &[Rc<Declared>]) -> Option<InstallLocation> {
+        let plugins = declared.iter().flat_map(|declared| &declared.plugins);
+        let mut holders: Vec<&Plugin> = plugins.filter(|plugin| folder.starts_with(&plugin.folder)).collect();
+        let root = holders.iter().map(|plugin| &plugin.folder).max_by_key(|folder| folder.as_os_str().len())?;
+        holders.retain(|plugin| plugin.folder == *root);
+        let location = |entry: usize, below_scan: Option<String>| {
+            Some(InstallLocation {
+                targets: Target::ClaudeCode.into(),
+                set: Set { folder: Some(root.clone()), entry },
+                below_scan,
+                plugin: Some(root.clone()),
+                surroundings: Some(root.clone()),
+            })
+        };
+        for declared in declared {
+            let Some(&index) = folder.ancestors().take(2).find_map(|path| declared.listed.get(path)) else { continue };
+            let plugin = &declared.plugins[index];
+            if plugin.folder == *root {
+                // Marketplace entries that each list their own skills from one folder are separate plugins.
+                let is_entry = |other: &&Plugin| other.source.is_some() && other.folder == *root;
+                let is_shared = plugin.source.is_some() && declared.plugins.iter().filter(is_entry).count() > 1;
+                return location(if is_shared { index + 1 } else { 0 }, None);
+            }
+        }
+        let scanned = root.join("skills");
+        if folder == root {
+            return if self.source.exists(&scanned) { None } else { location(0, None) };
+        }
+        // A deeper skill was meant to load, unless it is part of another skill or the manifest lists its own.
+        let lists_own =
+            || holders.iter().any(|plugin| plugin.skills.iter().any(|path| plugin.resolve(path) != scanned));
+        let is_in_another_skill = || {
+            let mut between = folder.ancestors().skip(1).take_while(|above| above.starts_with(&scanned));
+            between.any(|above| self.source.exists(&above.join(SKILL_FILE)))
+        };
+        if folder.parent() == Some(&scanned) || (folder.starts_with(&scanned) && !lists_own() && !is_in_another_skill())
+        {
+            return location(0, Some(paths::relative(folder, &scanned)));
+        }
+        None
+    }
 }
 
-fn enclosing_skill<'a>(folder: &'a Path, top: &Path) -> Option<&'a Path> {
-    folder.ancestors().skip(1).take_while(|above| above.starts_with(top)).find(|above| above.join(SKILL_FILE).exists())
+fn is_plugin_inside(location: &InstallLocation, scanned: &Path) -> bool {
+    location.plugin.as_ref().is_some_and(|plugin| plugin.starts_with(scanned))
 }
 
-fn loose_set(folder: &Path) -> Set {
-    // Two levels allow for a category; any higher, and `skills` is just where repositories are kept.
+fn default_set(folder: &Path) -> Set {
+    // The second level allows for a category. A `skills` folder further up is just where repositories are kept.
     let skills_folder = folder.ancestors().skip(1).take(2).find(|above| paths::name_of(above) == "skills");
     skills_folder.map(Set::new).unwrap_or_default()
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::text::source::Source;
+use crate::fs::FileSource;
 use crate::text::words;
 use crate::{limits, paths};
 
@@ -19,7 +19,7 @@ pub struct Manifest {
 }
 
 /// A `plugin.json`, or a marketplace entry whose source is a local folder.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Plugin {
     pub folder: PathBuf,
     /// The entry's `source` as written; `None` in a `plugin.json`.
@@ -27,23 +27,27 @@ pub struct Plugin {
     /// The `skills` paths as written.
     pub skills: Vec<String>,
     /// `strict: false`: the entry is the plugin's whole definition.
-    pub stands_alone: bool,
+    pub is_complete: bool,
     /// Whether `skills` holds something other than paths.
-    pub has_odd_skills: bool,
+    pub has_malformed_skills: bool,
+}
+
+pub fn is_manifest(file: &Path) -> bool {
+    FILES.contains(&paths::name_of(file)) && file.parent().is_some_and(|folder| folder.ends_with(FOLDER))
 }
 
 impl Manifest {
-    pub fn read(file: &Path) -> std::io::Result<Self> {
-        let text = Source::read(file)?.text;
+    pub fn read(source: &dyn FileSource, file: &Path) -> std::io::Result<Self> {
+        let text = source.read_source(file)?.text;
         let folder = file.ancestors().nth(2).unwrap_or(file);
         let plugins = serde_json::from_str::<Value>(&text).map(|json| match paths::name_of(file) {
-            MARKETPLACE => marketplace_entries(folder, &json),
+            MARKETPLACE => marketplace_entries(source, folder, &json),
             _ => vec![Plugin {
                 folder: folder.to_owned(),
                 source: None,
                 skills: skill_paths(&json),
-                stands_alone: false,
-                has_odd_skills: has_odd_skills(&json),
+                is_complete: false,
+                has_malformed_skills: has_malformed_skills(&json),
             }],
         });
         let count = |plugin: &Plugin| usize::from(plugin.source.is_some()) + plugin.skills.len();
@@ -56,28 +60,29 @@ impl Manifest {
 
 impl Plugin {
     pub fn resolve(&self, written: &str) -> PathBuf {
-        paths::absolute(&self.folder.join(written))
+        paths::normalize(&self.folder.join(written))
     }
 }
 
-fn marketplace_entries(folder: &Path, json: &Value) -> Vec<Plugin> {
+fn marketplace_entries(files: &dyn FileSource, folder: &Path, json: &Value) -> Vec<Plugin> {
     let plugin_root = json["metadata"]["pluginRoot"].as_str().unwrap_or_default();
     let entries = json["plugins"].as_array().into_iter().flatten();
     let local = entries.filter_map(|entry| {
         let source = entry["source"].as_str().filter(|source| !source.contains(':'))?;
-        let under_root = Some(folder.join(plugin_root).join(source)).filter(|path| path.exists());
+        let under_root = folder.join(plugin_root).join(source);
+        let plugin_folder = if files.exists(&under_root) { under_root } else { folder.join(source) };
         Some(Plugin {
-            folder: paths::absolute(&under_root.unwrap_or_else(|| folder.join(source))),
+            folder: paths::normalize(&plugin_folder),
             source: Some(source.to_owned()),
             skills: skill_paths(entry),
-            stands_alone: entry["strict"] == false,
-            has_odd_skills: has_odd_skills(entry),
+            is_complete: entry["strict"] == false,
+            has_malformed_skills: has_malformed_skills(entry),
         })
     });
     local.collect()
 }
 
-fn has_odd_skills(plugin: &Value) -> bool {
+fn has_malformed_skills(plugin: &Value) -> bool {
     match &plugin["skills"] {
         Value::Null | Value::String(_) => false,
         Value::Array(paths) => !paths.iter().all(Value::is_string),

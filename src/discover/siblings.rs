@@ -1,28 +1,30 @@
-//! What lies beside a skill. Each skill of a catalogue may ask, so they share one listing.
+//! The names beside a skill's folder. Every skill in a folder may ask for them, so they share one listing.
 
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::Listing;
+use crate::fs::FileSource;
 
-/// In a larger folder, no skill is taken to know its neighbours.
+/// Skills in a larger folder are assumed not to refer to each other.
 pub const MAX_SIBLINGS: usize = 1_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Siblings(Arc<OnceLock<Vec<OsString>>>);
 
 impl Siblings {
-    /// The names beside `folder`, sorted; none where there are over `most`.
-    pub fn of<'a>(&'a self, folder: &'a Path, most: usize) -> impl Iterator<Item = &'a OsString> {
+    /// The names beside `folder`, sorted; none if there are over `max`.
+    pub fn names(&self, source: &dyn FileSource, folder: &Path, max: usize) -> Vec<&OsString> {
         let names = self.0.get_or_init(|| {
-            // With the folder itself, and one more to tell that there are too many.
-            let listing = folder.parent().and_then(|parent| Listing::read(parent, MAX_SIBLINGS + 2).ok());
-            let mut names: Vec<_> = listing.into_iter().flat_map(|listing| listing.0).map(|entry| entry.name).collect();
+            // One more for the folder itself, and one to show that there are too many.
+            let entries = folder.parent().and_then(|parent| source.list(parent, MAX_SIBLINGS + 2).ok());
+            let mut names: Vec<_> = entries.into_iter().flatten().map(|(name, _)| name).collect();
             names.sort();
             names
         });
-        let (few, own) = (if names.len() > most + 1 { &[] } else { &names[..] }, folder.file_name());
-        few.iter().filter(move |name| Some(name.as_os_str()) != own)
+        if names.len() > max + 1 {
+            return Vec::new();
+        }
+        names.iter().filter(|name| Some(name.as_os_str()) != folder.file_name()).collect()
     }
 }

@@ -1,7 +1,7 @@
-//! A finding with its severity settled and its place worked out, ready for any output.
+//! A finding with its severity, line and column, ready for any output.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::paths;
 use crate::rules::{Finding, Fix, Rule, Subject};
@@ -9,19 +9,26 @@ use crate::target::{Severity, Targets};
 use crate::text::lines::{self, Position};
 use crate::text::{secrets, words};
 
-/// Its texts hold no secret, but may hold control characters, which each output escapes in its own way.
+const MAX_SUBJECT_CHARS: usize = 500;
+/// The characters of a line that are shown, and how many of them come before the span.
+const EXCERPT_CHARS: usize = 100;
+const EXCERPT_LEAD_CHARS: usize = 40;
+/// More bytes than an excerpt, and a secret that starts in it, need after the end of a span.
+const MASKED_BYTES_AFTER_SPAN: usize = 2_000;
+
+/// Its texts are as the rule wrote them. The types in `text::safe` mask and escape them for output.
 #[derive(Clone)]
 pub struct Diagnostic {
     pub rule: &'static Rule,
     pub severity: Severity,
-    /// What is wrong, and what happens because of it on each host.
+    /// What is wrong, and what each host does because of it.
     pub message: String,
-    /// What baselines and fingerprints know it by; at least one. The subjects are safe to print.
+    /// What identifies it in baselines and fingerprints. There is at least one, and all are safe to store.
     pub subjects: Vec<Subject>,
     pub help: String,
-    /// The skill's path as shown; `None` for a manifest or a folder that is no skill.
-    pub skill: Option<String>,
-    /// The file or folder, absolute. A file of an archive lies below the archive's path.
+    /// Absolute; `None` for a manifest, or a folder that is not a skill.
+    pub skill: Option<PathBuf>,
+    /// The file or folder, absolute. A file in an archive is below the archive's path.
     pub file: PathBuf,
     /// `None` for a finding about a whole file or folder.
     pub location: Option<Location>,
@@ -38,8 +45,17 @@ pub struct Location {
     /// Just past the span, or past its first line.
     pub end: Position,
     pub label: String,
-    /// The line, windowed and safe to print, and the part of that which the span covers.
+    /// A part of the line that is safe to print, and the range in it that the span covers.
     pub excerpt: (String, Range<usize>),
+}
+
+/// A finding that will be reported.
+pub struct RatedFinding {
+    pub rule: &'static Rule,
+    pub finding: Finding,
+    pub severity: Severity,
+    /// The hosts that its message names.
+    pub hosts: Targets,
 }
 
 impl Diagnostic {
@@ -49,94 +65,78 @@ impl Diagnostic {
     }
 }
 
-/// Into the order of every output.
+/// Sorts into the order of every output.
 pub fn sort(diagnostics: &mut [Diagnostic]) {
-    fn order(of: &Diagnostic) -> impl Ord + '_ {
-        (of.file.as_os_str(), of.location.as_ref().map(|place| place.start), of.rule.name, &of.message)
+    fn order(it: &Diagnostic) -> impl Ord + '_ {
+        (it.file.as_os_str(), it.location.as_ref().map(|location| location.start), it.rule.name, &it.message)
     }
     diagnostics.sort_by(|a, b| order(a).cmp(&order(b)));
 }
 
-/// A finding that is to be reported.
-pub struct Verdict {
-    pub rule: &'static Rule,
-    pub finding: Finding,
-    pub severity: Severity,
-    /// The hosts that its message names.
-    pub hosts: Targets,
-}
-
-/// Locations the verdicts on one file, in a single pass over its `text`.
-pub fn locate(mut verdicts: Vec<Verdict>, skill: Option<&str>, file: &std::path::Path, text: &str) -> Vec<Diagnostic> {
-    verdicts.sort_by_key(|verdict| verdict.finding.span.as_ref().map(|span| span.start));
-    // Masked before any window is cut, which could leave half a secret that nothing recognises.
-    const PAST_ANY_WINDOW: usize = 2_000;
-    let last =
-        verdicts.iter().filter_map(|verdict| verdict.finding.span.as_ref()).map(|span| span.end.max(span.start)).max();
-    let text = secrets::redact(&text[..last.map_or(0, |last| text.floor_char_boundary(last + PAST_ANY_WINDOW))]);
-    let (mut offset, mut position) = (0, Position { line: 1, column: 1 });
-    let diagnostics = verdicts.into_iter().map(|Verdict { rule, finding, severity, hosts }| {
-        let place = finding.span.map(|span| {
+/// Gives the findings in one file their lines and columns, in a single pass over its `text`.
+pub fn locate(mut findings: Vec<RatedFinding>, skill: Option<&Path>, file: &Path, text: &str) -> Vec<Diagnostic> {
+    findings.sort_by_key(|rated| rated.finding.span.as_ref().map(|span| span.start));
+    let spans = findings.iter().filter_map(|rated| rated.finding.span.as_ref());
+    let needed = spans.map(|span| span.end.max(span.start) + MASKED_BYTES_AFTER_SPAN).max().unwrap_or(0);
+    // Masked before an excerpt is cut, because half a secret would not be recognised.
+    let text = secrets::redact(&text[..text.floor_char_boundary(needed)]);
+    let mut offset = 0;
+    let mut position = Position { line: 1, column: 1 };
+    let mut diagnostics = Vec::new();
+    for RatedFinding { rule, finding, severity, hosts } in findings {
+        let location = finding.span.map(|span| {
             let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end.max(span.start));
             position = position.after(&text[offset..span.start]);
             offset = span.start;
-            place(&text, span, position, secrets::redact(&finding.label).into_owned())
+            Location::new(&text, span, position, finding.label)
         });
-        let mut message = secrets::redact(&finding.cause).into_owned();
-        let subjects = subjects(finding.subjects, &message);
-        let effect = finding.effects.describe(hosts);
-        if !effect.is_empty() {
-            message.extend(["; ", &effect]);
-        }
-        let help = secrets::redact(&finding.help).into_owned();
-        Diagnostic {
+        let effects = finding.effects.describe(hosts);
+        diagnostics.push(Diagnostic {
             rule,
             severity,
-            message,
-            subjects,
-            help,
-            skill: skill.map(str::to_owned),
+            message: if effects.is_empty() { finding.cause } else { format!("{}; {effects}", finding.cause) },
+            subjects: storable(finding.subjects),
+            help: finding.help,
+            skill: skill.map(Path::to_owned),
             file: file.to_owned(),
-            location: place,
+            location,
             fix: finding.fix,
             is_fixed_by_adapt: finding.is_fixed_by_adapt,
+        });
+    }
+    diagnostics
+}
+
+fn storable(mut subjects: Vec<Subject>) -> Vec<Subject> {
+    if subjects.is_empty() {
+        subjects.push(Subject::default());
+    }
+    for subject in &mut subjects {
+        subject.text = words::head(&words::printable(&subject.text), MAX_SUBJECT_CHARS).to_owned();
+    }
+    subjects
+}
+
+impl Location {
+    fn new(text: &str, span: Range<usize>, start: Position, label: String) -> Self {
+        let spanned = text[span.clone()].lines().next().unwrap_or_default();
+        let (before, after) = lines::context(text, &(span.start..span.start + spanned.len()));
+        let length = |part: &str| part.chars().count();
+        let unused = EXCERPT_CHARS.saturating_sub(length(spanned) + length(after));
+        let lead = unused.max(EXCERPT_LEAD_CHARS).min(length(before));
+        let shown_before = &before[words::head(before, length(before) - lead).len()..];
+        let shown_spanned = words::head(spanned, EXCERPT_CHARS - lead);
+        let shown_after = words::head(after, EXCERPT_CHARS - lead - length(shown_spanned));
+        let escape = |part: &str| words::escape(part, |c| c == '\t').into_owned();
+        let mut excerpt = String::from(if shown_before.len() < before.len() { "…" } else { "" });
+        excerpt += &escape(shown_before);
+        let span_start = excerpt.len();
+        excerpt += &escape(shown_spanned);
+        let in_excerpt = span_start..excerpt.len();
+        excerpt += &escape(shown_after);
+        if shown_spanned.len() + shown_after.len() < spanned.len() + after.len() {
+            excerpt.push('…');
         }
-    });
-    diagnostics.collect()
-}
-
-fn subjects(mut named: Vec<Subject>, cause: &str) -> Vec<Subject> {
-    const MAX_LEN: usize = 500;
-    if named.is_empty() {
-        let quoted: Vec<&str> = cause.split('`').skip(1).step_by(2).collect();
-        named.push(Subject::new(quoted.join(" ")));
+        Self { span, start, end: start.after(spanned), label, excerpt: (excerpt, in_excerpt) }
     }
-    for fault in &mut named {
-        fault.text = words::head(&words::printable(&fault.text), MAX_LEN).to_owned();
-    }
-    named
-}
-
-fn place(text: &str, span: Range<usize>, start: Position, label: String) -> Location {
-    const WINDOW: usize = 100;
-    const LEAD: usize = 40;
-    let marked = text[span.clone()].lines().next().unwrap_or_default();
-    let (before, after) = lines::context(text, &(span.start..span.start + marked.len()));
-    let length = |part: &str| part.chars().count();
-    let lead = WINDOW.saturating_sub(length(marked) + length(after)).max(LEAD).min(length(before));
-    let shown_before = &before[words::head(before, length(before) - lead).len()..];
-    let shown_marked = words::head(marked, WINDOW - lead);
-    let shown_after = words::head(after, WINDOW - lead - length(shown_marked));
-    let escape = |part: &str| words::escape(part, |c| c == '\t').into_owned();
-
-    let mut excerpt =
-        if shown_before.len() < before.len() { "…".to_owned() } else { String::new() } + &escape(shown_before);
-    let marked_from = excerpt.len();
-    excerpt += &escape(shown_marked);
-    let marked_part = marked_from..excerpt.len();
-    excerpt += &escape(shown_after);
-    if shown_marked.len() + shown_after.len() < marked.len() + after.len() {
-        excerpt.push('…');
-    }
-    Location { span, start, end: start.after(marked), label, excerpt: (excerpt, marked_part) }
 }

@@ -1,12 +1,11 @@
 //! What each host does with a skill, from the same findings that `lint` reports.
 
-use super::skill::findings;
+use super::run_rules::run_rules;
 use crate::hosts::{Effect, Outcome};
 use crate::limits;
 use crate::rules::Context;
 use crate::skill::Skill;
 use crate::target::{Target, Targets};
-use crate::text::secrets;
 
 pub struct Reason {
     pub rule: &'static str,
@@ -17,7 +16,7 @@ pub struct Reason {
 impl Reason {
     /// The cause, and what `host` does because of it.
     pub fn explain(&self, host: Target) -> String {
-        format!("{}; {} {}", self.cause, host.title(), self.effect.what)
+        format!("{}; {} {}", self.cause, self.effect.actor(host), self.effect.what)
     }
 }
 
@@ -28,17 +27,17 @@ pub struct OnHost {
     pub reasons: Vec<Reason>,
 }
 
-/// Settings and comments play no part: a host does what it does whether or not a rule is silenced.
+/// Settings and suppression comments have no effect here, because they have none on the host.
 pub fn for_hosts(skill: &Skill, hosts: Targets) -> Vec<OnHost> {
     let found =
-        findings(&Context { skill, settings: &skill.root.settings(), targets: Targets::ALL }, |rule| rule.is_default);
+        run_rules(&Context { skill, settings: &skill.root.settings(), targets: Targets::ALL }, |rule| rule.is_default);
     let on_host = |host: Target| {
         let mut causes: Vec<_> =
             found.iter().filter(|(_, finding)| finding.effects.on(host).outcome != Outcome::Loads).collect();
         causes.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.effects.on(host).outcome));
         let reasons = causes.into_iter().take(limits::FINDINGS_PER_RULE_AND_FILE).map(|(rule, finding)| Reason {
             rule: rule.name,
-            cause: secrets::redact(&finding.cause).into_owned(),
+            cause: finding.cause.clone(),
             effect: finding.effects.on(host),
         });
         let reasons: Vec<Reason> = reasons.collect();

@@ -1,93 +1,120 @@
-//! The rules that see one skill at a time.
+//! Checks one skill, or one bundle.
 
 use std::collections::BTreeMap;
 
-use super::judge;
-use super::suppress::Suppressions;
-use crate::engine::diagnostic::{self, Diagnostic};
-use crate::rules::{self, Check, Context, Finding, Rule};
-use crate::skill::{File, Skill};
-use crate::target::Targets;
-use crate::{limits, paths};
+use foldhash::HashSet;
 
-/// The skill's findings for the targets that its settings or its place give it.
-pub fn check(skill: &Skill) -> Vec<Diagnostic> {
-    let (config, targets) = (&skill.root.config, skill.root.targets());
-    let settings = skill.root.settings();
+use super::diagnostic::{self, Diagnostic, RatedFinding};
+use super::run_rules::run_rules;
+use super::severity::{Policy, UserChoices};
+use super::suppress::Suppressions;
+use crate::rules::{self, Context, Finding, Rule};
+use crate::skill::Skill;
+use crate::target::Target;
+
+/// By the path inside the skill.
+pub type FindingsByFile = BTreeMap<String, Vec<RatedFinding>>;
+
+/// The skill's findings, for the targets that its settings or its install location give it.
+pub fn check_skill(skill: &Skill) -> Vec<Diagnostic> {
+    let (settings, targets) = (skill.root.settings(), skill.root.targets());
     // An override may turn a rule on for one file of the skill.
-    let may_run = |rule: &Rule| settings.runs(rule.name, rule.is_default) || !config.options.overrides.is_empty();
-    let found = findings(&Context { skill, settings: &settings, targets }, may_run);
+    let has_overrides = !skill.root.config.options.overrides.is_empty();
+    let may_run = |rule: &Rule| has_overrides || settings.runs(rule.name, rule.is_default);
+    let findings = run_rules(&Context { skill, settings: &settings, targets }, may_run);
     let mut suppressions = Suppressions::from_skill(skill);
-    let mut diagnostics = settle(skill, targets, found, &mut suppressions);
+    let mut diagnostics = locate(skill, rate(skill, findings, Policy::Lint(targets), &mut suppressions));
     let unused = suppressions.unused(skill).map(|finding| (&rules::UNUSED_SUPPRESSION, finding)).collect();
-    diagnostics.extend(settle(skill, targets, unused, &mut Suppressions::default()));
+    diagnostics.extend(locate(skill, rate(skill, unused, Policy::Lint(targets), &mut Suppressions::default())));
     diagnostic::sort(&mut diagnostics);
     diagnostics
 }
 
-/// What the chosen rules find, before targets, settings and comments have their say.
-pub fn findings(context: &Context, runs: impl Fn(&Rule) -> bool) -> Vec<(&'static Rule, Finding)> {
-    let mut findings = Vec::new();
-    for rule in rules::all().filter(|rule| runs(rule) || rules::is_about_loading(rule)) {
-        let Check::Skill(check) = rule.check else { continue };
-        let mut found = check(context);
-        if found.len() > limits::FINDINGS_PER_RULE {
-            found.truncate(limits::FINDINGS_PER_RULE);
-            // Fixing them a part at a time would take a round for each part.
-            found.iter_mut().for_each(|finding| finding.fix = None);
-            findings.push((&rules::LIMIT_EXCEEDED, rules::too_many_findings(rule)));
-        }
-        findings.extend(found.into_iter().map(|finding| (rule, finding)));
-    }
-    rules::reconcile(context, &mut findings);
-    findings.retain(|(rule, _)| runs(rule));
-    findings
-}
-
 /// A set rule's finding, as a diagnostic of this skill.
-pub fn place(skill: &Skill, rule: &'static Rule, finding: Finding) -> Vec<Diagnostic> {
-    settle(skill, skill.root.targets(), vec![(rule, finding)], &mut Suppressions::from_skill(skill))
+pub fn resolve_set_finding(skill: &Skill, rule: &'static Rule, finding: Finding) -> Vec<Diagnostic> {
+    let policy = Policy::Lint(skill.root.targets());
+    locate(skill, rate(skill, vec![(rule, finding)], policy, &mut Suppressions::from_skill(skill)))
 }
 
-fn settle(
+/// Checks a skill with nothing around it, as its archive will be. Returns it in that form, with the findings.
+///
+/// They have no line numbers yet, because the bundle's text may differ from what the author wrote.
+pub fn check_bundle(mut skill: Skill, target: Target) -> (Skill, FindingsByFile) {
+    skill.is_bundle = true;
+    let settings = skill.root.settings().into_owned();
+    let targets = target.into();
+    let may_run = |rule: &Rule| rule.is_default || settings.runs(rule.name, false);
+    // These two say what the bundle lacks, which only the project around it can show.
+    let is_about_left_out =
+        |rule: &Rule| [rules::EXCLUDED_FILE.name, rules::SYMLINK_OUTSIDE_SKILL.name].contains(&rule.name);
+    let mut left_out = Vec::new();
+    if !skill.files.left_out.is_empty() {
+        left_out = run_rules(&Context { skill: &skill, settings: &settings, targets }, is_about_left_out);
+    }
+    let bundle = skill.isolated();
+    let context = Context { skill: &bundle, settings: &settings, targets };
+    let findings = run_rules(&context, |rule| may_run(rule) && !is_about_left_out(rule));
+    let mut suppressions = Suppressions::from_skill(&bundle);
+    let mut by_file = rate(&bundle, findings, Policy::Bundle(target), &mut suppressions);
+    for (path, mut warnings) in rate(&bundle, left_out, Policy::Bundle(target), &mut suppressions) {
+        // A link to a file that is left out is already reported as broken.
+        let rated = by_file.entry(path).or_default();
+        let broken_links = rated.iter().filter(|other| other.rule.name == rules::BROKEN_LINK.name);
+        let starts: HashSet<_> = broken_links.filter_map(|other| Some(other.finding.span.as_ref()?.start)).collect();
+        warnings.retain(|warning| warning.finding.span.as_ref().is_none_or(|span| !starts.contains(&span.start)));
+        rated.extend(warnings);
+    }
+    (bundle, by_file)
+}
+
+fn rate(
     skill: &Skill,
-    targets: Targets,
     findings: Vec<(&'static Rule, Finding)>,
+    policy: Policy,
     suppressions: &mut Suppressions,
-) -> Vec<Diagnostic> {
-    let mut by_path: BTreeMap<String, Vec<_>> = BTreeMap::new();
+) -> FindingsByFile {
+    let mut by_file: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for (rule, finding) in findings {
-        by_path
-            .entry(finding.path.clone().unwrap_or_else(|| skill.main().path.clone()))
-            .or_default()
-            .push((rule, finding));
+        let path = finding.path.clone().unwrap_or_else(|| skill.main().path.clone());
+        by_file.entry(path).or_default().push((rule, finding));
     }
     let config = &skill.root.config;
+    // If an excluded skill is checked at all, the user named it. So none of its files counts as excluded.
+    let was_named = config.exclude.matches(&skill.root.file, false);
+    let mut rated_by_file = FindingsByFile::new();
+    for (path, findings) in by_file {
+        let file = if path.is_empty() { skill.root.file.clone() } else { skill.locate(&path) };
+        let settings = config.settings(&file);
+        let is_excluded = !was_named && config.exclude.matches(&file, false);
+        for (rule, finding) in findings {
+            // Asked in any case: a comment also counts as used if only other targets would report the finding.
+            let is_suppressed = suppressions.hides(skill, &path, rule, &finding);
+            if let Some(rated) =
+                policy.rate(rule, finding, &UserChoices { settings: &settings, is_excluded, is_suppressed })
+            {
+                rated_by_file.entry(path.clone()).or_default().push(rated);
+            }
+        }
+    }
+    rated_by_file
+}
+
+fn locate(skill: &Skill, by_file: FindingsByFile) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
-    for (path, findings) in by_path {
-        let file = skill.locate(&path);
-        // A skill that is checked although it is excluded was asked for by name.
-        if config.exclude.matches(&file, false) && !config.exclude.matches(&skill.root.file, false) {
-            continue;
+    for (path, mut findings) in by_file {
+        if findings.iter().any(|rated| rated.finding.fix.is_some()) && !can_be_fixed(skill, &path) {
+            for rated in &mut findings {
+                rated.finding.fix = None;
+            }
         }
-        let settings = config.settings(if path.is_empty() { &skill.root.file } else { &file });
-        // A comment counts as used by a finding that only other targets would report.
-        let kept = findings.into_iter().filter(|(rule, finding)| !suppressions.hides(skill, &path, rule, finding));
-        let mut verdicts: Vec<_> =
-            kept.filter_map(|(rule, finding)| judge(rule, finding, targets, &settings)).collect();
-        if verdicts.iter().any(|verdict| verdict.finding.fix.is_some()) && !can_be_fixed(skill, &path) {
-            verdicts.iter_mut().for_each(|verdict| verdict.finding.fix = None);
-        }
-        if !verdicts.is_empty() {
-            let text = skill.files.get(&path).map_or("", |file| file.text());
-            diagnostics.extend(diagnostic::locate(verdicts, Some(&paths::display(skill.root.path())), &file, text));
-        }
+        let text = skill.files.get(&path).map_or("", |file| file.text());
+        diagnostics.extend(diagnostic::locate(findings, Some(skill.root.path()), &skill.locate(&path), text));
     }
     diagnostics
 }
 
 /// An archive is never rewritten, a symlink may lead anywhere, and text in an unknown encoding cannot be saved again.
 fn can_be_fixed(skill: &Skill, path: &str) -> bool {
-    let is_plain = |file: &File| !file.is_link && file.source().is_ok_and(|source| source.encode("").is_some());
-    skill.folder().is_some() && skill.files.get(path).is_some_and(is_plain) && !skill.locate(path).is_symlink()
+    let (Some(project), Some(file)) = (skill.project(), skill.files.get(path)) else { return false };
+    !file.is_link && !project.is_symlink(&file.origin) && file.source().is_ok_and(|source| source.encode("").is_some())
 }

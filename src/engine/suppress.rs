@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use crate::config::unknown_rule;
-use crate::limits::SUPPRESSIONS_PER_FILE as MAX;
+use super::run_rules::run_rules;
+use crate::config::{similar_rule, unknown_rule};
+use crate::limits::SUPPRESSIONS_PER_FILE;
 use crate::rules::{self, Check, Context, Finding, Rule};
 use crate::skill::frontmatter::Frontmatter;
 use crate::skill::frontmatter::yaml::MapEntry;
@@ -15,7 +16,7 @@ use crate::target::Targets;
 use crate::text::lines;
 use crate::text::words::{self, quote};
 
-const MARK: &str = "skillcheck:";
+const PREFIX: &str = "skillcheck:";
 
 /// By the path of the file that holds them.
 #[derive(Default)]
@@ -32,27 +33,28 @@ struct Suppression {
 
 impl Suppressions {
     pub fn from_skill(skill: &Skill) -> Self {
-        let finder = memmem::Finder::new(MARK);
+        let finder = memmem::Finder::new(PREFIX);
         let by_file = skill.own_files().filter_map(|(_, file)| {
-            let mut marks = finder.find_iter(file.text().as_bytes()).take(MAX).peekable();
-            marks.peek()?;
-            let reader = Reader::new(skill, file);
-            let found: Vec<_> = marks.flat_map(|at| reader.comment(at)).take(MAX).collect();
-            (!found.is_empty()).then(|| (file.path.clone(), found))
+            let mut prefixes = finder.find_iter(file.text().as_bytes()).take(SUPPRESSIONS_PER_FILE).peekable();
+            prefixes.peek()?;
+            let parser = CommentParser::new(skill, file);
+            let found: Vec<_> = prefixes.flat_map(|at| parser.comment(at)).take(SUPPRESSIONS_PER_FILE).collect();
+            if found.is_empty() { None } else { Some((file.path.clone(), found)) }
         });
         Self(by_file.collect())
     }
 
     pub fn hides(&mut self, skill: &Skill, path: &str, rule: &Rule, finding: &Finding) -> bool {
-        // SKILL.md speaks for the skill, and for files that can hold no comment.
-        let main = Some(skill.main().path.as_str()).filter(|_| finding.span.is_none());
+        // A finding with no line may be in a file that cannot hold a comment, so a comment in SKILL.md covers it too.
+        let main = if finding.span.is_none() { Some(skill.main().path.as_str()) } else { None };
         let start = finding.span.as_ref().map(|span| span.start);
         let mut is_hidden = false;
         for holder in std::iter::once(path).chain(main) {
             let comments = self.0.get_mut(holder).into_iter().flatten();
             for suppression in comments.filter(|suppression| suppression.rule == rule.name) {
                 if suppression.covers.as_ref().is_none_or(|covers| start.is_some_and(|start| covers.contains(&start))) {
-                    (suppression.is_used, is_hidden) = (true, true);
+                    suppression.is_used = true;
+                    is_hidden = true;
                 }
             }
         }
@@ -63,7 +65,7 @@ impl Suppressions {
         if self.0.values().flatten().any(|suppression| !suppression.is_used) {
             // A comment may be there for a target or a rule that this run leaves out.
             let context = Context { skill, settings: &skill.root.settings(), targets: Targets::ALL };
-            for (rule, finding) in super::skill::findings(&context, |_| true) {
+            for (rule, finding) in run_rules(&context, |_| true) {
                 self.hides(skill, finding.path.as_ref().unwrap_or(&skill.main().path), rule, &finding);
             }
         }
@@ -77,10 +79,12 @@ impl Suppressions {
                     Finding::warning("the comment names no rule").help("write the rule's name after `ignore`")
                 }
                 None => Finding::warning(unknown_rule(rule, &rules::names()))
+                    .subject([rule.as_str(), similar_rule(rule, &rules::names()).unwrap_or("skillcheck explain")])
                     .help("correct the name, or remove the comment"),
                 // Whether it is needed depends on which other skills are linted in the same run.
                 Some(Rule { check: Check::Set(_), .. }) => return None,
                 Some(_) => Finding::warning(format!("there is no {} finding here to ignore", quote(rule)))
+                    .subject([rule])
                     .help("remove it from the comment"),
             };
             Some(finding.in_file(path).at(span.clone(), ""))
@@ -88,8 +92,8 @@ impl Suppressions {
     }
 }
 
-/// Reads the comments of one file.
-struct Reader<'a> {
+/// Parses the suppression comments of one file.
+struct CommentParser<'a> {
     file: &'a File,
     /// Where its Markdown starts; the end of the text if it has none.
     markdown_start: usize,
@@ -97,7 +101,7 @@ struct Reader<'a> {
     fields: &'a [MapEntry],
 }
 
-impl<'a> Reader<'a> {
+impl<'a> CommentParser<'a> {
     fn new(skill: &'a Skill, file: &'a File) -> Self {
         let text = file.text();
         let markdown_start = if file.is_markdown() { Frontmatter::body_start_of(text) } else { text.len() };
@@ -105,27 +109,31 @@ impl<'a> Reader<'a> {
         Self { file, markdown_start, fields }
     }
 
-    /// Whether the comment with its mark at `at` has its line to itself; `None` if no comment opens there.
+    /// Whether the comment whose prefix is at `at` is alone on its line; `None` if no comment starts there.
     fn stands_alone(&self, at: usize) -> Option<bool> {
         let before = lines::context(self.file.text(), &(at..at)).0.trim_end();
         let is_markdown = at >= self.markdown_start;
         let openers: &[&str] = if is_markdown { &["<!--"] } else { &["<!--", "#", "//", "/*", "--"] };
         let code = openers.iter().find_map(|opener| before.strip_suffix(opener))?;
-        let is_shown = is_markdown && self.file.markdown().code_at(at).is_some();
-        (!is_shown).then(|| code.chars().all(|c| c.is_whitespace() || (is_markdown && c == '>')))
+        // In Markdown code, the comment is only an example.
+        if is_markdown && self.file.markdown().code_at(at).is_some() {
+            return None;
+        }
+        Some(code.chars().all(|c| c.is_whitespace() || (is_markdown && c == '>')))
     }
 
-    /// The suppressions of the comment whose mark is at `at`; none if the mark is only talked about.
+    /// The suppressions of the comment whose prefix is at `at`; none if the prefix is not in a comment.
     fn comment(&self, at: usize) -> Vec<Suppression> {
-        let (text, mark) = (self.file.text(), at..at + MARK.len());
+        let text = self.file.text();
+        let prefix = at..at + PREFIX.len();
         let Some(stands_alone) = self.stands_alone(at) else { return Vec::new() };
         // A reason may follow the names, after `--`.
         let words = ["--", "*/"]
             .iter()
-            .fold(lines::context(text, &mark).1, |words, end| words.split(end).next().unwrap_or(words));
+            .fold(lines::context(text, &prefix).1, |words, end| words.split(end).next().unwrap_or(words));
         let mut words = words
             .split([',', ' ', '\t'])
-            .scan(mark.end, |next, word| {
+            .scan(prefix.end, |next, word| {
                 let span = *next..*next + word.len();
                 *next = span.end + 1;
                 Some(span)
@@ -142,15 +150,17 @@ impl<'a> Reader<'a> {
         let new =
             |rule: &str, span| Suppression { rule: rule.to_owned(), span, covers: covers.clone(), is_used: false };
         let named: Vec<_> = words.map(|span| new(&text[span.clone()], span)).collect();
-        if named.is_empty() { vec![new("", mark)] } else { named }
+        if named.is_empty() { vec![new("", prefix)] } else { named }
     }
 
-    /// Where the text starts on the next line that holds more than another such comment.
+    /// Where the text starts on the next line that is not blank or another suppression comment.
     fn next_line(&self, at: usize) -> usize {
         let below = lines::next_start(self.file.text(), at);
-        let lines = lines::with_offsets(&self.file.text()[below..]).take(MAX).map(|(at, line)| (below + at, line));
+        let lines = lines::with_offsets(&self.file.text()[below..])
+            .take(SUPPRESSIONS_PER_FILE)
+            .map(|(at, line)| (below + at, line));
         let is_comment = |at: usize, line: &str| {
-            words::head(line, 200).find(MARK).and_then(|mark| self.stands_alone(at + mark)) == Some(true)
+            words::head(line, 200).find(PREFIX).and_then(|prefix| self.stands_alone(at + prefix)) == Some(true)
         };
         let mut content = lines.filter(|(at, line)| !line.trim().is_empty() && !is_comment(*at, line));
         content.next().map_or(at, |(at, line)| at + lines::indent(line))
@@ -160,7 +170,7 @@ impl<'a> Reader<'a> {
     fn end_of_item(&self, at: usize) -> usize {
         let text = self.file.text();
         let line = lines::around(text, at);
-        let block = (at >= self.markdown_start).then(|| self.file.markdown().code_at(at)).flatten();
+        let block = if at >= self.markdown_start { self.file.markdown().code_at(at) } else { None };
         let field = self.fields.get(self.fields.partition_point(|field| field.key.span.start < line.start));
         let field = field.filter(|field| line.contains(&field.key.span.start));
         let ends = [block.map(|code| code.span.end), field.map(|field| Frontmatter::lines_of(text, field).end)];

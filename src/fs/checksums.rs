@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
+use super::source::FileSource;
 use crate::limits;
-use crate::text::source::Source;
 
 pub const FILE: &str = "SHA256SUMS";
 
@@ -13,8 +13,8 @@ pub const FILE: &str = "SHA256SUMS";
 pub type Checksums = BTreeMap<String, String>;
 
 /// The list in `folder`; empty if there is none.
-pub fn read(folder: &Path) -> io::Result<Checksums> {
-    let text = match Source::read_text(&folder.join(FILE), limits::TEXT_FILE_BYTES) {
+pub fn read(source: &dyn FileSource, folder: &Path) -> io::Result<Checksums> {
+    let text = match source.read_text(&folder.join(FILE), limits::TEXT_FILE_BYTES) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
         read => read?,
     };

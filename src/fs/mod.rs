@@ -1,5 +1,26 @@
-//! Reading and writing files.
+//! The only code that reads, lists or writes files, and the only code that knows the rules for ignoring them.
+//!
+//! Everywhere else, Clippy refuses the standard library's file functions; `clippy.toml` lists them.
 
-pub mod atomic;
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
 pub mod checksums;
-pub mod disk;
+mod deleted;
+mod disk;
+mod git;
+mod ignore;
+mod memory;
+mod overlay;
+mod patterns;
+mod source;
+mod tree;
+pub mod write;
+pub mod zip;
+
+pub use deleted::deleted_files;
+pub use disk::Disk;
+pub use ignore::{Filter, IgnoreFile};
+pub use memory::Memory;
+pub use patterns::PatternList;
+pub use source::{DirEntry, FileKind, FileSource, Next};
+pub use tree::FileTree;

@@ -1,14 +1,11 @@
 //! `docs/hosts.md`: the prose of `hosts.md.in`, with tables from the host model.
 
-use std::fs;
-
-use crate::config::{Configs, Flags, Lookup};
-use crate::discover::{self, HOST_FOLDERS};
-use crate::engine::outcomes;
+use crate::discover::HOST_FOLDERS;
+use crate::engine::{Checker, Options, outcomes};
+use crate::fs::{FileTree, Memory};
 use crate::hosts::keys::{KEYS, Key};
 use crate::hosts::{limits, sources};
-use crate::rules;
-use crate::skill::Skill;
+use crate::paths;
 use crate::target::{Target, Targets};
 use crate::text::words::{self, number};
 
@@ -55,13 +52,12 @@ fn targets() -> String {
 
 fn mistakes() -> String {
     let row = |(label, valid, mistaken): (&str, &str, &str)| {
-        let scratch = tempfile::tempdir().unwrap();
-        let folder = scratch.path().join("pdf");
-        fs::create_dir(&folder).unwrap();
+        let folder = paths::absolute("pdf".as_ref());
         let text = "---\nname: pdf\ndescription: Text\n---\nBody\n".replace(valid, mistaken);
-        fs::write(folder.join("SKILL.md"), text).unwrap();
-        let mut configs = Configs::new(&Lookup::Isolated, Flags::default(), rules::names()).unwrap();
-        let skill = Skill::load(&discover::discover(&[folder], &mut configs).unwrap().roots[0]);
+        let files = Memory::from_iter([(folder.join("SKILL.md"), text.into_bytes())]);
+        let mut checker = Checker::new(FileTree::new(files), Options::default()).unwrap();
+        let found = checker.discover(&[folder]).unwrap();
+        let skill = checker.load(&found.roots[0]);
         let cells = outcomes::for_hosts(&skill, Targets::ALL).into_iter().map(|on_host| on_host.outcome.name());
         std::iter::once(label).chain(cells).map(str::to_owned).collect()
     };

@@ -166,7 +166,7 @@ fn not_examined(skill: &Skill) -> Vec<NotExamined> {
             add(&file.path, &unread.cause);
         }
     }
-    skill.files.unread.iter().for_each(|(path, unread)| add(path, &unread.cause));
+    skill.files.unreadable.iter().for_each(|(path, unread)| add(path, &unread.cause));
     // Ignored files are listed too: the author chooses what is ignored, and a copy of the folder still contains them.
     let left_out = skill.files.left_out.iter();
     for entry in left_out.filter(|entry| !matches!(entry.reason, Reason::VersionControl | Reason::Tooling)) {
@@ -174,10 +174,10 @@ fn not_examined(skill: &Skill) -> Vec<NotExamined> {
     }
     if let Some(layout) = &skill.layout {
         for (names, why) in [
-            (&layout.strays, "outside the skill's folder"),
-            (&layout.unsafe_names, "would unpack outside the archive's folder"),
-            (&layout.repeated_names, "another entry has the same name"),
-            (&layout.symlinks, "symlink"),
+            (&layout.outside_names, "outside the skill's folder"),
+            (&layout.other_entries.unsafe_names, "would unpack outside the archive's folder"),
+            (&layout.other_entries.repeated_names, "another entry has the same name"),
+            (&layout.other_entries.symlinks, "symlink"),
         ] {
             names.iter().for_each(|name| add(name, why));
         }

@@ -121,7 +121,7 @@ impl Cost {
                 }),
             }
         }
-        self.unreadable.extend(skill.files.unread.iter().map(|(path, unread)| unreadable(path, &unread.cause)));
+        self.unreadable.extend(skill.files.unreadable.iter().map(|(path, unread)| unreadable(path, &unread.cause)));
         let resource =
             |file: &File| Ok(Resource { file: FilePath::new(skill, &file.path), tokens: count(file.text())? });
         self.resources = texts.into_par_iter().map(resource).collect::<Result<_>>()?;
@@ -131,7 +131,7 @@ impl Cost {
 
     pub fn with_sections(self, skill: &Skill, count: Counter) -> Result<Self> {
         let text = skill.text();
-        let headed = outline::sections(text);
+        let headed = outline::sections(text, skill.main().markdown());
         let body_start = text.len() - skill.body().trim_start().len();
         let first_heading = headed.first().map_or(text.len(), |first| first.span.start);
         let mut parts = Vec::new();
@@ -166,7 +166,7 @@ fn note(skill: &Skill, entry: &ListingEntry) -> Option<&'static str> {
     let frontmatter = &skill.frontmatter;
     let is_valid = frontmatter.is_complete() && frontmatter.syntax_errors.is_empty();
     match &frontmatter.block {
-        _ if skill.layout.as_ref().is_some_and(|layout| !layout.strays.is_empty()) => {
+        _ if skill.layout.as_ref().is_some_and(|layout| !layout.outside_names.is_empty()) => {
             Some("other entries of the archive are not counted")
         }
         None => Some("no frontmatter"),

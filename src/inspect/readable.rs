@@ -9,7 +9,7 @@ use crate::skill::Skill;
 /// Fails if the skill cannot be read. Otherwise its counts would be reported as zero.
 pub fn require_readable(skill: &Skill) -> Result<()> {
     let shown = |path: &str| paths::display(&skill.locate(path));
-    if let Some((_, unread)) = skill.files.unread.iter().find(|(path, _)| path.is_empty()) {
+    if let Some((_, unread)) = skill.files.unreadable.iter().find(|(path, _)| path.is_empty()) {
         bail!("cannot read {}: {}", shown(""), unread.cause);
     }
     if skill.layout.as_ref().is_some_and(|layout| !layout.has_skill_file) {

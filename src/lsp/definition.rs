@@ -27,7 +27,7 @@ pub fn find(skill: &Skill, file: &Path, offset: usize) -> Option<(PathBuf, usize
             Some((skill.locate(&file.path), line_of_heading(file, &fragment).unwrap_or(0)))
         }
         Destination::LeftOut(entry) if !entry.is_folder => Some((skill.locate(&entry.path), 0)),
-        Destination::Outside(path) if path.is_file() => Some((path, 0)),
+        Destination::Outside(path) if skill.project().is_some_and(|project| project.is_file(&path)) => Some((path, 0)),
         _ => None,
     })
 }
@@ -37,7 +37,7 @@ fn line_of_heading(file: &File, fragment: &str) -> Option<usize> {
     if !file.is_markdown() || Anchors::new("").contains(fragment) {
         return None;
     }
-    let headings = outline::headings(file.text());
+    let headings = outline::headings(file.text(), file.markdown());
     let heading = headings.iter().find(|heading| Anchors::new(&format!("# {}", heading.title)).contains(fragment))?;
     Some(Position::at(file.text(), heading.start).line - 1)
 }

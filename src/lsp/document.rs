@@ -4,7 +4,7 @@ use std::path::Path;
 
 use gen_lsp_types::{TextDocumentItem, Uri};
 
-use crate::text::source::Source;
+use crate::fs::FileSource;
 
 pub struct Document {
     /// The URI exactly as the editor wrote it.
@@ -21,8 +21,8 @@ impl Document {
     }
 
     /// What saving it at `path` would write.
-    pub fn bytes(&self, path: &Path) -> Vec<u8> {
-        let saved = Source::read(path).ok().filter(|_| !self.shows_bom);
+    pub fn bytes(&self, disk: &dyn FileSource, path: &Path) -> Vec<u8> {
+        let saved = if self.shows_bom { None } else { disk.read_source(path).ok() };
         saved.and_then(|saved| saved.encode(&self.text)).unwrap_or_else(|| self.text.clone().into_bytes())
     }
 }

@@ -11,8 +11,8 @@ use lsp_server::Notification;
 use super::findings;
 use super::positions::{Positions, Unit};
 use super::workspace::Workspace;
+use crate::fs::{Disk, FileSource};
 use crate::text::safe::{SafeText, safe};
-use crate::text::source::Source;
 
 #[derive(Default)]
 pub struct Publisher {
@@ -58,7 +58,7 @@ fn diagnostics(workspace: &Workspace, file: &Path, unit: Unit) -> Vec<Diagnostic
     let Some(findings) = workspace.findings.get(file) else { return Vec::new() };
     let text: Cow<str> = match workspace.documents.get(file) {
         Some(document) => document.text.as_str().into(),
-        None => Source::read(file).map(|source| source.text).unwrap_or_default().into(),
+        None => Disk.read_source(file).map(|source| source.text).unwrap_or_default().into(),
     };
     let positions = Positions::new(&text, unit);
     findings.iter().map(|finding| findings::diagnostic(finding, file, &positions)).collect()

@@ -24,7 +24,7 @@ use super::{changes, uri};
 use crate::parallel;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::quote;
-use crate::watch::{SETTLING_TIME, Watch};
+use crate::watch::{DEBOUNCE, Watch};
 
 type Answer = Result<Value, (ErrorCode, SafeText)>;
 
@@ -90,7 +90,7 @@ impl<W: Write> Server<W> {
             },
             Event::DiskChanged => {
                 if self.rescan_at.is_none() {
-                    self.rescan_at = Some(Instant::now() + SETTLING_TIME);
+                    self.rescan_at = Some(Instant::now() + DEBOUNCE);
                 }
             }
             Event::InputClosed => return self.check_if_changed().map(|()| ControlFlow::Break(Exit::Clean)),
@@ -115,7 +115,7 @@ impl<W: Write> Server<W> {
                     // The send only fails when the server has exited.
                     let _ = events.send(Event::DiskChanged);
                 };
-                self.watch = Some(self.workspace.survey()?.watch(on_change));
+                self.watch = Some(self.workspace.rescan()?.watch(on_change));
             }
             self.workspace.check()
         });

@@ -18,7 +18,7 @@ pub fn to_path(uri: &Uri) -> Option<PathBuf> {
     Some(paths::absolute(Path::new(if cfg!(windows) { after_slash } else { &decoded })))
 }
 
-pub fn of(path: &Path) -> Uri {
+pub fn from_path(path: &Path) -> Uri {
     let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     Uri(format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)))
 }

@@ -1,37 +1,30 @@
-//! Findings and token counts, in few words.
-
-use std::collections::BTreeSet;
-use std::path::Path;
+//! Findings and token counts, as short text for an agent.
 
 use anyhow::{Result, bail};
-use foldhash::HashSet;
 
 use super::catalog::Catalog;
-use crate::discover::{Found, Root, Set};
-use crate::engine::baseline;
+use crate::discover::{Found, Root};
+use crate::engine::Peers;
 use crate::engine::diagnostic::Diagnostic;
 use crate::inspect::cost::Cost;
 use crate::report::{concise, summary};
-use crate::skill::{Overlay, Skill};
+
+use crate::limits;
 use crate::target::{Severity, Target};
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, number};
 use crate::tokens::Tokenizer;
-use crate::{engine, limits};
 
 /// The findings, skills or files that one reply lists.
 const MAX_ENTRIES: usize = 30;
 
 pub fn lint(roots: Vec<Root>, mut catalog: Catalog) -> Result<SafeText> {
-    let checked: HashSet<&Path> = roots.iter().map(Root::path).collect();
-    let sets: BTreeSet<&Set> = roots.iter().map(|root| &root.location.set).collect();
-    // Only served skills count as peers, as a finding quotes its peer.
-    catalog.roots.retain(|other| sets.contains(&other.location.set) && !checked.contains(other.path()));
-    let found = Found { roots, peers: catalog.roots, ..Found::default() };
-    let mut report = engine::run(&found, &Overlay::default());
-    baseline::leave_out_known(&mut report, &found, &mut catalog.configs);
-    if !report.failures.is_empty() {
-        bail!(report.failures.join("; "));
+    // Only served skills count as peers, because a finding quotes its peer.
+    let peers = Peers::new(catalog.checker.tree(), &roots, catalog.roots);
+    let report = catalog.checker.check(&Found { roots, ..Found::default() }, &peers);
+    let failures = [&report.failures, report.baseline_errors()].concat();
+    if !failures.is_empty() {
+        bail!(failures.join("; "));
     }
     let mut findings: Vec<&Diagnostic> = report.diagnostics.iter().collect();
     findings.sort_by_key(|finding| finding.severity != Severity::Error);
@@ -47,10 +40,10 @@ pub fn lint(roots: Vec<Root>, mut catalog: Catalog) -> Result<SafeText> {
     Ok(reply.map(|reply| anstream::adapter::strip_str(reply).to_string()))
 }
 
-pub fn count(roots: &[Root]) -> Result<SafeText> {
+pub fn count(roots: &[Root], catalog: &Catalog) -> Result<SafeText> {
     first_of(roots, |root| {
         let tokenizer = root.settings().tokenizer;
-        let cost = Cost::estimate(&Skill::load(root), tokenizer)?;
+        let cost = Cost::estimate(&catalog.checker.load(root), tokenizer)?;
         let files = if roots.len() == 1 { &cost.resources[..] } else { &[] };
         Ok(safe!(
             "{} ({} tokens): metadata {}, body {} (budget {}), resources {}\n{}",

@@ -20,7 +20,8 @@ use crate::text::words::{self, quote};
 const MAX_BYTES: u64 = 200_000;
 
 pub fn list(catalog: &Catalog) -> SafeText {
-    let entries = catalog.each(|skill| Some((ListingEntry::new(&skill, inspect::host_of(&skill.root)), skill.root)));
+    let entries =
+        catalog.filter_map(|skill| Some((ListingEntry::new(&skill, inspect::host_of(&skill.root)), skill.root)));
     let mut name_counts: HashMap<&str, usize> = HashMap::default();
     entries.iter().for_each(|(entry, _)| *name_counts.entry(&entry.name).or_default() += 1);
     let mut lines = Vec::new();
@@ -37,8 +38,11 @@ pub fn list(catalog: &Catalog) -> SafeText {
     if lines.is_empty() {
         lines.push(safe!("No skills yet."));
     }
-    if !catalog.withheld.is_empty() {
-        lines.push(safe!("Not served, for their symlinks: {}.", words::counted(catalog.withheld.len(), "skill")));
+    if !catalog.unreadable.is_empty() {
+        lines.push(safe!("Cannot read: {}.", words::list(catalog.unreadable.iter().map(|path| paths::display(path)))));
+    }
+    if !catalog.refused.is_empty() {
+        lines.push(safe!("Not served, for their symlinks: {}.", words::counted(catalog.refused.len(), "skill")));
     }
     SafeText::join(lines, "\n")
 }
@@ -67,7 +71,7 @@ pub fn file(skill: &Skill, written: &str) -> Result<SafeText> {
 
 /// An archive can contain any file, so the rules that exclude files from a folder are applied to its names too.
 fn reason_left_out(skill: &Skill, path: &str) -> Option<Reason> {
-    skill.files.leaving_out(path).cloned().or_else(|| Reason::on_the_way_to(path)).map(|entry| entry.reason)
+    skill.files.leaving_out(path).cloned().or_else(|| Reason::by_any_name_in(path)).map(|entry| entry.reason)
 }
 
 /// The text to send instead of a file that is too large or is binary.

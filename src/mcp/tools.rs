@@ -78,7 +78,10 @@ fn lint_skill(source: &Source, arguments: &Arguments) -> Result<SafeText> {
 
 fn count_tokens(source: &Source, arguments: &Arguments) -> Result<SafeText> {
     match (arguments.get("text"), arguments.get("name"), arguments.get("path")) {
-        ("", ..) => checking::count(&arguments.skills(&source.catalog(Flags::default())?)?),
+        ("", ..) => {
+            let catalog = source.catalog(Flags::default())?;
+            checking::count(&arguments.skills(&catalog)?, &catalog)
+        }
         (text, "", "") => checking::count_text(text),
         _ => bail!(BadCall("give a skill or a `text`, not both".into())),
     }

@@ -1,8 +1,9 @@
-//! `--adapt`: what makes a skill written for Claude Code fit an upload. Only the bundle changes.
+//! `--adapt` changes a skill written for Claude Code so that it can be uploaded. Only the bundle changes.
 
 use memchr::memmem;
 
-use super::bundle::{Bundle, Change};
+use super::bundle::Bundle;
+use super::contents::Change;
 use super::frontmatter;
 use crate::discover::manifest;
 use crate::hosts::claude_code::names::SKILL_DIR;
@@ -50,7 +51,7 @@ fn relative_paths(file: &File) -> Vec<Edit> {
         let span = at..at + prefix.len();
         let is_in_path = |c: char| c.is_alphanumeric() || "._-/".contains(c);
         let path = text[span.end..].split(|c| !is_in_path(c)).next().unwrap_or_default();
-        let way = if text[..at].ends_with("](") && file.path.contains('/') {
+        let replacement = if text[..at].ends_with("](") && file.path.contains('/') {
             // A link starts from its own file; any other path from the skill's folder.
             "../".repeat(file.path.matches('/').count())
         } else if path.contains('/') || paths::has_extension(path.trim_end_matches('.'), &["md"]) {
@@ -59,7 +60,7 @@ fn relative_paths(file: &File) -> Vec<Edit> {
             // A shell would look for a bare `run.sh` on its PATH.
             "./".to_owned()
         };
-        Edit::replace(span, way)
+        Edit::replace(span, replacement)
     });
     edits.collect()
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use serde_json::Value as Json;
 
-use super::bundle::{Change, Loss};
+use super::contents::{Change, Loss};
 use crate::hosts::{keys, limits, listing};
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
@@ -16,12 +16,12 @@ use crate::text::words::{self, quote};
 const WHEN_TO_USE: &str = "when_to_use";
 const METADATA: &str = "metadata";
 
-/// Fields that need no change keep their bytes. A block whose meaning is in doubt is left for the rules to report.
+/// Fields that need no change keep their bytes. Frontmatter whose meaning is not certain is left for the rules to report.
 pub fn adapt(skill: &Skill, name: &str) -> (Vec<Edit>, Vec<Change>) {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
-    let margin_of = |entry: &MapEntry| &text[lines::around(text, entry.key.span.start).start..entry.key.span.start];
+    let indent_of = |entry: &MapEntry| &text[lines::around(text, entry.key.span.start).start..entry.key.span.start];
     let is_clear = |entry: &MapEntry| {
-        margin_of(entry).trim().is_empty() && !entry.value.any(&mut |node| node.kind() == Type::Unreadable)
+        indent_of(entry).trim().is_empty() && !entry.value.any(&mut |node| node.kind() == Type::Unreadable)
     };
     let (Some(block), Some(first)) = (&frontmatter.block, frontmatter.entries.first()) else {
         return Default::default();
@@ -29,28 +29,28 @@ pub fn adapt(skill: &Skill, name: &str) -> (Vec<Edit>, Vec<Change>) {
     if !frontmatter.is_complete() || !frontmatter.entries.iter().all(is_clear) {
         return Default::default();
     }
-    let mut editor = Editor { text, frontmatter, margin: margin_of(first), edits: Vec::new(), changes: Vec::new() };
+    let mut editor = Editor { text, frontmatter, indent: indent_of(first), edits: Vec::new(), changes: Vec::new() };
     editor.fill_in_name(name, block.yaml.start);
     let is_folded = editor.fold_triggers();
     editor.join_tools();
-    let is_foreign =
+    let is_outside_spec =
         |entry: &&MapEntry| !(keys::is_in_spec(entry.name()) || (is_folded && entry.name() == WHEN_TO_USE));
-    editor.move_under_metadata(frontmatter.entries.iter().filter(is_foreign).collect(), block.yaml.end);
+    editor.move_under_metadata(frontmatter.entries.iter().filter(is_outside_spec).collect(), block.yaml.end);
     (editor.edits, editor.changes)
 }
 
 struct Editor<'a> {
     text: &'a str,
     frontmatter: &'a Frontmatter,
-    /// What stands before each top-level key.
-    margin: &'a str,
+    /// The whitespace before each top-level key.
+    indent: &'a str,
     edits: Vec<Edit>,
     changes: Vec<Change>,
 }
 
 impl Editor<'_> {
     fn line(&self, content: &str) -> String {
-        [self.margin, content, lines::ending(self.text)].concat()
+        [self.indent, content, lines::ending(self.text)].concat()
     }
 
     fn replace(&mut self, entry: &MapEntry, with: String) {
@@ -98,7 +98,7 @@ impl Editor<'_> {
         true
     }
 
-    /// The spec asks for a string, and a list has been blamed for a refused upload.
+    /// The spec asks for a string, and users report that an upload with a list was refused.
     fn join_tools(&mut self) {
         let Some(entry) = self.frontmatter.entry("allowed-tools") else { return };
         if let Some(tools) = scalars(&entry.value) {
@@ -113,16 +113,16 @@ impl Editor<'_> {
         let is_nested = |entry: &MapEntry| entry.value.text().is_none();
         let is_plain =
             metadata.is_none_or(|metadata| metadata.value.style != Style::Flow) && !own.iter().any(is_nested);
-        // `metadata` that is no map has no place for more keys, so it becomes one of them.
-        let stray = metadata.filter(|metadata| !matches!(metadata.value.kind(), Type::Map | Type::Null));
-        if moved.is_empty() && is_plain && stray.is_none() {
+        // A `metadata` that is not a map cannot take more keys, so its value becomes one of them.
+        let non_map = metadata.filter(|metadata| !matches!(metadata.value.kind(), Type::Map | Type::Null));
+        if moved.is_empty() && is_plain && non_map.is_none() {
             return;
         }
         let mut values = Values::default();
-        for entry in own.iter().chain(stray) {
+        for entry in own.iter().chain(non_map) {
             values.add(entry.name(), self.as_text(&entry.value));
         }
-        if stray.is_some() || !is_plain || own.iter().any(|entry| entry.value.kind() != Type::Text) {
+        if non_map.is_some() || !is_plain || own.iter().any(|entry| entry.value.kind() != Type::Text) {
             self.changes.push(format!("wrote `{METADATA}` as a map of strings").into());
         }
         for entry in moved {
@@ -139,8 +139,10 @@ impl Editor<'_> {
             self.replace(entry, String::new());
         }
         let rows = values.rows.iter().map(|(key, value)| self.line(&format!("  {}: {}", scalar(key), escaped(value))));
-        let heading = (!values.rows.is_empty()).then(|| self.line(&format!("{METADATA}:")));
-        let block = heading.into_iter().chain(rows).collect();
+        let mut block: String = rows.collect();
+        if !block.is_empty() {
+            block.insert_str(0, &self.line(&format!("{METADATA}:")));
+        }
         match metadata {
             Some(metadata) => self.replace(metadata, block),
             None => self.edits.push(Edit::insert(end, block)),
@@ -186,8 +188,10 @@ impl Values {
 
 /// The items of a list that holds nothing but scalars.
 fn scalars(node: &Node) -> Option<Vec<&str>> {
-    let items = node.items().iter().map(|item| item.text().map(str::trim));
-    items.collect::<Option<_>>().filter(|_| node.kind() == Type::List)
+    if node.kind() != Type::List {
+        return None;
+    }
+    node.items().iter().map(|item| item.text().map(str::trim)).collect()
 }
 
 fn as_json(node: &Node) -> Json {

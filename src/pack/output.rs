@@ -1,13 +1,13 @@
 //! The folder that archives are written to, and its list of checksums.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::bundle::Bundle;
 use crate::discover::ARCHIVE_EXTENSIONS;
-use crate::fs::{atomic, checksums};
+use crate::fs::checksums::{self, Checksums};
+use crate::fs::{Disk, FileSource, write};
 use crate::skill::File;
 use crate::skill::files::{LeftOut, Reason};
 use crate::text::digest;
@@ -29,9 +29,10 @@ pub struct Written {
 impl Output {
     pub fn new(folder: &Path, extension: &str) -> Result<Self> {
         let folder = paths::absolute(folder);
-        let there = folder.ancestors().find(|above| above.exists()).unwrap_or(&folder);
-        ensure!(there.is_dir(), "cannot write to {}: {} is a file", paths::display(&folder), paths::display(there));
-        let real = fs::canonicalize(there)?.join(folder.strip_prefix(there)?);
+        let existing = folder.ancestors().find(|above| Disk.exists(above)).unwrap_or(&folder);
+        let [shown, shown_existing] = [&folder, existing].map(paths::display);
+        ensure!(Disk.is_dir(existing), "cannot write to {shown}: {shown_existing} is a file");
+        let real = Disk.canonicalize(existing)?.join(folder.strip_prefix(existing)?);
         Ok(Self { folder, real, extension: extension.to_owned() })
     }
 
@@ -39,64 +40,72 @@ impl Output {
         self.folder.join(format!("{name}.{}", self.extension))
     }
 
-    /// Drops all of this folder from `bundle`; or, if it is the skill's own or one above, only what `pack` writes
-    /// there.
-    pub(super) fn keep_out_of(&self, bundle: &mut Bundle, is_packed: impl Fn(&str) -> bool) {
-        let Some(Ok(skill)) = bundle.skill.folder().map(fs::canonicalize) else { return };
-        let is_ours = |name: &str| {
+    /// The archive that an earlier run wrote for this skill, if there is one.
+    pub fn earlier_archive(&self, name: &str) -> Option<PathBuf> {
+        let path = self.archive_path(name);
+        if Disk.is_file(&path) { Some(path) } else { None }
+    }
+
+    /// Drops this whole folder from `bundle`. If it is the skill's own folder or one above it, drops only the files
+    /// that `pack` writes there.
+    pub(super) fn leave_out_of(&self, bundle: &mut Bundle, is_packed: impl Fn(&str) -> bool) {
+        let Some(Ok(skill)) = bundle.skill.folder().map(|folder| Disk.canonicalize(folder)) else { return };
+        let is_output_name = |name: &str| {
             let is_archive = |(stem, extension)| is_packed(stem) && ARCHIVE_EXTENSIONS.contains(&extension);
             name == checksums::FILE || name.rsplit_once('.').is_some_and(is_archive)
         };
-        let inside = self.real.starts_with(&skill).then(|| paths::relative(&self.real, &skill));
+        let from_skill = paths::relative(&self.real, &skill);
         let entry = |path: &str, is_folder| LeftOut { path: path.to_owned(), is_folder, reason: Reason::PackOutput };
         bundle.leave_out(|file: &File| {
-            if let Some(folder) = inside.as_ref().filter(|folder| paths::is_under(&file.path, folder)) {
-                return Some(entry(folder, true));
+            if paths::is_under(&file.path, &from_skill) {
+                return Some(entry(&from_skill, true));
             }
-            // A symlink, or a shared file, may lead here as well.
-            let disk = file.disk.as_ref().filter(|_| file.is_link || is_ours(paths::file_name(&file.path)))?;
-            let real = fs::canonicalize(disk).ok()?;
-            let is_output = real.parent() == Some(&self.real) && is_ours(paths::name_of(&real));
+            // A symlink or a shared file may also lead here.
+            if !file.is_link && !is_output_name(paths::file_name(&file.path)) {
+                return None;
+            }
+            let real = Disk.canonicalize(&file.origin).ok()?;
+            let is_output = real.parent() == Some(&self.real) && is_output_name(paths::name_of(&real));
             is_output.then(|| entry(&file.path, false))
         });
-        // Whether another skill's archive was being written just then is no fact about this one.
-        bundle
-            .skill
-            .files
-            .left_out
-            .retain(|entry| !paths::file_name(&entry.path).starts_with(atomic::TEMPORARY_PREFIX));
+        // The report must not depend on whether another skill's archive was being written at that moment.
+        let is_temporary = |entry: &LeftOut| paths::file_name(&entry.path).starts_with(write::TEMPORARY_PREFIX);
+        bundle.skill.files.left_out.retain(|entry| !is_temporary(entry));
     }
 
     pub fn write(&self, name: &str, archive: &[u8]) -> Result<Written> {
         let path = self.archive_path(name);
-        let written = fs::create_dir_all(&self.folder).and_then(|()| atomic::write_output(&path, archive));
-        written.with_context(|| format!("cannot write {}", paths::display(&path)))?;
+        write::output(&path, archive).with_context(|| format!("cannot write {}", paths::display(&path)))?;
         Ok(Written { path, size: archive.len() as u64, sha256: digest::sha256(archive) })
     }
 
-    /// Lists `written`, beside the archives of earlier runs that are still there.
+    /// Lists the `written` archives, and those of earlier runs that are still there.
     pub fn write_checksums<'a>(&self, written: impl Iterator<Item = &'a Written>) -> Result<()> {
-        let fresh: checksums::Checksums =
+        let new: Checksums =
             written.map(|archive| (paths::name_of(&archive.path).to_owned(), archive.sha256.clone())).collect();
-        if fresh.is_empty() {
+        if new.is_empty() {
             return Ok(());
         }
         let path = self.folder.join(checksums::FILE);
         let failure = || format!("cannot write {}", paths::display(&path));
-        // Runs that share the folder take turns, where the system can lock one.
-        let _turn = fs::File::open(&self.folder).and_then(|folder| folder.lock().map(|()| folder));
-        let earlier = checksums::read(&self.folder).with_context(failure)?;
-        let earlier = earlier.into_iter().filter(|(name, _)| !fresh.contains_key(name));
-        let mut all: checksums::Checksums = earlier.filter_map(|(name, hash)| self.renew(name, hash)).collect();
-        all.extend(fresh);
-        atomic::write_output(&path, checksums::render(&all).as_bytes()).with_context(failure)
+        let _lock = write::lock(&self.folder);
+        let earlier = checksums::read(&Disk, &self.folder).with_context(failure)?;
+        let earlier = earlier.into_iter().filter(|(name, _)| !new.contains_key(name));
+        let mut all: Checksums = earlier.filter_map(|(name, hash)| self.refresh(name, hash)).collect();
+        all.extend(new);
+        write::output(&path, checksums::render(&all).as_bytes()).with_context(failure)
     }
 
-    /// An archive is hashed anew, as a run that was killed may have replaced it. Another tool's line stays as it is.
-    fn renew(&self, name: String, hash: String) -> Option<(String, String)> {
-        let path = Some(self.folder.join(&name)).filter(|path| path.is_file())?;
+    /// An archive is hashed again, because a run that was killed may have replaced it. Another tool's line stays.
+    fn refresh(&self, name: String, hash: String) -> Option<(String, String)> {
+        let path = self.folder.join(&name);
+        if !Disk.is_file(&path) {
+            return None;
+        }
         let is_archive = paths::has_extension(&name, &ARCHIVE_EXTENSIONS) && paths::name_of(&path) == name;
-        let bytes = is_archive.then(|| crate::fs::disk::read_bytes(&path, limits::SKILL_BYTES).ok()).flatten();
-        Some((name, bytes.map_or(hash, |bytes| digest::sha256(&bytes))))
+        if is_archive && let Ok(bytes) = Disk.read(&path, limits::SKILL_BYTES) {
+            return Some((name, digest::sha256(&bytes)));
+        }
+        Some((name, hash))
     }
 }

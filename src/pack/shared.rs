@@ -1,24 +1,25 @@
-//! `pack.include`: files from elsewhere in the repository, mapped into a bundle with the paths to them rewritten.
+//! `pack.include` adds files from elsewhere in the repository to a bundle, and rewrites the paths to them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-use super::bundle::{Bundle, Change};
-use crate::config::SharedFiles;
-use crate::discover::{Ignores, Kind, Root};
+use super::bundle::Bundle;
+use super::contents::Change;
+use crate::config::{Config, SharedFiles};
+use crate::discover::Kind;
+use crate::fs::{FileSource, FileTree};
 use crate::paths;
 use crate::rules::Finding;
 use crate::skill::files::{Files, LeftOut, Reason};
-use crate::skill::{File, Skill, mentions};
+use crate::skill::{File, Skill, list_shared_files, mentions};
 use crate::text::edit::Edit;
 use crate::text::words::{counted, quote};
 
-/// What would end a link's destination.
+/// Characters that would end a link's destination.
 const ESCAPED_IN_LINKS: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')').add(b'#').add(b'?').add(b'%');
 
 /// One entry of `pack.include`, listed once for all skills.
@@ -31,60 +32,51 @@ pub struct Shared<'a> {
 }
 
 impl<'a> Shared<'a> {
-    /// The entries of the config that holds for `root`.
-    pub fn for_root(root: &'a Root) -> Result<Vec<Self>> {
-        let repository = paths::repository_root(&root.config.folder).map(fs::canonicalize).transpose()?;
-        let list = |entry: &'a SharedFiles| {
-            let (from, shown) = (entry.from.clone(), paths::display(&entry.from));
-            let real = fs::canonicalize(&from).with_context(|| format!("cannot read {shown}"))?;
+    pub fn from_config(tree: &FileTree, config: &'a Config) -> Result<Vec<Self>> {
+        let mut all = Vec::new();
+        for entry in &config.shared_files {
+            let shown = paths::display(&entry.from);
+            let real = tree.canonicalize(&entry.from).with_context(|| format!("cannot read {shown}"))?;
             // A cloned repository's config must not be able to ship the files of whoever packs it.
-            ensure!(repository.as_ref().is_none_or(|top| real.starts_with(top)), "{shown} is outside the repository");
-            let files = match real.is_dir() {
-                // Sifted as a skill's folder is, but with no skill file to set aside.
-                true => Files::list(&Root {
-                    ignores: Ignores::above(&from),
-                    file: from,
-                    kind: Kind::LooseFile,
-                    listing: None,
-                    ..root.clone()
-                }),
-                false => Files::new(vec![File::on_disk(String::new(), from)]),
-            };
-            let unread =
-                files.unread.first().map(|(path, why)| format!("{}: {}", paths::join(&shown, path), why.cause));
-            ensure!(unread.is_none(), "cannot read {}", unread.unwrap_or_default());
-            Ok(Self { entry, real, files })
-        };
-        root.config.shared_files.iter().map(list).collect()
+            if let Some(repository) = tree.repository_root(&config.folder) {
+                ensure!(real.starts_with(tree.canonicalize(repository)?), "{shown} is outside the repository");
+            }
+            let files = list_shared_files(tree, config, &entry.from);
+            if let Some((path, error)) = files.unreadable.first() {
+                bail!("cannot read {}: {}", paths::join(&shown, path), error.cause);
+            }
+            all.push(Self { entry, real, files });
+        }
+        Ok(all)
     }
 
     fn holds(&self, path: &str) -> bool {
-        self.files.get(path).is_some() || !self.files.under(path).is_empty()
+        !self.files.at_or_under(path).is_empty()
     }
 
-    /// The path from `from` of the file or folder at `real`, if it is among these.
+    /// The path from `from` to the file or folder at `real`, if this entry holds it.
     fn path_of(&self, real: &Path) -> Option<String> {
-        real.starts_with(&self.real)
-            .then(|| paths::join("", &paths::relative(real, &self.real)))
-            .filter(|path| self.holds(path))
+        let path = paths::join("", &paths::relative(real, &self.real));
+        if real.starts_with(&self.real) && self.holds(&path) { Some(path) } else { None }
     }
 }
 
-/// An error if the skill file is a symlink to one that the config does not name, outside the skill.
-pub fn foreign_skill_file(root: &Root, shared: &[Shared]) -> Option<Finding> {
-    let (file, folder) = (fs::canonicalize(&root.file).ok()?, fs::canonicalize(root.path()).ok()?);
-    let is_allowed = file.starts_with(folder) || shared.iter().any(|shared| file.starts_with(&shared.real));
-    (!is_allowed).then(|| {
-        Finding::error("the skill file is a symlink that leaves the skill, and nothing from outside is packed")
-            .in_file("")
-            .help(
-                "pack the folder that holds the file itself, or name the file under `pack.include` in skillcheck.toml",
-            )
-    })
+/// An error if the skill file is a symlink to a file outside the skill, and the config does not name that file.
+pub fn skill_file_outside(skill: &Skill, shared: &[Shared]) -> Option<Finding> {
+    let file = skill.project()?.canonicalize(&skill.root.file).ok()?;
+    let folder = skill.project()?.canonicalize(skill.root.path()).ok()?;
+    if file.starts_with(folder) || shared.iter().any(|shared| file.starts_with(&shared.real)) {
+        return None;
+    }
+    let finding =
+        Finding::error("the skill file is a symlink that leaves the skill, and nothing from outside is packed");
+    let help = "pack the folder that holds the file itself, or name the file under `pack.include` in skillcheck.toml";
+    Some(finding.in_file("").help(help))
 }
 
-pub fn map_in(bundle: &mut Bundle, shared: &[Shared]) -> Result<()> {
+pub fn add_to(bundle: &mut Bundle, shared: &[Shared]) -> Result<()> {
     let skill = &bundle.skill;
+    let Some(project) = skill.project() else { return Ok(()) };
     if shared.is_empty() || skill.root.kind != Kind::Folder {
         return Ok(());
     }
@@ -92,7 +84,8 @@ pub fn map_in(bundle: &mut Bundle, shared: &[Shared]) -> Result<()> {
     let offered = shared.iter().filter(|shared| shared.entry.skills.is_empty() || is_for_skill(shared)).collect();
     let mut mapper = Mapper {
         skill,
-        real_folder: fs::canonicalize(skill.root.path())?,
+        project,
+        real_folder: project.canonicalize(skill.root.path())?,
         offered,
         mounts: BTreeSet::new(),
         added: BTreeMap::new(),
@@ -124,10 +117,11 @@ pub fn map_in(bundle: &mut Bundle, shared: &[Shared]) -> Result<()> {
 
 struct Mapper<'a> {
     skill: &'a Skill,
+    project: &'a dyn FileSource,
     real_folder: PathBuf,
     /// The entries that this skill may have.
     offered: Vec<&'a Shared<'a>>,
-    /// Each place in the bundle, with what has been put there.
+    /// Each path in the bundle where something was added, with its source.
     mounts: BTreeSet<(String, PathBuf)>,
     added: BTreeMap<String, File>,
     left_out: Vec<LeftOut>,
@@ -138,30 +132,27 @@ struct Mapper<'a> {
 impl<'a> Mapper<'a> {
     /// Puts the file or folder `part` of `shared` at `to`.
     fn mount(&mut self, shared: &Shared, part: &str, to: &str) -> Result<()> {
-        if !self.mounts.insert((to.to_owned(), paths::absolute(&shared.entry.from.join(part)))) {
+        if !self.mounts.insert((to.to_owned(), paths::normalize(&shared.entry.from.join(part)))) {
             return Ok(());
         }
-        let place = |path: &str| paths::join(to, &path[part.len()..]);
-        let files = &shared.files;
-        let members = files.get(part).map_or_else(|| &files.kept[files.under(part)], std::slice::from_ref);
-        for (path, disk) in members.iter().filter_map(|file| Some((place(&file.path), file.disk.clone()?))) {
+        let in_bundle = |path: &str| paths::join(to, &path[part.len()..]);
+        for file in shared.files.at_or_under(part) {
+            let path = in_bundle(&file.path);
             if let Some(other) = self.file(&path) {
-                let is_the_same = other.disk.as_ref().is_some_and(|other| is_same_file(other, &disk));
-                ensure!(is_the_same, "`pack.include` maps a file to {}, where the skill has another", quote(&path));
+                let real = |file: &File| self.project.canonicalize(&file.origin).ok();
+                let is_same = real(file).is_some() && real(file) == real(other);
+                ensure!(is_same, "`pack.include` maps a file to {}, where the skill has another", quote(&path));
                 continue;
             }
-            let file_above = paths::folders_above(&path).any(|folder| self.file(folder).is_some());
-            let is_free = !file_above && self.skill.files.under(&path).is_empty();
-            ensure!(
-                is_free,
-                "`pack.include` maps a file to {}, where a file and a folder would share a name",
-                quote(&path)
-            );
+            let has_file_above = paths::folders_above(&path).any(|folder| self.file(folder).is_some());
+            if has_file_above || !self.skill.files.under(&path).is_empty() {
+                bail!("`pack.include` maps a file to {}, where a file and a folder would share a name", quote(&path));
+            }
             self.pending.push(path.clone());
-            self.added.insert(path.clone(), File::on_disk(path, disk));
+            self.added.insert(path.clone(), self.skill.main().adopt(file, path));
         }
-        let left_out = files.left_out.iter().filter(|entry| paths::is_under(&entry.path, part));
-        self.left_out.extend(left_out.map(|entry| LeftOut { path: place(&entry.path), ..*entry }));
+        let left_out = shared.files.left_out_under(part).iter();
+        self.left_out.extend(left_out.map(|entry| LeftOut { path: in_bundle(&entry.path), ..*entry }));
         Ok(())
     }
 
@@ -172,7 +163,7 @@ impl<'a> Mapper<'a> {
     /// A symlink to a shared file is stored as its content, under the link's own name.
     fn mount_symlinks(&mut self) -> Result<()> {
         for link in self.skill.files.left_out.iter().filter(|entry| entry.reason == Reason::LinkOutside) {
-            let real = fs::canonicalize(self.skill.locate(&link.path))?;
+            let real = self.project.canonicalize(&self.skill.locate(&link.path))?;
             if let Some((shared, part)) = self.shared_at(&real) {
                 self.mount(shared, &part, &link.path)?;
             }
@@ -198,59 +189,60 @@ impl<'a> Mapper<'a> {
             for shared in needed {
                 self.mount(shared, "", &shared.entry.to)?;
             }
-            edits_by_path.extend((!edits.is_empty()).then_some((path, edits)));
+            if !edits.is_empty() {
+                edits_by_path.insert(path, edits);
+            }
         }
         Ok(edits_by_path.into_iter().collect())
     }
 
-    /// The shared files that a path leads to, and how the bundle must write it if not as it is.
+    /// The shared files that a path leads to, and its new text if the bundle needs another.
     fn follow(&self, file: &File, written: &str, is_link: bool) -> Option<(Option<&'a Shared<'a>>, Option<String>)> {
         let after_variable = mentions::after_skill_variable(written);
         let (variable, rest) = written.split_at(written.len() - after_variable.unwrap_or(written).len());
         let target = percent_decode_str(rest).decode_utf8_lossy();
         let is_own = self.skill.files.get(&file.path).is_some();
-        let beside = file.disk.as_deref()?.parent().filter(|_| after_variable.is_none());
-        let beside = beside.map(|folder| (folder, paths::parent(&file.path)));
-        // A path starts from its file, or else from the skill's folder.
-        beside.into_iter().chain([(self.skill.root.path(), "")]).find_map(|(folder, base)| {
+        // A path starts from its own file, or else from the skill's folder.
+        let mut bases = vec![(self.skill.root.path(), "")];
+        if after_variable.is_none() {
+            bases.insert(0, (file.origin.parent()?, paths::parent(&file.path)));
+        }
+        bases.into_iter().find_map(|(folder, base)| {
             let as_written = paths::join(base, &target);
-            if let Some(shared) = self.by_place_in_bundle(&as_written) {
+            if let Some(shared) = self.by_path_in_bundle(&as_written) {
                 return Some((Some(shared), None));
             }
-            if is_own && !paths::climbs_out(&as_written) {
+            if is_own && !paths::escapes(&as_written) {
                 return None;
             }
-            let disk = folder.join(&*target);
-            let real = fs::canonicalize(paths::absolute(&disk)).or_else(|_| fs::canonicalize(disk)).ok()?;
-            let (shared, path) = match real.starts_with(&self.real_folder) {
-                true => (None, paths::relative(&real, &self.real_folder)),
-                false => {
-                    self.shared_at(&real).map(|(shared, part)| (Some(shared), paths::join(&shared.entry.to, &part)))?
-                }
+            let absolute = folder.join(&*target);
+            let real = self.project.canonicalize(&paths::normalize(&absolute));
+            let real = real.or_else(|_| self.project.canonicalize(&absolute)).ok()?;
+            let (shared, path) = if real.starts_with(&self.real_folder) {
+                (None, paths::relative(&real, &self.real_folder))
+            } else {
+                let (shared, part) = self.shared_at(&real)?;
+                (Some(shared), paths::join(&shared.entry.to, &part))
             };
-            let way = paths::link_from(base, &path) + if rest.ends_with('/') { "/" } else { "" };
-            let way = if is_link { utf8_percent_encode(&way, ESCAPED_IN_LINKS).to_string() } else { way };
-            Some((shared, (paths::join("", &path) != as_written).then(|| format!("{variable}{way}"))))
+            if paths::join("", &path) == as_written {
+                return Some((shared, None));
+            }
+            let link = paths::link_from(base, &path) + if rest.ends_with('/') { "/" } else { "" };
+            let link = if is_link { utf8_percent_encode(&link, ESCAPED_IN_LINKS).to_string() } else { link };
+            Some((shared, Some(format!("{variable}{link}"))))
         })
     }
 
-    /// The entry that will put something at `path`, where the skill has nothing yet.
-    fn by_place_in_bundle(&self, path: &str) -> Option<&'a Shared<'a>> {
-        let files = &self.skill.files;
-        let puts_there = |shared: &&Shared| {
+    /// The entry that will put something at `path`, if the skill has nothing there yet.
+    fn by_path_in_bundle(&self, path: &str) -> Option<&'a Shared<'a>> {
+        if !self.skill.files.at_or_under(path).is_empty() {
+            return None;
+        }
+        self.offered.iter().copied().find(|shared| {
             let to = shared.entry.to.as_str();
             (path == to || paths::is_under(path, to)) && shared.holds(path[to.len()..].trim_start_matches('/'))
-        };
-        self.offered
-            .iter()
-            .copied()
-            .find(puts_there)
-            .filter(|_| files.get(path).is_none() && files.under(path).is_empty())
+        })
     }
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    fs::canonicalize(one).is_ok_and(|one| fs::canonicalize(other).is_ok_and(|other| one == other))
 }
 
 /// Where `file` names a relative path, and whether as a link's destination.

@@ -1,4 +1,4 @@
-//! The archive itself. Its bytes depend on nothing but the files' paths, contents and executable bits.
+//! Writes the archive. Its bytes depend on nothing but the files' paths, contents and executable bits.
 
 use std::io::{Cursor, Write};
 
@@ -12,7 +12,7 @@ use crate::text::words::quote;
 
 /// `files`, in their order, under `folder/`. There are no folder entries, which claude.ai may count as files.
 pub fn write(folder: &str, files: &[File]) -> Result<Vec<u8>> {
-    // The rules see to this, unless a fault that is no error hides the frontmatter from them.
+    // The rules check the name too, but not if a problem that is only a warning hides the frontmatter.
     let is_plain = !folder.is_empty() && folder.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
     ensure!(is_plain, "{} cannot name an archive; give the skill a valid `name`", quote(folder));
     let size = files.iter().map(File::size).fold(0, u64::saturating_add);
@@ -24,7 +24,7 @@ pub fn write(folder: &str, files: &[File]) -> Result<Vec<u8>> {
         .system(System::Unix);
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for file in files {
-        // Text comes from memory, as it was checked. Of other files, only the size was.
+        // Text comes from memory, so it is what was checked. For other files, only the size was checked.
         let bytes = file.bytes().with_context(|| format!("cannot read {}", quote(&file.path)))?;
         ensure!(bytes.len() as u64 == file.size(), "{} changed while it was being packed", quote(&file.path));
         let mode = if file.is_executable() { 0o755 } else { 0o644 };

@@ -49,7 +49,7 @@ fn one_skill(row: &HostsRow) -> SafeText {
             causes += SafeText::line(&reason.cause);
             // "rejected" needs no explanation, but "altered" does not say how.
             if *outcome != Outcome::Rejected && reason.effect != Effect::UNKNOWN {
-                causes += safe!("; {} {}", host.title(), reason.effect.what);
+                causes += safe!("; {} {}", reason.effect.actor(*host), reason.effect.what);
             }
             causes += safe!(" {}", paint(DIM, safe!("[{}]", reason.rule)));
         }

@@ -6,7 +6,8 @@ use super::limit;
 use super::safe_json::SafeJson;
 use super::statistics::{self, RuleCount};
 use crate::engine::diagnostic::Diagnostic;
-use crate::engine::{Baselined, Checked, Report};
+use crate::engine::{BaselineResult, CheckedSkill, Report};
+use crate::paths;
 use crate::target::Severity;
 
 const VERSION: u32 = 1;
@@ -17,7 +18,7 @@ pub struct JsonDiagnostic<'a> {
     severity: Severity,
     message: &'a str,
     help: &'a str,
-    skill: Option<&'a str>,
+    skill: Option<String>,
     path: String,
     line: Option<usize>,
     column: Option<usize>,
@@ -33,7 +34,7 @@ impl<'a> From<&'a Diagnostic> for JsonDiagnostic<'a> {
             severity: diagnostic.severity,
             message: &diagnostic.message,
             help: &diagnostic.help,
-            skill: diagnostic.skill.as_deref(),
+            skill: diagnostic.skill.as_deref().map(paths::display),
             path: diagnostic.path(),
             line: start.map(|start| start.line),
             column: start.map(|start| start.column),
@@ -53,12 +54,12 @@ pub fn with_statistics(report: &Report) -> SafeJson {
 fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<RuleCount>>) -> SafeJson {
     #[derive(Serialize)]
     struct Lint<'a> {
-        skills: &'a [Checked],
+        skills: &'a [CheckedSkill],
         diagnostics: Vec<JsonDiagnostic<'a>>,
         /// Findings past the limit for one rule in one file.
         omitted: usize,
         #[serde(skip_serializing_if = "Option::is_none")]
-        baseline: Option<&'a Baselined>,
+        baseline: Option<&'a BaselineResult>,
         #[serde(skip_serializing_if = "Option::is_none")]
         statistics: Option<Vec<RuleCount>>,
     }

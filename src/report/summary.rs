@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::limit;
 use super::statistics;
 use super::style::{GREEN, paint};
-use crate::engine::{Report, Stale};
+use crate::engine::{Report, StaleEntry};
 use crate::limits;
 use crate::rules::EXPOSED_SECRET;
 use crate::target::Severity;
@@ -97,7 +97,7 @@ fn first_step(report: &Report) -> Option<SafeText> {
     )
 }
 
-fn stale(entries: &[Stale]) -> Option<SafeText> {
+fn stale(entries: &[StaleEntry]) -> Option<SafeText> {
     let mut text = match entries.len() {
         0 => return None,
         1 => safe!("1 baseline entry is stale, as its fault is gone; `--write-baseline` removes it:"),
@@ -106,7 +106,7 @@ fn stale(entries: &[Stale]) -> Option<SafeText> {
             number(count)
         ),
     };
-    for Stale { path, rule, subject } in entries.iter().take(MAX_STALE_SHOWN) {
+    for StaleEntry { path, rule, subject } in entries.iter().take(MAX_STALE_SHOWN) {
         text += safe!("\n  {}", format!("{path}: {rule} {subject}").trim_end());
     }
     if entries.len() > MAX_STALE_SHOWN {

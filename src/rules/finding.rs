@@ -129,7 +129,7 @@ impl Finding {
     }
 
     /// Its severity for these targets, and the hosts that its message should name. `None` if it is not reported.
-    pub fn verdict(&self, targets: Targets) -> Option<(Severity, Targets)> {
+    pub fn severity_and_hosts(&self, targets: Targets) -> Option<(Severity, Targets)> {
         let chosen = self.effects.hosts(|target, effect| targets.contains(target) && effect.severity.is_some());
         let only_spec = chosen == Target::Spec.into();
         if chosen != Targets::default() {

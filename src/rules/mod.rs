@@ -15,13 +15,15 @@ mod sets;
 mod subject;
 mod upload;
 
+pub use body::links::BROKEN_LINK;
+pub use body::reachability::EXCLUDED_FILE;
 pub use context::Context;
 pub use file::encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE, too_many_findings};
 use finding::in_groups;
 pub use finding::{Change, Finding, Fix};
 pub use loaders::{is_about_loading, reconcile};
 pub use name_description::name::{is_portable as is_portable_name, kebab_case};
-pub use registry::{GROUPS, UNUSED_SUPPRESSION, UPLOAD_GROUP, all, find, names};
+pub use registry::{GROUPS, UNUSED_SUPPRESSION, all, find, names};
 use rule::rule;
 pub use rule::{Check, Rule};
 pub use safety::risks::{EXPOSED_SECRET, SYMLINK_OUTSIDE_SKILL};

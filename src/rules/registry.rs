@@ -5,9 +5,6 @@ use super::{body, claude_code, file, frontmatter, name_description, safety, sets
 
 pub const UNUSED_SUPPRESSION: Rule = rule!("unused-suppression", Check::Suppressions);
 
-/// The rules for the limits on a bundle's files, most of which are known only from users' reports.
-pub const UPLOAD_GROUP: &str = "Upload";
-
 /// Every rule, grouped as in the manual.
 pub static GROUPS: [(&str, &[Rule]); 9] = [
     (
@@ -99,7 +96,7 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
         ],
     ),
     (
-        UPLOAD_GROUP,
+        "Upload",
         &[
             upload::files::TOO_MANY_FILES,
             upload::files::BUNDLE_TOO_LARGE,

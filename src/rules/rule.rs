@@ -6,6 +6,7 @@ use super::context::Context;
 use super::finding::Finding;
 use super::sets::member::Member;
 use crate::discover::manifest::Manifest;
+use crate::fs::FileSource;
 
 pub struct Rule {
     pub name: &'static str,
@@ -13,7 +14,6 @@ pub struct Rule {
     pub page: &'static str,
     pub is_default: bool,
     /// Whether it checks an upload's limits on files, most of which are known only from users' reports.
-    #[allow(dead_code)]
     pub is_upload_limit: bool,
     pub check: Check,
 }
@@ -23,7 +23,8 @@ pub enum Check {
     Skill(fn(&Context) -> Vec<Finding>),
     /// Sees the skills that are installed together, and says which of them each finding is for.
     Set(fn(&[&Member]) -> Vec<(usize, Finding)>),
-    Manifest(fn(&Path, &Manifest) -> Vec<Finding>),
+    /// Sees a plugin manifest, its path, and the project around it.
+    Manifest(fn(&dyn FileSource, &Path, &Manifest) -> Vec<Finding>),
     /// Reported by the linter itself, once the other rules have run.
     Suppressions,
 }

@@ -13,7 +13,7 @@ use crate::text::words;
 #[derive(Debug, Default)]
 pub struct Budget {
     bytes: AtomicU64,
-    marks: AtomicU64,
+    markup: AtomicU64,
     links: AtomicU64,
 }
 
@@ -26,12 +26,12 @@ impl Budget {
         Ok(())
     }
 
-    /// Fails if the file is not to be kept. A parse takes time by the mark, and a hostile text is nothing but marks.
+    /// Fails if the file is not to be kept. Parse time grows with the number of markup characters.
     pub fn spend(&self, source: &Source, is_markdown: bool) -> io::Result<()> {
         let bytes = self.bytes.fetch_add(source.size(), Ordering::Relaxed) + source.size();
         if is_markdown && bytes > limits::UNCOUNTED_BYTES {
-            let marks = source.text.bytes().filter(|byte| is_mark(*byte)).count();
-            add(&self.marks, marks, limits::MARKDOWN_MARKS, "line endings and marks")?;
+            let markup = source.text.bytes().filter(|byte| is_markup(*byte)).count();
+            add(&self.markup, markup, limits::MARKUP_CHARACTERS, "line endings and markup characters")?;
             add(&self.links, link_marks(&source.text).count(), limits::LINKS_PER_SKILL, "links")?;
         }
         Ok(())
@@ -45,7 +45,7 @@ fn add(total: &AtomicU64, count: usize, limit: u64, what: &str) -> io::Result<()
     Ok(())
 }
 
-fn is_mark(byte: u8) -> bool {
+fn is_markup(byte: u8) -> bool {
     matches!(
         byte,
         b'\n' | b'\r' | b'*' | b'_' | b'`' | b'[' | b']' | b'<' | b'>' | b'|' | b'&' | b'\\' | b'#' | b'-' | b'+'

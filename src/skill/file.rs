@@ -1,4 +1,4 @@
-//! One file of a skill, read when first needed and then only once.
+//! One file of a skill. Its text is read when first needed, and then kept.
 
 use std::borrow::Cow;
 use std::io;
@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::budget::Budget;
 use super::markdown::Markdown;
+use crate::fs::{FileSource, Memory};
 use crate::text::source::{Encoding, Source};
 use crate::{limits, paths};
 
@@ -25,107 +26,97 @@ const BINARY: [&str; 38] = [
 pub struct File {
     /// Its path inside the skill, with `/`.
     pub path: String,
-    /// Where it is read from; `None` for a file of an archive.
-    pub disk: Option<PathBuf>,
-    /// Whether it is a symlink, or lies behind one, that stays inside the skill.
+    /// Its path in the file source that it comes from.
+    pub origin: PathBuf,
+    /// Whether it is a symlink that stays inside the skill, or is behind one.
     pub is_link: bool,
-    /// Whether it lies in the folder of another skill, which is checked as that skill.
+    /// Whether it is in the folder of another skill, which is checked separately.
     pub in_inner_skill: bool,
-    /// Whether a folder listing has shown it to be a regular file.
-    pub(super) is_listed: bool,
-    by_name: ByName,
-    source: OnceLock<Result<Source, Unread>>,
-    /// The content of a file that is only in memory, and too large to be read as text.
-    oversized: Option<Vec<u8>>,
-    status: OnceLock<Status>,
+    category: Category,
+    reader: Arc<Reader>,
+    source: OnceLock<Result<Source, ReadError>>,
+    /// Its size, and whether it is executable.
+    status: OnceLock<(u64, bool)>,
     markdown: OnceLock<Markdown>,
-    /// Shared by the files of a skill on disk.
-    pub(super) budget: Option<Arc<Budget>>,
 }
 
-/// What a file's extension says that it is.
+/// What a file is, going by its extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum ByName {
+enum Category {
     Markdown,
     Script,
     Binary,
     Other,
 }
 
-#[derive(Clone, Debug)]
-pub struct Unread {
+/// Reads the files of one skill, within one budget.
+#[derive(Debug)]
+pub struct Reader {
+    files: Arc<dyn FileSource>,
+    budget: Budget,
+}
+
+impl Reader {
+    pub fn new(files: Arc<dyn FileSource>) -> Arc<Self> {
+        Arc::new(Self { files, budget: Budget::default() })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ReadError {
+    /// Empty for the placeholder of a skill file that an archive lacks.
     pub cause: String,
     pub is_over_limit: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Status {
-    size: u64,
-    is_executable: bool,
-}
-
-impl From<io::Error> for Unread {
+impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
         Self::from(&error)
     }
 }
 
-impl From<&io::Error> for Unread {
+impl From<&io::Error> for ReadError {
     fn from(error: &io::Error) -> Self {
         Self { is_over_limit: error.kind() == io::ErrorKind::FileTooLarge, cause: error.to_string() }
     }
 }
 
 impl File {
-    pub fn on_disk(path: String, disk: PathBuf) -> Self {
-        Self { disk: Some(disk), ..Self::named(path) }
-    }
-
-    pub fn in_memory(path: String, bytes: Vec<u8>, is_executable: bool) -> Self {
-        let status = Status { size: bytes.len() as u64, is_executable };
-        let (source, oversized) = match status.size > limits::TEXT_FILE_BYTES {
-            true => (Err(limits::too_large(status.size, limits::TEXT_FILE_BYTES).into()), Some(bytes)),
-            false => (Ok(Source::decode(bytes)), None),
+    pub(super) fn new(path: String, origin: PathBuf, reader: &Arc<Reader>) -> Self {
+        let category = match &path {
+            path if paths::has_extension(path, &MARKDOWN) => Category::Markdown,
+            path if paths::has_extension(path, &SCRIPTS) => Category::Script,
+            path if paths::has_extension(path, &BINARY) => Category::Binary,
+            _ => Category::Other,
         };
-        Self { source: source.into(), oversized, status: status.into(), ..Self::named(path) }
-    }
-
-    pub fn unread(path: String, why: Unread) -> Self {
-        Self { source: Err(why).into(), ..Self::named(path) }
-    }
-
-    fn named(path: String) -> Self {
         let (source, status, markdown) = Default::default();
-        let kinds = [(&MARKDOWN[..], ByName::Markdown), (&SCRIPTS, ByName::Script), (&BINARY, ByName::Binary)];
-        let by_name =
-            kinds.iter().find(|(known, _)| paths::has_extension(&path, known)).map_or(ByName::Other, |(_, kind)| *kind);
-        Self {
-            path,
-            by_name,
-            is_listed: false,
-            disk: None,
-            is_link: false,
-            in_inner_skill: false,
-            source,
-            oversized: None,
-            status,
-            markdown,
-            budget: None,
-        }
+        let reader = reader.clone();
+        Self { path, origin, is_link: false, in_inner_skill: false, category, reader, source, status, markdown }
+    }
+
+    pub(super) fn unreadable(path: String, error: ReadError) -> Self {
+        let nothing = Reader::new(Arc::new(Memory::default()));
+        Self { source: Err(error).into(), ..Self::new(path, PathBuf::new(), &nothing) }
+    }
+
+    /// The content of `other`, at `path` in this file's skill. Both come from the same file source.
+    pub fn adopt(&self, other: &Self, path: String) -> Self {
+        Self::new(path, other.origin.clone(), &self.reader)
     }
 
     /// This file with other content, which is not written anywhere.
     pub fn with_bytes(&self, bytes: Vec<u8>) -> Self {
-        let changed = Self::in_memory(self.path.clone(), bytes, self.is_executable());
-        Self { disk: self.disk.clone(), is_link: self.is_link, in_inner_skill: self.in_inner_skill, ..changed }
+        let mut memory = Memory::default();
+        memory.insert(self.origin.clone(), bytes, self.is_executable());
+        let changed = Self::new(self.path.clone(), self.origin.clone(), &Reader::new(Arc::new(memory)));
+        Self { is_link: self.is_link, in_inner_skill: self.in_inner_skill, ..changed }
     }
 
-    pub fn source(&self) -> Result<&Source, &Unread> {
+    pub fn source(&self) -> Result<&Source, &ReadError> {
         let read = || {
-            self.budget.as_deref().map_or(Ok(()), Budget::check)?;
-            let disk = self.disk.as_deref().unwrap_or("".as_ref());
-            let source = if self.is_listed { Source::read_regular(disk) } else { Source::read(disk) }?;
-            self.budget.as_ref().map_or(Ok(()), |budget| budget.spend(&source, self.is_markdown()))?;
+            self.reader.budget.check()?;
+            let source = self.reader.files.read_source(&self.origin)?;
+            self.reader.budget.spend(&source, self.is_markdown())?;
             Ok(source)
         };
         self.source.get_or_init(read).as_ref()
@@ -133,23 +124,21 @@ impl File {
 
     /// Empty for a file that is binary or cannot be read.
     pub fn text(&self) -> &str {
-        if self.by_name == ByName::Binary { "" } else { self.source().map_or("", |source| &source.text) }
+        if self.category == Category::Binary { "" } else { self.source().map_or("", |source| &source.text) }
     }
 
     /// The file's exact content, up to the size of a whole skill.
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
-        let as_text = self.source.get().and_then(|source| source.as_ref().ok()).map(Source::bytes);
-        match (as_text.or(self.oversized.as_deref()), &self.disk) {
-            (Some(bytes), _) => Ok(Cow::Borrowed(bytes)),
-            (_, Some(disk)) if disk.is_file() => crate::fs::disk::read_bytes(disk, limits::SKILL_BYTES).map(Cow::Owned),
-            _ => Err(io::Error::other("not a readable file")),
+        match self.source.get() {
+            Some(Ok(source)) => Ok(Cow::Borrowed(source.bytes())),
+            _ => self.reader.files.read(&self.origin, limits::SKILL_BYTES).map(Cow::Owned),
         }
     }
 
     /// Whether it may be text, but is too large for [`File::text`]. Markdown of that size is refused instead.
     pub fn is_large_data(&self) -> bool {
-        matches!(self.by_name, ByName::Script | ByName::Other)
-            && self.source().is_err_and(|why| why.is_over_limit)
+        matches!(self.category, Category::Script | Category::Other)
+            && self.source().is_err_and(|error| error.is_over_limit)
             && self.size() > limits::TEXT_FILE_BYTES
     }
 
@@ -157,39 +146,32 @@ impl File {
         self.markdown.get_or_init(|| Markdown::parse(self.text()))
     }
 
-    fn status(&self) -> Status {
-        *self.status.get_or_init(|| {
-            let Some(metadata) = self.disk.as_ref().and_then(|disk| disk.metadata().ok()) else {
-                return Status::default();
-            };
-            #[cfg(unix)]
-            let is_executable = std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0;
-            // Without executable bits on the system, a shebang is the best sign of one.
-            #[cfg(not(unix))]
-            let is_executable = self.text().starts_with("#!");
-            Status { size: metadata.len(), is_executable }
+    fn status(&self) -> (u64, bool) {
+        *self.status.get_or_init(|| match self.reader.files.metadata(&self.origin) {
+            // On a system without executable bits, a `#!` line is the best sign of one.
+            Ok(metadata) => (metadata.size, metadata.is_executable.unwrap_or_else(|| self.text().starts_with("#!"))),
+            Err(_) => (0, false),
         })
     }
 
     pub fn size(&self) -> u64 {
-        self.status().size
+        self.status().0
     }
 
     pub fn is_executable(&self) -> bool {
-        self.status().is_executable
+        self.status().1
     }
 
     pub fn is_markdown(&self) -> bool {
-        self.by_name == ByName::Markdown
+        self.category == Category::Markdown
     }
 
     pub fn is_binary(&self) -> bool {
-        self.by_name == ByName::Binary || self.source().is_ok_and(|source| source.encoding == Encoding::Binary)
+        self.category == Category::Binary || self.source().is_ok_and(|source| source.encoding == Encoding::Binary)
     }
 
-    /// Whether it is there to be run, not read.
+    /// Whether it is meant to be run, not read.
     pub fn is_script(&self) -> bool {
-        let is_code = self.by_name == ByName::Script;
-        is_code || (!self.is_markdown() && self.text().starts_with("#!"))
+        self.category == Category::Script || (!self.is_markdown() && self.text().starts_with("#!"))
     }
 }

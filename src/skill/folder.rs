@@ -1,147 +1,241 @@
-//! Lists a skill's folder, sorting what ships from what does not.
+//! Lists a skill's folder, and separates the files that ship from those that are left out.
 
-use std::fs::FileType;
+use std::io;
+use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
-use foldhash::HashSet;
-use walkdir::WalkDir;
+use foldhash::{HashMap, HashSet};
 
-use super::file::{File, Unread};
+use super::file::{File, Reader};
 use super::files::Files;
 use super::left_out::{LeftOut, Reason};
-use crate::discover::{ARCHIVE_EXTENSIONS, Entry, Ignores, Kind, Listing, Root};
-use crate::fs::checksums;
+use crate::config::Config;
+use crate::discover::{ARCHIVE_EXTENSIONS, Kind, Root};
+use crate::fs::{DirEntry, FileKind, FileTree, Filter, IgnoreFile, Next, checksums};
 use crate::text::words;
 use crate::{limits, paths};
 
-/// A folder that has yet to be gone through.
-struct Folder {
-    disk: PathBuf,
-    /// Inside the skill.
-    path: String,
-    listing: Option<Arc<Listing>>,
-    ignores: Ignores,
-    behind_link: bool,
+/// The files of a skill that is not an archive. The skill file is always among them, whatever it is.
+pub(super) fn list_skill(tree: &FileTree, root: &Root) -> Files {
+    let reader = Reader::new(tree.source());
+    let name = paths::name_of(&root.file);
+    let main = File::new(name.to_owned(), root.file.clone(), &reader);
+    if root.kind != Kind::Folder {
+        return Files::new(vec![main]);
+    }
+    let mut files = Lister::new(tree, &root.config, root.path(), Some(name), reader).list(vec![main.clone()]);
+    files.put(main);
+    files
 }
 
-/// The files in the folder of `root`, unsorted and without the skill file. Fails if what the skill holds cannot be
-/// told.
-pub(super) fn list(root: &Root) -> io::Result<Files> {
-    let listing = root.listing.clone().filter(|_| root.kind == Kind::Folder);
-    let (disk, ignores) = (root.path().to_owned(), root.ignores.clone());
-    let mut pending = vec![Folder { disk, path: String::new(), listing, ignores, behind_link: false }];
-    let (mut files, mut entries_seen) = (Files::default(), 0);
-    while let Some(mut folder) = pending.pop() {
-        let read = || read_listing(&folder.disk).map(Arc::new);
-        let listing = match folder.listing.take().map_or_else(read, Ok) {
-            Ok(listing) => listing,
-            Err(error) => {
-                files.unread.push((folder.path, error.into()));
-                continue;
+/// The files of a `pack.include` entry, with paths from `from`. A single file has the empty path.
+pub fn list_shared_files(tree: &FileTree, config: &Config, from: &Path) -> Files {
+    let reader = Reader::new(tree.source());
+    if !tree.is_dir(from) {
+        return Files::new(vec![File::new(String::new(), from.to_owned(), &reader)]);
+    }
+    Lister::new(tree, config, from, None, reader).list(Vec::new())
+}
+
+struct Lister<'a> {
+    tree: &'a FileTree,
+    config: &'a Config,
+    top: &'a Path,
+    skill_file: Option<&'a str>,
+    filter: Filter<'a>,
+    reader: Arc<Reader>,
+    files: Files,
+    links: Vec<String>,
+    /// The files that `pack` wrote, for each folder that has a list of checksums.
+    pack_outputs: HashMap<PathBuf, HashSet<String>>,
+    entry_count: usize,
+}
+
+impl<'a> Lister<'a> {
+    fn new(
+        tree: &'a FileTree,
+        config: &'a Config,
+        top: &'a Path,
+        skill_file: Option<&'a str>,
+        reader: Arc<Reader>,
+    ) -> Self {
+        let (files, links, pack_outputs, entry_count) = Default::default();
+        let filter = tree.bundle_filter(top, skill_file);
+        Self { tree, config, top, skill_file, filter, reader, files, links, pack_outputs, entry_count }
+    }
+
+    fn list(mut self, known: Vec<File>) -> Files {
+        self.files.kept = known;
+        if let Err(error) = self.walk().and_then(|()| self.resolve_links()) {
+            return Files::unreadable(error);
+        }
+        let ignore_files =
+            self.filter.unreadable().map(|(file, error)| (paths::relative(file, self.top), error.into()));
+        self.files.unreadable.extend(ignore_files);
+        self.files.sort();
+        self.files.mark_inner_skills();
+        self.files
+    }
+
+    fn walk(&mut self) -> io::Result<()> {
+        let (tree, top) = (self.tree, self.top);
+        let mut result = Ok(());
+        tree.walk(top, &mut |entry| match entry {
+            Ok(entry) => self.visit(entry).unwrap_or_else(|error| {
+                result = Err(error);
+                Next::Stop
+            }),
+            Err(failure) => {
+                let path = paths::join("", &paths::relative(&failure.path, top));
+                self.files.unreadable.push((path, failure.error.into()));
+                Next::Continue
             }
-        };
-        entries_seen += listing.0.len();
-        if entries_seen > limits::SKILL_FILES {
+        });
+        result
+    }
+
+    fn visit(&mut self, entry: &DirEntry) -> io::Result<Next> {
+        self.count_entry()?;
+        let path = paths::relative(&entry.path, self.top);
+        if self.skill_file == Some(&path) {
+            return Ok(Next::Skip);
+        }
+        let is_folder =
+            entry.kind == FileKind::Folder || (entry.kind == FileKind::Symlink && self.tree.is_dir(&entry.path));
+        let reason = Reason::by_name(&path, is_folder)
+            .or_else(|| self.as_pack_output(entry))
+            .or_else(|| self.filter.excludes(&entry.path, entry.kind).map(Reason::Ignored))
+            .or_else(|| self.by_config(&entry.path, is_folder));
+        match (reason, entry.kind) {
+            (Some(reason), _) => self.files.left_out.push(LeftOut { path, is_folder, reason }),
+            (None, FileKind::Other) => self.files.left_out.push(LeftOut { path, is_folder, reason: Reason::NotAFile }),
+            _ if paths::name_of(&entry.path).is_empty() => {
+                self.files.unreadable.push((path, io::Error::other("its name is not UTF-8").into()));
+            }
+            (None, FileKind::File) => self.files.kept.push(File::new(path, entry.path.clone(), &self.reader)),
+            (None, FileKind::Symlink) => self.links.push(path),
+            (None, FileKind::Folder) if entry.depth > limits::FOLDER_DEPTH => return Err(limits::too_deep()),
+            (None, FileKind::Folder) => return Ok(Next::Continue),
+        }
+        Ok(Next::Skip)
+    }
+
+    fn count_entry(&mut self) -> io::Result<()> {
+        self.entry_count += 1;
+        if self.entry_count > limits::SKILL_FILES {
             return Err(limits::over_limit(format!("it holds over {} files", words::number(limits::SKILL_FILES))));
         }
-        if paths::parts(&folder.path).count() > limits::FOLDER_DEPTH {
-            return Err(too_deep());
-        }
-        folder.sort_entries(root, &listing, &mut files, &mut pending);
+        Ok(())
     }
-    Ok(files)
-}
 
-/// For a folder that the search did not list, such as that of a skill named by one of its files.
-fn read_listing(folder: &Path) -> io::Result<Listing> {
-    let entries =
-        WalkDir::new(folder).min_depth(1).max_depth(1).into_iter().take(limits::SKILL_FILES + 1).map(|entry| {
-            let entry = entry.map_err(|error| error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into()))?;
-            Ok(Entry { name: entry.file_name().to_owned(), kind: entry.file_type(), inside: None })
-        });
-    entries.collect::<io::Result<_>>().map(Listing)
-}
+    fn by_config(&self, path: &Path, is_folder: bool) -> Option<Reason> {
+        self.config.pack_exclude.matches(path, is_folder).then_some(Reason::Config)
+    }
 
-impl Folder {
-    fn sort_entries(self, root: &Root, listing: &Listing, files: &mut Files, pending: &mut Vec<Self>) {
-        let is_top = self.path.is_empty();
-        let packed = listing.get(checksums::FILE).map(|_| pack_output(&self.disk)).unwrap_or_default();
-        let is_output = |name: &str| packed.contains(name) || name.starts_with('.');
-        if !is_top && !packed.is_empty() && listing.0.iter().all(|entry| entry.name.to_str().is_some_and(is_output)) {
-            return files.left_out.push(LeftOut { path: self.path, is_folder: true, reason: Reason::PackOutput });
-        }
-        let ignores = self.ignores.with_listed(&self.disk, listing);
-        let unread = ignores.unread().filter(|(file, _)| is_top || file.starts_with(&self.disk));
-        files.unread.extend(unread.map(|(file, error)| (paths::relative(file, root.path()), error.into())));
+    /// Recognises what `pack` wrote by its list of checksums: a listed archive, or a folder with nothing else.
+    fn as_pack_output(&mut self, entry: &DirEntry) -> Option<Reason> {
+        let name = paths::name_of(&entry.path);
+        let is_output = if entry.kind == FileKind::Folder {
+            let tree = self.tree;
+            let packed = self.packed_in(&entry.path);
+            let is_packed = |name: &str| packed.contains(name) || name.starts_with('.');
+            let list = || tree.list(&entry.path, limits::SKILL_FILES).unwrap_or_default();
+            !packed.is_empty() && list().iter().all(|(name, _)| name.to_str().is_some_and(is_packed))
+        } else {
+            let may_be_output = name == checksums::FILE || paths::has_extension(name, &ARCHIVE_EXTENSIONS);
+            may_be_output && self.packed_in(entry.path.parent()?).contains(name)
+        };
+        is_output.then_some(Reason::PackOutput)
+    }
 
-        let skill_file = root.file.file_name().filter(|_| is_top && root.kind == Kind::Folder);
-        for entry in listing.0.iter().filter(|entry| Some(entry.name.as_os_str()) != skill_file) {
-            let (name, disk) = (entry.name.to_string_lossy(), self.disk.join(&entry.name));
-            let path = [self.path.as_str(), if is_top { "" } else { "/" }, &name].concat();
-            let is_link = entry.kind.is_symlink();
-            let kind = if is_link { disk.metadata().ok().map(|found| found.file_type()) } else { Some(entry.kind) };
-            let (is_folder, is_file) =
-                (kind.as_ref().is_some_and(FileType::is_dir), kind.as_ref().is_some_and(FileType::is_file));
-            let reason = Reason::by_name(&path, is_folder)
-                .or_else(|| packed.contains(&*name).then_some(Reason::PackOutput))
-                .or_else(|| by_pattern(root, &ignores, &disk, is_folder))
-                .or_else(|| if is_link { link_fault(root, &disk, self.behind_link && is_folder) } else { None })
-                .or_else(|| (!is_folder && !is_file).then_some(Reason::NotAFile));
-            let behind_link = self.behind_link || is_link;
-            if let Some(reason) = reason {
-                files.left_out.push(LeftOut { path, is_folder, reason });
-            } else if entry.name.to_str().is_none() {
-                files.unread.push((path, Unread { cause: "its name is not UTF-8".into(), is_over_limit: false }));
-            } else if is_folder {
-                pending.push(Self { disk, path, listing: entry.inside.clone(), ignores: ignores.clone(), behind_link });
-            } else {
-                let mut file = File::on_disk(path, disk);
-                (file.is_link, file.is_listed) = (behind_link, true);
-                files.kept.push(file);
+    fn packed_in(&mut self, folder: &Path) -> &HashSet<String> {
+        self.pack_outputs.entry(folder.to_owned()).or_insert_with(|| {
+            let listed = checksums::read(&**self.tree, folder).unwrap_or_default().into_keys();
+            let mut names: HashSet<_> = listed.filter(|name| paths::has_extension(name, &ARCHIVE_EXTENSIONS)).collect();
+            if !names.is_empty() {
+                names.insert(checksums::FILE.to_owned());
+            }
+            names
+        })
+    }
+
+    /// A symlink that stays inside the skill is stored as its content. Only content that is kept under its own name
+    /// can be reached this way.
+    fn resolve_links(&mut self) -> io::Result<()> {
+        let links = mem::take(&mut self.links);
+        let (folder_links, file_links): (Vec<_>, _) =
+            links.into_iter().partition(|link| self.tree.is_dir(&self.top.join(link)));
+        // Links to files go first, as a linked folder may hold some. A link to a folder inside it is not followed.
+        for (links, is_folder) in [(file_links, false), (folder_links.clone(), true)] {
+            if links.is_empty() {
+                continue;
+            }
+            self.files.sort();
+            let mut listed = self.files.clone();
+            if is_folder {
+                let not_followed = |path: &String| LeftOut { path: path.clone(), is_folder, reason: Reason::NotAFile };
+                listed.left_out.extend(folder_links.iter().map(not_followed));
+                listed.sort();
+            }
+            for link in links {
+                match self.link_target(&link, &listed) {
+                    Ok(target) => self.copy(&listed, &target, &link)?,
+                    Err(reason) => self.files.left_out.push(LeftOut { path: link, is_folder, reason }),
+                }
             }
         }
+        Ok(())
     }
-}
 
-/// Why the author's own patterns keep `disk` out, if they do.
-fn by_pattern(root: &Root, ignores: &Ignores, disk: &Path, is_folder: bool) -> Option<Reason> {
-    let ignored = ignores.leaves_out(disk, is_folder).map(Reason::Ignored);
-    ignored.or_else(|| root.config.pack_exclude.matches(disk, is_folder).then_some(Reason::Config))
-}
-
-pub(super) fn too_deep() -> io::Error {
-    limits::over_limit(format!("its folders nest over {} deep", limits::FOLDER_DEPTH))
-}
-
-/// The names of what `pack` wrote in `folder`, as its list of checksums tells them.
-fn pack_output(folder: &Path) -> HashSet<String> {
-    let listed = checksums::read(folder).unwrap_or_default().into_keys();
-    let mut names: HashSet<String> = listed.filter(|name| paths::has_extension(name, &ARCHIVE_EXTENSIONS)).collect();
-    names.extend((!names.is_empty()).then(|| checksums::FILE.to_owned()));
-    names
-}
-
-/// Why the symlink at `link` is not stored as its content.
-fn link_fault(root: &Root, link: &Path, is_second_folder_link: bool) -> Option<Reason> {
-    let (Ok(target), Ok(skill)) = (fs::canonicalize(link), fs::canonicalize(root.path())) else {
-        return Some(Reason::DanglingLink);
-    };
-    if !target.starts_with(&skill) {
-        return Some(Reason::LinkOutside);
+    /// The path inside the skill that `link` leads to, or why the link is left out.
+    fn link_target(&self, link: &str, listed: &Files) -> Result<String, Reason> {
+        let real = self.tree.canonicalize(&self.top.join(link)).map_err(|_| Reason::DanglingLink)?;
+        if !real.starts_with(self.filter.real_top()) {
+            return Err(Reason::LinkOutside);
+        }
+        let target = paths::join("", &paths::relative(&real, self.filter.real_top()));
+        match listed.leaving_out(&target) {
+            Some(entry) => Err(entry.reason),
+            // A link to a folder above itself would be a loop.
+            None if paths::is_under(link, &target) => Err(Reason::NotAFile),
+            None => Ok(target),
+        }
     }
-    if is_second_folder_link || link.parent().and_then(|folder| fs::canonicalize(folder).ok())?.starts_with(&target) {
-        return Some(Reason::NotAFile);
+
+    /// Adds the file or folder `target` again, as `link`.
+    fn copy(&mut self, listed: &Files, target: &str, link: &str) -> io::Result<()> {
+        let renamed = |path: &str| [link, &path[target.len()..]].concat();
+        for file in listed.at_or_under(target) {
+            self.count_entry()?;
+            let path = renamed(&file.path);
+            if let Some(entry) = self.excluded_behind_link(link, &path) {
+                self.files.left_out.push(entry);
+                continue;
+            }
+            let mut copy = File::new(path.clone(), self.top.join(path), &self.reader);
+            copy.is_link = true;
+            self.files.kept.push(copy);
+        }
+        for entry in listed.left_out_under(target) {
+            self.count_entry()?;
+            self.files.left_out.push(LeftOut { path: renamed(&entry.path), ..*entry });
+        }
+        Ok(())
     }
-    // A link must not carry in what is left out under its own name.
-    let inside = paths::relative(&target, &skill);
-    let (mut ignores, mut above) = (root.ignores.clone(), root.path().to_owned());
-    let folders = paths::folders_above(&inside).map(|folder| (folder, true));
-    folders.chain([(inside.as_str(), target.is_dir())]).find_map(|(path, is_folder)| {
-        ignores = ignores.with_all(&above);
-        let disk = root.path().join(path);
-        above.clone_from(&disk);
-        Reason::by_name(path, is_folder).or_else(|| by_pattern(root, &ignores, &disk, is_folder))
-    })
+
+    /// A `.skillignore` or the config may name a file by its path through the link.
+    fn excluded_behind_link(&mut self, link: &str, path: &str) -> Option<LeftOut> {
+        let steps = paths::folders_above(path).map(|folder| (folder, true)).chain([(path, false)]);
+        steps.filter(|(step, _)| step.len() > link.len()).find_map(|(step, is_folder)| {
+            let absolute = self.top.join(step);
+            let reason =
+                match self.filter.excludes(&absolute, if is_folder { FileKind::Folder } else { FileKind::File }) {
+                    Some(kind @ IgnoreFile::Skill) => Reason::Ignored(kind),
+                    // Git knows the file by its real path only.
+                    _ => self.by_config(&absolute, is_folder)?,
+                };
+            Some(LeftOut { path: step.to_owned(), is_folder, reason })
+        })
+    }
 }

@@ -1,7 +1,6 @@
-//! What lies in a skill's folder and does not ship, and why.
+//! What is in a skill's folder and does not ship, and why.
 
-use crate::discover::IgnoreFile;
-use crate::fs::atomic;
+use crate::fs::{IgnoreFile, write};
 use crate::paths;
 
 #[derive(Clone, Debug)]
@@ -44,6 +43,7 @@ impl Reason {
             Self::PackOutput => "output of pack",
             Self::Tooling => "skillcheck's own file",
             Self::Ignored(IgnoreFile::Git) => "ignored by .gitignore",
+            Self::Ignored(IgnoreFile::GitExclude) => "ignored by git's exclude file",
             Self::Ignored(IgnoreFile::Skill) => "ignored by .skillignore",
             Self::Config => "excluded by skillcheck.toml",
             Self::LinkOutside => "symlink that leaves the skill",
@@ -53,7 +53,7 @@ impl Reason {
         }
     }
 
-    /// Why no skill ships a file or folder at this path, if none does.
+    /// The reason for a file or folder that no skill ever ships, going by its path.
     pub fn by_name(path: &str, is_folder: bool) -> Option<Self> {
         let name = paths::file_name(path);
         let is_sample = || paths::has_extension(name, &["example", "sample", "template", "dist", "tpl"]);
@@ -66,15 +66,15 @@ impl Reason {
             "evals" if is_folder && path == name => Self::Evals,
             _ if name.starts_with(".env.") && !is_sample() => Self::Environment,
             _ if name.starts_with("._") || paths::has_extension(name, &["pyc", "pyo", "swp"]) => Self::Cache,
-            _ if name.starts_with(atomic::TEMPORARY_PREFIX) => Self::Tooling,
+            _ if name.starts_with(write::TEMPORARY_PREFIX) => Self::Tooling,
             _ => return None,
         })
     }
 
-    /// As [`Reason::by_name`], for a file at `path` or the outermost folder above it that never ships.
-    pub fn on_the_way_to(path: &str) -> Option<LeftOut> {
-        let mut ways = paths::folders_above(path).map(|folder| (folder, true)).chain([(path, false)]);
-        ways.find_map(|(path, is_folder)| {
+    /// As [`Reason::by_name`], but also tries the folders above the file at `path`, from the top.
+    pub fn by_any_name_in(path: &str) -> Option<LeftOut> {
+        let mut steps = paths::folders_above(path).map(|folder| (folder, true)).chain([(path, false)]);
+        steps.find_map(|(path, is_folder)| {
             Some(LeftOut { reason: Self::by_name(path, is_folder)?, path: path.to_owned(), is_folder })
         })
     }

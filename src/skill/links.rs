@@ -1,27 +1,29 @@
 //! Where a link leads.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
+use super::file::File;
 use super::files::LeftOut;
-use super::{File, Skill, mentions};
+use super::mentions;
+use super::model::Skill;
+use crate::fs::FileSource;
 use crate::paths;
 
 #[derive(Debug)]
 pub enum Destination<'a> {
-    /// An address, a placeholder or anything else that names no file of ours.
+    /// An address, a placeholder or anything else that names no file of the skill or project.
     Elsewhere,
     /// With the link's fragment, which may be empty.
     File(&'a File, String),
     Folder,
-    /// On disk in the skill's folder, but not shipped.
+    /// In the skill's folder, but not shipped.
     LeftOut(&'a LeftOut),
-    /// On disk, outside the skill's folder.
+    /// In the project, outside the skill's folder.
     Outside(PathBuf),
-    /// Not there. The path is from the skill's folder, and may climb out of it.
+    /// Not there. The path is from the skill's folder, and may escape it.
     Missing(String),
 }
 
@@ -46,7 +48,7 @@ impl Skill {
         let path = self.reenter(paths::join(base, target));
         // A model is told the skill's folder, so a path from there works in any of its files.
         let from_top = self.reenter(paths::join("", target));
-        for path in [&path, &from_top].into_iter().filter(|path| !paths::climbs_out(path)) {
+        for path in [&path, &from_top].into_iter().filter(|path| !paths::escapes(path)) {
             if let Some(file) = self.files.get(path).or_else(|| self.file_in_other_form(path)) {
                 return Destination::File(file, decode(fragment));
             }
@@ -57,35 +59,29 @@ impl Skill {
         if mentions::has_placeholder(target) {
             return Destination::Elsewhere;
         }
-        let on_disk = self.folder().map(|folder| paths::absolute(&folder.join(&path)));
-        match on_disk {
-            Some(disk) if paths::climbs_out(&path) => match self.outside(&disk, &path) {
-                Some(found) => Destination::Outside(found),
-                None => Destination::Missing(path),
-            },
-            Some(disk) if self.folder().is_some_and(|folder| exists_as_written(folder, &disk)) => {
-                match self.files.leaving_out(&path) {
-                    Some(left_out) => Destination::LeftOut(left_out),
-                    // The skill file's old name, while a fix that renames it is planned.
-                    None if path.eq_ignore_ascii_case(&self.main().path) => Destination::Missing(path),
-                    None => Destination::Folder,
-                }
+        let (Some(project), Some(folder)) = (self.project(), self.folder()) else { return Destination::Missing(path) };
+        let absolute = self.locate(&path);
+        if !exists_with_exact_case(project, folder, &absolute) {
+            // Behind a symlinked folder, `..` may also start from the folder that the link leads to.
+            let is_linked = self.root.behind_link || project.is_symlink(folder);
+            if paths::escapes(&path)
+                && is_linked
+                && let Ok(real) = project.canonicalize(&folder.join(&path))
+            {
+                return Destination::Outside(real);
             }
-            _ => self
-                .files
-                .leaving_out(&path)
-                .filter(|entry| entry.path == path)
-                .map_or(Destination::Missing(path), Destination::LeftOut),
+            return match self.files.leaving_out(&path) {
+                Some(entry) if entry.path == path => Destination::LeftOut(entry),
+                _ => Destination::Missing(path),
+            };
         }
-    }
-
-    /// Behind a symlinked folder, `..` may be taken from the link or from where it leads.
-    fn outside(&self, disk: &Path, path: &str) -> Option<PathBuf> {
-        let folder = self.folder()?;
-        // dunce leaves off Windows' `\\?\` prefix, with which the path would lie below no other.
-        let from_real =
-            || (self.root.behind_link || folder.is_symlink()).then(|| dunce::canonicalize(folder.join(path)).ok())?;
-        exists_as_written(folder, disk).then(|| disk.to_owned()).or_else(from_real)
+        match self.files.leaving_out(&path) {
+            _ if paths::escapes(&path) => Destination::Outside(absolute),
+            Some(entry) => Destination::LeftOut(entry),
+            // This is the skill file's old name, while a fix that renames it is planned.
+            None if path.eq_ignore_ascii_case(&self.main().path) => Destination::Missing(path),
+            None => Destination::Folder,
+        }
     }
 
     /// `../own-name/x` is the skill's own `x`.
@@ -96,24 +92,25 @@ impl Skill {
         }
     }
 
-    /// macOS may store an accented name decomposed, where git and the text have it composed.
+    /// macOS may store an accented name decomposed, while git and the text have it composed.
     fn file_in_other_form(&self, path: &str) -> Option<&File> {
-        let forms = (!path.is_ascii()).then(|| [path.nfc().collect::<String>(), path.nfd().collect()])?;
-        forms.iter().find_map(|form| self.files.get(form))
+        if path.is_ascii() {
+            return None;
+        }
+        [path.nfc().collect::<String>(), path.nfd().collect()].iter().find_map(|form| self.files.get(form))
     }
 }
 
-/// Whether `path` is there with exactly this letter case, also on a disk that ignores case.
-fn exists_as_written(from: &Path, path: &Path) -> bool {
+/// Whether `path` exists with exactly this letter case, also on a disk that ignores case. `known` is a correct path.
+fn exists_with_exact_case(project: &dyn FileSource, known: &Path, path: &Path) -> bool {
+    if !project.exists(path) {
+        return false;
+    }
+    let other_cases = path.to_str().map(|text| [text.to_uppercase(), text.to_lowercase()]);
+    let ignores_case = other_cases.is_some_and(|forms| forms.iter().all(|form| project.exists(Path::new(form))));
     let is_listed = |part: &Path| {
-        let entries = part.parent().and_then(|folder| fs::read_dir(folder).ok());
-        entries.is_none_or(|entries| {
-            entries.flatten().any(|entry| Some(entry.file_name().as_os_str()) == part.file_name())
-        })
+        let entries = part.parent().and_then(|folder| project.list(folder, usize::MAX).ok());
+        entries.is_none_or(|entries| entries.iter().any(|(name, _)| Some(name.as_os_str()) == part.file_name()))
     };
-    let ignores_case = || {
-        let other_case = path.to_str().map(|text| [text.to_uppercase(), text.to_lowercase()]);
-        other_case.is_some_and(|forms| forms.iter().all(|form| Path::new(form).exists()))
-    };
-    path.exists() && (!ignores_case() || path.ancestors().take_while(|part| !from.starts_with(part)).all(is_listed))
+    !ignores_case || path.ancestors().take_while(|part| !known.starts_with(part)).all(is_listed)
 }

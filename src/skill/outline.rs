@@ -17,12 +17,8 @@ pub struct Section<'a> {
     pub span: Range<usize>,
 }
 
-/// Parses `text` and gives the headings that divide it.
-pub fn headings(text: &str) -> Vec<Heading<'_>> {
-    parsed_headings(text, &Markdown::parse(text))
-}
-
-fn parsed_headings<'a>(text: &'a str, markdown: &Markdown) -> Vec<Heading<'a>> {
+/// The headings that divide `text`.
+pub fn headings<'a>(text: &'a str, markdown: &Markdown) -> Vec<Heading<'a>> {
     let mut headings = Vec::new();
     for heading in &markdown.headings {
         let start = text[..heading.span.start].trim_end_matches([' ', '\t']).len();
@@ -47,14 +43,9 @@ fn parsed_headings<'a>(text: &'a str, markdown: &Markdown) -> Vec<Heading<'a>> {
     headings
 }
 
-/// As [`parsed_sections`], for a text that is not parsed yet.
-pub fn sections(text: &str) -> Vec<Section<'_>> {
-    parsed_sections(text, &Markdown::parse(text))
-}
-
 /// The sections at the highest level that gives more than two. A lone title would span the whole text.
-pub fn parsed_sections<'a>(text: &'a str, markdown: &Markdown) -> Vec<Section<'a>> {
-    let headings = parsed_headings(text, markdown);
+pub fn sections<'a>(text: &'a str, markdown: &Markdown) -> Vec<Section<'a>> {
+    let headings = headings(text, markdown);
     let up_to = |level: usize| headings.iter().filter(move |heading| heading.level <= level);
     let level = (1..=6).find(|level| up_to(*level).count() > 2).unwrap_or(6);
     let ends = up_to(level).skip(1).map(|heading| heading.start).chain([text.len()]);
@@ -66,14 +57,20 @@ mod tests {
     #[test]
     fn comments_in_code_and_frontmatter_are_not_headings() {
         let text = "---\n# note\nname: a\n---\n# C#\r\n````md\n```\n# no\n````\n    # no\n#no\n## Two ##\n";
-        let found: Vec<_> = super::headings(text).iter().map(|heading| (heading.level, heading.title)).collect();
+        let found: Vec<_> = super::headings(text, &super::Markdown::parse(text))
+            .iter()
+            .map(|heading| (heading.level, heading.title))
+            .collect();
         assert_eq!(found, [(1, "C#"), (2, "Two")]);
     }
 
     #[test]
     fn underlined_headings_count_and_a_fence_in_indented_code_hides_none() {
         let text = "One\n===\n\n    ```\n\n## Two\n\n> # Quoted\n\nTwo lines\nof prose\n---\n";
-        let found: Vec<_> = super::headings(text).iter().map(|heading| (heading.level, heading.title)).collect();
+        let found: Vec<_> = super::headings(text, &super::Markdown::parse(text))
+            .iter()
+            .map(|heading| (heading.level, heading.title))
+            .collect();
         assert_eq!(found, [(1, "One"), (2, "Two")]);
     }
 }

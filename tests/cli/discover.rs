@@ -88,7 +88,7 @@ fn a_skill_is_known_by_its_folder_from_inside() {
 #[test]
 fn a_file_outside_every_skill_is_passed_over_with_a_note() {
     let run = project_with(&["a"]).write("README.md", "").run(&["lint", "README.md"]);
-    assert_eq!((run.code, &*run.stderr), (0, "Passed over README.md: excluded, or not part of a skill.\n"));
+    assert_eq!((run.code, &*run.stderr), (0, "Skipped README.md: excluded, or not part of a skill.\n"));
 }
 
 #[test]

@@ -77,9 +77,10 @@ fn a_huge_file_is_refused_unread() {
 #[test]
 fn markdown_that_is_nothing_but_marks_is_refused_on_disk_and_in_a_zip() {
     let filler = vec![b'a'; 4 * MIB];
-    for (marks, cause) in
-        [("[".repeat(5_000_001), "5,000,000 line endings and marks"), ("](".repeat(250_001), "250,000 links")]
-    {
+    for (marks, cause) in [
+        ("[".repeat(5_000_001), "5,000,000 line endings and markup characters"),
+        ("](".repeat(250_001), "250,000 links"),
+    ] {
         let project = with_zip([("a.txt".to_owned(), &filler[..]), ("b.md".to_owned(), marks.as_bytes())]);
         project.write("demo/a.txt", &filler).write("demo/b.md", &marks);
         for skill in ["demo", "demo.zip"] {
@@ -178,7 +179,7 @@ fn a_manifest_past_the_limit_is_refused() {
 
 #[test]
 fn a_config_past_a_limit_fails_the_run() {
-    for (pattern, cause) in [("a".repeat(300_000), "limit of 256 KiB"), ("{".repeat(2_000), "limit of 1,024 bytes")] {
+    for (pattern, cause) in [("a".repeat(300_000), "limit of 256 KiB"), ("{".repeat(2_000), "over 1,024 bytes")] {
         let run = project("", "").write("skillcheck.toml", format!("exclude = [\"{pattern}\"]")).run(&["lint"]);
         assert!(run.code == 2 && run.stderr.contains(cause), "{}", run.stderr);
     }
@@ -206,7 +207,6 @@ fn a_path_reaches_only_the_namesakes_that_agree_with_it() {
 
 #[cfg(unix)]
 mod unix {
-    use std::os::unix::fs::PermissionsExt;
     use std::process::{Command, Output};
 
     use super::*;
@@ -225,14 +225,10 @@ mod unix {
     #[test]
     fn an_unreadable_folder_is_reported() {
         let project = project("", "Text.\n");
-        let set_mode = |mode| fs::set_permissions(project.path("demo/closed"), fs::Permissions::from_mode(mode));
         project.write("demo/closed/a.md", "");
-        set_mode(0).unwrap();
-        // Root reads it all the same.
-        if fs::read_dir(project.path("demo/closed")).is_err() {
-            assert_refused(&project, "demo", "unreadable-file", "Permission denied");
-        }
-        set_mode(0o755).unwrap();
+        let run = project.run_without_access_to("demo/closed", &["lint", "demo", "--format", "json"]);
+        assert_eq!(run.findings(), ["error unreadable-file demo/closed"]);
+        assert!(run.stdout.contains("Permission denied"), "{}", run.stdout);
     }
 
     /// Other systems refuse to make such a file.

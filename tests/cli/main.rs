@@ -10,6 +10,7 @@ mod discover;
 mod docs;
 mod fix;
 mod fix_properties;
+mod git;
 mod layers;
 mod limits;
 mod lint;

@@ -1,5 +1,6 @@
 //! `lint --pre-commit`, and the hooks that run it.
 
+use crate::git::git;
 use crate::support::Project;
 
 fn broken() -> Project {
@@ -35,23 +36,17 @@ fn a_changed_skill_is_compared_with_the_unchanged_ones() {
     assert_eq!(found, ["warning similar-descriptions skills/status/SKILL.md:3"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_deleted_file_rechecks_its_skill() {
-    use crate::support::Run;
-
     let project = broken();
-    project.write(".git/HEAD", "");
-    // A stand-in for git: the shell, which takes git's first argument for the name of its script.
-    std::os::unix::fs::symlink("/bin/sh", project.path("git")).unwrap();
-    let run_with = |script: &str| {
-        let mut command = project.write("diff", script).command(&["lint", "--pre-commit"]);
-        Run::from(command.env("PATH", project.root()).output().unwrap())
-    };
-    let run = run_with(r"printf 'old.txt\0skills/report/references/gone.md\0'");
-    assert!(run.code == 1 && run.stdout.contains("broken-link"), "{}{}", run.stdout, run.stderr);
-    let run = run_with("echo 'bad index' >&2; exit 128");
-    assert!(run.code == 2 && run.stderr.contains("bad index"), "{}", run.stderr);
+    project.write("skills/report/references/gone.md", "Text.\n");
+    git(&project, "", &["init", "--quiet"]);
+    git(&project, "", &["add", "--all"]);
+    git(&project, "", &["commit", "--quiet", "--message=start"]);
+    git(&project, "", &["rm", "--quiet", "README.md", "skills/report/references/gone.md"]);
+    assert_eq!(project.findings(&["--pre-commit"]), ["error broken-link skills/report/SKILL.md:5"]);
+    let run = project.write(".git/index", "damaged").run(&["lint", "--pre-commit"]);
+    assert!(run.code == 2 && run.stderr.contains("git cannot list the deleted files"), "{}", run.stderr);
 }
 
 #[test]

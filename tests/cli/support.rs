@@ -85,6 +85,30 @@ impl Project {
         self.command(args).output().unwrap().into()
     }
 
+    /// Runs the binary while it may not read `folder`. Root may read anything, so root runs it as another user.
+    #[cfg(unix)]
+    pub fn run_without_access_to(&self, folder: &str, args: &[&str]) -> Run {
+        use std::os::unix::fs::{MetadataExt, PermissionsExt};
+        use std::os::unix::process::CommandExt;
+
+        const NOBODY: u32 = 65_534;
+        let set_mode = |path: &Path, mode| fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
+        let mut command = self.command(args);
+        if self.root().metadata().unwrap().uid() == 0 {
+            // The other user may not reach the build folder, so the binary goes into the project. `cp` makes the copy,
+            // because a file that this process has open for writing cannot be run while another test forks.
+            let copy = self.path("skillcheck");
+            assert!(Command::new("cp").arg(command.get_program()).arg(&copy).status().unwrap().success());
+            set_mode(self.root(), 0o755);
+            command = Command::new(copy);
+            command.args(args).current_dir(self.root()).env_clear().uid(NOBODY).gid(NOBODY);
+        }
+        set_mode(&self.path(folder), 0);
+        let output = command.output().unwrap();
+        set_mode(&self.path(folder), 0o755);
+        output.into()
+    }
+
     /// What `lint` finds, each as `severity rule path:line`.
     pub fn findings(&self, args: &[&str]) -> Vec<String> {
         self.run(&[&["lint", "--format", "json"], args].concat()).findings()

@@ -48,8 +48,8 @@ fn broken_link(context: &Context) -> Vec<Finding> {
                     }
                     Some(missing_anchor(file, target, &fragment).at(link.span.clone(), ""))
                 }
-                // The files around an archive are unknown.
-                Destination::Missing(path) if paths::climbs_out(&path) && skill.folder().is_none() => None,
+                // The files around a bundle or a zip are unknown.
+                Destination::Missing(path) if paths::escapes(&path) && skill.folder().is_none() => None,
                 Destination::Missing(path) => {
                     let similar_paths = similar_paths.get_or_insert_with(|| SimilarPaths::from_skill(skill));
                     missing_target(skill, file, link, &path, similar_paths)
@@ -116,8 +116,18 @@ fn missing_target(
                 .fix(fix),
         );
     }
+    // Only in a bundle, where such a file is missing although the author has it.
+    if let Some(entry) = skill.files.leaving_out(path)
+        && skill.project().is_none()
+    {
+        let finding =
+            Finding::error(format!("the link's target {} is not packed ({})", quote(written), entry.reason.describe()));
+        return Some(
+            finding.subject([written]).at(link.span.clone(), "").help("stop excluding the file, or remove the link"),
+        );
+    }
     let moved = similar_paths.with_name(paths::file_name(path));
-    if skill.is_to_come(path)
+    if skill.may_get_shared_file(path)
         || (moved.is_none() && (is_example(file, link, written) || is_project_path(skill, written)))
     {
         return None;
@@ -178,13 +188,13 @@ fn is_project_path(skill: &Skill, written: &str) -> bool {
     let is_usual = (USUAL.contains(&first) && skill.files.under(first).is_empty()) || FILES.contains(&path.as_str());
     let roots = [skill.root.location.surroundings.as_deref(), skill.repository()];
     let is_at_a_root =
-        || roots.into_iter().flatten().any(|root| Some(root) != skill.folder() && root.join(&path).exists());
-    is_usual || (!paths::climbs_out(&path) && is_at_a_root())
+        || roots.into_iter().flatten().any(|root| Some(root) != skill.folder() && skill.project_has(&root.join(&path)));
+    is_usual || (!paths::escapes(&path) && is_at_a_root())
 }
 
 /// The link with one `../` added or removed, if that leads somewhere.
 fn at_another_depth(skill: &Skill, file: &File, written: &str) -> Option<String> {
     let here = skill.folder()?.join(paths::parent(&file.path));
     let candidates = [written.strip_prefix("../")?.to_owned(), format!("../{written}")];
-    candidates.into_iter().find(|path| !path.is_empty() && paths::absolute(&here.join(path)).exists())
+    candidates.into_iter().find(|path| !path.is_empty() && skill.project_has(&paths::normalize(&here.join(path))))
 }

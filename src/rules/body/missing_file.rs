@@ -52,7 +52,7 @@ fn missing_file(context: &Context) -> Vec<Finding> {
             );
         }
         let has_skill_variable = mentions::after_skill_variable(written).is_some();
-        let has_file = |sibling: &&OsString| skill.in_sibling(sibling, &path).exists();
+        let has_file = |sibling: &&OsString| skill.project_has(&skill.in_sibling(sibling, &path));
         if is_output_or_example(skill, &path, &span)
             || !(has_skill_variable || is_skill_path(skill, &path, written, &span))
             || skill.main().markdown().fences.is_in_example(span.start)
@@ -84,7 +84,7 @@ fn absent_path(skill: &Skill, mention: &Mention) -> Option<String> {
     if skill.files.get(&path).is_some()
         || !skill.files.under(&path).is_empty()
         || is_left_out()
-        || skill.is_to_come(&path)
+        || skill.may_get_shared_file(&path)
     {
         return None;
     }
@@ -135,7 +135,7 @@ fn is_skill_path(skill: &Skill, path: &str, written: &str, span: &Range<usize>) 
     let is_direct = path.matches('/').count() == 1;
     let (before, after) = lines::context(skill.text(), span);
     let before = before.to_lowercase();
-    let top = paths::parts(path).next();
+    let top = path.split('/').next();
     let looks_own = match top {
         Some("references" | "reference") => has_folder || path.ends_with(".md"),
         Some("assets") => {
@@ -159,7 +159,9 @@ fn exists_in_ancestor(skill: &Skill, path: &str) -> bool {
     let Some(folder) = skill.folder() else { return false };
     let repository = skill.repository();
     let above = folder.ancestors().skip(1).take(MAX_LEVELS);
-    above.take_while(|above| repository.is_none_or(|top| above.starts_with(top))).any(|above| above.join(path).exists())
+    above
+        .take_while(|above| repository.is_none_or(|top| above.starts_with(top)))
+        .any(|above| skill.project_has(&above.join(path)))
 }
 
 fn ends_in_run_command(before: &str) -> bool {

@@ -19,12 +19,12 @@ pub const LINK_OUTSIDE_SKILL: Rule = rule!("link-outside-skill", Check::Skill(li
 
 /// The outermost of the skills that this one is a part of, each directly inside the next.
 fn enclosing_skill(skill: &Skill) -> Option<&Path> {
-    skill.folder()?.ancestors().skip(1).take_while(|above| above.join(SKILL_FILE).exists()).last()
+    skill.folder()?.ancestors().skip(1).take_while(|above| skill.project_has(&above.join(SKILL_FILE))).last()
 }
 
 fn link_outside_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let is_mapped = |disk: &Path| skill.files_to_come().iter().any(|shared| disk.starts_with(&shared.from));
+    let is_mapped = |disk: &Path| skill.shared_files().iter().any(|shared| disk.starts_with(&shared.from));
     let installed_root =
         LazyCell::new(|| skill.root.location.surroundings.as_deref().or_else(|| enclosing_skill(skill)));
     let is_installed = |disk: &Path| installed_root.is_some_and(|root| disk.starts_with(root));
@@ -42,7 +42,7 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
             Destination::Outside(disk) => {
                 !is_mapped(disk) && (!is_installed(disk) || context.targets.overlaps(install_skill_alone))
             }
-            Destination::Missing(path) => paths::climbs_out(path) && skill.folder().is_none(),
+            Destination::Missing(path) => paths::escapes(path) && skill.folder().is_none(),
             _ => false,
         });
         outside.retain(|(link, _)| seen.insert(link.destination.split('#').next()));

@@ -75,7 +75,9 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
     // A project's own skill is always where the project keeps it, until it is uploaded.
     let exists_in_project = |written: &str| {
         skill.root.location.surroundings.as_ref().is_some_and(|project| {
-            skill.root.location.plugin.is_none() && project.join(written).exists() && !written.starts_with('/')
+            skill.root.location.plugin.is_none()
+                && skill.project_has(&project.join(written))
+                && !written.starts_with('/')
         })
     };
     if let Some((first, inside)) =

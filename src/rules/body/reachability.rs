@@ -24,10 +24,7 @@ pub const EXCLUDED_FILE: Rule = rule!("excluded-file", Check::Skill(excluded_fil
 /// The Markdown files, other than SKILL.md, that are there for the model to read.
 fn model_documents(skill: &Skill) -> impl Iterator<Item = (usize, &File)> {
     skill.own_files().filter(|(index, file)| {
-        *index != skill.main_index
-            && file.is_markdown()
-            && !skill::is_material(&file.path)
-            && !is_for_people(&file.path)
+        *index != skill.main_index && file.is_markdown() && !skill::is_sample(&file.path) && !is_for_people(&file.path)
     })
 }
 
@@ -141,8 +138,9 @@ fn remove_files_named_by_siblings(skill: &Skill, unused: &mut Vec<&File>) {
         return;
     }
     let prefix = format!("{}/", skill.folder_name);
+    let Some(project) = skill.project() else { return };
     for sibling in skill.siblings(MAX_SUITE_SIZE) {
-        let Ok(Source { text, .. }) = Source::read(&skill.in_sibling(sibling, SKILL_FILE)) else { continue };
+        let Ok(Source { text, .. }) = project.read_source(&skill.in_sibling(sibling, SKILL_FILE)) else { continue };
         if !text.contains(&prefix) {
             continue;
         }
@@ -188,7 +186,7 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
             let is_whole_cache = entry.reason == Reason::Cache && entry.path == *path;
             if is_reportable(entry.reason)
                 && !is_whole_cache
-                && skill.locate(path).exists()
+                && skill.project_has(&skill.locate(path))
                 && seen.insert(path.clone())
             {
                 let cause =

@@ -14,7 +14,7 @@ pub const MISSING_CONTENTS: Rule = rule!("missing-contents", Check::Skill(missin
 /// Advice that names the three largest sections by `measure`, each with its `size` in words.
 fn move_sections_out(skill: &Skill, measure: fn(&str) -> usize, size: impl Fn(usize) -> String) -> String {
     let text = skill.text();
-    let sections = outline::parsed_sections(text, skill.main().markdown());
+    let sections = outline::sections(text, skill.main().markdown());
     let mut measured: Vec<_> =
         sections.iter().map(|section| (measure(&text[section.span.clone()]), section.title)).collect();
     measured.sort_by_key(|(amount, _)| std::cmp::Reverse(*amount));
@@ -90,7 +90,7 @@ fn missing_contents(context: &Context) -> Vec<Finding> {
     let references = context.skill.documents().filter(|file| file.path != context.skill.main().path);
     let findings = references.filter(|file| lines::count(file.text()) > limit(file)).filter_map(|file| {
         let text = file.text();
-        let sections = outline::parsed_sections(text, file.markdown());
+        let sections = outline::sections(text, file.markdown());
         let top: Vec<&str> = text.lines().take(TOP_LINES).filter(|line| !line.starts_with('#')).collect();
         let listed = sections.iter().filter(|section| top.iter().any(|line| line.contains(section.title))).count();
         let has_contents = top.iter().filter(|line| line.contains("](#")).count() > 2 || listed * 2 > sections.len();

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 
 use crate::discover::SKILL_FILE;
 use crate::discover::manifest::{self, Manifest, Plugin};
+use crate::fs::FileSource;
 use crate::hosts::{Effect, Effects, effects};
 use crate::paths;
 use crate::rules::{Check, Finding, Rule, rule, subject};
@@ -20,7 +21,7 @@ pub const INVALID_MANIFEST: Rule = rule!("invalid-manifest", Check::Manifest(inv
 const NOT_LOADED: Effects = Effects::only(Target::ClaudeCode, Effect::rejected("will not load it"));
 const AT_RISK: Effects = Effects::only(Target::ClaudeCode, effects::RISK);
 
-fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
+fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) -> Vec<Finding> {
     let text = &manifest.text;
     let plugins = match &manifest.plugins {
         Ok(plugins) => plugins,
@@ -44,7 +45,7 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
     let mut lists_skills = HashMap::default();
     for plugin in plugins {
         if let Some(source) = &plugin.source
-            && !plugin.folder.is_dir()
+            && !project.is_dir(&plugin.folder)
         {
             let finding =
                 Finding::on_hosts(NOT_LOADED, format!("the plugin's source {} does not exist", quote(source)))
@@ -60,9 +61,9 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
             plugin
                 .skills
                 .iter()
-                .filter_map(|written| Some(check_skills_path(plugin, written)?.at(span_of(written), ""))),
+                .filter_map(|written| Some(check_skills_path(project, plugin, written)?.at(span_of(written), ""))),
         );
-        if plugin.has_odd_skills {
+        if plugin.has_malformed_skills {
             let finding =
                 Finding::on_hosts(AT_RISK, "`skills` is neither a path nor a list of paths").subject(["skills"]);
             let span = span_of(plugin.source.as_deref().unwrap_or("skills"));
@@ -71,12 +72,12 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
         let own = plugin.folder.join(manifest::FOLDER).join(manifest::PLUGIN);
         let mut declares_skills = || {
             *lists_skills.entry(&plugin.folder).or_insert_with(|| {
-                Manifest::read(&own)
+                Manifest::read(project, &own)
                     .is_ok_and(|own| own.plugins.is_ok_and(|own| own.iter().any(|own| !own.skills.is_empty())))
             })
         };
         if let Some(source) = &plugin.source
-            && plugin.stands_alone
+            && plugin.is_complete
             && own != file
             && declares_skills()
         {
@@ -94,7 +95,7 @@ fn invalid_manifest(file: &Path, manifest: &Manifest) -> Vec<Finding> {
     findings
 }
 
-fn check_skills_path(plugin: &Plugin, written: &str) -> Option<Finding> {
+fn check_skills_path(project: &dyn FileSource, plugin: &Plugin, written: &str) -> Option<Finding> {
     let path = plugin.resolve(written);
     let finding = |effects, what: &str, help: &str| {
         Some(
@@ -103,18 +104,18 @@ fn check_skills_path(plugin: &Plugin, written: &str) -> Option<Finding> {
                 .help(help),
         )
     };
-    let has_skill_file = |folder: &Path| folder.join(SKILL_FILE).exists();
+    let has_skill_file = |folder: &Path| project.exists(&folder.join(SKILL_FILE));
     if !path.starts_with(&plugin.folder) {
         finding(NOT_LOADED, "is outside the plugin", "move the skills into the plugin")
-    } else if !path.exists() && written.contains(char::REPLACEMENT_CHARACTER) {
+    } else if !project.exists(&path) && written.contains(char::REPLACEMENT_CHARACTER) {
         finding(NOT_LOADED, "is not UTF-8", "save the manifest as UTF-8")
-    } else if !path.exists() {
+    } else if !project.exists(&path) {
         finding(
             NOT_LOADED,
             "does not exist",
             "write the path of a skill or a folder of skills, relative to the plugin's root",
         )
-    } else if !path.is_dir() {
+    } else if !project.is_dir(&path) {
         finding(AT_RISK, "is a file, not a folder", &format!("write {}", quote(paths::parent(written))))
     } else if !written.starts_with("./") && written != "." {
         finding(
@@ -123,7 +124,9 @@ fn check_skills_path(plugin: &Plugin, written: &str) -> Option<Finding> {
             &format!("write {}", quote(&format!("./{}", paths::relative(&path, &plugin.folder)))),
         )
         .map(|finding| finding.subject([written, "./"]))
-    } else if !has_skill_file(&path) && !path.read_dir().ok()?.flatten().any(|entry| has_skill_file(&entry.path())) {
+    } else if !has_skill_file(&path)
+        && !project.list(&path, usize::MAX).ok()?.iter().any(|(name, _)| has_skill_file(&path.join(name)))
+    {
         finding(
             Effects::only(Target::ClaudeCode, Effect::advice("will ignore it")),
             "has no skill in it or one folder below it",

@@ -3,7 +3,7 @@
 use crate::hosts::effects;
 use crate::limits;
 use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::{Unread, markdown};
+use crate::skill::{ReadError, markdown};
 use crate::target::Severity;
 use crate::text::edit::Edit;
 use crate::text::source::Encoding;
@@ -17,7 +17,7 @@ pub const LINE_ENDINGS: Rule = rule!("line-endings", Check::Skill(line_endings))
 
 /// Each path that could not be read. A large data file is not among them, as only the search for secrets
 /// needs it, and reads it by itself.
-fn unread<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a Unread)> {
+fn unread<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a ReadError)> {
     let skill = context.skill;
     let files = skill.own_files().filter(|(_, file)| !file.is_binary()).filter_map(|(_, file)| {
         let why = file.source().err().filter(|_| !file.is_large_data())?;
@@ -26,7 +26,7 @@ fn unread<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a Unrea
     // An archive with no skill file gets a placeholder file, whose cause is empty.
     skill
         .files
-        .unread
+        .unreadable
         .iter()
         .map(|(path, why)| (path.as_str(), why))
         .chain(files)
@@ -34,8 +34,10 @@ fn unread<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a Unrea
 }
 
 fn unreadable_file(context: &Context) -> Vec<Finding> {
-    let finding = |(path, why): (&str, &Unread)| {
-        let is_dangling = context.skill.locate(path).is_symlink() && !context.skill.locate(path).exists();
+    let finding = |(path, why): (&str, &ReadError)| {
+        let file = context.skill.locate(path);
+        let is_dangling =
+            context.skill.project().is_some_and(|project| project.is_symlink(&file) && !project.exists(&file));
         let cause = if is_dangling { "it is a symlink that leads nowhere" } else { &why.cause };
         let is_whole = path.is_empty() || path == context.skill.main().path;
         Finding::on_hosts(

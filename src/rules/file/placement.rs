@@ -47,7 +47,7 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     if let Some(below) = below.filter(|below| *below == "." || depth > 1) {
         let too_deep_for_codex = if depth > limits::CODEX_DEPTH { effects::DROPPED } else { effects::OK };
         let mut between = skill.root.path().ancestors().take(depth).skip(1);
-        let is_in_a_skill = between.any(|above| above.join(SKILL_FILE).is_file());
+        let is_in_a_skill = between.any(|above| skill.project_has(&above.join(SKILL_FILE)));
         let too_deep = if is_in_a_skill { effects::IN_ANOTHER_SKILL } else { effects::IN_CATEGORY_FOLDER };
         findings.push(match below {
             "." => Finding::on_hosts(
@@ -92,12 +92,13 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
 
 /// A skill among another skill's assets or examples is not meant to load.
 fn is_example(below_scan: &str) -> bool {
-    below_scan.split_once('/').is_some_and(|(_, inside)| inside.contains('/') && crate::skill::is_material(inside))
+    below_scan.split_once('/').is_some_and(|(_, inside)| inside.contains('/') && crate::skill::is_sample(inside))
 }
 
 fn symlinked_skill_file(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if skill.root.kind != Kind::Folder || !skill.is_readable() || !skill.root.is_symlink() {
+    let is_symlink = skill.project().is_some_and(|project| project.is_symlink(&skill.root.file));
+    if skill.root.kind != Kind::Folder || !skill.is_readable() || !is_symlink {
         return Vec::new();
     }
     let finding = Finding::mistake(effects::LINKED_SKILL_FILE, "SKILL.md is a symlink").at_least(Severity::Warning);

@@ -93,14 +93,15 @@ fn piped_download(context: &Context) -> Vec<Finding> {
 
 fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
+    let Some(project) = skill.project() else { return Vec::new() };
     let links =
         skill.files.left_out.iter().filter(|entry| matches!(entry.reason, Reason::LinkOutside | Reason::DanglingLink));
     let findings = links.filter_map(|entry| {
         let link = skill.locate(&entry.path);
-        let link_text = link.read_link().ok()?.to_string_lossy().into_owned();
+        let link_text = project.read_link(&link).ok()?.to_string_lossy().into_owned();
         let subject = [&entry.path, &link_text];
         let leads_to = quote(&link_text);
-        let Ok(target) = link.canonicalize() else {
+        let Ok(target) = project.canonicalize(&link) else {
             let cause = format!("{} is a symlink to {leads_to}, which does not exist", quote(&entry.path));
             return Some(
                 Finding::warning(cause)
@@ -109,8 +110,9 @@ fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
                     .help("replace the symlink with the file, or remove it"),
             );
         };
-        let is_below = |folder: &std::path::Path| folder.canonicalize().is_ok_and(|folder| target.starts_with(folder));
-        if skill.files_to_come().iter().any(|shared| is_below(&shared.from)) {
+        let is_below =
+            |folder: &std::path::Path| project.canonicalize(folder).is_ok_and(|folder| target.starts_with(folder));
+        if skill.shared_files().iter().any(|shared| is_below(&shared.from)) {
             return None;
         }
         let cause = format!("{} is a symlink to {leads_to}, outside the skill", quote(&entry.path));

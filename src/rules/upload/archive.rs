@@ -2,7 +2,7 @@
 
 use crate::hosts::effects;
 use crate::rules::{Check, Context, Finding, Rule, rule, subject};
-use crate::target::{Severity, Target};
+use crate::target::{Severity, Target, Targets};
 use crate::text::words::{self, quote};
 
 pub const ARCHIVE_LAYOUT: Rule = rule!("archive-layout", Check::Skill(archive_layout)).upload_limit();
@@ -10,7 +10,7 @@ pub const ARCHIVE_LAYOUT: Rule = rule!("archive-layout", Check::Skill(archive_la
 fn archive_layout(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let Some(layout) = &skill.layout else { return Vec::new() };
-    if !skill.files.unread.is_empty() {
+    if !skill.files.unreadable.is_empty() {
         return Vec::new();
     }
     let list = |names: &[String]| words::list(names.iter().map(|name| quote(name)));
@@ -23,26 +23,41 @@ fn archive_layout(context: &Context) -> Vec<Finding> {
     } else if layout.folder.contains('/') {
         let cause = format!("SKILL.md is in {}, not in a top-level folder", quote(&layout.folder));
         findings.push(Finding::on_hosts(effects::UPLOAD_REFUSED, cause).subject([&layout.folder]));
-    } else if !layout.strays.is_empty() {
-        let cause = format!("the archive has {} outside the skill's folder", list(&layout.strays));
-        findings.push(Finding::on_hosts(effects::UPLOAD_REFUSED, cause).subject(subject::list_parts(&layout.strays)));
+    } else if !layout.outside_names.is_empty() && layout.other_skills.is_empty() {
+        let cause = format!("the archive has {} outside the skill's folder", list(&layout.outside_names));
+        findings.push(
+            Finding::on_hosts(effects::UPLOAD_REFUSED, cause).subject(subject::list_parts(&layout.outside_names)),
+        );
     }
     let error = |names: &[String], cause: String| {
         Finding::on_hosts(effects::NOT_CHECKED, cause).subject(subject::list_parts(names)).at_least(Severity::Error)
     };
-    if !layout.unsafe_names.is_empty() {
-        let cause = format!("{} would be unpacked outside the archive's folder", list(&layout.unsafe_names));
-        findings.push(error(&layout.unsafe_names, cause));
-    }
-    if !layout.repeated_names.is_empty() {
+    if !layout.other_skills.is_empty() {
         let cause =
-            format!("the archive contains {} more than once, and only one was checked", list(&layout.repeated_names));
-        findings.push(error(&layout.repeated_names, cause));
+            format!("the archive has more than one skill, and skillcheck did not check {}", list(&layout.other_skills));
+        let effects = effects::NOT_CHECKED.with_all(Targets::UPLOADS, effects::REFUSED);
+        // It replaces the finding about files outside the folder, and keeps that one's subject for stored baselines.
+        findings.push(
+            Finding::on_hosts(effects, cause)
+                .subject(subject::list_parts(&layout.outside_names))
+                .at_least(Severity::Error),
+        );
     }
-    if let Some(name) = layout.backslash_names.first() {
+    let other = &layout.other_entries;
+    if !other.unsafe_names.is_empty() {
+        let cause = format!("{} would be unpacked outside the archive's folder", list(&other.unsafe_names));
+        findings.push(error(&other.unsafe_names, cause));
+    }
+    if !other.repeated_names.is_empty() {
+        let cause =
+            format!("the archive contains {} more than once, and only one was checked", list(&other.repeated_names));
+        findings.push(error(&other.repeated_names, cause));
+    }
+    if let Some(name) = other.backslash_names.first() {
         let cause = format!("entry names have backslashes, as in {}", quote(name));
         findings.push(Finding::on_hosts(effects::BUNDLE_REFUSED, cause).subject([name]));
     }
-    let help = "make the archive with `skillcheck pack`, which puts the skill's files under one top-level folder";
+    let help =
+        "make the archive with `skillcheck pack`, which writes one archive for each skill, with one top-level folder";
     findings.into_iter().map(|finding| finding.in_file("").help(help)).collect()
 }

@@ -9,7 +9,7 @@ use crate::hosts::{Effect, effects, limits};
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::File;
-use crate::target::{Target, Targets};
+use crate::target::{Severity, Target, Targets};
 use crate::text::words::{self, number, quote};
 
 pub const TOO_MANY_FILES: Rule = rule!("too-many-files", Check::Skill(too_many_files)).upload_limit();
@@ -30,7 +30,7 @@ fn bundle<'a>(context: &Context<'a>) -> &'a [File] {
 
 fn too_many_files(context: &Context) -> Vec<Finding> {
     let (files, limit) = (bundle(context), limits::UPLOAD_FILES);
-    let folder_entries = context.skill.layout.as_ref().map_or(0, |layout| layout.folder_entries);
+    let folder_entries = context.skill.layout.as_ref().map_or(0, |layout| layout.other_entries.folder_count);
     let finding = if files.len() > limit {
         let mut by_folder: BTreeMap<&str, usize> = BTreeMap::new();
         for file in files {
@@ -138,13 +138,18 @@ fn second_skill_file(context: &Context) -> Vec<Finding> {
         .iter()
         .filter(|file| file.path.contains('/') && paths::file_name(&file.path) == SKILL_FILE);
     let findings = others.map(|file| {
-        Finding::on_hosts(
-            effects::SECOND_SKILL_FILE,
-            format!("{} is a second SKILL.md inside the skill", quote(&file.path)),
-        )
-        .subject([&file.path])
-        .in_file(&file.path)
-        .help("if it is a skill, move it beside this one; if not, rename it or leave it out with .skillignore")
+        let cause = format!("{} is a second SKILL.md inside the skill", quote(&file.path));
+        // In a folder, the search finds it and checks it as a skill of its own.
+        let finding = if context.skill.layout.is_some() {
+            Finding::on_hosts(effects::SECOND_SKILL_FILE, cause + ", and was not checked as a skill")
+                .at_least(Severity::Warning)
+        } else {
+            Finding::on_hosts(effects::SECOND_SKILL_FILE, cause)
+        };
+        finding
+            .subject([&file.path])
+            .in_file(&file.path)
+            .help("if it is a skill, move it beside this one; if not, rename it or leave it out with .skillignore")
     });
     findings.collect()
 }
@@ -167,7 +172,7 @@ fn nested_archive(context: &Context) -> Vec<Finding> {
 
 fn symlink_in_bundle(context: &Context) -> Vec<Finding> {
     let help = "use `skillcheck pack`, which stores a symlink within the skill as a regular file";
-    let stored = context.skill.layout.iter().flat_map(|layout| &layout.symlinks).map(|path| {
+    let stored = context.skill.layout.iter().flat_map(|layout| &layout.other_entries.symlinks).map(|path| {
         Finding::on_hosts(effects::BUNDLE_REFUSED, format!("the entry {} is a symlink", quote(path)))
             .subject([path])
             .in_file("")

@@ -1,4 +1,4 @@
-//! The deleted files of a commit, which pre-commit does not pass to its hooks.
+//! Asks git for the deleted files of a commit, which pre-commit does not pass to its hooks.
 
 use std::env;
 use std::path::PathBuf;
@@ -6,16 +6,20 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
+use super::disk::Disk;
+use super::source::FileSource;
 use crate::paths;
 
-/// The paths are relative to the working directory. A moved file counts as deleted from its old location.
+/// Relative to the working directory. A moved file counts as deleted from its old path.
 pub fn deleted_files() -> Result<Vec<PathBuf>> {
-    if paths::repository_root(paths::working_directory()).is_none() {
+    if Disk.repository_root(paths::working_directory()).is_none() {
         return Ok(Vec::new());
     }
     let mut git = Command::new("git");
-    git.args(["diff", "--name-only", "--diff-filter=D", "--no-renames", "--relative", "-z"]);
-    // pre-commit sets these for a push, and for `pre-commit run --from-ref --to-ref`.
+    // A repository's config can name programs for git to run: a file monitor, a diff tool, or a command to fetch with.
+    git.args(["-c", "core.fsmonitor=", "diff", "--no-ext-diff", "--no-textconv"]).env("GIT_NO_LAZY_FETCH", "1");
+    git.args(["--name-only", "--diff-filter=D", "--no-renames", "--relative", "-z"]);
+    // These are set for a push, and by `pre-commit run --from-ref --to-ref`.
     match (env::var("PRE_COMMIT_FROM_REF"), env::var("PRE_COMMIT_TO_REF")) {
         (Ok(from), Ok(to)) => git.args(["--end-of-options", &format!("{from}...{to}"), "--"]),
         _ => git.arg("--cached"),

@@ -1,0 +1,81 @@
+//! Finds the config that applies in each folder.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use foldhash::HashMap;
+
+use super::file::Config;
+use super::options::Options;
+use super::settings::Flags;
+use crate::fs::FileSource;
+use crate::paths;
+
+pub const FILE_NAME: &str = "skillcheck.toml";
+
+/// Which config file a run uses.
+#[derive(Clone, Debug, Default)]
+pub enum Lookup {
+    /// For each skill, the nearest one at or above its folder.
+    #[default]
+    Nearest,
+    File(PathBuf),
+    Isolated,
+}
+
+/// The config for each folder. Each file is read once.
+pub struct Configs {
+    source: Arc<dyn FileSource>,
+    flags: Flags,
+    rules: Vec<&'static str>,
+    /// Applies where no file is found, or everywhere if the lookup is not `Nearest`.
+    fallback: Arc<Config>,
+    searches: bool,
+    by_folder: HashMap<PathBuf, Arc<Config>>,
+}
+
+impl Configs {
+    /// `rules` are the names that a config may use.
+    pub fn new(source: Arc<dyn FileSource>, lookup: &Lookup, flags: Flags, rules: Vec<&'static str>) -> Result<Self> {
+        // Built in any case, so that a mistake in the flags is not blamed on a file.
+        let mut fallback = Config::new(Path::new(""), Options::default(), &flags, &rules)?;
+        if let Lookup::File(path) = lookup {
+            fallback = Config::read(&*source, &paths::absolute(path), &flags, &rules)?;
+        }
+        let searches = matches!(lookup, Lookup::Nearest);
+        Ok(Self { source, flags, rules, fallback: Arc::new(fallback), searches, by_folder: HashMap::default() })
+    }
+
+    pub fn for_file(&mut self, file: &Path) -> Result<Arc<Config>> {
+        self.for_folder(file.parent().unwrap_or(file))
+    }
+
+    pub fn for_folder(&mut self, folder: &Path) -> Result<Arc<Config>> {
+        if !self.searches {
+            return Ok(self.fallback.clone());
+        }
+        if let Some(known) = self.by_folder.get(folder) {
+            return Ok(known.clone());
+        }
+        let file = folder.join(FILE_NAME);
+        let config = match folder.parent() {
+            _ if self.source.has_entry(&file) => {
+                Arc::new(Config::read(&*self.source, &file, &self.flags, &self.rules)?)
+            }
+            Some(parent) => self.for_folder(parent)?,
+            None => self.fallback.clone(),
+        };
+        self.by_folder.insert(folder.to_owned(), config.clone());
+        Ok(config)
+    }
+
+    /// The baseline that a config names for `path`. If the nearest config names none, the one above it is asked.
+    pub fn baseline(&mut self, path: &Path) -> Option<PathBuf> {
+        match self.for_folder(path) {
+            Ok(config) if Arc::ptr_eq(&config, &self.fallback) => config.baseline(),
+            Ok(config) => config.baseline().or_else(|| self.baseline(config.folder.parent()?)),
+            Err(_) => self.baseline(path.parent()?),
+        }
+    }
+}

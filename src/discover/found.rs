@@ -1,0 +1,124 @@
+//! The result of a search: each skill once, with its install location and its config.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use foldhash::{HashMap, HashSet};
+
+use super::location::{InstallLocation, Locations, Set};
+use super::root::{Kind, Root};
+use super::search::{Hit, Search};
+use super::siblings::Siblings;
+use crate::config::{Config, Configs};
+use crate::target::Target;
+
+#[derive(Default)]
+pub struct Found {
+    /// Sorted by path.
+    pub roots: Vec<Root>,
+    pub manifests: Vec<(PathBuf, Arc<Config>)>,
+    pub unreadable: Vec<Unreadable>,
+    /// What was not checked and is no error, but that the user should be told about.
+    pub skipped: Vec<(PathBuf, SkipReason)>,
+    /// The absolute paths that were searched in full.
+    pub searched: Vec<PathBuf>,
+}
+
+/// A folder or symlink that may hold a skill, and that could not be searched.
+pub struct Unreadable {
+    pub path: PathBuf,
+    pub cause: String,
+    pub config: Arc<Config>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SkipReason {
+    NotInSkill,
+    UnsupportedArchive,
+    DanglingLink,
+}
+
+impl SkipReason {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::NotInSkill => "excluded, or not part of a skill",
+            Self::UnsupportedArchive => "only .zip and .skill archives are read",
+            Self::DanglingLink => "a symlink that leads nowhere",
+        }
+    }
+}
+
+impl Found {
+    pub(super) fn new(mut search: Search, locations: &mut Locations, configs: &mut Configs) -> Result<Self> {
+        let mut found = Self { roots: roots(search.hits, locations, configs)?, ..Self::default() };
+        search.manifests.sort();
+        search.manifests.dedup();
+        for file in search.manifests {
+            let config = configs.for_file(&file)?;
+            found.manifests.push((file, config));
+        }
+        // What is wrong inside a skill is that skill's finding.
+        let skills: HashSet<&Path> = found.roots.iter().map(Root::path).collect();
+        let is_in_skill = |path: &Path| path.ancestors().any(|above| skills.contains(above));
+        search.unreadable.sort();
+        search.unreadable.dedup();
+        for (path, cause) in search.unreadable.into_iter().filter(|(path, _)| !is_in_skill(path)) {
+            found.unreadable.push(Unreadable { config: configs.for_file(&path)?, path, cause });
+        }
+        // A dangling symlink beside a skill may have been a skill too.
+        let parents: HashSet<&Path> = skills.iter().filter_map(|skill| skill.parent()).collect();
+        search.dangling_links.sort();
+        search.dangling_links.dedup();
+        for link in search.dangling_links {
+            if link.parent().is_some_and(|folder| parents.contains(folder)) && !is_in_skill(&link) {
+                found.skipped.push((link, SkipReason::DanglingLink));
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// A skill with several paths is kept at its real path if that was found, and gets the targets of all of them.
+fn roots(mut hits: Vec<Hit>, locations: &mut Locations, configs: &mut Configs) -> Result<Vec<Root>> {
+    fn order(hit: &Hit) -> impl Ord + '_ {
+        (hit.real_file.as_os_str(), hit.behind_link, hit.file.as_os_str())
+    }
+    hits.sort_by(|a, b| order(a).cmp(&order(b)));
+    hits.dedup_by(|a, b| a.file == b.file);
+    let mut locate = |hit: &Hit| match hit.kind {
+        Kind::Archive => InstallLocation { targets: Target::ClaudeAi.into(), ..InstallLocation::default() },
+        Kind::Folder => locations.locate(hit.file.parent().unwrap_or(&hit.file)),
+        Kind::LooseFile => locations.locate(&hit.file),
+    };
+    let mut siblings: HashMap<&Path, Siblings> = HashMap::default();
+    let mut roots = Vec::new();
+    for same_skill in hits.chunk_by(|a, b| a.real_file == b.real_file) {
+        let first = &same_skill[0];
+        let mut location = locate(first);
+        for other in same_skill[1..].iter().map(&mut locate).filter(|other| other.targets != Target::Spec.into()) {
+            location.targets = location.targets.union(other.targets);
+        }
+        roots.push(Root {
+            file: first.file.clone(),
+            kind: first.kind,
+            location,
+            config: configs.for_file(&first.file)?,
+            behind_link: first.behind_link,
+            siblings: siblings.entry(first.file.ancestors().nth(2).unwrap_or(&first.file)).or_default().clone(),
+        });
+    }
+    roots.sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
+    separate_inner_skills(&mut roots);
+    Ok(roots)
+}
+
+/// A sample or fixture deep inside a skill is not installed with the other skills.
+fn separate_inner_skills(roots: &mut [Root]) {
+    let folders: HashSet<PathBuf> = roots.iter().map(|root| root.path().to_owned()).collect();
+    for root in roots.iter_mut().filter(|root| root.location.set.folder.is_none() && root.kind == Kind::Folder) {
+        if root.path().ancestors().skip(2).any(|above| folders.contains(above)) {
+            root.location.set = Set::new(root.path().parent().unwrap_or(root.path()));
+        }
+    }
+}

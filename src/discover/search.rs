@@ -1,0 +1,149 @@
+//! Searches a folder tree for skill files and plugin manifests.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+
+use super::location::{Locations, is_host_folder};
+use super::manifest;
+use super::root::Kind;
+use super::skill_files::{is_candidate, is_skills_folder, skill_files};
+use crate::config::Config;
+use crate::fs::{FileKind, FileTree, Next};
+use crate::paths;
+
+/// Searched only if the user names them.
+const SKIPPED_FOLDERS: [&str; 3] = [".git", "node_modules", "__MACOSX"];
+/// A symlink may lead anywhere on the disk, so the search behind one is short.
+const MAX_DEPTH_BEHIND_LINK: usize = 4;
+const MAX_LINKS_IN_A_ROW: usize = 3;
+
+/// One path to a skill. Symlinks may give a skill several.
+pub struct Hit {
+    /// The SKILL.md, or the file that was meant to be one.
+    pub file: PathBuf,
+    pub kind: Kind,
+    /// `file` with the symlinks of its folders resolved. It is the same for every path to the skill.
+    pub real_file: PathBuf,
+    pub behind_link: bool,
+}
+
+#[derive(Default)]
+pub struct Search {
+    pub hits: Vec<Hit>,
+    pub manifests: Vec<PathBuf>,
+    /// Paths that could not be searched, and why.
+    pub unreadable: Vec<(PathBuf, String)>,
+    /// Symlinks that lead nowhere, outside any skills folder.
+    pub dangling_links: Vec<PathBuf>,
+    /// Symlinks to folders that are still to be followed, each with its target.
+    links: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Search {
+    /// Searches `top`, and skips what `config` excludes.
+    pub fn run(tree: &FileTree, locations: &mut Locations, top: &Path, config: Option<&Config>) -> Self {
+        let mut search = Self::default();
+        search.walk(tree, top, config, false);
+        let mut followed = HashSet::default();
+        for _ in 0..MAX_LINKS_IN_A_ROW {
+            let mut links = mem::take(&mut search.links);
+            links.sort();
+            for (link, target) in links {
+                // A second link to a folder adds nothing, unless it offers the skills to another host.
+                let is_special = is_host_folder(&link) || is_skills_folder(&link);
+                let name = if is_special { paths::name_of(&link).to_owned() } else { String::new() };
+                if followed.insert((target, name, locations.locate(&link).targets)) {
+                    search.walk(tree, &link, config, true);
+                }
+            }
+        }
+        search
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        self.hits.append(&mut other.hits);
+        self.manifests.append(&mut other.manifests);
+        self.unreadable.append(&mut other.unreadable);
+        self.dangling_links.append(&mut other.dangling_links);
+    }
+
+    fn walk(&mut self, tree: &FileTree, top: &Path, config: Option<&Config>, behind_link: bool) {
+        let mut filter = tree.search_filter(top);
+        let real_top = filter.real_top().to_owned();
+        let real = |path: &Path| real_top.join(path.strip_prefix(top).unwrap_or(path));
+        let is_excluded = |path: &Path, is_folder| config.is_some_and(|config| config.exclude.matches(path, is_folder));
+        // By folder: each file's name, and whether it is neither ignored nor excluded.
+        let mut candidates: BTreeMap<PathBuf, Vec<(String, bool)>> = BTreeMap::new();
+        tree.walk(top, &mut |entry| {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(failure) => {
+                    if !behind_link || may_hold_skill(&failure.path) {
+                        self.unreadable.push((failure.path, failure.error.to_string()));
+                    }
+                    return Next::Continue;
+                }
+            };
+            let (path, name) = (&entry.path, paths::name_of(&entry.path));
+            if entry.kind != FileKind::Folder && is_candidate(path) {
+                // The skill in the folder that the user named is checked even if git ignores it.
+                let is_ignored = entry.depth > 1 && filter.excludes(path, entry.kind).is_some();
+                let folder = path.parent().unwrap_or(top).to_owned();
+                candidates.entry(folder).or_default().push((name.to_owned(), !is_ignored && !is_excluded(path, false)));
+            }
+            if entry.kind != FileKind::Folder && !behind_link && manifest::is_manifest(path) {
+                self.manifests.push(path.clone());
+            }
+            if matches!(entry.kind, FileKind::File | FileKind::Other)
+                || (behind_link && entry.depth > MAX_DEPTH_BEHIND_LINK)
+                || SKIPPED_FOLDERS.contains(&name)
+                || is_excluded(path, true)
+                || filter.excludes(path, entry.kind).is_some()
+            {
+                return Next::Skip;
+            }
+            if entry.kind == FileKind::Symlink {
+                self.add_link(tree, path, &real(path));
+            }
+            Next::Continue
+        });
+        for (folder, files) in candidates {
+            let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
+            let wanted: HashSet<&str> = files.iter().filter(|file| file.1).map(|(name, _)| name.as_str()).collect();
+            for (name, kind) in skill_files(&**tree, &folder, &names) {
+                if wanted.contains(name) {
+                    let file = folder.join(name);
+                    self.hits.push(Hit { real_file: real(&file), file, kind, behind_link });
+                }
+            }
+        }
+    }
+
+    fn add_link(&mut self, tree: &FileTree, link: &Path, real_link: &Path) {
+        match tree.canonicalize(link) {
+            // A link to a folder above itself would be a loop.
+            Ok(target) if tree.is_dir(&target) && !real_link.starts_with(&target) => {
+                self.links.push((link.to_owned(), target));
+            }
+            Ok(_) => {}
+            Err(_) if paths::has_extension(paths::name_of(link), &["md"]) => {}
+            Err(error) if may_hold_skill(link) => {
+                let cause = match error.kind() {
+                    io::ErrorKind::NotFound => "it is a symlink that leads nowhere".to_owned(),
+                    _ => error.to_string(),
+                };
+                self.unreadable.push((link.to_owned(), cause));
+            }
+            Err(_) => self.dangling_links.push(link.to_owned()),
+        }
+    }
+}
+
+/// Whether a folder at `path` would be a skill, a category of skills, a skills folder or a host's folder.
+fn may_hold_skill(path: &Path) -> bool {
+    is_host_folder(path) || path.ancestors().take(3).any(is_skills_folder)
+}

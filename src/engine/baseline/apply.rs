@@ -1,0 +1,106 @@
+//! Picks the baseline for each skill, and applies the baselines to a run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::entries::Baseline;
+use super::file;
+use super::scope::Scope;
+use crate::config::Configs;
+use crate::discover::Found;
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::report::{BaselineResult, Report};
+use crate::fs::FileSource;
+use crate::paths;
+use crate::target::Targets;
+
+pub const DEFAULT_FILE: &str = "skillcheck-baseline.json";
+
+#[derive(Clone, Default)]
+pub enum BaselineChoice {
+    /// The one that each skill's config names, if any.
+    #[default]
+    Configured,
+    File(PathBuf),
+    Off,
+}
+
+pub struct Baselines {
+    choice: BaselineChoice,
+    writes: bool,
+    target_flag: Option<Targets>,
+}
+
+impl Baselines {
+    pub fn new(choice: BaselineChoice, writes: bool, target_flag: Option<Targets>) -> Self {
+        Self { choice, writes, target_flag }
+    }
+
+    pub fn files(&self, configs: &mut Configs, found: &Found) -> BTreeSet<PathBuf> {
+        let mut files: BTreeSet<_> = found.searched.iter().filter_map(|path| self.named_for(configs, path)).collect();
+        files.extend(found.roots.iter().filter_map(|root| self.file_for(configs, root.path())));
+        files
+    }
+
+    /// The baseline that a flag or a config names for `path`.
+    fn named_for(&self, configs: &mut Configs, path: &Path) -> Option<PathBuf> {
+        match &self.choice {
+            BaselineChoice::Configured => configs.baseline(path),
+            BaselineChoice::File(file) => Some(paths::absolute(file)),
+            BaselineChoice::Off => None,
+        }
+    }
+
+    fn file_for(&self, configs: &mut Configs, path: &Path) -> Option<PathBuf> {
+        match self.named_for(configs, path) {
+            None if self.writes => Some(paths::absolute(DEFAULT_FILE.as_ref())),
+            file => file,
+        }
+    }
+
+    /// Writes the baselines if that was asked for, and removes the findings that they hold from `report`.
+    pub fn apply(&self, source: &dyn FileSource, configs: &mut Configs, found: &Found, report: &mut Report) {
+        let mut by_file: BTreeMap<PathBuf, Vec<Diagnostic>> =
+            self.files(configs, found).into_iter().map(|file| (file, Vec::new())).collect();
+        for diagnostic in mem::take(&mut report.diagnostics) {
+            match self.file_for(configs, diagnostic.skill.as_ref().unwrap_or(&diagnostic.file)) {
+                Some(file) => by_file.entry(file).or_default().push(diagnostic),
+                None => report.diagnostics.push(diagnostic),
+            }
+        }
+        if by_file.is_empty() {
+            return;
+        }
+        // A run that failed has not seen every finding, so it records none and calls none stale.
+        let is_complete = report.failures.is_empty();
+        let records = self.writes && is_complete;
+        let wrote_unnamed = records && found.roots.iter().any(|root| self.named_for(configs, root.path()).is_none());
+        let mut result = BaselineResult { wrote_unnamed, ..BaselineResult::default() };
+        let mut scope = Scope::new(source, found, self.target_flag, configs);
+        for (path, mut diagnostics) in by_file {
+            let mut load = || -> Result<Baseline> {
+                let mut baseline =
+                    if self.writes { file::read_or_start(source, &path) } else { file::read(source, &path) }?;
+                if records {
+                    baseline.record(&diagnostics, &mut scope);
+                    file::write(&baseline)?;
+                    result.written.push((path.clone(), diagnostics.len()));
+                }
+                Ok(baseline)
+            };
+            match load() {
+                Ok(baseline) => baseline.filter(&mut diagnostics, &mut scope, &mut result),
+                Err(error) => result.errors.push(format!("{error:#}")),
+            }
+            report.diagnostics.extend(diagnostics);
+        }
+        if !is_complete {
+            result.stale.clear();
+        }
+        report.sort();
+        report.baseline = Some(result);
+    }
+}

@@ -1,0 +1,101 @@
+//! One baseline in memory: how many findings it accepts for each file, rule and subject.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::scope::Scope;
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::report::{BaselineResult, StaleEntry};
+use crate::paths;
+use crate::rules::Subject;
+use crate::target::{Severity, Targets};
+use crate::text::words;
+
+pub struct Baseline {
+    /// Absolute. The paths of the entries start from its folder.
+    pub path: PathBuf,
+    /// The `--target` flag that it was written with.
+    pub targets: Vec<String>,
+    pub counts: BTreeMap<Key, usize>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    pub path: String,
+    pub rule: String,
+    pub subject: String,
+    pub severity: Severity,
+}
+
+impl Baseline {
+    /// Replaces the entries for what this run checked, and keeps the others.
+    pub fn record(&mut self, diagnostics: &[Diagnostic], scope: &mut Scope) {
+        self.counts.retain(|key, _| !scope.covers(&key.file(&self.path), &key.rule));
+        let mut found: BTreeMap<Key, usize> = BTreeMap::new();
+        for diagnostic in diagnostics {
+            for subject in &diagnostic.subjects {
+                *found.entry(Key::new(diagnostic, subject, &self.path)).or_default() += 1;
+            }
+        }
+        self.counts.extend(found);
+        self.targets = target_ids(scope.target_flag);
+    }
+
+    /// Keeps the findings that have a subject which is not in the baseline. An entry hides one subject once.
+    pub fn filter(mut self, diagnostics: &mut Vec<Diagnostic>, scope: &mut Scope, result: &mut BaselineResult) {
+        let before = diagnostics.len();
+        // Errors go first, because a warning may use an error's entry, but an error may not use a warning's.
+        diagnostics.sort_by_key(|diagnostic| diagnostic.severity != Severity::Error);
+        diagnostics.retain(|diagnostic| {
+            let mut is_new = false;
+            for subject in &diagnostic.subjects {
+                is_new |= !self.take(&Key::new(diagnostic, subject, &self.path), subject.is_cut);
+            }
+            is_new
+        });
+        result.known += before - diagnostics.len();
+        // With other targets, a finding may be silent although its cause is still there.
+        if self.targets != target_ids(scope.target_flag) {
+            return;
+        }
+        for (key, _) in self.counts.into_iter().filter(|(_, left)| *left > 0) {
+            let file = key.file(&self.path);
+            if scope.covers(&file, &key.rule) {
+                result.stale.push(StaleEntry { path: paths::display(&file), rule: key.rule, subject: key.subject });
+            }
+        }
+    }
+
+    /// Uses up one entry for `key`, of its severity or a higher one. A subject that `is_cut` also matches the longer
+    /// form that release 0.1.0 stored.
+    fn take(&mut self, key: &Key, is_cut: bool) -> bool {
+        let last_subject = if is_cut { format!("{} {}", key.subject, char::MAX) } else { key.subject.clone() };
+        let last = Key { subject: last_subject, severity: Severity::Error, ..key.clone() };
+        let mut entries = self.counts.range_mut(key..=&last);
+        let Some((_, left)) = entries.find(|(entry, left)| entry.severity >= key.severity && **left > 0) else {
+            return false;
+        };
+        *left -= 1;
+        true
+    }
+}
+
+impl Key {
+    fn new(diagnostic: &Diagnostic, subject: &Subject, baseline: &Path) -> Self {
+        let file = subject.file.as_ref().unwrap_or(&diagnostic.file);
+        Self {
+            path: words::printable(&paths::relative(file, baseline.parent().unwrap_or(baseline))),
+            rule: diagnostic.rule.name.to_owned(),
+            subject: subject.text.clone(),
+            severity: diagnostic.severity,
+        }
+    }
+
+    fn file(&self, baseline: &Path) -> PathBuf {
+        paths::normalize(&baseline.with_file_name("").join(&self.path))
+    }
+}
+
+fn target_ids(flag: Option<Targets>) -> Vec<String> {
+    flag.unwrap_or_default().iter().map(|target| target.id().to_owned()).collect()
+}

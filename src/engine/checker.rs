@@ -1,0 +1,168 @@
+//! The one entry point for finding and checking skills.
+
+use std::collections::BTreeSet;
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use foldhash::HashSet;
+
+use super::baseline::{BaselineChoice, Baselines};
+use super::report::{CheckedSkill, Report};
+use super::sets::{self, Peers};
+use super::{manifests, skill};
+use crate::config::{Configs, Flags, Lookup};
+use crate::discover::{Discovery, Found, Kind, Root, SKILL_FILE};
+use crate::fs::FileTree;
+use crate::skill::Skill;
+use crate::{parallel, paths, rules};
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub lookup: Lookup,
+    pub flags: Flags,
+    pub baseline: BaselineChoice,
+    /// Record the findings in the baselines before they are applied.
+    pub write_baseline: bool,
+}
+
+/// One run over one view of the files. It remembers configs and ignore files, so make a new one after they change.
+pub struct Checker {
+    tree: FileTree,
+    configs: Configs,
+    baselines: Baselines,
+    failures: Vec<String>,
+}
+
+impl Checker {
+    pub fn new(tree: FileTree, options: Options) -> Result<Self> {
+        let baselines = Baselines::new(options.baseline, options.write_baseline, options.flags.targets);
+        let configs = Configs::new(tree.source(), &options.lookup, options.flags, rules::names())?;
+        Ok(Self { tree, configs, baselines, failures: Vec::new() })
+    }
+
+    pub fn tree(&self) -> &FileTree {
+        &self.tree
+    }
+
+    /// The skills in or around each path that the user typed. A missing path, or a folder with no skill, is an error.
+    pub fn discover(&mut self, named: &[PathBuf]) -> Result<Found> {
+        let mut discovery = Discovery::new(&self.tree, &mut self.configs);
+        for path in named {
+            if !discovery.add_path(path)? {
+                let folder = paths::display(&paths::absolute(path));
+                bail!("no skill in {folder}: it holds no {SKILL_FILE}, or only ignored and excluded ones");
+            }
+        }
+        discovery.finish()
+    }
+
+    /// As [`Checker::discover`], for a server whose paths may not exist or hold a skill yet.
+    #[cfg(feature = "mcp")]
+    pub fn discover_existing(&mut self, named: &[PathBuf]) -> Result<Found> {
+        let mut discovery = Discovery::new(&self.tree, &mut self.configs);
+        for path in named.iter().filter(|path| self.tree.exists(&paths::absolute(path))) {
+            discovery.add_path(path)?;
+        }
+        discovery.finish()
+    }
+
+    /// The skills that changed or deleted `files` belong to. Any other file is skipped.
+    pub fn discover_owners(&mut self, files: &[PathBuf]) -> Result<Found> {
+        let mut discovery = Discovery::new(&self.tree, &mut self.configs);
+        for file in files {
+            discovery.add_changed_file(&paths::absolute(file))?;
+        }
+        discovery.finish()
+    }
+
+    /// Searches the projects around the skills, so that a run on some skills finds in them what a run on the whole
+    /// repository finds. The skills in `found` get the targets that the wider search shows.
+    pub fn find_peers(&mut self, found: &mut Found) -> Peers {
+        let searched: HashSet<&Path> = found.searched.iter().map(PathBuf::as_path).collect();
+        let folders = found.roots.iter().filter(|root| root.kind == Kind::Folder);
+        let projects: BTreeSet<&Path> = folders
+            .filter_map(|root| self.tree.repository_root(root.path()).or(root.location.set.folder.as_deref()))
+            .filter(|project| !project.ancestors().any(|above| searched.contains(above)))
+            .collect();
+        // A problem elsewhere in the project, such as a broken config, does not fail this run.
+        let around = projects.into_iter().filter_map(|project| self.discover(&[project.to_owned()]).ok());
+        let around = around.flat_map(|found| found.roots).collect();
+        let peers = Peers::new(&self.tree, &found.roots, around);
+        peers.update_locations(&mut found.roots);
+        peers
+    }
+
+    pub fn load(&self, root: &Root) -> Skill {
+        Skill::load(&self.tree, root)
+    }
+
+    /// Runs `job` on each skill in parallel. Also returns a failure for each skill or folder that the results lack.
+    pub fn map_skills<T: Send>(&self, found: &Found, job: impl Fn(Skill) -> Result<T> + Sync) -> (Vec<T>, Vec<String>) {
+        let (results, mut failures) = self.map_roots(&found.roots, job);
+        for folder in &found.unreadable {
+            failures.push(format!("cannot read {}: {}", paths::display(&folder.path), folder.cause));
+        }
+        (results.into_iter().map(|(_, result)| result).collect(), failures)
+    }
+
+    fn map_roots<'a, T: Send>(
+        &self,
+        roots: &'a [Root],
+        job: impl Fn(Skill) -> Result<T> + Sync,
+    ) -> (Vec<(&'a Root, T)>, Vec<String>) {
+        let (mut results, mut failures) = (Vec::new(), Vec::new());
+        for (root, result) in roots.iter().zip(parallel::map(roots, |root| job(self.load(root)))) {
+            match result {
+                Ok(Ok(result)) => results.push((root, result)),
+                Ok(Err(error)) => failures.push(format!("{error:#}")),
+                Err(bug) => failures.push(format!("{}: {bug}", paths::display(root.path()))),
+            }
+        }
+        (results, failures)
+    }
+
+    /// Adds failures from before the check to its report. A run with failures writes no baseline.
+    pub fn add_failures(&mut self, failures: Vec<String>) {
+        self.failures.extend(failures);
+    }
+
+    /// Checks each skill, each set of skills and each manifest, and hides what the baselines hold.
+    pub fn check(&mut self, found: &Found, peers: &Peers) -> Report {
+        let is_alone = found.roots.len() == 1 && peers.is_empty();
+        let (results, failures) = self.map_roots(&found.roots, |skill| {
+            let root = &skill.root;
+            let checked =
+                CheckedSkill { path: paths::display(root.path()), name: skill.name().into(), targets: root.targets() };
+            Ok((checked, skill::check_skill(&skill), if is_alone { None } else { sets::member(&skill) }))
+        });
+        let mut report = Report { failures: mem::take(&mut self.failures), ..Report::default() };
+        report.failures.extend(failures);
+        let mut members = Vec::new();
+        for (root, (checked, diagnostics, member)) in results {
+            report.skills.push(checked);
+            report.diagnostics.extend(diagnostics);
+            members.extend(member.map(|member| (root, member)));
+        }
+        let of_sets = sets::check(&self.tree, &members, peers);
+        let of_manifests =
+            parallel::map(&found.manifests, |(file, config)| manifests::check(&*self.tree, file, config));
+        for result in of_sets.into_iter().chain(of_manifests) {
+            match result {
+                Ok(diagnostics) => report.diagnostics.extend(diagnostics),
+                Err(bug) => report.failures.push(bug),
+            }
+        }
+        for folder in &found.unreadable {
+            report.diagnostics.extend(manifests::unreadable(&folder.path, &folder.cause, &folder.config));
+        }
+        report.sort();
+        self.baselines.apply(&*self.tree, &mut self.configs, found, &mut report);
+        report
+    }
+
+    /// The baselines that apply to these skills. Parts of a repository may each name their own.
+    pub fn baseline_files(&mut self, found: &Found) -> BTreeSet<PathBuf> {
+        self.baselines.files(&mut self.configs, found)
+    }
+}

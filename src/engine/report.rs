@@ -1,0 +1,67 @@
+//! The result of a run.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::diagnostic::{self, Diagnostic};
+use crate::target::{Severity, Targets};
+
+#[derive(Default)]
+pub struct Report {
+    pub skills: Vec<CheckedSkill>,
+    /// In the order of every output.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What could not be done, such as a skill that hit a bug in skillcheck. Any of these fails the run.
+    pub failures: Vec<String>,
+    /// `None` if no baseline is in use.
+    pub baseline: Option<BaselineResult>,
+}
+
+#[derive(Serialize)]
+pub struct CheckedSkill {
+    /// As every output shows it.
+    pub path: String,
+    pub name: String,
+    pub targets: Targets,
+}
+
+#[derive(Default, Serialize)]
+pub struct BaselineResult {
+    /// The number of findings that the baselines hid.
+    pub known: usize,
+    pub stale: Vec<StaleEntry>,
+    /// Each baseline that was written, with the number of findings that this run put in it.
+    #[serde(skip)]
+    pub written: Vec<(PathBuf, usize)>,
+    /// Whether one of them is the default file, which no flag or config names.
+    #[serde(skip)]
+    pub wrote_unnamed: bool,
+    /// The baselines that could not be read or written. They hid nothing.
+    #[serde(skip)]
+    pub errors: Vec<String>,
+}
+
+/// A baseline's entry for a finding that is gone.
+#[derive(Serialize)]
+pub struct StaleEntry {
+    /// As every output shows it.
+    pub path: String,
+    pub rule: String,
+    pub subject: String,
+}
+
+impl Report {
+    pub fn sort(&mut self) {
+        diagnostic::sort(&mut self.diagnostics);
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+
+    #[cfg(any(feature = "lsp", feature = "mcp"))]
+    pub fn baseline_errors(&self) -> &[String] {
+        self.baseline.as_ref().map_or(&[], |baseline| &baseline.errors)
+    }
+}

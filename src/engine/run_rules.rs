@@ -1,0 +1,25 @@
+//! Runs the rules that see one skill at a time.
+
+use crate::limits;
+use crate::rules::{self, Check, Context, Finding, Rule};
+
+/// What the chosen rules find, before targets, settings and suppression comments are applied.
+pub fn run_rules(context: &Context, is_chosen: impl Fn(&Rule) -> bool) -> Vec<(&'static Rule, Finding)> {
+    let mut findings = Vec::new();
+    for rule in rules::all().filter(|rule| is_chosen(rule) || rules::is_about_loading(rule)) {
+        let Check::Skill(check) = rule.check else { continue };
+        let mut found = check(context);
+        if found.len() > limits::FINDINGS_PER_RULE {
+            found.truncate(limits::FINDINGS_PER_RULE);
+            // Fixing them a part at a time would take a round for each part.
+            for finding in &mut found {
+                finding.fix = None;
+            }
+            findings.push((&rules::LIMIT_EXCEEDED, rules::too_many_findings(rule)));
+        }
+        findings.extend(found.into_iter().map(|finding| (rule, finding)));
+    }
+    rules::reconcile(context, &mut findings);
+    findings.retain(|(rule, _)| is_chosen(rule));
+    findings
+}

@@ -1,0 +1,68 @@
+//! Decides whether a finding is reported, and with what severity.
+
+use super::diagnostic::RatedFinding;
+use crate::config::Settings;
+use crate::hosts::Outcome;
+use crate::rules::{self, Finding, Rule};
+use crate::target::{Severity, Target, Targets};
+
+#[derive(Clone, Copy)]
+pub enum Policy {
+    Lint(Targets),
+    /// The check before a bundle ships. It is harder to silence: a rule that was turned off to quiet `lint` for one
+    /// host must not let through an archive that another host refuses.
+    Bundle(Target),
+}
+
+/// What the user has said about the file that a finding is in.
+pub struct UserChoices<'a> {
+    pub settings: &'a Settings,
+    pub is_excluded: bool,
+    pub is_suppressed: bool,
+}
+
+impl Policy {
+    /// `None` if the finding is not reported.
+    pub fn rate(self, rule: &'static Rule, finding: Finding, user: &UserChoices) -> Option<RatedFinding> {
+        match self {
+            Self::Lint(_) if user.is_excluded || user.is_suppressed => None,
+            Self::Lint(targets) => for_lint(rule, finding, targets, user.settings),
+            Self::Bundle(target) if cannot_be_silenced(rule, &finding, target) => {
+                unconfigured(rule, finding, target.into())
+            }
+            Self::Bundle(target) => {
+                let rated = configured(rule, finding, target.into(), user.settings)?;
+                let is_off = match rated.severity {
+                    // Only a setting that names the rule lets an error pass. An excluded file ships like any other.
+                    Severity::Error => user.settings.ignores(rule.name),
+                    Severity::Warning => !user.settings.runs(rule.name, rule.is_default) || user.is_excluded,
+                };
+                if is_off || user.is_suppressed { None } else { Some(rated) }
+            }
+        }
+    }
+}
+
+/// `None` if the rule is off, or if the finding does not concern these targets.
+pub fn for_lint(rule: &'static Rule, finding: Finding, targets: Targets, settings: &Settings) -> Option<RatedFinding> {
+    if !settings.runs(rule.name, rule.is_default) {
+        return None;
+    }
+    configured(rule, finding, targets, settings)
+}
+
+fn configured(rule: &'static Rule, finding: Finding, targets: Targets, settings: &Settings) -> Option<RatedFinding> {
+    let rated = unconfigured(rule, finding, targets)?;
+    Some(RatedFinding { severity: settings.severity.get(rule.name).copied().unwrap_or(rated.severity), ..rated })
+}
+
+fn unconfigured(rule: &'static Rule, finding: Finding, targets: Targets) -> Option<RatedFinding> {
+    let (severity, hosts) = finding.severity_and_hosts(targets)?;
+    Some(RatedFinding { rule, finding, severity, hosts })
+}
+
+fn cannot_be_silenced(rule: &Rule, finding: &Finding, target: Target) -> bool {
+    let is_unchecked = [rules::UNREADABLE_FILE.name, rules::LIMIT_EXCEEDED.name].contains(&rule.name);
+    // A host may lift an upload limit any day, and whoever turns such a rule off means it for uploads.
+    is_unchecked || (finding.effects.on(target).outcome == Outcome::Rejected && !rule.is_upload_limit)
+}

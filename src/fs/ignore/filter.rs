@@ -1,0 +1,134 @@
+//! Decides, for each entry of a walk, whether it is ignored.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::scope::{IgnoreCache, IgnoreFile, Scope};
+use crate::fs::source::{FileKind, FileSource};
+
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    /// Only git's rules apply.
+    Search,
+    /// `.skillignore` files apply on top of git's rules.
+    Bundle { skill_file: Option<&'a str> },
+}
+
+/// The ignore rules below one folder, which the user asked for and which therefore counts even if git ignores it.
+pub struct Filter<'a> {
+    source: &'a dyn FileSource,
+    uses_skillignore: bool,
+    top: PathBuf,
+    /// Git knows a file by its real path, not by a symlink that leads to it.
+    top_scope: Scope,
+    /// The scopes from below the top down to the folder of the last entry.
+    stack: Vec<Scope>,
+    /// Where the top is reached through a symlink, the `.skillignore` files above that link apply too.
+    link_scope: Option<Scope>,
+    /// Set if git ignores the top. Patterns that match this file, such as `*` or `.claude/**`, are the ones that
+    /// ignore the whole skill. They are skipped, and all others still apply.
+    exempt: Option<PathBuf>,
+    unreadable: BTreeMap<PathBuf, Arc<io::Error>>,
+}
+
+impl<'a> Filter<'a> {
+    pub(in crate::fs) fn new(source: &'a dyn FileSource, cache: &IgnoreCache, top: &Path, purpose: Purpose) -> Self {
+        let real_top = source.canonicalize(top).unwrap_or_else(|_| top.to_owned());
+        let above = cache.above(source, &real_top);
+        let top_scope = above.enter(source, &real_top, above.git_ignores(&real_top, true, None));
+        let mut filter = Self {
+            source,
+            uses_skillignore: matches!(purpose, Purpose::Bundle { .. }),
+            top: top.to_owned(),
+            top_scope: top_scope.clone(),
+            stack: Vec::new(),
+            link_scope: (real_top != top).then(|| cache.above(source, top)),
+            exempt: None,
+            unreadable: BTreeMap::new(),
+        };
+        filter.record_unreadable(&top_scope);
+        let (exempt, is_ignored) = match purpose {
+            Purpose::Bundle { skill_file: Some(name) } => {
+                let file = real_top.join(name);
+                let is_ignored = filter.git_ignores_untracked(&top_scope, &file, false).is_some();
+                (file, is_ignored)
+            }
+            _ => (real_top.join("SKILL.md"), top_scope.ignored_by.is_some()),
+        };
+        if is_ignored {
+            filter.top_scope.ignored_by = None;
+            filter.exempt = Some(exempt);
+        }
+        filter
+    }
+
+    /// The top folder, with its symlinks resolved.
+    pub fn real_top(&self) -> &Path {
+        &self.top_scope.folder
+    }
+
+    /// The kind of file that excludes `path`, which is below the top. It is quickest in the order of a walk.
+    ///
+    /// A folder is excluded only if nothing in it can count.
+    pub fn excludes(&mut self, path: &Path, kind: FileKind) -> Option<IgnoreFile> {
+        let real = self.real_top().join(path.strip_prefix(&self.top).ok()?);
+        let scope = self.scope_of(real.parent()?);
+        // To git, a symlink is a file. In a bundle, it becomes what it leads to.
+        let is_folder = kind == FileKind::Folder;
+        let becomes_folder = is_folder || (kind == FileKind::Symlink && self.source.is_dir(path));
+        match self.skillignore_excludes(&scope, &real, becomes_folder) {
+            Some(true) => Some(IgnoreFile::Skill),
+            Some(false) => None,
+            None => self.git_ignores_untracked(&scope, &real, is_folder),
+        }
+    }
+
+    /// The files that could not be read. What they exclude is not known, so nothing below them may ship.
+    pub fn unreadable(&self) -> impl Iterator<Item = (&Path, &io::Error)> {
+        self.unreadable.iter().map(|(file, error)| (file.as_path(), &**error))
+    }
+
+    fn git_ignores_untracked(&mut self, scope: &Scope, real: &Path, is_folder: bool) -> Option<IgnoreFile> {
+        let ignored_by = scope.git_ignores(real, is_folder, self.exempt.as_deref())?;
+        match scope.repository.as_ref().map_or(Ok(false), |repository| repository.tracks(real)) {
+            Ok(false) => Some(ignored_by),
+            Ok(true) => None,
+            Err(index) => {
+                self.unreadable.insert(index.file, index.error);
+                None
+            }
+        }
+    }
+
+    fn skillignore_excludes(&self, scope: &Scope, real: &Path, is_folder: bool) -> Option<bool> {
+        if !self.uses_skillignore {
+            return None;
+        }
+        scope.skillignore_excludes(real, is_folder).or_else(|| {
+            let link_scope = self.link_scope.as_ref()?;
+            link_scope.skillignore_excludes(&self.top.join(real.strip_prefix(self.real_top()).ok()?), is_folder)
+        })
+    }
+
+    fn scope_of(&mut self, folder: &Path) -> Scope {
+        while self.stack.pop_if(|scope| !folder.starts_with(&scope.folder)).is_some() {}
+        let mut scope = self.stack.last().unwrap_or(&self.top_scope).clone();
+        let missing: Vec<&Path> = folder.ancestors().take_while(|above| *above != scope.folder).collect();
+        for inner in missing.into_iter().rev() {
+            let ignored_by = match self.skillignore_excludes(&scope, inner, true) {
+                Some(false) => None,
+                _ => scope.git_ignores(inner, true, self.exempt.as_deref()),
+            };
+            scope = scope.enter(self.source, inner, ignored_by);
+            self.record_unreadable(&scope);
+            self.stack.push(scope.clone());
+        }
+        scope
+    }
+
+    fn record_unreadable(&mut self, scope: &Scope) {
+        self.unreadable.extend(scope.unreadable.iter().map(|rules| (rules.file.clone(), rules.error.clone())));
+    }
+}

@@ -1,0 +1,84 @@
+//! Files in memory on top of another source.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::memory::Memory;
+use super::source::{FileSource, Metadata, Visitor};
+
+#[derive(Debug)]
+pub struct Overlay {
+    pub changes: Memory,
+    pub base: Arc<dyn FileSource>,
+}
+
+impl FileSource for Overlay {
+    fn metadata(&self, path: &Path) -> io::Result<Metadata> {
+        match (self.changes.metadata(path), self.base.metadata(path)) {
+            (Ok(changed), Ok(base)) => Ok(Metadata { is_executable: base.is_executable, ..changed }),
+            (changed, base) => base.or_else(|error| changed.or(Err(error))),
+        }
+    }
+
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        self.base.read_link(path)
+    }
+
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        self.base.canonicalize(path).or_else(|error| match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) if self.changes.exists(path) => Ok(self.canonicalize(folder)?.join(name)),
+            _ => Err(error),
+        })
+    }
+
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        if self.changes.is_file(path) { self.changes.read(path, limit) } else { self.base.read(path, limit) }
+    }
+
+    fn walk(&self, folder: &Path, visit: Visitor) {
+        // What both sources have is visited once.
+        let mut visited = HashMap::default();
+        if self.base.exists(folder) || !self.changes.exists(folder) {
+            self.base.walk(folder, &mut |entry| {
+                let shared = entry.as_ref().ok().map(|entry| &entry.path).filter(|path| self.changes.exists(path));
+                let shared = shared.cloned();
+                let next = visit(entry);
+                if let Some(path) = shared {
+                    visited.insert(path, next);
+                }
+                next
+            });
+        }
+        self.changes.walk(folder, &mut |entry| {
+            let earlier = entry.as_ref().ok().and_then(|entry| visited.get(&entry.path)).copied();
+            earlier.unwrap_or_else(|| visit(entry))
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::source::Next;
+    use super::*;
+
+    fn memory(files: &[(&str, &str)]) -> Memory {
+        files.iter().map(|(path, text)| (PathBuf::from(path), text.as_bytes().to_vec())).collect()
+    }
+
+    #[test]
+    fn changes_replace_and_add_files_and_a_skipped_folder_stays_skipped() {
+        let base = Arc::new(memory(&[("/a/one", "old"), ("/a/skip/two", ""), ("/ab", "")]));
+        let overlay = Overlay { base, changes: memory(&[("/a/one", "new"), ("/a/skip/3", ""), ("/a/new/four", "")]) };
+        let mut seen = Vec::new();
+        overlay.walk(Path::new("/a"), &mut |entry| {
+            let path = &entry.unwrap().path;
+            seen.push(path.clone());
+            if path.ends_with("skip") { Next::Skip } else { Next::Continue }
+        });
+        assert_eq!(seen, ["/a/one", "/a/skip", "/a/new", "/a/new/four"].map(PathBuf::from));
+        assert_eq!(overlay.read(Path::new("/a/one"), 10).unwrap(), b"new");
+    }
+}

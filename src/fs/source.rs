@@ -1,0 +1,125 @@
+//! The interface through which all files are read.
+
+use std::ffi::OsString;
+use std::fmt::Debug;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::limits;
+use crate::text::source::{Encoding, Source};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Folder,
+    Symlink,
+    /// A pipe, a socket or a device.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Metadata {
+    pub kind: FileKind,
+    pub size: u64,
+    /// `None` on a system that has no executable bits.
+    pub is_executable: Option<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DirEntry {
+    pub path: PathBuf,
+    /// A symlink is not followed.
+    pub kind: FileKind,
+    /// 1 for an entry directly in the folder where the walk started.
+    pub depth: usize,
+}
+
+/// A folder that could not be listed.
+#[derive(Debug)]
+pub struct WalkError {
+    pub path: PathBuf,
+    pub error: io::Error,
+}
+
+/// How a walk goes on after an entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    Continue,
+    /// Do not enter this folder. For any other entry, the same as `Continue`.
+    Skip,
+    Stop,
+}
+
+pub type Visitor<'a> = &'a mut dyn FnMut(Result<&DirEntry, WalkError>) -> Next;
+
+/// A tree of files: on disk, in memory, or one on top of the other.
+pub trait FileSource: Debug + Send + Sync {
+    /// Follows symlinks.
+    fn metadata(&self, path: &Path) -> io::Result<Metadata>;
+
+    /// The target of a symlink, as it is written. Fails for anything else.
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// The path with every symlink resolved.
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// Reads a regular file. One of over `limit` bytes fails with [`io::ErrorKind::FileTooLarge`].
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
+
+    /// Visits everything below `folder`, each folder before its contents. Symlinks below it are not followed.
+    fn walk(&self, folder: &Path, visit: Visitor);
+
+    fn exists(&self, path: &Path) -> bool {
+        self.metadata(path).is_ok()
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.metadata(path).is_ok_and(|metadata| metadata.kind == FileKind::File)
+    }
+
+    fn is_dir(&self, path: &Path) -> bool {
+        self.metadata(path).is_ok_and(|metadata| metadata.kind == FileKind::Folder)
+    }
+
+    fn is_symlink(&self, path: &Path) -> bool {
+        self.read_link(path).is_ok()
+    }
+
+    /// Like `exists`, but also true for a symlink that leads nowhere.
+    fn has_entry(&self, path: &Path) -> bool {
+        self.exists(path) || self.is_symlink(path)
+    }
+
+    /// The names and kinds of up to `max` entries of `folder`, in no fixed order.
+    fn list(&self, folder: &Path, max: usize) -> io::Result<Vec<(OsString, FileKind)>> {
+        let mut entries = Vec::new();
+        let mut failure = None;
+        self.walk(folder, &mut |entry| {
+            match entry {
+                Ok(entry) => entries.push((entry.path.file_name().unwrap_or_default().to_owned(), entry.kind)),
+                Err(WalkError { error, .. }) => failure = Some(error),
+            }
+            if entries.len() < max { Next::Skip } else { Next::Stop }
+        });
+        failure.map_or(Ok(entries), Err)
+    }
+
+    /// Reads and decodes a file of up to [`limits::TEXT_FILE_BYTES`].
+    fn read_source(&self, path: &Path) -> io::Result<Source> {
+        self.read(path, limits::TEXT_FILE_BYTES).map(Source::decode)
+    }
+
+    /// Reads a file that is useless unless all of it decodes, such as a config.
+    fn read_text(&self, path: &Path, limit: u64) -> io::Result<String> {
+        let source = Source::decode(self.read(path, limit)?);
+        match source.encoding {
+            Encoding::Utf8 | Encoding::Utf16 => Ok(source.text),
+            Encoding::Other(_) | Encoding::Binary => Err(io::Error::other("not UTF-8 text; save it as UTF-8")),
+        }
+    }
+
+    /// The nearest folder at or above `path` that holds `.git`.
+    fn repository_root<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        path.ancestors().find(|folder| self.exists(&folder.join(".git")))
+    }
+}

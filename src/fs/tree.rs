@@ -1,0 +1,55 @@
+//! A file source together with its ignore rules.
+
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::disk::Disk;
+use super::ignore::{Filter, IgnoreCache, Purpose};
+use super::memory::Memory;
+use super::overlay::Overlay;
+use super::source::FileSource;
+
+/// The files that one run sees. It remembers ignore files and git's index, so make a new one after files change.
+#[derive(Clone, Debug)]
+pub struct FileTree {
+    source: Arc<dyn FileSource>,
+    ignores: Arc<IgnoreCache>,
+}
+
+impl FileTree {
+    pub fn disk() -> Self {
+        Self::new(Disk)
+    }
+
+    pub fn new(source: impl FileSource + 'static) -> Self {
+        Self { source: Arc::new(source), ignores: Arc::default() }
+    }
+
+    /// This tree with some files replaced or added. Ignore files that were already read stay as they were.
+    pub fn with_changes(&self, changes: Memory) -> Self {
+        Self { source: Arc::new(Overlay { changes, base: self.source.clone() }), ignores: self.ignores.clone() }
+    }
+
+    pub fn source(&self) -> Arc<dyn FileSource> {
+        self.source.clone()
+    }
+
+    /// Says what git ignores below `folder`, for a search for skills. The folder itself counts as not ignored.
+    pub fn search_filter(&self, folder: &Path) -> Filter<'_> {
+        Filter::new(&*self.source, &self.ignores, folder, Purpose::Search)
+    }
+
+    /// Says what is left out of a bundle below `folder`. `skill_file` is `None` for a folder of shared files.
+    pub fn bundle_filter(&self, folder: &Path, skill_file: Option<&str>) -> Filter<'_> {
+        Filter::new(&*self.source, &self.ignores, folder, Purpose::Bundle { skill_file })
+    }
+}
+
+impl Deref for FileTree {
+    type Target = dyn FileSource;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.source
+    }
+}

@@ -1,0 +1,70 @@
+//! Writes to disk. A write that fails or is killed leaves the old file whole.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+/// Starts the name of a file that is still being written. Bundles leave such files out.
+pub const TEMPORARY_PREFIX: &str = ".skillcheck-tmp-";
+
+/// Replaces or creates a user's file, and keeps its mode. A symlink stays, and its target is replaced.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let mut file = temporary_beside(&path)?;
+    if let Ok(old) = fs::metadata(&path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file_mut().write_all(bytes)?;
+    file.as_file().sync_data()?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+/// As [`replace`], but fails for a read-only file. The rename would succeed, against the owner's wish.
+pub fn replace_unless_read_only(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if fs::metadata(path)?.permissions().readonly() {
+        return Err(io::Error::other("the file is read-only"));
+    }
+    replace(path, bytes)
+}
+
+/// Writes a file that can be made again, so it does not wait for the disk. A symlink is replaced, not followed.
+pub fn output(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = temporary_beside(path)?;
+    file.as_file_mut().write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// Fails if the file exists.
+pub fn create_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    create_parent(path)?;
+    File::create_new(path)?.write_all(bytes)
+}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+/// Waits until no other run holds `folder`, and holds it until the result is dropped. `None` if the system cannot.
+pub fn lock(folder: &Path) -> Option<File> {
+    let folder = File::open(folder).ok()?;
+    folder.lock().ok()?;
+    Some(folder)
+}
+
+fn create_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
+    create_parent(path)?;
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(TEMPORARY_PREFIX);
+    // A temporary file is private by default, but a new file should follow the umask.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    builder.tempfile_in(path.parent().unwrap_or(path))
+}

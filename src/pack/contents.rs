@@ -1,0 +1,55 @@
+//! What is reported about one bundle. It holds none of the bundle's bytes.
+
+use crate::discover::Root;
+use crate::engine::diagnostic::Diagnostic;
+use crate::paths;
+use crate::skill::files::LeftOut;
+use crate::target::Severity;
+
+#[derive(Default)]
+pub struct Contents {
+    /// The skill's path, as every output shows it.
+    pub path: String,
+    pub name: String,
+    pub files: Vec<BundledFile>,
+    pub left_out: Vec<LeftOut>,
+    /// How the bundle differs from the skill on disk.
+    pub changes: Vec<Change>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub struct BundledFile {
+    /// From the skill's folder in the archive.
+    pub path: String,
+    pub size: u64,
+    pub is_executable: bool,
+}
+
+pub struct Change {
+    pub what: String,
+    pub loss: Option<Loss>,
+}
+
+/// A behaviour that the skill has in Claude Code, and that its bundle loses.
+pub struct Loss {
+    pub what: &'static str,
+    /// Whether the model may now do what the author forbade.
+    pub is_unsafe: bool,
+}
+
+impl Contents {
+    /// For a skill that could not be bundled.
+    pub fn unknown(root: &Root) -> Self {
+        Self { path: paths::display(root.path()), name: paths::name_of(root.path()).to_owned(), ..Self::default() }
+    }
+
+    pub fn errors(&self) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
+    }
+}
+
+impl From<String> for Change {
+    fn from(what: String) -> Self {
+        Self { what, loss: None }
+    }
+}

@@ -1,0 +1,242 @@
+//! The `Skill` that every rule and command works on.
+
+use std::ffi::{OsStr, OsString};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::archive::{self, Layout};
+use super::file::{File, ReadError};
+use super::files::Files;
+use super::folder;
+use super::frontmatter::Frontmatter;
+use super::graph::Graph;
+use super::mentions::{self, Mention};
+use crate::config::SharedFiles;
+use crate::discover::{InstallLocation, Kind, Root, SKILL_FILE};
+use crate::fs::{FileSource, FileTree};
+use crate::paths;
+use crate::text::source::Encoding;
+
+#[derive(Clone, Debug)]
+pub struct Skill {
+    pub root: Root,
+    /// The name of the folder that a host would see.
+    pub folder_name: String,
+    pub files: Files,
+    pub frontmatter: Frontmatter,
+    /// Only for an archive.
+    pub layout: Option<Layout>,
+    /// The index of the skill file in `files`.
+    pub main_index: usize,
+    /// Whether `files` are all that will ship, the shared files of `pack.include` included.
+    pub is_bundle: bool,
+    project: Option<Arc<dyn FileSource>>,
+    cache: Cache,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Cache {
+    document_graph: OnceLock<Graph>,
+    /// Indices into `files`.
+    documents: OnceLock<Vec<usize>>,
+    repository: OnceLock<Option<PathBuf>>,
+    body_paths: OnceLock<Vec<Range<usize>>>,
+}
+
+impl Skill {
+    /// Never fails. What cannot be read is recorded, for the rules to report.
+    pub fn load(tree: &FileTree, root: &Root) -> Self {
+        if root.kind != Kind::Archive {
+            let files = folder::list_skill(tree, root);
+            return Self::new(root.clone(), files, paths::name_of(&root.file), None, Some(tree.source()));
+        }
+        match archive::read(&**tree, &root.file) {
+            Ok(archive) => Self::new(root.clone(), archive.files, &archive.skill_file, Some(archive.layout), None),
+            Err(error) => Self::new(root.clone(), Files::unreadable(error), SKILL_FILE, Some(Layout::default()), None),
+        }
+    }
+
+    fn new(
+        root: Root,
+        mut files: Files,
+        skill_file: &str,
+        layout: Option<Layout>,
+        project: Option<Arc<dyn FileSource>>,
+    ) -> Self {
+        if files.get(skill_file).is_none() {
+            files.put(File::unreadable(skill_file.to_owned(), ReadError::default()));
+        }
+        let main_index = files.index_of(skill_file).unwrap_or(0);
+        let frontmatter = Frontmatter::parse(files.kept[main_index].text());
+        let folder_name = match (&layout, root.kind) {
+            (Some(layout), _) if !layout.folder.is_empty() => paths::file_name(&layout.folder).into(),
+            (_, Kind::Folder) => root.path().file_name().unwrap_or_default().to_string_lossy(),
+            _ => root.file.file_stem().unwrap_or_default().to_string_lossy(),
+        };
+        let folder_name = folder_name.into_owned();
+        Self {
+            root,
+            folder_name,
+            files,
+            frontmatter,
+            layout,
+            main_index,
+            is_bundle: false,
+            project,
+            cache: Cache::default(),
+        }
+    }
+
+    /// This skill with other files, of which `skill_file` is its SKILL.md.
+    pub fn with_files(&self, files: Files, skill_file: &str) -> Self {
+        Self::new(self.root.clone(), files, skill_file, self.layout.clone(), self.project.clone())
+    }
+
+    /// This skill with its skill file under another name.
+    pub fn with_main_named(&self, name: &str) -> Self {
+        let mut files = self.files.clone();
+        let mut main = files.kept.remove(self.main_index);
+        main.path = name.to_owned();
+        files.put(main);
+        self.with_files(files, name)
+    }
+
+    /// This skill as whoever unpacks its archive has it: plain files, with no project around them.
+    pub fn isolated(mut self) -> Self {
+        for file in &mut self.files.kept {
+            file.is_link = false;
+            file.in_inner_skill = false;
+        }
+        self.root.location = InstallLocation::default();
+        self.root.behind_link = false;
+        Self { project: None, cache: Cache::default(), ..self }
+    }
+
+    /// The files around the skill. A bundle or a zip has none.
+    pub fn project(&self) -> Option<&dyn FileSource> {
+        self.project.as_deref()
+    }
+
+    /// Whether there is a project around the skill, and the absolute `path` exists in it.
+    pub fn project_has(&self, path: &Path) -> bool {
+        self.project().is_some_and(|project| project.exists(path))
+    }
+
+    /// The folder in the project that the skill's paths start from; `None` for a bundle or a zip.
+    pub fn folder(&self) -> Option<&Path> {
+        self.project.as_ref()?;
+        self.root.file.parent()
+    }
+
+    /// The SKILL.md.
+    pub fn main(&self) -> &File {
+        &self.files.kept[self.main_index]
+    }
+
+    pub fn text(&self) -> &str {
+        self.main().text()
+    }
+
+    /// What follows the closing `---` line.
+    pub fn body(&self) -> &str {
+        &self.text()[self.frontmatter.body_start()..]
+    }
+
+    /// The paths of more than one part that the body names.
+    pub fn body_mentions(&self) -> impl Iterator<Item = Mention<'_>> {
+        let text = self.text();
+        let scan = || mentions::holding(*b"/\\", text, self.frontmatter.body_start()).map(|it| it.span).collect();
+        let spans = self.cache.body_paths.get_or_init(scan);
+        spans.iter().map(|span| Mention { text: &text[span.clone()], span: span.clone() })
+    }
+
+    /// Whether the SKILL.md could be read as text.
+    pub fn is_readable(&self) -> bool {
+        self.main().source().is_ok_and(|source| source.encoding != Encoding::Binary)
+    }
+
+    /// The `name` field, or else the folder's name.
+    pub fn name(&self) -> &str {
+        self.frontmatter.text("name").unwrap_or(&self.folder_name)
+    }
+
+    /// The names beside the skill's folder; none if there are over `max`.
+    pub fn siblings(&self, max: usize) -> impl Iterator<Item = &OsString> {
+        let around = self.project().zip(self.folder());
+        around.into_iter().flat_map(move |(project, folder)| self.root.siblings.names(project, folder, max))
+    }
+
+    /// Where `path` in one of the [`Skill::siblings`] would be.
+    pub fn in_sibling(&self, sibling: &OsStr, path: &str) -> PathBuf {
+        self.folder().unwrap_or(&self.root.file).with_file_name(sibling).join(path)
+    }
+
+    /// The top of the git repository that holds the skill's folder.
+    pub fn repository(&self) -> Option<&Path> {
+        let find = || Some(self.project()?.repository_root(self.folder()?)?.to_owned());
+        self.cache.repository.get_or_init(find).as_deref()
+    }
+
+    /// The absolute path for a path inside the skill. The empty path is the skill itself. An archive counts as a folder.
+    pub fn locate(&self, path: &str) -> PathBuf {
+        match &self.layout {
+            _ if path.is_empty() => self.root.path().to_owned(),
+            Some(layout) => self.root.file.join(&layout.folder).join(path),
+            None => paths::normalize(&self.root.file.with_file_name("").join(path)),
+        }
+    }
+
+    /// The files of `pack.include`. Packing may still add them, so a link to one is not broken.
+    pub fn shared_files(&self) -> &[SharedFiles] {
+        if self.is_bundle || self.layout.is_some() { &[] } else { &self.root.config.shared_files }
+    }
+
+    /// Whether packing may still put a shared file at `path`.
+    pub fn may_get_shared_file(&self, path: &str) -> bool {
+        self.shared_files().iter().any(|shared| path == shared.to || paths::is_under(path, &shared.to))
+    }
+
+    /// The skill's files, without those of a skill inside it.
+    pub fn own_files(&self) -> impl Iterator<Item = (usize, &File)> {
+        self.files.kept.iter().enumerate().filter(|(_, file)| !file.in_inner_skill)
+    }
+
+    /// How the skill's own Markdown files are reached. Other files may be missing from it.
+    pub fn document_graph(&self) -> &Graph {
+        let is_document = |index: usize| self.files.kept[index].is_markdown() && !self.files.kept[index].in_inner_skill;
+        self.cache.document_graph.get_or_init(|| Graph::build(&self.files, self.main_index, is_document))
+    }
+
+    /// How every file is reached.
+    pub fn full_graph(&self) -> Graph {
+        Graph::build(&self.files, self.main_index, |_| true)
+    }
+
+    /// SKILL.md and the Markdown files that a model reads for guidance. Templates and samples are not among them.
+    pub fn documents(&self) -> impl Iterator<Item = &File> {
+        let is_read =
+            |index: usize, file: &File| is_reference(&file.path) || self.document_graph().reach(index).is_some();
+        let is_document = move |(index, file): &(usize, &File)| {
+            *index == self.main_index || (file.is_markdown() && !is_sample(&file.path) && is_read(*index, file))
+        };
+        let find = || self.own_files().filter(is_document).map(|(index, _)| index).collect();
+        self.cache.documents.get_or_init(find).iter().map(|index| &self.files.kept[*index])
+    }
+}
+
+/// Whether a path is in the folder where the spec puts documents.
+pub fn is_reference(path: &str) -> bool {
+    let Some((top, _)) = path.split_once('/') else { return false };
+    top.eq_ignore_ascii_case("references") || top.eq_ignore_ascii_case("reference")
+}
+
+/// Whether a path is a template, a sample or test data. Links in such a file are meant for some other location.
+pub fn is_sample(path: &str) -> bool {
+    const FOLDERS: [&str; 10] =
+        ["asset", "example", "sample", "fixture", "test", "testdata", "eval", "golden", "scaffold", "boilerplate"];
+    let lower = path.to_ascii_lowercase();
+    lower.contains("template")
+        || lower.contains(".tmpl")
+        || paths::parent(&lower).split('/').any(|folder| FOLDERS.contains(&folder.trim_end_matches('s')))
+}
