@@ -33,3 +33,20 @@ fn no_import_points_backward() {
     }
     assert_eq!(backward, [""; 0]);
 }
+
+/// Clippy keeps the standard library's file functions out of the rules. This keeps our own out.
+#[test]
+fn rules_reach_files_only_through_the_skill() {
+    let import = Regex::new(r"\bfs::(\w+|\{)").unwrap();
+    let mut others = Vec::new();
+    for folder in ["src/rules", "src/hosts"] {
+        for entry in WalkDir::new(repository(folder)).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+        {
+            let text = fs::read_to_string(entry.path()).unwrap();
+            let product = text.split("#[cfg(test)]").next().unwrap();
+            let names = import.captures_iter(product).filter(|found| &found[1] != "FileSource");
+            others.extend(names.map(|found| format!("{}: {}", entry.path().display(), &found[0])));
+        }
+    }
+    assert_eq!(others, [""; 0]);
+}

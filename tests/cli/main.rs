@@ -8,9 +8,12 @@ mod compatibility;
 mod config;
 mod discover;
 mod docs;
+mod file_source;
 mod fix;
 mod fix_properties;
 mod git;
+#[cfg(target_os = "linux")]
+mod git_agreement;
 mod layers;
 mod limits;
 mod lint;

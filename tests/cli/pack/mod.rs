@@ -3,6 +3,7 @@
 mod adapt;
 mod contents;
 mod gate;
+mod round_trip;
 mod shared;
 
 use std::collections::BTreeMap;
