@@ -11,7 +11,7 @@ use lsp_server::{Message, Notification, Request};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::BINARY;
+use crate::timing::BINARY;
 
 const EDITS: usize = 200;
 

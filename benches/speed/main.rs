@@ -1,10 +1,11 @@
 //! Times the binary as users run it. `docs/performance.md` says how to run each part and what it gave.
 //!
-//! `cargo bench --bench speed -- [lint|scale|tokens|pack|lsp]... [FOLDER]`
+//! `cargo bench --bench speed -- [lint|scale|growth|tokens|pack|lsp]... [FOLDER]`
 //!
 //! Without a folder of skills, one is generated. Nothing in FOLDER is written.
 
 mod generate;
+mod growth;
 mod lsp;
 mod timing;
 
@@ -13,9 +14,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
-use timing::{Job, in_turns};
-
-const BINARY: &str = env!("CARGO_BIN_EXE_skillcheck");
+use timing::{BINARY, Job, in_turns};
 
 /// A skill's folder, and the size of its SKILL.md.
 struct Skill {
@@ -27,7 +26,7 @@ fn main() -> Result<()> {
     let (mut parts, folders): (Vec<String>, Vec<String>) = std::env::args()
         .skip(1)
         .filter(|argument| !argument.starts_with("--"))
-        .partition(|argument| ["lint", "scale", "tokens", "pack", "lsp"].contains(&argument.as_str()));
+        .partition(|argument| ["lint", "scale", "growth", "tokens", "pack", "lsp"].contains(&argument.as_str()));
     if parts.is_empty() {
         parts = ["lint", "tokens", "pack", "lsp"].map(String::from).into();
     }
@@ -46,6 +45,7 @@ fn main() -> Result<()> {
             ]
             .concat(),
             "scale" => scale(scratch.path())?,
+            "growth" => growth::all(scratch.path())?,
             "tokens" => tokens(&skills, scratch.path())?,
             "pack" => pack(&folder, scratch.path())?,
             _ => lsp::edits(&median.folder.join("SKILL.md"))?,

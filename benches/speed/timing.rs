@@ -8,6 +8,8 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use wait4::Wait4;
 
+pub const BINARY: &str = env!("CARGO_BIN_EXE_skillcheck");
+
 pub struct Job {
     program: &'static str,
     folder: PathBuf,
@@ -52,7 +54,9 @@ pub fn in_turns<const N: usize>(jobs: [Job; N], turns: usize) -> Result<[Timing;
     for turn in 0..=turns {
         for (job, runs) in jobs.iter().zip(&mut runs) {
             let timing = job.run()?;
-            runs.extend((turn > 0).then_some(timing));
+            if turn > 0 {
+                runs.push(timing);
+            }
         }
     }
     Ok(runs.map(|mut runs| {
