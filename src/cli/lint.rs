@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::counting::Counting;
 use super::input::Input;
 use super::status::Status;
+use super::token_args::TokenArgs;
 use super::{fix, print, watch};
 use crate::config::{self, Flags};
 use crate::discover::Found;
@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long)]
     pre_commit: bool,
     #[command(flatten)]
-    counting: Counting,
+    token_args: TokenArgs,
     /// Run only these rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
     select: Vec<String>,
@@ -90,7 +90,7 @@ impl Args {
             select: self.select.clone(),
             extend_select: self.extend_select.clone(),
             ignore: self.ignore.clone(),
-            ..self.counting.flags()
+            ..self.token_args.flags()
         })
     }
 

@@ -1,7 +1,6 @@
 //! The command line. Each command has its own file, and only this module prints.
 
 mod completions;
-mod counting;
 mod explain;
 mod fix;
 mod hosts;
@@ -14,6 +13,7 @@ mod mcp;
 mod new;
 mod output;
 mod pack;
+mod token_args;
 
 mod print;
 mod show;

@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long)]
     list: bool,
     #[command(flatten)]
-    bundling: Bundling,
+    bundle_args: BundleArgs,
 }
 
 const NOTES: &str = "\
@@ -48,7 +48,7 @@ Examples:
 
 // What `pack` and `upload` share. A doc comment here would replace their first line of help.
 #[derive(clap::Args)]
-pub struct Bundling {
+pub struct BundleArgs {
     /// Make a skill written for Claude Code fit, in the archive only, and report each change
     #[arg(long)]
     pub adapt: bool,
@@ -59,7 +59,7 @@ pub struct Bundling {
     input: Input,
 }
 
-impl Bundling {
+impl BundleArgs {
     /// A release must have every skill that was asked for, so an unreadable folder is an error.
     pub fn find(&self) -> Result<(Checker, Vec<Root>)> {
         let (checker, found) = self.input.find(Flags::default())?;
@@ -84,10 +84,13 @@ impl Bundling {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (checker, roots) = args.bundling.find()?;
+    let (checker, roots) = args.bundle_args.find()?;
     let output = Output::new(&args.out, &args.extension)?;
-    let packer =
-        Packer::new(&checker, &roots, Options { target: TARGET, adapt: args.bundling.adapt, output: Some(&output) })?;
+    let packer = Packer::new(
+        &checker,
+        &roots,
+        Options { target: TARGET, adapt: args.bundle_args.adapt, output: Some(&output) },
+    )?;
     let packed = parallel::map(&roots, |root| {
         let (contents, archive) = packer.check(root).into_archive(!args.list);
         let result = archive.and_then(|archive| match archive {
@@ -115,7 +118,7 @@ pub fn run(args: &Args) -> Result<Status> {
         report.failures.push(format!("{error:#}"));
     }
 
-    match args.bundling.format {
+    match args.bundle_args.format {
         Format::Json => print::json(&report::pack::json(&rows, &report))?,
         format if format.is_for_people() => {
             print::findings(&format.render(&report))?;
@@ -126,7 +129,7 @@ pub fn run(args: &Args) -> Result<Status> {
             print::note(&report::pack::text(&rows, args.list));
         }
     }
-    args.bundling.suggest_adapting(&report);
+    args.bundle_args.suggest_adapting(&report);
     Ok(print::conclude(&report, false))
 }
 

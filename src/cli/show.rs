@@ -2,11 +2,11 @@
 
 use anyhow::{Result, bail};
 
-use super::counting::{self, Counting};
 use super::input::Input;
 use super::output::Output;
 use super::print;
 use super::status::Status;
+use super::token_args::{self, TokenArgs};
 use crate::config::{self, Flags};
 use crate::discover::Found;
 use crate::engine::Checker;
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["arguments", "format"])]
     prompt: bool,
     #[command(flatten)]
-    counting: Counting,
+    token_args: TokenArgs,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Output,
@@ -61,11 +61,11 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (checker, found) = args.input.find(Flags { targets: args.target()?, ..args.counting.flags() })?;
+    let (checker, found) = args.input.find(Flags { targets: args.target()?, ..args.token_args.flags() })?;
     if args.prompt {
         return print_prompt(&checker, &found);
     }
-    let (tokenizer, arguments) = (counting::tokenizer(&found), args.arguments.as_deref());
+    let (tokenizer, arguments) = (token_args::tokenizer(&found), args.arguments.as_deref());
     let (views, failures) = checker.map_skills(&found, |skill| View::new(&skill, tokenizer, arguments));
     match args.format {
         Output::Text => print::styled(&show::text(&views, tokenizer, arguments.is_some()))?,

@@ -7,11 +7,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::counting::{self, Counting};
 use super::input::Input;
 use super::output::Output;
 use super::print;
 use super::status::Status;
+use super::token_args::{self, TokenArgs};
 use crate::api::{Client, DEFAULT_MODEL, Event, PARALLEL_REQUESTS};
 use crate::discover::Found;
 use crate::engine::Checker;
@@ -26,7 +26,7 @@ use crate::text::words::counted;
 #[command(after_help = NOTES)]
 pub struct Args {
     #[command(flatten)]
-    counting: Counting,
+    token_args: TokenArgs,
     /// Send the texts to Anthropic's API to be counted; needs ANTHROPIC_API_KEY
     #[arg(long, conflicts_with = "tokenizer")]
     exact: bool,
@@ -57,13 +57,13 @@ Examples:
 type Counted = (Vec<Cost>, Vec<String>);
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (checker, found) = args.input.find(args.counting.flags())?;
+    let (checker, found) = args.input.find(args.token_args.flags())?;
     let (method, (mut costs, failures)) = if args.exact {
         let configured = found.roots.iter().find_map(|root| root.config.options.model.as_deref());
         let model = args.model.as_deref().or(configured).unwrap_or(DEFAULT_MODEL);
         (Method::Exact { model }, count_exactly(&checker, &found, model).context("cannot count with --exact")?)
     } else {
-        let tokenizer = counting::tokenizer(&found);
+        let tokenizer = token_args::tokenizer(&found);
         (Method::Offline(tokenizer), count_all(&checker, &found, &|text| Ok(tokenizer.count(text))))
     };
     costs.sort_by_key(|cost| Reverse((cost.body, cost.on_demand(), cost.metadata)));

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use clap::builder::NonEmptyStringValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::pack::{Bundling, add_findings};
+use super::pack::{BundleArgs, add_findings};
 use super::print;
 use super::status::Status;
 use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Error, Event, Outcome, Upload, Workspace};
@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
     #[command(flatten)]
-    bundling: Bundling,
+    bundle_args: BundleArgs,
 }
 
 const NOTES: &str = "\
@@ -56,11 +56,12 @@ Examples:
   skillcheck upload dist/pdf.zip";
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (checker, roots) = args.bundling.find()?;
-    let format = args.bundling.format;
+    let (checker, roots) = args.bundle_args.find()?;
+    let format = args.bundle_args.format;
     let found = counted(roots.len(), "skill");
     ensure!(args.skill_id.is_none() || roots.len() == 1, "--skill-id is for one skill, but the paths hold {found}");
-    let packer = Packer::new(&checker, &roots, Options { target: TARGET, adapt: args.bundling.adapt, output: None })?;
+    let packer =
+        Packer::new(&checker, &roots, Options { target: TARGET, adapt: args.bundle_args.adapt, output: None })?;
     let progress = ProgressBar::new(1)
         .with_style(ProgressStyle::with_template("{prefix}: {msg} {bar:30} {percent}%")?)
         .with_finish(ProgressFinish::AndClear);

@@ -104,7 +104,7 @@ struct CommentParser<'a> {
 impl<'a> CommentParser<'a> {
     fn new(skill: &'a Skill, file: &'a File) -> Self {
         let text = file.text();
-        let markdown_start = if file.is_markdown() { Frontmatter::body_start_of(text) } else { text.len() };
+        let markdown_start = if file.is_markdown() { Frontmatter::find_body_start(text) } else { text.len() };
         let fields = if file.path == skill.main().path { &skill.frontmatter.entries[..] } else { &[] };
         Self { file, markdown_start, fields }
     }
@@ -143,7 +143,7 @@ impl<'a> CommentParser<'a> {
             Some("ignore-file") => None,
             Some("ignore") => {
                 let item = if stands_alone { self.next_line(at) } else { at };
-                Some(lines::around(text, at).start..self.end_of_item(item))
+                Some(lines::line_at(text, at).start..self.end_of_item(item))
             }
             _ => return Vec::new(),
         };
@@ -169,11 +169,11 @@ impl<'a> CommentParser<'a> {
     /// The end of the line at `at`, or of the code block or frontmatter field that starts on it.
     fn end_of_item(&self, at: usize) -> usize {
         let text = self.file.text();
-        let line = lines::around(text, at);
+        let line = lines::line_at(text, at);
         let block = if at >= self.markdown_start { self.file.markdown().code_at(at) } else { None };
         let field = self.fields.get(self.fields.partition_point(|field| field.key.span.start < line.start));
         let field = field.filter(|field| line.contains(&field.key.span.start));
-        let ends = [block.map(|code| code.span.end), field.map(|field| Frontmatter::lines_of(text, field).end)];
+        let ends = [block.map(|code| code.span.end), field.map(|field| Frontmatter::entry_lines(text, field).end)];
         ends.into_iter().flatten().fold(lines::next_start(text, at), usize::max)
     }
 }

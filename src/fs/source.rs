@@ -114,7 +114,7 @@ pub trait FileSource: Debug + Send + Sync {
         let source = Source::decode(self.read(path, limit)?);
         match source.encoding {
             Encoding::Utf8 | Encoding::Utf16 => Ok(source.text),
-            Encoding::Other(_) | Encoding::Binary => Err(io::Error::other("not UTF-8 text; save it as UTF-8")),
+            Encoding::InvalidUtf8(_) | Encoding::Binary => Err(io::Error::other("not UTF-8 text; save it as UTF-8")),
         }
     }
 

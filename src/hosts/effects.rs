@@ -15,7 +15,7 @@ pub const OFF_SPEC: Effect = Effect::advice("expects a different value");
 pub const NO_FIELDS: Effect = Effect::broken("will load the skill with no fields");
 pub const NO_BODY: Effect = Effect::broken("will load the skill with an empty body");
 pub const UNLISTED: Effect = Effect::broken("will never offer the skill to the model");
-pub const CUT: Effect = Effect::altered("will truncate the text");
+pub const TRUNCATED: Effect = Effect::altered("will truncate the text");
 pub const IGNORED: Effect = Effect::altered("will ignore it");
 pub const RAW: Effect = Effect::altered("will read it as raw text");
 const GUESSED: Effect = Effect::altered("will use the body's first line as the description");
@@ -59,8 +59,8 @@ table! {
     LINKED_SKILL_FILE   = [OK,       UNK,        OK,       OK,      MISSED,  OK,      UNK,     UNK,      UNK,     OK];
     SECOND_SKILL_FILE   = [OK,       OK,         REFUSED,  UNK,     EXTRA,   OK,      EXTRA,   OK,       OK,      OK];
 
-    COMMENT_CUT         = [CUT,      UNK,        CUT,      CUT,     CUT,     CUT,     CUT,     UNK,      UNK,     CUT];
-    DASHES_IN_VALUE     = [CUT,      UNK,        UNK,      UNK,     OK,      OK,      OK,      UNK,      UNK,     OK];
+    COMMENT_CUT         = [TRUNCATED,      UNK,        TRUNCATED,      TRUNCATED,     TRUNCATED,     TRUNCATED,     TRUNCATED,     UNK,      UNK,     TRUNCATED];
+    DASHES_IN_VALUE     = [TRUNCATED,      UNK,        UNK,      UNK,     OK,      OK,      OK,      UNK,      UNK,     OK];
     DUPLICATE_KEY       = [INVALID,  UNK,        UNK,      UNK,     OK,      OK,      REFUSED, UNK,      UNK,     REFUSED];
     EXTRA_KEY           = [OK,       OK,         REFUSED,  REFUSED, OK,      OK,      OK,      OK,       OK,      OK];
 
@@ -76,7 +76,7 @@ table! {
     EMPTY_DESCRIPTION   = [INVALID,  UNK,        REFUSED,  REFUSED, REFUSED, OK,      OK,      UNLISTED, UNK,     REFUSED];
     DESCRIPTION_SCALAR  = [OK,       UNK,        RISK,     RISK,    OK,      OK,      DROPPED, UNK,      UNK,     REFUSED];
     DESCRIPTION_LIST    = [INVALID,  UNK,        REFUSED,  REFUSED, REFUSED, RAW,     DROPPED, UNK,      UNK,     REFUSED];
-    LONG_DESCRIPTION    = [INVALID,  OK,         REFUSED,  REFUSED, CUT,     OK,      OK,      CUT,      REFUSED, OK];
+    LONG_DESCRIPTION    = [INVALID,  OK,         REFUSED,  REFUSED, TRUNCATED,     OK,      OK,      TRUNCATED,      REFUSED, OK];
     TAG_IN_DESCRIPTION  = [OK,       OK,         REFUSED,  REFUSED, OK,      OK,      OK,      DELETED,  OK,      OK];
 
     BAD_COMPATIBILITY   = [INVALID,  OK,         RISK,     RISK,    OK,      OK,      OK,      OK,       OK,      OK];

@@ -28,11 +28,11 @@ pub const BUDGETS: [Budget; 2] = [
 
 impl Budget {
     /// Measures a listing whose entries have these `costs`.
-    pub fn fill(&self, window: Option<usize>, costs: impl Iterator<Item = usize>) -> Fill {
+    pub fn fill(&self, window: Option<usize>, costs: impl Iterator<Item = usize>) -> ListingUsage {
         let window = window.unwrap_or(self.default_window);
         let mut entries: Vec<(usize, usize)> = costs.enumerate().filter(|(_, cost)| *cost > 0).collect();
         entries.sort_by_key(|(_, cost)| Reverse(*cost));
-        Fill {
+        ListingUsage {
             host: self.host,
             context_window: window,
             window_percent: self.percent,
@@ -52,7 +52,7 @@ impl Budget {
 
 /// How much of a [`Budget`] one set takes.
 #[derive(Serialize)]
-pub struct Fill {
+pub struct ListingUsage {
     pub host: Target,
     pub context_window: usize,
     pub window_percent: usize,
@@ -65,7 +65,7 @@ pub struct Fill {
     pub entries: Vec<(usize, usize)>,
 }
 
-impl Fill {
+impl ListingUsage {
     pub fn overflows(&self) -> bool {
         self.used > self.room
     }

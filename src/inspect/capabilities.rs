@@ -91,8 +91,8 @@ fn allowed_tools(node: &Node) -> Vec<String> {
 fn commands(skill: &Skill) -> Vec<Command> {
     let text = skill.text();
     // Claude Code treats frontmatter that does not start on line 1 as part of the body.
-    let is_in_place = skill.frontmatter.block.as_ref().is_some_and(|block| block.is_in_place(text));
-    let body_start = if is_in_place { skill.frontmatter.body_start() } else { 0 };
+    let is_at_top = skill.frontmatter.block.as_ref().is_some_and(|block| block.is_at_top(text));
+    let body_start = if is_at_top { skill.frontmatter.body_start() } else { 0 };
     let mut commands = Vec::new();
     let mut position = Position::at(text, 0);
     let mut offset = 0;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::cost::Cost;
 use crate::discover::Set;
-use crate::hosts::listing::{BUDGETS, Fill};
+use crate::hosts::listing::{BUDGETS, ListingUsage};
 use crate::paths;
 
 #[derive(Serialize)]
@@ -21,7 +21,7 @@ pub struct Listing<'a> {
 #[derive(Serialize)]
 pub struct Usage<'a> {
     #[serde(flatten)]
-    pub fill: Fill,
+    pub fill: ListingUsage,
     pub largest: Vec<EntrySize<'a>>,
 }
 

@@ -86,7 +86,7 @@ fn load(written: &Skill) -> Result<(HostEntry, Cow<'_, Skill>)> {
     };
     let altered = reasons.iter().filter(|reason| reason.effect.outcome == Outcome::Altered);
     let mut notes: Vec<String> =
-        altered.filter(|reason| reason.effect != effects::CUT || entry.cut == 0).map(explain).collect();
+        altered.filter(|reason| reason.effect != effects::TRUNCATED || entry.cut == 0).map(explain).collect();
     if entry.cut > 0 {
         notes.push(format!("cut: the model never sees the last {}", counted(entry.cut, "character")));
     }
@@ -104,7 +104,7 @@ fn as_host_reads<'a>(written: &'a Skill, reasons: &[Reason]) -> Cow<'a, Skill> {
     let has_effect = |effect| reasons.iter().any(|reason| reason.effect == effect);
     let mut skill = Cow::Borrowed(written);
     if has_effect(effects::NO_FIELDS) {
-        let block = written.frontmatter.block.clone().filter(|block| block.is_in_place(written.text()));
+        let block = written.frontmatter.block.clone().filter(|block| block.is_at_top(written.text()));
         skill.to_mut().frontmatter = Frontmatter { block, ..Frontmatter::default() };
     }
     if has_effect(effects::NO_BODY)

@@ -17,7 +17,7 @@ pub fn find(skill: &Skill, file: &Path, offset: usize) -> Option<(PathBuf, usize
     let links = markdown.links.iter().filter(|link| is_here(&link.whole) || is_here(&link.span));
     // A code span is tried whole, because a scan cannot find the ends of a name that has spaces or non-Latin letters.
     let code = markdown.code_at(offset).and_then(|code| text.get(code.span.clone()));
-    let mention = mentions::scan(text, lines::around(text, offset).start).find(|mention| mention.span.end >= offset);
+    let mention = mentions::scan(text, lines::line_at(text, offset).start).find(|mention| mention.span.end >= offset);
     let mut written = links
         .map(|link| link.destination.as_str())
         .chain(code.map(|code| code.trim_matches(['`', ' '])))

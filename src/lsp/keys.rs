@@ -24,7 +24,7 @@ pub fn hover(positions: &Positions, offset: usize) -> Option<Hover> {
 /// At the start of a line, offers the keys that are missing. After a key, offers its values if it has a fixed set.
 pub fn complete(positions: &Positions, offset: usize) -> Vec<CompletionItem> {
     let (text, frontmatter) = (positions.text, Frontmatter::parse(positions.text));
-    let line = lines::around(text, offset);
+    let line = lines::line_at(text, offset);
     // The line being typed is not YAML yet, so a block that is still open may seem to end before it.
     let is_inside = frontmatter.block.as_ref().is_some_and(|block| match &block.closing {
         Some(closing) => (block.yaml.start..closing.start).contains(&line.start),

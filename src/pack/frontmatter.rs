@@ -19,7 +19,7 @@ const METADATA: &str = "metadata";
 /// Fields that need no change keep their bytes. Frontmatter whose meaning is not certain is left for the rules to report.
 pub fn adapt(skill: &Skill, name: &str) -> (Vec<Edit>, Vec<Change>) {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
-    let indent_of = |entry: &MapEntry| &text[lines::around(text, entry.key.span.start).start..entry.key.span.start];
+    let indent_of = |entry: &MapEntry| &text[lines::line_at(text, entry.key.span.start).start..entry.key.span.start];
     let is_clear = |entry: &MapEntry| {
         indent_of(entry).trim().is_empty() && !entry.value.any(&mut |node| node.kind() == Type::Unreadable)
     };
@@ -54,7 +54,7 @@ impl Editor<'_> {
     }
 
     fn replace(&mut self, entry: &MapEntry, with: String) {
-        self.edits.push(Edit::replace(Frontmatter::lines_of(self.text, entry), with));
+        self.edits.push(Edit::replace(Frontmatter::entry_lines(self.text, entry), with));
     }
 
     fn set(&mut self, entry: &MapEntry, value: &str) {

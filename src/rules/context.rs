@@ -18,13 +18,13 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     pub fn first_line(&self) -> Range<usize> {
-        lines::around(self.skill.text(), 0)
+        lines::line_at(self.skill.text(), 0)
     }
 
     /// The span to show for a field: the first line of its value, or the key if the value starts on a later line.
     pub fn value_span(&self, key: &str) -> Range<usize> {
         self.skill.frontmatter.entry(key).map_or(self.first_line(), |entry| {
-            let line = lines::around(self.skill.text(), entry.key.span.start);
+            let line = lines::line_at(self.skill.text(), entry.key.span.start);
             let value = &entry.value.span;
             if value.is_empty() || !line.contains(&value.start) {
                 entry.key.span.clone()
@@ -43,6 +43,6 @@ impl Context<'_> {
     /// The first line of `node`.
     pub fn start_of(&self, node: &Node) -> Range<usize> {
         let span = &node.span;
-        span.start..span.end.min(lines::around(self.skill.text(), span.start).end).max(span.start)
+        span.start..span.end.min(lines::line_at(self.skill.text(), span.start).end).max(span.start)
     }
 }

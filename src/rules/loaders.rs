@@ -173,7 +173,7 @@ fn find_cause(skill: &Skill, error: &LoadError, causes: &Findings) -> Option<usi
 
 fn field_around(skill: &Skill, offset: usize) -> Range<usize> {
     let (text, entries) = (skill.text(), &skill.frontmatter.entries);
-    let line = lines::around(text, offset);
+    let line = lines::line_at(text, offset);
     let next = entries.partition_point(|entry| entry.key.span.start <= line.end);
     match entries[..next].last() {
         Some(entry) if offset < skill.frontmatter.body_start() => {
@@ -187,6 +187,6 @@ fn generic_finding(skill: &Skill, error: &LoadError) -> Finding {
     let subject = error.subject.map_or_else(|| subject::from_parser_message(&error.message), str::to_owned);
     Finding::mistake(Effects::FINE, format!("YAML parsers disagree on this line: {}", error.message))
         .subjects([subject])
-        .at(lines::around(skill.text(), error.offset), "")
+        .at(lines::line_at(skill.text(), error.offset), "")
         .help("write it as `key: \"value\"`, on one line")
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::markdown::link_marks;
+use super::markdown::link_syntax_offsets;
 use crate::limits;
 use crate::limits::over_limit;
 use crate::text::source::Source;
@@ -32,7 +32,7 @@ impl Budget {
         if is_markdown && bytes > limits::UNCOUNTED_BYTES {
             let markup = source.text.bytes().filter(|byte| is_markup(*byte)).count();
             add(&self.markup, markup, limits::MARKUP_CHARACTERS, "line endings and markup characters")?;
-            add(&self.links, link_marks(&source.text).count(), limits::LINKS_PER_SKILL, "links")?;
+            add(&self.links, link_syntax_offsets(&source.text).count(), limits::LINKS_PER_SKILL, "links")?;
         }
         Ok(())
     }

@@ -43,7 +43,7 @@ impl Fences {
                         is_out_of_step = false;
                     }
                     nesting.add(start, language);
-                    let last_line = lines::around(text, span.start + text[span.clone()].trim_end().len()).start;
+                    let last_line = lines::line_at(text, span.start + text[span.clone()].trim_end().len()).start;
                     let mut is_closed = false;
                     // The parser does not let a shorter fence, or one of the other character, end this block.
                     for (start, _, info) in fences.filter(|(_, fence, _)| fence.starts_with(opening)) {

@@ -9,7 +9,7 @@ use super::names::Names;
 
 /// The shortest route from SKILL.md to a file.
 #[derive(Clone, Debug)]
-pub struct Reach {
+pub struct Route {
     /// The index of the file that names it.
     pub from: usize,
     /// Where that file names it.
@@ -24,13 +24,13 @@ pub struct Reach {
 
 /// For each of the skill's files, by index, how it is reached.
 #[derive(Clone, Debug)]
-pub struct Graph(Vec<Option<Reach>>);
+pub struct Graph(Vec<Option<Route>>);
 
 impl Graph {
     /// Searches until every file that is `wanted` has been reached.
     pub(super) fn build(files: &Files, main: usize, wanted: impl Fn(usize) -> bool) -> Self {
         let mut graph = Self(vec![None; files.kept.len()]);
-        graph.0[main] = Some(Reach { from: main, span: 0..0, hops: 0, is_named: true, second: main });
+        graph.0[main] = Some(Route { from: main, span: 0..0, hops: 0, is_named: true, second: main });
         let missing = Cell::new((0..files.kept.len()).filter(|index| *index != main && wanted(*index)).count());
         if missing.get() == 0 {
             return graph;
@@ -48,7 +48,7 @@ impl Graph {
                 Some(_) => {}
                 unreached => {
                     let second = if hops < 2 { index } else { second };
-                    *unreached = Some(Reach { from, span, hops: hops + 1, is_named, second });
+                    *unreached = Some(Route { from, span, hops: hops + 1, is_named, second });
                     missing.set(missing.get() - usize::from(wanted(index)));
                     if files.kept[index].is_markdown() && !files.kept[index].in_inner_skill {
                         queue.push_back((index, hops + 1, second));
@@ -63,7 +63,7 @@ impl Graph {
         graph
     }
 
-    pub fn reach(&self, index: usize) -> Option<&Reach> {
+    pub fn reach(&self, index: usize) -> Option<&Route> {
         self.0.get(index)?.as_ref()
     }
 

@@ -57,7 +57,7 @@ pub enum CodeKind {
 impl Markdown {
     pub(super) fn parse(text: &str) -> Self {
         let text = &*without_lone_carriage_returns(text);
-        let start = Frontmatter::body_start_of(text);
+        let start = Frontmatter::find_body_start(text);
         let mut markdown = Self::default();
         let mut raw_blocks = Vec::new();
         let mut events =
@@ -160,7 +160,7 @@ fn without_lone_carriage_returns(text: &str) -> Cow<'_, str> {
 }
 
 /// Where each `](` and `]:` ends, which is an upper bound on the links that a parse would find.
-pub fn link_marks(text: &str) -> impl Iterator<Item = usize> {
+pub fn link_syntax_offsets(text: &str) -> impl Iterator<Item = usize> {
     let is_link_syntax = |at: &usize| matches!(text.as_bytes().get(at + 1), Some(b'(' | b':'));
     memchr::memchr_iter(b']', text.as_bytes()).filter(is_link_syntax).map(|at| at + 2)
 }

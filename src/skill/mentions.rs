@@ -18,11 +18,11 @@ fn is_path_byte(byte: &u8) -> bool {
 
 /// The mentions in `text` from `start` on. A placeholder such as `<name>` or `*` ends one.
 pub fn scan(text: &str, start: usize) -> impl Iterator<Item = Mention<'_>> {
-    holding(*b"/.", text, start)
+    containing(*b"/.", text, start)
 }
 
 /// Only the mentions that hold one of the two `needles`, which must be path characters.
-pub fn holding(needles: [u8; 2], text: &str, start: usize) -> impl Iterator<Item = Mention<'_>> {
+pub fn containing(needles: [u8; 2], text: &str, start: usize) -> impl Iterator<Item = Mention<'_>> {
     let bytes = text.as_bytes();
     let mut done = start;
     let mentions = std::iter::from_fn(move || {

@@ -146,7 +146,7 @@ impl Skill {
     /// The paths of more than one part that the body names.
     pub fn body_mentions(&self) -> impl Iterator<Item = Mention<'_>> {
         let text = self.text();
-        let scan = || mentions::holding(*b"/\\", text, self.frontmatter.body_start()).map(|it| it.span).collect();
+        let scan = || mentions::containing(*b"/\\", text, self.frontmatter.body_start()).map(|it| it.span).collect();
         let spans = self.cache.body_paths.get_or_init(scan);
         spans.iter().map(|span| Mention { text: &text[span.clone()], span: span.clone() })
     }

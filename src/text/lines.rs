@@ -22,7 +22,7 @@ pub fn count(text: &str) -> usize {
 }
 
 /// The line that holds `offset`, without its line ending.
-pub fn around(text: &str, offset: usize) -> Range<usize> {
+pub fn line_at(text: &str, offset: usize) -> Range<usize> {
     let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
     let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
     let end = before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len());
@@ -87,6 +87,6 @@ mod tests {
     #[test]
     fn a_last_line_counts_with_or_without_its_line_ending() {
         assert_eq!([count(""), count("a"), count("a\n"), count("a\nb")], [0, 1, 1, 2]);
-        assert_eq!(around("a\r\nbc\r\nd", 4), 3..5);
+        assert_eq!(line_at("a\r\nbc\r\nd", 4), 3..5);
     }
 }

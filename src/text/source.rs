@@ -10,7 +10,7 @@ pub enum Encoding {
     /// With a byte-order mark.
     Utf16,
     /// Not UTF-8, from this offset of the text on.
-    Other(usize),
+    InvalidUtf8(usize),
     /// Not text. UTF-16 without a byte-order mark is in this class.
     Binary,
 }
@@ -36,7 +36,7 @@ impl Source {
             (false, false) => Encoding::Utf16,
             (true, true) if !text.contains('\0') => {
                 let valid = &bytes[..encoding_rs::Encoding::utf8_valid_up_to(&bytes)];
-                Encoding::Other(String::from_utf8_lossy(valid).trim_start_matches(BOM).len())
+                Encoding::InvalidUtf8(String::from_utf8_lossy(valid).trim_start_matches(BOM).len())
             }
             (_, true) => Encoding::Binary,
         };
@@ -64,7 +64,7 @@ impl Source {
                 Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect())
             }
             Encoding::Utf16 => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-            Encoding::Other(_) | Encoding::Binary => None,
+            Encoding::InvalidUtf8(_) | Encoding::Binary => None,
         }
     }
 }
@@ -109,8 +109,8 @@ mod tests {
     #[test]
     fn latin_1_is_located_and_never_saved_back() {
         let source = Source::decode(b"caf\xe9".to_vec());
-        assert_eq!(source.encoding, Encoding::Other(3));
+        assert_eq!(source.encoding, Encoding::InvalidUtf8(3));
         assert_eq!(source.encode(&source.text), None);
-        assert_eq!(Source::decode(b"\xef\xbb\xbfcaf\xe9".to_vec()).encoding, Encoding::Other(3));
+        assert_eq!(Source::decode(b"\xef\xbb\xbfcaf\xe9".to_vec()).encoding, Encoding::InvalidUtf8(3));
     }
 }

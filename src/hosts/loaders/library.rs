@@ -103,7 +103,7 @@ impl Library {
                 Err(error) => error,
                 parsed => return parsed,
             };
-            let line = lines::around(&patched, error.offset);
+            let line = lines::line_at(&patched, error.offset);
             let tolerated = match error.kind {
                 Some(ErrorKind::CommentNotSeparated)
                     if self != Self::Yaml2 && patched[..error.offset].ends_with(['"', '\'', ']', '}']) =>

@@ -4,7 +4,7 @@ use super::library::Library;
 use super::loaded::{LoadError, Loaded, strict_block};
 use super::{codex, gemini, opencode, skills_ref};
 use crate::hosts::Effect;
-use crate::hosts::effects::{CUT, DROPPED, GARBLED, INVALID, MISREAD, NO_BODY, OK, REFUSED, RISK, UNLISTED};
+use crate::hosts::effects::{DROPPED, GARBLED, INVALID, MISREAD, NO_BODY, OK, REFUSED, RISK, TRUNCATED, UNLISTED};
 use crate::skill::Skill;
 use crate::skill::frontmatter::yaml::{Type, is_control};
 use crate::skill::frontmatter::{SyntaxErrorKind, cut_by_comment};
@@ -33,7 +33,7 @@ pub fn load_results(skill: &Skill) -> Vec<LoadResult> {
     let Source { encoding, has_bom, .. } = *source;
     // Node.js replaces bytes that it cannot decode; Python and Rust fail.
     let is_utf8 = encoding == Encoding::Utf8;
-    let node_decodes = matches!(encoding, Encoding::Utf8 | Encoding::Other(_));
+    let node_decodes = matches!(encoding, Encoding::Utf8 | Encoding::InvalidUtf8(_));
     let text_if = |decodes: bool| if decodes { Ok(text) } else { Err(LoadError::no_block()) };
     let whole_file = [
         (Target::Spec, INVALID, text_if(is_utf8 && !has_bom).and_then(skills_ref::load)),
@@ -99,7 +99,7 @@ fn worst_change(skill: &Skill, host: Target, loaded: &Loaded) -> Option<(Effect,
         } else if is_as_intended(skill, key, read) {
             return None;
         } else if intended(skill, key).is_some_and(|intended| intended.starts_with(read.trim())) {
-            CUT
+            TRUNCATED
         } else {
             MISREAD
         };

@@ -28,7 +28,7 @@ fn backslash_path(context: &Context) -> Vec<Finding> {
         }
         let start = if file.path == skill.main().path { skill.frontmatter.body_start() } else { 0 };
         for Mention { text: written, span } in
-            mentions::holding(*b"\\\\", file.text(), start).filter(|mention| mention.text.contains('\\'))
+            mentions::containing(*b"\\\\", file.text(), start).filter(|mention| mention.text.contains('\\'))
         {
             let forward = written.replace("\\\\", "/").replace('\\', "/");
             let inside = mentions::after_skill_variable(&forward).unwrap_or(&forward);

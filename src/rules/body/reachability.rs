@@ -10,7 +10,7 @@ use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, in_groups, rule};
 use crate::skill::files::Reason;
 use crate::skill::frontmatter::Frontmatter;
-use crate::skill::graph::Reach;
+use crate::skill::graph::Route;
 use crate::skill::names::Names;
 use crate::skill::{self, File, Skill, mentions};
 use crate::target::Targets;
@@ -60,7 +60,7 @@ fn nested_reference(context: &Context) -> Vec<Finding> {
     }
     // A bare `README.md` in a skill is far more often the user's than its own.
     let is_unlinked_readme = |step: usize| {
-        let is_linked = |reach: &Reach| skill.files.kept[reach.from].markdown().is_in_link(reach.span.start);
+        let is_linked = |reach: &Route| skill.files.kept[reach.from].markdown().is_in_link(reach.span.start);
         let is_readme = path_of(step).eq_ignore_ascii_case("README.md");
         is_readme && !skill.document_graph().reach(step).is_some_and(is_linked)
     };
@@ -144,7 +144,7 @@ fn remove_files_named_by_siblings(skill: &Skill, unused: &mut Vec<&File>) {
         if !text.contains(&prefix) {
             continue;
         }
-        let mentions = mentions::holding(*b"//", &text, 0);
+        let mentions = mentions::containing(*b"//", &text, 0);
         let named = mentions.filter_map(|mention| Some(mention.text.rsplit_once(&prefix)?.1));
         let named: HashSet<&str> = named.collect();
         unused.retain(|file| !named.contains(file.path.as_str()));
@@ -171,7 +171,7 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
     let mut seen = HashSet::default();
     let mut findings = Vec::new();
     for file in skill.documents().filter(|file| file.path == skill.main().path || !is_for_people(&file.path)) {
-        let start = Frontmatter::body_start_of(file.text());
+        let start = Frontmatter::find_body_start(file.text());
         let linked = file.markdown().links.iter().map(|link| (link.destination.as_str(), link.span.clone()));
         for (written, span) in
             linked.chain(mentions::scan(file.text(), start).map(|mention| (mention.text, mention.span)))

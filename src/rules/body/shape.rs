@@ -27,7 +27,7 @@ fn move_sections_out(skill: &Skill, measure: fn(&str) -> usize, size: impl Fn(us
 
 /// The body's first line that holds anything, so that a finding has a location and a comment can suppress it.
 fn start_of_body(skill: &Skill) -> std::ops::Range<usize> {
-    lines::around(skill.text(), skill.text().len() - skill.body().trim_start().len())
+    lines::line_at(skill.text(), skill.text().len() - skill.body().trim_start().len())
 }
 
 fn body_too_long(context: &Context) -> Vec<Finding> {
@@ -100,7 +100,7 @@ fn missing_contents(context: &Context) -> Vec<Finding> {
         Some(
             Finding::warning(format!("a reference of {} lines has no contents list", number(lines::count(text))))
                 .in_file(&file.path)
-                .at(lines::around(text, 0), "a model may read only the top")
+                .at(lines::line_at(text, 0), "a model may read only the top")
                 .help("list its sections at the top"),
         )
     });

@@ -78,7 +78,7 @@ fn limit_exceeded(context: &Context) -> Vec<Finding> {
         .map(|cause| not_checked("the frontmatter", cause).at(context.first_line(), ""));
     let has_too_many_links = |text: &str| {
         text.len() > limits::LINKS_PER_FILE * "](".len()
-            && markdown::link_marks(text).nth(limits::LINKS_PER_FILE).is_some()
+            && markdown::link_syntax_offsets(text).nth(limits::LINKS_PER_FILE).is_some()
     };
     let with_too_many_links =
         skill.own_files().map(|(_, file)| file).filter(|file| file.is_markdown() && has_too_many_links(file.text()));
@@ -109,7 +109,7 @@ fn invalid_encoding(context: &Context) -> Vec<Finding> {
             Encoding::Utf8 => return None,
             Encoding::Utf16 => new(effects::UTF_16, "the file is saved as UTF-16").fix(save_as_utf8("Save as UTF-8")),
             Encoding::Binary => new(effects::UTF_16, "the file is not UTF-8 text"),
-            Encoding::Other(at) => new(effects::NOT_UTF_8, "the file is not UTF-8")
+            Encoding::InvalidUtf8(at) => new(effects::NOT_UTF_8, "the file is not UTF-8")
                 .at(at..source.text.ceil_char_boundary(at + 1), "the first byte of another encoding"),
         };
         Some(finding.in_file(&file.path).help("save the file as UTF-8, with no byte-order mark"))

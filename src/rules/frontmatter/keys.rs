@@ -96,12 +96,12 @@ fn unknown_key(context: &Context) -> Vec<Finding> {
 fn move_under_metadata(skill: &Skill, entries: &[&MapEntry]) -> Option<Vec<Edit>> {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
     let starts_line = |entry: &MapEntry| text[..entry.key.span.start].ends_with('\n');
-    let lines_of = |entry: &MapEntry| Frontmatter::lines_of(text, entry);
+    let lines_of = |entry: &MapEntry| Frontmatter::entry_lines(text, entry);
     let (insert_at, mut moved, indent) = match frontmatter.entry("metadata") {
         None => (lines_of(entries.first()?).start, format!("metadata:{}", lines::ending(text)), 2),
         Some(metadata) if metadata.value.style == Style::Block && !metadata.value.is_decorated => {
             let first = metadata.value.entries().first()?.key.span.start;
-            (lines_of(metadata).end, String::new(), first - lines::around(text, first).start)
+            (lines_of(metadata).end, String::new(), first - lines::line_at(text, first).start)
         }
         Some(_) => return None,
     };

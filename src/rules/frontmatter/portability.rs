@@ -70,7 +70,7 @@ pub fn findings(context: &Context) -> Vec<Finding> {
     let findings = found.chunk_by(|a, b| owner(&a.1) == owner(&b.1)).filter_map(|in_field| {
         let index = owner(&in_field[0].1);
         let entry = entries.get(index)?;
-        let line_start = |entry: &MapEntry| lines::around(text, entry.key.span.start).start;
+        let line_start = |entry: &MapEntry| lines::line_at(text, entry.key.span.start).start;
         let start = if index == 0 { block.yaml.start } else { line_start(entry) };
         let field = start..entries.get(index + 1).map_or(block.yaml.end, line_start).max(start);
         let next_syntax_error =

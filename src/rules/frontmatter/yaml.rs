@@ -170,7 +170,7 @@ fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
     let read = yaml::parse(text, block.yaml.start..at).ok().flatten();
     let has =
         |key: &str| read.as_ref().and_then(|root| root.get(key)?.text()).is_some_and(|value| !value.trim().is_empty());
-    let effect = if has("name") && has("description") { effects::CUT } else { effects::INVALID };
+    let effect = if has("name") && has("description") { effects::TRUNCATED } else { effects::INVALID };
     let finding =
         Finding::mistake(effects::DASHES_IN_VALUE.with(Target::Spec, effect), "the frontmatter contains `---`")
             .subject(["---"]);
@@ -248,7 +248,7 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
             let effects = effects::DUPLICATE_KEY
                 .with(Target::Codex, if codex_reads_it { effects::REFUSED } else { effects::OK })
                 .with(Target::Gemini, loader.gemini_after_failure);
-            let (lines, first_lines) = (Frontmatter::lines_of(text, entry), Frontmatter::lines_of(text, first));
+            let (lines, first_lines) = (Frontmatter::entry_lines(text, entry), Frontmatter::entry_lines(text, first));
             let is_copy = depth == 0 && lines != first_lines && text[lines.clone()] == text[first_lines];
             let finding = Finding::mistake(effects, format!("{} is defined twice", quote(entry.name())))
                 .subject([entry.name()])

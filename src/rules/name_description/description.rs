@@ -52,7 +52,8 @@ fn description_too_long(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let finding = if length > limit {
-        let is_cut = |host| if ListingEntry::new(context.skill, host).cut > 0 { effects::CUT } else { effects::OK };
+        let is_cut =
+            |host| if ListingEntry::new(context.skill, host).cut > 0 { effects::TRUNCATED } else { effects::OK };
         let effects = effects::LONG_DESCRIPTION
             .with(Target::Codex, is_cut(Target::Codex))
             .with(Target::VsCode, is_cut(Target::VsCode));
@@ -101,7 +102,7 @@ fn description_cut(context: &Context) -> Vec<Finding> {
         };
         let subject: &[&str] =
             if host == Target::ClaudeCode && triggers.is_some() { &[KEY, "when_to_use"] } else { &[] };
-        Finding::on_hosts(Effects::only(host, effects::CUT), format!("{what} over the listing limit of {limit}"))
+        Finding::on_hosts(Effects::only(host, effects::TRUNCATED), format!("{what} over the listing limit of {limit}"))
             .subject(subject)
             .at(context.value_span(KEY), "")
             .help(format!(

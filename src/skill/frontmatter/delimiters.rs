@@ -18,7 +18,7 @@ pub struct Block {
 
 impl Block {
     /// Whether it opens the file as hosts expect, and is closed.
-    pub fn is_in_place(&self, text: &str) -> bool {
+    pub fn is_at_top(&self, text: &str) -> bool {
         self.opening.start == 0 && text[self.opening.clone()].trim() == "---" && self.closing.is_some()
     }
 }

@@ -56,7 +56,7 @@ impl Frontmatter {
                 {
                     frontmatter.syntax_errors.push(SyntaxError::new(
                         SyntaxErrorKind::Other(error.message),
-                        lines::around(text, error.offset),
+                        lines::line_at(text, error.offset),
                         range,
                     ));
                 }
@@ -70,7 +70,7 @@ impl Frontmatter {
     }
 
     /// Where the Markdown of any document starts.
-    pub fn body_start_of(text: &str) -> usize {
+    pub fn find_body_start(text: &str) -> usize {
         delimiters::find(text).map_or(0, |block| block.body_start)
     }
 
@@ -116,10 +116,10 @@ impl Frontmatter {
     }
 
     /// The whole lines that `entry` takes up in `text`.
-    pub fn lines_of(text: &str, entry: &MapEntry) -> Range<usize> {
+    pub fn entry_lines(text: &str, entry: &MapEntry) -> Range<usize> {
         let last = entry.value.span.end.saturating_sub(1).max(entry.key.span.start);
         let last = if entry.value.span.is_empty() { entry.key.span.start } else { last };
-        lines::around(text, entry.key.span.start).start..lines::next_start(text, last)
+        lines::line_at(text, entry.key.span.start).start..lines::next_start(text, last)
     }
 }
 
@@ -131,7 +131,7 @@ pub fn cut_by_comment(text: &str, MapEntry { key, value }: &MapEntry) -> Option<
     }
     let kept = value.text()?;
     let end = if kept.is_empty() { key.span.end + 1 } else { value.span.end };
-    let rest = text.get(end..lines::around(text, end).end)?.trim_end();
+    let rest = text.get(end..lines::line_at(text, end).end)?.trim_end();
     let lost = rest.trim_start().strip_prefix('#').filter(|lost| !lost.is_empty() && !lost.contains("skillcheck:"))?;
     let continues_sentence = rest.starts_with(" # ")
         && !kept.is_empty()

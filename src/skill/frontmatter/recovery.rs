@@ -21,7 +21,7 @@ pub fn read_fields(
     let fields = layout::split_fields(text, range);
     let mut entries = Vec::new();
     for (index, whole) in fields.iter().enumerate() {
-        let first = lines::around(text, whole.start);
+        let first = lines::line_at(text, whole.start);
         let indent = first.start..first.start + lines::indent(&text[first.clone()]);
         let key = key_of(&text[indent.end..first.end]).map(|(key, _)| key);
         let mut field = whole.clone();
@@ -100,9 +100,9 @@ fn read_invalid_field(
     depth: usize,
     syntax_errors: &mut Vec<SyntaxError>,
 ) -> Option<MapEntry> {
-    let first = lines::around(text, field.start);
+    let first = lines::line_at(text, field.start);
     let margin = lines::indent(&text[first.clone()]);
-    let at_error = offset..text.ceil_char_boundary(offset + 1).min(lines::around(text, offset).end).max(offset);
+    let at_error = offset..text.ceil_char_boundary(offset + 1).min(lines::line_at(text, offset).end).max(offset);
     let mut syntax_error = SyntaxError::new(SyntaxErrorKind::Other(message), at_error, field.clone());
     let key_start = first.start + margin;
     let content = &text[key_start..first.end];
@@ -148,7 +148,7 @@ fn read_invalid_field(
             value.value = read.text().map_or(Value::Unreadable, |text| Value::Scalar(text.to_owned()));
             syntax_error.repair = Some(Edit::replace(field, untabbed));
         }
-    } else if is_map && depth < limits::YAML_DEPTH && lines::indent(&text[lines::around(text, span.start)]) > margin {
+    } else if is_map && depth < limits::YAML_DEPTH && lines::indent(&text[lines::line_at(text, span.start)]) > margin {
         let known = syntax_errors.len();
         let entries = read_fields(text, lines::next_start(text, first.end)..field.end, depth + 1, syntax_errors);
         value.value = Value::Map(entries);

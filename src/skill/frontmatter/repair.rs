@@ -26,7 +26,7 @@ fn indicator(raw: &str) -> Option<char> {
 
 /// Classifies the syntax error in the line of a list at which the parser stopped, if quoting that line's value fixes it.
 pub fn in_list(text: &str, syntax_error: &mut SyntaxError) {
-    let line = lines::around(text, syntax_error.span.start);
+    let line = lines::line_at(text, syntax_error.span.start);
     let mut content = text[line.clone()].trim_start();
     while let Some(item) = content.strip_prefix("- ") {
         content = item.trim_start();

@@ -10,7 +10,7 @@ use crate::text::safe::safe;
 use crate::tokens::Tokenizer;
 
 #[derive(clap::Args)]
-pub struct Counting {
+pub struct TokenArgs {
     /// The vocabulary that tokens are counted in [default: claude-4.7]
     #[arg(long, value_enum)]
     tokenizer: Option<Tokenizer>,
@@ -19,7 +19,7 @@ pub struct Counting {
     context_window: Option<NonZeroUsize>,
 }
 
-impl Counting {
+impl TokenArgs {
     pub fn flags(&self) -> Flags {
         let context_window = self.context_window.map(NonZeroUsize::get);
         Flags { tokenizer: self.tokenizer, context_window, ..Flags::default() }
