@@ -1,5 +1,5 @@
 # pre-commit passes no deleted files, so each hook always runs, and `--pre-commit` asks git for them.
-# `types: []` lets symlinks through. skillcheck uses every core itself, hence `require_serial`.
+# `types: []` includes symlinks. `require_serial` is set because skillcheck already uses every core.
 - id: skillcheck
   name: skillcheck
   description: Check the Agent Skills that a commit touches. Builds skillcheck on first use.
@@ -24,7 +24,7 @@
 
 - id: skillcheck-fix
   name: skillcheck --fix
-  description: Fix what is safe to in the Agent Skills that a commit touches, and check them. Builds skillcheck on first use.
+  description: Apply safe fixes to the Agent Skills that a commit touches, and check them. Builds skillcheck on first use.
   entry: skillcheck lint --pre-commit --fix
   language: rust
   types: []

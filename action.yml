@@ -57,7 +57,7 @@ runs:
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/scripts/action/install.sh" build
 
-    # Saved now, because a job that has findings fails, and a failed job saves no cache at its end.
+    # Save the cache now: a job with findings fails, and a failed job does not save its cache at the end.
     - name: Save the build
       if: steps.find.outputs.key && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the last commit from git, from the crate, from the wheel and from the release archive, each outside the
-# checkout, and has each lint and pack a skill. Needs git, Rust and Python; the builds share CARGO_TARGET_DIR.
+# checkout, then lints and packs a skill with each. Needs git, Rust and Python; the builds share CARGO_TARGET_DIR.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -57,7 +57,7 @@ for package in git crate wheel archive; do
   status=0
   "$skillcheck" lint skills/report-writer >/dev/null || status=$?
   if [[ $status != 1 ]]; then
-    echo "lint of a faulty skill exited with $status, not 1" >&2
+    echo "lint of an invalid skill exited with $status, not 1" >&2
     exit 1
   fi
   "$skillcheck" pack skills/writing-skills --out "$package/dist"

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-# Our name, then ctok's version and the tokens in its message frame.
+# Our name, then ctok's version and the tokens that it adds to a message.
 GENERATIONS = [("claude-4.7", "4.7", 11), ("claude-3", "3.0", 7)]
 FRONTMATTER = re.compile(r"\A\ufeff?---[ \t]*\r?\n.*?^---[ \t]*\r?$", re.DOTALL | re.MULTILINE)
 TOLERANCE = 0.01

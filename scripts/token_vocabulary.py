@@ -20,7 +20,7 @@ CTOK_VERSION = "1.3.0"
 ROOT = Path(__file__).resolve().parent.parent
 VOCABULARY = ROOT / "src/tokens/vocabulary"
 RECORDED = ROOT / "testdata/tokens/recorded.json"
-# Our name, then ctok's version, its data file and the tokens in its message frame.
+# Our name, then ctok's version, its data file and the tokens that it adds to a message.
 GENERATIONS = [
     ("claude-4.7", "4.7", "pieces_v4_7.json", 11),
     ("claude-3", "3.0", "pieces_v3.json", 7),
@@ -38,7 +38,7 @@ class Node:
 
 
 def piece_bytes(spelling: str) -> bytes:
-    """ctok spells marks and raw bytes by name, in angle brackets."""
+    """ctok writes marker tokens and raw bytes by name, in angle brackets."""
     result = b""
     for index, part in enumerate(re.split("⟨(.+?)⟩", spelling)):
         if index % 2 == 0:
@@ -52,7 +52,7 @@ def read_pieces(path: Path) -> set[bytes]:
     groups: dict[str, dict[str, object]] = json.loads(path.read_bytes())["tokens"]
     pieces = {bytes.fromhex(prefix) for prefix in groups.pop("bytes_fallback")}
     pieces |= {piece_bytes(piece) for group in groups.values() for piece in group}
-    # Contractions are listed without the mark that always follows them.
+    # Contractions are listed without the end-of-word marker that always follows them.
     return pieces | {piece_bytes(piece) + MARKS["eow"] for piece in groups["contractions"]}
 
 
@@ -78,7 +78,7 @@ def pack(root: Node) -> bytes:
         labels = sorted(node.children)
         if not labels:
             continue
-        # Holes far behind the end rarely fit, and trying them all would be quadratic.
+        # Free cells far from the end rarely fit, and trying them all would be quadratic.
         free = max(labels[0], len(cells) - 512)
         while True:
             free = taken.index(0, free + 1)

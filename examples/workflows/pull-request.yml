@@ -1,4 +1,4 @@
-# Marks the faults of your skills in each pull request. Copy it to .github/workflows/, and replace
+# Annotates each pull request with the findings in your skills. Copy it to .github/workflows/, and replace
 # OWNER/skillcheck@REF with a repository that holds skillcheck's source, and a tag or commit of it.
 name: Check skills
 
@@ -20,5 +20,5 @@ jobs:
           persist-credentials: false
       - uses: OWNER/skillcheck@REF
         with:
-          # Where you ship the skills. Without it, each skill is checked for the host that its place implies.
+          # Where you ship the skills. Without it, each skill is checked for the host that its location implies.
           target: claude-code,codex

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Gives action.yml a skillcheck to run, built from the action's own checkout.
-#   find    Unless one is on PATH: outputs the build's folder and cache key, and puts the folder on later steps' PATH.
+#   find    If skillcheck is not on PATH, outputs the build's folder and cache key, and adds the folder to PATH.
 #   build   Builds into that folder.
 set -euo pipefail
 
-# Away from the workspace, whose rust-toolchain.toml is not meant for this build.
+# Leave the workspace, so that its rust-toolchain.toml does not apply to this build.
 cd "$GITHUB_ACTION_PATH"
 root=$RUNNER_TEMP/skillcheck
 

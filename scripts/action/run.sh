@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs skillcheck for action.yml, whose inputs arrive as INPUT_* variables. Keep to bash 3.2, which macOS has.
-# A value is joined to its flag by `=`, and paths follow `--`, so that neither can be taken for a flag.
+# Runs skillcheck for action.yml, whose inputs arrive as INPUT_* variables. Use only bash 3.2, which macOS has.
+# A value is joined to its flag by `=`, and paths follow `--`, so that neither can be mistaken for a flag.
 set -euo pipefail
 
 # Messages never quote an input, which could hold a workflow command.
@@ -55,10 +55,10 @@ paths=()
 while read -r path; do
   [[ -z $path ]] || paths+=("$path")
 done < <(tr '\r' '\n' <<<"${INPUT_PATHS-}")
-# An empty list of changed skills must not come to mean all of them.
+# An empty list of changed skills must not be treated as all skills.
 [[ ${#paths[@]} -gt 0 ]] || fail "The input 'paths' is empty."
 
-# Text meant for people quotes skills, so the runner is told to obey no workflow command in it.
+# The text output quotes skills, so tell the runner to ignore any workflow command in it.
 without_commands() {
   local token status=0
   token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
@@ -71,7 +71,7 @@ without_commands() {
 write_sarif() {
   mkdir -p -- "$(dirname -- "$INPUT_SARIF_FILE")" || return 2
   : >"$INPUT_SARIF_FILE" || return 2
-  # Findings are no failure yet: the annotations are still to come.
+  # Do not fail on findings here, because the annotations are printed by the next run.
   skillcheck "${arguments[@]}" --format=sarif -- "${paths[@]}" >"$INPUT_SARIF_FILE" || [[ $? == 1 ]] || return 2
 }
 

@@ -1,4 +1,4 @@
-// Prints what Gemini CLI's loader, `yaml` and gray-matter make of each skill under ROOT/NUMBER/.
+// Prints how Gemini CLI's loader, `yaml` and gray-matter parse each skill under ROOT/NUMBER/.
 // The two libraries are called as `npx skills` and OpenCode call them.
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";

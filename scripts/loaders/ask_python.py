@@ -1,4 +1,4 @@
-"""Prints what skills-ref and PyYAML make of each skill under ROOT/NUMBER/."""
+"""Prints how skills-ref and PyYAML parse each skill under ROOT/NUMBER/."""
 
 import importlib
 import json
@@ -26,7 +26,7 @@ def with_skills_ref(folder: Path) -> Fields | None:
 
 
 def with_other_keys_dropped(folder: Path) -> Fields | None:
-    """What skills-ref says once the well-formed fields that the spec does not name are gone."""
+    """Runs skills-ref after removing the well-formed fields that are not in the spec."""
     before, block, _ = (folder / "SKILL.md").read_text().split("---", 2)
     fields = ruamel.compose(block).value
     if len({key.value for key, _ in fields}) < len(fields):

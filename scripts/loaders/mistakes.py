@@ -204,7 +204,7 @@ def random_edit(draft: Draft, rng: random.Random) -> str:
     return "stray-edit"
 
 
-# The mistakes of one part exclude each other. Parts are in the order of application.
+# A file gets at most one mistake in each part. The parts are applied in this order.
 PARTS: list[tuple[int, Sequence[Mistake]]] = [
     (
         46,

@@ -23,7 +23,7 @@ NOUNS = ["pdf", "sql", "notes", "chart", "deploy", "invoice", "menu", "report"]
 VERBS = ["merge", "review", "draft", "check", "sync", "sort"]
 
 # Ways to type a description, with {a} and {b} for the two halves of a sentence.
-# The author means every character of these.
+# Every character of these is part of the intended text.
 TYPED_AS_MEANT = {
     "colon": [
         "{a}: {b}", "{a}. Triggers: {b}", "{a}, {b}:", "{a} : {b}", "{a}:\t{b}",
@@ -210,7 +210,7 @@ DELIMITERS = {
     "unclosed": [("---\n", ""), ("---\n", "--\n")],
 }  # fmt: skip
 
-# What a careless edit leaves at a random position in the block.
+# Characters that an accidental edit may leave at a random position in the block.
 RANDOM_INSERTIONS = [
     *" \t\n:#-\"'[]{},&*!|>%@`?\\\u00a0\ufeff\r", ": ", " #", "- ", "\n  ", "\n\t", "\n\n", "---",
 ]  # fmt: skip

@@ -13,7 +13,7 @@ from typing import Any
 
 from mistakes import Sample, generate
 
-# What a loader made of each skill, by the number of its sample.
+# A loader's result for each skill, by sample number.
 Results = dict[int, dict[str, Any]]
 
 # Codex stops scanning a skills folder at 2,000 directories, and a sample takes two.
@@ -123,7 +123,7 @@ def json_line(row: dict[str, Any]) -> str:
     line = json.dumps(row, ensure_ascii=False, separators=(",", ":"))
     # Python reads an escaped surrogate pair as two characters, which UTF-8 cannot hold.
     line = line.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    # Escaped, invisible characters can be seen and cannot be taken for line endings.
+    # Escape invisible characters, so that they can be seen and are not mistaken for line endings.
     return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in line)
 
 

@@ -9,7 +9,7 @@ use crate::paths;
 use crate::target::{Target, Targets};
 use crate::text::words::{self, number};
 
-/// Each mistake with what it replaces in a valid file.
+/// Each mistake's label, a text in a valid file, and the text that replaces it.
 const MISTAKES: [(&str, &str, &str); 19] = [
     ("A byte-order mark", "---\nname", "\u{feff}---\nname"),
     ("A blank line before `---`", "---\nname", "\n---\nname"),
@@ -70,14 +70,14 @@ fn limits() -> String {
         (
             "Characters in `description`",
             limits::DESCRIPTION,
-            "the spec, uploads and Copilot CLI refuse more; Codex and VS Code cut it",
+            "the spec, uploads and Copilot CLI refuse more; Codex and VS Code truncate it",
         ),
         ("Characters in `compatibility`", limits::COMPATIBILITY, "the spec and uploads refuse more"),
-        ("Characters in `description` and `when_to_use`", limits::CLAUDE_CODE_ENTRY, "Claude Code cuts the rest"),
+        ("Characters in `description` and `when_to_use`", limits::CLAUDE_CODE_ENTRY, "Claude Code truncates the rest"),
         (
             "Folders below a skills folder",
             limits::CODEX_DEPTH,
-            "Codex looks no deeper; Claude Code and Gemini CLI look one down",
+            "Codex looks no deeper; Claude Code and Gemini CLI look one level down",
         ),
         ("Files in an upload", limits::UPLOAD_FILES, "claude.ai refuses more"),
         ("Bytes in an upload, unpacked", limits::UPLOAD_BYTES as usize, "uploads may refuse more"),
