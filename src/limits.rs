@@ -59,7 +59,7 @@ pub fn too_large(length: u64, limit: u64) -> io::Error {
 }
 
 pub fn too_deep() -> io::Error {
-    over_limit(format!("its folders nest over {FOLDER_DEPTH} deep"))
+    over_limit(format!("its folders are nested over {FOLDER_DEPTH} levels deep"))
 }
 
 /// The error for any other limit, which `what` gives with its figure.

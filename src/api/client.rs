@@ -126,7 +126,7 @@ impl Client {
         let body = self.bytes(reply, limits::API_REPLY_BYTES)?;
         serde_json::from_slice(&body).map_err(|_| {
             Error::invalid_reply(&format!(
-                "is not the JSON expected: {}",
+                "is not the expected JSON: {}",
                 self.endpoint.sanitize(&String::from_utf8_lossy(&body))
             ))
         })

@@ -24,7 +24,7 @@ impl Endpoint {
         let setting = |name: &str| match variable(name).as_deref().map(str::trim) {
             None | Some("") => Ok(None),
             Some(value) if value.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(value.to_owned())),
-            Some(_) => bail!("{name} holds a space, a line break or a character outside ASCII; set it again"),
+            Some(_) => bail!("{name} contains a space, a line break or a non-ASCII character; set it again"),
         };
         let (key_variable, key) = match setting("ANTHROPIC_API_KEY")? {
             Some(key) => ("ANTHROPIC_API_KEY", Some(key)),
@@ -63,11 +63,11 @@ fn check_url(url: &str) -> Result<bool> {
         bail!("ANTHROPIC_BASE_URL must be a URL such as {DEFAULT_BASE_URL}");
     };
     if authority.as_str().contains('@') {
-        bail!("ANTHROPIC_BASE_URL must not hold a user name or password");
+        bail!("ANTHROPIC_BASE_URL must not contain a user name or password");
     }
     if scheme == "http" && !is_loopback(authority.host()) {
         bail!(
-            "ANTHROPIC_BASE_URL would send the key to {} over plain HTTP; use https://, as http:// is for loopback only",
+            "ANTHROPIC_BASE_URL would send the key to {} over plain HTTP; use https://, because http:// is allowed only for localhost",
             authority.host()
         );
     }

@@ -58,7 +58,7 @@ impl Error {
         let retry = Retry::from_reply(status, headers);
         let help = match retry {
             Retry::After(wait) if wait > MAX_WAIT => {
-                format!("the server asks for a wait of {} s; run the command again after that", wait.as_secs())
+                format!("the server asks you to wait {} s; run the command again after that", wait.as_secs())
             }
             _ => help_for_status(endpoint, status, &server_message, json["error"]["details"]["error_code"].as_str()),
         };
@@ -88,7 +88,7 @@ impl Error {
 
     /// A reply that claims success, but is not what the API sends.
     pub(super) fn invalid_reply(problem: &str) -> Self {
-        let help = "check that ANTHROPIC_BASE_URL names the API, and that no proxy answers in its place";
+        let help = "check that ANTHROPIC_BASE_URL names the API, and that the reply does not come from a proxy";
         Self { may_have_succeeded: true, ..Self::new(format!("the API's reply {problem}"), help) }
     }
 
@@ -110,15 +110,18 @@ fn help_for_status(endpoint: &Endpoint, status: u16, server_message: &str, code:
         }
         400 if code == Some("storage_quota_exceeded") => "delete skills or versions that are no longer used".into(),
         400 if code.is_some() => "ask an admin of the organization to check its settings in the Claude Console".into(),
-        300..=399 => "the key follows no redirect; if you trust the new address, set ANTHROPIC_BASE_URL to it".into(),
-        401 => format!("check that {variable} holds a current key"),
+        300..=399 => {
+            "skillcheck does not send the key to a redirect; if you trust the new address, set ANTHROPIC_BASE_URL to it"
+                .into()
+        }
+        401 => format!("check that {variable} contains a valid key"),
         402 => "check the organization's billing in the Claude Console".into(),
-        403 => format!("check that the key in {variable} may do this, in this workspace"),
-        404 => "check the id or model that it names, the key's workspace, and ANTHROPIC_BASE_URL".into(),
-        413 => "send less; `skillcheck pack --list` shows the size of each file".into(),
+        403 => format!("check that the key in {variable} has permission to do this in this workspace"),
+        404 => "check the id or model in the message, the key's workspace, and ANTHROPIC_BASE_URL".into(),
+        413 => "make the skill smaller; `skillcheck pack --list` shows the size of each file".into(),
         429 => "a rate or spend limit was reached; wait, and run the command again".into(),
-        408 | 409 | 500.. => "the service is in trouble; it is safe to run the command again later".into(),
-        _ => "correct what the message names, and run the command again".into(),
+        408 | 409 | 500.. => "the API has a temporary problem; it is safe to run the command again later".into(),
+        _ => "fix the problem that the message describes, and run the command again".into(),
     }
 }
 

@@ -99,7 +99,8 @@ impl<'a> Workspace<'a> {
             let tries_again = self.client.wait_to_retry(&error, failures);
             if error.may_have_succeeded {
                 let arrived = self.find_posted_version(upload, &mut latest).map_err(|_| Error {
-                    help: "the upload may have arrived all the same; run the command again, which looks first".into(),
+                    help: "the upload may still have succeeded; run the command again, which checks before it uploads"
+                        .into(),
                     ..error.clone()
                 });
                 if let Some(version) = arrived? {
@@ -147,7 +148,10 @@ impl<'a> Workspace<'a> {
         if latest.name != upload.name {
             let (theirs, ours) = (words::quote(&latest.name), words::quote(upload.name));
             let message = self.client.endpoint.sanitize(&format!("{id} is the skill {theirs}, not {ours}"));
-            return Err(Error::new(message, "a skill cannot be renamed; give the right id, or none to go by name"));
+            return Err(Error::new(
+                message,
+                "a skill cannot be renamed; give the right id, or give no id to search by name",
+            ));
         }
         Ok(Some(latest))
     }

@@ -14,14 +14,14 @@ use crate::text::safe::SafeText;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The shell to complete in
+    /// The shell to write the script for
     shell: Shell,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   skillcheck completions bash > ~/.local/share/bash-completion/completions/skillcheck
-  skillcheck completions zsh > ~/.zfunc/_skillcheck      with ~/.zfunc in your fpath
+  skillcheck completions zsh > ~/.zfunc/_skillcheck      ~/.zfunc must be in your fpath
   skillcheck completions fish > ~/.config/fish/completions/skillcheck.fish
   skillcheck completions powershell >> $PROFILE";
 

@@ -27,12 +27,12 @@ pub struct Args {
 
 const NOTES: &str = "\
 Outcomes:
-  loads      loaded as written
-  altered    loaded, but a description is cut or replaced, or a setting is ignored
-  rejected   refused, skipped or never found
+  loads      the host loads the skill as it is written
+  altered    the host loads it, but truncates or replaces a description, or ignores a setting
+  rejected   the host refuses it, skips it or does not find it
   unknown    the host's behaviour is not known
 
-This command only reports. To fail CI for a host, run `skillcheck lint --target HOST`.
+This command only reports. To make CI fail on a host's errors, run `skillcheck lint --target HOST`.
 
 Examples:
   skillcheck hosts skills/pdf

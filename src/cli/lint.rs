@@ -20,8 +20,8 @@ use crate::text::words::counted;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Where the skills are shipped: spec, claude-code, claude-ai, api, codex, gemini, opencode, vscode,
-    /// copilot-cli, npx-skills or all [default: the host that each skill's install location implies]
+    /// The hosts to check for: spec, claude-code, claude-ai, api, codex, gemini, opencode, vscode,
+    /// copilot-cli, npx-skills or all [default: the host that reads the folder where each skill is]
     #[arg(long, value_name = "TARGET", value_delimiter = ',')]
     target: Vec<String>,
     /// How to print the findings
@@ -30,7 +30,7 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
-    /// Check again at each change, until interrupted
+    /// Check again whenever a file changes
     #[arg(long, conflicts_with_all = ["fix", "unsafe_fixes", "diff", "write_baseline", "pre_commit"])]
     watch: bool,
     /// Count the findings by rule
@@ -62,7 +62,7 @@ pub struct Args {
     /// Report only the findings that are not in this file [default: `baseline` in skillcheck.toml]
     #[arg(long, value_name = "FILE", help_heading = "Baseline")]
     baseline: Option<PathBuf>,
-    /// Record the current findings in the baseline, or else in skillcheck-baseline.json
+    /// Record the current findings in the baseline file [default file: skillcheck-baseline.json]
     #[arg(long, conflicts_with_all = ["diff", "pre_commit"], help_heading = "Baseline")]
     write_baseline: bool,
     /// Report every finding, even if skillcheck.toml names a baseline
@@ -78,7 +78,7 @@ Examples:
   skillcheck lint skills/pdf --target claude-ai,codex   check one skill for two hosts
   skillcheck lint release.zip                           check an archive before you upload it
   skillcheck lint --fix                                 apply safe fixes
-  skillcheck lint --statistics                          see which rules find the most
+  skillcheck lint --statistics                          count the findings of each rule
   skillcheck lint --write-baseline                      accept the current findings
   skillcheck lint --baseline skillcheck-baseline.json   report only new ones
   skillcheck lint --format github                       annotate a pull request";

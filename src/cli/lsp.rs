@@ -10,14 +10,14 @@ use crate::lsp::{self, Exit};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Changes nothing; some editors pass it
+    /// Has no effect; accepted because some editors pass it
     #[arg(long)]
     stdio: bool,
 }
 
 const EXAMPLES: &str = "\
 Examples:
-  skillcheck lsp   the command for an editor to start, for Markdown files";
+  skillcheck lsp   set your editor to run this command for Markdown files";
 
 pub fn run() -> Result<Status> {
     match lsp::serve(io::stdin(), io::stdout().lock()) {

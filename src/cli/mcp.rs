@@ -18,8 +18,8 @@ pub struct Args {
 
 const EXAMPLES: &str = "\
 Examples:
-  skillcheck mcp          the command for an MCP host to start; serves the skills below this folder
-  skillcheck mcp skills   serves only those in skills/";
+  skillcheck mcp          serve the skills below this folder; set your MCP host to run this command
+  skillcheck mcp skills   serve only the skills in skills/";
 
 pub fn run(Args { input }: Args) -> Result<Status> {
     let paths = input.paths();

@@ -40,7 +40,7 @@ Examples:
   skillcheck lint                      check every skill below this folder
   skillcheck lint --target all --fix   check for every host, and apply safe fixes
   skillcheck hosts skills/pdf          see what each host does with one skill
-  skillcheck new fill-forms            start a skill
+  skillcheck new fill-forms            create a skill
   skillcheck pack                      write dist/NAME.zip for each skill
 
 Exit codes: 0 no errors, 1 errors found, 2 the run itself failed.";
@@ -48,7 +48,7 @@ Exit codes: 0 no errors, 1 errors found, 2 the run itself failed.";
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Check skills, and fix what can be fixed
+    /// Check skills, and optionally fix them
     Lint(lint::Args),
     /// Show what each host does with each skill
     Hosts(hosts::Args),
@@ -56,18 +56,18 @@ enum Command {
     Pack(pack::Args),
     /// Check skills for the Skills API, and create or update them there
     Upload(upload::Args),
-    /// Show what skills cost in context, by level
+    /// Count the tokens that skills add to the model's context
     Tokens(tokens::Args),
     /// Show what the model sees, and what a skill may do
     Show(show::Args),
     /// Explain a rule, or list them all
     Explain(explain::Args),
-    /// Start a skill
+    /// Create a skill from a template
     New(new::Args),
-    /// Show findings in an editor: a language server on stdio
+    /// Run a language server on stdio, to show findings in an editor
     #[cfg(feature = "lsp")]
     Lsp(lsp::Args),
-    /// Let an agent read and check skills: a read-only MCP server on stdio
+    /// Run a read-only MCP server on stdio, so that an agent can read and check skills
     #[cfg(feature = "mcp")]
     Mcp(mcp::Args),
     /// Print a shell's completion script

@@ -22,7 +22,7 @@ use crate::{paths, rules};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The skill's name, which is also its folder's; a path may come before it
+    /// The name of the skill and of its folder, or a path that ends in that name
     name: PathBuf,
     /// What the skill does, and when to use it [default: empty, which `lint` reports]
     #[arg(long, value_name = "TEXT")]
@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> Result<Status> {
     check_name(name)?;
     let description = words::one_line(args.description.as_deref().unwrap_or_default());
     if description.contains(char::is_control) {
-        bail!("the description holds a control character");
+        bail!("the description contains a control character");
     }
     let file = folder.join(SKILL_FILE);
     create(&folder, &template(name, &description))
@@ -75,7 +75,7 @@ fn check_name(name: &str) -> Result<()> {
     let nearest = rules::kebab_case(words::head(&rules::kebab_case(&allowed), max_len));
     let suggestion = if rules::is_portable_name(&nearest) { format!("; try `{nearest}`") } else { String::new() };
     bail!(
-        "{} is not a name that every host takes: use up to {max_len} of a-z, digits and single hyphens, without {}{suggestion}",
+        "{} is not a name that every host accepts: use up to {max_len} characters from a-z, digits and single hyphens, without {}{suggestion}",
         quote(name),
         reserved.map(quote).join(" or ")
     )

@@ -30,7 +30,7 @@ pub struct Args {
     /// The archives' extension; a .skill file is a zip under another name
     #[arg(long, default_value = "zip", value_parser = ARCHIVE_EXTENSIONS)]
     extension: String,
-    /// Show what goes in, what does not and why, and write nothing
+    /// List the files that would be packed or left out, and write nothing
     #[arg(long)]
     list: bool,
     #[command(flatten)]
@@ -38,8 +38,7 @@ pub struct Args {
 }
 
 const NOTES: &str = "\
-Each skill is checked for claude.ai as it will be in its archive. One with errors is not packed; the
-others are. claude.ai has no upload API: add each archive under Customize > Skills.
+Each skill is checked for claude.ai as it will be in its archive. A skill with errors is not packed; the others are. claude.ai has no upload API: add each archive under Customize > Skills.
 
 Examples:
   skillcheck pack
@@ -49,7 +48,7 @@ Examples:
 // What `pack` and `upload` share. A doc comment here would replace their first line of help.
 #[derive(clap::Args)]
 pub struct BundleArgs {
-    /// Make a skill written for Claude Code fit, in the archive only, and report each change
+    /// Convert a Claude Code skill for upload and report each change; your files are not changed
     #[arg(long)]
     pub adapt: bool,
     /// How to print the findings and the result
@@ -67,7 +66,7 @@ impl BundleArgs {
             bail!("cannot read {}: {cause}; make it readable, or add it to `exclude`", paths::display(path));
         }
         if found.roots.is_empty() {
-            bail!("no skill among the paths given");
+            bail!("no skill was found at the given paths");
         }
         Ok((checker, found.roots))
     }
@@ -78,7 +77,7 @@ impl BundleArgs {
         let fixable = errors.filter(|found| found.is_fixed_by_adapt).count();
         if fixable > 0 && !self.adapt && self.format.is_for_people() {
             let errors = words::counted(fixable, "error");
-            print::note(&safe!("`--adapt` fixes at least {}, in the archive alone.", errors));
+            print::note(&safe!("`--adapt` can fix at least {}. It changes only the archive, not your files.", errors));
         }
     }
 }

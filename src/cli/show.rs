@@ -20,13 +20,13 @@ use crate::text::safe::safe;
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The host: claude-code, claude-ai, api, codex, gemini, opencode, vscode or copilot-cli
-    /// [default: the one that the skill's install location implies, or else claude-code]
+    /// [default: the host that reads the folder where the skill is, or else claude-code]
     #[arg(long, value_name = "HOST")]
     target: Option<String>,
-    /// What the user types after the skill's name, to be filled into the body as Claude Code does
+    /// The text that the user types after the skill's name; it is put into the body as in Claude Code
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     arguments: Option<String>,
-    /// Print only the <available_skills> block, for a harness of your own
+    /// Print only the <available_skills> block, for the system prompt of your own agent
     #[arg(long, conflicts_with_all = ["arguments", "format"])]
     prompt: bool,
     #[command(flatten)]
@@ -51,9 +51,9 @@ impl Args {
     fn target(&self) -> Result<Option<Targets>> {
         let targets = config::parse_targets(self.target.as_slice())?;
         match targets {
-            Some(Targets::ALL) => bail!("`show` takes one host; `skillcheck hosts` compares them all"),
+            Some(Targets::ALL) => bail!("`show` accepts only one host; use `skillcheck hosts` to compare hosts"),
             Some(one) if one.contains(Target::NpxSkills) => {
-                bail!("npx skills installs skills, and shows none to a model")
+                bail!("npx skills only installs skills; it does not show them to a model")
             }
             _ => Ok(targets),
         }

@@ -11,10 +11,10 @@ use crate::tokens::Tokenizer;
 
 #[derive(clap::Args)]
 pub struct TokenArgs {
-    /// The vocabulary that tokens are counted in [default: claude-4.7]
+    /// The tokenizer to count with [default: claude-4.7]
     #[arg(long, value_enum)]
     tokenizer: Option<Tokenizer>,
-    /// The context window that listing budgets are a share of [default: each host's usual one]
+    /// The size of the context window, which sets the budget for the list of skills [default: each host's usual size]
     #[arg(long, value_name = "TOKENS")]
     context_window: Option<NonZeroUsize>,
 }

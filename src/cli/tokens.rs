@@ -41,11 +41,12 @@ pub struct Args {
 
 const NOTES: &str = "\
 Levels:
-  metadata    the name and description, paid for in every conversation
-  body        the rest of SKILL.md, paid for on use
-  resources   other text files, paid for when the model reads them
+  metadata    the name and description, loaded in every conversation
+  body        the rest of SKILL.md, loaded when the skill is used
+  resources   other text files, loaded when the model reads them
 
-One skill is broken down by section and by file. This command only reports; `lint` enforces the budgets.
+For a single skill, the report also lists each section and file.
+This command only reports; `lint` enforces the budgets.
 
 Examples:
   skillcheck tokens

@@ -30,10 +30,10 @@ pub struct Args {
     /// Print the plan; the workspace is read, but not changed
     #[arg(long)]
     dry_run: bool,
-    /// The remote skill to update, in place of a search by name; for one skill only
+    /// Update the remote skill with this id instead of searching by name; for one skill only
     #[arg(long, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
     skill_id: Option<String>,
-    /// How long the server may stay silent before a request is tried again
+    /// How long to wait for the server before a request is tried again
     #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT_SECONDS)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
@@ -47,7 +47,7 @@ same. It never deletes, and is safe to run again. Skills sent to the API do not 
 
 Environment:
   ANTHROPIC_API_KEY        the key; if it is not set, ANTHROPIC_AUTH_TOKEN
-  ANTHROPIC_WORKSPACE_ID   needed for a key that spans several workspaces
+  ANTHROPIC_WORKSPACE_ID   needed if the key works in several workspaces
   ANTHROPIC_BASE_URL       another address for the API
 
 Examples:
@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let (checker, roots) = args.bundle_args.find()?;
     let format = args.bundle_args.format;
     let found = counted(roots.len(), "skill");
-    ensure!(args.skill_id.is_none() || roots.len() == 1, "--skill-id is for one skill, but the paths hold {found}");
+    ensure!(args.skill_id.is_none() || roots.len() == 1, "--skill-id is for one skill, but the paths contain {found}");
     let packer =
         Packer::new(&checker, &roots, Options { target: TARGET, adapt: args.bundle_args.adapt, output: None })?;
     let progress = ProgressBar::new(1)
@@ -84,7 +84,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let (mut contents, archive) = bundled.unwrap_or_else(|bug| (Contents::unknown(root), Err(anyhow!(bug))));
         progress.set_prefix(SafeText::line(&contents.name).to_string());
         progress.set_position(0);
-        progress.set_message("looking");
+        progress.set_message("searching the workspace");
         let result = uploader.upload(root, &contents, archive);
         if format.is_for_people() {
             let mut findings = Report::default();
@@ -124,9 +124,7 @@ impl Uploader<'_> {
     fn upload(&mut self, root: &Root, contents: &Contents, archive: Result<Option<Vec<u8>>>) -> Result<Outcome, Error> {
         let result = match archive {
             Ok(Some(archive)) => self.send(root, &contents.name, &archive),
-            Ok(None) => {
-                Err(Error::new(report::pack::errors(contents.errors()), "fix the skill; nothing of it was sent"))
-            }
+            Ok(None) => Err(Error::new(report::pack::errors(contents.errors()), "fix the skill; it was not uploaded")),
             Err(error) => {
                 self.status = Status::Failed;
                 Err(Error::new(format!("{error:#}"), "fix that, and run the command again"))
@@ -138,8 +136,8 @@ impl Uploader<'_> {
 
     fn send(&mut self, root: &Root, name: &str, archive: &[u8]) -> Result<Outcome, Error> {
         if self.outages >= MAX_OUTAGES {
-            let message = "not tried, as the API failed for the skills before it".to_owned();
-            return Err(Error::new(message, "run the command again; it goes on from where this run stopped"));
+            let message = "skipped, because the API failed for the previous skills".to_owned();
+            return Err(Error::new(message, "run the command again; it continues where this run stopped"));
         }
         let skill_id = self.args.skill_id.as_ref().or(root.config.options.upload.skill_ids.get(name));
         let upload = Upload { name, archive, skill_id: skill_id.map(String::as_str) };

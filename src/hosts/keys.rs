@@ -55,7 +55,7 @@ pub static KEYS: [Key; 20] = [
     key("arguments", Shape::TextOrList, CLAUDE, "named arguments are not replaced",
         "Names for the arguments, in order; the body uses them as `$name`."),
     key("disable-model-invocation", Shape::Boolean, CLAUDE_AND_COPILOT, "the model may start this skill on its own",
-        "If true, only the user can start the skill, and the model is not told of it."),
+        "If true, only the user can start the skill, and the model is not told about it."),
     key("user-invocable", Shape::Boolean, CLAUDE_AND_VS_CODE, "the user can start this skill by name",
         "If false, the skill is not offered as a slash command."),
     key("disallowed-tools", Shape::TextOrList, CLAUDE, "these tools stay available",
@@ -75,7 +75,7 @@ pub static KEYS: [Key; 20] = [
     key("paths", Shape::TextOrList, CLAUDE, "the skill is offered for every file",
         "Globs of the files for which the skill is offered."),
     key("shell", Shape::OneOf(&["bash", "powershell"]), CLAUDE, "",
-        "The shell for commands that run at load."),
+        "The shell for commands that run when the skill loads."),
 ];
 
 /// Named in Claude Code's changelog, in any case and with any separator, but not documented.

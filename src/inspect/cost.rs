@@ -170,9 +170,9 @@ fn note(skill: &Skill, entry: &ListingEntry) -> Option<&'static str> {
             Some("other entries of the archive are not counted")
         }
         None => Some("no frontmatter"),
-        Some(block) if !block.is_at_top(skill.text()) || !is_valid => Some("faulty frontmatter"),
+        Some(block) if !block.is_at_top(skill.text()) || !is_valid => Some("invalid frontmatter"),
         Some(_) if frontmatter.text("description").is_none() => Some("no description"),
-        Some(_) if entry.cut > 0 => Some("description cut"),
+        Some(_) if entry.cut > 0 => Some("description truncated"),
         Some(_) => None,
     }
 }

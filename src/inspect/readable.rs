@@ -13,7 +13,7 @@ pub fn require_readable(skill: &Skill) -> Result<()> {
         bail!("cannot read {}: {}", shown(""), unread.cause);
     }
     if skill.layout.as_ref().is_some_and(|layout| !layout.has_skill_file) {
-        bail!("no skill in {}: it holds no {SKILL_FILE}", shown(""));
+        bail!("no skill in {}: it contains no {SKILL_FILE}", shown(""));
     }
     match skill.main().source() {
         Err(unread) => bail!("cannot read {}: {}", shown(&skill.main().path), unread.cause),

@@ -88,7 +88,7 @@ fn load(written: &Skill) -> Result<(HostEntry, Cow<'_, Skill>)> {
     let mut notes: Vec<String> =
         altered.filter(|reason| reason.effect != effects::TRUNCATED || entry.cut == 0).map(explain).collect();
     if entry.cut > 0 {
-        notes.push(format!("cut: the model never sees the last {}", counted(entry.cut, "character")));
+        notes.push(format!("truncated: the model never sees the last {}", counted(entry.cut, "character")));
     }
     // Unreadable files are left out here, because `Capabilities::not_examined` lists them.
     let is_unknown =

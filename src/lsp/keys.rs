@@ -65,7 +65,7 @@ pub fn complete(positions: &Positions, offset: usize) -> Vec<CompletionItem> {
 fn describe(key: &Key) -> MarkupContent {
     let mut value = format!("**{}**\n\n{}\n\n{}.", key.name, key.summary, readers(key));
     if !key.loss.is_empty() {
-        value += &format!(" Elsewhere, {}.", key.loss);
+        value += &format!(" On other hosts, {}.", key.loss);
     }
     MarkupContent { kind: MarkupKind::Markdown, value }
 }

@@ -89,7 +89,7 @@ impl Catalog {
         match skills.pop() {
             Some(skill) => Ok(skill),
             None if self.refused.iter().any(is_called) => bail!(not_served(name)),
-            None => bail!(BadCall(format!("unknown skill {}; list_skills has the names", quote(name)))),
+            None => bail!(BadCall(format!("unknown skill {}; call list_skills to see the names", quote(name)))),
         }
     }
 

@@ -42,7 +42,10 @@ pub fn list(catalog: &Catalog) -> SafeText {
         lines.push(safe!("Cannot read: {}.", words::list(catalog.unreadable.iter().map(|path| paths::display(path)))));
     }
     if !catalog.refused.is_empty() {
-        lines.push(safe!("Not served, for their symlinks: {}.", words::counted(catalog.refused.len(), "skill")));
+        lines.push(safe!(
+            "Not served, because a symlink leads outside the served skills: {}.",
+            words::counted(catalog.refused.len(), "skill")
+        ));
     }
     SafeText::join(lines, "\n")
 }

@@ -54,7 +54,7 @@ const TOOLS: [ToolDefinition; 6] = [
     },
     ToolDefinition {
         name: "count_tokens",
-        description: "Count a skill's tokens at each level, by name or path; or those of a text.",
+        description: "Count the tokens of a skill, by name or path, or of a text.",
         required: &[],
         optional: &["name", "path", "text"],
         run: count_tokens,

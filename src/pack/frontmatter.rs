@@ -94,7 +94,7 @@ impl Editor<'_> {
         for entry in fields.entries.iter().filter(|entry| entry.name() == WHEN_TO_USE) {
             self.replace(entry, String::new());
         }
-        self.changes.push(format!("folded `{WHEN_TO_USE}` into the description").into());
+        self.changes.push(format!("appended `{WHEN_TO_USE}` to the description").into());
         true
     }
 
@@ -131,7 +131,7 @@ impl Editor<'_> {
             let mut what = format!("moved {} to {}", quote(name), quote(&format!("{METADATA}.{key}")));
             if name == WHEN_TO_USE {
                 let limit = words::number(limits::DESCRIPTION);
-                what += &format!(", as a description holds only {limit} characters and no tags");
+                what += &format!(", because a description allows only {limit} characters and no tags");
             }
             let is_unsafe = name == "disable-model-invocation";
             let loss = keys::loss(self.frontmatter, name).map(|what| Loss { what, is_unsafe });

@@ -99,9 +99,10 @@ impl<'a> Packer<'a> {
         let same_name = self.by_name.get(name)?;
         let other = paths::display(same_name.iter().find(|other| other.file != root.file)?.path());
         let count = words::number(same_name.len());
-        let cause = format!("{count} skills would ship as {}, including this one and {}", quote(name), quote(&other));
+        let cause =
+            format!("{count} skills would be packed as {}, including this one and {}", quote(name), quote(&other));
         let finding = Finding::error(cause).subject([name, &other]);
-        Some(finding.help("rename one, or give only the paths of the skills that you want to ship"))
+        Some(finding.help("rename one, or give only the paths of the skills that you want to pack"))
     }
 }
 

@@ -69,8 +69,8 @@ pub fn skill_file_outside(skill: &Skill, shared: &[Shared]) -> Option<Finding> {
         return None;
     }
     let finding =
-        Finding::error("the skill file is a symlink that leaves the skill, and nothing from outside is packed");
-    let help = "pack the folder that holds the file itself, or name the file under `pack.include` in skillcheck.toml";
+        Finding::error("the skill file is a symlink to a file outside the skill, and such files are not packed");
+    let help = "pack the folder that contains the real file, or name the file under `pack.include` in skillcheck.toml";
     Some(finding.in_file("").help(help))
 }
 
@@ -141,7 +141,11 @@ impl<'a> Mapper<'a> {
             if let Some(other) = self.file(&path) {
                 let real = |file: &File| self.project.canonicalize(&file.origin).ok();
                 let is_same = real(file).is_some() && real(file) == real(other);
-                ensure!(is_same, "`pack.include` maps a file to {}, where the skill has another", quote(&path));
+                ensure!(
+                    is_same,
+                    "`pack.include` maps a file to {}, where the skill already has another file",
+                    quote(&path)
+                );
                 continue;
             }
             let has_file_above = paths::folders_above(&path).any(|folder| self.file(folder).is_some());

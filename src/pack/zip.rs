@@ -14,7 +14,7 @@ use crate::text::words::quote;
 pub fn write(folder: &str, files: &[File]) -> Result<Vec<u8>> {
     // The rules check the name too, but not if a problem that is only a warning hides the frontmatter.
     let is_plain = !folder.is_empty() && folder.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-    ensure!(is_plain, "{} cannot name an archive; give the skill a valid `name`", quote(folder));
+    ensure!(is_plain, "{} is not a valid archive name; give the skill a valid `name`", quote(folder));
     let size = files.iter().map(File::size).fold(0, u64::saturating_add);
     ensure!(size <= limits::SKILL_BYTES, "it is over skillcheck's limit of {} MiB", limits::SKILL_BYTES >> 20);
     let options = SimpleFileOptions::default()

@@ -37,8 +37,8 @@ fn finding(diagnostic: &Diagnostic) -> SafeText {
         source = safe!("   ─[{}]\n", path);
     }
     let fix = match &diagnostic.fix {
-        Some(fix) if fix.is_safe => " (`--fix` fixes this)",
-        Some(_) => " (`--fix --unsafe-fixes` fixes this)",
+        Some(fix) if fix.is_safe => " (`--fix` can fix this)",
+        Some(_) => " (`--fix --unsafe-fixes` can fix this)",
         None => "",
     };
     safe!("{}: {}\n", concise::heading(diagnostic), paint(BOLD, &diagnostic.message))

@@ -118,7 +118,7 @@ fn reasons(rows: &[HostsRow]) -> SafeText {
         }
         if group.skills.len() > MAX_EXAMPLES {
             text += safe!(
-                "  and {} more; `skillcheck hosts PATH` gives one skill's reasons\n",
+                "  and {} more; run `skillcheck hosts PATH` to see the reasons for one skill\n",
                 number(group.skills.len() - MAX_EXAMPLES)
             );
         }

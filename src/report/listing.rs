@@ -20,7 +20,7 @@ pub fn text(listings: &[Listing], is_host_shown: impl Fn(Target) -> bool) -> Saf
     let shown = sets.len().min(overflowing.map_or(0, |last| last + 1).max(MIN_SHOWN));
     let mut parts: Vec<SafeText> = sets[..shown].iter().map(|(listing, usages)| set(listing, usages)).collect();
     if shown < sets.len() {
-        parts.push(safe!("Not shown: {} with room to spare.\n", counted(sets.len() - shown, "more listing")));
+        parts.push(safe!("Not shown: {} within the budget.\n", counted(sets.len() - shown, "more listing")));
     }
     SafeText::join(parts, "\n")
 }
@@ -44,8 +44,10 @@ fn set(listing: &Listing, usages: &[&Usage]) -> SafeText {
     }
     let over = words::list(usages.iter().filter(|usage| usage.fill.overflows()).map(|usage| usage.fill.host.title()));
     if !over.is_empty() {
-        text +=
-            safe!("  {}\n", paint(YELLOW, safe!("It overflows: some descriptions are cut or dropped by {}.", over)));
+        text += safe!(
+            "  {}\n",
+            paint(YELLOW, safe!("The listing is over the budget: {} will truncate or drop some descriptions.", over))
+        );
     }
     let fullest = usages.iter().max_by_key(|usage| usage.fill.percent());
     if let Some(Usage { fill, largest }) = fullest.filter(|usage| usage.largest.len() > 1) {

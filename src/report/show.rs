@@ -40,7 +40,10 @@ pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> SafeTe
         parts.push(capabilities(&view.cost.path, &view.capabilities));
     }
     if !shows_bodies {
-        parts.push(safe!("Bodies and references are shown for up to {} skills: `skillcheck show PATH`.\n", MAX_BODIES));
+        parts.push(safe!(
+            "Bodies and references are not shown for over {} skills; run `skillcheck show PATH`.\n",
+            MAX_BODIES
+        ));
     }
     parts.push(Method::Offline(tokenizer).footnote());
     parts.retain(|part| !part.is_empty());
@@ -78,20 +81,24 @@ fn entries(host: Target, views: &[&View]) -> SafeText {
     }
     if host == Target::Codex {
         text += safe!(
-            "  Codex lists only names and paths while `omit_skill_descriptions` is on, its default in 0.177.3.\n"
+            "  Codex lists only names and paths while `omit_skill_descriptions` is on, which is the default in 0.177.3.\n"
         );
     }
     text
 }
 
 fn body(view: &View, has_arguments: bool) -> SafeText {
-    let mut detail = format!("on use; {}", counted(view.cost.body, "token"));
+    let mut detail = format!("when the skill is used; {}", counted(view.cost.body, "token"));
     let is_claude_code = view.host_entry.host == Target::ClaudeCode;
     if has_arguments && !is_claude_code {
         detail += "; arguments as Claude Code fills them in";
     }
     let mut text = heading(&format!("Body of {}", view.cost.path), &detail);
-    let note = if is_claude_code { "← runs at load; not run here" } else { "← Claude Code would run this at load" };
+    let note = if is_claude_code {
+        "← runs when the skill loads; not run here"
+    } else {
+        "← Claude Code would run this when the skill loads"
+    };
     let mut commands = view.commands.iter().peekable();
     for (start, line) in lines::with_offsets(&view.body) {
         while commands.next_if(|span| span.end <= start).is_some() {}
@@ -127,7 +134,7 @@ fn tree(view: &View) -> SafeText {
             None if is_in_unreachable => {}
             None => {
                 is_in_unreachable = true;
-                text += safe!("{:20}{}\n", "", paint(DIM, "Nothing leads to:"));
+                text += safe!("{:20}{}\n", "", paint(DIM, "Not reachable from SKILL.md:"));
             }
         }
         let (size, hops) = (tokens.map_or((*kind).to_owned(), number), hops.map_or("-".to_owned(), number));

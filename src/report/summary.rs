@@ -63,20 +63,27 @@ fn omitted(report: &Report) -> Option<SafeText> {
     if omitted == 0 {
         return None;
     }
-    Some(safe!("{} not shown: the limit is {} for a rule in one file.", number(omitted), limit))
+    Some(safe!("{} not shown: the limit is {} findings for each rule in each file.", number(omitted), limit))
 }
 
 fn fixes(report: &Report, is_many: bool) -> Option<SafeText> {
     let all = || report.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
     let [safe_count, unsafe_count] = [true, false].map(|is_safe| all().filter(|fix| fix.is_safe == is_safe).count());
     Some(match (safe_count, unsafe_count) {
-        (0, 0) if is_many => safe!("`--fix` fixes none of these."),
+        (0, 0) if is_many => safe!("`--fix` cannot fix any of these."),
         (0, 0) => return None,
-        (_, 0) => safe!("`--fix` fixes {}.", number(safe_count)),
+        (_, 0) => safe!("`--fix` can fix {}.", counted(safe_count, "finding")),
         (0, _) => {
-            safe!("`--fix --unsafe-fixes` fixes {}; `--diff` in place of `--fix` shows how.", number(unsafe_count))
+            safe!(
+                "`--fix --unsafe-fixes` can fix {}; `--diff --unsafe-fixes` shows the changes.",
+                counted(unsafe_count, "finding")
+            )
         }
-        _ => safe!("`--fix` fixes {}, and with `--unsafe-fixes` {} more.", number(safe_count), number(unsafe_count)),
+        _ => safe!(
+            "`--fix` can fix {}, and {} more with `--unsafe-fixes`.",
+            counted(safe_count, "finding"),
+            number(unsafe_count)
+        ),
     })
 }
 
@@ -100,11 +107,10 @@ fn first_step(report: &Report) -> Option<SafeText> {
 fn stale(entries: &[StaleEntry]) -> Option<SafeText> {
     let mut text = match entries.len() {
         0 => return None,
-        1 => safe!("1 baseline entry is stale, as its fault is gone; `--write-baseline` removes it:"),
-        count => safe!(
-            "{} baseline entries are stale, as their faults are gone; `--write-baseline` removes them:",
-            number(count)
-        ),
+        1 => safe!("1 baseline entry no longer matches a finding; `--write-baseline` removes it:"),
+        count => {
+            safe!("{} baseline entries no longer match a finding; `--write-baseline` removes them:", number(count))
+        }
     };
     for StaleEntry { path, rule, subject } in entries.iter().take(MAX_STALE_SHOWN) {
         text += safe!("\n  {}", format!("{path}: {rule} {subject}").trim_end());

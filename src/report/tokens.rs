@@ -102,9 +102,10 @@ fn levels(cost: &Cost) -> SafeText {
         0 => safe!("budget {}", number(budget)),
         over => paint(YELLOW, safe!("{} over the budget of {}", number(over), number(budget))),
     };
-    let when = if cost.is_listed { "in every conversation" } else { "not paid: the model is not told of the skill" };
+    let when =
+        if cost.is_listed { "in every conversation" } else { "not loaded: the model is not told about the skill" };
     let metadata = safe!("{}; {}", when, compare(cost.always(), METADATA_TOKENS));
-    let body = safe!("on use; {}", compare(cost.body, cost.body_budget));
+    let body = safe!("when the skill is used; {}", compare(cost.body, cost.body_budget));
     let resources = safe!("on demand; {}", counted(cost.resources.len(), "file"));
     let total = cost.always() + cost.body + cost.on_demand();
     safe!("{}\n", paint(BOLD, label(cost)))
@@ -148,7 +149,7 @@ fn not_loaded(cost: &Cost) -> SafeText {
     if cost.inner_skill_files > 0 {
         rows.push(safe!("  {} of the skills inside this one\n", counted(cost.inner_skill_files, "file")));
     }
-    block("Not loaded (a script costs only its output)", rows.into_iter())
+    block("Not loaded (only the output of a script uses tokens)", rows.into_iter())
 }
 
 fn unreadable(costs: &[Cost]) -> SafeText {
@@ -156,7 +157,7 @@ fn unreadable(costs: &[Cost]) -> SafeText {
         .iter()
         .flat_map(|cost| &cost.unreadable)
         .map(|it| safe!("  {}: {}\n", it.file.path, paint(RED, &it.cause)));
-    block("Not counted, as they cannot be read", rows)
+    block("Not counted, because they cannot be read", rows)
 }
 
 fn table(costs: &[Cost]) -> SafeText {
@@ -180,7 +181,7 @@ fn table(costs: &[Cost]) -> SafeText {
 fn summary(costs: &[Cost]) -> SafeText {
     let over = |is_over: fn(&&Cost) -> bool| match costs.iter().filter(is_over).count() {
         0 => SafeText::default(),
-        count => safe!(", {}", paint(YELLOW, counted(count, "skill") + " over")),
+        count => safe!(", {}", paint(YELLOW, format!("exceeded by {}", counted(count, "skill")))),
     };
     let mut budgets: Vec<usize> = costs.iter().map(|cost| cost.body_budget).collect();
     budgets.sort_unstable();
@@ -191,12 +192,16 @@ fn summary(costs: &[Cost]) -> SafeText {
     let files = counted(costs.iter().map(|cost| cost.resources.len()).sum(), "file");
     let metadata_over = over(|cost| cost.always() > METADATA_TOKENS);
     let mut text = safe!("  metadata    in every conversation; budget {}{}\n", METADATA_TOKENS, metadata_over);
-    text += safe!("  body        on use; budget {}{}\n", budgets, over(|cost| cost.body > cost.body_budget));
+    text += safe!(
+        "  body        when the skill is used; budget {}{}\n",
+        budgets,
+        over(|cost| cost.body > cost.body_budget)
+    );
     text += safe!("  resources   on demand; {}\n", files);
     if costs.iter().any(|cost| !cost.not_loaded.is_empty()) {
         let (scripts, binaries) =
             (counted(count_not_loaded("script"), "script"), counted(count_not_loaded("binary"), "binary file"));
         text += safe!("  not loaded  {} and {}\n", scripts, binaries);
     }
-    text + safe!("{}\n", paint(DIM, "  `skillcheck tokens PATH` breaks one skill down by section and file."))
+    text + safe!("{}\n", paint(DIM, "  Run `skillcheck tokens PATH` to see the sections and files of one skill."))
 }

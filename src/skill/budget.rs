@@ -21,7 +21,7 @@ impl Budget {
     /// Fails once no more text may be read.
     pub fn check(&self) -> io::Result<()> {
         if self.bytes.load(Ordering::Relaxed) > limits::SKILL_BYTES {
-            return Err(over_limit(format!("the skill holds over {} MiB of text", limits::SKILL_BYTES >> 20)));
+            return Err(over_limit(format!("the skill contains over {} MiB of text", limits::SKILL_BYTES >> 20)));
         }
         Ok(())
     }

@@ -58,7 +58,7 @@ fn broken_link(context: &Context) -> Vec<Finding> {
                     Finding::error(format!("{} is a symlink that leads nowhere", quote(&link.destination)))
                         .subject([&link.destination])
                         .at(link.span.clone(), "")
-                        .help("put the file itself there"),
+                        .help("replace the symlink with the file"),
                 ),
                 _ => None,
             };
@@ -79,7 +79,7 @@ fn missing_anchor(file: &File, target: &File, fragment: &str) -> Finding {
     };
     Finding::warning(format!("no heading in {location} matches {}", quote(&anchor)))
         .subject(subject)
-        .help("name a heading that is there, or drop the `#` part")
+        .help("link to a heading that exists, or remove the `#` part")
 }
 
 fn missing_target(
@@ -103,7 +103,7 @@ fn missing_target(
             )
         };
         let finding = Finding::error(format!(
-            "{} differs in letter case from {}, so the link is dead on Linux",
+            "{} differs in letter case from {}, so the link is broken on Linux",
             quote(written),
             quote(actual)
         ));

@@ -66,7 +66,7 @@ fn missing_file(context: &Context) -> Vec<Finding> {
         let help = match (similar_paths.with_name(paths::file_name(&path)), holder()) {
             (Some(moved), _) => format!("did you mean {}?", quote(moved)),
             (None, Some(holder)) => {
-                format!("it is in the skill {}; copy it here, or point there", quote(&holder.to_string_lossy()))
+                format!("it is in the skill {}; copy it here, or refer to that skill", quote(&holder.to_string_lossy()))
             }
             (None, None) => "add the file; if it is in the user's project or another skill, say so".to_owned(),
         };

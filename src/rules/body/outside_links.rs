@@ -28,7 +28,7 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
     let installed_root =
         LazyCell::new(|| skill.root.location.surroundings.as_deref().or_else(|| enclosing_skill(skill)));
     let is_installed = |disk: &Path| installed_root.is_some_and(|root| disk.starts_with(root));
-    const HELP: &str = "copy the file into the skill, or map it in with `pack.include` in skillcheck.toml; \
+    const HELP: &str = "copy the file into the skill, or add it with `pack.include` in skillcheck.toml; \
         refer to another skill by its name";
     let install_skill_alone = Targets::UPLOADS.union(Target::NpxSkills.into());
     let mut findings = Vec::new();
@@ -52,14 +52,14 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
         for (links, is_never_installed) in [(installed, false), (not_installed, true)] {
             findings.extend(in_groups(&links).map(|group| {
                 let names = words::list(group.iter().map(|(link, _)| quote(&link.destination)));
-                let cause = format!("{names} {} outside the skill", if group.len() == 1 { "lies" } else { "lie" });
+                let cause = format!("{names} {} outside the skill", if group.len() == 1 { "is" } else { "are" });
                 let finding = Finding::on_hosts(
                     Effects::FINE.with_all(install_skill_alone, Effect::advice("will not get the file")),
                     cause,
                 )
                 .subjects(group.iter().map(|(link, _)| &link.destination))
                 .in_file(&file.path)
-                .at(group[0].0.span.clone(), "dead once the skill is installed alone")
+                .at(group[0].0.span.clone(), "broken if the skill is installed alone")
                 .help(HELP);
                 if is_never_installed { finding.at_least(Severity::Warning) } else { finding }
             }));

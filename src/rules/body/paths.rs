@@ -88,14 +88,14 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
             .subjects(installed.iter().map(|(mention, _)| mention.text))
             .at(first.span.clone(), more(installed.len()))
             .help(format!(
-                "write {}, relative to the skill; in Claude Code, `${{CLAUDE_SKILL_DIR}}/` may come first",
+                "write {}, relative to the skill; in Claude Code, you can start it with `${{CLAUDE_SKILL_DIR}}/`",
                 quote(inside)
             ));
         findings.push(if exists_in_project(first.text) { finding } else { finding.at_least(Severity::Warning) });
     }
     if let Some(first) = at_home.first() {
         findings.push(
-            Finding::warning(format!("{} is in one person's home folder", quote(first.text)))
+            Finding::warning(format!("{} is in a specific user's home folder", quote(first.text)))
                 .subjects(at_home.iter().map(|mention| mention.text))
                 .at(first.span.clone(), more(at_home.len()))
                 .help("use a path relative to the skill or the project, or start it with `~/`"),
@@ -177,7 +177,7 @@ Some(
             Finding::warning(format!("{} is run directly, but is not executable", quote(&file.path))).subject([&file.path])
                 .at(mention.span, "fails with \"permission denied\"")
                 .help(format!(
-                    "put its interpreter first, as in `{} …`; `chmod +x` also works, but some installers drop the executable bit",
+                    "run it with its interpreter, as in `{} …`; `chmod +x` also works, but some installers drop the executable bit",
                     interpreter(&file.path)
                 ))
         )

@@ -81,7 +81,7 @@ fn nested_reference(context: &Context) -> Vec<Finding> {
                 .subjects(group.iter().map(|(_, index)| path_of(*index)))
                 .in_file(path_of(from))
                 .at(span.clone(), format!("a model may read only part of {them}"))
-                .help(format!("name {names} in SKILL.md too"))
+                .help(format!("refer to {names} from SKILL.md too"))
         }));
     }
     findings
@@ -123,7 +123,7 @@ fn unused_document(context: &Context) -> Vec<Finding> {
     let findings = in_groups(&unused).map(|group| {
         let names = words::list(group.iter().map(|file| quote(&file.path)));
         let them = if group.len() == 1 { "it" } else { "them" };
-        Finding::warning(format!("nothing leads from SKILL.md to {names}, so the model will not know of {them}"))
+        Finding::warning(format!("{names} cannot be reached from SKILL.md, so the model will not find {them}"))
             .subject_files(group.iter().map(|file| skill.locate(&file.path)))
             .in_file(&group[0].path)
             .help(format!("say in SKILL.md when to read {them}, or remove {them}"))

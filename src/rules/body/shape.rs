@@ -21,7 +21,7 @@ fn move_sections_out(skill: &Skill, measure: fn(&str) -> usize, size: impl Fn(us
     let largest = measured.iter().take(3).map(|(amount, title)| format!("{} ({})", quote(title), size(*amount)));
     match measured.len() {
         0 => "move what is not needed on every use to files under references/".to_owned(),
-        _ => format!("move sections to files under references/; the largest: {}", words::list(largest)),
+        _ => format!("move sections to files under references/; start with {}", words::list(largest)),
     }
 }
 
@@ -39,7 +39,7 @@ fn body_too_long(context: &Context) -> Vec<Finding> {
     }
     vec![
         Finding::warning(format!("the body is {} lines, over the limit of {}", number(count), number(limit)))
-            .at(start_of_body(skill), "loaded whole on every use")
+            .at(start_of_body(skill), "the whole body is loaded on every use")
             .help(move_sections_out(skill, lines::count, |lines| words::counted(lines, "line"))),
     ]
 }
@@ -56,7 +56,7 @@ fn body_too_many_tokens(context: &Context) -> Vec<Finding> {
             number(count),
             number(limit)
         ))
-        .at(start_of_body(skill), format!("paid for on every use (counted as {})", tokenizer.name()))
+        .at(start_of_body(skill), format!("loaded on every use (counted as {})", tokenizer.name()))
         .help(move_sections_out(skill, str::len, share)),
     ]
 }
@@ -76,7 +76,7 @@ fn unclosed_fence(context: &Context) -> Vec<Finding> {
             }
             _ => "add a closing fence where the code ends",
         };
-        let label = format!("the last {} read as code", words::counted(lines::count(inside), "line"));
+        let label = format!("the rest of the file ({}) is read as code", words::counted(lines::count(inside), "line"));
         let span = block.start..block.start + opening.trim_end().len();
         Some(Finding::warning("a code fence is never closed").in_file(&file.path).at(span, label).help(help))
     };
@@ -98,9 +98,9 @@ fn missing_contents(context: &Context) -> Vec<Finding> {
             return None;
         }
         Some(
-            Finding::warning(format!("a reference of {} lines has no contents list", number(lines::count(text))))
+            Finding::warning(format!("a reference of {} lines has no table of contents", number(lines::count(text))))
                 .in_file(&file.path)
-                .at(lines::line_at(text, 0), "a model may read only the top")
+                .at(lines::line_at(text, 0), "a model may read only the start of the file")
                 .help("list its sections at the top"),
         )
     });

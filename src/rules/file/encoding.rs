@@ -54,7 +54,7 @@ fn unreadable_file(context: &Context) -> Vec<Finding> {
 fn not_checked(what: &str, cause: &str) -> Finding {
     Finding::on_hosts(effects::NOT_CHECKED, format!("{what} was not checked: {cause}"))
         .at_least(Severity::Error)
-        .help("no real skill comes near this limit; make it smaller, or leave it out with .skillignore")
+        .help("this limit is far above what a skill needs; make it smaller, or leave it out with .skillignore")
 }
 
 /// Replaces the findings of `rule` that are past the limit.
@@ -102,7 +102,7 @@ fn invalid_encoding(context: &Context) -> Vec<Finding> {
             if index == context.skill.main_index {
                 Finding::mistake(effects, cause)
             } else {
-                Finding::warning(format!("{cause}, so the model may read it garbled"))
+                Finding::warning(format!("{cause}, so the model may see corrupted text"))
             }
         };
         let finding = match source.encoding {
@@ -110,7 +110,7 @@ fn invalid_encoding(context: &Context) -> Vec<Finding> {
             Encoding::Utf16 => new(effects::UTF_16, "the file is saved as UTF-16").fix(save_as_utf8("Save as UTF-8")),
             Encoding::Binary => new(effects::UTF_16, "the file is not UTF-8 text"),
             Encoding::InvalidUtf8(at) => new(effects::NOT_UTF_8, "the file is not UTF-8")
-                .at(at..source.text.ceil_char_boundary(at + 1), "the first byte of another encoding"),
+                .at(at..source.text.ceil_char_boundary(at + 1), "the first byte that is not valid UTF-8"),
         };
         Some(finding.in_file(&file.path).help("save the file as UTF-8, with no byte-order mark"))
     });
@@ -123,8 +123,8 @@ fn byte_order_mark(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     vec![
-        Finding::mistake(effects::BYTE_ORDER_MARK, "an invisible byte-order mark starts the file")
-            .at(context.first_line(), "the mark comes before this")
+        Finding::mistake(effects::BYTE_ORDER_MARK, "the file starts with an invisible byte-order mark")
+            .at(context.first_line(), "the byte-order mark is at the start of this line")
             .help("save the file as UTF-8 without a byte-order mark (BOM)")
             .fix((source.encoding == Encoding::Utf8).then(|| save_as_utf8("Remove the byte-order mark"))),
     ]
@@ -143,7 +143,8 @@ fn line_endings(context: &Context) -> Vec<Finding> {
         let edits = returns
             .filter(|at| !text[at + 1..].starts_with('\n'))
             .map(|at| Edit::replace(at..at + 1, if text[at + 1..].starts_with("\r\n") { "" } else { "\n" }));
-        let finding = Finding::mistake(effects::LONE_CR, "lines end in a carriage return alone").at(0..3, "");
+        let finding =
+            Finding::mistake(effects::LONE_CR, "lines end in a carriage return (CR) with no line feed").at(0..3, "");
         findings.push(
             finding
                 .help("save the file with LF or CRLF line endings")

@@ -29,10 +29,10 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
         }
         findings.extend(runs.into_iter().take(remaining).map(|(span, first, kind)| {
             let code_point = format!("U+{:04X}", u32::from(first));
-            Finding::warning(format!("the text holds {kind} (`{code_point}`)"))
+            Finding::warning(format!("the text contains {kind} (`{code_point}`)"))
                 .subject([&code_point])
                 .in_file(&file.path)
-                .at(span.clone(), "the model reads what a reviewer cannot see")
+                .at(span.clone(), "the model reads this, but a reviewer cannot see it")
                 .help("remove it")
                 .fix(Fix::unsafe_edits("Remove the invisible character", [Edit::delete(span)]))
         }));
@@ -67,7 +67,7 @@ fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose:
         '\u{e0000}'..='\u{e007f}' if !is_in_flag() => Some("hidden tag characters"),
         // One selector picks a glyph for the character before it; only a row of them can spell something.
         _ if is_selector(character) && is_beside(is_selector) && character != '\u{fe0f}' => {
-            Some("a row of variation selectors")
+            Some("a sequence of variation selectors")
         }
         '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}'
             if is_prose && !is_beside(needs_zero_width) && !is_discussed() =>

@@ -213,10 +213,10 @@ fn in_plain_words(kind: &ErrorKind) -> Option<&'static str> {
         ErrorKind::ExpectedBlockMappingKey
         | ErrorKind::ExpectedBlockSequenceEntry
         | ErrorKind::ExpectedDocumentStart => {
-            Some("this does not follow on from the line above; check the indent of both")
+            Some("this line is not valid after the line above; check the indentation of both")
         }
         ErrorKind::InvalidBlockScalarIndent => {
-            Some("this line is indented less than the text after `|` or `>` must be")
+            Some("the text after `|` or `>` must be indented more than this line is")
         }
         ErrorKind::SimpleKeyExpected => Some("expected `key: value`, or an indented line"),
         _ => None,
@@ -284,7 +284,8 @@ impl Tree {
                 Value::Map(std::iter::from_fn(|| Some(MapEntry { key: nodes.next()?, value: nodes.next()? })).collect())
             }),
             Event::Alias { anchor_id, .. } => {
-                let (node, size) = self.anchors.get(&anchor_id).ok_or("an alias names the node that holds it")?;
+                let (node, size) =
+                    self.anchors.get(&anchor_id).ok_or("an alias refers to the node that contains it")?;
                 self.aliases += 1;
                 self.size += size;
                 if self.aliases > limits::YAML_ALIASES || self.size > limits::YAML_EXPANDED_SIZE {

@@ -77,7 +77,7 @@ fn a_mapping_that_cannot_hold_fails_the_run() {
     let project = repository();
     project.skill("skills/report", "", "Read [the style](../../common/style.md).\n");
     project.write("skills/report/references/common/style.md", "Its own.\n");
-    assert!(pack(&project, &[], 2).stderr.contains("where the skill has another"));
+    assert!(pack(&project, &[], 2).stderr.contains("where the skill already has another file"));
     assert!(project.path("dist/plain.zip").exists() && !project.path("dist/report.zip").exists());
 
     project.write("skillcheck.toml", CONFIG.replace("'common'", "'comon'"));
