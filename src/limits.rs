@@ -49,6 +49,14 @@ pub const API_DOWNLOAD_BYTES: u64 = 64 * MIB;
 /// The largest message that a server takes from its client.
 #[cfg(any(feature = "lsp", feature = "mcp"))]
 pub const MESSAGE_BYTES: u64 = 32 * MIB;
+/// JSON values in one message. It is enough for a change with 100,000 edits. The worst message within this limit parses
+/// to about 650 MB.
+#[cfg(feature = "lsp")]
+pub const LSP_MESSAGE_VALUES: usize = 1_000_000;
+/// Far more than any real call has. It is lower than the language server's, because rmcp copies a message several times
+/// while it parses, and several messages can be in progress at once.
+#[cfg(feature = "mcp")]
+pub const MCP_MESSAGE_VALUES: usize = 100_000;
 
 pub fn too_large(length: u64, limit: u64) -> io::Error {
     let limit = if limit >> 20 == 0 { format!("{} KiB", limit >> 10) } else { format!("{} MiB", limit >> 20) };

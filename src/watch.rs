@@ -60,13 +60,13 @@ impl WatchList {
             self.0.iter().flat_map(|path| path.ancestors()).map(Path::to_owned).collect();
         let folders = with_ancestors.iter().filter(|path| Disk.is_dir(path));
         let mut pending: Vec<_> = folders.map(PathOp::watch_non_recursive).collect();
-        let matters = move |path: &PathBuf| {
+        let is_relevant = move |path: &PathBuf| {
             with_ancestors.contains(path)
                 || path.parent().is_some_and(|folder| self.0.contains(folder))
-                || holds_settings(path)
+                || is_settings_file(path)
         };
         let handler = move |event: notify::Result<Event>| {
-            if event.is_ok_and(|event| event.need_rescan() || event.paths.iter().any(&matters)) {
+            if event.is_ok_and(|event| event.need_rescan() || event.paths.iter().any(&is_relevant)) {
                 changed();
             }
         };
@@ -89,7 +89,7 @@ pub struct Watch {
 }
 
 /// Whether a file affects all the skills below its folder.
-fn holds_settings(path: &Path) -> bool {
+fn is_settings_file(path: &Path) -> bool {
     [config::FILE_NAME, manifest::FOLDER, IgnoreFile::GITIGNORE, IgnoreFile::SKILLIGNORE]
         .contains(&paths::name_of(path))
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::output::Output;
+use super::output::OutputFormat;
 use super::print;
 use super::status::Status;
 use crate::config::unknown_rule;
@@ -19,7 +19,7 @@ pub struct Args {
     rule: Option<String>,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
-    format: Output,
+    format: OutputFormat,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -29,9 +29,9 @@ pub fn run(args: &Args) -> Result<Status> {
         .map(|name| rules::find(name).with_context(|| unknown_rule(name, &rules::names())))
         .transpose()?;
     match (args.format, chosen) {
-        (Output::Text, Some(rule)) => print::plain(&SafeText::literal(rule.page))?,
-        (Output::Text, None) => print::styled(&list())?,
-        (Output::Json, _) => {
+        (OutputFormat::Text, Some(rule)) => print::plain(&SafeText::literal(rule.page))?,
+        (OutputFormat::Text, None) => print::styled(&list())?,
+        (OutputFormat::Json, _) => {
             let listed = rules::all().filter(|rule| chosen.is_none_or(|chosen| chosen.name == rule.name));
             let entry = |rule: &Rule| {
                 let Rule { name, page, is_default, .. } = rule;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::input::Input;
-use super::output::Output;
+use super::output::OutputFormat;
 use super::print;
 use super::status::Status;
 use crate::config::{self, Flags};
@@ -20,7 +20,7 @@ pub struct Args {
     target: Vec<String>,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
-    format: Output,
+    format: OutputFormat,
     #[command(flatten)]
     input: Input,
 }
@@ -45,8 +45,8 @@ pub fn run(args: &Args) -> Result<Status> {
         Ok(HostsRow { path: paths::display(skill.root.path()), hosts: outcomes::for_hosts(&skill, targets) })
     });
     match args.format {
-        Output::Text => print::styled(&hosts::text(&rows))?,
-        Output::Json => print::json(&hosts::json(&rows))?,
+        OutputFormat::Text => print::styled(&hosts::text(&rows))?,
+        OutputFormat::Json => print::json(&hosts::json(&rows))?,
     }
     Ok(print::failures(&failures))
 }

@@ -167,7 +167,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let report = args.check(checker, found)?;
     show(&report)?;
-    Ok(print::conclude(&report, args.strict))
+    Ok(print::exit_status(&report, args.strict))
 }
 
 fn show(report: &Report, format: Format, statistics: bool) -> Result<()> {

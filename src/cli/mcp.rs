@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::input::Input;
 use super::status::Status;
 use crate::fs::{Disk, FileSource};
-use crate::mcp::{self, Source};
+use crate::mcp::{self, ServedPaths};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -26,7 +26,7 @@ pub fn run(Args { input }: Args) -> Result<Status> {
     for path in &paths {
         Disk.metadata(path).with_context(|| format!("cannot read {}", path.display()))?;
     }
-    let source = Source { paths, lookup: input.lookup() };
-    mcp::serve(source, io::stdin(), io::stdout()).context("the MCP session failed")?;
+    let served = ServedPaths { paths, lookup: input.lookup() };
+    mcp::serve(served, io::stdin(), io::stdout()).context("the MCP session failed")?;
     Ok(Status::Clean)
 }

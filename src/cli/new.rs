@@ -104,5 +104,5 @@ fn check_for_every_target(file: PathBuf) -> Result<Status> {
     let found = checker.discover(&[file])?;
     let report = checker.check(&found, &Peers::default());
     print::findings(&Format::Full.render(&report))?;
-    Ok(print::conclude(&report, false))
+    Ok(print::exit_status(&report, false))
 }

@@ -129,7 +129,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     }
     args.bundle_args.suggest_adapting(&report);
-    Ok(print::conclude(&report, false))
+    Ok(print::exit_status(&report, false))
 }
 
 fn failed(output: &Output, contents: &Contents, why: String) -> PackResult {

@@ -97,7 +97,7 @@ pub fn failures(failures: &[String]) -> Status {
 }
 
 /// Prints the failures in `report`, and returns the exit status for its failures and findings.
-pub fn conclude(report: &Report, warnings_fail: bool) -> Status {
+pub fn exit_status(report: &Report, warnings_fail: bool) -> Status {
     let has_findings = report.count(Severity::Error) > 0 || (warnings_fail && !report.diagnostics.is_empty());
     failures(&report.failures).max(if has_findings { Status::Findings } else { Status::Clean })
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::input::Input;
-use super::output::Output;
+use super::output::OutputFormat;
 use super::print;
 use super::status::Status;
 use super::token_args::{self, TokenArgs};
@@ -33,7 +33,7 @@ pub struct Args {
     token_args: TokenArgs,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
-    format: Output,
+    format: OutputFormat,
     #[command(flatten)]
     input: Input,
 }
@@ -68,8 +68,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let (tokenizer, arguments) = (token_args::tokenizer(&found), args.arguments.as_deref());
     let (views, failures) = checker.map_skills(&found, |skill| View::new(&skill, tokenizer, arguments));
     match args.format {
-        Output::Text => print::styled(&show::text(&views, tokenizer, arguments.is_some()))?,
-        Output::Json => print::json(&show::json(&views, tokenizer))?,
+        OutputFormat::Text => print::styled(&show::text(&views, tokenizer, arguments.is_some()))?,
+        OutputFormat::Json => print::json(&show::json(&views, tokenizer))?,
     }
     Ok(print::failures(&failures))
 }

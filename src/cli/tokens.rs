@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::input::Input;
-use super::output::Output;
+use super::output::OutputFormat;
 use super::print;
 use super::status::Status;
 use super::token_args::{self, TokenArgs};
@@ -34,7 +34,7 @@ pub struct Args {
     model: Option<String>,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
-    format: Output,
+    format: OutputFormat,
     #[command(flatten)]
     input: Input,
 }
@@ -67,10 +67,10 @@ pub fn run(args: &Args) -> Result<Status> {
         let tokenizer = token_args::tokenizer(&found);
         (Method::Offline(tokenizer), count_all(&checker, &found, &|text| Ok(tokenizer.count(text))))
     };
-    costs.sort_by_key(|cost| Reverse((cost.body, cost.on_demand(), cost.metadata)));
+    costs.sort_by_key(|cost| Reverse((cost.body, cost.resource_tokens(), cost.metadata)));
     match args.format {
-        Output::Text => print::styled(&tokens::text(&costs, method))?,
-        Output::Json => print::json(&tokens::json(&costs, method))?,
+        OutputFormat::Text => print::styled(&tokens::text(&costs, method))?,
+        OutputFormat::Json => print::json(&tokens::json(&costs, method))?,
     }
     Ok(print::failures(&failures))
 }

@@ -28,7 +28,7 @@ pub const BUDGETS: [Budget; 2] = [
 
 impl Budget {
     /// Measures a listing whose entries have these `costs`.
-    pub fn fill(&self, window: Option<usize>, costs: impl Iterator<Item = usize>) -> ListingUsage {
+    pub fn usage(&self, window: Option<usize>, costs: impl Iterator<Item = usize>) -> ListingUsage {
         let window = window.unwrap_or(self.default_window);
         let mut entries: Vec<(usize, usize)> = costs.enumerate().filter(|(_, cost)| *cost > 0).collect();
         entries.sort_by_key(|(_, cost)| Reverse(*cost));
@@ -38,7 +38,7 @@ impl Budget {
             window_percent: self.percent,
             unit: self.unit,
             used: entries.iter().map(|(_, cost)| cost).sum(),
-            room: window.saturating_mul(BYTES_PER_TOKEN * self.percent) / 100,
+            budget: window.saturating_mul(BYTES_PER_TOKEN * self.percent) / 100,
             entries,
         }
     }
@@ -58,8 +58,9 @@ pub struct ListingUsage {
     pub window_percent: usize,
     pub unit: &'static str,
     pub used: usize,
-    /// The budget, in `unit`s. The name is that of the JSON field.
-    pub room: usize,
+    /// In `unit`s.
+    #[serde(rename = "room")]
+    pub budget: usize,
     /// The index and cost of each listed skill, largest first.
     #[serde(skip)]
     pub entries: Vec<(usize, usize)>,
@@ -67,12 +68,12 @@ pub struct ListingUsage {
 
 impl ListingUsage {
     pub fn overflows(&self) -> bool {
-        self.used > self.room
+        self.used > self.budget
     }
 
     /// Rounded up, so that it is over 100 exactly when the listing overflows.
     pub fn percent(&self) -> usize {
-        (self.used * 100).div_ceil(self.room.max(1))
+        (self.used * 100).div_ceil(self.budget.max(1))
     }
 }
 
@@ -84,7 +85,7 @@ pub struct ListingEntry {
     /// Whether the model is told of the skill at all.
     pub is_listed: bool,
     /// The characters that the host cuts off.
-    pub cut: usize,
+    pub truncated_chars: usize,
 }
 
 impl ListingEntry {
@@ -119,7 +120,7 @@ impl ListingEntry {
             name: words::head(name, limits::DESCRIPTION).to_owned(),
             is_listed: !whole.is_empty() && model_may_invoke(skill, host),
             description: [words::head(&whole, kept), ellipsis].concat(),
-            cut: length.saturating_sub(kept),
+            truncated_chars: length.saturating_sub(kept),
         }
     }
 }

@@ -144,7 +144,7 @@ fn network_hosts(skill: &Skill) -> Vec<NetworkHost> {
     for file in std::iter::once(skill.main()).chain(others) {
         for host in network::hosts(&secrets::redact(file.text())) {
             let files = named.entry(host).or_default();
-            if files.last().is_none_or(|last| last.inside != file.path) {
+            if files.last().is_none_or(|last| last.in_skill != file.path) {
                 files.push(FilePath::new(skill, &file.path));
             }
         }
@@ -162,11 +162,11 @@ fn not_examined(skill: &Skill) -> Vec<NotExamined> {
         add("its plugin", "a plugin can have hooks and servers of its own");
     }
     for file in skill.files.kept.iter().filter(|file| !matches!(FileKind::from_file(file), FileKind::Binary)) {
-        if let Err(unread) = file.source() {
-            add(&file.path, &unread.cause);
+        if let Err(error) = file.source() {
+            add(&file.path, &error.cause);
         }
     }
-    skill.files.unreadable.iter().for_each(|(path, unread)| add(path, &unread.cause));
+    skill.files.unreadable.iter().for_each(|(path, error)| add(path, &error.cause));
     // Ignored files are listed too: the author chooses what is ignored, and a copy of the folder still contains them.
     let left_out = skill.files.left_out.iter();
     for entry in left_out.filter(|entry| !matches!(entry.reason, Reason::VersionControl | Reason::Tooling)) {

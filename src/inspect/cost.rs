@@ -121,7 +121,7 @@ impl Cost {
                 }),
             }
         }
-        self.unreadable.extend(skill.files.unreadable.iter().map(|(path, unread)| unreadable(path, &unread.cause)));
+        self.unreadable.extend(skill.files.unreadable.iter().map(|(path, error)| unreadable(path, &error.cause)));
         let resource =
             |file: &File| Ok(Resource { file: FilePath::new(skill, &file.path), tokens: count(file.text())? });
         self.resources = texts.into_par_iter().map(resource).collect::<Result<_>>()?;
@@ -153,11 +153,11 @@ impl Cost {
     }
 
     /// The tokens that the skill adds to every conversation.
-    pub fn always(&self) -> usize {
+    pub fn listed_tokens(&self) -> usize {
         if self.is_listed { self.metadata } else { 0 }
     }
 
-    pub fn on_demand(&self) -> usize {
+    pub fn resource_tokens(&self) -> usize {
         self.resources.iter().map(|resource| resource.tokens).sum()
     }
 }
@@ -172,7 +172,7 @@ fn note(skill: &Skill, entry: &ListingEntry) -> Option<&'static str> {
         None => Some("no frontmatter"),
         Some(block) if !block.is_at_top(skill.text()) || !is_valid => Some("invalid frontmatter"),
         Some(_) if frontmatter.text("description").is_none() => Some("no description"),
-        Some(_) if entry.cut > 0 => Some("description truncated"),
+        Some(_) if entry.truncated_chars > 0 => Some("description truncated"),
         Some(_) => None,
     }
 }

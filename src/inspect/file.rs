@@ -5,17 +5,17 @@ use serde::Serialize;
 use crate::paths;
 use crate::skill::{File, Skill};
 
-/// A file's path from the working directory (`path`), and from its skill's folder (`inside`).
+/// A file's path from the working directory (`path`), and from its skill's folder (`in_skill`).
 #[derive(Clone, Serialize)]
 pub struct FilePath {
     pub path: String,
     #[serde(skip)]
-    pub inside: String,
+    pub in_skill: String,
 }
 
 impl FilePath {
-    pub fn new(skill: &Skill, inside: &str) -> Self {
-        Self { path: paths::display(&skill.locate(inside)), inside: inside.to_owned() }
+    pub fn new(skill: &Skill, in_skill: &str) -> Self {
+        Self { path: paths::display(&skill.locate(in_skill)), in_skill: in_skill.to_owned() }
     }
 }
 
@@ -35,7 +35,7 @@ impl<'a> FileKind<'a> {
         } else if file.is_binary() || file.text().contains('\0') {
             Self::Binary
         } else {
-            file.source().map_or_else(|unread| Self::Unreadable(&unread.cause), |_| Self::Text)
+            file.source().map_or_else(|error| Self::Unreadable(&error.cause), |_| Self::Text)
         }
     }
 

@@ -15,13 +15,13 @@ pub struct Listing<'a> {
     /// The skills folder or plugin; `None` for the skills that are in neither.
     pub path: Option<String>,
     pub skills: usize,
-    pub budgets: Vec<Usage<'a>>,
+    pub budgets: Vec<BudgetReport<'a>>,
 }
 
 #[derive(Serialize)]
-pub struct Usage<'a> {
+pub struct BudgetReport<'a> {
     #[serde(flatten)]
-    pub fill: ListingUsage,
+    pub usage: ListingUsage,
     pub largest: Vec<EntrySize<'a>>,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Listing<'a> {
             sets.entry(set).or_default().push(cost);
         }
         let mut listings: Vec<Self> = sets.into_iter().map(|(set, members)| Self::from_set(set, &members)).collect();
-        listings.sort_by_key(|listing| Reverse(listing.budgets.iter().map(|usage| usage.fill.percent()).max()));
+        listings.sort_by_key(|listing| Reverse(listing.budgets.iter().map(|report| report.usage.percent()).max()));
         listings
     }
 
@@ -48,12 +48,12 @@ impl<'a> Listing<'a> {
         const MAX_ENTRIES: usize = 5;
         let window = members.first().and_then(|first| first.share.window);
         let budgets = BUDGETS.iter().enumerate().map(|(budget_index, budget)| {
-            let fill = budget.fill(window, members.iter().map(|cost| cost.share.sizes[budget_index]));
+            let usage = budget.usage(window, members.iter().map(|cost| cost.share.sizes[budget_index]));
             let entry_size = |&(index, size): &(usize, usize)| {
                 let Cost { path, name, .. } = members[index];
                 EntrySize { path, name, size }
             };
-            Usage { largest: fill.entries.iter().take(MAX_ENTRIES).map(entry_size).collect(), fill }
+            BudgetReport { largest: usage.entries.iter().take(MAX_ENTRIES).map(entry_size).collect(), usage }
         });
         Self { path: set.folder.as_deref().map(paths::display), skills: members.len(), budgets: budgets.collect() }
     }

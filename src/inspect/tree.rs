@@ -27,11 +27,11 @@ pub struct TreeNode {
 /// Lists the files depth first, each under its parent on the shortest path from SKILL.md. Unreachable files come last.
 pub fn build(skill: &Skill, cost: &Cost) -> Vec<TreeNode> {
     let (graph, files) = (skill.full_graph(), &skill.files.kept);
-    let (mut children, mut unreached) = (vec![Vec::new(); files.len()], Vec::new());
+    let (mut children, mut unreachable) = (vec![Vec::new(); files.len()], Vec::new());
     for (index, _) in skill.own_files().filter(|(index, _)| *index != skill.main_index) {
-        match graph.reach(index) {
-            Some(reach) => children[reach.from].push(index),
-            None => unreached.push(index),
+        match graph.route(index) {
+            Some(route) => children[route.from].push(index),
+            None => unreachable.push(index),
         }
     }
     let (mut order, mut pending) = (Vec::new(), vec![skill.main_index]);
@@ -39,19 +39,19 @@ pub fn build(skill: &Skill, cost: &Cost) -> Vec<TreeNode> {
         order.push(index);
         pending.extend(children[index].iter().rev());
     }
-    let resources = cost.resources.iter().map(|resource| (&resource.file.inside, resource.tokens));
+    let resources = cost.resources.iter().map(|resource| (&resource.file.in_skill, resource.tokens));
     let tokens: HashMap<&String, usize> = resources.chain([(&skill.main().path, cost.body)]).collect();
     let node = |index: usize| {
-        let (file, reach) = (&files[index], graph.reach(index));
-        let from = reach.filter(|reach| reach.hops > 0).map(|reach| reach.from);
+        let (file, route) = (&files[index], graph.route(index));
+        let from = route.filter(|route| route.hops > 0).map(|route| route.from);
         TreeNode {
             file: FilePath::new(skill, &file.path),
             kind: if index == skill.main_index { FileKind::Text } else { FileKind::from_file(file) }.name(),
             tokens: tokens.get(&file.path).copied(),
-            hops: reach.map(|reach| reach.hops),
+            hops: route.map(|route| route.hops),
             from: from.map(|from| FilePath::new(skill, &files[from].path)),
             is_last: from.is_none_or(|from| children[from].last() == Some(&index)),
         }
     };
-    order.into_iter().chain(unreached).map(node).collect()
+    order.into_iter().chain(unreachable).map(node).collect()
 }

@@ -74,7 +74,7 @@ fn load(written: &Skill) -> Result<(HostEntry, Cow<'_, Skill>)> {
     let host = host_of(&written.root);
     let reasons: Vec<Reason> =
         outcomes::for_hosts(written, host.into()).into_iter().flat_map(|on| on.reasons).collect();
-    let skill = as_host_reads(written, &reasons);
+    let skill = as_loaded_by_host(written, &reasons);
     let entry = ListingEntry::new(&skill, host);
     let explain = |reason: &Reason| reason.explain(host);
     let outcome = reasons.first().map_or(Outcome::Loads, |worst| worst.effect.outcome);
@@ -85,10 +85,12 @@ fn load(written: &Skill) -> Result<(HostEntry, Cow<'_, Skill>)> {
         _ => None,
     };
     let altered = reasons.iter().filter(|reason| reason.effect.outcome == Outcome::Altered);
-    let mut notes: Vec<String> =
-        altered.filter(|reason| reason.effect != effects::TRUNCATED || entry.cut == 0).map(explain).collect();
-    if entry.cut > 0 {
-        notes.push(format!("truncated: the model never sees the last {}", counted(entry.cut, "character")));
+    let mut notes: Vec<String> = altered
+        .filter(|reason| reason.effect != effects::TRUNCATED || entry.truncated_chars == 0)
+        .map(explain)
+        .collect();
+    if entry.truncated_chars > 0 {
+        notes.push(format!("truncated: the model never sees the last {}", counted(entry.truncated_chars, "character")));
     }
     // Unreadable files are left out here, because `Capabilities::not_examined` lists them.
     let is_unknown =
@@ -100,7 +102,7 @@ fn load(written: &Skill) -> Result<(HostEntry, Cow<'_, Skill>)> {
 }
 
 /// Some syntax errors make a host lose every field, or the body.
-fn as_host_reads<'a>(written: &'a Skill, reasons: &[Reason]) -> Cow<'a, Skill> {
+fn as_loaded_by_host<'a>(written: &'a Skill, reasons: &[Reason]) -> Cow<'a, Skill> {
     let has_effect = |effect| reasons.iter().any(|reason| reason.effect == effect);
     let mut skill = Cow::Borrowed(written);
     if has_effect(effects::NO_FIELDS) {

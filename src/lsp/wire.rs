@@ -12,9 +12,6 @@ use crate::text::words::number;
 
 const LENGTH_HEADER: &str = "content-length:";
 
-/// Enough for a change with 100,000 edits. The worst message within this limit parses to about 650 MB.
-const MAX_VALUES: usize = 1_000_000;
-
 pub enum Incoming {
     Request(Request),
     Notification(Notification),
@@ -78,8 +75,11 @@ fn read_headers(input: &mut impl BufRead) -> Option<Option<u64>> {
 
 /// Moves the fields out of the parsed value. Deserialising lsp-server's `Message` would copy the value twice.
 pub fn parse(body: Vec<u8>) -> Result<Incoming, Malformed> {
-    if count_values(&body) > MAX_VALUES {
-        return Err(Malformed::parse_error(format!("the message has over {} JSON values", number(MAX_VALUES))));
+    if count_values(&body) > limits::LSP_MESSAGE_VALUES {
+        return Err(Malformed::parse_error(format!(
+            "the message has over {} JSON values",
+            number(limits::LSP_MESSAGE_VALUES)
+        )));
     }
     let mut message: Value = serde_json::from_slice(&body).map_err(Malformed::parse_error)?;
     let is_response = message.get("result").is_some() || message.get("error").is_some();

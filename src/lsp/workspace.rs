@@ -51,7 +51,7 @@ impl Workspace {
         self.peers.update_locations(&mut self.found.roots);
         let report = checker.check(&self.found, &self.peers);
         self.findings.clear();
-        for diagnostic in report::shown(&report.diagnostics) {
+        for diagnostic in report::within_limit(&report.diagnostics) {
             // An editor cannot show a finding about a folder, so it goes on the skill file.
             let file = match self.root_of(&diagnostic.file) {
                 Some(root) if !checker.tree().is_file(&diagnostic.file) => &root.file,

@@ -15,7 +15,7 @@ use crate::text::words::{self, quote};
 use crate::{parallel, paths};
 
 /// What the command line says to serve.
-pub struct Source {
+pub struct ServedPaths {
     pub paths: Vec<PathBuf>,
     pub lookup: Lookup,
 }
@@ -32,16 +32,16 @@ pub struct Catalog {
     served_paths: Vec<PathBuf>,
 }
 
-impl Source {
+impl ServedPaths {
     pub(super) fn catalog(&self, flags: Flags) -> Result<Catalog> {
         let options = Options { lookup: self.lookup.clone(), flags, ..Options::default() };
         let mut checker = Checker::new(FileTree::disk(), options)?;
         let found = checker.discover_existing(&self.paths)?;
         let named: Vec<PathBuf> = self.paths.iter().map(|path| paths::absolute(path)).collect();
         // A file inside a skill stands for that skill, as it does for every command.
-        let holders =
+        let enclosing_skills =
             found.roots.iter().map(Root::path).filter(|skill| named.iter().any(|path| path.starts_with(skill)));
-        let served_paths: Vec<PathBuf> = named.iter().cloned().chain(holders.map(Path::to_owned)).collect();
+        let served_paths: Vec<PathBuf> = named.iter().cloned().chain(enclosing_skills.map(Path::to_owned)).collect();
         let real_paths: Vec<PathBuf> = served_paths.iter().flat_map(|path| checker.tree().canonicalize(path)).collect();
         let (roots, refused) = found.roots.into_iter().partition(|root| stays_within(&checker, root, &real_paths));
         let unreadable = found.unreadable.into_iter().map(|folder| folder.path).collect();
@@ -101,13 +101,13 @@ impl Catalog {
         for path in candidates.filter(|path| {
             self.served_paths.iter().any(|top| path.starts_with(top)) && self.checker.tree().exists(path)
         }) {
-            let holds = |root: &&Root| path.starts_with(root.path());
-            if self.refused.iter().any(|root| holds(&root)) {
+            let contains_path = |root: &&Root| path.starts_with(root.path());
+            if self.refused.iter().any(|root| contains_path(&root)) {
                 bail!(not_served(written));
             }
             let below = self.roots.iter().filter(|root| root.path().starts_with(&path));
-            let roots: Vec<Root> = match self.roots.iter().rfind(holds) {
-                Some(holder) => vec![holder.clone()],
+            let roots: Vec<Root> = match self.roots.iter().rfind(contains_path) {
+                Some(enclosing) => vec![enclosing.clone()],
                 None => below.cloned().collect(),
             };
             if !roots.is_empty() {

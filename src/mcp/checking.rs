@@ -52,8 +52,8 @@ pub fn count(roots: &[Root], catalog: &Catalog) -> Result<SafeText> {
             cost.metadata,
             cost.body,
             cost.body_budget,
-            cost.on_demand(),
-            first_of(files, |resource| Ok(safe!("  {} {}\n", resource.file.inside, resource.tokens)))?
+            cost.resource_tokens(),
+            first_of(files, |resource| Ok(safe!("  {} {}\n", resource.file.in_skill, resource.tokens)))?
         ))
     })
 }

@@ -11,7 +11,7 @@ use std::io::{Read, Write};
 
 use anyhow::Result;
 use bad_call::BadCall;
-pub use catalog::Source;
+pub use catalog::ServedPaths;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest, CustomResult, ErrorCode,
     Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -24,9 +24,13 @@ use crate::text::safe::{SafeText, safe};
 use crate::text::words;
 
 /// Serves one client until it closes `input`.
-pub fn serve(source: Source, input: impl Read + Send + 'static, output: impl Write + Send + 'static) -> Result<()> {
+pub fn serve(
+    served: ServedPaths,
+    input: impl Read + Send + 'static,
+    output: impl Write + Send + 'static,
+) -> Result<()> {
     tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
-        match Server(source).serve(transport::Lines::new(input, output)).await {
+        match Server(served).serve(transport::Lines::new(input, output)).await {
             Ok(session) => {
                 session.waiting().await?;
                 Ok(())
@@ -37,7 +41,7 @@ pub fn serve(source: Source, input: impl Read + Send + 'static, output: impl Wri
     })
 }
 
-struct Server(Source);
+struct Server(ServedPaths);
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {

@@ -5,7 +5,7 @@ use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde_json::{Value, json};
 
 use super::bad_call::BadCall;
-use super::catalog::{Catalog, Source};
+use super::catalog::{Catalog, ServedPaths};
 use super::{checking, reading};
 use crate::config::{self, Flags};
 use crate::discover::Root;
@@ -18,7 +18,7 @@ struct ToolDefinition {
     description: &'static str,
     required: &'static [&'static str],
     optional: &'static [&'static str],
-    run: fn(&Source, &Arguments) -> Result<SafeText>,
+    run: fn(&ServedPaths, &Arguments) -> Result<SafeText>,
 }
 
 const TOOLS: [ToolDefinition; 6] = [
@@ -27,22 +27,22 @@ const TOOLS: [ToolDefinition; 6] = [
         description: "List the skills, each with its description.",
         required: &[],
         optional: &[],
-        run: |source, _| Ok(reading::list(&source.catalog(Flags::default())?)),
+        run: |served, _| Ok(reading::list(&served.catalog(Flags::default())?)),
     },
     ToolDefinition {
         name: "read_skill",
         description: "Read a skill's instructions. Use when its description fits the task.",
         required: &["name"],
         optional: &[],
-        run: |source, arguments| reading::body(&source.catalog(Flags::default())?.named(arguments.get("name"))?),
+        run: |served, arguments| reading::body(&served.catalog(Flags::default())?.named(arguments.get("name"))?),
     },
     ToolDefinition {
         name: "read_skill_file",
         description: "Read one of a skill's files, by its path inside the skill.",
         required: &["name", "path"],
         optional: &[],
-        run: |source, arguments| {
-            reading::file(&source.catalog(Flags::default())?.named(arguments.get("name"))?, arguments.get("path"))
+        run: |served, arguments| {
+            reading::file(&served.catalog(Flags::default())?.named(arguments.get("name"))?, arguments.get("path"))
         },
     },
     ToolDefinition {
@@ -68,18 +68,18 @@ const TOOLS: [ToolDefinition; 6] = [
     },
 ];
 
-fn lint_skill(source: &Source, arguments: &Arguments) -> Result<SafeText> {
+fn lint_skill(served: &ServedPaths, arguments: &Arguments) -> Result<SafeText> {
     let names: Vec<String> =
         arguments.get("target").split([',', ' ']).filter(|name| !name.is_empty()).map(From::from).collect();
     let targets = config::parse_targets(&names).or_else(|error| bail!(BadCall(error.to_string())))?;
-    let catalog = source.catalog(Flags { targets, ..Flags::default() })?;
+    let catalog = served.catalog(Flags { targets, ..Flags::default() })?;
     checking::lint(arguments.skills(&catalog)?, catalog)
 }
 
-fn count_tokens(source: &Source, arguments: &Arguments) -> Result<SafeText> {
+fn count_tokens(served: &ServedPaths, arguments: &Arguments) -> Result<SafeText> {
     match (arguments.get("text"), arguments.get("name"), arguments.get("path")) {
         ("", ..) => {
-            let catalog = source.catalog(Flags::default())?;
+            let catalog = served.catalog(Flags::default())?;
             checking::count(&arguments.skills(&catalog)?, &catalog)
         }
         (text, "", "") => checking::count_text(text),
@@ -87,7 +87,7 @@ fn count_tokens(source: &Source, arguments: &Arguments) -> Result<SafeText> {
     }
 }
 
-fn explain_rule(_: &Source, arguments: &Arguments) -> Result<SafeText> {
+fn explain_rule(_: &ServedPaths, arguments: &Arguments) -> Result<SafeText> {
     let name = arguments.get("rule");
     let rule = rules::find(name).with_context(|| BadCall(config::unknown_rule(name, &rules::names())))?;
     Ok(SafeText::literal(rule.page))
@@ -106,10 +106,10 @@ pub fn list() -> Vec<Tool> {
     TOOLS.iter().map(tool).collect()
 }
 
-pub fn call(source: &Source, name: &str, arguments: JsonObject) -> Result<SafeText> {
+pub fn call(served: &ServedPaths, name: &str, arguments: JsonObject) -> Result<SafeText> {
     let tool = TOOLS.iter().find(|tool| tool.name == name);
     let tool = tool.with_context(|| BadCall(format!("unknown tool {}", quote(name))))?;
-    (tool.run)(source, &tool.validate(arguments)?)
+    (tool.run)(served, &tool.validate(arguments)?)
 }
 
 impl ToolDefinition {

@@ -17,10 +17,6 @@ use crate::text::json::count_values;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::number;
 
-/// Far more than any real call has. It is lower than the language server's, because rmcp copies a message several times
-/// while it parses, and several messages can be in progress at once.
-const MAX_VALUES: usize = 100_000;
-
 /// A message, or the error that answers a malformed one.
 type Line = Result<Incoming, Value>;
 
@@ -79,8 +75,8 @@ fn read(input: &mut impl BufRead) -> Option<Option<Line>> {
 }
 
 fn parse(line: &[u8]) -> Option<Line> {
-    if count_values(line) > MAX_VALUES {
-        let cause = safe!("the message has over {} JSON values", number(MAX_VALUES));
+    if count_values(line) > limits::MCP_MESSAGE_VALUES {
+        let cause = safe!("the message has over {} JSON values", number(limits::MCP_MESSAGE_VALUES));
         return Some(Err(error(None, ErrorCode::PARSE_ERROR, &cause)));
     }
     let value: Value = match serde_json::from_slice(line) {

@@ -20,21 +20,21 @@ const METADATA: &str = "metadata";
 pub fn adapt(skill: &Skill, name: &str) -> (Vec<Edit>, Vec<Change>) {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
     let indent_of = |entry: &MapEntry| &text[lines::line_at(text, entry.key.span.start).start..entry.key.span.start];
-    let is_clear = |entry: &MapEntry| {
+    let is_editable = |entry: &MapEntry| {
         indent_of(entry).trim().is_empty() && !entry.value.any(&mut |node| node.kind() == Type::Unreadable)
     };
     let (Some(block), Some(first)) = (&frontmatter.block, frontmatter.entries.first()) else {
         return Default::default();
     };
-    if !frontmatter.is_complete() || !frontmatter.entries.iter().all(is_clear) {
+    if !frontmatter.is_complete() || !frontmatter.entries.iter().all(is_editable) {
         return Default::default();
     }
     let mut editor = Editor { text, frontmatter, indent: indent_of(first), edits: Vec::new(), changes: Vec::new() };
     editor.fill_in_name(name, block.yaml.start);
-    let is_folded = editor.fold_triggers();
+    let is_appended = editor.append_triggers();
     editor.join_tools();
     let is_outside_spec =
-        |entry: &&MapEntry| !(keys::is_in_spec(entry.name()) || (is_folded && entry.name() == WHEN_TO_USE));
+        |entry: &&MapEntry| !(keys::is_in_spec(entry.name()) || (is_appended && entry.name() == WHEN_TO_USE));
     editor.move_under_metadata(frontmatter.entries.iter().filter(is_outside_spec).collect(), block.yaml.end);
     (editor.edits, editor.changes)
 }
@@ -74,7 +74,7 @@ impl Editor<'_> {
     }
 
     /// Adds `when_to_use` to the description, as Claude Code lists them, unless an upload would refuse the result.
-    fn fold_triggers(&mut self) -> bool {
+    fn append_triggers(&mut self) -> bool {
         let fields = self.frontmatter;
         let (Some(entry), Some(description), Some(triggers)) =
             (fields.entry("description"), fields.text("description"), fields.get(WHEN_TO_USE))

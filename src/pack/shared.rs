@@ -50,14 +50,14 @@ impl<'a> Shared<'a> {
         Ok(all)
     }
 
-    fn holds(&self, path: &str) -> bool {
+    fn contains(&self, path: &str) -> bool {
         !self.files.at_or_under(path).is_empty()
     }
 
     /// The path from `from` to the file or folder at `real`, if this entry holds it.
     fn path_of(&self, real: &Path) -> Option<String> {
         let path = paths::join("", &paths::relative(real, &self.real));
-        if real.starts_with(&self.real) && self.holds(&path) { Some(path) } else { None }
+        if real.starts_with(&self.real) && self.contains(&path) { Some(path) } else { None }
     }
 }
 
@@ -81,12 +81,12 @@ pub fn add_to(bundle: &mut Bundle, shared: &[Shared]) -> Result<()> {
         return Ok(());
     }
     let is_for_skill = |shared: &&Shared| shared.entry.skills.matches(&skill.root.file, false);
-    let offered = shared.iter().filter(|shared| shared.entry.skills.is_empty() || is_for_skill(shared)).collect();
+    let available = shared.iter().filter(|shared| shared.entry.skills.is_empty() || is_for_skill(shared)).collect();
     let mut mapper = Mapper {
         skill,
         project,
         real_folder: project.canonicalize(skill.root.path())?,
-        offered,
+        available,
         mounts: BTreeSet::new(),
         added: BTreeMap::new(),
         left_out: Vec::new(),
@@ -120,7 +120,7 @@ struct Mapper<'a> {
     project: &'a dyn FileSource,
     real_folder: PathBuf,
     /// The entries that this skill may have.
-    offered: Vec<&'a Shared<'a>>,
+    available: Vec<&'a Shared<'a>>,
     /// Each path in the bundle where something was added, with its source.
     mounts: BTreeSet<(String, PathBuf)>,
     added: BTreeMap<String, File>,
@@ -176,7 +176,7 @@ impl<'a> Mapper<'a> {
     }
 
     fn shared_at(&self, real: &Path) -> Option<(&'a Shared<'a>, String)> {
-        self.offered.iter().find_map(|shared| Some((*shared, shared.path_of(real)?)))
+        self.available.iter().find_map(|shared| Some((*shared, shared.path_of(real)?)))
     }
 
     /// Follows the paths in each Markdown file, and in those that it brings in. Gives the edits by file.
@@ -242,9 +242,9 @@ impl<'a> Mapper<'a> {
         if !self.skill.files.at_or_under(path).is_empty() {
             return None;
         }
-        self.offered.iter().copied().find(|shared| {
+        self.available.iter().copied().find(|shared| {
             let to = shared.entry.to.as_str();
-            (path == to || paths::is_under(path, to)) && shared.holds(path[to.len()..].trim_start_matches('/'))
+            (path == to || paths::is_under(path, to)) && shared.contains(path[to.len()..].trim_start_matches('/'))
         })
     }
 }

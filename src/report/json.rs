@@ -48,7 +48,7 @@ pub fn render(report: &Report, shown: &[&Diagnostic]) -> SafeJson {
 }
 
 pub fn with_statistics(report: &Report) -> SafeJson {
-    document(report, &limit::shown(&report.diagnostics), Some(statistics::count_by_rule(&report.diagnostics)))
+    document(report, &limit::within_limit(&report.diagnostics), Some(statistics::count_by_rule(&report.diagnostics)))
 }
 
 fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<RuleCount>>) -> SafeJson {

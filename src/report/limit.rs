@@ -7,8 +7,8 @@ use crate::limits;
 use crate::target::Severity;
 
 /// The findings within the limit for each rule and file.
-pub fn shown(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
-    let within_limit = diagnostics.chunk_by(|a, b| a.file == b.file).flat_map(|in_file| {
+pub fn within_limit(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
+    let kept = diagnostics.chunk_by(|a, b| a.file == b.file).flat_map(|in_file| {
         // Errors and warnings are counted separately, so that warnings never hide an error.
         let mut counts: HashMap<(&str, bool), usize> = HashMap::default();
         in_file.iter().filter(move |diagnostic| {
@@ -17,5 +17,5 @@ pub fn shown(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
             *count <= limits::FINDINGS_PER_RULE_AND_FILE
         })
     });
-    within_limit.collect()
+    kept.collect()
 }

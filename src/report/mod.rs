@@ -23,7 +23,7 @@ pub mod summary;
 pub mod tokens;
 pub mod upload;
 
-pub use limit::shown;
+pub use limit::within_limit;
 use safe_json::SafeJson;
 
 use crate::engine::Report;
@@ -63,7 +63,7 @@ impl Format {
 
     /// The findings, without a summary. Text for people is in colour, which the printer strips where it is not wanted.
     pub fn render(self, report: &Report) -> Rendered {
-        let shown = shown(&report.diagnostics);
+        let shown = within_limit(&report.diagnostics);
         match self {
             Self::Full => Rendered::Text(full::render(&shown)),
             Self::Concise => Rendered::Text(concise::render(&shown)),

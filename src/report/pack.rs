@@ -192,6 +192,6 @@ pub fn json(rows: &[PackRow], report: &Report) -> SafeJson {
             differences: contents.into(),
         }
     });
-    let diagnostics = limit::shown(&report.diagnostics).into_iter().map(JsonDiagnostic::from).collect();
+    let diagnostics = limit::within_limit(&report.diagnostics).into_iter().map(JsonDiagnostic::from).collect();
     json::versioned(&Pack { skills: skills.collect(), diagnostics })
 }

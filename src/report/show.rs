@@ -138,7 +138,7 @@ fn tree(view: &View) -> SafeText {
             }
         }
         let (size, hops) = (tokens.map_or((*kind).to_owned(), number), hops.map_or("-".to_owned(), number));
-        text += safe!("  {:>10}  {:>4}  {}{}\n", size, hops, paint(DIM, indent), file.inside);
+        text += safe!("  {:>10}  {:>4}  {}{}\n", size, hops, paint(DIM, indent), file.in_skill);
     }
     text
 }
@@ -151,8 +151,10 @@ fn capabilities(path: &str, capabilities: &Capabilities) -> SafeText {
     };
     let host = |NetworkHost { host, files }: &NetworkHost| {
         let names = match &files[..] {
-            [first, rest @ ..] if rest.len() > 1 => vec![first.inside.clone(), format!("{} more", number(rest.len()))],
-            _ => files.iter().map(|file| file.inside.clone()).collect(),
+            [first, rest @ ..] if rest.len() > 1 => {
+                vec![first.in_skill.clone(), format!("{} more", number(rest.len()))]
+            }
+            _ => files.iter().map(|file| file.in_skill.clone()).collect(),
         };
         format!("{host} ({})", words::list(names))
     };
@@ -163,7 +165,7 @@ fn capabilities(path: &str, capabilities: &Capabilities) -> SafeText {
             capabilities.commands.iter().map(|it| format!("line {}: {}", it.line, it.command)).collect(),
         ),
         ("hooks", capabilities.hooks.iter().map(hook).collect()),
-        ("scripts", capabilities.scripts.iter().map(|file| file.inside.clone()).collect()),
+        ("scripts", capabilities.scripts.iter().map(|file| file.in_skill.clone()).collect()),
         ("network hosts named", capabilities.network_hosts.iter().map(host).collect()),
     ];
     if !capabilities.not_examined.is_empty() {
@@ -216,7 +218,7 @@ pub fn json(views: &[View], tokenizer: Tokenizer) -> SafeJson {
         outcome: host_entry.outcome,
         name: &host_entry.entry.name,
         description: &host_entry.entry.description,
-        cut: host_entry.entry.cut,
+        cut: host_entry.entry.truncated_chars,
         listed: host_entry.unlisted_reason.is_none(),
         notes: host_entry.unlisted_reason.iter().chain(&host_entry.notes).collect(),
         body,

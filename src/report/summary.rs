@@ -58,7 +58,7 @@ fn counts(report: &Report) -> SafeText {
 }
 
 fn omitted(report: &Report) -> Option<SafeText> {
-    let omitted = report.diagnostics.len() - limit::shown(&report.diagnostics).len();
+    let omitted = report.diagnostics.len() - limit::within_limit(&report.diagnostics).len();
     let limit = limits::FINDINGS_PER_RULE_AND_FILE;
     if omitted == 0 {
         return None;

@@ -44,7 +44,7 @@ struct Totals {
 impl Totals {
     fn new(costs: &[Cost]) -> Self {
         let sum = |level: fn(&Cost) -> usize| costs.iter().map(level).sum();
-        Self { metadata: sum(Cost::always), body: sum(|cost| cost.body), resources: sum(Cost::on_demand) }
+        Self { metadata: sum(Cost::listed_tokens), body: sum(|cost| cost.body), resources: sum(Cost::resource_tokens) }
     }
 }
 
@@ -104,14 +104,14 @@ fn levels(cost: &Cost) -> SafeText {
     };
     let when =
         if cost.is_listed { "in every conversation" } else { "not loaded: the model is not told about the skill" };
-    let metadata = safe!("{}; {}", when, compare(cost.always(), METADATA_TOKENS));
+    let metadata = safe!("{}; {}", when, compare(cost.listed_tokens(), METADATA_TOKENS));
     let body = safe!("when the skill is used; {}", compare(cost.body, cost.body_budget));
     let resources = safe!("on demand; {}", counted(cost.resources.len(), "file"));
-    let total = cost.always() + cost.body + cost.on_demand();
+    let total = cost.listed_tokens() + cost.body + cost.resource_tokens();
     safe!("{}\n", paint(BOLD, label(cost)))
-        + level("metadata", cost.metadata, bar(cost.always(), METADATA_TOKENS), metadata)
+        + level("metadata", cost.metadata, bar(cost.listed_tokens(), METADATA_TOKENS), metadata)
         + level("body", cost.body, bar(cost.body, cost.body_budget), body)
-        + level("resources", cost.on_demand(), SafeText::default(), resources)
+        + level("resources", cost.resource_tokens(), SafeText::default(), resources)
         + level("total", total, SafeText::default(), safe!("tokens if all of it is read"))
 }
 
@@ -137,14 +137,17 @@ fn sections(cost: &Cost) -> SafeText {
 }
 
 fn resources(cost: &Cost) -> SafeText {
-    let whole = cost.on_demand();
-    block("Resources by file", cost.resources.iter().map(|it| share(it.tokens, whole, SafeText::line(&it.file.inside))))
+    let whole = cost.resource_tokens();
+    block(
+        "Resources by file",
+        cost.resources.iter().map(|it| share(it.tokens, whole, SafeText::line(&it.file.in_skill))),
+    )
 }
 
 fn not_loaded(cost: &Cost) -> SafeText {
     let mut rows = Vec::new();
     for skipped in &cost.not_loaded {
-        rows.push(safe!("  {:>9}  {}  {}\n", words::size(skipped.bytes), skipped.kind, skipped.file.inside));
+        rows.push(safe!("  {:>9}  {}  {}\n", words::size(skipped.bytes), skipped.kind, skipped.file.in_skill));
     }
     if cost.inner_skill_files > 0 {
         rows.push(safe!("  {} of the skills inside this one\n", counted(cost.inner_skill_files, "file")));
@@ -169,8 +172,11 @@ fn table(costs: &[Cost]) -> SafeText {
     let headings = row(["metadata", "body", "resources"].map(str::to_owned), Default::default(), safe!("skill"));
     let mut text = safe!("{}\n", paint(BOLD, headings));
     for cost in costs {
-        let bars = [bar(cost.always(), METADATA_TOKENS), bar(cost.body, cost.body_budget)];
-        text += safe!("{}\n", row([cost.always(), cost.body, cost.on_demand()].map(number), bars, label(cost)));
+        let bars = [bar(cost.listed_tokens(), METADATA_TOKENS), bar(cost.body, cost.body_budget)];
+        text += safe!(
+            "{}\n",
+            row([cost.listed_tokens(), cost.body, cost.resource_tokens()].map(number), bars, label(cost))
+        );
     }
     let Totals { metadata, body, resources } = Totals::new(costs);
     let total = safe!("total for {}", counted(costs.len(), "skill"));
@@ -190,7 +196,7 @@ fn summary(costs: &[Cost]) -> SafeText {
         |kind: &str| costs.iter().flat_map(|cost| &cost.not_loaded).filter(|file| file.kind == kind).count();
     let budgets = words::list(budgets.into_iter().map(number));
     let files = counted(costs.iter().map(|cost| cost.resources.len()).sum(), "file");
-    let metadata_over = over(|cost| cost.always() > METADATA_TOKENS);
+    let metadata_over = over(|cost| cost.listed_tokens() > METADATA_TOKENS);
     let mut text = safe!("  metadata    in every conversation; budget {}{}\n", METADATA_TOKENS, metadata_over);
     text += safe!(
         "  body        when the skill is used; budget {}{}\n",

@@ -151,6 +151,6 @@ pub fn json(rows: &[UploadRow], report: &Report, is_dry_run: bool) -> SafeJson {
         dry_run: is_dry_run,
         skills: skills.collect(),
         container: Container { skills: rows.iter().filter_map(ContainerEntry::from_row).collect() },
-        diagnostics: limit::shown(&report.diagnostics).into_iter().map(JsonDiagnostic::from).collect(),
+        diagnostics: limit::within_limit(&report.diagnostics).into_iter().map(JsonDiagnostic::from).collect(),
     })
 }

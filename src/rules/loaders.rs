@@ -133,7 +133,7 @@ fn is_simple_frontmatter(skill: &Skill) -> bool {
         && frontmatter.block.as_ref().is_some_and(|block| !has_unusual_line(&text[block.yaml.clone()]))
 }
 
-fn harm(effect: Effect) -> (Outcome, bool) {
+fn rank(effect: Effect) -> (Outcome, bool) {
     (effect.outcome, effect.severity == Some(Severity::Error))
 }
 
@@ -147,7 +147,7 @@ fn downgrade(result: &LoadResult, causes: &mut Findings) {
         let is_covered = (result.covers_file || YAML_RULES.contains(&rule.name)) && effect != effects::IGNORED;
         if is_covered && effect == effects::UNK {
             finding.effects = finding.effects.with(result.host, effects::OK);
-        } else if is_covered && effect.outcome != Outcome::Loads && harm(effect) > harm(result.effect) {
+        } else if is_covered && effect.outcome != Outcome::Loads && rank(effect) > rank(result.effect) {
             finding.effects = finding.effects.with(result.host, result.effect);
         }
     }
@@ -155,7 +155,7 @@ fn downgrade(result: &LoadResult, causes: &mut Findings) {
 
 fn is_explained(result: &LoadResult, causes: &Findings) -> bool {
     let effects = causes.iter().map(|(_, finding)| finding.effects.on(result.host));
-    effects.filter(|effect| *effect != effects::IGNORED).any(|effect| harm(effect) >= harm(result.effect))
+    effects.filter(|effect| *effect != effects::IGNORED).any(|effect| rank(effect) >= rank(result.effect))
 }
 
 /// The index of the finding in the field where the loader failed, or else of one that can change how other fields

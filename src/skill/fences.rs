@@ -26,21 +26,21 @@ impl Fences {
         let mut unclosed = None;
         // An HTML block can swallow an opening fence, and a list item can end before the closing one. The parser then
         // takes each closing fence for an opening one, until it meets a fence with a language.
-        let mut is_out_of_step = false;
+        let mut is_inverted = false;
         for block in blocks {
             match block {
                 RawBlock::Html(span) => {
                     for (start, _, info) in fence_lines(text, span) {
                         nesting.add(start, info);
-                        is_out_of_step = !is_out_of_step;
+                        is_inverted = !is_inverted;
                     }
                 }
                 RawBlock::Fenced(span) => {
                     let mut fences = fence_lines(text, span);
                     let Some((start, opening, language)) = fences.next() else { continue };
-                    if is_out_of_step && !language.is_empty() {
+                    if is_inverted && !language.is_empty() {
                         nesting.depth = 0;
-                        is_out_of_step = false;
+                        is_inverted = false;
                     }
                     nesting.add(start, language);
                     let last_line = lines::line_at(text, span.start + text[span.clone()].trim_end().len()).start;
@@ -48,15 +48,15 @@ impl Fences {
                     // The parser does not let a shorter fence, or one of the other character, end this block.
                     for (start, _, info) in fences.filter(|(_, fence, _)| fence.starts_with(opening)) {
                         nesting.add(start, info);
-                        is_out_of_step &= info.is_empty();
+                        is_inverted &= info.is_empty();
                         is_closed = info.is_empty() && start == last_line;
                     }
                     if is_closed {
                         continue;
                     }
                     if !text[span.end..].trim_start().is_empty() {
-                        is_out_of_step = !is_out_of_step;
-                    } else if !is_out_of_step {
+                        is_inverted = !is_inverted;
+                    } else if !is_inverted {
                         unclosed = Some(span.clone());
                     }
                 }

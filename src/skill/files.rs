@@ -79,7 +79,7 @@ impl Files {
     }
 
     /// The entry that leaves `path` out: its own, or that of a folder above it.
-    pub fn leaving_out(&self, path: &str) -> Option<&LeftOut> {
+    pub fn left_out_entry(&self, path: &str) -> Option<&LeftOut> {
         let mut steps = paths::folders_above(path).chain([path]);
         let index =
             steps.find_map(|step| self.left_out.binary_search_by(|entry| entry.path.as_str().cmp(step)).ok())?;

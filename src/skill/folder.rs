@@ -195,7 +195,7 @@ impl<'a> Lister<'a> {
             return Err(Reason::LinkOutside);
         }
         let target = paths::join("", &paths::relative(&real, self.filter.real_top()));
-        match listed.leaving_out(&target) {
+        match listed.left_out_entry(&target) {
             Some(entry) => Err(entry.reason),
             // A link to a folder above itself would be a loop.
             None if paths::is_under(link, &target) => Err(Reason::NotAFile),

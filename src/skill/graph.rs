@@ -19,7 +19,7 @@ pub struct Route {
     /// Whether it is named itself, rather than by a folder or a pattern.
     pub is_named: bool,
     /// The file at the second hop of the route, or this file if the route is shorter.
-    second: usize,
+    second_hop: usize,
 }
 
 /// For each of the skill's files, by index, how it is reached.
@@ -30,7 +30,7 @@ impl Graph {
     /// Searches until every file that is `wanted` has been reached.
     pub(super) fn build(files: &Files, main: usize, wanted: impl Fn(usize) -> bool) -> Self {
         let mut graph = Self(vec![None; files.kept.len()]);
-        graph.0[main] = Some(Route { from: main, span: 0..0, hops: 0, is_named: true, second: main });
+        graph.0[main] = Some(Route { from: main, span: 0..0, hops: 0, is_named: true, second_hop: main });
         let missing = Cell::new((0..files.kept.len()).filter(|index| *index != main && wanted(*index)).count());
         if missing.get() == 0 {
             return graph;
@@ -38,7 +38,7 @@ impl Graph {
         let mut names = Names::new(files);
         let mut queue = VecDeque::from([(main, 0, main)]);
         while missing.get() > 0
-            && let Some((from, hops, second)) = queue.pop_front()
+            && let Some((from, hops, second_hop)) = queue.pop_front()
         {
             let mut found = |index: usize, span, is_named: bool| match &mut graph.0[index] {
                 Some(known) if is_named && !known.is_named && known.from == from => {
@@ -46,12 +46,12 @@ impl Graph {
                     known.is_named = true;
                 }
                 Some(_) => {}
-                unreached => {
-                    let second = if hops < 2 { index } else { second };
-                    *unreached = Some(Route { from, span, hops: hops + 1, is_named, second });
+                unreachable => {
+                    let second_hop = if hops < 2 { index } else { second_hop };
+                    *unreachable = Some(Route { from, span, hops: hops + 1, is_named, second_hop });
                     missing.set(missing.get() - usize::from(wanted(index)));
                     if files.kept[index].is_markdown() && !files.kept[index].in_inner_skill {
-                        queue.push_back((index, hops + 1, second));
+                        queue.push_back((index, hops + 1, second_hop));
                     }
                 }
             };
@@ -63,16 +63,16 @@ impl Graph {
         graph
     }
 
-    pub fn reach(&self, index: usize) -> Option<&Route> {
+    pub fn route(&self, index: usize) -> Option<&Route> {
         self.0.get(index)?.as_ref()
     }
 
     /// The files from SKILL.md down to `index`. `None` stands for the middle of a long route.
     pub fn chain(&self, index: usize) -> Vec<Option<usize>> {
-        let step = |index: &usize| self.reach(*index).filter(|reach| reach.hops > 0).map(|reach| reach.from);
+        let step = |index: &usize| self.route(*index).filter(|route| route.hops > 0).map(|route| route.from);
         let up_from = |index: usize| std::iter::successors(Some(index), step).map(Some);
-        let mut chain: Vec<_> = match self.reach(index).filter(|reach| reach.hops > 5) {
-            Some(reach) => up_from(index).take(2).chain([None]).chain(up_from(reach.second)).collect(),
+        let mut chain: Vec<_> = match self.route(index).filter(|route| route.hops > 5) {
+            Some(route) => up_from(index).take(2).chain([None]).chain(up_from(route.second_hop)).collect(),
             None => up_from(index).collect(),
         };
         chain.reverse();

@@ -70,12 +70,12 @@ impl Skill {
             {
                 return Destination::Outside(real);
             }
-            return match self.files.leaving_out(&path) {
+            return match self.files.left_out_entry(&path) {
                 Some(entry) if entry.path == path => Destination::LeftOut(entry),
                 _ => Destination::Missing(path),
             };
         }
-        match self.files.leaving_out(&path) {
+        match self.files.left_out_entry(&path) {
             _ if paths::escapes(&path) => Destination::Outside(absolute),
             Some(entry) => Destination::LeftOut(entry),
             // This is the skill file's old name, while a fix that renames it is planned.

@@ -216,7 +216,7 @@ impl Skill {
     /// SKILL.md and the Markdown files that a model reads for guidance. Templates and samples are not among them.
     pub fn documents(&self) -> impl Iterator<Item = &File> {
         let is_read =
-            |index: usize, file: &File| is_reference(&file.path) || self.document_graph().reach(index).is_some();
+            |index: usize, file: &File| is_reference(&file.path) || self.document_graph().route(index).is_some();
         let is_document = move |(index, file): &(usize, &File)| {
             *index == self.main_index || (file.is_markdown() && !is_sample(&file.path) && is_read(*index, file))
         };

@@ -84,7 +84,7 @@ fn worst_change(skill: &Skill, host: Target, loaded: &Loaded) -> Option<(Effect,
     if host == Target::Spec && other_name.is_some_and(|name| name != skill.folder_name) {
         return Some((INVALID, LoadError::in_field(text, "name", "is not read as the folder's name")));
     }
-    let block = skill.frontmatter.block.as_ref().filter(|block| !block.opening_holds_field)?;
+    let block = skill.frontmatter.block.as_ref().filter(|block| !block.opening_has_field)?;
     let Some(description) = &loaded.description else {
         return Some((UNLISTED, LoadError::no_text(text, "description")));
     };

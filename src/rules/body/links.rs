@@ -117,7 +117,7 @@ fn missing_target(
         );
     }
     // Only in a bundle, where such a file is missing although the author has it.
-    if let Some(entry) = skill.files.leaving_out(path)
+    if let Some(entry) = skill.files.left_out_entry(path)
         && skill.project().is_none()
     {
         let finding =

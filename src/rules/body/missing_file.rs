@@ -62,11 +62,14 @@ fn missing_file(context: &Context) -> Vec<Finding> {
         {
             return None;
         }
-        let holder = || skill.siblings(MAX_SIBLINGS_FOR_HELP).find(has_file);
-        let help = match (similar_paths.with_name(paths::file_name(&path)), holder()) {
+        let sibling_with_file = || skill.siblings(MAX_SIBLINGS_FOR_HELP).find(has_file);
+        let help = match (similar_paths.with_name(paths::file_name(&path)), sibling_with_file()) {
             (Some(moved), _) => format!("did you mean {}?", quote(moved)),
-            (None, Some(holder)) => {
-                format!("it is in the skill {}; copy it here, or refer to that skill", quote(&holder.to_string_lossy()))
+            (None, Some(sibling_with_file)) => {
+                format!(
+                    "it is in the skill {}; copy it here, or refer to that skill",
+                    quote(&sibling_with_file.to_string_lossy())
+                )
             }
             (None, None) => "add the file; if it is in the user's project or another skill, say so".to_owned(),
         };
@@ -80,7 +83,7 @@ fn absent_path(skill: &Skill, mention: &Mention) -> Option<String> {
     let inside = mentions::after_skill_variable(mention.text)
         .or(links::is_in_usual_folder(mention.text).then_some(mention.text))?;
     let path = paths::join("", inside);
-    let is_left_out = || skill.files.leaving_out(&path).is_some_and(|entry| entry.reason != Reason::DanglingLink);
+    let is_left_out = || skill.files.left_out_entry(&path).is_some_and(|entry| entry.reason != Reason::DanglingLink);
     if skill.files.get(&path).is_some()
         || !skill.files.under(&path).is_empty()
         || is_left_out()

@@ -31,7 +31,7 @@ fn model_documents(skill: &Skill) -> impl Iterator<Item = (usize, &File)> {
 /// Whether a file is for people, such as a README or a licence. A word such as "legal" counts only in a name that
 /// starts with capitals or `_`.
 fn is_for_people(path: &str) -> bool {
-    const AT_THE_TOP: [&str; 20] = [
+    const TOP_LEVEL_NAMES: [&str; 20] = [
         "changelog", "changes", "history", "third", "code_of_conduct", "agents", "claude", "gemini", "todo", "install",
         "installation", "skill", "sources", "spec", "eval", "test", "creation", "roadmap", "release", "upstream",
     ];
@@ -45,7 +45,9 @@ fn is_for_people(path: &str) -> bool {
     let starts_with_word = |word: &&str| lower.strip_prefix(word).is_some_and(|rest| rest.starts_with(['.', '-', '_']));
     path.starts_with('.')
         || lower.starts_with("readme.")
-        || (name == path && AT_THE_TOP.iter().any(starts_with_word) && (is_emphasized || lower.starts_with("test-")))
+        || (name == path
+            && TOP_LEVEL_NAMES.iter().any(starts_with_word)
+            && (is_emphasized || lower.starts_with("test-")))
         || (is_emphasized && ANYWHERE.iter().any(|word| lower.contains(word)))
 }
 
@@ -54,15 +56,15 @@ fn nested_reference(context: &Context) -> Vec<Finding> {
     let path_of = |index: usize| skill.files.kept[index].path.as_str();
     let mut by_referrer: BTreeMap<usize, Vec<_>> = BTreeMap::new();
     for (index, _) in model_documents(skill) {
-        if let Some(reach) = skill.document_graph().reach(index).filter(|reach| reach.hops > 1) {
-            by_referrer.entry(reach.from).or_default().push((reach.span.clone(), index));
+        if let Some(route) = skill.document_graph().route(index).filter(|route| route.hops > 1) {
+            by_referrer.entry(route.from).or_default().push((route.span.clone(), index));
         }
     }
     // A bare `README.md` in a skill is far more often the user's than its own.
     let is_unlinked_readme = |step: usize| {
-        let is_linked = |reach: &Route| skill.files.kept[reach.from].markdown().is_in_link(reach.span.start);
+        let is_linked = |route: &Route| skill.files.kept[route.from].markdown().is_in_link(route.span.start);
         let is_readme = path_of(step).eq_ignore_ascii_case("README.md");
-        is_readme && !skill.document_graph().reach(step).is_some_and(is_linked)
+        is_readme && !skill.document_graph().route(step).is_some_and(is_linked)
     };
     by_referrer.retain(|from, _| !skill.document_graph().chain(*from).into_iter().flatten().any(is_unlinked_readme));
     let mut findings = Vec::new();
@@ -93,12 +95,12 @@ fn unused_document(context: &Context) -> Vec<Finding> {
     let is_a_project = || {
         skill.files.kept.iter().any(|file| {
             file.in_inner_skill || file.path.starts_with(".claude-plugin/") || file.path.starts_with(".github/")
-        }) || skill.files.leaving_out(".git").is_some()
+        }) || skill.files.left_out_entry(".git").is_some()
     };
     // Other folders hold prompts, help texts and data for some tool as often as guidance.
     let usual = model_documents(skill).filter(|(_, file)| skill::is_reference(&file.path) || !file.path.contains('/'));
-    let unreached = usual.filter(|(index, _)| skill.document_graph().reach(*index).is_none());
-    let mut unused: BTreeMap<usize, &File> = unreached.collect();
+    let unreachable = usual.filter(|(index, _)| skill.document_graph().route(*index).is_none());
+    let mut unused: BTreeMap<usize, &File> = unreachable.collect();
     if unused.is_empty() || !skill.is_readable() {
         return Vec::new();
     }
@@ -179,7 +181,8 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
             let written =
                 mentions::after_skill_variable(written).unwrap_or(written).split('#').next().unwrap_or_default();
             let candidates = [paths::join(paths::parent(&file.path), written), paths::join("", written)];
-            let Some((path, entry)) = candidates.iter().find_map(|path| Some((path, skill.files.leaving_out(path)?)))
+            let Some((path, entry)) =
+                candidates.iter().find_map(|path| Some((path, skill.files.left_out_entry(path)?)))
             else {
                 continue;
             };

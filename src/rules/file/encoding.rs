@@ -17,28 +17,28 @@ pub const LINE_ENDINGS: Rule = rule!("line-endings", Check::Skill(line_endings))
 
 /// Each path that could not be read. A large data file is not among them, as only the search for secrets
 /// needs it, and reads it by itself.
-fn unread<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a ReadError)> {
+fn read_errors<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a ReadError)> {
     let skill = context.skill;
     let files = skill.own_files().filter(|(_, file)| !file.is_binary()).filter_map(|(_, file)| {
-        let why = file.source().err().filter(|_| !file.is_large_data())?;
-        Some((file.path.as_str(), why))
+        let error = file.source().err().filter(|_| !file.is_large_data())?;
+        Some((file.path.as_str(), error))
     });
     // An archive with no skill file gets a placeholder file, whose cause is empty.
     skill
         .files
         .unreadable
         .iter()
-        .map(|(path, why)| (path.as_str(), why))
+        .map(|(path, error)| (path.as_str(), error))
         .chain(files)
-        .filter(|(_, why)| !why.cause.is_empty())
+        .filter(|(_, error)| !error.cause.is_empty())
 }
 
 fn unreadable_file(context: &Context) -> Vec<Finding> {
-    let finding = |(path, why): (&str, &ReadError)| {
+    let finding = |(path, error): (&str, &ReadError)| {
         let file = context.skill.locate(path);
         let is_dangling =
             context.skill.project().is_some_and(|project| project.is_symlink(&file) && !project.exists(&file));
-        let cause = if is_dangling { "it is a symlink that leads nowhere" } else { &why.cause };
+        let cause = if is_dangling { "it is a symlink that leads nowhere" } else { &error.cause };
         let is_whole = path.is_empty() || path == context.skill.main().path;
         Finding::on_hosts(
             if is_whole { effects::UNREADABLE } else { effects::NOT_CHECKED },
@@ -48,7 +48,7 @@ fn unreadable_file(context: &Context) -> Vec<Finding> {
         .in_file(path)
         .help("make it a regular, readable file, or remove it")
     };
-    unread(context).filter(|(_, why)| !why.is_over_limit).map(finding).collect()
+    read_errors(context).filter(|(_, error)| !error.is_over_limit).map(finding).collect()
 }
 
 fn not_checked(what: &str, cause: &str) -> Finding {
@@ -67,9 +67,9 @@ pub fn too_many_findings(rule: &Rule) -> Finding {
 
 fn limit_exceeded(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let too_large = unread(context).filter(|(_, why)| why.is_over_limit);
-    let files = too_large.map(|(path, why)| {
-        not_checked(if path.is_empty() { "the skill" } else { "the file" }, &why.cause).in_file(path)
+    let too_large = read_errors(context).filter(|(_, error)| error.is_over_limit);
+    let files = too_large.map(|(path, error)| {
+        not_checked(if path.is_empty() { "the skill" } else { "the file" }, &error.cause).in_file(path)
     });
     let frontmatter = skill
         .frontmatter

@@ -52,8 +52,9 @@ fn description_too_long(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let finding = if length > limit {
-        let is_cut =
-            |host| if ListingEntry::new(context.skill, host).cut > 0 { effects::TRUNCATED } else { effects::OK };
+        let is_cut = |host| {
+            if ListingEntry::new(context.skill, host).truncated_chars > 0 { effects::TRUNCATED } else { effects::OK }
+        };
         let effects = effects::LONG_DESCRIPTION
             .with(Target::Codex, is_cut(Target::Codex))
             .with(Target::VsCode, is_cut(Target::VsCode));
@@ -91,7 +92,7 @@ fn description_cut(context: &Context) -> Vec<Finding> {
     let cut = hosts
         .into_iter()
         .map(|host| (host, ListingEntry::new(context.skill, host)))
-        .filter(|(_, entry)| entry.is_listed && entry.cut > 0);
+        .filter(|(_, entry)| entry.is_listed && entry.truncated_chars > 0);
     let findings = cut.map(|(host, entry)| {
         let (what, limit) = match (host, triggers) {
             (Target::VsCode, _) => ("the description is", format!("{} UTF-16 units", number(limits::DESCRIPTION))),
@@ -107,7 +108,7 @@ fn description_cut(context: &Context) -> Vec<Finding> {
             .at(context.value_span(KEY), "")
             .help(format!(
                 "shorten it, and put the main trigger first; the model never sees the last {}",
-                words::counted(entry.cut, "character")
+                words::counted(entry.truncated_chars, "character")
             ))
     });
     findings.collect()

@@ -56,12 +56,13 @@ fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
 fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
     for (kind, budget) in BUDGETS.iter().enumerate() {
         let Some(first) = members.iter().position(|member| member.targets.contains(budget.host)) else { continue };
-        let fill = budget.fill(members[first].window, members.iter().map(|member| member.costs[kind]));
-        if !fill.overflows() {
+        let usage = budget.usage(members[first].window, members.iter().map(|member| member.costs[kind]));
+        if !usage.overflows() {
             continue;
         }
         let names = words::list(
-            fill.entries
+            usage
+                .entries
                 .iter()
                 .take(3)
                 .map(|(index, cost)| format!("{} ({})", quote(&members[*index].name), number(*cost))),
@@ -69,11 +70,11 @@ fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
         let cause = format!(
             "listing the {} installed together takes about {} {}, over the budget of about {}",
             words::counted(members.len(), "skill"),
-            number(fill.used),
+            number(usage.used),
             budget.unit,
-            number(fill.room)
+            number(usage.budget)
         );
-        let window = number(fill.context_window);
+        let window = number(usage.context_window);
         let finding = Finding::on_hosts(
             Effects::only(budget.host, Effect::advice("will truncate or drop some descriptions")),
             cause,

@@ -13,7 +13,7 @@ pub struct Block {
     pub closing: Option<Range<usize>>,
     pub body_start: usize,
     /// Whether a field is on the opening line, as in `--- name: pdf`.
-    pub opening_holds_field: bool,
+    pub opening_has_field: bool,
 }
 
 impl Block {
@@ -30,8 +30,8 @@ pub fn find(text: &str) -> Option<Block> {
     let (opening, is_first) = opening(text)?;
     let start = lines::next_start(text, opening.end);
     let below = || lines::with_offsets(&text[start..]).map(|(at, line)| (start + at, line));
-    let opening_holds_field = is_skill_field(text[opening.clone()].trim_start_matches('-'));
-    let closes = |(at, _): &(usize, &str)| !holds_body(&text[start..*at]);
+    let opening_has_field = is_skill_field(text[opening.clone()].trim_start_matches('-'));
+    let closes = |(at, _): &(usize, &str)| !contains_body(&text[start..*at]);
     // An indented line may be part of a value, so it closes the block only if no other line does.
     let indented = below().find(|(_, line)| is_delimiter(line)).filter(closes);
     let closing = below()
@@ -49,13 +49,13 @@ pub fn find(text: &str) -> Option<Block> {
                 yaml: start..at,
                 body_start: lines::next_start(text, closing.end),
                 closing: Some(closing),
-                opening_holds_field,
+                opening_has_field,
             }
         }
         None => {
             let is_field = |line: &str| line.starts_with([' ', '\t']) || line.starts_with("- ") || is_key_line(line);
             let end = below().find(|(_, line)| !is_field(line)).map_or(text.len(), |(at, _)| at);
-            Block { opening, yaml: start..end, closing: None, body_start: end, opening_holds_field }
+            Block { opening, yaml: start..end, closing: None, body_start: end, opening_has_field }
         }
     };
     let names_a_skill = || text[block.yaml.clone()].lines().any(is_skill_field);
@@ -107,7 +107,7 @@ fn is_followed_by_prose(rest: &str) -> bool {
 }
 
 /// Whether the supposed block runs on into Markdown, so that its closing line is really a horizontal rule in the body.
-fn holds_body(block: &str) -> bool {
+fn contains_body(block: &str) -> bool {
     let mut from_heading = lines::with_offsets(block)
         .map(|(_, line)| line)
         .skip_while(|line| !line.trim_start().is_empty())

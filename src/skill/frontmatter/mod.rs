@@ -76,7 +76,7 @@ impl Frontmatter {
 
     /// Whether a field that is not among the entries is really absent, rather than hidden by a syntax error.
     pub fn is_complete(&self) -> bool {
-        self.block.as_ref().is_some_and(|block| block.closing.is_some() && !block.opening_holds_field)
+        self.block.as_ref().is_some_and(|block| block.closing.is_some() && !block.opening_has_field)
             && self.over_limit.is_none()
             && self.syntax_errors.iter().all(|syntax_error| {
                 syntax_error.repair.is_some()
