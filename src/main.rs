@@ -1,4 +1,4 @@
-//! Arguments in, exit code out.
+//! The entry point of the `skillcheck` binary.
 
 use std::process::ExitCode;
 

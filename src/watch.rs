@@ -15,7 +15,7 @@ use crate::{config, paths};
 /// How long to wait after a change. One save is often several writes and a rename.
 pub const DEBOUNCE: Duration = Duration::from_millis(50);
 
-/// Files and folders to watch, by absolute path. A folder stands for its own entries, not for those further down.
+/// Files and folders to watch, by absolute path. Watching a folder covers only its direct entries.
 #[derive(Clone, Default)]
 pub struct WatchList(BTreeSet<PathBuf>);
 

@@ -59,7 +59,7 @@ pub fn skills(top: &Path, count: usize) -> Result<PathBuf> {
     Ok(top.to_owned())
 }
 
-/// A skill that is next to nothing but one reference.
+/// A skill that is one reference and almost nothing else.
 pub fn with_reference(folder: &Path, text: &str) -> Result<PathBuf> {
     fs::create_dir_all(folder)?;
     fs::write(folder.join("SKILL.md"), "---\nname: tokens\ndescription: Use when asked.\n---\nRead `text.md`.\n")?;

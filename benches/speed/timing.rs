@@ -1,4 +1,4 @@
-//! Runs programs in turns, so that a busy moment slows them alike.
+//! Runs programs in turns, so that other load on the machine slows them equally.
 
 use std::fmt;
 use std::path::{Path, PathBuf};

@@ -158,7 +158,7 @@ fn agent(endpoint: &Endpoint, idle_timeout: Duration) -> Agent {
         .tls_config(tls.build())
         .https_only(endpoint.is_https)
         // Through a proxy, plain HTTP to loopback would carry the key off this machine.
-        .proxy(Proxy::try_from_env().filter(|_| endpoint.is_https))
+        .proxy(if endpoint.is_https { Proxy::try_from_env() } else { None })
         .max_redirects(0)
         .redirect_auth_headers(RedirectAuthHeaders::Never)
         .http_status_as_error(false)

@@ -56,7 +56,7 @@ impl Endpoint {
 /// Returns whether `url` is HTTPS, or an error if the key must not be sent there. Errors do not quote the URL, because
 /// it may hold a password.
 fn check_url(url: &str) -> Result<bool> {
-    let uri = url.parse::<Uri>().ok().filter(|_| !url.contains(['?', '#']));
+    let uri = if url.contains(['?', '#']) { None } else { url.parse::<Uri>().ok() };
     let Some((scheme @ ("https" | "http"), authority)) =
         uri.as_ref().and_then(|uri| uri.scheme_str().zip(uri.authority()))
     else {
@@ -109,8 +109,8 @@ mod tests {
     #[test]
     fn a_secret_in_the_servers_text_is_masked_before_the_text_is_cut() {
         let text = format!("{} ghp_{}", "x".repeat(480), "R7kQ2mXv9LpT4wZc8NbY3hJd6FsA1uGe5KoW");
-        let sanitize = endpoint(&[("ANTHROPIC_API_KEY", "key")]).unwrap().sanitize(&text);
-        assert!(sanitize.ends_with(&format!(" ghp_{}", "*".repeat(15))), "{sanitize}");
+        let sanitized = endpoint(&[("ANTHROPIC_API_KEY", "key")]).unwrap().sanitize(&text);
+        assert!(sanitized.ends_with(&format!(" ghp_{}", "*".repeat(15))), "{sanitized}");
     }
 
     #[test]

@@ -16,7 +16,7 @@ use crate::text::words;
 pub struct Upload<'a> {
     pub name: &'a str,
     pub archive: &'a [u8],
-    /// The remote skill to update, in place of a search by name.
+    /// The remote skill to update, instead of searching by name.
     pub skill_id: Option<&'a str>,
 }
 
@@ -46,7 +46,7 @@ enum Comparison {
 /// The skills that a key can see.
 pub struct Workspace<'a> {
     client: &'a Client,
-    /// Each remote skill's name, by id. A skill cannot be renamed, so none is asked for twice.
+    /// Each remote skill's name, by id. A skill cannot be renamed, so each name is fetched only once.
     names: BTreeMap<String, String>,
     has_names: bool,
 }

@@ -179,7 +179,7 @@ fn show(report: &Report, format: Format, statistics: bool) -> Result<()> {
         }
         Format::Json if statistics => print::json(&json::with_statistics(report)),
         Format::Json => print::findings(&format.render(report)),
-        // These go to a service, and the summary to whoever reads the job's log.
+        // A service reads these formats from stdout, so the summary goes to stderr.
         Format::Github | Format::Sarif | Format::Gitlab => {
             print::findings(&format.render(report)).map(|()| print::note(&summary()))
         }

@@ -59,7 +59,7 @@ pub struct BundleArgs {
 }
 
 impl BundleArgs {
-    /// A release must have every skill that was asked for, so an unreadable folder is an error.
+    /// A release must contain every skill that the user named, so an unreadable folder is an error.
     pub fn find(&self) -> Result<(Checker, Vec<Root>)> {
         let (checker, found) = self.input.find(Flags::default())?;
         if let Some(Unreadable { path, cause, .. }) = found.unreadable.first() {
@@ -71,7 +71,7 @@ impl BundleArgs {
         Ok((checker, found.roots))
     }
 
-    /// Repeats the hint about `--adapt`. In a long run it has scrolled away, and the concise format does not print it.
+    /// Repeats the hint about `--adapt`. A long report hides it, and the concise format does not print it.
     pub fn suggest_adapting(&self, report: &Report) {
         let errors = report.diagnostics.iter().filter(|found| found.severity == Severity::Error);
         let fixable = errors.filter(|found| found.is_fixed_by_adapt).count();

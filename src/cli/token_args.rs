@@ -26,7 +26,7 @@ impl TokenArgs {
     }
 }
 
-/// Counts add up only in one vocabulary, so the first skill's is used for all.
+/// Counts from different tokenizers cannot be added, so all skills use the first skill's tokenizer.
 pub fn tokenizer(found: &Found) -> Tokenizer {
     let mut configured = found.roots.iter().map(|root| root.settings().tokenizer);
     let first = configured.next().unwrap_or_default();

@@ -61,7 +61,7 @@ pub fn run(
             Err(error) if last_shown.is_none() => return Err(error),
             result => result.map_err(|error| format!("{error:#}")),
         };
-        // The same result is not shown twice. Otherwise output that goes to a file in a watched folder would never end.
+        // The same result is not shown twice. Otherwise, output to a watched file would cause an endless loop.
         let result = Some(report.as_ref().map(|report| Format::Json.render(report)).map_err(String::clone));
         if result != last_shown {
             last_shown = result;
@@ -82,6 +82,7 @@ pub fn run(
             return Ok(Status::Clean);
         }
         thread::sleep(DEBOUNCE);
-        changes.try_iter().for_each(drop);
+        // The next check covers every change so far.
+        while changes.try_recv().is_ok() {}
     }
 }

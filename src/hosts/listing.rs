@@ -77,12 +77,12 @@ impl ListingUsage {
     }
 }
 
-/// One skill in a host's listing, with fallbacks and cuts applied.
+/// One skill in a host's listing, with fallbacks and truncation applied.
 #[derive(Clone, Debug)]
 pub struct ListingEntry {
     pub name: String,
     pub description: String,
-    /// Whether the model is told of the skill at all.
+    /// Whether the model is told about the skill at all.
     pub is_listed: bool,
     /// The characters that the host cuts off.
     pub truncated_chars: usize,
@@ -114,7 +114,7 @@ impl ListingEntry {
             }
             _ => (length, ""),
         };
-        // The cut could leave a secret too short to be recognised.
+        // Secrets are masked first, because truncation could leave a secret too short to be recognised.
         let whole = if length > kept { secrets::redact(&whole) } else { whole.as_str().into() };
         Self {
             name: words::head(name, limits::DESCRIPTION).to_owned(),
@@ -145,7 +145,7 @@ pub fn model_may_invoke(skill: &Skill, host: Target) -> bool {
     }
 }
 
-/// The first thing in `text` that VS Code takes for a tag: anything in angle brackets.
+/// The first thing in `text` that VS Code treats as a tag: anything in angle brackets.
 pub fn find_brackets(text: &str) -> Option<&str> {
     let start = text.find('<')?;
     text[start..].find('>').map(|end| &text[start..=start + end])

@@ -25,7 +25,7 @@ pub struct Capabilities {
     /// Scripts, and binary files that are named like programs.
     pub scripts: Vec<FilePath>,
     pub network_hosts: Vec<NetworkHost>,
-    /// Parts of the skill that were not read. While there are any, an empty list above proves nothing.
+    /// Parts of the skill that were not read. If there are any, the lists above may be incomplete.
     pub not_examined: Vec<NotExamined>,
 }
 

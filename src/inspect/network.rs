@@ -64,7 +64,10 @@ fn without_scheme(text: &str) -> impl Iterator<Item = &str> {
 
 fn is_host_without_scheme(before: &str, name: &str, after: &str) -> bool {
     let is_label = |label: &str| !label.is_empty() && !label.contains(|c: char| c.is_ascii_uppercase() || c == '_');
-    let Some((_, tld)) = name.rsplit_once('.').filter(|_| name.split('.').all(is_label)) else { return false };
+    let Some((_, tld)) = name.rsplit_once('.') else { return false };
+    if !name.split('.').all(is_label) {
+        return false;
+    }
     let has_port = after.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     if before.ends_with("domain:") || (before.ends_with('@') && after.starts_with(':') && is_common_tld(tld)) {
         return true;

@@ -4,7 +4,7 @@ use crate::discover::{Kind, Set};
 use crate::hosts::listing::{BUDGETS, ListingEntry};
 use crate::skill::Skill;
 
-/// One skill's part in the listing of its set.
+/// The size of one skill in the listing of the skills that are installed together.
 pub struct ListingShare {
     /// `None` for a loose file, which no host finds.
     pub set: Option<Set>,

@@ -30,7 +30,7 @@ pub struct HostEntry {
     /// The SKILL.md.
     pub location: PathBuf,
     pub outcome: Outcome,
-    /// Why the model is not told of the skill, if it is not.
+    /// Why the model is not told about the skill, if it is not.
     pub unlisted_reason: Option<String>,
     /// How the host's entry differs from what the author wrote.
     pub notes: Vec<String>,

@@ -1,4 +1,4 @@
-//! The file that a link or a path leads to.
+//! Go to definition: finds the file that a link or a path refers to.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};

@@ -46,7 +46,7 @@ fn span(finding: &Diagnostic, positions: &Positions) -> Range<usize> {
     finding.location.as_ref().map_or_else(first_line, |location| location.span.clone())
 }
 
-/// The fix for `finding`, if it has one and lies on one of the lines of `asked`.
+/// The fix for `finding`, if it has one and is on one of the `requested` lines.
 pub fn quick_fix(
     finding: &Diagnostic,
     requested: types::Range,

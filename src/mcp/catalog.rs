@@ -38,7 +38,7 @@ impl ServedPaths {
         let mut checker = Checker::new(FileTree::disk(), options)?;
         let found = checker.discover_existing(&self.paths)?;
         let named: Vec<PathBuf> = self.paths.iter().map(|path| paths::absolute(path)).collect();
-        // A file inside a skill stands for that skill, as it does for every command.
+        // Naming a file inside a skill selects that skill, as in every command.
         let enclosing_skills =
             found.roots.iter().map(Root::path).filter(|skill| named.iter().any(|path| path.starts_with(skill)));
         let served_paths: Vec<PathBuf> = named.iter().cloned().chain(enclosing_skills.map(Path::to_owned)).collect();

@@ -1,4 +1,4 @@
-//! The MCP server: the linter and a skill's three levels, as read-only tools for an agent.
+//! The MCP server: read-only tools with which an agent can list, read and check skills.
 
 mod bad_call;
 mod catalog;

@@ -1,4 +1,4 @@
-//! A skill's three levels: its listing, its body and its files.
+//! The replies that list skills, and that give a skill's body or one of its files.
 
 use std::path::Path;
 
@@ -16,7 +16,7 @@ use crate::text::safe::{SafeText, safe};
 use crate::text::secrets;
 use crate::text::words::{self, quote};
 
-/// A larger file would take up a good part of a model's context.
+/// A larger file would use a large part of a model's context.
 const MAX_BYTES: u64 = 200_000;
 
 pub fn list(catalog: &Catalog) -> SafeText {

@@ -51,7 +51,7 @@ impl Bundle {
         self.skill = self.skill.with_files(files, &main);
     }
 
-    /// Drops each file for which `why` gives an entry: its own, or that of a folder above it.
+    /// Removes each file for which `why` returns an entry. The entry is for the file, or for a folder above it.
     pub fn leave_out(&mut self, why: impl Fn(&File) -> Option<LeftOut>) {
         self.change_files(|files| {
             for file in mem::take(&mut files.kept) {

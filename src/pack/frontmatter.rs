@@ -1,4 +1,4 @@
-//! Edits that leave a frontmatter with only the spec's keys, in the plain YAML that every parser takes.
+//! Edits that leave a frontmatter with only the spec's keys, in the plain YAML that every parser accepts.
 
 use foldhash::HashMap;
 use serde_json::Value as Json;
@@ -169,7 +169,7 @@ struct Values {
 }
 
 impl Values {
-    /// The key that the value is now under: `key`, or `key-2` if that holds another.
+    /// Adds the value and returns its key. That is `key`, or `key-2` if `key` already has a different value.
     fn add(&mut self, key: &str, value: String) -> String {
         let mut free = key.to_owned();
         while let Some((row, _)) = self.taken.get(&free) {

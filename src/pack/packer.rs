@@ -33,7 +33,7 @@ pub struct CheckedBundle {
 }
 
 impl CheckedBundle {
-    /// There is no archive if the bundle has errors, or if none `is_wanted`.
+    /// There is no archive if the bundle has errors, or if `is_wanted` is false.
     pub fn into_archive(self, is_wanted: bool) -> (Contents, Result<Option<Vec<u8>>>) {
         let archive = match self.skill {
             Ok(skill) if is_wanted && self.contents.errors() == 0 => {

@@ -200,7 +200,7 @@ impl<'a> Mapper<'a> {
         Ok(edits_by_path.into_iter().collect())
     }
 
-    /// The shared files that a path leads to, and its new text if the bundle needs another.
+    /// The shared files that a path refers to, and the new path if it must be rewritten in the bundle.
     fn follow(&self, file: &File, written: &str, is_link: bool) -> Option<(Option<&'a Shared<'a>>, Option<String>)> {
         let after_variable = mentions::after_skill_variable(written);
         let (variable, rest) = written.split_at(written.len() - after_variable.unwrap_or(written).len());

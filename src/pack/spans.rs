@@ -44,7 +44,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn spans_lead_back_past_insertions_deletions_and_replacements() {
+    fn spans_map_back_across_insertions_deletions_and_replacements() {
         let old = "one two three four";
         let (new, map) = apply(old, vec![Edit::replace(8..13, "3!"), Edit::insert(0, "zero "), Edit::delete(4..8)]);
         assert_eq!(new, "zero one 3! four");

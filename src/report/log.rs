@@ -45,7 +45,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn commands_are_broken_and_other_text_is_left() {
+    fn commands_are_escaped_and_other_text_is_unchanged() {
         assert_eq!(escape_commands("a\n \u{a0}::error::b ###[group]"), "a\n \u{a0}\\::error::b ###\\[group]");
         assert_eq!(escape_commands("#\u{ad}#[group]"), "#\u{ad}#\\[group]");
         let harmless = "std::io::stdin\n::before\n## [1.0]\n#[test]\n제목::a::b";

@@ -16,7 +16,7 @@ use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted};
 
 pub struct PackRow {
-    /// Without its diagnostics, which are in the run's report.
+    /// Its diagnostics are left out. They are in the run's report.
     pub contents: Contents,
     pub result: PackResult,
 }

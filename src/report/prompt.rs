@@ -1,4 +1,4 @@
-//! The `<available_skills>` block, for a harness's system prompt.
+//! The `<available_skills>` block, for an agent's system prompt.
 
 use crate::inspect::view::HostEntry;
 use crate::text::safe::{SafeText, safe};

@@ -10,7 +10,7 @@ use super::log;
 use crate::text::{secrets, words};
 
 /// A JSON document with its secrets masked. It has `\u` escapes for the control characters that JSON allows unescaped,
-/// and for text that a CI runner would take for a command.
+/// and for text that a CI runner would treat as a command.
 #[derive(Debug, PartialEq, Eq)]
 pub struct SafeJson(String);
 
@@ -91,7 +91,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn layout_and_field_order_are_serdes() {
+    fn layout_and_field_order_match_serde_json() {
         #[derive(Serialize)]
         struct Fields {
             z: Value,

@@ -225,5 +225,9 @@ pub fn json(views: &[View], tokenizer: Tokenizer) -> SafeJson {
         files,
         capabilities,
     });
-    super::json::versioned(&Show { tokenizer, skills: skills.collect(), listings: listings(&Vec::from_iter(views)) })
+    super::json::versioned(&Show {
+        tokenizer,
+        skills: skills.collect(),
+        listings: listings(&views.iter().collect::<Vec<_>>()),
+    })
 }

@@ -14,7 +14,7 @@ use crate::text::safe::{SafeText, safe};
 use crate::text::words::number;
 
 pub struct UploadRow {
-    /// Without its diagnostics, which are in the run's report.
+    /// Its diagnostics are left out. They are in the run's report.
     pub contents: Contents,
     pub result: Result<Outcome, Error>,
 }

@@ -74,7 +74,7 @@ impl Finding {
         }
     }
 
-    /// A mistake that costs nothing to fix. It is a warning even if it affects only hosts that are not targets.
+    /// A mistake whose fix has no drawback. It is a warning even if it affects only hosts that are not targets.
     pub fn mistake(effects: Effects, cause: impl Into<String>) -> Self {
         Self { warns_of_other_hosts: true, ..Self::on_hosts(effects, cause) }
     }

@@ -21,9 +21,9 @@ pub struct Rule {
 #[derive(Clone, Copy)]
 pub enum Check {
     Skill(fn(&Context) -> Vec<Finding>),
-    /// Sees the skills that are installed together, and says which of them each finding is for.
+    /// Checks the skills that are installed together. Each finding comes with the index of its skill.
     Set(fn(&[&Member]) -> Vec<(usize, Finding)>),
-    /// Sees a plugin manifest, its path, and the project around it.
+    /// Checks a plugin manifest, given its path and the project around it.
     Manifest(fn(&dyn FileSource, &Path, &Manifest) -> Vec<Finding>),
     /// Reported by the linter itself, once the other rules have run.
     Suppressions,

@@ -1,6 +1,6 @@
 //! What identifies a finding in baselines and fingerprints, together with its rule and file.
 //!
-//! Users store subjects, so they hold no position, count or wording, and stay the same in every release.
+//! Users store subjects, so they contain no position, count or message text, and stay the same in every release.
 
 use std::path::PathBuf;
 
@@ -12,7 +12,7 @@ const MAX_PART_CHARS: usize = 120;
 pub struct Subject {
     /// Absolute; `None` is the finding's own file.
     pub file: Option<PathBuf>,
-    /// What tells the finding from the rule's other findings in that file.
+    /// What distinguishes the finding from the rule's other findings in that file.
     pub text: String,
     /// Whether `text` stops at an unpaired backtick. Release 0.1.0 stored part of the message after that point.
     pub is_cut: bool,

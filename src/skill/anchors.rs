@@ -14,7 +14,7 @@ impl Anchors {
         Self::from_markdown(text, &Markdown::parse(text))
     }
 
-    /// Matching is generous: renderers differ in how they turn a heading into an anchor, and a model needs no exact
+    /// Matching is loose: renderers differ in how they turn a heading into an anchor, and a model needs no exact
     /// match.
     pub fn from_markdown(text: &str, markdown: &Markdown) -> Self {
         const MAX_ATTRIBUTE_LEN: usize = 200;

@@ -26,7 +26,7 @@ impl Budget {
         Ok(())
     }
 
-    /// Fails if the file is not to be kept. Parse time grows with the number of markup characters.
+    /// Counts the file, and fails if that exceeds a limit. Parse time grows with the number of markup characters.
     pub fn spend(&self, source: &Source, is_markdown: bool) -> io::Result<()> {
         let bytes = self.bytes.fetch_add(source.size(), Ordering::Relaxed) + source.size();
         if is_markdown && bytes > limits::UNCOUNTED_BYTES {

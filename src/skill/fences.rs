@@ -24,8 +24,8 @@ impl Fences {
     pub fn new(text: &str, blocks: &[RawBlock]) -> Self {
         let mut nesting = Nesting::default();
         let mut unclosed = None;
-        // An HTML block can swallow an opening fence, and a list item can end before the closing one. The parser then
-        // takes each closing fence for an opening one, until it meets a fence with a language.
+        // An HTML block can hide an opening fence, and a list item can end before the closing one. The parser then
+        // reads each closing fence as an opening one, until it finds a fence with a language.
         let mut is_inverted = false;
         for block in blocks {
             match block {

@@ -40,7 +40,7 @@ pub struct File {
     markdown: OnceLock<Markdown>,
 }
 
-/// What a file is, going by its extension.
+/// The kind of a file, according to its extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Category {
     Markdown,

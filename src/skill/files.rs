@@ -13,7 +13,7 @@ use crate::paths;
 /// Each list is sorted by path.
 #[derive(Clone, Debug, Default)]
 pub struct Files {
-    /// What ships.
+    /// The files that are packed and uploaded.
     pub kept: Vec<File>,
     pub left_out: Vec<LeftOut>,
     /// Folders, entries and ignore files that could not be read. The empty path is the whole skill.
@@ -78,7 +78,7 @@ impl Files {
         &self.left_out[range_under(&self.left_out, |entry| &entry.path, folder)]
     }
 
-    /// The entry that leaves `path` out: its own, or that of a folder above it.
+    /// The entry of `left_out` for `path`, or for a folder above it.
     pub fn left_out_entry(&self, path: &str) -> Option<&LeftOut> {
         let mut steps = paths::folders_above(path).chain([path]);
         let index =

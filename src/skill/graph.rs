@@ -1,4 +1,4 @@
-//! Which files a model can get to from SKILL.md, and through which others.
+//! Which files a model can reach from SKILL.md, and through which others.
 
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -67,7 +67,7 @@ impl Graph {
         self.0.get(index)?.as_ref()
     }
 
-    /// The files from SKILL.md down to `index`. `None` stands for the middle of a long route.
+    /// The files from SKILL.md down to `index`. `None` replaces the middle of a long route.
     pub fn chain(&self, index: usize) -> Vec<Option<usize>> {
         let step = |index: &usize| self.route(*index).filter(|route| route.hops > 0).map(|route| route.from);
         let up_from = |index: usize| std::iter::successors(Some(index), step).map(Some);

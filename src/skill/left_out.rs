@@ -53,7 +53,7 @@ impl Reason {
         }
     }
 
-    /// The reason for a file or folder that no skill ever ships, going by its path.
+    /// The reason for a file or folder that no skill ever ships, based on its path.
     pub fn by_name(path: &str, is_folder: bool) -> Option<Self> {
         let name = paths::file_name(path);
         let is_sample = || paths::has_extension(name, &["example", "sample", "template", "dist", "tpl"]);

@@ -86,7 +86,7 @@ impl Markdown {
                 }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
                     let language = info.split_whitespace().next().unwrap_or_default().to_owned();
-                    // If a closing fence is missing, the block runs on over prose, up to the end of the next block.
+                    // If a closing fence is missing, the block also covers prose, up to the end of the next block.
                     let has_inner_fence = text[span.clone()].matches("```").count() > 2;
                     if has_inner_fence || matches!(&*language, "" | "markdown" | "md" | "mdx" | "text") {
                         markdown.loose_text.push(span.clone());

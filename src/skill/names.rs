@@ -17,12 +17,12 @@ use crate::{limits, paths};
 /// A callback. It takes a file's index, the span that names it, and whether that span has the file's own name.
 type Found<'a> = &'a mut dyn FnMut(usize, Range<usize>, bool);
 
-/// A name that stands for many files is looked up only the first time, because every file may repeat it.
+/// A name that matches many files is looked up only the first time, because every file may repeat it.
 pub struct Names<'a> {
     files: &'a Files,
     /// Paths with the same last part are sorted by [`compare_from_end`], here and in `folders`.
     by_name: HashMap<&'a str, Vec<usize>>,
-    /// Documents by their [`case_folded`] path. A path in the wrong letter case must not also give an unused file.
+    /// Documents by their [`case_folded`] path. A path in the wrong letter case must not also cause `unused-document`.
     by_lower_path: OnceCell<HashMap<String, usize>>,
     /// Folder paths by their last part.
     folders: HashMap<&'a str, Vec<&'a str>>,
@@ -97,7 +97,7 @@ impl<'a> Names<'a> {
         self.find_unusual_names(text, found);
     }
 
-    /// The file or folder that a mention stands for, given the text `after` it. A pattern stands for its folder.
+    /// The file or folder that a mention refers to, given the text `after` it. A pattern refers to its folder.
     fn path_in<'t>(&self, mention: &Mention<'t>, after: &str) -> Cow<'t, str> {
         let is_pattern = after.starts_with(['<', '*', '[']) && !after.starts_with("</");
         if !is_pattern && !mention.text.contains(['%', '\\', '{']) {

@@ -166,7 +166,7 @@ fn ends_in_word(text: &[u8]) -> bool {
 }
 
 impl Format {
-    /// How many bytes stand between the prefix and the value.
+    /// The number of bytes between the prefix and the value.
     fn gap_before_value(&self, rest: &str) -> Option<usize> {
         let count = |test: fn(&u8) -> bool| rest.bytes().take(64).take_while(test).count();
         match self.kind {

@@ -63,7 +63,7 @@ impl Generation {
         let normalized = normalize(text, self.folds_quotes);
         let mut content = normalized.trim_end_matches('\n');
         let closing = self.count_trailing_newlines(normalized.len() - content.len());
-        // A message begins with an opening marker, which stands for one leading space.
+        // A message begins with an opening marker, which represents one leading space.
         if text.starts_with(' ') && !content.starts_with("  ") {
             content = content.strip_prefix(' ').unwrap_or(content);
         }
@@ -113,7 +113,7 @@ impl Generation {
         upper_bounds
     }
 
-    /// The API adds two newlines after a message, and one token of the joined run belongs to that frame.
+    /// The API adds two newlines after a message, and one token of the joined run belongs to the message's overhead.
     fn count_trailing_newlines(&self, breaks: usize) -> usize {
         self.vocabulary.fewest_pieces(&vec![b'\n'; breaks + 2]).saturating_sub(1)
     }

@@ -5,8 +5,8 @@ use std::ops::{BitOr, Shl, Shr};
 const FIRST_SLOT_BITS: u32 = 8;
 const GROWTH_BITS: u32 = 4;
 const MAX_SLOT_BITS: u32 = 16;
-/// An entry is a key with the token count below it. A key is a run's bytes with its two markers below them; normalised text has
-/// no zero byte, so the padding tells the length, and no key is zero.
+/// An entry is a key, with the token count in the low bits. A key is a run's bytes, with its two markers in the low
+/// bits. Normalised text has no zero byte, so the padding gives the length, and no key is zero.
 const MARKER_BITS: u32 = 2;
 /// Enough for the worst case, a token for each byte and each marker.
 const COUNT_BITS: u32 = 6;

@@ -50,7 +50,7 @@ impl Tokenizer {
         }
     }
 
-    /// The tokens in `text`, without the frame that an API puts around a message.
+    /// The tokens in `text`, without those that an API adds around a message.
     pub fn count(self, text: &str) -> usize {
         match self {
             Self::Claude47 => claude::CLAUDE_4_7.count(text),
@@ -60,7 +60,7 @@ impl Tokenizer {
         }
     }
 
-    /// The count, if it is over `limit`. Text too short to get there is not counted at all.
+    /// The count, if it is over `limit`. Text that is too short to reach the limit is not counted.
     pub fn count_if_over(self, text: &str, limit: usize) -> Option<usize> {
         let surely_fits = match self {
             Self::Claude47 => claude::CLAUDE_4_7.surely_fits(text, limit),

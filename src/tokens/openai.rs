@@ -1,4 +1,4 @@
-//! Counts in OpenAI's vocabularies, with tiktoken kept away from the inputs that it cannot take.
+//! Counts in OpenAI's vocabularies, and splits the inputs that tiktoken cannot handle.
 
 use tiktoken_rs::CoreBPE;
 

@@ -10,7 +10,7 @@ use serde_yaml::Value;
 use crate::mock::Mock;
 use crate::support::{Project, Run, repository};
 
-/// Names that a shell would split, expand or run, or that skillcheck would take for a flag.
+/// Names that a shell would split, expand or run, or that skillcheck would treat as a flag.
 const AWKWARD: [&str; 8] =
     ["my skills", "--fix", "*", "$(touch ran)", "`touch ran`", "a;touch ran", "it's \"so\"", "back\\slash"];
 
@@ -20,7 +20,8 @@ fn yaml(path: &str) -> Value {
 
 /// A script of the action with a cleared environment, and on PATH the system's tools and `skillcheck` if asked for.
 fn script(project: &Project, name: &str, with_skillcheck: bool) -> Command {
-    let built = Path::new(env!("CARGO_BIN_EXE_skillcheck")).parent().map(PathBuf::from).filter(|_| with_skillcheck);
+    let built =
+        if with_skillcheck { Path::new(env!("CARGO_BIN_EXE_skillcheck")).parent().map(PathBuf::from) } else { None };
     let path = env::var_os("PATH").unwrap();
     let tools = env::split_paths(&path).filter(|folder| !folder.join("skillcheck").exists());
     let mut command = Command::new("bash");
@@ -66,8 +67,8 @@ fn target_strict_and_baseline_decide_what_fails() {
     assert_eq!(act(&project, &[]).code, 0);
     assert_eq!(act(&project, &[("target", "claude-ai,api")]).code, 1);
     assert_eq!(act(&project, &[("strict", "true")]).code, 1);
-    project.run(&["lint", "--baseline=-known faults.json", "--write-baseline"]);
-    assert_eq!(act(&project, &[("strict", "true"), ("baseline", "-known faults.json")]).code, 0);
+    project.run(&["lint", "--baseline=-known failures.json", "--write-baseline"]);
+    assert_eq!(act(&project, &[("strict", "true"), ("baseline", "-known failures.json")]).code, 0);
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn known_findings_pass_after_lines_move_and_counts_change() {
 }
 
 #[test]
-fn a_second_or_a_swapped_fault_is_new() {
+fn a_second_or_a_replaced_problem_is_new() {
     let project = Project::new();
     accept(project.skill("report", "", "[a](step-1.md)\n"), &[]);
     for (body, line) in
@@ -75,7 +75,7 @@ fn a_warning_that_became_an_error_is_new_but_not_the_reverse() {
 }
 
 #[test]
-fn a_finding_that_sums_up_faults_may_shrink_but_not_grow() {
+fn a_finding_with_several_subjects_may_shrink_but_not_grow() {
     let project = Project::new();
     let keys = |count: usize| (0..count).map(|index| format!("extra{index}: 1\n")).collect::<String>();
     for name in ["a", "b", "c", "d"] {
@@ -114,7 +114,7 @@ fn what_a_run_leaves_out_is_neither_stale_nor_dropped() {
 }
 
 #[test]
-fn a_fault_of_another_target_is_not_stale() {
+fn an_entry_for_another_target_is_not_stale() {
     let project = Project::new();
     accept(project.skill("claude-report", "", "Go.\n"), &["--target", "claude-ai"]);
     assert!(project.read(FILE).contains("reserved-name"));
@@ -122,7 +122,7 @@ fn a_fault_of_another_target_is_not_stale() {
 }
 
 #[test]
-fn a_baseline_in_the_config_holds_from_any_directory() {
+fn a_baseline_in_the_config_applies_from_any_directory() {
     let project = two_broken_skills();
     project.write("skillcheck.toml", "baseline = 'ci/known.json'").write("skills/two/skillcheck.toml", "");
     project.skill("skills/twin", "", "Go.\n");
@@ -162,7 +162,7 @@ fn rules_on_sets_give_the_same_answer_for_any_part_of_the_set() {
         assert_eq!(new_findings(&project, part), NONE);
         assert_eq!(stale(&project, part), json!([]));
     }
-    // The overflow is shown at the first skill, but is the set's.
+    // The overflow is shown at the first skill, but belongs to the whole set.
     project.write(
         ".claude/skills/atlas/SKILL.md",
         "---\nname: atlas\ndescription: Draws maps. Use when lost.\n---\nGo.\n",

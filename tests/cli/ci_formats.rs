@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::support::{Project, assert_snapshot};
 
-fn faulty() -> Project {
+fn with_mistakes() -> Project {
     let project = Project::new();
     project.skill("100%, é/report", "", "😀 [a](gone.md)\n\n[b](gone.md)\n");
     project.write("100%, é/report/references/old.md", "Unused.\n");
@@ -28,7 +28,7 @@ fn fingerprints(project: &Project) -> Vec<Value> {
 #[test]
 fn github_and_gitlab_show_the_findings() {
     for format in ["github", "gitlab"] {
-        let run = faulty().run(&["lint", "--format", format]);
+        let run = with_mistakes().run(&["lint", "--format", format]);
         assert_eq!(run.code, 1);
         assert_snapshot(&format!("lint_{format}"), &run.stdout);
     }
@@ -36,7 +36,7 @@ fn github_and_gitlab_show_the_findings() {
 
 #[test]
 fn sarif_has_the_findings_and_the_page_of_each_rule() {
-    let project = faulty();
+    let project = with_mistakes();
     let run = sarif_run(&project);
     assert_eq!(run["columnKind"], "unicodeCodePoints");
     assert_snapshot("lint_sarif_results", &format!("{:#}", run["results"]));
@@ -57,7 +57,7 @@ fn a_clean_run_gives_empty_reports() {
 }
 
 #[test]
-fn fingerprints_differ_for_equal_faults_and_survive_moved_lines_and_changed_counts() {
+fn fingerprints_differ_for_equal_findings_and_survive_moved_lines_and_changed_counts() {
     let project = Project::new();
     let body = |lines: usize| format!("{}[a](gone.md) [a](gone.md)\n", "Go.\n".repeat(lines));
     let before = fingerprints(project.skill("report", "", &body(600)));

@@ -29,7 +29,7 @@ fn the_file_is_found_upward_and_its_paths_start_at_its_folder() {
 }
 
 #[test]
-fn the_nearest_file_holds_alone_unless_a_flag_picks_one() {
+fn only_the_nearest_file_applies_unless_a_flag_picks_one() {
     let project = configured("ignore = ['unknown-key', 'broken-link']");
     project.write("skills/a/skillcheck.toml", "").write("ci/other.toml", "ignore = ['unknown-key']");
     assert_eq!(project.findings(&[]), [KEY]);
@@ -52,7 +52,7 @@ fn excludes_are_written_as_in_gitignore() {
 }
 
 #[test]
-fn an_exclude_holds_for_a_named_file_but_not_for_a_named_folder() {
+fn an_exclude_applies_to_a_named_file_but_not_to_a_named_folder() {
     let project = configured("exclude = ['skills/b']");
     assert_eq!(project.findings(&["skills/b/SKILL.md"]), NONE);
     assert_eq!(project.findings(&["skills/b"]), [LINK]);
@@ -82,7 +82,7 @@ fn rules_are_chosen_by_the_file_and_then_by_flags() {
 }
 
 #[test]
-fn a_severity_changes_the_exit_code_and_wakes_no_silent_finding() {
+fn a_severity_changes_the_exit_code_and_adds_no_finding() {
     let project = configured("[severity]\nbroken-link = 'warning'\nunsupported-key = 'error'");
     assert_eq!(project.findings(&[]), [KEY, &LINK.replace("error", "warning")]);
     assert_eq!(project.run(&["lint"]).code, 0);
@@ -101,7 +101,7 @@ fn limits_replace_the_default_budgets() {
 }
 
 #[test]
-fn targets_come_from_a_flag_an_override_the_file_or_the_place() {
+fn targets_come_from_a_flag_an_override_the_file_or_the_install_location() {
     let project = configured("targets = ['codex', 'api']\n[[overrides]]\npaths = ['b']\ntargets = ['gemini']");
     project.skill(".claude/skills/c", "", "");
     assert_eq!(targets(&project, &["--target", "vscode"]), json!([["vscode"], ["vscode"], ["vscode"]]));
@@ -110,7 +110,7 @@ fn targets_come_from_a_flag_an_override_the_file_or_the_place() {
 }
 
 #[test]
-fn overrides_hold_for_their_paths_and_later_ones_win() {
+fn overrides_apply_to_their_paths_and_later_ones_win() {
     let project = configured(
         "ignore = ['broken-link']
         [[overrides]]

@@ -1,4 +1,4 @@
-//! Which skills a path stands for.
+//! Which skills a path selects.
 
 use serde_json::json;
 
@@ -25,7 +25,7 @@ fn skills_are_found_at_any_depth_and_in_hidden_folders() {
 }
 
 #[test]
-fn a_place_implies_its_host() {
+fn an_install_location_implies_its_host() {
     for (folder, host) in [
         (".claude/skills/a", "claude-code"),
         ("plugin/skills/a", "claude-code"),
@@ -58,7 +58,7 @@ fn ignored_paths_are_skipped_unless_named() {
 }
 
 #[test]
-fn an_ignore_file_above_the_named_folder_holds() {
+fn an_ignore_file_above_the_named_folder_applies() {
     let project = project_with(&["skills/a", "skills/draft"]);
     assert_eq!(skills(project.write(".gitignore", "skills/draft\n"), &["skills"]), ["skills/a"]);
 }
@@ -86,7 +86,7 @@ fn a_skill_is_known_by_its_folder_from_inside() {
 }
 
 #[test]
-fn a_file_outside_every_skill_is_passed_over_with_a_note() {
+fn a_file_outside_every_skill_is_skipped_with_a_note() {
     let run = project_with(&["a"]).write("README.md", "").run(&["lint", "README.md"]);
     assert_eq!((run.code, &*run.stderr), (0, "Skipped README.md: excluded, or not part of a skill.\n"));
 }
@@ -122,7 +122,7 @@ mod symlinks {
     use super::*;
 
     #[test]
-    fn a_linked_folder_counts_once_for_the_hosts_of_every_way_to_it() {
+    fn a_linked_folder_counts_once_for_the_hosts_of_every_path_to_it() {
         let project = project_with(&["skills/a"]);
         project.symlink(".claude/skills/a", "../../skills/a").symlink(".codex/skills", "../skills");
         let expected = json!([{ "path": "skills/a", "name": "a", "targets": ["spec", "claude-code", "codex"] }]);

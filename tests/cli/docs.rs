@@ -29,7 +29,7 @@ fn lines_match(shown: &[&str], printed: &[&str]) -> bool {
     }
 }
 
-/// Editors trim the blanks that end a line or a text, so those do not count.
+/// Editors trim the whitespace at the end of a line or a text, so it does not count.
 fn trimmed_lines(text: &str) -> Vec<&str> {
     text.trim_end().lines().map(str::trim_end).collect()
 }
@@ -57,15 +57,17 @@ fn replay(session: &str) -> Result<(), String> {
 
 #[test]
 fn commands_print_what_the_manual_shows() {
-    let faults: Vec<String> = manual_fences("console")
+    let failures: Vec<String> = manual_fences("console")
         .iter()
-        .filter_map(|(page, fence)| replay(&fence.text).err().map(|fault| format!("{page}:{}: {fault}", fence.line)))
+        .filter_map(|(page, fence)| {
+            replay(&fence.text).err().map(|failure| format!("{page}:{}: {failure}", fence.line))
+        })
         .collect();
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
-fn a_command_that_does_otherwise_is_caught() {
+fn a_command_with_other_output_is_caught() {
     assert!(replay("$ skillcheck explain broken-link\n# broken-link\n...\n").is_ok());
     assert!(replay("$ skillcheck explain broken-link\n# broken-link\n").is_err());
     assert!(replay("$ skillcheck explain broken-link\n...\nnever printed\n...\n").is_err());

@@ -7,11 +7,11 @@ use crate::support::{DESCRIPTION, Project, assert_snapshot, skill_text};
 const SKILL: &str = "report/SKILL.md";
 const NONE: [&str; 0] = [];
 
-/// Three safe fixes, among much that a YAML or Markdown writer would tidy.
-const FAULTY: &str = "---\n# Ours.\nname:   report\n\ndescription: Use when: asked for 보고서  # Keep\n\
-    argument-hint: [week]\n---\n*  See [it](Tone.md#top).  \n\n\n\tno last line end";
+/// It needs three safe fixes. The rest is formatting that a YAML or Markdown library would change.
+const WITH_MISTAKES: &str = "---\n# Ours.\nname:   report\n\ndescription: Use when: asked for 보고서  # Keep\n\
+    argument-hint: [week]\n---\n*  See [it](Tone.md#top).  \n\n\n\tno last line ending";
 const FIXED: &str = "---\n# Ours.\nname:   report\n\ndescription: \"Use when: asked for 보고서\"  # Keep\n\
-    argument-hint: \"[week]\"\n---\n*  See [it](tone.md#top).  \n\n\n\tno last line end";
+    argument-hint: \"[week]\"\n---\n*  See [it](tone.md#top).  \n\n\n\tno last line ending";
 
 fn project_with(content: impl AsRef<[u8]>) -> Project {
     let project = Project::new();
@@ -32,12 +32,12 @@ fn names_in(project: &Project, folder: &str) -> Vec<String> {
 
 #[test]
 fn a_fix_keeps_every_other_byte() {
-    let line_ends: [fn(&str) -> String; 3] =
+    let line_endings: [fn(&str) -> String; 3] =
         [str::to_owned, |text| text.replace('\n', "\r\n"), |text| text.replacen('\n', "\r\n", 5)];
-    for with_ends in line_ends {
-        let project = project_with(with_ends(FAULTY));
+    for with_endings in line_endings {
+        let project = project_with(with_endings(WITH_MISTAKES));
         let run = project.run(&["lint", "--fix"]);
-        assert_eq!(project.read(SKILL), with_ends(FIXED));
+        assert_eq!(project.read(SKILL), with_endings(FIXED));
         assert_eq!((run.code, &*run.stderr), (0, "Fixed 3 findings in 1 file.\n"));
         assert_eq!(names_in(&project, "report"), ["SKILL.md", "tone.md"]);
     }
@@ -51,10 +51,10 @@ fn a_file_is_saved_as_plain_utf8_unless_that_rule_is_off() {
         |text| utf16(text, u16::to_be_bytes),
     ];
     for encode in encodings {
-        let project = project_with(encode(FAULTY));
+        let project = project_with(encode(WITH_MISTAKES));
         project.run(&["lint", "--fix", "--ignore", "byte-order-mark,invalid-encoding"]);
         assert_eq!(fs::read(project.path(SKILL)).unwrap(), encode(FIXED));
-        assert_eq!(project_with(encode(FAULTY)).findings(&["--fix"]), NONE);
+        assert_eq!(project_with(encode(WITH_MISTAKES)).findings(&["--fix"]), NONE);
         project.run(&["lint", "--fix"]);
         assert_eq!(project.read(SKILL), FIXED);
     }
@@ -62,7 +62,7 @@ fn a_file_is_saved_as_plain_utf8_unless_that_rule_is_off() {
 
 #[test]
 fn a_file_in_an_unknown_encoding_is_neither_rewritten_nor_called_fixable() {
-    let latin_1 = [FAULTY.as_bytes(), b"caf\xe9"].concat();
+    let latin_1 = [WITH_MISTAKES.as_bytes(), b"caf\xe9"].concat();
     let project = project_with(&latin_1);
     let run = project.run(&["lint", "--fix"]);
     assert_eq!(fs::read(project.path(SKILL)).unwrap(), latin_1);
@@ -71,20 +71,20 @@ fn a_file_in_an_unknown_encoding_is_neither_rewritten_nor_called_fixable() {
 
 #[test]
 fn lone_carriage_returns_are_fixed_and_then_what_they_hid() {
-    let project = project_with(FAULTY.replace('\n', "\r"));
+    let project = project_with(WITH_MISTAKES.replace('\n', "\r"));
     assert_eq!(project.findings(&["--fix"]), NONE);
     assert_eq!(project.read(SKILL), FIXED);
 }
 
 #[test]
-fn unsafe_fixes_wait_to_be_asked_for_and_add_lines_that_end_like_the_rest() {
+fn unsafe_fixes_need_their_flag_and_use_the_files_line_ending() {
     let fields = "version: 1.0 # Bump it.\nallowed_tools: Read\n";
-    let faulty = format!("---\ndescription: {DESCRIPTION}\n{fields}\n# Report\n").replace('\n', "\r\n");
+    let with_mistakes = format!("---\ndescription: {DESCRIPTION}\n{fields}\n# Report\n").replace('\n', "\r\n");
     let fixed = skill_text("report", "metadata:\n  version: \"1.0\" # Bump it.\nallowed-tools: Read\n", "\n# Report\n");
     for flags in [&["--unsafe-fixes"][..], &["--fix", "--unsafe-fixes"]] {
         let project = Project::new();
-        project.write(SKILL, &faulty).run(&["lint", "--fix"]);
-        assert_eq!(project.read(SKILL), faulty);
+        project.write(SKILL, &with_mistakes).run(&["lint", "--fix"]);
+        assert_eq!(project.read(SKILL), with_mistakes);
         assert_eq!(project.findings(flags), NONE);
         assert_eq!(project.read(SKILL), fixed.replace('\n', "\r\n"));
     }
@@ -93,7 +93,7 @@ fn unsafe_fixes_wait_to_be_asked_for_and_add_lines_that_end_like_the_rest() {
 #[test]
 fn a_misnamed_file_is_renamed_and_links_to_it_follow() {
     let project = Project::new();
-    project.write("report/skill.md", FAULTY).write("report/tone.md", "# Top\n[a](SKILL.md) [b](skill.md)\n");
+    project.write("report/skill.md", WITH_MISTAKES).write("report/tone.md", "# Top\n[a](SKILL.md) [b](skill.md)\n");
     assert_eq!(project.findings(&["--fix"]), NONE);
     assert_eq!(names_in(&project, "report"), ["SKILL.md", "tone.md"]);
     assert_eq!([project.read(SKILL), project.read("report/tone.md")], [FIXED, "# Top\n[a](SKILL.md) [b](SKILL.md)\n"]);
@@ -110,20 +110,20 @@ fn what_is_suppressed_or_excluded_is_not_fixed() {
 
 #[test]
 fn diff_shows_each_kind_of_change_and_writes_nothing() {
-    let project = project_with(FAULTY);
-    let sound = |name| skill_text(name, "", "Write it.\n");
-    project.write("lower/skill.md", sound("lower")).write("wide/SKILL.md", utf16(&sound("wide"), u16::to_le_bytes));
-    project.write("marked/SKILL.md", format!("\u{feff}{}", sound("marked")));
-    project.write("old-mac/SKILL.md", sound("old-mac").replace('\n', "\r"));
+    let project = project_with(WITH_MISTAKES);
+    let valid = |name| skill_text(name, "", "Write it.\n");
+    project.write("lower/skill.md", valid("lower")).write("wide/SKILL.md", utf16(&valid("wide"), u16::to_le_bytes));
+    project.write("marked/SKILL.md", format!("\u{feff}{}", valid("marked")));
+    project.write("old-mac/SKILL.md", valid("old-mac").replace('\n', "\r"));
     let run = project.run(&["lint", "--diff", "--fix"]);
     assert_snapshot("fix_diff", &run.stdout);
     assert_eq!((run.code, &*run.stderr), (1, "Would fix 7 findings.\n"));
-    assert_eq!((project.read(SKILL), names_in(&project, "lower")), (FAULTY.into(), vec!["skill.md".into()]));
+    assert_eq!((project.read(SKILL), names_in(&project, "lower")), (WITH_MISTAKES.into(), vec!["skill.md".into()]));
 }
 
 #[test]
 fn diff_keeps_crlf_so_that_it_applies_as_a_patch() {
-    let diff = project_with(FAULTY.replace('\n', "\r\n")).run(&["lint", "--diff"]).stdout;
+    let diff = project_with(WITH_MISTAKES.replace('\n', "\r\n")).run(&["lint", "--diff"]).stdout;
     assert!(diff.contains("\n+argument-hint: \"[week]\"\r\n ---\r\n"), "{diff}");
 }
 
@@ -137,14 +137,14 @@ fn diff_shows_no_secret_and_no_control_character() {
 
 #[test]
 fn a_read_only_file_fails_the_run_and_the_others_are_fixed() {
-    let project = project_with(FAULTY);
+    let project = project_with(WITH_MISTAKES);
     project.skill("weekly", "argument-hint: [week]\n", "");
     let mut permissions = fs::metadata(project.path(SKILL)).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(project.path(SKILL), permissions).unwrap();
     let run = project.run(&["lint", "--fix"]);
     let notes = "Fixed 1 finding in 1 file.\nerror: cannot fix report/SKILL.md: the file is read-only\n";
-    assert_eq!((run.code, &*run.stderr, &*project.read(SKILL)), (2, notes, FAULTY));
+    assert_eq!((run.code, &*run.stderr, &*project.read(SKILL)), (2, notes, WITH_MISTAKES));
 }
 
 #[cfg(unix)]
@@ -152,7 +152,7 @@ fn a_read_only_file_fails_the_run_and_the_others_are_fixed() {
 fn a_fixed_file_keeps_its_mode() {
     use std::os::unix::fs::PermissionsExt;
     for mode in [0o600, 0o775] {
-        let project = project_with(FAULTY);
+        let project = project_with(WITH_MISTAKES);
         fs::set_permissions(project.path(SKILL), fs::Permissions::from_mode(mode)).unwrap();
         project.run(&["lint", "--fix"]);
         assert_eq!(project.read(SKILL), FIXED);
@@ -164,9 +164,9 @@ fn a_fixed_file_keeps_its_mode() {
 #[test]
 fn nothing_is_written_through_a_symlinked_file() {
     let project = Project::new();
-    project.write("notes.md", FAULTY).symlink(SKILL, "../notes.md").symlink("report/more.md", "../notes.md");
+    project.write("notes.md", WITH_MISTAKES).symlink(SKILL, "../notes.md").symlink("report/more.md", "../notes.md");
     let run = project.run(&["lint", "--fix", "--unsafe-fixes"]);
-    assert_eq!((run.code, &*project.read("notes.md")), (1, FAULTY));
+    assert_eq!((run.code, &*project.read("notes.md")), (1, WITH_MISTAKES));
 }
 
 #[test]

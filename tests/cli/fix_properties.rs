@@ -1,4 +1,4 @@
-//! What holds for every fix, on seeded skills made of the mistakes that people make. One run checks them all.
+//! Properties of every fix, tested on generated skills with common mistakes. One run checks them all.
 
 use std::collections::BTreeMap;
 
@@ -41,7 +41,7 @@ fn joined(parts: &'static [&'static str], most: usize, separator: &'static str) 
 }
 
 /// Each skill's text, with `NAME` for its folder's name.
-fn slipped_skills() -> Vec<String> {
+fn skills_with_mistakes() -> Vec<String> {
     let opener = select(&["---\n", "---\n", "---\n", "\u{feff}---\n", "--- \n", "\n---\n", "# Title\n---\n"][..]);
     let name = select(&["name: NAME\n", "name: NAME\n", "name:NAME\n", "name: Other Name\n", "name: 12\n", ""][..]);
     let closer = select(&["---\n", "---\n", "---\n", "--- \n", "----\n", "\n# Title\n"][..]);
@@ -75,8 +75,8 @@ fn errors(project: &Project) -> BTreeMap<String, usize> {
 }
 
 #[test]
-fn fixing_settles_keeps_line_ends_and_adds_no_error() {
-    let texts = slipped_skills();
+fn fixing_converges_keeps_line_endings_and_adds_no_error() {
+    let texts = skills_with_mistakes();
     for flag in ["--fix", "--unsafe-fixes"] {
         let project = project_of(&texts);
         let before = errors(&project);
@@ -85,16 +85,16 @@ fn fixing_settles_keeps_line_ends_and_adds_no_error() {
         assert_eq!((again.code, &*again.stdout), (0, ""));
         let after = errors(&project);
         assert!(after.len() < before.len());
-        let mut faults = Vec::new();
+        let mut failures = Vec::new();
         for (index, text) in texts.iter().enumerate() {
             let fixed = project.read(&path(index));
-            let line_ends = fixed.matches('\n').count();
-            assert_eq!(fixed.matches("\r\n").count(), if text.contains('\r') { line_ends } else { 0 }, "{fixed:?}");
+            let line_endings = fixed.matches('\n').count();
+            assert_eq!(fixed.matches("\r\n").count(), if text.contains('\r') { line_endings } else { 0 }, "{fixed:?}");
             let own = after.iter().filter(|(error, _)| error.ends_with(&format!(" {}", path(index))));
             let added = own.filter(|(error, count)| Some(*count) > before.get(*error));
-            faults.extend(added.map(|(error, _)| format!("{flag} adds {error}:\n{text:?}\n{fixed:?}")));
+            failures.extend(added.map(|(error, _)| format!("{flag} adds {error}:\n{text:?}\n{fixed:?}")));
         }
-        assert!(faults.is_empty(), "{}", faults.join("\n"));
+        assert!(failures.is_empty(), "{}", failures.join("\n"));
     }
 }
 

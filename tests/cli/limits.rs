@@ -75,14 +75,14 @@ fn a_huge_file_is_refused_unread() {
 }
 
 #[test]
-fn markdown_that_is_nothing_but_marks_is_refused_on_disk_and_in_a_zip() {
+fn markdown_with_too_much_markup_is_refused_on_disk_and_in_a_zip() {
     let filler = vec![b'a'; 4 * MIB];
-    for (marks, cause) in [
+    for (markup, cause) in [
         ("[".repeat(5_000_001), "5,000,000 line endings and markup characters"),
         ("](".repeat(250_001), "250,000 links"),
     ] {
-        let project = with_zip([("a.txt".to_owned(), &filler[..]), ("b.md".to_owned(), marks.as_bytes())]);
-        project.write("demo/a.txt", &filler).write("demo/b.md", &marks);
+        let project = with_zip([("a.txt".to_owned(), &filler[..]), ("b.md".to_owned(), markup.as_bytes())]);
+        project.write("demo/a.txt", &filler).write("demo/b.md", &markup);
         for skill in ["demo", "demo.zip"] {
             assert_refused(&project, skill, "limit-exceeded", cause);
         }
@@ -186,7 +186,7 @@ fn a_config_past_a_limit_fails_the_run() {
 }
 
 #[test]
-fn a_cycle_of_references_ends_and_a_long_way_is_shortened() {
+fn a_cycle_of_references_ends_and_a_long_route_is_shortened() {
     let project = project("", "Read 0.md.\n");
     for at in 0..9 {
         project.write(&format!("demo/{at}.md"), format!("Read {}.md and SKILL.md.\n", (at + 1) % 9));
@@ -197,7 +197,7 @@ fn a_cycle_of_references_ends_and_a_long_way_is_shortened() {
 }
 
 #[test]
-fn a_path_reaches_only_the_namesakes_that_agree_with_it() {
+fn a_path_reaches_only_the_files_of_that_name_whose_folders_match() {
     let project = project("", "Read a/x.md and elsewhere/references/b/x.md.\n");
     for folder in ["a", "deep/a", "aa", "b"] {
         project.write(&format!("demo/references/{folder}/x.md"), "Text.\n");
@@ -242,7 +242,7 @@ mod unix {
     }
 
     /// A write past the first block fails, as on a full disk, or else kills the process in the middle of it.
-    fn run_without_room(project: &Project, is_killed: bool, args: &[&str]) -> Output {
+    fn run_with_full_disk(project: &Project, is_killed: bool, args: &[&str]) -> Output {
         let trap = if is_killed { "" } else { "trap '' XFSZ;" };
         let script = format!("{trap} ulimit -c 0; ulimit -f 1; exec \"$@\"");
         let mut shell = Command::new("/bin/sh");
@@ -256,12 +256,12 @@ mod unix {
         for is_killed in [false, true] {
             let project = project("license: MIT: or not\n", &body);
             let old = project.read("demo/SKILL.md");
-            let fixing = run_without_room(&project, is_killed, &["lint", "--fix", "demo"]);
+            let fixing = run_with_full_disk(&project, is_killed, &["lint", "--fix", "demo"]);
             assert_eq!(project.read("demo/SKILL.md"), old);
 
             assert_eq!(project.run(&["lint", "--fix", "demo"]).code, 0);
             project.write("dist/demo.zip", "old");
-            let packing = run_without_room(&project, is_killed, &["pack", "demo"]);
+            let packing = run_with_full_disk(&project, is_killed, &["pack", "demo"]);
             assert_eq!(project.read("dist/demo.zip"), "old");
             assert_eq!([fixing.status.code(), packing.status.code()], [(!is_killed).then_some(2); 2]);
 

@@ -2,7 +2,7 @@
 
 use crate::support::{Project, assert_snapshot};
 
-fn faulty() -> Project {
+fn with_mistakes() -> Project {
     let project = Project::new();
     let description =
         format!("{}Use when: asked for a report. {}", "보고서를 씁니다. ".repeat(20), "More. ".repeat(30));
@@ -18,7 +18,7 @@ fn faulty() -> Project {
 #[test]
 fn each_format_shows_the_findings() {
     for format in ["full", "concise", "json"] {
-        let run = faulty().run(&["lint", "--format", format]);
+        let run = with_mistakes().run(&["lint", "--format", format]);
         assert_eq!(run.code, 1);
         assert_snapshot(&format!("lint_{format}"), &run.stdout);
     }

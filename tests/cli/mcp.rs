@@ -230,7 +230,7 @@ fn it_answers_what_it_was_asked_and_exits_when_its_input_closes() {
 }
 
 #[test]
-fn the_configs_baseline_hides_what_it_holds() {
+fn the_configs_baseline_hides_its_findings() {
     let project = Project::new();
     project.skill("notes", "", "See [this](gone.md).\n");
     project.write("skillcheck.toml", "baseline = \"known.json\"\n").run(&["lint", "--write-baseline"]);

@@ -17,7 +17,7 @@ fn a_new_skill_passes_every_target() {
 }
 
 #[test]
-fn an_unfilled_or_faulty_description_is_reported() {
+fn an_empty_or_invalid_description_is_reported() {
     let project = Project::new();
     assert_eq!(project.run(&["new", "fill-forms"]).code, 0);
     assert_eq!(project.findings(&[]), ["error missing-description fill-forms/SKILL.md:3"]);

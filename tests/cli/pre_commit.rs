@@ -11,7 +11,7 @@ fn broken() -> Project {
 }
 
 #[test]
-fn a_file_stands_for_its_skill_and_others_are_passed_over_quietly() {
+fn a_file_selects_its_skill_and_other_files_are_skipped_silently() {
     let project = broken();
     let found = project.findings(&["--pre-commit", "README.md", "skills/report/notes.txt", "skills/report/SKILL.md"]);
     assert_eq!(found, ["error broken-link skills/report/SKILL.md:5"]);
@@ -22,7 +22,7 @@ fn a_file_stands_for_its_skill_and_others_are_passed_over_quietly() {
 }
 
 #[test]
-fn excludes_hold_for_named_files() {
+fn excludes_apply_to_named_files() {
     let project = broken();
     project.write("skillcheck.toml", "exclude = ['skills/report']");
     assert_eq!(project.run(&["lint", "--pre-commit", "skills/report/SKILL.md"]).code, 0);
@@ -50,7 +50,7 @@ fn a_deleted_file_rechecks_its_skill() {
 }
 
 #[test]
-fn each_hook_runs_a_command_that_finds_a_fault() {
+fn each_hook_runs_a_command_that_finds_a_mistake() {
     let hooks: Vec<serde_yaml::Value> = serde_yaml::from_str(include_str!("../../.pre-commit-hooks.yaml")).unwrap();
     assert_eq!(hooks.len(), 3);
     for hook in hooks {

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-/// Only so that a test fails where it would hang.
+/// Makes a test fail instead of hanging.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Process {

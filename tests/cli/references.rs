@@ -105,7 +105,7 @@ fn fences_and_headings_count_as_their_author_meant_them() {
 }
 
 #[test]
-fn a_mistake_of_case_is_one_finding() {
+fn wrong_letter_case_is_one_finding() {
     let files = [("references/style.md", "")];
     assert_eq!(findings("[style](references/Style.md)", &files), ["error broken-link SKILL.md:5"]);
     assert_eq!(findings("Read `references/Style.md`.", &files), ["warning missing-file SKILL.md:5"]);
@@ -119,7 +119,7 @@ fn nesting_counts_the_shortest_route_and_survives_cycles() {
 }
 
 #[test]
-fn a_readme_is_a_step_only_where_it_is_linked() {
+fn a_readme_counts_as_a_reference_only_where_it_is_linked() {
     let files = [("README.md", "See `references/setup.md`."), ("references/setup.md", "")];
     assert_eq!(findings("Keep README.md up to date.", &files), [""; 0]);
     assert_eq!(findings("Read [this](README.md).", &files), ["warning nested-reference README.md:1"]);
@@ -178,7 +178,7 @@ fn files_for_people_and_what_a_script_reads_are_not_unused() {
 }
 
 #[test]
-fn a_sibling_is_fine_inside_a_plugin_and_dead_after_upload() {
+fn a_link_to_a_sibling_works_inside_a_plugin_and_breaks_after_upload() {
     let project = Project::new();
     project.write(".claude-plugin/plugin.json", r#"{"name": "office"}"#);
     project.skill("skills/report", "", "[charts](../charts/SKILL.md)").skill("skills/charts", "", "Draw.");

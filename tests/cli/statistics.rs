@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::{Project, assert_snapshot};
 
-fn many_faults() -> Project {
+fn many_findings() -> Project {
     let project = Project::new();
     let body = format!("{}[b](Style.md)\n", "[a](gone.md)\n".repeat(60));
     project.skill("report", "version: 1\n", &body).write("report/style.md", "Be brief.\n");
@@ -13,7 +13,7 @@ fn many_faults() -> Project {
 
 #[test]
 fn statistics_count_every_finding_by_rule() {
-    let project = many_faults();
+    let project = many_findings();
     let run = project.run(&["lint", "--statistics"]);
     assert_eq!(run.code, 1);
     assert_snapshot("lint_statistics", &run.stdout);
@@ -26,7 +26,7 @@ fn statistics_count_every_finding_by_rule() {
 
 #[test]
 fn many_findings_end_in_what_to_do_first() {
-    let project = many_faults();
+    let project = many_findings();
     let [for_people, for_github] = ["concise", "github"].map(|format| project.run(&["lint", "--format", format]));
     assert!(for_people.stdout.ends_with(&for_github.stderr));
     assert_snapshot("lint_summary", &for_github.stderr);

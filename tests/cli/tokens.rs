@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::mock::{Fault, Mock, Reply};
+use crate::mock::{Failure, Mock, Reply};
 use crate::support::{DESCRIPTION, Project, Run, assert_snapshot};
 
 fn reporter() -> Project {
@@ -38,7 +38,7 @@ fn one_skill_is_broken_down_by_section_and_file() {
 }
 
 #[test]
-fn many_skills_come_largest_first_with_what_is_odd_about_them() {
+fn many_skills_are_listed_largest_first_with_their_notes() {
     let project = reporter();
     project.skill("skills/보고서", "", &"보고서를 씁니다. ".repeat(900)).write("skills/bare/SKILL.md", "Just do it.\n");
     project.skill("skills/deploy", "disable-model-invocation: true\n", "Deploy.\n");
@@ -106,7 +106,7 @@ fn what_cannot_be_read_is_named_and_never_counted_as_zero() {
 }
 
 #[test]
-fn exact_counts_come_from_the_api_without_the_frame() {
+fn exact_counts_come_from_the_api_without_the_message_overhead() {
     let (project, mock) = (reporter(), Mock::start());
     project.write("skillcheck.toml", "model = \"claude-configured\"\n");
     for (args, model) in [(&[][..], "claude-configured"), (&["--model", "claude-flagged"], "claude-flagged")] {
@@ -129,9 +129,9 @@ fn exact_without_a_key_or_with_one_failed_call_prints_no_counts() {
 
     project.skill("skills/other", "", "Do it.\n");
     for _ in 0..4 {
-        mock.fail("POST /count_tokens", Fault::Reply(Reply::json(200, &json!({ "input_tokens": 9 }))));
+        mock.fail("POST /count_tokens", Failure::Reply(Reply::json(200, &json!({ "input_tokens": 9 }))));
     }
-    mock.fail("POST /count_tokens", Fault::Reply(Reply::error(400, "invalid_request_error", "too long")));
+    mock.fail("POST /count_tokens", Failure::Reply(Reply::error(400, "invalid_request_error", "too long")));
     let run = exact(&project, &mock, &[]);
     assert_eq!((run.code, run.stdout.as_str(), run.stderr.matches("too long").count()), (2, "", 1));
 }

@@ -1,4 +1,4 @@
-//! Markdown links that lead nowhere.
+//! Markdown links whose target does not exist.
 
 use foldhash::HashMap;
 
@@ -192,7 +192,7 @@ fn is_project_path(skill: &Skill, written: &str) -> bool {
     is_usual || (!paths::escapes(&path) && is_at_a_root())
 }
 
-/// The link with one `../` added or removed, if that leads somewhere.
+/// The link with one `../` added or removed, if that path exists.
 fn at_another_depth(skill: &Skill, file: &File, written: &str) -> Option<String> {
     let here = skill.folder()?.join(paths::parent(&file.path));
     let candidates = [written.strip_prefix("../")?.to_owned(), format!("../{written}")];

@@ -1,4 +1,4 @@
-//! Markdown links that lead out of what is installed together.
+//! Markdown links to files that are not installed with the skill.
 
 use std::cell::LazyCell;
 use std::path::Path;

@@ -72,7 +72,7 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
         if count > 1 { format!("and {} below", words::counted(count - 1, "more path")) } else { String::new() }
     };
     let mut findings = Vec::new();
-    // A project's own skill is always where the project keeps it, until it is uploaded.
+    // In a project's own skill, such a path works until the skill is uploaded.
     let exists_in_project = |written: &str| {
         skill.root.location.surroundings.as_ref().is_some_and(|project| {
             skill.root.location.plugin.is_none()

@@ -1,4 +1,4 @@
-//! Files that a model reaches late, or never.
+//! Files that a model reaches only through other files, or not at all.
 
 use std::collections::BTreeMap;
 

@@ -25,7 +25,7 @@ fn move_sections_out(skill: &Skill, measure: fn(&str) -> usize, size: impl Fn(us
     }
 }
 
-/// The body's first line that holds anything, so that a finding has a location and a comment can suppress it.
+/// The body's first non-empty line, so that a finding has a location and a comment can suppress it.
 fn start_of_body(skill: &Skill) -> std::ops::Range<usize> {
     lines::line_at(skill.text(), skill.text().len() - skill.body().trim_start().len())
 }

@@ -20,8 +20,8 @@ pub const LINE_ENDINGS: Rule = rule!("line-endings", Check::Skill(line_endings))
 fn read_errors<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a ReadError)> {
     let skill = context.skill;
     let files = skill.own_files().filter(|(_, file)| !file.is_binary()).filter_map(|(_, file)| {
-        let error = file.source().err().filter(|_| !file.is_large_data())?;
-        Some((file.path.as_str(), error))
+        let error = file.source().err()?;
+        if file.is_large_data() { None } else { Some((file.path.as_str(), error)) }
     });
     // An archive with no skill file gets a placeholder file, whose cause is empty.
     skill

@@ -45,7 +45,7 @@ pub fn kebab_case(name: &str) -> String {
     lower.split(|c| !is_letter_or_digit(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
-/// Whether every host takes `name` as it is.
+/// Whether every host accepts `name` as it is.
 pub fn is_portable(name: &str) -> bool {
     let is_reserved = limits::RESERVED_WORDS.iter().any(|word| name.contains(word));
     name.is_ascii() && (1..=limits::NAME).contains(&name.len()) && kebab_case(name) == name && !is_reserved

@@ -65,7 +65,7 @@ fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose:
             Some("a character that changes the text's direction")
         }
         '\u{e0000}'..='\u{e007f}' if !is_in_flag() => Some("hidden tag characters"),
-        // One selector picks a glyph for the character before it; only a row of them can spell something.
+        // One selector picks a glyph for the character before it; only a sequence of them can hide text.
         _ if is_selector(character) && is_beside(is_selector) && character != '\u{fe0f}' => {
             Some("a sequence of variation selectors")
         }

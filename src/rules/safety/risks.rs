@@ -28,7 +28,11 @@ fn exposed_secret(context: &Context) -> Vec<Finding> {
         })
     });
     let mut budget = limits::SKILL_BYTES;
-    let mut fits = |file: &File| budget.checked_sub(file.size()).map(|remaining| budget = remaining).is_some();
+    let mut fits = |file: &File| {
+        let Some(remaining) = budget.checked_sub(file.size()) else { return false };
+        budget = remaining;
+        true
+    };
     let in_data = files().filter(|file| file.is_large_data() && fits(file)).flat_map(secrets_in_large_data);
     in_text.chain(in_data).take(limits::FINDINGS_PER_RULE + 1).collect()
 }

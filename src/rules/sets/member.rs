@@ -19,7 +19,7 @@ pub struct Member {
     pub(super) name: String,
     pub(super) content_hash: u64,
     pub(super) targets: Targets,
-    /// `None` if the model is not told of the skill.
+    /// `None` if the model is not told about the skill.
     pub(super) signature: Option<Signature>,
     /// Its size in each of [`BUDGETS`].
     pub(super) costs: [usize; BUDGETS.len()],

@@ -106,7 +106,7 @@ fn is_followed_by_prose(rest: &str) -> bool {
     rest.lines().skip(1).find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(is_prose)
 }
 
-/// Whether the supposed block runs on into Markdown, so that its closing line is really a horizontal rule in the body.
+/// Whether the block continues into Markdown. If so, its closing line is really a horizontal rule in the body.
 fn contains_body(block: &str) -> bool {
     let mut from_heading = lines::with_offsets(block)
         .map(|(_, line)| line)

@@ -39,7 +39,7 @@ pub fn margin(block: &str) -> usize {
     keys.map(|line| line.len() - line.trim_start_matches(' ').len()).min().unwrap_or(0)
 }
 
-/// The lines of each field. A line that is neither a field nor part of one stands alone.
+/// The lines of each field. A line that belongs to no field gets its own range.
 pub fn split_fields(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
     let block = &text[range.clone()];
     let mut field_margin = margin(block);

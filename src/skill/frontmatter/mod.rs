@@ -101,7 +101,7 @@ impl Frontmatter {
         node.text().map(str::trim).filter(|text| !text.is_empty())
     }
 
-    /// A boolean in any spelling that Claude Code takes.
+    /// A boolean in any spelling that Claude Code accepts.
     pub fn flag(&self, key: &str) -> Option<bool> {
         let is_among = |words: [&str; 4]| {
             self.text(key).is_some_and(|text| words.iter().any(|word| word.eq_ignore_ascii_case(text)))

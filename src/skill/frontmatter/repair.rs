@@ -13,7 +13,7 @@ pub fn is_block_header(line: &str) -> bool {
     line.trim_end().strip_prefix(['|', '>']).is_some_and(|rest| rest.chars().all(|c| "+-123456789".contains(c)))
 }
 
-/// The offset of a colon that YAML takes for the end of a key.
+/// The offset of a colon that YAML reads as the end of a key.
 fn key_colon(raw: &str) -> Option<usize> {
     raw.match_indices(':').map(|(at, _)| at).find(|at| raw[at + 1..].chars().next().is_none_or(char::is_whitespace))
 }
@@ -106,7 +106,7 @@ pub fn in_scalar(
             value.value = read.map_or(Value::Unreadable, |read| read.value);
             syntax_error.repair = Some(Edit::insert(syntax_error.span.start, " "));
         }
-        // Quotes would make text of what was meant as a map or a list.
+        // The author meant a map or a list, and quotes would turn it into text.
         SyntaxErrorKind::Colon | SyntaxErrorKind::Leading(_)
             if matches!(syntax_error.key.as_str(), "metadata" | "hooks") =>
         {

@@ -17,7 +17,7 @@ pub enum SyntaxErrorKind {
     Unindented,
     Tab,
     NoSpaceAfterColon,
-    /// `：` where `:` belongs.
+    /// A full-width `：` instead of `:`.
     WideColon,
     /// A key is indented unlike the keys beside it.
     Misaligned,
@@ -35,7 +35,7 @@ pub struct SyntaxError {
     pub kind: SyntaxErrorKind,
     /// Empty if the error is in no field.
     pub key: String,
-    /// Where to point.
+    /// The text that the finding underlines.
     pub span: Range<usize>,
     /// The whole field: its key and all its lines.
     pub field: Range<usize>,

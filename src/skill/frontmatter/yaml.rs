@@ -67,7 +67,7 @@ pub struct Error {
 }
 
 impl MapEntry {
-    /// The last with this key, as that is the one that lenient parsers keep.
+    /// The last entry with this key, because lenient parsers keep that one.
     pub fn find<'a>(entries: &'a [Self], key: &str) -> Option<&'a Self> {
         entries.iter().rfind(|entry| entry.name() == key)
     }

@@ -226,7 +226,7 @@ fn the_exit_code_tells_whether_a_shutdown_came_first() {
 }
 
 #[test]
-fn the_configs_baseline_hides_what_it_holds() {
+fn the_configs_baseline_hides_its_findings() {
     let project = project(BROKEN);
     project.write("skillcheck.toml", "baseline = \"known.json\"\n").run(&["lint", "--write-baseline"]);
     let mut editor = Editor::start(&project);

@@ -10,7 +10,7 @@ use super::http::{Reply, Request};
 pub const KEY: &str = "dummy-key-for-the-mock";
 /// Small, so that every listing has pages.
 const PAGE_SIZE: usize = 2;
-/// What `count_tokens` adds to its one token a word.
+/// The tokens that `count_tokens` adds for a message, besides one for each word.
 const MESSAGE_FRAME: usize = 7;
 const TIME: &str = "2026-11-23T20:24:12.647016Z";
 
@@ -161,7 +161,7 @@ fn unzip(bytes: &[u8]) -> Files {
     entries.collect()
 }
 
-/// Zipped anew, in another order and with a folder entry: a download need not have the upload's bytes.
+/// Zipped again, in another order and with a folder entry: a download need not have the upload's bytes.
 fn zip(name: &str, files: &Files) -> Vec<u8> {
     let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));

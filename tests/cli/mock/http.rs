@@ -85,7 +85,7 @@ impl Reply {
     pub fn write(&self, mut stream: impl Write) {
         let head =
             format!("HTTP/1.1 {} Mock\r\n{}content-length: {}\r\n\r\n", self.status, self.headers, self.body.len());
-        // The client may have hung up, which is its right.
+        // The client may have closed the connection, which is not an error.
         let _ = stream.write_all(&[head.as_bytes(), &self.body].concat());
     }
 }

@@ -1,4 +1,4 @@
-//! A stateful stand-in for the Skills API on a loopback port, with faults on request.
+//! A stateful mock of the Skills API on a loopback port. A test can make any request fail.
 
 mod api;
 mod http;
@@ -11,9 +11,9 @@ use std::thread;
 pub use api::{Api, KEY};
 pub use http::{Reply, Request};
 
-/// What happens to one request in place of its answer.
+/// What happens to one request instead of its normal answer.
 #[derive(Clone)]
-pub enum Fault {
+pub enum Failure {
     Reply(Reply),
     /// The connection closes with no reply.
     Drop,
@@ -26,14 +26,14 @@ struct Planned {
     route: (String, String),
     /// Whether the API acts on the request first.
     acts: bool,
-    fault: Fault,
+    failure: Failure,
 }
 
 #[derive(Default)]
 pub struct State {
     pub api: Api,
     pub requests: Vec<Request>,
-    faults: Vec<Planned>,
+    failures: Vec<Planned>,
 }
 
 pub struct Mock {
@@ -64,19 +64,19 @@ impl Mock {
         self.state.lock().unwrap()
     }
 
-    /// The next request such as `POST /versions` meets `fault`, and the API never sees it.
-    pub fn fail(&self, route: &str, fault: Fault) {
-        self.plan(route, false, fault);
+    /// The next request such as `POST /versions` fails with `failure`, and the API never sees it.
+    pub fn fail(&self, route: &str, failure: Failure) {
+        self.plan(route, false, failure);
     }
 
-    /// The API acts on the next such request, and then its reply meets `fault`.
-    pub fn fail_after_acting(&self, route: &str, fault: Fault) {
-        self.plan(route, true, fault);
+    /// The API acts on the next such request, and then its reply fails with `failure`.
+    pub fn fail_after_acting(&self, route: &str, failure: Failure) {
+        self.plan(route, true, failure);
     }
 
-    fn plan(&self, route: &str, acts: bool, fault: Fault) {
+    fn plan(&self, route: &str, acts: bool, failure: Failure) {
         let (method, end) = route.split_once(' ').unwrap();
-        self.state().faults.push(Planned { route: (method.into(), end.into()), acts, fault });
+        self.state().failures.push(Planned { route: (method.into(), end.into()), acts, failure });
     }
 
     pub fn count(&self, method: &str) -> usize {
@@ -89,24 +89,27 @@ fn serve(stream: &TcpStream, state: &Mutex<State>) {
     while let Some(request) = Request::read(&mut reader) {
         let answer = state.lock().unwrap().answer(request);
         match answer {
-            Fault::Reply(reply) => reply.write(stream),
-            Fault::Drop => return,
-            Fault::Stall => return drop(reader.read_to_end(&mut Vec::new())),
+            Failure::Reply(reply) => reply.write(stream),
+            Failure::Drop => return,
+            Failure::Stall => {
+                let _ = reader.read_to_end(&mut Vec::new());
+                return;
+            }
         }
     }
 }
 
 impl State {
-    fn answer(&mut self, request: Request) -> Fault {
+    fn answer(&mut self, request: Request) -> Failure {
         self.requests.push(request.clone());
         let is_for = |(method, end): &(String, String)| request.method == *method && request.path().ends_with(end);
-        let Some(index) = self.faults.iter().position(|planned| is_for(&planned.route)) else {
-            return Fault::Reply(self.api.answer(&request));
+        let Some(index) = self.failures.iter().position(|planned| is_for(&planned.route)) else {
+            return Failure::Reply(self.api.answer(&request));
         };
-        let planned = self.faults.remove(index);
+        let planned = self.failures.remove(index);
         if planned.acts {
             self.api.answer(&request);
         }
-        planned.fault
+        planned.failure
     }
 }

@@ -32,7 +32,7 @@ fn adapted(fields: &str) -> serde_yaml::Value {
 }
 
 #[test]
-fn a_skill_for_claude_code_is_changed_in_the_archive_alone() {
+fn a_skill_for_claude_code_is_changed_only_in_the_archive() {
     let project = Project::new();
     project.write("deploy/SKILL.md", FOR_CLAUDE_CODE).write("deploy/.claude-plugin/plugin.json", "{}");
     project.write("deploy/scripts/go.sh", "cd ${CLAUDE_SKILL_DIR}/scripts\n");
@@ -58,7 +58,7 @@ fn each_error_that_it_would_fix_suggests_it() {
 }
 
 #[test]
-fn a_skill_that_fits_keeps_its_bytes() {
+fn a_skill_that_needs_no_change_keeps_its_bytes() {
     let project = Project::new();
     project.skill("report", "metadata:\n    build: 7 # note\nallowed-tools: Read\n", "A.\n");
     pack(&project, &[], 0);
@@ -67,11 +67,11 @@ fn a_skill_that_fits_keeps_its_bytes() {
 }
 
 #[test]
-fn triggers_are_folded_in_only_if_the_description_is_then_accepted() {
-    let room = 1_024 - DESCRIPTION.len() - 1;
-    let fields = adapted(&format!("when_to_use: {}\n", "한".repeat(room)));
-    assert_eq!(fields["description"], format!("{DESCRIPTION} {}", "한".repeat(room)));
-    for triggers in ["한".repeat(room + 1), "For a <branch>.".to_owned()] {
+fn triggers_are_appended_only_if_the_description_is_then_accepted() {
+    let remaining = 1_024 - DESCRIPTION.len() - 1;
+    let fields = adapted(&format!("when_to_use: {}\n", "한".repeat(remaining)));
+    assert_eq!(fields["description"], format!("{DESCRIPTION} {}", "한".repeat(remaining)));
+    for triggers in ["한".repeat(remaining + 1), "For a <branch>.".to_owned()] {
         let fields = adapted(&format!("when_to_use: {triggers}\n"));
         assert_eq!([&fields["description"], &fields["metadata"]["when_to_use"]], [DESCRIPTION, &triggers]);
     }

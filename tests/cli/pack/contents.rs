@@ -99,7 +99,7 @@ fn a_skill_file_in_lower_case_is_stored_as_hosts_expect() {
 }
 
 #[test]
-fn someone_elses_zip_is_sifted_like_a_folder() {
+fn someone_elses_zip_is_filtered_like_a_folder() {
     let project = Project::new();
     let mut writer = zip::ZipWriter::new(std::fs::File::create(project.path("theirs.zip")).unwrap());
     for path in ["report/.git/HEAD", "report/SKILL.md", "report/.env"] {

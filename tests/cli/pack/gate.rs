@@ -19,7 +19,7 @@ fn what_the_host_is_known_to_refuse_cannot_be_silenced() {
 }
 
 #[test]
-fn a_reported_limit_or_our_own_judgement_can_be_silenced_by_name() {
+fn an_upload_limit_or_an_error_that_no_host_raises_can_be_silenced_by_name() {
     let project = Project::new();
     project.skill("report", "", "Read [this](references/gone.md).\n").write("report/data.zip", "");
     assert_eq!(

@@ -86,7 +86,7 @@ fn a_format_for_programs_has_stdout_to_itself() {
 }
 
 #[test]
-fn the_bytes_depend_only_on_paths_contents_and_run_bits() {
+fn the_bytes_depend_only_on_paths_contents_and_executable_bits() {
     let project = Project::new();
     let lines: String = (0..5_000).map(|line| format!("echo {}\n", line * line % 977)).collect();
     project.write("any/run.sh", format!("#!/bin/sh\n{lines}")).write("any/a-b.txt", "1").write("any/a/b.txt", "2");

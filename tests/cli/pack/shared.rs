@@ -73,7 +73,7 @@ fn a_symlink_to_a_shared_file_is_stored_as_its_content() {
 }
 
 #[test]
-fn a_mapping_that_cannot_hold_fails_the_run() {
+fn an_invalid_mapping_fails_the_run() {
     let project = repository();
     project.skill("skills/report", "", "Read [the style](../../common/style.md).\n");
     project.write("skills/report/references/common/style.md", "Its own.\n");

@@ -1,6 +1,6 @@
 //! `upload`, against the mock.
 
-mod faults;
+mod failures;
 
 use serde_json::json;
 

@@ -145,7 +145,7 @@ impl LanguageCounts {
     /// Whether enough is in another language that the trigger could be stated there.
     pub fn is_partly_unsupported(&self) -> bool {
         let known = self.supported + self.cjk + self.cyrillic;
-        // A short title often has no marker at all, and is taken for English unless its words look otherwise.
+        // A short title often has no marker at all, and counts as English unless its words look foreign.
         let is_unrecognised = known == 0 && (self.unmarked >= 14 || self.unmarked_foreign * 2 > self.unmarked.max(2));
         is_unrecognised || self.unsupported >= 3 || self.unsupported * 2 > known
     }

@@ -139,13 +139,13 @@ fn quotation(previous: char, symbol: char, rest: &str) -> Option<usize> {
     nearby.find(|&(at, c)| closers.contains(&c) && !is_apostrophe(at, c)).map(|(at, _)| at)
 }
 
-/// Tells "files.Use when" from "Node.js" and ".NET".
+/// Distinguishes "files.Use when" from "Node.js" and ".NET".
 fn starts_capitalised_word(text: &str) -> bool {
     let mut chars = text.chars();
     chars.next().is_some_and(char::is_uppercase) && chars.next().is_some_and(char::is_lowercase)
 }
 
-/// Tells a line that starts something new from one that was only wrapped.
+/// Distinguishes a line that starts something new from one that was only wrapped.
 fn starts_new_item(line: &str) -> bool {
     line.trim_start_matches(' ').starts_with(|c: char| c.is_uppercase() || matches!(c, '\n' | '\r' | '*' | '#'))
 }

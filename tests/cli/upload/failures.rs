@@ -3,23 +3,23 @@
 use std::process::Stdio;
 
 use super::{actions, add_remote, start, upload};
-use crate::mock::{Fault, KEY, Mock, Reply};
+use crate::mock::{Failure, KEY, Mock, Reply};
 use crate::support::Run;
 
-/// A refusal that asks for no wait worth the name.
-fn busy(status: u16) -> Fault {
-    Fault::Reply(Reply::error(status, "overloaded_error", "Overloaded").header("retry-after-ms", "1"))
+/// An error reply that asks for a wait of only one millisecond.
+fn busy(status: u16) -> Failure {
+    Failure::Reply(Reply::error(status, "overloaded_error", "Overloaded").header("retry-after-ms", "1"))
 }
 
 #[test]
 fn a_lost_reply_makes_no_second_skill_or_version() {
-    for fault in [Fault::Drop, Fault::Stall, busy(500), Fault::Reply(Reply::new(200, "<html>"))] {
+    for failure in [Failure::Drop, Failure::Stall, busy(500), Failure::Reply(Reply::new(200, "<html>"))] {
         let (project, mock) = start();
-        let args: &[&str] = if matches!(fault, Fault::Stall) { &["--timeout", "1"] } else { &[] };
-        mock.fail_after_acting("POST /skills", fault.clone());
+        let args: &[&str] = if matches!(failure, Failure::Stall) { &["--timeout", "1"] } else { &[] };
+        mock.fail_after_acting("POST /skills", failure.clone());
         assert_eq!(actions(&project, &mock, args, 0), ["report created skill_01 skver_01v1"]);
         project.skill("report", "", "Second.\n");
-        mock.fail_after_acting("POST /versions", fault);
+        mock.fail_after_acting("POST /versions", failure);
         assert_eq!(actions(&project, &mock, args, 0), ["report updated skill_01 skver_01v2"]);
         assert_eq!(mock.state().api.versions(), [2]);
     }
@@ -30,7 +30,7 @@ fn a_request_that_never_arrived_is_made_again() {
     let (project, mock) = start();
     mock.fail("GET /skills", busy(529));
     mock.fail("POST /skills", busy(429));
-    mock.fail("POST /skills", Fault::Drop);
+    mock.fail("POST /skills", Failure::Drop);
     let run = upload(&project, &mock, &[], 0);
     assert_eq!(run.stderr.matches("trying again").count(), 3, "{}", run.stderr);
     assert_eq!(mock.state().api.versions(), [1]);
@@ -40,7 +40,7 @@ fn a_request_that_never_arrived_is_made_again() {
 fn a_run_that_is_killed_half_way_is_completed_by_the_next() {
     let (project, mock) = start();
     project.skill("summary", "", "A.\n");
-    mock.fail_after_acting("POST /skills", Fault::Stall);
+    mock.fail_after_acting("POST /skills", Failure::Stall);
     let mut child = project.command(&["upload"]).envs(mock.env()).stdout(Stdio::null()).spawn().unwrap();
     while mock.count("POST") == 0 && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(5));
@@ -57,7 +57,7 @@ fn a_run_that_is_killed_half_way_is_completed_by_the_next() {
 fn a_refused_download_adds_a_version_and_says_why() {
     let (project, mock) = start();
     upload(&project, &mock, &[], 0);
-    mock.fail("GET /content", Fault::Reply(Reply::error(403, "permission_error", "Not with this credential type")));
+    mock.fail("GET /content", Failure::Reply(Reply::error(403, "permission_error", "Not with this credential type")));
     let run = upload(&project, &mock, &[], 0);
     assert!(run.stdout.contains("updated report") && run.stdout.contains("this credential type"), "{}", run.stdout);
 }
@@ -66,7 +66,7 @@ fn a_refused_download_adds_a_version_and_says_why() {
 fn a_refusal_fails_its_own_skill_with_status_request_id_and_next_step() {
     let (project, mock) = start();
     project.skill("summary", "", "A.\n");
-    mock.fail("POST /skills", Fault::Reply(Reply::new(413, format!("<h1>Too large</h1>\u{1b}[2J Bearer {KEY}"))));
+    mock.fail("POST /skills", Failure::Reply(Reply::new(413, format!("<h1>Too large</h1>\u{1b}[2J Bearer {KEY}"))));
     let run = upload(&project, &mock, &[], 1);
     for part in ["413", "Too large", "req_mock", "pack --list", "created summary"] {
         assert!(run.stdout.contains(part) && !run.stdout.contains('\u{1b}'), "{}", run.stdout);
@@ -88,22 +88,25 @@ fn a_bad_key_fails_the_run_without_being_tried_for_every_skill() {
 fn a_workspace_that_cannot_be_listed_fails_the_run() {
     let (project, mock) = start();
     let refusal = Reply::error(400, "invalid_request_error", "anthropic-workspace-id is required");
-    mock.fail("GET /skills", Fault::Reply(refusal));
+    mock.fail("GET /skills", Failure::Reply(refusal));
     assert!(upload(&project, &mock, &[], 2).stderr.contains("set ANTHROPIC_WORKSPACE_ID"));
 }
 
 #[test]
-fn retries_end_and_a_long_wait_is_not_made() {
+fn retries_are_limited_and_a_long_wait_fails_at_once() {
     let (project, mock) = start();
     (0..3).for_each(|_| mock.fail("POST /skills", busy(529)));
     assert_eq!(actions(&project, &mock, &[], 2), ["report failed - -"]);
-    mock.fail("POST /skills", Fault::Reply(Reply::error(429, "rate_limit_error", "No").header("retry-after", "3600")));
+    mock.fail(
+        "POST /skills",
+        Failure::Reply(Reply::error(429, "rate_limit_error", "No").header("retry-after", "3600")),
+    );
     assert!(upload(&project, &mock, &[], 2).stderr.contains("3600 s"));
     assert_eq!(mock.count("POST"), 4);
 }
 
 #[test]
-fn a_skill_whose_name_cannot_be_read_is_not_taken_for_absent() {
+fn a_skill_whose_name_cannot_be_read_is_not_treated_as_absent() {
     let (project, mock) = start();
     add_remote(&mock, "report", "report");
     (0..3).for_each(|_| mock.fail("GET /latest", busy(500)));
@@ -112,9 +115,9 @@ fn a_skill_whose_name_cannot_be_read_is_not_taken_for_absent() {
 }
 
 #[test]
-fn the_key_follows_no_redirect() {
+fn the_key_is_not_sent_to_a_redirect() {
     let ((project, mock), elsewhere) = (start(), Mock::start());
-    let redirect = Fault::Reply(Reply::new(307, "").header("location", &format!("{}/v1/skills", elsewhere.url)));
+    let redirect = Failure::Reply(Reply::new(307, "").header("location", &format!("{}/v1/skills", elsewhere.url)));
     mock.fail("POST /skills", redirect.clone());
     assert!(upload(&project, &mock, &[], 2).stderr.contains("redirect"));
     assert!(elsewhere.state().requests.is_empty());
