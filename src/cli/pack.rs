@@ -38,7 +38,8 @@ pub struct Args {
 }
 
 const NOTES: &str = "\
-Each skill is checked for claude.ai as it will be in its archive. A skill with errors is not packed; the others are. claude.ai has no upload API: add each archive under Customize > Skills.
+Each skill is checked for claude.ai as it will be in its archive. A skill with errors is not packed;
+the others are. claude.ai has no upload API: add each archive under Customize > Skills.
 
 Examples:
   skillcheck pack

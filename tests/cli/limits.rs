@@ -116,7 +116,7 @@ fn folders_may_nest_to_the_limit_on_disk_and_in_a_zip() {
     };
     for skill in ["demo", "demo.zip"] {
         assert_eq!(project_of(32).findings(&[skill, "--select", "limit-exceeded"]), [""; 0]);
-        assert_refused(&project_of(33), skill, "limit-exceeded", "nest over 32 deep");
+        assert_refused(&project_of(33), skill, "limit-exceeded", "nested over 32 levels deep");
     }
 }
 

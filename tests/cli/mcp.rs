@@ -173,7 +173,11 @@ fn symlinks_lead_to_nothing_that_is_not_served() {
         agent.assert_refused("read_skill", json!({ "name": name }));
         agent.assert_refused("lint_skill", json!({ "path": name }));
     }
-    assert!(agent.text("list_skills", json!({})).ends_with("Not served, for their symlinks: 3 skills."));
+    assert!(
+        agent
+            .text("list_skills", json!({}))
+            .ends_with("Not served, because a symlink leads outside the served skills: 3 skills.")
+    );
     assert!(agent.text("read_skill", json!({ "name": "twin" })).starts_with("See"));
     assert_eq!(Agent::start(&project, &["skills/diary"]).text("read_skill", json!({ "name": "diary" })), PRIVATE);
 }

@@ -83,7 +83,7 @@ fn a_zip_shows_and_costs_what_its_folder_does() {
     assert_eq!(totals("deploy.zip"), totals("deploy"));
 
     let run = project.write("empty.zip", zip(&deployer()[1..])).run(&["show", "empty.zip"]);
-    assert_eq!((run.code, run.stderr.as_str()), (2, "error: no skill in empty.zip: it holds no SKILL.md\n"));
+    assert_eq!((run.code, run.stderr.as_str()), (2, "error: no skill in empty.zip: it contains no SKILL.md\n"));
 }
 
 #[test]

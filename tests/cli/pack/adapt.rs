@@ -109,6 +109,6 @@ fn a_run_ends_by_suggesting_adapt_where_that_helps() {
     let project = Project::new();
     project.skill("notes", "model: opus\n", "Write.\n").skill("minutes", "", "[a](references/gone.md)\n");
     let advice = |args: &[&str]| project.run(&[&["pack", "--format", "concise"], args].concat()).stderr;
-    assert_eq!(advice(&[]), "`--adapt` fixes at least 1 error, in the archive alone.\n");
+    assert_eq!(advice(&[]), "`--adapt` can fix at least 1 error. It changes only the archive, not your files.\n");
     assert_eq!(advice(&["--adapt"]) + &advice(&["minutes"]), "");
 }

@@ -80,7 +80,7 @@ fn a_bad_key_fails_the_run_without_being_tried_for_every_skill() {
     project.skill("one", "", "A.\n").skill("two", "", "A.\n").skill("three", "", "A.\n");
     let output = project.command(&["upload"]).envs(mock.env()).env("ANTHROPIC_API_KEY", "wrong").output().unwrap();
     let run = Run::from(output);
-    assert_eq!((run.code, mock.count("GET"), run.stdout.matches("not tried").count()), (2, 2, 2));
+    assert_eq!((run.code, mock.count("GET"), run.stdout.matches("skipped, because").count()), (2, 2, 2));
     assert!(run.stderr.contains("401") && run.stderr.contains("ANTHROPIC_API_KEY"), "{}", run.stderr);
 }
 
