@@ -76,7 +76,7 @@ impl Config {
                 .iter()
                 .map(|include| shared_files(folder, include))
                 .collect::<Result<_>>()?,
-            override_paths: PatternIndex::new(override_paths.collect::<Result<_>>()?)?,
+            override_paths: PatternIndex::new(override_paths.collect::<Result<_>>()?),
             override_targets: override_targets.collect::<Result<_>>()?,
             targets: parse_targets(&options.targets)?,
             flags: flags.clone(),

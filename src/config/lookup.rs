@@ -12,7 +12,7 @@ use super::settings::Flags;
 use crate::fs::FileSource;
 use crate::paths;
 
-pub const FILE_NAME: &str = "skillcheck.toml";
+pub const FILE_NAME: &str = paths::CONFIG_FILE;
 
 /// Which config file a run uses.
 #[derive(Clone, Debug, Default)]

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use aho_corasick::AhoCorasick;
 use anyhow::{Context, Result};
 
-use crate::fs::PatternList;
+use crate::fs::{PatternFilter, PatternList};
 use crate::paths;
 use crate::text::words;
 
@@ -39,39 +38,19 @@ impl Patterns {
 #[derive(Debug)]
 pub struct PatternIndex {
     lists: Vec<Patterns>,
-    /// Searches a path for the literal text that each pattern requires.
-    required_texts: AhoCorasick,
-    /// For each of those texts, the index of its list.
-    owners: Vec<usize>,
-    /// The lists with a pattern that requires no text, such as `*`.
-    always_tried: Vec<usize>,
+    filter: PatternFilter,
 }
 
 impl PatternIndex {
-    pub fn new(lists: Vec<Patterns>) -> Result<Self> {
-        let (mut texts, mut owners, mut always_tried) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, patterns) in lists.iter().enumerate() {
-            for text in patterns.list.required_texts() {
-                if text.is_empty() {
-                    always_tried.push(index);
-                } else {
-                    texts.push(text);
-                    owners.push(index);
-                }
-            }
-        }
-        let required_texts = AhoCorasick::new(texts).context("there are too many patterns")?;
-        Ok(Self { lists, required_texts, owners, always_tried })
+    pub fn new(lists: Vec<Patterns>) -> Self {
+        let texts = lists.iter().enumerate().flat_map(|(index, it)| it.list.texts().map(move |text| (index, text)));
+        Self { filter: PatternFilter::new(texts), lists }
     }
 
     /// The indices of the lists that match `file`, in order.
     pub fn matching(&self, file: &Path) -> Vec<usize> {
         let Some(first) = self.lists.first() else { return Vec::new() };
-        let inside = paths::relative(file, &first.base);
-        let mut candidates = self.always_tried.clone();
-        candidates.extend(self.required_texts.find_overlapping_iter(&inside).map(|found| self.owners[found.pattern()]));
-        candidates.sort_unstable();
-        candidates.dedup();
+        let mut candidates = self.filter.candidates(paths::relative(file, &first.base).as_bytes());
         candidates.retain(|index| self.lists[*index].matches(file, false));
         candidates
     }

@@ -37,6 +37,7 @@ pub enum SkipReason {
     NotInSkill,
     UnsupportedArchive,
     DanglingLink,
+    TooDeepBehindLink,
 }
 
 impl SkipReason {
@@ -45,13 +46,17 @@ impl SkipReason {
             Self::NotInSkill => "excluded, or not part of a skill",
             Self::UnsupportedArchive => "only .zip and .skill archives are read",
             Self::DanglingLink => "a symlink that leads nowhere",
+            Self::TooDeepBehindLink => "too deep behind a symlink; name the folder to search it",
         }
     }
 }
 
 impl Found {
     pub(super) fn new(mut search: Search, locations: &mut Locations, configs: &mut Configs) -> Result<Self> {
-        let mut found = Self { roots: roots(search.hits, locations, configs)?, ..Self::default() };
+        let real_skills: HashSet<&Path> = search.hits.iter().filter_map(|hit| hit.real_file.parent()).collect();
+        search.too_deep.retain(|folder| !folder.ancestors().any(|above| real_skills.contains(above)));
+        let skipped = search.too_deep.into_iter().map(|folder| (folder, SkipReason::TooDeepBehindLink)).collect();
+        let mut found = Self { skipped, roots: roots(search.hits, locations, configs)?, ..Self::default() };
         search.manifests.sort();
         search.manifests.dedup();
         for file in search.manifests {
@@ -104,6 +109,7 @@ fn roots(mut hits: Vec<Hit>, locations: &mut Locations, configs: &mut Configs) -
             kind: first.kind,
             location,
             config: configs.for_file(&first.file)?,
+            real_config: if first.real_file == first.file { None } else { Some(configs.for_file(&first.real_file)?) },
             behind_link: first.behind_link,
             siblings: siblings.entry(first.file.ancestors().nth(2).unwrap_or(&first.file)).or_default().clone(),
         });

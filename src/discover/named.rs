@@ -9,16 +9,16 @@ use super::found::{Found, SkipReason};
 use super::location::{Locations, SKILL_FILE};
 use super::manifest;
 use super::root::Kind;
-use super::search::{Hit, Search};
+use super::search::{FollowedLinks, Hit, Search};
 use super::skill_files::{is_candidate, skill_files};
 use crate::config::Configs;
 use crate::fs::{FileKind, FileTree};
 use crate::paths;
 
 pub const ARCHIVE_EXTENSIONS: [&str; 2] = ["zip", "skill"];
-const UNSUPPORTED_ARCHIVE_EXTENSIONS: [&str; 18] = [
+const UNSUPPORTED_ARCHIVE_EXTENSIONS: [&str; 20] = [
     "tar", "gz", "tgz", "bz2", "tbz", "tbz2", "xz", "txz", "zst", "tzst", "lz", "lz4", "lzma", "7z", "rar", "cab",
-    "zipx", "plugin",
+    "zipx", "plugin", "jar", "z",
 ];
 
 /// One search, over any number of paths.
@@ -27,7 +27,9 @@ pub struct Discovery<'a> {
     configs: &'a mut Configs,
     locations: Locations<'a>,
     search: Search,
+    followed_links: FollowedLinks,
     searched: Vec<PathBuf>,
+
     skipped: Vec<(PathBuf, SkipReason)>,
     /// The skill files of each folder above a named file. A hook may name thousands of files in the same folders.
     skill_files: HashMap<PathBuf, Vec<(PathBuf, Kind)>>,
@@ -35,8 +37,17 @@ pub struct Discovery<'a> {
 
 impl<'a> Discovery<'a> {
     pub fn new(tree: &'a FileTree, configs: &'a mut Configs) -> Self {
-        let (search, searched, skipped, skill_files) = Default::default();
-        Self { tree, configs, locations: Locations::new(&**tree), search, searched, skipped, skill_files }
+        let (search, followed_links, searched, skipped, skill_files) = Default::default();
+        Self {
+            tree,
+            configs,
+            locations: Locations::new(&**tree),
+            search,
+            followed_links,
+            searched,
+            skipped,
+            skill_files,
+        }
     }
 
     /// Adds the skills in or around a path that the user typed. Returns false for a folder with no skill.
@@ -101,7 +112,8 @@ impl<'a> Discovery<'a> {
         let is_excluded_skill =
             folder != config.folder && config.exclude.matches(&skill_file, false) && self.tree.exists(&skill_file);
         let excludes = if is_excluded_skill || config.exclude.matches(folder, true) { None } else { Some(&*config) };
-        let mut search = Search::run(self.tree, &mut self.locations, folder, excludes);
+        let mut search = Search::run(self.tree, &mut self.locations, folder, excludes, &mut self.followed_links);
+        let has_earlier_skills = search.hits.is_empty() && search.has_linked_skills;
         // A config further down may exclude more.
         for hit in std::mem::take(&mut search.hits) {
             let nearest = self.configs.for_file(&hit.file)?;
@@ -109,7 +121,7 @@ impl<'a> Discovery<'a> {
                 search.hits.push(hit);
             }
         }
-        if search.hits.is_empty() {
+        if search.hits.is_empty() && !has_earlier_skills {
             if let Some((path, cause)) = search.unreadable.first() {
                 bail!("cannot read {}: {cause}", paths::display(path));
             }
@@ -118,7 +130,7 @@ impl<'a> Discovery<'a> {
             let may_stand_for = |hit: &Hit| hit.file.parent() != repository || folder == paths::working_directory();
             search.hits.extend(self.owner(folder).filter(may_stand_for));
         }
-        let has_skill = !search.hits.is_empty();
+        let has_skill = !search.hits.is_empty() || has_earlier_skills;
         self.search.append(search);
         Ok(has_skill)
     }

@@ -25,6 +25,9 @@ pub struct Root {
     pub kind: Kind,
     pub location: InstallLocation,
     pub config: Arc<Config>,
+    /// The config at the skill's real path, if a symlink leads there. What it excludes from a bundle stays excluded.
+    pub real_config: Option<Arc<Config>>,
+
     /// Whether the skill was found only through a symlinked folder.
     pub behind_link: bool,
     pub siblings: Siblings,

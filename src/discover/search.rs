@@ -5,7 +5,7 @@ use std::io;
 use std::mem;
 use std::path::{Path, PathBuf};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::location::{Locations, is_host_folder};
 use super::manifest;
@@ -14,6 +14,7 @@ use super::skill_files::{is_candidate, is_skills_folder, skill_files};
 use crate::config::Config;
 use crate::fs::{FileKind, FileTree, Next};
 use crate::paths;
+use crate::target::Targets;
 
 /// Searched only if the user names them.
 const SKIPPED_FOLDERS: [&str; 3] = [".git", "node_modules", "__MACOSX"];
@@ -31,24 +32,37 @@ pub struct Hit {
     pub behind_link: bool,
 }
 
+/// The folders that a symlink has led to, each with the link's meaning for hosts, and whether skills were there.
+pub type FollowedLinks = HashMap<(PathBuf, String, Targets), bool>;
+
 #[derive(Default)]
 pub struct Search {
     pub hits: Vec<Hit>,
     pub manifests: Vec<PathBuf>,
     /// Paths that could not be searched, and why.
     pub unreadable: Vec<(PathBuf, String)>,
-    /// Symlinks that lead nowhere, outside any skills folder.
+    /// Symlinks that lead nowhere, and that may or may not have been skills.
     pub dangling_links: Vec<PathBuf>,
+    /// Folders that are too far behind a symlink to be searched.
+    pub too_deep: Vec<PathBuf>,
+    /// Whether a symlink leads to skills. If an earlier search found them, they are not among these hits.
+    pub has_linked_skills: bool,
     /// Symlinks to folders that are still to be followed, each with its target.
     links: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Search {
     /// Searches `top`, and skips what `config` excludes.
-    pub fn run(tree: &FileTree, locations: &mut Locations, top: &Path, config: Option<&Config>) -> Self {
+    pub fn run(
+        tree: &FileTree,
+        locations: &mut Locations,
+        top: &Path,
+        config: Option<&Config>,
+        followed: &mut FollowedLinks,
+    ) -> Self {
         let mut search = Self::default();
         search.walk(tree, top, config, false);
-        let mut followed = HashSet::default();
+
         for _ in 0..MAX_LINKS_IN_A_ROW {
             let mut links = mem::take(&mut search.links);
             links.sort();
@@ -56,9 +70,12 @@ impl Search {
                 // A second link to a folder adds nothing, unless it offers the skills to another host.
                 let is_special = is_host_folder(&link) || is_skills_folder(&link);
                 let name = if is_special { paths::name_of(&link).to_owned() } else { String::new() };
-                if followed.insert((target, name, locations.locate(&link).targets)) {
+                let has_skills = followed.entry((target, name, locations.locate(&link).targets)).or_insert_with(|| {
+                    let before = search.hits.len();
                     search.walk(tree, &link, config, true);
-                }
+                    search.hits.len() > before
+                });
+                search.has_linked_skills |= *has_skills;
             }
         }
         search
@@ -69,6 +86,7 @@ impl Search {
         self.manifests.append(&mut other.manifests);
         self.unreadable.append(&mut other.unreadable);
         self.dangling_links.append(&mut other.dangling_links);
+        self.too_deep.append(&mut other.too_deep);
     }
 
     fn walk(&mut self, tree: &FileTree, top: &Path, config: Option<&Config>, behind_link: bool) {
@@ -99,11 +117,16 @@ impl Search {
                 self.manifests.push(path.clone());
             }
             if matches!(entry.kind, FileKind::File | FileKind::Other)
-                || (behind_link && entry.depth > MAX_DEPTH_BEHIND_LINK)
                 || SKIPPED_FOLDERS.contains(&name)
                 || is_excluded(path, true)
                 || filter.excludes(path, entry.kind).is_some()
             {
+                return Next::Skip;
+            }
+            if behind_link && entry.depth > MAX_DEPTH_BEHIND_LINK {
+                if entry.kind == FileKind::Folder && may_hold_skill(top) {
+                    self.too_deep.push(real(path));
+                }
                 return Next::Skip;
             }
             if entry.kind == FileKind::Symlink {
@@ -130,7 +153,7 @@ impl Search {
                 self.links.push((link.to_owned(), target));
             }
             Ok(_) => {}
-            Err(_) if paths::has_extension(paths::name_of(link), &["md"]) => {}
+            Err(_) if paths::has_extension(paths::name_of(link), &["md"]) => self.dangling_links.push(link.to_owned()),
             Err(error) if may_hold_skill(link) => {
                 let cause = match error.kind() {
                     io::ErrorKind::NotFound => "it is a symlink that leads nowhere".to_owned(),

@@ -88,7 +88,7 @@ impl Repository {
     /// Whether `path` is a tracked file or submodule, or a folder that holds one.
     pub fn tracks(&self, path: &Path) -> Result<bool, UnreadableRules> {
         let tracked = self.tracked.get_or_init(|| self.read_index()).as_ref().map_err(Clone::clone)?;
-        let mut key = self.comparable(slash_bytes(path.strip_prefix(&self.root).unwrap_or(path)));
+        let mut key = self.key(path);
         if tracked.binary_search(&key).is_ok() {
             return Ok(true);
         }
@@ -97,6 +97,17 @@ impl Repository {
         Ok(first_below.is_some_and(|entry| entry.starts_with(&key)))
     }
 
+    /// A folder is in the index only if it is a submodule.
+    pub fn has_submodule(&self, folder: &Path) -> bool {
+        let tracked = self.tracked.get_or_init(|| self.read_index());
+        tracked.as_ref().is_ok_and(|tracked| tracked.binary_search(&self.key(folder)).is_ok())
+    }
+
+    fn key(&self, path: &Path) -> Vec<u8> {
+        self.comparable(slash_bytes(path.strip_prefix(&self.root).unwrap_or(path)))
+    }
+
+    /// gix reads the index from the disk by itself, because a split index is in two files.
     fn read_index(&self) -> Result<Vec<Vec<u8>>, UnreadableRules> {
         // A repository has no index until its first `git add`.
         if !self.index_file.is_file() {
@@ -130,12 +141,9 @@ fn read_path(source: &dyn FileSource, file: &Path, prefix: &str) -> Option<PathB
     source.canonicalize(&file.parent()?.join(written)).ok()
 }
 
-/// The system's, the user's and the repository's config, with their includes.
+/// The system's, the user's, the repository's and the environment's config, with their includes.
 fn read_config(source: &dyn FileSource, git_dir: &Path, common_dir: &Path) -> Result<Config, UnreadableRules> {
-    let home = home();
-    let conditional = includes::conditional::Context { git_dir: Some(git_dir), branch_name: None };
-    let includes = includes::Options::follow(interpolation(home.as_deref()), conditional);
-    let options = init::Options { includes, lossy: true, ignore_io_errors: true };
+    let options = init::Options { includes: includes::Options::no_follow(), lossy: true, ignore_io_errors: true };
     let append = |config: &mut Config, kind: ConfigSource, file: &Path| {
         // Git, too, goes on without a config that is missing or not readable.
         let Ok(mut bytes) = source.read(file, limits::TEXT_FILE_BYTES) else { return Ok(()) };
@@ -153,6 +161,17 @@ fn read_config(source: &dyn FileSource, git_dir: &Path, common_dir: &Path) -> Re
     if is_on(&config, "extensions.worktreeConfig") {
         append(&mut config, ConfigSource::Worktree, &git_dir.join("config.worktree"))?;
     }
+    let damaged = |error| UnreadableRules::damaged(&common_dir.join("config"), "config", error);
+    if let Some(from_environment) = Config::from_env(options).map_err(damaged)? {
+        config.append(from_environment).map_err(damaged)?;
+    }
+    // Includes come last, because the condition of one in the user's config may be about the repository's remotes.
+    let home = home();
+    let head = source.read_text(&git_dir.join("HEAD"), limits::PATTERN_FILE_BYTES).unwrap_or_default();
+    let branch_name = head.strip_prefix("ref: ").and_then(|name| name.trim_end().try_into().ok());
+    let conditional = includes::conditional::Context { git_dir: Some(git_dir), branch_name };
+    let includes = includes::Options::follow(interpolation(home.as_deref()), conditional);
+    config.resolve_includes(init::Options { includes, ..options }).map_err(damaged)?;
     Ok(config)
 }
 

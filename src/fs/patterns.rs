@@ -2,21 +2,29 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use gix_ignore::glob::pattern::Case;
 use gix_ignore::glob::{Pattern, wildmatch};
 
+use super::pattern_filter::PatternFilter;
 use crate::limits;
 use crate::text::words;
 
+/// Up to this many patterns, trying each is quicker than building a filter.
+const SHORT_LIST: usize = 64;
+
 #[derive(Debug, Default)]
-pub struct PatternList(Vec<Pattern>);
+pub struct PatternList {
+    patterns: Vec<Pattern>,
+    filter: OnceLock<PatternFilter>,
+}
 
 impl PatternList {
     /// The lines of a file that git reads.
     pub(super) fn from_git_file(text: &str) -> io::Result<Self> {
         let mut list = Self::default();
-        text.lines().try_for_each(|line| list.add(line))?;
+        text.split('\n').try_for_each(|line| list.add(line.strip_suffix('\r').unwrap_or(line)))?;
         Ok(list)
     }
 
@@ -74,23 +82,32 @@ impl PatternList {
         if line.matches("**/").count() > limits::PATTERN_GLOBSTARS {
             return over_limit("a pattern has", limits::PATTERN_GLOBSTARS, "`**`");
         }
-        if self.0.len() >= limits::PATTERNS_PER_LIST {
+        if self.patterns.len() >= limits::PATTERNS_PER_LIST {
             return over_limit("there are", limits::PATTERNS_PER_LIST, "patterns");
         }
-        self.0.extend(gix_ignore::parse(line.as_bytes(), false).map(|(pattern, ..)| pattern));
+        self.patterns.extend(gix_ignore::parse(line.as_bytes(), false).map(|(pattern, ..)| pattern));
         Ok(())
     }
 
     /// Whether the last pattern that matches `path` excludes it; `None` if none matches.
     ///
-    /// Paths are relative to the folder of the patterns. A pattern that excludes the file `exempt` does not count.
+    /// Paths are relative to the folder of the patterns. A pattern that excludes every file or every folder inside
+    /// the folder `exempt`, as `*` does, does not count.
     pub(super) fn excludes(&self, path: &Path, is_folder: bool, case: Case, exempt: Option<&Path>) -> Option<bool> {
         let path = Candidate::new(path, is_folder, case);
-        let exempt = exempt.map(|exempt| Candidate::new(exempt, false, case));
-        let counts =
-            |pattern: &Pattern| pattern.is_negative() || !exempt.as_ref().is_some_and(|it| it.matches(pattern));
-        let last = self.0.iter().rev().find(|pattern| path.matches(pattern) && counts(pattern))?;
-        Some(!last.is_negative())
+        // Only a wildcard can match a name with a NUL.
+        let any_entry = exempt.map(|exempt| Candidate::new(&exempt.join("\0"), true, case));
+        let decides = |pattern: &&Pattern| {
+            path.matches(pattern)
+                && (pattern.is_negative() || !any_entry.as_ref().is_some_and(|it| it.matches(pattern)))
+        };
+        let last = if self.patterns.len() <= SHORT_LIST {
+            self.patterns.iter().rfind(decides)
+        } else {
+            let filter = self.filter.get_or_init(|| PatternFilter::new(self.texts().enumerate()));
+            filter.candidates(&path.bytes).into_iter().map(|index| &self.patterns[index]).rfind(decides)
+        };
+        Some(!last?.is_negative())
     }
 
     /// Whether a pattern names the relative `path`, or a folder above it. The deepest match decides.
@@ -99,18 +116,12 @@ impl PatternList {
         steps.find_map(|(up, step)| self.excludes(step, is_folder || up > 0, Case::Sensitive, None)).unwrap_or(false)
     }
 
-    /// For each pattern that excludes, a text that every path it matches contains. The text may be empty.
-    pub fn required_texts(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(|pattern| !pattern.is_negative()).map(|pattern| {
-            let text = str::from_utf8(&pattern.text).unwrap_or_default();
-            let before_special = text.split(['[', '\\']).next().unwrap_or_default();
-            let literals = before_special.split(['*', '?']).map(|literal| literal.trim_matches('/'));
-            literals.max_by_key(|literal| literal.len()).unwrap_or_default()
-        })
+    pub fn texts(&self) -> impl Iterator<Item = &str> + Clone {
+        self.patterns.iter().map(|pattern| str::from_utf8(&pattern.text).unwrap_or_default())
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.patterns.is_empty()
     }
 }
 
@@ -152,8 +163,9 @@ fn alternatives(pattern: &str) -> Vec<String> {
     for (close, _) in pattern.match_indices('}') {
         let Some(open) = pattern[..close].rfind('{') else { continue };
         let (before, inside, after) = (&pattern[..open], &pattern[open + 1..close], &pattern[close + 1..]);
-        if inside.contains(',') && !inside.contains('}') && !before.ends_with('\\') {
-            return inside.split(',').map(|alternative| [before, alternative, after].concat()).collect();
+        if !inside.contains('}') && !before.ends_with('\\') {
+            let choices = inside.split(',').filter(|choice| !choice.is_empty());
+            return choices.map(|choice| [before, choice, after].concat()).collect();
         }
     }
     Vec::new()
@@ -167,7 +179,10 @@ mod tests {
         let mut list = PatternList::default();
         list.add_from_config(written).unwrap();
         let is_covered = list.covers(Path::new(path), false);
-        assert!(!is_covered || list.required_texts().any(|text| path.contains(text)), "{written}");
+        assert!(
+            !is_covered || !PatternFilter::new(list.texts().enumerate()).candidates(path.as_bytes()).is_empty(),
+            "{written}"
+        );
         is_covered
     }
 
@@ -182,11 +197,13 @@ mod tests {
             (r"skills\**\draft", "skills/a/b/draft/x"),
             ("*.{psd,{key,pem}}", "a/b.pem"),
             ("{{name}}", "{{name}}/x"),
+            ("*.{key}", "a.key"),
             ("**/a/**/b", "a/b"),
         ] {
             assert!(covers(written, path), "{written}");
         }
         assert!(!covers(r"vendor\old", "vendorold") && !covers("./a", "b/a") && !covers("*.{a,b}", "x.c"));
+        assert!(!covers("vendor/{a,}", "vendor/b/x"));
     }
 
     #[test]

@@ -24,7 +24,8 @@ pub(super) fn list_skill(tree: &FileTree, root: &Root) -> Files {
     if root.kind != Kind::Folder {
         return Files::new(vec![main]);
     }
-    let mut files = Lister::new(tree, &root.config, root.path(), Some(name), reader).list(vec![main.clone()]);
+    let lister = Lister::new(tree, &root.config, root.path(), Some(name), reader);
+    let mut files = Lister { real_config: root.real_config.as_deref(), ..lister }.list(vec![main.clone()]);
     files.put(main);
     files
 }
@@ -41,6 +42,7 @@ pub fn list_shared_files(tree: &FileTree, config: &Config, from: &Path) -> Files
 struct Lister<'a> {
     tree: &'a FileTree,
     config: &'a Config,
+    real_config: Option<&'a Config>,
     top: &'a Path,
     skill_file: Option<&'a str>,
     filter: Filter<'a>,
@@ -62,7 +64,19 @@ impl<'a> Lister<'a> {
     ) -> Self {
         let (files, links, pack_outputs, entry_count) = Default::default();
         let filter = tree.bundle_filter(top, skill_file);
-        Self { tree, config, top, skill_file, filter, reader, files, links, pack_outputs, entry_count }
+        Self {
+            tree,
+            config,
+            real_config: None,
+            top,
+            skill_file,
+            filter,
+            reader,
+            files,
+            links,
+            pack_outputs,
+            entry_count,
+        }
     }
 
     fn list(mut self, known: Vec<File>) -> Files {
@@ -130,7 +144,13 @@ impl<'a> Lister<'a> {
     }
 
     fn by_config(&self, path: &Path, is_folder: bool) -> Option<Reason> {
-        self.config.pack_exclude.matches(path, is_folder).then_some(Reason::Config)
+        let excludes_real_path = |config: &Config| {
+            let real = self.filter.real_top().join(path.strip_prefix(self.top).unwrap_or(path));
+            config.pack_exclude.matches(&real, is_folder)
+        };
+        let is_excluded =
+            self.config.pack_exclude.matches(path, is_folder) || self.real_config.is_some_and(excludes_real_path);
+        is_excluded.then_some(Reason::Config)
     }
 
     /// Recognises what `pack` wrote by its list of checksums: a listed archive, or a folder with nothing else.

@@ -35,7 +35,7 @@ fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
 
 #[test]
 fn naming_an_ignored_skill_keeps_the_other_ignore_rules() {
-    for ignores_skill in [".claude/", ".claude/**", "*", "report/", ".claude/skills/report/*", "*.md"] {
+    for ignores_skill in [".claude/", ".claude/**", "*", "report/", ".claude/skills/report/*", "*/", "**/skills/**/"] {
         let project = repository();
         project.skill(SKILL, "", "Text.\n").write(".skillignore", "private/\n");
         project.write(".gitignore", format!("credentials.json\nbuild/\n{ignores_skill}\n"));
@@ -45,6 +45,79 @@ fn naming_an_ignored_skill_keeps_the_other_ignore_rules() {
         for (folder, path) in [("", SKILL), (SKILL, "."), (SKILL, "references/a.md")] {
             assert_eq!(packed(&project, folder, path), ["SKILL.md", "references/a.md"], "{ignores_skill}");
         }
+    }
+}
+
+#[test]
+fn naming_an_ignored_skill_keeps_its_own_rules_and_those_for_a_kind_of_file() {
+    let own = format!("{SKILL}/.gitignore");
+    for (outer, inner) in [(".claude/", "*\n!SKILL.md"), (".claude/", "*.md\n!SKILL.md"), ("", "*"), ("*.md", "")] {
+        let project = repository();
+        project.skill(SKILL, "", "Text.\n").write(&format!("{SKILL}/private-notes.md"), "");
+        assert_eq!(packed(project.write(".gitignore", outer).write(&own, inner), "", SKILL), ["SKILL.md"], "{inner}");
+    }
+}
+
+#[test]
+fn ignore_files_above_a_project_do_not_apply_in_it() {
+    for is_repository in [true, false] {
+        let project = Project::new();
+        project.write(".gitignore", "lib/\n").write(".skillignore", "*.py\n");
+        project.skill("own/report", "", "Text.\n").write("own/report/lib/util.py", "");
+        if is_repository {
+            git(&project, "own", &["init", "--quiet"]);
+        } else {
+            project.write("own/skillcheck.toml", "");
+        }
+        assert_eq!(packed(&project, "own", "."), ["SKILL.md", "lib/util.py"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_skill_follows_the_rules_at_both_of_its_paths() {
+    let project = Project::new();
+    project.skill("store/report", "", "Text.\n").write("store/report/a.key", "").write("store/report/private/a", "");
+    project.write("store/skillcheck.toml", "pack.exclude = ['report/private']");
+    git(
+        project.write("own/.gitignore", "*.key\nskills/*\n").write("store/report/b.txt", ""),
+        "own",
+        &["init", "--quiet"],
+    );
+    std::fs::create_dir(project.path("own/skills")).unwrap();
+    std::os::unix::fs::symlink(project.path("store/report"), project.path("own/skills/report")).unwrap();
+    assert_eq!(packed(&project, "own", "skills/report"), ["SKILL.md", "b.txt"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn what_may_be_a_skill_behind_a_symlink_is_named_if_it_is_skipped() {
+    let project = Project::new();
+    project.skill("own/skills/report", "", "Text.\n").skill("store/a/b/c/d/e/deep", "", "Text.\n");
+    std::os::unix::fs::symlink(project.path("store"), project.path("own/skills/far")).unwrap();
+    std::os::unix::fs::symlink("gone", project.path("own/skills/loose.md")).unwrap();
+    let stderr = project.run(&["lint", "own"]).stderr;
+    assert!(stderr.contains("a/b/c/d/e: too deep") && stderr.contains("loose.md"), "{stderr}");
+}
+
+#[test]
+fn a_clone_inside_a_skill_keeps_the_rules_around_it() {
+    let project = repository();
+    project.skill("report", "", "Text.\n").write(".gitignore", "*.key\r").write("report/vendor/a.key", "");
+    git(&project, "report/vendor", &["init", "--quiet"]);
+    assert_eq!(packed(&project, "", "report"), ["SKILL.md"]);
+}
+
+#[test]
+fn a_conditional_include_can_name_the_excludes_file() {
+    for condition in ["onbranch:work", "hasconfig:remote.*.url:file:///**"] {
+        let project = repository();
+        project.skill("report", "", "Text.\n").write("report/a.key", "").write("excludes", "*.key\n");
+        project.write(".git/more", "[core]\nexcludesFile = excludes\n");
+        git(&project, "", &["symbolic-ref", "HEAD", "refs/heads/work"]);
+        git(&project, "", &["remote", "add", "origin", "file:///repository"]);
+        git(&project, "", &["config", &format!("includeIf.{condition}.path"), "more"]);
+        assert_eq!(packed(&project, "", "report"), ["SKILL.md"], "{condition}");
     }
 }
 

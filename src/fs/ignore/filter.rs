@@ -19,16 +19,16 @@ pub enum Purpose<'a> {
 /// The ignore rules below one folder, which the user asked for and which therefore counts even if git ignores it.
 pub struct Filter<'a> {
     source: &'a dyn FileSource,
-    uses_skillignore: bool,
+    is_bundle: bool,
     top: PathBuf,
     /// Git knows a file by its real path, not by a symlink that leads to it.
     top_scope: Scope,
     /// The scopes from below the top down to the folder of the last entry.
     stack: Vec<Scope>,
-    /// Where the top is reached through a symlink, the `.skillignore` files above that link apply too.
+    /// Where the top is reached through a symlink, the ignore files above that link apply too.
     link_scope: Option<Scope>,
-    /// Set if git ignores the top. Patterns that match this file, such as `*` or `.claude/**`, are the ones that
-    /// ignore the whole skill. They are skipped, and all others still apply.
+    /// The real top, if git ignores it. Patterns such as `*` or `.claude/**` are the ones that ignore the whole
+    /// skill. They are skipped, and all others still apply.
     exempt: Option<PathBuf>,
     unreadable: BTreeMap<PathBuf, Arc<io::Error>>,
 }
@@ -40,26 +40,28 @@ impl<'a> Filter<'a> {
         let top_scope = above.enter(source, &real_top, above.git_ignores(&real_top, true, None));
         let mut filter = Self {
             source,
-            uses_skillignore: matches!(purpose, Purpose::Bundle { .. }),
+            is_bundle: matches!(purpose, Purpose::Bundle { .. }),
             top: top.to_owned(),
             top_scope: top_scope.clone(),
             stack: Vec::new(),
-            link_scope: (real_top != top).then(|| cache.above(source, top)),
+            link_scope: (real_top != top).then(|| {
+                let mut scope = cache.above(source, top);
+                scope.ignored_by = None;
+                scope
+            }),
             exempt: None,
             unreadable: BTreeMap::new(),
         };
         filter.record_unreadable(&top_scope);
-        let (exempt, is_ignored) = match purpose {
+        let is_ignored = match purpose {
             Purpose::Bundle { skill_file: Some(name) } => {
-                let file = real_top.join(name);
-                let is_ignored = filter.git_ignores_untracked(&top_scope, &file, false).is_some();
-                (file, is_ignored)
+                filter.git_ignores_untracked(&top_scope, &real_top.join(name), false).is_some()
             }
-            _ => (real_top.join("SKILL.md"), top_scope.ignored_by.is_some()),
+            _ => top_scope.ignored_by.is_some(),
         };
         if is_ignored {
             filter.top_scope.ignored_by = None;
-            filter.exempt = Some(exempt);
+            filter.exempt = Some(real_top);
         }
         filter
     }
@@ -81,7 +83,11 @@ impl<'a> Filter<'a> {
         match self.skillignore_excludes(&scope, &real, becomes_folder) {
             Some(true) => Some(IgnoreFile::Skill),
             Some(false) => None,
-            None => self.git_ignores_untracked(&scope, &real, is_folder),
+            None => self.git_ignores_untracked(&scope, &real, is_folder).or_else(|| {
+                // A folder that is in no repository has only the rules of the project that links to it.
+                let link_scope = self.link_scope.as_ref().filter(|_| scope.repository.is_none())?;
+                link_scope.git_ignores(path, is_folder, Some(&self.top))
+            }),
         }
     }
 
@@ -103,7 +109,7 @@ impl<'a> Filter<'a> {
     }
 
     fn skillignore_excludes(&self, scope: &Scope, real: &Path, is_folder: bool) -> Option<bool> {
-        if !self.uses_skillignore {
+        if !self.is_bundle {
             return None;
         }
         scope.skillignore_excludes(real, is_folder).or_else(|| {
@@ -121,7 +127,8 @@ impl<'a> Filter<'a> {
                 Some(false) => None,
                 _ => scope.git_ignores(inner, true, self.exempt.as_deref()),
             };
-            scope = scope.enter(self.source, inner, ignored_by);
+            let enter = if self.is_bundle { Scope::enter_in_skill } else { Scope::enter };
+            scope = enter(&scope, self.source, inner, ignored_by);
             self.record_unreadable(&scope);
             self.stack.push(scope.clone());
         }

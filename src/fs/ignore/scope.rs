@@ -10,8 +10,9 @@ use gix_ignore::glob::pattern::Case;
 use crate::fs::git::{Repository, UnreadableRules};
 use crate::fs::patterns::PatternList;
 use crate::fs::source::FileSource;
-use crate::limits;
+
 use crate::text::source::{Encoding, Source};
+use crate::{limits, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IgnoreFile {
@@ -55,9 +56,36 @@ struct Layer {
 impl Scope {
     /// The scope of `folder`, which is directly inside this one's.
     pub fn enter(&self, source: &dyn FileSource, folder: &Path, ignored_by: Option<IgnoreFile>) -> Self {
-        let mut scope = Self { folder: folder.to_owned(), ignored_by, ..self.clone() };
         // A `.git` that git would not accept must not switch off the rules around it.
         let repository = Repository::open(source, folder).filter(|inner| inner.is_valid || self.repository.is_none());
+        self.enter_with(source, folder, ignored_by, repository)
+    }
+
+    /// As [`Self::enter`], for a folder of a skill. A clone in it that is no submodule keeps the rules around it too,
+    /// because its files ship with the skill.
+    pub fn enter_in_skill(&self, source: &dyn FileSource, folder: &Path, ignored_by: Option<IgnoreFile>) -> Self {
+        let is_own = |outer: &Arc<Repository>| source.exists(&folder.join(".git")) && !outer.has_submodule(folder);
+        if self.repository.as_ref().is_some_and(is_own) {
+            return self.enter_with(source, folder, ignored_by, None);
+        }
+        self.enter(source, folder, ignored_by)
+    }
+
+    fn enter_with(
+        &self,
+        source: &dyn FileSource,
+        folder: &Path,
+        ignored_by: Option<IgnoreFile>,
+        repository: Option<Repository>,
+    ) -> Self {
+        let is_project_top =
+            || repository.as_ref().is_some_and(|it| it.is_valid) || source.is_file(&folder.join(paths::CONFIG_FILE));
+        // The ignore files above a project are not that project's.
+        let mut scope = if self.repository.is_none() && is_project_top() {
+            Self { folder: folder.to_owned(), ..Self::default() }
+        } else {
+            Self { folder: folder.to_owned(), ignored_by, ..self.clone() }
+        };
         if let Some(repository) = repository {
             if repository.is_valid {
                 scope.git_files = None;
@@ -91,7 +119,7 @@ impl Scope {
 
     /// The kind of file that makes git ignore `path`, an entry of this folder, if it is not tracked.
     ///
-    /// A pattern that excludes the file `exempt` does not count.
+    /// A pattern from above the folder `exempt` that excludes everything in it does not count.
     pub fn git_ignores(&self, path: &Path, is_folder: bool, exempt: Option<&Path>) -> Option<IgnoreFile> {
         if self.ignored_by.is_some() {
             return self.ignored_by;
@@ -119,6 +147,7 @@ fn first_match(
     std::iter::successors(chain.as_deref(), |layer| layer.outer.as_deref()).find_map(|layer| {
         let inside = path.strip_prefix(&layer.folder).ok()?;
         let exempt = exempt.and_then(|exempt| exempt.strip_prefix(&layer.folder).ok());
+        let exempt = exempt.filter(|below| !below.as_os_str().is_empty());
         Some((layer.kind, layer.patterns.excludes(inside, is_folder, case, exempt)?))
     })
 }
