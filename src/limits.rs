@@ -29,7 +29,7 @@ pub const LINKS_PER_FILE: usize = 20_000;
 /// Paths outside links that are taken from one file.
 pub const MENTIONS_PER_FILE: usize = 200_000;
 pub const SUPPRESSIONS_PER_FILE: usize = 1_000;
-/// The largest config or ignore file. 
+/// The largest config or ignore file.
 pub const PATTERN_FILE_BYTES: u64 = MIB / 4;
 pub const PATTERN_BYTES: usize = 1024;
 /// Each `**/` in a pattern can double the time that a match takes.

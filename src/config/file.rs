@@ -130,7 +130,7 @@ pub fn unknown_rule(name: &str, rules: &[&str]) -> String {
     }
 }
 
-/// All the targets that `names` stand for; `None` for an empty list.
+/// All the targets that `names` select; `None` for an empty list.
 pub fn parse_targets(names: &[String]) -> Result<Option<Targets>> {
     let named = names.iter().map(|name| {
         Targets::named(name).ok_or_else(|| match words::nearest(name, Targets::ids()) {
@@ -167,7 +167,7 @@ const PLAIN_WORDS: [(&str, &str); 5] = [
 /// serde lists the unknown word and then the known ones, each in backticks.
 fn with_suggestion(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let typed = quoted.next().filter(|_| message.starts_with("unknown "));
+    let typed = if message.starts_with("unknown ") { quoted.next() } else { None };
     let message =
         PLAIN_WORDS.iter().fold(message.to_owned(), |message, (rust, plain)| message.replacen(rust, plain, 1));
     match (typed.and_then(|typed| words::nearest(typed, quoted)), message.split_once(", expected")) {

@@ -38,7 +38,7 @@ pub struct Configs {
 impl Configs {
     /// `rules` are the names that a config may use.
     pub fn new(source: Arc<dyn FileSource>, lookup: &Lookup, flags: Flags, rules: Vec<&'static str>) -> Result<Self> {
-        // Built in any case, so that a mistake in the flags is not blamed on a file.
+        // Always built, so that a mistake in the flags is not reported as one in a file.
         let mut fallback = Config::new(Path::new(""), Options::default(), &flags, &rules)?;
         if let Lookup::File(path) = lookup {
             fallback = Config::read(&*source, &paths::absolute(path), &flags, &rules)?;
@@ -70,7 +70,7 @@ impl Configs {
         Ok(config)
     }
 
-    /// The baseline that a config names for `path`. If the nearest config names none, the one above it is asked.
+    /// The baseline that a config names for `path`. If the nearest config names none, the one above it is used.
     pub fn baseline(&mut self, path: &Path) -> Option<PathBuf> {
         match self.for_folder(path) {
             Ok(config) if Arc::ptr_eq(&config, &self.fallback) => config.baseline(),

@@ -13,7 +13,7 @@ use crate::tokens::Tokenizer;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "skillcheck.toml")]
 pub struct Options {
-    /// Where the skills are shipped. By default, the host that each skill's install location implies.
+    /// The hosts to check for. By default, the host that reads the folder where each skill is.
     #[schemars(schema_with = "target_list")]
     pub targets: Vec<String>,
     /// Patterns of skills and files that are not checked.
@@ -28,7 +28,7 @@ pub struct Options {
     pub severity: BTreeMap<String, Severity>,
     /// The tokenizer for `lint`, `tokens` and `show`.
     pub tokenizer: Tokenizer,
-    /// The model that `tokens --exact` asks.
+    /// The model that `tokens --exact` counts tokens for.
     pub model: Option<String>,
     /// A file of known findings, which `lint` then leaves out.
     pub baseline: Option<String>,
@@ -49,7 +49,7 @@ pub struct LimitOptions {
     pub body_tokens: Option<usize>,
     /// The maximum number of lines in a reference with no contents list (100).
     pub reference_lines: Option<usize>,
-    /// The context window, in tokens, that listing budgets are a share of. By default, each host's usual one.
+    /// The size of the context window, in tokens, which sets the listing budget. By default, each host's usual one.
     pub context_window: Option<usize>,
 }
 

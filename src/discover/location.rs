@@ -28,11 +28,11 @@ pub struct InstallLocation {
     pub targets: Targets,
     pub set: Set,
     /// The skill's path from the folder that a host scans, if that folder is known.
-    pub below_scan: Option<String>,
+    pub path_in_skills_folder: Option<String>,
     /// The Claude Code plugin that holds the skill.
     pub plugin: Option<PathBuf>,
     /// The plugin or project whose other files exist when the skill runs.
-    pub surroundings: Option<PathBuf>,
+    pub installed_root: Option<PathBuf>,
 }
 
 /// Skills that are installed together.
@@ -100,9 +100,9 @@ impl<'a> Locations<'a> {
                 InstallLocation {
                     targets: plugin.as_ref().map_or((*host).into(), |plugin| plugin.targets.union((*host).into())),
                     set: Set::new(scanned),
-                    below_scan: Some(paths::relative(folder, scanned)),
+                    path_in_skills_folder: Some(paths::relative(folder, scanned)),
                     plugin: plugin.and_then(|location| location.plugin),
-                    surroundings: scanned.ancestors().nth(2).map(Path::to_owned),
+                    installed_root: scanned.ancestors().nth(2).map(Path::to_owned),
                 }
             }
             (_, Some(location)) => location,
@@ -154,16 +154,17 @@ impl<'a> Locations<'a> {
 
     fn in_plugin(&self, folder: &Path, declared: &[Rc<Declared>]) -> Option<InstallLocation> {
         let plugins = declared.iter().flat_map(|declared| &declared.plugins);
-        let mut holders: Vec<&Plugin> = plugins.filter(|plugin| folder.starts_with(&plugin.folder)).collect();
-        let root = holders.iter().map(|plugin| &plugin.folder).max_by_key(|folder| folder.as_os_str().len())?;
-        holders.retain(|plugin| plugin.folder == *root);
-        let location = |entry: usize, below_scan: Option<String>| {
+        let mut enclosing_plugins: Vec<&Plugin> = plugins.filter(|plugin| folder.starts_with(&plugin.folder)).collect();
+        let root =
+            enclosing_plugins.iter().map(|plugin| &plugin.folder).max_by_key(|folder| folder.as_os_str().len())?;
+        enclosing_plugins.retain(|plugin| plugin.folder == *root);
+        let location = |entry: usize, path_in_skills_folder: Option<String>| {
             Some(InstallLocation {
                 targets: Target::ClaudeCode.into(),
                 set: Set { folder: Some(root.clone()), entry },
-                below_scan,
+                path_in_skills_folder,
                 plugin: Some(root.clone()),
-                surroundings: Some(root.clone()),
+                installed_root: Some(root.clone()),
             })
         };
         for declared in declared {
@@ -182,7 +183,7 @@ impl<'a> Locations<'a> {
         }
         // A deeper skill was meant to load, unless it is part of another skill or the manifest lists its own.
         let lists_own =
-            || holders.iter().any(|plugin| plugin.skills.iter().any(|path| plugin.resolve(path) != scanned));
+            || enclosing_plugins.iter().any(|plugin| plugin.skills.iter().any(|path| plugin.resolve(path) != scanned));
         let is_in_another_skill = || {
             let mut between = folder.ancestors().skip(1).take_while(|above| above.starts_with(&scanned));
             between.any(|above| self.source.exists(&above.join(SKILL_FILE)))

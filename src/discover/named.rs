@@ -1,4 +1,4 @@
-//! Works out which skills each path that the user names stands for.
+//! Works out which skills each path that the user names selects.
 
 use std::path::{Path, PathBuf};
 
@@ -127,8 +127,8 @@ impl<'a> Discovery<'a> {
             }
             // In a repository that is one skill, a mistyped or emptied folder must not pass as that skill.
             let repository = self.tree.repository_root(folder);
-            let may_stand_for = |hit: &Hit| hit.file.parent() != repository || folder == paths::working_directory();
-            search.hits.extend(self.owner(folder).filter(may_stand_for));
+            let may_select = |hit: &Hit| hit.file.parent() != repository || folder == paths::working_directory();
+            search.hits.extend(self.owner(folder).filter(may_select));
         }
         let has_skill = !search.hits.is_empty() || has_earlier_skills;
         self.search.append(search);

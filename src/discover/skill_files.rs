@@ -1,4 +1,4 @@
-//! Tells which files of a folder are skills, or were meant to be.
+//! Decides which files of a folder are skills, or were meant to be.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use crate::paths;
 const MISTYPED_NAMES: [&str; 3] = [SKILL_FILE, "SKILL.md.txt", "SKILL.md.md"];
 const PLURAL_NAME: &str = "skills.md";
 
-/// Whether [`skill_files`] could pick this file, going by its path alone.
+/// Whether [`skill_files`] could pick this file, based on its path alone.
 pub fn is_candidate(file: &Path) -> bool {
     let name = paths::name_of(file);
     MISTYPED_NAMES.iter().chain(&[PLURAL_NAME]).any(|known| name.eq_ignore_ascii_case(known))

@@ -51,7 +51,7 @@ impl Checker {
         for path in named {
             if !discovery.add_path(path)? {
                 let folder = paths::display(&paths::absolute(path));
-                bail!("no skill in {folder}: it holds no {SKILL_FILE}, or only ignored and excluded ones");
+                bail!("no skill in {folder}: it contains no {SKILL_FILE}, or only ignored and excluded ones");
             }
         }
         discovery.finish()

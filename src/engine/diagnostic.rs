@@ -50,7 +50,7 @@ pub struct Location {
 }
 
 /// A finding that will be reported.
-pub struct RatedFinding {
+pub struct ReportedFinding {
     pub rule: &'static Rule,
     pub finding: Finding,
     pub severity: Severity,
@@ -74,16 +74,16 @@ pub fn sort(diagnostics: &mut [Diagnostic]) {
 }
 
 /// Gives the findings in one file their lines and columns, in a single pass over its `text`.
-pub fn locate(mut findings: Vec<RatedFinding>, skill: Option<&Path>, file: &Path, text: &str) -> Vec<Diagnostic> {
-    findings.sort_by_key(|rated| rated.finding.span.as_ref().map(|span| span.start));
-    let spans = findings.iter().filter_map(|rated| rated.finding.span.as_ref());
+pub fn locate(mut findings: Vec<ReportedFinding>, skill: Option<&Path>, file: &Path, text: &str) -> Vec<Diagnostic> {
+    findings.sort_by_key(|reported| reported.finding.span.as_ref().map(|span| span.start));
+    let spans = findings.iter().filter_map(|reported| reported.finding.span.as_ref());
     let needed = spans.map(|span| span.end.max(span.start) + MASKED_BYTES_AFTER_SPAN).max().unwrap_or(0);
     // Masked before an excerpt is cut, because half a secret would not be recognised.
     let text = secrets::redact(&text[..text.floor_char_boundary(needed)]);
     let mut offset = 0;
     let mut position = Position { line: 1, column: 1 };
     let mut diagnostics = Vec::new();
-    for RatedFinding { rule, finding, severity, hosts } in findings {
+    for ReportedFinding { rule, finding, severity, hosts } in findings {
         let location = finding.span.map(|span| {
             let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end.max(span.start));
             position = position.after(&text[offset..span.start]);

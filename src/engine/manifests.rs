@@ -17,18 +17,18 @@ pub fn check(project: &dyn FileSource, file: &Path, config: &Config) -> Vec<Diag
     };
     let settings = config.settings(file);
     let targets = settings.targets.unwrap_or(Target::ClaudeCode.into());
-    let mut rated = Vec::new();
+    let mut reported = Vec::new();
     for rule in rules::all() {
         let Check::Manifest(check) = rule.check else { continue };
         let findings = check(project, file, &manifest).into_iter();
-        rated.extend(findings.filter_map(|finding| severity::for_lint(rule, finding, targets, &settings)));
+        reported.extend(findings.filter_map(|finding| severity::for_lint(rule, finding, targets, &settings)));
     }
-    diagnostic::locate(rated, None, file, &manifest.text)
+    diagnostic::locate(reported, None, file, &manifest.text)
 }
 
 pub fn unreadable(path: &Path, cause: &str, config: &Config) -> Vec<Diagnostic> {
     let finding = Finding::error(format!("cannot be read: {cause}"))
         .help("make it readable, or add it to `exclude` in skillcheck.toml");
-    let rated = severity::for_lint(&rules::UNREADABLE_FILE, finding, Targets::ALL, &config.settings(path));
-    diagnostic::locate(rated.into_iter().collect(), None, path, "")
+    let reported = severity::for_lint(&rules::UNREADABLE_FILE, finding, Targets::ALL, &config.settings(path));
+    diagnostic::locate(reported.into_iter().collect(), None, path, "")
 }

@@ -11,7 +11,7 @@ pub fn run_rules(context: &Context, is_chosen: impl Fn(&Rule) -> bool) -> Vec<(&
         let mut found = check(context);
         if found.len() > limits::FINDINGS_PER_RULE {
             found.truncate(limits::FINDINGS_PER_RULE);
-            // Fixing them a part at a time would take a round for each part.
+            // Fixing the truncated list would need many rounds.
             for finding in &mut found {
                 finding.fix = None;
             }

@@ -1,6 +1,6 @@
 //! Decides whether a finding is reported, and with what severity.
 
-use super::diagnostic::RatedFinding;
+use super::diagnostic::ReportedFinding;
 use crate::config::Settings;
 use crate::hosts::Outcome;
 use crate::rules::{self, Finding, Rule};
@@ -23,7 +23,7 @@ pub struct UserChoices<'a> {
 
 impl Policy {
     /// `None` if the finding is not reported.
-    pub fn rate(self, rule: &'static Rule, finding: Finding, user: &UserChoices) -> Option<RatedFinding> {
+    pub fn apply(self, rule: &'static Rule, finding: Finding, user: &UserChoices) -> Option<ReportedFinding> {
         match self {
             Self::Lint(_) if user.is_excluded || user.is_suppressed => None,
             Self::Lint(targets) => for_lint(rule, finding, targets, user.settings),
@@ -31,38 +31,46 @@ impl Policy {
                 unconfigured(rule, finding, target.into())
             }
             Self::Bundle(target) => {
-                let rated = configured(rule, finding, target.into(), user.settings)?;
-                let is_off = match rated.severity {
+                let reported = configured(rule, finding, target.into(), user.settings)?;
+                let is_off = match reported.severity {
                     // Only a setting that names the rule lets an error pass. An excluded file ships like any other.
                     Severity::Error => user.settings.ignores(rule.name),
                     Severity::Warning => !user.settings.runs(rule.name, rule.is_default) || user.is_excluded,
                 };
-                if is_off || user.is_suppressed { None } else { Some(rated) }
+                if is_off || user.is_suppressed { None } else { Some(reported) }
             }
         }
     }
 }
 
 /// `None` if the rule is off, or if the finding does not concern these targets.
-pub fn for_lint(rule: &'static Rule, finding: Finding, targets: Targets, settings: &Settings) -> Option<RatedFinding> {
+pub fn for_lint(
+    rule: &'static Rule,
+    finding: Finding,
+    targets: Targets,
+    settings: &Settings,
+) -> Option<ReportedFinding> {
     if !settings.runs(rule.name, rule.is_default) {
         return None;
     }
     configured(rule, finding, targets, settings)
 }
 
-fn configured(rule: &'static Rule, finding: Finding, targets: Targets, settings: &Settings) -> Option<RatedFinding> {
-    let rated = unconfigured(rule, finding, targets)?;
-    Some(RatedFinding { severity: settings.severity.get(rule.name).copied().unwrap_or(rated.severity), ..rated })
+fn configured(rule: &'static Rule, finding: Finding, targets: Targets, settings: &Settings) -> Option<ReportedFinding> {
+    let reported = unconfigured(rule, finding, targets)?;
+    Some(ReportedFinding {
+        severity: settings.severity.get(rule.name).copied().unwrap_or(reported.severity),
+        ..reported
+    })
 }
 
-fn unconfigured(rule: &'static Rule, finding: Finding, targets: Targets) -> Option<RatedFinding> {
+fn unconfigured(rule: &'static Rule, finding: Finding, targets: Targets) -> Option<ReportedFinding> {
     let (severity, hosts) = finding.severity_and_hosts(targets)?;
-    Some(RatedFinding { rule, finding, severity, hosts })
+    Some(ReportedFinding { rule, finding, severity, hosts })
 }
 
 fn cannot_be_silenced(rule: &Rule, finding: &Finding, target: Target) -> bool {
     let is_unchecked = [rules::UNREADABLE_FILE.name, rules::LIMIT_EXCEEDED.name].contains(&rule.name);
-    // A host may lift an upload limit any day, and whoever turns such a rule off means it for uploads.
+    // A host may raise an upload limit, so the user can turn these rules off.
     is_unchecked || (finding.effects.on(target).outcome == Outcome::Rejected && !rule.is_upload_limit)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::diagnostic::{self, Diagnostic, RatedFinding};
+use super::diagnostic::{self, Diagnostic, ReportedFinding};
 use super::run_rules::run_rules;
 use super::severity::{Policy, UserChoices};
 use super::suppress::Suppressions;
@@ -13,7 +13,7 @@ use crate::skill::Skill;
 use crate::target::Target;
 
 /// By the path inside the skill.
-pub type FindingsByFile = BTreeMap<String, Vec<RatedFinding>>;
+pub type FindingsByFile = BTreeMap<String, Vec<ReportedFinding>>;
 
 /// The skill's findings, for the targets that its settings or its install location give it.
 pub fn check_skill(skill: &Skill) -> Vec<Diagnostic> {
@@ -23,9 +23,9 @@ pub fn check_skill(skill: &Skill) -> Vec<Diagnostic> {
     let may_run = |rule: &Rule| has_overrides || settings.runs(rule.name, rule.is_default);
     let findings = run_rules(&Context { skill, settings: &settings, targets }, may_run);
     let mut suppressions = Suppressions::from_skill(skill);
-    let mut diagnostics = locate(skill, rate(skill, findings, Policy::Lint(targets), &mut suppressions));
+    let mut diagnostics = locate(skill, apply_policy(skill, findings, Policy::Lint(targets), &mut suppressions));
     let unused = suppressions.unused(skill).map(|finding| (&rules::UNUSED_SUPPRESSION, finding)).collect();
-    diagnostics.extend(locate(skill, rate(skill, unused, Policy::Lint(targets), &mut Suppressions::default())));
+    diagnostics.extend(locate(skill, apply_policy(skill, unused, Policy::Lint(targets), &mut Suppressions::default())));
     diagnostic::sort(&mut diagnostics);
     diagnostics
 }
@@ -33,7 +33,7 @@ pub fn check_skill(skill: &Skill) -> Vec<Diagnostic> {
 /// A set rule's finding, as a diagnostic of this skill.
 pub fn resolve_set_finding(skill: &Skill, rule: &'static Rule, finding: Finding) -> Vec<Diagnostic> {
     let policy = Policy::Lint(skill.root.targets());
-    locate(skill, rate(skill, vec![(rule, finding)], policy, &mut Suppressions::from_skill(skill)))
+    locate(skill, apply_policy(skill, vec![(rule, finding)], policy, &mut Suppressions::from_skill(skill)))
 }
 
 /// Checks a skill with nothing around it, as its archive will be. Returns it in that form, with the findings.
@@ -55,19 +55,19 @@ pub fn check_bundle(mut skill: Skill, target: Target) -> (Skill, FindingsByFile)
     let context = Context { skill: &bundle, settings: &settings, targets };
     let findings = run_rules(&context, |rule| may_run(rule) && !is_about_left_out(rule));
     let mut suppressions = Suppressions::from_skill(&bundle);
-    let mut by_file = rate(&bundle, findings, Policy::Bundle(target), &mut suppressions);
-    for (path, mut warnings) in rate(&bundle, left_out, Policy::Bundle(target), &mut suppressions) {
+    let mut by_file = apply_policy(&bundle, findings, Policy::Bundle(target), &mut suppressions);
+    for (path, mut warnings) in apply_policy(&bundle, left_out, Policy::Bundle(target), &mut suppressions) {
         // A link to a file that is left out is already reported as broken.
-        let rated = by_file.entry(path).or_default();
-        let broken_links = rated.iter().filter(|other| other.rule.name == rules::BROKEN_LINK.name);
+        let reported = by_file.entry(path).or_default();
+        let broken_links = reported.iter().filter(|other| other.rule.name == rules::BROKEN_LINK.name);
         let starts: HashSet<_> = broken_links.filter_map(|other| Some(other.finding.span.as_ref()?.start)).collect();
         warnings.retain(|warning| warning.finding.span.as_ref().is_none_or(|span| !starts.contains(&span.start)));
-        rated.extend(warnings);
+        reported.extend(warnings);
     }
     (bundle, by_file)
 }
 
-fn rate(
+fn apply_policy(
     skill: &Skill,
     findings: Vec<(&'static Rule, Finding)>,
     policy: Policy,
@@ -81,30 +81,30 @@ fn rate(
     let config = &skill.root.config;
     // If an excluded skill is checked at all, the user named it. So none of its files counts as excluded.
     let was_named = config.exclude.matches(&skill.root.file, false);
-    let mut rated_by_file = FindingsByFile::new();
+    let mut reported_by_file = FindingsByFile::new();
     for (path, findings) in by_file {
         let file = if path.is_empty() { skill.root.file.clone() } else { skill.locate(&path) };
         let settings = config.settings(&file);
         let is_excluded = !was_named && config.exclude.matches(&file, false);
         for (rule, finding) in findings {
-            // Asked in any case: a comment also counts as used if only other targets would report the finding.
+            // Always called, because a comment also counts as used if only other targets would report the finding.
             let is_suppressed = suppressions.hides(skill, &path, rule, &finding);
-            if let Some(rated) =
-                policy.rate(rule, finding, &UserChoices { settings: &settings, is_excluded, is_suppressed })
+            if let Some(reported) =
+                policy.apply(rule, finding, &UserChoices { settings: &settings, is_excluded, is_suppressed })
             {
-                rated_by_file.entry(path.clone()).or_default().push(rated);
+                reported_by_file.entry(path.clone()).or_default().push(reported);
             }
         }
     }
-    rated_by_file
+    reported_by_file
 }
 
 fn locate(skill: &Skill, by_file: FindingsByFile) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for (path, mut findings) in by_file {
-        if findings.iter().any(|rated| rated.finding.fix.is_some()) && !can_be_fixed(skill, &path) {
-            for rated in &mut findings {
-                rated.finding.fix = None;
+        if findings.iter().any(|reported| reported.finding.fix.is_some()) && !can_be_fixed(skill, &path) {
+            for reported in &mut findings {
+                reported.finding.fix = None;
             }
         }
         let text = skill.files.get(&path).map_or("", |file| file.text());

@@ -49,8 +49,8 @@ impl Suppressions {
         let main = if finding.span.is_none() { Some(skill.main().path.as_str()) } else { None };
         let start = finding.span.as_ref().map(|span| span.start);
         let mut is_hidden = false;
-        for holder in std::iter::once(path).chain(main) {
-            let comments = self.0.get_mut(holder).into_iter().flatten();
+        for file_path in std::iter::once(path).chain(main) {
+            let comments = self.0.get_mut(file_path).into_iter().flatten();
             for suppression in comments.filter(|suppression| suppression.rule == rule.name) {
                 if suppression.covers.as_ref().is_none_or(|covers| start.is_some_and(|start| covers.contains(&start))) {
                     suppression.is_used = true;
@@ -110,7 +110,7 @@ impl<'a> CommentParser<'a> {
     }
 
     /// Whether the comment whose prefix is at `at` is alone on its line; `None` if no comment starts there.
-    fn stands_alone(&self, at: usize) -> Option<bool> {
+    fn is_alone_on_line(&self, at: usize) -> Option<bool> {
         let before = lines::context(self.file.text(), &(at..at)).0.trim_end();
         let is_markdown = at >= self.markdown_start;
         let openers: &[&str] = if is_markdown { &["<!--"] } else { &["<!--", "#", "//", "/*", "--"] };
@@ -126,7 +126,7 @@ impl<'a> CommentParser<'a> {
     fn comment(&self, at: usize) -> Vec<Suppression> {
         let text = self.file.text();
         let prefix = at..at + PREFIX.len();
-        let Some(stands_alone) = self.stands_alone(at) else { return Vec::new() };
+        let Some(is_alone_on_line) = self.is_alone_on_line(at) else { return Vec::new() };
         // A reason may follow the names, after `--`.
         let words = ["--", "*/"]
             .iter()
@@ -142,7 +142,7 @@ impl<'a> CommentParser<'a> {
         let covers = match words.next().map(|verb| &text[verb]) {
             Some("ignore-file") => None,
             Some("ignore") => {
-                let item = if stands_alone { self.next_line(at) } else { at };
+                let item = if is_alone_on_line { self.next_line(at) } else { at };
                 Some(lines::line_at(text, at).start..self.end_of_item(item))
             }
             _ => return Vec::new(),
@@ -160,7 +160,7 @@ impl<'a> CommentParser<'a> {
             .take(SUPPRESSIONS_PER_FILE)
             .map(|(at, line)| (below + at, line));
         let is_comment = |at: usize, line: &str| {
-            words::head(line, 200).find(PREFIX).and_then(|prefix| self.stands_alone(at + prefix)) == Some(true)
+            words::head(line, 200).find(PREFIX).and_then(|prefix| self.is_alone_on_line(at + prefix)) == Some(true)
         };
         let mut content = lines.filter(|(at, line)| !line.trim().is_empty() && !is_comment(*at, line));
         content.next().map_or(at, |(at, line)| at + lines::indent(line))

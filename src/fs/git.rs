@@ -38,7 +38,7 @@ impl UnreadableRules {
 #[derive(Debug)]
 pub struct Repository {
     root: PathBuf,
-    /// False for a `.git` that git would not take for a repository.
+    /// False for a `.git` that git would not accept as a repository.
     pub is_valid: bool,
     /// `core.excludesFile` and `info/exclude`, in rising precedence. They may not exist.
     pub exclude_files: Vec<PathBuf>,

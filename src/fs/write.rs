@@ -22,7 +22,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// As [`replace`], but fails for a read-only file. The rename would succeed, against the owner's wish.
+/// As [`replace`], but fails for a read-only file. Without this check, the rename would replace it.
 pub fn replace_unless_read_only(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if fs::metadata(path)?.permissions().readonly() {
         return Err(io::Error::other("the file is read-only"));

@@ -6,7 +6,7 @@ use std::mem;
 use super::contents::{BundledFile, Change, Contents};
 use super::spans::{self, SpanMap};
 use crate::discover::{Kind, SKILL_FILE};
-use crate::engine::diagnostic::{self, RatedFinding};
+use crate::engine::diagnostic::{self, ReportedFinding};
 use crate::rules::{Finding, Rule};
 use crate::skill::files::{Files, LeftOut, Reason};
 use crate::skill::{File, Skill};
@@ -93,7 +93,7 @@ impl Bundle {
         let (mut skill, mut by_file) = engine::check_bundle(self.skill, target);
         for (rule, finding) in errors {
             let path = finding.path.clone().unwrap_or_else(|| skill.main().path.clone());
-            let rated = RatedFinding { rule, finding, severity: Severity::Error, hosts: Targets::default() };
+            let rated = ReportedFinding { rule, finding, severity: Severity::Error, hosts: Targets::default() };
             by_file.entry(path).or_default().push(rated);
         }
         // Each finding points at the file and line where the author can fix it.
@@ -104,7 +104,7 @@ impl Bundle {
                 Some((text, maps)) => (text.as_str(), &maps[..]),
                 None => (file.map_or("", File::text), &[][..]),
             };
-            for RatedFinding { finding, .. } in &mut findings {
+            for ReportedFinding { finding, .. } in &mut findings {
                 finding.span = finding.span.take().map(|span| maps.iter().rfold(span, |span, map| map.original(span)));
                 // Only `lint` applies fixes.
                 finding.fix = None;

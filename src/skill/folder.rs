@@ -138,7 +138,7 @@ impl<'a> Lister<'a> {
     fn count_entry(&mut self) -> io::Result<()> {
         self.entry_count += 1;
         if self.entry_count > limits::SKILL_FILES {
-            return Err(limits::over_limit(format!("it holds over {} files", words::number(limits::SKILL_FILES))));
+            return Err(limits::over_limit(format!("it contains over {} files", words::number(limits::SKILL_FILES))));
         }
         Ok(())
     }

@@ -61,7 +61,7 @@ fn the_baseline_still_hides_every_finding() {
 }
 
 #[test]
-fn fingerprints_that_hold_no_wording_are_unchanged() {
+fn fingerprints_that_do_not_depend_on_wording_are_unchanged() {
     let issues = lint(&project(), &["--format", "gitlab", "--no-baseline"]);
     let line =
         |issue: &Value| format!("{} {}", issue["check_name"].as_str().unwrap(), issue["fingerprint"].as_str().unwrap());

@@ -148,7 +148,7 @@ fn outside_git_the_working_directory_makes_no_difference() {
 }
 
 #[test]
-fn a_stray_git_folder_does_not_switch_the_rules_off() {
+fn an_invalid_git_folder_does_not_switch_the_rules_off() {
     let project = repository();
     project.skill("report", "", "Text.\n").write(".gitignore", "*.key\n").write("report/a.key", "");
     assert_eq!(packed(project.write("report/.git/notes", ""), "", "report"), ["SKILL.md"]);

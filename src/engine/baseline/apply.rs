@@ -74,7 +74,7 @@ impl Baselines {
         if by_file.is_empty() {
             return;
         }
-        // A run that failed has not seen every finding, so it records none and calls none stale.
+        // A run that failed has not seen every finding, so it records none and reports no entry as stale.
         let is_complete = report.failures.is_empty();
         let records = self.writes && is_complete;
         let wrote_unnamed = records && found.roots.iter().any(|root| self.named_for(configs, root.path()).is_none());

@@ -1,4 +1,4 @@
-//! What a run checked. Only there does a missing finding show that its cause is gone.
+//! What a run checked. An entry can be stale only if the run checked its file and rule.
 
 use std::path::{Path, PathBuf};
 

@@ -186,7 +186,7 @@ fn is_project_path(skill: &Skill, written: &str) -> bool {
     let path = paths::join("", written);
     let first = path.split('/').next().unwrap_or_default();
     let is_usual = (USUAL.contains(&first) && skill.files.under(first).is_empty()) || FILES.contains(&path.as_str());
-    let roots = [skill.root.location.surroundings.as_deref(), skill.repository()];
+    let roots = [skill.root.location.installed_root.as_deref(), skill.repository()];
     let is_at_a_root =
         || roots.into_iter().flatten().any(|root| Some(root) != skill.folder() && skill.project_has(&root.join(&path)));
     is_usual || (!paths::escapes(&path) && is_at_a_root())

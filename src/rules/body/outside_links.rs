@@ -26,7 +26,7 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let is_mapped = |disk: &Path| skill.shared_files().iter().any(|shared| disk.starts_with(&shared.from));
     let installed_root =
-        LazyCell::new(|| skill.root.location.surroundings.as_deref().or_else(|| enclosing_skill(skill)));
+        LazyCell::new(|| skill.root.location.installed_root.as_deref().or_else(|| enclosing_skill(skill)));
     let is_installed = |disk: &Path| installed_root.is_some_and(|root| disk.starts_with(root));
     const HELP: &str = "copy the file into the skill, or add it with `pack.include` in skillcheck.toml; \
         refer to another skill by its name";

@@ -74,7 +74,7 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     // In a project's own skill, such a path works until the skill is uploaded.
     let exists_in_project = |written: &str| {
-        skill.root.location.surroundings.as_ref().is_some_and(|project| {
+        skill.root.location.installed_root.as_ref().is_some_and(|project| {
             skill.root.location.plugin.is_none()
                 && skill.project_has(&project.join(written))
                 && !written.starts_with('/')

@@ -41,7 +41,8 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let location = &skill.root.location;
     let folder = skill.folder_name.as_str();
-    let below = location.below_scan.as_deref().filter(|below| skill.root.kind == Kind::Folder && !is_example(below));
+    let below =
+        location.path_in_skills_folder.as_deref().filter(|below| skill.root.kind == Kind::Folder && !is_example(below));
     let depth = below.map_or(0, |below| below.split('/').count());
     let mut findings = Vec::new();
     if let Some(below) = below.filter(|below| *below == "." || depth > 1) {
@@ -91,8 +92,10 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
 }
 
 /// A skill among another skill's assets or examples is not meant to load.
-fn is_example(below_scan: &str) -> bool {
-    below_scan.split_once('/').is_some_and(|(_, inside)| inside.contains('/') && crate::skill::is_sample(inside))
+fn is_example(path_in_skills_folder: &str) -> bool {
+    path_in_skills_folder
+        .split_once('/')
+        .is_some_and(|(_, inside)| inside.contains('/') && crate::skill::is_sample(inside))
 }
 
 fn symlinked_skill_file(context: &Context) -> Vec<Finding> {

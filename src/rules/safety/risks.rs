@@ -127,7 +127,7 @@ fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
         .subject(subject)
         .in_file(&entry.path)
         .help("replace the symlink with the file, or add the file with `pack.include` in skillcheck.toml");
-        let is_installed_too = skill.root.location.surroundings.as_deref().is_some_and(is_below);
+        let is_installed_too = skill.root.location.installed_root.as_deref().is_some_and(is_below);
         Some(if is_installed_too { finding } else { finding.at_least(Severity::Warning) })
     });
     findings.collect()
