@@ -23,10 +23,11 @@ mod mcp;
 mod pack;
 mod parallel;
 mod paths;
+#[cfg(test)]
+mod recorded;
 mod report;
 mod rules;
 mod skill;
-mod target;
 mod text;
 mod tokens;
 mod watch;

@@ -7,8 +7,8 @@ use clap_complete::Shell;
 
 use super::print;
 use super::status::Status;
+use crate::hosts::Targets;
 use crate::rules;
-use crate::target::Targets;
 use crate::text::safe::SafeText;
 
 #[derive(clap::Args)]

@@ -8,9 +8,9 @@ use super::print;
 use super::status::Status;
 use crate::config::{self, Flags};
 use crate::engine::outcomes;
+use crate::hosts::Targets;
 use crate::paths;
 use crate::report::hosts::{self, HostsRow};
-use crate::target::Targets;
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]

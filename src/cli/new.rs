@@ -10,14 +10,13 @@ use crate::config::{Flags, Lookup};
 use crate::discover::SKILL_FILE;
 use crate::engine::{Checker, Options, Peers};
 use crate::fs::{Disk, FileSource, FileTree, write};
-use crate::hosts::limits;
+use crate::hosts::{Targets, limits, names};
 use crate::report::Format;
 
+use crate::paths;
 use crate::skill::frontmatter::write::scalar;
-use crate::target::Targets;
 use crate::text::safe::safe;
 use crate::text::words::{self, quote};
-use crate::{paths, rules};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -67,13 +66,13 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn check_name(name: &str) -> Result<()> {
-    if rules::is_portable_name(name) {
+    if names::is_portable(name) {
         return Ok(());
     }
     let (max_len, reserved) = (limits::NAME, limits::RESERVED_WORDS);
     let allowed = reserved.iter().fold(name.to_lowercase(), |name, word| name.replace(word, "-"));
-    let nearest = rules::kebab_case(words::head(&rules::kebab_case(&allowed), max_len));
-    let suggestion = if rules::is_portable_name(&nearest) { format!("; try `{nearest}`") } else { String::new() };
+    let nearest = names::kebab_case(words::head(&names::kebab_case(&allowed), max_len));
+    let suggestion = if names::is_portable(&nearest) { format!("; try `{nearest}`") } else { String::new() };
     bail!(
         "{} is not a name that every host accepts: use up to {max_len} characters from a-z, digits and single hyphens, without {}{suggestion}",
         quote(name),

@@ -9,11 +9,11 @@ use anyhow::{Context, Result};
 use super::status::Status;
 use crate::api;
 use crate::engine::Report;
+use crate::hosts::Severity;
 use crate::report::Rendered;
 use crate::report::log::escape_commands;
 use crate::report::safe_json::SafeJson;
 use crate::report::style::{RED, paint};
-use crate::target::Severity;
 use crate::text::safe::{SafeText, safe};
 
 static IS_STDOUT_CLOSED: AtomicBool = AtomicBool::new(false);

@@ -10,10 +10,10 @@ use super::token_args::{self, TokenArgs};
 use crate::config::{self, Flags};
 use crate::discover::Found;
 use crate::engine::Checker;
+use crate::hosts::{Target, Targets};
 use crate::inspect::view::{HostEntry, View};
 use crate::paths;
 use crate::report::{prompt, show};
-use crate::target::{Target, Targets};
 use crate::text::safe::safe;
 
 #[derive(clap::Args)]

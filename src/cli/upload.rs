@@ -12,11 +12,11 @@ use super::status::Status;
 use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Error, Event, Outcome, Upload, Workspace};
 use crate::discover::Root;
 use crate::engine::Report;
+use crate::hosts::Target;
 use crate::pack::{Contents, Options, Packer};
 use crate::parallel;
 use crate::report::upload::UploadRow;
 use crate::report::{self, Format};
-use crate::target::Target;
 use crate::text::safe::SafeText;
 use crate::text::words::counted;
 

@@ -9,7 +9,7 @@ use super::options::{Include, Options};
 use super::patterns::{PatternIndex, Patterns};
 use super::settings::{Flags, Settings};
 use crate::fs::FileSource;
-use crate::target::Targets;
+use crate::hosts::Targets;
 use crate::text::lines::Position;
 use crate::text::words;
 use crate::{limits, paths};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::target::{Severity, Targets};
+use crate::hosts::{Severity, Targets};
 use crate::tokens::Tokenizer;
 
 /// Settings for skillcheck. Paths are relative to this file, and patterns are written as in `.gitignore`.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::options::LimitOptions;
-use crate::target::{Severity, Targets};
+use crate::hosts::{Severity, Targets};
 use crate::tokens::Tokenizer;
 
 /// What the command line says; it wins over any file.

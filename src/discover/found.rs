@@ -11,7 +11,7 @@ use super::root::{Kind, Root};
 use super::search::{Hit, Search};
 use super::siblings::Siblings;
 use crate::config::{Config, Configs};
-use crate::target::Target;
+use crate::hosts::Target;
 
 #[derive(Default)]
 pub struct Found {

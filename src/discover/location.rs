@@ -7,21 +7,10 @@ use foldhash::HashMap;
 
 use super::manifest::{self, Manifest, Plugin};
 use crate::fs::FileSource;
+use crate::hosts::{Target, Targets};
 use crate::paths;
-use crate::target::{Target, Targets};
 
 pub const SKILL_FILE: &str = "SKILL.md";
-
-/// The folders that hold a host's `skills` folder. Many hosts read `.agents`, so it implies the spec.
-pub const HOST_FOLDERS: [(&str, Target); 7] = [
-    (".claude", Target::ClaudeCode),
-    (".codex", Target::Codex),
-    (".gemini", Target::Gemini),
-    (".opencode", Target::OpenCode),
-    (".github", Target::VsCode),
-    (".copilot", Target::CopilotCli),
-    (".agents", Target::Spec),
-];
 
 #[derive(Clone, Debug, Default)]
 pub struct InstallLocation {
@@ -50,18 +39,17 @@ impl Set {
     }
 }
 
+/// Whether `folder` is one such as `.claude`, which contains a host's skills folder.
 pub fn is_host_folder(folder: &Path) -> bool {
-    HOST_FOLDERS.iter().any(|(name, _)| *name == paths::name_of(folder))
+    let name = paths::name_of(folder);
+    let contains = |own: &&str| own.split_once('/').is_some_and(|(outer, _)| outer == name);
+    Target::ALL.iter().any(|target| target.host().own_folders.iter().any(contains))
 }
 
-/// The host that scans `folder` for skills.
+/// The host whose own skills folder is `folder`.
 pub fn host_of_folder(folder: &Path) -> Option<Target> {
-    let above = paths::name_of(folder.parent()?);
-    let (_, host) = HOST_FOLDERS.iter().find(|(known, _)| *known == above)?;
-    match (paths::name_of(folder), host) {
-        ("skills", _) | ("skill", Target::OpenCode) => Some(*host),
-        _ => None,
-    }
+    let names = Some((paths::name_of(folder.parent()?), paths::name_of(folder)));
+    Target::ALL.into_iter().find(|target| target.host().own_folders.iter().any(|own| own.split_once('/') == names))
 }
 
 /// The plugins that one folder's manifests declare.

@@ -10,8 +10,6 @@ mod siblings;
 mod skill_files;
 
 pub use found::{Found, SkipReason, Unreadable};
-#[cfg(test)]
-pub use location::HOST_FOLDERS;
 pub use location::{InstallLocation, SKILL_FILE, Set};
 pub use named::{ARCHIVE_EXTENSIONS, Discovery};
 pub use root::{Kind, Root};

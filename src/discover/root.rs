@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::location::InstallLocation;
 use super::siblings::Siblings;
 use crate::config::{Config, Settings};
-use crate::target::Targets;
+use crate::hosts::Targets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

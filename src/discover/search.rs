@@ -13,8 +13,8 @@ use super::root::Kind;
 use super::skill_files::{is_candidate, is_skills_folder, skill_files};
 use crate::config::Config;
 use crate::fs::{FileKind, FileTree, Next};
+use crate::hosts::Targets;
 use crate::paths;
-use crate::target::Targets;
 
 /// Searched only if the user names them.
 const SKIPPED_FOLDERS: [&str; 3] = [".git", "node_modules", "__MACOSX"];

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use crate::hosts::{Severity, Targets};
 use crate::paths;
 use crate::rules::{Finding, Fix, Rule, Subject};
-use crate::target::{Severity, Targets};
 use crate::text::lines::{self, Position};
 use crate::text::{secrets, words};
 

@@ -7,8 +7,8 @@ use super::severity;
 use crate::config::Config;
 use crate::discover::manifest::Manifest;
 use crate::fs::FileSource;
+use crate::hosts::{Target, Targets};
 use crate::rules::{self, Check, Finding};
-use crate::target::{Target, Targets};
 
 pub fn check(project: &dyn FileSource, file: &Path, config: &Config) -> Vec<Diagnostic> {
     let manifest = match Manifest::read(project, file) {

@@ -1,11 +1,10 @@
 //! What each host does with a skill, from the same findings that `lint` reports.
 
 use super::run_rules::run_rules;
-use crate::hosts::{Effect, Outcome};
+use crate::hosts::{Effect, Outcome, Target, Targets};
 use crate::limits;
 use crate::rules::Context;
 use crate::skill::Skill;
-use crate::target::{Target, Targets};
 
 pub struct Reason {
     pub rule: &'static str,
@@ -16,7 +15,7 @@ pub struct Reason {
 impl Reason {
     /// The cause, and what `host` does because of it.
     pub fn explain(&self, host: Target) -> String {
-        format!("{}; {} {}", self.cause, self.effect.actor(host), self.effect.what)
+        format!("{}; {} {}", self.cause, host.host().actor(self.effect), self.effect.what)
     }
 }
 

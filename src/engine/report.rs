@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::diagnostic::{self, Diagnostic};
-use crate::target::{Severity, Targets};
+use crate::hosts::{Severity, Targets};
 
 #[derive(Default)]
 pub struct Report {

@@ -6,7 +6,7 @@ use crate::rules::{self, Check, Context, Finding, Rule};
 /// What the chosen rules find, before targets, settings and suppression comments are applied.
 pub fn run_rules(context: &Context, is_chosen: impl Fn(&Rule) -> bool) -> Vec<(&'static Rule, Finding)> {
     let mut findings = Vec::new();
-    for rule in rules::all().filter(|rule| is_chosen(rule) || rules::is_about_loading(rule)) {
+    for rule in rules::all().filter(|rule| is_chosen(rule) || rule.is_about_loading) {
         let Check::Skill(check) = rule.check else { continue };
         let mut found = check(context);
         if found.len() > limits::FINDINGS_PER_RULE {
@@ -19,7 +19,7 @@ pub fn run_rules(context: &Context, is_chosen: impl Fn(&Rule) -> bool) -> Vec<(&
         }
         findings.extend(found.into_iter().map(|finding| (rule, finding)));
     }
-    rules::reconcile(context, &mut findings);
+    rules::apply_loaders(context, &mut findings);
     findings.retain(|(rule, _)| is_chosen(rule));
     findings
 }

@@ -2,9 +2,8 @@
 
 use super::diagnostic::ReportedFinding;
 use crate::config::Settings;
-use crate::hosts::Outcome;
+use crate::hosts::{Outcome, Severity, Target, Targets};
 use crate::rules::{self, Finding, Rule};
-use crate::target::{Severity, Target, Targets};
 
 #[derive(Clone, Copy)]
 pub enum Policy {

@@ -8,9 +8,9 @@ use super::diagnostic::{self, Diagnostic, ReportedFinding};
 use super::run_rules::run_rules;
 use super::severity::{Policy, UserChoices};
 use super::suppress::Suppressions;
+use crate::hosts::Target;
 use crate::rules::{self, Context, Finding, Rule};
 use crate::skill::Skill;
-use crate::target::Target;
 
 /// By the path inside the skill.
 pub type FindingsByFile = BTreeMap<String, Vec<ReportedFinding>>;

@@ -1,12 +1,10 @@
 //! `docs/hosts.md`: the prose of `hosts.md.in`, with tables from the host model.
 
-use crate::discover::HOST_FOLDERS;
 use crate::engine::{Checker, Options, outcomes};
 use crate::fs::{FileTree, Memory};
 use crate::hosts::keys::{KEYS, Key};
-use crate::hosts::{limits, sources};
+use crate::hosts::{Target, Targets, limits};
 use crate::paths;
-use crate::target::{Target, Targets};
 use crate::text::words::{self, number};
 
 /// Each mistake's label, a text in a valid file, and the text that replaces it.
@@ -39,13 +37,8 @@ fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Stri
 
 fn targets() -> String {
     let row = |target: Target| {
-        let folder = HOST_FOLDERS.iter().find(|(_, host)| *host == target).map(|(name, _)| format!("`{name}/skills`"));
-        vec![
-            format!("`{}`", target.id()),
-            target.title().into(),
-            folder.unwrap_or_default(),
-            sources::for_host(target).into(),
-        ]
+        let folders: Vec<String> = target.host().own_folders.iter().map(|folder| format!("`{folder}`")).collect();
+        vec![format!("`{}`", target.id()), target.title().into(), folders.join(", "), target.host().sources.into()]
     };
     table(&["Target", "Host", "Implied by", "Known from"], Target::ALL.map(row))
 }
@@ -91,8 +84,9 @@ fn limits() -> String {
 
 fn keys() -> String {
     let row = |key: &Key| {
+        let readers = Targets::reading(key.name);
         let readers =
-            if key.readers == Targets::ALL { "all".into() } else { words::list(key.readers.iter().map(Target::title)) };
+            if readers == Targets::ALL { "all".into() } else { words::list(readers.iter().map(Target::title)) };
         vec![format!("`{}`", key.name), readers, key.summary.into()]
     };
     table(&["Key", "Read by", "Meaning"], KEYS.iter().map(row))
@@ -100,13 +94,7 @@ fn keys() -> String {
 
 #[test]
 fn the_page_on_hosts_is_current() {
-    let parts = [
-        ("{checked}", sources::CHECKED.to_owned()),
-        ("{targets}", targets()),
-        ("{mistakes}", mistakes()),
-        ("{limits}", limits()),
-        ("{keys}", keys()),
-    ];
+    let parts = [("{targets}", targets()), ("{mistakes}", mistakes()), ("{limits}", limits()), ("{keys}", keys())];
     let template = include_str!("hosts.md.in").replace("\r\n", "\n");
     super::assert_current(
         "docs/hosts.md",

@@ -1,9 +1,23 @@
 //! What a host does with a skill because of one cause.
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use crate::target::{Severity, Target, Targets};
-use crate::text::words;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
 
 /// Ordered from best to worst. A skill's outcome is the worst outcome of its causes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -36,13 +50,6 @@ pub struct Effect {
 }
 
 impl Effect {
-    pub const FINE: Self = Self { outcome: Outcome::Loads, severity: None, what: "" };
-    /// No source says what the host does.
-    pub const UNKNOWN: Self = Self { outcome: Outcome::Unknown, severity: None, what: "may or may not accept this" };
-
-    /// As [`Self::advice`], for a finding whose cause already says what the host does.
-    pub const ADVICE_IN_CAUSE: Self = Self::advice("");
-
     /// Users report a failure, but it is not confirmed.
     pub const fn risk(what: &'static str) -> Self {
         Self { outcome: Outcome::Unknown, severity: Some(Severity::Warning), what }
@@ -66,64 +73,31 @@ impl Effect {
         Self { outcome: Outcome::Rejected, severity: Some(Severity::Error), what }
     }
 
-    /// The subject of the sentence that `what` completes. The spec cannot alter a skill, but its validator can.
-    pub fn actor(self, host: Target) -> &'static str {
-        if host == Target::Spec && self.outcome == Outcome::Altered { "skills-ref" } else { host.title() }
+    /// Orders effects by how much they hurt the skill.
+    pub fn harm(self) -> (Outcome, Option<Severity>) {
+        (self.outcome, self.severity)
     }
 }
 
-/// One cause's effect on every host, in the order of [`Target::ALL`].
-#[derive(Clone, Copy, Debug)]
-pub struct Effects(pub [Effect; Target::COUNT]);
+pub const OK: Effect = Effect { outcome: Outcome::Loads, severity: None, what: "" };
+/// No source says what the host does.
+pub const UNKNOWN: Effect = Effect { outcome: Outcome::Unknown, severity: None, what: "may or may not accept this" };
+/// For a finding whose cause already says what the host does.
+pub const ADVICE_IN_CAUSE: Effect = Effect::advice("");
 
-impl Effects {
-    pub const FINE: Self = Self([Effect::FINE; Target::COUNT]);
-
-    pub const fn only(target: Target, effect: Effect) -> Self {
-        Self::FINE.with(target, effect)
-    }
-
-    pub const fn with(mut self, target: Target, effect: Effect) -> Self {
-        self.0[target as usize] = effect;
-        self
-    }
-
-    pub fn with_all(self, targets: Targets, effect: Effect) -> Self {
-        targets.iter().fold(self, |effects, target| effects.with(target, effect))
-    }
-
-    pub fn on(&self, target: Target) -> Effect {
-        self.0[target as usize]
-    }
-
-    pub fn severity(&self, targets: Targets) -> Option<Severity> {
-        targets.iter().filter_map(|target| self.on(target).severity).max()
-    }
-
-    /// The hosts whose effect passes `test`.
-    pub fn hosts(&self, test: impl Fn(Target, Effect) -> bool) -> Targets {
-        let passing = Targets::ALL.iter().filter(|target| test(*target, self.on(*target)));
-        passing.fold(Targets::default(), |all, target| all.union(target.into()))
-    }
-
-    /// "Codex and claude.ai will refuse the skill; VS Code will truncate the text", worst first.
-    pub fn describe(&self, targets: Targets) -> String {
-        let mut groups: Vec<(Effect, Vec<&str>)> = Vec::new();
-        for target in targets.iter() {
-            let effect = self.on(target);
-            if effect.what.is_empty() {
-                continue;
-            }
-            match groups.iter_mut().find(|(known, _)| *known == effect) {
-                Some((_, titles)) => titles.push(effect.actor(target)),
-                None => groups.push((effect, vec![effect.actor(target)])),
-            }
-        }
-        groups.sort_by_key(|(effect, _)| std::cmp::Reverse((effect.severity, effect.outcome)));
-        groups
-            .iter()
-            .map(|(effect, titles)| format!("{} {}", words::list(titles), effect.what))
-            .collect::<Vec<_>>()
-            .join("; ")
-    }
-}
+pub const REFUSED: Effect = Effect::rejected("will refuse the skill");
+pub const DROPPED: Effect = Effect::rejected("will skip the skill silently");
+pub const NOT_FOUND: Effect = Effect::rejected("will not find the skill");
+pub const RISK: Effect = Effect::risk("may refuse the skill");
+pub const NO_FIELDS: Effect = Effect::broken("will load the skill with no fields");
+pub const NO_BODY: Effect = Effect::broken("will load the skill with an empty body");
+pub const UNLISTED: Effect = Effect::broken("will never offer the skill to the model");
+pub const FROM_BODY: Effect = Effect::altered("will take the description from the body");
+pub const TRUNCATED: Effect = Effect::altered("will truncate the text");
+pub const MISREAD: Effect = Effect::altered("will misread it");
+pub const GARBLED: Effect = Effect::altered("will corrupt the text");
+pub const IGNORED: Effect = Effect::altered("will ignore it");
+pub const NOT_RUN: Effect = Effect::altered("will not run it");
+pub const NOT_REPLACED: Effect = Effect::altered("will not replace it");
+pub const SEPARATE_SKILL: Effect = Effect::advice("will load it as a separate skill");
+pub const FILE_MISSING: Effect = Effect::advice("will not get the file");

@@ -1,93 +1,151 @@
-//! The effect of each cause on each host. `sources` says where the facts come from.
-//!
-//! A cell is `UNK` (unknown) if no source gives the answer. Effects that depend on a host's parser are in `loaders`.
+//! One cause's effect on every host.
 
-use super::effect::{Effect, Effects};
-use crate::target::Target;
+use super::condition::{Condition, Parsing};
+use super::effect::{Effect, OK, Outcome, Severity, UNKNOWN};
+use super::example::Example;
+use super::host::Loader;
+use super::loading;
+use super::registry::Target;
+use super::targets::Targets;
+use crate::limits;
+use crate::text::words;
 
-pub const OK: Effect = Effect::FINE;
-pub const UNK: Effect = Effect::UNKNOWN;
-pub const INVALID: Effect = Effect::rejected("does not allow this");
-pub const REFUSED: Effect = Effect::rejected("will refuse the skill");
-pub const DROPPED: Effect = Effect::rejected("will skip the skill silently");
-pub const RISK: Effect = Effect::risk("may refuse the skill");
-pub const OFF_SPEC: Effect = Effect::advice("expects a different value");
-pub const NO_FIELDS: Effect = Effect::broken("will load the skill with no fields");
-pub const NO_BODY: Effect = Effect::broken("will load the skill with an empty body");
-pub const UNLISTED: Effect = Effect::broken("will never offer the skill to the model");
-pub const TRUNCATED: Effect = Effect::altered("will truncate the text");
-pub const IGNORED: Effect = Effect::altered("will ignore it");
-pub const RAW: Effect = Effect::altered("will read it as raw text");
-const GUESSED: Effect = Effect::altered("will use the body's first line as the description");
-const RENAMED: Effect = Effect::altered("will use the folder's name");
-pub const MISREAD: Effect = Effect::altered("will misread it");
-pub const GARBLED: Effect = Effect::altered("will corrupt the text");
-const DELETED: Effect = Effect::altered("will remove that text");
-const MISSED: Effect = Effect::rejected("will not find the skill");
-const EXTRA: Effect = Effect::advice("will load it as a separate skill");
-
-macro_rules! table {
-    ($($name:ident = $cells:expr;)*) => { $(pub const $name: Effects = Effects($cells);)* };
+#[derive(Clone, Copy, Debug)]
+pub struct Effects {
+    /// In the order of [`Target::ALL`].
+    by_host: [Effect; Target::COUNT],
+    pub stage: Stage,
 }
 
-#[rustfmt::skip]
-table! {
-    //                     spec      claude-code claude-ai api      codex    gemini   opencode vscode    copilot  npx-skills
-    UNREADABLE          = [INVALID,  REFUSED,    REFUSED,  REFUSED, REFUSED, REFUSED, REFUSED, REFUSED,  REFUSED, REFUSED];
-    UTF_16              = [INVALID,  UNK,        REFUSED,  REFUSED, REFUSED, DROPPED, DROPPED, UNK,      UNK,     REFUSED];
-    NOT_UTF_8           = [INVALID,  UNK,        UNK,      UNK,     REFUSED, GARBLED, UNK,     UNK,      UNK,     GARBLED];
-    BYTE_ORDER_MARK     = [INVALID,  OK,         REFUSED,  UNK,     REFUSED, DROPPED, UNK,     UNK,      OK,      OK];
-    CRLF                = [OK,       UNK,        UNK,      UNK,     OK,      OK,      OK,      UNK,      UNK,     OK];
-    LONE_CR             = [OK,       UNK,        UNK,      UNK,     REFUSED, DROPPED, UNK,     UNK,      UNK,     REFUSED];
-
-    NO_FRONTMATTER      = [INVALID,  GUESSED,    REFUSED,  REFUSED, REFUSED, DROPPED, DROPPED, UNLISTED, UNK,     REFUSED];
-    TEXT_ABOVE          = [INVALID,  NO_FIELDS,  REFUSED,  REFUSED, REFUSED, DROPPED, UNK,     UNK,      UNK,     REFUSED];
-    SPACE_BEFORE_OPENER = [INVALID,  UNK,        RISK,     RISK,    OK,      DROPPED, UNK,     UNK,      UNK,     REFUSED];
-    SPACE_AFTER_OPENER  = [OK,       UNK,        RISK,     RISK,    OK,      DROPPED, UNK,     UNK,      UNK,     REFUSED];
-    WRONG_OPENER        = [INVALID,  NO_FIELDS,  REFUSED,  REFUSED, REFUSED, DROPPED, UNK,     UNK,      UNK,     REFUSED];
-    SPACE_BEFORE_CLOSER = [OK,       UNK,        RISK,     RISK,    OK,      DROPPED, UNK,     UNK,      UNK,     REFUSED];
-    SPACE_AFTER_CLOSER  = [OK,       UNK,        UNK,      UNK,     OK,      NO_BODY, OK,      UNK,      UNK,     OK];
-    TEXT_AFTER_CLOSER   = [OK,       UNK,        UNK,      UNK,     REFUSED, NO_BODY, UNK,     UNK,      UNK,     UNK];
-    UNCLOSED            = [INVALID,  NO_FIELDS,  REFUSED,  REFUSED, REFUSED, DROPPED, UNK,     UNK,      UNK,     REFUSED];
-
-    FILE_NAME_CASE      = [INVALID,  MISSED,     RISK,     RISK,    MISSED,  MISSED,  MISSED,  UNK,      UNK,     MISSED];
-    FILE_NAME           = [INVALID,  MISSED,     REFUSED,  REFUSED, MISSED,  MISSED,  MISSED,  MISSED,   MISSED,  MISSED];
-    IN_CATEGORY_FOLDER  = [OK,       MISSED,     OK,       OK,      OK,      MISSED,  OK,      UNK,      OK,      OK];
-    IN_ANOTHER_SKILL    = [OK,       MISSED,     OK,       OK,      OK,      MISSED,  OK,      UNK,      UNK,     MISSED];
-    IN_DOT_FOLDER       = [OK,       UNK,        OK,       OK,      MISSED,  MISSED,  UNK,     UNK,      UNK,     OK];
-    LINKED_FOLDER       = [OK,       OK,         OK,       OK,      OK,      OK,      OK,      UNK,      OK,      MISSED];
-    LINKED_SKILL_FILE   = [OK,       UNK,        OK,       OK,      MISSED,  OK,      UNK,     UNK,      UNK,     OK];
-    SECOND_SKILL_FILE   = [OK,       OK,         REFUSED,  UNK,     EXTRA,   OK,      EXTRA,   OK,       OK,      OK];
-
-    COMMENT_CUT         = [TRUNCATED,      UNK,        TRUNCATED,      TRUNCATED,     TRUNCATED,     TRUNCATED,     TRUNCATED,     UNK,      UNK,     TRUNCATED];
-    DASHES_IN_VALUE     = [TRUNCATED,      UNK,        UNK,      UNK,     OK,      OK,      OK,      UNK,      UNK,     OK];
-    DUPLICATE_KEY       = [INVALID,  UNK,        UNK,      UNK,     OK,      OK,      REFUSED, UNK,      UNK,     REFUSED];
-    EXTRA_KEY           = [OK,       OK,         REFUSED,  REFUSED, OK,      OK,      OK,      OK,       OK,      OK];
-
-    NO_NAME             = [INVALID,  OK,         REFUSED,  REFUSED, OK,      DROPPED, DROPPED, OK,       OK,      REFUSED];
-    EMPTY_NAME          = [INVALID,  UNK,        REFUSED,  REFUSED, OK,      OK,      UNK,     OK,       REFUSED, REFUSED];
-    NAME_NOT_TEXT       = [OK,       OK,         RISK,     RISK,    OK,      OK,      DROPPED, UNK,      UNK,     REFUSED];
-    NAME_IS_COLLECTION  = [INVALID,  UNK,        REFUSED,  REFUSED, REFUSED, RAW,     DROPPED, UNK,      UNK,     REFUSED];
-    LONG_NAME           = [INVALID,  UNK,        REFUSED,  REFUSED, REFUSED, OK,      OK,      OK,       UNK,     OK];
-    NAME_NOT_FOLDER     = [INVALID,  OK,         OK,       OK,      OK,      OK,      OK,      RENAMED,  UNK,     OK];
-
-    NO_DESCRIPTION      = [INVALID,  GUESSED,    REFUSED,  REFUSED, REFUSED, DROPPED, UNLISTED, UNLISTED, OK,     REFUSED];
-    NULL_DESCRIPTION    = [INVALID,  UNK,        REFUSED,  REFUSED, REFUSED, OK,      DROPPED, UNLISTED, UNK,     REFUSED];
-    EMPTY_DESCRIPTION   = [INVALID,  UNK,        REFUSED,  REFUSED, REFUSED, OK,      OK,      UNLISTED, UNK,     REFUSED];
-    DESCRIPTION_SCALAR  = [OK,       UNK,        RISK,     RISK,    OK,      OK,      DROPPED, UNK,      UNK,     REFUSED];
-    DESCRIPTION_LIST    = [INVALID,  UNK,        REFUSED,  REFUSED, REFUSED, RAW,     DROPPED, UNK,      UNK,     REFUSED];
-    LONG_DESCRIPTION    = [INVALID,  OK,         REFUSED,  REFUSED, TRUNCATED,     OK,      OK,      TRUNCATED,      REFUSED, OK];
-    TAG_IN_DESCRIPTION  = [OK,       OK,         REFUSED,  REFUSED, OK,      OK,      OK,      DELETED,  OK,      OK];
-
-    BAD_COMPATIBILITY   = [INVALID,  OK,         RISK,     RISK,    OK,      OK,      OK,      OK,       OK,      OK];
-    METADATA_NOT_MAP    = [OFF_SPEC, IGNORED,    UNK,      UNK,     REFUSED, OK,      OK,      UNK,      UNK,     OK];
-    HINT_IS_LIST        = [OK,       OK,         OK,       OK,      OK,      OK,      OK,      UNK,      REFUSED, OK];
-    TOOLS_AS_LIST       = [OK,       OK,         UNK,      UNK,     OK,      OK,      OK,      UNK,      OK,      OK];
-
-    BUNDLE_REFUSED      = [OK,       OK,         REFUSED,  UNK,     OK,      OK,      OK,      OK,       OK,      OK];
-    BUNDLE_AT_RISK      = [OK,       OK,         RISK,     UNK,     OK,      OK,      OK,      OK,       OK,      OK];
-    UPLOAD_REFUSED      = [OK,       OK,         REFUSED,  REFUSED, OK,      OK,      OK,      OK,       OK,      OK];
+/// When a host meets the cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// While it parses SKILL.md. Such a cause can change how the rest of the file is read.
+    Parsing,
+    /// While it checks the values that it has parsed.
+    Values,
+    Other,
 }
 
-/// The effects of something that skillcheck itself could not read.
-pub const NOT_CHECKED: Effects = Effects([UNK; Target::COUNT]);
+impl Effects {
+    /// For a cause that is the same on every host.
+    pub const NONE: Self = Self { by_host: [OK; Target::COUNT], stage: Stage::Other };
+    /// For something that skillcheck itself could not read.
+    pub const NOT_CHECKED: Self = Self { by_host: [UNKNOWN; Target::COUNT], stage: Stage::Other };
+
+    /// For a cause in the frontmatter that may explain why a loader fails, but is harmless if none does.
+    pub const MAY_BREAK_PARSING: Self = Self { stage: Stage::Parsing, ..Self::NONE };
+
+    /// For a cause that is a different condition on different hosts, or none on some.
+    pub fn per_host<'a>(condition: impl Fn(Target) -> Option<Condition<'a>>) -> Self {
+        let effect = |target: Target| condition(target).map_or(OK, target.host().effect);
+        Self { by_host: Target::ALL.map(effect), stage: Stage::Other }
+    }
+
+    /// For a cause that was found in one host's own listing.
+    pub fn only(target: Target, effect: Effect) -> Self {
+        let mut effects = Self::NONE;
+        effects.set(target, effect);
+        effects
+    }
+
+    /// The worse effect on each host, for a finding that has two causes.
+    pub fn and(self, other: impl Into<Self>) -> Self {
+        let other = other.into();
+        let worse = |target: Target| std::cmp::max_by_key(other.on(target), self.on(target), |effect| effect.harm());
+        Self { by_host: Target::ALL.map(worse), stage: self.stage.min(other.stage) }
+    }
+
+    pub fn set(&mut self, target: Target, effect: Effect) {
+        self.by_host[target as usize] = effect;
+    }
+
+    pub fn on(&self, target: Target) -> Effect {
+        self.by_host[target as usize]
+    }
+
+    pub fn severity(&self, targets: Targets) -> Option<Severity> {
+        targets.iter().filter_map(|target| self.on(target).severity).max()
+    }
+
+    /// The hosts whose effect passes `test`.
+    pub fn hosts(&self, test: impl Fn(Target, Effect) -> bool) -> Targets {
+        Targets::matching(|target| test(target, self.on(target)))
+    }
+
+    /// Whether `lint` or `hosts` would report the cause for one of the targets. A rule asks this to avoid work.
+    pub fn concerns(&self, targets: Targets) -> bool {
+        targets.iter().any(|target| self.on(target).harm() > (Outcome::Loads, None))
+    }
+
+    /// "Codex and claude.ai will refuse the skill; VS Code will truncate the text", worst first.
+    pub fn describe(&self, targets: Targets) -> String {
+        let mut groups: Vec<(Effect, Vec<&str>)> = Vec::new();
+        for target in targets.iter() {
+            let effect = self.on(target);
+            if effect.what.is_empty() {
+                continue;
+            }
+            let actor = target.host().actor(effect);
+            match groups.iter_mut().find(|(known, _)| *known == effect) {
+                Some((_, actors)) => actors.push(actor),
+                None => groups.push((effect, vec![actor])),
+            }
+        }
+        groups.sort_by_key(|(effect, _)| std::cmp::Reverse((effect.severity, effect.outcome)));
+        let sentences = groups.iter().map(|(effect, actors)| format!("{} {}", words::list(actors), effect.what));
+        sentences.collect::<Vec<_>>().join("; ")
+    }
+}
+
+impl From<Condition<'_>> for Effects {
+    fn from(condition: Condition) -> Self {
+        let stage = if matches!(condition, Condition::Field(_)) { Stage::Values } else { Stage::Other };
+        Self { stage, ..Self::per_host(|_| Some(condition)) }
+    }
+}
+
+impl From<Parsing<'_>> for Effects {
+    fn from(parsing: Parsing) -> Self {
+        let example = Example::new(parsing);
+        if !loading::is_within_limits(example.file()) {
+            return Self { stage: Stage::Parsing, ..Self::NOT_CHECKED };
+        }
+        let effect = |target: Target| match target.host().loader {
+            Loader::Simulated { .. } => loading::problem(target.host(), example.file()).map_or(OK, |it| it.effect),
+            Loader::Documented { effect, .. } => effect(parsing),
+        };
+        Self { by_host: Target::ALL.map(effect), stage: Stage::Parsing }
+    }
+}
+
+/// For a rule that can find thousands of mistakes in one file. Trying them all on every loader would take seconds.
+#[derive(Default)]
+pub struct ExampleRuns {
+    count: usize,
+    last: Option<Effects>,
+}
+
+impl ExampleRuns {
+    /// A mistake that is past those that are shown gets the effects of the last one that was tried.
+    pub fn effects(&mut self, parsing: Parsing) -> Effects {
+        self.count += 1;
+        match self.last {
+            Some(last) if self.count > limits::FINDINGS_PER_RULE_AND_FILE => last,
+            _ => *self.last.insert(parsing.into()),
+        }
+    }
+}
+
+/// Lets a rule write `Layout::DotFolder` for `Condition::Layout(Layout::DotFolder)`.
+macro_rules! from_kinds {
+    ($($kind:ident $(<$life:lifetime>)?),*) => {$(
+        impl From<super::condition::$kind$(<$life>)?> for Effects {
+            fn from(kind: super::condition::$kind) -> Self {
+                Condition::$kind(kind).into()
+            }
+        }
+    )*};
+}
+
+from_kinds!(Field<'_>, Key, Layout, Bundle, Feature, Setting, Body, Plugin);

@@ -1,14 +1,10 @@
-//! The frontmatter keys that some host reads.
+//! The frontmatter keys that skillcheck knows the form of. Each host lists those that it reads.
 
 use crate::skill::frontmatter::Frontmatter;
-use crate::target::Target::{ClaudeCode, Codex, CopilotCli, NpxSkills, Spec, VsCode};
-use crate::target::Targets;
 
 pub struct Key {
     pub name: &'static str,
     pub shape: Shape,
-    /// The hosts that act on it; [`Spec`] marks the six keys of the spec, which uploads accept.
-    pub readers: Targets,
     /// What is lost where the key is ignored. Empty if the skill works the same without it.
     pub loss: &'static str,
     #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
@@ -24,62 +20,55 @@ pub enum Shape {
     Map,
 }
 
-const ALL: Targets = Targets::ALL;
-const SPEC: Targets = Targets::new(&[Spec]);
-const CLAUDE: Targets = Targets::new(&[ClaudeCode]);
-const CLAUDE_AND_COPILOT: Targets = Targets::new(&[ClaudeCode, VsCode, CopilotCli]);
-const CLAUDE_AND_VS_CODE: Targets = Targets::new(&[ClaudeCode, VsCode]);
+pub const IN_SPEC: [&str; 6] = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 
-const fn key(name: &'static str, shape: Shape, readers: Targets, loss: &'static str, summary: &'static str) -> Key {
-    Key { name, shape, readers, loss, summary }
+const fn key(name: &'static str, shape: Shape, loss: &'static str, summary: &'static str) -> Key {
+    Key { name, shape, loss, summary }
 }
 
 #[rustfmt::skip]
 pub static KEYS: [Key; 20] = [
-    key("name", Shape::Text, ALL, "",
+    key("name", Shape::Text, "",
         "The skill's name: up to 64 lower-case letters, digits and hyphens, equal to its folder's name."),
-    key("description", Shape::Text, ALL, "",
+    key("description", Shape::Text, "",
         "What the skill does and when to use it, in up to 1,024 characters. The model picks the skill by this alone."),
-    key("license", Shape::Text, SPEC, "",
+    key("license", Shape::Text, "",
         "A licence's name, or the name of a bundled licence file."),
-    key("compatibility", Shape::Text, SPEC, "",
+    key("compatibility", Shape::Text, "",
         "What the skill needs from its environment, in up to 500 characters."),
-    key("metadata", Shape::Map, Targets::new(&[Spec, Codex, NpxSkills]), "",
+    key("metadata", Shape::Map, "",
         "Your own keys, with text values."),
-    key("allowed-tools", Shape::TextOrList, Targets::new(&[Spec, ClaudeCode, CopilotCli]), "",
+    key("allowed-tools", Shape::TextOrList, "",
         "Tools that may run without asking, such as `Read Bash(git log *)`. It does not restrict other tools."),
-    key("when_to_use", Shape::Text, CLAUDE, "the model does not see these triggers",
+    key("when_to_use", Shape::Text, "the model does not see these triggers",
         "More triggers for the skill, listed after the description."),
-    key("argument-hint", Shape::Text, CLAUDE_AND_COPILOT, "",
+    key("argument-hint", Shape::Text, "",
         "A hint shown while the command is typed, such as `\"[file]\"`."),
-    key("arguments", Shape::TextOrList, CLAUDE, "named arguments are not replaced",
+    key("arguments", Shape::TextOrList, "named arguments are not replaced",
         "Names for the arguments, in order; the body uses them as `$name`."),
-    key("disable-model-invocation", Shape::Boolean, CLAUDE_AND_COPILOT, "the model may start this skill on its own",
+    key("disable-model-invocation", Shape::Boolean, "the model may start this skill on its own",
         "If true, only the user can start the skill, and the model is not told about it."),
-    key("user-invocable", Shape::Boolean, CLAUDE_AND_VS_CODE, "the user can start this skill by name",
+    key("user-invocable", Shape::Boolean, "the user can start this skill by name",
         "If false, the skill is not offered as a slash command."),
-    key("disallowed-tools", Shape::TextOrList, CLAUDE, "these tools stay available",
+    key("disallowed-tools", Shape::TextOrList, "these tools stay available",
         "Tools that are unavailable until the user's next message."),
-    key("model", Shape::Text, CLAUDE, "the current model runs the skill",
+    key("model", Shape::Text, "the current model runs the skill",
         "The model to use while the skill runs, or `inherit`."),
-    key("effort", Shape::OneOf(&["low", "medium", "high", "xhigh", "max"]), CLAUDE, "the effort level stays as it is",
+    key("effort", Shape::OneOf(&["low", "medium", "high", "xhigh", "max"]), "the effort level stays as it is",
         "The effort level while the skill runs."),
-    key("context", Shape::OneOf(&["fork"]), CLAUDE_AND_VS_CODE, "the skill runs in the main conversation",
+    key("context", Shape::OneOf(&["fork"]), "the skill runs in the main conversation",
         "`fork` runs the body as a task in a subagent."),
-    key("agent", Shape::Text, CLAUDE, "",
+    key("agent", Shape::Text, "",
         "The kind of subagent for `context: fork`."),
-    key("background", Shape::Boolean, CLAUDE, "",
+    key("background", Shape::Boolean, "",
         "Whether the subagent of `context: fork` runs in the background."),
-    key("hooks", Shape::Map, CLAUDE, "the hooks never run",
+    key("hooks", Shape::Map, "the hooks never run",
         "Hooks by event, registered when the skill is used and kept for the rest of the conversation."),
-    key("paths", Shape::TextOrList, CLAUDE, "the skill is offered for every file",
+    key("paths", Shape::TextOrList, "the skill is offered for every file",
         "Globs of the files for which the skill is offered."),
-    key("shell", Shape::OneOf(&["bash", "powershell"]), CLAUDE, "",
+    key("shell", Shape::OneOf(&["bash", "powershell"]), "",
         "The shell for commands that run when the skill loads."),
 ];
-
-/// Named in Claude Code's changelog, in any case and with any separator, but not documented.
-const UNDOCUMENTED: [&str; 3] = ["displayname", "defaultenabled", "fallback"];
 
 pub fn find(name: &str) -> Option<&'static Key> {
     KEYS.iter().find(|key| key.name == name)
@@ -97,9 +86,5 @@ pub fn loss(frontmatter: &Frontmatter, name: &str) -> Option<&'static str> {
 }
 
 pub fn is_in_spec(name: &str) -> bool {
-    find(name).is_some_and(|key| key.readers.contains(Spec))
-}
-
-pub fn is_read_by_some_host(name: &str) -> bool {
-    find(name).is_some() || UNDOCUMENTED.contains(&name.to_ascii_lowercase().replace(['-', '_'], "").as_str())
+    IN_SPEC.contains(&name)
 }

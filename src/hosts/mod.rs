@@ -1,13 +1,39 @@
-//! What each host accepts and does. `docs/hosts.md` is generated from this module.
+//! What each host accepts and does. A host is one file or folder here, and one line in `registry.rs`.
 
+mod api;
+mod claude_ai;
 pub mod claude_code;
-mod effect;
-pub mod effects;
+mod codex;
+mod copilot_cli;
+mod gemini;
+mod npx_skills;
+mod opencode;
+mod spec;
+mod vscode;
+
+pub mod budget;
+pub mod condition;
+pub mod effect;
+mod effects;
+mod entry;
+mod example;
+mod host;
 pub mod keys;
 pub mod limits;
 pub mod listing;
-pub mod loaders;
-#[cfg(test)]
-pub mod sources;
+mod loaded;
+pub mod loading;
+pub mod names;
+pub mod parsers;
+mod registry;
+mod simple;
+mod targets;
 
-pub use effect::{Effect, Effects, Outcome};
+pub use effect::{Effect, Outcome, Severity};
+pub use effects::{Effects, ExampleRuns, Stage};
+pub use entry::ListingEntry;
+pub use host::{HostKind, Loader};
+pub use loaded::{LoadError, SkillFile};
+pub use registry::Target;
+pub use simple::is_simple_frontmatter;
+pub use targets::Targets;

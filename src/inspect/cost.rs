@@ -9,10 +9,10 @@ use serde::Serialize;
 use super::file::{FileKind, FilePath};
 use super::readable::require_readable;
 use super::share::ListingShare;
-use crate::hosts::listing::ListingEntry;
+use crate::hosts::Target;
+use crate::hosts::{ListingEntry, listing};
 use crate::paths;
 use crate::skill::{File, Skill, outline};
-use crate::target::Target;
 use crate::text::lines::Position;
 use crate::text::secrets;
 
@@ -87,14 +87,14 @@ impl Cost {
 
     pub fn new(skill: &Skill, host: Target, count: Counter) -> Result<Self> {
         require_readable(skill)?;
-        let entry = ListingEntry::new(skill, host);
+        let entry = listing::entry(skill, host);
         let mut cost = Self {
             path: paths::display(skill.root.path()),
             name: secrets::redact(skill.name()).into_owned(),
             metadata: count(format!("{}: {}", entry.name, entry.description).trim_end())?,
             body: count(skill.body().trim())?,
             resources: Vec::new(),
-            is_listed: entry.is_listed,
+            is_listed: entry.is_listed(),
             sections: None,
             not_loaded: Vec::new(),
             unreadable: Vec::new(),

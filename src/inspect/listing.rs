@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::cost::Cost;
 use crate::discover::Set;
-use crate::hosts::listing::{BUDGETS, ListingUsage};
+use crate::hosts::budget::ListingUsage;
+use crate::hosts::{Target, listing};
 use crate::paths;
 
 #[derive(Serialize)]
@@ -20,6 +21,7 @@ pub struct Listing<'a> {
 
 #[derive(Serialize)]
 pub struct BudgetReport<'a> {
+    pub host: Target,
     #[serde(flatten)]
     pub usage: ListingUsage,
     pub largest: Vec<EntrySize<'a>>,
@@ -47,13 +49,13 @@ impl<'a> Listing<'a> {
     fn from_set(set: &Set, members: &[&'a Cost]) -> Self {
         const MAX_ENTRIES: usize = 5;
         let window = members.first().and_then(|first| first.share.window);
-        let budgets = BUDGETS.iter().enumerate().map(|(budget_index, budget)| {
+        let budgets = listing::budgets().enumerate().map(|(budget_index, (host, budget))| {
             let usage = budget.usage(window, members.iter().map(|cost| cost.share.sizes[budget_index]));
             let entry_size = |&(index, size): &(usize, usize)| {
                 let Cost { path, name, .. } = members[index];
                 EntrySize { path, name, size }
             };
-            BudgetReport { largest: usage.entries.iter().take(MAX_ENTRIES).map(entry_size).collect(), usage }
+            BudgetReport { host, largest: usage.entries.iter().take(MAX_ENTRIES).map(entry_size).collect(), usage }
         });
         Self { path: set.folder.as_deref().map(paths::display), skills: members.len(), budgets: budgets.collect() }
     }

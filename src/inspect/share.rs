@@ -1,7 +1,7 @@
 //! How much of a listing's budget one skill uses.
 
 use crate::discover::{Kind, Set};
-use crate::hosts::listing::{BUDGETS, ListingEntry};
+use crate::hosts::listing;
 use crate::skill::Skill;
 
 /// The size of one skill in the listing of the skills that are installed together.
@@ -9,8 +9,8 @@ pub struct ListingShare {
     /// `None` for a loose file, which no host finds.
     pub set: Option<Set>,
     pub window: Option<usize>,
-    /// The skill's size in each of [`BUDGETS`].
-    pub sizes: [usize; BUDGETS.len()],
+    /// The skill's size in each of [`listing::budgets`].
+    pub sizes: Vec<usize>,
 }
 
 impl ListingShare {
@@ -18,7 +18,7 @@ impl ListingShare {
         Self {
             set: if skill.root.kind == Kind::LooseFile { None } else { Some(skill.root.location.set.clone()) },
             window: skill.root.settings().limits.context_window,
-            sizes: BUDGETS.map(|budget| budget.cost(&ListingEntry::new(skill, budget.host))),
+            sizes: listing::budgets().map(|(host, budget)| budget.cost(&listing::entry(skill, host))).collect(),
         }
     }
 }

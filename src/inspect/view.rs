@@ -13,12 +13,10 @@ use super::readable::require_readable;
 use super::tree::{self, TreeNode};
 use crate::engine::outcomes::{self, Reason};
 use crate::hosts::claude_code::body;
-use crate::hosts::listing::{self, ListingEntry};
-use crate::hosts::{Outcome, effects};
+use crate::hosts::{ListingEntry, Outcome, Target, effect, listing};
 use crate::rules::UNREADABLE_FILE;
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
-use crate::target::Target;
 use crate::text::secrets;
 use crate::text::words::counted;
 use crate::tokens::Tokenizer;
@@ -75,18 +73,18 @@ fn load(written: &Skill) -> Result<(HostEntry, Cow<'_, Skill>)> {
     let reasons: Vec<Reason> =
         outcomes::for_hosts(written, host.into()).into_iter().flat_map(|on| on.reasons).collect();
     let skill = as_loaded_by_host(written, &reasons);
-    let entry = ListingEntry::new(&skill, host);
+    let entry = listing::entry(&skill, host);
     let explain = |reason: &Reason| reason.explain(host);
     let outcome = reasons.first().map_or(Outcome::Loads, |worst| worst.effect.outcome);
     let unlisted_reason = match reasons.first() {
         Some(worst) if outcome == Outcome::Rejected => Some(explain(worst)),
-        _ if !listing::model_may_invoke(&skill, host) => Some("only the user can start it".to_owned()),
-        _ if !entry.is_listed => Some("it has no description".to_owned()),
+        _ if listing::is_manual_only(&skill, host) => Some("only the user can start it".to_owned()),
+        _ if !entry.is_listed() => Some("it has no description".to_owned()),
         _ => None,
     };
     let altered = reasons.iter().filter(|reason| reason.effect.outcome == Outcome::Altered);
     let mut notes: Vec<String> = altered
-        .filter(|reason| reason.effect != effects::TRUNCATED || entry.truncated_chars == 0)
+        .filter(|reason| reason.effect != effect::TRUNCATED || entry.truncated_chars == 0)
         .map(explain)
         .collect();
     if entry.truncated_chars > 0 {
@@ -105,11 +103,11 @@ fn load(written: &Skill) -> Result<(HostEntry, Cow<'_, Skill>)> {
 fn as_loaded_by_host<'a>(written: &'a Skill, reasons: &[Reason]) -> Cow<'a, Skill> {
     let has_effect = |effect| reasons.iter().any(|reason| reason.effect == effect);
     let mut skill = Cow::Borrowed(written);
-    if has_effect(effects::NO_FIELDS) {
+    if has_effect(effect::NO_FIELDS) {
         let block = written.frontmatter.block.clone().filter(|block| block.is_at_top(written.text()));
         skill.to_mut().frontmatter = Frontmatter { block, ..Frontmatter::default() };
     }
-    if has_effect(effects::NO_BODY)
+    if has_effect(effect::NO_BODY)
         && let Some(block) = &mut skill.to_mut().frontmatter.block
     {
         block.body_start = written.text().len();

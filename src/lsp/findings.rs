@@ -12,9 +12,9 @@ use super::document::Document;
 use super::positions::Positions;
 use super::uri;
 use crate::engine::diagnostic::Diagnostic;
+use crate::hosts::Severity;
 use crate::paths;
 use crate::rules::Change;
-use crate::target::Severity;
 use crate::text::edit::{self, Edit};
 use crate::text::safe::{SafeText, safe};
 

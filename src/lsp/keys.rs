@@ -9,8 +9,8 @@ use gen_lsp_types::{
 
 use super::positions::Positions;
 use crate::hosts::keys::{self, KEYS, Key, Shape};
+use crate::hosts::{Target, Targets};
 use crate::skill::frontmatter::Frontmatter;
-use crate::target::{Target, Targets};
 use crate::text::{lines, words};
 
 pub fn hover(positions: &Positions, offset: usize) -> Option<Hover> {
@@ -71,10 +71,11 @@ fn describe(key: &Key) -> MarkupContent {
 }
 
 fn readers(key: &Key) -> String {
-    let hosts = words::list(key.readers.iter().filter(|host| *host != Target::Spec).map(Target::title));
-    if !key.readers.contains(Target::Spec) {
+    let readers = Targets::reading(key.name);
+    let hosts = words::list(readers.iter().filter(|host| *host != Target::Spec).map(Target::title));
+    if !readers.contains(Target::Spec) {
         format!("Not in the spec; read by {hosts}")
-    } else if key.readers == Targets::ALL {
+    } else if readers == Targets::ALL {
         format!("In the spec; read by every host: {hosts}")
     } else if hosts.is_empty() {
         "In the spec; no host is known to act on it".into()

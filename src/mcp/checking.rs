@@ -9,8 +9,8 @@ use crate::engine::diagnostic::Diagnostic;
 use crate::inspect::cost::Cost;
 use crate::report::{concise, summary};
 
+use crate::hosts::{Severity, Target};
 use crate::limits;
-use crate::target::{Severity, Target};
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, number};
 use crate::tokens::Tokenizer;

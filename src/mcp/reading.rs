@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::catalog::Catalog;
 use crate::hosts::limits;
-use crate::hosts::listing::ListingEntry;
+use crate::hosts::listing;
 use crate::inspect::{self, file::FileKind};
 use crate::paths;
 use crate::skill::files::Reason;
@@ -20,8 +20,7 @@ use crate::text::words::{self, quote};
 const MAX_BYTES: u64 = 200_000;
 
 pub fn list(catalog: &Catalog) -> SafeText {
-    let entries =
-        catalog.filter_map(|skill| Some((ListingEntry::new(&skill, inspect::host_of(&skill.root)), skill.root)));
+    let entries = catalog.filter_map(|skill| Some((listing::entry(&skill, inspect::host_of(&skill.root)), skill.root)));
     let mut name_counts: HashMap<&str, usize> = HashMap::default();
     entries.iter().for_each(|(entry, _)| *name_counts.entry(&entry.name).or_default() += 1);
     let mut lines = Vec::new();

@@ -7,16 +7,17 @@ use super::contents::Change;
 use super::frontmatter;
 use crate::discover::manifest;
 use crate::hosts::claude_code::names::SKILL_DIR;
+use crate::hosts::names;
+use crate::paths;
 use crate::skill::files::{LeftOut, Reason};
 use crate::skill::{File, Skill};
 use crate::text::edit::Edit;
 use crate::text::words::{counted, quote};
-use crate::{paths, rules};
 
 /// The name that the skill ships under.
 pub fn name(skill: &Skill, is_adapted: bool) -> String {
     match skill.frontmatter.text("name") {
-        None if is_adapted => rules::kebab_case(&skill.folder_name),
+        None if is_adapted => names::kebab_case(&skill.folder_name),
         _ => skill.name().to_owned(),
     }
 }

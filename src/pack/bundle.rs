@@ -7,10 +7,10 @@ use super::contents::{BundledFile, Change, Contents};
 use super::spans::{self, SpanMap};
 use crate::discover::{Kind, SKILL_FILE};
 use crate::engine::diagnostic::{self, ReportedFinding};
+use crate::hosts::{Severity, Target, Targets};
 use crate::rules::{Finding, Rule};
 use crate::skill::files::{Files, LeftOut, Reason};
 use crate::skill::{File, Skill};
-use crate::target::{Severity, Target, Targets};
 use crate::text::edit::Edit;
 use crate::{engine, paths};
 

@@ -2,9 +2,9 @@
 
 use crate::discover::Root;
 use crate::engine::diagnostic::Diagnostic;
+use crate::hosts::Severity;
 use crate::paths;
 use crate::skill::files::LeftOut;
-use crate::target::Severity;
 
 #[derive(Default)]
 pub struct Contents {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use serde_json::Value as Json;
 
 use super::contents::{Change, Loss};
-use crate::hosts::{keys, limits, listing};
+use crate::hosts::{keys, limits};
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
 use crate::skill::frontmatter::write::{escaped, scalar};
@@ -86,7 +86,7 @@ impl Editor<'_> {
             None => fields.text(WHEN_TO_USE).unwrap_or_default().to_owned(),
         };
         let whole = format!("{description} {triggers}");
-        let is_refused = whole.chars().count() > limits::DESCRIPTION || listing::find_brackets(&whole).is_some();
+        let is_refused = whole.chars().count() > limits::DESCRIPTION || words::in_angle_brackets(&whole).is_some();
         if triggers.is_empty() || is_refused {
             return false;
         }

@@ -12,9 +12,9 @@ use super::shared::{self, Shared};
 use super::{adapt, zip};
 use crate::discover::Root;
 use crate::engine::Checker;
+use crate::hosts::Target;
 use crate::rules::{self, Finding};
 use crate::skill::Skill;
-use crate::target::Target;
 use crate::text::words::{self, quote};
 use crate::{parallel, paths};
 

@@ -6,7 +6,7 @@ use super::fingerprint;
 use super::markdown::without_links;
 use super::safe_json::SafeJson;
 use crate::engine::diagnostic::Diagnostic;
-use crate::target::Severity;
+use crate::hosts::Severity;
 use crate::text::words::printable;
 
 pub fn render(diagnostics: &[&Diagnostic]) -> SafeJson {

@@ -9,8 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
 use crate::engine::outcomes::OnHost;
-use crate::hosts::{Effect, Outcome};
-use crate::target::Target;
+use crate::hosts::{Outcome, Target};
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, number};
 
@@ -48,8 +47,8 @@ fn one_skill(row: &HostsRow) -> SafeText {
             }
             causes += SafeText::line(&reason.cause);
             // "rejected" needs no explanation, but "altered" does not say how.
-            if *outcome != Outcome::Rejected && reason.effect != Effect::UNKNOWN {
-                causes += safe!("; {} {}", reason.effect.actor(*host), reason.effect.what);
+            if *outcome != Outcome::Rejected && reason.effect.severity.is_some() {
+                causes += safe!("; {} {}", host.host().actor(reason.effect), reason.effect.what);
             }
             causes += safe!(" {}", paint(DIM, safe!("[{}]", reason.rule)));
         }

@@ -7,8 +7,8 @@ use super::safe_json::SafeJson;
 use super::statistics::{self, RuleCount};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{BaselineResult, CheckedSkill, Report};
+use crate::hosts::Severity;
 use crate::paths;
-use crate::target::Severity;
 
 const VERSION: u32 = 1;
 

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use crate::engine::diagnostic::Diagnostic;
+use crate::hosts::Severity;
 use crate::limits;
-use crate::target::Severity;
 
 /// The findings within the limit for each rule and file.
 pub fn within_limit(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {

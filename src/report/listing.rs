@@ -1,8 +1,8 @@
 //! How full each listing is.
 
 use super::style::{BOLD, DIM, YELLOW, bar, pad, paint};
+use crate::hosts::Target;
 use crate::inspect::listing::{BudgetReport, Listing};
-use crate::target::Target;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, number};
 
@@ -11,8 +11,7 @@ pub fn text(listings: &[Listing], is_host_shown: impl Fn(Target) -> bool) -> Saf
     const MIN_SHOWN: usize = 3;
     let mut sets: Vec<(&Listing, Vec<&BudgetReport>)> = Vec::new();
     for listing in listings {
-        let reports: Vec<&BudgetReport> =
-            listing.budgets.iter().filter(|report| is_host_shown(report.usage.host)).collect();
+        let reports: Vec<&BudgetReport> = listing.budgets.iter().filter(|report| is_host_shown(report.host)).collect();
         if !reports.is_empty() {
             sets.push((listing, reports));
         }
@@ -30,11 +29,11 @@ fn set(listing: &Listing, reports: &[&BudgetReport]) -> SafeText {
     let in_folder = listing.path.as_ref().map(|path| safe!(" in {}", path)).unwrap_or_default();
     let heading = safe!("Listing budget for {}{}", counted(listing.skills, "skill"), in_folder);
     let mut text = safe!("{} {}\n", paint(BOLD, heading), paint(DIM, "(an estimate)"));
-    for BudgetReport { usage, .. } in reports {
+    for BudgetReport { host, usage, .. } in reports {
         let window = format!("({}% of a {}-token window)", usage.window_percent, number(usage.context_window));
         text += safe!(
             "  {}{:>6}% {} {} of {} {} {}\n",
-            pad(usage.host.title(), 11),
+            pad(host.title(), 11),
             number(usage.percent()),
             bar(usage.used, usage.budget),
             number(usage.used),
@@ -43,8 +42,7 @@ fn set(listing: &Listing, reports: &[&BudgetReport]) -> SafeText {
             paint(DIM, window)
         );
     }
-    let over =
-        words::list(reports.iter().filter(|report| report.usage.overflows()).map(|report| report.usage.host.title()));
+    let over = words::list(reports.iter().filter(|report| report.usage.overflows()).map(|report| report.host.title()));
     if !over.is_empty() {
         text += safe!(
             "  {}\n",
@@ -52,7 +50,7 @@ fn set(listing: &Listing, reports: &[&BudgetReport]) -> SafeText {
         );
     }
     let fullest = reports.iter().max_by_key(|report| report.usage.percent());
-    if let Some(BudgetReport { usage, largest }) = fullest.filter(|report| report.largest.len() > 1) {
+    if let Some(BudgetReport { usage, largest, .. }) = fullest.filter(|report| report.largest.len() > 1) {
         text += safe!("  The longest entries, in {}:\n", usage.unit);
         for entry_size in largest {
             let is_ambiguous = largest.iter().filter(|other| other.name == entry_size.name).count() > 1;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::style::{BOLD, pad, paint};
 use crate::engine::diagnostic::Diagnostic;
-use crate::target::Severity;
+use crate::hosts::Severity;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::number;
 

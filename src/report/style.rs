@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::target::Severity;
+use crate::hosts::Severity;
 use crate::text::safe::{SafeText, ToSafeText, safe};
 
 pub const BOLD: Style = Style::new().bold();

@@ -6,9 +6,9 @@ use super::limit;
 use super::statistics;
 use super::style::{GREEN, paint};
 use crate::engine::{Report, StaleEntry};
+use crate::hosts::Severity;
 use crate::limits;
 use crate::rules::EXPOSED_SECRET;
-use crate::target::Severity;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, number};
 

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use crate::config::Settings;
+use crate::hosts::Targets;
+use crate::hosts::condition::{Parsing, Yaml};
 use crate::skill::Skill;
-use crate::skill::frontmatter::yaml::Node;
-use crate::target::Targets;
+use crate::skill::frontmatter::yaml::{MapEntry, Node};
 use crate::text::lines;
 
 /// What a rule may look at.
@@ -38,6 +39,27 @@ impl Context<'_> {
     pub fn span_in(&self, node: &Node, part: &str) -> Range<usize> {
         let found = self.skill.text()[node.span.clone()].find(part).map(|at| node.span.start + at);
         found.map_or_else(|| self.start_of(node), |at| at..at + part.len())
+    }
+
+    /// The key and the lines of the top-level field at `offset`. Outside any field, that is no key and one line.
+    pub fn field_at(&self, offset: usize) -> (&str, Range<usize>) {
+        let (text, frontmatter) = (self.skill.text(), &self.skill.frontmatter);
+        let line = lines::line_at(text, offset);
+        let end = frontmatter.block.as_ref().map_or(0, |block| block.yaml.end);
+        let line_start = |entry: &MapEntry| lines::line_at(text, entry.key.span.start).start;
+        let next = frontmatter.entries.partition_point(|entry| entry.key.span.start <= line.end);
+        match frontmatter.entries[..next].last() {
+            Some(entry) if offset < end => {
+                (entry.name(), line_start(entry)..frontmatter.entries.get(next).map_or(end, line_start))
+            }
+            _ => ("", line),
+        }
+    }
+
+    /// A mistake in the field at `offset`.
+    pub fn yaml(&self, mistake: Yaml, offset: usize) -> Parsing<'_> {
+        let (key, field) = self.field_at(offset);
+        Parsing::Yaml { mistake, key, lines: &self.skill.text()[field] }
     }
 
     /// The first line of `node`.

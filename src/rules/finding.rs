@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::subject::Subject;
-use crate::hosts::{Effects, Outcome};
-use crate::target::{Severity, Target, Targets};
+use crate::hosts::{Effects, HostKind, Outcome, Severity, Targets};
 use crate::text::edit::Edit;
 
 #[derive(Clone, Debug)]
@@ -58,7 +57,7 @@ impl Fix {
 
 impl Finding {
     /// A finding that is reported only if it affects one of the targets.
-    pub fn on_hosts(effects: Effects, cause: impl Into<String>) -> Self {
+    pub fn on_hosts(effects: impl Into<Effects>, cause: impl Into<String>) -> Self {
         Self {
             path: None,
             span: None,
@@ -66,7 +65,7 @@ impl Finding {
             subjects: Vec::new(),
             label: String::new(),
             help: String::new(),
-            effects,
+            effects: effects.into(),
             min_severity: None,
             warns_of_other_hosts: false,
             fix: None,
@@ -75,16 +74,16 @@ impl Finding {
     }
 
     /// A mistake whose fix has no drawback. It is a warning even if it affects only hosts that are not targets.
-    pub fn mistake(effects: Effects, cause: impl Into<String>) -> Self {
+    pub fn mistake(effects: impl Into<Effects>, cause: impl Into<String>) -> Self {
         Self { warns_of_other_hosts: true, ..Self::on_hosts(effects, cause) }
     }
 
     pub fn warning(cause: impl Into<String>) -> Self {
-        Self::on_hosts(Effects::FINE, cause).at_least(Severity::Warning)
+        Self::on_hosts(Effects::NONE, cause).at_least(Severity::Warning)
     }
 
     pub fn error(cause: impl Into<String>) -> Self {
-        Self::on_hosts(Effects::FINE, cause).at_least(Severity::Error)
+        Self::on_hosts(Effects::NONE, cause).at_least(Severity::Error)
     }
 
     pub fn at_least(self, severity: Severity) -> Self {
@@ -131,8 +130,8 @@ impl Finding {
     /// Its severity for these targets, and the hosts that its message should name. `None` if it is not reported.
     pub fn severity_and_hosts(&self, targets: Targets) -> Option<(Severity, Targets)> {
         let chosen = self.effects.hosts(|target, effect| targets.contains(target) && effect.severity.is_some());
-        let only_spec = chosen == Target::Spec.into();
-        if chosen != Targets::default() {
+        let only_spec = chosen.iter().all(|target| matches!(target.host().kind, HostKind::Standard { .. }));
+        if !chosen.is_empty() {
             // The spec loads nothing itself, so the hosts that refuse the skill are named beside it.
             let refusing = self.effects.hosts(|_, effect| only_spec && effect.outcome == Outcome::Rejected);
             return Some((self.effects.severity(targets).max(self.min_severity)?, chosen.union(refusing)));
@@ -140,7 +139,7 @@ impl Finding {
         let others = self.effects.hosts(|_, effect| self.warns_of_other_hosts && effect.outcome >= Outcome::Altered);
         match self.min_severity {
             Some(severity) => Some((severity, others)),
-            None if others == Targets::default() => None,
+            None if others.is_empty() => None,
             None => Some((Severity::Warning, others)),
         }
     }

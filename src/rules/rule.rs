@@ -15,6 +15,9 @@ pub struct Rule {
     pub is_default: bool,
     /// Whether it checks an upload's limits on files, most of which are known only from users' reports.
     pub is_upload_limit: bool,
+    /// Whether its findings can explain why a loader fails. It then runs even if it is off, so that no other rule
+    /// reports the failure.
+    pub is_about_loading: bool,
     pub check: Check,
 }
 
@@ -37,6 +40,7 @@ macro_rules! rule {
             page: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/", $name, ".md")),
             is_default: true,
             is_upload_limit: false,
+            is_about_loading: false,
             check: $check,
         }
     };
@@ -50,6 +54,10 @@ impl Rule {
 
     pub const fn upload_limit(self) -> Self {
         Self { is_upload_limit: true, ..self }
+    }
+
+    pub const fn about_loading(self) -> Self {
+        Self { is_about_loading: true, ..self }
     }
 
     /// The first paragraph of its page, on one line.

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::archive::{self, Layout};
 use super::file::{File, ReadError};
@@ -15,8 +15,9 @@ use super::mentions::{self, Mention};
 use crate::config::SharedFiles;
 use crate::discover::{InstallLocation, Kind, Root, SKILL_FILE};
 use crate::fs::{FileSource, FileTree};
+use crate::hosts::SkillFile;
 use crate::paths;
-use crate::text::source::Encoding;
+use crate::text::source::{Encoding, Source};
 
 #[derive(Clone, Debug)]
 pub struct Skill {
@@ -132,6 +133,13 @@ impl Skill {
     /// The SKILL.md.
     pub fn main(&self) -> &File {
         &self.files.kept[self.main_index]
+    }
+
+    /// The skill file as a host's loader gets it.
+    pub fn skill_file(&self) -> SkillFile<'_> {
+        static UNREADABLE: LazyLock<Source> = LazyLock::new(|| Source::decode(Vec::new()));
+        let source = self.main().source().unwrap_or(&UNREADABLE);
+        SkillFile { source, frontmatter: &self.frontmatter, folder: &self.folder_name }
     }
 
     pub fn text(&self) -> &str {

@@ -125,6 +125,12 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     distances.filter(|(distance, _)| *distance <= max_distance).min().map(|(_, word)| word)
 }
 
+/// From the first `<` of `text` to the next `>`.
+pub fn in_angle_brackets(text: &str) -> Option<&str> {
+    let start = text.find('<')?;
+    text[start..].find('>').map(|end| &text[start..=start + end])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,8 +14,8 @@ use crate::discover::Found;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::report::{BaselineResult, Report};
 use crate::fs::FileSource;
+use crate::hosts::Targets;
 use crate::paths;
-use crate::target::Targets;
 
 pub const DEFAULT_FILE: &str = "skillcheck-baseline.json";
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::scope::Scope;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::report::{BaselineResult, StaleEntry};
+use crate::hosts::{Severity, Targets};
 use crate::paths;
 use crate::rules::Subject;
-use crate::target::{Severity, Targets};
 use crate::text::words;
 
 pub struct Baseline {

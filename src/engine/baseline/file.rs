@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::entries::{Baseline, Key};
 use crate::fs::{self, FileKind, FileSource};
-use crate::target::Severity;
+use crate::hosts::Severity;
 use crate::{limits, paths};
 
 const VERSION: u64 = 1;

@@ -7,8 +7,8 @@ use foldhash::{HashMap, HashSet};
 use crate::config::{Config, Configs};
 use crate::discover::{Found, Root, SKILL_FILE};
 use crate::fs::FileSource;
+use crate::hosts::Targets;
 use crate::rules::{self, Check};
-use crate::target::Targets;
 
 pub struct Scope<'a> {
     pub target_flag: Option<Targets>,

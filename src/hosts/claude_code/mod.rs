@@ -1,5 +1,91 @@
-//! What only Claude Code does with a skill.
+//! Anthropic's Claude Code.
 
 pub mod body;
+pub mod listing;
+mod loader;
 pub mod names;
 pub mod tools;
+
+use super::condition::{Body, Condition, Field, Key, Layout, Plugin, Setting};
+use super::effect::{ADVICE_IN_CAUSE, DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, OK, REFUSED, RISK};
+use super::host::{Host, HostKind, Loader};
+
+pub const HOST: Host = Host {
+    id: "claude-code",
+    title: "Claude Code",
+    kind: HostKind::Agent,
+    sources: "its documentation up to 2.1.319, its changelog and users' reports; not run",
+    own_folders: &[".claude/skills"],
+    keys: &[
+        "allowed-tools", "when_to_use", "argument-hint", "arguments", "disable-model-invocation", "user-invocable",
+        "disallowed-tools", "model", "effort", "context", "agent", "background", "hooks", "paths", "shell",
+    ],
+    // Its changelog names these, but its documentation does not.
+    loose_keys: &["displayname", "defaultenabled", "fallback"],
+    loader: Loader::Documented { effect: loader::parsing, guess: None },
+    effect,
+    entry: listing::entry,
+    budget: Some(listing::BUDGET),
+};
+
+fn effect(condition: Condition) -> Effect {
+    match condition {
+        Condition::Field(field) => match field {
+            Field::UnusualName { name, .. } if names::is_refused(name) => Effect::altered("cannot use it as a command"),
+            Field::MetadataNotMap => IGNORED,
+            Field::UnusualName { .. }
+            | Field::LongName
+            | Field::ReservedName
+            | Field::NameNotFolder { .. }
+            | Field::LongDescription(_)
+            | Field::PaddedDescription
+            | Field::AngleBrackets { .. }
+            | Field::EmptyCompatibility
+            | Field::LongCompatibility
+            | Field::LicenseIsCollection { .. }
+            | Field::NullMetadata
+            | Field::NestedMetadata { .. } => OK,
+        },
+        Condition::Key(Key::Harmless | Key::Needed) => OK,
+        Condition::Key(Key::Misspelled) => IGNORED,
+        Condition::Layout(layout) => match layout {
+            Layout::Unreadable => REFUSED,
+            Layout::FileNameCase | Layout::FileName | Layout::InCategory { .. } | Layout::InAnotherSkill { .. } => {
+                NOT_FOUND
+            }
+            Layout::NoOwnFolder | Layout::ReservedFolder => DROPPED,
+            Layout::DotFolder | Layout::LinkedFolder | Layout::LinkedFile | Layout::SecondSkillFile => OK,
+        },
+        Condition::Bundle(_) => OK,
+        Condition::Feature(_) => OK,
+        Condition::Setting(condition) => setting(condition),
+        Condition::Body(condition) => body(condition),
+        Condition::Plugin(condition) => plugin(condition),
+    }
+}
+
+fn setting(setting: Setting) -> Effect {
+    match setting {
+        Setting::Undocumented => Effect::risk("may not support this"),
+        Setting::MatchesNothing => Effect::advice("will ignore it"),
+        Setting::NeedsOtherKey => IGNORED,
+        Setting::NeverStarts => Effect::altered("will never run it"),
+        Setting::VariableInHook => Effect::risk("may not replace it"),
+        Setting::BuiltInName => ADVICE_IN_CAUSE,
+    }
+}
+
+fn body(body: Body) -> Effect {
+    match body {
+        Body::AccidentalArgument | Body::AccidentalCommand => ADVICE_IN_CAUSE,
+        Body::PluginVariableOutsidePlugin => NOT_REPLACED,
+    }
+}
+
+fn plugin(plugin: Plugin) -> Effect {
+    match plugin {
+        Plugin::InvalidManifest => Effect::rejected("will not load it"),
+        Plugin::DoubtfulManifest => RISK,
+        Plugin::PathWithoutSkills => Effect::advice("will ignore it"),
+    }
+}

@@ -7,11 +7,11 @@ use foldhash::HashSet;
 
 use super::links::resolved;
 use crate::discover::SKILL_FILE;
-use crate::hosts::{Effect, Effects};
+use crate::hosts::condition::Bundle;
+use crate::hosts::{Effects, Severity};
 use crate::rules::{Check, Context, Finding, Rule, in_groups, rule};
 use crate::skill::Skill;
 use crate::skill::links::Destination;
-use crate::target::{Severity, Target, Targets};
 use crate::text::words::{self, quote};
 use crate::{limits, paths};
 
@@ -30,7 +30,6 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
     let is_installed = |disk: &Path| installed_root.is_some_and(|root| disk.starts_with(root));
     const HELP: &str = "copy the file into the skill, or add it with `pack.include` in skillcheck.toml; \
         refer to another skill by its name";
-    let install_skill_alone = Targets::UPLOADS.union(Target::NpxSkills.into());
     let mut findings = Vec::new();
     for file in skill.documents() {
         if findings.len() > limits::FINDINGS_PER_RULE {
@@ -40,7 +39,8 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
         let mut outside: Vec<_> = resolved(skill, file).collect();
         outside.retain(|(_, destination)| match destination {
             Destination::Outside(disk) => {
-                !is_mapped(disk) && (!is_installed(disk) || context.targets.overlaps(install_skill_alone))
+                !is_mapped(disk)
+                    && (!is_installed(disk) || Effects::from(Bundle::LinkOutsideSkill).concerns(context.targets))
             }
             Destination::Missing(path) => paths::escapes(path) && skill.folder().is_none(),
             _ => false,
@@ -53,14 +53,11 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
             findings.extend(in_groups(&links).map(|group| {
                 let names = words::list(group.iter().map(|(link, _)| quote(&link.destination)));
                 let cause = format!("{names} {} outside the skill", if group.len() == 1 { "is" } else { "are" });
-                let finding = Finding::on_hosts(
-                    Effects::FINE.with_all(install_skill_alone, Effect::advice("will not get the file")),
-                    cause,
-                )
-                .subjects(group.iter().map(|(link, _)| &link.destination))
-                .in_file(&file.path)
-                .at(group[0].0.span.clone(), "broken if the skill is installed alone")
-                .help(HELP);
+                let finding = Finding::on_hosts(Bundle::LinkOutsideSkill, cause)
+                    .subjects(group.iter().map(|(link, _)| &link.destination))
+                    .in_file(&file.path)
+                    .at(group[0].0.span.clone(), "broken if the skill is installed alone")
+                    .help(HELP);
                 if is_never_installed { finding.at_least(Severity::Warning) } else { finding }
             }));
         }

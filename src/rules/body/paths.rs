@@ -4,12 +4,12 @@ use std::cell::LazyCell;
 
 use foldhash::HashSet;
 
-use crate::hosts::{Effect, Effects};
+use crate::hosts::Severity;
+use crate::hosts::condition::Bundle;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::markdown::{CodeKind, is_shell};
 use crate::skill::mentions::{self, Mention};
 use crate::skill::{File, Skill};
-use crate::target::{Severity, Targets};
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::{self, quote};
@@ -83,14 +83,16 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
     if let Some((first, inside)) =
         installed.iter().find(|(mention, _)| !exists_in_project(mention.text)).or(installed.first())
     {
-        let effects = Effects::FINE.with_all(Targets::UPLOADS, Effect::advice("will install it elsewhere"));
-        let finding = Finding::on_hosts(effects, format!("{} assumes where the skill is installed", quote(first.text)))
-            .subjects(installed.iter().map(|(mention, _)| mention.text))
-            .at(first.span.clone(), more(installed.len()))
-            .help(format!(
-                "write {}, relative to the skill; in Claude Code, you can start it with `${{CLAUDE_SKILL_DIR}}/`",
-                quote(inside)
-            ));
+        let finding = Finding::on_hosts(
+            Bundle::InstallPath,
+            format!("{} assumes where the skill is installed", quote(first.text)),
+        )
+        .subjects(installed.iter().map(|(mention, _)| mention.text))
+        .at(first.span.clone(), more(installed.len()))
+        .help(format!(
+            "write {}, relative to the skill; in Claude Code, you can start it with `${{CLAUDE_SKILL_DIR}}/`",
+            quote(inside)
+        ));
         findings.push(if exists_in_project(first.text) { finding } else { finding.at_least(Severity::Warning) });
     }
     if let Some(first) = at_home.first() {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use crate::discover::SKILL_FILE;
-use crate::hosts::{Effect, Effects};
+use crate::hosts::condition::Bundle;
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, in_groups, rule};
 use crate::skill::files::Reason;
@@ -13,7 +13,6 @@ use crate::skill::frontmatter::Frontmatter;
 use crate::skill::graph::Route;
 use crate::skill::names::Names;
 use crate::skill::{self, File, Skill, mentions};
-use crate::target::Targets;
 use crate::text::source::Source;
 use crate::text::words::{self, quote};
 
@@ -155,7 +154,7 @@ fn remove_files_named_by_siblings(skill: &Skill, unused: &mut Vec<&File>) {
 
 fn excluded_file(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if skill.files.left_out.is_empty() || !context.targets.overlaps(Targets::UPLOADS) {
+    if skill.files.left_out.is_empty() || !context.targets.has_upload() {
         return Vec::new();
     }
     let is_reportable = |reason| {
@@ -194,10 +193,7 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
             {
                 let cause =
                     format!("the skill refers to {}, which is not packed ({})", quote(path), entry.reason.describe());
-                let finding = Finding::on_hosts(
-                    Effects::FINE.with_all(Targets::UPLOADS, Effect::advice("will not get the file")),
-                    cause,
-                );
+                let finding = Finding::on_hosts(Bundle::FileLeftOut, cause);
                 findings.push(
                     finding
                         .subject([path])

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use crate::hosts::Effects;
 use crate::hosts::claude_code::body::{self, Argument, Placeholder};
 use crate::hosts::claude_code::names;
-use crate::hosts::{Effect, Effects, effects};
+use crate::hosts::condition::{Body, Feature};
 use crate::limits;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
 use crate::skill::markdown::CodeKind;
-use crate::target::{Target, Targets};
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::{self, quote};
@@ -19,19 +19,13 @@ pub const ACCIDENTAL_COMMAND: Rule = rule!("accidental-command", Check::Skill(ac
 pub const PLUGIN_VARIABLE_OUTSIDE_PLUGIN: Rule = rule!("plugin-variable-outside-plugin", Check::Skill(plugin_variable));
 pub const UNSUPPORTED_FEATURE: Rule = rule!("unsupported-feature", Check::Skill(unsupported_feature));
 
-/// The hosts that are known to give the body to the model unchanged.
-const VERBATIM_HOSTS: Targets =
-    Targets::new(&[Target::ClaudeAi, Target::Api, Target::Codex, Target::Gemini, Target::OpenCode]);
-
-const IN_CLAUDE_CODE: Effects = Effects::only(Target::ClaudeCode, Effect::ADVICE_IN_CAUSE);
-
 /// The arguments that replace `$0` to `$9`.
 const ORDINALS: [&str; 10] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
 fn accidental_argument(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if !context.targets.contains(Target::ClaudeCode) {
+    if !Effects::from(Body::AccidentalArgument).concerns(context.targets) {
         return Vec::new();
     }
     let placeholders = body::placeholders(skill);
@@ -55,7 +49,7 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
     let written = &skill.text()[first.span.clone()];
     let Argument::Short(index) = first.argument else { return Vec::new() };
     let cause = format!("Claude Code replaces `{written}` with the skill's {} argument", ORDINALS[index]);
-    let finding = Finding::on_hosts(IN_CLAUDE_CODE, cause)
+    let finding = Finding::on_hosts(Body::AccidentalArgument, cause)
         .subjects(accidents.iter().map(|accident| &skill.text()[accident.span.clone()]))
         .at(first.span.clone(), label)
         .help(format!(
@@ -90,7 +84,7 @@ fn means_something_else(skill: &Skill, span: &Range<usize>, takes_arguments: boo
 
 fn accidental_command(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if !context.targets.contains(Target::ClaudeCode) {
+    if !Effects::from(Body::AccidentalCommand).concerns(context.targets) {
         return Vec::new();
     }
     let commands = body::commands(skill.text(), skill.frontmatter.body_start());
@@ -99,7 +93,7 @@ fn accidental_command(context: &Context) -> Vec<Finding> {
         let (_, rest_of_line) = lines::context(skill.text(), &(start..start));
         let span = start..command.span.end.min(start + rest_of_line.len());
         Finding::on_hosts(
-            IN_CLAUDE_CODE,
+            Body::AccidentalCommand,
             format!("Claude Code runs the example {} as a command when it loads the skill", quote(command.text)),
         )
         .subject(["!", command.text])
@@ -123,7 +117,9 @@ fn is_example(skill: &Skill, command: &body::Command) -> bool {
 
 fn plugin_variable(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if skill.root.location.plugin.is_some() || !context.targets.contains(Target::ClaudeCode) {
+    if skill.root.location.plugin.is_some()
+        || !Effects::from(Body::PluginVariableOutsidePlugin).concerns(context.targets)
+    {
         return Vec::new();
     }
     // Without a path after it, the variable is only mentioned, not used.
@@ -132,35 +128,28 @@ fn plugin_variable(context: &Context) -> Vec<Finding> {
         .filter_map(|variable| Some((skill.text().find(&format!("{variable}/"))?, variable)));
     let Some((at, variable)) = uses.min() else { return Vec::new() };
     vec![
-        Finding::on_hosts(
-            Effects::only(Target::ClaudeCode, Effect::altered("will not replace it")),
-            format!("`{variable}` is used outside a plugin"),
-        )
-        .subject([variable])
-        .at(at..at + variable.len(), "")
-        .help("ship the skill in a plugin, or use `${CLAUDE_SKILL_DIR}` for its files and the project for data"),
+        Finding::on_hosts(Body::PluginVariableOutsidePlugin, format!("`{variable}` is used outside a plugin"))
+            .subject([variable])
+            .at(at..at + variable.len(), "")
+            .help("ship the skill in a plugin, or use `${CLAUDE_SKILL_DIR}` for its files and the project for data"),
     ]
 }
 
 fn unsupported_feature(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if !context.targets.overlaps(VERBATIM_HOSTS.union(Targets::new(&[Target::VsCode, Target::CopilotCli]))) {
+    if !Effects::from(Feature::LoadCommand).and(Feature::Placeholder).concerns(context.targets) {
         return Vec::new();
     }
     let (text, start) = (skill.text(), skill.frontmatter.body_start());
-    let finding = |effect: &'static str, what: String, span: Range<usize>, help: &str| {
-        let effects = Effects::FINE
-            .with_all(VERBATIM_HOSTS, Effect::altered(effect))
-            .with(Target::VsCode, effects::UNK)
-            .with(Target::CopilotCli, effects::UNK);
-        Finding::on_hosts(effects, format!("{what} is a Claude Code feature")).at(span, "").help(help)
+    let finding = |feature: Feature, what: String, span: Range<usize>, help: &str| {
+        Finding::on_hosts(feature, format!("{what} is a Claude Code feature")).at(span, "").help(help)
     };
     let mut findings = Vec::new();
     if let Some(command) = body::commands(text, start).iter().find(|command| !is_example(skill, command)) {
         let span =
             command.span.start..command.span.start + text[command.span.clone()].lines().next().map_or(0, str::len);
         findings.push(finding(
-            "will not run it",
+            Feature::LoadCommand,
             "a load-time command".into(),
             span,
             "tell the model to run the command instead",
@@ -171,7 +160,7 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
     if let Some(Placeholder { span, .. }) = body::placeholders(skill).into_iter().find(is_intended) {
         findings.push(
             finding(
-                "will not replace it",
+                Feature::Placeholder,
                 quote(&text[span.clone()]),
                 span.clone(),
                 "refer to the user's request in words",
@@ -187,7 +176,7 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
         "${CLAUDE_SESSION_ID}",
         "${CLAUDE_EFFORT}",
     ] {
-        let is_fixed_by_adapt = variable == names::SKILL_DIR && context.targets.overlaps(Targets::UPLOADS);
+        let is_fixed_by_adapt = variable == names::SKILL_DIR && context.targets.has_upload();
         let help = match variable {
             _ if is_fixed_by_adapt => "write paths relative to the skill, or pass `--adapt` to change only the archive",
             names::SKILL_DIR => "write paths relative to the skill",
@@ -196,7 +185,7 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
         if let Some(offset) = text[start..].find(variable) {
             let span = start + offset..start + offset + variable.len();
             findings.push(
-                finding("will not replace it", format!("`{variable}`"), span, help)
+                finding(Feature::Placeholder, format!("`{variable}`"), span, help)
                     .subject([variable])
                     .fixed_by_adapt(is_fixed_by_adapt),
             );

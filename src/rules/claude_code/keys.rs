@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 
+use crate::hosts::Severity;
 use crate::hosts::claude_code::{names, tools};
+use crate::hosts::condition::Setting;
 use crate::hosts::keys::{self, Shape};
-use crate::hosts::{Effect, Effects, effects};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::frontmatter::yaml::{Node, Type};
-use crate::target::{Severity, Target};
 use crate::text::edit::Edit;
 use crate::text::words::{self, quote};
 
@@ -15,10 +15,6 @@ pub const INVALID_VALUE: Rule = rule!("invalid-value", Check::Skill(invalid_valu
 pub const INEFFECTIVE_KEY: Rule = rule!("ineffective-key", Check::Skill(ineffective_key));
 pub const INVALID_TOOL_RULE: Rule = rule!("invalid-tool-rule", Check::Skill(invalid_tool_rule));
 pub const INVALID_HOOK: Rule = rule!("invalid-hook", Check::Skill(invalid_hook));
-
-const UNDOCUMENTED: Effects = Effects::only(Target::ClaudeCode, Effect::risk("may not support this"));
-const NO_EFFECT: Effects = Effects::only(Target::ClaudeCode, Effect::advice("will ignore it"));
-const IGNORED: Effects = Effects::only(Target::ClaudeCode, effects::IGNORED);
 
 fn invalid_value(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
@@ -34,8 +30,8 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
                 && value.rfind('[') > value.rfind(']')
                 && !value.contains("\\[") =>
             {
-                let finding =
-                    Finding::on_hosts(NO_EFFECT, "a pattern in `paths` has an unclosed `[`").subject(["paths", "["]);
+                let finding = Finding::on_hosts(Setting::MatchesNothing, "a pattern in `paths` has an unclosed `[`")
+                    .subject(["paths", "["]);
                 return Some(
                     finding.at(context.value_span(key.name), "matches no file").help("close it, or write `\\[`"),
                 );
@@ -45,7 +41,7 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
         let suggestion = if is_collection { None } else { words::nearest(value, allowed.iter().copied()) };
         let shown = if is_collection { value.to_owned() } else { quote(value) };
         let subject = if is_collection { vec![key.name] } else { vec![key.name, value] };
-        let finding = Finding::on_hosts(UNDOCUMENTED, format!("`{}` cannot be {shown}", key.name))
+        let finding = Finding::on_hosts(Setting::Undocumented, format!("`{}` cannot be {shown}", key.name))
             .subject(subject)
             .at(context.value_span(key.name), "")
             .help(format!(
@@ -75,15 +71,14 @@ fn ineffective_key(context: &Context) -> Vec<Finding> {
     if frontmatter.get("context").is_none() && frontmatter.is_complete() {
         for key in ["agent", "background"] {
             let Some(entry) = frontmatter.entry(key) else { continue };
-            let finding = Finding::on_hosts(IGNORED, format!("`{key}` needs `context: fork`"))
+            let finding = Finding::on_hosts(Setting::NeedsOtherKey, format!("`{key}` needs `context: fork`"))
                 .subject([key, "context: fork"])
                 .at(entry.key.span.clone(), "");
             findings.push(finding.help("add `context: fork` to run the skill in a subagent, or remove the key"));
         }
     }
     if frontmatter.flag("disable-model-invocation") == Some(true) && frontmatter.flag("user-invocable") == Some(false) {
-        let effects = Effects::only(Target::ClaudeCode, Effect::altered("will never run it"));
-        let finding = Finding::mistake(effects, "neither the model nor the user can start this skill")
+        let finding = Finding::mistake(Setting::NeverStarts, "neither the model nor the user can start this skill")
             .at(context.value_span("user-invocable"), "");
         findings.push(finding.help("remove `disable-model-invocation: true` or `user-invocable: false`"));
     }
@@ -113,45 +108,47 @@ fn check_tool_rule(rule: &str, allows: bool) -> Option<Finding> {
     let is_balanced = rule.contains('(') == rule.ends_with(')')
         && opened <= closed
         && (opened == closed || rule.contains(['"', '\'', '\\']));
-    let finding = |effects: Effects, problem: &str| {
-        Finding::on_hosts(effects, format!("{} {problem}", quote(rule))).subject([rule])
+    let finding = |setting: Setting, problem: &str| {
+        Finding::on_hosts(setting, format!("{} {problem}", quote(rule))).subject([rule])
     };
     Some(match tool {
-        _ if !is_balanced => finding(UNDOCUMENTED, "has unmatched parentheses").help("write `Tool` or `Tool(pattern)`"),
-        "" => finding(UNDOCUMENTED, "has no tool name").help("remove the space between the tool and its `(`"),
-        "*" | "mcp__*" if allows => {
-            finding(NO_EFFECT, "does not name a tool or server").help("list the tools, or write `mcp__server__*`")
+        _ if !is_balanced => {
+            finding(Setting::Undocumented, "has unmatched parentheses").help("write `Tool` or `Tool(pattern)`")
         }
+        "" => finding(Setting::Undocumented, "has no tool name").help("remove the space between the tool and its `(`"),
+        "*" | "mcp__*" if allows => finding(Setting::MatchesNothing, "does not name a tool or server")
+            .help("list the tools, or write `mcp__server__*`"),
         "Bash" if pattern.starts_with("command:") && pattern != "command:*" => {
-            finding(NO_EFFECT, "has a `command:` prefix")
+            finding(Setting::MatchesNothing, "has a `command:` prefix")
                 .subject([rule, "command:"])
                 .help("write the command alone, as in `Bash(git log *)`")
         }
-        "Bash" if pattern.trim_end_matches(":*").contains(":* ") => finding(NO_EFFECT, "has `:*` before its end")
-            .subject([rule, ":*"])
-            .help("write ` *` there; give each command a rule of its own"),
+        "Bash" if pattern.trim_end_matches(":*").contains(":* ") => {
+            finding(Setting::MatchesNothing, "has `:*` before its end")
+                .subject([rule, ":*"])
+                .help("write ` *` there; give each command a rule of its own")
+        }
         "WebFetch" if !matches!(pattern, "" | "*") && !pattern.starts_with("domain:") => {
             let host = pattern.rsplit("://").next().and_then(|rest| rest.split('/').next()).unwrap_or(pattern);
-            finding(UNDOCUMENTED, "has no `domain:`")
+            finding(Setting::Undocumented, "has no `domain:`")
                 .subject([rule, "domain:"])
                 .help(format!("write {}", quote(&format!("WebFetch(domain:{host})"))))
         }
         "Write" | "NotebookEdit" | "MultiEdit" | "Glob" if !matches!(pattern, "" | "*" | "**") => {
             let instead = if tool == "Glob" { "Read" } else { "Edit" };
-            finding(NO_EFFECT, "gives a path to a tool that does not take one")
+            finding(Setting::MatchesNothing, "gives a path to a tool that does not take one")
                 .help(format!("remove it; {} covers this tool too", quote(&format!("{instead}({pattern})"))))
         }
         _ if names::tools().any(|known| known == tool) => return None,
-        _ if tool.starts_with("Bash:") => {
-            finding(UNDOCUMENTED, "has no parentheses").help("write the command inside them, as in `Bash(git log *)`")
-        }
+        _ if tool.starts_with("Bash:") => finding(Setting::Undocumented, "has no parentheses")
+            .help("write the command inside them, as in `Bash(git log *)`"),
         _ if !tool.starts_with("mcp__") && ["mcp_", "mcp:", "mcp."].iter().any(|start| tool.starts_with(start)) => {
-            finding(NO_EFFECT, "is not a valid MCP tool name")
+            finding(Setting::MatchesNothing, "is not a valid MCP tool name")
                 .help("write `mcp__server__tool`, with two underscores each time")
         }
         _ => {
             let suggestion = words::nearest(tool, names::tools())?;
-            finding(NO_EFFECT, "is not a tool name").help(format!("write `{suggestion}`"))
+            finding(Setting::MatchesNothing, "is not a tool name").help(format!("write `{suggestion}`"))
         }
     })
 }
@@ -159,7 +156,7 @@ fn check_tool_rule(rule: &str, allows: bool) -> Option<Finding> {
 fn invalid_hook(context: &Context) -> Vec<Finding> {
     let Some(hooks) = context.skill.frontmatter.get("hooks") else { return Vec::new() };
     let finding_at = |node: &Node, subject: &[&str], cause: String, help: &str| {
-        Finding::on_hosts(UNDOCUMENTED, cause).subject(subject).at(context.start_of(node), "").help(help)
+        Finding::on_hosts(Setting::Undocumented, cause).subject(subject).at(context.start_of(node), "").help(help)
     };
     if !matches!(hooks.kind(), Type::Map | Type::Null | Type::Unreadable) {
         let cause = format!("`hooks` is {}, not a map of events", hooks.kind().noun());
@@ -243,11 +240,8 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
         if let Some(command) =
             handler.get("command").filter(|command| command.text().is_some_and(|text| text.contains(names::SKILL_DIR)))
         {
-            let finding = Finding::on_hosts(
-                Effects::only(Target::ClaudeCode, Effect::risk("may not replace it")),
-                "a hook uses `${CLAUDE_SKILL_DIR}`",
-            )
-            .subject([names::SKILL_DIR]);
+            let finding = Finding::on_hosts(Setting::VariableInHook, "a hook uses `${CLAUDE_SKILL_DIR}`")
+                .subject([names::SKILL_DIR]);
             findings.push(
                 finding
                     .at(context.span_in(command, names::SKILL_DIR), "")

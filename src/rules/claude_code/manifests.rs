@@ -9,17 +9,13 @@ use foldhash::HashMap;
 use crate::discover::SKILL_FILE;
 use crate::discover::manifest::{self, Manifest, Plugin};
 use crate::fs::FileSource;
-use crate::hosts::{Effect, Effects, effects};
+use crate::hosts::condition;
 use crate::paths;
 use crate::rules::{Check, Finding, Rule, rule, subject};
-use crate::target::Target;
 use crate::text::lines;
 use crate::text::words::quote;
 
 pub const INVALID_MANIFEST: Rule = rule!("invalid-manifest", Check::Manifest(invalid_manifest));
-
-const NOT_LOADED: Effects = Effects::only(Target::ClaudeCode, Effect::rejected("will not load it"));
-const AT_RISK: Effects = Effects::only(Target::ClaudeCode, effects::RISK);
 
 fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) -> Vec<Finding> {
     let text = &manifest.text;
@@ -32,10 +28,13 @@ fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) 
             let message = error.to_string();
             let message = message.split(" at line ").next().unwrap_or_default();
             return vec![
-                Finding::on_hosts(NOT_LOADED, format!("the manifest is not valid JSON: {message}"))
-                    .subjects([subject::from_parser_message(message)])
-                    .at(line, "")
-                    .help("correct the syntax; JSON allows no comments and no trailing commas"),
+                Finding::on_hosts(
+                    condition::Plugin::InvalidManifest,
+                    format!("the manifest is not valid JSON: {message}"),
+                )
+                .subjects([subject::from_parser_message(message)])
+                .at(line, "")
+                .help("correct the syntax; JSON allows no comments and no trailing commas"),
             ];
         }
     };
@@ -47,9 +46,11 @@ fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) 
         if let Some(source) = &plugin.source
             && !project.is_dir(&plugin.folder)
         {
-            let finding =
-                Finding::on_hosts(NOT_LOADED, format!("the plugin's source {} does not exist", quote(source)))
-                    .subject([source]);
+            let finding = Finding::on_hosts(
+                condition::Plugin::InvalidManifest,
+                format!("the plugin's source {} does not exist", quote(source)),
+            )
+            .subject([source]);
             findings.push(
                 finding
                     .at(span_of(source), "")
@@ -64,8 +65,11 @@ fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) 
                 .filter_map(|written| Some(check_skills_path(project, plugin, written)?.at(span_of(written), ""))),
         );
         if plugin.has_malformed_skills {
-            let finding =
-                Finding::on_hosts(AT_RISK, "`skills` is neither a path nor a list of paths").subject(["skills"]);
+            let finding = Finding::on_hosts(
+                condition::Plugin::DoubtfulManifest,
+                "`skills` is neither a path nor a list of paths",
+            )
+            .subject(["skills"]);
             let span = span_of(plugin.source.as_deref().unwrap_or("skills"));
             findings.push(finding.at(span, "").help("write each as a string, such as `\"./skills/report\"`"));
         }
@@ -83,7 +87,11 @@ fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) 
         {
             // The documentation calls it a conflict either way, but widely used plugins list skills in plugin.json
             // alone.
-            let effects = if plugin.skills.is_empty() { AT_RISK } else { NOT_LOADED };
+            let effects = if plugin.skills.is_empty() {
+                condition::Plugin::DoubtfulManifest
+            } else {
+                condition::Plugin::InvalidManifest
+            };
             let finding = Finding::on_hosts(
                 effects,
                 format!("{} has `strict: false`, but its plugin.json lists skills", quote(source)),
@@ -97,7 +105,7 @@ fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) 
 
 fn check_skills_path(project: &dyn FileSource, plugin: &Plugin, written: &str) -> Option<Finding> {
     let path = plugin.resolve(written);
-    let finding = |effects, what: &str, help: &str| {
+    let finding = |effects: condition::Plugin, what: &str, help: &str| {
         Some(
             Finding::on_hosts(effects, format!("the skills path {} {what}", quote(written)))
                 .subject([written])
@@ -106,20 +114,24 @@ fn check_skills_path(project: &dyn FileSource, plugin: &Plugin, written: &str) -
     };
     let has_skill_file = |folder: &Path| project.exists(&folder.join(SKILL_FILE));
     if !path.starts_with(&plugin.folder) {
-        finding(NOT_LOADED, "is outside the plugin", "move the skills into the plugin")
+        finding(condition::Plugin::InvalidManifest, "is outside the plugin", "move the skills into the plugin")
     } else if !project.exists(&path) && written.contains(char::REPLACEMENT_CHARACTER) {
-        finding(NOT_LOADED, "is not UTF-8", "save the manifest as UTF-8")
+        finding(condition::Plugin::InvalidManifest, "is not UTF-8", "save the manifest as UTF-8")
     } else if !project.exists(&path) {
         finding(
-            NOT_LOADED,
+            condition::Plugin::InvalidManifest,
             "does not exist",
             "write the path of a skill or a folder of skills, relative to the plugin's root",
         )
     } else if !project.is_dir(&path) {
-        finding(AT_RISK, "is a file, not a folder", &format!("write {}", quote(paths::parent(written))))
+        finding(
+            condition::Plugin::DoubtfulManifest,
+            "is a file, not a folder",
+            &format!("write {}", quote(paths::parent(written))),
+        )
     } else if !written.starts_with("./") && written != "." {
         finding(
-            AT_RISK,
+            condition::Plugin::DoubtfulManifest,
             "does not start with `./`",
             &format!("write {}", quote(&format!("./{}", paths::relative(&path, &plugin.folder)))),
         )
@@ -128,7 +140,7 @@ fn check_skills_path(project: &dyn FileSource, plugin: &Plugin, written: &str) -
         && !project.list(&path, usize::MAX).ok()?.iter().any(|(name, _)| has_skill_file(&path.join(name)))
     {
         finding(
-            Effects::only(Target::ClaudeCode, Effect::advice("will ignore it")),
+            condition::Plugin::PathWithoutSkills,
             "has no skill in it or one folder below it",
             "list the folders that contain the skills",
         )

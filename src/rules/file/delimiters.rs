@@ -3,17 +3,20 @@
 use std::ops::Range;
 
 use super::encoding;
-use crate::hosts::{Effects, effects, listing};
+use crate::hosts::claude_code::listing;
+use crate::hosts::condition::{Delimiter, Parsing};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::frontmatter::is_skill_field;
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::quote;
 
-pub const MISSING_FRONTMATTER: Rule = rule!("missing-frontmatter", Check::Skill(missing_frontmatter));
-pub const MISPLACED_FRONTMATTER: Rule = rule!("misplaced-frontmatter", Check::Skill(misplaced_frontmatter));
-pub const MALFORMED_DELIMITER: Rule = rule!("malformed-delimiter", Check::Skill(malformed_delimiter));
-pub const UNCLOSED_FRONTMATTER: Rule = rule!("unclosed-frontmatter", Check::Skill(unclosed_frontmatter));
+pub const MISSING_FRONTMATTER: Rule = rule!("missing-frontmatter", Check::Skill(missing_frontmatter)).about_loading();
+pub const MISPLACED_FRONTMATTER: Rule =
+    rule!("misplaced-frontmatter", Check::Skill(misplaced_frontmatter)).about_loading();
+pub const MALFORMED_DELIMITER: Rule = rule!("malformed-delimiter", Check::Skill(malformed_delimiter)).about_loading();
+pub const UNCLOSED_FRONTMATTER: Rule =
+    rule!("unclosed-frontmatter", Check::Skill(unclosed_frontmatter)).about_loading();
 
 fn missing_frontmatter(context: &Context) -> Vec<Finding> {
     let (skill, text) = (context.skill, context.skill.text());
@@ -35,7 +38,7 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
         "start the file with `name:` and `description:` between two lines of `---`"
     };
     vec![
-        Finding::mistake(effects::NO_FRONTMATTER, cause)
+        Finding::mistake(Parsing::NoFrontmatter, cause)
             .subjects([""])
             .at(context.first_line(), "expected `---`")
             .help(help),
@@ -48,14 +51,15 @@ fn misplaced_frontmatter(context: &Context) -> Vec<Finding> {
         return Vec::new();
     };
     let above = 0..block.opening.start;
+    let parsing = Parsing::TextAbove(&text[above.clone()]);
     let finding = if text[above.clone()].trim().is_empty() {
-        Finding::mistake(effects::TEXT_ABOVE, "a blank line comes before the frontmatter")
+        Finding::mistake(parsing, "a blank line comes before the frontmatter")
             .help("make `---` the first line")
             .fix(Fix::safe_edits("Remove the blank lines", [Edit::delete(above)]))
     } else {
         let can_move = block.closing.is_some() && text[..block.body_start].ends_with('\n') && !text.starts_with("```");
         let edits = [Edit::delete(above.clone()), Edit::insert(block.body_start, &text[above])];
-        Finding::mistake(effects::TEXT_ABOVE, "text comes before the frontmatter")
+        Finding::mistake(parsing, "text comes before the frontmatter")
             .help("make `---` the first line, and move this below the closing `---`")
             .fix(can_move.then(|| Fix::unsafe_edits("Move the text below the frontmatter", edits)))
     };
@@ -65,31 +69,28 @@ fn misplaced_frontmatter(context: &Context) -> Vec<Finding> {
 fn malformed_delimiter(context: &Context) -> Vec<Finding> {
     let text = context.skill.text();
     let Some(block) = &context.skill.frontmatter.block else { return Vec::new() };
-    let check = |which: &str, span: &Range<usize>, [before, after, other]: [Effects; 3]| {
+    let check = |which: &str, span: &Range<usize>, parsing: fn(Delimiter, &str) -> Parsing| {
         let line = &text[span.clone()];
-        let (effects, problem) = match line.trim() {
+        let (delimiter, problem) = match line.trim() {
             _ if line == "---" => return None,
-            "---" if line.starts_with("---") => (after, "has whitespace after the dashes"),
-            "---" => (before, "is indented"),
-            _ => (other, "is not exactly three dashes"),
+            "---" if line.starts_with("---") => (Delimiter::SpaceAfter, "has whitespace after the dashes"),
+            "---" => (Delimiter::Indented, "is indented"),
+            dashes if dashes.contains("---") => (Delimiter::TextAfter, "is not exactly three dashes"),
+            _ => (Delimiter::NotDashes, "is not exactly three dashes"),
         };
         let is_only_dashes = line.chars().all(|c| c.is_whitespace() || matches!(c, '-' | '–' | '—'));
-        let finding = Finding::mistake(effects, format!("the {which} `---` line {problem}"))
+        let finding = Finding::mistake(parsing(delimiter, line), format!("the {which} `---` line {problem}"))
             .subject(["---"])
             .at(span.clone(), "")
             .help("write `---` and nothing else on this line")
             .fix(is_only_dashes.then(|| Fix::safe_edits("Write `---` alone", [Edit::replace(span.clone(), "---")])));
         Some(finding)
     };
-    let opening = check(
-        "opening",
-        &block.opening,
-        [effects::SPACE_BEFORE_OPENER, effects::SPACE_AFTER_OPENER, effects::WRONG_OPENER],
-    );
-    let closing = block.closing.as_ref().and_then(|span| {
-        let other = if text[span.clone()].contains("---") { effects::TEXT_AFTER_CLOSER } else { effects::UNCLOSED };
-        check("closing", span, [effects::SPACE_BEFORE_CLOSER, effects::SPACE_AFTER_CLOSER, other])
-    });
+    let opening = check("opening", &block.opening, |delimiter, line| Parsing::Opening(delimiter, line));
+    let closing = block
+        .closing
+        .as_ref()
+        .and_then(|span| check("closing", span, |delimiter, line| Parsing::Closing(delimiter, line)));
     opening.into_iter().chain(closing).collect()
 }
 
@@ -102,7 +103,7 @@ fn unclosed_frontmatter(context: &Context) -> Vec<Finding> {
 
     let closer = format!("{}---{line_ending}", if text[..end].ends_with('\n') { "" } else { line_ending });
     vec![
-        Finding::mistake(effects::UNCLOSED, "the frontmatter is never closed")
+        Finding::mistake(Parsing::Unclosed, "the frontmatter is never closed")
             .at(block.opening.clone(), "opened here")
             .help(format!("add a line of `---` after line {}", lines::count(&text[..end])))
             .fix(Fix::unsafe_edits("Close the frontmatter", [Edit::insert(end, closer)])),

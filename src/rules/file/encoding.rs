@@ -1,19 +1,21 @@
 //! Files that cannot be read, or are not saved as hosts expect.
 
-use crate::hosts::effects;
+use std::sync::LazyLock;
+
+use crate::hosts::condition::{Layout, Parsing};
+use crate::hosts::{Effects, Severity};
 use crate::limits;
 use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::{ReadError, markdown};
-use crate::target::Severity;
 use crate::text::edit::Edit;
 use crate::text::source::Encoding;
 use crate::text::{lines, words};
 
 pub const UNREADABLE_FILE: Rule = rule!("unreadable-file", Check::Skill(unreadable_file));
 pub const LIMIT_EXCEEDED: Rule = rule!("limit-exceeded", Check::Skill(limit_exceeded));
-pub const INVALID_ENCODING: Rule = rule!("invalid-encoding", Check::Skill(invalid_encoding));
-pub const BYTE_ORDER_MARK: Rule = rule!("byte-order-mark", Check::Skill(byte_order_mark));
-pub const LINE_ENDINGS: Rule = rule!("line-endings", Check::Skill(line_endings));
+pub const INVALID_ENCODING: Rule = rule!("invalid-encoding", Check::Skill(invalid_encoding)).about_loading();
+pub const BYTE_ORDER_MARK: Rule = rule!("byte-order-mark", Check::Skill(byte_order_mark)).about_loading();
+pub const LINE_ENDINGS: Rule = rule!("line-endings", Check::Skill(line_endings)).about_loading();
 
 /// Each path that could not be read. A large data file is not among them, as only the search for secrets
 /// needs it, and reads it by itself.
@@ -41,7 +43,7 @@ fn unreadable_file(context: &Context) -> Vec<Finding> {
         let cause = if is_dangling { "it is a symlink that leads nowhere" } else { &error.cause };
         let is_whole = path.is_empty() || path == context.skill.main().path;
         Finding::on_hosts(
-            if is_whole { effects::UNREADABLE } else { effects::NOT_CHECKED },
+            if is_whole { Layout::Unreadable.into() } else { Effects::NOT_CHECKED },
             format!("cannot be read: {cause}"),
         )
         .at_least(Severity::Error)
@@ -52,7 +54,7 @@ fn unreadable_file(context: &Context) -> Vec<Finding> {
 }
 
 fn not_checked(what: &str, cause: &str) -> Finding {
-    Finding::on_hosts(effects::NOT_CHECKED, format!("{what} was not checked: {cause}"))
+    Finding::on_hosts(Effects::NOT_CHECKED, format!("{what} was not checked: {cause}"))
         .at_least(Severity::Error)
         .help("this limit is far above what a skill needs; make it smaller, or leave it out with .skillignore")
 }
@@ -98,18 +100,18 @@ fn invalid_encoding(context: &Context) -> Vec<Finding> {
         context.skill.own_files().filter(|(index, file)| *index == context.skill.main_index || file.is_markdown());
     let findings = documents.filter_map(|(index, file)| {
         let source = file.source().ok()?;
-        let new = |effects, cause: &str| {
+        let new = |parsing: Parsing, cause: &str| {
             if index == context.skill.main_index {
-                Finding::mistake(effects, cause)
+                Finding::mistake(parsing, cause)
             } else {
                 Finding::warning(format!("{cause}, so the model may see corrupted text"))
             }
         };
         let finding = match source.encoding {
             Encoding::Utf8 => return None,
-            Encoding::Utf16 => new(effects::UTF_16, "the file is saved as UTF-16").fix(save_as_utf8("Save as UTF-8")),
-            Encoding::Binary => new(effects::UTF_16, "the file is not UTF-8 text"),
-            Encoding::InvalidUtf8(at) => new(effects::NOT_UTF_8, "the file is not UTF-8")
+            Encoding::Utf16 => new(Parsing::Utf16, "the file is saved as UTF-16").fix(save_as_utf8("Save as UTF-8")),
+            Encoding::Binary => new(Parsing::Utf16, "the file is not UTF-8 text"),
+            Encoding::InvalidUtf8(at) => new(Parsing::NotUtf8, "the file is not UTF-8")
                 .at(at..source.text.ceil_char_boundary(at + 1), "the first byte that is not valid UTF-8"),
         };
         Some(finding.in_file(&file.path).help("save the file as UTF-8, with no byte-order mark"))
@@ -123,7 +125,7 @@ fn byte_order_mark(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     vec![
-        Finding::mistake(effects::BYTE_ORDER_MARK, "the file starts with an invisible byte-order mark")
+        Finding::mistake(Parsing::ByteOrderMark, "the file starts with an invisible byte-order mark")
             .at(context.first_line(), "the byte-order mark is at the start of this line")
             .help("save the file as UTF-8 without a byte-order mark (BOM)")
             .fix((source.encoding == Encoding::Utf8).then(|| save_as_utf8("Remove the byte-order mark"))),
@@ -144,7 +146,7 @@ fn line_endings(context: &Context) -> Vec<Finding> {
             .filter(|at| !text[at + 1..].starts_with('\n'))
             .map(|at| Edit::replace(at..at + 1, if text[at + 1..].starts_with("\r\n") { "" } else { "\n" }));
         let finding =
-            Finding::mistake(effects::LONE_CR, "lines end in a carriage return (CR) with no line feed").at(0..3, "");
+            Finding::mistake(Parsing::LoneCr, "lines end in a carriage return (CR) with no line feed").at(0..3, "");
         findings.push(
             finding
                 .help("save the file with LF or CRLF line endings")
@@ -152,7 +154,8 @@ fn line_endings(context: &Context) -> Vec<Finding> {
         );
     } else if lines::ending(text) == "\r\n" {
         // Silent in `lint`; `hosts` shows where the effect is not known.
-        findings.push(Finding::on_hosts(effects::CRLF, "lines end in CRLF"));
+        static EFFECTS: LazyLock<Effects> = LazyLock::new(|| Parsing::Crlf.into());
+        findings.push(Finding::on_hosts(*EFFECTS, "lines end in CRLF"));
     }
     findings
 }

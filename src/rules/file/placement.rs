@@ -1,10 +1,10 @@
 //! Skills that a host does not find, because of their file name or location.
 
 use crate::discover::{Kind, SKILL_FILE};
+use crate::hosts::Severity;
 use crate::hosts::claude_code::names;
-use crate::hosts::{Effects, effects, limits};
+use crate::hosts::condition::Layout;
 use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
-use crate::target::{Severity, Target};
 use crate::text::words::quote;
 
 pub const SKILL_FILE_NAME: Rule = rule!("skill-file-name", Check::Skill(skill_file_name));
@@ -17,8 +17,8 @@ fn skill_file_name(context: &Context) -> Vec<Finding> {
     if name == SKILL_FILE || context.skill.root.kind == Kind::LooseFile {
         return Vec::new();
     }
-    let effects = if name.eq_ignore_ascii_case(SKILL_FILE) { effects::FILE_NAME_CASE } else { effects::FILE_NAME };
-    let finding = Finding::mistake(effects, format!("the file is named {}, not `{SKILL_FILE}`", quote(name)))
+    let layout = if name.eq_ignore_ascii_case(SKILL_FILE) { Layout::FileNameCase } else { Layout::FileName };
+    let finding = Finding::mistake(layout, format!("the file is named {}, not `{SKILL_FILE}`", quote(name)))
         .subject([name, SKILL_FILE])
         .help(format!(
             "rename it; in git, use `git mv {name} {SKILL_FILE}`, which also works on a case-insensitive disk"
@@ -32,7 +32,7 @@ fn loose_skill_file(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     vec![
-        Finding::on_hosts(effects::FILE_NAME, "this skill is a single file, not a folder with a SKILL.md")
+        Finding::on_hosts(Layout::FileName, "this skill is a single file, not a folder with a SKILL.md")
             .help(format!("move it to {}", quote(&format!("{}/{SKILL_FILE}", context.skill.folder_name)))),
     ]
 }
@@ -46,18 +46,14 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     let depth = below.map_or(0, |below| below.split('/').count());
     let mut findings = Vec::new();
     if let Some(below) = below.filter(|below| *below == "." || depth > 1) {
-        let too_deep_for_codex = if depth > limits::CODEX_DEPTH { effects::DROPPED } else { effects::OK };
         let mut between = skill.root.path().ancestors().take(depth).skip(1);
         let is_in_a_skill = between.any(|above| skill.project_has(&above.join(SKILL_FILE)));
-        let too_deep = if is_in_a_skill { effects::IN_ANOTHER_SKILL } else { effects::IN_CATEGORY_FOLDER };
+        let too_deep = if is_in_a_skill { Layout::InAnotherSkill { depth } } else { Layout::InCategory { depth } };
         findings.push(match below {
-            "." => Finding::on_hosts(
-                Effects::only(Target::ClaudeCode, effects::DROPPED),
-                "the skill has no folder of its own",
-            )
-            .help("move it into a folder that has the skill's name"),
+            "." => Finding::on_hosts(Layout::NoOwnFolder, "the skill has no folder of its own")
+                .help("move it into a folder that has the skill's name"),
             _ => Finding::on_hosts(
-                too_deep.with(Target::Codex, too_deep_for_codex),
+                too_deep,
                 format!("{} is nested {depth} levels below the skills folder", quote(below)),
             )
             .subject([below])
@@ -68,7 +64,7 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
         });
     } else if below.is_some() && folder.starts_with('.') {
         findings.push(
-            Finding::on_hosts(effects::IN_DOT_FOLDER, "the skill's folder starts with a dot").help("rename the folder"),
+            Finding::on_hosts(Layout::DotFolder, "the skill's folder starts with a dot").help("rename the folder"),
         );
     }
     if skill.root.kind == Kind::Folder
@@ -76,15 +72,11 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
         && (names::is_reserved_folder(folder) || names::is_refused(folder))
     {
         let cause = format!("the folder name {} is reserved, or contains an invalid character", quote(folder));
-        findings.push(
-            Finding::on_hosts(Effects::only(Target::ClaudeCode, effects::DROPPED), cause)
-                .subject([folder])
-                .help("rename the folder"),
-        );
+        findings.push(Finding::on_hosts(Layout::ReservedFolder, cause).subject([folder]).help("rename the folder"));
     }
     if skill.root.behind_link {
         findings.push(
-            Finding::on_hosts(effects::LINKED_FOLDER, "the skill's folder is a symlink")
+            Finding::on_hosts(Layout::LinkedFolder, "the skill's folder is a symlink")
                 .help("replace the symlink with the folder"),
         );
     }
@@ -104,6 +96,6 @@ fn symlinked_skill_file(context: &Context) -> Vec<Finding> {
     if skill.root.kind != Kind::Folder || !skill.is_readable() || !is_symlink {
         return Vec::new();
     }
-    let finding = Finding::mistake(effects::LINKED_SKILL_FILE, "SKILL.md is a symlink").at_least(Severity::Warning);
+    let finding = Finding::mistake(Layout::LinkedFile, "SKILL.md is a symlink").at_least(Severity::Warning);
     vec![finding.help("make it a regular file, or link the skill's whole folder instead")]
 }

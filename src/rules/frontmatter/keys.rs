@@ -3,25 +3,25 @@
 use foldhash::HashSet;
 
 use super::fields;
+use crate::hosts::condition::{Condition, Key, Parsing};
 use crate::hosts::keys::{self, KEYS};
-use crate::hosts::{Effects, effects, listing};
+use crate::hosts::{Effects, Severity, Target, Targets, listing};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
 use crate::skill::frontmatter::yaml::{MapEntry, Style, Type};
-use crate::target::{Severity, Target, Targets};
 use crate::text::edit::{self, Edit};
 use crate::text::lines;
 use crate::text::words::{self, quote};
 
-pub const MISSPELLED_KEY: Rule = rule!("misspelled-key", Check::Skill(misspelled_key));
+pub const MISSPELLED_KEY: Rule = rule!("misspelled-key", Check::Skill(misspelled_key)).about_loading();
 pub const UNKNOWN_KEY: Rule = rule!("unknown-key", Check::Skill(unknown_key));
 pub const UNSUPPORTED_KEY: Rule = rule!("unsupported-key", Check::Skill(unsupported_key));
 
 /// The key that `entry` was meant to be, if it is a misspelling of a key that the skill lacks.
 fn intended_key(frontmatter: &Frontmatter, entry: &MapEntry) -> Option<&'static str> {
     let typed = entry.name();
-    if keys::is_read_by_some_host(typed) {
+    if Targets::any_reads(typed) {
         return None;
     }
     // These are real words, which other tools use as keys.
@@ -46,14 +46,13 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
     let mut taken = HashSet::default();
     let findings = frontmatter.entries.iter().filter_map(|entry| {
         let key = intended_key(frontmatter, entry)?;
-        let readers = keys::find(key)?.readers;
-        let real_readers = effects::EXTRA_KEY
-            .hosts(|target, effect| readers.contains(target) && target != Target::Spec && effect == effects::OK);
         // The missing field gets no finding of its own, so this one has its effects.
         let effects = match key {
-            "name" => effects::NO_NAME,
-            "description" => effects::NO_DESCRIPTION,
-            _ => effects::EXTRA_KEY.with_all(real_readers, effects::IGNORED),
+            "name" => Parsing::NoName.into(),
+            "description" => Parsing::NoDescription.into(),
+            _ => Effects::per_host(|target| {
+                Some(Condition::Key(if target.host().reads_key(key) { Key::Misspelled } else { Key::Harmless }))
+            }),
         };
         let finding = Finding::mistake(effects, format!("{} looks like a misspelling of `{key}`", quote(entry.name())))
             .subject([entry.name(), key])
@@ -71,18 +70,18 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
 fn unknown_key(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
     let is_unknown =
-        |entry: &&MapEntry| !keys::is_read_by_some_host(entry.name()) && intended_key(frontmatter, entry).is_none();
+        |entry: &&MapEntry| !Targets::any_reads(entry.name()) && intended_key(frontmatter, entry).is_none();
     let unknown: Vec<&MapEntry> = frontmatter.entries.iter().filter(is_unknown).collect();
     let Some(first) = unknown.first() else { return Vec::new() };
     let names = words::list(unknown.iter().map(|entry| quote(entry.name())));
     let them = if unknown.len() == 1 { "it" } else { "them" };
     let as_text = if unknown.iter().all(|entry| entry.value.text().is_some()) { "" } else { ", as text" };
-    let is_upload = context.targets.overlaps(Targets::UPLOADS);
+    let is_upload = context.targets.has_upload();
     let mut help = format!("move {them} under `metadata`{as_text}");
     if is_upload {
         help += ", or pass `--adapt` to change only the archive";
     }
-    let finding = Finding::mistake(effects::EXTRA_KEY, format!("no host reads {names}"))
+    let finding = Finding::mistake(Key::Harmless, format!("no host reads {names}"))
         .subjects(unknown.iter().map(|entry| entry.name()))
         .at(first.key.span.clone(), "")
         .fixed_by_adapt(is_upload)
@@ -132,41 +131,35 @@ fn move_under_metadata(skill: &Skill, entries: &[&MapEntry]) -> Option<Vec<Edit>
 
 fn unsupported_key(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
-    let host_keys = frontmatter
-        .entries
-        .iter()
-        .filter(|entry| keys::is_read_by_some_host(entry.name()) && !keys::is_in_spec(entry.name()));
+    let host_keys =
+        frontmatter.entries.iter().filter(|entry| Targets::any_reads(entry.name()) && !keys::is_in_spec(entry.name()));
     let findings = host_keys.map(|entry| {
-        let key = keys::find(entry.name());
-        let readers = key.map_or(Target::ClaudeCode.into(), |key| key.readers);
+        let readers = Targets::reading(entry.name());
         let loss = keys::loss(frontmatter, entry.name());
-        let effects = match loss {
-            Some(_) => effects_of_ignored_key(skill, entry.name(), readers),
-            None => effects::EXTRA_KEY,
-        };
+        let is_needed_by = |target| loss.is_some() && !has_own_setting(skill, entry.name(), target);
+        let effects = Effects::per_host(|target| match target {
+            _ if readers.contains(target) => None,
+            _ if is_needed_by(target) => Some(Condition::Key(Key::Needed)),
+            _ => Some(Condition::Key(Key::Harmless)),
+        });
         let hosts = words::list(readers.iter().map(Target::title));
         Finding::on_hosts(effects, format!("{} is supported only by {hosts}", quote(entry.name())))
             .subject([entry.name()])
             .at(entry.key.span.clone(), loss.map(|loss| format!("without it, {loss}")).unwrap_or_default())
-            .fixed_by_adapt(context.targets.overlaps(Targets::UPLOADS))
+            .fixed_by_adapt(context.targets.has_upload())
             .help(workaround(entry.name(), context.targets))
     });
     findings.collect()
 }
 
-/// The effects of a key that only `readers` act on, and whose loss changes what the skill does.
-fn effects_of_ignored_key(skill: &Skill, key: &str, readers: Targets) -> Effects {
-    const KNOWN_TO_IGNORE: Targets = Targets::new(&[Target::Codex, Target::Gemini, Target::OpenCode, Target::VsCode]);
-    let has_own_setting =
-        |host| key == "disable-model-invocation" && host == Target::Codex && !listing::model_may_invoke(skill, host);
-    let ignores = |host, _| KNOWN_TO_IGNORE.contains(host) && !readers.contains(host) && !has_own_setting(host);
-    let effects = effects::EXTRA_KEY.with_all(effects::EXTRA_KEY.hosts(ignores), effects::IGNORED);
-    if readers.contains(Target::CopilotCli) { effects } else { effects.with(Target::CopilotCli, effects::UNK) }
+/// Whether the skill says the same as `key` in the host's own way.
+fn has_own_setting(skill: &Skill, key: &str, target: Target) -> bool {
+    key == "disable-model-invocation" && listing::is_manual_only(skill, target)
 }
 
 fn workaround(key: &str, targets: Targets) -> &'static str {
     match key {
-        _ if targets.overlaps(Targets::UPLOADS) => {
+        _ if targets.has_upload() => {
             "remove it, or pass `--adapt` to `pack` or `upload`, which changes only the archive"
         }
         "disable-model-invocation" if targets.contains(Target::Codex) => {

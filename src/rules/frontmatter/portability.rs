@@ -1,12 +1,11 @@
 //! The part of `unsupported-yaml` that reports valid YAML which some host's parser refuses.
 
-use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::fields;
-use crate::hosts::loaders::FieldLoader;
-use crate::hosts::loaders::constructs::{self, Construct};
-use crate::hosts::{Effects, keys};
+use crate::hosts::condition::{Parsing, Yaml};
+use crate::hosts::parsers::constructs::{self, Construct};
+use crate::hosts::{ExampleRuns, keys};
 use crate::rules::{Context, Finding, Fix};
 use crate::skill::frontmatter::yaml::{MapEntry, Style};
 use crate::text::edit::Edit;
@@ -64,7 +63,7 @@ pub fn findings(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let entries = &frontmatter.entries;
-    let loader = LazyCell::new(|| FieldLoader::new(context.skill));
+    let mut runs = ExampleRuns::default();
     let found = constructs::find(text, block.yaml.clone(), entries);
     let owner = |span: &Range<usize>| entries.partition_point(|entry| entry.key.span.start <= span.start).max(1) - 1;
     let findings = found.chunk_by(|a, b| owner(&a.1) == owner(&b.1)).filter_map(|in_field| {
@@ -86,11 +85,8 @@ pub fn findings(context: &Context) -> Vec<Finding> {
         let (construct, span, (what, help)) = in_field.iter().find_map(|(construct, span)| {
             Some((*construct, span, problem_and_help(*construct, &text[span.clone()])?))
         })?;
-        // Uneven indentation involves two fields, so loading one field alone does not show its effects.
-        let effects = match construct {
-            Construct::UnevenIndent => Effects::FINE,
-            _ => loader.field_effects(&field),
-        };
+        let effects =
+            runs.effects(Parsing::Yaml { mistake: Yaml::NotPortable, key: entry.name(), lines: &text[field] });
         let finding = Finding::mistake(effects, format!("{} {what}", quote(entry.name()))).subject(subject(
             entry.name(),
             construct,

@@ -1,29 +1,27 @@
 //! YAML that does not say what its author meant.
 
-use std::cell::LazyCell;
-
 use foldhash::HashMap;
 
-use crate::hosts::loaders::FieldLoader;
-use crate::hosts::{Effects, effects, keys};
+use crate::hosts::condition::{Parsing, Yaml};
+use crate::hosts::{Effects, ExampleRuns, Severity, keys};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule, subject};
-use crate::skill::frontmatter::yaml::{self, MapEntry, Node, Style, Type};
+use crate::skill::frontmatter::yaml::{MapEntry, Node, Style, Type};
 use crate::skill::frontmatter::{Frontmatter, SyntaxError, SyntaxErrorKind, cut_by_comment, write};
-use crate::target::{Severity, Target};
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::quote;
 
-pub const INVALID_YAML: Rule = rule!("invalid-yaml", Check::Skill(invalid_yaml));
-pub const COMMENT_CUTS_VALUE: Rule = rule!("comment-cuts-value", Check::Skill(comment_cuts_value));
-pub const DASHES_IN_FRONTMATTER: Rule = rule!("dashes-in-frontmatter", Check::Skill(dashes_in_frontmatter));
-pub const UNSUPPORTED_YAML: Rule = rule!("unsupported-yaml", Check::Skill(unsupported_yaml));
-pub const DUPLICATE_KEY: Rule = rule!("duplicate-key", Check::Skill(duplicate_key));
+pub const INVALID_YAML: Rule = rule!("invalid-yaml", Check::Skill(invalid_yaml)).about_loading();
+pub const COMMENT_CUTS_VALUE: Rule = rule!("comment-cuts-value", Check::Skill(comment_cuts_value)).about_loading();
+pub const DASHES_IN_FRONTMATTER: Rule =
+    rule!("dashes-in-frontmatter", Check::Skill(dashes_in_frontmatter)).about_loading();
+pub const UNSUPPORTED_YAML: Rule = rule!("unsupported-yaml", Check::Skill(unsupported_yaml)).about_loading();
+pub const DUPLICATE_KEY: Rule = rule!("duplicate-key", Check::Skill(duplicate_key)).about_loading();
 
 const QUOTE_HELP: &str = "put the whole value in quotes";
 
 fn invalid_yaml(context: &Context) -> Vec<Finding> {
-    let loader = LazyCell::new(|| FieldLoader::new(context.skill));
+    let mut runs = ExampleRuns::default();
     let finding = |syntax_error: &SyntaxError| {
         let key = quote(&syntax_error.key);
         let (cause, label, help) = match &syntax_error.kind {
@@ -106,7 +104,9 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
             SyntaxErrorKind::Control(_) => "Remove the character",
             _ => "Correct the spacing",
         };
-        with_subject(Finding::mistake(loader.syntax_error_effects(syntax_error), cause), syntax_error)
+        let lines = &context.skill.text()[syntax_error.field.clone()];
+        let effects = runs.effects(Parsing::Yaml { mistake: Yaml::Invalid, key: &syntax_error.key, lines });
+        with_subject(Finding::mistake(effects, cause), syntax_error)
             .at(syntax_error.span.clone(), label)
             .help(help)
             .fix(
@@ -136,15 +136,14 @@ fn comment_cuts_value(context: &Context) -> Vec<Finding> {
         let (whole, hash) = cut_by_comment(text, entry)?;
         let comment = &text[hash..whole.end];
         let effects = match entry.name() {
-            "description" if whole.start == hash => effects::NULL_DESCRIPTION,
-            "description" => effects::COMMENT_CUT,
-            _ => Effects::FINE,
+            "description" if whole.start == hash => context.yaml(Yaml::Empty, hash).into(),
+            "description" => context.yaml(Yaml::CutByComment, hash).into(),
+            _ => Effects::NONE,
         };
-        let gemini = if frontmatter.syntax_errors.is_empty() { effects.on(Target::Gemini) } else { effects::OK };
         let fix =
             Fix::safe_edits("Quote the value", [Edit::replace(whole.clone(), write::quoted(&text[whole.clone()]))]);
         let finding = Finding::on_hosts(
-            effects.with(Target::Gemini, gemini),
+            effects,
             format!("YAML reads {} in {} as a comment", quote(comment), quote(entry.name())),
         )
         .subject([entry.name(), comment])
@@ -167,13 +166,7 @@ fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
     else {
         return Vec::new();
     };
-    let read = yaml::parse(text, block.yaml.start..at).ok().flatten();
-    let has =
-        |key: &str| read.as_ref().and_then(|root| root.get(key)?.text()).is_some_and(|value| !value.trim().is_empty());
-    let effect = if has("name") && has("description") { effects::TRUNCATED } else { effects::INVALID };
-    let finding =
-        Finding::mistake(effects::DASHES_IN_VALUE.with(Target::Spec, effect), "the frontmatter contains `---`")
-            .subject(["---"]);
+    let finding = Finding::mistake(context.yaml(Yaml::Dashes, at), "the frontmatter contains `---`").subject(["---"]);
     vec![
         finding
             .at(at..at + 3, "skills-ref, the spec's validator, ends the frontmatter here")
@@ -211,9 +204,9 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
             _ => None,
         };
         let cause = format!("{} uses {form}, which skills-ref cannot parse", quote(entry.name()));
-        let elsewhere = if is_tool_list { effects::TOOLS_AS_LIST } else { Effects::FINE };
+        let mistake = if is_tool_list { Yaml::ToolsAsList } else { Yaml::NotPortable };
         Some(
-            Finding::on_hosts(elsewhere.with(Target::Spec, effects::INVALID), cause)
+            Finding::on_hosts(context.yaml(mistake, entry.key.span.start), cause)
                 .subject([entry.name()])
                 .at(context.start_of(node), "")
                 .help(help)
@@ -231,7 +224,7 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
         .flat_map(|entry| entry.value.descendants())
         .filter(|node| !node.is_decorated)
         .map(Node::entries);
-    let loader = LazyCell::new(|| FieldLoader::new(context.skill));
+    let mut runs = ExampleRuns::default();
     let mut findings = Vec::new();
     for (depth, entries) in std::iter::once(&top[..]).chain(nested).enumerate() {
         let mut seen: HashMap<&str, &MapEntry> = HashMap::default();
@@ -240,15 +233,12 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
             if std::ptr::eq(first, entry) {
                 continue;
             }
-            let codex_reads_it = if depth == 0 {
-                matches!(entry.name(), "name" | "description" | "metadata")
-            } else {
-                entry.name() == "short-description"
-            };
-            let effects = effects::DUPLICATE_KEY
-                .with(Target::Codex, if codex_reads_it { effects::REFUSED } else { effects::OK })
-                .with(Target::Gemini, loader.gemini_after_failure);
             let (lines, first_lines) = (Frontmatter::entry_lines(text, entry), Frontmatter::entry_lines(text, first));
+            let (key, example) = match depth {
+                0 => (entry.name(), [&text[first_lines.clone()], &text[lines.clone()]].concat()),
+                _ => ("metadata", format!("metadata:\n  {0}: a\n  {0}: b\n", write::quoted(entry.name()))),
+            };
+            let effects = runs.effects(Parsing::Yaml { mistake: Yaml::DuplicateKey, key, lines: &example });
             let is_copy = depth == 0 && lines != first_lines && text[lines.clone()] == text[first_lines];
             let finding = Finding::mistake(effects, format!("{} is defined twice", quote(entry.name())))
                 .subject([entry.name()])

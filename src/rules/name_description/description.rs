@@ -1,17 +1,18 @@
 //! The `description` field, which the model uses to pick a skill.
 
 use super::when_to_use::{self, Trigger};
-use crate::hosts::listing::{self, ListingEntry};
-use crate::hosts::{Effects, effects, limits};
+use crate::hosts::claude_code::listing::first_line;
+use crate::hosts::condition::{Field, Parsing, Yaml};
+use crate::hosts::effect::TRUNCATED;
+use crate::hosts::{Effects, Target, limits, listing};
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::frontmatter::cut_by_comment;
-use crate::skill::frontmatter::yaml::Type;
-use crate::target::{Target, Targets};
 use crate::text::words::{self, number, quote};
 
-pub const MISSING_DESCRIPTION: Rule = rule!("missing-description", Check::Skill(missing_description));
-pub const DESCRIPTION_TOO_LONG: Rule = rule!("description-too-long", Check::Skill(description_too_long));
+pub const MISSING_DESCRIPTION: Rule = rule!("missing-description", Check::Skill(missing_description)).about_loading();
+pub const DESCRIPTION_TOO_LONG: Rule =
+    rule!("description-too-long", Check::Skill(description_too_long)).about_loading();
 pub const DESCRIPTION_CUT: Rule = rule!("description-cut", Check::Skill(description_cut));
 pub const TAG_IN_DESCRIPTION: Rule = rule!("tag-in-description", Check::Skill(tag_in_description));
 pub const DESCRIPTION_POINT_OF_VIEW: Rule = rule!("description-point-of-view", Check::Skill(point_of_view));
@@ -23,21 +24,20 @@ fn missing_description(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
     let finding = match frontmatter.entry(KEY) {
         None if frontmatter.is_complete() && keys::misspelling_of(frontmatter, KEY).is_none() => {
-            let fallback = quote(listing::first_line(skill.body()));
+            let fallback = quote(first_line(skill.body()));
             let note = if context.targets.contains(Target::ClaudeCode) {
                 format!(" (Claude Code falls back to {fallback})")
             } else {
                 String::new()
             };
-            Finding::mistake(effects::NO_DESCRIPTION, format!("`description` is missing{note}")).subjects([KEY])
+            Finding::mistake(Parsing::NoDescription, format!("`description` is missing{note}")).subjects([KEY])
         }
         Some(entry)
             if entry.value.text().is_some()
                 && frontmatter.text(KEY).is_none()
                 && cut_by_comment(skill.text(), entry).is_none() =>
         {
-            let effects =
-                if entry.value.kind() == Type::Null { effects::NULL_DESCRIPTION } else { effects::EMPTY_DESCRIPTION };
+            let effects = context.yaml(Yaml::Empty, entry.key.span.start);
             Finding::mistake(effects, "`description` is empty").subject([KEY])
         }
         _ => return Vec::new(),
@@ -52,21 +52,14 @@ fn description_too_long(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let finding = if length > limit {
-        let is_cut = |host| {
-            if ListingEntry::new(context.skill, host).truncated_chars > 0 { effects::TRUNCATED } else { effects::OK }
-        };
-        let effects = effects::LONG_DESCRIPTION
-            .with(Target::Codex, is_cut(Target::Codex))
-            .with(Target::VsCode, is_cut(Target::VsCode));
         Finding::mistake(
-            effects,
+            Field::LongDescription(written.trim()),
             format!("the description is {} characters, over the limit of {}", number(length), number(limit)),
         )
         .help(format!("remove {}; details belong in the body", words::counted(length - limit, "character")))
     } else {
-        let effects = Effects::only(Target::Spec, effects::INVALID).with_all(Targets::UPLOADS, effects::RISK);
         Finding::mistake(
-            effects,
+            Field::PaddedDescription,
             format!(
                 "the description is {} characters with its surrounding whitespace, over the limit of {}",
                 number(whole),
@@ -91,8 +84,8 @@ fn description_cut(context: &Context) -> Vec<Finding> {
     }
     let cut = hosts
         .into_iter()
-        .map(|host| (host, ListingEntry::new(context.skill, host)))
-        .filter(|(_, entry)| entry.is_listed && entry.truncated_chars > 0);
+        .map(|host| (host, listing::entry(context.skill, host)))
+        .filter(|(_, entry)| entry.is_listed() && entry.truncated_chars > 0);
     let findings = cut.map(|(host, entry)| {
         let (what, limit) = match (host, triggers) {
             (Target::VsCode, _) => ("the description is", format!("{} UTF-16 units", number(limits::DESCRIPTION))),
@@ -103,7 +96,7 @@ fn description_cut(context: &Context) -> Vec<Finding> {
         };
         let subject: &[&str] =
             if host == Target::ClaudeCode && triggers.is_some() { &[KEY, "when_to_use"] } else { &[] };
-        Finding::on_hosts(Effects::only(host, effects::TRUNCATED), format!("{what} over the listing limit of {limit}"))
+        Finding::on_hosts(Effects::only(host, TRUNCATED), format!("{what} over the listing limit of {limit}"))
             .subject(subject)
             .at(context.value_span(KEY), "")
             .help(format!(
@@ -122,12 +115,10 @@ fn tag_in_description(context: &Context) -> Vec<Finding> {
         .match_indices('<')
         .map(|(at, _)| at)
         .find(looks_like_tag)
-        .and_then(|at| listing::find_brackets(&text[at..]));
-    let (found, effects, noun) = match (tag, listing::find_brackets(text)) {
-        (Some(tag), _) => (tag, effects::TAG_IN_DESCRIPTION, "the tag"),
-        (None, Some(brackets)) => {
-            (brackets, effects::TAG_IN_DESCRIPTION.with_all(Targets::UPLOADS, effects::RISK), "angle brackets around")
-        }
+        .and_then(|at| words::in_angle_brackets(&text[at..]));
+    let (found, effects, noun) = match (tag, words::in_angle_brackets(text)) {
+        (Some(tag), _) => (tag, Field::AngleBrackets { is_tag: true }, "the tag"),
+        (None, Some(brackets)) => (brackets, Field::AngleBrackets { is_tag: false }, "angle brackets around"),
         (None, None) => return Vec::new(),
     };
     let finding = Finding::on_hosts(effects, format!("the description has {noun} {}", quote(found))).subject([found]);
@@ -168,7 +159,7 @@ fn point_of_view(context: &Context) -> Vec<Finding> {
 
 /// Whether the model may pick the skill. If the author has turned that off, the description's wording does not matter.
 fn model_may_pick(context: &Context) -> bool {
-    let is_off = |host| !listing::model_may_invoke(context.skill, host);
+    let is_off = |host| listing::is_manual_only(context.skill, host);
     let is_off_for_codex =
         || context.targets.iter().all(|target| matches!(target, Target::Codex | Target::Spec)) && is_off(Target::Codex);
     !is_off(Target::ClaudeCode) && !is_off_for_codex()

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use crate::hosts::{Effects, Severity};
 use crate::limits;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
 use crate::text::lines;
 
-pub const INVISIBLE_CHARACTER: Rule = rule!("invisible-character", Check::Skill(invisible_character));
+pub const INVISIBLE_CHARACTER: Rule = rule!("invisible-character", Check::Skill(invisible_character)).about_loading();
 
 fn invisible_character(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -15,8 +16,13 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
         let text = file.text();
         let is_main = index == context.skill.main_index;
         let mut runs: Vec<(Range<usize>, char, &str)> = Vec::new();
+        // A control character in the frontmatter is reported as a YAML error.
+        let is_in_yaml = |at: &usize| {
+            is_main && context.skill.frontmatter.block.as_ref().is_some_and(|block| block.yaml.contains(at))
+        };
+        let is_suspect = |(at, c): &(usize, char)| !c.is_ascii() || (is_main && is_control(*c) && !is_in_yaml(at));
         let remaining = limits::FINDINGS_PER_RULE + 1 - findings.len();
-        for (at, character) in text.char_indices().filter(|(_, c)| !c.is_ascii() || (is_main && is_control(*c))) {
+        for (at, character) in text.char_indices().filter(is_suspect) {
             if runs.len() > remaining {
                 break;
             }
@@ -29,7 +35,9 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
         }
         findings.extend(runs.into_iter().take(remaining).map(|(span, first, kind)| {
             let code_point = format!("U+{:04X}", u32::from(first));
-            Finding::warning(format!("the text contains {kind} (`{code_point}`)"))
+            let effects = if is_in_yaml(&span.start) { Effects::MAY_BREAK_PARSING } else { Effects::NONE };
+            Finding::on_hosts(effects, format!("the text contains {kind} (`{code_point}`)"))
+                .at_least(Severity::Warning)
                 .subject([&code_point])
                 .in_file(&file.path)
                 .at(span.clone(), "the model reads this, but a reviewer cannot see it")

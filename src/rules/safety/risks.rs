@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use crate::hosts::Severity;
 use crate::hosts::claude_code::{body, tools};
-use crate::hosts::{Effect, Effects};
+use crate::hosts::condition::Bundle;
 use crate::limits;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::File;
 use crate::skill::files::Reason;
-use crate::target::{Severity, Targets};
 use crate::text::secrets;
 use crate::text::source::Source;
 use crate::text::words::{self, quote};
@@ -120,13 +120,10 @@ fn symlink_outside_skill(context: &Context) -> Vec<Finding> {
             return None;
         }
         let cause = format!("{} is a symlink to {leads_to}, outside the skill", quote(&entry.path));
-        let finding = Finding::on_hosts(
-            Effects::FINE.with_all(Targets::UPLOADS, Effect::advice("will not receive the file")),
-            cause,
-        )
-        .subject(subject)
-        .in_file(&entry.path)
-        .help("replace the symlink with the file, or add the file with `pack.include` in skillcheck.toml");
+        let finding = Finding::on_hosts(Bundle::FileLeftOut, cause)
+            .subject(subject)
+            .in_file(&entry.path)
+            .help("replace the symlink with the file, or add the file with `pack.include` in skillcheck.toml");
         let is_installed_too = skill.root.location.installed_root.as_deref().is_some_and(is_below);
         Some(if is_installed_too { finding } else { finding.at_least(Severity::Warning) })
     });

@@ -4,8 +4,7 @@ use foldhash::HashMap;
 
 use super::member::Member;
 use super::similarity;
-use crate::hosts::listing::BUDGETS;
-use crate::hosts::{Effect, Effects};
+use crate::hosts::{Effect, Effects, listing};
 use crate::rules::{Check, Finding, Rule, rule};
 use crate::text::words::{self, number, quote};
 
@@ -54,9 +53,9 @@ fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
 }
 
 fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
-    for (kind, budget) in BUDGETS.iter().enumerate() {
-        let Some(first) = members.iter().position(|member| member.targets.contains(budget.host)) else { continue };
-        let usage = budget.usage(members[first].window, members.iter().map(|member| member.costs[kind]));
+    for (budget_index, (host, budget)) in listing::budgets().enumerate() {
+        let Some(first) = members.iter().position(|member| member.targets.contains(host)) else { continue };
+        let usage = budget.usage(members[first].window, members.iter().map(|member| member.costs[budget_index]));
         if !usage.overflows() {
             continue;
         }
@@ -75,16 +74,14 @@ fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
             number(usage.budget)
         );
         let window = number(usage.context_window);
-        let finding = Finding::on_hosts(
-            Effects::only(budget.host, Effect::advice("will truncate or drop some descriptions")),
-            cause,
-        )
-        .subject_files([members[first].set.clone()])
-        .at(
-            members[first].description_span.clone(),
-            format!("one skill of the set; the budget is {}% of a {window}-token window", budget.percent),
-        )
-        .help(format!("shorten descriptions or split the set; the longest are {names}"));
+        let finding =
+            Finding::on_hosts(Effects::only(host, Effect::advice("will truncate or drop some descriptions")), cause)
+                .subject_files([members[first].set.clone()])
+                .at(
+                    members[first].description_span.clone(),
+                    format!("one skill of the set; the budget is {}% of a {window}-token window", budget.percent),
+                )
+                .help(format!("shorten descriptions or split the set; the longest are {names}"));
         return vec![(first, finding)];
     }
     Vec::new()

@@ -5,10 +5,9 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::similarity::Signature;
-use crate::hosts::listing::{self, BUDGETS, ListingEntry};
+use crate::hosts::{Target, Targets, listing};
 use crate::paths;
 use crate::rules::context::Context;
-use crate::target::{Target, Targets};
 use crate::text::words;
 
 /// What the set rules need of a skill, so that the skill itself need not stay in memory.
@@ -21,8 +20,8 @@ pub struct Member {
     pub(super) targets: Targets,
     /// `None` if the model is not told about the skill.
     pub(super) signature: Option<Signature>,
-    /// Its size in each of [`BUDGETS`].
-    pub(super) costs: [usize; BUDGETS.len()],
+    /// Its size in each of [`listing::budgets`].
+    pub(super) costs: Vec<usize>,
     pub(super) window: Option<usize>,
     pub(super) name_span: Range<usize>,
     pub(super) description_span: Range<usize>,
@@ -31,7 +30,7 @@ pub struct Member {
 impl Member {
     pub fn new(context: &Context) -> Self {
         let skill = context.skill;
-        let is_listed = listing::model_may_invoke(skill, Target::ClaudeCode);
+        let is_listed = !listing::is_manual_only(skill, Target::ClaudeCode);
         let description = if is_listed { skill.frontmatter.text("description") } else { None };
         // A deprecated skill is kept only for old callers, so the model need not tell it from the others.
         let description = description.filter(|text| !words::head(text, 12).to_lowercase().contains("deprecated"));
@@ -51,13 +50,13 @@ impl Member {
             content_hash: foldhash::quality::FixedState::default().hash_one(skill.text()),
             targets: context.targets,
             signature: description.map(|description| Signature::new(skill.name(), &[description, triggers])),
-            costs: BUDGETS.map(|budget| {
-                if context.targets.contains(budget.host) {
-                    budget.cost(&ListingEntry::new(skill, budget.host))
-                } else {
-                    0
-                }
-            }),
+            costs: listing::budgets()
+                .map(
+                    |(host, budget)| {
+                        if context.targets.contains(host) { budget.cost(&listing::entry(skill, host)) } else { 0 }
+                    },
+                )
+                .collect(),
             window: context.settings.limits.context_window,
             name_span: context.value_span("name"),
             description_span: context.value_span("description"),

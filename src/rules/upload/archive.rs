@@ -1,8 +1,8 @@
 //! The layout of a zip that someone else made.
 
-use crate::hosts::effects;
+use crate::hosts::condition::{Bundle, Layout};
+use crate::hosts::{Effects, Severity};
 use crate::rules::{Check, Context, Finding, Rule, rule, subject};
-use crate::target::{Severity, Target, Targets};
 use crate::text::words::{self, quote};
 
 pub const ARCHIVE_LAYOUT: Rule = rule!("archive-layout", Check::Skill(archive_layout)).upload_limit();
@@ -16,26 +16,25 @@ fn archive_layout(context: &Context) -> Vec<Finding> {
     let list = |names: &[String]| words::list(names.iter().map(|name| quote(name)));
     let mut findings = Vec::new();
     if !layout.has_skill_file {
-        findings.push(Finding::on_hosts(effects::UNREADABLE, "the archive has no SKILL.md"));
+        findings.push(Finding::on_hosts(Layout::Unreadable, "the archive has no SKILL.md"));
     } else if layout.folder.is_empty() {
-        let effects = effects::BUNDLE_REFUSED.with(Target::Api, effects::OK);
+        let effects = Bundle::NoTopFolder;
         findings.push(Finding::on_hosts(effects, "SKILL.md is at the top of the archive, not in a folder"));
     } else if layout.folder.contains('/') {
         let cause = format!("SKILL.md is in {}, not in a top-level folder", quote(&layout.folder));
-        findings.push(Finding::on_hosts(effects::UPLOAD_REFUSED, cause).subject([&layout.folder]));
+        findings.push(Finding::on_hosts(Bundle::WrongTopFolder, cause).subject([&layout.folder]));
     } else if !layout.outside_names.is_empty() && layout.other_skills.is_empty() {
         let cause = format!("the archive has {} outside the skill's folder", list(&layout.outside_names));
-        findings.push(
-            Finding::on_hosts(effects::UPLOAD_REFUSED, cause).subject(subject::list_parts(&layout.outside_names)),
-        );
+        findings
+            .push(Finding::on_hosts(Bundle::WrongTopFolder, cause).subject(subject::list_parts(&layout.outside_names)));
     }
     let error = |names: &[String], cause: String| {
-        Finding::on_hosts(effects::NOT_CHECKED, cause).subject(subject::list_parts(names)).at_least(Severity::Error)
+        Finding::on_hosts(Effects::NOT_CHECKED, cause).subject(subject::list_parts(names)).at_least(Severity::Error)
     };
     if !layout.other_skills.is_empty() {
         let cause =
             format!("the archive has more than one skill, and skillcheck did not check {}", list(&layout.other_skills));
-        let effects = effects::NOT_CHECKED.with_all(Targets::UPLOADS, effects::REFUSED);
+        let effects = Effects::NOT_CHECKED.and(Bundle::WrongTopFolder);
         // It replaces the finding about files outside the folder, and keeps that one's subject for stored baselines.
         findings.push(
             Finding::on_hosts(effects, cause)
@@ -55,7 +54,7 @@ fn archive_layout(context: &Context) -> Vec<Finding> {
     }
     if let Some(name) = other.backslash_names.first() {
         let cause = format!("entry names have backslashes, as in {}", quote(name));
-        findings.push(Finding::on_hosts(effects::BUNDLE_REFUSED, cause).subject([name]));
+        findings.push(Finding::on_hosts(Bundle::BackslashInPath, cause).subject([name]));
     }
     let help =
         "make the archive with `skillcheck pack`, which writes one archive for each skill, with one top-level folder";

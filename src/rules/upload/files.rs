@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use crate::discover::{SKILL_FILE, manifest};
-use crate::hosts::{Effect, effects, limits};
+use crate::hosts::condition::{Bundle, Layout};
+use crate::hosts::{Severity, limits};
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::File;
-use crate::target::{Severity, Target, Targets};
 use crate::text::words::{self, number, quote};
 
 pub const TOO_MANY_FILES: Rule = rule!("too-many-files", Check::Skill(too_many_files)).upload_limit();
@@ -25,7 +25,7 @@ pub const PLUGIN_MANIFEST_IN_SKILL: Rule =
 
 /// The files that would be uploaded; none if no target takes uploads.
 fn bundle<'a>(context: &Context<'a>) -> &'a [File] {
-    if context.targets.overlaps(Targets::UPLOADS) { &context.skill.files.kept } else { &[] }
+    if context.targets.has_upload() { &context.skill.files.kept } else { &[] }
 }
 
 fn too_many_files(context: &Context) -> Vec<Finding> {
@@ -39,7 +39,7 @@ fn too_many_files(context: &Context) -> Vec<Finding> {
         }
         let (largest_folder, count) = by_folder.into_iter().max_by_key(|(_, count)| *count).unwrap_or_default();
         Finding::on_hosts(
-            effects::BUNDLE_REFUSED,
+            Bundle::TooManyFiles,
             format!("the skill has {} files, over the limit of {limit}", number(files.len())),
         )
         .help(format!(
@@ -52,7 +52,7 @@ fn too_many_files(context: &Context) -> Vec<Finding> {
             "the archive has {} entries including folders, over the limit of {limit}",
             number(files.len() + folder_entries)
         );
-        Finding::on_hosts(effects::BUNDLE_AT_RISK, cause)
+        Finding::on_hosts(Bundle::TooManyEntries, cause)
             .help("make the archive with `skillcheck pack`, which writes no folder entries")
     } else {
         return Vec::new();
@@ -66,20 +66,18 @@ fn bundle_too_large(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let Some(largest) = bundle(context).iter().max_by_key(|file| file.size()) else { return Vec::new() };
-    let effect = if size > limits::UPLOAD_BYTES_BINARY { effects::REFUSED } else { effects::RISK };
+    let bundle = if size > limits::UPLOAD_BYTES_BINARY { Bundle::TooLarge } else { Bundle::NearlyTooLarge };
     let cause = format!(
         "the skill is {} unpacked, {} over the limit of {}",
         words::size(size),
         words::size(size - limits::UPLOAD_BYTES),
         words::size(limits::UPLOAD_BYTES)
     );
-    vec![Finding::on_hosts(effects::UPLOAD_REFUSED.with_all(Targets::UPLOADS, effect), cause).in_file("").help(
-        format!(
-            "leave files out with .skillignore; the largest is {} ({})",
-            quote(&largest.path),
-            words::size(largest.size())
-        ),
-    )]
+    vec![Finding::on_hosts(bundle, cause).in_file("").help(format!(
+        "leave files out with .skillignore; the largest is {} ({})",
+        quote(&largest.path),
+        words::size(largest.size())
+    ))]
 }
 
 fn path_too_deep(context: &Context) -> Vec<Finding> {
@@ -96,7 +94,7 @@ fn path_too_deep(context: &Context) -> Vec<Finding> {
         limits::UPLOAD_SLASHES
     );
     vec![
-        Finding::on_hosts(effects::BUNDLE_REFUSED, cause)
+        Finding::on_hosts(Bundle::DeepPath, cause)
             .subject([&file.path])
             .in_file(&file.path)
             .help("move the files to a less deeply nested folder"),
@@ -117,7 +115,7 @@ fn invalid_path_character(context: &Context) -> Vec<Finding> {
         if !seen.insert(path) {
             return None;
         }
-        let effects = if refused.is_some() { effects::BUNDLE_REFUSED } else { effects::BUNDLE_AT_RISK };
+        let effects = if refused.is_some() { Bundle::RefusedCharacter } else { Bundle::DoubtfulCharacter };
         let character = character.to_string();
         let finding = if character == " " {
             Finding::on_hosts(effects, format!("the path {} contains a space", quote(path))).subject([path])
@@ -141,10 +139,10 @@ fn second_skill_file(context: &Context) -> Vec<Finding> {
         let cause = format!("{} is a second SKILL.md inside the skill", quote(&file.path));
         // In a folder, the search finds it and checks it as a skill of its own.
         let finding = if context.skill.layout.is_some() {
-            Finding::on_hosts(effects::SECOND_SKILL_FILE, cause + ", and was not checked as a skill")
+            Finding::on_hosts(Layout::SecondSkillFile, cause + ", and was not checked as a skill")
                 .at_least(Severity::Warning)
         } else {
-            Finding::on_hosts(effects::SECOND_SKILL_FILE, cause)
+            Finding::on_hosts(Layout::SecondSkillFile, cause)
         };
         finding
             .subject([&file.path])
@@ -157,9 +155,9 @@ fn second_skill_file(context: &Context) -> Vec<Finding> {
 fn nested_archive(context: &Context) -> Vec<Finding> {
     let findings = bundle(context).iter().filter_map(|file| {
         let (effects, what) = if paths::has_extension(&file.path, &["zip"]) {
-            (effects::BUNDLE_REFUSED, "a zip file")
+            (Bundle::Zip, "a zip file")
         } else if paths::has_extension(&file.path, &["skill", "jar", "xlsx", "docx", "pptx"]) {
-            (effects::BUNDLE_AT_RISK, "a zip-based file")
+            (Bundle::ZipBasedFile, "a zip-based file")
         } else {
             return None;
         };
@@ -173,18 +171,19 @@ fn nested_archive(context: &Context) -> Vec<Finding> {
 fn symlink_in_bundle(context: &Context) -> Vec<Finding> {
     let help = "use `skillcheck pack`, which stores a symlink within the skill as a regular file";
     let stored = context.skill.layout.iter().flat_map(|layout| &layout.other_entries.symlinks).map(|path| {
-        Finding::on_hosts(effects::BUNDLE_REFUSED, format!("the entry {} is a symlink", quote(path)))
+        Finding::on_hosts(Bundle::SymlinkInArchive, format!("the entry {} is a symlink", quote(path)))
             .subject([path])
             .in_file("")
             .help(help)
     });
     let on_disk = bundle(context).iter().filter(|file| file.is_link).map(|file| {
-        let effects =
-            crate::hosts::Effects::only(Target::ClaudeAi, Effect::advice("will refuse a zip that contains a symlink"));
-        Finding::on_hosts(effects, format!("{} is a symlink, or is in a symlinked folder", quote(&file.path)))
-            .subject([&file.path])
-            .in_file(&file.path)
-            .help(help)
+        Finding::on_hosts(
+            Bundle::SymlinkInFolder,
+            format!("{} is a symlink, or is in a symlinked folder", quote(&file.path)),
+        )
+        .subject([&file.path])
+        .in_file(&file.path)
+        .help(help)
     });
     stored.chain(on_disk).collect()
 }
@@ -195,7 +194,7 @@ fn plugin_manifest(context: &Context) -> Vec<Finding> {
     };
     let Some(file) = bundle(context).iter().find(is_manifest) else { return Vec::new() };
     vec![
-        Finding::on_hosts(effects::BUNDLE_REFUSED, "the skill contains a plugin manifest")
+        Finding::on_hosts(Bundle::PluginManifest, "the skill contains a plugin manifest")
             .fixed_by_adapt(true)
             .in_file(&file.path)
             .help("pass `--adapt` to `pack` or `upload`, which leaves it out of the archive"),

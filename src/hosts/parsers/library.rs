@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::constructs::{self, Construct};
-use super::loaded::LoadError;
 use super::yaml11;
 use crate::hosts::keys;
+use crate::hosts::loaded::{LoadError, Loaded};
 use crate::limits;
 use crate::skill::frontmatter::yaml::{self, ErrorKind, MapEntry, Node, Style, Type, Value};
 use crate::text::lines;
@@ -85,6 +85,15 @@ impl Library {
             Some((_, span)) => Err(error_at(span.start, "not every parser accepts this")),
             None => Ok(entries),
         }
+    }
+
+    /// For a loader that repairs nothing, and requires a name and a description as strings.
+    pub fn load_required(self, text: &str, range: Range<usize>) -> Result<Loaded, LoadError> {
+        let entries = self.load(text, range)?;
+        let string = |key| {
+            self.string(&entries, key).filter(|value| !value.is_empty()).ok_or_else(|| LoadError::no_text(text, key))
+        };
+        Ok(Loaded::new(string("name")?, string("description")?))
     }
 
     /// Parses `source`, after overwriting what our parser refuses but this library accepts. Offsets do not change.

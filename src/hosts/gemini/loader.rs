@@ -1,9 +1,10 @@
 //! Gemini CLI parses with js-yaml. If that gives no name and description as strings, it scans the lines instead.
 
-use super::library::Library;
-use super::loaded::{LoadError, Loaded, strict_block};
+use crate::hosts::loaded::{LoadError, Loaded, SkillFile, strict_block};
+use crate::hosts::parsers::library::Library;
 
-pub fn load(text: &str) -> Result<Loaded, LoadError> {
+pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {
+    let text = file.without_bom()?.lossy_utf8()?;
     let block = strict_block(text).ok_or_else(LoadError::no_block)?;
     let after = text[block.end..].trim_start_matches(['\r', '\n']).get("---".len()..).unwrap_or_default();
     let has_body = after.starts_with('\n') || after.starts_with("\r\n");
@@ -12,11 +13,11 @@ pub fn load(text: &str) -> Result<Loaded, LoadError> {
         Ok((string("name")?.to_owned(), string("description")?.to_owned()))
     });
     let (name, description) = parsed.or_else(|error| scan(&text[block]).ok_or(error))?;
-    Ok(Loaded { name: Some(name), description: Some(description), has_body })
+    Ok(Loaded { is_body_lost: !has_body, ..Loaded::new(name, description) })
 }
 
 /// The name and description that the line scanner finds. It takes the last of each, at any indent, and keeps quotes.
-pub fn scan(yaml: &str) -> Option<(String, String)> {
+fn scan(yaml: &str) -> Option<(String, String)> {
     let (mut name, mut description) = (None, None);
     let mut lines = yaml.lines().peekable();
     while let Some(line) = lines.next() {

@@ -3,12 +3,9 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::loaded::{LoadError, Loaded};
-use crate::text::lines;
-use crate::{hosts, limits};
-
-/// serde_yaml is slow on deeply nested brackets and does not limit aliases, so larger inputs are not given to it.
-const MAX_BRACKETS_AND_ALIASES: usize = 2_000;
+use crate::hosts::limits;
+use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
+use crate::text::{lines, words};
 
 /// All that Codex reads; the types decide what it refuses.
 #[derive(Deserialize)]
@@ -25,7 +22,8 @@ struct Metadata {
     _short_description: Option<String>,
 }
 
-pub fn load(text: &str, folder: &str) -> Result<Loaded, LoadError> {
+pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {
+    let text = file.without_bom()?.utf8()?;
     let mut delimiters = lines::with_offsets(text).filter(|(_, line)| line.trim() == "---");
     let (Some((0, _)), Some((end, _))) = (delimiters.next(), delimiters.next()) else {
         return Err(LoadError::no_block());
@@ -33,22 +31,13 @@ pub fn load(text: &str, folder: &str) -> Result<Loaded, LoadError> {
     let start = lines::next_start(text, 0);
     let fields = read(&text[start..end]).map_err(|error| LoadError { offset: start + error.offset, ..error })?;
     let name = fields.name.filter(|name| !name.trim().is_empty());
-    if name.is_none() && folder.chars().count() > hosts::limits::NAME {
-        return Err(LoadError::about("name", 0, "the folder's name is too long to be used as `name`"));
+    if words::one_line(name.as_deref().unwrap_or(file.folder)).chars().count() > limits::NAME {
+        return Err(LoadError::in_field(text, "name", "is too long"));
     }
     match fields.description.filter(|description| !description.trim().is_empty()) {
         None => Err(LoadError::no_text(text, "description")),
-        description => Ok(Loaded { name, description, has_body: true }),
+        description => Ok(Loaded { name, description, ..Loaded::default() }),
     }
-}
-
-/// Whether Codex can parse `yaml`, even if required fields are missing.
-pub fn parses(yaml: &str) -> bool {
-    read(yaml).is_ok()
-}
-
-pub fn is_within_limits(yaml: &str) -> bool {
-    yaml.len() <= limits::FRONTMATTER_BYTES && yaml.matches(['[', '{', '*']).count() <= MAX_BRACKETS_AND_ALIASES
 }
 
 fn read(yaml: &str) -> Result<Fields, LoadError> {
@@ -61,9 +50,6 @@ fn read(yaml: &str) -> Result<Fields, LoadError> {
 
 /// An error is a line number and a message.
 fn parse<T: DeserializeOwned>(yaml: &str) -> Result<T, (usize, String)> {
-    if !is_within_limits(yaml) {
-        return Err((0, "the frontmatter is too large".to_owned()));
-    }
     serde_yaml::from_str(yaml).map_err(|error| {
         let message = error.to_string();
         let without_location = message.split(" at line ").next().unwrap_or_default().to_owned();

@@ -2,19 +2,26 @@
 
 use std::ops::Range;
 
-use super::library::Library;
-use super::loaded::{LoadError, Loaded};
+use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
+use crate::hosts::parsers::library::Library;
 use crate::skill::frontmatter::yaml::MapEntry;
+use crate::text::lines;
 
-pub fn load(text: &str, block: Range<usize>) -> Result<Loaded, LoadError> {
-    let entries = parse(text, block)?;
+pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {
+    let text = file.lossy_utf8()?;
+    if !text.starts_with("---") || text.starts_with("----") {
+        return Err(LoadError::no_block());
+    }
+    let start = lines::next_start(text, 0);
+    let end = text.find("\n---").map_or(text.len(), |at| at + 1);
+    let entries = parse(text, start..end)?;
     let string =
         |key| Library::JsYaml3.string(&entries, key).map(str::to_owned).ok_or_else(|| LoadError::no_text(text, key));
     let description = MapEntry::find(&entries, "description").map(|_| string("description")).transpose()?;
-    Ok(Loaded { name: Some(string("name")?), description, has_body: true })
+    Ok(Loaded { name: Some(string("name")?), description, ..Loaded::default() })
 }
 
-pub fn parse(text: &str, block: Range<usize>) -> Result<Vec<MapEntry>, LoadError> {
+fn parse(text: &str, block: Range<usize>) -> Result<Vec<MapEntry>, LoadError> {
     Library::JsYaml3.load(text, block.clone()).or_else(|error| {
         // js-yaml 3 counts a tab as no indent at all, though not before the first key.
         let load_without_tabs = |yaml: &str| {

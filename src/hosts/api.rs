@@ -1,0 +1,51 @@
+//! Anthropic's Skills API. It has the documented rules of claude.ai, but the users' reports are about claude.ai alone.
+
+use super::claude_ai;
+use super::condition::{Bundle, Condition, Layout, Parsing};
+use super::effect::{Effect, OK, UNKNOWN};
+use super::entry::ListingEntry;
+use super::host::{Host, HostKind, Loader};
+
+pub const HOST: Host = Host {
+    id: "api",
+    title: "the Skills API",
+    kind: HostKind::Upload,
+    sources: "its documentation (2026-08-22) and the official SDKs; no request was sent",
+    own_folders: &[],
+    keys: &[],
+    loose_keys: &[],
+    loader: Loader::Documented { effect: parsing, guess: Some(claude_ai::load_with_pyyaml) },
+    effect,
+    entry: ListingEntry::unchanged,
+    budget: None,
+};
+
+fn parsing(parsing: Parsing) -> Effect {
+    if matches!(parsing, Parsing::ByteOrderMark) { UNKNOWN } else { claude_ai::parsing(parsing) }
+}
+
+fn effect(condition: Condition) -> Effect {
+    match condition {
+        Condition::Layout(Layout::SecondSkillFile) => UNKNOWN,
+        Condition::Bundle(bundle) => match bundle {
+            Bundle::NoTopFolder | Bundle::SymlinkInFolder => OK,
+            Bundle::BackslashInPath
+            | Bundle::TooManyFiles
+            | Bundle::TooManyEntries
+            | Bundle::DeepPath
+            | Bundle::RefusedCharacter
+            | Bundle::DoubtfulCharacter
+            | Bundle::Zip
+            | Bundle::ZipBasedFile
+            | Bundle::SymlinkInArchive
+            | Bundle::PluginManifest => UNKNOWN,
+            Bundle::WrongTopFolder
+            | Bundle::TooLarge
+            | Bundle::NearlyTooLarge
+            | Bundle::FileLeftOut
+            | Bundle::LinkOutsideSkill
+            | Bundle::InstallPath => claude_ai::effect(condition),
+        },
+        _ => claude_ai::effect(condition),
+    }
+}

@@ -1,0 +1,117 @@
+//! Skills that are uploaded to claude.ai.
+
+use super::condition::{Bundle, Condition, Delimiter, Feature, Field, Layout, Parsing, Yaml};
+use super::effect::{Effect, FILE_MISSING, NOT_REPLACED, NOT_RUN, OK, REFUSED, RISK, TRUNCATED, UNKNOWN};
+use super::entry::ListingEntry;
+use super::host::{Host, HostKind, Loader};
+use super::loaded::{LoadError, Loaded, SkillFile};
+use super::parsers::library::Library;
+
+pub const HOST: Host = Host {
+    id: "claude-ai",
+    title: "claude.ai",
+    kind: HostKind::Upload,
+    sources: "its documentation, and error messages that users report; no upload was tried",
+    own_folders: &[],
+    keys: &[],
+    loose_keys: &[],
+    loader: Loader::Documented { effect: parsing, guess: Some(load_with_pyyaml) },
+    effect,
+    entry: ListingEntry::unchanged,
+    budget: None,
+};
+
+/// Anthropic's `quick_validate.py` uses PyYAML. That is the only public evidence of how uploads are parsed.
+pub fn load_with_pyyaml(file: SkillFile) -> Result<Loaded, LoadError> {
+    match file.frontmatter.block.as_ref().filter(|block| block.closing.is_some()) {
+        Some(block) => Library::PyYaml.load_required(file.text(), block.yaml.clone()),
+        // `parsing` answers for the `---` lines.
+        None => Ok(Loaded::default()),
+    }
+}
+
+pub fn parsing(parsing: Parsing) -> Effect {
+    match parsing {
+        Parsing::Utf16
+        | Parsing::ByteOrderMark
+        | Parsing::NoFrontmatter
+        | Parsing::TextAbove(_)
+        | Parsing::Opening(Delimiter::TextAfter | Delimiter::NotDashes, _)
+        | Parsing::Closing(Delimiter::NotDashes, _)
+        | Parsing::Unclosed
+        | Parsing::NoName
+        | Parsing::NoDescription => REFUSED,
+        Parsing::Opening(Delimiter::Indented | Delimiter::SpaceAfter, _) | Parsing::Closing(Delimiter::Indented, _) => {
+            RISK
+        }
+        Parsing::NotUtf8
+        | Parsing::Crlf
+        | Parsing::LoneCr
+        | Parsing::Closing(Delimiter::SpaceAfter | Delimiter::TextAfter, _) => UNKNOWN,
+        Parsing::Yaml { mistake, lines, .. } => {
+            let parses = || Library::PyYaml.load(lines, 0..lines.len()).is_ok();
+            match mistake {
+                Yaml::Invalid if parses() => UNKNOWN,
+                Yaml::NotPortable if parses() => OK,
+                Yaml::Invalid | Yaml::Empty | Yaml::Collection => REFUSED,
+                Yaml::NotPortable | Yaml::NotText | Yaml::CompatibilityIsCollection => RISK,
+                Yaml::CutByComment => TRUNCATED,
+                Yaml::Dashes | Yaml::DuplicateKey | Yaml::ToolsAsList => UNKNOWN,
+                Yaml::HintIsCollection => OK,
+            }
+        }
+    }
+}
+
+pub fn effect(condition: Condition) -> Effect {
+    match condition {
+        Condition::Field(field) => match field {
+            // Only the hyphens are unusual.
+            Field::UnusualName { name, .. } if name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-')) => RISK,
+            Field::UnusualName { .. }
+            | Field::LongName
+            | Field::ReservedName
+            | Field::LongDescription(_)
+            | Field::AngleBrackets { is_tag: true }
+            | Field::LongCompatibility => REFUSED,
+            Field::NameNotFolder { is_in_archive: true }
+            | Field::PaddedDescription
+            | Field::AngleBrackets { is_tag: false } => RISK,
+            Field::MetadataNotMap | Field::NestedMetadata { .. } => UNKNOWN,
+            // `pack` names the folder after the skill.
+            Field::NameNotFolder { is_in_archive: false } => OK,
+            Field::EmptyCompatibility | Field::LicenseIsCollection { .. } | Field::NullMetadata => OK,
+        },
+        Condition::Key(_) => REFUSED,
+        Condition::Layout(layout) => match layout {
+            Layout::Unreadable | Layout::FileName | Layout::SecondSkillFile => REFUSED,
+            Layout::FileNameCase => RISK,
+            Layout::NoOwnFolder
+            | Layout::InCategory { .. }
+            | Layout::InAnotherSkill { .. }
+            | Layout::DotFolder
+            | Layout::ReservedFolder
+            | Layout::LinkedFolder
+            | Layout::LinkedFile => OK,
+        },
+        Condition::Bundle(bundle) => match bundle {
+            Bundle::NoTopFolder
+            | Bundle::WrongTopFolder
+            | Bundle::BackslashInPath
+            | Bundle::TooManyFiles
+            | Bundle::TooLarge
+            | Bundle::DeepPath
+            | Bundle::RefusedCharacter
+            | Bundle::Zip
+            | Bundle::SymlinkInArchive
+            | Bundle::PluginManifest => REFUSED,
+            Bundle::TooManyEntries | Bundle::NearlyTooLarge | Bundle::DoubtfulCharacter | Bundle::ZipBasedFile => RISK,
+            Bundle::SymlinkInFolder => Effect::advice("will refuse a zip that contains a symlink"),
+            Bundle::FileLeftOut | Bundle::LinkOutsideSkill => FILE_MISSING,
+            Bundle::InstallPath => Effect::advice("will install it elsewhere"),
+        },
+        Condition::Feature(Feature::LoadCommand) => NOT_RUN,
+        Condition::Feature(Feature::Placeholder) => NOT_REPLACED,
+        Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
+    }
+}

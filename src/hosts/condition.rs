@@ -1,0 +1,212 @@
+//! What a rule can find, as far as hosts differ on it. Each host says what it does in each case.
+
+/// How the file is saved, where its `---` lines are, and its YAML. A simulated loader is tried on an example of each.
+#[derive(Clone, Copy, Debug)]
+pub enum Parsing<'a> {
+    Utf16,
+    NotUtf8,
+    ByteOrderMark,
+    Crlf,
+    LoneCr,
+    NoFrontmatter,
+    /// With the text that comes before the opening `---`.
+    TextAbove(&'a str),
+    /// With the line as it is written.
+    Opening(Delimiter, &'a str),
+    Closing(Delimiter, &'a str),
+    Unclosed,
+    NoName,
+    NoDescription,
+    /// A mistake in one field, with the field's key and its lines as they are written.
+    Yaml {
+        mistake: Yaml,
+        key: &'a str,
+        lines: &'a str,
+    },
+}
+
+/// How a `---` line is malformed.
+#[derive(Clone, Copy, Debug)]
+pub enum Delimiter {
+    Indented,
+    SpaceAfter,
+    /// Other text is on the line, or more dashes.
+    TextAfter,
+    /// It does not contain three hyphens.
+    NotDashes,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Yaml {
+    Invalid,
+    /// Valid YAML that some parsers refuse or read differently.
+    NotPortable,
+    /// ` #` starts a comment in the description.
+    CutByComment,
+    /// `---` is inside a value.
+    Dashes,
+    DuplicateKey,
+    /// The name or description is empty.
+    Empty,
+    /// The name or description is a number, a boolean or a date.
+    NotText,
+    /// The name or description is a list or a map.
+    Collection,
+    CompatibilityIsCollection,
+    HintIsCollection,
+    ToolsAsList,
+}
+
+/// Everything that does not depend on how a host parses the file.
+#[derive(Clone, Copy, Debug)]
+pub enum Condition<'a> {
+    Field(Field<'a>),
+    Key(Key),
+    Layout(Layout),
+    Bundle(Bundle),
+    Feature(Feature),
+    Setting(Setting),
+    Body(Body),
+    Plugin(Plugin),
+}
+
+/// A value that is outside what some host allows.
+#[derive(Clone, Copy, Debug)]
+pub enum Field<'a> {
+    /// The name is not made of a-z, digits and single hyphens.
+    UnusualName {
+        name: &'a str,
+        is_valid_in_spec: bool,
+    },
+    LongName,
+    ReservedName,
+    /// In an archive, the folder's name cannot change any more.
+    NameNotFolder {
+        is_in_archive: bool,
+    },
+    LongDescription(&'a str),
+    /// The description is over the limit only with the whitespace around it.
+    PaddedDescription,
+    /// Angle brackets are in the description, around a word or around other text.
+    AngleBrackets {
+        is_tag: bool,
+    },
+    EmptyCompatibility,
+    LongCompatibility,
+    LicenseIsCollection {
+        is_in_brackets: bool,
+    },
+    NullMetadata,
+    MetadataNotMap,
+    /// `metadata` has a list or a map as a value.
+    NestedMetadata {
+        is_in_brackets: bool,
+        has_short_description: bool,
+    },
+}
+
+/// A frontmatter key that has no effect on the host in question.
+#[derive(Clone, Copy, Debug)]
+pub enum Key {
+    /// The skill works the same without it.
+    Harmless,
+    /// The skill works differently without it.
+    Needed,
+    /// It is a misspelling of a key that the host reads.
+    Misspelled,
+}
+
+/// Where the skill's file is. A depth is counted from the skills folder, in which a skill's own folder is at 1.
+#[derive(Clone, Copy, Debug)]
+pub enum Layout {
+    Unreadable,
+    /// `skill.md` and the like.
+    FileNameCase,
+    FileName,
+    /// SKILL.md is directly in the skills folder.
+    NoOwnFolder,
+    InCategory {
+        depth: usize,
+    },
+    InAnotherSkill {
+        depth: usize,
+    },
+    DotFolder,
+    /// The folder's name has a meaning for Claude Code, or a character that a command cannot have.
+    ReservedFolder,
+    LinkedFolder,
+    LinkedFile,
+    /// The skill contains another SKILL.md.
+    SecondSkillFile,
+}
+
+/// What matters only when a skill is taken out of its project.
+#[derive(Clone, Copy, Debug)]
+pub enum Bundle {
+    /// SKILL.md is at the top of the archive, not in a folder.
+    NoTopFolder,
+    /// The skill's folder is not the only thing at the top of the archive.
+    WrongTopFolder,
+    BackslashInPath,
+    TooManyFiles,
+    /// The limit on files is passed only if folders count.
+    TooManyEntries,
+    TooLarge,
+    /// The limit on size is passed only if a megabyte is 1,000,000 bytes.
+    NearlyTooLarge,
+    DeepPath,
+    RefusedCharacter,
+    /// Reports on this character in a path conflict.
+    DoubtfulCharacter,
+    Zip,
+    /// A file such as a `.docx`.
+    ZipBasedFile,
+    SymlinkInArchive,
+    SymlinkInFolder,
+    PluginManifest,
+    /// The skill refers to a file of its own that is not packed.
+    FileLeftOut,
+    LinkOutsideSkill,
+    /// A path assumes where the skill is installed.
+    InstallPath,
+}
+
+/// Something in the body that one host replaces or runs.
+#[derive(Clone, Copy, Debug)]
+pub enum Feature {
+    LoadCommand,
+    /// An argument or a variable.
+    Placeholder,
+}
+
+/// A mistake in a setting of Claude Code.
+#[derive(Clone, Copy, Debug)]
+pub enum Setting {
+    /// A value, tool rule or hook in a form that is not documented.
+    Undocumented,
+    /// A pattern or tool rule that can match nothing.
+    MatchesNothing,
+    /// The key works only together with another one.
+    NeedsOtherKey,
+    /// Neither the model nor the user can start the skill.
+    NeverStarts,
+    VariableInHook,
+    /// The skill has the name of a built-in command.
+    BuiltInName,
+}
+
+/// A mistake in the use of Claude Code's arguments, variables and load-time commands.
+#[derive(Clone, Copy, Debug)]
+pub enum Body {
+    AccidentalArgument,
+    AccidentalCommand,
+    PluginVariableOutsidePlugin,
+}
+
+/// A mistake in a Claude Code plugin or marketplace.
+#[derive(Clone, Copy, Debug)]
+pub enum Plugin {
+    InvalidManifest,
+    DoubtfulManifest,
+    PathWithoutSkills,
+}

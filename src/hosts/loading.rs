@@ -1,0 +1,113 @@
+//! Loads a whole file as a host would, and compares the result with what its author meant.
+
+use super::effect::{Effect, FROM_BODY, GARBLED, MISREAD, NO_BODY, NO_FIELDS, RISK, TRUNCATED, UNLISTED};
+use super::host::{Host, Loader};
+use super::loaded::{LoadError, Loaded, SkillFile};
+use crate::limits;
+use crate::skill::frontmatter::yaml::{Type, is_control};
+use crate::skill::frontmatter::{SyntaxErrorKind, cut_by_comment};
+use crate::text::source::Encoding;
+
+/// serde_yaml is slow on deeply nested brackets and does not limit aliases, so larger inputs are not given to it.
+const MAX_BRACKETS_AND_ALIASES: usize = 2_000;
+
+const MANUAL_ONLY: &str = "disable-model-invocation";
+const NO_FIELDS_NOT_MANUAL: Effect =
+    Effect::broken("will lose every field, `disable-model-invocation` too, so the model can start the skill");
+const NOT_MANUAL: Effect = Effect::broken("will lose `disable-model-invocation`, so the model can start the skill");
+
+/// The worst thing that a host does to a file, and where it goes wrong.
+pub struct Problem {
+    pub effect: Effect,
+    pub error: LoadError,
+}
+
+/// Whether the loaders can be run on the file in a short time.
+pub fn is_within_limits(file: SkillFile) -> bool {
+    let yaml = file.frontmatter.block.as_ref().map_or("", |block| &file.text()[block.yaml.clone()]);
+    file.frontmatter.over_limit.is_none()
+        && yaml.len() <= limits::FRONTMATTER_BYTES
+        && yaml.matches(['[', '{', '*']).count() <= MAX_BRACKETS_AND_ALIASES
+}
+
+/// What the host reads. If it has no simulated loader or refuses the file, that is what the author meant.
+pub fn load(host: &Host, file: SkillFile) -> Loaded {
+    if let Loader::Simulated { load, .. } = host.loader
+        && is_within_limits(file)
+        && let Ok(loaded) = load(file)
+    {
+        return loaded;
+    }
+    Loaded::as_written(file.frontmatter)
+}
+
+/// `None` if the host loads the file as it was meant, or if nothing is known about its loader.
+pub fn problem(host: &Host, file: SkillFile) -> Option<Problem> {
+    match host.loader {
+        Loader::Simulated { load, failure } => match load(file) {
+            Ok(loaded) => worst_change(host, file, loaded),
+            Err(error) => Some(Problem { effect: failure, error }),
+        },
+        Loader::Documented { guess, .. } => Some(Problem { effect: RISK, error: guess?(file).err()? }),
+    }
+}
+
+fn worst_change(host: &Host, file: SkillFile, loaded: Loaded) -> Option<Problem> {
+    let text = file.text();
+    let problem = |effect, error| Some(Problem { effect, error });
+    let is_manual_only_lost =
+        host.reads_key(MANUAL_ONLY) && file.frontmatter.flag(MANUAL_ONLY) == Some(true) && !loaded.is_manual_only;
+    if let Some(error) = loaded.fields_lost {
+        return problem(if is_manual_only_lost { NO_FIELDS_NOT_MANUAL } else { NO_FIELDS }, error);
+    }
+    let Some(description) = &loaded.description else {
+        return problem(UNLISTED, LoadError::no_text(text, "description"));
+    };
+    if is_manual_only_lost {
+        return problem(NOT_MANUAL, LoadError::in_field(text, MANUAL_ONLY, "is not read as `true`"));
+    }
+    if loaded.is_description_from_body {
+        return problem(FROM_BODY, LoadError::no_text(text, "description"));
+    }
+    let block = file.frontmatter.block.as_ref().filter(|block| !block.opening_has_field)?;
+    if loaded.is_body_lost && !file.body().trim().is_empty() {
+        return problem(NO_BODY, LoadError::new(block.yaml.end, "the body is not found"));
+    }
+    [("name", loaded.name.as_ref()), ("description", Some(description))].into_iter().find_map(|(key, read)| {
+        let read = read?;
+        let effect = if file.source.encoding != Encoding::Utf8 && read.contains(char::REPLACEMENT_CHARACTER) {
+            GARBLED
+        } else if is_as_intended(file, key, read) {
+            return None;
+        } else if intended(file, key).is_some_and(|intended| intended.starts_with(read.trim())) {
+            TRUNCATED
+        } else {
+            MISREAD
+        };
+        problem(effect, LoadError::in_field(text, key, "is not read as it is written"))
+    })
+}
+
+/// What the author meant a field to say.
+fn intended<'a>(file: SkillFile<'a>, key: &str) -> Option<&'a str> {
+    let (text, entry) = (file.text(), file.frontmatter.entry(key)?);
+    let is_unclosed = || {
+        file.frontmatter
+            .syntax_errors
+            .iter()
+            .any(|syntax_error| syntax_error.kind == SyntaxErrorKind::UnclosedQuote && syntax_error.key == key)
+    };
+    Some(match (cut_by_comment(text, entry), entry.value.kind()) {
+        (Some((whole, _)), _) => &text[whole],
+        (None, Type::List | Type::Map | Type::Unreadable) => &text[entry.value.span.clone()],
+        // A quote that is never closed may be part of the text.
+        (None, _) if is_unclosed() => &text[entry.value.span.clone()],
+        (None, _) => entry.value.text()?,
+    })
+}
+
+/// Compares without whitespace and control characters, which do not change the meaning.
+fn is_as_intended(file: SkillFile, key: &str, read: &str) -> bool {
+    let visible = |text: &str| text.replace(|c: char| c.is_whitespace() || c == '_' || is_control(c), "");
+    intended(file, key).is_some_and(|intended| visible(intended) == visible(read))
+}

@@ -1,0 +1,66 @@
+//! `npx skills`, Vercel's installer. It parses with the npm package `yaml`, and repairs nothing.
+
+use super::condition::{Bundle, Condition, Field, Key, Layout};
+use super::effect::{Effect, FILE_MISSING, IGNORED, NOT_FOUND, OK, REFUSED};
+use super::entry::ListingEntry;
+use super::host::{Host, HostKind, Loader};
+use super::loaded::{LoadError, Loaded, SkillFile, strict_block};
+use super::parsers::library::Library;
+
+pub const HOST: Host = Host {
+    id: "npx-skills",
+    title: "npx skills",
+    kind: HostKind::Installer,
+    sources: "the source of release 1.7.4; not run",
+    own_folders: &[],
+    keys: &["metadata"],
+    loose_keys: &[],
+    loader: Loader::Simulated { load, failure: REFUSED },
+    effect,
+    entry: ListingEntry::unchanged,
+    budget: None,
+};
+
+fn load(file: SkillFile) -> Result<Loaded, LoadError> {
+    let text = file.lossy_utf8()?;
+    Library::Yaml2.load_required(text, strict_block(text).ok_or_else(LoadError::no_block)?)
+}
+
+fn effect(condition: Condition) -> Effect {
+    match condition {
+        Condition::Field(field) => match field {
+            Field::UnusualName { name, .. } if !name.is_ascii() => {
+                Effect::altered("will install the skill under another name")
+            }
+            Field::UnusualName { .. }
+            | Field::LongName
+            | Field::ReservedName
+            | Field::NameNotFolder { .. }
+            | Field::LongDescription(_)
+            | Field::PaddedDescription
+            | Field::AngleBrackets { .. }
+            | Field::EmptyCompatibility
+            | Field::LongCompatibility
+            | Field::LicenseIsCollection { .. }
+            | Field::NullMetadata
+            | Field::MetadataNotMap
+            | Field::NestedMetadata { .. } => OK,
+        },
+        Condition::Key(Key::Harmless | Key::Needed) => OK,
+        Condition::Key(Key::Misspelled) => IGNORED,
+        Condition::Layout(layout) => match layout {
+            Layout::Unreadable => REFUSED,
+            Layout::FileNameCase | Layout::FileName | Layout::InAnotherSkill { .. } | Layout::LinkedFolder => NOT_FOUND,
+            Layout::NoOwnFolder
+            | Layout::InCategory { .. }
+            | Layout::DotFolder
+            | Layout::ReservedFolder
+            | Layout::LinkedFile
+            | Layout::SecondSkillFile => OK,
+        },
+        Condition::Bundle(Bundle::LinkOutsideSkill) => FILE_MISSING,
+        Condition::Bundle(_) => OK,
+        Condition::Feature(_) => OK,
+        Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
+    }
+}

@@ -1,0 +1,7 @@
+//! The YAML libraries that several hosts share.
+
+pub mod constructs;
+pub mod library;
+mod yaml11;
+
+pub use yaml11::legacy_type;

@@ -1,0 +1,66 @@
+//! The Agent Skills specification, as its validator skills-ref checks it.
+
+mod loader;
+
+use super::condition::{Condition, Field, Layout};
+use super::effect::{Effect, OK};
+use super::entry::ListingEntry;
+use super::host::{Host, HostKind, Loader};
+use super::keys;
+
+const INVALID: Effect = Effect::rejected("does not allow this");
+const OFF_SPEC: Effect = Effect::advice("expects a different value");
+
+pub const HOST: Host = Host {
+    id: "spec",
+    title: "the spec",
+    kind: HostKind::Standard { validator: "skills-ref" },
+    sources: "agentskills.io/specification (2026-08-04), as skills-ref 0.1.1 checks it when run",
+    // Many hosts read this folder, so it implies none of them.
+    own_folders: &[".agents/skills"],
+    keys: &keys::IN_SPEC,
+    loose_keys: &[],
+    loader: Loader::Simulated { load: loader::load, failure: INVALID },
+    effect,
+    entry: ListingEntry::unchanged,
+    budget: None,
+};
+
+fn effect(condition: Condition) -> Effect {
+    match condition {
+        Condition::Field(field) => match field {
+            Field::UnusualName { is_valid_in_spec: false, .. }
+            | Field::LongName
+            | Field::NameNotFolder { .. }
+            | Field::LongDescription(_)
+            | Field::PaddedDescription
+            | Field::LongCompatibility
+            | Field::LicenseIsCollection { is_in_brackets: true } => INVALID,
+            Field::EmptyCompatibility
+            | Field::LicenseIsCollection { is_in_brackets: false }
+            | Field::MetadataNotMap
+            | Field::NestedMetadata { is_in_brackets: false, .. } => OFF_SPEC,
+            // The brackets have a finding of their own.
+            Field::NestedMetadata { is_in_brackets: true, .. } => OK,
+            Field::UnusualName { is_valid_in_spec: true, .. }
+            | Field::ReservedName
+            | Field::AngleBrackets { .. }
+            | Field::NullMetadata => OK,
+        },
+        Condition::Layout(layout) => match layout {
+            Layout::Unreadable | Layout::FileNameCase | Layout::FileName => INVALID,
+            Layout::NoOwnFolder
+            | Layout::InCategory { .. }
+            | Layout::InAnotherSkill { .. }
+            | Layout::DotFolder
+            | Layout::ReservedFolder
+            | Layout::LinkedFolder
+            | Layout::LinkedFile
+            | Layout::SecondSkillFile => OK,
+        },
+        // skills-ref refuses other keys, but the spec's text does not.
+        Condition::Key(_) => OK,
+        Condition::Bundle(_) | Condition::Feature(_) => OK,
+        Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
+    }
+}

@@ -1,0 +1,83 @@
+//! A set of hosts.
+
+use serde::Serialize;
+
+use super::host::HostKind;
+use super::registry::Target;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Targets(u32);
+
+impl Targets {
+    pub const ALL: Self = Self((1 << Target::COUNT) - 1);
+
+    /// The hosts that pass `test`.
+    pub fn matching(test: impl Fn(Target) -> bool) -> Self {
+        Target::ALL.into_iter().filter(|target| test(*target)).collect()
+    }
+
+    /// The hosts that act on a frontmatter key.
+    pub fn reading(key: &str) -> Self {
+        Self::matching(|target| target.host().reads_key(key))
+    }
+
+    /// Whether some host acts on a frontmatter key.
+    pub fn any_reads(key: &str) -> bool {
+        Target::ALL.iter().any(|target| target.host().reads_key(key))
+    }
+
+    /// Every word that [`Targets::named`] takes.
+    pub fn ids() -> impl Iterator<Item = &'static str> {
+        Target::ALL.into_iter().map(Target::id).chain(["all"])
+    }
+
+    pub fn named(id: &str) -> Option<Self> {
+        if id == "all" {
+            return Some(Self::ALL);
+        }
+        Target::ALL.into_iter().find(|target| target.id() == id).map(Self::from)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn contains(self, target: Target) -> bool {
+        self.overlaps(target.into())
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// Whether one of these hosts takes an archive.
+    pub fn has_upload(self) -> bool {
+        self.iter().any(|target| target.host().kind == HostKind::Upload)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Target> {
+        Target::ALL.into_iter().filter(move |target| self.contains(*target))
+    }
+}
+
+impl From<Target> for Targets {
+    fn from(target: Target) -> Self {
+        Self(1 << target as u32)
+    }
+}
+
+impl FromIterator<Target> for Targets {
+    fn from_iter<T: IntoIterator<Item = Target>>(targets: T) -> Self {
+        targets.into_iter().fold(Self::default(), |all, target| all.union(target.into()))
+    }
+}
+
+impl Serialize for Targets {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter().map(Target::id))
+    }
+}
