@@ -7,11 +7,11 @@ const HOSTS: [&str; 8] = ["claude-code", "codex", "gemini", "opencode", "vscode"
 /// Whole files, with a letter for each of [`HOSTS`]: loads, altered, rejected, or `?` for unknown.
 const FILES: [(&str, &[u8]); 6] = [
     ("arrra?rr", b"Do it.\n"),
-    ("arr???rr", b"\n---\nname: x\ndescription: Use when asked\n---\nDo it.\n"),
-    ("lrr??llr", b"\xef\xbb\xbf---\nname: x\ndescription: Use when asked\n---\nDo it.\n"),
+    ("arrr??rr", b"\n---\nname: x\ndescription: Use when asked\n---\nDo it.\n"),
+    ("lrrl?llr", b"\xef\xbb\xbf---\nname: x\ndescription: Use when asked\n---\nDo it.\n"),
     ("?lll??ll", b"---\r\nname: x\r\ndescription: Use when asked\r\n---\r\nDo it.\r\n"),
-    ("?lr???rl", b"--- \nname: x\ndescription: Use when asked\n---\nDo it.\n"),
-    ("?rl???lr", b"---\nname: x\ndescription: Use when asked\n---\nVoil\xe0.\n"),
+    ("?lrl??rl", b"--- \nname: x\ndescription: Use when asked\n---\nDo it.\n"),
+    ("?rll??lr", b"---\nname: x\ndescription: Use when asked\n---\nVoil\xe0.\n"),
 ];
 
 /// The folder and the frontmatter. `D` stands for a valid description, and `N` for a name of 65 characters.
@@ -19,22 +19,22 @@ const FIELDS: [(&str, &str, &str); 22] = [
     ("llrrllrr", "x", "D"),
     ("arraalrr", "x", "name: x"),
     ("?rlla?rr", "x", "name: x\ndescription: \"\""),
-    ("lllla?lr", "x", "name: y\nD"),
+    ("llllallr", "x", "name: y\nD"),
     ("lllllllr", "Big", "name: Big\nD"),
     ("lllllral", "café", "name: café\nD"),
     ("lllr??rl", "123", "name: 123\nD"),
-    ("?rlll?lr", "N", "name: N\nD"),
+    ("lrlllrlr", "N", "name: N\nD"),
     ("lallarlr", "x", "name: x\ndescription: LONG"),
-    ("llll??rr", "x", "name: x\ndescription: Use when: asked"),
-    ("?rll??rr", "x", "name: x\ndescription: Use when: asked\n  or told"),
+    ("?lll??rr", "x", "name: x\ndescription: Use when: asked"),
+    ("arll??rr", "x", "name: x\ndescription: Use when: asked\n  or told"),
     ("?rlr??rr", "x", "name: x\ndescription: \"Hi\" then more"),
     ("?aaa??aa", "x", "name: x\ndescription: Fixes issue #12 fast"),
     ("?lll??la", "x", "name: x\ndescription: Before --- after"),
     ("?rlr??rr", "x", "name: x\ndescription: [a, b]"),
     ("?rlr??rr", "x", "name: x\nD\nD"),
-    ("lllr??rr", "x", "name: x\nD\nargument-hint: [a] [b]"),
+    ("?llr??rr", "x", "name: x\nD\nargument-hint: [a] [b]"),
     ("llll?llr", "x", "name: x\nD\nallowed-tools: [Read, Grep]"),
-    ("arll??ll", "x", "name: x\nD\nmetadata: text"),
+    ("arllllll", "x", "name: x\nD\nmetadata: text"),
     // skills-ref refuses the next three for their keys, which the spec's text does not forbid.
     ("llllllll", "x", "name: x\nD\nversion: one"),
     ("laaallll", "x", "name: x\nD\ndisable-model-invocation: true"),
@@ -72,7 +72,7 @@ fn each_location_has_its_known_outcomes() {
     }
     let found = ["low", "group/deep", "outer/inner", ".dot"]
         .map(|folder| outcomes(&project, ".", &format!(".agents/skills/{folder}")));
-    assert_eq!(found, ["rrrr??rr", "rlrl?lll", "rlrl??rl", "?rr???lr"]);
+    assert_eq!(found, ["rrrrrrrr", "rlrlrlll", "rlrlrrrl", "lrr?lrlr"]);
 }
 
 #[cfg(unix)]
@@ -85,7 +85,7 @@ fn each_symlink_has_its_known_outcomes() {
     symlink("../../store/folder", project.path(".agents/skills/folder")).unwrap();
     symlink("real.md", project.path(".agents/skills/file/SKILL.md")).unwrap();
     let found = ["folder", "file"].map(|folder| outcomes(&project, ".agents", &format!(".agents/skills/{folder}")));
-    assert_eq!(found, ["llll?lrl", "?rl???ll"]);
+    assert_eq!(found, ["llllllrl", "lrllllll"]);
 }
 
 #[test]
