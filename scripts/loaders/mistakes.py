@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import date, timedelta
 
 import phrases
 
@@ -11,6 +12,8 @@ import phrases
 class Draft:
     """A SKILL.md in parts, with the name and description that its author meant."""
 
+    # Part of each name where the mistake allows, because hosts keep one skill for each name.
+    number: int
     folder: str
     halves: tuple[str, str]
     meant_name: str
@@ -45,7 +48,11 @@ class Draft:
         block = "".join(f"{self.indent}{line}\n" for line in lines)
         for _ in range(self.strays):
             at = rng.randrange(len(block) + 1)
-            block = block[:at] + rng.choice(phrases.RANDOM_INSERTIONS) + block[at + rng.choice([0, 0, 1]) :]
+            block = (
+                block[:at]
+                + rng.choice(phrases.RANDOM_INSERTIONS)
+                + block[at + rng.choice([0, 0, 1]) :]
+            )
         text = self.opening + block + self.closing + self.body
         return text.replace("\n", self.newline).encode(self.encoding, errors="replace")
 
@@ -110,15 +117,17 @@ def mistake_in_description_key(draft: Draft, rng: random.Random) -> str:
 
 
 def mistake_in_name(draft: Draft, rng: random.Random) -> str:
-    base = draft.folder
+    base, n = draft.folder, draft.number
+    words = ["café", "cafe\u0301", "会议", "отчёт", "हिंदी", "ｐｄｆ", "go-🚀"]
+    day = date(2025, 1, 1) + timedelta(days=n)
     label, names = rng.choice(
         [
-            ("long-name", [(base + "x" * 70)[:length] for length in (64, 65)] + ["é" * 64]),
+            ("long-name", [base.ljust(64, "x"), base.ljust(65, "x"), str(n).rjust(64, "é")]),
             ("name-case", [base.upper(), base.title(), base.replace("-", " ").title()]),
-            ("unicode-name", ["café", "cafe\u0301", "会议", "отчёт", "हिंदी", "ｐｄｆ", "go-🚀"]),
-            ("name-punctuation", [f"-{base}", f"{base}-", f"a--{base}", f"a_{base}", "a.b"]),
-            ("name-not-text", ["123", "1.0", "true", "yes", "null", "2025-01-31", "007"]),
-            ("other-name", ["other", f"team:{base}", f"team/{base}", f"A: {base}", "[name]"]),
+            ("unicode-name", [f"{word}{n}" for word in words]),
+            ("name-punctuation", [f"-{base}", f"{base}-", f"a--{base}", f"a_{base}", f"a.b{n}"]),
+            ("name-not-text", [f"{n}", f"{n}.0", "true", "yes", "null", f"{day}", f"00{n:o}"]),
+            ("other-name", [f"other{n}", f"team:{base}", f"team/{base}", f"A: {base}", f"[a{n}]"]),
         ]
     )
     name = rng.choice(names)
@@ -221,11 +230,12 @@ PARTS: list[tuple[int, Sequence[Mistake]]] = [
 ]
 
 
-def clean_draft(rng: random.Random) -> Draft:
-    name = f"{rng.choice(phrases.NOUNS)}-{rng.choice(phrases.VERBS)}"
+def clean_draft(number: int, rng: random.Random) -> Draft:
+    name = f"{rng.choice(phrases.NOUNS)}-{rng.choice(phrases.VERBS)}{number}"
     halves = rng.choice(phrases.SENTENCES)
     description = ", ".join(halves)
     return Draft(
+        number=number,
         folder=name,
         halves=halves,
         meant_name=name,
@@ -239,8 +249,8 @@ def clean_draft(rng: random.Random) -> Draft:
 def generate(seed: int, count: int) -> Iterator[Sample]:
     """Yields `count` samples; the same seed gives the same samples."""
     rng = random.Random(seed)
-    for _ in range(count):
-        draft = clean_draft(rng)
+    for number in range(1, count + 1):
+        draft = clean_draft(number, rng)
         wanted = rng.choices([0, 1, 2, 3, 4], weights=[3, 50, 33, 10, 4])[0]
         parts: set[int] = set()
         while len(parts) < wanted:

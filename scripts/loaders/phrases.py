@@ -127,6 +127,12 @@ TYPED_WITH_SYNTAX = {
     "tagged": [("!!str 12", "12"), ('!text "{a}"', "{a}"), ("&d >\n  {a}", "{a}"), ("*text", "*text")],
 }  # fmt: skip
 
+# What people write after the colon of a key that takes a boolean.
+FLAG_VALUES = [
+    " false", " True", " FALSE", ' "true"', " 'false'", " yes", " no", " on", " off", " 1", " 0",
+    "", " null", " [true]", " maybe",
+]  # fmt: skip
+
 # Lines added beside the name and the description.
 EXTRA_LINES = {
     "spec-key": [
@@ -142,6 +148,18 @@ EXTRA_LINES = {
         "argument-hint: [file]", "argument-hint: [from] [to]", "argument-hint: <a> [b]",
         'argument-hint: "[a] [b]"', "argument-hint: [a|b] <c>", "argument-hint: <age: 7d>",
         "argument-hint: [--all] [path: dir]", "argument-hint: [file?]", "argument-hint: {id}",
+        "argument-hint: 1", "argument-hint: true", "argument-hint:", "argument-hint:\n  - file",
+    ],
+    "disable-model-invocation": [
+        f"disable-model-invocation:{value}"
+        for value in [" true", " true", " true # manual", *FLAG_VALUES]
+    ],
+    "user-invocable": [f"user-invocable:{value}" for value in [" false", *FLAG_VALUES]],
+    "when-to-use": [
+        "when_to_use: After a merge", "when_to_use: >\n  After a merge", "when_to_use:",
+        'when_to_use: ""', "when_to_use: 5", "when_to_use: true", "when_to_use: [merge, tag]",
+        "when_to_use:\n  - merge\n  - tag", "when_to_use:\n  after: merge", "when_to_use: On <tag>",
+        "when-to-use: After a merge", 'when_to_use: "merge" or "tag"',
     ],
     "metadata": [
         "metadata:\n  author: kim", 'metadata:\n  version: "1.0"', "metadata:\n  version: 1.0",
@@ -161,6 +179,8 @@ EXTRA_LINES = {
         "allowed-tools:\n- Read", "allowed-tools: Bash(git add: *)", "allowed-tools:\n\t- Read",
         'allowed-tools: "Read", "Grep"', "allowed-tools: [Bash(git:*), Read]",
         "allowed-tools: [Read,\nGrep]", "allowed-tools: [Read", "allowed-tools:\n  - *",
+        "allowed-tools: 5", "allowed-tools: true", "allowed-tools: []", 'allowed-tools: ""',
+        "allowed-tools: [Read, 5]", "allowed-tools:\n  Read: true", "allowed-tools:\n  - Bash: git",
     ],
     "extra-key": [
         "version: 1.0.0", "author: @kim", "tags: [a, b]", "model: inherit", "globs: *.ts",

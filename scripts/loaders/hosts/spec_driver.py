@@ -1,9 +1,9 @@
-"""Prints how skills-ref and PyYAML parse each skill under ROOT/NUMBER/."""
+"""Prints what skills-ref reads from each skill in a folder."""
 
 import importlib
 import json
-import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,6 @@ skills_ref = importlib.import_module("skills_ref")
 parser = importlib.import_module("skills_ref.parser")
 validator = importlib.import_module("skills_ref.validator")
 ruamel = importlib.import_module("strictyaml.ruamel")
-yaml = importlib.import_module("yaml")
 
 Fields = dict[str, Any]
 
@@ -41,27 +40,15 @@ def with_other_keys_dropped(folder: Path) -> Fields | None:
     return {"name": read["name"], "description": read["description"], "only_extra_keys": True}
 
 
-def with_pyyaml(folder: Path) -> Fields | None:
-    """Splits and parses as Anthropic's quick_validate.py does."""
-    block = re.match(r"---\n(.*?)\n---", (folder / "SKILL.md").read_text(), re.DOTALL)
-    read = yaml.safe_load(block[1]) if block else {}
-    fields = {key: read[key] for key in ("name", "description")}
-    return fields if all(isinstance(value, str) for value in fields.values()) else None
-
-
-def main() -> None:
-    readers = {"skills-ref": [with_skills_ref, with_other_keys_dropped], "pyyaml": [with_pyyaml]}
-    results: dict[str, dict[str, Fields | None]] = {name: {} for name in readers}
-    for folder in Path(sys.argv[1]).glob("*/*"):
-        for name, attempts in readers.items():
-            for attempt in attempts:
-                try:
-                    read = results[name].get(folder.parent.name) or attempt(folder)
-                except Exception:  # noqa: BLE001 (a crash is a refusal)
-                    read = None
-                results[name][folder.parent.name] = read
-    json.dump(results, sys.stdout)
+def read(folder: Path) -> Fields | None:
+    for attempt in (with_skills_ref, with_other_keys_dropped):
+        # A crash is a refusal.
+        with suppress(Exception):
+            if fields := attempt(folder):
+                return fields
+    return None
 
 
 if __name__ == "__main__":
-    main()
+    folders = Path(sys.argv[1]).iterdir()
+    json.dump([(folder.name, fields) for folder in folders if (fields := read(folder))], sys.stdout)
