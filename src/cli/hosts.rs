@@ -10,7 +10,7 @@ use crate::config::{self, Flags};
 use crate::engine::outcomes;
 use crate::hosts::Targets;
 use crate::paths;
-use crate::report::hosts::{self, HostsRow};
+use crate::report::hosts::{self, HostFolder, HostsRow};
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]
@@ -32,6 +32,10 @@ Outcomes:
   rejected   the host refuses it, skips it or does not find it
   unknown    the host's behaviour is not known
 
+
+An outcome assumes that the skill is installed where the host looks. For a skill in a folder such as
+.claude/skills, a last line names the hosts that do not read that folder.
+
 This command only reports. To make CI fail on a host's errors, run `skillcheck lint --target HOST`.
 
 Examples:
@@ -42,7 +46,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let targets = config::parse_targets(&args.target)?.unwrap_or(Targets::ALL);
     let (checker, found) = args.input.find(Flags::default())?;
     let (rows, failures) = checker.map_skills(&found, |skill| {
-        Ok(HostsRow { path: paths::display(skill.root.path()), hosts: outcomes::for_hosts(&skill, targets) })
+        let folder = skill.root.host_folder().map(|name| HostFolder { name, not_read_by: targets.not_reading(name) });
+        Ok(HostsRow { path: paths::display(skill.root.path()), hosts: outcomes::for_hosts(&skill, targets), folder })
     });
     match args.format {
         OutputFormat::Text => print::styled(&hosts::text(&rows))?,

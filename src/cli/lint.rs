@@ -12,6 +12,7 @@ use crate::config::{self, Flags};
 use crate::discover::Found;
 use crate::engine::{BaselineChoice, Checker, DEFAULT_BASELINE, Options, Peers, Report};
 use crate::fs::{self, FileTree};
+use crate::hosts::Targets;
 use crate::paths;
 use crate::report::{Format, json, summary};
 use crate::text::safe::safe;
@@ -20,9 +21,7 @@ use crate::text::words::counted;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The hosts to check for: spec, claude-code, claude-ai, api, codex, gemini, opencode, vscode,
-    /// copilot-cli, npx-skills or all [default: the host that reads the folder where each skill is]
-    #[arg(long, value_name = "TARGET", value_delimiter = ',')]
+    #[arg(long, value_name = "TARGET", value_delimiter = ',', help = target_help())]
     target: Vec<String>,
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
@@ -70,6 +69,11 @@ pub struct Args {
     no_baseline: bool,
     #[command(flatten)]
     input: Input,
+}
+
+fn target_help() -> String {
+    let ids: Vec<&str> = Targets::ids().collect();
+    format!("The hosts to check for: {} [default: the host that reads the folder where each skill is]", ids.join(", "))
 }
 
 const EXAMPLES: &str = "\

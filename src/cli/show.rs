@@ -19,9 +19,7 @@ use crate::text::safe::safe;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The host: claude-code, claude-ai, api, codex, gemini, opencode, vscode or copilot-cli
-    /// [default: the host that reads the folder where the skill is, or else claude-code]
-    #[arg(long, value_name = "HOST")]
+    #[arg(long, value_name = "HOST", help = target_help())]
     target: Option<String>,
     /// The text that the user types after the skill's name; it is put into the body as in Claude Code
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -36,6 +34,12 @@ pub struct Args {
     format: OutputFormat,
     #[command(flatten)]
     input: Input,
+}
+
+fn target_help() -> String {
+    let ids: Vec<&str> = Targets::ALL.iter().filter(|target| target.host().has_model()).map(Target::id).collect();
+    let default = "the host that reads the folder where the skill is, or else claude-code";
+    format!("The host: {} [default: {default}]", ids.join(", "))
 }
 
 const EXAMPLES: &str = "\

@@ -46,6 +46,12 @@ impl Root {
         self.config.settings(&self.file)
     }
 
+    /// The host's folder that the skill is in, such as `.claude/skills`.
+    pub fn host_folder(&self) -> Option<&'static str> {
+        let set = self.location.set.folder.as_deref()?;
+        Targets::ALL.iter().flat_map(|target| target.host().own_folders).copied().find(|own| set.ends_with(own))
+    }
+
     pub fn targets(&self) -> Targets {
         self.settings().targets.unwrap_or(self.location.targets)
     }

@@ -2,7 +2,7 @@
 
 use crate::engine::{Checker, Options, outcomes};
 use crate::fs::{FileTree, Memory};
-use crate::hosts::keys::{KEYS, Key};
+use crate::hosts::keys::{self, KEYS, Key};
 use crate::hosts::{Target, Targets, limits};
 use crate::paths;
 use crate::text::words::{self, number};
@@ -37,10 +37,16 @@ fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Stri
 
 fn targets() -> String {
     let row = |target: Target| {
-        let folders: Vec<String> = target.host().own_folders.iter().map(|folder| format!("`{folder}`")).collect();
-        vec![format!("`{}`", target.id()), target.title().into(), folders.join(", "), target.host().sources.into()]
+        let list = |folders: &[&str]| folders.iter().map(|folder| format!("`{folder}`")).collect::<Vec<_>>().join(", ");
+        vec![
+            format!("`{}`", target.id()),
+            target.title().into(),
+            list(target.host().own_folders),
+            list(target.host().project_folders),
+            target.host().sources.into(),
+        ]
     };
-    table(&["Target", "Host", "Implied by", "Known from"], Target::ALL.map(row))
+    table(&["Target", "Host", "Implied by", "Reads in a project", "Known from"], Target::ALL.map(row))
 }
 
 fn mistakes() -> String {
@@ -89,7 +95,12 @@ fn keys() -> String {
             if readers == Targets::ALL { "all".into() } else { words::list(readers.iter().map(Target::title)) };
         vec![format!("`{}`", key.name), readers, key.summary.into()]
     };
-    table(&["Key", "Read by", "Meaning"], KEYS.iter().map(row))
+    let own_keys = Target::ALL.into_iter().filter_map(|target| {
+        let own = target.host().keys.iter().filter(|key| keys::find(key).is_none());
+        let own: Vec<String> = own.map(|key| format!("`{key}`")).collect();
+        (!own.is_empty()).then(|| vec![own.join(", "), target.title().into(), "See the host's manual.".into()])
+    });
+    table(&["Key", "Read by", "Meaning"], KEYS.iter().map(row).chain(own_keys))
 }
 
 #[test]

@@ -4,14 +4,15 @@ use super::claude_ai;
 use super::condition::{Bundle, Condition, Layout, Parsing};
 use super::effect::{Effect, OK, UNKNOWN};
 use super::entry::ListingEntry;
-use super::host::{Host, HostKind, Loader};
+use super::host::{Host, Loader};
 
 pub const HOST: Host = Host {
     id: "api",
     title: "the Skills API",
-    kind: HostKind::Upload,
+    kind: claude_ai::HOST.kind,
     sources: "its documentation (2026-08-22) and the official SDKs; no request was sent",
     own_folders: &[],
+    project_folders: &[],
     keys: &[],
     loose_keys: &[],
     loader: Loader::Documented { effect: parsing, guess: Some(claude_ai::load_with_pyyaml) },
@@ -30,7 +31,7 @@ fn effect(condition: Condition) -> Effect {
         Condition::Bundle(bundle) => match bundle {
             Bundle::NoTopFolder | Bundle::SymlinkInFolder => OK,
             Bundle::BackslashInPath
-            | Bundle::TooManyFiles
+            | Bundle::Files { .. }
             | Bundle::TooManyEntries
             | Bundle::DeepPath
             | Bundle::RefusedCharacter
@@ -40,8 +41,7 @@ fn effect(condition: Condition) -> Effect {
             | Bundle::SymlinkInArchive
             | Bundle::PluginManifest => UNKNOWN,
             Bundle::WrongTopFolder
-            | Bundle::TooLarge
-            | Bundle::NearlyTooLarge
+            | Bundle::Size { .. }
             | Bundle::FileLeftOut
             | Bundle::LinkOutsideSkill
             | Bundle::InstallPath => claude_ai::effect(condition),

@@ -4,15 +4,17 @@ use super::condition::{Bundle, Condition, Delimiter, Feature, Field, Layout, Par
 use super::effect::{Effect, FILE_MISSING, NOT_REPLACED, NOT_RUN, OK, REFUSED, RISK, TRUNCATED, UNKNOWN};
 use super::entry::ListingEntry;
 use super::host::{Host, HostKind, Loader};
+use super::limits;
 use super::loaded::{LoadError, Loaded, SkillFile};
 use super::parsers::library::Library;
 
 pub const HOST: Host = Host {
     id: "claude-ai",
     title: "claude.ai",
-    kind: HostKind::Upload,
+    kind: HostKind::Upload { max_files: limits::UPLOAD_FILES, max_bytes: limits::UPLOAD_BYTES },
     sources: "its documentation, and error messages that users report; no upload was tried",
     own_folders: &[],
+    project_folders: &[],
     keys: &[],
     loose_keys: &[],
     loader: Loader::Documented { effect: parsing, guess: Some(load_with_pyyaml) },
@@ -95,17 +97,19 @@ pub fn effect(condition: Condition) -> Effect {
             | Layout::LinkedFile => OK,
         },
         Condition::Bundle(bundle) => match bundle {
+            Bundle::Files { count } if count > limits::UPLOAD_FILES => REFUSED,
+            Bundle::Size { bytes } if bytes > limits::UPLOAD_BYTES_BINARY => REFUSED,
+            Bundle::Size { bytes } if bytes > limits::UPLOAD_BYTES => RISK,
+            Bundle::Files { .. } | Bundle::Size { .. } => OK,
             Bundle::NoTopFolder
             | Bundle::WrongTopFolder
             | Bundle::BackslashInPath
-            | Bundle::TooManyFiles
-            | Bundle::TooLarge
             | Bundle::DeepPath
             | Bundle::RefusedCharacter
             | Bundle::Zip
             | Bundle::SymlinkInArchive
             | Bundle::PluginManifest => REFUSED,
-            Bundle::TooManyEntries | Bundle::NearlyTooLarge | Bundle::DoubtfulCharacter | Bundle::ZipBasedFile => RISK,
+            Bundle::TooManyEntries | Bundle::DoubtfulCharacter | Bundle::ZipBasedFile => RISK,
             Bundle::SymlinkInFolder => Effect::advice("will refuse a zip that contains a symlink"),
             Bundle::FileLeftOut | Bundle::LinkOutsideSkill => FILE_MISSING,
             Bundle::InstallPath => Effect::advice("will install it elsewhere"),

@@ -148,12 +148,16 @@ pub enum Bundle {
     /// The skill's folder is not the only thing at the top of the archive.
     WrongTopFolder,
     BackslashInPath,
-    TooManyFiles,
+    /// The skill has more files than some host allows.
+    Files {
+        count: usize,
+    },
     /// The limit on files is passed only if folders count.
     TooManyEntries,
-    TooLarge,
-    /// The limit on size is passed only if a megabyte is 1,000,000 bytes.
-    NearlyTooLarge,
+    /// Unpacked, the skill is larger than some host allows.
+    Size {
+        bytes: u64,
+    },
     DeepPath,
     RefusedCharacter,
     /// Reports on this character in a path conflict.

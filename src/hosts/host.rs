@@ -17,9 +17,11 @@ pub struct Host {
     pub sources: &'static str,
     /// A skill in one of these folders is meant for this host.
     pub own_folders: &'static [&'static str],
+    /// The folders of a project in which it looks for skills.
+    pub project_folders: &'static [&'static str],
     /// The frontmatter keys that it acts on, besides `name` and `description`.
     pub keys: &'static [&'static str],
-    /// More keys, which it accepts in any case and with `-` or `_` anywhere. They are in lower case here, without either.
+    /// More keys, which it only accepts. They match in any case, and with `-` or `_` anywhere.
     pub loose_keys: &'static [&'static str],
     pub loader: Loader,
     pub effect: fn(Condition) -> Effect,
@@ -34,7 +36,7 @@ pub enum HostKind {
     /// It finds skills in folders and offers them to a model.
     Agent,
     /// It takes a skill as an archive.
-    Upload,
+    Upload { max_files: usize, max_bytes: u64 },
     /// It copies skills into other hosts' folders.
     Installer,
     /// A text, with the name of the program that checks skills against it.
@@ -59,6 +61,11 @@ pub enum Loader {
 }
 
 impl Host {
+    /// Whether it shows skills to a model.
+    pub fn has_model(&self) -> bool {
+        matches!(self.kind, HostKind::Agent | HostKind::Upload { .. })
+    }
+
     pub fn reads_key(&self, key: &str) -> bool {
         let letters = || key.chars().filter(|c| !matches!(c, '-' | '_')).map(|c| c.to_ascii_lowercase());
         let is_loosely = |known: &&str| letters().eq(known.chars());

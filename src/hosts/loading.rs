@@ -16,6 +16,8 @@ const NO_FIELDS_NOT_MANUAL: Effect =
     Effect::broken("will lose every field, `disable-model-invocation` too, so the model can start the skill");
 const NOT_MANUAL: Effect = Effect::broken("will lose `disable-model-invocation`, so the model can start the skill");
 
+const NAME_ONLY: Effect = Effect::broken("will list the skill with no description");
+
 /// The worst thing that a host does to a file, and where it goes wrong.
 pub struct Problem {
     pub effect: Effect,
@@ -65,6 +67,9 @@ fn worst_change(host: &Host, file: SkillFile, loaded: Loaded) -> Option<Problem>
     };
     if is_manual_only_lost {
         return problem(NOT_MANUAL, LoadError::in_field(text, MANUAL_ONLY, "is not read as `true`"));
+    }
+    if description.trim().is_empty() {
+        return problem(NAME_ONLY, LoadError::no_text(text, "description"));
     }
     if loaded.is_description_from_body {
         return problem(FROM_BODY, LoadError::no_text(text, "description"));

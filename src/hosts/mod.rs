@@ -5,8 +5,13 @@ mod claude_ai;
 pub mod claude_code;
 mod codex;
 mod copilot_cli;
+mod cursor;
 mod gemini;
+mod hermes;
+
 mod npx_skills;
+mod openai_api;
+mod openclaw;
 mod opencode;
 mod spec;
 mod vscode;

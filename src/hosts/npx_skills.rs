@@ -13,6 +13,7 @@ pub const HOST: Host = Host {
     kind: HostKind::Installer,
     sources: "the source of release 1.7.4; not run",
     own_folders: &[],
+    project_folders: &[],
     keys: &["metadata"],
     loose_keys: &[],
     loader: Loader::Simulated { load, failure: REFUSED },
@@ -20,6 +21,9 @@ pub const HOST: Host = Host {
     entry: ListingEntry::unchanged,
     budget: None,
 };
+
+/// It searches deeper only if it finds no other skill.
+const MAX_DEPTH: usize = 3;
 
 fn load(file: SkillFile) -> Result<Loaded, LoadError> {
     let text = file.lossy_utf8()?;
@@ -49,6 +53,7 @@ fn effect(condition: Condition) -> Effect {
         Condition::Key(Key::Harmless | Key::Needed) => OK,
         Condition::Key(Key::Misspelled) => IGNORED,
         Condition::Layout(layout) => match layout {
+            Layout::InCategory { depth } if depth > MAX_DEPTH => NOT_FOUND,
             Layout::Unreadable => REFUSED,
             Layout::FileNameCase | Layout::FileName | Layout::InAnotherSkill { .. } | Layout::LinkedFolder => NOT_FOUND,
             Layout::NoOwnFolder

@@ -37,6 +37,10 @@ registry! {
     VsCode => vscode,
     CopilotCli => copilot_cli,
     NpxSkills => npx_skills,
+    OpenClaw => openclaw,
+    Hermes => hermes,
+    Cursor => cursor,
+    OpenAiApi => openai_api,
 }
 
 impl Target {

@@ -56,7 +56,13 @@ impl Targets {
 
     /// Whether one of these hosts takes an archive.
     pub fn has_upload(self) -> bool {
-        self.iter().any(|target| target.host().kind == HostKind::Upload)
+        self.iter().any(|target| matches!(target.host().kind, HostKind::Upload { .. }))
+    }
+
+    /// Those of these agents that do not look for skills in `folder` of a project.
+    pub fn not_reading(self, folder: &str) -> Self {
+        let agents = self.iter().filter(|target| target.host().kind == HostKind::Agent);
+        agents.filter(|target| !target.host().project_folders.contains(&folder)).collect()
     }
 
     pub fn iter(self) -> impl Iterator<Item = Target> {

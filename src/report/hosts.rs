@@ -9,13 +9,22 @@ use unicode_width::UnicodeWidthStr;
 use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
 use crate::engine::outcomes::OnHost;
-use crate::hosts::{Outcome, Target};
+use crate::hosts::{Outcome, Target, Targets};
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, number};
 
 pub struct HostsRow {
     pub path: String,
     pub hosts: Vec<OnHost>,
+    pub folder: Option<HostFolder>,
+}
+
+/// The host's folder that a skill is in. An outcome says what happens once the skill is where its host looks.
+#[derive(Serialize)]
+pub struct HostFolder {
+    /// Such as `.claude/skills`.
+    pub name: &'static str,
+    pub not_read_by: Targets,
 }
 
 const WORST_FIRST: [Outcome; 4] = [Outcome::Rejected, Outcome::Altered, Outcome::Unknown, Outcome::Loads];
@@ -32,8 +41,8 @@ fn symbol_and_style(outcome: Outcome) -> (&'static str, Style) {
 pub fn text(rows: &[HostsRow]) -> SafeText {
     match rows {
         [] => SafeText::default(),
-        [row] => one_skill(row),
-        _ => SafeText::join([grid(rows), reasons(rows), totals(rows)], "\n"),
+        [row] => one_skill(row) + folders(rows),
+        _ => SafeText::join([grid(rows), reasons(rows), totals(rows)], "\n") + folders(rows),
     }
 }
 
@@ -57,6 +66,16 @@ fn one_skill(row: &HostsRow) -> SafeText {
         text += safe!("  {}{}{}\n", pad(host.id(), 13), outcome, causes);
     }
     text
+}
+
+fn folders(rows: &[HostsRow]) -> SafeText {
+    let folders = rows.iter().filter_map(|row| row.folder.as_ref()).filter(|folder| !folder.not_read_by.is_empty());
+    let by_name: BTreeMap<_, _> = folders.map(|folder| (folder.name, folder.not_read_by)).collect();
+    let line = |(name, hosts): (&str, Targets)| {
+        let ids: Vec<&str> = hosts.iter().map(Target::id).collect();
+        safe!("In a project, {} is not read by: {}.\n", name, ids.join(", "))
+    };
+    by_name.into_iter().map(line).collect()
 }
 
 fn grid(rows: &[HostsRow]) -> SafeText {
@@ -148,6 +167,7 @@ pub fn json(rows: &[HostsRow]) -> SafeJson {
     #[derive(Serialize)]
     struct JsonSkillOutcomes<'a> {
         path: &'a str,
+        folder: Option<&'a HostFolder>,
         hosts: BTreeMap<&'static str, JsonHostOutcome>,
     }
     let host = |OnHost { host, outcome, reasons }: &OnHost| {
@@ -157,7 +177,11 @@ pub fn json(rows: &[HostsRow]) -> SafeJson {
     };
     let skills: Vec<JsonSkillOutcomes> = rows
         .iter()
-        .map(|row| JsonSkillOutcomes { path: &row.path, hosts: row.hosts.iter().map(host).collect() })
+        .map(|row| JsonSkillOutcomes {
+            path: &row.path,
+            folder: row.folder.as_ref(),
+            hosts: row.hosts.iter().map(host).collect(),
+        })
         .collect();
     super::json::versioned(&BTreeMap::from([("skills", skills)]))
 }

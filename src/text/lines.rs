@@ -1,5 +1,6 @@
 //! Lines of a text, by byte offset.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// Each line with its offset, without its `\n` or `\r\n`.
@@ -52,6 +53,14 @@ pub fn ending(text: &str) -> &'static str {
 
 pub fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
+}
+
+/// `text` with a line feed in place of each carriage return that has none after it. Offsets do not change.
+pub fn without_lone_cr(text: &str) -> Cow<'_, str> {
+    if !text.contains('\r') {
+        return text.into();
+    }
+    text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()
 }
 
 /// A position in a file. Both numbers start at 1, and the column counts characters.

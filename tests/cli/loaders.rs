@@ -69,3 +69,76 @@ fn fixes_converge_and_never_make_a_host_reject_a_skill() {
         }
     }
 }
+
+/// A skill of the recorded layouts, with `{root}` as a folder that implies no host.
+#[cfg(unix)]
+fn project_with_layout(row: &Value) -> Project {
+    let project = Project::new();
+    let path = |path: &str| path.replace("{root}", ".agents/skills");
+    std::fs::create_dir(project.path("store")).unwrap();
+    for (link, target) in row["links"].as_object().unwrap() {
+        let link = project.path(&path(link));
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(project.path(target.as_str().unwrap()), link).unwrap();
+    }
+    for file in row["files"].as_array().unwrap().iter().chain([&row["skill"]]) {
+        let file = path(file.as_str().unwrap());
+        let name = file.rsplit('/').nth(1).unwrap().trim_start_matches('.').replace('_', "-");
+        let description = if file == path(row["skill"].as_str().unwrap()) { "The one" } else { "Another" };
+        project.write(&file, format!("---\nname: {name}\ndescription: {description}\n---\nDo it.\n"));
+    }
+    project
+}
+
+fn layouts() -> Vec<Value> {
+    let lines = include_str!("../../testdata/loaders/layouts.jsonl").lines();
+    let rows = lines.map(|line| serde_json::from_str::<Value>(line).unwrap());
+    rows.filter(|row| row["layout"].as_str().unwrap().ends_with(", beside another skill")).collect()
+}
+
+fn recorded_hosts(row: &Value) -> impl Iterator<Item = (&String, bool)> {
+    row.as_object().unwrap().iter().filter_map(|(host, is_found)| Some((host, is_found.as_bool()?)))
+}
+
+#[cfg(unix)]
+#[test]
+fn hosts_agrees_with_the_recorded_layouts() {
+    let mut misses = Vec::new();
+    for row in layouts() {
+        let (label, skill) =
+            (row["layout"].as_str().unwrap().split(',').next().unwrap(), row["skill"].as_str().unwrap());
+        let link = row["links"].as_object().unwrap().keys().next();
+        // skillcheck itself never searches `node_modules`.
+        if !(skill.starts_with("{root}") || link.is_some()) || skill.contains("node_modules") {
+            continue;
+        }
+        let report = project_with_layout(&row).run(&["hosts", ".agents", "--format", "json"]).json();
+        let folder =
+            skill.trim_end_matches("/SKILL.md").rsplit('/').find(|part| !part.eq_ignore_ascii_case("SKILL.md"));
+        let folder = folder.unwrap().replace("{root}", "skills");
+        let mut skills = report["skills"].as_array().unwrap().iter();
+        let predicted = &skills.find(|it| it["path"].as_str().unwrap().ends_with(&folder)).expect(label)["hosts"];
+        for (host, is_found) in recorded_hosts(&row) {
+            if is_found == (predicted[host]["outcome"] == "rejected") {
+                misses.push(format!("{label}: {host}"));
+            }
+        }
+    }
+    crate::support::assert_snapshot("layout_misses", &misses.join("\n"));
+}
+
+#[test]
+fn hosts_names_the_hosts_that_do_not_read_a_folder() {
+    let mut folders = 0;
+    for row in layouts().iter().filter(|row| row["layout"].as_str().unwrap().starts_with("in .")) {
+        let folder = row["skill"].as_str().unwrap().trim_end_matches("/SKILL.md");
+        let report = Project::new().skill(folder, "", "Text.\n").run(&["hosts", "--format", "json"]).json();
+        let Some(not_read_by) = report["skills"][0]["folder"]["not_read_by"].as_array() else { continue };
+        // `npx skills` installs from a folder, and is not an agent that reads it.
+        for (host, is_found) in recorded_hosts(row).filter(|(host, _)| *host != "npx-skills") {
+            assert_eq!(not_read_by.contains(&host.as_str().into()), !is_found, "{host} in {folder}");
+        }
+        folders += 1;
+    }
+    assert_eq!(folders, 11);
+}

@@ -18,7 +18,7 @@ const FILES: [(&str, &[u8]); 6] = [
 const FIELDS: [(&str, &str, &str); 22] = [
     ("llrrllrr", "x", "D"),
     ("arraalrr", "x", "name: x"),
-    ("?rlla?rr", "x", "name: x\ndescription: \"\""),
+    ("?raaa?rr", "x", "name: x\ndescription: \"\""),
     ("llllallr", "x", "name: y\nD"),
     ("lllllllr", "Big", "name: Big\nD"),
     ("lllllral", "café", "name: café\nD"),
@@ -72,7 +72,7 @@ fn each_location_has_its_known_outcomes() {
     }
     let found = ["low", "group/deep", "outer/inner", ".dot"]
         .map(|folder| outcomes(&project, ".", &format!(".agents/skills/{folder}")));
-    assert_eq!(found, ["rrrrrrrr", "rlrlrlll", "rlrlrrrl", "lrr?lrlr"]);
+    assert_eq!(found, ["rrrrrrrr", "rlrlrlll", "rlrlrrrl", "lrrllrlr"]);
 }
 
 #[cfg(unix)]

@@ -16,6 +16,7 @@ pub const HOST: Host = Host {
     kind: HostKind::Agent,
     sources: "its documentation up to 2.1.319, its changelog and users' reports; not run",
     own_folders: &[".claude/skills"],
+    project_folders: &[".claude/skills"],
     keys: &[
         "allowed-tools", "when_to_use", "argument-hint", "arguments", "disable-model-invocation", "user-invocable",
         "disallowed-tools", "model", "effort", "context", "agent", "background", "hooks", "paths", "shell",

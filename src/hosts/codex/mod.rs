@@ -16,6 +16,7 @@ pub const HOST: Host = Host {
     kind: HostKind::Agent,
     sources: "release 0.177.3, run, and its source",
     own_folders: &[".codex/skills"],
+    project_folders: &[".agents/skills", ".codex/skills"],
     keys: &["metadata"],
     loose_keys: &[],
     loader: Loader::Simulated { load: loader::load, failure: REFUSED },

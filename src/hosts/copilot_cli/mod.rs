@@ -11,6 +11,7 @@ pub const HOST: Host = Host {
     kind: HostKind::Agent,
     sources: "its changelog (2026-08-03) and users' reports; not run",
     own_folders: &[".copilot/skills"],
+    project_folders: &[".agents/skills", ".claude/skills", ".github/skills"],
     keys: &["allowed-tools", "argument-hint", "disable-model-invocation"],
     loose_keys: &[],
     loader: Loader::Documented { effect: parsing, guess: None },

@@ -13,6 +13,7 @@ pub const HOST: Host = Host {
     kind: HostKind::Agent,
     sources: "release 0.61.0, run, and its source",
     own_folders: &[".gemini/skills"],
+    project_folders: &[".agents/skills", ".gemini/skills"],
     keys: &[],
     loose_keys: &[],
     loader: Loader::Simulated { load: loader::load, failure: DROPPED },

@@ -3,7 +3,7 @@
 mod loader;
 
 use super::condition::{Condition, Feature, Field, Key, Layout};
-use super::effect::{DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, NOT_RUN, OK, REFUSED, SEPARATE_SKILL, UNKNOWN};
+use super::effect::{DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, NOT_RUN, OK, REFUSED, SEPARATE_SKILL};
 use super::entry::ListingEntry;
 use super::host::{Host, HostKind, Loader};
 
@@ -13,6 +13,7 @@ pub const HOST: Host = Host {
     kind: HostKind::Agent,
     sources: "its source at 01e729a9; not run",
     own_folders: &[".opencode/skills", ".opencode/skill"],
+    project_folders: &[".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"],
     keys: &[],
     loose_keys: &[],
     loader: Loader::Simulated { load: loader::load, failure: DROPPED },
@@ -43,11 +44,12 @@ fn effect(condition: Condition) -> Effect {
         Condition::Layout(layout) => match layout {
             Layout::Unreadable => REFUSED,
             Layout::FileNameCase | Layout::FileName => NOT_FOUND,
-            Layout::DotFolder => UNKNOWN,
+
             Layout::SecondSkillFile => SEPARATE_SKILL,
             Layout::NoOwnFolder
             | Layout::InCategory { .. }
             | Layout::InAnotherSkill { .. }
+            | Layout::DotFolder
             | Layout::ReservedFolder
             | Layout::LinkedFolder
             | Layout::LinkedFile => OK,

@@ -4,4 +4,4 @@ pub mod constructs;
 pub mod library;
 mod yaml11;
 
-pub use yaml11::legacy_type;
+pub use yaml11::{is_impossible_date, legacy_type};

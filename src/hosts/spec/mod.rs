@@ -18,6 +18,7 @@ pub const HOST: Host = Host {
     sources: "agentskills.io/specification (2026-08-04), as skills-ref 0.1.1 checks it when run",
     // Many hosts read this folder, so it implies none of them.
     own_folders: &[".agents/skills"],
+    project_folders: &[],
     keys: &keys::IN_SPEC,
     loose_keys: &[],
     loader: Loader::Simulated { load: loader::load, failure: INVALID },

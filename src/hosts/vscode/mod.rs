@@ -13,6 +13,7 @@ pub const HOST: Host = Host {
     kind: HostKind::Agent,
     sources: "its documentation (2026-07-29) and its source at 004b38b6; not run",
     own_folders: &[".github/skills"],
+    project_folders: &[".agents/skills", ".claude/skills", ".github/skills"],
     keys: &["argument-hint", "disable-model-invocation", "user-invocable", "context"],
     loose_keys: &[],
     loader: Loader::Documented { effect: parsing, guess: None },
@@ -72,11 +73,12 @@ fn effect(condition: Condition) -> Effect {
         Condition::Key(Key::Needed | Key::Misspelled) => IGNORED,
         Condition::Layout(layout) => match layout {
             Layout::Unreadable => REFUSED,
-            Layout::FileNameCase | Layout::FileName | Layout::InCategory { .. } | Layout::InAnotherSkill { .. } => {
-                NOT_FOUND
-            }
-            Layout::NoOwnFolder
-            | Layout::DotFolder
+            Layout::FileNameCase
+            | Layout::FileName
+            | Layout::NoOwnFolder
+            | Layout::InCategory { .. }
+            | Layout::InAnotherSkill { .. } => NOT_FOUND,
+            Layout::DotFolder
             | Layout::ReservedFolder
             | Layout::LinkedFolder
             | Layout::LinkedFile

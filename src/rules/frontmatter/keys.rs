@@ -18,6 +18,11 @@ pub const MISSPELLED_KEY: Rule = rule!("misspelled-key", Check::Skill(misspelled
 pub const UNKNOWN_KEY: Rule = rule!("unknown-key", Check::Skill(unknown_key));
 pub const UNSUPPORTED_KEY: Rule = rule!("unsupported-key", Check::Skill(unsupported_key));
 
+/// Whether the key is one of the spec or of Claude Code. Baselines know all others as findings of `unknown-key`.
+fn is_standard(key: &str) -> bool {
+    keys::find(key).is_some() || Target::ClaudeCode.host().reads_key(key)
+}
+
 /// The key that `entry` was meant to be, if it is a misspelling of a key that the skill lacks.
 fn intended_key(frontmatter: &Frontmatter, entry: &MapEntry) -> Option<&'static str> {
     let typed = entry.name();
@@ -69,19 +74,27 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
 
 fn unknown_key(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
-    let is_unknown =
-        |entry: &&MapEntry| !Targets::any_reads(entry.name()) && intended_key(frontmatter, entry).is_none();
+    let is_upload = context.targets.has_upload();
+    let is_for_a_target = |key: &str| !is_upload && Targets::reading(key).overlaps(context.targets);
+    let is_unknown = |entry: &&MapEntry| {
+        !is_standard(entry.name()) && !is_for_a_target(entry.name()) && intended_key(frontmatter, entry).is_none()
+    };
     let unknown: Vec<&MapEntry> = frontmatter.entries.iter().filter(is_unknown).collect();
     let Some(first) = unknown.first() else { return Vec::new() };
     let names = words::list(unknown.iter().map(|entry| quote(entry.name())));
     let them = if unknown.len() == 1 { "it" } else { "them" };
     let as_text = if unknown.iter().all(|entry| entry.value.text().is_some()) { "" } else { ", as text" };
-    let is_upload = context.targets.has_upload();
+    let readers = Targets::matching(|target| unknown.iter().any(|entry| target.host().keys.contains(&entry.name())));
     let mut help = format!("move {them} under `metadata`{as_text}");
+    let mut cause = format!("no host reads {names}");
+    if !readers.is_empty() {
+        cause = format!("the spec does not define {names}");
+        help += &format!(", unless the skill is meant for {}", words::list(readers.iter().map(Target::title)));
+    }
     if is_upload {
         help += ", or pass `--adapt` to change only the archive";
     }
-    let finding = Finding::mistake(Key::Harmless, format!("no host reads {names}"))
+    let finding = Finding::mistake(Key::Harmless, cause)
         .subjects(unknown.iter().map(|entry| entry.name()))
         .at(first.key.span.clone(), "")
         .fixed_by_adapt(is_upload)
@@ -132,7 +145,7 @@ fn move_under_metadata(skill: &Skill, entries: &[&MapEntry]) -> Option<Vec<Edit>
 fn unsupported_key(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
     let host_keys =
-        frontmatter.entries.iter().filter(|entry| Targets::any_reads(entry.name()) && !keys::is_in_spec(entry.name()));
+        frontmatter.entries.iter().filter(|entry| is_standard(entry.name()) && !keys::is_in_spec(entry.name()));
     let findings = host_keys.map(|entry| {
         let readers = Targets::reading(entry.name());
         let loss = keys::loss(frontmatter, entry.name());

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use crate::discover::{SKILL_FILE, manifest};
 use crate::hosts::condition::{Bundle, Layout};
-use crate::hosts::{Severity, limits};
+use crate::hosts::{HostKind, Severity, limits};
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::File;
@@ -28,8 +28,17 @@ fn bundle<'a>(context: &Context<'a>) -> &'a [File] {
     if context.targets.has_upload() { &context.skill.files.kept } else { &[] }
 }
 
+/// Each upload target's limits on the number of files and on their size.
+fn upload_limits(context: &Context) -> impl Iterator<Item = (usize, u64)> {
+    context.targets.iter().filter_map(|target| match target.host().kind {
+        HostKind::Upload { max_files, max_bytes } => Some((max_files, max_bytes)),
+        _ => None,
+    })
+}
+
 fn too_many_files(context: &Context) -> Vec<Finding> {
-    let (files, limit) = (bundle(context), limits::UPLOAD_FILES);
+    let Some(limit) = upload_limits(context).map(|(max_files, _)| max_files).min() else { return Vec::new() };
+    let files = bundle(context);
     let folder_entries = context.skill.layout.as_ref().map_or(0, |layout| layout.other_entries.folder_count);
     let finding = if files.len() > limit {
         let mut by_folder: BTreeMap<&str, usize> = BTreeMap::new();
@@ -39,7 +48,7 @@ fn too_many_files(context: &Context) -> Vec<Finding> {
         }
         let (largest_folder, count) = by_folder.into_iter().max_by_key(|(_, count)| *count).unwrap_or_default();
         Finding::on_hosts(
-            Bundle::TooManyFiles,
+            Bundle::Files { count: files.len() },
             format!("the skill has {} files, over the limit of {limit}", number(files.len())),
         )
         .help(format!(
@@ -62,18 +71,18 @@ fn too_many_files(context: &Context) -> Vec<Finding> {
 
 fn bundle_too_large(context: &Context) -> Vec<Finding> {
     let size = bundle(context).iter().map(File::size).fold(0, u64::saturating_add);
-    if size <= limits::UPLOAD_BYTES {
-        return Vec::new();
-    }
+    let passed = upload_limits(context).map(|(_, max_bytes)| max_bytes).filter(|max_bytes| size > *max_bytes);
+    // The largest limit is passed for every host that the message names.
+    let Some(limit) = passed.max() else { return Vec::new() };
     let Some(largest) = bundle(context).iter().max_by_key(|file| file.size()) else { return Vec::new() };
-    let bundle = if size > limits::UPLOAD_BYTES_BINARY { Bundle::TooLarge } else { Bundle::NearlyTooLarge };
+
     let cause = format!(
         "the skill is {} unpacked, {} over the limit of {}",
         words::size(size),
-        words::size(size - limits::UPLOAD_BYTES),
-        words::size(limits::UPLOAD_BYTES)
+        words::size(size - limit),
+        words::size(limit)
     );
-    vec![Finding::on_hosts(bundle, cause).in_file("").help(format!(
+    vec![Finding::on_hosts(Bundle::Size { bytes: size }, cause).in_file("").help(format!(
         "leave files out with .skillignore; the largest is {} ({})",
         quote(&largest.path),
         words::size(largest.size())
