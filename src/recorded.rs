@@ -38,7 +38,7 @@ fn miss(row: &Value, predicted: &OnHost, entry: &ListingEntry) -> Option<&'stati
         None
     } else if description.filter(|text| !text.is_empty()) != text("description").filter(|text| !text.is_empty()) {
         Some("description")
-    } else if entry.is_listed() && Some(one_line(&entry.name)) != text("name") {
+    } else if entry.is_listed() && Some(one_line(&entry.label())) != text("name") {
         Some("name")
     } else if read["has_body"] == false && predicted.outcome == Outcome::Loads && has_body(row) {
         Some("body")

@@ -51,7 +51,7 @@ This command only reports; `lint` enforces the budgets.
 Examples:
   skillcheck tokens
   skillcheck tokens skills/pdf --tokenizer o200k
-  skillcheck tokens --context-window 1000000
+  skillcheck tokens --context-window 200000
   skillcheck tokens skills/pdf --exact";
 
 /// The costs, and what could not be counted.

@@ -20,6 +20,8 @@ pub struct InstallLocation {
     pub path_in_skills_folder: Option<String>,
     /// The Claude Code plugin that holds the skill.
     pub plugin: Option<PathBuf>,
+    /// The prefix of the skill's name, if Claude Code loads it from that plugin.
+    pub plugin_name: Option<String>,
     /// The plugin or project whose other files exist when the skill runs.
     pub installed_root: Option<PathBuf>,
 }
@@ -90,6 +92,7 @@ impl<'a> Locations<'a> {
                     set: Set::new(scanned),
                     path_in_skills_folder: Some(paths::relative(folder, scanned)),
                     plugin: plugin.and_then(|location| location.plugin),
+                    plugin_name: None,
                     installed_root: scanned.ancestors().nth(2).map(Path::to_owned),
                 }
             }
@@ -146,12 +149,15 @@ impl<'a> Locations<'a> {
         let root =
             enclosing_plugins.iter().map(|plugin| &plugin.folder).max_by_key(|folder| folder.as_os_str().len())?;
         enclosing_plugins.retain(|plugin| plugin.folder == *root);
-        let location = |entry: usize, path_in_skills_folder: Option<String>| {
+        let own_manifest = enclosing_plugins.iter().find(|plugin| plugin.source.is_none());
+        let location = |entry: usize, path_in_skills_folder: Option<String>, plugin: &Plugin| {
+            let name = own_manifest.and_then(|own| own.name.as_deref()).or(plugin.name.as_deref());
             Some(InstallLocation {
                 targets: Target::ClaudeCode.into(),
                 set: Set { folder: Some(root.clone()), entry },
                 path_in_skills_folder,
                 plugin: Some(root.clone()),
+                plugin_name: Some(name.unwrap_or(paths::name_of(root)).to_owned()),
                 installed_root: Some(root.clone()),
             })
         };
@@ -162,12 +168,12 @@ impl<'a> Locations<'a> {
                 // Marketplace entries that each list their own skills from one folder are separate plugins.
                 let is_entry = |other: &&Plugin| other.source.is_some() && other.folder == *root;
                 let is_shared = plugin.source.is_some() && declared.plugins.iter().filter(is_entry).count() > 1;
-                return location(if is_shared { index + 1 } else { 0 }, None);
+                return location(if is_shared { index + 1 } else { 0 }, None, plugin);
             }
         }
-        let scanned = root.join("skills");
+        let (scanned, first) = (root.join("skills"), enclosing_plugins.first()?);
         if folder == root {
-            return if self.source.exists(&scanned) { None } else { location(0, None) };
+            return if self.source.exists(&scanned) { None } else { location(0, None, first) };
         }
         // A deeper skill was meant to load, unless it is part of another skill or the manifest lists its own.
         let lists_own =
@@ -178,7 +184,7 @@ impl<'a> Locations<'a> {
         };
         if folder.parent() == Some(&scanned) || (folder.starts_with(&scanned) && !lists_own() && !is_in_another_skill())
         {
-            return location(0, Some(paths::relative(folder, &scanned)));
+            return location(0, Some(paths::relative(folder, &scanned)), first);
         }
         None
     }

@@ -21,6 +21,7 @@ pub struct Manifest {
 /// A `plugin.json`, or a marketplace entry whose source is a local folder.
 #[derive(Clone, Debug, Default)]
 pub struct Plugin {
+    pub name: Option<String>,
     pub folder: PathBuf,
     /// The entry's `source` as written; `None` in a `plugin.json`.
     pub source: Option<String>,
@@ -43,6 +44,7 @@ impl Manifest {
         let plugins = serde_json::from_str::<Value>(&text).map(|json| match paths::name_of(file) {
             MARKETPLACE => marketplace_entries(source, folder, &json),
             _ => vec![Plugin {
+                name: json["name"].as_str().map(str::to_owned),
                 folder: folder.to_owned(),
                 source: None,
                 skills: skill_paths(&json),
@@ -72,6 +74,7 @@ fn marketplace_entries(files: &dyn FileSource, folder: &Path, json: &Value) -> V
         let under_root = folder.join(plugin_root).join(source);
         let plugin_folder = if files.exists(&under_root) { under_root } else { folder.join(source) };
         Some(Plugin {
+            name: entry["name"].as_str().map(str::to_owned),
             folder: paths::normalize(&plugin_folder),
             source: Some(source.to_owned()),
             skills: skill_paths(entry),

@@ -26,7 +26,18 @@ impl Installed<'_> {
 #[derive(Clone, Debug)]
 pub struct ListingEntry {
     pub name: String,
+    /// What the listing calls the skill, if that is not `name`.
+    pub id: Option<String>,
+    /// A second name, which the listing gives in brackets.
+    pub alias: Option<String>,
+    /// As the model gets it.
     pub description: String,
+    /// The description without the host's escaping, if that changes it.
+    pub unescaped: Option<String>,
+    /// Where the listing says that the file is.
+    pub location: Option<String>,
+    /// Why the host leaves out a skill that has a description and is not manual-only.
+    pub unlisted_reason: Option<&'static str>,
     /// Whether the host lets only the user start the skill.
     pub is_manual_only: bool,
     /// The characters that the host cuts off.
@@ -37,7 +48,12 @@ impl ListingEntry {
     pub fn new(name: &str, description: &str) -> Self {
         Self {
             name: words::head(name, limits::DESCRIPTION).to_owned(),
+            id: None,
+            alias: None,
             description: description.to_owned(),
+            unescaped: None,
+            location: None,
+            unlisted_reason: None,
             is_manual_only: false,
             truncated_chars: 0,
         }
@@ -63,8 +79,34 @@ impl ListingEntry {
         Self { description, truncated_chars: length - kept, ..self }
     }
 
-    /// Whether the model is told about the skill at all.
+    /// Whether the model is told about the skill at the start of a conversation.
     pub fn is_listed(&self) -> bool {
-        !self.is_manual_only && !self.description.is_empty()
+        !self.is_manual_only && !self.description.is_empty() && self.unlisted_reason.is_none()
+    }
+
+    pub fn id(&self) -> &str {
+        self.id.as_deref().unwrap_or(&self.name)
+    }
+
+    /// The names at the start of the skill's line.
+    pub fn label(&self) -> String {
+        self.alias.as_ref().map_or_else(|| self.id().to_owned(), |alias| format!("{} ({alias})", self.id()))
+    }
+
+    /// The description, for a reader other than this host's model.
+    pub fn plain_description(&self) -> &str {
+        self.unescaped.as_deref().unwrap_or(&self.description)
+    }
+
+    /// The skill's line in the listing.
+    pub fn line(&self) -> String {
+        let location = self.location.as_ref().map(|location| format!(" {location}")).unwrap_or_default();
+        format!("- {}: {}{location}", self.label(), self.description)
+    }
+
+    /// The skill's line when the description does not fit in the budget.
+    pub fn line_without_description(&self) -> String {
+        let location = self.location.as_ref().map(|location| format!(": {location}")).unwrap_or_default();
+        format!("- {}{location}", self.label())
     }
 }

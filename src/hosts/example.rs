@@ -24,7 +24,7 @@ impl Example {
     pub fn file(&self) -> SkillFile<'_> {
         // The folder has the skill's name, so that a mismatch is not a second mistake.
         let folder = self.frontmatter.text("name").unwrap_or("example");
-        SkillFile { source: &self.source, frontmatter: &self.frontmatter, folder }
+        SkillFile { source: &self.source, frontmatter: &self.frontmatter, folder, plugin: None }
     }
 }
 

@@ -14,6 +14,8 @@ pub struct SkillFile<'a> {
     pub frontmatter: &'a Frontmatter,
     /// The name of the skill's folder.
     pub folder: &'a str,
+    /// The name of the Claude Code plugin that it is loaded from.
+    pub plugin: Option<&'a str>,
 }
 
 impl<'a> SkillFile<'a> {
@@ -55,7 +57,11 @@ pub struct Loaded {
     pub when_to_use: Option<String>,
     /// Whether the host read `disable-model-invocation` as true.
     pub is_manual_only: bool,
+    /// Whether the host read a `paths` that limits the skill to some files.
+    pub has_paths: bool,
     pub is_body_lost: bool,
+    /// Where the host stopped reading fields, if it may stop before the closing line.
+    pub frontmatter_end: Option<usize>,
     /// Why the host went on with none of the fields, if it did.
     pub fields_lost: Option<LoadError>,
 }

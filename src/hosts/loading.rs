@@ -4,7 +4,7 @@ use super::effect::{Effect, FROM_BODY, GARBLED, MISREAD, NO_BODY, NO_FIELDS, RIS
 use super::host::{Host, Loader};
 use super::loaded::{LoadError, Loaded, SkillFile};
 use crate::limits;
-use crate::skill::frontmatter::yaml::{Type, is_control};
+use crate::skill::frontmatter::yaml::{MapEntry, Type, is_control};
 use crate::skill::frontmatter::{SyntaxErrorKind, cut_by_comment};
 use crate::text::source::Encoding;
 
@@ -15,6 +15,7 @@ const MANUAL_ONLY: &str = "disable-model-invocation";
 const NO_FIELDS_NOT_MANUAL: Effect =
     Effect::broken("will lose every field, `disable-model-invocation` too, so the model can start the skill");
 const NOT_MANUAL: Effect = Effect::broken("will lose `disable-model-invocation`, so the model can start the skill");
+const LATER_FIELDS_LOST: Effect = Effect::broken("will end the frontmatter there, and lose the fields below");
 
 const NAME_ONLY: Effect = Effect::broken("will list the skill with no description");
 
@@ -27,9 +28,11 @@ pub struct Problem {
 /// Whether the loaders can be run on the file in a short time.
 pub fn is_within_limits(file: SkillFile) -> bool {
     let yaml = file.frontmatter.block.as_ref().map_or("", |block| &file.text()[block.yaml.clone()]);
-    file.frontmatter.over_limit.is_none()
-        && yaml.len() <= limits::FRONTMATTER_BYTES
-        && yaml.matches(['[', '{', '*']).count() <= MAX_BRACKETS_AND_ALIASES
+    file.frontmatter.over_limit.is_none() && is_safe_to_parse(yaml)
+}
+
+pub fn is_safe_to_parse(yaml: &str) -> bool {
+    yaml.len() <= limits::FRONTMATTER_BYTES && yaml.matches(['[', '{', '*']).count() <= MAX_BRACKETS_AND_ALIASES
 }
 
 /// What the host reads. If it has no simulated loader or refuses the file, that is what the author meant.
@@ -62,6 +65,12 @@ fn worst_change(host: &Host, file: SkillFile, loaded: Loaded) -> Option<Problem>
     if let Some(error) = loaded.fields_lost {
         return problem(if is_manual_only_lost { NO_FIELDS_NOT_MANUAL } else { NO_FIELDS }, error);
     }
+    if let Some(end) = loaded.frontmatter_end
+        && file.frontmatter.entries.iter().any(|entry| entry.key.span.start > end && is_needed(host, file, entry))
+    {
+        let error = LoadError::about("---", end, "`---` ends the frontmatter");
+        return problem(if is_manual_only_lost { NOT_MANUAL } else { LATER_FIELDS_LOST }, error);
+    }
     let Some(description) = &loaded.description else {
         return problem(UNLISTED, LoadError::no_text(text, "description"));
     };
@@ -91,6 +100,11 @@ fn worst_change(host: &Host, file: SkillFile, loaded: Loaded) -> Option<Problem>
         };
         problem(effect, LoadError::in_field(text, key, "is not read as it is written"))
     })
+}
+
+/// Whether the host would act differently without the field.
+fn is_needed(host: &Host, file: SkillFile, entry: &MapEntry) -> bool {
+    host.reads_key(entry.name()) && !(entry.name() == "name" && entry.value.text() == Some(file.folder))
 }
 
 /// What the author meant a field to say.

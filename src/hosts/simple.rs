@@ -31,10 +31,9 @@ pub fn is_simple_frontmatter(file: SkillFile) -> bool {
     };
     let is_complex = |node: &Node| node.any(&mut |node| !is_simple(node));
     let has_unusual_line = |yaml: &str| {
-        ["\t", "\r", "\u{feff}", "\\u"].iter().any(|unusual| yaml.contains(unusual))
-            || lines::with_offsets(yaml).any(|(_, line)| {
-                line.starts_with(['.', '%']) || line.trim_start().starts_with(['{', '?']) || line.trim() == "---"
-            })
+        ["---", "\t", "\r", "\u{feff}", "\\u"].iter().any(|unusual| yaml.contains(unusual))
+            || lines::with_offsets(yaml)
+                .any(|(_, line)| line.starts_with(['.', '%']) || line.trim_start().starts_with(['{', '?']))
     };
     // skills-ref accepts no brackets in the keys that it reads.
     let is_read_by_spec = |entry: &MapEntry| keys::is_in_spec(entry.name());

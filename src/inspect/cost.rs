@@ -91,7 +91,7 @@ impl Cost {
         let mut cost = Self {
             path: paths::display(skill.root.path()),
             name: secrets::redact(skill.name()).into_owned(),
-            metadata: count(format!("{}: {}", entry.name, entry.description).trim_end())?,
+            metadata: count(format!("{}: {}", entry.label(), entry.description).trim_end())?,
             body: count(skill.body().trim())?,
             resources: Vec::new(),
             is_listed: entry.is_listed(),

@@ -25,6 +25,8 @@ pub struct BudgetReport<'a> {
     #[serde(flatten)]
     pub usage: ListingUsage,
     pub largest: Vec<EntrySize<'a>>,
+    /// The skills that lose their descriptions, or part of them.
+    pub truncated: Vec<EntrySize<'a>>,
 }
 
 #[derive(Serialize)]
@@ -50,12 +52,13 @@ impl<'a> Listing<'a> {
         const MAX_ENTRIES: usize = 5;
         let window = members.first().and_then(|first| first.share.window);
         let budgets = listing::budgets().enumerate().map(|(budget_index, (host, budget))| {
-            let usage = budget.usage(window, members.iter().map(|cost| cost.share.sizes[budget_index]));
+            let usage = budget.usage(window, members.iter().map(|cost| cost.share.sizes[budget_index].as_ref()));
             let entry_size = |&(index, size): &(usize, usize)| {
                 let Cost { path, name, .. } = members[index];
                 EntrySize { path, name, size }
             };
-            BudgetReport { host, largest: usage.entries.iter().take(MAX_ENTRIES).map(entry_size).collect(), usage }
+            let largest = usage.entries.iter().take(MAX_ENTRIES).map(entry_size).collect();
+            BudgetReport { host, largest, truncated: usage.truncated.iter().map(entry_size).collect(), usage }
         });
         Self { path: set.folder.as_deref().map(paths::display), skills: members.len(), budgets: budgets.collect() }
     }

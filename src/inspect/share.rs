@@ -1,6 +1,7 @@
 //! How much of a listing's budget one skill uses.
 
 use crate::discover::{Kind, Set};
+use crate::hosts::budget::EntryCost;
 use crate::hosts::listing;
 use crate::skill::Skill;
 
@@ -10,7 +11,7 @@ pub struct ListingShare {
     pub set: Option<Set>,
     pub window: Option<usize>,
     /// The skill's size in each of [`listing::budgets`].
-    pub sizes: Vec<usize>,
+    pub sizes: Vec<Option<EntryCost>>,
 }
 
 impl ListingShare {

@@ -13,8 +13,8 @@ use super::readable::require_readable;
 use super::tree::{self, TreeNode};
 use crate::engine::outcomes::{self, Reason};
 use crate::hosts::claude_code::body;
-use crate::hosts::{ListingEntry, Outcome, Target, effect, listing};
-use crate::rules::UNREADABLE_FILE;
+use crate::hosts::{ListingEntry, Outcome, Target, listing, loading};
+use crate::rules::{DESCRIPTION_CUT, DESCRIPTION_TOO_LONG, UNREADABLE_FILE};
 use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
 use crate::text::secrets;
@@ -72,21 +72,20 @@ fn load(written: &Skill) -> Result<(HostEntry, Cow<'_, Skill>)> {
     let host = host_of(&written.root);
     let reasons: Vec<Reason> =
         outcomes::for_hosts(written, host.into()).into_iter().flat_map(|on| on.reasons).collect();
-    let skill = as_loaded_by_host(written, &reasons);
-    let entry = listing::entry(&skill, host);
+    let entry = listing::entry(written, host);
     let explain = |reason: &Reason| reason.explain(host);
     let outcome = reasons.first().map_or(Outcome::Loads, |worst| worst.effect.outcome);
     let unlisted_reason = match reasons.first() {
         Some(worst) if outcome == Outcome::Rejected => Some(explain(worst)),
-        _ if listing::is_manual_only(&skill, host) => Some("only the user can start it".to_owned()),
-        _ if !entry.is_listed() => Some("it has no description".to_owned()),
-        _ => None,
+        _ if entry.is_manual_only => Some("only the user can start it".to_owned()),
+        _ if entry.description.is_empty() => Some("it has no description".to_owned()),
+        _ => entry.unlisted_reason.map(str::to_owned),
     };
+    // The note below says more about the length than these rules do.
+    let is_about_length = |reason: &Reason| [DESCRIPTION_CUT.name, DESCRIPTION_TOO_LONG.name].contains(&reason.rule);
     let altered = reasons.iter().filter(|reason| reason.effect.outcome == Outcome::Altered);
-    let mut notes: Vec<String> = altered
-        .filter(|reason| reason.effect != effect::TRUNCATED || entry.truncated_chars == 0)
-        .map(explain)
-        .collect();
+    let mut notes: Vec<String> =
+        altered.filter(|reason| !is_about_length(reason) || entry.truncated_chars == 0).map(explain).collect();
     if entry.truncated_chars > 0 {
         notes.push(format!("truncated: the model never sees the last {}", counted(entry.truncated_chars, "character")));
     }
@@ -96,18 +95,26 @@ fn load(written: &Skill) -> Result<(HostEntry, Cow<'_, Skill>)> {
     notes.extend(reasons.iter().filter(is_unknown).map(explain));
     notes.dedup();
     let location = written.locate(&written.main().path);
-    Ok((HostEntry { host, entry, location, outcome, unlisted_reason, notes }, skill))
+    Ok((HostEntry { host, entry, location, outcome, unlisted_reason, notes }, as_loaded_by_host(written, host)))
 }
 
-/// Some syntax errors make a host lose every field, or the body.
-fn as_loaded_by_host<'a>(written: &'a Skill, reasons: &[Reason]) -> Cow<'a, Skill> {
-    let has_effect = |effect| reasons.iter().any(|reason| reason.effect == effect);
+/// The skill with only the fields and the body that the host's loader keeps.
+fn as_loaded_by_host(written: &Skill, host: Target) -> Cow<'_, Skill> {
+    let loaded = loading::load(host.host(), written.skill_file());
     let mut skill = Cow::Borrowed(written);
-    if has_effect(effect::NO_FIELDS) {
-        let block = written.frontmatter.block.clone().filter(|block| block.is_at_top(written.text()));
+    if loaded.fields_lost.is_some() {
+        let block = written.frontmatter.block.clone().filter(|_| loaded.frontmatter_end.is_some());
         skill.to_mut().frontmatter = Frontmatter { block, ..Frontmatter::default() };
     }
-    if has_effect(effect::NO_BODY)
+    let ends_early = |end: &usize| written.frontmatter.block.as_ref().is_some_and(|block| *end < block.yaml.end);
+    if let Some(end) = loaded.frontmatter_end.filter(ends_early) {
+        let frontmatter = &mut skill.to_mut().frontmatter;
+        frontmatter.entries.retain(|entry| entry.key.span.start < end);
+        if let Some(block) = &mut frontmatter.block {
+            block.body_start = end + "---".len();
+        }
+    }
+    if loaded.is_body_lost
         && let Some(block) = &mut skill.to_mut().frontmatter.block
     {
         block.body_start = written.text().len();

@@ -30,7 +30,7 @@ pub fn list(catalog: &Catalog) -> SafeText {
         } else {
             "".into()
         };
-        let description = secrets::redact(&entry.description);
+        let description = secrets::redact(entry.plain_description());
         let description = words::head(&description, limits::CLAUDE_CODE_ENTRY);
         lines.push(SafeText::line(&words::one_line(&format!("{}{path}: {description}", entry.name))));
     }

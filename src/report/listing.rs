@@ -30,24 +30,25 @@ fn set(listing: &Listing, reports: &[&BudgetReport]) -> SafeText {
     let heading = safe!("Listing budget for {}{}", counted(listing.skills, "skill"), in_folder);
     let mut text = safe!("{} {}\n", paint(BOLD, heading), paint(DIM, "(an estimate)"));
     for BudgetReport { host, usage, .. } in reports {
-        let window = format!("({}% of a {}-token window)", usage.window_percent, number(usage.context_window));
+        let (percent, window, bundled) = (usage.window_percent, number(usage.context_window), number(usage.bundled));
+        let window = format!("({percent}% of a {window}-token window; its own skills take {bundled})");
         text += safe!(
             "  {}{:>6}% {} {} of {} {} {}\n",
             pad(host.title(), 11),
             number(usage.percent()),
-            bar(usage.used, usage.budget),
-            number(usage.used),
+            bar(usage.total(), usage.budget),
+            number(usage.total()),
             number(usage.budget),
             usage.unit,
             paint(DIM, window)
         );
     }
-    let over = words::list(reports.iter().filter(|report| report.usage.overflows()).map(|report| report.host.title()));
-    if !over.is_empty() {
-        text += safe!(
-            "  {}\n",
-            paint(YELLOW, safe!("The listing is over the budget: {} will truncate or drop some descriptions.", over))
-        );
+    for BudgetReport { host, usage, truncated, .. } in reports.iter().filter(|report| report.usage.overflows()) {
+        let names = words::list(truncated.iter().map(|skill| skill.name));
+        let what =
+            if usage.drops_descriptions { "will list only the names of" } else { "may shorten the descriptions of" };
+        let sentence = safe!("The listing is over the budget: {} {} {}.", host.title(), what, names);
+        text += safe!("  {}\n", paint(YELLOW, sentence));
     }
     let fullest = reports.iter().max_by_key(|report| report.usage.percent());
     if let Some(BudgetReport { usage, largest, .. }) = fullest.filter(|report| report.largest.len() > 1) {

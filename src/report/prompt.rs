@@ -6,7 +6,7 @@ use crate::text::safe::{SafeText, safe};
 pub fn render(host_entries: &[HostEntry]) -> SafeText {
     let skills = host_entries.iter().filter(|host_entry| host_entry.unlisted_reason.is_none()).map(|host_entry| {
         let name = element("name", &SafeText::line(&host_entry.entry.name));
-        let description = element("description", &SafeText::lines(&host_entry.entry.description));
+        let description = element("description", &SafeText::lines(host_entry.entry.plain_description()));
         let location = element("location", &SafeText::line(&host_entry.location.to_string_lossy()));
         safe!("  <skill>\n{}{}{}  </skill>\n", name, description, location)
     });

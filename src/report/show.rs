@@ -1,5 +1,7 @@
 //! The report of `show`. A skill's own lines are printed behind a margin, so that they cannot be mistaken for ours.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::listing;
@@ -28,8 +30,9 @@ pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> SafeTe
     let mut parts = Vec::new();
     for host in hosts {
         let host_views: Vec<&View> = views.iter().filter(|view| view.host_entry.host == host).collect();
-        parts.push(entries(host, &host_views));
-        parts.push(listing::text(&listings(&host_views), |budget| budget == host));
+        let listings = listings(&host_views);
+        parts.push(entries(host, &host_views, &name_only(&listings)));
+        parts.push(listing::text(&listings, |budget| budget == host));
     }
     let shows_bodies = views.len() <= MAX_BODIES || has_arguments;
     for view in views {
@@ -53,6 +56,20 @@ fn listings<'a>(views: &[&'a View]) -> Vec<Listing<'a>> {
     Listing::all(views.iter().filter(|view| view.host_entry.outcome != Outcome::Rejected).map(|view| &view.cost))
 }
 
+/// The paths of the skills whose descriptions a host drops to stay within its budget.
+type NameOnly<'a> = BTreeSet<(Target, &'a str)>;
+
+fn name_only<'a>(listings: &[Listing<'a>]) -> NameOnly<'a> {
+    let reports = listings.iter().flat_map(|listing| &listing.budgets).filter(|it| it.usage.drops_descriptions);
+    reports.flat_map(|report| report.truncated.iter().map(|skill| (report.host, skill.path))).collect()
+}
+
+/// The skill's line as the model gets it.
+fn line(view: &View, name_only: &NameOnly) -> String {
+    let HostEntry { host, entry, .. } = &view.host_entry;
+    if name_only.contains(&(*host, &view.cost.path)) { entry.line_without_description() } else { entry.line() }
+}
+
 fn heading(title: &str, detail: &str) -> SafeText {
     safe!("{} {}\n", paint(BOLD, title), paint(DIM, safe!("({})", detail)))
 }
@@ -61,16 +78,17 @@ fn in_margin(line: &str) -> SafeText {
     safe!("  {}{}{}\n", paint(DIM, "│"), if line.is_empty() { "" } else { " " }, SafeText::lines(line))
 }
 
-fn entries(host: Target, views: &[&View]) -> SafeText {
+fn entries(host: Target, views: &[&View], name_only: &NameOnly) -> SafeText {
     let tokens =
         views.iter().filter(|view| view.host_entry.unlisted_reason.is_none()).map(|view| view.cost.metadata).sum();
     let detail = format!("in every conversation; {}", counted(tokens, "token"));
     let mut text = heading(&format!("Listing in {}", host.title()), &detail);
-    for View { host_entry: HostEntry { entry, unlisted_reason, notes, .. }, .. } in views {
+    for view in views {
+        let HostEntry { entry, unlisted_reason, notes, .. } = &view.host_entry;
         text += match unlisted_reason {
             Some(why) => safe!("  {} {}: {}\n", paint(RED, "not listed:"), entry.name, why),
             None => {
-                let entry = safe!("- {}: {}", entry.name, SafeText::lines(&entry.description));
+                let entry = SafeText::lines(&line(view, name_only));
                 entry.as_str().replace('\n', "\n  ").lines().map(in_margin).collect()
             }
         };
@@ -196,6 +214,8 @@ pub fn json(views: &[View], tokenizer: Tokenizer) -> SafeJson {
         outcome: Outcome,
         name: &'a str,
         description: &'a str,
+        /// The whole line in the listing, after the budget is applied.
+        entry: Option<String>,
         /// Characters of the description that the host cuts off.
         cut: usize,
         listed: bool,
@@ -211,12 +231,15 @@ pub fn json(views: &[View], tokenizer: Tokenizer) -> SafeJson {
         skills: Vec<JsonShownSkill<'a>>,
         listings: Vec<Listing<'a>>,
     }
-    let skills = views.iter().map(|View { host_entry, cost, body, files, capabilities, .. }| JsonShownSkill {
+    let listings = listings(&views.iter().collect::<Vec<_>>());
+    let name_only = name_only(&listings);
+    let skills = views.iter().map(|view @ View { host_entry, cost, body, files, capabilities, .. }| JsonShownSkill {
         path: &cost.path,
         host: host_entry.host,
         outcome: host_entry.outcome,
         name: &host_entry.entry.name,
         description: &host_entry.entry.description,
+        entry: host_entry.unlisted_reason.is_none().then(|| line(view, &name_only)),
         cut: host_entry.entry.truncated_chars,
         listed: host_entry.unlisted_reason.is_none(),
         notes: host_entry.unlisted_reason.iter().chain(&host_entry.notes).collect(),
@@ -224,9 +247,5 @@ pub fn json(views: &[View], tokenizer: Tokenizer) -> SafeJson {
         files,
         capabilities,
     });
-    super::json::versioned(&Show {
-        tokenizer,
-        skills: skills.collect(),
-        listings: listings(&views.iter().collect::<Vec<_>>()),
-    })
+    super::json::versioned(&Show { tokenizer, skills: skills.collect(), listings })
 }

@@ -22,6 +22,7 @@ pub use file::encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE, too_many_findings};
 use finding::in_groups;
 pub use finding::{Change, Finding, Fix};
 pub use loading::apply_loaders;
+pub use name_description::description::{DESCRIPTION_CUT, DESCRIPTION_TOO_LONG};
 pub use registry::{GROUPS, UNUSED_SUPPRESSION, all, find, names};
 use rule::rule;
 pub use rule::{Check, Rule};

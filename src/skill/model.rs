@@ -139,7 +139,8 @@ impl Skill {
     pub fn skill_file(&self) -> SkillFile<'_> {
         static UNREADABLE: LazyLock<Source> = LazyLock::new(|| Source::decode(Vec::new()));
         let source = self.main().source().unwrap_or(&UNREADABLE);
-        SkillFile { source, frontmatter: &self.frontmatter, folder: &self.folder_name }
+        let plugin = self.root.location.plugin_name.as_deref();
+        SkillFile { source, frontmatter: &self.frontmatter, folder: &self.folder_name, plugin }
     }
 
     pub fn text(&self) -> &str {

@@ -17,6 +17,7 @@ mod git_agreement;
 mod layers;
 mod limits;
 mod lint;
+mod listing;
 mod loaders;
 #[cfg(feature = "lsp")]
 mod lsp;

@@ -44,10 +44,12 @@ pub fn build(rule: &str, is_bad: bool, project: &Project) -> Option<&'static str
             project.write(SKILL, valid.replace(DESCRIPTION, &format!("{DESCRIPTION:é<0$}", up_to(1_024))))
         }
         "description-cut" => {
-            let triggers = "é".repeat(up_to(1_536) - DESCRIPTION.len() - " ".len());
+            // The limit counts a combining accent as a character.
+            let length = up_to(1_536) - DESCRIPTION.len() - " - ".len();
+            let triggers: String = "e\u{301}".chars().cycle().take(length).collect();
             project.skill("report", &format!("when_to_use: {triggers}\n"), "Write it.\n")
         }
-        "listing-overflow" => (0..12).fold(project, |project, index| {
+        "listing-overflow" => (0..30).fold(project, |project, index| {
             let topics: String =
                 (0..if is_bad { 100 } else { 5 }).map(|topic| format!(" t{index}x{topic:04}")).collect();
             let text = format!("---\nname: s{index}\ndescription: Use when the user asks for{topics}.\n---\n");

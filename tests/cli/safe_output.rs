@@ -65,7 +65,9 @@ fn run_safely(project: &Project, mock: &Mock, command_line: &str) -> Run {
 #[test]
 fn every_command_and_format_prints_a_hostile_skill_safely() {
     let (project, mock) = (hostile_project(), Mock::start());
-    let mut commands = vec!["lint --diff".to_owned(), "show --prompt".to_owned()];
+    // For Claude Code, the dashes of the private key end the frontmatter, and the description starts inside the key.
+    assert!(run_safely(&project, &mock, "show --prompt").stdout.contains("PRIVATE KEY"));
+    let mut commands = vec!["lint --diff".to_owned(), "show --prompt --target opencode".to_owned()];
     for command in ["lint --target all", "pack", "pack --list --adapt", "upload"] {
         commands.extend(LINT_FORMATS.map(|format| format!("{command} --format {format}")));
     }

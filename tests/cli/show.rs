@@ -107,7 +107,7 @@ fn the_install_location_picks_the_host_which_truncates_the_description() {
         let skill = shown(&project, args);
         assert_eq!((&skill["host"], skill["description"].as_str().unwrap().chars().count()), (&json!(host), length));
     }
-    assert!(project.run(&["show", "long"]).stdout.contains("never sees the last 464 characters"));
+    assert!(project.run(&["show", "long"]).stdout.contains("never sees the last 465 characters"));
     assert_eq!(project.run(&["show", "--target", "all"]).code, 2);
 }
 
@@ -122,7 +122,7 @@ fn fallbacks_apply_where_the_frontmatter_is_missing_or_lost() {
 
     let text = format!("<!-- !`date` -->\n{}", skill_text("other", "allowed-tools: Bash\n", "Do it."));
     let lost = shown(project.write("late/SKILL.md", &text), &["late"]);
-    assert_eq!([&lost["name"], &lost["description"], &lost["body"]], ["late", "<!-- !`date` -->", &text]);
+    assert_eq!([&lost["name"], &lost["description"], &lost["body"]], ["late", "&lt;!-- !`date` --&gt;", &text]);
     assert_eq!((&lost["commands"][0]["command"], &lost["allowed_tools"]), (&json!("date"), &json!(["Bash"])));
 }
 

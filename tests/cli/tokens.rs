@@ -43,7 +43,7 @@ fn many_skills_are_listed_largest_first_with_their_notes() {
     project.skill("skills/보고서", "", &"보고서를 씁니다. ".repeat(900)).write("skills/bare/SKILL.md", "Just do it.\n");
     project.skill("skills/deploy", "disable-model-invocation: true\n", "Deploy.\n");
     project.write("skills/broken/SKILL.md", "---\nname: other\ndescription: \"Never closed\n---\nText here.\n");
-    assert_snapshot("tokens_many", &project.run(&["tokens", "--context-window", "5000"]).stdout);
+    assert_snapshot("tokens_many", &project.run(&["tokens", "--context-window", "162000"]).stdout);
 }
 
 #[test]
@@ -73,13 +73,15 @@ fn each_plugin_has_a_listing_of_its_own_that_agrees_with_lint() {
         }
     }
     project.skill("large/skills/manual", "disable-model-invocation: true\n", "Do it.\n");
-    let (listings, entry) = (&report(&project, &["--context-window", "5000"])["listings"], DESCRIPTION.len() + 7);
+    let listings = &report(&project, &["--context-window", "160000"])["listings"];
+    let entry = format!("- large:s0: {DESCRIPTION}\n").len();
+    let in_codex = |name| format!("- {name}: {DESCRIPTION} (file: r1/{name}/SKILL.md)\n").len().next_multiple_of(4);
     assert_eq!(column(listings, "path"), ["large", "small"]);
     // Codex ignores `disable-model-invocation`.
-    assert_eq!(column(&listings[0]["budgets"], "used"), [3 * entry, 4 * entry + 4]);
-    assert_eq!(column(&listings[0]["budgets"], "room"), [200, 400]);
-    let lint = project.run(&["lint", "--context-window", "5000", "--select", "listing-overflow"]).stdout;
-    assert!(lint.contains(&format!("about {} characters", 3 * entry)), "{lint}");
+    assert_eq!(column(&listings[0]["budgets"], "used"), [3 * entry, 3 * in_codex("s0") + in_codex("manual")]);
+    assert_eq!(column(&listings[0]["budgets"], "room"), [6_400, 12_800]);
+    let lint = project.run(&["lint", "--context-window", "160000", "--select", "listing-overflow"]).stdout;
+    assert!(lint.contains(&format!("takes {} characters", 3 * entry)), "{lint}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ pub mod listing;
 mod loader;
 pub mod names;
 pub mod tools;
+mod yaml;
 
 use super::condition::{Body, Condition, Field, Key, Layout, Plugin, Setting};
 use super::effect::{ADVICE_IN_CAUSE, DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, OK, REFUSED, RISK};
@@ -14,7 +15,7 @@ pub const HOST: Host = Host {
     id: "claude-code",
     title: "Claude Code",
     kind: HostKind::Agent,
-    sources: "its documentation up to 2.1.319, its changelog and users' reports; not run",
+    sources: "release 2.1.358, run, and its documentation",
     own_folders: &[".claude/skills"],
     project_folders: &[".claude/skills"],
     keys: &[
@@ -23,7 +24,7 @@ pub const HOST: Host = Host {
     ],
     // Its changelog names these, but its documentation does not.
     loose_keys: &["displayname", "defaultenabled", "fallback"],
-    loader: Loader::Documented { effect: loader::parsing, guess: None },
+    loader: Loader::Simulated { load: loader::load, failure: REFUSED },
     effect,
     entry: listing::entry,
     budget: Some(listing::BUDGET),

@@ -1,14 +1,13 @@
 //! OpenAI's Codex.
 
+mod listing;
 mod loader;
+mod settings;
 
-use super::budget::Budget;
 use super::condition::{Condition, Feature, Field, Key, Layout};
 use super::effect::{Effect, IGNORED, NOT_FOUND, NOT_REPLACED, NOT_RUN, OK, REFUSED, SEPARATE_SKILL, TRUNCATED};
-use super::entry::{Installed, ListingEntry};
 use super::host::{Host, HostKind, Loader};
 use super::limits;
-use crate::text::words;
 
 pub const HOST: Host = Host {
     id: "codex",
@@ -21,31 +20,14 @@ pub const HOST: Host = Host {
     loose_keys: &[],
     loader: Loader::Simulated { load: loader::load, failure: REFUSED },
     effect,
-    entry,
-    budget: Some(Budget { percent: 2, default_window: 272_000, unit: "bytes", size: str::len }),
+    entry: listing::entry,
+    budget: Some(listing::BUDGET),
 };
-
-fn entry(skill: Installed) -> ListingEntry {
-    let description = words::one_line(skill.description());
-    let entry = ListingEntry::new(skill.name(), &description).manual_only(is_manual_only(&skill));
-    if is_truncated(&description) { entry.truncate(limits::DESCRIPTION - "...".len(), "...") } else { entry }
-}
-
-fn is_truncated(description: &str) -> bool {
-    words::one_line(description).chars().count() > limits::DESCRIPTION
-}
-
-fn is_manual_only(skill: &Installed) -> bool {
-    let setting = |line: &str| {
-        line.trim().strip_prefix("allow_implicit_invocation:").map(|rest| rest.trim().starts_with("false"))
-    };
-    skill.files.get("agents/openai.yaml").is_some_and(|file| file.text().lines().find_map(setting) == Some(true))
-}
 
 fn effect(condition: Condition) -> Effect {
     match condition {
         Condition::Field(field) => match field {
-            Field::LongDescription(description) if is_truncated(description) => TRUNCATED,
+            Field::LongDescription(description) if listing::is_truncated(description) => TRUNCATED,
             Field::NestedMetadata { has_short_description: true, .. } => REFUSED,
             Field::LongName | Field::NullMetadata | Field::MetadataNotMap => REFUSED,
             Field::UnusualName { .. }

@@ -26,6 +26,7 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
     let first = listing::first_line(text);
     let cause = match first {
         "" => "the file is empty".to_owned(),
+        _ if skill.skill_file().plugin.is_some() => "the file has no frontmatter".to_owned(),
         _ => format!(
             "the file has no frontmatter (Claude Code falls back to the name {} and the description {})",
             quote(&skill.folder_name),

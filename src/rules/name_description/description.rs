@@ -25,7 +25,7 @@ fn missing_description(context: &Context) -> Vec<Finding> {
     let finding = match frontmatter.entry(KEY) {
         None if frontmatter.is_complete() && keys::misspelling_of(frontmatter, KEY).is_none() => {
             let fallback = quote(first_line(skill.body()));
-            let note = if context.targets.contains(Target::ClaudeCode) {
+            let note = if context.targets.contains(Target::ClaudeCode) && skill.skill_file().plugin.is_none() {
                 format!(" (Claude Code falls back to {fallback})")
             } else {
                 String::new()
@@ -85,7 +85,7 @@ fn description_cut(context: &Context) -> Vec<Finding> {
     let cut = hosts
         .into_iter()
         .map(|host| (host, listing::entry(context.skill, host)))
-        .filter(|(_, entry)| entry.is_listed() && entry.truncated_chars > 0);
+        .filter(|(_, entry)| !entry.is_manual_only && entry.truncated_chars > 0);
     let findings = cut.map(|(host, entry)| {
         let (what, limit) = match (host, triggers) {
             (Target::VsCode, _) => ("the description is", format!("{} UTF-16 units", number(limits::DESCRIPTION))),

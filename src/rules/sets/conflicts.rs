@@ -12,6 +12,9 @@ pub const DUPLICATE_NAME: Rule = rule!("duplicate-name", Check::Set(duplicate_na
 pub const SIMILAR_DESCRIPTIONS: Rule = rule!("similar-descriptions", Check::Set(similar_descriptions));
 pub const LISTING_OVERFLOW: Rule = rule!("listing-overflow", Check::Set(listing_overflow));
 
+const NAME_ONLY: Effect = Effect::advice("will list those skills without their descriptions");
+const SHORTENED: Effect = Effect::advice("may shorten their descriptions");
+
 fn duplicate_name(members: &[&Member]) -> Vec<(usize, Finding)> {
     let mut first_by_name: HashMap<&str, &Member> = HashMap::default();
     let findings = members.iter().enumerate().filter_map(|(index, member)| {
@@ -55,7 +58,8 @@ fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
 fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
     for (budget_index, (host, budget)) in listing::budgets().enumerate() {
         let Some(first) = members.iter().position(|member| member.targets.contains(host)) else { continue };
-        let usage = budget.usage(members[first].window, members.iter().map(|member| member.costs[budget_index]));
+        let usage =
+            budget.usage(members[first].window, members.iter().map(|member| member.costs[budget_index].as_ref()));
         if !usage.overflows() {
             continue;
         }
@@ -66,20 +70,22 @@ fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
                 .take(3)
                 .map(|(index, cost)| format!("{} ({})", quote(&members[*index].name), number(*cost))),
         );
+        let truncated = words::list(usage.truncated.iter().map(|(index, _)| quote(&members[*index].name)));
         let cause = format!(
-            "listing the {} installed together takes about {} {}, over the budget of about {}",
+            "listing the {} installed together takes {} {}, but only {} are free, which is too little for {truncated}",
             words::counted(members.len(), "skill"),
             number(usage.used),
             budget.unit,
-            number(usage.budget)
+            number(usage.budget.saturating_sub(usage.bundled))
         );
-        let window = number(usage.context_window);
+        let effect = if usage.drops_descriptions { NAME_ONLY } else { SHORTENED };
+        let (window, bundled) = (number(usage.context_window), number(usage.bundled));
         let finding =
-            Finding::on_hosts(Effects::only(host, Effect::advice("will truncate or drop some descriptions")), cause)
+            Finding::on_hosts(Effects::only(host, effect), cause)
                 .subject_files([members[first].set.clone()])
                 .at(
                     members[first].description_span.clone(),
-                    format!("one skill of the set; the budget is {}% of a {window}-token window", budget.percent),
+                    format!("one skill of the set; the budget is {}% of a {window}-token window, less {bundled} for bundled skills", budget.percent),
                 )
                 .help(format!("shorten descriptions or split the set; the longest are {names}"));
         return vec![(first, finding)];

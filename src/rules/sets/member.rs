@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::similarity::Signature;
+use crate::hosts::budget::EntryCost;
 use crate::hosts::{Target, Targets, listing};
 use crate::paths;
 use crate::rules::context::Context;
@@ -21,7 +22,7 @@ pub struct Member {
     /// `None` if the model is not told about the skill.
     pub(super) signature: Option<Signature>,
     /// Its size in each of [`listing::budgets`].
-    pub(super) costs: Vec<usize>,
+    pub(super) costs: Vec<Option<EntryCost>>,
     pub(super) window: Option<usize>,
     pub(super) name_span: Range<usize>,
     pub(super) description_span: Range<usize>,
@@ -53,7 +54,7 @@ impl Member {
             costs: listing::budgets()
                 .map(
                     |(host, budget)| {
-                        if context.targets.contains(host) { budget.cost(&listing::entry(skill, host)) } else { 0 }
+                        if context.targets.contains(host) { budget.cost(&listing::entry(skill, host)) } else { None }
                     },
                 )
                 .collect(),
