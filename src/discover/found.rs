@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
-use super::location::{InstallLocation, Locations, Set};
+use super::location::{InstallLocation, Locations, NotLoaded, Set};
 use super::root::{Kind, Root};
 use super::search::{Hit, Search};
 use super::siblings::Siblings;
@@ -38,6 +38,7 @@ pub enum SkipReason {
     UnsupportedArchive,
     DanglingLink,
     TooDeepBehindLink,
+    Template,
 }
 
 impl SkipReason {
@@ -47,6 +48,7 @@ impl SkipReason {
             Self::UnsupportedArchive => "only .zip and .skill archives are read",
             Self::DanglingLink => "a symlink that leads nowhere",
             Self::TooDeepBehindLink => "too deep behind a symlink; name the folder to search it",
+            Self::Template => "a template that its plugin does not load; name the folder to check it",
         }
     }
 }
@@ -81,6 +83,20 @@ impl Found {
             }
         }
         Ok(found)
+    }
+
+    /// Skips each template that the user did not name. Its name and links are written for the copy.
+    pub(super) fn skip_templates(&mut self) {
+        let named: HashSet<&Path> = self.searched.iter().flat_map(|path| path.ancestors()).collect();
+        let is_skipped = |root: &mut Root| {
+            matches!(root.location.not_loaded, Some(NotLoaded::Template)) && !named.contains(root.path())
+        };
+        let templates: Vec<Root> = self.roots.extract_if(.., is_skipped).collect();
+        if self.roots.is_empty() {
+            self.roots = templates;
+        } else {
+            self.skipped.extend(templates.iter().map(|root| (root.path().to_owned(), SkipReason::Template)));
+        }
     }
 }
 

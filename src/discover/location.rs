@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::manifest::{self, Manifest, Plugin};
+use super::claude_plugin::{ClaudePlugin, Declared, ManifestFailure};
+use super::codex_plugin::CodexPlugin;
+use super::components::Components;
 use crate::fs::FileSource;
 use crate::hosts::{Target, Targets};
 use crate::paths;
@@ -24,6 +27,35 @@ pub struct InstallLocation {
     pub plugin_name: Option<String>,
     /// The plugin or project whose other files exist when the skill runs.
     pub installed_root: Option<PathBuf>,
+    /// Why the plugin around the skill does not load it.
+    pub not_loaded: Option<NotLoaded>,
+    /// What else the skill's Claude Code plugin or project has.
+    pub components: Option<Arc<Components>>,
+    /// Whether the skill is in a plugin of the Agent Plugins format.
+    pub is_in_agent_plugin: bool,
+}
+
+impl InstallLocation {
+    /// Whether the SKILL.md is only one of another skill's files for its plugin.
+    pub fn is_reference_file(&self) -> bool {
+        matches!(self.not_loaded, Some(NotLoaded::InsideSkill))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum NotLoaded {
+    Manifest(Arc<ManifestFailure>),
+    /// It is in `skills/`, but each marketplace entry lists other skills.
+    NotInMarketplace,
+    /// It is in a subfolder of `skills/`, and the manifest lists other folders.
+    UnlistedCategory {
+        /// The manifest chooses among categories, and lists nothing of this one.
+        is_deliberate: bool,
+    },
+    InsideSkill,
+    /// It is there to be copied, not installed.
+    Template,
+    NestedInAgentPlugin,
 }
 
 /// Skills that are installed together.
@@ -32,7 +64,7 @@ pub struct Set {
     /// The skills folder or plugin. All skills that are in neither have `None`.
     pub folder: Option<PathBuf>,
     /// Tells apart marketplace entries that share one folder.
-    entry: usize,
+    pub(super) entry: usize,
 }
 
 impl Set {
@@ -54,14 +86,6 @@ pub fn host_of_folder(folder: &Path) -> Option<Target> {
     Target::ALL.into_iter().find(|target| target.host().own_folders.iter().any(|own| own.split_once('/') == names))
 }
 
-/// The plugins that one folder's manifests declare.
-#[derive(Default)]
-struct Declared {
-    plugins: Vec<Plugin>,
-    /// Each path under `skills`, with the index of the plugin that lists it.
-    listed: HashMap<PathBuf, usize>,
-}
-
 /// What a folder and those above it imply for the skills below.
 #[derive(Clone, Default)]
 struct Ancestry {
@@ -69,6 +93,10 @@ struct Ancestry {
     declared: Vec<Rc<Declared>>,
     /// The nearest folder that a host scans.
     scanned: Option<(Rc<Path>, Target)>,
+    /// Of the project that `scanned` is in, if Claude Code scans it.
+    components: Option<Arc<Components>>,
+    claude_plugin: Option<Rc<ClaudePlugin>>,
+    codex_plugin: Option<Rc<CodexPlugin>>,
 }
 
 /// Works out install locations, and reads each manifest once.
@@ -85,22 +113,34 @@ impl<'a> Locations<'a> {
     /// The install location of a skill in `folder`.
     pub fn locate(&mut self, folder: &Path) -> InstallLocation {
         let ancestry = self.ancestry(folder);
-        match (&ancestry.scanned, self.in_plugin(folder, &ancestry.declared)) {
+        let in_plugin = ancestry.claude_plugin.as_ref().and_then(|plugin| plugin.locate(self.source, folder));
+        let mut location = match (&ancestry.scanned, in_plugin) {
             (Some((scanned, host)), plugin) if !plugin.as_ref().is_some_and(|it| is_plugin_inside(it, scanned)) => {
+                let plugin = plugin.unwrap_or_default();
                 InstallLocation {
-                    targets: plugin.as_ref().map_or((*host).into(), |plugin| plugin.targets.union((*host).into())),
+                    targets: plugin.targets.union((*host).into()),
                     set: Set::new(scanned),
                     path_in_skills_folder: Some(paths::relative(folder, scanned)),
-                    plugin: plugin.and_then(|location| location.plugin),
                     plugin_name: None,
                     installed_root: scanned.ancestors().nth(2).map(Path::to_owned),
+                    // Claude Code loads a project's own skills whatever happens to the plugin.
+                    not_loaded: plugin.not_loaded.filter(|_| *host != Target::ClaudeCode),
+                    components: plugin.components.or(ancestry.components),
+                    ..plugin
                 }
             }
             (_, Some(location)) => location,
-            (_, None) => {
-                InstallLocation { targets: Target::Spec.into(), set: default_set(folder), ..InstallLocation::default() }
-            }
+            (_, None) => InstallLocation {
+                targets: Target::Spec.into(),
+                set: default_set(folder),
+                not_loaded: ancestry.claude_plugin.and_then(|plugin| plugin.why_left_out(folder)),
+                ..InstallLocation::default()
+            },
+        };
+        if let Some(plugin) = ancestry.codex_plugin {
+            plugin.add_to(&mut location, self.source, folder);
         }
+        location
     }
 
     fn ancestry(&mut self, folder: &Path) -> Ancestry {
@@ -110,83 +150,20 @@ impl<'a> Locations<'a> {
         let mut ancestry = folder.parent().map(|parent| self.ancestry(parent)).unwrap_or_default();
         if let Some(host) = host_of_folder(folder) {
             ancestry.scanned = Some((folder.into(), host));
+            let project = folder.parent().filter(|_| host == Target::ClaudeCode);
+            ancestry.components = project.map(|root| Arc::new(Components::new(root, std::iter::empty())));
         }
-        let own = self.declared_in(folder);
-        if !own.plugins.is_empty() {
+        if let Some(own) = Declared::read(self.source, folder) {
             ancestry.declared.insert(0, Rc::new(own));
+        }
+        if let Some(plugin) = ClaudePlugin::new(self.source, folder, ancestry.declared.iter().map(Rc::as_ref)) {
+            ancestry.claude_plugin = Some(Rc::new(plugin));
+        }
+        if let Some(plugin) = CodexPlugin::read(self.source, folder) {
+            ancestry.codex_plugin = Some(Rc::new(plugin));
         }
         self.known.insert(folder.to_owned(), ancestry.clone());
         ancestry
-    }
-
-    fn declared_in(&self, folder: &Path) -> Declared {
-        let mut declared = Declared::default();
-        let manifests = folder.join(manifest::FOLDER);
-        if !self.source.is_dir(&manifests) {
-            return declared;
-        }
-        for name in manifest::FILES {
-            match Manifest::read(self.source, &manifests.join(name)).map(|manifest| manifest.plugins) {
-                Ok(Ok(plugins)) => declared.plugins.extend(plugins),
-                // A broken plugin.json still shows that the folder is meant to be a plugin.
-                Ok(Err(_)) if name == manifest::PLUGIN => {
-                    declared.plugins.push(Plugin { folder: folder.to_owned(), ..Plugin::default() });
-                }
-                _ => {}
-            }
-        }
-        for (index, plugin) in declared.plugins.iter().enumerate() {
-            for path in &plugin.skills {
-                declared.listed.entry(plugin.resolve(path)).or_insert(index);
-            }
-        }
-        declared
-    }
-
-    fn in_plugin(&self, folder: &Path, declared: &[Rc<Declared>]) -> Option<InstallLocation> {
-        let plugins = declared.iter().flat_map(|declared| &declared.plugins);
-        let mut enclosing_plugins: Vec<&Plugin> = plugins.filter(|plugin| folder.starts_with(&plugin.folder)).collect();
-        let root =
-            enclosing_plugins.iter().map(|plugin| &plugin.folder).max_by_key(|folder| folder.as_os_str().len())?;
-        enclosing_plugins.retain(|plugin| plugin.folder == *root);
-        let own_manifest = enclosing_plugins.iter().find(|plugin| plugin.source.is_none());
-        let location = |entry: usize, path_in_skills_folder: Option<String>, plugin: &Plugin| {
-            let name = own_manifest.and_then(|own| own.name.as_deref()).or(plugin.name.as_deref());
-            Some(InstallLocation {
-                targets: Target::ClaudeCode.into(),
-                set: Set { folder: Some(root.clone()), entry },
-                path_in_skills_folder,
-                plugin: Some(root.clone()),
-                plugin_name: Some(name.unwrap_or(paths::name_of(root)).to_owned()),
-                installed_root: Some(root.clone()),
-            })
-        };
-        for declared in declared {
-            let Some(&index) = folder.ancestors().take(2).find_map(|path| declared.listed.get(path)) else { continue };
-            let plugin = &declared.plugins[index];
-            if plugin.folder == *root {
-                // Marketplace entries that each list their own skills from one folder are separate plugins.
-                let is_entry = |other: &&Plugin| other.source.is_some() && other.folder == *root;
-                let is_shared = plugin.source.is_some() && declared.plugins.iter().filter(is_entry).count() > 1;
-                return location(if is_shared { index + 1 } else { 0 }, None, plugin);
-            }
-        }
-        let (scanned, first) = (root.join("skills"), enclosing_plugins.first()?);
-        if folder == root {
-            return if self.source.exists(&scanned) { None } else { location(0, None, first) };
-        }
-        // A deeper skill was meant to load, unless it is part of another skill or the manifest lists its own.
-        let lists_own =
-            || enclosing_plugins.iter().any(|plugin| plugin.skills.iter().any(|path| plugin.resolve(path) != scanned));
-        let is_in_another_skill = || {
-            let mut between = folder.ancestors().skip(1).take_while(|above| above.starts_with(&scanned));
-            between.any(|above| self.source.exists(&above.join(SKILL_FILE)))
-        };
-        if folder.parent() == Some(&scanned) || (folder.starts_with(&scanned) && !lists_own() && !is_in_another_skill())
-        {
-            return location(0, Some(paths::relative(folder, &scanned)), first);
-        }
-        None
     }
 }
 

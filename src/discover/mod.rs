@@ -1,16 +1,21 @@
 //! Finds the skills at the paths that the user names, and the set that each is installed with.
 
+mod claude_plugin;
+mod codex_plugin;
+mod components;
 mod found;
 mod location;
 pub mod manifest;
+pub mod mistakes;
 mod named;
 mod root;
 mod search;
 mod siblings;
 mod skill_files;
 
+pub use components::{Agents, Components, Skills};
 pub use found::{Found, SkipReason, Unreadable};
-pub use location::{InstallLocation, SKILL_FILE, Set};
+pub use location::{InstallLocation, NotLoaded, SKILL_FILE, Set};
 pub use named::{ARCHIVE_EXTENSIONS, Discovery};
 pub use root::{Kind, Root};
 pub use siblings::MAX_SIBLINGS;

@@ -3,7 +3,7 @@
 use super::run_rules::run_rules;
 use crate::hosts::{Effect, Outcome, Target, Targets};
 use crate::limits;
-use crate::rules::Context;
+use crate::rules::{self, Context};
 use crate::skill::Skill;
 
 pub struct Reason {
@@ -28,8 +28,9 @@ pub struct OnHost {
 
 /// Settings and suppression comments have no effect here, because they have none on the host.
 pub fn for_hosts(skill: &Skill, hosts: Targets) -> Vec<OnHost> {
-    let found =
+    let mut found =
         run_rules(&Context { skill, settings: &skill.root.settings(), targets: Targets::ALL }, |rule| rule.is_default);
+    found.extend(rules::manifest_failure(skill));
     let on_host = |host: Target| {
         let mut causes: Vec<_> =
             found.iter().filter(|(_, finding)| finding.effects.on(host).outcome != Outcome::Loads).collect();

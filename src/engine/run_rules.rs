@@ -1,5 +1,6 @@
 //! Runs the rules that see one skill at a time.
 
+use crate::hosts::{Stage, Target};
 use crate::limits;
 use crate::rules::{self, Check, Context, Finding, Rule};
 
@@ -21,5 +22,9 @@ pub fn run_rules(context: &Context, is_chosen: impl Fn(&Rule) -> bool) -> Vec<(&
     }
     rules::apply_loaders(context, &mut findings);
     findings.retain(|(rule, _)| is_chosen(rule));
+    if context.skill.root.location.is_reference_file() && context.targets == Target::ClaudeCode.into() {
+        // No target parses this file's frontmatter.
+        findings.retain(|(_, finding)| finding.effects.stage == Stage::Other);
+    }
     findings
 }

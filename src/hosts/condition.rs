@@ -207,10 +207,31 @@ pub enum Body {
     PluginVariableOutsidePlugin,
 }
 
-/// A mistake in a Claude Code plugin or marketplace.
+/// A mistake in a plugin or marketplace, or in how skills, commands and agents work together. The plugin is one of
+/// Claude Code, unless the name says otherwise.
 #[derive(Clone, Copy, Debug)]
 pub enum Plugin {
+    /// plugin.json does not fit its schema.
     InvalidManifest,
-    DoubtfulManifest,
+    InvalidMarketplace,
+    /// One plugin's entry in a marketplace is invalid.
+    InvalidEntry,
+    /// An entry with `strict: false` and a plugin.json both define the plugin.
+    ConflictingManifests,
+    /// A field that only describes the plugin, such as `author`, has the wrong type.
+    MalformedDetail,
+    /// A path under `skills` is not a folder inside the plugin.
+    BadSkillsPath,
     PathWithoutSkills,
+    /// The manifests list other skills, but not this one.
+    UnlistedSkill,
+    SkillInsideSkill,
+    CommandWithSameName,
+    /// A call names a skill or an agent that the plugin does not have.
+    MissingCallee,
+    AgentWithoutNamespace,
+    ManualOnlyCallee,
+    ManualOnlyPreload,
+    NestedInAgentPlugin,
+    LongSkillInAgentPlugin,
 }

@@ -22,5 +22,7 @@ pub const UPLOAD_PATH_PUNCTUATION_AT_RISK: &str = " (),";
 pub const CLAUDE_CODE_ENTRY: usize = 1_536;
 /// How many folders down from a skills folder Codex looks.
 pub const CODEX_DEPTH: usize = 6;
+/// Where Codex cuts the SKILL.md of an Agent Plugin's skill.
+pub const AGENT_PLUGIN_SKILL_BYTES: usize = 8_000;
 /// The spec's advice for a name and description together.
 pub const METADATA_TOKENS: usize = 100;

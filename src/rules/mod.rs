@@ -17,6 +17,7 @@ mod upload;
 
 pub use body::links::BROKEN_LINK;
 pub use body::reachability::EXCLUDED_FILE;
+pub use claude_code::manifests::manifest_failure;
 pub use context::Context;
 pub use file::encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE, too_many_findings};
 use finding::in_groups;

@@ -68,6 +68,7 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
         &[
             body::shape::BODY_TOO_LONG,
             body::shape::BODY_TOO_MANY_TOKENS,
+            body::cut::BODY_CUT,
             body::shape::UNCLOSED_FENCE,
             body::shape::MISSING_CONTENTS,
             body::links::BROKEN_LINK,
@@ -93,6 +94,9 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
             claude_code::body::PLUGIN_VARIABLE_OUTSIDE_PLUGIN,
             claude_code::body::UNSUPPORTED_FEATURE,
             claude_code::manifests::INVALID_MANIFEST,
+            claude_code::calls::SHADOWED_SKILL,
+            claude_code::calls::BROKEN_CALL,
+            claude_code::calls::BLOCKED_PRELOAD,
         ],
     ),
     (

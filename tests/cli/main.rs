@@ -30,6 +30,7 @@ mod mock;
 mod new;
 mod pack;
 mod phrasings;
+mod plugins;
 mod pre_commit;
 mod process;
 mod references;

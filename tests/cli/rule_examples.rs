@@ -55,6 +55,9 @@ pub fn build(rule: &str, is_bad: bool, project: &Project) -> Option<&'static str
             let text = format!("---\nname: s{index}\ndescription: Use when the user asks for{topics}.\n---\n");
             project.write(&format!(".claude/skills/s{index}/SKILL.md"), text)
         }),
+        "body-cut" => project
+            .write("plugin.json", r#"{"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"}"#)
+            .write("skills/report/SKILL.md", format!("{valid:.<0$}", up_to(8_000))),
         "body-too-long" => with_body(&"Go.\n".repeat(up_to(500))),
         "body-too-many-tokens" => with_body(&"the ".repeat(if is_bad { 8_000 } else { 2_000 })),
         "missing-contents" => {

@@ -36,7 +36,10 @@ fn files() -> Vec<(String, String)> {
         (".gitignore".into(), "build/\nà jeter/\n"),
         ("skillcheck.toml".into(), "baseline = 'known.json'\nexclude = ['dépôt\\vieux']\n"),
         ("known.json".into(), BASELINE),
-        (".claude-plugin/plugin.json".into(), "{\n\"skills\": [\"./mes équipes/보고서\",\n\"./là\"]\n}\n"),
+        (
+            ".claude-plugin/plugin.json".into(),
+            "{\"name\": \"kit\",\n\"skills\": [\"./mes équipes/보고서\",\n\"./là\"]\n}\n",
+        ),
     ]
     .map(|(path, text)| (path, text.to_owned()));
     let hidden = ["build", "à jeter", "dépôt/vieux"].map(|folder| (format!("{folder}/SKILL.md"), String::new()));

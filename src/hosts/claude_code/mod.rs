@@ -8,7 +8,7 @@ pub mod tools;
 mod yaml;
 
 use super::condition::{Body, Condition, Field, Key, Layout, Plugin, Setting};
-use super::effect::{ADVICE_IN_CAUSE, DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, OK, REFUSED, RISK};
+use super::effect::{ADVICE_IN_CAUSE, DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, OK, REFUSED, Severity};
 use super::host::{Host, HostKind, Loader};
 
 pub const HOST: Host = Host {
@@ -34,6 +34,7 @@ fn effect(condition: Condition) -> Effect {
     match condition {
         Condition::Field(field) => match field {
             Field::UnusualName { name, .. } if names::is_refused(name) => Effect::altered("cannot use it as a command"),
+            Field::UnusualName { name, .. } if name.contains(' ') => Effect::advice("cannot use it as a command"),
             Field::MetadataNotMap => IGNORED,
             Field::UnusualName { .. }
             | Field::LongName
@@ -86,8 +87,22 @@ fn body(body: Body) -> Effect {
 
 fn plugin(plugin: Plugin) -> Effect {
     match plugin {
-        Plugin::InvalidManifest => Effect::rejected("will not load it"),
-        Plugin::DoubtfulManifest => RISK,
+        Plugin::InvalidManifest | Plugin::ConflictingManifests => Effect::rejected("will not load the plugin"),
+        Plugin::InvalidMarketplace => Effect::rejected("will not add the marketplace"),
+        Plugin::InvalidEntry => Effect::rejected("will not install the plugin"),
+        Plugin::MalformedDetail => Effect::advice("will ignore the field, and older versions refuse the plugin"),
+        Plugin::BadSkillsPath => Effect::rejected("will load no skill from this path"),
         Plugin::PathWithoutSkills => Effect::advice("will ignore it"),
+        // The author may have left the skill out on purpose.
+        Plugin::UnlistedSkill => Effect { severity: Some(Severity::Warning), ..NOT_FOUND },
+        Plugin::SkillInsideSkill => {
+            Effect { severity: None, ..Effect::altered("will treat it as a file of that skill") }
+        }
+        Plugin::CommandWithSameName => Effect::altered("will list and run the command instead of the skill"),
+        Plugin::MissingCallee | Plugin::ManualOnlyCallee | Plugin::AgentWithoutNamespace => {
+            Effect::advice("will fail the call")
+        }
+        Plugin::ManualOnlyPreload => Effect::advice("will start the agent without it"),
+        Plugin::NestedInAgentPlugin | Plugin::LongSkillInAgentPlugin => OK,
     }
 }

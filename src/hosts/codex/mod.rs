@@ -4,7 +4,7 @@ mod listing;
 mod loader;
 mod settings;
 
-use super::condition::{Condition, Feature, Field, Key, Layout};
+use super::condition::{Condition, Feature, Field, Key, Layout, Plugin};
 use super::effect::{Effect, IGNORED, NOT_FOUND, NOT_REPLACED, NOT_RUN, OK, REFUSED, SEPARATE_SKILL, TRUNCATED};
 use super::host::{Host, HostKind, Loader};
 use super::limits;
@@ -57,6 +57,8 @@ fn effect(condition: Condition) -> Effect {
         Condition::Bundle(_) => OK,
         Condition::Feature(Feature::LoadCommand) => NOT_RUN,
         Condition::Feature(Feature::Placeholder) => NOT_REPLACED,
+        Condition::Plugin(Plugin::NestedInAgentPlugin) => NOT_FOUND,
+        Condition::Plugin(Plugin::LongSkillInAgentPlugin) => TRUNCATED,
         Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
     }
 }

@@ -1,5 +1,6 @@
 //! The body and its references.
 
+pub mod cut;
 pub mod links;
 pub mod missing_file;
 pub mod outside_links;

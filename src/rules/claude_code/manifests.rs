@@ -1,4 +1,4 @@
-//! Skill paths in Claude Code's plugin and marketplace manifests.
+//! Mistakes in Claude Code's plugin and marketplace manifests.
 
 use std::cell::LazyCell;
 use std::ops::Range;
@@ -6,147 +6,141 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use crate::discover::SKILL_FILE;
-use crate::discover::manifest::{self, Manifest, Plugin};
+use crate::discover::manifest::{Manifest, Plugin};
+use crate::discover::mistakes::{Mistake, MistakeKind, PathProblem, Shape};
+use crate::discover::{NotLoaded, SKILL_FILE};
 use crate::fs::FileSource;
 use crate::hosts::condition;
 use crate::paths;
 use crate::rules::{Check, Finding, Rule, rule, subject};
+use crate::skill::Skill;
 use crate::text::lines;
 use crate::text::words::quote;
 
 pub const INVALID_MANIFEST: Rule = rule!("invalid-manifest", Check::Manifest(invalid_manifest));
 
-fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) -> Vec<Finding> {
+fn invalid_manifest(project: &dyn FileSource, _file: &Path, manifest: &Manifest) -> Vec<Finding> {
     let text = &manifest.text;
-    let plugins = match &manifest.plugins {
-        Ok(plugins) => plugins,
-        Err(error) => {
-            let line = lines::with_offsets(text)
-                .nth(error.line().saturating_sub(1))
-                .map_or(0..0, |(start, line)| start..start + line.len());
-            let message = error.to_string();
-            let message = message.split(" at line ").next().unwrap_or_default();
-            return vec![
-                Finding::on_hosts(
-                    condition::Plugin::InvalidManifest,
-                    format!("the manifest is not valid JSON: {message}"),
-                )
-                .subjects([subject::from_parser_message(message)])
-                .at(line, "")
-                .help("correct the syntax; JSON allows no comments and no trailing commas"),
-            ];
-        }
-    };
     let quoted = LazyCell::new(|| string_spans(text));
     let span_of = |value: &str| quoted.get(&*value.replace('\\', "\\\\")).cloned().unwrap_or_default();
-    let mut findings = Vec::new();
-    let mut lists_skills = HashMap::default();
-    for plugin in plugins {
-        if let Some(source) = &plugin.source
-            && !project.is_dir(&plugin.folder)
-        {
-            let finding = Finding::on_hosts(
-                condition::Plugin::InvalidManifest,
-                format!("the plugin's source {} does not exist", quote(source)),
-            )
-            .subject([source]);
-            findings.push(
-                finding
-                    .at(span_of(source), "")
-                    .help("write its path relative to the folder that contains `.claude-plugin`"),
-            );
-            continue;
-        }
-        findings.extend(
-            plugin
-                .skills
-                .iter()
-                .filter_map(|written| Some(check_skills_path(project, plugin, written)?.at(span_of(written), ""))),
-        );
-        if plugin.has_malformed_skills {
-            let finding = Finding::on_hosts(
-                condition::Plugin::DoubtfulManifest,
-                "`skills` is neither a path nor a list of paths",
-            )
-            .subject(["skills"]);
-            let span = span_of(plugin.source.as_deref().unwrap_or("skills"));
-            findings.push(finding.at(span, "").help("write each as a string, such as `\"./skills/report\"`"));
-        }
-        let own = plugin.folder.join(manifest::FOLDER).join(manifest::PLUGIN);
-        let mut declares_skills = || {
-            *lists_skills.entry(&plugin.folder).or_insert_with(|| {
-                Manifest::read(project, &own)
-                    .is_ok_and(|own| own.plugins.is_ok_and(|own| own.iter().any(|own| !own.skills.is_empty())))
-            })
+    let located = |mistake: &Mistake| {
+        let span = match (&mistake.kind, &mistake.entry) {
+            (MistakeKind::InvalidJson { line, .. }, _) => lines::with_offsets(text)
+                .nth(line.saturating_sub(1))
+                .map_or(0..0, |(start, line)| start..start + line.len()),
+            (MistakeKind::Path { written: value, .. } | MistakeKind::InvalidName { name: value }, _)
+            | (_, Some(value)) => span_of(value),
+            (MistakeKind::WrongType { key, .. }, None) => span_of(key),
+            (MistakeKind::MissingField { .. } | MistakeKind::StrictConflict { .. }, None) => 0..0,
         };
-        if let Some(source) = &plugin.source
-            && plugin.is_complete
-            && own != file
-            && declares_skills()
-        {
-            // The documentation calls it a conflict either way, but widely used plugins list skills in plugin.json
-            // alone.
-            let effects = if plugin.skills.is_empty() {
-                condition::Plugin::DoubtfulManifest
-            } else {
-                condition::Plugin::InvalidManifest
-            };
-            let finding = Finding::on_hosts(
-                effects,
-                format!("{} has `strict: false`, but its plugin.json lists skills", quote(source)),
-            )
-            .subject([source, "strict: false"]);
-            findings.push(finding.at(span_of(source), "").help("remove `strict: false`, or the list in plugin.json"));
+        describe(mistake).at(span, "")
+    };
+    let mut findings: Vec<Finding> = manifest.mistakes.iter().map(located).collect();
+    for plugin in &manifest.plugins {
+        findings.extend(plugin.mistakes.iter().map(located));
+        for written in plugin.skills.iter().filter(|written| is_folder_without_skills(project, plugin, written)) {
+            let cause = format!("the skills path {} has no skill in it or one folder below it", quote(written));
+            let finding = Finding::on_hosts(condition::Plugin::PathWithoutSkills, cause).subject([written]);
+            findings.push(finding.at(span_of(written), "").help("list the folders that contain the skills"));
         }
     }
     findings
 }
 
-fn check_skills_path(project: &dyn FileSource, plugin: &Plugin, written: &str) -> Option<Finding> {
-    let path = plugin.resolve(written);
-    let finding = |effects: condition::Plugin, what: &str, help: &str| {
-        Some(
-            Finding::on_hosts(effects, format!("the skills path {} {what}", quote(written)))
-                .subject([written])
-                .help(help),
-        )
+/// The mistake in a manifest that keeps `skill` from loading. `lint` reports it once, at the manifest.
+pub fn manifest_failure(skill: &Skill) -> Option<(&'static Rule, Finding)> {
+    let Some(NotLoaded::Manifest(failure)) = &skill.root.location.not_loaded else { return None };
+    let mut finding = describe(&failure.mistake);
+    finding.cause = format!("in {}, {}", paths::display(&failure.file), finding.cause);
+    Some((&INVALID_MANIFEST, finding))
+}
+
+fn describe(mistake: &Mistake) -> Finding {
+    let finding = |cause: String| Finding::on_hosts(mistake.condition, cause);
+    let about_field = |key: &str, problem: &str, help: String| {
+        let owner = mistake.entry.as_ref().map(|entry| format!(" of the plugin {}", quote(entry))).unwrap_or_default();
+        // Stored baselines identify a malformed `skills` by its key alone.
+        let entry = mistake.entry.as_deref().filter(|_| key != "skills");
+        finding(format!("`{key}`{owner} {problem}")).subject(entry.into_iter().chain([key])).help(help)
     };
-    let has_skill_file = |folder: &Path| project.exists(&folder.join(SKILL_FILE));
-    if !path.starts_with(&plugin.folder) {
-        finding(condition::Plugin::InvalidManifest, "is outside the plugin", "move the skills into the plugin")
-    } else if !project.exists(&path) && written.contains(char::REPLACEMENT_CHARACTER) {
-        finding(condition::Plugin::InvalidManifest, "is not UTF-8", "save the manifest as UTF-8")
-    } else if !project.exists(&path) {
-        finding(
-            condition::Plugin::InvalidManifest,
-            "does not exist",
-            "write the path of a skill or a folder of skills, relative to the plugin's root",
-        )
-    } else if !project.is_dir(&path) {
-        finding(
-            condition::Plugin::DoubtfulManifest,
-            "is a file, not a folder",
-            &format!("write {}", quote(paths::parent(written))),
-        )
-    } else if !written.starts_with("./") && written != "." {
-        finding(
-            condition::Plugin::DoubtfulManifest,
-            "does not start with `./`",
-            &format!("write {}", quote(&format!("./{}", paths::relative(&path, &plugin.folder)))),
-        )
-        .map(|finding| finding.subject([written, "./"]))
-    } else if !has_skill_file(&path)
-        && !project.list(&path, usize::MAX).ok()?.iter().any(|(name, _)| has_skill_file(&path.join(name)))
-    {
-        finding(
-            condition::Plugin::PathWithoutSkills,
-            "has no skill in it or one folder below it",
-            "list the folders that contain the skills",
-        )
-    } else {
-        None
+    match &mistake.kind {
+        MistakeKind::InvalidJson { message, .. } => finding(format!("the manifest is not valid JSON: {message}"))
+            .subjects([subject::from_parser_message(message)])
+            .help("correct the syntax; JSON allows no comments and no trailing commas"),
+        MistakeKind::MissingField { key, shape } => {
+            about_field(key, "is missing", format!("add `\"{key}\": {}`", noun_and_example(*shape).1))
+        }
+        MistakeKind::WrongType { key, shape } => {
+            let (noun, example) = noun_and_example(*shape);
+            about_field(key, &format!("is not {noun}"), format!("write `\"{key}\": {example}`"))
+        }
+        MistakeKind::InvalidName { name } => finding(format!("{} is not a valid name", quote(name)))
+            .subject(["name", name])
+            .help("use letters, digits and hyphens"),
+        MistakeKind::StrictConflict { source, key } => finding(format!(
+            "the plugin {} has `strict: false` and `{key}`, but it also has a plugin.json",
+            quote(mistake.entry.as_ref().unwrap_or(source))
+        ))
+        .subject([source, "strict: false"])
+        .help("write `\"strict\": true`, or delete the plugin's plugin.json"),
+        MistakeKind::Path { key, written, problem, right } => {
+            let what = if *key == "source" { "the plugin's source".to_owned() } else { format!("the {key} path") };
+            let (verb, help) = describe_path(key, written, *problem);
+            let help = right.as_ref().map_or(help.to_owned(), |right| format!("write {}", quote(right)));
+            let lacks_only_dot = *problem == PathProblem::NoDot && right.is_some();
+            finding(format!("{what} {} {verb}", quote(written)))
+                .subject([written.as_str()].into_iter().chain(lacks_only_dot.then_some("./")))
+                .help(help)
+        }
     }
+}
+
+/// What is wrong with a path, and what to do if the right path is not known.
+fn describe_path(key: &str, written: &str, problem: PathProblem) -> (&'static str, &'static str) {
+    let relative = match key {
+        "source" if written.contains(':') => "write a remote source as `{\"source\": \"url\", \"url\": \"...\"}`",
+        "source" => "write `./` and its path from the folder that contains `.claude-plugin`",
+        "skills" => "write the path of a skill or a folder of skills, relative to the plugin's root",
+        _ => "write `./` and its path from the plugin's root",
+    };
+    match problem {
+        PathProblem::NoDot => ("does not start with `./`", relative),
+        PathProblem::Climbs => ("contains `..`", "move the plugin below the folder that contains `.claude-plugin`"),
+        PathProblem::Outside => ("is outside the plugin", "move the skills into the plugin"),
+        PathProblem::Backslash => ("contains a backslash", "write `/` between the folders"),
+        PathProblem::Missing if written.contains(char::REPLACEMENT_CHARACTER) => {
+            ("is not UTF-8", "save the manifest as UTF-8")
+        }
+        PathProblem::Missing => ("does not exist", relative),
+        PathProblem::IsFile => ("is a file, not a folder", relative),
+        PathProblem::NotMarkdown => {
+            ("is not a `.md` file", "list each agent's file, or remove `agents` to load the `agents` folder")
+        }
+    }
+}
+
+fn noun_and_example(shape: Shape) -> (&'static str, &'static str) {
+    match shape {
+        Shape::Text => ("a string", r#""...""#),
+        Shape::Boolean => ("`true` or `false`", "true"),
+        Shape::Person => ("an object with a `name`", r#"{"name": "..."}"#),
+        Shape::Words => ("a list of strings", r#"["..."]"#),
+        Shape::Paths => ("a path or a list of paths", r#"["./skills/report"]"#),
+        Shape::Entries => ("a list", r#"[{"name": "...", "source": "./"}]"#),
+        Shape::Source => ("a path or an object", r#""./plugins/office""#),
+    }
+}
+
+fn is_folder_without_skills(project: &dyn FileSource, plugin: &Plugin, written: &str) -> bool {
+    let path = plugin.resolve(written);
+    let has_skill_file = |folder: &Path| project.exists(&folder.join(SKILL_FILE));
+    (written.starts_with("./") || written == ".")
+        && path.starts_with(&plugin.folder)
+        && project.is_dir(&path)
+        && !has_skill_file(&path)
+        && project
+            .list(&path, usize::MAX)
+            .is_ok_and(|entries| !entries.iter().any(|(name, _)| has_skill_file(&path.join(name))))
 }
 
 /// The first span of each quoted string, including its quotes.

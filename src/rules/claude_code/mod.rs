@@ -1,5 +1,7 @@
 //! Claude Code's own features.
 
 pub mod body;
+pub mod calls;
+mod components;
 pub mod keys;
 pub mod manifests;

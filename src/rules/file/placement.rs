@@ -1,9 +1,9 @@
 //! Skills that a host does not find, because of their file name or location.
 
-use crate::discover::{Kind, SKILL_FILE};
+use crate::discover::{Kind, NotLoaded, SKILL_FILE};
 use crate::hosts::Severity;
 use crate::hosts::claude_code::names;
-use crate::hosts::condition::Layout;
+use crate::hosts::condition::{Layout, Plugin};
 use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
 use crate::text::words::quote;
 
@@ -67,6 +67,9 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
             Finding::on_hosts(Layout::DotFolder, "the skill's folder starts with a dot").help("rename the folder"),
         );
     }
+    if skill.root.kind == Kind::Folder && findings.is_empty() {
+        findings.extend(location.not_loaded.as_ref().and_then(left_out_of_plugin));
+    }
     if skill.root.kind == Kind::Folder
         && location.plugin.is_none()
         && (names::is_reserved_folder(folder) || names::is_refused(folder))
@@ -81,6 +84,29 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
         );
     }
     findings
+}
+
+fn left_out_of_plugin(reason: &NotLoaded) -> Option<Finding> {
+    Some(match reason {
+        // The finding is at the manifest.
+        NotLoaded::Manifest(_) => return None,
+        NotLoaded::Template => Finding::on_hosts(Plugin::UnlistedSkill, "the plugin does not list this template")
+            .help("to keep it as a template, add it to `exclude` in skillcheck.toml"),
+        NotLoaded::NotInMarketplace => {
+            Finding::on_hosts(Plugin::UnlistedSkill, "the marketplace lists other skills, but not this one")
+                .help("add its folder to `skills` in marketplace.json")
+        }
+        NotLoaded::UnlistedCategory { is_deliberate } => {
+            let finding = if *is_deliberate { Finding::on_hosts } else { Finding::mistake };
+            finding(Plugin::UnlistedSkill, "the skill is in a category folder, and the plugin does not list it")
+                .help("add its folder to `skills` in the manifest, or move it directly under `skills/`")
+        }
+        NotLoaded::InsideSkill => Finding::on_hosts(Plugin::SkillInsideSkill, "this SKILL.md is inside another skill"),
+        NotLoaded::NestedInAgentPlugin => {
+            Finding::on_hosts(Plugin::NestedInAgentPlugin, "the skill is not directly in its Agent Plugin's `skills/`")
+                .help("move it directly under `skills/`")
+        }
+    })
 }
 
 /// A skill among another skill's assets or examples is not meant to load.

@@ -1,0 +1,258 @@
+//! What Claude Code does not accept in a manifest.
+//!
+//! It is found here, and not in a rule, because it also decides what happens to each of the plugin's skills.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::manifest::{self, Plugin, strings};
+use crate::fs::FileSource;
+use crate::hosts::condition;
+use crate::paths;
+use crate::text::words;
+
+/// The keys whose strings are paths.
+pub const PATH_KEYS: [&str; 5] = ["skills", "commands", "agents", "hooks", "mcpServers"];
+/// The keys that an entry with `strict: false` must not have if there is a plugin.json.
+const COMPONENT_KEYS: [&str; 4] = ["skills", "commands", "agents", "hooks"];
+/// The fields that only describe a plugin.
+const DETAILS: [(&str, Shape); 6] = [
+    ("author", Shape::Person),
+    ("description", Shape::Text),
+    ("homepage", Shape::Text),
+    ("repository", Shape::Text),
+    ("license", Shape::Text),
+    ("keywords", Shape::Words),
+];
+
+#[derive(Clone, Debug)]
+pub struct Mistake {
+    pub kind: MistakeKind,
+    pub condition: condition::Plugin,
+    /// The name of the marketplace entry that it is in, or else that entry's source.
+    pub entry: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum MistakeKind {
+    InvalidJson {
+        line: usize,
+        message: String,
+    },
+    MissingField {
+        key: &'static str,
+        shape: Shape,
+    },
+    WrongType {
+        key: &'static str,
+        shape: Shape,
+    },
+    InvalidName {
+        name: String,
+    },
+    /// `right` is the path to write instead, if what the author meant exists.
+    Path {
+        key: &'static str,
+        written: String,
+        problem: PathProblem,
+        right: Option<String>,
+    },
+    /// The entry has `strict: false` and this key, and the plugin has a plugin.json.
+    StrictConflict {
+        source: String,
+        key: &'static str,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PathProblem {
+    NoDot,
+    Climbs,
+    Outside,
+    Backslash,
+    Missing,
+    IsFile,
+    NotMarkdown,
+}
+
+/// The JSON that a field must hold.
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    Text,
+    Boolean,
+    Person,
+    Words,
+    Paths,
+    Entries,
+    Source,
+}
+
+impl Shape {
+    fn fits(self, value: &Value) -> bool {
+        let is_list_of_strings = || value.as_array().is_some_and(|items| items.iter().all(Value::is_string));
+        match self {
+            Self::Text => value.is_string(),
+            Self::Boolean => value.is_boolean(),
+            Self::Person => value["name"].is_string(),
+            Self::Words => is_list_of_strings(),
+            Self::Paths => value.is_string() || is_list_of_strings(),
+            Self::Entries => value.is_array(),
+            Self::Source => value.is_string() || value.is_object(),
+        }
+    }
+}
+
+impl Mistake {
+    fn new(condition: condition::Plugin, kind: MistakeKind) -> Self {
+        Self { kind, condition, entry: None }
+    }
+
+    pub(super) fn invalid_json(condition: condition::Plugin, error: &serde_json::Error) -> Self {
+        let message = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+        Self::new(condition, MistakeKind::InvalidJson { line: error.line(), message })
+    }
+
+    pub(super) fn no_source(entry: &Value) -> Self {
+        let (key, shape) = ("source", Shape::Source);
+        let kind = wrong_type(entry, key, shape).unwrap_or(MistakeKind::MissingField { key, shape });
+        Self { entry: entry["name"].as_str().map(str::to_owned), ..Self::new(condition::Plugin::InvalidEntry, kind) }
+    }
+
+    /// Whether Claude Code refuses the manifest, and not just an entry or a field in it.
+    pub fn is_about_whole_file(&self) -> bool {
+        matches!(self.condition, condition::Plugin::InvalidManifest | condition::Plugin::InvalidMarketplace)
+    }
+
+    /// Whether none of the plugin's skills loads because of it.
+    pub fn is_fatal(&self) -> bool {
+        !matches!(self.condition, condition::Plugin::BadSkillsPath | condition::Plugin::MalformedDetail)
+    }
+}
+
+pub(super) fn in_marketplace(json: &Value) -> Vec<Mistake> {
+    let name = json["name"].as_str().filter(|name| name.is_empty() || name.contains(' '));
+    let name = name.map(|name| MistakeKind::InvalidName { name: name.to_owned() });
+    let fields = [("name", Shape::Text), ("owner", Shape::Person), ("plugins", Shape::Entries)];
+    let kinds = fields.into_iter().filter_map(|(key, shape)| required(json, key, shape)).chain(name);
+    kinds.map(|kind| Mistake::new(condition::Plugin::InvalidMarketplace, kind)).collect()
+}
+
+pub(super) fn in_plugin(files: &dyn FileSource, plugin: &Plugin, json: &Value) -> Vec<Mistake> {
+    let mut found = in_definition(files, plugin, json, condition::Plugin::InvalidManifest);
+    found.extend(in_details(json).map(|kind| Mistake::new(condition::Plugin::MalformedDetail, kind)));
+    found
+}
+
+pub(super) fn in_entry(
+    files: &dyn FileSource,
+    plugin: &Plugin,
+    json: &Value,
+    wrong_source: Option<MistakeKind>,
+) -> Vec<Mistake> {
+    let invalid = |kind| Mistake::new(condition::Plugin::InvalidEntry, kind);
+    let mut found: Vec<Mistake> = wrong_source.into_iter().map(invalid).collect();
+    if files.is_dir(&plugin.folder) {
+        found.extend(in_definition(files, plugin, json, condition::Plugin::InvalidEntry));
+    }
+    found.extend(in_details(json).chain(wrong_type(json, "strict", Shape::Boolean)).map(invalid));
+    if json["strict"] == false
+        && let Some(key) = COMPONENT_KEYS.into_iter().find(|key| json.get(key).is_some())
+        && files.exists(&plugin.folder.join(manifest::FOLDER).join(manifest::PLUGIN))
+    {
+        let kind = MistakeKind::StrictConflict { source: plugin.source.clone().unwrap_or_default(), key };
+        found.push(Mistake::new(condition::Plugin::ConflictingManifests, kind));
+    }
+    let entry = plugin.name.as_ref().or(plugin.source.as_ref());
+    found.into_iter().map(|mistake| Mistake { entry: entry.cloned(), ..mistake }).collect()
+}
+
+pub(super) fn in_source(
+    files: &dyn FileSource,
+    marketplace: &Path,
+    plugin: &Plugin,
+    has_valid_start: bool,
+    exists: bool,
+) -> Option<MistakeKind> {
+    let written = plugin.source.clone()?;
+    let problem = if written.split('/').any(|part| part == "..") {
+        PathProblem::Climbs
+    } else if !has_valid_start {
+        PathProblem::NoDot
+    } else if written.contains('\\') {
+        PathProblem::Backslash
+    } else if !exists {
+        PathProblem::Missing
+    } else {
+        return None;
+    };
+    Some(MistakeKind::Path { key: "source", written, problem, right: with_dot(files, &plugin.folder, marketplace) })
+}
+
+/// Checks what a plugin.json and a marketplace entry have in common.
+fn in_definition(files: &dyn FileSource, plugin: &Plugin, json: &Value, fatal: condition::Plugin) -> Vec<Mistake> {
+    let is_refused = |c: char| matches!(c, '@' | ':' | '/' | '\\') || c.is_whitespace() || words::is_unprintable(c);
+    let name = plugin.name.clone().filter(|name| name.is_empty() || name.contains(is_refused));
+    let fields = [
+        required(json, "name", Shape::Text),
+        name.map(|name| MistakeKind::InvalidName { name }),
+        wrong_type(json, "version", Shape::Text),
+        wrong_type(json, "skills", Shape::Paths),
+    ];
+    let mut found: Vec<Mistake> = fields.into_iter().flatten().map(|kind| Mistake::new(fatal, kind)).collect();
+    for key in PATH_KEYS {
+        for written in strings(&json[key]) {
+            let Some((problem, right)) = check_path(files, plugin, key, written) else { continue };
+            let is_fatal = matches!(problem, PathProblem::NoDot | PathProblem::NotMarkdown);
+            let kind = MistakeKind::Path { key, written: written.to_owned(), problem, right };
+            found.push(Mistake::new(if is_fatal { fatal } else { condition::Plugin::BadSkillsPath }, kind));
+        }
+    }
+    found
+}
+
+fn check_path(
+    files: &dyn FileSource,
+    plugin: &Plugin,
+    key: &str,
+    written: &str,
+) -> Option<(PathProblem, Option<String>)> {
+    let path = plugin.resolve(written);
+    let is_url = key == "mcpServers" && written.contains("://");
+    if !(written.starts_with("./") || is_url || (key == "skills" && written == ".")) {
+        Some((PathProblem::NoDot, with_dot(files, &path, &plugin.folder)))
+    } else if key == "agents" && paths::extension(written) != "md" {
+        Some((PathProblem::NotMarkdown, None))
+    } else if key != "skills" {
+        // A missing command or agent does not keep the skills from loading.
+        None
+    } else if !path.starts_with(&plugin.folder) {
+        Some((PathProblem::Outside, None))
+    } else if written.contains('\\') {
+        Some((PathProblem::Backslash, None))
+    } else if !files.exists(&path) {
+        Some((PathProblem::Missing, None))
+    } else if !files.is_dir(&path) {
+        Some((PathProblem::IsFile, with_dot(files, path.parent()?, &plugin.folder)))
+    } else {
+        None
+    }
+}
+
+/// `path` as a manifest in `base` must write it, if it exists there.
+fn with_dot(files: &dyn FileSource, path: &Path, base: &Path) -> Option<String> {
+    let relative = if path == base { String::new() } else { paths::relative(path, base) };
+    (path.starts_with(base) && files.exists(path)).then(|| format!("./{relative}"))
+}
+
+fn in_details(json: &Value) -> impl Iterator<Item = MistakeKind> {
+    DETAILS.into_iter().filter_map(|(key, shape)| wrong_type(json, key, shape))
+}
+
+fn required(json: &Value, key: &'static str, shape: Shape) -> Option<MistakeKind> {
+    if json.get(key).is_none() { Some(MistakeKind::MissingField { key, shape }) } else { wrong_type(json, key, shape) }
+}
+
+fn wrong_type(json: &Value, key: &'static str, shape: Shape) -> Option<MistakeKind> {
+    (!shape.fits(json.get(key)?)).then_some(MistakeKind::WrongType { key, shape })
+}

@@ -1,0 +1,149 @@
+//! How a skill calls, and is called by, the other skills, commands and agents of its plugin or project.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+use regex::Regex;
+
+use super::components;
+use crate::discover::{Components, MAX_SIBLINGS};
+use crate::fs::FileSource;
+use crate::hosts::condition::Plugin;
+use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::text::words::{self, quote};
+use crate::{limits, paths};
+
+pub const BROKEN_CALL: Rule = rule!("broken-call", Check::Skill(broken_call));
+pub const SHADOWED_SKILL: Rule = rule!("shadowed-skill", Check::Skill(shadowed_skill));
+pub const BLOCKED_PRELOAD: Rule = rule!("blocked-preload", Check::Skill(blocked_preload));
+
+/// A bare name finds these agents, even if the plugin has one of the same name.
+const BUILT_IN_AGENTS: [&str; 4] = ["claude", "explore", "general-purpose", "plan"];
+/// The Jaro-Winkler similarity from which a name is suggested.
+const MIN_SIMILARITY: f64 = 0.85;
+
+/// `Skill(skill: "NAME")` or `subagent_type: NAME`. Without quotes, `Skill(NAME)` is a permission rule.
+static CALL: LazyLock<Regex> = LazyLock::new(|| {
+    let skill = r#"Skill\([ {]*(?:"?skill"? *[:=] *)?["'](?<skill>[A-Za-z0-9_:-]+)["']"#;
+    let agent = r#"subagent_type["'*]* *[:=] *["'`]?(?<agent>[A-Za-z0-9_:-]+)(?:["'`,) \r\n]|$)"#;
+    Regex::new(&format!("{skill}|{agent}")).expect("the pattern is valid")
+});
+
+/// The project and its components, if the skill is one that Claude Code loads from there.
+fn surroundings<'a>(context: &Context<'a>) -> Option<(&'a dyn FileSource, &'a Components)> {
+    let location = &context.skill.root.location;
+    context.skill.project().zip(location.components.as_deref()).filter(|_| !location.is_reference_file())
+}
+
+fn broken_call(context: &Context) -> Vec<Finding> {
+    let plugin = context.skill.root.location.plugin_name.as_deref();
+    let (Some((project, components)), Some(plugin)) = (surroundings(context), plugin) else { return Vec::new() };
+    let mut findings = Vec::new();
+    for file in context.skill.documents() {
+        let text = file.text();
+        if !text.contains("Skill(") && !text.contains("subagent_type") {
+            continue;
+        }
+        let mut seen = HashSet::default();
+        for call in CALL.captures_iter(text) {
+            let is_agent = call.name("agent").is_some();
+            let Some(name) = call.name("agent").or(call.name("skill")) else { continue };
+            if findings.len() > limits::FINDINGS_PER_RULE_AND_FILE || !seen.insert((is_agent, name.as_str())) {
+                continue;
+            }
+            let check = if is_agent { check_agent_call } else { check_skill_call };
+            let finding = check(project, components, plugin, name.as_str());
+            findings.extend(finding.map(|it| it.subject([name.as_str()]).in_file(&file.path).at(name.range(), "")));
+        }
+    }
+    findings
+}
+
+/// A bare name is not checked: it finds a plugin's skill too, and may mean a skill from somewhere else.
+fn check_skill_call(project: &dyn FileSource, components: &Components, plugin: &str, called: &str) -> Option<Finding> {
+    let name = without_namespace(called, plugin)?;
+    let skills = components::skills(project, components);
+    if skills.manual_only.contains(name) {
+        let cause = format!("{} has `disable-model-invocation: true`", quote(called));
+        let finding = Finding::on_hosts(Plugin::ManualOnlyCallee, cause);
+        return Some(finding.help("remove that key, or ask the user to run the skill"));
+    }
+    let is_missing = !skills.names.contains(name) && !components.command_paths.is_empty();
+    is_missing.then(|| missing("skill", plugin, name, &skills.names))
+}
+
+fn check_agent_call(project: &dyn FileSource, components: &Components, plugin: &str, called: &str) -> Option<Finding> {
+    let known = &components::agents(project, components).names;
+    if let Some(name) = without_namespace(called, plugin) {
+        return (!known.contains(&name.to_lowercase())).then(|| missing("agent", plugin, name, known));
+    }
+    let name = called.to_lowercase();
+    (known.contains(&name) && !BUILT_IN_AGENTS.contains(&name.as_str())).then(|| {
+        let cause = format!("the agent {} is called without its plugin's name", quote(called));
+        Finding::on_hosts(Plugin::AgentWithoutNamespace, cause)
+            .help(format!("write {}", quote(&format!("{plugin}:{called}"))))
+    })
+}
+
+fn without_namespace<'a>(called: &'a str, plugin: &str) -> Option<&'a str> {
+    called.strip_prefix(plugin)?.strip_prefix(':').filter(|name| !name.is_empty())
+}
+
+fn missing(noun: &str, plugin: &str, name: &str, known: &BTreeSet<String>) -> Finding {
+    let similarity = |other: &str| strsim::jaro_winkler(words::head(name, 100), words::head(other, 100));
+    let scored = known.iter().take(MAX_SIBLINGS).map(|other| (similarity(other), other));
+    let help = match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((score, near)) if score >= MIN_SIMILARITY => {
+            format!("did you mean {}?", quote(&format!("{plugin}:{near}")))
+        }
+        _ => format!("add the {noun} to the plugin, or remove the call"),
+    };
+    Finding::on_hosts(Plugin::MissingCallee, format!("the plugin {} has no {noun} {}", quote(plugin), quote(name)))
+        .help(help)
+}
+
+fn shadowed_skill(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    let Some((project, components)) = surroundings(context).filter(|_| skill.root.location.plugin.is_some()) else {
+        return Vec::new();
+    };
+    let folder = components.root.join("commands");
+    let command = folder.join(format!("{}.md", skill.folder_name));
+    let is_loaded = components.command_paths.contains(&folder) || components.command_paths.contains(&command);
+    // A command that is a symlink to the skill's file has the same text.
+    let is_same_file = || project.canonicalize(&command).ok() == project.canonicalize(&skill.root.file).ok();
+    if !is_loaded || !project.is_file(&command) || is_same_file() {
+        return Vec::new();
+    }
+    let command = paths::relative(&command, &components.root);
+    vec![
+        Finding::on_hosts(
+            Plugin::CommandWithSameName,
+            format!("the plugin's {} has the skill's name", quote(&command)),
+        )
+        .at(context.value_span("name"), "")
+        .help("delete or rename the command; the skill is a slash command already"),
+    ]
+}
+
+fn blocked_preload(context: &Context) -> Vec<Finding> {
+    const KEY: &str = "disable-model-invocation";
+    let skill = context.skill;
+    let Some((project, components)) = surroundings(context).filter(|_| skill.frontmatter.flag(KEY) == Some(true))
+    else {
+        return Vec::new();
+    };
+    let preloads = &components::agents(project, components).preloads;
+    let in_plugin = |name: &str| preloads.get(&format!("{}:{name}", skill.root.location.plugin_name.as_ref()?));
+    let names = [skill.folder_name.as_str(), skill.name()];
+    let Some(agent) = names.into_iter().find_map(|name| preloads.get(name).or_else(|| in_plugin(name))) else {
+        return Vec::new();
+    };
+    let agent = quote(&paths::relative(agent, &components.root));
+    vec![
+        Finding::on_hosts(Plugin::ManualOnlyPreload, format!("{agent} preloads a skill that only the user can start"))
+            .at(context.value_span(KEY), "")
+            .help(format!("remove `{KEY}`, or remove the skill from the agent's `skills`")),
+    ]
+}

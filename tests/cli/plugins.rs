@@ -1,0 +1,189 @@
+//! Plugins and marketplaces. The expected results are those of Claude Code 2.1.358 and Codex 0.177.3.
+
+use serde_json::{Value, json};
+
+use crate::support::Project;
+
+const PLUGIN: &str = ".claude-plugin/plugin.json";
+const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
+const NONE: [&str; 0] = [];
+
+fn with_skills(folders: &[&str]) -> Project {
+    let project = Project::new();
+    for folder in folders {
+        let name = folder.rsplit('/').next().unwrap();
+        let text = format!("---\nname: {name}\ndescription: Use when the user says {name}.\n---\nDo it.\n");
+        project.write(&format!("{folder}/SKILL.md"), text);
+    }
+    project
+}
+
+/// `base` with the fields of `changes`.
+fn changed(mut base: Value, changes: &Value) -> Value {
+    base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    base
+}
+
+fn marketplace(entries: &Value) -> String {
+    json!({"name": "shop", "owner": {"name": "Team"}, "plugins": entries}).to_string()
+}
+
+fn outcome(project: &Project, skill: &str, host: &str) -> String {
+    let report = project.run(&["hosts", skill, "--format", "json"]).json();
+    report["skills"][0]["hosts"][host]["outcome"].as_str().unwrap().to_owned()
+}
+
+fn help(project: &Project) -> String {
+    project.run(&["lint", "--format", "json"]).json()["diagnostics"][0]["help"].as_str().unwrap().to_owned()
+}
+
+fn assert_verdicts(project: &Project, skill: &str, manifest: &str, severity: &str, expected: &str) {
+    let findings = if severity.is_empty() { vec![] } else { vec![format!("{severity} invalid-manifest {manifest}:1")] };
+    let text = project.read(manifest);
+    assert_eq!(project.findings(&[]), findings, "{text}");
+    assert_eq!(outcome(project, skill, "claude-code"), expected, "{text}");
+}
+
+#[test]
+fn lint_and_hosts_agree_on_a_plugin_manifest() {
+    for (changes, severity, expected) in [
+        (json!({"skills": "./skills"}), "", "loads"),
+        (json!({"name": "my kit"}), "error", "rejected"),
+        (json!({"name": null}), "error", "rejected"),
+        (json!({"version": 1}), "error", "rejected"),
+        (json!({"skills": ["skills"]}), "error", "rejected"),
+        (json!({"agents": "./agents/"}), "error", "rejected"),
+        (json!({"hooks": "hooks.json"}), "error", "rejected"),
+        (json!({"skills": ["./gone"]}), "error", "loads"),
+        (json!({"skills": ["./skills/report/SKILL.md"]}), "error", "loads"),
+        (json!({"author": "Team"}), "warning", "loads"),
+    ] {
+        let project = with_skills(&["skills/report"]);
+        project.write(PLUGIN, changed(json!({"name": "kit"}), &changes).to_string());
+        assert_verdicts(&project, "skills/report", PLUGIN, severity, expected);
+    }
+}
+
+#[test]
+fn lint_and_hosts_agree_on_a_marketplace_entry() {
+    for (changes, severity, expected) in [
+        (json!({"strict": false}), "", "loads"),
+        (json!({"skills": ["./skills"]}), "", "loads"),
+        (json!({"strict": false, "skills": []}), "error", "rejected"),
+        (json!({"source": "plugins/kit"}), "error", "rejected"),
+        (json!({"source": "./plugins/../plugins/kit"}), "error", "rejected"),
+        (json!({"author": "Team"}), "error", "rejected"),
+    ] {
+        let project = with_skills(&["plugins/kit/skills/report"]);
+        let entry = changed(json!({"name": "kit", "source": "./plugins/kit"}), &changes);
+        project.write(&format!("plugins/kit/{PLUGIN}"), r#"{"name": "kit", "skills": ["./skills/report"]}"#);
+        project.write(MARKETPLACE, marketplace(&json!([entry])));
+        assert_verdicts(&project, "plugins/kit/skills/report", MARKETPLACE, severity, expected);
+    }
+}
+
+#[test]
+fn only_a_bare_source_is_under_the_plugin_root() {
+    for (source, severity, expected) in [("kit", "", "loads"), ("./kit", "error", "rejected")] {
+        let project = with_skills(&["plugins/kit/skills/report"]);
+        let rest = json!({"metadata": {"pluginRoot": "./plugins"}, "plugins": [{"name": "kit", "source": source}]});
+        project.write(MARKETPLACE, changed(json!({"name": "shop", "owner": {"name": "Team"}}), &rest).to_string());
+        assert_verdicts(&project, "plugins/kit/skills/report", MARKETPLACE, severity, expected);
+    }
+}
+
+#[test]
+fn a_marketplace_needs_an_owner() {
+    let project = with_skills(&["skills/report"]);
+    project.write(MARKETPLACE, r#"{"name": "shop", "plugins": [{"name": "kit", "source": "./"}]}"#);
+    assert_verdicts(&project, "skills/report", MARKETPLACE, "error", "rejected");
+}
+
+#[test]
+fn a_skill_that_is_listed_only_by_its_file_is_rejected() {
+    let project = with_skills(&["more/report"]);
+    project.write(PLUGIN, r#"{"name": "kit", "skills": ["./more/report/SKILL.md"]}"#);
+    assert_verdicts(&project, "more/report", PLUGIN, "error", "rejected");
+    assert_eq!(help(&project), "write `./more/report`");
+}
+
+#[test]
+fn an_entry_at_the_marketplace_root_loads_only_what_it_lists() {
+    let project = with_skills(&["skills/report", "skills/chart", "skills/money/budget"]);
+    project.write(MARKETPLACE, marketplace(&json!([{"name": "kit", "source": "./", "skills": ["./skills/report"]}])));
+    project.write("template/SKILL.md", "---\nname: my-skill\ndescription: Fill this in.\n---\n");
+    let unlisted = ["skills/chart", "skills/money/budget"];
+    assert_eq!(project.findings(&[]), unlisted.map(|skill| format!("warning undiscoverable-skill {skill}/SKILL.md")));
+    assert_eq!(unlisted.map(|skill| outcome(&project, skill, "claude-code")), ["rejected"; 2]);
+    assert_eq!(outcome(&project, "skills/report", "claude-code"), "loads");
+    assert!(!project.findings(&["template"]).is_empty());
+}
+
+#[test]
+fn a_whole_category_may_be_left_out_beside_listed_ones() {
+    let project = with_skills(&["skills/money/budget", "skills/money/tax", "skills/drafts/memo"]);
+    project.write(PLUGIN, r#"{"name": "kit", "skills": ["./skills/money/budget"]}"#);
+    assert_eq!(project.findings(&[]), ["warning undiscoverable-skill skills/money/tax/SKILL.md"]);
+    assert_eq!(outcome(&project, "skills/drafts/memo", "claude-code"), "rejected");
+}
+
+#[test]
+fn a_skill_file_inside_a_skill_is_a_reference_file() {
+    let project = with_skills(&["skills/report", "skills/chart"]);
+    project.write(PLUGIN, r#"{"name": "kit"}"#);
+    project.write("skills/report/weekly/SKILL.md", "First draw a [chart](../../chart/SKILL.md).\n");
+    assert_eq!(project.findings(&[]), NONE);
+    assert_eq!(outcome(&project, "skills/report/weekly", "claude-code"), "altered");
+}
+
+#[test]
+fn calls_that_claude_code_resolves_are_not_reported() {
+    let project = with_skills(&["skills/chart-maker"]);
+    project.write(PLUGIN, r#"{"name": "kit"}"#).write("commands/git/push.md", "Push.\n");
+    project.write("agents/file.md", "---\nname: checker\n---\n").write("agents/plan.md", "Plan.\n");
+    for call in [
+        r#"Skill(skill: "kit:chart-maker")"#,
+        r#"Skill("chart-maker")"#,
+        r#"Skill("kit:git:push")"#,
+        r#"Skill("other:gone")"#,
+        r#"Skill("kit:{name}")"#,
+        r#"subagent_type="kit:Checker""#,
+        "subagent_type: Plan",
+    ] {
+        assert_eq!(project.skill("skills/report", "", call).findings(&[]), NONE, "{call}");
+    }
+    project.write("skills/deploy/SKILL.md", "---\ndescription: Deploys.\ndisable-model-invocation: true\n---\nGo.\n");
+    for (call, expected) in [
+        (r#"Skill(skill: "kit:chart-builder")"#, "did you mean `kit:chart-maker`?"),
+        (r#"Skill("kit:deploy")"#, "remove that key, or ask the user to run the skill"),
+        ("subagent_type: checker", "write `kit:checker`"),
+        ("subagent_type: kit:file", "add the agent to the plugin, or remove the call"),
+    ] {
+        assert_eq!(help(project.skill("skills/report", "", call)), expected);
+    }
+}
+
+#[test]
+fn a_command_that_the_manifest_leaves_out_shadows_nothing() {
+    let project = with_skills(&["skills/report"]);
+    project.write("commands/report.md", "Go.\n").write("commands/other.md", "Go.\n");
+    project.write(PLUGIN, r#"{"name": "kit", "commands": ["./commands/other.md"]}"#);
+    assert_eq!(project.findings(&[]), NONE);
+}
+
+#[test]
+fn a_codex_plugin_implies_codex_for_the_skills_that_it_loads() {
+    let project = with_skills(&["more/money/budget", "skills/report"]);
+    project.write(".codex-plugin/plugin.json", r#"{"name": "kit", "skills": "./more/"}"#);
+    let report = project.run(&["lint", "--format", "json"]).json();
+    assert_eq!([0, 1].map(|at| report["skills"][at]["targets"].clone()), [json!(["codex"]), json!(["spec"])]);
+}
+
+#[test]
+fn an_agent_plugin_loads_only_the_skills_directly_in_its_skills_folder() {
+    let project = with_skills(&["skills/money/budget", "skills/report"]);
+    assert_eq!(project.write("plugin.json", r#"{"name": "kit"}"#).findings(&[]), NONE);
+    let schema = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
+    project.write("plugin.json", json!({"$schema": schema, "name": "kit"}).to_string());
+    assert_eq!(project.findings(&[]), ["error undiscoverable-skill skills/money/budget/SKILL.md"]);
+}
