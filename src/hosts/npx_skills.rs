@@ -1,24 +1,29 @@
 //! `npx skills`, Vercel's installer. It parses with the npm package `yaml`, and repairs nothing.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::condition::{Bundle, Condition, Field, Key, Layout};
 use super::effect::{Effect, FILE_MISSING, IGNORED, NOT_FOUND, OK, REFUSED};
-use super::entry::ListingEntry;
+use super::entry::{Installed, ListingEntry};
 use super::host::{Host, HostKind, Loader};
 use super::loaded::{LoadError, Loaded, SkillFile, strict_block};
+use super::parsers::javascript;
 use super::parsers::library::Library;
 
 pub const HOST: Host = Host {
     id: "npx-skills",
     title: "npx skills",
     kind: HostKind::Installer,
-    sources: "the source of release 1.7.4; not run",
+    sources: "release 1.7.4, run, and its source",
     own_folders: &[],
     project_folders: &[],
     keys: &["metadata"],
     loose_keys: &[],
     loader: Loader::Simulated { load, failure: REFUSED },
     effect,
-    entry: ListingEntry::unchanged,
+    entry,
     budget: None,
 };
 
@@ -28,6 +33,26 @@ const MAX_DEPTH: usize = 3;
 fn load(file: SkillFile) -> Result<Loaded, LoadError> {
     let text = file.lossy_utf8()?;
     Library::Yaml2.load_required(text, strict_block(text).ok_or_else(LoadError::no_block)?)
+}
+
+fn entry(skill: Installed) -> ListingEntry {
+    ListingEntry::new(&printable(skill.name()), &printable(skill.description()))
+}
+
+/// It prints names and descriptions on one line, with no terminal escapes or control characters.
+#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
+fn printable(text: &str) -> String {
+    static REMOVED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r"\x1b(?:\][^\x07\x1b]*(?:\x07|\x1b\\)|[P^_][^\x1b]*\x1b\\|\[[0-?]*[ -/]*[@-~]|[ -~])|[\p{Cc}--\t\n]",
+        )
+        .expect("the pattern is valid")
+    });
+    if !text.contains(char::is_control) {
+        return javascript::trim(text).to_owned();
+    }
+    let kept = REMOVED.replace_all(text, "");
+    javascript::trim(&kept).split('\n').filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 fn effect(condition: Condition) -> Effect {

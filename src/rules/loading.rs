@@ -84,5 +84,5 @@ fn generic_finding(skill: &Skill, error: &LoadError) -> Finding {
     Finding::mistake(Effects::MAY_BREAK_PARSING, format!("YAML parsers disagree on this line: {}", error.message))
         .subjects([subject])
         .at(lines::line_at(skill.text(), error.offset), "")
-        .help("write it as `key: \"value\"`, on one line")
+        .help("write each field as `key: \"value\"` on a line of its own, with no tabs or escapes")
 }

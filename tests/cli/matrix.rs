@@ -6,39 +6,39 @@ const HOSTS: [&str; 8] = ["claude-code", "codex", "gemini", "opencode", "vscode"
 
 /// Whole files, with a letter for each of [`HOSTS`]: loads, altered, rejected, or `?` for unknown.
 const FILES: [(&str, &[u8]); 6] = [
-    ("arrra?rr", b"Do it.\n"),
-    ("arrr??rr", b"\n---\nname: x\ndescription: Use when asked\n---\nDo it.\n"),
-    ("lrrl?llr", b"\xef\xbb\xbf---\nname: x\ndescription: Use when asked\n---\nDo it.\n"),
-    ("llll??ll", b"---\r\nname: x\r\ndescription: Use when asked\r\n---\r\nDo it.\r\n"),
-    ("llrl??rl", b"--- \nname: x\ndescription: Use when asked\n---\nDo it.\n"),
-    ("lrll??lr", b"---\nname: x\ndescription: Use when asked\n---\nVoil\xe0.\n"),
+    ("arrrarrr", b"Do it.\n"),
+    ("arrrarrr", b"\n---\nname: x\ndescription: Use when asked\n---\nDo it.\n"),
+    ("lrrlallr", b"\xef\xbb\xbf---\nname: x\ndescription: Use when asked\n---\nDo it.\n"),
+    ("llllllll", b"---\r\nname: x\r\ndescription: Use when asked\r\n---\r\nDo it.\r\n"),
+    ("llrlllrl", b"--- \nname: x\ndescription: Use when asked\n---\nDo it.\n"),
+    ("lrlllllr", b"---\nname: x\ndescription: Use when asked\n---\nVoil\xe0.\n"),
 ];
 
 /// The folder and the frontmatter. `D` stands for a valid description, and `N` for a name of 65 characters.
 const FIELDS: [(&str, &str, &str); 22] = [
     ("llrrllrr", "x", "D"),
-    ("arraalrr", "x", "name: x"),
-    ("araaa?rr", "x", "name: x\ndescription: \"\""),
+    ("arraaarr", "x", "name: x"),
+    ("araaaarr", "x", "name: x\ndescription: \"\""),
     ("llllallr", "x", "name: y\nD"),
     ("lllllllr", "Big", "name: Big\nD"),
     ("lllllral", "café", "name: café\nD"),
-    ("lllr??rl", "123", "name: 123\nD"),
+    ("lllrlrrl", "123", "name: 123\nD"),
     ("lrlllrlr", "N", "name: N\nD"),
     ("lallarlr", "x", "name: x\ndescription: LONG"),
-    ("llll??rr", "x", "name: x\ndescription: Use when: asked"),
-    ("arll??rr", "x", "name: x\ndescription: Use when: asked\n  or told"),
-    ("arlr??rr", "x", "name: x\ndescription: \"Hi\" then more"),
-    ("aaaa??aa", "x", "name: x\ndescription: Fixes issue #12 fast"),
-    ("alll??la", "x", "name: x\ndescription: Before --- after"),
-    ("arlr??rr", "x", "name: x\ndescription: [a, b]"),
-    ("lrlr??rr", "x", "name: x\nD\nD"),
-    ("lllr??rr", "x", "name: x\nD\nargument-hint: [a] [b]"),
-    ("llll?llr", "x", "name: x\nD\nallowed-tools: [Read, Grep]"),
+    ("lllllrrr", "x", "name: x\ndescription: Use when: asked"),
+    ("arlllrrr", "x", "name: x\ndescription: Use when: asked\n  or told"),
+    ("arlrarrr", "x", "name: x\ndescription: \"Hi\" then more"),
+    ("aaaaaaaa", "x", "name: x\ndescription: Fixes issue #12 fast"),
+    ("alllllla", "x", "name: x\ndescription: Before --- after"),
+    ("arlrarrr", "x", "name: x\ndescription: [a, b]"),
+    ("lrlrlrrr", "x", "name: x\nD\nD"),
+    ("lllrlrrr", "x", "name: x\nD\nargument-hint: [a] [b]"),
+    ("lllllllr", "x", "name: x\nD\nallowed-tools: [Read, Grep]"),
     ("arllllll", "x", "name: x\nD\nmetadata: text"),
     // skills-ref refuses the next three for their keys, which the spec's text does not forbid.
     ("llllllll", "x", "name: x\nD\nversion: one"),
     ("laaallll", "x", "name: x\nD\ndisable-model-invocation: true"),
-    ("llll?rll", "x", "name: x\nD\nargument-hint: [a]"),
+    ("lllllrll", "x", "name: x\nD\nargument-hint: [a]"),
 ];
 
 fn outcomes(project: &Project, root: &str, path: &str) -> String {

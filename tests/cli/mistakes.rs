@@ -4,7 +4,7 @@ use crate::support::Project;
 
 /// What is typed between the `---` lines, the finding's rule and line, and what `--fix` makes of it, if anything.
 #[rustfmt::skip]
-const MISTAKES: [(&str, &str, usize, &str); 17] = [
+const MISTAKES: [(&str, &str, usize, &str); 24] = [
     ("name: pdf\n  description: Use when asked", "invalid-yaml", 3, "name: pdf\ndescription: Use when asked"),
     ("name: pdf\n\tdescription: Use when asked", "invalid-yaml", 3, "name: pdf\ndescription: Use when asked"),
     ("  name: pdf\ndescription: Use when asked", "invalid-yaml", 2, "name: pdf\ndescription: Use when asked"),
@@ -22,6 +22,13 @@ const MISTAKES: [(&str, &str, usize, &str); 17] = [
     ("name:\tpdf\ndescription: Use when asked", "unsupported-yaml", 2, "name: pdf\ndescription: Use when asked"),
     ("name: pdf\ndescription: \"Use when\nasked\"", "unsupported-yaml", 4, "name: pdf\ndescription: \"Use when\n  asked\""),
     ("name: pdf\ndescription: Use when asked\nmetadata: null", "invalid-metadata", 4, ""),
+    ("name: pdf\ndescription: Use when asked\nuser-invocable: \"true\"", "wrong-type", 4, "name: pdf\ndescription: Use when asked\nuser-invocable: true"),
+    ("name: pdf\ndescription: Use when asked\ndisable-model-invocation: True", "wrong-type", 4, "name: pdf\ndescription: Use when asked\ndisable-model-invocation: true"),
+    ("name: pdf\ndescription: Use when asked\nuser-invocable: maybe", "invalid-value", 4, ""),
+    ("name: pdf\ndescription: Use when asked\nallowed-tools:", "wrong-type", 4, ""),
+    ("name: pdf\ndescription: Use when asked\nallowed-tools:\n  - Bash: git", "wrong-type", 5, ""),
+    ("name: pdf\ndescription: Use when asked\nargument-hint: 1", "wrong-type", 4, "name: pdf\ndescription: Use when asked\nargument-hint: \"1\""),
+    ("name: pdf\ndescription: Use when asked\nmetadata:\n  id: 18446744073709551616", "unsupported-yaml", 5, ""),
 ];
 
 #[test]
@@ -34,6 +41,19 @@ fn each_mistake_is_one_finding_and_its_fix_keeps_the_text() {
         assert_eq!(project.findings(&args), [format!("error {rule} pdf/SKILL.md:{line}")], "{typed}");
         project.run(&[&["lint", "--fix"], &args[..]].concat());
         assert_eq!(project.read("pdf/SKILL.md"), file(if fixed.is_empty() { typed } else { fixed }));
+    }
+}
+
+#[test]
+fn a_description_that_only_one_host_cannot_use_is_explained() {
+    let emoji = format!("Use when asked {}", "😀".repeat(505));
+    for (description, target, expected) in [
+        ("Use when asked for\n  \"forms\" or scans", "vscode", "warning unsupported-yaml pdf/SKILL.md:4"),
+        (&emoji, "copilot-cli", "error description-too-long pdf/SKILL.md:3"),
+    ] {
+        let project = Project::new();
+        project.write("pdf/SKILL.md", format!("---\nname: pdf\ndescription: {description}\n---\nDo it.\n"));
+        assert_eq!(project.findings(&["--target", target]), [expected]);
     }
 }
 

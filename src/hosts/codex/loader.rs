@@ -1,11 +1,11 @@
 //! Codex parses with serde_yaml. If that fails, it quotes some values and tries again.
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use crate::hosts::limits;
 use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
-use crate::text::{lines, words};
+use crate::hosts::parsers::libyaml;
+use crate::text::words;
 
 /// All that Codex reads; the types decide what it refuses.
 #[derive(Deserialize)]
@@ -24,12 +24,11 @@ struct Metadata {
 
 pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {
     let text = file.without_bom()?.utf8()?;
-    let mut delimiters = lines::with_offsets(text).filter(|(_, line)| line.trim() == "---");
-    let (Some((0, _)), Some((end, _))) = (delimiters.next(), delimiters.next()) else {
-        return Err(LoadError::no_block());
-    };
-    let start = lines::next_start(text, 0);
-    let fields = read(&text[start..end]).map_err(|error| LoadError { offset: start + error.offset, ..error })?;
+    let block = libyaml::block(text, str::trim).ok_or_else(LoadError::no_block)?;
+    let fields: Fields = libyaml::load(text, block.clone()).or_else(|error| {
+        let repaired = repair(&text[block]);
+        libyaml::load(&repaired, 0..repaired.len()).map_err(|_| error)
+    })?;
     let name = fields.name.filter(|name| !name.trim().is_empty());
     if words::one_line(name.as_deref().unwrap_or(file.folder)).chars().count() > limits::NAME {
         return Err(LoadError::in_field(text, "name", "is too long"));
@@ -38,23 +37,6 @@ pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {
         None => Err(LoadError::no_text(text, "description")),
         description => Ok(Loaded { name, description, ..Loaded::default() }),
     }
-}
-
-fn read(yaml: &str) -> Result<Fields, LoadError> {
-    let joined = yaml.lines().collect::<Vec<_>>().join("\n");
-    parse(&joined).or_else(|(line, message)| {
-        let offset = lines::with_offsets(yaml).nth(line.saturating_sub(1)).map_or(0, |(at, _)| at);
-        parse(&repair(yaml)).map_err(|_| LoadError::from_parser(offset, message))
-    })
-}
-
-/// An error is a line number and a message.
-fn parse<T: DeserializeOwned>(yaml: &str) -> Result<T, (usize, String)> {
-    serde_yaml::from_str(yaml).map_err(|error| {
-        let message = error.to_string();
-        let without_location = message.split(" at line ").next().unwrap_or_default().to_owned();
-        (error.location().map_or(0, |location| location.line()), without_location)
-    })
 }
 
 /// Quotes the values that look like prose, line by line, even those that were already valid.
@@ -75,7 +57,7 @@ fn repair(yaml: &str) -> String {
         }
         line.to_owned()
     });
-    repaired.collect::<Vec<_>>().join("\n")
+    repaired.map(|line| line + "\n").collect()
 }
 
 /// Splits a `key: value # comment` line into those three parts.
@@ -91,6 +73,7 @@ fn split(line: &str) -> Option<[&str; 3]> {
 
 fn needs_quotes(value: &str) -> bool {
     let has_colon = value.split(':').skip(1).any(|after| after.starts_with(char::is_whitespace));
-    let starts_badly = || value.starts_with(['[', '{', '@', '`']) && parse::<serde_yaml::Value>(value).is_err();
+    let starts_badly =
+        || value.starts_with(['[', '{', '@', '`']) && serde_yaml::from_str::<serde_yaml::Value>(value).is_err();
     !value.starts_with(['"', '\'']) && (has_colon || starts_badly())
 }

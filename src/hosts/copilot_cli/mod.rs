@@ -1,7 +1,9 @@
 //! GitHub Copilot CLI.
 
-use super::condition::{Condition, Field, Key, Layout, Parsing, Yaml};
-use super::effect::{Effect, IGNORED, NOT_FOUND, OK, REFUSED, UNKNOWN};
+mod loader;
+
+use super::condition::{Condition, Feature, Field, Key, Layout};
+use super::effect::{Effect, IGNORED, NOT_FOUND, NOT_REPLACED, NOT_RUN, OK, REFUSED};
 use super::entry::{Installed, ListingEntry};
 use super::host::{Host, HostKind, Loader};
 
@@ -9,45 +11,31 @@ pub const HOST: Host = Host {
     id: "copilot-cli",
     title: "Copilot CLI",
     kind: HostKind::Agent,
-    sources: "its changelog (2026-08-03) and users' reports; not run",
+    sources: "release 1.0.102, run",
     own_folders: &[".copilot/skills"],
     project_folders: &[".agents/skills", ".claude/skills", ".github/skills"],
-    keys: &["allowed-tools", "argument-hint", "disable-model-invocation"],
+    keys: &["allowed-tools", "argument-hint", "disable-model-invocation", "user-invocable"],
     loose_keys: &[],
-    loader: Loader::Documented { effect: parsing, guess: None },
+    loader: Loader::Simulated { load: loader::load, failure: REFUSED },
     effect,
     entry,
     budget: None,
 };
 
 fn entry(skill: Installed) -> ListingEntry {
-    ListingEntry::new(skill.name(), skill.description()).manual_only(skill.loaded.is_manual_only)
-}
-
-fn parsing(parsing: Parsing) -> Effect {
-    match parsing {
-        Parsing::ByteOrderMark | Parsing::NoName | Parsing::NoDescription => OK,
-        Parsing::Yaml { mistake: Yaml::Empty, key: "name", .. } => REFUSED,
-        Parsing::Yaml { mistake: Yaml::HintIsCollection, .. } => REFUSED,
-        Parsing::Yaml { mistake: Yaml::CompatibilityIsCollection | Yaml::ToolsAsList, .. } => OK,
-        _ => UNKNOWN,
-    }
-}
-
-fn is_valid_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.: ".contains(c))
+    let words: Vec<&str> = skill.name().split_whitespace().collect();
+    ListingEntry::new(&words.join("-"), skill.description()).manual_only(skill.loaded.is_manual_only)
 }
 
 fn effect(condition: Condition) -> Effect {
     match condition {
         Condition::Field(field) => match field {
-            Field::UnusualName { name, .. } if !is_valid_name(name) => REFUSED,
-            Field::LongName | Field::LongDescription(_) => REFUSED,
+            Field::UnusualName { name, .. } if !loader::is_valid_name(name) => REFUSED,
+            Field::UnusualName { name, .. } if name.contains(' ') => Effect::altered("will rename the skill"),
+            Field::LongName | Field::LongDescription(_) | Field::PaddedDescription => REFUSED,
             Field::UnusualName { .. }
             | Field::ReservedName
             | Field::NameNotFolder { .. }
-            | Field::PaddedDescription
             | Field::AngleBrackets { .. }
             | Field::EmptyCompatibility
             | Field::LongCompatibility
@@ -57,8 +45,7 @@ fn effect(condition: Condition) -> Effect {
             | Field::NestedMetadata { .. } => OK,
         },
         Condition::Key(Key::Harmless) => OK,
-        Condition::Key(Key::Needed) => UNKNOWN,
-        Condition::Key(Key::Misspelled) => IGNORED,
+        Condition::Key(Key::Needed | Key::Misspelled) => IGNORED,
         Condition::Layout(layout) => match layout {
             Layout::Unreadable => REFUSED,
             Layout::FileNameCase | Layout::FileName | Layout::InAnotherSkill { .. } | Layout::DotFolder => NOT_FOUND,
@@ -70,7 +57,8 @@ fn effect(condition: Condition) -> Effect {
             | Layout::SecondSkillFile => OK,
         },
         Condition::Bundle(_) => OK,
-        Condition::Feature(_) => UNKNOWN,
+        Condition::Feature(Feature::LoadCommand) => NOT_RUN,
+        Condition::Feature(Feature::Placeholder) => NOT_REPLACED,
         Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
     }
 }

@@ -1,6 +1,7 @@
 //! Gemini CLI parses with js-yaml. If that gives no name and description as strings, it scans the lines instead.
 
 use crate::hosts::loaded::{LoadError, Loaded, SkillFile, strict_block};
+use crate::hosts::parsers::javascript;
 use crate::hosts::parsers::library::Library;
 
 pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {
@@ -26,9 +27,9 @@ fn scan(yaml: &str) -> Option<(String, String)> {
         } else if let Some(value) = value_of(line, "description:") {
             let continues = |next: &&str| {
                 next.starts_with([' ', '\t'])
-                    && next.trim_start_matches([' ', '\t']).starts_with(|c| !is_js_whitespace(c))
+                    && next.trim_start_matches([' ', '\t']).starts_with(|c| !javascript::is_whitespace(c))
             };
-            let more = std::iter::from_fn(|| lines.next_if(continues)).map(|line| line.trim_matches(is_js_whitespace));
+            let more = std::iter::from_fn(|| lines.next_if(continues)).map(javascript::trim);
             description = Some(std::iter::once(value).chain(more).collect::<Vec<_>>().join(" "));
         }
     }
@@ -37,11 +38,9 @@ fn scan(yaml: &str) -> Option<(String, String)> {
 
 /// In a JavaScript regex, CR, U+2028 and U+2029 also end a line, so a value that contains one does not match.
 fn value_of<'a>(line: &'a str, key: &str) -> Option<&'a str> {
-    let value = line.trim_start_matches(is_js_whitespace).strip_prefix(key)?.trim_start_matches(is_js_whitespace);
-    (!value.contains(['\r', '\u{2028}', '\u{2029}'])).then(|| value.trim_end_matches(is_js_whitespace))
-}
-
-/// Whitespace as JavaScript defines it.
-fn is_js_whitespace(character: char) -> bool {
-    character == '\u{feff}' || (character.is_whitespace() && character != '\u{85}')
+    let value = line
+        .trim_start_matches(javascript::is_whitespace)
+        .strip_prefix(key)?
+        .trim_start_matches(javascript::is_whitespace);
+    (!value.contains(['\r', '\u{2028}', '\u{2029}'])).then(|| value.trim_end_matches(javascript::is_whitespace))
 }

@@ -4,7 +4,7 @@ mod loader;
 
 use super::condition::{Condition, Feature, Field, Key, Layout};
 use super::effect::{DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, NOT_RUN, OK, REFUSED};
-use super::entry::ListingEntry;
+use super::entry::{Installed, ListingEntry};
 use super::host::{Host, HostKind, Loader};
 
 pub const HOST: Host = Host {
@@ -18,12 +18,16 @@ pub const HOST: Host = Host {
     loose_keys: &[],
     loader: Loader::Simulated { load: loader::load, failure: DROPPED },
     effect,
-    entry: ListingEntry::unchanged,
+    entry,
     budget: None,
 };
 
 /// It replaces these characters of a name with hyphens.
 const REPLACED_IN_NAME: [char; 9] = [':', '/', '\\', '<', '>', '*', '?', '"', '|'];
+
+fn entry(skill: Installed) -> ListingEntry {
+    ListingEntry::new(&skill.name().replace(REPLACED_IN_NAME, "-"), skill.description())
+}
 
 fn effect(condition: Condition) -> Effect {
     match condition {

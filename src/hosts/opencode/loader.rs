@@ -1,40 +1,77 @@
 //! OpenCode parses with gray-matter. If that fails, it turns some values into block scalars and tries again.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
+use regex::Regex;
+
+use crate::hosts::loaded::{LoadError, Loaded, SkillFile, strict_block};
+use crate::hosts::parsers::javascript;
 use crate::hosts::parsers::library::Library;
 use crate::skill::frontmatter::yaml::MapEntry;
 use crate::text::lines;
 
 pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {
     let text = file.lossy_utf8()?;
-    if !text.starts_with("---") || text.starts_with("----") {
-        return Err(LoadError::no_block());
-    }
-    let start = lines::next_start(text, 0);
-    let end = text.find("\n---").map_or(text.len(), |at| at + 1);
-    let entries = parse(text, start..end)?;
+    let block = block(text).ok_or_else(LoadError::no_block)?;
+    // The repair finds the frontmatter by stricter rules than gray-matter does.
+    let can_repair = !file.source.has_bom && strict_block(text).is_some();
+    let repaired = || text[block.clone()].lines().map(|line| repair(line) + "\n").collect::<String>();
+    let entries = parse(&text[block.clone()]).or_else(|| if can_repair { parse(&repaired()) } else { None });
+    let entries = entries.ok_or_else(|| error(text, block))?;
     let string =
         |key| Library::JsYaml3.string(&entries, key).map(str::to_owned).ok_or_else(|| LoadError::no_text(text, key));
     let description = MapEntry::find(&entries, "description").map(|_| string("description")).transpose()?;
     Ok(Loaded { name: Some(string("name")?), description, ..Loaded::default() })
 }
 
-fn parse(text: &str, block: Range<usize>) -> Result<Vec<MapEntry>, LoadError> {
-    Library::JsYaml3.load(text, block.clone()).or_else(|error| {
-        // js-yaml 3 counts a tab as no indent at all, though not before the first key.
-        let load_without_tabs = |yaml: &str| {
-            let yaml: String = yaml
-                .split_inclusive('\n')
-                .enumerate()
-                .map(|(index, line)| if index == 0 { line } else { line.trim_start_matches('\t') })
-                .collect();
-            Library::JsYaml3.load(&yaml, 0..yaml.len())
+/// gray-matter reads text after the opening `---` as the name of a language, and needs no closing line.
+fn block(text: &str) -> Option<Range<usize>> {
+    let start = lines::next_start(text, 0);
+    let language = text[..start].strip_prefix("---")?;
+    let is_yaml = language.trim_ascii().is_empty()
+        || ["yaml", "yml"].iter().any(|name| name.eq_ignore_ascii_case(javascript::trim(language)));
+    is_yaml.then(|| start..text.find("\n---").map_or(text.len(), |at| at + 1))
+}
+
+fn parse(yaml: &str) -> Option<Vec<MapEntry>> {
+    let load = |yaml: &str| Library::JsYaml3.load(yaml, 0..yaml.len()).ok();
+    let yaml = without_tab_indents(yaml);
+    load(&yaml).or_else(|| load(&one_key_per_line(&yaml)?))
+}
+
+/// [`parse`] changes offsets, so the location comes from the text as it is written.
+fn error(text: &str, block: Range<usize>) -> LoadError {
+    let tab = block.start + text[block.clone()].find('\t').unwrap_or(0);
+    Library::JsYaml3.load(text, block).err().unwrap_or_else(|| LoadError::new(tab, "a tab is not read as an indent"))
+}
+
+/// In js-yaml 3, an indent ends at its first tab. Only before the first key does a tab count as a space.
+fn without_tab_indents(yaml: &str) -> String {
+    let mut is_first = true;
+    let lines = yaml.trim_ascii_end().lines().map(|line| {
+        let (indent, content) = line.split_at(lines::indent(line));
+        let spaces = match indent.find('\t') {
+            _ if content.is_empty() => return format!("{line}\n"),
+            Some(tab) if !is_first => tab,
+            _ => indent.len(),
         };
-        let repaired: String = text[block.clone()].lines().map(|line| repair(line) + "\n").collect();
-        load_without_tabs(&text[block]).or_else(|_| load_without_tabs(&repaired)).map_err(|_| error)
-    })
+        is_first &= content.starts_with('#');
+        format!("{}{content}\n", " ".repeat(spaces))
+    });
+    lines.collect()
+}
+
+/// js-yaml 3 lets the next key follow a closing quote or bracket: `a: "b" c: d` is two fields. `None` if no key does.
+#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
+fn one_key_per_line(yaml: &str) -> Option<String> {
+    static TWO_FIELDS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r#"(?m)^( *)([^:\n]+: +(?:"[^"\n]*"|'[^'\n]*'|\[[^\]\n]*\]|\{[^}\n]*\})) *([^ \n:#].*:(?:[ \t].*)?)$"#,
+        )
+        .expect("the pattern is valid")
+    });
+    TWO_FIELDS.is_match(yaml).then(|| TWO_FIELDS.replace_all(yaml, "${1}${2}\n${1}${3}").into_owned())
 }
 
 /// Only top-level keys with no hyphen are repaired.

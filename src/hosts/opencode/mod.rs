@@ -3,7 +3,7 @@
 mod loader;
 
 use super::condition::{Condition, Feature, Field, Key, Layout};
-use super::effect::{DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, NOT_RUN, OK, REFUSED, SEPARATE_SKILL};
+use super::effect::{DROPPED, Effect, IGNORED, NOT_FOUND, OK, REFUSED, SEPARATE_SKILL};
 use super::entry::ListingEntry;
 use super::host::{Host, HostKind, Loader};
 
@@ -11,7 +11,7 @@ pub const HOST: Host = Host {
     id: "opencode",
     title: "OpenCode",
     kind: HostKind::Agent,
-    sources: "its source at 01e729a9; not run",
+    sources: "release 1.19.5, run, and its source",
     own_folders: &[".opencode/skills", ".opencode/skill"],
     project_folders: &[".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"],
     keys: &[],
@@ -55,8 +55,11 @@ fn effect(condition: Condition) -> Effect {
             | Layout::LinkedFile => OK,
         },
         Condition::Bundle(_) => OK,
-        Condition::Feature(Feature::LoadCommand) => NOT_RUN,
-        Condition::Feature(Feature::Placeholder) => NOT_REPLACED,
+        // When the user starts the skill, it runs the commands and replaces `$ARGUMENTS`, but no variable.
+        Condition::Feature(Feature::LoadCommand) => Effect::altered("will not run it when the model starts the skill"),
+        Condition::Feature(Feature::Placeholder) => {
+            Effect::altered("will not replace it when the model starts the skill")
+        }
         Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
     }
 }

@@ -35,6 +35,14 @@ pub enum Construct {
     ReservedValue,
     /// A quoted or bracketed value that continues on a line that is not indented.
     UnindentedLine,
+    /// A line that starts with a tab, in a plain scalar or right after a block scalar.
+    TabStartsLine,
+    /// A plain scalar that continues on a line that starts with a quote, a bracket or `%`.
+    SyntaxStartsLine,
+    /// A line that starts with `: `.
+    NoKey,
+    /// An integer that does not fit in 64 bits.
+    HugeInteger,
 }
 
 pub type Found = (Construct, Range<usize>);
@@ -72,6 +80,7 @@ impl Search<'_> {
         for MapEntry { key, value } in entries {
             self.record_if(Construct::RepeatedKey, &key.span, key.text().is_some_and(|name| !seen.insert(name)));
             self.record_if(Construct::CollectionAsKey, &key.span, key.text().is_none());
+            self.record_if(Construct::NoKey, &key.span, key.span.is_empty() && !in_flow);
             let is_reserved = value.style == Style::Plain && matches!(value.text(), Some("=" | "<<"));
             self.record_if(Construct::ReservedValue, &value.span, is_reserved);
             if value.style == Style::Block
@@ -116,8 +125,32 @@ impl Search<'_> {
             Value::Scalar(text) if node.style == Style::Plain => {
                 self.record_if(Construct::QuestionMarkInFlow, span, in_flow && text.contains('?'));
                 self.record_if(Construct::ImpossibleDate, span, yaml11::is_impossible_date(text));
+                let is_huge =
+                    text.parse::<i128>().is_ok() && text.parse::<i64>().is_err() && text.parse::<u64>().is_err();
+                self.record_if(Construct::HugeInteger, span, is_huge);
+                self.continuation_lines(span);
             }
-            _ => self.non_plain_scalars.push((span.clone(), node.style)),
+            _ => {
+                let after = self.text[span.end..].trim_start_matches([' ', '\r', '\n']);
+                let tab = self.text.len() - after.len();
+                let is_tab_line = after.starts_with('\t') && self.text[..tab].ends_with('\n');
+                self.record_if(Construct::TabStartsLine, &(tab..tab + 1), node.style == Style::Block && is_tab_line);
+                self.non_plain_scalars.push((span.clone(), node.style));
+            }
+        }
+    }
+
+    fn continuation_lines(&mut self, scalar: &Range<usize>) {
+        for (offset, line) in lines::with_offsets(&self.text[scalar.clone()]).skip(1) {
+            let start = scalar.start + offset;
+            self.record_if(Construct::TabStartsLine, &(start..start + 1), line.starts_with('\t'));
+            let content = line[lines::indent(line)..].strip_prefix("- ").unwrap_or(&line[lines::indent(line)..]);
+            let first = start + line.len() - content.len();
+            self.record_if(
+                Construct::SyntaxStartsLine,
+                &(first..first + 1),
+                content.starts_with(['"', '\'', '[', '{', '%']),
+            );
         }
     }
 

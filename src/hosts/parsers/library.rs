@@ -40,7 +40,9 @@ impl Library {
             | Construct::QuestionMarkInFlow
             | Construct::ImpossibleDate
             | Construct::ReservedValue => self == PyYaml,
-            Construct::UnindentedLine => self == Yaml2,
+            Construct::UnindentedLine | Construct::TabStartsLine => self == Yaml2,
+            Construct::NoKey => matches!(self, JsYaml4 | JsYaml3 | PyYaml),
+            Construct::SyntaxStartsLine | Construct::HugeInteger => false,
         }
     }
 
@@ -51,7 +53,7 @@ impl Library {
         if source.len() > limits::FRONTMATTER_BYTES {
             return Err(error_at(0, "the frontmatter is too large"));
         }
-        let entries = match self
+        let mut entries = match self
             .parse(source)
             .map_err(|error| LoadError::from_parser(range.start + error.offset, error.message))?
         {
@@ -64,6 +66,9 @@ impl Library {
                 return Err(LoadError::about("key: value", range.start + root.span.start, "expected `key: value`"));
             }
         };
+        for entry in &mut entries {
+            self.restore_hidden(source, &mut entry.value);
+        }
         // Our parser allows `...` anywhere between documents. For the other parsers, each `...` ends a document.
         let mut ends = lines::with_offsets(source).filter(|(_, line)| line.trim_end() == "...").map(|(at, _)| at);
         let first_key = entries.first().map_or(0, |entry| entry.key.span.start);
@@ -96,12 +101,31 @@ impl Library {
         Ok(Loaded::new(string("name")?, string("description")?))
     }
 
+    /// Whether our parser would refuse or misread the character at `at`. It gets a `_` for each byte instead.
+    fn hides(self, source: &str, at: usize, character: char) -> bool {
+        match character {
+            '\r' => self == Self::Yaml2 && !source[at + 1..].starts_with('\n'),
+            '\u{feff}' => at > 0,
+            _ => yaml::is_control(character),
+        }
+    }
+
+    /// Puts the hidden characters of a scalar back.
+    fn restore_hidden(self, source: &str, node: &mut Node) {
+        let Value::Scalar(text) = &mut node.value else { return };
+        let mut originals = source[node.span.clone()]
+            .char_indices()
+            .filter(|&(at, character)| character == '_' || self.hides(source, node.span.start + at, character))
+            .flat_map(|(_, character)| (0..character.len_utf8()).map(move |byte| (byte == 0).then_some(character)));
+        *text =
+            text.chars().filter_map(|c| if c == '_' { originals.next().unwrap_or(Some(c)) } else { Some(c) }).collect();
+    }
+
     /// Parses `source`, after overwriting what our parser refuses but this library accepts. Offsets do not change.
     fn parse(self, source: &str) -> Result<Option<Node>, yaml::Error> {
         let mut patched = String::with_capacity(source.len());
         for (at, character) in source.char_indices() {
-            let is_lone_cr = character == '\r' && !source[at + 1..].starts_with('\n');
-            if yaml::is_control(character) || (is_lone_cr && self == Self::Yaml2) {
+            if self.hides(source, at, character) {
                 patched.extend(std::iter::repeat_n('_', character.len_utf8()));
             } else {
                 patched.push(character);

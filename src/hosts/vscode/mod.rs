@@ -1,22 +1,26 @@
 //! GitHub Copilot in VS Code.
 
-use super::condition::{Condition, Field, Key, Layout, Parsing, Yaml};
-use super::effect::{Effect, IGNORED, NOT_FOUND, OK, REFUSED, TRUNCATED, UNKNOWN, UNLISTED};
+mod fields;
+mod loader;
+mod tokens;
+
+use super::condition::{Condition, Feature, Field, Key, Layout};
+use super::effect::{DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, NOT_RUN, OK, REFUSED, TRUNCATED};
 use super::entry::{Installed, ListingEntry};
 use super::host::{Host, HostKind, Loader};
 use super::limits;
-use crate::text::words;
+use super::parsers::javascript;
 
 pub const HOST: Host = Host {
     id: "vscode",
     title: "VS Code",
     kind: HostKind::Agent,
-    sources: "its documentation (2026-07-29) and its source at 004b38b6; not run",
+    sources: "the parser and discovery code of release 1.148.0, run without the editor, and its source",
     own_folders: &[".github/skills"],
     project_folders: &[".agents/skills", ".claude/skills", ".github/skills"],
     keys: &["argument-hint", "disable-model-invocation", "user-invocable", "context"],
     loose_keys: &[],
-    loader: Loader::Documented { effect: parsing, guess: None },
+    loader: Loader::Simulated { load: loader::load, failure: DROPPED },
     effect,
     entry,
     budget: None,
@@ -29,26 +33,14 @@ fn entry(skill: Installed) -> ListingEntry {
 /// It deletes whatever is in angle brackets, and then cuts the description by UTF-16 units.
 fn listed(name: &str, mut description: &str) -> ListingEntry {
     let mut kept = String::new();
-    while let Some((before, after)) = words::in_angle_brackets(description).and_then(|tag| description.split_once(tag))
+    while let Some((before, rest)) = description.split_once('<')
+        && let Some((inside, after)) = rest.split_once('>')
     {
-        kept.push_str(before);
+        kept.extend([before, if inside.is_empty() { "<>" } else { "" }]);
         description = after;
     }
     kept.push_str(description);
-    let ends = kept.chars().scan(0, |units, character| {
-        *units += character.len_utf16();
-        Some(*units)
-    });
-    ListingEntry::new(name, &kept).truncate(ends.take_while(|units| *units <= limits::DESCRIPTION).count(), "")
-}
-
-fn parsing(parsing: Parsing) -> Effect {
-    match parsing {
-        Parsing::NoFrontmatter | Parsing::NoDescription => UNLISTED,
-        Parsing::Yaml { mistake: Yaml::Empty, key: "description", .. } => UNLISTED,
-        Parsing::NoName | Parsing::Yaml { mistake: Yaml::Empty | Yaml::CompatibilityIsCollection, .. } => OK,
-        _ => UNKNOWN,
-    }
+    ListingEntry::new(name, &kept).truncate(javascript::chars_within(&kept, limits::DESCRIPTION), "")
 }
 
 fn effect(condition: Condition) -> Effect {
@@ -85,7 +77,8 @@ fn effect(condition: Condition) -> Effect {
             | Layout::SecondSkillFile => OK,
         },
         Condition::Bundle(_) => OK,
-        Condition::Feature(_) => UNKNOWN,
+        Condition::Feature(Feature::LoadCommand) => NOT_RUN,
+        Condition::Feature(Feature::Placeholder) => NOT_REPLACED,
         Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
     }
 }

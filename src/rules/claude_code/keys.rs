@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 
-use crate::hosts::Severity;
 use crate::hosts::claude_code::{names, tools};
-use crate::hosts::condition::Setting;
+use crate::hosts::condition::{Setting, Yaml};
 use crate::hosts::keys::{self, Shape};
+use crate::hosts::{Effects, ExampleRuns, Severity};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::frontmatter::yaml::{Node, Type};
 use crate::text::edit::Edit;
@@ -18,6 +18,7 @@ pub const INVALID_HOOK: Rule = rule!("invalid-hook", Check::Skill(invalid_hook))
 
 fn invalid_value(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
+    let mut runs = ExampleRuns::default();
     let findings = frontmatter.entries.iter().filter_map(|entry| {
         let key = keys::find(entry.name())?;
         let is_collection = matches!(entry.value.kind(), Type::List | Type::Map);
@@ -41,7 +42,11 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
         let suggestion = if is_collection { None } else { words::nearest(value, allowed.iter().copied()) };
         let shown = if is_collection { value.to_owned() } else { quote(value) };
         let subject = if is_collection { vec![key.name] } else { vec![key.name, value] };
-        let finding = Finding::on_hosts(Setting::Undocumented, format!("`{}` cannot be {shown}", key.name))
+        let mut effects = Effects::from(Setting::Undocumented);
+        if matches!(key.name, "disable-model-invocation" | "user-invocable") {
+            effects = effects.and(runs.effects(context.yaml(Yaml::NotPortable, entry.key.span.start)));
+        }
+        let finding = Finding::on_hosts(effects, format!("`{}` cannot be {shown}", key.name))
             .subject(subject)
             .at(context.value_span(key.name), "")
             .help(format!(

@@ -2,10 +2,10 @@
 
 use crate::hosts::condition::{Field, Yaml};
 use crate::hosts::keys::{self, Shape};
-use crate::hosts::{ExampleRuns, Severity, limits, parsers};
+use crate::hosts::{Effects, ExampleRuns, Severity, limits, parsers};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::frontmatter::write;
 use crate::skill::frontmatter::yaml::{MapEntry, Node, Style, Type};
+use crate::skill::frontmatter::{Frontmatter, write};
 use crate::text::edit::Edit;
 use crate::text::words::{self, number, quote};
 
@@ -31,12 +31,15 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
         let legacy_type =
             if matches!(key.name, "name" | "description") { parsers::legacy_type(&entry.value) } else { None };
         let kind = legacy_type.unwrap_or(kind);
+        let mut effects = |mistake| runs.effects(context.yaml(mistake, entry.key.span.start));
+        if let Some(finding) = wrong_option(context, entry, || effects(Yaml::NotPortable)) {
+            return Some(finding.subject([key.name]));
+        }
         if matches!(kind, Type::Text | Type::Null | Type::Unreadable) {
             return None;
         }
         let is_collection = matches!(kind, Type::List | Type::Map);
         let cause = format!("{} is {}, not text", quote(key.name), kind.noun());
-        let mut effects = |mistake| runs.effects(context.yaml(mistake, entry.key.span.start));
         let finding = match (key.name, kind) {
             _ if legacy_type.is_some() => Finding::mistake(
                 effects(Yaml::NotText),
@@ -45,6 +48,9 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
             ("name" | "description", _) if is_collection => Finding::mistake(effects(Yaml::Collection), cause),
             ("name" | "description", _) => Finding::mistake(effects(Yaml::NotText), cause),
             ("argument-hint", _) if is_collection => Finding::mistake(effects(Yaml::HintIsCollection), cause),
+            ("argument-hint" | "allowed-tools", Type::Number | Type::Boolean) => {
+                Finding::mistake(effects(Yaml::NotPortable), cause)
+            }
             ("compatibility", _) if is_collection => Finding::mistake(effects(Yaml::CompatibilityIsCollection), cause),
             // A list in brackets is reported by `unsupported-yaml`.
             ("allowed-tools", Type::List) if entry.value.style == Style::Block => {
@@ -56,7 +62,9 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
                         .help("write the tools as one string, with spaces between them"),
                 );
             }
-            (_, Type::Map) if key.shape == Shape::TextOrList => Finding::warning(cause),
+            (_, Type::Map) if key.shape == Shape::TextOrList => {
+                Finding::mistake(effects(Yaml::NotPortable), cause).at_least(Severity::Warning)
+            }
             ("license", _) if is_collection => Finding::on_hosts(
                 Field::LicenseIsCollection { is_in_brackets: entry.value.style == Style::Flow },
                 cause,
@@ -75,6 +83,40 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
         )
     });
     findings.collect()
+}
+
+/// A value that most hosts accept or ignore, but a host that checks types refuses.
+fn wrong_option(context: &Context, entry: &MapEntry, effects: impl FnOnce() -> Effects) -> Option<Finding> {
+    let (text, frontmatter) = (context.skill.text(), &context.skill.frontmatter);
+    let (key, value) = (entry.name(), &entry.value);
+    let is_flag = matches!(key, "disable-model-invocation" | "user-invocable");
+    if !is_flag && key != "allowed-tools" {
+        return None;
+    }
+    if value.kind() == Type::Null || (is_flag && value.text().is_some_and(|text| text.trim().is_empty())) {
+        let removal = Fix::unsafe_edits("Remove the key", [Edit::delete(Frontmatter::entry_lines(text, entry))]);
+        let help =
+            if is_flag { "write `true` or `false`, or remove the key" } else { "list the tools, or remove the key" };
+        let finding = Finding::mistake(effects(), format!("`{key}` is empty"));
+        return Some(finding.at(entry.key.span.clone(), "").help(help).fix(removal));
+    }
+    if !is_flag {
+        let item =
+            value.items().iter().find(|item| !matches!(item.kind(), Type::Text | Type::Date | Type::Unreadable))?;
+        let finding = Finding::mistake(effects(), format!("an item of `{key}` is {}, not text", item.kind().noun()));
+        return Some(finding.at(context.start_of(item), "").help("put the item in quotes, or remove it"));
+    }
+    // `invalid-value` reports a value that no host reads as a boolean.
+    let meant = frontmatter.flag(key).filter(|_| frontmatter.get(key) == Some(value))?.to_string();
+    let typed = &text[value.span.clone()];
+    if typed == meant {
+        return None;
+    }
+    let can_replace = matches!(value.style, Style::Plain | Style::Quoted) && !value.is_decorated;
+    let fix = Fix::safe_edits(format!("Write `{meant}`"), [Edit::replace(value.span.clone(), &meant)]);
+    let cause = format!("`{key}` is {}, which not every host reads as a boolean", quote(typed));
+    let finding = Finding::mistake(effects(), cause).at(context.start_of(value), "");
+    Some(finding.help(format!("write `{meant}`, in lower case and without quotes")).fix(can_replace.then_some(fix)))
 }
 
 fn invalid_compatibility(context: &Context) -> Vec<Finding> {

@@ -25,7 +25,7 @@ fn problem_and_help(construct: Construct, typed: &str) -> Option<(String, &'stat
         Construct::UnicodeLineBreak => {
             (format!("contains {}, which some parsers read as a line break", code()), "use a space")
         }
-        Construct::Tab => ("contains a tab outside quotes".into(), "use a space"),
+        Construct::Tab | Construct::TabStartsLine => ("contains a tab outside quotes".into(), "use a space"),
         Construct::BadTag => {
             ("has a YAML tag that does not match its value".into(), "remove the word that starts with `!`")
         }
@@ -37,6 +37,12 @@ fn problem_and_help(construct: Construct, typed: &str) -> Option<(String, &'stat
         Construct::ImpossibleDate => (format!("has {}, a date that does not exist", quote(typed)), "correct the date"),
         Construct::ReservedValue => (format!("has {}, which YAML 1.1 reserves", quote(typed)), QUOTE_HELP),
         Construct::UnindentedLine => ("continues on a line that is not indented".into(), "indent this line"),
+        Construct::SyntaxStartsLine => (
+            format!("continues on a line that starts with {}", quote(typed)),
+            "write `>-` after the key, and start the text on the next line",
+        ),
+        Construct::NoKey => ("has a colon with no key before it".into(), "add a key, or remove the colon"),
+        Construct::HugeInteger => ("has a number that is too large for some parsers".into(), QUOTE_HELP),
     })
 }
 
@@ -87,7 +93,8 @@ pub fn findings(context: &Context) -> Vec<Finding> {
         })?;
         let effects =
             runs.effects(Parsing::Yaml { mistake: Yaml::NotPortable, key: entry.name(), lines: &text[field] });
-        let finding = Finding::mistake(effects, format!("{} {what}", quote(entry.name()))).subject(subject(
+        let owner = if entry.name().is_empty() { "the frontmatter".to_owned() } else { quote(entry.name()) };
+        let finding = Finding::mistake(effects, format!("{owner} {what}")).subject(subject(
             entry.name(),
             construct,
             &text[span.clone()],

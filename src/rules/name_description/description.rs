@@ -3,8 +3,8 @@
 use super::when_to_use::{self, Trigger};
 use crate::hosts::claude_code::listing::first_line;
 use crate::hosts::condition::{Field, Parsing, Yaml};
-use crate::hosts::effect::TRUNCATED;
-use crate::hosts::{Effects, Target, limits, listing};
+use crate::hosts::effect::{REFUSED, TRUNCATED};
+use crate::hosts::{Effects, Stage, Target, limits, listing};
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::frontmatter::cut_by_comment;
@@ -48,10 +48,16 @@ fn missing_description(context: &Context) -> Vec<Finding> {
 fn description_too_long(context: &Context) -> Vec<Finding> {
     let Some(written) = context.skill.frontmatter.get(KEY).and_then(|node| node.text()) else { return Vec::new() };
     let (whole, length, limit) = (written.chars().count(), written.trim().chars().count(), limits::DESCRIPTION);
-    if whole <= limit {
+    let units = written.encode_utf16().count();
+    if units <= limit {
         return Vec::new();
     }
-    let finding = if length > limit {
+    let finding = if whole <= limit {
+        let mut effects = Effects::only(Target::CopilotCli, REFUSED);
+        effects.stage = Stage::Values;
+        let cause = format!("the description is {} UTF-16 units, over the limit of {}", number(units), number(limit));
+        Finding::on_hosts(effects, cause).help("shorten it; most emoji count as two units")
+    } else if length > limit {
         Finding::mistake(
             Field::LongDescription(written.trim()),
             format!("the description is {} characters, over the limit of {}", number(length), number(limit)),

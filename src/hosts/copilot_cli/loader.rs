@@ -1,0 +1,59 @@
+//! Copilot CLI behaves like serde_yaml. It repairs nothing, and checks the type of each key that it reads.
+
+use serde_yaml::Value;
+
+use crate::hosts::limits;
+use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
+use crate::hosts::parsers::{javascript, libyaml};
+use crate::text::{lines, words};
+
+/// The lines of the body that stand in for a missing description.
+const FALLBACK_LINES: usize = 3;
+
+pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {
+    let text = file.lossy_utf8()?;
+    let block = libyaml::block(text, str::trim_end).ok_or_else(LoadError::no_block)?;
+    let fields: Value = libyaml::load(text, block.clone())?;
+    check_options(text, &fields)?;
+    let string = |key| fields.get(key).map(|value| value.as_str().ok_or_else(|| LoadError::no_text(text, key)));
+    let (name, description) = (string("name").transpose()?, string("description").transpose()?);
+    let used_name = javascript::trim(name.unwrap_or(file.folder));
+    if !is_valid_name(used_name) || used_name.len() > limits::NAME {
+        return Err(LoadError::in_field(text, "name", "is not read as a valid name"));
+    }
+    if description.is_some_and(|description| description.encode_utf16().count() > limits::DESCRIPTION) {
+        return Err(LoadError::in_field(text, "description", "is too long"));
+    }
+    let from_body = || summary(&text[lines::next_start(text, block.end)..]);
+    Ok(Loaded {
+        name: name.map(|_| used_name.to_owned()),
+        description: Some(description.map_or_else(from_body, str::to_owned)),
+        is_description_from_body: description.is_none(),
+        is_manual_only: fields.get("disable-model-invocation").and_then(Value::as_bool) == Some(true),
+        ..Loaded::default()
+    })
+}
+
+pub fn is_valid_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.: ".contains(c))
+}
+
+fn check_options(text: &str, fields: &Value) -> Result<(), LoadError> {
+    let check = |key, is_valid: fn(&Value) -> bool, problem| match fields.get(key) {
+        Some(value) if !is_valid(value) => Err(LoadError::in_field(text, key, problem)),
+        _ => Ok(()),
+    };
+    let is_tool_list =
+        |value: &Value| value.as_sequence().map_or(value.is_string(), |it| it.iter().all(Value::is_string));
+    check("disable-model-invocation", Value::is_bool, "is not read as a boolean")?;
+    check("user-invocable", Value::is_bool, "is not read as a boolean")?;
+    check("argument-hint", |value| value.is_string() || value.is_null(), "is not read as text")?;
+    check("allowed-tools", is_tool_list, "is not read as text or a list of texts")
+}
+
+fn summary(body: &str) -> String {
+    let prose = body.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let joined = prose.take(FALLBACK_LINES).collect::<Vec<_>>().join(" ");
+    words::head(&joined, javascript::chars_within(&joined, limits::DESCRIPTION)).to_owned()
+}
