@@ -7,8 +7,10 @@ use serde_json::Value;
 use crate::engine::outcomes::{self, OnHost};
 use crate::engine::{Checker, Options};
 use crate::fs::{FileTree, Memory};
-use crate::hosts::{ListingEntry, Loader, Outcome, Target, Targets, listing};
+use crate::hosts::effect::{GARBLED, MISREAD, TRUNCATED};
+use crate::hosts::{ListingEntry, Loader, Outcome, Target, Targets};
 use crate::paths;
+use crate::skill::listing;
 use crate::text::words::one_line;
 
 /// A line for each wrong prediction: the host, the row's number, and the kind of miss.
@@ -42,8 +44,21 @@ fn miss(row: &Value, predicted: &OnHost, entry: &ListingEntry) -> Option<&'stati
         Some("name")
     } else if read["has_body"] == false && predicted.outcome == Outcome::Loads && has_body(row) {
         Some("body")
+    } else if !row["meant"].is_null() && entry.is_listed() && is_outcome_wrong(row, predicted, entry) {
+        Some("outcome")
     } else {
         None
+    }
+}
+
+/// Whether a changed description counts as loaded, or a file that was read as meant counts as changed.
+fn is_outcome_wrong(row: &Value, predicted: &OnHost, entry: &ListingEntry) -> bool {
+    let visible = |text: &str| text.replace(|c: char| c.is_whitespace() || c.is_control(), "");
+    let meant = visible(row["meant"]["description"].as_str().unwrap());
+    match predicted.reasons.first() {
+        // `when_to_use` may follow the description.
+        None => entry.truncated_chars == 0 && !visible(entry.plain_description()).starts_with(&meant),
+        Some(reason) => row[predicted.host.id()] == true && [TRUNCATED, MISREAD, GARBLED].contains(&reason.effect),
     }
 }
 
@@ -82,8 +97,8 @@ fn each_simulated_host_agrees_with_the_real_one() {
     misses.sort();
     for host in hosts.iter() {
         let count = |kind: &str| misses.iter().filter(|miss| miss.0 == host && miss.2 == kind).count();
-        let counts =
-            ["unknown", "loading", "name", "description", "body"].map(|kind| format!("{} {kind}", count(kind)));
+        let counts = ["unknown", "loading", "name", "description", "body", "outcome"]
+            .map(|kind| format!("{} {kind}", count(kind)));
         eprintln!("total for {}: {} rows; misses: {}", host.id(), rows.len(), counts.join(", "));
     }
     if other_rows.is_none() && only_hosts.is_none() {

@@ -122,11 +122,11 @@ pub fn run(args: &Args) -> Result<Status> {
         Format::Json => print::json(&report::pack::json(&rows, &report))?,
         format if format.is_for_people() => {
             print::findings(&format.render(&report))?;
-            print::styled(&report::pack::text(&rows, args.list))?;
+            print::styled(&report::pack::text(&rows, args.list, TARGET))?;
         }
         format => {
             print::findings(&format.render(&report))?;
-            print::note(&report::pack::text(&rows, args.list));
+            print::note(&report::pack::text(&rows, args.list, TARGET));
         }
     }
     args.bundle_args.suggest_adapting(&report);

@@ -6,19 +6,11 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::components::Components;
-use super::location::{InstallLocation, NotLoaded, SKILL_FILE, Set};
-use super::manifest::{self, Manifest, Plugin};
-use super::mistakes::{Mistake, MistakeKind, PathProblem};
+use super::location::{InstallLocation, ManifestFailure, NotLoaded, SKILL_FILE, Set};
+use super::manifest::{self, Manifest, Mistake, MistakeKind, PathProblem, Plugin};
 use crate::fs::FileSource;
 use crate::hosts::Target;
 use crate::paths;
-
-/// A mistake that keeps a skill from loading, and the manifest that it is in.
-#[derive(Debug)]
-pub struct ManifestFailure {
-    pub file: PathBuf,
-    pub mistake: Mistake,
-}
 
 /// What one manifest says about a plugin.
 struct Definition {

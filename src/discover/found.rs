@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
-use super::location::{InstallLocation, Locations, NotLoaded, Set};
+use super::locate::Locations;
+use super::location::{InstallLocation, NotLoaded, Set};
 use super::root::{Kind, Root};
 use super::search::{Hit, Search};
 use super::siblings::Siblings;

@@ -4,9 +4,10 @@ mod claude_plugin;
 mod codex_plugin;
 mod components;
 mod found;
+mod locate;
 mod location;
 pub mod manifest;
-pub mod mistakes;
+
 mod named;
 mod root;
 mod search;

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, bail};
 use foldhash::HashMap;
 
 use super::found::{Found, SkipReason};
-use super::location::{Locations, SKILL_FILE};
+use super::locate::Locations;
+use super::location::SKILL_FILE;
 use super::manifest;
 use super::root::Kind;
 use super::search::{FollowedLinks, Hit, Search};

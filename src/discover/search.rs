@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use super::location::{Locations, is_host_folder};
+use super::locate::Locations;
+use super::location::is_host_folder;
 use super::manifest;
 use super::root::Kind;
 use super::skill_files::{is_candidate, is_skills_folder, skill_files};

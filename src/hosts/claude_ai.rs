@@ -82,7 +82,10 @@ pub fn effect(condition: Condition) -> Effect {
             Field::MetadataNotMap | Field::NestedMetadata { .. } => UNKNOWN,
             // `pack` names the folder after the skill.
             Field::NameNotFolder { is_in_archive: false } => OK,
-            Field::EmptyCompatibility | Field::LicenseIsCollection { .. } | Field::NullMetadata => OK,
+            Field::LongDescriptionInUtf16
+            | Field::EmptyCompatibility
+            | Field::LicenseIsCollection { .. }
+            | Field::NullMetadata => OK,
         },
         Condition::Key(_) => REFUSED,
         Condition::Layout(layout) => match layout {

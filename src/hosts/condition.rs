@@ -85,6 +85,8 @@ pub enum Field<'a> {
         is_in_archive: bool,
     },
     LongDescription(&'a str),
+    /// The description is over the limit only in UTF-16 units.
+    LongDescriptionInUtf16,
     /// The description is over the limit only with the whitespace around it.
     PaddedDescription,
     /// Angle brackets are in the description, around a word or around other text.
@@ -232,6 +234,6 @@ pub enum Plugin {
     AgentWithoutNamespace,
     ManualOnlyCallee,
     ManualOnlyPreload,
-    NestedInAgentPlugin,
-    LongSkillInAgentPlugin,
+    NestedAgentPluginSkill,
+    LongAgentPluginSkill,
 }

@@ -49,6 +49,7 @@ fn effect(condition: Condition) -> Effect {
             Field::ReservedName
             | Field::PaddedDescription
             | Field::AngleBrackets { .. }
+            | Field::LongDescriptionInUtf16
             | Field::EmptyCompatibility
             | Field::LongCompatibility
             | Field::LicenseIsCollection { .. }

@@ -2,13 +2,14 @@
 
 use super::limits;
 use super::loaded::{Loaded, SkillFile};
-use crate::skill::files::Files;
+
 use crate::text::{secrets, words};
 
 /// A skill that a host has loaded.
 pub struct Installed<'a> {
     pub file: SkillFile<'a>,
-    pub files: &'a Files,
+    /// The text of another file of the skill, by its path.
+    pub read: &'a dyn Fn(&str) -> Option<&'a str>,
     pub loaded: Loaded,
 }
 

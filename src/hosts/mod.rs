@@ -25,7 +25,7 @@ mod example;
 mod host;
 pub mod keys;
 pub mod limits;
-pub mod listing;
+
 mod loaded;
 pub mod loading;
 pub mod names;
@@ -36,9 +36,9 @@ mod targets;
 
 pub use effect::{Effect, Outcome, Severity};
 pub use effects::{Effects, ExampleRuns, Stage};
-pub use entry::ListingEntry;
+pub use entry::{Installed, ListingEntry};
 pub use host::{HostKind, Loader};
-pub use loaded::{LoadError, SkillFile};
+pub use loaded::{LoadError, Loaded, SkillFile};
 pub use registry::Target;
 pub use simple::is_simple_frontmatter;
 pub use targets::Targets;

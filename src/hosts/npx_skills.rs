@@ -68,6 +68,7 @@ fn effect(condition: Condition) -> Effect {
             | Field::LongDescription(_)
             | Field::PaddedDescription
             | Field::AngleBrackets { .. }
+            | Field::LongDescriptionInUtf16
             | Field::EmptyCompatibility
             | Field::LongCompatibility
             | Field::LicenseIsCollection { .. }

@@ -53,6 +53,7 @@ fn effect(condition: Condition) -> Effect {
             | Field::NameNotFolder { .. }
             | Field::PaddedDescription
             | Field::AngleBrackets { .. }
+            | Field::LongDescriptionInUtf16
             | Field::EmptyCompatibility
             | Field::LicenseIsCollection { .. }
             | Field::NullMetadata

@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::cost::Cost;
 use crate::discover::Set;
+use crate::hosts::Target;
 use crate::hosts::budget::ListingUsage;
-use crate::hosts::{Target, listing};
 use crate::paths;
+use crate::skill::listing;
 
 #[derive(Serialize)]
 pub struct Listing<'a> {

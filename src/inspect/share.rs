@@ -2,8 +2,7 @@
 
 use crate::discover::{Kind, Set};
 use crate::hosts::budget::EntryCost;
-use crate::hosts::listing;
-use crate::skill::Skill;
+use crate::skill::{Skill, listing};
 
 /// The size of one skill in the listing of the skills that are installed together.
 pub struct ListingShare {

@@ -13,10 +13,10 @@ use super::readable::require_readable;
 use super::tree::{self, TreeNode};
 use crate::engine::outcomes::{self, Reason};
 use crate::hosts::claude_code::body;
-use crate::hosts::{ListingEntry, Outcome, Target, listing, loading};
+use crate::hosts::{ListingEntry, Outcome, Target, loading};
 use crate::rules::{DESCRIPTION_CUT, DESCRIPTION_TOO_LONG, UNREADABLE_FILE};
-use crate::skill::Skill;
 use crate::skill::frontmatter::Frontmatter;
+use crate::skill::{Skill, listing};
 use crate::text::secrets;
 use crate::text::words::counted;
 use crate::tokens::Tokenizer;
@@ -56,7 +56,8 @@ impl View {
         let (host_entry, loaded) = load(skill)?;
         let mut cost = Cost::new(&loaded, host_entry.host, &|text| Ok(tokenizer.count(text)))?;
         let files = tree::build(&loaded, &cost);
-        let filled = arguments.map_or(loaded.body().into(), |typed| Cow::from(body::with_arguments(&loaded, typed)));
+        let filled =
+            arguments.map_or(loaded.body().into(), |typed| Cow::from(body::with_arguments(loaded.skill_file(), typed)));
         if arguments.is_some() {
             cost.body = tokenizer.count(filled.trim());
         }

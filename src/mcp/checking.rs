@@ -9,10 +9,10 @@ use crate::engine::diagnostic::Diagnostic;
 use crate::inspect::cost::Cost;
 use crate::report::{concise, summary};
 
-use crate::hosts::{Severity, Target};
+use crate::hosts::Severity;
 use crate::limits;
 use crate::text::safe::{SafeText, safe};
-use crate::text::words::{self, number};
+use crate::text::words::number;
 use crate::tokens::Tokenizer;
 
 /// The findings, skills or files that one reply lists.
@@ -34,9 +34,7 @@ pub fn lint(roots: Vec<Root>, mut catalog: Catalog) -> Result<SafeText> {
     };
     let mut reply = first_of(&findings, |finding| Ok(with_help(finding)))?;
     reply += summary::render(&report).map(|summary| summary.lines().take(1).collect());
-    if let [skill] = &report.skills[..] {
-        reply += safe!(" Targets: {}.", words::list(skill.targets.iter().map(Target::id)));
-    }
+
     Ok(reply.map(|reply| anstream::adapter::strip_str(reply).to_string()))
 }
 

@@ -7,10 +7,10 @@ use foldhash::HashMap;
 
 use super::catalog::Catalog;
 use crate::hosts::limits;
-use crate::hosts::listing;
 use crate::inspect::{self, file::FileKind};
 use crate::paths;
 use crate::skill::files::Reason;
+use crate::skill::listing;
 use crate::skill::{File, Skill};
 use crate::text::safe::{SafeText, safe};
 use crate::text::secrets;

@@ -9,6 +9,7 @@ use super::limit;
 use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
 use crate::engine::Report;
+use crate::hosts::Target;
 use crate::pack::{Change, Contents, Written};
 use crate::paths;
 use crate::skill::files::{LeftOut, Reason};
@@ -38,7 +39,7 @@ pub fn errors(count: usize) -> String {
 }
 
 /// With `is_listing`, there is a line for every file, whether it is included or left out.
-pub fn text(rows: &[PackRow], is_listing: bool) -> SafeText {
+pub fn text(rows: &[PackRow], is_listing: bool, target: Target) -> SafeText {
     let mut text = SafeText::default();
     for PackRow { contents, result } in rows {
         let (path, files) = (&contents.path, counted(contents.files.len(), "file"));
@@ -67,7 +68,7 @@ pub fn text(rows: &[PackRow], is_listing: bool) -> SafeText {
     let failed = rows.iter().filter(|row| matches!(row.result, PackResult::Failed { .. })).count();
     let verb = if is_listing { "Would pack" } else { "Packed" };
     let packed_of = if failed == 0 { String::new() } else { format!("{} of ", words::number(rows.len() - failed)) };
-    text + safe!("{} {}{}.\n", verb, packed_of, counted(rows.len(), "skill"))
+    text + safe!("{} {}{}. Target: {}.\n", verb, packed_of, counted(rows.len(), "skill"), target.id())
 }
 
 /// How a bundle differs from the skill on disk, in indented lines.

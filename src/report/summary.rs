@@ -6,7 +6,7 @@ use super::limit;
 use super::statistics;
 use super::style::{GREEN, paint};
 use crate::engine::{Report, StaleEntry};
-use crate::hosts::Severity;
+use crate::hosts::{Severity, Target, Targets};
 use crate::limits;
 use crate::rules::EXPOSED_SECRET;
 use crate::text::safe::{SafeText, safe};
@@ -50,11 +50,20 @@ fn counts(report: &Report) -> SafeText {
         known => ("new ", format!(" ({} in the baseline)", number(known))),
     };
     if report.diagnostics.is_empty() {
-        return paint(GREEN, safe!("Checked {}: no {}findings{}.", skills, new, known));
+        return paint(GREEN, safe!("Checked {}: no {}findings{}.", skills, new, known)) + targets(report);
     }
     let [errors, warnings] = [Severity::Error, Severity::Warning]
         .map(|severity| counted(report.count(severity), &format!("{new}{}", severity.name())));
-    safe!("Checked {}: {}, {}{}.", skills, errors, warnings, known)
+    safe!("Checked {}: {}, {}{}.", skills, errors, warnings, known) + targets(report)
+}
+
+/// A skill that passes for one host may fail on another, so the summary says what it was checked for.
+fn targets(report: &Report) -> SafeText {
+    match report.skills.iter().fold(Targets::default(), |all, skill| all.union(skill.targets)) {
+        none if none.is_empty() => SafeText::default(),
+        Targets::ALL => safe!(" Targets: all."),
+        targets => safe!(" Targets: {}.", targets.iter().map(Target::id).collect::<Vec<_>>().join(", ")),
+    }
 }
 
 fn omitted(report: &Report) -> Option<SafeText> {

@@ -11,6 +11,7 @@ pub mod frontmatter;
 pub mod graph;
 mod left_out;
 pub mod links;
+pub mod listing;
 pub mod markdown;
 pub mod mentions;
 mod model;

@@ -100,3 +100,30 @@ fn one_skill_is_a_list_and_many_are_a_grid() {
     assert_snapshot("hosts_one", &project.run(&["hosts", "skills/colon"]).stdout);
     assert_snapshot("hosts_many", &project.run(&["hosts"]).stdout);
 }
+
+#[test]
+fn a_hosts_own_keys_and_metadata_are_silent_where_it_is_meant_to_load() {
+    let project = Project::new();
+    project.skill(".hermes/skills/a", "version: 1.0.0\nplatforms: [macos]\n", "Do it.\n");
+    project.skill("skills/b", "metadata:\n  openclaw:\n    primaryEnv: TOKEN\n", "Do it.\n");
+    assert_eq!(project.findings(&["--ignore", "similar-descriptions"]), [""; 0]);
+    let strict = project.findings(&["--target", "spec", "--select", "unknown-key,invalid-metadata"]);
+    assert_eq!(
+        strict,
+        ["warning unknown-key .hermes/skills/a/SKILL.md:4", "warning invalid-metadata skills/b/SKILL.md:5"]
+    );
+}
+
+#[test]
+fn each_upload_host_has_its_own_limit_on_files() {
+    let project = Project::new();
+    project.skill("report", "", "Use assets/.\n");
+    for (files, refusing) in [(0..200, &["claude-ai"][..]), (200..500, &["claude-ai", "openai-api"])] {
+        for number in files {
+            project.write(&format!("report/assets/{number}.bin"), "");
+        }
+        for target in ["claude-ai", "openai-api"] {
+            assert_eq!(project.run(&["lint", "--target", target]).code == 1, refusing.contains(&target), "{target}");
+        }
+    }
+}

@@ -212,3 +212,13 @@ fn only_a_script_that_is_run_directly_needs_its_executable_bit() {
         assert_eq!(findings(body, &files), ["warning script-not-executable SKILL.md:5"], "{body}");
     }
 }
+
+#[test]
+fn a_variable_with_a_siblings_name_means_that_siblings_folder() {
+    for (variable, count) in [("${SOIL_TEST_SKILL_DIR}", 0), ("${CLAUDE_SKILL_DIR}", 1)] {
+        let project = Project::new();
+        project.skill("skills/soil-test", "", "Text.\n").write("skills/soil-test/scripts/measure.py", "");
+        project.skill("skills/water", "", &format!("Run `python3 {variable}/scripts/measure.py`.\n"));
+        assert_eq!(project.findings(&["--select", "missing-file"]).len(), count, "{variable}");
+    }
+}

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use memchr::memmem;
 
-use crate::skill::Skill;
+use crate::hosts::loaded::SkillFile;
 use crate::text::edit::{self, Edit};
 use crate::text::lines;
 
@@ -60,9 +60,9 @@ pub struct Placeholder {
 }
 
 /// The argument placeholders in the skill's body, with spans into its whole text.
-pub fn placeholders(skill: &Skill) -> Vec<Placeholder> {
-    let (text, start) = (skill.text(), skill.frontmatter.body_start());
-    let declared = skill.frontmatter.get("arguments").map(super::tools::rules).unwrap_or_default();
+pub fn placeholders(file: SkillFile) -> Vec<Placeholder> {
+    let (text, start) = (file.text(), file.frontmatter.body_start());
+    let declared = file.frontmatter.get("arguments").map(super::tools::rules).unwrap_or_default();
     let positions: HashMap<&str, usize> =
         declared.iter().enumerate().rev().map(|(at, (_, name))| (*name, at)).collect();
     let found = memchr::memchr_iter(b'$', &text.as_bytes()[start..]).filter_map(|at| {
@@ -85,10 +85,10 @@ pub fn placeholders(skill: &Skill) -> Vec<Placeholder> {
 }
 
 /// The body as the model gets it when the user types `typed` after the skill's name.
-pub fn with_arguments(skill: &Skill, typed: &str) -> String {
+pub fn with_arguments(file: SkillFile, typed: &str) -> String {
     let words = shlex::split(typed).unwrap_or_else(|| typed.split_whitespace().map(str::to_owned).collect());
     let mut is_used = false;
-    let edits = placeholders(skill).into_iter().filter_map(|Placeholder { argument, span, is_escaped }| {
+    let edits = placeholders(file).into_iter().filter_map(|Placeholder { argument, span, is_escaped }| {
         let value = match argument {
             _ if is_escaped => return Some(Edit::delete(span.start - 1..span.start)),
             Argument::All => typed,
@@ -98,7 +98,7 @@ pub fn with_arguments(skill: &Skill, typed: &str) -> String {
         is_used |= !value.is_empty();
         Some(Edit::replace(span, value))
     });
-    let edits: Vec<Edit> = edits.chain([Edit::delete(0..skill.frontmatter.body_start())]).collect();
-    let body = edit::apply(skill.text(), &edits);
+    let edits: Vec<Edit> = edits.chain([Edit::delete(0..file.frontmatter.body_start())]).collect();
+    let body = edit::apply(file.text(), &edits);
     if is_used || typed.is_empty() { body } else { format!("{}\n\nARGUMENTS: {typed}\n", body.trim_end()) }
 }

@@ -104,6 +104,7 @@ fn replace_lookalikes(text: &str) -> String {
 }
 
 /// Removes terminal escape sequences, turns each run of invisible characters into a space, and escapes `<` and `>`.
+#[expect(clippy::expect_used, reason = "the patterns are constant and tested")]
 fn escape(text: &str) -> String {
     fn regex(pattern: &str) -> Regex {
         Regex::new(pattern).expect("a valid pattern")

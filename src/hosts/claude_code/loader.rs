@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::yaml::{self, Fields};
 use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
+use crate::hosts::parsers::javascript;
 use crate::text::source::Encoding;
 use crate::text::{secrets, words};
 
@@ -48,7 +49,7 @@ fn as_utf8(file: SkillFile<'_>) -> Cow<'_, str> {
 /// The YAML after a first line of `---`. It ends at the next `---`, even in the middle of a line.
 fn find_block(text: &str) -> Option<Range<usize>> {
     let rest = text.strip_prefix("---")?;
-    let whitespace = &rest[..rest.len() - rest.trim_start_matches(is_js_whitespace).len()];
+    let whitespace = &rest[..rest.len() - rest.trim_start_matches(javascript::is_whitespace).len()];
     let start = "---".len() + whitespace.rfind('\n')? + 1;
     Some(start..start + text[start..].find("---")?)
 }
@@ -97,7 +98,7 @@ fn prevents_repair(line: &str) -> bool {
 
 fn split_field(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.split_once(':')?;
-    let value = rest.trim_start_matches(is_js_whitespace);
+    let value = rest.trim_start_matches(javascript::is_whitespace);
     let is_word = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || matches!(c, '_' | '-'));
     (is_word && value.len() < rest.len() && !value.contains(['\r', '\u{2028}', '\u{2029}'])).then_some((key, value))
 }
@@ -113,7 +114,7 @@ fn needs_quotes(value: &str) -> bool {
 }
 
 fn read_fields(fields: &Fields) -> Loaded {
-    let description = fields.scalar("description").map(|text| text.trim_matches(is_js_whitespace).to_owned());
+    let description = fields.scalar("description").map(|text| text.trim_matches(javascript::is_whitespace).to_owned());
     let is_true = |text: String| ["true", "yes", "on", "1"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
     // `**` matches every file, so it is no condition.
     let is_condition = |pattern: &str| !matches!(pattern.trim().trim_end_matches("/**"), "" | "**");
@@ -138,17 +139,13 @@ fn fallback_description(body: &str) -> String {
 
 /// The line that Claude Code uses as the description of a skill that has none, without the `#` of a heading.
 pub fn first_line(body: &str) -> &str {
-    let mut lines = body.split('\n').map(|line| line.trim_matches(is_js_whitespace));
+    let mut lines = body.split('\n').map(|line| line.trim_matches(javascript::is_whitespace));
     let line = lines.find(|line| !line.is_empty()).unwrap_or_default();
     let title = line.trim_start_matches('#');
-    if title.starts_with(is_js_whitespace) && !title.contains('\r') { title.trim_start() } else { line }
+    if title.starts_with(javascript::is_whitespace) && !title.contains('\r') { title.trim_start() } else { line }
 }
 
 /// Cuts as JavaScript does: half of a surrogate pair becomes U+FFFD.
 pub(super) fn utf16_head(text: &str, units: usize) -> String {
     String::from_utf16_lossy(&text.encode_utf16().take(units).collect::<Vec<_>>())
-}
-
-fn is_js_whitespace(character: char) -> bool {
-    character == '\u{feff}' || (character.is_whitespace() && character != '\u{85}')
 }

@@ -43,6 +43,7 @@ fn effect(condition: Condition) -> Effect {
             | Field::LongDescription(_)
             | Field::PaddedDescription
             | Field::AngleBrackets { .. }
+            | Field::LongDescriptionInUtf16
             | Field::EmptyCompatibility
             | Field::LongCompatibility
             | Field::LicenseIsCollection { .. }
@@ -103,6 +104,6 @@ fn plugin(plugin: Plugin) -> Effect {
             Effect::advice("will fail the call")
         }
         Plugin::ManualOnlyPreload => Effect::advice("will start the agent without it"),
-        Plugin::NestedInAgentPlugin | Plugin::LongSkillInAgentPlugin => OK,
+        Plugin::NestedAgentPluginSkill | Plugin::LongAgentPluginSkill => OK,
     }
 }

@@ -3,11 +3,12 @@
 //! It follows YAML 1.2, but accepts repeated keys, unknown tags, and every control character except U+0000.
 
 use crate::hosts::parsers::constructs::{self, Construct};
+use crate::hosts::parsers::javascript;
 use crate::limits;
 use crate::skill::frontmatter::yaml::{self, MapEntry, Node, Type, Value};
 
 /// Our parser refuses control characters, so they are moved to this private-use block while it runs.
-const STAND_INS: u32 = 0x0010_ff00;
+const PLACEHOLDERS: u32 = 0x0010_ff00;
 /// The number of values starting with a comma that one text may have. Each needs another parse.
 const MAX_PATCHES: usize = 4;
 
@@ -24,13 +25,13 @@ impl Fields {
         if source.len() > 2 * limits::FRONTMATTER_BYTES {
             return Err(Error { line: 0, message: "the frontmatter is too large".to_owned() });
         }
-        let mut source: String = source.chars().map(|c| if yaml::is_control(c) { stand_in(c) } else { c }).collect();
+        let mut source: String = source.chars().map(|c| if yaml::is_control(c) { placeholder(c) } else { c }).collect();
         let parsed = parse_with_leading_commas(&mut source);
         let error_at = |offset: usize, message: &str| Error {
             line: source[..offset].trim_end_matches(' ').matches('\n').count(),
             message: message.to_owned(),
         };
-        if let Some(offset) = source.find(stand_in('\0')) {
+        if let Some(offset) = source.find(placeholder('\0')) {
             return Err(error_at(offset, "a null character is not allowed"));
         }
         let entries = match parsed.map_err(|error| error_at(error.offset, &error.message))? {
@@ -83,7 +84,7 @@ fn parse_with_leading_commas(source: &mut String) -> Result<Option<Node>, yaml::
             Err(yaml::Error { offset, .. })
                 if source[offset..].starts_with(',') && source[..offset].trim_end().ends_with(':') =>
             {
-                source.replace_range(offset..=offset, &stand_in(',').to_string());
+                source.replace_range(offset..=offset, &placeholder(',').to_string());
             }
             parsed => return parsed,
         }
@@ -91,12 +92,12 @@ fn parse_with_leading_commas(source: &mut String) -> Result<Option<Node>, yaml::
     yaml::parse(source, 0..source.len())
 }
 
-fn stand_in(character: char) -> char {
-    char::from_u32(STAND_INS + u32::from(character)).unwrap_or(char::REPLACEMENT_CHARACTER)
+fn placeholder(character: char) -> char {
+    char::from_u32(PLACEHOLDERS + u32::from(character)).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
 fn original(character: char) -> char {
-    u32::from(character).checked_sub(STAND_INS).and_then(char::from_u32).unwrap_or(character)
+    u32::from(character).checked_sub(PLACEHOLDERS).and_then(char::from_u32).unwrap_or(character)
 }
 
 /// The result of JavaScript's `String(value)`.
@@ -106,21 +107,8 @@ fn to_js_string(node: &Node) -> String {
         Type::Null | Type::Unreadable => String::new(),
         Type::Text | Type::Date => text.chars().map(original).collect(),
         Type::Boolean => text.to_ascii_lowercase(),
-        Type::Number => js_number(text),
+        Type::Number => javascript::number(text),
         Type::List => node.items().iter().map(to_js_string).collect::<Vec<_>>().join(","),
         Type::Map => "[object Object]".to_owned(),
-    }
-}
-
-fn js_number(text: &str) -> String {
-    let in_radix = |prefix, radix| Some(u64::from_str_radix(text.strip_prefix(prefix)?, radix).ok()?.to_string());
-    match text.to_ascii_lowercase().trim_start_matches('+') {
-        ".inf" => "Infinity".to_owned(),
-        "-.inf" => "-Infinity".to_owned(),
-        ".nan" => "NaN".to_owned(),
-        _ => in_radix("0x", 16)
-            .or_else(|| in_radix("0o", 8))
-            .or_else(|| text.parse::<f64>().ok().map(|number| number.to_string()))
-            .unwrap_or_else(|| text.to_owned()),
     }
 }

@@ -36,6 +36,7 @@ fn effect(condition: Condition) -> Effect {
             | Field::LongDescription(_)
             | Field::PaddedDescription
             | Field::AngleBrackets { .. }
+            | Field::LongDescriptionInUtf16
             | Field::EmptyCompatibility
             | Field::LongCompatibility
             | Field::LicenseIsCollection { .. }
@@ -57,8 +58,8 @@ fn effect(condition: Condition) -> Effect {
         Condition::Bundle(_) => OK,
         Condition::Feature(Feature::LoadCommand) => NOT_RUN,
         Condition::Feature(Feature::Placeholder) => NOT_REPLACED,
-        Condition::Plugin(Plugin::NestedInAgentPlugin) => NOT_FOUND,
-        Condition::Plugin(Plugin::LongSkillInAgentPlugin) => TRUNCATED,
+        Condition::Plugin(Plugin::NestedAgentPluginSkill) => NOT_FOUND,
+        Condition::Plugin(Plugin::LongAgentPluginSkill) => TRUNCATED,
         Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
     }
 }

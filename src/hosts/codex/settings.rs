@@ -4,8 +4,8 @@
 
 use serde::Deserialize;
 
+use crate::hosts::entry::Installed;
 use crate::hosts::loading::is_safe_to_parse;
-use crate::skill::files::Files;
 
 #[derive(Default, Deserialize)]
 pub struct Settings {
@@ -66,8 +66,8 @@ enum Product {
 }
 
 impl Settings {
-    pub fn read(files: &Files) -> Self {
-        let text = files.get("agents/openai.yaml").map(|file| file.text()).filter(|text| is_safe_to_parse(text));
+    pub fn read(skill: &Installed) -> Self {
+        let text = (skill.read)("agents/openai.yaml").filter(|text| is_safe_to_parse(text));
         text.and_then(|text| serde_yaml::from_str(text).ok()).unwrap_or_default()
     }
 

@@ -7,7 +7,7 @@ use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
 use crate::hosts::parsers::{javascript, libyaml};
 use crate::text::{lines, words};
 
-/// The lines of the body that stand in for a missing description.
+/// The lines of the body that replace a missing description.
 const FALLBACK_LINES: usize = 3;
 
 pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {

@@ -32,7 +32,9 @@ fn effect(condition: Condition) -> Effect {
         Condition::Field(field) => match field {
             Field::UnusualName { name, .. } if !loader::is_valid_name(name) => REFUSED,
             Field::UnusualName { name, .. } if name.contains(' ') => Effect::altered("will rename the skill"),
-            Field::LongName | Field::LongDescription(_) | Field::PaddedDescription => REFUSED,
+            Field::LongName | Field::LongDescription(_) | Field::LongDescriptionInUtf16 | Field::PaddedDescription => {
+                REFUSED
+            }
             Field::UnusualName { .. }
             | Field::ReservedName
             | Field::NameNotFolder { .. }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
+use crate::hosts::parsers::javascript;
 use crate::hosts::parsers::library::Library;
 use crate::skill::frontmatter::yaml::{MapEntry, Node, Type, Value};
 use crate::text::lines;
@@ -70,18 +71,9 @@ fn value(entries: &[MapEntry], yaml: &str, key: &str) -> Option<String> {
         Type::Null => as_written,
         Type::List | Type::Map if as_written.as_ref().is_some_and(|value| value.contains(':')) => as_written,
         Type::List | Type::Map => Some(json(node).to_string()),
-        Type::Number => node.text().map(|text| number(text).unwrap_or_else(|| text.to_owned())),
+        Type::Number => node.text().map(javascript::number),
         Type::Boolean => node.text().map(str::to_lowercase),
-        _ => node.text().map(|text| text.trim().trim_matches('\u{feff}').to_owned()),
-    }
-}
-
-/// As JavaScript prints it.
-fn number(text: &str) -> Option<String> {
-    match text.split_at_checked(2) {
-        Some(("0x", digits)) => Some(u64::from_str_radix(digits, 16).ok()?.to_string()),
-        Some(("0o", digits)) => Some(u64::from_str_radix(digits, 8).ok()?.to_string()),
-        _ => Some(text.parse::<f64>().ok()?.to_string()),
+        _ => node.text().map(|text| javascript::trim(text).to_owned()),
     }
 }
 

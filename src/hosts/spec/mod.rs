@@ -44,6 +44,7 @@ fn effect(condition: Condition) -> Effect {
             // The brackets have a finding of their own.
             Field::NestedMetadata { is_in_brackets: true, .. } => OK,
             Field::UnusualName { is_valid_in_spec: true, .. }
+            | Field::LongDescriptionInUtf16
             | Field::ReservedName
             | Field::AngleBrackets { .. }
             | Field::NullMetadata => OK,

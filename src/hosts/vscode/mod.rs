@@ -54,6 +54,7 @@ fn effect(condition: Condition) -> Effect {
             | Field::ReservedName
             | Field::LongDescription(_)
             | Field::PaddedDescription
+            | Field::LongDescriptionInUtf16
             | Field::EmptyCompatibility
             | Field::LongCompatibility
             | Field::LicenseIsCollection { .. }

@@ -20,7 +20,7 @@ fn body_cut(context: &Context) -> Vec<Finding> {
         number(AGENT_PLUGIN_SKILL_BYTES)
     );
     vec![
-        Finding::on_hosts(Plugin::LongSkillInAgentPlugin, cause)
+        Finding::on_hosts(Plugin::LongAgentPluginSkill, cause)
             .at(lines::line_at(text, cut), "the text is cut in this line")
             .help("move what is not needed on every use to files under references/"),
     ]

@@ -28,7 +28,7 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
     if !Effects::from(Body::AccidentalArgument).concerns(context.targets) {
         return Vec::new();
     }
-    let placeholders = body::placeholders(skill);
+    let placeholders = body::placeholders(skill.skill_file());
     let takes_arguments = ["argument-hint", "arguments"].iter().any(|key| skill.frontmatter.get(key).is_some());
     let is_accident = |placeholder: &&Placeholder| {
         // Nobody types a hundred arguments, so `$100` stays as it is.
@@ -157,7 +157,7 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
     }
     let is_intended =
         |placeholder: &Placeholder| !placeholder.is_escaped && !matches!(placeholder.argument, Argument::Short(_));
-    if let Some(Placeholder { span, .. }) = body::placeholders(skill).into_iter().find(is_intended) {
+    if let Some(Placeholder { span, .. }) = body::placeholders(skill.skill_file()).into_iter().find(is_intended) {
         findings.push(
             finding(
                 Feature::Placeholder,

@@ -24,6 +24,7 @@ const BUILT_IN_AGENTS: [&str; 4] = ["claude", "explore", "general-purpose", "pla
 const MIN_SIMILARITY: f64 = 0.85;
 
 /// `Skill(skill: "NAME")` or `subagent_type: NAME`. Without quotes, `Skill(NAME)` is a permission rule.
+#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
 static CALL: LazyLock<Regex> = LazyLock::new(|| {
     let skill = r#"Skill\([ {]*(?:"?skill"? *[:=] *)?["'](?<skill>[A-Za-z0-9_:-]+)["']"#;
     let agent = r#"subagent_type["'*]* *[:=] *["'`]?(?<agent>[A-Za-z0-9_:-]+)(?:["'`,) \r\n]|$)"#;
@@ -31,14 +32,16 @@ static CALL: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The project and its components, if the skill is one that Claude Code loads from there.
-fn surroundings<'a>(context: &Context<'a>) -> Option<(&'a dyn FileSource, &'a Components)> {
+fn project_and_components<'a>(context: &Context<'a>) -> Option<(&'a dyn FileSource, &'a Components)> {
     let location = &context.skill.root.location;
     context.skill.project().zip(location.components.as_deref()).filter(|_| !location.is_reference_file())
 }
 
 fn broken_call(context: &Context) -> Vec<Finding> {
     let plugin = context.skill.root.location.plugin_name.as_deref();
-    let (Some((project, components)), Some(plugin)) = (surroundings(context), plugin) else { return Vec::new() };
+    let (Some((project, components)), Some(plugin)) = (project_and_components(context), plugin) else {
+        return Vec::new();
+    };
     let mut findings = Vec::new();
     for file in context.skill.documents() {
         let text = file.text();
@@ -105,7 +108,8 @@ fn missing(noun: &str, plugin: &str, name: &str, known: &BTreeSet<String>) -> Fi
 
 fn shadowed_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let Some((project, components)) = surroundings(context).filter(|_| skill.root.location.plugin.is_some()) else {
+    let Some((project, components)) = project_and_components(context).filter(|_| skill.root.location.plugin.is_some())
+    else {
         return Vec::new();
     };
     let folder = components.root.join("commands");
@@ -130,7 +134,8 @@ fn shadowed_skill(context: &Context) -> Vec<Finding> {
 fn blocked_preload(context: &Context) -> Vec<Finding> {
     const KEY: &str = "disable-model-invocation";
     let skill = context.skill;
-    let Some((project, components)) = surroundings(context).filter(|_| skill.frontmatter.flag(KEY) == Some(true))
+    let Some((project, components)) =
+        project_and_components(context).filter(|_| skill.frontmatter.flag(KEY) == Some(true))
     else {
         return Vec::new();
     };

@@ -6,8 +6,7 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use crate::discover::manifest::{Manifest, Plugin};
-use crate::discover::mistakes::{Mistake, MistakeKind, PathProblem, Shape};
+use crate::discover::manifest::{Manifest, Mistake, MistakeKind, PathProblem, Plugin, Shape};
 use crate::discover::{NotLoaded, SKILL_FILE};
 use crate::fs::FileSource;
 use crate::hosts::condition;
@@ -105,7 +104,9 @@ fn describe_path(key: &str, written: &str, problem: PathProblem) -> (&'static st
     };
     match problem {
         PathProblem::NoDot => ("does not start with `./`", relative),
-        PathProblem::Climbs => ("contains `..`", "move the plugin below the folder that contains `.claude-plugin`"),
+        PathProblem::HasParentPart => {
+            ("contains `..`", "move the plugin below the folder that contains `.claude-plugin`")
+        }
         PathProblem::Outside => ("is outside the plugin", "move the skills into the plugin"),
         PathProblem::Backslash => ("contains a backslash", "write `/` between the folders"),
         PathProblem::Missing if written.contains(char::REPLACEMENT_CHARACTER) => {

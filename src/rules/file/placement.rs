@@ -1,9 +1,9 @@
 //! Skills that a host does not find, because of their file name or location.
 
 use crate::discover::{Kind, NotLoaded, SKILL_FILE};
-use crate::hosts::Severity;
 use crate::hosts::claude_code::names;
 use crate::hosts::condition::{Layout, Plugin};
+use crate::hosts::{Effects, Severity};
 use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
 use crate::text::words::quote;
 
@@ -49,15 +49,16 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
         let mut between = skill.root.path().ancestors().take(depth).skip(1);
         let is_in_a_skill = between.any(|above| skill.project_has(&above.join(SKILL_FILE)));
         let too_deep = if is_in_a_skill { Layout::InAnotherSkill { depth } } else { Layout::InCategory { depth } };
+        let mut effects = Effects::from(too_deep);
+        let mut cause = format!("{} is nested {depth} levels below the skills folder", quote(below));
+        if below.split('/').any(|part| part.starts_with('.')) {
+            effects = effects.and(Layout::DotFolder);
+            cause += ", in a folder that starts with a dot";
+        }
         findings.push(match below {
             "." => Finding::on_hosts(Layout::NoOwnFolder, "the skill has no folder of its own")
                 .help("move it into a folder that has the skill's name"),
-            _ => Finding::on_hosts(
-                too_deep,
-                format!("{} is nested {depth} levels below the skills folder", quote(below)),
-            )
-            .subject([below])
-            .help(match location.plugin {
+            _ => Finding::on_hosts(effects, cause).subject([below]).help(match location.plugin {
                 Some(_) => "move it directly under `skills/`, or list its folder under `skills` in plugin.json",
                 None => "move it directly under the skills folder",
             }),
@@ -77,7 +78,9 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
         let cause = format!("the folder name {} is reserved, or contains an invalid character", quote(folder));
         findings.push(Finding::on_hosts(Layout::ReservedFolder, cause).subject([folder]).help("rename the folder"));
     }
-    if skill.root.behind_link {
+    // Every host follows a symlink to the skills folder itself.
+    let is_symlink = |path| skill.project().is_some_and(|project| project.is_symlink(path));
+    if skill.root.behind_link && (depth == 0 || skill.root.path().ancestors().take(depth).any(is_symlink)) {
         findings.push(
             Finding::on_hosts(Layout::LinkedFolder, "the skill's folder is a symlink")
                 .help("replace the symlink with the folder"),
@@ -102,10 +105,11 @@ fn left_out_of_plugin(reason: &NotLoaded) -> Option<Finding> {
                 .help("add its folder to `skills` in the manifest, or move it directly under `skills/`")
         }
         NotLoaded::InsideSkill => Finding::on_hosts(Plugin::SkillInsideSkill, "this SKILL.md is inside another skill"),
-        NotLoaded::NestedInAgentPlugin => {
-            Finding::on_hosts(Plugin::NestedInAgentPlugin, "the skill is not directly in its Agent Plugin's `skills/`")
-                .help("move it directly under `skills/`")
-        }
+        NotLoaded::NestedInAgentPlugin => Finding::on_hosts(
+            Plugin::NestedAgentPluginSkill,
+            "the skill is not directly in its Agent Plugin's `skills/`",
+        )
+        .help("move it directly under `skills/`"),
     })
 }
 

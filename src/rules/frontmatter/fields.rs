@@ -1,8 +1,9 @@
 //! The types and limits of the frontmatter's values.
 
 use crate::hosts::condition::{Field, Yaml};
+use crate::hosts::effect::OK;
 use crate::hosts::keys::{self, Shape};
-use crate::hosts::{Effects, ExampleRuns, Severity, limits, parsers};
+use crate::hosts::{Effects, ExampleRuns, Severity, Target, Targets, limits, parsers};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::frontmatter::yaml::{MapEntry, Node, Style, Type};
 use crate::skill::frontmatter::{Frontmatter, write};
@@ -156,7 +157,12 @@ fn invalid_metadata(context: &Context) -> Vec<Finding> {
     let Some(first) = nested.first() else { return Vec::new() };
     let has_short_description = nested.iter().any(|entry| entry.name() == "short-description");
     let is_in_brackets = metadata.any(&mut |node| node.style == Style::Flow);
-    let effects = Field::NestedMetadata { is_in_brackets, has_short_description };
+    let mut effects = Effects::from(Field::NestedMetadata { is_in_brackets, has_short_description });
+    // Some hosts need a map under their own name. skills-ref accepts it, so only a chosen `spec` target reports it.
+    let is_for_a_host = |entry: &&MapEntry| Targets::reading("metadata").iter().any(|host| host.id() == entry.name());
+    if context.settings.targets.is_none() && nested.iter().all(is_for_a_host) {
+        effects.set(Target::Spec, OK);
+    }
     let names = words::list(nested.iter().map(|entry| quote(entry.name())));
     let finding = Finding::on_hosts(effects, format!("`metadata` has a list or a map under {names}"))
         .subjects(nested.iter().map(|entry| entry.name()))

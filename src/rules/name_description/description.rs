@@ -3,11 +3,12 @@
 use super::when_to_use::{self, Trigger};
 use crate::hosts::claude_code::listing::first_line;
 use crate::hosts::condition::{Field, Parsing, Yaml};
-use crate::hosts::effect::{REFUSED, TRUNCATED};
-use crate::hosts::{Effects, Stage, Target, limits, listing};
+use crate::hosts::effect::TRUNCATED;
+use crate::hosts::{Effects, Target, limits};
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::frontmatter::cut_by_comment;
+use crate::skill::listing;
 use crate::text::words::{self, number, quote};
 
 pub const MISSING_DESCRIPTION: Rule = rule!("missing-description", Check::Skill(missing_description)).about_loading();
@@ -53,10 +54,8 @@ fn description_too_long(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let finding = if whole <= limit {
-        let mut effects = Effects::only(Target::CopilotCli, REFUSED);
-        effects.stage = Stage::Values;
         let cause = format!("the description is {} UTF-16 units, over the limit of {}", number(units), number(limit));
-        Finding::on_hosts(effects, cause).help("shorten it; most emoji count as two units")
+        Finding::on_hosts(Field::LongDescriptionInUtf16, cause).help("shorten it; most emoji count as two units")
     } else if length > limit {
         Finding::mistake(
             Field::LongDescription(written.trim()),

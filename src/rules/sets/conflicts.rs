@@ -4,8 +4,9 @@ use foldhash::HashMap;
 
 use super::member::Member;
 use super::similarity;
-use crate::hosts::{Effect, Effects, listing};
+use crate::hosts::{Effect, Effects};
 use crate::rules::{Check, Finding, Rule, rule};
+use crate::skill::listing;
 use crate::text::words::{self, number, quote};
 
 pub const DUPLICATE_NAME: Rule = rule!("duplicate-name", Check::Set(duplicate_name));

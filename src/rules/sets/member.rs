@@ -6,9 +6,10 @@ use std::path::PathBuf;
 
 use super::similarity::Signature;
 use crate::hosts::budget::EntryCost;
-use crate::hosts::{Target, Targets, listing};
+use crate::hosts::{Target, Targets};
 use crate::paths;
 use crate::rules::context::Context;
+use crate::skill::listing;
 use crate::text::words;
 
 /// What the set rules need of a skill, so that the skill itself need not stay in memory.

@@ -1,12 +1,13 @@
-//! What Claude Code does not accept in a manifest.
+//! Finds the mistakes in a manifest.
 //!
-//! It is found here, and not in a rule, because it also decides what happens to each of the plugin's skills.
+//! They are found here, and not in a rule, because they also decide what happens to each of the plugin's skills.
 
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::manifest::{self, Plugin, strings};
+use super::mistake::{Mistake, MistakeKind, PathProblem, Shape};
+use super::plugin::{FOLDER, PLUGIN, Plugin, strings};
 use crate::fs::FileSource;
 use crate::hosts::condition;
 use crate::paths;
@@ -26,108 +27,10 @@ const DETAILS: [(&str, Shape); 6] = [
     ("keywords", Shape::Words),
 ];
 
-#[derive(Clone, Debug)]
-pub struct Mistake {
-    pub kind: MistakeKind,
-    pub condition: condition::Plugin,
-    /// The name of the marketplace entry that it is in, or else that entry's source.
-    pub entry: Option<String>,
-}
-
-#[derive(Clone, Debug)]
-pub enum MistakeKind {
-    InvalidJson {
-        line: usize,
-        message: String,
-    },
-    MissingField {
-        key: &'static str,
-        shape: Shape,
-    },
-    WrongType {
-        key: &'static str,
-        shape: Shape,
-    },
-    InvalidName {
-        name: String,
-    },
-    /// `right` is the path to write instead, if what the author meant exists.
-    Path {
-        key: &'static str,
-        written: String,
-        problem: PathProblem,
-        right: Option<String>,
-    },
-    /// The entry has `strict: false` and this key, and the plugin has a plugin.json.
-    StrictConflict {
-        source: String,
-        key: &'static str,
-    },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PathProblem {
-    NoDot,
-    Climbs,
-    Outside,
-    Backslash,
-    Missing,
-    IsFile,
-    NotMarkdown,
-}
-
-/// The JSON that a field must hold.
-#[derive(Clone, Copy, Debug)]
-pub enum Shape {
-    Text,
-    Boolean,
-    Person,
-    Words,
-    Paths,
-    Entries,
-    Source,
-}
-
-impl Shape {
-    fn fits(self, value: &Value) -> bool {
-        let is_list_of_strings = || value.as_array().is_some_and(|items| items.iter().all(Value::is_string));
-        match self {
-            Self::Text => value.is_string(),
-            Self::Boolean => value.is_boolean(),
-            Self::Person => value["name"].is_string(),
-            Self::Words => is_list_of_strings(),
-            Self::Paths => value.is_string() || is_list_of_strings(),
-            Self::Entries => value.is_array(),
-            Self::Source => value.is_string() || value.is_object(),
-        }
-    }
-}
-
-impl Mistake {
-    fn new(condition: condition::Plugin, kind: MistakeKind) -> Self {
-        Self { kind, condition, entry: None }
-    }
-
-    pub(super) fn invalid_json(condition: condition::Plugin, error: &serde_json::Error) -> Self {
-        let message = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
-        Self::new(condition, MistakeKind::InvalidJson { line: error.line(), message })
-    }
-
-    pub(super) fn no_source(entry: &Value) -> Self {
-        let (key, shape) = ("source", Shape::Source);
-        let kind = wrong_type(entry, key, shape).unwrap_or(MistakeKind::MissingField { key, shape });
-        Self { entry: entry["name"].as_str().map(str::to_owned), ..Self::new(condition::Plugin::InvalidEntry, kind) }
-    }
-
-    /// Whether Claude Code refuses the manifest, and not just an entry or a field in it.
-    pub fn is_about_whole_file(&self) -> bool {
-        matches!(self.condition, condition::Plugin::InvalidManifest | condition::Plugin::InvalidMarketplace)
-    }
-
-    /// Whether none of the plugin's skills loads because of it.
-    pub fn is_fatal(&self) -> bool {
-        !matches!(self.condition, condition::Plugin::BadSkillsPath | condition::Plugin::MalformedDetail)
-    }
+pub(super) fn no_source(entry: &Value) -> Mistake {
+    let (key, shape) = ("source", Shape::Source);
+    let kind = wrong_type(entry, key, shape).unwrap_or(MistakeKind::MissingField { key, shape });
+    Mistake { entry: entry["name"].as_str().map(str::to_owned), ..Mistake::new(condition::Plugin::InvalidEntry, kind) }
 }
 
 pub(super) fn in_marketplace(json: &Value) -> Vec<Mistake> {
@@ -158,7 +61,7 @@ pub(super) fn in_entry(
     found.extend(in_details(json).chain(wrong_type(json, "strict", Shape::Boolean)).map(invalid));
     if json["strict"] == false
         && let Some(key) = COMPONENT_KEYS.into_iter().find(|key| json.get(key).is_some())
-        && files.exists(&plugin.folder.join(manifest::FOLDER).join(manifest::PLUGIN))
+        && files.exists(&plugin.folder.join(FOLDER).join(PLUGIN))
     {
         let kind = MistakeKind::StrictConflict { source: plugin.source.clone().unwrap_or_default(), key };
         found.push(Mistake::new(condition::Plugin::ConflictingManifests, kind));
@@ -176,7 +79,7 @@ pub(super) fn in_source(
 ) -> Option<MistakeKind> {
     let written = plugin.source.clone()?;
     let problem = if written.split('/').any(|part| part == "..") {
-        PathProblem::Climbs
+        PathProblem::HasParentPart
     } else if !has_valid_start {
         PathProblem::NoDot
     } else if written.contains('\\') {

@@ -1,22 +1,22 @@
 //! A skill in each host's listing.
 
-use super::budget::Budget;
-use super::entry::{Installed, ListingEntry};
-use super::loaded::Loaded;
-use super::loading;
-use super::registry::Target;
-use crate::skill::Skill;
+use super::model::Skill;
+use crate::hosts::budget::Budget;
+use crate::hosts::{Installed, ListingEntry, Loaded, Target, loading};
 
 /// The skill's entry, with the name and description that the host's loader yields.
 pub fn entry(skill: &Skill, target: Target) -> ListingEntry {
-    let file = skill.skill_file();
-    (target.host().entry)(Installed { file, files: &skill.files, loaded: loading::load(target.host(), file) })
+    entry_from(skill, target, loading::load(target.host(), skill.skill_file()))
 }
 
 /// Whether the author has told the host that only the user may start the skill.
 pub fn is_manual_only(skill: &Skill, target: Target) -> bool {
-    let loaded = Loaded::as_written(&skill.frontmatter);
-    (target.host().entry)(Installed { file: skill.skill_file(), files: &skill.files, loaded }).is_manual_only
+    entry_from(skill, target, Loaded::as_written(&skill.frontmatter)).is_manual_only
+}
+
+fn entry_from(skill: &Skill, target: Target, loaded: Loaded) -> ListingEntry {
+    let read = |path: &str| Some(skill.files.get(path)?.text());
+    (target.host().entry)(Installed { file: skill.skill_file(), read: &read, loaded })
 }
 
 /// The hosts whose listing has a known size limit.

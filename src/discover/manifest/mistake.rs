@@ -1,0 +1,103 @@
+//! Something in a manifest that Claude Code does not accept.
+
+use serde_json::Value;
+
+use crate::hosts::condition;
+
+#[derive(Clone, Debug)]
+pub struct Mistake {
+    pub kind: MistakeKind,
+    pub condition: condition::Plugin,
+    /// The name of the marketplace entry that it is in, or else that entry's source.
+    pub entry: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum MistakeKind {
+    InvalidJson {
+        line: usize,
+        message: String,
+    },
+    MissingField {
+        key: &'static str,
+        shape: Shape,
+    },
+    WrongType {
+        key: &'static str,
+        shape: Shape,
+    },
+    InvalidName {
+        name: String,
+    },
+    /// `right` is the path to write instead, if what the author meant exists.
+    Path {
+        key: &'static str,
+        written: String,
+        problem: PathProblem,
+        right: Option<String>,
+    },
+    /// The entry has `strict: false` and this key, and the plugin has a plugin.json.
+    StrictConflict {
+        source: String,
+        key: &'static str,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PathProblem {
+    NoDot,
+    HasParentPart,
+    Outside,
+    Backslash,
+    Missing,
+    IsFile,
+    NotMarkdown,
+}
+
+/// The JSON that a field must hold.
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    Text,
+    Boolean,
+    Person,
+    Words,
+    Paths,
+    Entries,
+    Source,
+}
+
+impl Shape {
+    pub(super) fn fits(self, value: &Value) -> bool {
+        let is_list_of_strings = || value.as_array().is_some_and(|items| items.iter().all(Value::is_string));
+        match self {
+            Self::Text => value.is_string(),
+            Self::Boolean => value.is_boolean(),
+            Self::Person => value["name"].is_string(),
+            Self::Words => is_list_of_strings(),
+            Self::Paths => value.is_string() || is_list_of_strings(),
+            Self::Entries => value.is_array(),
+            Self::Source => value.is_string() || value.is_object(),
+        }
+    }
+}
+
+impl Mistake {
+    pub(super) fn new(condition: condition::Plugin, kind: MistakeKind) -> Self {
+        Self { kind, condition, entry: None }
+    }
+
+    pub(super) fn invalid_json(condition: condition::Plugin, error: &serde_json::Error) -> Self {
+        let message = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+        Self::new(condition, MistakeKind::InvalidJson { line: error.line(), message })
+    }
+
+    /// Whether Claude Code refuses the manifest, and not just an entry or a field in it.
+    pub fn is_about_whole_file(&self) -> bool {
+        matches!(self.condition, condition::Plugin::InvalidManifest | condition::Plugin::InvalidMarketplace)
+    }
+
+    /// Whether none of the plugin's skills loads because of it.
+    pub fn is_fatal(&self) -> bool {
+        !matches!(self.condition, condition::Plugin::BadSkillsPath | condition::Plugin::MalformedDetail)
+    }
+}
