@@ -8,6 +8,7 @@ mod config;
 mod discover;
 mod engine;
 mod fix;
+mod frontmatter;
 mod fs;
 #[cfg(fuzzing)]
 pub mod fuzzing;

@@ -13,8 +13,8 @@ use crate::fs::{Disk, FileSource, FileTree, write};
 use crate::hosts::{Targets, limits, names};
 use crate::report::Format;
 
+use crate::frontmatter::write::scalar;
 use crate::paths;
-use crate::skill::frontmatter::write::scalar;
 use crate::text::safe::safe;
 use crate::text::words::{self, quote};
 

@@ -7,11 +7,11 @@ use memchr::memmem;
 
 use super::run_rules::run_rules;
 use crate::config::{similar_rule, unknown_rule};
+use crate::frontmatter::Frontmatter;
+use crate::frontmatter::yaml::MapEntry;
 use crate::hosts::Targets;
 use crate::limits::SUPPRESSIONS_PER_FILE;
 use crate::rules::{self, Check, Context, Finding, Rule};
-use crate::skill::frontmatter::Frontmatter;
-use crate::skill::frontmatter::yaml::MapEntry;
 use crate::skill::{File, Skill};
 use crate::text::lines;
 use crate::text::words::{self, quote};

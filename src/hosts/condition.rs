@@ -188,14 +188,19 @@ pub enum Feature {
 /// A mistake in a setting of Claude Code.
 #[derive(Clone, Copy, Debug)]
 pub enum Setting {
-    /// A value, tool rule or hook in a form that is not documented.
+    /// A value, tool rule or hook in a form that is not documented, and whose effect is not known.
     Undocumented,
+    /// The value is none of those that the key takes.
+    UnknownValue,
+    NotBoolean,
     /// A pattern or tool rule that can match nothing.
     MatchesNothing,
     /// The key works only together with another one.
     NeedsOtherKey,
     /// Neither the model nor the user can start the skill.
     NeverStarts,
+    /// A skill that runs in a subagent uses the tool that asks the user.
+    QuestionInFork,
     VariableInHook,
     /// The skill has the name of a built-in command.
     BuiltInName,
@@ -206,7 +211,18 @@ pub enum Setting {
 pub enum Body {
     AccidentalArgument,
     AccidentalCommand,
+    /// A load-time command needs approval, and no rule gives it.
+    CommandNotAllowed,
+    /// A load-time command has a shell variable or a nested command.
+    ExpansionInCommand,
+    /// A load-time command names a file relative to the skill.
+    RelativePathInCommand,
     PluginVariableOutsidePlugin,
+    /// The variable looks like one of Claude Code's, but no host sets it.
+    UnknownVariable,
+    VariableWithoutBraces,
+    /// The variable is in a reference file or a script.
+    VariableOutsideSkillFile,
 }
 
 /// A mistake in a plugin or marketplace, or in how skills, commands and agents work together. The plugin is one of

@@ -2,7 +2,7 @@
 
 use super::condition::Parsing;
 use super::loaded::SkillFile;
-use crate::skill::frontmatter::Frontmatter;
+use crate::frontmatter::Frontmatter;
 use crate::text::lines;
 use crate::text::source::Source;
 

@@ -1,6 +1,6 @@
 //! The frontmatter keys that skillcheck knows the form of. Each host lists those that it reads.
 
-use crate::skill::frontmatter::Frontmatter;
+use crate::frontmatter::Frontmatter;
 
 pub struct Key {
     pub name: &'static str,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::skill::frontmatter::Frontmatter;
+use crate::frontmatter::Frontmatter;
 use crate::text::lines;
 use crate::text::source::{Encoding, Source};
 

@@ -3,9 +3,9 @@
 use super::effect::{Effect, FROM_BODY, GARBLED, MISREAD, NO_BODY, NO_FIELDS, RISK, TRUNCATED, UNLISTED};
 use super::host::{Host, Loader};
 use super::loaded::{LoadError, Loaded, SkillFile};
+use crate::frontmatter::yaml::{MapEntry, Type, is_control};
+use crate::frontmatter::{SyntaxErrorKind, cut_by_comment};
 use crate::limits;
-use crate::skill::frontmatter::yaml::{MapEntry, Type, is_control};
-use crate::skill::frontmatter::{SyntaxErrorKind, cut_by_comment};
 use crate::text::source::Encoding;
 
 /// serde_yaml is slow on deeply nested brackets and does not limit aliases, so larger inputs are not given to it.

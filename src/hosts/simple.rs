@@ -2,7 +2,7 @@
 
 use super::loaded::SkillFile;
 use super::{keys, limits};
-use crate::skill::frontmatter::yaml::{MapEntry, Node, Style, Type};
+use crate::frontmatter::yaml::{MapEntry, Node, Style, Type};
 use crate::text::lines;
 
 /// Whether `typed` is a list in brackets of plain words and simply quoted texts.

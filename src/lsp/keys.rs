@@ -8,9 +8,9 @@ use gen_lsp_types::{
 };
 
 use super::positions::Positions;
+use crate::frontmatter::Frontmatter;
 use crate::hosts::keys::{self, KEYS, Key, Shape};
 use crate::hosts::{Target, Targets};
-use crate::skill::frontmatter::Frontmatter;
 use crate::text::{lines, words};
 
 pub fn hover(positions: &Positions, offset: usize) -> Option<Hover> {

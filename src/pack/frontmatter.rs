@@ -4,11 +4,11 @@ use foldhash::HashMap;
 use serde_json::Value as Json;
 
 use super::contents::{Change, Loss};
+use crate::frontmatter::Frontmatter;
+use crate::frontmatter::write::{escaped, scalar};
+use crate::frontmatter::yaml::{MapEntry, Node, Style, Type, Value};
 use crate::hosts::{keys, limits};
 use crate::skill::Skill;
-use crate::skill::frontmatter::Frontmatter;
-use crate::skill::frontmatter::write::{escaped, scalar};
-use crate::skill::frontmatter::yaml::{MapEntry, Node, Style, Type, Value};
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::{self, quote};

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::config::Settings;
+use crate::frontmatter::yaml::{MapEntry, Node};
 use crate::hosts::Targets;
 use crate::hosts::condition::{Parsing, Yaml};
 use crate::skill::Skill;
-use crate::skill::frontmatter::yaml::{MapEntry, Node};
 use crate::text::lines;
 
 /// What a rule may look at.

@@ -87,10 +87,12 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
         &[
             claude_code::keys::INVALID_VALUE,
             claude_code::keys::INEFFECTIVE_KEY,
-            claude_code::keys::INVALID_TOOL_RULE,
+            claude_code::tool_rules::INVALID_TOOL_RULE,
             claude_code::keys::INVALID_HOOK,
             claude_code::body::ACCIDENTAL_ARGUMENT,
             claude_code::body::ACCIDENTAL_COMMAND,
+            claude_code::commands::FAILING_COMMAND,
+            claude_code::variables::UNSET_VARIABLE,
             claude_code::body::PLUGIN_VARIABLE_OUTSIDE_PLUGIN,
             claude_code::body::UNSUPPORTED_FEATURE,
             claude_code::manifests::INVALID_MANIFEST,

@@ -6,7 +6,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
 use super::fences::{Fences, RawBlock};
-use super::frontmatter::Frontmatter;
+use crate::frontmatter::Frontmatter;
 use crate::limits;
 
 #[derive(Clone, Debug, Default)]

@@ -7,7 +7,7 @@ pub mod fences;
 mod file;
 pub mod files;
 mod folder;
-pub mod frontmatter;
+
 pub mod graph;
 mod left_out;
 pub mod links;

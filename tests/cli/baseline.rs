@@ -39,7 +39,10 @@ fn known_findings_pass_after_lines_move_and_counts_change() {
     let body = |lines: usize| format!("{}[a](gone.md)\n", "Go.\n".repeat(lines));
     accept(project.skill("report", "", &body(600)), &[]);
     let run = project.skill("report", "", &body(1_200)).run(&["lint", "--strict", "--baseline", FILE]);
-    assert_eq!((run.code, run.stdout.as_str()), (0, "Checked 1 skill: no new findings (2 in the baseline).\n"));
+    assert_eq!(
+        (run.code, run.stdout.as_str()),
+        (0, "Checked 1 skill: no new findings (2 in the baseline). Targets: spec.\n")
+    );
     assert_eq!(project.run(&["lint"]).code, 1);
 }
 

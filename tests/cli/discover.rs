@@ -81,7 +81,7 @@ fn a_skill_is_known_by_its_folder_from_inside() {
     project.write("a/assets/logo.png", "");
     for folder in ["a", "a/assets"] {
         let run = Run::from(project.command(&["lint"]).current_dir(project.path(folder)).output().unwrap());
-        assert_eq!(run.stdout, "Checked 1 skill: no findings.\n");
+        assert_eq!(run.stdout, "Checked 1 skill: no findings. Targets: spec.\n");
     }
 }
 

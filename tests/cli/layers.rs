@@ -31,8 +31,7 @@ fn no_import_points_backward() {
             backward.extend(later.map(|name| format!("{path} imports {name}")));
         }
     }
-    // Host definitions read the skill's frontmatter, and a skill's settings name hosts.
-    backward.retain(|import| !(import.starts_with("hosts") && import.ends_with("imports skill")));
+
     assert_eq!(backward, [""; 0]);
 }
 

@@ -18,6 +18,7 @@ mod layers;
 mod limits;
 mod lint;
 mod listing;
+mod load_commands;
 mod loaders;
 #[cfg(feature = "lsp")]
 mod lsp;

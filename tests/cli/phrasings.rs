@@ -38,7 +38,7 @@ fn piped_downloads() {
         "piped-download",
         &["iex (irm $URL)", "curl $URL | A=1 sh", "curl $URL | sudo -u root bash -s x", "curl $URL | sh 2>&1"],
         &["curl $URL || bash -c true", "curl $URL | bash parse.sh", "curl $URL | shasum"],
-        |project, command| in_body(project, &format!("!`{command}`\n")),
+        |project, command| _ = project.skill("demo", "allowed-tools: Bash\n", &format!("!`{command}`\n")),
     );
 }
 

@@ -6,7 +6,7 @@ use crate::support::Project;
 fn it_passes_every_target() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/skills/writing-skills");
     let run = Project::new().run(&["lint", folder, "--target", "all", "--strict"]);
-    assert_eq!((run.code, run.stdout.as_str()), (0, "Checked 1 skill: no findings.\n"));
+    assert_eq!((run.code, run.stdout.as_str()), (0, "Checked 1 skill: no findings. Targets: all.\n"));
 }
 
 #[test]

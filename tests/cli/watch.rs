@@ -64,5 +64,5 @@ fn it_ends_when_its_reader_goes_away() {
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let first = process::line(&mut BufReader::new(child.stdout.take().unwrap()));
     assert_eq!(child.wait().unwrap().code(), Some(0));
-    assert_eq!(first.unwrap(), "Checked 1 skill: no findings.");
+    assert_eq!(first.unwrap(), "Checked 1 skill: no findings. Targets: spec.");
 }

@@ -4,6 +4,8 @@ pub mod body;
 pub mod listing;
 mod loader;
 pub mod names;
+pub mod permissions;
+pub mod shell;
 pub mod tools;
 mod yaml;
 
@@ -71,10 +73,13 @@ fn effect(condition: Condition) -> Effect {
 fn setting(setting: Setting) -> Effect {
     match setting {
         Setting::Undocumented => Effect::risk("may not support this"),
+        Setting::UnknownValue => IGNORED,
+        Setting::NotBoolean => Effect::altered("will read it as `false`"),
         Setting::MatchesNothing => Effect::advice("will ignore it"),
         Setting::NeedsOtherKey => IGNORED,
         Setting::NeverStarts => Effect::altered("will never run it"),
-        Setting::VariableInHook => Effect::risk("may not replace it"),
+        Setting::QuestionInFork => Effect::altered("will not give that tool to the subagent"),
+        Setting::VariableInHook => NOT_REPLACED,
         Setting::BuiltInName => ADVICE_IN_CAUSE,
     }
 }
@@ -82,7 +87,15 @@ fn setting(setting: Setting) -> Effect {
 fn body(body: Body) -> Effect {
     match body {
         Body::AccidentalArgument | Body::AccidentalCommand => ADVICE_IN_CAUSE,
-        Body::PluginVariableOutsidePlugin => NOT_REPLACED,
+        // The user's own permissions and project can make these commands work, so they are not errors.
+        Body::CommandNotAllowed | Body::ExpansionInCommand => {
+            Effect::altered("will abort the skill unless the user's settings allow the command")
+        }
+        Body::RelativePathInCommand => Effect::altered("will abort the skill"),
+        Body::PluginVariableOutsidePlugin
+        | Body::UnknownVariable
+        | Body::VariableWithoutBraces
+        | Body::VariableOutsideSkillFile => NOT_REPLACED,
     }
 }
 

@@ -29,7 +29,30 @@ pub const COMMAND_ALIASES: [&str; 2] = ["review", "cost"];
 pub const HOOK_TYPES: [(&str, &str); 5] =
     [("command", "command"), ("http", "url"), ("mcp_tool", "tool"), ("prompt", "prompt"), ("agent", "prompt")];
 pub const SKILL_DIR: &str = "${CLAUDE_SKILL_DIR}";
-pub const PLUGIN_VARIABLES: [&str; 2] = ["${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PLUGIN_DATA}"];
+pub const PROJECT_DIR: &str = "${CLAUDE_PROJECT_DIR}";
+pub const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
+pub const PLUGIN_VARIABLES: [&str; 2] = [PLUGIN_ROOT, "${CLAUDE_PLUGIN_DATA}"];
+/// The variables that Claude Code replaces with an absolute path.
+pub const PATH_VARIABLES: [&str; 4] = [SKILL_DIR, PROJECT_DIR, PLUGIN_ROOT, PLUGIN_VARIABLES[1]];
+
+/// The real variable for a name such as `CLAUDE_SKILL_ROOT` or `CLAUDE_SKILL_DIR`.
+pub fn intended_variable(name: &str) -> Option<&'static str> {
+    let (owner, noun) = name.strip_prefix("CLAUDE_")?.split_once('_')?;
+    if !matches!(noun, "DIR" | "DIRECTORY" | "BASE_DIR" | "FOLDER" | "HOME" | "PATH" | "ROOT") {
+        return None;
+    }
+    match owner {
+        "SKILL" => Some(SKILL_DIR),
+        "PLUGIN" => Some(PLUGIN_ROOT),
+        "PROJECT" => Some(PROJECT_DIR),
+        _ => None,
+    }
+}
+
+/// Whether `value` is a form of `effort` that works, although it is not documented: another case, `med` or a number.
+pub fn is_effort_alias(value: &str, levels: &[&str]) -> bool {
+    value.parse::<u32>().is_ok() || levels.iter().chain(&["med"]).any(|level| level.eq_ignore_ascii_case(value))
+}
 
 pub fn tools() -> impl Iterator<Item = &'static str> {
     TOOLS.split(' ')

@@ -1,6 +1,6 @@
 //! The tool rules of `allowed-tools` and `disallowed-tools`, and the handlers of `hooks`.
 
-use crate::skill::frontmatter::yaml::Node;
+use crate::frontmatter::yaml::Node;
 
 /// The rules in a string or a list, each with the node that holds it.
 pub fn rules(node: &Node) -> Vec<(&Node, &str)> {

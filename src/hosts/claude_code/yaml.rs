@@ -2,10 +2,10 @@
 //!
 //! It follows YAML 1.2, but accepts repeated keys, unknown tags, and every control character except U+0000.
 
+use crate::frontmatter::yaml::{self, MapEntry, Node, Type, Value};
 use crate::hosts::parsers::constructs::{self, Construct};
 use crate::hosts::parsers::javascript;
 use crate::limits;
-use crate::skill::frontmatter::yaml::{self, MapEntry, Node, Type, Value};
 
 /// Our parser refuses control characters, so they are moved to this private-use block while it runs.
 const PLACEHOLDERS: u32 = 0x0010_ff00;

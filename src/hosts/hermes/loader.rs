@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_yaml::Value;
 
+use crate::frontmatter::yaml::{self, Node, Style, Type};
 use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
 use crate::hosts::parsers;
 use crate::hosts::parsers::constructs::{self, Construct};
-use crate::skill::frontmatter::yaml::{self, Node, Style, Type};
 use crate::text::lines;
 
 #[expect(clippy::unnecessary_wraps, reason = "all loaders have one signature")]

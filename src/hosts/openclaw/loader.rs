@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use crate::frontmatter::yaml::{MapEntry, Node, Type, Value};
 use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
 use crate::hosts::parsers::javascript;
 use crate::hosts::parsers::library::Library;
-use crate::skill::frontmatter::yaml::{MapEntry, Node, Type, Value};
 use crate::text::lines;
 
 const MAX_BYTES: usize = 256_000;

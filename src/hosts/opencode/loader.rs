@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::frontmatter::yaml::MapEntry;
 use crate::hosts::loaded::{LoadError, Loaded, SkillFile, strict_block};
 use crate::hosts::parsers::javascript;
 use crate::hosts::parsers::library::Library;
-use crate::skill::frontmatter::yaml::MapEntry;
 use crate::text::lines;
 
 pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::yaml11;
-use crate::skill::frontmatter::yaml::{MapEntry, Node, Style, Type, Value, is_control};
+use crate::frontmatter::yaml::{MapEntry, Node, Style, Type, Value, is_control};
 use crate::text::lines;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

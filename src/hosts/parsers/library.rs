@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::constructs::{self, Construct};
 use super::yaml11;
+use crate::frontmatter::yaml::{self, ErrorKind, MapEntry, Node, Style, Type, Value};
 use crate::hosts::keys;
 use crate::hosts::loaded::{LoadError, Loaded};
 use crate::limits;
-use crate::skill::frontmatter::yaml::{self, ErrorKind, MapEntry, Node, Style, Type, Value};
 use crate::text::lines;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

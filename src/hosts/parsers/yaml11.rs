@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::skill::frontmatter::yaml::{Node, Style, Type, Value};
+use crate::frontmatter::yaml::{Node, Style, Type, Value};
 
 /// The type that some older parser gives to a node that is text in YAML 1.2.
 pub fn legacy_type(node: &Node) -> Option<Type> {

@@ -1,9 +1,9 @@
 //! skills-ref reads the text between the first two `---`, wherever they are, and then checks the values.
 
+use crate::frontmatter::yaml::MapEntry;
 use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
 use crate::hosts::parsers::library::Library;
 use crate::hosts::{limits, names};
-use crate::skill::frontmatter::yaml::MapEntry;
 
 pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {
     let text = file.without_bom()?.utf8()?;

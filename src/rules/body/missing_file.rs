@@ -54,14 +54,15 @@ fn missing_file(context: &Context) -> Vec<Finding> {
         let has_skill_variable = mentions::after_skill_variable(written).is_some();
         let has_file = |sibling: &&OsString| skill.project_has(&skill.in_sibling(sibling, &path));
         // `${SOIL_TEST_SKILL_DIR}` is the folder of the skill `soil-test`.
-        let may_mean = |sibling: &&&OsString| {
+        let is_its_variable = |sibling: &&OsString| {
             let prefix = sibling.to_string_lossy().replace('-', "_").to_uppercase() + "_";
-            !has_skill_variable || written.trim_start_matches(['$', '{']).starts_with(&prefix)
+            written.trim_start_matches(['$', '{']).starts_with(&prefix)
         };
         if is_output_or_example(skill, &path, &span)
             || !(has_skill_variable || is_skill_path(skill, &path, written, &span))
             || skill.main().markdown().fences.is_in_example(span.start)
-            || siblings.iter().filter(may_mean).any(has_file)
+            || (!has_skill_variable && siblings.iter().any(has_file))
+            || (has_skill_variable && skill.siblings(MAX_SIBLINGS).any(|it| is_its_variable(&it) && has_file(&it)))
             || is_link()
             || skill.main().markdown().fence_at(span.start).is_some_and(|(language, _)| !is_shell(language))
         {

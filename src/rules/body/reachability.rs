@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use crate::discover::SKILL_FILE;
+use crate::frontmatter::Frontmatter;
 use crate::hosts::condition::Bundle;
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, in_groups, rule};
 use crate::skill::files::Reason;
-use crate::skill::frontmatter::Frontmatter;
 use crate::skill::graph::Route;
 use crate::skill::names::Names;
 use crate::skill::{self, File, Skill, mentions};

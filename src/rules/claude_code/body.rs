@@ -107,7 +107,7 @@ fn accidental_command(context: &Context) -> Vec<Finding> {
     findings.take(limits::FINDINGS_PER_RULE + 1).collect()
 }
 
-fn is_example(skill: &Skill, command: &body::Command) -> bool {
+pub(super) fn is_example(skill: &Skill, command: &body::Command) -> bool {
     skill.main().markdown().code_at(command.span.start).is_some_and(|code| match &code.kind {
         CodeKind::Fenced(_) if command.is_block => code.span.start + "```".len() < command.span.start,
         CodeKind::Indented => false,
@@ -122,10 +122,14 @@ fn plugin_variable(context: &Context) -> Vec<Finding> {
     {
         return Vec::new();
     }
-    // Without a path after it, the variable is only mentioned, not used.
-    let uses = names::PLUGIN_VARIABLES
-        .iter()
-        .filter_map(|variable| Some((skill.text().find(&format!("{variable}/"))?, variable)));
+    // A hook of such a skill gets the skill's folder as its plugin root.
+    let hooks = skill.frontmatter.get("hooks").map_or(0..0, |hooks| hooks.span.clone());
+    let uses = names::PLUGIN_VARIABLES.iter().filter_map(|variable| {
+        let is_unset = |at: &usize| *variable != names::PLUGIN_ROOT || !hooks.contains(at);
+        // Without a path after it, the variable is only mentioned, not used.
+        let at = skill.text().match_indices(&format!("{variable}/")).map(|(at, _)| at).find(is_unset)?;
+        Some((at, variable))
+    });
     let Some((at, variable)) = uses.min() else { return Vec::new() };
     vec![
         Finding::on_hosts(Body::PluginVariableOutsidePlugin, format!("`{variable}` is used outside a plugin"))
@@ -172,7 +176,7 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
         names::SKILL_DIR,
         names::PLUGIN_VARIABLES[0],
         names::PLUGIN_VARIABLES[1],
-        "${CLAUDE_PROJECT_DIR}",
+        names::PROJECT_DIR,
         "${CLAUDE_SESSION_ID}",
         "${CLAUDE_EFFORT}",
     ] {

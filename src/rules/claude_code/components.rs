@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use crate::discover::{Agents, Components, SKILL_FILE, Skills};
+use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
 use crate::paths;
-use crate::skill::frontmatter::Frontmatter;
 
 pub fn skills<'a>(project: &dyn FileSource, components: &'a Components) -> &'a Skills {
     components.skills.get_or_init(|| {

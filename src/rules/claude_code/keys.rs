@@ -1,19 +1,17 @@
 //! The values of Claude Code's own keys.
 
-use foldhash::HashSet;
-
+use crate::frontmatter::yaml::{Node, Type};
 use crate::hosts::claude_code::{names, tools};
 use crate::hosts::condition::{Setting, Yaml};
 use crate::hosts::keys::{self, Shape};
 use crate::hosts::{Effects, ExampleRuns, Severity};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::frontmatter::yaml::{Node, Type};
 use crate::text::edit::Edit;
+use crate::text::lines;
 use crate::text::words::{self, quote};
 
 pub const INVALID_VALUE: Rule = rule!("invalid-value", Check::Skill(invalid_value));
 pub const INEFFECTIVE_KEY: Rule = rule!("ineffective-key", Check::Skill(ineffective_key));
-pub const INVALID_TOOL_RULE: Rule = rule!("invalid-tool-rule", Check::Skill(invalid_tool_rule));
 pub const INVALID_HOOK: Rule = rule!("invalid-hook", Check::Skill(invalid_hook));
 
 fn invalid_value(context: &Context) -> Vec<Finding> {
@@ -25,6 +23,7 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
         let value = if is_collection { entry.value.kind().noun() } else { frontmatter.text(key.name)? };
         let allowed = match key.shape {
             Shape::Boolean if frontmatter.flag(key.name).is_none() => &["true", "false"],
+            Shape::OneOf(levels) if key.name == "effort" && names::is_effort_alias(value, levels) => return None,
             Shape::OneOf(allowed) if !allowed.contains(&value) => allowed,
             _ if key.name == "paths"
                 && !is_collection
@@ -42,10 +41,13 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
         let suggestion = if is_collection { None } else { words::nearest(value, allowed.iter().copied()) };
         let shown = if is_collection { value.to_owned() } else { quote(value) };
         let subject = if is_collection { vec![key.name] } else { vec![key.name, value] };
-        let mut effects = Effects::from(Setting::Undocumented);
-        if matches!(key.name, "disable-model-invocation" | "user-invocable") {
-            effects = effects.and(runs.effects(context.yaml(Yaml::NotPortable, entry.key.span.start)));
-        }
+        let effects = match key.name {
+            "disable-model-invocation" | "user-invocable" => {
+                runs.effects(context.yaml(Yaml::NotPortable, entry.key.span.start)).and(Setting::NotBoolean)
+            }
+            "background" => Effects::from(Setting::Undocumented),
+            _ => Effects::from(Setting::UnknownValue),
+        };
         let finding = Finding::on_hosts(effects, format!("`{}` cannot be {shown}", key.name))
             .subject(subject)
             .at(context.value_span(key.name), "")
@@ -87,75 +89,33 @@ fn ineffective_key(context: &Context) -> Vec<Finding> {
             .at(context.value_span("user-invocable"), "");
         findings.push(finding.help("remove `disable-model-invocation: true` or `user-invocable: false`"));
     }
+    findings.extend(question_in_fork(context));
     findings
 }
 
-fn invalid_tool_rule(context: &Context) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for key in ["allowed-tools", "disallowed-tools"] {
-        let rules = context.skill.frontmatter.get(key).map(tools::rules).unwrap_or_default();
-        // A `Write` rule with a path has no effect, but that is harmless if an `Edit` rule has the same path.
-        let edited: HashSet<&str> = rules.iter().filter_map(|(_, rule)| rule.strip_prefix("Edit(")).collect();
-        let is_covered = |rule: &str| rule.strip_prefix("Write(").is_some_and(|path| edited.contains(path));
-        for &(node, written) in rules.iter().filter(|(_, rule)| !is_covered(rule)) {
-            if let Some(finding) = check_tool_rule(written, key == "allowed-tools") {
-                findings.push(finding.at(context.span_in(node, written), ""));
-            }
-        }
+fn question_in_fork(context: &Context) -> Option<Finding> {
+    const TOOL: &str = "AskUserQuestion";
+    let (text, frontmatter) = (context.skill.text(), &context.skill.frontmatter);
+    if frontmatter.text("context") != Some("fork") {
+        return None;
     }
-    findings
-}
-
-fn check_tool_rule(rule: &str, allows: bool) -> Option<Finding> {
-    let (tool, rest) = rule.split_once('(').unwrap_or((rule, ""));
-    let pattern = rest.strip_suffix(')').unwrap_or(rest);
-    let (opened, closed) = (rule.matches('(').count(), rule.matches(')').count());
-    let is_balanced = rule.contains('(') == rule.ends_with(')')
-        && opened <= closed
-        && (opened == closed || rule.contains(['"', '\'', '\\']));
-    let finding = |setting: Setting, problem: &str| {
-        Finding::on_hosts(setting, format!("{} {problem}", quote(rule))).subject([rule])
+    let in_body = || {
+        // A sentence with one of these words forbids the tool, or leaves it to the conversation that started the skill.
+        let is_not_a_call = |word: &str| {
+            ["no", "not", "never", "cannot", "without", "unavailable", "caller", "parent", "main"].contains(&word)
+                || word.ends_with("n't")
+        };
+        let start = frontmatter.body_start() + context.skill.body().find(TOOL)?;
+        let span = start..start + TOOL.len();
+        let line = text[lines::line_at(text, start)].to_lowercase().replace('’', "'");
+        (!line.split(|c: char| !c.is_alphabetic() && c != '\'').any(is_not_a_call)).then_some(span)
     };
-    Some(match tool {
-        _ if !is_balanced => {
-            finding(Setting::Undocumented, "has unmatched parentheses").help("write `Tool` or `Tool(pattern)`")
-        }
-        "" => finding(Setting::Undocumented, "has no tool name").help("remove the space between the tool and its `(`"),
-        "*" | "mcp__*" if allows => finding(Setting::MatchesNothing, "does not name a tool or server")
-            .help("list the tools, or write `mcp__server__*`"),
-        "Bash" if pattern.starts_with("command:") && pattern != "command:*" => {
-            finding(Setting::MatchesNothing, "has a `command:` prefix")
-                .subject([rule, "command:"])
-                .help("write the command alone, as in `Bash(git log *)`")
-        }
-        "Bash" if pattern.trim_end_matches(":*").contains(":* ") => {
-            finding(Setting::MatchesNothing, "has `:*` before its end")
-                .subject([rule, ":*"])
-                .help("write ` *` there; give each command a rule of its own")
-        }
-        "WebFetch" if !matches!(pattern, "" | "*") && !pattern.starts_with("domain:") => {
-            let host = pattern.rsplit("://").next().and_then(|rest| rest.split('/').next()).unwrap_or(pattern);
-            finding(Setting::Undocumented, "has no `domain:`")
-                .subject([rule, "domain:"])
-                .help(format!("write {}", quote(&format!("WebFetch(domain:{host})"))))
-        }
-        "Write" | "NotebookEdit" | "MultiEdit" | "Glob" if !matches!(pattern, "" | "*" | "**") => {
-            let instead = if tool == "Glob" { "Read" } else { "Edit" };
-            finding(Setting::MatchesNothing, "gives a path to a tool that does not take one")
-                .help(format!("remove it; {} covers this tool too", quote(&format!("{instead}({pattern})"))))
-        }
-        _ if names::tools().any(|known| known == tool) => return None,
-        _ if tool.starts_with("Bash:") => finding(Setting::Undocumented, "has no parentheses")
-            .help("write the command inside them, as in `Bash(git log *)`"),
-        _ if !tool.starts_with("mcp__") && ["mcp_", "mcp:", "mcp."].iter().any(|start| tool.starts_with(start)) => {
-            finding(Setting::MatchesNothing, "is not a valid MCP tool name")
-                .help("write `mcp__server__tool`, with two underscores each time")
-        }
-        _ => {
-            let suggestion = words::nearest(tool, names::tools())?;
-            finding(Setting::MatchesNothing, "is not a tool name").help(format!("write `{suggestion}`"))
-        }
-    })
+    let allowed = frontmatter.get("allowed-tools").map(tools::rules).unwrap_or_default();
+    let listed = allowed.into_iter().find(|(_, rule)| *rule == TOOL).map(|(node, rule)| context.span_in(node, rule));
+    let finding = Finding::on_hosts(Setting::QuestionInFork, "`AskUserQuestion` does not work with `context: fork`")
+        .subject([TOOL, "context: fork"])
+        .at(listed.or_else(in_body)?, "");
+    Some(finding.help("remove `context: fork`, or take the answers as arguments"))
 }
 
 fn invalid_hook(context: &Context) -> Vec<Finding> {
@@ -242,15 +202,16 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
                 "write a number of seconds, such as `30`",
             ));
         }
-        if let Some(command) =
-            handler.get("command").filter(|command| command.text().is_some_and(|text| text.contains(names::SKILL_DIR)))
+        if let Some(command) = handler.get("command")
+            && let Some(text) = command.text()
+            && let Some(variable) = [names::SKILL_DIR, "$CLAUDE_SKILL_DIR/"].into_iter().find(|it| text.contains(it))
         {
             let finding = Finding::on_hosts(Setting::VariableInHook, "a hook uses `${CLAUDE_SKILL_DIR}`")
                 .subject([names::SKILL_DIR]);
             findings.push(
                 finding
-                    .at(context.span_in(command, names::SKILL_DIR), "")
-                    .help("use `${CLAUDE_PLUGIN_ROOT}` in a plugin, and `$CLAUDE_PROJECT_DIR` elsewhere"),
+                    .at(context.span_in(command, variable), "")
+                    .help("use `${CLAUDE_PLUGIN_ROOT}`: in a hook it is the plugin's folder, or else the skill's"),
             );
         }
     }

@@ -2,6 +2,9 @@
 
 pub mod body;
 pub mod calls;
+pub mod commands;
 mod components;
 pub mod keys;
 pub mod manifests;
+pub mod tool_rules;
+pub mod variables;

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::encoding;
+use crate::frontmatter::is_skill_field;
 use crate::hosts::claude_code::listing;
 use crate::hosts::condition::{Delimiter, Parsing};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::frontmatter::is_skill_field;
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::quote;

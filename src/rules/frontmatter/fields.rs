@@ -1,12 +1,12 @@
 //! The types and limits of the frontmatter's values.
 
+use crate::frontmatter::yaml::{MapEntry, Node, Style, Type};
+use crate::frontmatter::{Frontmatter, write};
 use crate::hosts::condition::{Field, Yaml};
 use crate::hosts::effect::OK;
 use crate::hosts::keys::{self, Shape};
 use crate::hosts::{Effects, ExampleRuns, Severity, Target, Targets, limits, parsers};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::frontmatter::yaml::{MapEntry, Node, Style, Type};
-use crate::skill::frontmatter::{Frontmatter, write};
 use crate::text::edit::Edit;
 use crate::text::words::{self, number, quote};
 

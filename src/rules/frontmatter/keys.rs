@@ -3,12 +3,12 @@
 use foldhash::HashSet;
 
 use super::fields;
+use crate::frontmatter::Frontmatter;
+use crate::frontmatter::yaml::{MapEntry, Style, Type};
 use crate::hosts::condition::{Condition, Key, Parsing};
 use crate::hosts::keys::{self, KEYS};
 use crate::hosts::{Effects, Severity, Target, Targets};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::frontmatter::Frontmatter;
-use crate::skill::frontmatter::yaml::{MapEntry, Style, Type};
 use crate::skill::{Skill, listing};
 use crate::text::edit::{self, Edit};
 use crate::text::lines;

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::fields;
+use crate::frontmatter::yaml::{MapEntry, Style};
 use crate::hosts::condition::{Parsing, Yaml};
 use crate::hosts::parsers::constructs::{self, Construct};
 use crate::hosts::{ExampleRuns, keys};
 use crate::rules::{Context, Finding, Fix};
-use crate::skill::frontmatter::yaml::{MapEntry, Style};
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::quote;

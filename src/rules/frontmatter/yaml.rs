@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 
+use crate::frontmatter::yaml::{MapEntry, Node, Style, Type};
+use crate::frontmatter::{Frontmatter, SyntaxError, SyntaxErrorKind, cut_by_comment, write};
 use crate::hosts::condition::{Parsing, Yaml};
 use crate::hosts::{Effects, ExampleRuns, Severity, keys};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule, subject};
-use crate::skill::frontmatter::yaml::{MapEntry, Node, Style, Type};
-use crate::skill::frontmatter::{Frontmatter, SyntaxError, SyntaxErrorKind, cut_by_comment, write};
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::quote;

@@ -1,13 +1,13 @@
 //! The `description` field, which the model uses to pick a skill.
 
 use super::when_to_use::{self, Trigger};
+use crate::frontmatter::cut_by_comment;
 use crate::hosts::claude_code::listing::first_line;
 use crate::hosts::condition::{Field, Parsing, Yaml};
 use crate::hosts::effect::TRUNCATED;
 use crate::hosts::{Effects, Target, limits};
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::frontmatter::cut_by_comment;
 use crate::skill::listing;
 use crate::text::words::{self, number, quote};
 

@@ -1,6 +1,8 @@
 //! The `name` field.
 
 use crate::discover::Kind;
+use crate::frontmatter::write;
+use crate::frontmatter::yaml::Style;
 use crate::hosts::claude_code::names;
 use crate::hosts::condition::{Field, Parsing, Setting, Yaml};
 use crate::hosts::names::{is_letter_or_digit, is_portable, kebab_case, normalize};
@@ -8,8 +10,6 @@ use crate::hosts::{Effects, limits};
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
-use crate::skill::frontmatter::write;
-use crate::skill::frontmatter::yaml::Style;
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::{number, quote};

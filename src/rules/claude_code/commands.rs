@@ -1,0 +1,130 @@
+//! Load-time commands that make Claude Code abort the skill.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+use regex::{Captures, Regex};
+
+use super::body::is_example;
+use crate::hosts::Effects;
+use crate::hosts::claude_code::permissions::{self, INTERPRETERS, Permissions};
+use crate::hosts::claude_code::shell::{self, Parsed, Part};
+use crate::hosts::claude_code::{body, names, tools};
+use crate::hosts::condition::Body;
+use crate::limits;
+use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::skill::Skill;
+use crate::text::words::{self, quote};
+
+pub const FAILING_COMMAND: Rule = rule!("failing-command", Check::Skill(failing_command));
+
+pub(super) fn failing_command(context: &Context) -> Vec<Finding> {
+    let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
+    let is_powershell = frontmatter.text("shell").is_some_and(|shell| shell.eq_ignore_ascii_case("powershell"));
+    if !Effects::from(Body::CommandNotAllowed).concerns(context.targets) || is_powershell || !frontmatter.is_complete()
+    {
+        return Vec::new();
+    }
+    let commands = body::commands(skill.text(), frontmatter.body_start());
+    if commands.is_empty() {
+        return Vec::new();
+    }
+    let read =
+        |root: &Path| skill.project()?.read_text(&root.join(".claude/settings.json"), limits::PATTERN_FILE_BYTES).ok();
+    let permissions = Permissions::new(frontmatter, project_roots(skill).filter_map(read));
+    let arguments = frontmatter.get("arguments").map(tools::rules).unwrap_or_default();
+    let arguments: HashSet<&str> = arguments.into_iter().map(|(_, name)| name).collect();
+
+    let intended = commands.iter().filter(|command| !is_example(skill, command));
+    let findings = intended.take(limits::FINDINGS_PER_RULE_AND_FILE + 1).filter_map(|command| {
+        let text = with_wildcards(command.text, &arguments);
+        let is_allowed = permissions.allow_whole(command.text);
+        let finding = match shell::parse(&text)? {
+            Parsed::Expansion(_) if is_allowed => return None,
+            Parsed::Expansion(expansion) => has_expansion(expansion),
+            Parsed::Parts(parts) => match relative_path(skill, &parts) {
+                Some(path) => has_relative_path(path),
+                None if is_allowed => return None,
+                None => not_allowed(&parts, &permissions)?,
+            },
+        };
+        let first_line = skill.text()[command.span.clone()].lines().next().map_or(0, str::len);
+        Some(finding.subject([command.text]).at(command.span.start..command.span.start + first_line, ""))
+    });
+    findings.collect()
+}
+
+/// The folders that Claude Code may be started in. A plugin runs in projects that are not known.
+fn project_roots(skill: &Skill) -> impl Iterator<Item = &Path> {
+    let location = &skill.root.location;
+    let installed_root = location.installed_root.as_deref();
+    let roots = installed_root.into_iter().chain(skill.repository().filter(|root| Some(*root) != installed_root));
+    let is_in_project = |root: &Path| location.plugin.is_none() || skill.root.file.starts_with(root.join(".claude"));
+    roots.filter(move |root| is_in_project(root) && skill.folder() != Some(root))
+}
+
+/// The command with `*` for each argument or other value that Claude Code fills in, apart from its paths.
+#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
+fn with_wildcards(command: &str, arguments: &HashSet<&str>) -> String {
+    static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"\$(?:ARGUMENTS(?:\[[0-9]+\])?|[0-9]+|\{(?:CLAUDE_SESSION_ID|CLAUDE_EFFORT|user_config\.[^}\s]*)\}|(?<name>[A-Za-z0-9_]+))";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    let replace = |found: &Captures| match found.name("name") {
+        Some(name) if !arguments.contains(name.as_str()) => found[0].to_owned(),
+        _ => "*".to_owned(),
+    };
+    PLACEHOLDER.replace_all(command, replace).into_owned()
+}
+
+fn has_expansion(expansion: &str) -> Finding {
+    let name = shell::name_at(expansion.trim_start_matches(['$', '{']));
+    let help = match names::intended_variable(name) {
+        Some(variable) => {
+            format!("write exactly `{variable}`, which Claude Code replaces before it checks the command")
+        }
+        None => "move the command to a script and allow that script, or tell the model to run the command".into(),
+    };
+    let cause = format!("a load-time command has {}, which cannot be checked before it runs", quote(expansion));
+    Finding::on_hosts(Body::ExpansionInCommand, cause).help(help)
+}
+
+fn has_relative_path(path: &str) -> Finding {
+    let cause = format!("a load-time command runs in the project, so it cannot find the skill's {}", quote(path));
+    let absolute = quote(&format!("{}/{path}", names::SKILL_DIR));
+    Finding::on_hosts(Body::RelativePathInCommand, cause).help(format!("write {absolute}"))
+}
+
+fn not_allowed(parts: &[Part], permissions: &Permissions) -> Option<Finding> {
+    let refused: Vec<&Part> = parts.iter().filter(|part| permissions.refuse(part)).collect();
+    let program = quote(refused.first()?.word(0));
+    let mut seen = HashSet::default();
+    let rules = refused.iter().map(|part| permissions::rule_for(part)).filter(|rule| seen.insert(rule.clone()));
+    let help = format!("add {} to `allowed-tools`", words::list(rules.map(|rule| quote(&rule))));
+    let cause = format!("`allowed-tools` does not cover this load-time call of {program}");
+    Some(Finding::on_hosts(Body::CommandNotAllowed, cause).help(help))
+}
+
+/// A file of the skill that the command needs, and that it names as if it ran in the skill's folder.
+fn relative_path<'a>(skill: &Skill, parts: &[Part<'a>]) -> Option<&'a str> {
+    if parts.iter().any(|part| part.operator == "||" || part.words.iter().any(|word| matches!(*word, "cd" | "pushd"))) {
+        return None;
+    }
+    // Only the last chain of `&&` decides whether the whole command fails.
+    let deciding = parts.iter().rev().take_while(|part| matches!(part.operator, "" | "&&"));
+    let mut operands = deciding.map(|part| match (part.word(0), part.word(1)) {
+        ("uv" | "bun" | "deno", "run") => part.word(2),
+        (program, operand) if program == "cat" || INTERPRETERS.contains(&program) => operand,
+        (program, _) if program.contains('/') => program,
+        _ => "",
+    });
+    operands.find_map(|written| {
+        let path = written.strip_prefix("./").unwrap_or(written);
+        let file = skill.files.get(path)?;
+        // Most projects have a `README.md` or a `package.json` of their own.
+        let is_specific =
+            path.contains('/') || file.is_script() || (file.is_markdown() && path.starts_with(char::is_lowercase));
+        (is_specific && !project_roots(skill).any(|root| skill.project_has(&root.join(path)))).then_some(path)
+    })
+}
