@@ -65,7 +65,7 @@ fn mistakes() -> String {
 
 fn limits() -> String {
     let rows = [
-        ("Characters in `name`", limits::NAME, "the spec, uploads and Codex refuse more"),
+        ("Characters in `name`", limits::NAME, "the spec, uploads, Codex and Copilot CLI refuse more"),
         (
             "Characters in `description`",
             limits::DESCRIPTION,
@@ -76,7 +76,7 @@ fn limits() -> String {
         (
             "Folders below a skills folder",
             limits::CODEX_DEPTH,
-            "Codex looks no deeper; Claude Code and Gemini CLI look one level down",
+            "Codex looks no deeper; Claude Code, Gemini CLI and VS Code look one level down",
         ),
         ("Files in an upload", limits::UPLOAD_FILES, "claude.ai refuses more"),
         ("Bytes in an upload, unpacked", limits::UPLOAD_BYTES as usize, "uploads may refuse more"),

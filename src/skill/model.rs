@@ -139,7 +139,10 @@ impl Skill {
     pub fn skill_file(&self) -> SkillFile<'_> {
         static UNREADABLE: LazyLock<Source> = LazyLock::new(|| Source::decode(Vec::new()));
         let source = self.main().source().unwrap_or(&UNREADABLE);
-        let plugin = self.root.location.plugin_name.as_deref();
+        let location = &self.root.location;
+        // A plugin does not load a skill that is deeper in its `skills` folder.
+        let is_too_deep = location.path_in_skills_folder.as_ref().is_some_and(|path| path.contains('/'));
+        let plugin = if is_too_deep { None } else { location.plugin_name.as_deref() };
         SkillFile { source, frontmatter: &self.frontmatter, folder: &self.folder_name, plugin }
     }
 
