@@ -6,10 +6,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from hosts import PARSERS, driver
 from mistakes import Sample
 from sandbox import new_sandbox
-
-from hosts import PARSERS, driver
 
 # Below the number of folders at which any host stops searching.
 BATCH_SIZE = 500

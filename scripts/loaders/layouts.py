@@ -10,9 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sandbox import Sandbox, new_sandbox
-
 from hosts import driver
+from sandbox import Sandbox, new_sandbox
 
 SKILLS_FOLDERS = [
     ".agents/skills", ".agent/skills", ".claude/skills", ".codex/skills", ".copilot/skills",

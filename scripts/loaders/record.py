@@ -14,9 +14,8 @@ import frontmatter
 import layouts
 import mistakes
 import rows
-from install import PACKAGES, RECORDINGS, VERSIONS, install, recorded_versions
-
 from hosts import HOSTS
+from install import PACKAGES, RECORDINGS, VERSIONS, install, recorded_versions
 
 OUTCOMES = RECORDINGS / "outcomes.jsonl"
 LAYOUTS = RECORDINGS / "layouts.jsonl"
