@@ -142,7 +142,8 @@ fn check(skill: &Skill) {
         }
     }
     engine::check_bundle(skill.clone(), Target::ClaudeAi);
-    let row = report::hosts::HostsRow { path: String::new(), hosts: outcomes::for_hosts(skill, Targets::ALL) };
+    let row =
+        report::hosts::HostsRow { path: String::new(), hosts: outcomes::for_hosts(skill, Targets::ALL), folder: None };
     assert_terminal_safe(report::hosts::text(&[row]).as_str());
 }
 
