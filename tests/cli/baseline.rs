@@ -78,6 +78,22 @@ fn a_warning_that_became_an_error_is_new_but_not_the_reverse() {
 }
 
 #[test]
+fn a_warning_of_release_0_1_0_stays_hidden_now_that_it_is_an_error() {
+    let file = ".claude/skills/report/SKILL.md";
+    let text = |description: &str| format!("---\nname: report\ndescription: Use when asked{description}\n---\nGo.\n");
+    let project = Project::new();
+    project.write(file, text(" for:"));
+    assert_eq!(project.findings(&[]), [format!("error invalid-yaml {file}:3")]);
+    let entry = json!({"path": file, "rule": "invalid-yaml", "subject": "description", "severity": "warning"});
+    project.write(FILE, json!({"version": 1, "findings": [entry]}).to_string());
+    assert_eq!(new_findings(&project, &[]), NONE);
+    assert_eq!(stale(&project, &[]), json!([]));
+    // In a newer baseline, the same change of severity is a new finding.
+    accept(project.write(file, text(": for reports")), &[]);
+    assert_eq!(new_findings(project.write(file, text(" for:")), &[]), [format!("error invalid-yaml {file}:3")]);
+}
+
+#[test]
 fn a_finding_with_several_subjects_may_shrink_but_not_grow() {
     let project = Project::new();
     let keys = |count: usize| (0..count).map(|index| format!("extra{index}: 1\n")).collect::<String>();

@@ -14,6 +14,17 @@ use crate::{limits, paths};
 
 const VERSION: u64 = 1;
 
+/// Release 0.1.0 gave a warning for some findings of these rules that are errors now. Its baselines must still hide them.
+const RAISED_RULES: [&str; 26] = [
+    "byte-order-mark", "comment-cuts-value", "dashes-in-frontmatter", "description-too-long", "duplicate-key",
+    "invalid-encoding", "invalid-manifest", "invalid-metadata", "invalid-name", "invalid-value", "invalid-yaml",
+    "invisible-character", "line-endings", "malformed-delimiter", "misplaced-frontmatter", "missing-description",
+    "missing-frontmatter", "missing-name", "misspelled-key", "name-too-long", "skill-file-name",
+    "symlinked-skill-file", "unclosed-frontmatter", "undiscoverable-skill", "unsupported-yaml", "wrong-type",
+];
+/// A file with a warning of one of those rules has this as `severities`, unless release 0.1.0 wrote it.
+const SEVERITIES: u64 = 2;
+
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `version` and `findings`")]
 struct Header {
@@ -24,6 +35,7 @@ struct Header {
 struct Document {
     #[serde(default)]
     targets: Vec<String>,
+    severities: Option<u64>,
     findings: Vec<BaselineEntry>,
 }
 
@@ -55,9 +67,11 @@ pub fn read(source: &dyn FileSource, path: &Path) -> Result<Baseline> {
             bail!("the baseline {shown} is version {newer}, and this skillcheck reads {VERSION}; upgrade skillcheck")
         }
     }
-    let Document { targets, findings } = serde_json::from_str(&text).map_err(damaged)?;
+    let Document { targets, severities, findings } = serde_json::from_str(&text).map_err(damaged)?;
     let mut counts: BTreeMap<Key, usize> = BTreeMap::new();
     for BaselineEntry { path, rule, subject, severity, count } in findings {
+        let may_be_error_now = severities.is_none() && RAISED_RULES.contains(&rule.as_str());
+        let severity = if may_be_error_now { Severity::Error } else { severity };
         let total = counts.entry(Key { path, rule, subject, severity }).or_default();
         *total = total.saturating_add(count.unwrap_or(1));
     }
@@ -95,5 +109,10 @@ fn render(baseline: &Baseline) -> serde_json::Result<String> {
         [] => String::new(),
         targets => format!("\n  \"targets\": {},", serde_json::to_string(targets)?),
     };
-    Ok(format!("{{\n  \"version\": {VERSION},{targets}\n  \"findings\": [{entries}\n  ]\n}}\n"))
+    let is_raised_warning = |key: &Key| key.severity == Severity::Warning && RAISED_RULES.contains(&key.rule.as_str());
+    let mut severities = String::new();
+    if baseline.counts.keys().any(is_raised_warning) {
+        severities = format!("\n  \"severities\": {SEVERITIES},");
+    }
+    Ok(format!("{{\n  \"version\": {VERSION},{severities}{targets}\n  \"findings\": [{entries}\n  ]\n}}\n"))
 }
