@@ -13,7 +13,7 @@ fn body_cut(context: &Context) -> Vec<Finding> {
     if !context.skill.root.location.is_in_agent_plugin || text.len() <= AGENT_PLUGIN_SKILL_BYTES {
         return Vec::new();
     }
-    let cut = (0..=AGENT_PLUGIN_SKILL_BYTES).rfind(|offset| text.is_char_boundary(*offset)).unwrap_or_default();
+    let cut = text.floor_char_boundary(AGENT_PLUGIN_SKILL_BYTES);
     let cause = format!(
         "SKILL.md is {} bytes, over the limit of {} in an Agent Plugin",
         number(text.len()),
