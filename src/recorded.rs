@@ -101,6 +101,17 @@ fn each_simulated_host_agrees_with_the_real_one() {
             .map(|kind| format!("{} {kind}", count(kind)));
         eprintln!("total for {}: {} rows; misses: {}", host.id(), rows.len(), counts.join(", "));
     }
+    // These bounds hold even when the list of known misses is written again.
+    for host in hosts.iter() {
+        let count = |kinds: &[&str]| misses.iter().filter(|miss| miss.0 == host && kinds.contains(&miss.2)).count();
+        assert_eq!(count(&["unknown"]), 0, "{}", host.id());
+        assert!(count(&["loading"]) * 1_000 <= rows.len(), "{}", host.id());
+        assert!(count(&["loading", "name", "description"]) * 200 <= rows.len(), "{}", host.id());
+        // Hermes strips the quotes around a description, which often hides whether it was read as meant.
+        let one_in = if host == Target::Hermes { 20 } else { 40 };
+        let all = count(&["loading", "name", "description", "body", "outcome"]);
+        assert!(all * one_in <= rows.len(), "{}", host.id());
+    }
     if other_rows.is_none() && only_hosts.is_none() {
         let lines = misses.iter().map(|(host, number, kind)| format!("{} {number} {kind}\n", host.id()));
         crate::generated::assert_current(KNOWN_MISSES, &lines.collect::<String>());

@@ -9,10 +9,10 @@ use crate::support::Project;
 const SAMPLE_ROWS: usize = 200;
 
 /// The recorded rows, each written to `NUMBER/FOLDER/SKILL.md`.
-fn recorded() -> (Project, Vec<Value>) {
+fn recorded(max_rows: usize) -> (Project, Vec<Value>) {
     let committed = concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/loaders/outcomes.jsonl");
     let lines = std::fs::read_to_string(committed).unwrap();
-    let rows: Vec<Value> = lines.lines().take(SAMPLE_ROWS).map(|line| serde_json::from_str(line).unwrap()).collect();
+    let rows: Vec<Value> = lines.lines().take(max_rows).map(|line| serde_json::from_str(line).unwrap()).collect();
     let project = Project::new();
     for (number, row) in rows.iter().enumerate() {
         let hex = row["hex"].as_str().unwrap_or_default();
@@ -33,9 +33,45 @@ fn predictions(project: &Project) -> HashMap<usize, Value> {
     skills.map(|skill| (row_number(&skill["path"]), skill["hosts"].clone())).collect()
 }
 
+/// What these rules find comes after parsing, so the recorded parser does not show it.
+const AFTER_PARSING: [&str; 12] = [
+    "description-too-long", "invalid-compatibility", "invalid-name", "misspelled-key", "missing-description",
+    "missing-name", "name-folder-mismatch", "name-too-long", "reserved-name", "tag-in-description", "unknown-key",
+    "unsupported-key",
+];
+
+/// claude.ai cannot be run, so it is compared with the parser that it probably uses. Each miss is pinned.
+#[test]
+fn claude_ai_agrees_with_pyyaml() {
+    let (project, rows) = recorded(usize::MAX);
+    let predictions = predictions(&project);
+    let visible =
+        |value: &Value| value.as_str().unwrap_or_default().replace(|c: char| c.is_whitespace() || c.is_control(), "");
+    let mut misses = Vec::new();
+    for (number, row) in rows.iter().enumerate() {
+        let (meant, predicted) = (&row["meant"], &predictions[&number]["claude-ai"]);
+        let read = if row["pyyaml"] == true { meant } else { &row["pyyaml"] };
+        let outcome = predicted["outcome"].as_str().unwrap();
+        let is_after_parsing = predicted["rules"][0].as_str().is_some_and(|rule| AFTER_PARSING.contains(&rule));
+        let differs = |key: &str| visible(&read[key]) != visible(&meant[key]);
+        let is_changed = differs("description") || (differs("name") && read["name"] != row["folder"]);
+        let is_text_miss = if outcome == "loads" { is_changed } else { !is_changed && !is_after_parsing };
+        match outcome {
+            "unknown" => {}
+            "rejected" if !read.is_null() && is_after_parsing => {}
+            _ if (outcome == "rejected") != read.is_null() => misses.push(format!("{number} loading")),
+            _ if !read.is_null() && !meant.is_null() && is_text_miss => misses.push(format!("{number} text")),
+            _ => {}
+        }
+    }
+    assert!(misses.iter().filter(|miss| miss.ends_with("loading")).count() * 200 <= rows.len(), "{misses:?}");
+    assert!(misses.len() * 40 <= rows.len(), "{misses:?}");
+    crate::support::assert_snapshot("pyyaml_misses", &misses.join("\n"));
+}
+
 #[test]
 fn lint_fails_what_hosts_calls_rejected_and_passes_what_loads() {
-    let (project, rows) = recorded();
+    let (project, rows) = recorded(SAMPLE_ROWS);
     let predictions = predictions(&project);
     for target in predictions[&0].as_object().unwrap().keys() {
         let report = project
@@ -55,7 +91,7 @@ fn lint_fails_what_hosts_calls_rejected_and_passes_what_loads() {
 
 #[test]
 fn fixes_converge_and_never_make_a_host_reject_a_skill() {
-    let (project, rows) = recorded();
+    let (project, rows) = recorded(SAMPLE_ROWS);
     let before = predictions(&project);
     project.run(&["lint", "--target", "all", "--fix"]);
     assert_eq!(project.run(&["lint", "--target", "all", "--diff"]).stdout, "");
