@@ -185,13 +185,16 @@ fn mentions_slash_command(description: &str) -> bool {
 fn missing_when_to_use(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
     let is_cut = || frontmatter.entry(KEY).is_some_and(|entry| cut_by_comment(skill.text(), entry).is_some());
-    let lacks_trigger = frontmatter.text(KEY).is_some_and(|description| {
-        when_to_use::classify(description) == Trigger::Missing && !mentions_slash_command(description)
-    });
+    let Some(description) = frontmatter.text(KEY) else { return Vec::new() };
+    let message = match when_to_use::classify(description) {
+        Trigger::Stated | Trigger::UnsupportedLanguage => return Vec::new(),
+        Trigger::Missing => "the description does not say when to use the skill".to_owned(),
+        Trigger::Empty(trigger) => format!("{} names no situation", quote(trigger)),
+    };
     // The `spec` target does not report a host's key that is used on purpose.
     let has_own_key = frontmatter.text("when_to_use").is_some();
     let all_read_it = context.targets.iter().all(|target| matches!(target, Target::ClaudeCode | Target::Spec));
-    if !lacks_trigger || is_cut() || !model_may_pick(context) || (has_own_key && all_read_it) {
+    if mentions_slash_command(description) || is_cut() || !model_may_pick(context) || (has_own_key && all_read_it) {
         return Vec::new();
     }
     let help = if has_own_key {
@@ -199,6 +202,6 @@ fn missing_when_to_use(context: &Context) -> Vec<Finding> {
     } else {
         "say which requests need the skill, such as \"Use when the user asks to…\""
     };
-    let finding = Finding::warning("the description does not say when to use the skill");
+    let finding = Finding::warning(message);
     vec![finding.at(context.value_span(KEY), "the model picks a skill by this text").help(help)]
 }

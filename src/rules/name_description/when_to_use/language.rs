@@ -20,7 +20,12 @@ impl Language {
     }
 
     pub fn states_trigger(&self, text: &Text) -> bool {
-        self.cues.get_or_init(|| CueSet::parse(self.source).0).states_trigger(text)
+        let cues = self.cues.get_or_init(|| CueSet::parse(self.source).0);
+        if self.code == "de" {
+            cues.states_trigger(&text.with_umlauts_spelled_out())
+        } else {
+            cues.states_trigger(text)
+        }
     }
 }
 

@@ -25,6 +25,13 @@ fn missing(descriptions: &[&str]) {
     check(Trigger::Missing, descriptions);
 }
 
+#[track_caller]
+fn empty(before: &str, triggers: &[&str]) {
+    for trigger in triggers {
+        check(Trigger::Empty(trigger), &[&format!("{before} {trigger}."), &format!("{trigger}. {before}")]);
+    }
+}
+
 #[test]
 fn cue_files_are_well_formed() {
     for language in &LANGUAGES {
@@ -32,6 +39,14 @@ fn cue_files_are_well_formed() {
         // Text is lower-cased before matching, so a capital in a cue would never match.
         let mut cues = language.source.lines().filter(|line| !line.starts_with('#'));
         assert_eq!(cues.find(|line| line.contains(char::is_uppercase)), None);
+    }
+}
+
+#[test]
+fn word_lists_spell_out_umlauts() {
+    for source in [include_str!("cues/de.txt"), include_str!("empty.txt")] {
+        let mut lines = source.lines().filter(|line| !line.starts_with('#'));
+        assert_eq!(lines.find(|line| line.contains(['ä', 'ö', 'ü', 'ß'])), None);
     }
 }
 
@@ -52,6 +67,9 @@ fn english() {
         "Prunes roses. Triggers: deadhead, trim, cut back.",
         "Prunes roses. 'trim my roses', 'what's wrong with this bush'",
         "When a bush is overgrown, plans the cuts.",
+        "Used by the planner when a bush needs cutting.",
+        "Adds drainage when water is the problem.",
+        "Prunes roses. Use early in March after the last frost.",
         "Rules to follow when pruning roses.",
         "The client has an overgrown hedge and wants it gone.",
         "Prunes roses. Ideal for neglected gardens.",
@@ -67,6 +85,68 @@ fn english() {
         "Adds the user's roses to the gardener's list.",
         "Prunes roses. Invoke with /prune.",
         "Writes \"beds.csv\" and \"paths.csv\".",
+    ]);
+}
+
+#[test]
+fn english_imperatives() {
+    for verb in ["Load", "Read", "Run", "Apply", "Consult", "Reach for", "Refer to", "Follow"] {
+        for situation in ["before the first cut", "after a storm", "when a bush is overgrown", "for hedges"] {
+            stated(&[&format!("Pruning rules. {verb} this {situation}.")]);
+        }
+    }
+    stated(&[
+        "Pruning rules. Read this file before the first cut.",
+        "Pruning rules. Must be read before the first cut.",
+        "Pruning rules. Apply to climbing roses.",
+        "After a storm, lists the broken branches.",
+        "Prunes roses. For climbers, use this skill.",
+    ]);
+    missing(&["Read and write garden plans.", "Run the sprinklers and log the result.", "Check for aphids."]);
+}
+
+#[test]
+fn empty_triggers() {
+    empty(
+        "Prunes roses.",
+        &[
+            "Use when needed",
+            "Use as appropriate",
+            "Use when you need this skill",
+            "Use it as you see fit",
+            "This skill should be used whenever it's relevant",
+            "Use PROACTIVELY",
+            "Triggers: as needed",
+        ],
+    );
+    empty("Schneidet die Rosen.", &["Bei Bedarf verwenden", "Nutze diesen Skill, wenn nötig", "Einsatz bei Bedarf"]);
+    empty("修剪玫瑰。", &["必要时使用", "当你需要时使用此技能", "按需调用"]);
+    empty("장미를 다듬는다.", &["필요 시 사용", "필요할 때 사용하세요", "필요한 경우 이 스킬을 사용합니다"]);
+    empty("バラを剪定する。", &["必要に応じて使用する", "必要なときに使う"]);
+    empty("Poda los rosales.", &["Úsalo cuando sea necesario"]);
+    empty("Poda as roseiras do jardim.", &["Use quando necessário"]);
+    empty("Taille les rosiers.", &["À utiliser si nécessaire", "À utiliser en cas de besoin"]);
+    empty("Обрезает розы.", &["Используй при необходимости"]);
+    check(Trigger::Empty("use when needed"), &["Prunes roses, use when needed", "Prunes roses (use when needed)."]);
+    check(Trigger::Empty("when needed"), &["Prunes roses when needed."]);
+}
+
+#[test]
+fn a_real_trigger_counts_beside_an_empty_one() {
+    stated(&[
+        "Use when needed. Use after a storm.",
+        "Use when needed, such as after a storm.",
+        "Use when needed to shape a hedge.",
+        "Use for hedges as needed.",
+        "Use when a pruning plan is needed.",
+        "Use when you need:\n- a plan\n- a calendar",
+        "Use when you need... a pruning plan.",
+        "Use when you need .NET help.",
+        "Prunes roses. Use only when asked.",
+        "Bei Bedarf an einem Schnittplan verwenden.",
+        "需要修剪玫瑰时使用。",
+        "가지치기 계획(연간) 필요 시 사용",
+        "剪定が必要なときに使う。",
     ]);
 }
 
@@ -103,6 +183,9 @@ fn korean() {
         "장미를 다듬는다. 정원 정리 시 사용",
         "덤불이 너무 자랐을 때 이 스킬을 쓴다.",
         "장미를 다듬는다. \"장미 좀 잘라줘\"",
+        "덤불이 너무 자랐을 때 가지치기 순서를 알려 준다.",
+        "정원 정리 시, 가지치기 순서를 정한다.",
+        "장미를 살리고 싶다면 순서를 알려 준다.",
         "사용자가 가지치기를 원하는 경우 계획을 세운다.",
     ]);
     missing(&[
@@ -134,6 +217,9 @@ fn chinese() {
         "修剪玫瑰。当用户想整理花园时使用。",
         "修剪玫瑰。當使用者提到花園時觸發。",
         "修剪玫瑰，适用于枝条过密的花园。",
+        "修枝计划。枝条过密时，协助安排修剪顺序。",
+        "修枝计划。用户要整理花园，给出修剪顺序。",
+        "修剪玫瑰前必须阅读的规范，在动剪刀时遵循。",
         "修剪玫瑰。觸發詞：修枝、整理",
         "修剪玫瑰。“帮我剪一下枝”",
     ]);
@@ -172,8 +258,27 @@ fn german() {
         "Schneidet Rosen. Verwenden, wenn die Hecke wuchert.",
         "Schneidet Rosen. Bei wuchernden Hecken einsetzen.",
         "Nutze diesen Skill für Hecken.",
+        "Rosenschnitt planen. Anwendungsfall verwilderte Hecke.",
+        "Rosenschnitt. Einsatz bei Sturmschäden.",
+        "Rosenschnitt. Lädt, wenn eine Hecke wuchert.",
+        "Rosenschnitt. Laedt bei Sturmschaeden.",
+        "Rosenschnitt. Setze diesen Skill im Frühjahr ein.",
+        "Rosenschnitt. Vor dem ersten Frost aufrufen.",
+        "Liegt ein Sturmschaden vor, plant der Skill den Schnitt.",
+        "Pächterin hat eine Abmahnung wegen der Hecke erhalten.",
+        "Nachbar will die Hecke kürzen lassen. Liefert einen Brief.",
+        "Rosenschnitt. Suchbegriffe: Hecke, Schere.",
+        "Rosenschnitt. Wie tief darf ich die Hecke schneiden?",
     ]);
-    missing(&["Schneidet Rosen für Gärtner.", "Erstellt einen Gießplan und nutzt die Wetterdaten."]);
+    missing(&[
+        "Schneidet Rosen für Gärtner.",
+        "Erstellt einen Gießplan und nutzt die Wetterdaten.",
+        "Lädt die Wetterdaten und warnt, wenn es friert.",
+        "Prüft, ob die Hecke geschnitten werden muss. Benötigt Python.",
+        "Schnittplan nach Sorte und Alter erstellen.",
+        "Schneidet die Rosen. Nutze diesen Skill nicht, wenn es friert.",
+        "Schneidet die Rosen. Nicht geeignet für Bäume.",
+    ]);
 }
 
 #[test]
@@ -225,6 +330,7 @@ fn long_repetitive_text_is_classified() {
     for piece in ["「", "a", "use ", "当", "{ a b ", "\n", " ", "\u{301}"] {
         assert_eq!(classify(&piece.repeat(20_000)), Trigger::Missing, "{piece:?}");
     }
+    assert_eq!(classify(&"Use as needed. ".repeat(20_000)), Trigger::Empty("Use as needed"));
     // Quotations in a row count as things that a user might say, and 때 means "when".
     for piece in ["\"a b\" ", "\"", "' ", "때"] {
         assert_eq!(classify(&piece.repeat(20_000)), Trigger::Stated, "{piece:?}");
@@ -234,9 +340,10 @@ fn long_repetitive_text_is_classified() {
 proptest! {
     #[test]
     fn a_trigger_counts_before_any_text_and_leading_spaces_change_nothing(
-        text in "(\\PC|[ \n.,:'\"“”「」]|use |when |때|时|не ){0,60}"
+        text in "(\\PC|[ \n.,:'\"“”「」]|use |when |needed|必要|때|时|не ){0,60}"
     ) {
-        prop_assert_eq!(classify(&format!("Use when a rose is overgrown. {text}")), Trigger::Stated);
-        prop_assert_eq!(classify(&format!("  {text}")), classify(&text));
+        let (after_trigger, after_spaces) = (format!("Use when a rose is overgrown. {text}"), format!("  {text}"));
+        prop_assert_eq!(classify(&after_trigger), Trigger::Stated);
+        prop_assert_eq!(classify(&after_spaces), classify(&text));
     }
 }

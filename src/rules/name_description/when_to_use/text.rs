@@ -10,7 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 /// A quotation mark that is not closed within this many characters does not start a quotation.
 const MAX_QUOTATION: usize = 120;
 /// The full stop after one of these does not end a sentence.
-const ABBREVIATIONS: [&str; 8] = [" e g", " i e", " vs", " z", " z b", " ex", " ej", " т"];
+const ABBREVIATIONS: [&str; 14] =
+    [" e g", " i e", " vs", " z", " z b", " abs", " nr", " bzw", " ggf", " inkl", " vgl", " ex", " ej", " т"];
 
 /// A description in plain form.
 pub struct Text {
@@ -48,6 +49,10 @@ impl Text {
         }
         text.push_symbol('.');
         text
+    }
+
+    pub fn with_umlauts_spelled_out(&self) -> Self {
+        Self { plain: spell_out_umlauts(&self.plain) }
     }
 
     pub fn as_str(&self) -> &str {
@@ -120,6 +125,11 @@ fn composed(text: &str) -> Cow<'_, str> {
     } else {
         Cow::Borrowed(text)
     }
+}
+
+/// German is also written with ae, oe, ue and ss. Word lists use only that spelling.
+pub fn spell_out_umlauts(text: &str) -> String {
+    text.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue").replace('ß', "ss")
 }
 
 /// The length of the quotation that `symbol` opens, if it opens one.
