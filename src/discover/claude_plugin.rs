@@ -75,6 +75,8 @@ pub struct ClaudePlugin {
     /// For the skills directly in `skills/`.
     default: Route,
     loads_skills_folder: bool,
+    /// Whether it has `skills/`, or a SKILL.md of its own.
+    has_default_skills: bool,
     /// By each path under `skills`.
     listed: HashMap<PathBuf, Route>,
     /// By the folder of each file that is listed in the place of that folder.
@@ -113,6 +115,7 @@ impl ClaudePlugin {
             root: root.to_owned(),
             default: route(unrestricted.map_or(*first, |entry| **entry), 0),
             loads_skills_folder: entries.is_empty() || unrestricted.is_some(),
+            has_default_skills: ["skills", SKILL_FILE].iter().any(|name| files.exists(&root.join(name))),
             listed: HashMap::default(),
             listed_files: HashMap::default(),
             categories: HashSet::default(),
@@ -167,6 +170,11 @@ impl ClaudePlugin {
         } else if folder.ancestors().skip(1).take_while(|above| *above != self.root).any(is_loaded_skill) {
             location.set = Set::new(folder);
             location.not_loaded = Some(NotLoaded::InsideSkill);
+        } else if folder.parent() == Some(&self.root.join(manifest::FOLDER).join("skills"))
+            // A copy of the skill, or a symlink to it, may be in the right place.
+            && !files.exists(&skills.join(paths::name_of(folder)))
+        {
+            location.not_loaded = Some(NotLoaded::InManifestFolder);
         } else if is_directly_in_skills(folder) && !loads_by_default {
             location.not_loaded = Some(NotLoaded::NotInMarketplace);
         } else if loads_by_default || (folder.starts_with(&skills) && !self.lists_own_skills()) {
@@ -182,6 +190,9 @@ impl ClaudePlugin {
         let is_template = |name: &str| name.split(['-', '_']).any(|word| matches!(word, "template" | "templates"));
         if paths::relative(folder, &self.root).split('/').next().is_some_and(is_template) {
             return Some(NotLoaded::Template);
+        }
+        if folder.parent() == Some(&self.root) && !self.has_default_skills && self.listed.is_empty() {
+            return Some(NotLoaded::OutsideSkillsFolder);
         }
         let category = self.folder_in_skills(folder)?;
         let is_deliberate = !self.categories.is_empty() && !self.categories.contains(&category);

@@ -48,6 +48,9 @@ pub enum NotLoaded {
         /// The manifest chooses among categories, and lists nothing of this one.
         is_deliberate: bool,
     },
+    /// It is directly in the folder of a plugin that has no `skills/` and lists no skills.
+    OutsideSkillsFolder,
+    InManifestFolder,
     InsideSkill,
     /// It is there to be copied, not installed.
     Template,

@@ -88,7 +88,7 @@ impl<'a> Discovery<'a> {
         if self.is_excluded(file)? {
             return Ok(false);
         }
-        let is_manifest = manifest::is_manifest(file) && self.tree.exists(file);
+        let is_manifest = manifest::is_manifest(&**self.tree, file) && self.tree.exists(file);
         if is_manifest {
             self.search.manifests.push(file.to_owned());
         }

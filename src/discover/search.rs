@@ -114,7 +114,7 @@ impl Search {
                 let folder = path.parent().unwrap_or(top).to_owned();
                 candidates.entry(folder).or_default().push((name.to_owned(), !is_ignored && !is_excluded(path, false)));
             }
-            if entry.kind != FileKind::Folder && !behind_link && manifest::is_manifest(path) {
+            if entry.kind != FileKind::Folder && !behind_link && manifest::is_manifest(&**tree, path) {
                 self.manifests.push(path.clone());
             }
             if matches!(entry.kind, FileKind::File | FileKind::Other)

@@ -241,6 +241,21 @@ pub enum Plugin {
     /// A path under `skills` is not a folder inside the plugin.
     BadSkillsPath,
     PathWithoutSkills,
+    /// A path under `commands`, `agents`, `hooks` or `mcpServers` names nothing inside the plugin.
+    BadComponentPath,
+    /// An entry's source has a type that is not known to work or to fail.
+    UnknownSourceType,
+    /// An entry has a higher version than its plugin.json.
+    IgnoredVersion,
+    /// An entry's `hooks` is a path. The plugin may load the same file by itself.
+    HooksPathInEntry {
+        loads_anyway: bool,
+    },
+    /// A hook names a file relative to its skill or plugin.
+    RelativePathInHook,
+    /// marketplace.json is not in `.claude-plugin`.
+    MisplacedMarketplace,
+    SkillInManifestFolder,
     /// The manifests list other skills, but not this one.
     UnlistedSkill,
     SkillInsideSkill,

@@ -57,6 +57,13 @@ fn lint_and_hosts_agree_on_a_plugin_manifest() {
         (json!({"skills": ["./gone"]}), "error", "loads"),
         (json!({"skills": ["./skills/report/SKILL.md"]}), "error", "loads"),
         (json!({"author": "Team"}), "warning", "loads"),
+        (json!({"commands": "./gone"}), "error", "loads"),
+        (json!({"commands": "./../commands"}), "error", "loads"),
+        (json!({"commands": "./skills/report/SKILL.md"}), "", "loads"),
+        (json!({"agents": ["./gone.md"]}), "error", "loads"),
+        (json!({"hooks": "./gone.json"}), "error", "loads"),
+        (json!({"mcpServers": "./gone.json"}), "error", "loads"),
+        (json!({"mcpServers": ["./built.mcpb", "https://example.com/server"]}), "", "loads"),
     ] {
         let project = with_skills(&["skills/report"]);
         project.write(PLUGIN, changed(json!({"name": "kit"}), &changes).to_string());
@@ -73,6 +80,9 @@ fn lint_and_hosts_agree_on_a_marketplace_entry() {
         (json!({"source": "plugins/kit"}), "error", "rejected"),
         (json!({"source": "./plugins/../plugins/kit"}), "error", "rejected"),
         (json!({"author": "Team"}), "error", "rejected"),
+        (json!({"commands": "./gone"}), "error", "loads"),
+        (json!({"hooks": "./more.json"}), "error", "loads"),
+        (json!({"hooks": "./hooks/hooks.json"}), "warning", "loads"),
     ] {
         let project = with_skills(&["plugins/kit/skills/report"]);
         let entry = changed(json!({"name": "kit", "source": "./plugins/kit"}), &changes);
@@ -186,4 +196,98 @@ fn an_agent_plugin_loads_only_the_skills_directly_in_its_skills_folder() {
     let schema = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
     project.write("plugin.json", json!({"$schema": schema, "name": "kit"}).to_string());
     assert_eq!(project.findings(&[]), ["error undiscoverable-skill skills/money/budget/SKILL.md"]);
+}
+
+#[test]
+fn a_source_object_needs_a_type_and_its_fields() {
+    for (source, severity) in [
+        (json!({"source": "github", "repo": "team/kit"}), ""),
+        (json!({"source": "git-subdir", "url": "team/kit", "path": "kit"}), ""),
+        (json!({"source": "git-subdir", "url": "team/kit"}), "error"),
+        (json!({"type": "github", "repo": "team/kit"}), "error"),
+        (json!({"source": "GitHub", "repo": "team/kit"}), "error"),
+        (json!({"source": "local", "path": "./kit"}), "error"),
+        (json!({"source": "oci"}), "warning"),
+    ] {
+        let project = with_skills(&["skills/report"]);
+        let entries = json!([{"name": "kit", "source": "./"}, {"name": "other", "source": source}]);
+        project.write(MARKETPLACE, marketplace(&entries));
+        assert_verdicts(&project, "skills/report", MARKETPLACE, severity, "loads");
+    }
+}
+
+#[test]
+fn only_a_higher_version_in_an_entry_is_reported() {
+    for (version, severity) in [("1.10.0", "warning"), ("1.9.0", ""), ("1.8.0", ""), ("latest", "")] {
+        let project = with_skills(&["skills/report"]);
+        project.write(PLUGIN, r#"{"name": "kit", "version": "1.9"}"#);
+        project.write(MARKETPLACE, marketplace(&json!([{"name": "kit", "source": "./", "version": version}])));
+        assert_verdicts(&project, "skills/report", MARKETPLACE, severity, "loads");
+    }
+}
+
+#[test]
+fn a_marketplace_of_claude_plugins_belongs_in_the_manifest_folder() {
+    let project = with_skills(&["kit/skills/report"]);
+    let text = marketplace(&json!([{"name": "kit", "source": "./kit"}]));
+    assert_eq!(project.write("marketplace.json", &text).findings(&[]), NONE);
+    project.write(&format!("kit/{PLUGIN}"), r#"{"name": "kit"}"#);
+    assert_eq!(project.findings(&[]), ["warning invalid-manifest marketplace.json:1"]);
+    assert_eq!(project.write(MARKETPLACE, &text).findings(&[]), NONE);
+}
+
+#[test]
+fn skills_in_the_manifest_folder_load_only_if_they_are_listed() {
+    let project = with_skills(&[".claude-plugin/skills/report"]);
+    project.write(PLUGIN, r#"{"name": "kit"}"#);
+    assert_eq!(project.findings(&[]), ["error undiscoverable-skill .claude-plugin/skills/report/SKILL.md"]);
+    assert_eq!(project.write(PLUGIN, r#"{"name": "kit", "skills": "./.claude-plugin/skills"}"#).findings(&[]), NONE);
+}
+
+#[test]
+fn direct_subfolders_are_reported_if_the_plugin_has_no_other_skills() {
+    let project = with_skills(&["report"]);
+    project.write(PLUGIN, r#"{"name": "kit"}"#);
+    assert_eq!(project.findings(&[]), ["warning undiscoverable-skill report/SKILL.md"]);
+    assert_eq!(outcome(&project, "report", "claude-code"), "rejected");
+    assert_eq!(project.write(PLUGIN, r#"{"name": "kit", "skills": "./"}"#).findings(&[]), NONE);
+    assert_eq!(with_skills(&["report", "skills/chart"]).write(PLUGIN, r#"{"name": "kit"}"#).findings(&[]), NONE);
+}
+
+#[test]
+fn a_plugin_hook_cannot_name_its_script_by_a_relative_path() {
+    for (command, is_reported) in [
+        ("./hooks/check.sh", true),
+        (r#"bash "hooks/check.sh" || true"#, true),
+        (r#""${CLAUDE_PLUGIN_ROOT}/hooks/check.sh""#, false),
+        ("cd ${CLAUDE_PLUGIN_ROOT} && ./hooks/check.sh", false),
+        ("./hooks/check.sh || ${CLAUDE_PLUGIN_ROOT}/hooks/check.sh", false),
+        ("./gradlew check", false),
+    ] {
+        let project = with_skills(&["skills/report"]);
+        project.write(PLUGIN, r#"{"name": "kit", "hooks": "./hooks/hooks.json"}"#).write("hooks/check.sh", "");
+        let hooks = json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}});
+        project.write("hooks/hooks.json", format!("\n{hooks}"));
+        let expected = if is_reported { vec!["warning invalid-manifest hooks/hooks.json:2"] } else { vec![] };
+        assert_eq!(project.findings(&[]), expected, "{command}");
+    }
+}
+
+#[test]
+fn a_skill_hook_cannot_name_its_script_by_a_relative_path() {
+    let hook = "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: sh ./bin/check.sh\n";
+    let is_reported = |project: &Project| project.findings(&[]).iter().any(|line| line.contains("invalid-hook"));
+    for (skill, script, expected) in [
+        ("skills/report", "skills/report/bin/check.sh", "skills/report/bin/check.sh"),
+        ("skills/report", "bin/check.sh", "bin/check.sh"),
+        (".claude/skills/report", ".claude/skills/report/bin/check.sh", "bin/check.sh"),
+    ] {
+        let project = Project::new();
+        project.write(PLUGIN, r#"{"name": "kit"}"#).skill(skill, hook, "Do it.\n");
+        assert!(!is_reported(&project));
+        project.write(script, "true\n");
+        assert_eq!(help(&project), format!("write `\"${{CLAUDE_PLUGIN_ROOT}}/{expected}\"`"));
+        // A project's own skill runs in that project.
+        assert_eq!(is_reported(project.write("bin/check.sh", "true\n")), skill == "skills/report");
+    }
 }

@@ -6,8 +6,10 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::hooks;
 use super::mistake::{Mistake, MistakeKind, PathProblem, Shape};
-use super::plugin::{FOLDER, PLUGIN, Plugin, strings};
+use super::plugin::{FOLDER, HOOKS, PLUGIN, Plugin, strings};
+use super::read::read_json;
 use crate::fs::FileSource;
 use crate::hosts::condition;
 use crate::paths;
@@ -57,6 +59,7 @@ pub(super) fn in_entry(
     let mut found: Vec<Mistake> = wrong_source.into_iter().map(invalid).collect();
     if files.is_dir(&plugin.folder) {
         found.extend(in_definition(files, plugin, json, condition::Plugin::InvalidEntry));
+        found.extend(ignored_in_entry(files, plugin, json));
     }
     found.extend(in_details(json).chain(wrong_type(json, "strict", Shape::Boolean)).map(invalid));
     if json["strict"] == false
@@ -68,6 +71,40 @@ pub(super) fn in_entry(
     }
     let entry = plugin.name.as_ref().or(plugin.source.as_ref());
     found.into_iter().map(|mistake| Mistake { entry: entry.cloned(), ..mistake }).collect()
+}
+
+/// The fields that Claude Code accepts in an entry, but does not use.
+fn ignored_in_entry(files: &dyn FileSource, plugin: &Plugin, entry: &Value) -> Vec<Mistake> {
+    if entry.get("version").is_none() && entry.get("hooks").is_none() {
+        return Vec::new();
+    }
+    let own = read_json(files, &plugin.folder.join(FOLDER).join(PLUGIN));
+    let mut found = Vec::new();
+    // A lower version in the entry is out of date, but it holds no release back.
+    if let (Some(in_entry), Some(in_plugin)) = (entry["version"].as_str(), own["version"].as_str())
+        && version_numbers(in_entry).zip(version_numbers(in_plugin)).is_some_and(|(entry, plugin)| entry > plugin)
+    {
+        let kind = MistakeKind::IgnoredVersion { in_entry: in_entry.to_owned(), in_plugin: in_plugin.to_owned() };
+        found.push(Mistake::new(condition::Plugin::IgnoredVersion, kind));
+    }
+    // A path without `./` has been reported already.
+    if let Some(written) = strings(&entry["hooks"]).find(|written| written.starts_with("./")) {
+        let path = plugin.resolve(written);
+        let loads_anyway = strings(&own["hooks"]).chain([HOOKS]).any(|loaded| plugin.resolve(loaded) == path);
+        let kind = MistakeKind::HooksPathInEntry { written: written.to_owned() };
+        found.push(Mistake::new(condition::Plugin::HooksPathInEntry { loads_anyway }, kind));
+    }
+    found
+}
+
+/// The numbers of a version such as `1.2.0`, without the zeros at its end.
+fn version_numbers(version: &str) -> Option<Vec<u64>> {
+    let release = version.trim_start_matches('v').split(['-', '+']).next()?;
+    let mut numbers: Vec<u64> = release.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    while numbers.last() == Some(&0) {
+        numbers.pop();
+    }
+    Some(numbers)
 }
 
 pub(super) fn in_source(
@@ -106,11 +143,16 @@ fn in_definition(files: &dyn FileSource, plugin: &Plugin, json: &Value, fatal: c
     for key in PATH_KEYS {
         for written in strings(&json[key]) {
             let Some((problem, right)) = check_path(files, plugin, key, written) else { continue };
-            let is_fatal = matches!(problem, PathProblem::NoDot | PathProblem::NotMarkdown);
+            let condition = match problem {
+                PathProblem::NoDot | PathProblem::NotMarkdown => fatal,
+                _ if key == "skills" => condition::Plugin::BadSkillsPath,
+                _ => condition::Plugin::BadComponentPath,
+            };
             let kind = MistakeKind::Path { key, written: written.to_owned(), problem, right };
-            found.push(Mistake::new(if is_fatal { fatal } else { condition::Plugin::BadSkillsPath }, kind));
+            found.push(Mistake::new(condition, kind));
         }
     }
+    found.extend(hooks::check(files, &plugin.folder, json));
     found
 }
 
@@ -121,13 +163,16 @@ fn check_path(
     written: &str,
 ) -> Option<(PathProblem, Option<String>)> {
     let path = plugin.resolve(written);
+    // An MCP bundle is built for a release, so it is often not in the repository.
+    let is_bundle = key == "mcpServers" && paths::has_extension(written, &["mcpb", "dxt"]);
+    // No path works there, so a correct one would not help.
+    let is_hooks_in_entry = key == "hooks" && plugin.source.is_some();
     let is_url = key == "mcpServers" && written.contains("://");
     if !(written.starts_with("./") || is_url || (key == "skills" && written == ".")) {
         Some((PathProblem::NoDot, with_dot(files, &path, &plugin.folder)))
     } else if key == "agents" && paths::extension(written) != "md" {
         Some((PathProblem::NotMarkdown, None))
-    } else if key != "skills" {
-        // A missing command or agent does not keep the skills from loading.
+    } else if is_url || is_bundle || is_hooks_in_entry {
         None
     } else if !path.starts_with(&plugin.folder) {
         Some((PathProblem::Outside, None))
@@ -135,7 +180,7 @@ fn check_path(
         Some((PathProblem::Backslash, None))
     } else if !files.exists(&path) {
         Some((PathProblem::Missing, None))
-    } else if !files.is_dir(&path) {
+    } else if key == "skills" && !files.is_dir(&path) {
         Some((PathProblem::IsFile, with_dot(files, path.parent()?, &plugin.folder)))
     } else {
         None

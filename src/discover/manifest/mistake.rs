@@ -41,6 +41,30 @@ pub enum MistakeKind {
         source: String,
         key: &'static str,
     },
+    /// The entry's `source` is an object with no `source` string.
+    NoSourceType,
+    UnknownSourceType {
+        written: String,
+    },
+    IncompleteSource {
+        source_type: &'static str,
+        key: &'static str,
+    },
+    /// The entry's version is higher than the one in its plugin.json.
+    IgnoredVersion {
+        in_entry: String,
+        in_plugin: String,
+    },
+    /// An entry's `hooks` names a file.
+    HooksPathInEntry {
+        written: String,
+    },
+    /// The command names the plugin's file at `path` relative to the plugin.
+    RelativeHook {
+        command: String,
+        path: String,
+    },
+    MisplacedMarketplace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,6 +122,7 @@ impl Mistake {
 
     /// Whether none of the plugin's skills loads because of it.
     pub fn is_fatal(&self) -> bool {
-        !matches!(self.condition, condition::Plugin::BadSkillsPath | condition::Plugin::MalformedDetail)
+        self.is_about_whole_file()
+            || matches!(self.condition, condition::Plugin::InvalidEntry | condition::Plugin::ConflictingManifests)
     }
 }

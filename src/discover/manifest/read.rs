@@ -1,14 +1,15 @@
-//! Reads a plugin.json or a marketplace.json.
+//! Reads a plugin.json, a marketplace.json or a hooks.json.
 
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::check;
-use super::mistake::Mistake;
-use super::plugin::{FILES, FOLDER, MARKETPLACE, Plugin, strings};
+use super::mistake::{Mistake, MistakeKind};
+use super::plugin::{Plugin, strings};
+use super::role::Role;
+use super::{check, hooks, remote};
 use crate::fs::FileSource;
-use crate::hosts::condition::Plugin::{InvalidManifest, InvalidMarketplace};
+use crate::hosts::condition::Plugin::{InvalidManifest, InvalidMarketplace, MisplacedMarketplace};
 use crate::text::words;
 use crate::{limits, paths};
 
@@ -19,8 +20,9 @@ pub struct Manifest {
     pub mistakes: Vec<Mistake>,
 }
 
-pub fn is_manifest(file: &Path) -> bool {
-    FILES.contains(&paths::name_of(file)) && file.parent().is_some_and(|folder| folder.ends_with(FOLDER))
+/// `null` if the file is missing or is not JSON.
+pub(super) fn read_json(files: &dyn FileSource, file: &Path) -> Value {
+    files.read_source(file).ok().and_then(|source| serde_json::from_str(&source.text).ok()).unwrap_or_default()
 }
 
 impl Manifest {
@@ -31,16 +33,20 @@ impl Manifest {
         if parsed.as_ref().is_ok_and(|json| count_paths(json) > limits::MANIFEST_PATHS) {
             return Err(limits::over_limit(format!("it lists over {} paths", words::number(limits::MANIFEST_PATHS))));
         }
-        let (plugins, mistakes) = match (parsed, paths::name_of(file) == MARKETPLACE) {
-            (Ok(json), true) => marketplace(files, folder, &json),
-            (Ok(json), false) => {
+        let (plugins, mistakes) = match (parsed, Role::from_path(file).unwrap_or(Role::Plugin)) {
+            (_, Role::MisplacedMarketplace) => {
+                (Vec::new(), vec![Mistake::new(MisplacedMarketplace, MistakeKind::MisplacedMarketplace)])
+            }
+            (json, Role::Hooks) => (Vec::new(), hooks::check(files, folder, &json.unwrap_or_default())),
+            (Ok(json), Role::Marketplace) => marketplace(files, folder, &json),
+            (Ok(json), Role::Plugin) => {
                 let mut plugin = Plugin::new(folder, None, &json);
                 plugin.mistakes = check::in_plugin(files, &plugin, &json);
                 (vec![plugin], Vec::new())
             }
-            (Err(error), true) => (Vec::new(), vec![Mistake::invalid_json(InvalidMarketplace, &error)]),
+            (Err(error), Role::Marketplace) => (Vec::new(), vec![Mistake::invalid_json(InvalidMarketplace, &error)]),
             // A broken plugin.json still shows that the folder is meant to be a plugin.
-            (Err(error), false) => {
+            (Err(error), Role::Plugin) => {
                 (vec![Plugin::new(folder, None, &Value::Null)], vec![Mistake::invalid_json(InvalidManifest, &error)])
             }
         };
@@ -51,7 +57,11 @@ impl Manifest {
 fn marketplace(files: &dyn FileSource, folder: &Path, json: &Value) -> (Vec<Plugin>, Vec<Mistake>) {
     let plugin_root = json["metadata"]["pluginRoot"].as_str();
     let (mut plugins, mut found) = (Vec::new(), check::in_marketplace(json));
-    for entry in json["plugins"].as_array().into_iter().flatten().filter(|entry| !entry["source"].is_object()) {
+    for entry in json["plugins"].as_array().into_iter().flatten() {
+        if entry["source"].is_object() {
+            found.extend(remote::check(entry));
+            continue;
+        }
         let Some(source) = entry["source"].as_str() else {
             found.push(check::no_source(entry));
             continue;

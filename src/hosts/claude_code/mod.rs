@@ -107,6 +107,16 @@ fn plugin(plugin: Plugin) -> Effect {
         Plugin::MalformedDetail => Effect::advice("will ignore the field, and older versions refuse the plugin"),
         Plugin::BadSkillsPath => Effect::rejected("will load no skill from this path"),
         Plugin::PathWithoutSkills => Effect::advice("will ignore it"),
+        Plugin::BadComponentPath => Effect::broken("will load nothing from this path"),
+        Plugin::UnknownSourceType => Effect::risk("may not install the plugin"),
+        Plugin::IgnoredVersion => Effect::advice("will use the version in plugin.json"),
+        Plugin::HooksPathInEntry { loads_anyway: true } => Effect::advice("will show an error for the plugin"),
+        Plugin::HooksPathInEntry { loads_anyway: false } => Effect::broken("will not load these hooks"),
+        // The user's project may have a file at the same path.
+        Plugin::RelativePathInHook => Effect::altered("will look for it in the user's project"),
+        // Another tool may read the file where it is.
+        Plugin::MisplacedMarketplace => Effect::advice("will not find the marketplace in this folder"),
+        Plugin::SkillInManifestFolder => NOT_FOUND,
         // The author may have left the skill out on purpose.
         Plugin::UnlistedSkill => Effect { severity: Some(Severity::Warning), ..NOT_FOUND },
         Plugin::SkillInsideSkill => {

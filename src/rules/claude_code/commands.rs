@@ -56,7 +56,7 @@ pub(super) fn failing_command(context: &Context) -> Vec<Finding> {
 }
 
 /// The folders that Claude Code may be started in. A plugin runs in projects that are not known.
-fn project_roots(skill: &Skill) -> impl Iterator<Item = &Path> {
+pub(super) fn project_roots(skill: &Skill) -> impl Iterator<Item = &Path> {
     let location = &skill.root.location;
     let installed_root = location.installed_root.as_deref();
     let roots = installed_root.into_iter().chain(skill.repository().filter(|root| Some(*root) != installed_root));

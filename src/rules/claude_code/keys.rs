@@ -1,10 +1,14 @@
 //! The values of Claude Code's own keys.
 
+use super::commands::project_roots;
+use super::manifests::relative_hook;
+use crate::discover::manifest::relative_script;
 use crate::frontmatter::yaml::{Node, Type};
 use crate::hosts::claude_code::{names, tools};
 use crate::hosts::condition::{Setting, Yaml};
 use crate::hosts::keys::{self, Shape};
 use crate::hosts::{Effects, ExampleRuns, Severity};
+use crate::paths;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
 use crate::text::lines;
@@ -214,6 +218,24 @@ fn invalid_hook(context: &Context) -> Vec<Finding> {
                     .help("use `${CLAUDE_PLUGIN_ROOT}`: in a hook it is the plugin's folder, or else the skill's"),
             );
         }
+        findings.extend(handler.get("command").and_then(|command| script_by_relative_path(context, command)));
     }
     findings
+}
+
+/// A script of the skill or its plugin that a hook names as if it ran there. Hooks run in the user's project.
+fn script_by_relative_path(context: &Context, command: &Node) -> Option<Finding> {
+    let (skill, location) = (context.skill, &context.skill.root.location);
+    let path = relative_script(command.text()?)?;
+    if project_roots(skill).any(|root| skill.project_has(&root.join(path))) {
+        return None;
+    }
+    let plugin = if location.plugin_name.is_some() { location.plugin.as_deref() } else { None };
+    let from_root = match (skill.files.get(path), plugin) {
+        (Some(_), Some(plugin)) => paths::relative(&skill.root.path().join(path), plugin),
+        (Some(_), None) => path.to_owned(),
+        (None, Some(plugin)) if skill.project()?.is_file(&plugin.join(path)) => path.to_owned(),
+        (None, _) => return None,
+    };
+    Some(relative_hook(path, &from_root).at(context.span_in(command, path), ""))
 }

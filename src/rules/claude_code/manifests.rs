@@ -6,7 +6,7 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use crate::discover::manifest::{Manifest, Mistake, MistakeKind, PathProblem, Plugin, Shape};
+use crate::discover::manifest::{Manifest, Mistake, MistakeKind, PathProblem, Plugin, SOURCE_TYPES, Shape};
 use crate::discover::{NotLoaded, SKILL_FILE};
 use crate::fs::FileSource;
 use crate::hosts::condition;
@@ -21,16 +21,31 @@ pub const INVALID_MANIFEST: Rule = rule!("invalid-manifest", Check::Manifest(inv
 fn invalid_manifest(project: &dyn FileSource, _file: &Path, manifest: &Manifest) -> Vec<Finding> {
     let text = &manifest.text;
     let quoted = LazyCell::new(|| string_spans(text));
-    let span_of = |value: &str| quoted.get(&*value.replace('\\', "\\\\")).cloned().unwrap_or_default();
+    let span_of = |value: &str| {
+        let escaped = value.replace('\\', "\\\\");
+        let span = quoted.get(&*escaped).cloned();
+        // `quoted` splits a string at each quote in it.
+        let with_quotes = || {
+            let escaped = escaped.replace('"', "\\\"");
+            text.find(&escaped).map(|start| start..start + escaped.len())
+        };
+        if value.contains('"') { with_quotes() } else { span }.unwrap_or_default()
+    };
     let located = |mistake: &Mistake| {
         let span = match (&mistake.kind, &mistake.entry) {
             (MistakeKind::InvalidJson { line, .. }, _) => lines::with_offsets(text)
                 .nth(line.saturating_sub(1))
                 .map_or(0..0, |(start, line)| start..start + line.len()),
-            (MistakeKind::Path { written: value, .. } | MistakeKind::InvalidName { name: value }, _)
+            (
+                MistakeKind::Path { written: value, .. }
+                | MistakeKind::InvalidName { name: value }
+                | MistakeKind::HooksPathInEntry { written: value }
+                | MistakeKind::RelativeHook { command: value, .. },
+                _,
+            )
             | (_, Some(value)) => span_of(value),
             (MistakeKind::WrongType { key, .. }, None) => span_of(key),
-            (MistakeKind::MissingField { .. } | MistakeKind::StrictConflict { .. }, None) => 0..0,
+            (_, None) => 0..0,
         };
         describe(mistake).at(span, "")
     };
@@ -82,6 +97,28 @@ fn describe(mistake: &Mistake) -> Finding {
         ))
         .subject([source, "strict: false"])
         .help("write `\"strict\": true`, or delete the plugin's plugin.json"),
+        MistakeKind::NoSourceType => about_field("source", "is an object with no `source` key", source_help()),
+        MistakeKind::UnknownSourceType { written } => {
+            about_field("source", &format!("has the unknown type {}", quote(written)), source_help())
+        }
+        MistakeKind::IncompleteSource { source_type, key } => about_field(
+            "source",
+            &format!("has the type `{source_type}`, but no `{key}`"),
+            format!("add `\"{key}\": \"...\"` to the source"),
+        ),
+        MistakeKind::IgnoredVersion { in_entry, in_plugin } => about_field(
+            "version",
+            &format!("is {}, but its plugin.json has {}", quote(in_entry), quote(in_plugin)),
+            "raise the version in plugin.json, or remove it from the entry".to_owned(),
+        ),
+        MistakeKind::HooksPathInEntry { .. } => about_field(
+            "hooks",
+            "is a path, which a marketplace entry does not support",
+            "remove it, and keep the hooks in the plugin's `hooks/hooks.json`".to_owned(),
+        ),
+        MistakeKind::RelativeHook { path, .. } => relative_hook(path, path),
+        MistakeKind::MisplacedMarketplace => finding("marketplace.json is not in `.claude-plugin`".to_owned())
+            .help("move it to `.claude-plugin/marketplace.json`"),
         MistakeKind::Path { key, written, problem, right } => {
             let what = if *key == "source" { "the plugin's source".to_owned() } else { format!("the {key} path") };
             let (verb, help) = describe_path(key, written, *problem);
@@ -94,12 +131,26 @@ fn describe(mistake: &Mistake) -> Finding {
     }
 }
 
+/// A hook names the file at `written`, whose path from `${CLAUDE_PLUGIN_ROOT}` is `from_root`.
+pub(super) fn relative_hook(written: &str, from_root: &str) -> Finding {
+    let cause = format!("a hook runs {} by a relative path", quote(written));
+    Finding::on_hosts(condition::Plugin::RelativePathInHook, cause)
+        .subject([written])
+        .help(format!("write {}", quote(&format!("\"${{CLAUDE_PLUGIN_ROOT}}/{from_root}\""))))
+}
+
+fn source_help() -> String {
+    let types = SOURCE_TYPES.map(|(name, _)| format!("`{name}`")).join(", ");
+    format!("write a path such as `\"./plugins/office\"`, or set the object's `source` to one of {types}")
+}
+
 /// What is wrong with a path, and what to do if the right path is not known.
 fn describe_path(key: &str, written: &str, problem: PathProblem) -> (&'static str, &'static str) {
     let relative = match key {
         "source" if written.contains(':') => "write a remote source as `{\"source\": \"url\", \"url\": \"...\"}`",
         "source" => "write `./` and its path from the folder that contains `.claude-plugin`",
         "skills" => "write the path of a skill or a folder of skills, relative to the plugin's root",
+        _ if problem == PathProblem::Missing => "correct the path, which starts at the plugin's root, or remove it",
         _ => "write `./` and its path from the plugin's root",
     };
     match problem {
@@ -107,7 +158,8 @@ fn describe_path(key: &str, written: &str, problem: PathProblem) -> (&'static st
         PathProblem::HasParentPart => {
             ("contains `..`", "move the plugin below the folder that contains `.claude-plugin`")
         }
-        PathProblem::Outside => ("is outside the plugin", "move the skills into the plugin"),
+        PathProblem::Outside if key == "skills" => ("is outside the plugin", "move the skills into the plugin"),
+        PathProblem::Outside => ("is outside the plugin", "move it into the plugin"),
         PathProblem::Backslash => ("contains a backslash", "write `/` between the folders"),
         PathProblem::Missing if written.contains(char::REPLACEMENT_CHARACTER) => {
             ("is not UTF-8", "save the manifest as UTF-8")

@@ -104,6 +104,14 @@ fn left_out_of_plugin(reason: &NotLoaded) -> Option<Finding> {
             finding(Plugin::UnlistedSkill, "the skill is in a category folder, and the plugin does not list it")
                 .help("add its folder to `skills` in the manifest, or move it directly under `skills/`")
         }
+        NotLoaded::OutsideSkillsFolder => {
+            Finding::mistake(Plugin::UnlistedSkill, "the skill is not in `skills/`, and its plugin lists no skills")
+                .help("add `\"skills\": \"./\"` to the plugin's manifest, or move the skill into `skills/`")
+        }
+        NotLoaded::InManifestFolder => {
+            Finding::on_hosts(Plugin::SkillInManifestFolder, "the `skills` folder is inside `.claude-plugin`")
+                .help("move `skills/` up, so that it is beside `.claude-plugin`")
+        }
         NotLoaded::InsideSkill => Finding::on_hosts(Plugin::SkillInsideSkill, "this SKILL.md is inside another skill"),
         NotLoaded::NestedInAgentPlugin => Finding::on_hosts(
             Plugin::NestedAgentPluginSkill,
