@@ -12,6 +12,7 @@ use crate::frontmatter::{Frontmatter, write, yaml};
 use crate::fs::{FileTree, Memory};
 use crate::hosts::{Target, Targets};
 use crate::inspect::view::View;
+use crate::report::width::Width;
 use crate::report::{self, Format, Rendered};
 use crate::rules::{self, Change, Check, Context};
 use crate::skill::Skill;
@@ -69,7 +70,7 @@ pub fn references(data: &[u8]) {
     check(&skill);
     if let Ok(view) = View::new(&skill, Tokenizer::default(), Some("one 'two three'")) {
         let views = [view];
-        assert_terminal_safe(report::show::text(&views, Tokenizer::default(), true).as_str());
+        assert_terminal_safe(report::show::text(&views, Tokenizer::default(), true, Width::new(60)).as_str());
         assert_json(report::show::json(&views, Tokenizer::default()).as_str());
     }
 }
@@ -136,15 +137,19 @@ fn check(skill: &Skill) {
         return;
     }
     for format in Format::value_variants() {
-        match format.render(&report) {
+        match format.render(&report, Width::new(60)) {
             Rendered::Json(json) => assert_json(json.as_str()),
             Rendered::Text(text) | Rendered::WorkflowCommands(text) => assert_terminal_safe(text.as_str()),
         }
     }
     engine::check_bundle(skill.clone(), Target::ClaudeAi);
-    let row =
-        report::hosts::HostsRow { path: String::new(), hosts: outcomes::for_hosts(skill, Targets::ALL), folder: None };
-    assert_terminal_safe(report::hosts::text(&[row]).as_str());
+    let row = report::hosts::HostsRow {
+        name: skill.name().into(),
+        path: String::new(),
+        hosts: outcomes::for_hosts(skill, Targets::ALL),
+        folder: None,
+    };
+    assert_terminal_safe(report::hosts::text(&[row], Width::new(60)).as_str());
 }
 
 #[track_caller]

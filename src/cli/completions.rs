@@ -1,5 +1,7 @@
 //! `skillcheck completions`.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command};
@@ -8,6 +10,7 @@ use clap_complete::Shell;
 use super::print;
 use super::status::Status;
 use crate::hosts::Targets;
+use crate::report::explain::Topics;
 use crate::rules;
 use crate::text::safe::SafeText;
 
@@ -35,12 +38,18 @@ pub fn run(args: &Args, mut command: Command) -> Result<Status> {
     Ok(Status::Clean)
 }
 
+/// clap takes only names that live as long as the process, which ends once the script is printed.
+fn topics() -> BTreeSet<&'static str> {
+    Box::leak(Box::new(Topics::all())).names().into_iter().map(|(name, _)| name).collect()
+}
+
 /// Adds the known targets and rules. The real parser accepts any word for these, so that the config's checks can
 /// suggest the right one.
 fn with_values(argument: Arg) -> Arg {
     match argument.get_value_names().and_then(<[_]>::first).map(|name| name.as_str()) {
         Some("TARGET") => argument.value_parser(PossibleValuesParser::new(Targets::ids())),
         Some("RULE") => argument.value_parser(PossibleValuesParser::new(rules::names())),
+        Some("TOPIC") => argument.value_parser(PossibleValuesParser::new(topics())),
         _ => argument,
     }
 }

@@ -47,10 +47,15 @@ pub fn run(args: &Args) -> Result<Status> {
     let (checker, found) = args.input.find(Flags::default())?;
     let (rows, failures) = checker.map_skills(&found, |skill| {
         let folder = skill.root.host_folder().map(|name| HostFolder { name, not_read_by: targets.not_reading(name) });
-        Ok(HostsRow { path: paths::display(skill.root.path()), hosts: outcomes::for_hosts(&skill, targets), folder })
+        Ok(HostsRow {
+            name: skill.name().into(),
+            path: paths::display(skill.root.path()),
+            hosts: outcomes::for_hosts(&skill, targets),
+            folder,
+        })
     });
     match args.format {
-        OutputFormat::Text => print::styled(&hosts::text(&rows))?,
+        OutputFormat::Text => print::styled(&hosts::text(&rows, print::width()))?,
         OutputFormat::Json => print::json(&hosts::json(&rows))?,
     }
     Ok(print::failures(&failures))

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::print;
-use crate::config::{Flags, Lookup};
+use crate::config::{ExcludeFlag, Flags, Lookup};
 use crate::discover::{Found, SkipReason};
 use crate::engine::{Checker, Options};
 use crate::fs::FileTree;
@@ -19,6 +19,9 @@ pub struct Input {
     /// Repositories, skill folders, files inside skills, or .zip and .skill archives [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Do not check the skills and files that match this pattern, written as in .gitignore; can be repeated
+    #[arg(long, value_name = "PATTERN", help_heading = "Configuration")]
+    exclude: Vec<String>,
     /// Use this config file instead of the nearest skillcheck.toml
     #[arg(long, value_name = "FILE", help_heading = "Configuration")]
     config: Option<PathBuf>,
@@ -49,8 +52,13 @@ impl Input {
         }
     }
 
+    pub fn exclude(&self) -> Result<ExcludeFlag> {
+        ExcludeFlag::new(&self.exclude, &self.paths)
+    }
+
     /// The skills at the paths, and the checker that found them.
     pub fn find(&self, flags: Flags) -> Result<(Checker, Found)> {
+        let flags = Flags { exclude: self.exclude()?, ..flags };
         let mut checker =
             Checker::new(FileTree::disk(), Options { lookup: self.lookup(), flags, ..Options::default() })?;
         let found = self.find_with(&mut checker)?;
@@ -59,7 +67,8 @@ impl Input {
 
     /// Also tells the user which paths were skipped.
     pub fn find_with(&self, checker: &mut Checker) -> Result<Found> {
-        let found = checker.discover(&self.paths())?;
+        let mut found = checker.discover(&self.paths())?;
+        self.remove_excluded(&mut found)?;
         let mut skipped: BTreeMap<SkipReason, Vec<String>> = BTreeMap::new();
         for (path, reason) in &found.skipped {
             skipped.entry(*reason).or_default().push(paths::display(path));
@@ -68,5 +77,17 @@ impl Input {
             print::note(&safe!("Skipped {}: {}.", words::list(paths), reason.describe()));
         }
         Ok(found)
+    }
+
+    /// Naming a folder turns the config's `exclude` off. The flag still holds, as in `lint skills/* --exclude old`.
+    fn remove_excluded(&self, found: &mut Found) -> Result<()> {
+        let (exclude, had_skills) = (self.exclude()?, !found.roots.is_empty());
+        found.roots.retain(|root| !exclude.matches(&root.file, false));
+        found.manifests.retain(|(file, _)| !exclude.matches(file, false));
+        found.unreadable.retain(|folder| !exclude.matches(&folder.path, true));
+        if had_skills && found.roots.is_empty() {
+            bail!("no skill is left: `--exclude` matches all of them");
+        }
+        Ok(())
     }
 }

@@ -7,14 +7,14 @@ use anyhow::{Result, bail};
 use super::input::Input;
 use super::status::Status;
 use super::token_args::TokenArgs;
-use super::{fix, print, watch};
+use super::{fix, print, strict, watch};
 use crate::config::{self, Flags};
 use crate::discover::Found;
 use crate::engine::{BaselineChoice, Checker, DEFAULT_BASELINE, Options, Peers, Report};
 use crate::fs::{self, FileTree};
-use crate::hosts::Targets;
+use crate::hosts::{Severity, Targets};
 use crate::paths;
-use crate::report::{Format, json, summary};
+use crate::report::{Format, json, overview, summary};
 use crate::text::safe::safe;
 use crate::text::words::counted;
 
@@ -23,12 +23,18 @@ use crate::text::words::counted;
 pub struct Args {
     #[arg(long, value_name = "TARGET", value_delimiter = ',', help = target_help())]
     target: Vec<String>,
-    /// How to print the findings
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    /// Fail on warnings too
-    #[arg(long)]
+    /// How to print the findings [default: like `full`, but a long report groups its warnings by rule]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Show only errors; the exit code stays the same
+    #[arg(short, long)]
+    quiet: bool,
+    /// Fail on warnings too [default: `strict` in skillcheck.toml]
+    #[arg(long, overrides_with = "no_strict")]
     strict: bool,
+    /// Do not fail on warnings, even if skillcheck.toml sets `strict`
+    #[arg(long)]
+    no_strict: bool,
     /// Check again whenever a file changes
     #[arg(long, conflicts_with_all = ["fix", "unsafe_fixes", "diff", "write_baseline", "pre_commit"])]
     watch: bool,
@@ -82,6 +88,7 @@ Examples:
   skillcheck lint skills/pdf --target claude-ai,codex   check one skill for two hosts
   skillcheck lint release.zip                           check an archive before you upload it
   skillcheck lint --fix                                 apply safe fixes
+  skillcheck lint --quiet --exclude vendor              show only errors, and skip a folder
   skillcheck lint --statistics                          count the findings of each rule
   skillcheck lint --write-baseline                      accept the current findings
   skillcheck lint --baseline skillcheck-baseline.json   report only new ones
@@ -91,6 +98,7 @@ impl Args {
     fn flags(&self) -> Result<Flags> {
         Ok(Flags {
             targets: config::parse_targets(&self.target)?,
+            exclude: self.input.exclude()?,
             select: self.select.clone(),
             extend_select: self.extend_select.clone(),
             ignore: self.ignore.clone(),
@@ -134,7 +142,16 @@ impl Args {
             let failures = fix::apply(&checker, &mut found, self.unsafe_fixes);
             checker.add_failures(failures);
         }
-        let report = checker.check(&found, &peers);
+        let mut report = checker.check(&found, &peers);
+        if self.strict {
+            report.failing_warnings = report.count(Severity::Warning);
+        } else if !self.no_strict {
+            report.failing_warnings = strict::configured_warnings(&report, &found);
+        }
+        if self.quiet {
+            report.hidden_warnings = report.count(Severity::Warning);
+            report.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
+        }
         let Some(baseline) = &report.baseline else { return Ok(report) };
         for (file, count) in &baseline.written {
             print::note(&safe!("Recorded {} in {}.", counted(*count, "finding"), paths::display(file)));
@@ -153,11 +170,11 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let show = |report: &Report| show(report, args.format, args.statistics);
+    let show = |report: &Report| show(report, args);
     if args.watch {
         return watch::run(
             &args.input,
-            args.format,
+            args.format.unwrap_or_default(),
             || args.search(),
             |checker, found| args.check(checker, found),
             show,
@@ -171,21 +188,24 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let report = args.check(checker, found)?;
     show(&report)?;
-    Ok(print::exit_status(&report, args.strict))
+    Ok(print::exit_status(&report))
 }
 
-fn show(report: &Report, format: Format, statistics: bool) -> Result<()> {
-    let summary = || if statistics { summary::with_statistics(report) } else { summary::render(report) };
+fn show(report: &Report, args: &Args) -> Result<()> {
+    let (format, statistics, width) = (args.format.unwrap_or_default(), args.statistics, print::width());
+    let summary = || if statistics { summary::with_statistics(report, width) } else { summary::render(report) };
+    let findings = || print::findings(&format.render(report, width));
     match format {
-        Format::Full | Format::Concise if statistics => print::styled(&summary()),
-        Format::Full | Format::Concise => {
-            print::findings(&format.render(report)).and_then(|()| print::styled(&summary()))
+        Format::Full | Format::Concise if statistics => print::wrapped(&summary()),
+        Format::Full if args.format.is_none() => {
+            // A user who asks for one rule wants to see its findings.
+            let is_one_rule = args.select.len() == 1 && args.extend_select.is_empty();
+            print::styled(&overview::render(report, !is_one_rule, width))
         }
+        Format::Full | Format::Concise => findings().and_then(|()| print::wrapped(&summary())),
         Format::Json if statistics => print::json(&json::with_statistics(report)),
-        Format::Json => print::findings(&format.render(report)),
+        Format::Json => findings(),
         // A service reads these formats from stdout, so the summary goes to stderr.
-        Format::Github | Format::Sarif | Format::Gitlab => {
-            print::findings(&format.render(report)).map(|()| print::note(&summary()))
-        }
+        Format::Github | Format::Sarif | Format::Gitlab => findings().map(|()| print::note(&summary())),
     }
 }

@@ -18,6 +18,7 @@ mod token_args;
 mod print;
 mod show;
 mod status;
+mod strict;
 mod tokens;
 mod upload;
 mod watch;
@@ -60,7 +61,7 @@ enum Command {
     Tokens(tokens::Args),
     /// Show what the model sees, and what a skill may do
     Show(show::Args),
-    /// Explain a rule, or list them all
+    /// Explain a rule, a frontmatter key, a host or a config key
     Explain(explain::Args),
     /// Create a skill from a template
     New(new::Args),

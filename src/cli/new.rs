@@ -102,6 +102,6 @@ fn check_for_every_target(file: PathBuf) -> Result<Status> {
         Checker::new(FileTree::disk(), Options { lookup: Lookup::Isolated, flags, ..Options::default() })?;
     let found = checker.discover(&[file])?;
     let report = checker.check(&found, &Peers::default());
-    print::findings(&Format::Full.render(&report))?;
-    Ok(print::exit_status(&report, false))
+    print::findings(&Format::Full.render(&report, print::width()))?;
+    Ok(print::exit_status(&report))
 }

@@ -121,16 +121,16 @@ pub fn run(args: &Args) -> Result<Status> {
     match args.bundle_args.format {
         Format::Json => print::json(&report::pack::json(&rows, &report))?,
         format if format.is_for_people() => {
-            print::findings(&format.render(&report))?;
-            print::styled(&report::pack::text(&rows, args.list, TARGET))?;
+            print::findings(&format.render(&report, print::width()))?;
+            print::wrapped(&report::pack::text(&rows, args.list, TARGET))?;
         }
         format => {
-            print::findings(&format.render(&report))?;
+            print::findings(&format.render(&report, print::width()))?;
             print::note(&report::pack::text(&rows, args.list, TARGET));
         }
     }
     args.bundle_args.suggest_adapting(&report);
-    Ok(print::exit_status(&report, false))
+    Ok(print::exit_status(&report))
 }
 
 fn failed(output: &Output, contents: &Contents, why: String) -> PackResult {

@@ -14,9 +14,26 @@ use crate::report::Rendered;
 use crate::report::log::escape_commands;
 use crate::report::safe_json::SafeJson;
 use crate::report::style::{RED, paint};
+use crate::report::width::Width;
 use crate::text::safe::{SafeText, safe};
 
 static IS_STDOUT_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// The width that text on stdout must fit.
+pub fn width() -> Width {
+    width_of(terminal_size::terminal_size_of(io::stdout()))
+}
+
+/// Shells do not export `COLUMNS`, so it is set only if the user wants it. It then holds for a pipe too.
+fn width_of(terminal: Option<(terminal_size::Width, terminal_size::Height)>) -> Width {
+    let chosen = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).filter(|columns| *columns > 0);
+    chosen.or(terminal.map(|(width, _)| usize::from(width.0))).map_or(Width::UNLIMITED, Width::new)
+}
+
+/// Like [`styled`], for text that is not yet fitted to the terminal.
+pub fn wrapped(text: &SafeText) -> Result<()> {
+    styled(&width().wrap(text))
+}
 
 /// Text for people; its colours are stripped unless stdout is a terminal that wants them.
 pub fn styled(text: &SafeText) -> Result<()> {
@@ -80,6 +97,7 @@ pub fn wait_for_stdout_to_close() -> io::Result<()> {
 
 /// A line on stderr.
 pub fn note(line: &SafeText) {
+    let line = width_of(terminal_size::terminal_size_of(io::stderr())).wrap(line);
     let _ = writeln!(anstream::stderr(), "{}", escape_commands(line.as_str().trim_end_matches('\n')));
 }
 
@@ -97,7 +115,7 @@ pub fn failures(failures: &[String]) -> Status {
 }
 
 /// Prints the failures in `report`, and returns the exit status for its failures and findings.
-pub fn exit_status(report: &Report, warnings_fail: bool) -> Status {
-    let has_findings = report.count(Severity::Error) > 0 || (warnings_fail && !report.diagnostics.is_empty());
+pub fn exit_status(report: &Report) -> Status {
+    let has_findings = report.count(Severity::Error) > 0 || report.failing_warnings > 0;
     failures(&report.failures).max(if has_findings { Status::Findings } else { Status::Clean })
 }

@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let (tokenizer, arguments) = (token_args::tokenizer(&found), args.arguments.as_deref());
     let (views, failures) = checker.map_skills(&found, |skill| View::new(&skill, tokenizer, arguments));
     match args.format {
-        OutputFormat::Text => print::styled(&show::text(&views, tokenizer, arguments.is_some()))?,
+        OutputFormat::Text => print::styled(&show::text(&views, tokenizer, arguments.is_some(), print::width()))?,
         OutputFormat::Json => print::json(&show::json(&views, tokenizer))?,
     }
     Ok(print::failures(&failures))

@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     costs.sort_by_key(|cost| Reverse((cost.body, cost.resource_tokens(), cost.metadata)));
     match args.format {
-        OutputFormat::Text => print::styled(&tokens::text(&costs, method))?,
+        OutputFormat::Text => print::styled(&tokens::text(&costs, method, print::width()))?,
         OutputFormat::Json => print::json(&tokens::json(&costs, method))?,
     }
     Ok(print::failures(&failures))

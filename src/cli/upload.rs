@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> Result<Status> {
         if format.is_for_people() {
             let mut findings = Report::default();
             add_findings(&mut findings, &mut contents, TARGET);
-            progress.suspend(|| print::findings(&format.render(&findings)))?;
+            progress.suspend(|| print::findings(&format.render(&findings, print::width())))?;
         } else {
             add_findings(&mut report, &mut contents, TARGET);
         }
@@ -103,7 +103,7 @@ pub fn run(args: &Args) -> Result<Status> {
     match format {
         Format::Json => print::json(&report::upload::json(&rows, &report, args.dry_run))?,
         _ if format.is_for_people() => {}
-        _ => print::findings(&format.render(&report))?,
+        _ => print::findings(&format.render(&report, print::width()))?,
     }
     let outage = rows.iter().find_map(|row| row.result.as_ref().err().filter(|error| error.is_outage()));
     match outage {

@@ -14,6 +14,7 @@ use crate::engine::{Checker, Report};
 use crate::fs::FileTree;
 use crate::paths;
 use crate::report::Format;
+use crate::report::width::Width;
 use crate::text::safe::{SafeText, safe};
 use crate::watch::{DEBOUNCE, WatchList};
 
@@ -62,7 +63,8 @@ pub fn run(
             result => result.map_err(|error| format!("{error:#}")),
         };
         // The same result is not shown twice. Otherwise, output to a watched file would cause an endless loop.
-        let result = Some(report.as_ref().map(|report| Format::Json.render(report)).map_err(String::clone));
+        let content = |report: &Report| (Format::Json.render(report, Width::UNLIMITED), report.failing_warnings);
+        let result = Some(report.as_ref().map(content).map_err(String::clone));
         if result != last_shown {
             last_shown = result;
             if format.is_for_people() && io::stdout().is_terminal() {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::exclude::Excludes;
 use super::options::{Include, Options};
 use super::patterns::{PatternIndex, Patterns};
 use super::settings::{Flags, Settings};
@@ -19,7 +20,7 @@ pub struct Config {
     /// The folder of the file, which its paths start from.
     pub folder: PathBuf,
     pub options: Options,
-    pub exclude: Patterns,
+    pub exclude: Excludes,
     pub pack_exclude: Patterns,
     pub shared_files: Vec<SharedFiles>,
     /// The `paths` and the `targets` of each of `options.overrides`.
@@ -68,7 +69,7 @@ impl Config {
         let override_targets = options.overrides.iter().map(|entry| parse_targets(&entry.targets));
         let mut config = Self {
             folder: folder.to_owned(),
-            exclude: Patterns::new(folder, &options.exclude)?,
+            exclude: Excludes { in_file: Patterns::new(folder, &options.exclude)?, flag: flags.exclude.clone() },
             pack_exclude: Patterns::new(folder, &options.pack.exclude)?,
             shared_files: options
                 .pack

@@ -26,6 +26,8 @@ pub struct Options {
     pub ignore: Vec<String>,
     /// A fixed severity for a rule's findings.
     pub severity: BTreeMap<String, Severity>,
+    /// Make `lint` fail on warnings too.
+    pub strict: bool,
     /// The tokenizer for `lint`, `tokens` and `show`.
     pub tokenizer: Tokenizer,
     /// The model that `tokens --exact` counts tokens for.
@@ -71,6 +73,7 @@ pub struct Override {
     /// A fixed severity for a rule's findings.
     #[serde(default)]
     pub severity: BTreeMap<String, Severity>,
+    /// Other budgets for these paths.
     #[serde(default)]
     pub limits: LimitOptions,
 }

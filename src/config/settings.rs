@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::exclude::ExcludeFlag;
 use super::options::LimitOptions;
 use crate::hosts::{Severity, Targets};
 use crate::tokens::Tokenizer;
@@ -9,6 +10,7 @@ use crate::tokens::Tokenizer;
 /// What the command line says; it wins over any file.
 #[derive(Clone, Debug, Default)]
 pub struct Flags {
+    pub exclude: ExcludeFlag,
     pub targets: Option<Targets>,
     pub select: Vec<String>,
     pub extend_select: Vec<String>,

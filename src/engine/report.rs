@@ -16,6 +16,10 @@ pub struct Report {
     pub failures: Vec<String>,
     /// `None` if no baseline is in use.
     pub baseline: Option<BaselineResult>,
+    /// The warnings that fail the run because it is strict, whether they are shown or not.
+    pub failing_warnings: usize,
+    /// The warnings that `--quiet` took out of `diagnostics`.
+    pub hidden_warnings: usize,
 }
 
 #[derive(Serialize)]

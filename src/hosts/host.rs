@@ -13,7 +13,6 @@ pub struct Host {
     pub title: &'static str,
     pub kind: HostKind,
     /// Where the facts about it come from.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the generated docs show it"))]
     pub sources: &'static str,
     /// A skill in one of these folders is meant for this host.
     pub own_folders: &'static [&'static str],

@@ -7,7 +7,6 @@ pub struct Key {
     pub shape: Shape,
     /// What is lost where the key is ignored. Empty if the skill works the same without it.
     pub loss: &'static str,
-    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
     pub summary: &'static str,
 }
 

@@ -10,8 +10,8 @@ use gen_lsp_types::{
 use super::positions::Positions;
 use crate::frontmatter::Frontmatter;
 use crate::hosts::keys::{self, KEYS, Key, Shape};
-use crate::hosts::{Target, Targets};
-use crate::text::{lines, words};
+use crate::report::explain::key::FrontmatterKey;
+use crate::text::lines;
 
 pub fn hover(positions: &Positions, offset: usize) -> Option<Hover> {
     let frontmatter = Frontmatter::parse(positions.text);
@@ -47,7 +47,7 @@ pub fn complete(positions: &Positions, offset: usize) -> Vec<CompletionItem> {
         let colon = if rest.starts_with(':') { "" } else { ": " };
         let is_absent = |key: &&Key| frontmatter.entry(key.name).is_none_or(|entry| entry.key.span.start == line.start);
         let key_item = |key: &Key| CompletionItem {
-            detail: Some(readers(key)),
+            detail: Some(FrontmatterKey::new(key.name).readers()),
             documentation: Some(Documentation::MarkupContent(describe(key))),
             ..item(key.name, CompletionItemKind::Property, word.clone(), format!("{}{colon}", key.name))
         };
@@ -63,23 +63,10 @@ pub fn complete(positions: &Positions, offset: usize) -> Vec<CompletionItem> {
 }
 
 fn describe(key: &Key) -> MarkupContent {
-    let mut value = format!("**{}**\n\n{}\n\n{}.", key.name, key.summary, readers(key));
-    if !key.loss.is_empty() {
-        value += &format!(" On other hosts, {}.", key.loss);
+    let key = FrontmatterKey::new(key.name);
+    let mut value = format!("**{}**\n\n{}\n\n{}.", key.name, key.summary, key.readers());
+    if let Some(loss) = key.if_ignored {
+        value += &format!(" On other hosts, {loss}.");
     }
     MarkupContent { kind: MarkupKind::Markdown, value }
-}
-
-fn readers(key: &Key) -> String {
-    let readers = Targets::reading(key.name);
-    let hosts = words::list(readers.iter().filter(|host| *host != Target::Spec).map(Target::title));
-    if !readers.contains(Target::Spec) {
-        format!("Not in the spec; read by {hosts}")
-    } else if readers == Targets::ALL {
-        format!("In the spec; read by every host: {hosts}")
-    } else if hosts.is_empty() {
-        "In the spec; no host is known to act on it".into()
-    } else {
-        format!("In the spec; read by {hosts}")
-    }
 }

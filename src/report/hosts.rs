@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 
 use anstyle::Style;
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
 use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
+use super::table::SkillTable;
+use super::width::Width;
 use crate::engine::outcomes::OnHost;
 use crate::hosts::{Outcome, Target, Targets};
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, number};
 
 pub struct HostsRow {
+    pub name: String,
     pub path: String,
     pub hosts: Vec<OnHost>,
     pub folder: Option<HostFolder>,
@@ -38,12 +40,12 @@ fn symbol_and_style(outcome: Outcome) -> (&'static str, Style) {
     }
 }
 
-pub fn text(rows: &[HostsRow]) -> SafeText {
-    match rows {
+pub fn text(rows: &[HostsRow], width: Width) -> SafeText {
+    width.wrap(&match rows {
         [] => SafeText::default(),
         [row] => one_skill(row) + folders(rows),
-        _ => SafeText::join([grid(rows), reasons(rows), totals(rows)], "\n") + folders(rows),
-    }
+        _ => SafeText::join([grid(rows, width), reasons(rows), totals(rows)], "\n") + folders(rows),
+    })
 }
 
 fn one_skill(row: &HostsRow) -> SafeText {
@@ -78,27 +80,46 @@ fn folders(rows: &[HostsRow]) -> SafeText {
     by_name.into_iter().map(line).collect()
 }
 
-fn grid(rows: &[HostsRow]) -> SafeText {
+fn grid(rows: &[HostsRow], width: Width) -> SafeText {
     let loads_everywhere = |row: &&HostsRow| row.hosts.iter().all(|on_host| on_host.outcome == Outcome::Loads);
     // In a long list, the skills that load everywhere are hidden, so that the others stand out.
     let (hidden, shown): (Vec<&HostsRow>, Vec<&HostsRow>) =
         rows.iter().partition(|row| rows.len() > 20 && loads_everywhere(row));
+    let ids: Vec<&str> = rows.iter().take(1).flat_map(|row| &row.hosts).map(|on_host| on_host.host.id()).collect();
+    let new_table = |middle_cells, width| {
+        SkillTable::new(shown.iter().map(|row| (row.name.as_str(), row.path.as_str())), "skill", middle_cells, width)
+    };
+    let in_one_line = SafeText::line(&ids.join(" "));
+    let wide = new_table(in_one_line.as_str().len(), width);
+    let is_wide = wide.name_cells() == new_table(0, Width::UNLIMITED).name_cells();
+    let stair_cells = ids.iter().enumerate().map(|(column, id)| 2 * column + id.len()).max().unwrap_or_default();
+    let table = if is_wide { wide } else { new_table(stair_cells, width) };
+    let headings =
+        if is_wide { safe!("{}\n", paint(BOLD, table.headings("skill", &in_one_line))) } else { stairs(&ids, &table) };
     let mut text = SafeText::default();
     for (index, row) in shown.iter().enumerate() {
         if index % 40 == 0 {
-            let ids: Vec<&str> = row.hosts.iter().map(|on_host| on_host.host.id()).collect();
-            text += safe!("{}\n", paint(BOLD, ids.join(" ")));
+            text += headings.clone();
         }
-        for OnHost { host, outcome, .. } in &row.hosts {
-            text += paint(symbol_and_style(*outcome).1, symbol_and_style(*outcome).0) + pad("", host.id().width());
-        }
-        text += safe!("{}\n", row.path);
+        let symbols = row.hosts.iter().map(|OnHost { host, outcome, .. }| {
+            let (symbol, style) = symbol_and_style(*outcome);
+            paint(style, symbol) + pad("", if is_wide { host.id().len() - 1 } else { 0 })
+        });
+        text += table.row(&row.name, &SafeText::join(symbols, " "), &row.path, SafeText::default());
     }
     if !hidden.is_empty() {
         text += safe!("Not listed: {} that every host loads as written.\n", counted(hidden.len(), "skill"));
     }
     let legend = WORST_FIRST.map(|outcome| format!("{} {}", symbol_and_style(outcome).0, outcome.name())).join("  ");
     text + safe!("{}\n", paint(DIM, legend))
+}
+
+/// Headings for columns of one cell: each host has its own line, with a line down to its column.
+fn stairs(ids: &[&str], table: &SkillTable) -> SafeText {
+    let step = |(column, id): (usize, &&str)| {
+        safe!("{}\n", table.line("", &(paint(DIM, "│ ".repeat(column)) + paint(BOLD, id))))
+    };
+    ids.iter().enumerate().map(step).collect()
 }
 
 /// One entry for each rule and outcome, however many skills share it.

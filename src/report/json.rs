@@ -1,5 +1,7 @@
 //! The JSON reports. Scripts depend on them, so fields may be added, but never changed or removed.
 
+use std::num::NonZeroUsize;
+
 use serde::Serialize;
 
 use super::limit;
@@ -58,6 +60,9 @@ fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<RuleC
         diagnostics: Vec<JsonDiagnostic<'a>>,
         /// Findings past the limit for one rule in one file.
         omitted: usize,
+        /// Warnings that `--quiet` left out.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        hidden_warnings: Option<NonZeroUsize>,
         #[serde(skip_serializing_if = "Option::is_none")]
         baseline: Option<&'a BaselineResult>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,7 +70,14 @@ fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<RuleC
     }
     let diagnostics = shown.iter().map(|diagnostic| JsonDiagnostic::from(*diagnostic)).collect();
     let omitted = report.diagnostics.len() - shown.len();
-    versioned(&Lint { skills: &report.skills, diagnostics, omitted, baseline: report.baseline.as_ref(), statistics })
+    versioned(&Lint {
+        skills: &report.skills,
+        diagnostics,
+        omitted,
+        hidden_warnings: NonZeroUsize::new(report.hidden_warnings),
+        baseline: report.baseline.as_ref(),
+        statistics,
+    })
 }
 
 /// A command's report: the fields of `body` after `version`.

@@ -2,16 +2,20 @@
 
 pub mod concise;
 pub mod diff;
+pub mod explain;
 mod fingerprint;
 mod full;
 mod github;
 mod gitlab;
+mod groups;
 pub mod hosts;
+mod item;
 pub mod json;
 mod limit;
 mod listing;
 pub mod log;
 mod markdown;
+pub mod overview;
 pub mod pack;
 pub mod prompt;
 pub mod safe_json;
@@ -20,11 +24,15 @@ pub mod show;
 pub mod statistics;
 pub mod style;
 pub mod summary;
+mod table;
 pub mod tokens;
 pub mod upload;
+pub mod width;
 
+use item::Item;
 pub use limit::within_limit;
 use safe_json::SafeJson;
+use width::Width;
 
 use crate::engine::Report;
 use crate::text::safe::SafeText;
@@ -62,10 +70,11 @@ impl Format {
     }
 
     /// The findings, without a summary. Text for people is in colour, which the printer strips where it is not wanted.
-    pub fn render(self, report: &Report) -> Rendered {
+    /// Only the full format is fitted to `width`; programs read the others.
+    pub fn render(self, report: &Report, width: Width) -> Rendered {
         let shown = within_limit(&report.diagnostics);
         match self {
-            Self::Full => Rendered::Text(full::render(&shown)),
+            Self::Full => Rendered::Text(full::render(&shown.into_iter().map(Item::new).collect::<Vec<_>>(), width)),
             Self::Concise => Rendered::Text(concise::render(&shown)),
             Self::Json => Rendered::Json(json::render(report, &shown)),
             Self::Github => Rendered::WorkflowCommands(github::render(&shown)),

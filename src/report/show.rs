@@ -8,6 +8,7 @@ use super::listing;
 use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, RED, YELLOW, pad, paint};
 use super::tokens::Method;
+use super::width::Width;
 use crate::hosts::{Outcome, Target};
 use crate::inspect::capabilities::{Capabilities, Hook, NetworkHost};
 use crate::inspect::listing::Listing;
@@ -21,7 +22,7 @@ use crate::tokens::Tokenizer;
 /// With more skills than this, bodies are left out, because they would hide the rest of the report.
 const MAX_BODIES: usize = 20;
 
-pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> SafeText {
+pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool, width: Width) -> SafeText {
     if views.is_empty() {
         return SafeText::default();
     }
@@ -31,13 +32,13 @@ pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> SafeTe
     for host in hosts {
         let host_views: Vec<&View> = views.iter().filter(|view| view.host_entry.host == host).collect();
         let listings = listings(&host_views);
-        parts.push(entries(host, &host_views, &name_only(&listings)));
+        parts.push(entries(host, &host_views, &name_only(&listings), width));
         parts.push(listing::text(&listings, |budget| budget == host));
     }
     let shows_bodies = views.len() <= MAX_BODIES || has_arguments;
     for view in views {
         if shows_bodies {
-            parts.extend([body(view, has_arguments), tree(view)]);
+            parts.extend([body(view, has_arguments, width), tree(view)]);
         }
         parts.push(capabilities(&view.cost.path, &view.capabilities));
     }
@@ -49,7 +50,7 @@ pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool) -> SafeTe
     }
     parts.push(Method::Offline(tokenizer).footnote());
     parts.retain(|part| !part.is_empty());
-    SafeText::join(parts, "\n")
+    width.wrap(&SafeText::join(parts, "\n"))
 }
 
 fn listings<'a>(views: &[&'a View]) -> Vec<Listing<'a>> {
@@ -74,11 +75,12 @@ fn heading(title: &str, detail: &str) -> SafeText {
     safe!("{} {}\n", paint(BOLD, title), paint(DIM, safe!("({})", detail)))
 }
 
-fn in_margin(line: &str) -> SafeText {
-    safe!("  {}{}{}\n", paint(DIM, "│"), if line.is_empty() { "" } else { " " }, SafeText::lines(line))
+fn in_margin(line: &str, width: Width) -> SafeText {
+    let margin = safe!("  {}{}", paint(DIM, "│"), if line.is_empty() { "" } else { " " });
+    safe!("{}\n", width.wrap_behind(&margin, &SafeText::lines(line)))
 }
 
-fn entries(host: Target, views: &[&View], name_only: &NameOnly) -> SafeText {
+fn entries(host: Target, views: &[&View], name_only: &NameOnly, width: Width) -> SafeText {
     let tokens =
         views.iter().filter(|view| view.host_entry.unlisted_reason.is_none()).map(|view| view.cost.metadata).sum();
     let detail = format!("in every conversation; {}", counted(tokens, "token"));
@@ -89,7 +91,7 @@ fn entries(host: Target, views: &[&View], name_only: &NameOnly) -> SafeText {
             Some(why) => safe!("  {} {}: {}\n", paint(RED, "not listed:"), entry.name, why),
             None => {
                 let entry = SafeText::lines(&line(view, name_only));
-                entry.as_str().replace('\n', "\n  ").lines().map(in_margin).collect()
+                entry.as_str().replace('\n', "\n  ").lines().map(|line| in_margin(line, width)).collect()
             }
         };
         for note in notes {
@@ -104,7 +106,7 @@ fn entries(host: Target, views: &[&View], name_only: &NameOnly) -> SafeText {
     text
 }
 
-fn body(view: &View, has_arguments: bool) -> SafeText {
+fn body(view: &View, has_arguments: bool, width: Width) -> SafeText {
     let mut detail = format!("when the skill is used; {}", counted(view.cost.body, "token"));
     let is_claude_code = view.host_entry.host == Target::ClaudeCode;
     if has_arguments && !is_claude_code {
@@ -122,9 +124,10 @@ fn body(view: &View, has_arguments: bool) -> SafeText {
         text += match commands.peek().filter(|span| span.start <= start + line.len()) {
             Some(span) => {
                 let note = if span.start >= start { format!("  {note}") } else { String::new() };
-                safe!("  {}\n", paint(YELLOW, safe!("! {}{}", SafeText::lines(line), note)))
+                let command = safe!("{}{}", SafeText::lines(line), note);
+                safe!("{}\n", paint(YELLOW, width.wrap_behind(&safe!("  ! "), &command)))
             }
-            None => in_margin(line),
+            None => in_margin(line, width),
         };
     }
     text

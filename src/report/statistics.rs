@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::style::{BOLD, pad, paint};
+use super::width::{Width, shorten};
 use crate::engine::diagnostic::Diagnostic;
 use crate::hosts::Severity;
 use crate::text::safe::{SafeText, safe};
@@ -19,6 +20,8 @@ pub struct RuleCount {
     pub warnings: usize,
     /// The findings that `--fix` fixes.
     pub fixable: usize,
+    /// The findings that only `--unsafe-fixes` fixes.
+    pub unsafe_fixable: usize,
 }
 
 /// The most frequent rule comes first.
@@ -30,19 +33,35 @@ pub fn count_by_rule(diagnostics: &[Diagnostic]) -> Vec<RuleCount> {
         row.errors += usize::from(*severity == Severity::Error);
         row.warnings += usize::from(*severity == Severity::Warning);
         row.fixable += usize::from(fix.as_ref().is_some_and(|fix| fix.is_safe));
+        row.unsafe_fixable += usize::from(fix.as_ref().is_some_and(|fix| !fix.is_safe));
     }
     let mut rows: Vec<RuleCount> = by_rule.into_values().collect();
     rows.sort_by_key(|row| Reverse(row.count));
     rows
 }
 
-pub fn table(diagnostics: &[Diagnostic]) -> SafeText {
+/// Each column adds up to a number in the summary.
+pub fn table(diagnostics: &[Diagnostic], width: Width) -> SafeText {
+    const MIN_RULE_CELLS: usize = 8;
     let rows = count_by_rule(diagnostics);
-    let Some(width) = rows.iter().map(|row| row.rule.len()).max() else { return SafeText::default() };
-    let line = |rule: &str, [count, errors, fixable]: [String; 3]| {
-        safe!("{:>8}  {}  {:>6}  {:>7}", count, pad(rule, width), errors, fixable)
+    let Some(longest) = rows.iter().map(|row| row.rule.len()).max() else { return SafeText::default() };
+    let mut headings = ["findings", "errors", "warnings", "fixable", "unsafe-fixable"];
+    let left = |headings: &[&str]| width.left_after(headings.iter().map(|heading| heading.len() + 2).sum());
+    if left(&headings) < longest {
+        headings = ["all", "error", "warn", "fix", "unsafe"];
+    }
+    let rule_cells = longest.min(left(&headings).max(MIN_RULE_CELLS));
+    let line = |rule: &str, counts: [String; 5]| {
+        let mut cells: Vec<SafeText> = Vec::new();
+        for (count, heading) in counts.iter().zip(headings) {
+            cells.push(SafeText::line(&format!("{count:>0$}", heading.len())));
+        }
+        cells.insert(1, pad(shorten(&SafeText::line(rule), rule_cells), rule_cells));
+        SafeText::join(cells, "  ")
     };
-    let heading = paint(BOLD, line("rule", ["findings", "errors", "fixable"].map(str::to_owned)));
-    let lines = rows.iter().map(|row| line(row.rule, [row.count, row.errors, row.fixable].map(number)) + safe!("\n"));
-    safe!("{}\n{}\n", heading, lines.collect::<SafeText>())
+    let mut text = safe!("{}\n", paint(BOLD, line("rule", headings.map(str::to_owned))));
+    for RuleCount { rule, count, errors, warnings, fixable, unsafe_fixable } in rows {
+        text += safe!("{}\n", line(rule, [count, errors, warnings, fixable, unsafe_fixable].map(number)));
+    }
+    text + safe!("\n")
 }

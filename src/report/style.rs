@@ -29,9 +29,12 @@ pub fn pad(text: impl ToSafeText, width: usize) -> SafeText {
     text + SafeText::line(&spaces)
 }
 
+/// The width of a [`bar`].
+pub const BAR_CELLS: usize = 11;
+
 /// A bar of ten cells that is full at `budget`. An eleventh cell shows `+` if `value` is over the budget.
 pub fn bar(value: usize, budget: usize) -> SafeText {
-    const CELLS: usize = 10;
+    const CELLS: usize = BAR_CELLS - 1;
     if value > budget {
         return paint(YELLOW, "█".repeat(CELLS) + "+");
     }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::limit;
 use super::statistics;
 use super::style::{GREEN, paint};
+use super::width::Width;
 use crate::engine::{Report, StaleEntry};
 use crate::hosts::{Severity, Target, Targets};
 use crate::limits;
@@ -18,12 +19,17 @@ const MAX_STALE_SHOWN: usize = 10;
 
 /// The summary that is printed after the findings.
 pub fn render(report: &Report) -> SafeText {
-    compose(report, omitted(report))
+    compose(report, omitted(report, Severity::Warning))
+}
+
+/// The summary after grouped warnings. The groups count every warning, so only errors can be over the display limit.
+pub fn after_groups(report: &Report) -> SafeText {
+    compose(report, omitted(report, Severity::Error))
 }
 
 /// The counts by rule, then the summary. The counts include the findings that are over the display limit.
-pub fn with_statistics(report: &Report) -> SafeText {
-    statistics::table(&report.diagnostics) + compose(report, None)
+pub fn with_statistics(report: &Report, width: Width) -> SafeText {
+    statistics::table(&report.diagnostics, width) + compose(report, None)
 }
 
 fn compose(report: &Report, omitted: Option<SafeText>) -> SafeText {
@@ -32,6 +38,7 @@ fn compose(report: &Report, omitted: Option<SafeText>) -> SafeText {
     let mut lines = Vec::new();
     lines.extend(baseline.and_then(|baseline| stale(&baseline.stale)));
     lines.push(counts(report));
+    lines.extend(strict(report));
     lines.extend(omitted);
     lines.extend(fixes(report, is_many));
     if is_many {
@@ -49,11 +56,14 @@ fn counts(report: &Report) -> SafeText {
         0 => ("", String::new()),
         known => ("new ", format!(" ({} in the baseline)", number(known))),
     };
-    if report.diagnostics.is_empty() {
+    if report.diagnostics.is_empty() && report.hidden_warnings == 0 {
         return paint(GREEN, safe!("Checked {}: no {}findings{}.", skills, new, known)) + targets(report);
     }
-    let [errors, warnings] = [Severity::Error, Severity::Warning]
-        .map(|severity| counted(report.count(severity), &format!("{new}{}", severity.name())));
+    let errors = counted(report.count(Severity::Error), &format!("{new}error"));
+    let warnings = match report.hidden_warnings {
+        0 => counted(report.count(Severity::Warning), &format!("{new}warning")),
+        hidden => counted(hidden, &format!("{new}warning")) + " not shown",
+    };
     safe!("Checked {}: {}, {}{}.", skills, errors, warnings, known) + targets(report)
 }
 
@@ -66,8 +76,19 @@ fn targets(report: &Report) -> SafeText {
     }
 }
 
-fn omitted(report: &Report) -> Option<SafeText> {
-    let omitted = report.diagnostics.len() - limit::within_limit(&report.diagnostics).len();
+/// Says why a run with no errors fails.
+fn strict(report: &Report) -> Option<SafeText> {
+    if report.failing_warnings == 0 || report.count(Severity::Error) > 0 {
+        return None;
+    }
+    let advice = if report.hidden_warnings > 0 { " Run without `--quiet` to see the warnings." } else { "" };
+    Some(safe!("The run is strict, so it fails on {}.{}", counted(report.failing_warnings, "warning"), advice))
+}
+
+fn omitted(report: &Report, min_severity: Severity) -> Option<SafeText> {
+    let all = report.diagnostics.iter().filter(|it| it.severity >= min_severity).count();
+    let omitted =
+        all - limit::within_limit(&report.diagnostics).iter().filter(|it| it.severity >= min_severity).count();
     let limit = limits::FINDINGS_PER_RULE_AND_FILE;
     if omitted == 0 {
         return None;

@@ -4,7 +4,9 @@ use serde::Serialize;
 
 use super::listing;
 use super::safe_json::SafeJson;
-use super::style::{BOLD, DIM, RED, YELLOW, bar, paint};
+use super::style::{BAR_CELLS, BOLD, DIM, RED, YELLOW, bar, pad, paint};
+use super::table::SkillTable;
+use super::width::{Width, cells};
 use crate::hosts::limits::METADATA_TOKENS;
 use crate::inspect::cost::{Cost, Section};
 use crate::inspect::listing::Listing;
@@ -65,15 +67,15 @@ pub fn json(costs: &[Cost], method: Method) -> SafeJson {
     super::json::versioned(&Tokens { tokenizer, model, skills: costs, totals, listings })
 }
 
-pub fn text(costs: &[Cost], method: Method) -> SafeText {
+pub fn text(costs: &[Cost], method: Method, width: Width) -> SafeText {
     let mut parts = match costs {
         [] => return SafeText::default(),
         [cost] => vec![levels(cost), sections(cost), resources(cost), not_loaded(cost)],
-        _ => vec![table(costs), summary(costs)],
+        _ => vec![table(costs, width), summary(costs)],
     };
     parts.extend([unreadable(costs), listing::text(&Listing::all(costs), |_| true), method.footnote()]);
     parts.retain(|part| !part.is_empty());
-    SafeText::join(parts, "\n")
+    width.wrap(&SafeText::join(parts, "\n"))
 }
 
 /// The skill's path, its name if that differs from the folder's, and any note about it.
@@ -83,15 +85,21 @@ fn label(cost: &Cost) -> SafeText {
         // `Cost` has masked the name, so it can be cut.
         label += safe!(" ({})", words::head(&cost.name, 100));
     }
+    let notes = notes(cost);
+    if notes.is_empty() { label } else { safe!("{}  {}", label, notes) }
+}
+
+fn notes(cost: &Cost) -> SafeText {
+    let mut notes = Vec::new();
     if !cost.is_listed {
-        label += paint(DIM, "  not listed");
+        notes.push(paint(DIM, "not listed"));
     }
     if let Some(note) = cost.note {
-        label += paint(YELLOW, safe!("  {}", note));
+        notes.push(paint(YELLOW, note));
     } else if !cost.unreadable.is_empty() {
-        label += paint(YELLOW, "  some files cannot be read");
+        notes.push(paint(YELLOW, "some files cannot be read"));
     }
-    label
+    SafeText::join(notes, "  ")
 }
 
 fn levels(cost: &Cost) -> SafeText {
@@ -163,24 +171,35 @@ fn unreadable(costs: &[Cost]) -> SafeText {
     block("Not counted, because they cannot be read", rows)
 }
 
-fn table(costs: &[Cost]) -> SafeText {
-    let row = |[metadata, body, resources]: [String; 3], [metadata_bar, body_bar]: [SafeText; 2], rest: SafeText| {
-        let line =
-            safe!("{:>8} {:<11} {:>9} {:<11} {:>10}  {}", metadata, metadata_bar, body, body_bar, resources, rest);
-        line.map(|line| line.trim_end().to_owned())
+fn table(costs: &[Cost], width: Width) -> SafeText {
+    let total = format!("total for {}", counted(costs.len(), "skill"));
+    let middle = |[metadata, body, resources]: [String; 3], [metadata_bar, body_bar]: [SafeText; 2]| {
+        safe!("{:>8} {} {:>9} {} {:>10}", metadata, metadata_bar, body, body_bar, resources)
     };
-    let headings = row(["metadata", "body", "resources"].map(str::to_owned), Default::default(), safe!("skill"));
-    let mut text = safe!("{}\n", paint(BOLD, headings));
+    let without_bars = |counts, bar_cells| middle(counts, [pad("", bar_cells), pad("", bar_cells)]);
+    let headings = |bar_cells| without_bars(["metadata", "body", "resources"].map(str::to_owned), bar_cells);
+    let new_table = |bar_cells, width| {
+        let skills = costs.iter().map(|cost| (cost.name.as_str(), cost.path.as_str()));
+        SkillTable::new(skills, &total, cells(&headings(bar_cells)), width)
+    };
+    // Whole names matter more than bars. Without a bar, only its last cell is left.
+    let has_bars = new_table(BAR_CELLS, width).name_cells() == new_table(BAR_CELLS, Width::UNLIMITED).name_cells();
+    let bar_cells = if has_bars { BAR_CELLS } else { 1 };
+    let bar = |value: usize, budget: usize| match has_bars {
+        true => bar(value, budget),
+        false if value > budget => paint(YELLOW, "+"),
+        false => safe!(" "),
+    };
+    let table = new_table(bar_cells, width);
+    let mut text = safe!("{}\n", paint(BOLD, table.headings("skill", &headings(bar_cells))));
     for cost in costs {
         let bars = [bar(cost.listed_tokens(), METADATA_TOKENS), bar(cost.body, cost.body_budget)];
-        text += safe!(
-            "{}\n",
-            row([cost.listed_tokens(), cost.body, cost.resource_tokens()].map(number), bars, label(cost))
-        );
+        let counts = [cost.listed_tokens(), cost.body, cost.resource_tokens()].map(number);
+        text += table.row(&cost.name, &middle(counts, bars), &cost.path, notes(cost));
     }
     let Totals { metadata, body, resources } = Totals::new(costs);
-    let total = safe!("total for {}", counted(costs.len(), "skill"));
-    text + safe!("{}\n", paint(BOLD, row([metadata, body, resources].map(number), Default::default(), total)))
+    let totals = without_bars([metadata, body, resources].map(number), bar_cells);
+    text + safe!("{}\n", paint(BOLD, table.line(&total, &totals)))
 }
 
 /// The legend. It is printed below the table, because the top of a long table scrolls away.

@@ -1,0 +1,24 @@
+//! Finds the warnings that `strict` in skillcheck.toml turns into a failure.
+
+use std::path::Path;
+
+use foldhash::HashSet;
+
+use crate::discover::Found;
+use crate::engine::Report;
+use crate::hosts::Severity;
+
+/// Each skill follows its own config, so one part of a repository can be strict before the others are.
+pub fn configured_warnings(report: &Report, found: &Found) -> usize {
+    let skills = found.roots.iter().map(|root| (root.path(), &root.config));
+    let manifests = found.manifests.iter().map(|(file, config)| (file.as_path(), config));
+    let folders = found.unreadable.iter().map(|folder| (folder.path.as_path(), &folder.config));
+    let strict: HashSet<&Path> = skills
+        .chain(manifests)
+        .chain(folders)
+        .filter(|(_, config)| config.options.strict)
+        .map(|(path, _)| path)
+        .collect();
+    let warnings = report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning);
+    warnings.filter(|warning| strict.contains(warning.skill.as_deref().unwrap_or(&warning.file))).count()
+}
