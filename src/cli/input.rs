@@ -11,6 +11,7 @@ use crate::discover::{Found, SkipReason};
 use crate::engine::{Checker, Options};
 use crate::fs::FileTree;
 use crate::paths;
+use crate::report::summary;
 use crate::text::safe::safe;
 use crate::text::words;
 
@@ -62,6 +63,9 @@ impl Input {
         let mut checker =
             Checker::new(FileTree::disk(), Options { lookup: self.lookup(), flags, ..Options::default() })?;
         let found = self.find_with(&mut checker)?;
+        if let Some(note) = summary::unshipped(&found.unshipped) {
+            print::note(&note);
+        }
         Ok((checker, found))
     }
 

@@ -4,14 +4,13 @@ use std::num::NonZeroUsize;
 
 use super::print;
 use crate::config::Flags;
-use crate::discover::Found;
-
+use crate::discover::{Found, Root};
 use crate::text::safe::safe;
 use crate::tokens::Tokenizer;
 
 #[derive(clap::Args)]
 pub struct TokenArgs {
-    /// The tokenizer to count with [default: claude-4.7]
+    /// The tokenizer to count with [default: that of the skill's host]
     #[arg(long, value_enum)]
     tokenizer: Option<Tokenizer>,
     /// The size of the context window, which sets the budget for the list of skills [default: each host's usual size]
@@ -28,10 +27,13 @@ impl TokenArgs {
 
 /// Counts from different tokenizers cannot be added, so all skills use the first skill's tokenizer.
 pub fn tokenizer(found: &Found) -> Tokenizer {
-    let mut configured = found.roots.iter().map(|root| root.settings().tokenizer);
+    let mut configured = found.roots.iter().map(Root::tokenizer);
     let first = configured.next().unwrap_or_default();
     if configured.any(|other| other != first) {
-        print::note(&safe!("The configs name different tokenizers; everything is counted with {}.", first.name()));
+        print::note(&safe!(
+            "The skills' hosts or configs have different tokenizers; everything is counted with {}.",
+            first.name()
+        ));
     }
     first
 }

@@ -49,6 +49,8 @@ fn properties(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
 }
 
 fn resolve<'a>(schema: &'a Value, value: &'a Value) -> &'a Value {
+    // An optional value is `anyOf` its type and `null`.
+    let value = value["anyOf"].get(0).unwrap_or(value);
     value["$ref"].as_str().and_then(|target| schema.pointer(target.trim_start_matches('#'))).unwrap_or(value)
 }
 

@@ -28,8 +28,8 @@ pub struct Options {
     pub severity: BTreeMap<String, Severity>,
     /// Make `lint` fail on warnings too.
     pub strict: bool,
-    /// The tokenizer for `lint`, `tokens` and `show`.
-    pub tokenizer: Tokenizer,
+    /// The tokenizer for `lint`, `tokens` and `show`. By default, that of the skill's host.
+    pub tokenizer: Option<Tokenizer>,
     /// The model that `tokens --exact` counts tokens for.
     pub model: Option<String>,
     /// A file of known findings, which `lint` then leaves out.

@@ -23,7 +23,8 @@ pub struct Flags {
 pub struct Settings {
     /// `None` leaves the choice to the skill's install location.
     pub targets: Option<Targets>,
-    pub tokenizer: Tokenizer,
+    /// `None` leaves the choice to the skill's targets.
+    pub tokenizer: Option<Tokenizer>,
     pub limits: Limits,
     pub severity: BTreeMap<String, Severity>,
     only_selected: bool,
@@ -74,7 +75,7 @@ impl Settings {
 
     pub(super) fn apply(&mut self, flags: &Flags) {
         self.targets = flags.targets.or(self.targets);
-        self.tokenizer = flags.tokenizer.unwrap_or(self.tokenizer);
+        self.tokenizer = flags.tokenizer.or(self.tokenizer);
         self.limits.context_window = flags.context_window.or(self.limits.context_window);
         self.choose_rules(&flags.select, &flags.extend_select, &flags.ignore);
     }

@@ -72,6 +72,7 @@ struct Route {
 
 pub struct ClaudePlugin {
     root: PathBuf,
+    marketplace: Option<PathBuf>,
     /// For the skills directly in `skills/`.
     default: Route,
     loads_skills_folder: bool,
@@ -113,6 +114,7 @@ impl ClaudePlugin {
             entries.iter().filter(|entry| !entry.loads_only_listed).min_by_key(|entry| entry.failure.is_some());
         let mut plugin = Self {
             root: root.to_owned(),
+            marketplace: entries.last().and_then(|entry| entry.file.ancestors().nth(2)).map(Path::to_owned),
             default: route(unrestricted.map_or(*first, |entry| **entry), 0),
             loads_skills_folder: entries.is_empty() || unrestricted.is_some(),
             has_default_skills: ["skills", SKILL_FILE].iter().any(|name| files.exists(&root.join(name))),
@@ -215,6 +217,7 @@ impl ClaudePlugin {
             set: Set { folder: Some(self.root.clone()), entry: route.entry },
             plugin: Some(self.root.clone()),
             plugin_name: Some(route.name.as_deref().unwrap_or(paths::name_of(&self.root)).to_owned()),
+            marketplace: self.marketplace.clone(),
             installed_root: Some(self.root.clone()),
             not_loaded: route.failure.clone().map(NotLoaded::Manifest),
             components: Some(self.components.clone()),

@@ -7,10 +7,11 @@ use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
 use super::locate::Locations;
-use super::location::{InstallLocation, NotLoaded, Set};
+use super::location::{InstallLocation, Set};
 use super::root::{Kind, Root};
 use super::search::{Hit, Search};
 use super::siblings::Siblings;
+use super::unshipped::Unshipped;
 use crate::config::{Config, Configs};
 use crate::hosts::Target;
 
@@ -22,6 +23,8 @@ pub struct Found {
     pub unreadable: Vec<Unreadable>,
     /// What was not checked and is no error, but that the user should be told about.
     pub skipped: Vec<(PathBuf, SkipReason)>,
+    /// The skills that were left out because nothing ships them.
+    pub unshipped: Vec<(PathBuf, Unshipped)>,
     /// The absolute paths that were searched in full.
     pub searched: Vec<PathBuf>,
 }
@@ -39,7 +42,6 @@ pub enum SkipReason {
     UnsupportedArchive,
     DanglingLink,
     TooDeepBehindLink,
-    Template,
 }
 
 impl SkipReason {
@@ -49,7 +51,6 @@ impl SkipReason {
             Self::UnsupportedArchive => "only .zip and .skill archives are read",
             Self::DanglingLink => "a symlink that leads nowhere",
             Self::TooDeepBehindLink => "too deep behind a symlink; name the folder to search it",
-            Self::Template => "a template that its plugin does not load; name the folder to check it",
         }
     }
 }
@@ -86,17 +87,26 @@ impl Found {
         Ok(found)
     }
 
-    /// Skips each template that the user did not name. Its name and links are written for the copy.
-    pub(super) fn skip_templates(&mut self) {
-        let named: HashSet<&Path> = self.searched.iter().flat_map(|path| path.ancestors()).collect();
-        let is_skipped = |root: &mut Root| {
-            matches!(root.location.not_loaded, Some(NotLoaded::Template)) && !named.contains(root.path())
+    /// Leaves out the retired skills, templates and fixtures below the named paths, unless there is no other skill.
+    pub(super) fn skip_unshipped(&mut self) {
+        let searched: HashSet<&Path> = self.searched.iter().map(PathBuf::as_path).collect();
+        let around_named: HashSet<&Path> = self.searched.iter().flat_map(|path| path.ancestors()).collect();
+        let top_of = |path: &Path| path.ancestors().find_map(|above| searched.get(above).copied());
+        let skills: HashSet<&Path> = self.roots.iter().map(Root::path).collect();
+        let classify = |root: &Root| {
+            let top = top_of(root.path()).filter(|_| !around_named.contains(root.path()))?;
+            Unshipped::from_skill(root, top, |folder| skills.contains(folder))
         };
-        let templates: Vec<Root> = self.roots.extract_if(.., is_skipped).collect();
-        if self.roots.is_empty() {
-            self.roots = templates;
-        } else {
-            self.skipped.extend(templates.iter().map(|root| (root.path().to_owned(), SkipReason::Template)));
+        let kinds: Vec<Option<Unshipped>> = self.roots.iter().map(classify).collect();
+        if kinds.iter().all(Option::is_some) {
+            return;
+        }
+        self.manifests.retain(|(file, _)| top_of(file).and_then(|top| Unshipped::from_manifest(file, top)).is_none());
+        for (root, kind) in std::mem::take(&mut self.roots).into_iter().zip(kinds) {
+            match kind {
+                Some(kind) => self.unshipped.push((root.path().to_owned(), kind)),
+                None => self.roots.push(root),
+            }
         }
     }
 }

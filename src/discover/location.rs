@@ -21,6 +21,8 @@ pub struct InstallLocation {
     pub plugin: Option<PathBuf>,
     /// The prefix of the skill's name, if Claude Code loads it from that plugin.
     pub plugin_name: Option<String>,
+    /// The folder of the marketplace that lists that plugin.
+    pub marketplace: Option<PathBuf>,
     /// The plugin or project whose other files exist when the skill runs.
     pub installed_root: Option<PathBuf>,
     /// Why the plugin around the skill does not load it.

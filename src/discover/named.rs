@@ -103,7 +103,7 @@ impl<'a> Discovery<'a> {
         let mut found = Found::new(self.search, &mut self.locations, self.configs)?;
         found.searched = self.searched;
         found.skipped.extend(self.skipped);
-        found.skip_templates();
+        found.skip_unshipped();
         Ok(found)
     }
 

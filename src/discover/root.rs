@@ -8,6 +8,7 @@ use super::location::InstallLocation;
 use super::siblings::Siblings;
 use crate::config::{Config, Settings};
 use crate::hosts::Targets;
+use crate::tokens::Tokenizer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -54,5 +55,9 @@ impl Root {
 
     pub fn targets(&self) -> Targets {
         self.settings().targets.unwrap_or(self.location.targets)
+    }
+
+    pub fn tokenizer(&self) -> Tokenizer {
+        self.settings().tokenizer.unwrap_or_else(|| self.targets().tokenizer())
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
+use super::link_text;
 use super::locate::Locations;
 use super::location::is_host_folder;
 use super::manifest;
@@ -117,6 +118,9 @@ impl Search {
             if entry.kind != FileKind::Folder && !behind_link && manifest::is_manifest(&**tree, path) {
                 self.manifests.push(path.clone());
             }
+            if entry.kind == FileKind::File && is_folder_link_as_text(tree, path) && !is_excluded(path, true) {
+                self.unreadable.push((path.clone(), "it is a symlink that git checked out as text".to_owned()));
+            }
             if matches!(entry.kind, FileKind::File | FileKind::Other)
                 || SKIPPED_FOLDERS.contains(&name)
                 || is_excluded(path, true)
@@ -170,4 +174,13 @@ impl Search {
 /// Whether a folder at `path` would be a skill, a category of skills, a skills folder or a host's folder.
 fn may_hold_skill(path: &Path) -> bool {
     is_host_folder(path) || path.ancestors().take(3).any(is_skills_folder)
+}
+
+/// Whether `file` stands where a skill's folder or a skills folder should be, and holds only the path to one.
+fn is_folder_link_as_text(tree: &FileTree, file: &Path) -> bool {
+    let is_folder_target =
+        |text: String| link_text::is_link_target(&text, file, Some(&**tree)) && tree.is_dir(&file.with_file_name(text));
+    file.extension().is_none()
+        && file.ancestors().take(2).any(is_skills_folder)
+        && tree.read_text(file, link_text::MAX_BYTES).is_ok_and(is_folder_target)
 }

@@ -138,6 +138,7 @@ impl Checker {
         });
         let mut report = Report { failures: mem::take(&mut self.failures), ..Report::default() };
         report.failures.extend(failures);
+        report.unshipped.clone_from(&found.unshipped);
         let mut members = Vec::new();
         for (root, (checked, diagnostics, member)) in results {
             report.skills.push(checked);

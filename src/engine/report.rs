@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::diagnostic::{self, Diagnostic};
+use crate::discover::Unshipped;
 use crate::hosts::{Severity, Targets};
 
 #[derive(Default)]
 pub struct Report {
     pub skills: Vec<CheckedSkill>,
+    /// The skills that were left out because nothing ships them.
+    pub unshipped: Vec<(PathBuf, Unshipped)>,
     /// In the order of every output.
     pub diagnostics: Vec<Diagnostic>,
     /// What could not be done, such as a skill that hit a bug in skillcheck. Any of these fails the run.

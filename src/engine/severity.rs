@@ -2,6 +2,7 @@
 
 use super::diagnostic::ReportedFinding;
 use crate::config::Settings;
+use crate::hosts::effect::OK;
 use crate::hosts::{Outcome, Severity, Target, Targets};
 use crate::rules::{self, Finding, Rule};
 
@@ -45,12 +46,18 @@ impl Policy {
 /// `None` if the rule is off, or if the finding does not concern these targets.
 pub fn for_lint(
     rule: &'static Rule,
-    finding: Finding,
+    mut finding: Finding,
     targets: Targets,
     settings: &Settings,
 ) -> Option<ReportedFinding> {
     if !settings.runs(rule.name, rule.is_default) {
         return None;
+    }
+    // Where nobody chose it, `spec` stands for no host in particular. So it needs a real host to make an error.
+    if settings.targets.is_none() && finding.needs_chosen_spec {
+        finding.effects.set(Target::Spec, OK);
+    } else if settings.targets.is_none() && !finding.effects.breaks_a_real_host() {
+        finding.effects.downgrade(Target::Spec);
     }
     configured(rule, finding, targets, settings)
 }

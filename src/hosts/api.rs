@@ -5,6 +5,7 @@ use super::condition::{Bundle, Condition, Layout, Parsing};
 use super::effect::{Effect, OK, UNKNOWN};
 use super::entry::ListingEntry;
 use super::host::{Host, Loader};
+use crate::tokens::Tokenizer;
 
 pub const HOST: Host = Host {
     id: "api",
@@ -19,6 +20,7 @@ pub const HOST: Host = Host {
     effect,
     entry: ListingEntry::unchanged,
     budget: None,
+    tokenizer: Some(Tokenizer::Claude47),
 };
 
 fn parsing(parsing: Parsing) -> Effect {
@@ -43,6 +45,7 @@ fn effect(condition: Condition) -> Effect {
             Bundle::WrongTopFolder
             | Bundle::Size { .. }
             | Bundle::FileLeftOut
+            | Bundle::NoContent
             | Bundle::LinkOutsideSkill
             | Bundle::InstallPath => claude_ai::effect(condition),
         },

@@ -1,12 +1,13 @@
 //! Skills that are uploaded to claude.ai.
 
 use super::condition::{Bundle, Condition, Delimiter, Feature, Field, Layout, Parsing, Yaml};
-use super::effect::{Effect, FILE_MISSING, NOT_REPLACED, NOT_RUN, OK, REFUSED, RISK, TRUNCATED, UNKNOWN};
+use super::effect::{Effect, FILE_MISSING, NOT_REPLACED, NOT_RUN, OK, POINTER_ONLY, REFUSED, RISK, TRUNCATED, UNKNOWN};
 use super::entry::ListingEntry;
 use super::host::{Host, HostKind, Loader};
 use super::limits;
 use super::loaded::{LoadError, Loaded, SkillFile};
 use super::parsers::library::Library;
+use crate::tokens::Tokenizer;
 
 pub const HOST: Host = Host {
     id: "claude-ai",
@@ -21,6 +22,7 @@ pub const HOST: Host = Host {
     effect,
     entry: ListingEntry::unchanged,
     budget: None,
+    tokenizer: Some(Tokenizer::Claude47),
 };
 
 /// Anthropic's `quick_validate.py` uses PyYAML. That is the only public evidence of how uploads are parsed.
@@ -115,6 +117,7 @@ pub fn effect(condition: Condition) -> Effect {
             Bundle::TooManyEntries | Bundle::DoubtfulCharacter | Bundle::ZipBasedFile => RISK,
             Bundle::SymlinkInFolder => Effect::advice("will refuse a zip that contains a symlink"),
             Bundle::FileLeftOut | Bundle::LinkOutsideSkill => FILE_MISSING,
+            Bundle::NoContent => POINTER_ONLY,
             Bundle::InstallPath => Effect::advice("will install it elsewhere"),
         },
         Condition::Feature(Feature::LoadCommand) => NOT_RUN,

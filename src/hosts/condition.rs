@@ -172,6 +172,8 @@ pub enum Bundle {
     PluginManifest,
     /// The skill refers to a file of its own that is not packed.
     FileLeftOut,
+    /// A file holds only a pointer to its content.
+    NoContent,
     LinkOutsideSkill,
     /// A path assumes where the skill is installed.
     InstallPath,

@@ -18,6 +18,7 @@ pub const HOST: Host = Host {
     effect,
     entry,
     budget: None,
+    tokenizer: None,
 };
 
 fn entry(skill: Installed) -> ListingEntry {

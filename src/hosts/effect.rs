@@ -100,4 +100,5 @@ pub const IGNORED: Effect = Effect::altered("will ignore it");
 pub const NOT_RUN: Effect = Effect::altered("will not run it");
 pub const NOT_REPLACED: Effect = Effect::altered("will not replace it");
 pub const SEPARATE_SKILL: Effect = Effect::advice("will load it as a separate skill");
+pub const POINTER_ONLY: Effect = Effect::broken("will get only the pointer");
 pub const FILE_MISSING: Effect = Effect::advice("will not get the file");

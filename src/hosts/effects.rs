@@ -68,6 +68,17 @@ impl Effects {
         targets.iter().filter_map(|target| self.on(target).severity).max()
     }
 
+    /// Whether the cause is an error for a host other than the spec.
+    pub fn breaks_a_real_host(&self) -> bool {
+        self.severity(Targets::matching(|target| target != Target::Spec)) == Some(Severity::Error)
+    }
+
+    /// Makes an error for `target` a warning.
+    pub fn downgrade(&mut self, target: Target) {
+        let severity = &mut self.by_host[target as usize].severity;
+        *severity = (*severity).min(Some(Severity::Warning));
+    }
+
     /// The hosts whose effect passes `test`.
     pub fn hosts(&self, test: impl Fn(Target, Effect) -> bool) -> Targets {
         Targets::matching(|target| test(target, self.on(target)))

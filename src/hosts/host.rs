@@ -5,6 +5,7 @@ use super::condition::{Condition, Parsing};
 use super::effect::{Effect, Outcome};
 use super::entry::{Installed, ListingEntry};
 use super::loaded::{LoadError, Loaded, SkillFile};
+use crate::tokens::Tokenizer;
 
 pub struct Host {
     /// As written in flags, config and JSON.
@@ -28,6 +29,8 @@ pub struct Host {
     pub entry: fn(Installed) -> ListingEntry,
     /// The size limit of its listing, if that is known.
     pub budget: Option<Budget>,
+    /// The tokenizer of its models. `None` if the user chooses the model, or skillcheck has no such vocabulary.
+    pub tokenizer: Option<Tokenizer>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

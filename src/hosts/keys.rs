@@ -1,5 +1,6 @@
 //! The frontmatter keys that skillcheck knows the form of. Each host lists those that it reads.
 
+use super::targets::Targets;
 use crate::frontmatter::Frontmatter;
 
 pub struct Key {
@@ -20,6 +21,9 @@ pub enum Shape {
 }
 
 pub const IN_SPEC: [&str; 6] = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+
+/// OpenClaw still reads `metadata` under its earlier name.
+const OLD_OPENCLAW_NAME: &str = "clawdbot";
 
 const fn key(name: &'static str, shape: Shape, loss: &'static str, summary: &'static str) -> Key {
     Key { name, shape, loss, summary }
@@ -75,13 +79,23 @@ pub fn find(name: &str) -> Option<&'static Key> {
 
 /// What the skill loses on a host that ignores the key. `None` if the key has its default value.
 pub fn loss(frontmatter: &Frontmatter, name: &str) -> Option<&'static str> {
-    let is_default = match name {
+    let has_no_effect = match name {
         "disable-model-invocation" => frontmatter.flag(name) != Some(true),
         "user-invocable" => frontmatter.flag(name) != Some(false),
         _ => name == "model" && frontmatter.text(name) == Some("inherit"),
     };
     let loss = find(name)?.loss;
-    if is_default || loss.is_empty() { None } else { Some(loss) }
+    if has_no_effect || loss.is_empty() { None } else { Some(loss) }
+}
+
+/// Whether leaving the key out means the same as this value.
+pub fn is_default(name: &str, value: &str) -> bool {
+    matches!((name, value), ("user-invocable", "true") | ("disable-model-invocation", "false") | ("model", "inherit"))
+}
+
+/// Whether some host reads a map under this key of `metadata`.
+pub fn is_host_metadata(key: &str) -> bool {
+    Targets::reading("metadata").iter().any(|host| host.id() == key) || key == OLD_OPENCLAW_NAME
 }
 
 pub fn is_in_spec(name: &str) -> bool {

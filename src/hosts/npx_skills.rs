@@ -25,6 +25,7 @@ pub const HOST: Host = Host {
     effect,
     entry,
     budget: None,
+    tokenizer: None,
 };
 
 /// It searches deeper only if it finds no other skill.

@@ -1,9 +1,10 @@
 //! OpenAI's Skills API.
 
 use super::condition::{Bundle, Condition, Field, Layout, Parsing};
-use super::effect::{Effect, FILE_MISSING, OK, REFUSED, RISK, UNKNOWN};
+use super::effect::{Effect, FILE_MISSING, OK, POINTER_ONLY, REFUSED, RISK, UNKNOWN};
 use super::entry::ListingEntry;
 use super::host::{Host, HostKind, Loader};
+use crate::tokens::Tokenizer;
 
 pub const HOST: Host = Host {
     id: "openai-api",
@@ -18,6 +19,7 @@ pub const HOST: Host = Host {
     effect,
     entry: ListingEntry::unchanged,
     budget: None,
+    tokenizer: Some(Tokenizer::O200k),
 };
 
 const MAX_FILES: usize = 500;
@@ -77,6 +79,7 @@ fn effect(condition: Condition) -> Effect {
             Bundle::NoTopFolder | Bundle::WrongTopFolder => RISK,
             Bundle::BackslashInPath | Bundle::SymlinkInArchive => UNKNOWN,
             Bundle::FileLeftOut | Bundle::LinkOutsideSkill => FILE_MISSING,
+            Bundle::NoContent => POINTER_ONLY,
             Bundle::InstallPath => Effect::advice("will install it elsewhere"),
             Bundle::Files { .. }
             | Bundle::Size { .. }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::host::HostKind;
 use super::registry::Target;
+use crate::tokens::Tokenizer;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Targets(u32);
@@ -57,6 +58,11 @@ impl Targets {
     /// Whether one of these hosts takes an archive.
     pub fn has_upload(self) -> bool {
         self.iter().any(|target| matches!(target.host().kind, HostKind::Upload { .. }))
+    }
+
+    /// The tokenizer of the first of these hosts that has one. Claude's hosts come first, and their counts are the highest.
+    pub fn tokenizer(self) -> Tokenizer {
+        self.iter().find_map(|target| target.host().tokenizer).unwrap_or_default()
     }
 
     /// Those of these agents that do not look for skills in `folder` of a project.

@@ -40,7 +40,7 @@ pub fn lint(roots: Vec<Root>, mut catalog: Catalog) -> Result<SafeText> {
 
 pub fn count(roots: &[Root], catalog: &Catalog) -> Result<SafeText> {
     first_of(roots, |root| {
-        let tokenizer = root.settings().tokenizer;
+        let tokenizer = root.tokenizer();
         let cost = Cost::estimate(&catalog.checker.load(root), tokenizer)?;
         let files = if roots.len() == 1 { &cost.resources[..] } else { &[] };
         Ok(safe!(

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::limit;
 use super::safe_json::SafeJson;
 use super::statistics::{self, RuleCount};
+use crate::discover::Unshipped;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{BaselineResult, CheckedSkill, Report};
 use crate::hosts::Severity;
@@ -55,8 +56,15 @@ pub fn with_statistics(report: &Report) -> SafeJson {
 
 fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<RuleCount>>) -> SafeJson {
     #[derive(Serialize)]
+    struct Skipped {
+        path: String,
+        reason: Unshipped,
+    }
+    #[derive(Serialize)]
     struct Lint<'a> {
         skills: &'a [CheckedSkill],
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        skipped: Vec<Skipped>,
         diagnostics: Vec<JsonDiagnostic<'a>>,
         /// Findings past the limit for one rule in one file.
         omitted: usize,
@@ -70,8 +78,10 @@ fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<RuleC
     }
     let diagnostics = shown.iter().map(|diagnostic| JsonDiagnostic::from(*diagnostic)).collect();
     let omitted = report.diagnostics.len() - shown.len();
+    let skipped = report.unshipped.iter().map(|(path, reason)| Skipped { path: paths::display(path), reason: *reason });
     versioned(&Lint {
         skills: &report.skills,
+        skipped: skipped.collect(),
         diagnostics,
         omitted,
         hidden_warnings: NonZeroUsize::new(report.hidden_warnings),

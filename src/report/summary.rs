@@ -1,17 +1,19 @@
 //! The last lines of a run for people: the counts, and what to do first.
 
 use std::cmp::Reverse;
+use std::path::PathBuf;
 
 use super::limit;
 use super::statistics;
 use super::style::{GREEN, paint};
 use super::width::Width;
+use crate::discover::Unshipped;
 use crate::engine::{Report, StaleEntry};
 use crate::hosts::{Severity, Target, Targets};
-use crate::limits;
 use crate::rules::EXPOSED_SECRET;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, number};
+use crate::{limits, paths};
 
 /// With this many findings, the first ones have scrolled away, so the summary says where to start.
 const MANY_FINDINGS: usize = 20;
@@ -39,6 +41,7 @@ fn compose(report: &Report, omitted: Option<SafeText>) -> SafeText {
     lines.extend(baseline.and_then(|baseline| stale(&baseline.stale)));
     lines.push(counts(report));
     lines.extend(strict(report));
+    lines.extend(unshipped(&report.unshipped));
     lines.extend(omitted);
     lines.extend(fixes(report, is_many));
     if is_many {
@@ -65,6 +68,14 @@ fn counts(report: &Report) -> SafeText {
         hidden => counted(hidden, &format!("{new}warning")) + " not shown",
     };
     safe!("Checked {}: {}, {}{}.", skills, errors, warnings, known) + targets(report)
+}
+
+/// Counts the skills that were left out because nothing ships them.
+pub fn unshipped(skills: &[(PathBuf, Unshipped)]) -> Option<SafeText> {
+    let (first, _) = skills.first()?;
+    let counts = Unshipped::ALL.map(|kind| (skills.iter().filter(|(_, it)| *it == kind).count(), kind.noun()));
+    let counts = counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun));
+    Some(safe!("Skipped {}. To include one, name its folder, such as {}.", words::list(counts), paths::display(first)))
 }
 
 /// A skill that passes for one host may fail on another, so the summary says what it was checked for.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::config::Settings;
 use crate::frontmatter::yaml::{MapEntry, Node};
-use crate::hosts::Targets;
 use crate::hosts::condition::{Parsing, Yaml};
+use crate::hosts::{Target, Targets};
 use crate::skill::Skill;
 use crate::text::lines;
 
@@ -18,6 +18,11 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// Whether the user asked for the `spec` target. Otherwise it only stands for no host in particular.
+    pub fn is_spec_chosen(&self) -> bool {
+        self.settings.targets.is_some_and(|targets| targets.contains(Target::Spec))
+    }
+
     pub fn first_line(&self) -> Range<usize> {
         lines::line_at(self.skill.text(), 0)
     }

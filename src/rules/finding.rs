@@ -22,6 +22,8 @@ pub struct Finding {
     /// The lowest severity, whatever the targets are.
     min_severity: Option<Severity>,
     warns_of_other_hosts: bool,
+    /// Whether it is silent for a `spec` target that nobody chose.
+    pub needs_chosen_spec: bool,
     pub fix: Option<Fix>,
     pub is_fixed_by_adapt: bool,
 }
@@ -68,6 +70,7 @@ impl Finding {
             effects: effects.into(),
             min_severity: None,
             warns_of_other_hosts: false,
+            needs_chosen_spec: false,
             fix: None,
             is_fixed_by_adapt: false,
         }
@@ -90,6 +93,11 @@ impl Finding {
         Self { min_severity: Some(severity), ..self }
     }
 
+    /// Says that only the spec minds, and that the author has a good reason to differ from it.
+    pub fn needs_chosen_spec(self, needs_chosen_spec: bool) -> Self {
+        Self { needs_chosen_spec, ..self }
+    }
+
     pub fn in_file(self, path: &str) -> Self {
         Self { path: Some(path.to_owned()), ..self }
     }
@@ -101,6 +109,10 @@ impl Finding {
     /// Identifies the finding by one subject, made of these names or values.
     pub fn subject<T: AsRef<str>>(self, parts: impl IntoIterator<Item = T>) -> Self {
         Self { subjects: vec![Subject::from_parts(parts)], ..self }
+    }
+
+    pub fn with_subject(self, subject: Subject) -> Self {
+        Self { subjects: vec![subject], ..self }
     }
 
     /// For a finding that covers several problems. A baseline has an entry for each.

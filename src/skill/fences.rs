@@ -18,6 +18,17 @@ pub struct Fences {
     examples: Vec<Range<usize>>,
     /// The block that runs to the end of the document because its author never closed it.
     pub unclosed: Option<Range<usize>>,
+    /// Where the author went wrong, if some block is not closed.
+    pub mistake: Option<FenceMistake>,
+}
+
+/// With the offset of the fence's line.
+#[derive(Clone, Copy, Debug)]
+pub enum FenceMistake {
+    /// This fence has no closing one. The block ends at the end of the text, or at the end of a later block.
+    NeverClosed(usize),
+    /// This fence is inside a block whose own fence is as long, so its closing fence ends that block.
+    Nested(usize),
 }
 
 impl Fences {
@@ -62,7 +73,12 @@ impl Fences {
                 }
             }
         }
-        Self { examples: nesting.examples, unclosed }
+        let mistake = match &unclosed {
+            Some(block) => Some(nesting.cause_of(text, blocks, block)),
+            None if nesting.depth > 0 && !is_inverted => nesting.unclosed_code(text),
+            None => None,
+        };
+        Self { examples: nesting.examples, unclosed, mistake }
     }
 
     /// Whether `offset` is in a block that was meant to hold other fenced blocks.
@@ -78,25 +94,64 @@ struct Nesting {
     examples: Vec<Range<usize>>,
     depth: usize,
     outer_start: usize,
-    has_inner: bool,
+    /// The first fence inside the current block, and inside the last of `examples`.
+    inner_start: Option<usize>,
+    last_inner_start: usize,
+    /// The last fence with a language. The parser and the author agree that no block starts unseen before it.
+    last_language: usize,
 }
 
 impl Nesting {
     fn add(&mut self, start: usize, info: &str) {
+        if !info.is_empty() {
+            self.last_language = start;
+        }
         if self.depth == 0 {
             self.depth = 1;
             self.outer_start = start;
-            self.has_inner = false;
+            self.inner_start = None;
         } else if !info.is_empty() {
             self.depth += 1;
-            self.has_inner = true;
+            self.inner_start.get_or_insert(start);
         } else {
             self.depth -= 1;
-            if self.depth == 0 && self.has_inner {
+            if let (0, Some(inner_start)) = (self.depth, self.inner_start) {
                 self.examples.push(self.outer_start..start);
+                self.last_inner_start = inner_start;
             }
         }
     }
+
+    /// Why the parser's last block, `unclosed`, runs to the end of the text.
+    fn cause_of(&self, text: &str, blocks: &[RawBlock], unclosed: &Range<usize>) -> FenceMistake {
+        if self.depth == 0 && self.examples.last().is_some_and(|example| example.end > self.last_language) {
+            return FenceMistake::Nested(self.last_inner_start);
+        }
+        // Each fence after a missing one has the opposite role, so the parser finds headings inside code.
+        let has_heading =
+            |span: &Range<usize>| ["\n\n## ", "\n\r\n## "].iter().any(|it| text[span.clone()].contains(it));
+        let first = blocks.iter().find_map(|block| match block {
+            RawBlock::Fenced(span)
+                if span.end > self.last_language && is_code(text, span.start) && has_heading(span) =>
+            {
+                Some(span.start)
+            }
+            RawBlock::Fenced(_) | RawBlock::Html(_) => None,
+        });
+        FenceMistake::NeverClosed(first.unwrap_or(unclosed.start))
+    }
+
+    /// A block of code in which another block starts, and which the parser ends with that one.
+    fn unclosed_code(&self, text: &str) -> Option<FenceMistake> {
+        let is_unclosed = self.inner_start.is_some() && is_code(text, self.outer_start);
+        is_unclosed.then_some(FenceMistake::NeverClosed(self.outer_start))
+    }
+}
+
+/// Whether the fence at `start` has a language in which headings and other fences have no place.
+fn is_code(text: &str, start: usize) -> bool {
+    let fence = split_fence(&text[lines::line_at(text, start)]);
+    fence.is_some_and(|(_, language)| !matches!(language, "" | "markdown" | "md" | "mdx" | "text" | "txt"))
 }
 
 /// The offset, fence and info string of each line of a block that looks like a fence.

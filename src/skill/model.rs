@@ -184,6 +184,11 @@ impl Skill {
         self.folder().unwrap_or(&self.root.file).with_file_name(sibling).join(path)
     }
 
+    /// The outermost of the skills that this one is a part of, each directly inside the next.
+    pub fn enclosing_skill(&self) -> Option<&Path> {
+        self.folder()?.ancestors().skip(1).take_while(|above| self.project_has(&above.join(SKILL_FILE))).last()
+    }
+
     /// The top of the git repository that holds the skill's folder.
     pub fn repository(&self) -> Option<&Path> {
         let find = || Some(self.project()?.repository_root(self.folder()?)?.to_owned());

@@ -63,7 +63,7 @@ fn lint_annotates_findings_and_fails_on_them() {
 #[test]
 fn target_strict_and_baseline_decide_what_fails() {
     let project = Project::new();
-    project.skill("skills/report", "colour: red\n", "Write.\n");
+    project.skill("skills/report", "allowed_tools: Read\n", "Write.\n");
     assert_eq!(act(&project, &[]).code, 0);
     assert_eq!(act(&project, &[("target", "claude-ai,api")]).code, 1);
     assert_eq!(act(&project, &[("strict", "true")]).code, 1);

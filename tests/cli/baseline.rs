@@ -70,9 +70,9 @@ fn another_secret_is_new_and_none_is_written_down() {
 #[test]
 fn a_warning_that_became_an_error_is_new_but_not_the_reverse() {
     let project = Project::new();
-    accept(project.skill("report", "version: 1\n", "Go.\n"), &[]);
-    project.write("skillcheck.toml", "severity.unknown-key = 'error'");
-    assert_eq!(new_findings(&project, &[]), ["error unknown-key report/SKILL.md:4"]);
+    accept(project.skill("report", "allowed_tools: Read\n", "Go.\n"), &[]);
+    project.write("skillcheck.toml", "severity.misspelled-key = 'error'");
+    assert_eq!(new_findings(&project, &[]), ["error misspelled-key report/SKILL.md:4"]);
     accept(&project, &[]);
     assert_eq!(new_findings(&project, &["--isolated"]), NONE);
 }
@@ -96,6 +96,7 @@ fn a_warning_of_release_0_1_0_stays_hidden_now_that_it_is_an_error() {
 #[test]
 fn a_finding_with_several_subjects_may_shrink_but_not_grow() {
     let project = Project::new();
+    project.write("skillcheck.toml", "targets = ['spec']");
     let keys = |count: usize| (0..count).map(|index| format!("extra{index}: 1\n")).collect::<String>();
     for name in ["a", "b", "c", "d"] {
         project.write(&format!("report/references/{name}.md"), "Unused.\n");
@@ -244,6 +245,7 @@ fn a_version_1_file_keeps_working() {
 #[test]
 fn the_file_is_sorted_with_an_entry_on_each_line() {
     let project = two_broken_skills();
+    project.write("skillcheck.toml", "targets = ['spec']");
     accept(project.skill("skills/one", "version: 1\n", "[b](z.md) [a](gone.md) [a](gone.md)\n"), &[]);
     assert_snapshot("baseline_file", &project.read(FILE));
 }

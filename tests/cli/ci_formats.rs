@@ -72,6 +72,7 @@ fn fingerprints_differ_for_equal_findings_and_survive_moved_lines_and_changed_co
 fn a_skill_cannot_put_a_link_or_a_placeholder_in_a_message() {
     let project = Project::new();
     project.skill("report", "'`[a](https://example.com) \\[b\\](1) {0}': 1\n", "Write it.\n");
+    project.write("skillcheck.toml", "targets = ['spec']");
     let escaped = r"\[a\](https://example.com) \\\[b\\\](1)";
     let message = sarif_run(&project)["results"][0]["message"]["text"].take();
     assert!(message.as_str().unwrap().contains(&format!("{escaped} {{{{0}}}}")), "{message}");
@@ -86,6 +87,7 @@ fn no_output_lets_a_skill_forge_a_workflow_command() {
     let fields = "\"a\\n::notice::key %0A ##[notice]\": 1\n";
     project.skill(" ::notice::a,line=9\n::notice::b/report", fields, "::notice::c\n##[notice](Style.md)\n");
     project.write(" ::notice::a,line=9\n::notice::b/report/style.md", "Be brief.\n");
+    project.write("skillcheck.toml", "targets = ['spec']\nignore = ['windows-file-name']");
     let formats =
         ["full", "concise", "json", "github", "sarif", "gitlab"].map(|format| vec!["lint", "--format", format]);
     let others = [vec!["lint", "--diff"], vec!["hosts"], vec!["lint", "##[notice]"]];

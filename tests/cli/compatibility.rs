@@ -38,8 +38,10 @@ fn project() -> Project {
     project
 }
 
+/// Many of the stored skills have no body, which only a newer rule reports.
 fn lint(project: &Project, flags: &[&str]) -> Value {
-    project.run(&[&["lint", ".", "unreadable-file/report.zip", "archive-layout/report.zip"], flags].concat()).json()
+    let args = ["lint", ".", "unreadable-file/report.zip", "archive-layout/report.zip", "--ignore", "empty-body"];
+    project.run(&[&args, flags].concat()).json()
 }
 
 #[test]
@@ -57,15 +59,23 @@ fn the_baseline_has_a_finding_of_every_released_rule() {
 fn the_baseline_still_hides_every_finding() {
     let report = lint(&project(), &["--format", "json"]);
     assert_eq!(report["diagnostics"], Value::Array(Vec::new()));
-    assert_eq!(report["baseline"]["stale"], Value::Array(Vec::new()));
+    // Unknown keys are silent now where no target minds them. Their entries still match for a target that does.
+    let stale = report["baseline"]["stale"].as_array().unwrap();
+    assert_eq!(
+        stale.iter().map(|entry| entry["rule"].as_str().unwrap()).collect::<BTreeSet<_>>(),
+        ["unknown-key"].into()
+    );
+    let for_spec = lint(&project(), &["--format", "json", "--target", "spec", "--select", "unknown-key"]);
+    assert_eq!(for_spec["diagnostics"], Value::Array(Vec::new()));
 }
 
 #[test]
 fn fingerprints_that_do_not_depend_on_wording_are_unchanged() {
-    let issues = lint(&project(), &["--format", "gitlab", "--no-baseline"]);
+    let issues = |flags: &[&str]| lint(&project(), &[&["--format", "gitlab", "--no-baseline"], flags].concat());
+    let issues = [issues(&[]), issues(&["--target", "spec", "--select", "unknown-key"])];
     let line =
         |issue: &Value| format!("{} {}", issue["check_name"].as_str().unwrap(), issue["fingerprint"].as_str().unwrap());
-    let found: BTreeSet<String> = issues.as_array().unwrap().iter().map(line).collect();
+    let found: BTreeSet<String> = issues.iter().flat_map(|issues| issues.as_array().unwrap()).map(line).collect();
     let released: BTreeSet<String> = stored("fingerprints.txt").lines().map(String::from).collect();
     assert_eq!(found.len(), released.len());
     // The text that these three quote has an unpaired backtick, so the release hashed part of their message as well.

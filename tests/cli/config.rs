@@ -5,13 +5,13 @@ use serde_json::{Value, json};
 use crate::support::{Project, Run};
 
 const NONE: [&str; 0] = [];
-const KEY: &str = "warning unknown-key skills/a/SKILL.md:4";
+const KEY: &str = "warning misspelled-key skills/a/SKILL.md:4";
 const LINK: &str = "error broken-link skills/b/SKILL.md:5";
 
 /// One warning and one error. The skills share a description, which is not the point here.
 fn configured(config: &str) -> Project {
     let project = Project::new();
-    project.skill("skills/a", "version: 1\ndisable-model-invocation: true\n", "One.\nTwo.\n");
+    project.skill("skills/a", "allowed_tools: Read\ndisable-model-invocation: true\n", "One.\nTwo.\n");
     project.skill("skills/b", "", "[it](references/gone.md)\n").write("skillcheck.toml", config);
     project
 }
@@ -30,8 +30,8 @@ fn the_file_is_found_upward_and_its_paths_start_at_its_folder() {
 
 #[test]
 fn only_the_nearest_file_applies_unless_a_flag_picks_one() {
-    let project = configured("ignore = ['unknown-key', 'broken-link']");
-    project.write("skills/a/skillcheck.toml", "").write("ci/other.toml", "ignore = ['unknown-key']");
+    let project = configured("ignore = ['misspelled-key', 'broken-link']");
+    project.write("skills/a/skillcheck.toml", "").write("ci/other.toml", "ignore = ['misspelled-key']");
     assert_eq!(project.findings(&[]), [KEY]);
     assert_eq!(project.findings(&["--config", "ci/other.toml"]), [LINK]);
     assert_eq!(project.findings(&["--isolated"]), [KEY, LINK]);
@@ -70,11 +70,11 @@ fn rules_are_chosen_by_the_file_and_then_by_flags() {
     let cases: [(&str, &[&str], &[&str]); 7] = [
         ("", &[], &[KEY, LINK]),
         ("select = ['broken-link']", &[], &[LINK]),
-        ("select = ['broken-link']\nextend-select = ['unknown-key']", &[], &[KEY, LINK]),
-        ("select = ['broken-link', 'unknown-key']\nignore = ['broken-link']", &[], &[KEY]),
+        ("select = ['broken-link']\nextend-select = ['misspelled-key']", &[], &[KEY, LINK]),
+        ("select = ['broken-link', 'misspelled-key']\nignore = ['broken-link']", &[], &[KEY]),
         ("ignore = ['broken-link']", &["--select", "broken-link"], &[LINK]),
         ("ignore = ['broken-link']", &["--extend-select", "broken-link"], &[KEY, LINK]),
-        ("ignore = ['broken-link']", &["--ignore", "unknown-key"], &[]),
+        ("ignore = ['broken-link']", &["--ignore", "misspelled-key"], &[]),
     ];
     for (config, flags, expected) in cases {
         assert_eq!(configured(config).findings(flags), expected, "{config} {flags:?}");
@@ -86,12 +86,13 @@ fn a_severity_changes_the_exit_code_and_adds_no_finding() {
     let project = configured("[severity]\nbroken-link = 'warning'\nunsupported-key = 'error'");
     assert_eq!(project.findings(&[]), [KEY, &LINK.replace("error", "warning")]);
     assert_eq!(project.run(&["lint"]).code, 0);
-    assert_eq!(configured("severity.unknown-key = 'error'").run(&["lint", "skills/a"]).code, 1);
+    assert_eq!(configured("severity.misspelled-key = 'error'").run(&["lint", "skills/a"]).code, 1);
 }
 
 #[test]
 fn limits_replace_the_default_budgets() {
-    let found = |limit: &str| configured(&format!("ignore = ['unknown-key']\nlimits.{limit}")).findings(&["skills/a"]);
+    let found =
+        |limit: &str| configured(&format!("ignore = ['misspelled-key']\nlimits.{limit}")).findings(&["skills/a"]);
     assert_eq!(found("body-lines = 2"), NONE);
     assert_eq!(found("body-lines = 1"), ["warning body-too-long skills/a/SKILL.md:7"]);
     assert_eq!(found("body-tokens = 1"), ["warning body-too-many-tokens skills/a/SKILL.md:7"]);
@@ -115,7 +116,7 @@ fn overrides_apply_to_their_paths_and_later_ones_win() {
         "ignore = ['broken-link']
         [[overrides]]
         paths = ['skills']
-        ignore = ['unknown-key', 'unused-document']
+        ignore = ['misspelled-key', 'unused-document']
         limits.body-lines = 1
         severity.body-too-long = 'error'
         [[overrides]]
@@ -123,7 +124,7 @@ fn overrides_apply_to_their_paths_and_later_ones_win() {
         extend-select = ['broken-link']
         [[overrides]]
         paths = ['skills/a']
-        extend-select = ['unknown-key']",
+        extend-select = ['misspelled-key']",
     );
     project.write("skills/b/references/new.md", "[it](references/gone.md)\n");
     let expected = [KEY, "error body-too-long skills/a/SKILL.md:7", "error broken-link skills/b/references/new.md:1"];

@@ -79,11 +79,12 @@ fn lone_carriage_returns_are_fixed_and_then_what_they_hid() {
 #[test]
 fn unsafe_fixes_need_their_flag_and_use_the_files_line_ending() {
     let fields = "version: 1.0 # Bump it.\nallowed_tools: Read\n";
-    let with_mistakes = format!("---\ndescription: {DESCRIPTION}\n{fields}\n# Report\n").replace('\n', "\r\n");
-    let fixed = skill_text("report", "metadata:\n  version: \"1.0\" # Bump it.\nallowed-tools: Read\n", "\n# Report\n");
+    let with_mistakes = format!("---\ndescription: {DESCRIPTION}\n{fields}\n# Report\nGo.\n").replace('\n', "\r\n");
+    let fixed =
+        skill_text("report", "metadata:\n  version: \"1.0\" # Bump it.\nallowed-tools: Read\n", "\n# Report\nGo.\n");
     for flags in [&["--unsafe-fixes"][..], &["--fix", "--unsafe-fixes"]] {
         let project = Project::new();
-        project.write(SKILL, &with_mistakes).run(&["lint", "--fix"]);
+        project.write("skillcheck.toml", "targets = ['spec']").write(SKILL, &with_mistakes).run(&["lint", "--fix"]);
         assert_eq!(project.read(SKILL), with_mistakes);
         assert_eq!(project.findings(flags), NONE);
         assert_eq!(project.read(SKILL), fixed.replace('\n', "\r\n"));

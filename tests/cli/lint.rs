@@ -27,7 +27,7 @@ fn each_format_shows_the_findings() {
 #[test]
 fn warnings_fail_only_under_strict() {
     let project = Project::new();
-    project.skill("report", "version: 1\n", "Write it.\n");
-    assert_eq!(project.findings(&[]), ["warning unknown-key report/SKILL.md:4"]);
+    project.skill("report", "allowed_tools: Read\n", "Write it.\n");
+    assert_eq!(project.findings(&[]), ["warning misspelled-key report/SKILL.md:4"]);
     assert_eq!([project.run(&["lint"]).code, project.run(&["lint", "--strict"]).code], [0, 1]);
 }

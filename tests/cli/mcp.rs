@@ -103,7 +103,7 @@ fn linting_uses_the_target_the_config_and_the_other_skills() {
     project.write("skills/minutes/SKILL.md", skill_text("notes", "model: opus\n", "Listen.\n"));
     let mut agent = Agent::start(&project, &["skills"]);
     assert!(agent.text("lint_skill", json!({ "path": "minutes", "target": "claude-ai,codex" })).contains("`model`"));
-    assert!(agent.text("lint_skill", json!({ "path": "skills/notes" })).contains("duplicate-name"));
+    assert!(agent.text("lint_skill", json!({ "path": "skills/minutes" })).contains("duplicate-name"));
     project.write("skillcheck.toml", "ignore = [\"duplicate-name\"]\n");
     assert!(agent.text("lint_skill", json!({ "path": project.path("skills/notes") })).contains("no findings"));
     project.write("skillcheck.toml", "ignore = [\n");

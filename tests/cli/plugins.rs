@@ -57,12 +57,12 @@ fn lint_and_hosts_agree_on_a_plugin_manifest() {
         (json!({"skills": ["./gone"]}), "error", "loads"),
         (json!({"skills": ["./skills/report/SKILL.md"]}), "error", "loads"),
         (json!({"author": "Team"}), "warning", "loads"),
-        (json!({"commands": "./gone"}), "error", "loads"),
-        (json!({"commands": "./../commands"}), "error", "loads"),
+        (json!({"commands": "./gone"}), "warning", "loads"),
+        (json!({"commands": "./../commands"}), "warning", "loads"),
         (json!({"commands": "./skills/report/SKILL.md"}), "", "loads"),
-        (json!({"agents": ["./gone.md"]}), "error", "loads"),
-        (json!({"hooks": "./gone.json"}), "error", "loads"),
-        (json!({"mcpServers": "./gone.json"}), "error", "loads"),
+        (json!({"agents": ["./gone.md"]}), "warning", "loads"),
+        (json!({"hooks": "./gone.json"}), "warning", "loads"),
+        (json!({"mcpServers": "./gone.json"}), "warning", "loads"),
         (json!({"mcpServers": ["./built.mcpb", "https://example.com/server"]}), "", "loads"),
     ] {
         let project = with_skills(&["skills/report"]);
@@ -80,7 +80,7 @@ fn lint_and_hosts_agree_on_a_marketplace_entry() {
         (json!({"source": "plugins/kit"}), "error", "rejected"),
         (json!({"source": "./plugins/../plugins/kit"}), "error", "rejected"),
         (json!({"author": "Team"}), "error", "rejected"),
-        (json!({"commands": "./gone"}), "error", "loads"),
+        (json!({"commands": "./gone"}), "warning", "loads"),
         (json!({"hooks": "./more.json"}), "error", "loads"),
         (json!({"hooks": "./hooks/hooks.json"}), "warning", "loads"),
     ] {

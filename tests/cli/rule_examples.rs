@@ -10,9 +10,10 @@ use crate::support::{DESCRIPTION, Project, skill_text};
 
 const SKILL: &str = "report/SKILL.md";
 
-/// Their examples need symlinks or file modes.
-pub const UNIX_ONLY: [&str; 4] =
-    ["symlinked-skill-file", "symlink-in-bundle", "symlink-outside-skill", "script-not-executable"];
+/// Their examples need symlinks, file modes or names that Windows refuses.
+pub const UNIX_ONLY: [&str; 5] = [
+    "windows-file-name", "symlinked-skill-file", "symlink-in-bundle", "symlink-outside-skill", "script-not-executable",
+];
 
 /// Writes the rule's bad or good example, and returns the path to lint.
 pub fn build(rule: &str, is_bad: bool, project: &Project) -> Option<&'static str> {
@@ -52,7 +53,7 @@ pub fn build(rule: &str, is_bad: bool, project: &Project) -> Option<&'static str
         "listing-overflow" => (0..30).fold(project, |project, index| {
             let topics: String =
                 (0..if is_bad { 100 } else { 5 }).map(|topic| format!(" t{index}x{topic:04}")).collect();
-            let text = format!("---\nname: s{index}\ndescription: Use when the user asks for{topics}.\n---\n");
+            let text = format!("---\nname: s{index}\ndescription: Use when the user asks for{topics}.\n---\nGo.\n");
             project.write(&format!(".claude/skills/s{index}/SKILL.md"), text)
         }),
         "body-cut" => project
@@ -80,6 +81,11 @@ pub fn build(rule: &str, is_bad: bool, project: &Project) -> Option<&'static str
             with_body("Write it.\n")
                 .write("report/scripts/collect.sh", format!("TOKEN={}\n", pick(&token, "$GITHUB_TOKEN")))
         }
+        "symlink-as-text" => with_body("Read `references/style.md`.\n")
+            .write("common/style.md", "Be brief.\n")
+            .write("report/references/style.md", pick("../../common/style.md", "Be brief.\n")),
+        "windows-file-name" => with_body("Read `references/`.\n")
+            .write(&pick("report/references/layout:short.md", "report/references/layout-short.md"), ""),
         "invisible-character" => with_body(&format!("Wri{}te it.\n", pick("\u{200b}", ""))),
         #[cfg(unix)]
         "symlinked-skill-file" if is_bad => {

@@ -8,6 +8,7 @@ fn many_findings() -> Project {
     let project = Project::new();
     let body = format!("{}[b](Style.md)\n", "[a](gone.md)\n".repeat(60));
     project.skill("report", "version: 1\n", &body).write("report/style.md", "Be brief.\n");
+    project.write("skillcheck.toml", "targets = ['spec']");
     project
 }
 

@@ -50,13 +50,13 @@ fn a_comment_in_a_list_or_a_quotation_covers_the_next_line() {
 #[test]
 fn a_yaml_comment_covers_a_whole_field() {
     let claude_code = ["--target", "claude-code"];
-    assert_eq!(found("version: 1 # skillcheck: ignore unknown-key\n", "", &[]), [""; 0]);
+    assert_eq!(found("version: 1 # skillcheck: ignore unknown-key\n", "Go.", &[]), [""; 0]);
     for opening in [
         "# skillcheck: ignore invalid-tool-rule\nallowed-tools:",
         "\nallowed-tools: # skillcheck: ignore invalid-tool-rule",
     ] {
         let fields = format!("{opening}\n  - Read\n  - grep\ndisallowed-tools: edit\n");
-        assert_eq!(found(&fields, "", &claude_code), ["invalid-tool-rule:8"]);
+        assert_eq!(found(&fields, "Go.", &claude_code), ["invalid-tool-rule:8"]);
     }
 }
 
@@ -73,7 +73,7 @@ fn a_script_uses_its_own_kind_of_comment() {
     for comment in ["# skillcheck: ignore RULE", "// skillcheck: ignore RULE", "/* skillcheck: ignore RULE */"] {
         let project = Project::new();
         let script = format!("a = '\u{202e}' {}\nb = '\u{202e}'\n", comment.replace("RULE", "invisible-character"));
-        project.skill("report", "", "").write("report/scripts/a.js", script);
+        project.skill("report", "", "Go.").write("report/scripts/a.js", script);
         assert_eq!(project.findings(&[]), ["warning invisible-character report/scripts/a.js:2"]);
     }
 }
@@ -110,16 +110,16 @@ fn an_unused_mistyped_or_empty_comment_is_reported() {
 
 #[test]
 fn a_comment_that_another_run_needs_is_not_unused() {
-    assert_eq!(found("context: fork # skillcheck: ignore unsupported-key\n", "", &[]), [""; 0]);
+    assert_eq!(found("context: fork # skillcheck: ignore unsupported-key\n", "Go.", &[]), [""; 0]);
     assert_eq!(found("", "LINK <!-- skillcheck: ignore broken-link -->\n", &["--ignore", "broken-link"]), [""; 0]);
-    assert_eq!(found("# skillcheck: ignore-file duplicate-name\n", "", &[]), [""; 0]);
+    assert_eq!(found("# skillcheck: ignore-file duplicate-name\n", "Go.", &[]), [""; 0]);
 }
 
 #[test]
 fn a_finding_about_two_skills_can_be_silenced() {
     let project = Project::new();
-    project.skill("skills/a", "", "").skill("skills/b", "", "");
+    project.skill("skills/a", "", "Go.").skill("skills/b", "", "Go.");
     assert_eq!(project.findings(&[]), ["warning similar-descriptions skills/b/SKILL.md:3"]);
-    project.skill("skills/b", "# skillcheck: ignore-file similar-descriptions\n", "");
+    project.skill("skills/b", "# skillcheck: ignore-file similar-descriptions\n", "Go.");
     assert_eq!(project.findings(&[]), [""; 0]);
 }

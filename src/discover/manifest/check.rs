@@ -2,6 +2,7 @@
 //!
 //! They are found here, and not in a rule, because they also decide what happens to each of the plugin's skills.
 
+use std::mem;
 use std::path::Path;
 
 use serde_json::Value;
@@ -141,8 +142,18 @@ fn in_definition(files: &dyn FileSource, plugin: &Plugin, json: &Value, fatal: c
     ];
     let mut found: Vec<Mistake> = fields.into_iter().flatten().map(|kind| Mistake::new(fatal, kind)).collect();
     for key in PATH_KEYS {
+        let mut has_missing_folder = false;
         for written in strings(&json[key]) {
             let Some((problem, right)) = check_path(files, plugin, key, written) else { continue };
+            // Commands or agents whose folders are gone have one cause.
+            let is_folder_gone = || plugin.resolve(written).parent().is_some_and(|folder| !files.exists(folder));
+            if key != "skills"
+                && problem == PathProblem::Missing
+                && is_folder_gone()
+                && mem::replace(&mut has_missing_folder, true)
+            {
+                continue;
+            }
             let condition = match problem {
                 PathProblem::NoDot | PathProblem::NotMarkdown => fatal,
                 _ if key == "skills" => condition::Plugin::BadSkillsPath,

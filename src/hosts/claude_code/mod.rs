@@ -12,6 +12,7 @@ mod yaml;
 use super::condition::{Body, Condition, Field, Key, Layout, Plugin, Setting};
 use super::effect::{ADVICE_IN_CAUSE, DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, OK, REFUSED, Severity};
 use super::host::{Host, HostKind, Loader};
+use crate::tokens::Tokenizer;
 
 pub const HOST: Host = Host {
     id: "claude-code",
@@ -30,6 +31,7 @@ pub const HOST: Host = Host {
     effect,
     entry: listing::entry,
     budget: Some(listing::BUDGET),
+    tokenizer: Some(Tokenizer::Claude47),
 };
 
 fn effect(condition: Condition) -> Effect {
@@ -107,7 +109,7 @@ fn plugin(plugin: Plugin) -> Effect {
         Plugin::MalformedDetail => Effect::advice("will ignore the field, and older versions refuse the plugin"),
         Plugin::BadSkillsPath => Effect::rejected("will load no skill from this path"),
         Plugin::PathWithoutSkills => Effect::advice("will ignore it"),
-        Plugin::BadComponentPath => Effect::broken("will load nothing from this path"),
+        Plugin::BadComponentPath => Effect::altered("will load nothing from this path"),
         Plugin::UnknownSourceType => Effect::risk("may not install the plugin"),
         Plugin::IgnoredVersion => Effect::advice("will use the version in plugin.json"),
         Plugin::HooksPathInEntry { loads_anyway: true } => Effect::advice("will show an error for the plugin"),

@@ -8,6 +8,7 @@ use super::condition::{Condition, Feature, Field, Key, Layout, Plugin};
 use super::effect::{Effect, IGNORED, NOT_FOUND, NOT_REPLACED, NOT_RUN, OK, REFUSED, SEPARATE_SKILL, TRUNCATED};
 use super::host::{Host, HostKind, Loader};
 use super::limits;
+use crate::tokens::Tokenizer;
 
 pub const HOST: Host = Host {
     id: "codex",
@@ -22,6 +23,7 @@ pub const HOST: Host = Host {
     effect,
     entry: listing::entry,
     budget: Some(listing::BUDGET),
+    tokenizer: Some(Tokenizer::O200k),
 };
 
 fn effect(condition: Condition) -> Effect {

@@ -20,6 +20,7 @@ pub const HOST: Host = Host {
     effect,
     entry,
     budget: None,
+    tokenizer: None,
 };
 
 /// It replaces these characters of a name with hyphens.

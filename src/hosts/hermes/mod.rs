@@ -24,6 +24,7 @@ pub const HOST: Host = Host {
     effect,
     entry,
     budget: None,
+    tokenizer: None,
 };
 
 /// Nearly every description is longer, so this cut is shown by `show` and is not a finding.

@@ -23,6 +23,7 @@ pub const HOST: Host = Host {
     effect,
     entry,
     budget: None,
+    tokenizer: None,
 };
 
 const MAX_DEPTH: usize = 6;

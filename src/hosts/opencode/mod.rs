@@ -20,6 +20,7 @@ pub const HOST: Host = Host {
     effect,
     entry: ListingEntry::unchanged,
     budget: None,
+    tokenizer: None,
 };
 
 fn effect(condition: Condition) -> Effect {

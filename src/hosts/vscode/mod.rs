@@ -24,6 +24,7 @@ pub const HOST: Host = Host {
     effect,
     entry,
     budget: None,
+    tokenizer: None,
 };
 
 fn entry(skill: Installed) -> ListingEntry {

@@ -132,7 +132,7 @@ fn missing_target(
     {
         return None;
     }
-    let help = match moved.map(from_here).or_else(|| at_another_depth(skill, file, written)) {
+    let help = match similar_paths.nearest(path).map(from_here).or_else(|| at_another_depth(skill, file, written)) {
         Some(suggestion) => format!("did you mean {}?", quote(&suggestion)),
         None => "add the file, or remove the link; if it is only an example, put it in backticks".to_owned(),
     };
@@ -144,17 +144,25 @@ fn missing_target(
     )
 }
 
-/// Whether a link shows what a link looks like, or names a page of some website.
+/// Whether a link shows what a link looks like, or names a page of some website. A common file name is not enough.
 fn is_example(file: &File, link: &Link, written: &str) -> bool {
-    const PLACEHOLDERS: [&str; 9] = ["url", "link", "path", "filename", "file-name", "name", "slug", "xxx", "yyyy"];
-    const PLACEHOLDERS_OUTSIDE_USUAL_FOLDERS: [&str; 6] = ["file", "foo", "bar", "example", "image", "img"];
+    const PLACEHOLDER_TEXTS: [&str; 14] = [
+        "text", "link", "link text", "anchor text", "label", "alt", "alt text", "alt-text", "title", "name",
+        "description", "caption", "...", "…",
+    ];
     let lower = written.to_lowercase();
     let name = paths::file_name(&lower);
     let stem = name.split('.').next().unwrap_or(name);
-    let before = lines::context(file.text(), &link.whole).0.to_lowercase();
-    if PLACEHOLDERS.contains(&stem) || ["path/to", "your-", "xxx"].iter().any(|part| lower.contains(part)) {
+    if matches!(stem, "filename" | "file-name" | "slug")
+        || ["path/to", "xxx", "yyyy"].iter().any(|it| lower.contains(it))
+    {
         return true;
     }
+    let text = file.text()[link.whole.clone()].trim_start_matches(['!', '[']).split(']').next().unwrap_or_default();
+    let has_placeholder_text = PLACEHOLDER_TEXTS.iter().any(|word| word.eq_ignore_ascii_case(text))
+        || text.starts_with(['{', '<'])
+        || (text.is_empty() && link.is_image);
+    let before = lines::context(file.text(), &link.whole).0.to_lowercase();
     let is_website =
         lower.split('/').next().is_some_and(|first| paths::has_extension(first, &["com", "org", "io", "net", "dev"]));
     let is_bare_word = !name.contains('.') && !written.ends_with('/') && !written.starts_with("../");
@@ -162,12 +170,7 @@ fn is_example(file: &File, link: &Link, written: &str) -> bool {
     // `items[i](x.y)` in prose is code, not a link.
     let is_call =
         !name.ends_with(".md") && !link.is_image && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ']');
-    !is_in_usual_folder(written)
-        && (is_website
-            || is_bare_word
-            || is_called_example
-            || is_call
-            || PLACEHOLDERS_OUTSIDE_USUAL_FOLDERS.contains(&stem))
+    !is_in_usual_folder(written) && (is_website || is_bare_word || is_called_example || is_call || has_placeholder_text)
 }
 
 pub fn is_in_usual_folder(path: &str) -> bool {

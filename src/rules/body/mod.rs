@@ -1,9 +1,13 @@
 //! The body and its references.
 
 pub mod cut;
+pub mod hardcoded;
+pub mod imports;
+pub mod leftovers;
 pub mod links;
 pub mod missing_file;
 pub mod outside_links;
+mod path_context;
 pub mod paths;
 pub mod reachability;
 pub mod shape;

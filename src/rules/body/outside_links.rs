@@ -1,6 +1,5 @@
 //! Markdown links to files that are not installed with the skill.
 
-use std::cell::LazyCell;
 use std::path::Path;
 
 use foldhash::HashSet;
@@ -17,17 +16,30 @@ use crate::{limits, paths};
 
 pub const LINK_OUTSIDE_SKILL: Rule = rule!("link-outside-skill", Check::Skill(link_outside_skill));
 
-/// The outermost of the skills that this one is a part of, each directly inside the next.
-fn enclosing_skill(skill: &Skill) -> Option<&Path> {
-    skill.folder()?.ancestors().skip(1).take_while(|above| skill.project_has(&above.join(SKILL_FILE))).last()
+/// Whether `file` is there when the skill runs: in its plugin or project, or in a skill that is installed with it.
+pub fn is_installed_with(skill: &Skill, file: &Path) -> bool {
+    let location = &skill.root.location;
+    let enclosing = skill.enclosing_skill();
+    if location.installed_root.as_deref().or(enclosing).is_some_and(|root| file.starts_with(root)) {
+        return true;
+    }
+    let Some(set) = location.set.folder.as_deref().or_else(|| enclosing.or(skill.folder())?.parent()) else {
+        return false;
+    };
+    let mut in_set = file.ancestors().take_while(|folder| folder.starts_with(set) && *folder != set);
+    in_set.any(|folder| skill.project_has(&folder.join(SKILL_FILE)))
+}
+
+/// Whether a target takes the skill alone. An installer that nobody chose may well take the whole set.
+pub fn ships_alone(context: &Context) -> bool {
+    let is_chosen = context.settings.targets.is_some() || context.targets.has_upload();
+    is_chosen && Effects::from(Bundle::LinkOutsideSkill).concerns(context.targets)
 }
 
 fn link_outside_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let is_mapped = |disk: &Path| skill.shared_files().iter().any(|shared| disk.starts_with(&shared.from));
-    let installed_root =
-        LazyCell::new(|| skill.root.location.installed_root.as_deref().or_else(|| enclosing_skill(skill)));
-    let is_installed = |disk: &Path| installed_root.is_some_and(|root| disk.starts_with(root));
+    let is_installed = |disk: &Path| is_installed_with(skill, disk);
     const HELP: &str = "copy the file into the skill, or add it with `pack.include` in skillcheck.toml; \
         refer to another skill by its name";
     let mut findings = Vec::new();
@@ -38,10 +50,7 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
         let mut seen = HashSet::default();
         let mut outside: Vec<_> = resolved(skill, file).collect();
         outside.retain(|(_, destination)| match destination {
-            Destination::Outside(disk) => {
-                !is_mapped(disk)
-                    && (!is_installed(disk) || Effects::from(Bundle::LinkOutsideSkill).concerns(context.targets))
-            }
+            Destination::Outside(disk) => !is_mapped(disk) && (!is_installed(disk) || ships_alone(context)),
             Destination::Missing(path) => paths::escapes(path) && skill.folder().is_none(),
             _ => false,
         });

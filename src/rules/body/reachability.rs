@@ -55,17 +55,22 @@ fn nested_reference(context: &Context) -> Vec<Finding> {
     let path_of = |index: usize| skill.files.kept[index].path.as_str();
     let mut by_referrer: BTreeMap<usize, Vec<_>> = BTreeMap::new();
     for (index, _) in model_documents(skill) {
-        if let Some(route) = skill.document_graph().route(index).filter(|route| route.hops > 1) {
+        // A reference that only mentions a folder does not send the model to each file in it.
+        if let Some(route) = skill.document_graph().route(index).filter(|route| route.hops > 1 && route.is_named) {
             by_referrer.entry(route.from).or_default().push((route.span.clone(), index));
         }
     }
     // A bare `README.md` in a skill is far more often the user's than its own.
     let is_unlinked_readme = |step: usize| {
         let is_linked = |route: &Route| skill.files.kept[route.from].markdown().is_in_link(route.span.start);
-        let is_readme = path_of(step).eq_ignore_ascii_case("README.md");
-        is_readme && !skill.document_graph().route(step).is_some_and(is_linked)
+        !skill.document_graph().route(step).is_some_and(is_linked)
     };
-    by_referrer.retain(|from, _| !skill.document_graph().chain(*from).into_iter().flatten().any(is_unlinked_readme));
+    // Nor does a project's CLAUDE.md or changelog guide the model to what it names.
+    let is_detour = |step: usize| {
+        let is_readme = path_of(step).eq_ignore_ascii_case("README.md");
+        step != skill.main_index && if is_readme { is_unlinked_readme(step) } else { is_for_people(path_of(step)) }
+    };
+    by_referrer.retain(|from, _| !skill.document_graph().chain(*from).into_iter().flatten().any(is_detour));
     let mut findings = Vec::new();
     for (from, mut nested) in by_referrer {
         nested.sort_by_key(|(span, index)| (span.start, *index));
@@ -132,10 +137,10 @@ fn unused_document(context: &Context) -> Vec<Finding> {
     findings.collect()
 }
 
-/// Skills that are written as a suite share files, most often from the top of a folder.
+/// Skills that are written as a suite share files.
 fn remove_files_named_by_siblings(skill: &Skill, unused: &mut Vec<&File>) {
     const MAX_SUITE_SIZE: usize = 150;
-    if unused.iter().all(|file| file.path.contains('/')) {
+    if unused.is_empty() {
         return;
     }
     let prefix = format!("{}/", skill.folder_name);

@@ -1,7 +1,7 @@
 //! The size and shape of the Markdown.
 
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::fences::split_fence;
+use crate::skill::fences::FenceMistake;
 use crate::skill::{File, Skill, outline};
 use crate::text::lines;
 use crate::text::words::{self, number, quote};
@@ -47,7 +47,7 @@ fn body_too_long(context: &Context) -> Vec<Finding> {
 fn body_too_many_tokens(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let limit = context.settings.limits.body_tokens;
-    let tokenizer = context.settings.tokenizer;
+    let tokenizer = context.settings.tokenizer.unwrap_or_else(|| context.targets.tokenizer());
     let Some(count) = tokenizer.count_if_over(skill.body().trim(), limit) else { return Vec::new() };
     let share = |bytes: usize| format!("{}%", bytes * 100 / skill.body().len());
     vec![
@@ -67,18 +67,26 @@ fn unclosed_fence(context: &Context) -> Vec<Finding> {
         if !text.contains("```") && !text.contains("~~~") {
             return None;
         }
-        let block = file.markdown().fences.unclosed.as_ref()?;
-        let (opening, inside) = text[block.clone()].trim_end().split_once('\n')?;
-        let (_, language) = split_fence(opening)?;
-        let help = match language {
-            "" => {
-                "close it; if this line was meant to close a block that holds other fences, fence that block with four backticks"
+        let fences = &file.markdown().fences;
+        let label = match &fences.unclosed {
+            Some(block) => {
+                let (_, inside) = text[block.clone()].trim_end().split_once('\n')?;
+                format!("the end of the file ({}) is read as code", words::counted(lines::count(inside), "line"))
             }
-            _ => "add a closing fence where the code ends",
+            None => "the text up to the end of the next block is read as code".to_owned(),
         };
-        let label = format!("the rest of the file ({}) is read as code", words::counted(lines::count(inside), "line"));
-        let span = block.start..block.start + opening.trim_end().len();
-        Some(Finding::warning("a code fence is never closed").in_file(&file.path).at(span, label).help(help))
+        let (start, cause, help) = match fences.mistake? {
+            FenceMistake::NeverClosed(start) => {
+                (start, "a code fence is never closed", "add a closing fence where the code ends")
+            }
+            FenceMistake::Nested(start) => (
+                start,
+                "this block is inside another with a fence of the same length, and ends that one early",
+                "open and close the outer block with four backticks",
+            ),
+        };
+        let line = lines::line_at(text, start);
+        Some(Finding::warning(cause).in_file(&file.path).at(start..line.end.max(start), label).help(help))
     };
     context.skill.documents().filter_map(check).collect()
 }

@@ -3,7 +3,7 @@
 pub mod body;
 pub mod calls;
 pub mod commands;
-mod components;
+pub mod components;
 pub mod keys;
 pub mod manifests;
 pub mod tool_rules;

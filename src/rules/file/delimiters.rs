@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::encoding;
+use super::{checkout, encoding};
 use crate::frontmatter::is_skill_field;
 use crate::hosts::claude_code::listing;
 use crate::hosts::condition::{Delimiter, Parsing};
@@ -24,7 +24,9 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let first = listing::first_line(text);
+    let is_link = checkout::link_target(skill, skill.main()).is_some();
     let cause = match first {
+        _ if is_link => format!("the file is a symlink to {} that was checked out as text", quote(text)),
         "" => "the file is empty".to_owned(),
         _ if skill.skill_file().plugin.is_some() => "the file has no frontmatter".to_owned(),
         _ => format!(
@@ -33,7 +35,9 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
             quote(first)
         ),
     };
-    let help = if is_skill_field(first) {
+    let help = if is_link {
+        checkout::SYMLINK_HELP
+    } else if is_skill_field(first) {
         "put a line of `---` above the fields and another below them"
     } else {
         "start the file with `name:` and `description:` between two lines of `---`"

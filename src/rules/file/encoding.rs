@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use crate::hosts::condition::{Layout, Parsing};
 use crate::hosts::{Effects, Severity};
-use crate::limits;
 use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::{ReadError, markdown};
+use crate::skill::{File, ReadError, markdown};
 use crate::text::edit::Edit;
 use crate::text::source::Encoding;
 use crate::text::{lines, words};
+use crate::{limits, paths};
 
 pub const UNREADABLE_FILE: Rule = rule!("unreadable-file", Check::Skill(unreadable_file));
 pub const LIMIT_EXCEEDED: Rule = rule!("limit-exceeded", Check::Skill(limit_exceeded));
@@ -157,5 +157,29 @@ fn line_endings(context: &Context) -> Vec<Finding> {
         static EFFECTS: LazyLock<Effects> = LazyLock::new(|| Parsing::Crlf.into());
         findings.push(Finding::on_hosts(*EFFECTS, "lines end in CRLF"));
     }
+    findings.extend(context.skill.own_files().filter_map(|(_, file)| crlf_script(file)));
     findings
+}
+
+/// A Unix shell reads the carriage return as a part of each command. Other interpreters mind it only in a `#!` line.
+fn crlf_script(file: &File) -> Option<Finding> {
+    let text = file.text();
+    if !file.is_script() || lines::ending(text) != "\r\n" {
+        return None;
+    }
+    let first = lines::line_at(text, 0);
+    let interpreter = text[first.clone()].strip_prefix("#!").and_then(|line| line.rsplit(['/', ' ']).next());
+    let is_shell =
+        paths::has_extension(&file.path, &["sh", "bash", "zsh"]) || matches!(interpreter, Some("sh" | "bash" | "zsh"));
+    if !is_shell && (interpreter.is_none() || !file.is_executable()) {
+        return None;
+    }
+    let edits = text.match_indices("\r\n").map(|(at, _)| Edit::delete(at..at + 1));
+    let how = if is_shell { "" } else { " when it is run directly" };
+    let finding = Finding::warning(format!("the script's lines end in CRLF, so it fails on Linux and macOS{how}"))
+        .in_file(&file.path)
+        .at(first, "")
+        .help("save it with LF line endings, and keep them with `eol=lf` in .gitattributes");
+    // A here-document or a string may need its carriage returns.
+    Some(finding.fix(Fix::unsafe_edits("Use LF line endings", edits)))
 }

@@ -3,7 +3,7 @@
 use crate::discover::{Kind, NotLoaded, SKILL_FILE};
 use crate::hosts::claude_code::names;
 use crate::hosts::condition::{Layout, Plugin};
-use crate::hosts::{Effects, Severity};
+use crate::hosts::{Effects, Target};
 use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
 use crate::text::words::quote;
 
@@ -134,6 +134,8 @@ fn symlinked_skill_file(context: &Context) -> Vec<Finding> {
     if skill.root.kind != Kind::Folder || !skill.is_readable() || !is_symlink {
         return Vec::new();
     }
-    let finding = Finding::mistake(Layout::LinkedFile, "SKILL.md is a symlink").at_least(Severity::Warning);
+    // In one host's own folder, other hosts do not matter.
+    let new = if context.targets.contains(Target::Spec) { Finding::mistake } else { Finding::on_hosts };
+    let finding = new(Layout::LinkedFile, "SKILL.md is a symlink");
     vec![finding.help("make it a regular file, or link the skill's whole folder instead")]
 }

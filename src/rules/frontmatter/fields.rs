@@ -3,9 +3,8 @@
 use crate::frontmatter::yaml::{MapEntry, Node, Style, Type};
 use crate::frontmatter::{Frontmatter, write};
 use crate::hosts::condition::{Field, Yaml};
-use crate::hosts::effect::OK;
 use crate::hosts::keys::{self, Shape};
-use crate::hosts::{Effects, ExampleRuns, Severity, Target, Targets, limits, parsers};
+use crate::hosts::{Effects, ExampleRuns, Severity, limits, parsers};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
 use crate::text::words::{self, number, quote};
@@ -135,6 +134,13 @@ fn invalid_compatibility(context: &Context) -> Vec<Finding> {
     vec![finding.subject(["compatibility"]).at(context.value_span("compatibility"), "")]
 }
 
+/// Whether `metadata` has lists or maps, and a known host reads all of them.
+pub fn is_nested_only_for_hosts(metadata: &Node) -> bool {
+    let is_nested = |entry: &&MapEntry| matches!(entry.value.kind(), Type::List | Type::Map);
+    let mut nested = metadata.entries().iter().filter(is_nested).peekable();
+    nested.peek().is_some() && nested.all(|entry| keys::is_host_metadata(entry.name()))
+}
+
 fn invalid_metadata(context: &Context) -> Vec<Finding> {
     let Some(metadata) = context.skill.frontmatter.get("metadata") else { return Vec::new() };
     if metadata.kind() == Type::Null && !metadata.span.is_empty() {
@@ -157,15 +163,11 @@ fn invalid_metadata(context: &Context) -> Vec<Finding> {
     let Some(first) = nested.first() else { return Vec::new() };
     let has_short_description = nested.iter().any(|entry| entry.name() == "short-description");
     let is_in_brackets = metadata.any(&mut |node| node.style == Style::Flow);
-    let mut effects = Effects::from(Field::NestedMetadata { is_in_brackets, has_short_description });
-    // Some hosts need a map under their own name. skills-ref accepts it, so only a chosen `spec` target reports it.
-    let is_for_a_host = |entry: &&MapEntry| Targets::reading("metadata").iter().any(|host| host.id() == entry.name());
-    if context.settings.targets.is_none() && nested.iter().all(is_for_a_host) {
-        effects.set(Target::Spec, OK);
-    }
+    let effects = Field::NestedMetadata { is_in_brackets, has_short_description };
     let names = words::list(nested.iter().map(|entry| quote(entry.name())));
     let finding = Finding::on_hosts(effects, format!("`metadata` has a list or a map under {names}"))
         .subjects(nested.iter().map(|entry| entry.name()))
+        .needs_chosen_spec(is_nested_only_for_hosts(metadata))
         .at(first.key.span.clone(), first.value.kind().noun())
         .help("write each value as one string, such as `\"a, b\"`; a host that expects text may drop the skill");
     vec![if has_short_description { finding.at_least(Severity::Warning) } else { finding }]

@@ -51,6 +51,7 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
     let mut taken = HashSet::default();
     let findings = frontmatter.entries.iter().filter_map(|entry| {
         let key = intended_key(frontmatter, entry)?;
+        let cause = format!("{} looks like a misspelling of `{key}`", quote(entry.name()));
         // The missing field gets no finding of its own, so this one has its effects.
         let effects = match key {
             "name" => Parsing::NoName.into(),
@@ -59,9 +60,13 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
                 Some(Condition::Key(if target.host().reads_key(key) { Key::Misspelled } else { Key::Harmless }))
             }),
         };
-        let finding = Finding::mistake(effects, format!("{} looks like a misspelling of `{key}`", quote(entry.name())))
+        let finding = if keys::is_default(key, entry.value.text().unwrap_or_default()) && !context.is_spec_chosen() {
+            Finding::on_hosts(Key::Harmless, cause)
+        } else {
+            Finding::mistake(effects, cause).at_least(Severity::Warning)
+        };
+        let finding = finding
             .subject([entry.name(), key])
-            .at_least(Severity::Warning)
             .at(entry.key.span.clone(), "keys must match exactly")
             .help(format!("write `{key}`"))
             .fix(taken.insert(key).then(|| {
@@ -94,7 +99,9 @@ fn unknown_key(context: &Context) -> Vec<Finding> {
     if is_upload {
         help += ", or pass `--adapt` to change only the archive";
     }
-    let finding = Finding::mistake(Key::Harmless, cause)
+    // skills-ref refuses such keys, although the spec's text does not.
+    let new = if context.is_spec_chosen() { Finding::mistake } else { Finding::on_hosts };
+    let finding = new(Key::Harmless, cause)
         .subjects(unknown.iter().map(|entry| entry.name()))
         .at(first.key.span.clone(), "")
         .fixed_by_adapt(is_upload)

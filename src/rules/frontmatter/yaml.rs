@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::fields::is_nested_only_for_hosts;
 use crate::frontmatter::yaml::{MapEntry, Node, Style, Type};
 use crate::frontmatter::{Frontmatter, SyntaxError, SyntaxErrorKind, cut_by_comment, write};
 use crate::hosts::condition::{Parsing, Yaml};
@@ -207,6 +208,8 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
         let mistake = if is_tool_list { Yaml::ToolsAsList } else { Yaml::NotPortable };
         Some(
             Finding::on_hosts(context.yaml(mistake, entry.key.span.start), cause)
+                // Brackets are the form that these hosts document.
+                .needs_chosen_spec(entry.name() == "metadata" && is_nested_only_for_hosts(&entry.value))
                 .subject([entry.name()])
                 .at(context.start_of(node), "")
                 .help(help)

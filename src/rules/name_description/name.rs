@@ -124,9 +124,12 @@ fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
         _ => return Vec::new(),
     };
     let effects = Field::NameNotFolder { is_in_archive };
+    // Whoever clones a repository names its folder, and a skill inside another is installed as a part of that one.
+    let is_repository = skill.repository().is_some_and(|top| Some(top) == skill.folder());
     let finding =
         Finding::on_hosts(effects, format!("the name {} differs from the folder name {}", quote(name), quote(folder)))
-            .subject([name, folder]);
+            .subject([name, folder])
+            .needs_chosen_spec(is_repository || skill.enclosing_skill().is_some());
     vec![
         finding
             .at(context.value_span("name"), "")

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::member::Member;
 use super::similarity;
 use crate::hosts::{Effect, Effects};
-use crate::rules::{Check, Finding, Rule, rule};
+use crate::rules::{Check, Finding, Rule, Subject, rule};
 use crate::skill::listing;
 use crate::text::words::{self, number, quote};
 
@@ -17,24 +17,32 @@ const NAME_ONLY: Effect = Effect::advice("will list those skills without their d
 const SHORTENED: Effect = Effect::advice("may shorten their descriptions");
 
 fn duplicate_name(members: &[&Member]) -> Vec<(usize, Finding)> {
-    let mut first_by_name: HashMap<&str, &Member> = HashMap::default();
+    let mut first_by_name: HashMap<&str, usize> = HashMap::default();
     let findings = members.iter().enumerate().filter_map(|(index, member)| {
-        let first = *first_by_name.entry(&member.name).or_insert(member);
-        (first.content_hash != member.content_hash).then(|| {
-            let cause = format!(
-                "{} and {} are different skills named {}, and only one will be used",
-                quote(&first.path),
-                quote(&member.path),
-                quote(&member.name)
-            );
-            (
-                index,
-                Finding::warning(cause)
-                    .subjects([&member.name])
-                    .at(member.name_span.clone(), "")
-                    .help("rename one of them"),
-            )
-        })
+        let first_index = *first_by_name.entry(&member.name).or_insert(index);
+        let first = members[first_index];
+        let has_own_name = |member: &Member| member.name == member.folder_name;
+        // The finding is at the skill whose name was copied from the other.
+        let (at, other) =
+            if has_own_name(member) && !has_own_name(first) { (first_index, *member) } else { (index, first) };
+        let (copy, name) = (members[at], quote(&member.name));
+        if first.content_hash == member.content_hash && has_own_name(first) == has_own_name(member) {
+            return None;
+        }
+        let finding = if has_own_name(other) && !has_own_name(copy) {
+            Finding::warning(format!(
+                "the name {name} belongs to {}, so only one of the two will be used",
+                quote(&other.path)
+            ))
+            .help(format!("write {}, the name of this skill's folder", quote(&copy.folder_name)))
+        } else {
+            let paths = format!("{} and {}", quote(&first.path), quote(&member.path));
+            Finding::warning(format!("{paths} are different skills named {name}, and only one will be used"))
+                .help("rename one of them")
+        };
+        // Baselines know the finding by the later of the two skills.
+        let subject = Subject { file: Some(member.file.clone()), ..Subject::new(&member.name) };
+        Some((at, finding.with_subject(subject).at(copy.name_span.clone(), "")))
     });
     findings.collect()
 }

@@ -17,7 +17,9 @@ pub struct Member {
     pub(super) path: String,
     /// The folder that identifies the set.
     pub(super) set: PathBuf,
+    pub(super) file: PathBuf,
     pub(super) name: String,
+    pub(super) folder_name: String,
     pub(super) content_hash: u64,
     pub(super) targets: Targets,
     /// `None` if the model is not told about the skill.
@@ -48,7 +50,9 @@ impl Member {
                 .or(skill.root.path().parent())
                 .map(PathBuf::from)
                 .unwrap_or_default(),
+            file: skill.root.file.clone(),
             name: words::head(skill.name(), 200).to_owned(),
+            folder_name: skill.folder_name.clone(),
             content_hash: foldhash::quality::FixedState::default().hash_one(skill.text()),
             targets: context.targets,
             signature: description.map(|description| Signature::new(skill.name(), &[description, triggers])),

@@ -2,4 +2,6 @@
 
 pub mod conflicts;
 pub mod member;
+pub mod mirrors;
+pub mod missing_skill;
 pub mod similarity;

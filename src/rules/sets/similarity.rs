@@ -10,17 +10,23 @@ const MIN_PERCENT: usize = 70;
 const BANDS: u64 = 11;
 /// How many earlier descriptions with the same band each is compared with.
 const MAX_CANDIDATES: usize = 4;
+const MAX_OPENING_WORDS: usize = 40;
 
 pub struct Signature {
     /// The sorted hashes of its words. A word is flagged as distinctive if it alone can tell two skills apart.
     words: Vec<(u32, bool)>,
     bands: [u64; BANDS as usize],
+    /// The words of the skill's name.
+    in_name: Vec<u32>,
+    /// The words of the first sentence, which says what the skill is about.
+    opening: Vec<u32>,
 }
 
 impl Signature {
     pub fn new(name: &str, texts: &[&str]) -> Self {
         let in_name: Vec<u32> = name.split(|c: char| !c.is_alphanumeric()).take(20).map(hash).collect();
         let mut words = Vec::with_capacity(texts.iter().map(|text| text.len() / 4).sum());
+        let mut opening = Vec::new();
         for sentence in texts.iter().flat_map(|text| text.split(". ")) {
             for (position, word) in
                 sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).enumerate()
@@ -45,6 +51,9 @@ impl Signature {
                     }
                 }
             }
+            if opening.is_empty() {
+                opening.extend(words.iter().take(MAX_OPENING_WORDS).map(|(word, _)| *word));
+            }
         }
         words.sort_unstable_by_key(|(word, _)| *word);
         // A word that occurs twice is probably the topic, so it is distinctive.
@@ -55,7 +64,8 @@ impl Signature {
         words.shrink_to_fit();
         let min_hash =
             |seed: u64| words.iter().map(|(word, _)| mix(u64::from(*word) | seed << 32)).min().unwrap_or_default();
-        Self { bands: std::array::from_fn(|band| min_hash(2 * band as u64) ^ min_hash(2 * band as u64 + 1)), words }
+        let bands = std::array::from_fn(|band| min_hash(2 * band as u64) ^ min_hash(2 * band as u64 + 1));
+        Self { words, bands, in_name, opening }
     }
 
     fn is_similar(&self, other: &Self) -> bool {
@@ -64,12 +74,17 @@ impl Signature {
         let has_distinctive_word = |one: &Self, other: &Self| {
             one.words.iter().any(|(word, is_distinctive)| *is_distinctive && !is_in(other, *word))
         };
+        // The other description may have the word too, but only to say what it is not for.
+        let has_own_subject = |one: &Self, other: &Self| {
+            one.in_name.iter().any(|word| one.opening.contains(word) && !other.opening.contains(word))
+        };
         let shared = self.words.iter().filter(|(word, _)| is_in(other, *word)).count();
         let all = self.words.len() + other.words.len() - shared;
         shared > 0
             && shared * 100 >= all * MIN_PERCENT
             && !has_distinctive_word(self, other)
             && !has_distinctive_word(other, self)
+            && !(has_own_subject(self, other) && has_own_subject(other, self))
     }
 }
 

@@ -179,7 +179,7 @@ fn a_broken_config_is_a_message_until_it_is_fixed() {
 #[test]
 fn set_rules_see_the_skills_that_are_not_open() {
     let project = project("Write.\n");
-    project.write("skills/minutes/SKILL.md", skill_text("notes", "", "Listen.\n"));
+    project.write("skills/minutes/notes/SKILL.md", skill_text("notes", "", "Listen.\n"));
     assert!(project.findings(&[]).contains(&format!("warning duplicate-name {FILE}:2")));
     let mut editor = Editor::start(&project);
     assert_eq!(rules(&editor.open(FILE, &project.read(FILE))), ["duplicate-name"]);

@@ -1,0 +1,113 @@
+//! Recognises retired skills, templates and test fixtures by the folders that they are in.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::location::{InstallLocation, NotLoaded};
+use super::root::Root;
+use crate::hosts::condition::Layout;
+use crate::hosts::{Effects, Outcome, Target};
+use crate::paths;
+
+/// Why a skill is in a repository although nobody installs it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unshipped {
+    Retired,
+    Template,
+    Fixture,
+}
+
+impl Unshipped {
+    pub const ALL: [Self; 3] = [Self::Retired, Self::Template, Self::Fixture];
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Retired => "retired skill",
+            Self::Template => "template",
+            Self::Fixture => "test fixture",
+        }
+    }
+
+    /// What a folder of this name holds.
+    fn from_folder(folder: &Path) -> Option<Self> {
+        let name = paths::name_of(folder).trim_matches(['.', '_']).to_ascii_lowercase().replace('_', "-");
+        // `skills/test` is a category of skills about testing.
+        let is_category = folder.parent().is_some_and(|parent| paths::name_of(parent) == "skills");
+        match name.trim_end_matches("-skills").trim_start_matches("skills-").trim_start_matches("skill-") {
+            "archive" | "archived" | "archives" | "attic" | "deprecated" | "retired" | "obsolete" | "graveyard"
+            | "trash" | "disabled" => Some(Self::Retired),
+            "old" if name != paths::name_of(folder) => Some(Self::Retired),
+            "legacy" | "backup" | "backups" if !is_category => Some(Self::Retired),
+            "template" | "templates" if !is_category || name != paths::name_of(folder) => Some(Self::Template),
+            "fixture" | "fixtures" | "test-fixtures" | "testdata" | "test-data" => Some(Self::Fixture),
+            "test" | "tests" | "evals" if !is_category => Some(Self::Fixture),
+            _ => None,
+        }
+    }
+
+    /// For a manifest. Only the folders below `top` count.
+    pub(super) fn from_manifest(file: &Path, top: &Path) -> Option<Self> {
+        // The first three are the file, `.claude-plugin` and the plugin, whose own name says nothing.
+        let mut folders = file.ancestors().skip(3).take_while(|folder| is_below(folder, top));
+        folders.find_map(|folder| Self::from_folder(folder).filter(|kind| *kind == Self::Fixture))
+    }
+
+    /// For a skill that a search of `top` found. `is_skill` tells whether a folder is another skill.
+    pub(super) fn from_skill(root: &Root, top: &Path, is_skill: impl Fn(&Path) -> bool) -> Option<Self> {
+        let (path, location) = (root.path(), &root.location);
+        if !is_below(path, top) {
+            return None;
+        }
+        let mut above = path.ancestors().skip(1).take_while(|folder| is_below(folder, top));
+        if let Some(owner) = loaded_from(location) {
+            // A host loads it, so only the whole project or marketplace can be unused. One that is a template is
+            // copied with its skills, which then load.
+            let around = above.filter(|folder| is_below(owner, folder));
+            return around.filter_map(Self::from_folder).find(|kind| *kind != Self::Template);
+        }
+        if matches!(location.not_loaded, Some(NotLoaded::Template)) || has_template_name(path) {
+            return Some(Self::Template);
+        }
+        above.find_map(|folder| match paths::name_of(folder) {
+            // `skills/archive/zip` is a part of a skill about archives.
+            _ if is_skill(folder) => None,
+            "assets" if folder.parent().is_some_and(|it| it != top && is_skill(it)) => Some(Self::Template),
+            _ => Self::from_folder(folder),
+        })
+    }
+}
+
+fn is_below(path: &Path, folder: &Path) -> bool {
+    path != folder && path.starts_with(folder)
+}
+
+/// A plain `skills/template` may be a skill about templates.
+fn has_template_name(path: &Path) -> bool {
+    let name = paths::name_of(path).trim_end_matches(".md").to_ascii_lowercase();
+    let is_in_skills = path.parent().is_some_and(|parent| paths::name_of(parent) == "skills");
+    match name.as_str() {
+        "template" => !is_in_skills,
+        name => matches!(name.trim_matches(['.', '_']), "template" | "skill-template" | "template-skill"),
+    }
+}
+
+/// The project, plugin or marketplace from which a host loads the skill.
+fn loaded_from(location: &InstallLocation) -> Option<&Path> {
+    let is_found = match (&location.not_loaded, &location.path_in_skills_folder) {
+        // The author meant it to load.
+        (Some(NotLoaded::Manifest(_)), _) => true,
+        (Some(_), _) => false,
+        (None, None) => true,
+        (None, Some(path)) if path.ends_with(".md") => false,
+        (None, Some(path)) if !path.contains('/') => true,
+        (None, Some(path)) => {
+            let effects = Effects::from(Layout::InCategory { depth: path.split('/').count() });
+            let is_hidden = path.split('/').any(|part| part.starts_with('.'));
+            let finds_it = |target: Target| effects.on(target).outcome != Outcome::Rejected;
+            !is_hidden && location.targets.iter().any(finds_it)
+        }
+    };
+    location.marketplace.as_deref().or(location.installed_root.as_deref()).filter(|_| is_found)
+}

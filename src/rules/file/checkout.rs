@@ -1,0 +1,105 @@
+//! Files that git has not checked out as they were meant, or cannot check out.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::discover::link_text;
+use crate::hosts::condition::Bundle;
+use crate::hosts::{Effects, Severity};
+use crate::paths;
+use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::skill::{File, Skill};
+use crate::text::words::quote;
+
+pub const LFS_POINTER: Rule = rule!("lfs-pointer", Check::Skill(lfs_pointer));
+pub const SYMLINK_AS_TEXT: Rule = rule!("symlink-as-text", Check::Skill(symlink_as_text));
+pub const WINDOWS_FILE_NAME: Rule = rule!("windows-file-name", Check::Skill(windows_file_name));
+
+pub const SYMLINK_HELP: &str =
+    "commit a real copy; git on Windows writes a symlink as text unless `core.symlinks` is on";
+
+/// The text of a file of at most `max_bytes`, whatever its extension is.
+fn short_text(file: &File, max_bytes: u64) -> Option<&str> {
+    if file.is_binary() && file.size() > max_bytes {
+        return None;
+    }
+    Some(file.source().ok()?.text.as_str()).filter(|text| text.len() as u64 <= max_bytes)
+}
+
+fn lfs_pointer(context: &Context) -> Vec<Finding> {
+    /// The format's own limit.
+    const MAX_BYTES: u64 = 1_024;
+    let is_pointer =
+        |text: &str| text.starts_with("version https://git-lfs.github.com/spec/") && text.contains("\noid ");
+    let files = context.skill.own_files().map(|(_, file)| file);
+    let findings = files.filter(|file| short_text(file, MAX_BYTES).is_some_and(is_pointer)).map(|file| {
+        Finding::on_hosts(Bundle::NoContent, "the file is a Git LFS pointer, not the real content")
+            .at_least(Severity::Warning)
+            .in_file(&file.path)
+            .help("run `git lfs pull`; if users install the skill with git, commit the file without LFS")
+    });
+    findings.collect()
+}
+
+/// The target, if `file` is a symlink that git wrote as text.
+pub fn link_target<'a>(skill: &Skill, file: &'a File) -> Option<&'a str> {
+    let text = short_text(file, link_text::MAX_BYTES)?;
+    link_text::is_link_target(text, &file.origin, skill.project()).then_some(text)
+}
+
+fn symlink_as_text(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    // For SKILL.md, `missing-frontmatter` names this cause.
+    let files = skill.own_files().filter(|(index, file)| *index != skill.main_index && !file.path.contains("test"));
+    let findings = files.filter_map(|(_, file)| {
+        let cause =
+            format!("the file is a symlink to {} that was checked out as text", quote(link_target(skill, file)?));
+        let finding = Finding::on_hosts(Bundle::NoContent, cause).at_least(Severity::Warning);
+        Some(finding.in_file(&file.path).help(SYMLINK_HELP))
+    });
+    findings.collect()
+}
+
+fn windows_file_name(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    // `invalid-path-character` reports these characters for such a target.
+    let has_own_limit = Effects::from(Bundle::RefusedCharacter).severity(context.targets).is_some();
+    let finding = |cause: String, path: &str| {
+        Finding::warning(cause).in_file(path).help("rename it; one such name can fail the clone of a whole repository")
+    };
+    let mut findings = Vec::new();
+    if let Some(problem) = problem_on_windows(&skill.folder_name, false).filter(|_| skill.folder().is_some()) {
+        findings
+            .push(finding(format!("Windows cannot check out the folder {}: {problem}", quote(&skill.folder_name)), ""));
+    }
+    let mut seen = HashSet::default();
+    let mut by_lower_path: HashMap<String, &str> = HashMap::default();
+    for (_, file) in skill.own_files() {
+        for path in paths::folders_above(&file.path).chain([file.path.as_str()]).filter(|path| seen.insert(*path)) {
+            if let Some(problem) = problem_on_windows(paths::file_name(path), has_own_limit) {
+                findings.push(finding(format!("Windows cannot check out {}: {problem}", quote(path)), path));
+            }
+        }
+        if let Some(other) = by_lower_path.insert(file.path.to_lowercase(), &file.path) {
+            let names = format!("{} and {}", quote(other), quote(&file.path));
+            let cause = format!("{names} differ only in letter case, so Windows and macOS keep just one");
+            findings.push(Finding::warning(cause).in_file(&file.path).help("rename or remove one of them"));
+        }
+    }
+    findings
+}
+
+fn problem_on_windows(name: &str, skips_characters: bool) -> Option<String> {
+    let stem = name.split('.').next().unwrap_or_default();
+    let is_device = (3..=4).contains(&stem.len()) && {
+        let stem = stem.to_ascii_uppercase();
+        let is_port =
+            (stem.starts_with("COM") || stem.starts_with("LPT")) && matches!(stem.as_bytes(), [_, _, _, b'1'..=b'9']);
+        is_port || matches!(stem.as_str(), "CON" | "PRN" | "AUX" | "NUL")
+    };
+    match name.chars().find(|c| c.is_ascii_control() || "<>:\"|?*\\".contains(*c)) {
+        Some(character) if !skips_characters => Some(format!("its name contains {}", quote(&character.to_string()))),
+        _ if is_device => Some(format!("{} is the name of a device", quote(stem))),
+        _ if name.ends_with(['.', ' ']) => Some("its name ends in a dot or a space".to_owned()),
+        _ => None,
+    }
+}

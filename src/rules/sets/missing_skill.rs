@@ -1,0 +1,191 @@
+//! A sibling skill that the body names, and that does not exist although one with nearly that name does.
+
+use std::cell::LazyCell;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+use regex::Regex;
+
+use crate::discover::{MAX_SIBLINGS, SKILL_FILE};
+use crate::frontmatter::Frontmatter;
+use crate::rules::claude_code::components;
+use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::skill::Skill;
+use crate::text::lines;
+use crate::text::words::{self, quote};
+use crate::{limits, paths};
+
+pub const MISSING_SKILL: Rule = rule!("missing-skill", Check::Skill(missing_skill));
+
+/// A name in backticks or in bold, a slash command, or a folder in a path to another skill.
+#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
+static NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let name = "[a-z0-9]+(?:-[a-z0-9]+)*";
+    let marked = format!(r"(?:`|\*\*)[/$]?(?:{name}:)?{name}(?:`|\*\*)");
+    let pattern =
+        format!(r"{marked}|[ `]/?{name}:{name}| /{name}|(?:\.\./|skills/){name}/(?:SKILL\.md|references/|scripts/)");
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+struct Named<'a> {
+    plugin: Option<&'a str>,
+    name: &'a str,
+    span: Range<usize>,
+    is_path: bool,
+    is_command: bool,
+    /// Counts the blank lines above it, so that the names of one list, table or paragraph have the same number.
+    block: usize,
+}
+
+fn names_in(text: &str, start: usize) -> Vec<Named<'_>> {
+    let (mut block, mut done) = (0, start);
+    let found = NAME.find_iter(&text[start..]).take(limits::MENTIONS_PER_FILE).map(|found| {
+        let at = start + found.start();
+        block += usize::from(text[done..at].contains("\n\n") || text[done..at].contains("\n\r\n"));
+        done = at;
+        let is_path = found.as_str().starts_with(['.', 's']);
+        let written = found.as_str().trim_matches(['`', '*', ' ']);
+        let whole = if is_path {
+            written.split('/').nth(1).unwrap_or_default()
+        } else {
+            written.trim_start_matches(['/', '$'])
+        };
+        let (plugin, name) = whole.split_once(':').map_or((None, whole), |(plugin, name)| (Some(plugin), name));
+        let at = at + found.as_str().find(whole).unwrap_or(0);
+        Named { plugin, name, span: at..at + whole.len(), is_path, is_command: written.starts_with('/'), block }
+    });
+    found.collect()
+}
+
+fn missing_skill(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    let own_plugin = skill.root.location.plugin_name.as_deref();
+    let named = names_in(skill.text(), skill.frontmatter.body_start());
+    let siblings: LazyCell<HashSet<&str>, _> =
+        LazyCell::new(|| skill.siblings(MAX_SIBLINGS).filter_map(|name| name.to_str()).collect());
+    let cousins = LazyCell::new(|| in_other_categories(skill));
+    let is_known = |it: &Named| siblings.contains(it.name) || it.name == skill.folder_name || it.name == skill.name();
+    let mut findings: Vec<Finding> =
+        named.iter().filter_map(|it| wrong_plugin(skill, it, own_plugin?)).take(1).collect();
+    let mut seen = HashSet::default();
+    for block in named.chunk_by(|a, b| a.block == b.block) {
+        let known = block.iter().filter(|it| siblings.contains(it.name)).count();
+        let is_among_skills = known > 0 && known * 2 >= block.len();
+        for it in block.iter().filter(|it| !is_known(it) && (it.plugin.is_none() || it.plugin == own_plugin)) {
+            // One word after a slash is as often a web address or a folder.
+            let is_command = it.is_command && it.name.contains('-');
+            let is_a_skill =
+                it.is_path || is_command || it.plugin.is_some() || is_among_skills || is_called_a_skill(skill, it);
+            if !is_a_skill || seen.len() >= limits::FINDINGS_PER_RULE_AND_FILE || !seen.insert(it.name) {
+                continue;
+            }
+            let is_skill = |name: &&str| skill.project_has(&skill.in_sibling(name.as_ref(), SKILL_FILE));
+            let near = siblings.iter().copied().filter(|other| is_near(it.name, other)).filter(is_skill).min();
+            let near = near.or_else(|| cousins.iter().map(String::as_str).find(|other| is_near(it.name, other)));
+            let markdown = skill.main().markdown();
+            if let Some(near) = near
+// A list that has both names means two things.
+&& !block.iter().any(|other| other.name == near)
+                // ` /var-data/x` is a path, not a command.
+                && (it.is_path || !skill.text()[it.span.end..].starts_with('/'))
+                && !markdown.is_in_link(it.span.start)
+                && !markdown.fences.is_in_example(it.span.start)
+                && !exists_elsewhere(skill, it.name, near)
+            {
+                let finding = Finding::warning(format!("there is no skill {} beside this one", quote(it.name)));
+                findings.push(
+                    finding.subject([it.name]).at(it.span.clone(), "").help(format!("did you mean {}?", quote(near))),
+                );
+            }
+        }
+    }
+    findings
+}
+
+/// The skills in the other folders of `skills/`, if this one is in a category.
+fn in_other_categories(skill: &Skill) -> Vec<String> {
+    const MAX_CATEGORIES: usize = 20;
+    const MAX_PER_CATEGORY: usize = 50;
+    let top = skill.folder().and_then(|folder| folder.ancestors().nth(2)).filter(|top| paths::name_of(top) == "skills");
+    let Some((project, top)) = skill.project().zip(top) else { return Vec::new() };
+    let list = |folder: &Path, max: usize| {
+        let entries = project.list(folder, max + 1).ok().filter(|entries| entries.len() <= max).unwrap_or_default();
+        entries.into_iter().map(|(name, _)| folder.join(name)).collect::<Vec<_>>()
+    };
+    let folders = list(top, MAX_CATEGORIES).into_iter().flat_map(|category| list(&category, MAX_PER_CATEGORY));
+    let skills = folders.filter(|it| Some(it.as_path()) != skill.folder() && project.exists(&it.join(SKILL_FILE)));
+    let mut names: Vec<String> = skills.map(|folder| paths::name_of(&folder).to_owned()).collect();
+    names.sort();
+    names
+}
+
+/// A skill that gives its own slash command with the name of another plugin.
+fn wrong_plugin(skill: &Skill, named: &Named, own_plugin: &str) -> Option<Finding> {
+    let plugin =
+        named.plugin.filter(|plugin| named.is_command && named.name == skill.name() && *plugin != own_plugin)?;
+    let cause =
+        format!("the plugin's name is {}, not {}, so this command does not exist", quote(own_plugin), quote(plugin));
+    let help = format!("write {}, or rename the plugin", quote(&format!("/{own_plugin}:{}", named.name)));
+    Some(Finding::warning(cause).subject([plugin, named.name]).at(named.span.clone(), "").help(help))
+}
+
+fn is_called_a_skill(skill: &Skill, named: &Named) -> bool {
+    const WORDS: [&str; 5] = ["skill", "Skill", "技能", "スキル", "스킬"];
+    let (before, after) = lines::context(skill.text(), &named.span);
+    let (before, after) =
+        (before.trim_end_matches(['`', '*', '/', ' ', ':']), after.trim_start_matches(['`', '*', ' ']));
+    WORDS.iter().any(|word| before.ends_with(word) || after.starts_with(word))
+}
+
+/// Whether two names differ only by a typing mistake, the ending of one word, or one word at either end.
+fn is_near(written: &str, known: &str) -> bool {
+    let digits = |name: &str| name.chars().filter(char::is_ascii_digit).collect::<String>();
+    if written.len() < 6 || digits(written) != digits(known) {
+        return false;
+    }
+    let (a, b): (Vec<&str>, Vec<&str>) = (written.split('-').collect(), known.split('-').collect());
+    let (short, long) = if a.len() < b.len() { (&a, &b) } else { (&b, &a) };
+    if short.len() + 1 == long.len() && short.len() > 1 && (long.starts_with(short) || long.ends_with(short)) {
+        return true;
+    }
+    let mut different = a.iter().zip(&b).filter(|(a, b)| a != b);
+    match (different.next(), different.next()) {
+        (Some((a_word, b_word)), None) if a.len() == b.len() => {
+            stem(a_word) == stem(b_word) || (a_word.len() > 4 && words::nearest(a_word, [*b_word]).is_some())
+        }
+        _ => written.replace('-', "") == known.replace('-', ""),
+    }
+}
+
+/// A word without its English ending, so that `planner`, `planning` and `plans` are equal.
+fn stem(word: &str) -> &str {
+    const ENDINGS: [&str; 13] =
+        ["ations", "ation", "ator", "ate", "ions", "ion", "ing", "ers", "er", "or", "es", "s", "e"];
+    let stem =
+        ENDINGS.iter().find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2)).unwrap_or(word);
+    match stem.as_bytes() {
+        [.., before, last] if before == last && last.is_ascii() => &stem[..stem.len() - 1],
+        _ => stem,
+    }
+}
+
+/// Whether the name is a command, an agent, the `name` of the near skill, or a skill in another category or plugin.
+fn exists_elsewhere(skill: &Skill, name: &str, near: &str) -> bool {
+    let Some((project, folder)) = skill.project().zip(skill.folder()) else { return true };
+    let is_component = skill.root.location.components.as_deref().is_some_and(|it| {
+        components::skills(project, it).names.contains(name) || components::agents(project, it).names.contains(name)
+    });
+    let near_text = project.read_source(&skill.in_sibling(near.as_ref(), SKILL_FILE));
+    let is_its_name = near_text.is_ok_and(|it| Frontmatter::parse(&it.text).text("name") == Some(name));
+    let repository = skill.repository();
+    let mut above = folder.ancestors().skip(2).take(2).filter(|it| repository.is_none_or(|top| it.starts_with(top)));
+    let is_cousin = above.any(|above| {
+        let groups =
+            project.list(above, MAX_SIBLINGS).unwrap_or_default().into_iter().map(|(group, _)| above.join(group));
+        groups.flat_map(|group| [group.join("skills"), group]).any(|it| project.exists(&it.join(name).join(SKILL_FILE)))
+    });
+    let is_own_file = skill.files.kept.iter().any(|file| paths::file_name(&file.path).split('.').next() == Some(name));
+    is_component || is_its_name || is_cousin || is_own_file
+}
