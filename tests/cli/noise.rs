@@ -127,3 +127,13 @@ fn descriptions_that_each_name_their_own_subject_differ() {
     }
     assert_eq!(project.findings(&[]), NONE);
 }
+
+#[test]
+fn a_category_that_the_plugin_leaves_out_is_checked_for_an_installer() {
+    let project = Project::new();
+    project.write(".claude-plugin/plugin.json", r#"{"name": "kit", "skills": ["./skills/public"]}"#);
+    project.skill("skills/public/report", "", "Write.");
+    project.write("skills/own/checks/SKILL.md", skill_text("Checks 検証", "", "[gone](references/gone.md)"));
+    assert_eq!(project.findings(&[]), ["error broken-link skills/own/checks/SKILL.md:5"]);
+    assert_eq!(project.findings(&["--target", "spec", "--select", "invalid-name"]).len(), 1);
+}

@@ -94,6 +94,8 @@ fn the_skills_own_file_by_a_longer_path() {
             ("`python <root>/skills/report/scripts/go.py`", ""),
             ("`python /path/to/report/scripts/go.py`", ""),
             ("`python $ROOT/skills/report/scripts/go.py`", ""),
+            ("`~/.claude/skills/kit/bin/setup`, then `python ~/.claude/skills/kit/report/scripts/go.py`", ""),
+            ("`python ~/.claude/skills/kit/report/scripts/go.py`", "hardcoded-path 5"),
             ("See github.com/a/b/skills/report/scripts/go.py", ""),
             ("```sh\npython scripts/go.py\n# 或者\npython ~/.codex/skills/report/scripts/go.py\n```", ""),
         ],

@@ -3,8 +3,6 @@
 use foldhash::{HashMap, HashSet};
 
 use super::path_context::PathContext;
-use crate::discover::SKILL_FILE;
-use crate::frontmatter::Frontmatter;
 use crate::hosts::Severity;
 use crate::hosts::condition::Bundle;
 use crate::rules::{Check, Context, Finding, Rule, rule};
@@ -25,7 +23,7 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
     let (mut installed, mut in_checkout, mut at_home) = (Vec::new(), Vec::new(), Vec::new());
     for mention in skill.body_mentions() {
         if let Some(inside) = below_install_folder(skill, mention.text) {
-            if !is_deliberate(skill, &mention) && !is_in_suite(skill, mention.text) {
+            if !is_deliberate(skill, &mention) {
                 installed.push((mention, inside));
             }
         } else if enters_install_folder(skill, &mention) {
@@ -36,6 +34,7 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
             in_checkout.push((mention, inside));
         }
     }
+    remove_suite_paths(skill, &mut installed);
     remove_alternatives(skill, &mut installed);
     remove_alternatives(skill, &mut in_checkout);
     let installed = own_files(skill, &installed, "assumes where the skill is installed");
@@ -104,7 +103,7 @@ fn below_checkout<'a>(skill: &Skill, mention: &Mention<'a>) -> Option<&'a str> {
     let above = ["~/", "$HOME/", "${HOME}/", "./"].iter().find_map(|start| above.strip_prefix(start)).unwrap_or(above);
     let is_website = above.split('/').next().is_some_and(|first| first.contains('.') && !first.starts_with('.'));
     let is_fixed = !mentions::has_placeholder(above) && !above.split('/').any(|part| matches!(part, ".." | "path"));
-    if !is_fixed || is_website || matches!(above, "" | "." | "~") || is_in_suite(skill, above) {
+    if !is_fixed || is_website || matches!(above, "" | "." | "~") {
         return None;
     }
     let (around, markdown) = (PathContext::new(skill.main(), &mention.span), skill.main().markdown());
@@ -112,13 +111,19 @@ fn below_checkout<'a>(skill: &Skill, mention: &Mention<'a>) -> Option<&'a str> {
     (is_instruction && !is_deliberate(skill, mention)).then_some(inside)
 }
 
-/// A suite of skills that is one folder brings its own installer, and so knows where it is.
-fn is_in_suite(skill: &Skill, written: &str) -> bool {
-    let Some((project, suite)) = skill.project().zip(skill.enclosing_skill()) else { return false };
-    let source = project.read_source(&suite.join(SKILL_FILE));
-    let frontmatter = Frontmatter::parse(source.as_ref().map_or("", |source| &source.text));
-    let name = frontmatter.text("name").unwrap_or(paths::name_of(suite));
-    written.contains(&format!("/skills/{name}/")) || written.ends_with(&format!("/skills/{name}"))
+/// Removes the paths such as `~/.claude/skills/SUITE/NAME/file`, if the body needs other files of that suite too. Such
+/// a suite brings its own installer, and so knows where it is.
+fn remove_suite_paths(skill: &Skill, found: &mut Vec<OwnFile>) {
+    let suite_of =
+        |written| after_own_folder(skill, written).map(|(above, _)| above).filter(|it| !it.ends_with("skills"));
+    let Some(suite) = found.iter().find_map(|(mention, _)| suite_of(mention.text)) else { return };
+    let is_other_file = |mention: Mention| {
+        let inside = mention.text.strip_prefix(suite).and_then(|rest| rest.strip_prefix('/'));
+        inside.is_some_and(|inside| !paths::is_under(inside, &skill.folder_name))
+    };
+    if skill.body_mentions().any(is_other_file) {
+        found.retain(|(mention, _)| suite_of(mention.text) != Some(suite));
+    }
 }
 
 /// Removes the paths that are offered beside another way to reach the same file.

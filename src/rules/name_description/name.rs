@@ -1,12 +1,12 @@
 //! The `name` field.
 
-use crate::discover::Kind;
+use crate::discover::{Kind, NotLoaded};
 use crate::frontmatter::write;
 use crate::frontmatter::yaml::Style;
 use crate::hosts::claude_code::names;
 use crate::hosts::condition::{Field, Parsing, Setting, Yaml};
 use crate::hosts::names::{is_letter_or_digit, is_portable, kebab_case, normalize};
-use crate::hosts::{Effects, limits};
+use crate::hosts::{Effects, Target, limits};
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
@@ -69,7 +69,12 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
     let Some(name) = context.skill.frontmatter.text("name") else { return Vec::new() };
     let valid = kebab_case(name);
     let is_valid_in_spec = valid == normalize(name);
-    if is_valid_in_spec && name.is_ascii() {
+    // In a category that the author does not ship, the name is for the author's own tools.
+    let is_left_out =
+        matches!(context.skill.root.location.not_loaded, Some(NotLoaded::UnlistedCategory { is_deliberate: true }));
+    if (is_valid_in_spec && name.is_ascii())
+        || (is_left_out && context.settings.targets.is_none() && context.targets == Target::NpxSkills.into())
+    {
         return Vec::new();
     }
     let invalid_character =
