@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::claude_plugin::{ClaudePlugin, Declared};
 use super::codex_plugin::CodexPlugin;
 use super::components::Components;
-use super::location::{InstallLocation, NotLoaded, Set, host_of_folder};
+use super::location::{InstallLocation, Set, host_of_folder};
 use crate::fs::FileSource;
 use crate::hosts::Target;
 use crate::paths;
@@ -60,10 +60,10 @@ impl<'a> Locations<'a> {
             (_, Some(location)) => location,
             (_, None) => {
                 let not_loaded = ancestry.claude_plugin.and_then(|plugin| plugin.why_left_out(folder));
-                // The author ships other categories, so only an installer that searches the repository offers this one.
-                let is_left_out = matches!(not_loaded, Some(NotLoaded::UnlistedCategory { is_deliberate: true }));
-                let target = if is_left_out { Target::NpxSkills } else { Target::Spec };
-                InstallLocation { targets: target.into(), set: default_set(folder), not_loaded, ..Default::default() }
+                let location = InstallLocation { set: default_set(folder), not_loaded, ..InstallLocation::default() };
+                // An installer that searches the repository still offers a category that the plugin leaves out.
+                let target = if location.is_left_out() { Target::NpxSkills } else { Target::Spec };
+                InstallLocation { targets: target.into(), ..location }
             }
         };
         if let Some(plugin) = ancestry.codex_plugin {

@@ -34,6 +34,11 @@ pub struct InstallLocation {
 }
 
 impl InstallLocation {
+    /// Whether the author ships other categories of skills, but not this one.
+    pub fn is_left_out(&self) -> bool {
+        matches!(self.not_loaded, Some(NotLoaded::UnlistedCategory { is_deliberate: true }))
+    }
+
     /// Whether the SKILL.md is only one of another skill's files for its plugin.
     pub fn is_reference_file(&self) -> bool {
         matches!(self.not_loaded, Some(NotLoaded::InsideSkill))

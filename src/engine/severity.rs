@@ -54,8 +54,9 @@ pub fn for_lint(
         return None;
     }
     // Where nobody chose it, `spec` stands for no host in particular. So it needs a real host to make an error.
-    if settings.targets.is_none() && finding.needs_chosen_spec {
+    if settings.targets.is_none() && finding.needs_chosen_target {
         finding.effects.set(Target::Spec, OK);
+        finding.effects.set(Target::NpxSkills, OK);
     } else if settings.targets.is_none() && !finding.effects.breaks_a_real_host() {
         finding.effects.downgrade(Target::Spec);
     }

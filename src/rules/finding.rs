@@ -22,8 +22,8 @@ pub struct Finding {
     /// The lowest severity, whatever the targets are.
     min_severity: Option<Severity>,
     warns_of_other_hosts: bool,
-    /// Whether it is silent for a `spec` target that nobody chose.
-    pub needs_chosen_spec: bool,
+    /// Whether it is silent for the spec and for an installer, unless the user chose the targets.
+    pub needs_chosen_target: bool,
     pub fix: Option<Fix>,
     pub is_fixed_by_adapt: bool,
 }
@@ -70,7 +70,7 @@ impl Finding {
             effects: effects.into(),
             min_severity: None,
             warns_of_other_hosts: false,
-            needs_chosen_spec: false,
+            needs_chosen_target: false,
             fix: None,
             is_fixed_by_adapt: false,
         }
@@ -93,9 +93,9 @@ impl Finding {
         Self { min_severity: Some(severity), ..self }
     }
 
-    /// Says that only the spec minds, and that the author has a good reason to differ from it.
-    pub fn needs_chosen_spec(self, needs_chosen_spec: bool) -> Self {
-        Self { needs_chosen_spec, ..self }
+    /// Says that the author has a good reason for this, as long as nobody names a target that minds.
+    pub fn needs_chosen_target(self, needs_chosen_target: bool) -> Self {
+        Self { needs_chosen_target, ..self }
     }
 
     pub fn in_file(self, path: &str) -> Self {

@@ -103,7 +103,8 @@ fn below_checkout<'a>(skill: &Skill, mention: &Mention<'a>) -> Option<&'a str> {
     let above = ["~/", "$HOME/", "${HOME}/", "./"].iter().find_map(|start| above.strip_prefix(start)).unwrap_or(above);
     let is_website = above.split('/').next().is_some_and(|first| first.contains('.') && !first.starts_with('.'));
     let is_fixed = !mentions::has_placeholder(above) && !above.split('/').any(|part| matches!(part, ".." | "path"));
-    if !is_fixed || is_website || matches!(above, "" | "." | "~") {
+    let resolves = || skill.files.get(&paths::join("", mention.text)).is_some();
+    if !is_fixed || is_website || resolves() || matches!(above, "" | "." | "~") {
         return None;
     }
     let (around, markdown) = (PathContext::new(skill.main(), &mention.span), skill.main().markdown());

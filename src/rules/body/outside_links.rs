@@ -20,7 +20,10 @@ pub const LINK_OUTSIDE_SKILL: Rule = rule!("link-outside-skill", Check::Skill(li
 pub fn is_installed_with(skill: &Skill, file: &Path) -> bool {
     let location = &skill.root.location;
     let enclosing = skill.enclosing_skill();
-    if location.installed_root.as_deref().or(enclosing).is_some_and(|root| file.starts_with(root)) {
+    // A skill that the author does not ship is used where it is.
+    if location.is_left_out()
+        || location.installed_root.as_deref().or(enclosing).is_some_and(|root| file.starts_with(root))
+    {
         return true;
     }
     let Some(set) = location.set.folder.as_deref().or_else(|| enclosing.or(skill.folder())?.parent()) else {

@@ -30,9 +30,10 @@ fn model_documents(skill: &Skill) -> impl Iterator<Item = (usize, &File)> {
 /// Whether a file is for people, such as a README or a licence. A word such as "legal" counts only in a name that
 /// starts with capitals or `_`.
 fn is_for_people(path: &str) -> bool {
-    const TOP_LEVEL_NAMES: [&str; 20] = [
+    const TOP_LEVEL_NAMES: [&str; 21] = [
         "changelog", "changes", "history", "third", "code_of_conduct", "agents", "claude", "gemini", "todo", "install",
         "installation", "skill", "sources", "spec", "eval", "test", "creation", "roadmap", "release", "upstream",
+        "how_to_use",
     ];
     const ANYWHERE: [&str; 11] = [
         "readme", "licen", "notice", "legal", "disclaimer", "acknowledg", "attribution", "contribut", "credits",

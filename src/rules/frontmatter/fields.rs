@@ -167,7 +167,7 @@ fn invalid_metadata(context: &Context) -> Vec<Finding> {
     let names = words::list(nested.iter().map(|entry| quote(entry.name())));
     let finding = Finding::on_hosts(effects, format!("`metadata` has a list or a map under {names}"))
         .subjects(nested.iter().map(|entry| entry.name()))
-        .needs_chosen_spec(is_nested_only_for_hosts(metadata))
+        .needs_chosen_target(is_nested_only_for_hosts(metadata))
         .at(first.key.span.clone(), first.value.kind().noun())
         .help("write each value as one string, such as `\"a, b\"`; a host that expects text may drop the skill");
     vec![if has_short_description { finding.at_least(Severity::Warning) } else { finding }]

@@ -209,7 +209,7 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
         Some(
             Finding::on_hosts(context.yaml(mistake, entry.key.span.start), cause)
                 // Brackets are the form that these hosts document.
-                .needs_chosen_spec(entry.name() == "metadata" && is_nested_only_for_hosts(&entry.value))
+                .needs_chosen_target(entry.name() == "metadata" && is_nested_only_for_hosts(&entry.value))
                 .subject([entry.name()])
                 .at(context.start_of(node), "")
                 .help(help)

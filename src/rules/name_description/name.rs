@@ -1,12 +1,12 @@
 //! The `name` field.
 
-use crate::discover::{Kind, NotLoaded};
+use crate::discover::Kind;
 use crate::frontmatter::write;
 use crate::frontmatter::yaml::Style;
 use crate::hosts::claude_code::names;
 use crate::hosts::condition::{Field, Parsing, Setting, Yaml};
 use crate::hosts::names::{is_letter_or_digit, is_portable, kebab_case, normalize};
-use crate::hosts::{Effects, Target, limits};
+use crate::hosts::{Effects, limits};
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
@@ -69,12 +69,7 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
     let Some(name) = context.skill.frontmatter.text("name") else { return Vec::new() };
     let valid = kebab_case(name);
     let is_valid_in_spec = valid == normalize(name);
-    // In a category that the author does not ship, the name is for the author's own tools.
-    let is_left_out =
-        matches!(context.skill.root.location.not_loaded, Some(NotLoaded::UnlistedCategory { is_deliberate: true }));
-    if (is_valid_in_spec && name.is_ascii())
-        || (is_left_out && context.settings.targets.is_none() && context.targets == Target::NpxSkills.into())
-    {
+    if is_valid_in_spec && name.is_ascii() {
         return Vec::new();
     }
     let invalid_character =
@@ -98,6 +93,7 @@ fn invalid_name(context: &Context) -> Vec<Finding> {
         "use a-z, digits and single hyphens, for the skill and its folder".to_owned()
     };
     let finding = Finding::on_hosts(effects, format!("the name {} {problem}", quote(name)))
+        .needs_chosen_target(context.skill.root.location.is_left_out())
         .subject(std::iter::once(name.to_owned()).chain(invalid_character.filter(|c| *c != ' ').map(String::from)));
     vec![finding.at(context.value_span("name"), "").help(help).fix(rename_to_folder(context))]
 }
@@ -134,7 +130,7 @@ fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
     let finding =
         Finding::on_hosts(effects, format!("the name {} differs from the folder name {}", quote(name), quote(folder)))
             .subject([name, folder])
-            .needs_chosen_spec(is_repository || skill.enclosing_skill().is_some());
+            .needs_chosen_target(is_repository || skill.enclosing_skill().is_some());
     vec![
         finding
             .at(context.value_span("name"), "")

@@ -147,7 +147,9 @@ fn is_near(written: &str, known: &str) -> bool {
     }
     let (a, b): (Vec<&str>, Vec<&str>) = (written.split('-').collect(), known.split('-').collect());
     let (short, long) = if a.len() < b.len() { (&a, &b) } else { (&b, &a) };
-    if short.len() + 1 == long.len() && short.len() > 1 && (long.starts_with(short) || long.ends_with(short)) {
+    // A word after a known name, as in `review-lite`, names a variant or a mode.
+    let has_one_more_word = long.ends_with(short) || b.starts_with(&a);
+    if short.len() + 1 == long.len() && short.len() > 1 && has_one_more_word {
         return true;
     }
     let mut different = a.iter().zip(&b).filter(|(a, b)| a != b);
