@@ -11,12 +11,17 @@ use crate::text::safe::safe;
 use crate::text::words::counted;
 use crate::{parallel, paths, report};
 
-/// A plan for each skill, in order. It is empty for a skill that hit a bug, which is added to `failures`.
+/// A plan for each skill, in order, and then for each manifest. It is empty for one that hit a bug, which is added to `failures`.
 fn plan(checker: &Checker, found: &Found, includes_unsafe: bool, failures: &mut Vec<String>) -> Vec<Plan> {
-    let results = parallel::map(&found.roots, |root| fix::plan(checker.tree(), root, includes_unsafe));
-    let plans = results.into_iter().zip(&found.roots).map(|(result, root)| {
+    let tree = checker.tree();
+    let skills = parallel::map(&found.roots, |root| fix::plan(tree, root, includes_unsafe));
+    let manifests =
+        parallel::map(&found.manifests, |(file, config)| fix::plan_manifest(tree, file, config, includes_unsafe));
+    let paths =
+        found.roots.iter().map(|root| root.path()).chain(found.manifests.iter().map(|(file, _)| file.as_path()));
+    let plans = skills.into_iter().chain(manifests).zip(paths).map(|(result, path)| {
         result.unwrap_or_else(|bug| {
-            failures.push(format!("{}: {bug}", paths::display(root.path())));
+            failures.push(format!("{}: {bug}", paths::display(path)));
             Plan::default()
         })
     });
@@ -26,18 +31,28 @@ fn plan(checker: &Checker, found: &Found, includes_unsafe: bool, failures: &mut 
 pub fn show_diff(checker: &Checker, found: &Found, includes_unsafe: bool) -> Result<Status> {
     let mut failures = Vec::new();
     let plans = plan(checker, found, includes_unsafe, &mut failures);
-    print::plain(&plans.iter().flat_map(|plan| &plan.files).map(report::diff::render).collect())?;
+    let changes = plans.iter().flat_map(|plan| &plan.files).map(Into::into);
+    print::plain(&report::diff::render(&**checker.tree(), changes))?;
     let count: usize = plans.iter().map(|plan| plan.count).sum();
     print::note(&safe!("Would fix {}.", counted(count, "finding")));
     Ok(print::failures(&failures).max(if count > 0 { Status::Findings } else { Status::Clean }))
 }
 
-/// Writes the fixes, and updates `found` for each skill file that was renamed. Returns what could not be done.
-pub fn apply(checker: &Checker, found: &mut Found, includes_unsafe: bool) -> Vec<String> {
+pub struct Applied {
+    /// What could not be done.
+    pub failures: Vec<String>,
+    /// If so, the skills must be searched for again, because a manifest decides which of them load.
+    pub changed_manifest: bool,
+}
+
+/// Writes the fixes, and updates `found` for each skill file that was renamed.
+pub fn apply(checker: &Checker, found: &mut Found, includes_unsafe: bool) -> Applied {
     let mut failures = Vec::new();
     let mut fixed_findings = 0;
     let mut fixed_files = 0;
-    for (plan, root) in plan(checker, found, includes_unsafe, &mut failures).into_iter().zip(&mut found.roots) {
+    let plans = plan(checker, found, includes_unsafe, &mut failures);
+    let changed_manifest = plans[found.roots.len()..].iter().any(|plan| plan.count > 0);
+    for (index, plan) in plans.into_iter().enumerate() {
         let failures_before = failures.len();
         for file in plan.files {
             if let Err(error) = file.write() {
@@ -45,7 +60,7 @@ pub fn apply(checker: &Checker, found: &mut Found, includes_unsafe: bool) -> Vec
                 continue;
             }
             fixed_files += 1;
-            if let Some(new_path) = file.renamed_to {
+            if let (Some(new_path), Some(root)) = (file.renamed_to, found.roots.get_mut(index)) {
                 root.file = new_path;
             }
         }
@@ -56,5 +71,5 @@ pub fn apply(checker: &Checker, found: &mut Found, includes_unsafe: bool) -> Vec
     if fixed_findings > 0 {
         print::note(&safe!("Fixed {} in {}.", counted(fixed_findings, "finding"), counted(fixed_files, "file")));
     }
-    failures
+    Applied { failures, changed_manifest }
 }

@@ -137,10 +137,14 @@ impl Args {
     }
 
     fn check(&self, mut checker: Checker, mut found: Found) -> Result<Report> {
-        let peers = self.peers(&mut checker, &mut found);
+        let mut peers = self.peers(&mut checker, &mut found);
         if self.fix || self.unsafe_fixes {
-            let failures = fix::apply(&checker, &mut found, self.unsafe_fixes);
-            checker.add_failures(failures);
+            let applied = fix::apply(&checker, &mut found, self.unsafe_fixes);
+            if applied.changed_manifest {
+                (checker, found) = self.search()?;
+                peers = self.peers(&mut checker, &mut found);
+            }
+            checker.add_failures(applied.failures);
         }
         let mut report = checker.check(&found, &peers);
         if self.strict {

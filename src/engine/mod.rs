@@ -16,6 +16,7 @@ mod suppress;
 
 pub use baseline::{BaselineChoice, DEFAULT_FILE as DEFAULT_BASELINE};
 pub use checker::{Checker, Options};
+pub use manifests::check as check_manifest;
 pub use report::{BaselineResult, CheckedSkill, Report, StaleEntry};
 pub use sets::Peers;
 pub use skill::{check_bundle, check_skill};

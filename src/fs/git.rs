@@ -134,6 +134,14 @@ impl Repository {
     }
 }
 
+/// The name that git gives a file with this content. Outside a repository, git uses SHA-1.
+pub fn blob_id(repository: Option<&Repository>, bytes: &[u8]) -> io::Result<String> {
+    let mut hasher = hash::hasher(repository.map_or(hash::Kind::Sha1, |repository| repository.hash));
+    hasher.update(format!("blob {}\0", bytes.len()).as_bytes());
+    hasher.update(bytes);
+    hasher.try_finalize().map(|id| id.to_string()).map_err(|error| io::Error::other(error.to_string()))
+}
+
 /// The path that a one-line `file` holds after `prefix`.
 fn read_path(source: &dyn FileSource, file: &Path, prefix: &str) -> Option<PathBuf> {
     let text = source.read_text(file, limits::PATTERN_FILE_BYTES).ok()?;

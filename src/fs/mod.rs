@@ -20,6 +20,7 @@ pub mod zip;
 
 pub use deleted::deleted_files;
 pub use disk::Disk;
+pub use git::{Repository, blob_id};
 pub use ignore::{Filter, IgnoreFile};
 pub use memory::Memory;
 pub use pattern_filter::PatternFilter;

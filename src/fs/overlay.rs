@@ -18,7 +18,10 @@ pub struct Overlay {
 impl FileSource for Overlay {
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
         match (self.changes.metadata(path), self.base.metadata(path)) {
-            (Ok(changed), Ok(base)) => Ok(Metadata { is_executable: base.is_executable, ..changed }),
+            (Ok(changed), Ok(base)) => {
+                let is_executable = base.is_executable.map(|was| was || changed.is_executable == Some(true));
+                Ok(Metadata { is_executable, ..changed })
+            }
             (changed, base) => base.or_else(|error| changed.or(Err(error))),
         }
     }

@@ -1,4 +1,4 @@
-//! Writes to disk. A write that fails or is killed leaves the old file whole.
+//! Writes to disk. A write that fails or is killed leaves the old file whole, unless it is another user's file.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,17 +9,60 @@ use tempfile::NamedTempFile;
 /// Starts the name of a file that is still being written. Bundles leave such files out.
 pub const TEMPORARY_PREFIX: &str = ".skillcheck-tmp-";
 
-/// Replaces or creates a user's file, and keeps its mode. A symlink stays, and its target is replaced.
+/// Replaces or creates a user's file, and keeps its mode, owner and group. A symlink stays, and its target is replaced.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let mut file = temporary_beside(&path)?;
     if let Ok(old) = fs::metadata(&path) {
+        if copy_owner(&old, file.as_file()).is_err() {
+            return overwrite(&path, bytes);
+        }
+        // After the owner, because a change of owner clears some bits.
         file.as_file().set_permissions(old.permissions())?;
     }
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_data()?;
     file.persist(&path)?;
     Ok(())
+}
+
+/// Only root may give a file away, so this fails for a file that a user may write but does not own.
+#[cfg(unix)]
+fn copy_owner(old: &fs::Metadata, file: &File) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    let new = file.metadata()?;
+    if (new.uid(), new.gid()) == (old.uid(), old.gid()) {
+        return Ok(());
+    }
+    fchown(file, Some(old.uid()), Some(old.gid()))
+}
+
+#[cfg(not(unix))]
+fn copy_owner(_: &fs::Metadata, _: &File) -> io::Result<()> {
+    Ok(())
+}
+
+/// Writes in place. The file is cut last, so that it is never empty.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_data()
+}
+
+/// Lets everyone who may read the file run it.
+#[cfg(unix)]
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+
+    let mode = fs::metadata(path)?.permissions().mode();
+    fs::set_permissions(path, fs::Permissions::from_mode(mode | 0o100 | ((mode & 0o044) >> 2)))
+}
+
+#[cfg(not(unix))]
+pub fn make_executable(_: &Path) -> io::Result<()> {
+    Err(io::Error::other("this system has no executable bit"))
 }
 
 /// As [`replace`], but fails for a read-only file. Without this check, the rename would replace it.

@@ -75,6 +75,8 @@ pub fn quick_fix(
             WorkspaceEdit { document_changes: Some(vec![DocumentChange::RenameFile(rename)]), ..Default::default() }
         }
         Change::SaveAsUtf8 | Change::Rename(_) => return None,
+        // The protocol cannot change a file's mode, and only this document's positions are known here.
+        Change::MakeExecutable(_) | Change::SkillFileEdits(_) => return None,
     };
     Some(CodeAction {
         title: SafeText::line(&fix.title).to_string(),

@@ -38,13 +38,19 @@ pub struct Fix {
     pub change: Change,
 }
 
+/// What a fix does. It changes the file that its finding is in, unless it names another.
 #[derive(Clone, Debug)]
+#[allow(dead_code, reason = "no rule makes the last two changes yet")]
 pub enum Change {
     Edits(Vec<Edit>),
     /// Saves the same text as UTF-8 with no byte-order mark.
     SaveAsUtf8,
     /// Gives the file this name, in the same folder.
     Rename(&'static str),
+    /// Edits SKILL.md, for a finding in another file.
+    SkillFileEdits(Vec<Edit>),
+    /// Sets the executable bit of the file at this path inside the skill.
+    MakeExecutable(String),
 }
 
 impl Fix {

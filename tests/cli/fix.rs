@@ -161,6 +161,38 @@ fn a_fixed_file_keeps_its_mode() {
     }
 }
 
+/// Only root can give a file to another user, so anyone else checks their own.
+#[cfg(unix)]
+#[test]
+fn a_fixed_file_keeps_its_owner_and_group() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    let project = project_with(WITH_MISTAKES);
+    let owner = || fs::metadata(project.path(SKILL)).map(|file| (file.uid(), file.gid())).unwrap();
+    if owner().0 == 0 {
+        chown(project.path(SKILL), Some(1234), Some(5678)).unwrap();
+    }
+    let before = owner();
+    project.run(&["lint", "--fix"]);
+    assert_eq!((&*project.read(SKILL), owner()), (FIXED, before));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_of_another_user_is_fixed_in_place() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    let project = project_with(format!("\u{feff}{FIXED}"));
+    project.write("private/notes.txt", "");
+    for (path, mode) in [("report", 0o777), (SKILL, 0o666)] {
+        fs::set_permissions(project.path(path), fs::Permissions::from_mode(mode)).unwrap();
+    }
+    let owner = || fs::metadata(project.path(SKILL)).unwrap().uid();
+    let before = owner();
+    // Under root, this runs as another user.
+    project.run_without_access_to("private", &["lint", "--fix", "report"]);
+    assert_eq!((&*project.read(SKILL), owner()), (FIXED, before));
+    assert_eq!(names_in(&project, "report"), ["SKILL.md", "tone.md"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn nothing_is_written_through_a_symlinked_file() {

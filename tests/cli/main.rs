@@ -12,6 +12,8 @@ mod explain;
 mod file_source;
 mod filters;
 mod fix;
+#[cfg(unix)]
+mod fix_diff;
 mod fix_properties;
 mod git;
 #[cfg(target_os = "linux")]

@@ -23,7 +23,7 @@ pub fn hostile_project() -> Project {
     let lines = format!("{line}\n::error::injected\n\r{line}");
     let quoted = Value::from(lines.as_str()).to_string().replace('\u{9b}', "\\x9b");
     let hooks = format!("hooks:\n  Stop: [{{ hooks: [{{ type: command, command: {quoted} }}] }}]");
-    let fields = format!("name: Bad\ndescription: {quoted}\n{quoted}: 1\nallowed-tools: [{quoted}]\n{hooks}");
+    let fields = format!("description: {quoted}\nname: Bad\n{quoted}: 1\nallowed-tools: [{quoted}]\n{hooks}");
     let body = format!("# {line}\n\n!`echo {line}`\n\n{lines}\n\nSee [this](\u{202e}ghp_{TOKEN}.md).\n");
     let project = Project::new();
     // The byte-order mark has a fix, so `--diff` prints the first lines.
