@@ -54,7 +54,12 @@ fn is_misnamed_skill(source: &dyn FileSource, folder: &Path, name: &str) -> bool
     }
     MISTYPED_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
         && !matches!(paths::name_of(folder), "commands" | "agents" | "references")
-        && (is_in_skills_folder || has_key(source, &folder.join(name), "name:"))
+        && (is_in_skills_folder || (has_key(source, &folder.join(name), "name:") && !is_in_a_skill(source, folder)))
+}
+
+/// There, such a file is a template or a page of that skill.
+fn is_in_a_skill(source: &dyn FileSource, folder: &Path) -> bool {
+    folder.ancestors().skip(1).any(|above| source.is_file(&above.join(SKILL_FILE)))
 }
 
 fn has_key(source: &dyn FileSource, file: &Path, key: &str) -> bool {

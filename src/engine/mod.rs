@@ -5,6 +5,7 @@
 mod baseline;
 mod checker;
 pub mod diagnostic;
+mod fix_safety;
 mod manifests;
 pub mod outcomes;
 mod report;
@@ -13,6 +14,7 @@ mod sets;
 mod severity;
 mod skill;
 mod suppress;
+mod tally;
 
 pub use baseline::{BaselineChoice, DEFAULT_FILE as DEFAULT_BASELINE};
 pub use checker::{Checker, Options};
@@ -20,3 +22,4 @@ pub use manifests::check as check_manifest;
 pub use report::{BaselineResult, CheckedSkill, Report, StaleEntry};
 pub use sets::Peers;
 pub use skill::{check_bundle, check_skill};
+pub use tally::Tally;

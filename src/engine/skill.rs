@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use super::diagnostic::{self, Diagnostic, ReportedFinding};
+use super::fix_safety;
 use super::run_rules::run_rules;
 use super::severity::{Policy, UserChoices};
 use super::suppress::Suppressions;
@@ -102,19 +103,9 @@ fn apply_policy(
 fn locate(skill: &Skill, by_file: FindingsByFile) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for (path, mut findings) in by_file {
-        if findings.iter().any(|reported| reported.finding.fix.is_some()) && !can_be_fixed(skill, &path) {
-            for reported in &mut findings {
-                reported.finding.fix = None;
-            }
-        }
+        fix_safety::review(skill, &path, &mut findings);
         let text = skill.files.get(&path).map_or("", |file| file.text());
         diagnostics.extend(diagnostic::locate(findings, Some(skill.root.path()), &skill.locate(&path), text));
     }
     diagnostics
-}
-
-/// An archive is never rewritten, a symlink may lead anywhere, and text in an unknown encoding cannot be saved again.
-fn can_be_fixed(skill: &Skill, path: &str) -> bool {
-    let (Some(project), Some(file)) = (skill.project(), skill.files.get(path)) else { return false };
-    !file.is_link && !project.is_symlink(&file.origin) && file.source().is_ok_and(|source| source.encode("").is_some())
 }

@@ -1,6 +1,7 @@
 //! A SKILL.md's frontmatter: where it is, what its author meant, and where YAML disagrees.
 
 mod delimiters;
+mod flow_list;
 mod layout;
 mod recovery;
 mod repair;
@@ -11,7 +12,7 @@ pub mod yaml;
 use std::ops::Range;
 
 pub use delimiters::{Block, is_skill_field};
-pub use layout::is_prose_key;
+pub use layout::{is_prose_key, key_of};
 pub use syntax_error::{SyntaxError, SyntaxErrorKind};
 use yaml::{MapEntry, Node, Style, Type, Value};
 

@@ -183,6 +183,6 @@ fn value_span(text: &str, range: Range<usize>) -> Range<usize> {
     let (first, last) = content.fold((None, None), |(first, _), line| (first.or(Some(line)), Some(line)));
     let (Some((first_at, first)), Some((last_at, last))) = (first, last) else { return range.start..range.start };
     let start = range.start + first_at + lines::indent(first);
-    let comment = last.find(" # ").filter(|at| !last[*at..].contains(['"', '\'']));
+    let comment = repair::comment_start(last);
     start..(range.start + last_at + last[..comment.unwrap_or(last.len())].trim_end().len()).max(start)
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::layout::{is_content, key_of};
+use super::flow_list;
+use super::layout::{is_content, is_prose_key, key_of};
 use super::syntax_error::{SyntaxError, SyntaxErrorKind};
 use super::write;
 use super::yaml::{self, Node, Style, Value};
@@ -11,6 +12,11 @@ use crate::text::lines;
 
 pub fn is_block_header(line: &str) -> bool {
     line.trim_end().strip_prefix(['|', '>']).is_some_and(|rest| rest.chars().all(|c| "+-123456789".contains(c)))
+}
+
+/// Where a comment seems to start in a line that YAML cannot read. A quote after a `#` shows that it is inside a text.
+pub fn comment_start(line: &str) -> Option<usize> {
+    line.find(" # ").filter(|at| !line[*at..].contains(['"', '\'']))
 }
 
 /// The offset of a colon that YAML reads as the end of a key.
@@ -37,7 +43,7 @@ pub fn in_list(text: &str, syntax_error: &mut SyntaxError) {
         _ => content,
     };
     let start = line.end - value.len();
-    let raw = value.split(" # ").next().unwrap_or(value).trim_end();
+    let raw = value[..comment_start(value).unwrap_or(value.len())].trim_end();
     let (kind, offset) = match (indicator(raw), key_colon(raw)) {
         _ if raw.starts_with(['"', '\'']) || line.end > syntax_error.field.end || start < syntax_error.field.start => {
             return;
@@ -99,6 +105,17 @@ pub fn in_scalar(
         raw.lines().any(|line| line.trim().is_empty()) && syntax_error.kind == SyntaxErrorKind::Unindented;
     let is_broken_block = matches!(syntax_error.kind, SyntaxErrorKind::Leading('|' | '>')) && raw.contains('\n');
     syntax_error.is_certain = !has_second_paragraph && !is_broken_block;
+    let key = syntax_error.key.as_str();
+    let may_be_list = !is_prose_key(key) && !matches!(key, "name" | "metadata" | "hooks") && !key.ends_with("-tools");
+    if syntax_error.kind == SyntaxErrorKind::Leading('[')
+        && may_be_list
+        && let Some((items, repair)) = flow_list::repair(text, span.clone())
+    {
+        syntax_error.kind = SyntaxErrorKind::ListItem;
+        syntax_error.repair = Some(repair);
+        value.value = Value::List(items);
+        return;
+    }
     match syntax_error.kind {
         SyntaxErrorKind::UnclosedQuote => value.value = Value::Scalar(fold(&raw[1..])),
         SyntaxErrorKind::NoSpaceBeforeComment => {

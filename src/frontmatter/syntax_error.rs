@@ -10,6 +10,8 @@ pub enum SyntaxErrorKind {
     Colon,
     /// An unquoted value starts with a character that YAML gives a meaning.
     Leading(char),
+    /// An unquoted item of a list in brackets holds such a character.
+    ListItem,
     TextAfterQuote,
     UnclosedQuote,
     BadEscape,

@@ -77,6 +77,17 @@ pub fn find(name: &str) -> Option<&'static Key> {
     KEYS.iter().find(|key| key.name == name)
 }
 
+/// The known key that a line starts with, however it is indented, and even if its colon is missing.
+pub fn starting(line: &str) -> Option<&'static str> {
+    let line = line.trim();
+    let (word, rest) = line.split_at(line.find([':', ' ']).unwrap_or(line.len()));
+    let key = find(word)?.name;
+    let has_colon = rest == ":" || rest.starts_with(": ");
+    // A sentence may start with `model` or `context`, too.
+    let is_no_sentence = key.contains(['-', '_']) || rest.split_whitespace().count() == 1 && !rest.ends_with('.');
+    (has_colon || (rest.starts_with(' ') && is_no_sentence)).then_some(key)
+}
+
 /// What the skill loses on a host that ignores the key. `None` if the key has its default value.
 pub fn loss(frontmatter: &Frontmatter, name: &str) -> Option<&'static str> {
     let has_no_effect = match name {

@@ -15,6 +15,7 @@ mod sets;
 mod subject;
 mod upload;
 
+pub use body::leftovers::conflict_marker;
 pub use body::links::BROKEN_LINK;
 pub use body::reachability::EXCLUDED_FILE;
 pub use claude_code::manifests::manifest_failure;
@@ -30,4 +31,5 @@ pub use rule::{Check, Rule};
 pub use safety::risks::{EXPOSED_SECRET, SYMLINK_OUTSIDE_SKILL};
 pub use sets::conflicts::DUPLICATE_NAME;
 pub use sets::member::Member;
+pub use sets::mirrors::STALE_COPY;
 pub use subject::Subject;

@@ -38,7 +38,8 @@ fn backslash_path(context: &Context) -> Vec<Finding> {
                     || file.markdown().fence_at(span.start).is_some_and(|(language, _)| !is_shell(language))
                     || lines::context(file.text(), &span).0.contains("Windows")
             };
-            if is_own && !forward.starts_with('/') && !is_for_windows() {
+            // `\/` is an escape in a regular expression or in JSON.
+            if is_own && !forward.starts_with('/') && !written.contains("\\/") && !is_for_windows() {
                 let finding =
                     Finding::warning(format!("{} has backslashes, which work only on Windows", quote(written)))
                         .subject([written])

@@ -3,4 +3,5 @@
 pub mod fields;
 pub mod keys;
 pub mod portability;
+mod swallowed_key;
 pub mod yaml;

@@ -29,6 +29,11 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
             SyntaxErrorKind::Colon => {
                 (format!("{key} has a colon that is not in quotes"), "YAML reads this as the end of a key", QUOTE_HELP)
             }
+            SyntaxErrorKind::ListItem => (
+                format!("an item of {key} has a special character and is not in quotes"),
+                "YAML gives this a special meaning",
+                "put each item in quotes",
+            ),
             SyntaxErrorKind::Leading(first) => {
                 let first = if *first == '`' { "a backtick".to_owned() } else { format!("`{first}`") };
                 (
@@ -100,6 +105,7 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
         };
         let title = match syntax_error.kind {
             SyntaxErrorKind::Colon | SyntaxErrorKind::Leading(_) | SyntaxErrorKind::TextAfterQuote => "Quote the value",
+            SyntaxErrorKind::ListItem => "Quote each item",
             SyntaxErrorKind::BadEscape => "Use single quotes",
             SyntaxErrorKind::WideColon => "Write a plain colon",
             SyntaxErrorKind::Control(_) => "Remove the character",
@@ -107,7 +113,7 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
         };
         let lines = &context.skill.text()[syntax_error.field.clone()];
         let effects = runs.effects(Parsing::Yaml { mistake: Yaml::Invalid, key: &syntax_error.key, lines });
-        with_subject(Finding::mistake(effects, cause), syntax_error)
+        let finding = with_subject(Finding::mistake(effects, cause), syntax_error)
             .at(syntax_error.span.clone(), label)
             .help(help)
             .fix(
@@ -115,7 +121,8 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
                     .repair
                     .clone()
                     .map(|edit| Fix { is_safe: syntax_error.is_certain, ..Fix::safe_edits(title, [edit]) }),
-            )
+            );
+        super::swallowed_key::explain(finding, context.skill.text(), syntax_error)
     };
     context.skill.frontmatter.syntax_errors.iter().map(finding).collect()
 }
@@ -124,6 +131,7 @@ fn with_subject(finding: Finding, error: &SyntaxError) -> Finding {
     let key = &error.key;
     match &error.kind {
         SyntaxErrorKind::Leading(first) if *first != '`' => finding.subject([key, &first.to_string()]),
+        SyntaxErrorKind::ListItem => finding.subject([key, "["]),
         SyntaxErrorKind::Control(character) => finding.subject([key, &format!("U+{:04X}", u32::from(*character))]),
         SyntaxErrorKind::NotAField => finding,
         SyntaxErrorKind::Other(message) if key.is_empty() => finding.subjects([subject::from_parser_message(message)]),
@@ -194,16 +202,7 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
             Type::List => ("a list in brackets", "write it as one string in quotes"),
             _ => ("a map in braces", "write each `key: value` on its own indented line"),
         };
-        let tools: Option<Vec<&str>> =
-            node.items().iter().map(|item| item.text().filter(|tool| !tool.contains('\n'))).collect();
-        let can_join = is_tool_list && !node.is_decorated && !text[node.span.clone()].contains('#');
-        let fix = match tools {
-            Some(tools) if can_join => Some(Fix::safe_edits(
-                "Write one string",
-                [Edit::replace(node.span.clone(), write::quoted(&tools.join(" ")))],
-            )),
-            _ => None,
-        };
+        let fix = if is_tool_list { one_tool_per_line(text, entry) } else { None };
         let cause = format!("{} uses {form}, which skills-ref cannot parse", quote(entry.name()));
         let mistake = if is_tool_list { Yaml::ToolsAsList } else { Yaml::NotPortable };
         Some(
@@ -217,6 +216,19 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
         )
     });
     findings.chain(super::portability::findings(context)).collect()
+}
+
+fn one_tool_per_line(text: &str, MapEntry { key, value }: &MapEntry) -> Option<Fix> {
+    // A comma inside a tool's parentheses cuts it into two items, which the author did not mean.
+    let is_whole = |tool: &&str| tool.matches('(').count() == tool.matches(')').count();
+    let lines = value.items().iter().map(|item| {
+        let tool = item.text().filter(is_whole)?;
+        Some(format!("{}  - {}", lines::ending(text), write::scalar(tool)))
+    });
+    let span = key.span.end..value.span.end;
+    let is_plain = value.style == Style::Flow && !value.is_decorated && !text.get(span.clone())?.contains('#');
+    let lines = lines.collect::<Option<String>>().filter(|lines| is_plain && !lines.is_empty())?;
+    Some(Fix::safe_edits("Write one tool on each line", [Edit::replace(span, format!(":{lines}"))]))
 }
 
 fn duplicate_key(context: &Context) -> Vec<Finding> {

@@ -1,0 +1,76 @@
+//! The one place that decides whether a rule's fix is offered, and whether it is safe.
+//!
+//! A rule only proposes a fix. Here it is tried on the text; `fix::plan` later makes sure that it adds no finding.
+
+mod fields;
+mod paths;
+
+use super::diagnostic::ReportedFinding;
+use crate::rules::{self, Change, Fix};
+use crate::skill::{File, Skill, is_sample};
+use crate::text::edit::Edit;
+
+/// Each fix in the frontmatter costs a parse of it. The fixes after these wait for the next round.
+const MAX_PARSES: usize = 50;
+
+/// Ordered from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Safety {
+    Certain,
+    /// Nothing is lost, but the author may have meant something else.
+    Guess,
+    Harmful,
+}
+
+/// Removes each fix that would do harm, and marks as unsafe each one that guesses. The findings are in `path`.
+pub fn review(skill: &Skill, path: &str, findings: &mut [ReportedFinding]) {
+    let mut parses = 0;
+    let mut file = None;
+    for ReportedFinding { finding, .. } in findings {
+        let Some(fix) = finding.fix.take() else { continue };
+        let Some(file) = *file.get_or_insert_with(|| fixable_file(skill, path)) else { continue };
+        match safety(skill, file, &fix, &mut parses) {
+            Safety::Certain => finding.fix = Some(fix),
+            Safety::Guess => finding.fix = Some(Fix { is_safe: false, ..fix }),
+            Safety::Harmful => {}
+        }
+    }
+}
+
+/// An archive is never rewritten, a symlink may lead anywhere, text in an unknown encoding cannot be saved again, and
+/// a file in the middle of a merge says two things.
+fn fixable_file<'a>(skill: &'a Skill, path: &str) -> Option<&'a File> {
+    let (project, file) = (skill.project()?, skill.files.get(path)?);
+    let can_be_saved = file.source().is_ok_and(|source| source.encode("").is_some());
+    let is_link = file.is_link || project.is_symlink(&file.origin);
+    (can_be_saved && !is_link && rules::conflict_marker(file).is_none()).then_some(file)
+}
+
+fn safety(skill: &Skill, file: &File, fix: &Fix, parses: &mut usize) -> Safety {
+    if fix.only_for.is_some_and(|host| skill.root.targets() != host.into()) {
+        return Safety::Harmful;
+    }
+    match &fix.change {
+        Change::Rename(name) if may_be_template(skill, name) => Safety::Harmful,
+        Change::Edits(edits) if fix.is_safe => safety_of_edits(skill, file, edits, parses),
+        _ => Safety::Certain,
+    }
+}
+
+fn safety_of_edits(skill: &Skill, file: &File, edits: &[Edit], parses: &mut usize) -> Safety {
+    let body_start = if file.path == skill.main().path { skill.frontmatter.body_start() } else { 0 };
+    let in_body = edits.iter().filter(|edit| edit.span.start >= body_start);
+    let of_body = in_body.map(|edit| paths::safety(skill, file, edit)).max().unwrap_or(Safety::Certain);
+    if edits.iter().all(|edit| edit.span.start >= body_start) {
+        return of_body;
+    }
+    *parses += 1;
+    if *parses > MAX_PARSES { Safety::Harmful } else { fields::safety(skill, edits).max(of_body) }
+}
+
+/// An extra extension is also how people keep a host from loading a template.
+fn may_be_template(skill: &Skill, new_name: &str) -> bool {
+    let folder = skill.root.path();
+    let nearest = crate::paths::relative(&skill.root.file, folder.ancestors().nth(2).unwrap_or(folder));
+    !skill.main().path.eq_ignore_ascii_case(new_name) && is_sample(&nearest)
+}

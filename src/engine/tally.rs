@@ -1,0 +1,61 @@
+//! What is wrong with a skill, in a form that shows whether a change made it worse.
+
+use std::collections::BTreeMap;
+
+use super::run_rules::run_rules;
+use crate::hosts::{Outcome, Severity};
+use crate::rules::{self, Context, Rule};
+use crate::skill::Skill;
+
+/// Rules that are switched off count too, because hosts do not read the user's config.
+pub struct Tally {
+    /// The number of findings, by file and rule, and whether they are errors. SKILL.md has the empty path.
+    findings: BTreeMap<(String, &'static str, bool), usize>,
+    /// For each target.
+    outcomes: Vec<Outcome>,
+    /// The findings that keep other rules from reading the frontmatter.
+    obstacles: usize,
+}
+
+impl Tally {
+    pub fn new(skill: &Skill) -> Self {
+        let (settings, targets) = (skill.root.settings(), skill.root.targets());
+        // Copies of a skill are fixed one at a time, so they differ for a moment.
+        let counts =
+            |rule: &Rule| (rule.is_default || settings.runs(rule.name, false)) && rule.name != rules::STALE_COPY.name;
+        let found = run_rules(&Context { skill, settings: &settings, targets }, counts);
+        let mut findings = BTreeMap::new();
+        for (rule, finding) in &found {
+            let Some((severity, _)) = finding.severity_and_hosts(targets) else { continue };
+            let path = finding.path.clone().filter(|path| *path != skill.main().path).unwrap_or_default();
+            *findings.entry((path, rule.name, severity == Severity::Error)).or_default() += 1;
+        }
+        let worst = |host| found.iter().map(|(_, finding)| finding.effects.on(host).outcome).max();
+        let outcomes = targets.iter().map(|host| worst(host).unwrap_or(Outcome::Loads)).collect();
+        let frontmatter = &skill.frontmatter;
+        let obstacles = if frontmatter.is_complete() { frontmatter.syntax_errors.len() } else { usize::MAX };
+        Self { findings, outcomes, obstacles }
+    }
+
+    /// Whether a change to the files in `changed` added a finding, or made a target treat the skill worse.
+    ///
+    /// A finding is not added if it was only hidden: behind a syntax error, or in a file behind a broken link.
+    pub fn is_worse_than(&self, before: &Self, changed: &[&str]) -> bool {
+        if self.outcomes.iter().zip(&before.outcomes).any(|(now, before)| now > before) {
+            return true;
+        }
+        let has_fewer_errors = self.errors() < before.errors();
+        let is_added = |((path, rule, is_error), count): (&(String, &'static str, bool), &usize)| {
+            let earlier = |is_error| before.findings.get(&(path.clone(), *rule, is_error)).copied().unwrap_or(0);
+            // An error that became a warning is no new finding.
+            let allowed = earlier(true) + if *is_error { 0 } else { earlier(false) };
+            let was_hidden = has_fewer_errors && !path.is_empty() && !changed.contains(&path.as_str());
+            *count > allowed && !was_hidden
+        };
+        self.obstacles >= before.obstacles && self.findings.iter().any(is_added)
+    }
+
+    fn errors(&self) -> usize {
+        self.findings.iter().filter(|((_, _, is_error), _)| *is_error).map(|(_, count)| count).sum()
+    }
+}
