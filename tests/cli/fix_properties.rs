@@ -1,13 +1,13 @@
 //! Properties of every fix, tested on generated skills with common mistakes. One run checks them all.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use crate::support::Project;
+use crate::support::{DESCRIPTION, Project, skill_text};
 
 const CASES: usize = 150;
 
@@ -119,4 +119,66 @@ fn a_quoted_value_equals_what_was_typed() {
         }
     }
     assert!(quoted > CASES / 3);
+}
+
+/// A field with a mistake, and the valid YAML that its author meant.
+#[rustfmt::skip]
+const TYPED_AND_MEANT: &[(&str, &str)] = &[
+    ("when_to_use: Use when: asked", "when_to_use: 'Use when: asked'"),
+    ("when_to_use: Asked\n  disable-model-invocation: true", "when_to_use: Asked\ndisable-model-invocation: true"),
+    ("compatibility: Needs git\nuser-invocable false", "compatibility: Needs git\nuser-invocable: false"),
+    ("compatibility: Needs: git # 2 or later", "compatibility: 'Needs: git # 2 or later'"),
+    ("paths: [**/*.ts, *.{md,mdx}]", "paths: ['**/*.ts', '*.{md,mdx}']"),
+    ("paths:\n  - *.ts\n  - docs/**", "paths: ['*.ts', 'docs/**']"),
+    ("allowed-tools: [Read, Bash(git add:*)]", "allowed-tools: [Read, 'Bash(git add:*)']"),
+    ("arguments: [@file, mode]", "arguments: ['@file', mode]"),
+    ("metadata:\n\towner: me\n\tteam: docs", "metadata: {owner: me, team: docs}"),
+    ("background: True", "background: true"),
+    ("license:MIT", "license: MIT"),
+    ("hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: [ -f x ] && echo done",
+     "hooks: {Stop: [{hooks: [{type: command, command: '[ -f x ] && echo done'}]}]}"),
+    ("hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: [ -f x ] && echo \"a # b\"",
+     "hooks: {Stop: [{hooks: [{type: command, command: '[ -f x ] && echo \"a # b\"'}]}]}"),
+];
+
+#[test]
+fn frontmatter_that_a_fix_made_valid_has_the_keys_lists_and_hooks_that_were_meant() {
+    let key = |(typed, _): &(&'static str, &str)| typed.split(':').next();
+    let mut cases = samples(prop::sample::subsequence(TYPED_AND_MEANT, 1..=3).prop_shuffle());
+    cases.retain(|fields| fields.iter().map(key).collect::<BTreeSet<_>>().len() == fields.len());
+    let yaml = |fields: Vec<&str>| format!("name: NAME\ndescription: {DESCRIPTION}\n{}\n", fields.join("\n"));
+    let typed = cases.iter().map(|fields| yaml(fields.iter().map(|field| field.0).collect()));
+    let texts: Vec<_> = typed.map(|yaml| format!("---\n{yaml}---\nText.\n")).collect();
+    for flag in ["--fix", "--unsafe-fixes"] {
+        let project = project_of(&texts);
+        project.run(&["lint", "--target", "spec,claude-code", "--format", "concise", flag]);
+        let mut valid = 0;
+        for (index, fields) in cases.iter().enumerate() {
+            let fixed = project.read(&path(index)).replace(&format!("case-{index}"), "NAME");
+            let Ok(read) = serde_yaml::from_str::<serde_yaml::Value>(fixed.split("---\n").nth(1).unwrap()) else { continue };
+            let meant: serde_yaml::Value = serde_yaml::from_str(&yaml(fields.iter().map(|field| field.1).collect())).unwrap();
+            // An unsafe fix may move a key under `metadata`.
+            let is_moved = |key| flag != "--fix" && (key == "metadata" || read["metadata"].get(key).is_some());
+            for (key, value) in meant.as_mapping().unwrap().iter().filter(|(key, _)| !is_moved(*key)) {
+                assert_eq!(&read[key], value, "{flag}:\n{}\n{fixed}", texts[index]);
+            }
+            valid += 1;
+        }
+        assert!(valid > cases.len() / 3, "{valid}");
+    }
+}
+
+#[test]
+fn every_link_that_a_fix_changes_resolves_and_keeps_its_text() {
+    let path_to_tone = (select(&["", "./"][..]), select(&["references", "References"][..]), select(&["/", "\\"][..]));
+    let link = (path_to_tone, select(&["tone.md", "Tone.md", "TONE.MD"][..]), select(&["", "#top", " \"Title\""][..]));
+    let links = samples(link.prop_map(|((dot, folder, slash), file, rest)| (format!("{dot}{folder}{slash}{file}"), rest)));
+    let body = |(target, rest): &(String, &str)| format!("Keep the [Tone]({target}{rest}).\n");
+    let texts: Vec<_> = links.iter().map(|link| skill_text("NAME", "", &body(link))).collect();
+    let project = project_of(&texts);
+    project.run(&["lint", "--format", "concise", "--fix"]);
+    for (index, (target, rest)) in links.iter().enumerate() {
+        let dot = if target.starts_with("./") { "./" } else { "" };
+        assert!(project.read(&path(index)).ends_with(&body(&(format!("{dot}references/tone.md"), rest))), "{target}{rest}");
+    }
 }

@@ -15,6 +15,7 @@ mod fix;
 #[cfg(unix)]
 mod fix_diff;
 mod fix_properties;
+mod fix_safety;
 mod git;
 #[cfg(target_os = "linux")]
 mod git_agreement;

@@ -45,15 +45,15 @@ impl Comparison<'_> {
         of_lines.max().unwrap_or(Safety::Certain)
     }
 
-    /// In a value that is not valid YAML, nobody can tell whether ` # ` starts a comment.
+    /// In a value that is not valid YAML, nobody can tell whether ` # ` starts a comment. Two spaces before it do.
     fn comments(&self, edit: &Edit) -> Safety {
         let typed = &self.old_text[edit.span.clone()];
         let adds_quotes = typed.trim() != edit.text.trim() && edit.text.ends_with(['"', '\'']);
         let is_repair = self.old.syntax_errors.iter().any(|error| error.repair.as_ref() == Some(edit));
-        let rest = lines::context(self.old_text, &edit.span).1.trim_start();
-        match rest.strip_prefix('#') {
+        let rest = lines::context(self.old_text, &edit.span).1;
+        match rest.trim_start().strip_prefix('#') {
             _ if !adds_quotes || !is_repair => Safety::Certain,
-            Some(comment) if !comment.contains("skillcheck:") => Safety::Harmful,
+            Some(comment) if !comment.contains("skillcheck:") && !rest.starts_with("  ") => Safety::Harmful,
             _ if typed.contains(" # ") => Safety::Guess,
             _ => Safety::Certain,
         }
