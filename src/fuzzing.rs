@@ -80,7 +80,8 @@ pub fn fixes(data: &[u8]) {
     let (main, document) = split_at_nul(data);
     let (tree, root) = find(files(main, document), FOLDER);
     for includes_unsafe in [false, true] {
-        let plan = fix::plan(&tree, &root, includes_unsafe);
+        let scope = fix::Scope { includes_unsafe, may_rename: true };
+        let plan = fix::plan(&tree, &root, scope);
         if plan.files.is_empty() {
             continue;
         }
@@ -89,7 +90,7 @@ pub fn fixes(data: &[u8]) {
             assert!(!report::diff::render(&file).is_empty(), "a change is missing from the diff");
             changes.insert(file.path, file.new, false);
         }
-        assert_eq!(fix::plan(&tree.with_changes(changes), &root, includes_unsafe).count, 0, "fixes do not converge");
+        assert_eq!(fix::plan(&tree.with_changes(changes), &root, scope).count, 0, "fixes do not converge");
     }
 }
 

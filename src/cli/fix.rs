@@ -5,16 +5,22 @@ use anyhow::Result;
 use super::print;
 use super::status::Status;
 use crate::discover::Found;
-use crate::engine::Checker;
-use crate::fix::{self, Plan};
+use crate::engine::{Checker, Peers};
+use crate::fix::{self, Plan, Scope};
 use crate::text::safe::safe;
 use crate::text::words::counted;
 use crate::{parallel, paths, report};
 
 /// A plan for each skill, in order, and then for each manifest. It is empty for one that hit a bug, which is added to `failures`.
-fn plan(checker: &Checker, found: &Found, includes_unsafe: bool, failures: &mut Vec<String>) -> Vec<Plan> {
-    let tree = checker.tree();
-    let skills = parallel::map(&found.roots, |root| fix::plan(tree, root, includes_unsafe));
+fn plan(
+    checker: &Checker,
+    found: &Found,
+    peers: &Peers,
+    includes_unsafe: bool,
+    failures: &mut Vec<String>,
+) -> Vec<Plan> {
+    let (tree, scope) = (checker.tree(), Scope { includes_unsafe, may_rename: true });
+    let skills = parallel::map(&found.roots, |root| fix::plan(tree, root, scope));
     let manifests =
         parallel::map(&found.manifests, |(file, config)| fix::plan_manifest(tree, file, config, includes_unsafe));
     let paths =
@@ -25,33 +31,44 @@ fn plan(checker: &Checker, found: &Found, includes_unsafe: bool, failures: &mut 
             Plan::default()
         })
     });
-    plans.collect()
+    let mut plans: Vec<Plan> = plans.collect();
+    fix::keep_names_distinct(checker, found, peers, &mut plans[..found.roots.len()], scope);
+    plans
 }
 
-pub fn show_diff(checker: &Checker, found: &Found, includes_unsafe: bool) -> Result<Status> {
+fn note_left_out(count: usize) {
+    if count > 0 {
+        print::note(&safe!("Left {} unfixed, because the fix would cause another problem.", counted(count, "finding")));
+    }
+}
+
+pub fn show_diff(checker: &Checker, found: &Found, peers: &Peers, includes_unsafe: bool) -> Result<Status> {
     let mut failures = Vec::new();
-    let plans = plan(checker, found, includes_unsafe, &mut failures);
+    let plans = plan(checker, found, peers, includes_unsafe, &mut failures);
     let changes = plans.iter().flat_map(|plan| &plan.files).map(Into::into);
     print::plain(&report::diff::render(&**checker.tree(), changes))?;
     let count: usize = plans.iter().map(|plan| plan.count).sum();
     print::note(&safe!("Would fix {}.", counted(count, "finding")));
+    note_left_out(plans.iter().map(|plan| plan.left_out).sum());
     Ok(print::failures(&failures).max(if count > 0 { Status::Findings } else { Status::Clean }))
 }
 
 pub struct Applied {
     /// What could not be done.
     pub failures: Vec<String>,
+    pub left_out: usize,
     /// If so, the skills must be searched for again, because a manifest decides which of them load.
     pub changed_manifest: bool,
 }
 
 /// Writes the fixes, and updates `found` for each skill file that was renamed.
-pub fn apply(checker: &Checker, found: &mut Found, includes_unsafe: bool) -> Applied {
+pub fn apply(checker: &Checker, found: &mut Found, peers: &Peers, includes_unsafe: bool) -> Applied {
     let mut failures = Vec::new();
     let mut fixed_findings = 0;
     let mut fixed_files = 0;
-    let plans = plan(checker, found, includes_unsafe, &mut failures);
+    let plans = plan(checker, found, peers, includes_unsafe, &mut failures);
     let changed_manifest = plans[found.roots.len()..].iter().any(|plan| plan.count > 0);
+    let left_out = plans.iter().map(|plan| plan.left_out).sum();
     for (index, plan) in plans.into_iter().enumerate() {
         let failures_before = failures.len();
         for file in plan.files {
@@ -71,5 +88,6 @@ pub fn apply(checker: &Checker, found: &mut Found, includes_unsafe: bool) -> App
     if fixed_findings > 0 {
         print::note(&safe!("Fixed {} in {}.", counted(fixed_findings, "finding"), counted(fixed_files, "file")));
     }
-    Applied { failures, changed_manifest }
+    note_left_out(left_out);
+    Applied { failures, left_out, changed_manifest }
 }

@@ -128,8 +128,9 @@ impl Args {
     }
 
     /// With a hook or a baseline, a skill's findings must not depend on which other skills are named with it.
+    /// An unsafe fix must know the names of the others, and every host that the skill ships to.
     fn peers(&self, checker: &mut Checker, found: &mut Found) -> Peers {
-        if self.pre_commit || !checker.baseline_files(found).is_empty() {
+        if self.pre_commit || self.unsafe_fixes || !checker.baseline_files(found).is_empty() {
             checker.find_peers(found)
         } else {
             Peers::default()
@@ -138,15 +139,23 @@ impl Args {
 
     fn check(&self, mut checker: Checker, mut found: Found) -> Result<Report> {
         let mut peers = self.peers(&mut checker, &mut found);
+        let mut has_left_out_fixes = false;
         if self.fix || self.unsafe_fixes {
-            let applied = fix::apply(&checker, &mut found, self.unsafe_fixes);
+            let applied = fix::apply(&checker, &mut found, &peers, self.unsafe_fixes);
             if applied.changed_manifest {
                 (checker, found) = self.search()?;
                 peers = self.peers(&mut checker, &mut found);
             }
+            has_left_out_fixes = applied.left_out > 0;
             checker.add_failures(applied.failures);
         }
         let mut report = checker.check(&found, &peers);
+        if has_left_out_fixes {
+            // The report must not suggest the flag that was just used.
+            for diagnostic in &mut report.diagnostics {
+                diagnostic.fix.take_if(|fix| fix.is_safe || self.unsafe_fixes);
+            }
+        }
         if self.strict {
             report.failing_warnings = report.count(Severity::Warning);
         } else if !self.no_strict {
@@ -186,9 +195,8 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let (mut checker, mut found) = args.search()?;
     if args.diff {
-        // The peers are not needed, but the search for them may give a skill more targets.
-        args.peers(&mut checker, &mut found);
-        return fix::show_diff(&checker, &found, args.unsafe_fixes);
+        let peers = args.peers(&mut checker, &mut found);
+        return fix::show_diff(&checker, &found, &peers, args.unsafe_fixes);
     }
     let report = args.check(checker, found)?;
     show(&report)?;

@@ -128,8 +128,12 @@ fn roots(mut hits: Vec<Hit>, locations: &mut Locations, configs: &mut Configs) -
     for same_skill in hits.chunk_by(|a, b| a.real_file == b.real_file) {
         let first = &same_skill[0];
         let mut location = locate(first);
-        for other in same_skill[1..].iter().map(&mut locate).filter(|other| other.targets != Target::Spec.into()) {
-            location.targets = location.targets.union(other.targets);
+        for other in same_skill[1..].iter().map(&mut locate) {
+            if other.targets == Target::Spec.into() {
+                location.is_linked_for_any_host = true;
+            } else {
+                location.targets = location.targets.union(other.targets);
+            }
         }
         roots.push(Root {
             file: first.file.clone(),

@@ -31,6 +31,8 @@ pub struct InstallLocation {
     pub components: Option<Arc<Components>>,
     /// Whether the skill is in a plugin of the Agent Plugins format.
     pub is_in_agent_plugin: bool,
+    /// Whether a symlink also puts it in a folder for no host in particular, such as `.agents/skills`.
+    pub is_linked_for_any_host: bool,
 }
 
 impl InstallLocation {
@@ -72,7 +74,7 @@ pub struct ManifestFailure {
 }
 
 /// Skills that are installed together.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Set {
     /// The skills folder or plugin. All skills that are in neither have `None`.
     pub folder: Option<PathBuf>,

@@ -21,5 +21,5 @@ pub use checker::{Checker, Options};
 pub use manifests::check as check_manifest;
 pub use report::{BaselineResult, CheckedSkill, Report, StaleEntry};
 pub use sets::Peers;
-pub use skill::{check_bundle, check_skill};
+pub use skill::{check_and_tally, check_bundle, check_skill};
 pub use tally::Tally;

@@ -9,6 +9,7 @@ use super::fix_safety;
 use super::run_rules::run_rules;
 use super::severity::{Policy, UserChoices};
 use super::suppress::Suppressions;
+use super::tally::Tally;
 use crate::hosts::Target;
 use crate::rules::{self, Context, Finding, Rule};
 use crate::skill::Skill;
@@ -18,11 +19,26 @@ pub type FindingsByFile = BTreeMap<String, Vec<ReportedFinding>>;
 
 /// The skill's findings, for the targets that its settings or its install location give it.
 pub fn check_skill(skill: &Skill) -> Vec<Diagnostic> {
+    diagnose(skill, run_configured(skill, |_| false))
+}
+
+/// As [`check_skill`], and also a tally, in which the rules that are switched off count too.
+pub fn check_and_tally(skill: &Skill) -> (Vec<Diagnostic>, Tally) {
+    let findings = run_configured(skill, |rule| rule.is_default);
+    let tally = Tally::new(skill, &findings);
+    (diagnose(skill, findings), tally)
+}
+
+fn run_configured(skill: &Skill, also_runs: fn(&Rule) -> bool) -> Vec<(&'static Rule, Finding)> {
     let (settings, targets) = (skill.root.settings(), skill.root.targets());
     // An override may turn a rule on for one file of the skill.
     let has_overrides = !skill.root.config.options.overrides.is_empty();
-    let may_run = |rule: &Rule| has_overrides || settings.runs(rule.name, rule.is_default);
-    let findings = run_rules(&Context { skill, settings: &settings, targets }, may_run);
+    let may_run = |rule: &Rule| has_overrides || also_runs(rule) || settings.runs(rule.name, rule.is_default);
+    run_rules(&Context { skill, settings: &settings, targets }, may_run)
+}
+
+fn diagnose(skill: &Skill, findings: Vec<(&'static Rule, Finding)>) -> Vec<Diagnostic> {
+    let targets = skill.root.targets();
     let mut suppressions = Suppressions::from_skill(skill);
     let mut diagnostics = locate(skill, apply_policy(skill, findings, Policy::Lint(targets), &mut suppressions));
     let unused = suppressions.unused(skill).map(|finding| (&rules::UNUSED_SUPPRESSION, finding)).collect();

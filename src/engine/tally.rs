@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::run_rules::run_rules;
+use crate::discover::SKILL_FILE;
 use crate::hosts::{Outcome, Severity};
-use crate::rules::{self, Context, Rule};
+use crate::rules::{self, Finding, Rule};
 use crate::skill::Skill;
 
 /// Rules that are switched off count too, because hosts do not read the user's config.
@@ -13,19 +13,18 @@ pub struct Tally {
     findings: BTreeMap<(String, &'static str, bool), usize>,
     /// For each target.
     outcomes: Vec<Outcome>,
-    /// The findings that keep other rules from reading the frontmatter.
-    obstacles: usize,
+    /// What hides other findings, worst first: a wrong file name, unreadable fields, syntax errors, no description.
+    obstacles: (bool, bool, usize, bool),
 }
 
 impl Tally {
-    pub fn new(skill: &Skill) -> Self {
+    pub(super) fn new(skill: &Skill, found: &[(&'static Rule, Finding)]) -> Self {
         let (settings, targets) = (skill.root.settings(), skill.root.targets());
         // Copies of a skill are fixed one at a time, so they differ for a moment.
         let counts =
             |rule: &Rule| (rule.is_default || settings.runs(rule.name, false)) && rule.name != rules::STALE_COPY.name;
-        let found = run_rules(&Context { skill, settings: &settings, targets }, counts);
         let mut findings = BTreeMap::new();
-        for (rule, finding) in &found {
+        for (rule, finding) in found.iter().filter(|(rule, _)| counts(rule)) {
             let Some((severity, _)) = finding.severity_and_hosts(targets) else { continue };
             let path = finding.path.clone().filter(|path| *path != skill.main().path).unwrap_or_default();
             *findings.entry((path, rule.name, severity == Severity::Error)).or_default() += 1;
@@ -33,7 +32,12 @@ impl Tally {
         let worst = |host| found.iter().map(|(_, finding)| finding.effects.on(host).outcome).max();
         let outcomes = targets.iter().map(|host| worst(host).unwrap_or(Outcome::Loads)).collect();
         let frontmatter = &skill.frontmatter;
-        let obstacles = if frontmatter.is_complete() { frontmatter.syntax_errors.len() } else { usize::MAX };
+        let obstacles = (
+            skill.main().path != SKILL_FILE,
+            !frontmatter.is_complete(),
+            frontmatter.syntax_errors.len(),
+            frontmatter.text("description").is_none(),
+        );
         Self { findings, outcomes, obstacles }
     }
 

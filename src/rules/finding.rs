@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::subject::Subject;
-use crate::hosts::{Effects, HostKind, Outcome, Severity, Targets};
+use crate::hosts::{Effects, HostKind, Outcome, Severity, Target, Targets};
 use crate::text::edit::Edit;
 
 #[derive(Clone, Debug)]
@@ -36,6 +36,8 @@ pub struct Fix {
     /// Whether it certainly keeps the meaning.
     pub is_safe: bool,
     pub change: Change,
+    /// The only host that understands the result. The fix is dropped if the skill has other targets.
+    pub only_for: Option<Target>,
 }
 
 /// What a fix does. It changes the file that its finding is in, unless it names another.
@@ -53,9 +55,24 @@ pub enum Change {
     MakeExecutable(String),
 }
 
+impl Change {
+    /// The path inside the skill that it changes, if that is not the file of its finding.
+    pub fn path<'a>(&'a self, skill_file: &'a str) -> Option<&'a str> {
+        match self {
+            Self::SkillFileEdits(_) => Some(skill_file),
+            Self::MakeExecutable(path) => Some(path),
+            Self::Edits(_) | Self::SaveAsUtf8 | Self::Rename(_) => None,
+        }
+    }
+}
+
 impl Fix {
+    pub fn new(title: impl Into<String>, is_safe: bool, change: Change) -> Self {
+        Self { title: title.into(), is_safe, change, only_for: None }
+    }
+
     pub fn safe_edits(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { title: title.into(), is_safe: true, change: Change::Edits(edits.into_iter().collect()) }
+        Self::new(title, true, Change::Edits(edits.into_iter().collect()))
     }
 
     pub fn unsafe_edits(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {

@@ -155,8 +155,11 @@ fn frontmatter_that_a_fix_made_valid_has_the_keys_lists_and_hooks_that_were_mean
         let mut valid = 0;
         for (index, fields) in cases.iter().enumerate() {
             let fixed = project.read(&path(index)).replace(&format!("case-{index}"), "NAME");
-            let Ok(read) = serde_yaml::from_str::<serde_yaml::Value>(fixed.split("---\n").nth(1).unwrap()) else { continue };
-            let meant: serde_yaml::Value = serde_yaml::from_str(&yaml(fields.iter().map(|field| field.1).collect())).unwrap();
+            let Ok(read) = serde_yaml::from_str::<serde_yaml::Value>(fixed.split("---\n").nth(1).unwrap()) else {
+                continue;
+            };
+            let meant: serde_yaml::Value =
+                serde_yaml::from_str(&yaml(fields.iter().map(|field| field.1).collect())).unwrap();
             // An unsafe fix may move a key under `metadata`.
             let is_moved = |key| flag != "--fix" && (key == "metadata" || read["metadata"].get(key).is_some());
             for (key, value) in meant.as_mapping().unwrap().iter().filter(|(key, _)| !is_moved(*key)) {
@@ -172,13 +175,17 @@ fn frontmatter_that_a_fix_made_valid_has_the_keys_lists_and_hooks_that_were_mean
 fn every_link_that_a_fix_changes_resolves_and_keeps_its_text() {
     let path_to_tone = (select(&["", "./"][..]), select(&["references", "References"][..]), select(&["/", "\\"][..]));
     let link = (path_to_tone, select(&["tone.md", "Tone.md", "TONE.MD"][..]), select(&["", "#top", " \"Title\""][..]));
-    let links = samples(link.prop_map(|((dot, folder, slash), file, rest)| (format!("{dot}{folder}{slash}{file}"), rest)));
+    let links =
+        samples(link.prop_map(|((dot, folder, slash), file, rest)| (format!("{dot}{folder}{slash}{file}"), rest)));
     let body = |(target, rest): &(String, &str)| format!("Keep the [Tone]({target}{rest}).\n");
     let texts: Vec<_> = links.iter().map(|link| skill_text("NAME", "", &body(link))).collect();
     let project = project_of(&texts);
     project.run(&["lint", "--format", "concise", "--fix"]);
     for (index, (target, rest)) in links.iter().enumerate() {
         let dot = if target.starts_with("./") { "./" } else { "" };
-        assert!(project.read(&path(index)).ends_with(&body(&(format!("{dot}references/tone.md"), rest))), "{target}{rest}");
+        assert!(
+            project.read(&path(index)).ends_with(&body(&(format!("{dot}references/tone.md"), rest))),
+            "{target}{rest}"
+        );
     }
 }

@@ -37,11 +37,17 @@ fn a_value_with_two_readings_is_left_alone() {
 fn a_guess_needs_unsafe_fixes() {
     let description = format!("description: {DESCRIPTION}\n");
     for (typed, guessed) in [
-        (format!("{description}  disable-model-invocation: true"), format!("{description}disable-model-invocation: true")),
+        (
+            format!("{description}  disable-model-invocation: true"),
+            format!("{description}disable-model-invocation: true"),
+        ),
         (format!("{description}disable-model-invocation true"), format!("{description}disable-model-invocation: true")),
         (format!("{description}  model: opus"), format!("{description}model: opus")),
         (format!("{description}  keywords: a"), format!("description: \"{DESCRIPTION}\n  keywords: a\"")),
-        (r#"description: "Use when asked for C:\new\data""#.into(), r"description: 'Use when asked for C:\new\data'".into()),
+        (
+            r#"description: "Use when asked for C:\new\data""#.into(),
+            r"description: 'Use when asked for C:\new\data'".into(),
+        ),
         (format!("{description}compatibility: [git, jq]"), format!("{description}compatibility: \"[git, jq]\"")),
     ] {
         assert_eq!(fixed(&with_fields(&typed)), [with_fields(&typed), with_fields(&guessed)]);
@@ -54,7 +60,8 @@ fn a_list_stays_a_list() {
         ("paths: [**/*.ts, src/*.{js,jsx}, 'a b']", r#"paths: ["**/*.ts", "src/*.{js,jsx}", 'a b']"#),
         ("allowed-tools: [Read, Bash(git log *)]", "allowed-tools:\n  - Read\n  - \"Bash(git log *)\""),
     ] {
-        let [typed, written] = [typed, written].map(|field| with_fields(&format!("description: {DESCRIPTION}\n{field}")));
+        let [typed, written] =
+            [typed, written].map(|field| with_fields(&format!("description: {DESCRIPTION}\n{field}")));
         assert_eq!(fixed(&typed), [written.clone(), written]);
     }
 }

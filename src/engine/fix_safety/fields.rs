@@ -39,7 +39,9 @@ impl Comparison<'_> {
         let later_lines = self.old_text[edit.span.clone()].lines().skip(1);
         let of_lines = later_lines.map(|line| match (keys::starting(line), frontmatter::key_of(line.trim_start())) {
             (Some(key), _) if !is_key(key) => Safety::Harmful,
-            (_, Some((key, true))) if key.starts_with(|c: char| c.is_ascii_lowercase()) && !is_key(key) => Safety::Guess,
+            (_, Some((key, true))) if key.starts_with(|c: char| c.is_ascii_lowercase()) && !is_key(key) => {
+                Safety::Guess
+            }
             _ => Safety::Certain,
         });
         of_lines.max().unwrap_or(Safety::Certain)
@@ -63,9 +65,11 @@ impl Comparison<'_> {
         // Of a repeated key, the last value counts.
         let mut seen = foldhash::HashSet::default();
         let new: foldhash::HashMap<&str, &MapEntry> = new.iter().map(|entry| (entry.name(), entry)).collect();
-        let of_entries = old.iter().rev().filter(|entry| seen.insert(entry.name())).map(|entry| {
-            new.get(entry.name()).map_or(Safety::Harmful, |new| self.entry(entry, &new.value))
-        });
+        let of_entries = old
+            .iter()
+            .rev()
+            .filter(|entry| seen.insert(entry.name()))
+            .map(|entry| new.get(entry.name()).map_or(Safety::Harmful, |new| self.entry(entry, &new.value)));
         of_entries.max().unwrap_or(Safety::Certain)
     }
 
@@ -77,7 +81,8 @@ impl Comparison<'_> {
         let expects = |shape| keys::find(key).is_some_and(|key| key.shape == shape);
         let is_uncut =
             cut_by_comment(self.old_text, old).is_some_and(|(whole, _)| new.text() == Some(&self.old_text[whole]));
-        let is_same_flag = expects(keys::Shape::Boolean) && self.old.flag(key).is_some_and(|old| self.new.flag(key) == Some(old));
+        let is_same_flag =
+            expects(keys::Shape::Boolean) && self.old.flag(key).is_some_and(|old| self.new.flag(key) == Some(old));
         match &old.value.value {
             _ if is_uncut || is_same_flag => Safety::Certain,
             // The brackets of a hint are for the user to read.
@@ -98,7 +103,11 @@ impl Comparison<'_> {
                 old.iter().zip(new).map(|(old, new)| self.value(old, new)).max().unwrap_or(Safety::Certain)
             }
             (Value::Scalar(meant), Value::Scalar(read)) if meant == read => {
-                if old.style == Style::AsTyped && new.style == Style::Quoted { escapes(typed, read) } else { Safety::Certain }
+                if old.style == Style::AsTyped && new.style == Style::Quoted {
+                    escapes(typed, read)
+                } else {
+                    Safety::Certain
+                }
             }
             (Value::Unreadable, _) | (_, Value::Unreadable)
                 if content(typed).eq(content(&self.new_text[new.span.clone()])) =>

@@ -5,6 +5,8 @@
 mod fields;
 mod paths;
 
+use foldhash::HashMap;
+
 use super::diagnostic::ReportedFinding;
 use crate::rules::{self, Change, Fix};
 use crate::skill::{File, Skill, is_sample};
@@ -25,10 +27,11 @@ enum Safety {
 /// Removes each fix that would do harm, and marks as unsafe each one that guesses. The findings are in `path`.
 pub fn review(skill: &Skill, path: &str, findings: &mut [ReportedFinding]) {
     let mut parses = 0;
-    let mut file = None;
+    let mut files = HashMap::default();
     for ReportedFinding { finding, .. } in findings {
         let Some(fix) = finding.fix.take() else { continue };
-        let Some(file) = *file.get_or_insert_with(|| fixable_file(skill, path)) else { continue };
+        let path = fix.change.path(&skill.main().path).unwrap_or(path);
+        let Some(file) = *files.entry(path.to_owned()).or_insert_with(|| fixable_file(skill, path)) else { continue };
         match safety(skill, file, &fix, &mut parses) {
             Safety::Certain => finding.fix = Some(fix),
             Safety::Guess => finding.fix = Some(Fix { is_safe: false, ..fix }),
@@ -47,12 +50,17 @@ fn fixable_file<'a>(skill: &'a Skill, path: &str) -> Option<&'a File> {
 }
 
 fn safety(skill: &Skill, file: &File, fix: &Fix, parses: &mut usize) -> Safety {
-    if fix.only_for.is_some_and(|host| skill.root.targets() != host.into()) {
+    if fix
+        .only_for
+        .is_some_and(|host| skill.root.targets() != host.into() || skill.root.location.is_linked_for_any_host)
+    {
         return Safety::Harmful;
     }
     match &fix.change {
         Change::Rename(name) if may_be_template(skill, name) => Safety::Harmful,
-        Change::Edits(edits) if fix.is_safe => safety_of_edits(skill, file, edits, parses),
+        Change::Edits(edits) | Change::SkillFileEdits(edits) if fix.is_safe => {
+            safety_of_edits(skill, file, edits, parses)
+        }
         _ => Safety::Certain,
     }
 }

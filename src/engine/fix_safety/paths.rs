@@ -24,7 +24,11 @@ pub fn safety(skill: &Skill, file: &File, edit: &Edit) -> Safety {
     let (start, end) = (edit.span.start.saturating_sub(EXAMPLE_BYTES), edit.span.end + EXAMPLE_BYTES + path.len());
     let nearby = &text[text.ceil_char_boundary(start)..text.floor_char_boundary(end)];
     // Beside its corrected form, a wrong path may be there to show what not to write.
-    if nearby.contains(path) && !file.markdown().is_in_link(edit.span.start) { Safety::Harmful } else { Safety::Certain }
+    if nearby.contains(path) && !file.markdown().is_in_link(edit.span.start) {
+        Safety::Harmful
+    } else {
+        Safety::Certain
+    }
 }
 
 fn resolves(skill: &Skill, file: &File, path: &str) -> bool {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::hosts::Effects;
 use crate::hosts::claude_code::body::{self, Argument, Placeholder};
 use crate::hosts::claude_code::names;
 use crate::hosts::condition::{Body, Feature};
+use crate::hosts::{Effects, Target};
 use crate::limits;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
@@ -49,16 +49,14 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
     let written = &skill.text()[first.span.clone()];
     let Argument::Short(index) = first.argument else { return Vec::new() };
     let cause = format!("Claude Code replaces `{written}` with the skill's {} argument", ORDINALS[index]);
+    let escapes = accidents.iter().map(|accident| Edit::insert(accident.span.start, "\\"));
     let finding = Finding::on_hosts(Body::AccidentalArgument, cause)
         .subjects(accidents.iter().map(|accident| &skill.text()[accident.span.clone()]))
         .at(first.span.clone(), label)
         .help(format!(
             "write `\\{written}`, or move the text to a reference file or a script, where nothing is replaced"
         ))
-        .fix(Fix::unsafe_edits(
-            "Escape with a backslash",
-            accidents.iter().map(|accident| Edit::insert(accident.span.start, "\\")),
-        ));
+        .fix(Fix { only_for: Some(Target::ClaudeCode), ..Fix::unsafe_edits("Escape with a backslash", escapes) });
     vec![finding]
 }
 

@@ -92,7 +92,7 @@ fn limit_exceeded(context: &Context) -> Vec<Finding> {
 }
 
 fn save_as_utf8(title: &str) -> Fix {
-    Fix { title: title.into(), is_safe: true, change: Change::SaveAsUtf8 }
+    Fix::new(title, true, Change::SaveAsUtf8)
 }
 
 fn invalid_encoding(context: &Context) -> Vec<Finding> {

@@ -23,7 +23,7 @@ fn skill_file_name(context: &Context) -> Vec<Finding> {
         .help(format!(
             "rename it; in git, use `git mv {name} {SKILL_FILE}`, which also works on a case-insensitive disk"
         ))
-        .fix(Fix { title: format!("Rename to {SKILL_FILE}"), is_safe: true, change: Change::Rename(SKILL_FILE) });
+        .fix(Fix::new(format!("Rename to {SKILL_FILE}"), true, Change::Rename(SKILL_FILE)));
     vec![finding]
 }
 

@@ -1,0 +1,62 @@
+//! A skill's name also concerns the skills that are installed with it.
+
+use foldhash::{HashMap, HashSet};
+
+use super::Plan;
+use super::skill::{Scope, plan};
+use crate::discover::{Found, Root};
+use crate::engine::{Checker, Peers};
+use crate::parallel;
+use crate::skill::Skill;
+
+/// Plans again, without the new name, for each skill whose new name is taken or whose old name another skill calls.
+///
+/// `plans` are those of the skills in `found`, in order.
+pub fn keep_names_distinct(checker: &Checker, found: &Found, peers: &Peers, plans: &mut [Plan], scope: Scope) {
+    if plans.iter().all(|plan| plan.new_name.is_none()) {
+        return;
+    }
+    let roots: Vec<&Root> = found.roots.iter().chain(peers.roots()).collect();
+    let read = parallel::map(&roots, |root| {
+        let skill = checker.load(root);
+        (skill.name().to_owned(), called_names(&skill))
+    });
+    let (names, calls): (Vec<_>, Vec<_>) = read.into_iter().map(Result::unwrap_or_default).unzip();
+    let set = |index: usize| &roots[index].location.set;
+    let called: HashSet<_> =
+        calls.iter().enumerate().flat_map(|(index, calls)| calls.iter().map(move |name| (set(index), name))).collect();
+    // A skill that keeps its old name may block another, so this repeats.
+    loop {
+        let mut holders: HashMap<_, usize> = HashMap::default();
+        for (index, old_name) in names.iter().enumerate() {
+            let name = plans.get(index).and_then(|plan| plan.new_name.as_ref()).unwrap_or(old_name);
+            *holders.entry((set(index), name)).or_default() += 1;
+        }
+        let is_blocked = |index: &usize| {
+            // If another skill has the old name too, the calls go on to reach that one.
+            let old = (set(*index), &names[*index]);
+            let loses_callers = called.contains(&old) && !holders.contains_key(&old);
+            plans[*index].new_name.as_ref().is_some_and(|name| holders[&(set(*index), name)] > 1 || loses_callers)
+        };
+        let blocked: Vec<usize> = (0..plans.len()).filter(is_blocked).collect();
+        if blocked.is_empty() {
+            return;
+        }
+        let scope = Scope { may_rename: false, ..scope };
+        let again = parallel::map(&blocked, |index| plan(checker.tree(), roots[*index], scope));
+        for (index, result) in blocked.into_iter().zip(again) {
+            plans[index] = result.unwrap_or_default();
+        }
+    }
+}
+
+/// The words of the body that are written as a skill is called: `/name`, `$name`, `plugin:name` or in backticks.
+fn called_names(skill: &Skill) -> HashSet<String> {
+    let body = skill.body();
+    let words = body.match_indices(['/', '$', ':', '`']).filter_map(|(at, _)| {
+        let rest = &body[at + 1..];
+        let (word, after) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && !"-_".contains(c))?);
+        (!word.is_empty() && word != skill.name() && !after.starts_with('/')).then_some(word)
+    });
+    words.map(str::to_owned).collect()
+}

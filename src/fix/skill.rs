@@ -1,0 +1,133 @@
+//! Plans the fixes of one skill. Each step is checked again, and is kept only if it makes nothing worse.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::{Plan, Rewrite};
+use crate::discover::Root;
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::{self, Tally};
+use crate::fs::{FileTree, Memory};
+use crate::paths;
+use crate::rules::{self, Change, Fix};
+use crate::skill::Skill;
+
+/// Each attempt checks the whole skill. The limit also stops two fixes that undo each other.
+const MAX_ATTEMPTS: usize = 100;
+
+#[derive(Clone, Copy)]
+pub struct Scope {
+    pub includes_unsafe: bool,
+    pub may_rename: bool,
+}
+
+struct Candidate {
+    rule: &'static str,
+    /// The file that it changes, inside the skill.
+    path: String,
+    fix: Fix,
+}
+
+/// The skill with the fixes that are accepted so far.
+struct Draft<'a> {
+    tree: &'a FileTree,
+    root: &'a Root,
+    scope: Scope,
+    skill: Skill,
+    tally: Tally,
+    files: BTreeMap<PathBuf, Rewrite>,
+    count: usize,
+    attempts: usize,
+}
+
+/// What fixing would do to the skill. Nothing is written.
+pub fn plan(tree: &FileTree, root: &Root, scope: Scope) -> Plan {
+    let skill = Skill::load(tree, root);
+    let (diagnostics, tally) = engine::check_and_tally(&skill);
+    let mut waiting = candidates(&skill, diagnostics, scope);
+    if waiting.is_empty() {
+        return Plan::default();
+    }
+    let old_name = skill.name().to_owned();
+    let mut draft = Draft { tree, root, scope, skill, tally, files: BTreeMap::new(), count: 0, attempts: 0 };
+    loop {
+        let Some(next) = waiting.chunk_by(|a, b| a.rule == b.rule).find_map(|of_rule| draft.accept_some(of_rule))
+        else {
+            break;
+        };
+        waiting = next;
+    }
+    Plan {
+        files: draft.files.into_values().filter(Rewrite::changes_anything).collect(),
+        count: draft.count,
+        left_out: waiting.len(),
+        new_name: (draft.skill.name() != old_name).then(|| draft.skill.name().to_owned()),
+    }
+}
+
+/// Sorted by rule and file.
+fn candidates(skill: &Skill, diagnostics: Vec<Diagnostic>, scope: Scope) -> Vec<Candidate> {
+    let candidates = diagnostics.into_iter().filter_map(|found| {
+        let fix = found.fix.filter(|fix| fix.is_safe || scope.includes_unsafe)?;
+        let path = fix.change.path(&skill.main().path).map(str::to_owned);
+        let path = path.or_else(|| Some(paths::relative(&found.file, skill.folder()?)))?;
+        Some(Candidate { rule: found.rule.name, path, fix })
+    });
+    let mut candidates: Vec<Candidate> = candidates.collect();
+    candidates.sort_by_cached_key(|Candidate { rule, path, fix }| {
+        // Links must not be corrected to the file's old name, and a guess is best made when the rest can be read.
+        let is_about_loading = rules::find(rule).is_some_and(|rule| rule.is_about_loading);
+        (!matches!(fix.change, Change::Rename(_)), !fix.is_safe, !is_about_loading, *rule, path.clone())
+    });
+    candidates
+}
+
+impl Draft<'_> {
+    /// Accepts all of `fixes`, or else a part of them. If any is accepted, returns the fixes that are possible now.
+    fn accept_some(&mut self, fixes: &[Candidate]) -> Option<Vec<Candidate>> {
+        if self.attempts >= MAX_ATTEMPTS {
+            return None;
+        }
+        self.attempts += 1;
+        let (first, second) = fixes.split_at(fixes.len() / 2);
+        match self.accept(fixes) {
+            None if !first.is_empty() => self.accept_some(first).or_else(|| self.accept_some(second)),
+            next => next,
+        }
+    }
+
+    fn accept(&mut self, fixes: &[Candidate]) -> Option<Vec<Candidate>> {
+        let mut files = self.files.clone();
+        let mut count = 0;
+        for of_file in fixes.chunk_by(|a, b| a.path == b.path) {
+            let Some(file) = self.skill.files.get(&of_file[0].path) else { continue };
+            let Ok(source) = file.source() else { continue };
+            let rewrite = files.entry(file.origin.clone()).or_insert_with(|| Rewrite::new(&file.origin, source));
+            count += rewrite.apply(source, of_file.iter().map(|candidate| &candidate.fix));
+        }
+        if count == 0 {
+            return None;
+        }
+        let skill = load_fixed(self.tree, self.root, &files);
+        let (diagnostics, tally) = engine::check_and_tally(&skill);
+        let changed: Vec<&str> = fixes.iter().map(|candidate| candidate.path.as_str()).collect();
+        if tally.is_worse_than(&self.tally, &changed) || (!self.scope.may_rename && skill.name() != self.skill.name()) {
+            return None;
+        }
+        (self.skill, self.tally, self.files) = (skill, tally, files);
+        self.count += count;
+        Some(candidates(&self.skill, diagnostics, self.scope))
+    }
+}
+
+/// The skill as it will be after `rewrites` are written.
+fn load_fixed(tree: &FileTree, root: &Root, rewrites: &BTreeMap<PathBuf, Rewrite>) -> Skill {
+    let mut changes = Memory::default();
+    for file in rewrites.values() {
+        changes.insert(file.path.clone(), file.new.clone(), file.makes_executable);
+    }
+    let mut skill = Skill::load(&tree.with_changes(changes), root);
+    let Some(renamed) = rewrites.get(&root.file).and_then(|file| file.renamed_to.as_ref()) else { return skill };
+    skill.root.file.clone_from(renamed);
+    skill.with_main_named(paths::name_of(renamed))
+}
