@@ -127,7 +127,9 @@ fn is_collection(typed: &str) -> bool {
 
 /// An escape that worked inside the typed quotes must not become text because another one did not.
 fn escapes(typed: &str, read: &str) -> Safety {
-    let has = |quote: char, escapes: &[&str]| typed.starts_with(quote) && escapes.iter().any(|it| read.contains(it));
+    let has = |quote: char, escapes: &[&str]| {
+        typed.starts_with(quote) && !read.starts_with(quote) && escapes.iter().any(|it| read.contains(it))
+    };
     if has('\'', &["''"]) || has('"', &["\\\""]) {
         Safety::Harmful
     } else if has('"', &["\\n", "\\t", "\\\\"]) {
