@@ -125,6 +125,11 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     distances.filter(|(distance, _)| *distance <= max_distance).min().map(|(_, word)| word)
 }
 
+/// The digits of `text`, which tell numbered names apart: `step-3` is no misspelling of `step-2`.
+pub fn digits(text: &str) -> String {
+    text.chars().filter(char::is_ascii_digit).collect()
+}
+
 /// From the first `<` of `text` to the next `>`.
 pub fn in_angle_brackets(text: &str) -> Option<&str> {
     let start = text.find('<')?;

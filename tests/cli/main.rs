@@ -33,6 +33,7 @@ mod matrix;
 mod mcp;
 mod mistakes;
 mod mock;
+mod more_fixes;
 mod new;
 mod noise;
 mod overview;

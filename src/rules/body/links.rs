@@ -132,7 +132,14 @@ fn missing_target(
     {
         return None;
     }
-    let help = match similar_paths.nearest(path).map(from_here).or_else(|| at_another_depth(skill, file, written)) {
+    let (nearest, at_other_depths) = (similar_paths.nearest(path), at_other_depths(skill, file, written));
+    let suggestion = nearest.map(from_here).or_else(|| at_other_depths.first().cloned());
+    let is_only_candidate = nearest.is_none_or(|near| near != file.path && similar_paths.has_one_candidate(path))
+        && at_other_depths.iter().all(|other| Some(other) == suggestion.as_ref())
+        // A link into another skill does not mean this skill's file of the same name.
+        && (!at_other_depths.is_empty() || !paths::escapes(path) || is_in_usual_folder(path.trim_start_matches("../")));
+    let fix = suggestion.as_ref().filter(|_| is_only_candidate).and_then(|path| relink(file, link, written, path));
+    let help = match suggestion {
         Some(suggestion) => format!("did you mean {}?", quote(&suggestion)),
         None => "add the file, or remove the link; if it is only an example, put it in backticks".to_owned(),
     };
@@ -140,8 +147,33 @@ fn missing_target(
         Finding::error(format!("the link's target {} does not exist", quote(written)))
             .subject([written])
             .at(link.span.clone(), "")
-            .help(help),
+            .help(help)
+            .fix(fix),
     )
+}
+
+/// Writes `path` as the link's target, and in its text too if that shows the old target.
+fn relink(file: &File, link: &Link, written: &str, path: &str) -> Option<Fix> {
+    let text = file.text();
+    if text[link.span.clone()] != link.destination || path.contains(['(', ')', '#', '?', '%']) {
+        return None;
+    }
+    let dot = if written.starts_with("./") && !path.starts_with("../") { "./" } else { "" };
+    let target = format!("{dot}{path}");
+    let mut edits = vec![Edit::replace(link.span.start..link.span.start + written.len(), target.replace(' ', "%20"))];
+    let before = &text[link.whole.start..link.span.start];
+    if let Some(label) = before.strip_suffix("](").map(|label| label.trim_matches(['!', '[', '`'])) {
+        let names = [
+            (written, &*target),
+            (written.trim_start_matches("./"), path),
+            (paths::file_name(written), paths::file_name(path)),
+        ];
+        if let Some((_, new)) = names.iter().find(|(old, _)| *old == label) {
+            let start = link.whole.start + before.find(label)?;
+            edits.push(Edit::replace(start..start + label.len(), *new));
+        }
+    }
+    Some(Fix::unsafe_edits(format!("Link to `{target}`"), edits))
 }
 
 /// Whether a link shows what a link looks like, or names a page of some website. A common file name is not enough.
@@ -195,9 +227,10 @@ fn is_project_path(skill: &Skill, written: &str) -> bool {
     is_usual || (!paths::escapes(&path) && is_at_a_root())
 }
 
-/// The link with one `../` added or removed, if that path exists.
-fn at_another_depth(skill: &Skill, file: &File, written: &str) -> Option<String> {
-    let here = skill.folder()?.join(paths::parent(&file.path));
-    let candidates = [written.strip_prefix("../")?.to_owned(), format!("../{written}")];
-    candidates.into_iter().find(|path| !path.is_empty() && skill.project_has(&paths::normalize(&here.join(path))))
+/// The link with one `../` added or removed, where that path exists.
+fn at_other_depths(skill: &Skill, file: &File, written: &str) -> Vec<String> {
+    let (Some(folder), Some(shorter)) = (skill.folder(), written.strip_prefix("../")) else { return Vec::new() };
+    let here = folder.join(paths::parent(&file.path));
+    let exists = |path: &String| !path.is_empty() && skill.project_has(&paths::normalize(&here.join(path)));
+    [shorter.to_owned(), format!("../{written}")].into_iter().filter(exists).collect()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
+use super::link_list::LinkList;
 use crate::discover::SKILL_FILE;
 use crate::frontmatter::Frontmatter;
 use crate::hosts::condition::Bundle;
@@ -72,6 +73,8 @@ fn nested_reference(context: &Context) -> Vec<Finding> {
         step != skill.main_index && if is_readme { is_unlinked_readme(step) } else { is_for_people(path_of(step)) }
     };
     by_referrer.retain(|from, _| !skill.document_graph().chain(*from).into_iter().flatten().any(is_detour));
+    let groups = by_referrer.values().flat_map(|nested| in_groups(nested));
+    let list = LinkList::new(skill, groups.count(), by_referrer.values().map(Vec::len).sum());
     let mut findings = Vec::new();
     for (from, mut nested) in by_referrer {
         nested.sort_by_key(|(span, index)| (span.start, *index));
@@ -89,6 +92,7 @@ fn nested_reference(context: &Context) -> Vec<Finding> {
                 .in_file(path_of(from))
                 .at(span.clone(), format!("a model may read only part of {them}"))
                 .help(format!("refer to {names} from SKILL.md too"))
+                .fix(list.as_ref().and_then(|list| list.add(group.iter().map(|(_, index)| &skill.files.kept[*index]))))
         }));
     }
     findings
@@ -127,6 +131,7 @@ fn unused_document(context: &Context) -> Vec<Finding> {
     }
     let mut unused: Vec<&File> = unused.into_values().collect();
     remove_files_named_by_siblings(skill, &mut unused);
+    let list = LinkList::new(skill, in_groups(&unused).count(), unused.len());
     let findings = in_groups(&unused).map(|group| {
         let names = words::list(group.iter().map(|file| quote(&file.path)));
         let them = if group.len() == 1 { "it" } else { "them" };
@@ -134,8 +139,28 @@ fn unused_document(context: &Context) -> Vec<Finding> {
             .subject_files(group.iter().map(|file| skill.locate(&file.path)))
             .in_file(&group[0].path)
             .help(format!("say in SKILL.md when to read {them}, or remove {them}"))
+            .fix(list.as_ref().and_then(|list| list.add(with_documents_they_name(skill, group))))
     });
     findings.collect()
+}
+
+/// A link to an unused document alone would turn those that only it names into nested references.
+fn with_documents_they_name<'a>(skill: &'a Skill, group: &[&File]) -> Vec<&'a File> {
+    let mut unreachable: BTreeMap<usize, &File> =
+        model_documents(skill).filter(|(index, _)| skill.document_graph().route(*index).is_none()).collect();
+    let mut linked: Vec<(usize, &File)> =
+        unreachable.extract_if(.., |_, file| group.iter().any(|member| member.path == file.path)).collect();
+    let mut names = Names::new(&skill.files);
+    let mut next = 0;
+    while let Some(&(from, _)) = linked.get(next).filter(|_| !unreachable.is_empty()) {
+        names.find_in(from, &mut |index, _, is_named| {
+            if is_named {
+                linked.extend(unreachable.remove_entry(&index));
+            }
+        });
+        next += 1;
+    }
+    linked.into_iter().map(|(_, file)| file).collect()
 }
 
 /// Skills that are written as a suite share files.

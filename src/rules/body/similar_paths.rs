@@ -30,17 +30,29 @@ impl<'a> SimilarPaths<'a> {
 
     /// The file with the same name in another folder, or with nearly the same name in the same folder.
     pub fn nearest(&self, path: &str) -> Option<&'a str> {
-        const MAX_CANDIDATES: usize = 200;
-        // `step-3.md` is no misspelling of `step-2.md`.
-        let digits = |path: &str| path.chars().filter(char::is_ascii_digit).collect::<String>();
         let misspelled = || {
-            let folder = paths::parent(path);
-            let files = self.files.kept[self.files.under(folder)].iter().take(MAX_CANDIDATES).map(|file| &*file.path);
-            let beside = files.filter(|other| paths::parent(other) == folder && digits(other) == digits(path));
-            let name = words::nearest(paths::file_name(path), beside.map(paths::file_name))?;
-            self.files.get(&paths::join(folder, name)).map(|file| file.path.as_str())
+            let name = words::nearest(paths::file_name(path), self.beside(path).map(paths::file_name))?;
+            self.files.get(&paths::join(paths::parent(path), name)).map(|file| file.path.as_str())
         };
         self.with_name(paths::file_name(path)).or_else(misspelled)
+    }
+
+    /// Whether exactly one file could be the [nearest](Self::nearest).
+    pub fn has_one_candidate(&self, path: &str) -> bool {
+        let name = paths::file_name(path);
+        let misspelled = self.beside(path).filter(|other| words::nearest(name, [paths::file_name(other)]).is_some());
+        // An inner skill's file may be a copy of the one that is missing.
+        let is_own = |path: &str| self.files.get(path).is_some_and(|file| !file.in_inner_skill);
+        let with_name = self.by_name.get(name).map_or(0, |only| if only.is_some_and(is_own) { 1 } else { 2 });
+        misspelled.count() + with_name == 1
+    }
+
+    /// The files in the same folder whose names have the same digits.
+    fn beside(&self, path: &str) -> impl Iterator<Item = &'a str> {
+        const MAX_CANDIDATES: usize = 200;
+        let (folder, digits) = (paths::parent(path), words::digits(path));
+        let files = self.files.kept[self.files.under(folder)].iter().take(MAX_CANDIDATES).map(|file| &*file.path);
+        files.filter(move |other| paths::parent(other) == folder && words::digits(other) == digits)
     }
 
     /// The only file with this name. Names that any folder may hold do not count.

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use foldhash::HashSet;
 use regex::{Captures, Regex};
 
+use super::allow_tools;
 use super::body::is_example;
 use crate::hosts::Effects;
 use crate::hosts::claude_code::permissions::{self, INTERPRETERS, Permissions};
@@ -13,8 +14,9 @@ use crate::hosts::claude_code::shell::{self, Parsed, Part};
 use crate::hosts::claude_code::{body, names, tools};
 use crate::hosts::condition::Body;
 use crate::limits;
-use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
+use crate::text::edit::{self, Edit};
 use crate::text::words::{self, quote};
 
 pub const FAILING_COMMAND: Rule = rule!("failing-command", Check::Skill(failing_command));
@@ -40,13 +42,17 @@ pub(super) fn failing_command(context: &Context) -> Vec<Finding> {
     let findings = intended.take(limits::FINDINGS_PER_RULE_AND_FILE + 1).filter_map(|command| {
         let text = with_wildcards(command.text, &arguments);
         let is_allowed = permissions.allow_whole(command.text);
+        let correct = |wrong: &str, right: &str| correct_path(skill, command, wrong, right, &permissions, &arguments);
         let finding = match shell::parse(&text)? {
             Parsed::Expansion(_) if is_allowed => return None,
-            Parsed::Expansion(expansion) => has_expansion(expansion),
+            Parsed::Expansion(expansion) => {
+                let is_skill_dir = expansion.strip_prefix('$') == Some(names::SKILL_DIR.trim_matches(['$', '{', '}']));
+                has_expansion(expansion).fix(if is_skill_dir { correct(expansion, names::SKILL_DIR) } else { None })
+            }
             Parsed::Parts(parts) => match relative_path(skill, &parts) {
-                Some(path) => has_relative_path(path),
+                Some(path) => has_relative_path(path).fix(correct(path, &format!("{}/{path}", names::SKILL_DIR))),
                 None if is_allowed => return None,
-                None => not_allowed(&parts, &permissions)?,
+                None => not_allowed(skill, &parts, &permissions)?,
             },
         };
         let first_line = skill.text()[command.span.clone()].lines().next().map_or(0, str::len);
@@ -96,14 +102,51 @@ fn has_relative_path(path: &str) -> Finding {
     Finding::on_hosts(Body::RelativePathInCommand, cause).help(format!("write {absolute}"))
 }
 
-fn not_allowed(parts: &[Part], permissions: &Permissions) -> Option<Finding> {
-    let refused: Vec<&Part> = parts.iter().filter(|part| permissions.refuse(part)).collect();
-    let program = quote(refused.first()?.word(0));
-    let mut seen = HashSet::default();
-    let rules = refused.iter().map(|part| permissions::rule_for(part)).filter(|rule| seen.insert(rule.clone()));
-    let help = format!("add {} to `allowed-tools`", words::list(rules.map(|rule| quote(&rule))));
+fn not_allowed(skill: &Skill, parts: &[Part], permissions: &Permissions) -> Option<Finding> {
+    let program = quote(parts.iter().find(|part| permissions.refuse(part))?.word(0));
+    let rules = missing_rules(parts, permissions);
+    let help = format!("add {} to `allowed-tools`", words::list(rules.iter().map(|rule| quote(rule))));
     let cause = format!("`allowed-tools` does not cover this load-time call of {program}");
-    Some(Finding::on_hosts(Body::CommandNotAllowed, cause).help(help))
+    let fix = allow_tools::edit(skill, &rules).map(|edit| Fix::unsafe_edits("Allow the command", [edit]));
+    Some(Finding::on_hosts(Body::CommandNotAllowed, cause).help(help).fix(fix))
+}
+
+fn missing_rules(parts: &[Part], permissions: &Permissions) -> Vec<String> {
+    let mut seen = HashSet::default();
+    let rules = parts.iter().filter(|part| permissions.refuse(part)).map(permissions::rule_for);
+    rules.filter(|rule| seen.insert(rule.clone())).collect()
+}
+
+/// Writes `right` for each path that starts with `wrong`, and adds the rules that the new command needs.
+fn correct_path(
+    skill: &Skill,
+    command: &body::Command,
+    wrong: &str,
+    right: &str,
+    permissions: &Permissions,
+    arguments: &HashSet<&str>,
+) -> Option<Fix> {
+    let is_boundary = |c: char| c.is_whitespace() || "\"';|&<>".contains(c);
+    let in_command = command.text.match_indices(wrong).filter_map(|(at, _)| {
+        let (before, end) = (command.text[..at].trim_end_matches("./"), at + wrong.len());
+        let is_whole = before.chars().next_back().is_none_or(is_boundary)
+            && command.text[end..].chars().next().is_none_or(|c| c == '/' || is_boundary(c));
+        is_whole.then(|| Edit::replace(before.len()..end, right))
+    });
+    let corrected = edit::apply(command.text, &in_command.collect::<Vec<_>>());
+    if corrected == command.text {
+        return None;
+    }
+    let start = command.span.start + skill.text()[command.span.clone()].find(command.text)?;
+    let mut edits = vec![Edit::replace(start..start + command.text.len(), &corrected)];
+    let with_wildcards = with_wildcards(&corrected, arguments);
+    let Parsed::Parts(parts) = shell::parse(&with_wildcards)? else { return None };
+    let rules = missing_rules(&parts, permissions);
+    // If another path is still relative, its fix comes next and adds the rules.
+    if !rules.is_empty() && relative_path(skill, &parts).is_none() {
+        edits.push(allow_tools::edit(skill, &rules)?);
+    }
+    Some(Fix::unsafe_edits(format!("Write `{right}`"), edits))
 }
 
 /// A file of the skill that the command needs, and that it names as if it ran in the skill's folder.

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
+use super::manifest_paths::PathFixes;
 use crate::discover::manifest::{Manifest, Mistake, MistakeKind, PathProblem, Plugin, SOURCE_TYPES, Shape};
 use crate::discover::{NotLoaded, SKILL_FILE};
 use crate::fs::FileSource;
@@ -18,7 +19,7 @@ use crate::text::words::quote;
 
 pub const INVALID_MANIFEST: Rule = rule!("invalid-manifest", Check::Manifest(invalid_manifest));
 
-fn invalid_manifest(project: &dyn FileSource, _file: &Path, manifest: &Manifest) -> Vec<Finding> {
+fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) -> Vec<Finding> {
     let text = &manifest.text;
     let quoted = LazyCell::new(|| string_spans(text));
     let span_of = |value: &str| {
@@ -50,8 +51,12 @@ fn invalid_manifest(project: &dyn FileSource, _file: &Path, manifest: &Manifest)
         describe(mistake).at(span, "")
     };
     let mut findings: Vec<Finding> = manifest.mistakes.iter().map(located).collect();
+    let mut fixes = PathFixes::new(project, file, manifest);
     for plugin in &manifest.plugins {
-        findings.extend(plugin.mistakes.iter().map(located));
+        findings.extend(plugin.mistakes.iter().map(|mistake| match fixes.next(plugin, mistake) {
+            Some((span, fix)) => describe(mistake).at(span, "").fix(fix),
+            None => located(mistake),
+        }));
         for written in plugin.skills.iter().filter(|written| is_folder_without_skills(project, plugin, written)) {
             let cause = format!("the skills path {} has no skill in it or one folder below it", quote(written));
             let finding = Finding::on_hosts(condition::Plugin::PathWithoutSkills, cause).subject([written]);

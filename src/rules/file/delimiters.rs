@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{checkout, encoding};
+use super::{checkout, encoding, new_frontmatter};
 use crate::frontmatter::is_skill_field;
 use crate::hosts::claude_code::listing;
 use crate::hosts::condition::{Delimiter, Parsing};
@@ -46,7 +46,8 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
         Finding::mistake(Parsing::NoFrontmatter, cause)
             .subjects([""])
             .at(context.first_line(), "expected `---`")
-            .help(help),
+            .help(help)
+            .fix(if is_link { None } else { new_frontmatter::fix(skill) }),
     ]
 }
 

@@ -3,4 +3,5 @@
 pub mod checkout;
 pub mod delimiters;
 pub mod encoding;
+mod new_frontmatter;
 pub mod placement;

@@ -1,5 +1,7 @@
 //! The types and limits of the frontmatter's values.
 
+use std::ops::Range;
+
 use crate::frontmatter::yaml::{MapEntry, Node, Style, Type};
 use crate::frontmatter::{Frontmatter, write};
 use crate::hosts::condition::{Field, Yaml};
@@ -22,6 +24,24 @@ pub fn quote_edit(text: &str, node: &Node) -> Option<Edit> {
         && !typed.is_empty()
         && !typed.contains('\n');
     is_quotable.then(|| Edit::replace(node.span.clone(), write::quoted(typed)))
+}
+
+/// Writes a list of scalars as one string: `a, b`, or JSON if an item has a comma. `None` if a comment would be lost.
+pub fn join_edit(text: &str, entry: &MapEntry) -> Option<Edit> {
+    let (list, items) = (&entry.value, entry.value.items());
+    let is_simple = |item: &Node| matches!(item.style, Style::Plain | Style::Quoted) && !item.is_decorated;
+    if list.kind() != Type::List || list.is_decorated || !items.iter().all(is_simple) {
+        return None;
+    }
+    let span = entry.key.span.end..if list.style == Style::Flow { list.span.end } else { items.last()?.span.end };
+    let hashes = |span: &Range<usize>| text.get(span.clone()).unwrap_or_default().matches('#').count();
+    if hashes(&span) != items.iter().map(|item| hashes(&item.span)).sum::<usize>() {
+        return None;
+    }
+    let items: Vec<&str> = items.iter().map(Node::text).collect::<Option<_>>()?;
+    let has_comma = items.iter().any(|item| item.contains(','));
+    let joined = if has_comma { serde_json::to_string(&items).ok()? } else { items.join(", ") };
+    Some(Edit::replace(span, format!(": {}", write::scalar(&joined))))
 }
 
 fn wrong_type(context: &Context) -> Vec<Finding> {
@@ -165,10 +185,16 @@ fn invalid_metadata(context: &Context) -> Vec<Finding> {
     let is_in_brackets = metadata.any(&mut |node| node.style == Style::Flow);
     let effects = Field::NestedMetadata { is_in_brackets, has_short_description };
     let names = words::list(nested.iter().map(|entry| quote(entry.name())));
+    // A host that has its own key here expects it to be nested.
+    let joined = nested.iter().filter(|entry| !keys::is_host_metadata(entry.name()));
+    let edits: Option<Vec<Edit>> = joined.map(|entry| join_edit(context.skill.text(), entry)).collect();
+    let fix =
+        edits.filter(|edits| !edits.is_empty()).map(|edits| Fix::unsafe_edits("Write each list as a string", edits));
     let finding = Finding::on_hosts(effects, format!("`metadata` has a list or a map under {names}"))
         .subjects(nested.iter().map(|entry| entry.name()))
         .needs_chosen_target(is_nested_only_for_hosts(metadata))
         .at(first.key.span.clone(), first.value.kind().noun())
-        .help("write each value as one string, such as `\"a, b\"`; a host that expects text may drop the skill");
+        .help("write each value as one string, such as `\"a, b\"`; a host that expects text may drop the skill")
+        .fix(fix);
     vec![if has_short_description { finding.at_least(Severity::Warning) } else { finding }]
 }

@@ -111,7 +111,8 @@ fn unknown_key(context: &Context) -> Vec<Finding> {
     )]
 }
 
-/// Moves whole lines, with their comments. Only scalars can be moved, because `metadata` values must be text.
+/// Moves whole lines, with their comments. A list becomes one string and a map cannot be moved, because
+/// `metadata` values must be text.
 fn move_under_metadata(skill: &Skill, entries: &[&MapEntry]) -> Option<Vec<Edit>> {
     let (text, frontmatter) = (skill.text(), &skill.frontmatter);
     let starts_line = |entry: &MapEntry| text[..entry.key.span.start].ends_with('\n');
@@ -127,17 +128,17 @@ fn move_under_metadata(skill: &Skill, entries: &[&MapEntry]) -> Option<Vec<Edit>
     let mut edits = Vec::new();
     for entry in entries {
         let is_taken = frontmatter.get("metadata").is_some_and(|metadata| metadata.get(entry.name()).is_some());
-        if !frontmatter.syntax_errors.is_empty()
-            || is_taken
-            || !starts_line(entry)
-            || entry.value.text().is_none()
-            || entry.value.is_decorated
-        {
+        if !frontmatter.syntax_errors.is_empty() || is_taken || !starts_line(entry) || entry.value.is_decorated {
             return None;
         }
         let span = lines_of(entry);
-        let quote_edit = if entry.value.kind() == Type::Text { None } else { fields::quote_edit(text, &entry.value) };
-        let written = edit::apply(&text[..span.end], quote_edit.iter().chain([&Edit::delete(0..span.start)]));
+        let as_text = match entry.value.kind() {
+            Type::Text => None,
+            Type::List => Some(fields::join_edit(text, entry)?),
+            Type::Map | Type::Unreadable => return None,
+            _ => fields::quote_edit(text, &entry.value),
+        };
+        let written = edit::apply(&text[..span.end], as_text.iter().chain([&Edit::delete(0..span.start)]));
         moved.extend(
             written
                 .split_inclusive('\n')

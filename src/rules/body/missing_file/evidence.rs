@@ -27,7 +27,10 @@ pub enum Start {
 pub enum Evidence<'a> {
     OtherCase(&'a str),
     /// The skill has the file in another folder, or under nearly that name.
-    NearName(&'a str),
+    NearName {
+        path: &'a str,
+        is_only_candidate: bool,
+    },
     AtPluginRoot,
     /// The file is in the repository, where an installed skill cannot reach it.
     Above(PathBuf),
@@ -64,7 +67,9 @@ impl<'a> Search<'a> {
         if around.is_example() || is_placeholder_or_private(path) {
             return None;
         }
-        let near = similar_paths.nearest(path).map(Evidence::NearName);
+        let near = similar_paths
+            .nearest(path)
+            .map(|near| Evidence::NearName { path: near, is_only_candidate: similar_paths.has_one_candidate(path) });
         match start {
             Start::Variable if self.is_siblings_variable(path, mention.text) => None,
             Start::Variable => near.or(Some(Evidence::OwnPath)),

@@ -83,7 +83,10 @@ fn describe(skill: &Skill, search: &Search, path: &str, mention: &Mention, evide
     let missing = Finding::warning(format!("{} is not in the skill", quote(path)));
     let finding = match evidence {
         Evidence::OtherCase(actual) => return other_case(path, actual, replace(actual)).at(span, ""),
-        Evidence::NearName(near) => missing.help(format!("did you mean {}?", quote(near))),
+        Evidence::NearName { path: near, is_only_candidate } => {
+            let fix = if is_only_candidate { correct_path(skill, mention, path, near) } else { None };
+            missing.help(format!("did you mean {}?", quote(near))).fix(fix)
+        }
         Evidence::AtPluginRoot => {
             Finding::warning(format!("{} is at the plugin's root, not in the skill", quote(path)))
                 .help(format!("write {}, or move the file into the skill", quote(&format!("{PLUGIN_ROOT}/{path}"))))
@@ -100,6 +103,16 @@ fn describe(skill: &Skill, search: &Search, path: &str, mention: &Mention, evide
         }),
     };
     finding.subject([path]).at(span, "")
+}
+
+/// Corrects each mention that is written like `first`, as they share one finding.
+fn correct_path(skill: &Skill, first: &Mention, path: &str, near: &str) -> Option<Fix> {
+    if !first.text.ends_with(path) || near.contains(' ') {
+        return None;
+    }
+    let same = skill.body_mentions().filter(|it| it.text == first.text && is_instruction(skill.main(), &it.span));
+    let edits: Vec<Edit> = same.map(|it| Edit::replace(it.span.end - path.len()..it.span.end, near)).collect();
+    (!edits.is_empty()).then(|| Fix::unsafe_edits(format!("Write `{near}`"), edits))
 }
 
 fn other_case(written: &str, actual: &str, edit: Option<Edit>) -> Finding {

@@ -156,6 +156,29 @@ impl LanguageCounts {
     }
 }
 
+/// The code of the language that most of a long text is in; English if that is none of [`LANGUAGES`].
+pub fn main_language(prose: &str) -> &'static str {
+    let mut votes = [0_usize; LanguageSet::BITS as usize];
+    for (_, token) in Text::new(prose).tokens() {
+        // Only about one word in three is a marker, and a word is about two characters of an unspaced script.
+        let (set, weight) = match token.chars().next() {
+            Some('\u{ac00}'..='\u{d7a3}') => (KO, token.chars().count()),
+            // Han characters vote for Chinese, so kana must outweigh them.
+            Some('\u{3041}'..='\u{30fa}') => (JA, 4),
+            Some('\u{3400}'..='\u{9fff}') => (ZH, 1),
+            Some(first) => match languages_of(token) {
+                0 if is_russian_letter(first) => (RU, 2),
+                _ if !first.is_alphabetic() => continue,
+                set => (set, 6),
+            },
+            None => continue,
+        };
+        votes.iter_mut().enumerate().filter(|(index, _)| set >> index & 1 != 0).for_each(|(_, count)| *count += weight);
+    }
+    let winner = (0..votes.len()).rev().max_by_key(|index| votes[*index]);
+    winner.and_then(|index| LANGUAGES.get(index)).unwrap_or(ENGLISH).code
+}
+
 fn languages_of(word: &str) -> LanguageSet {
     let is_known = |c: char| c.is_ascii() || is_russian_letter(c) || KNOWN_ACCENTS.contains(c) || c.is_numeric();
     if !word.is_ascii() && !word.chars().all(is_known) {

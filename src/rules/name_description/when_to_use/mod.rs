@@ -11,6 +11,7 @@ mod pattern;
 mod tests;
 mod text;
 
+pub use language::main_language;
 use language::{ENGLISH, LanguageCounts};
 use text::Text;
 
