@@ -29,6 +29,7 @@ mod recorded;
 mod report;
 mod rules;
 mod skill;
+mod split;
 mod text;
 mod tokens;
 mod watch;

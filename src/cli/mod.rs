@@ -17,6 +17,7 @@ mod token_args;
 
 mod print;
 mod show;
+mod split;
 mod status;
 mod strict;
 mod tokens;
@@ -51,6 +52,8 @@ Exit codes: 0 no errors, 1 errors found, 2 the run itself failed.";
 enum Command {
     /// Check skills, and optionally fix them
     Lint(lint::Args),
+    /// Move sections of a long body into references
+    Split(split::Args),
     /// Show what each host does with each skill
     Hosts(hosts::Args),
     /// Check skills for claude.ai, and write an archive of each
@@ -82,6 +85,7 @@ pub fn run() -> ExitCode {
     std::panic::set_hook(Box::new(parallel::record_panic));
     let result = parallel::guard(|| match command {
         Command::Lint(args) => lint::run(&args),
+        Command::Split(args) => split::run(&args),
         Command::Hosts(args) => hosts::run(&args),
         Command::Pack(args) => pack::run(&args),
         Command::Upload(args) => upload::run(&args),

@@ -16,6 +16,7 @@ mod patterns;
 mod source;
 mod tree;
 pub mod write;
+pub mod write_all;
 pub mod zip;
 
 pub use deleted::deleted_files;

@@ -10,6 +10,7 @@ mod positions;
 mod publisher;
 mod requests;
 mod server;
+mod split;
 mod uri;
 mod wire;
 mod workspace;

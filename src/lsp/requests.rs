@@ -11,13 +11,14 @@ use serde_json::{Value, json};
 use super::document::Document;
 use super::positions::{Positions, Unit};
 use super::workspace::Workspace;
-use super::{definition, findings, keys, uri};
+use super::{definition, findings, keys, split, uri};
 
 /// What the editor said that it can do.
 #[derive(Clone, Copy, Default)]
 pub struct Client {
     pub unit: Unit,
     renames_files: bool,
+    creates_files: bool,
 }
 
 impl Client {
@@ -25,8 +26,8 @@ impl Client {
     pub fn new(initialize: &Value) -> Self {
         let listed = |pointer| initialize.pointer(pointer).and_then(Value::as_array).into_iter().flatten();
         let unit = listed("/capabilities/general/positionEncodings").find_map(|name| Unit::from_name(name.as_str()?));
-        let mut operations = listed("/capabilities/workspace/workspaceEdit/resourceOperations");
-        Self { unit: unit.unwrap_or_default(), renames_files: operations.any(|operation| operation == "rename") }
+        let can = |name: &str| listed("/capabilities/workspace/workspaceEdit/resourceOperations").any(|it| it == name);
+        Self { unit: unit.unwrap_or_default(), renames_files: can("rename"), creates_files: can("create") }
     }
 
     pub fn initialize_result(self) -> Value {
@@ -74,7 +75,11 @@ impl Handlers<'_> {
         let Some((file, document, positions)) = self.open(&params.text_document.uri) else { return Vec::new() };
         let own = self.workspace.findings.get(&file).into_iter().flatten().filter(|finding| finding.file == file);
         let fix = |finding| findings::quick_fix(finding, params.range, document, &positions, self.client.renames_files);
-        own.filter_map(fix).collect()
+        let mut actions: Vec<CodeAction> = own.filter_map(fix).collect();
+        if self.client.creates_files {
+            actions.extend(split::action(self.workspace, &file, params.range, &positions, self.client.unit));
+        }
+        actions
     }
 
     fn open(&self, uri: &Uri) -> Option<(PathBuf, &Document, Positions<'_>)> {

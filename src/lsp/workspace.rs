@@ -77,7 +77,7 @@ impl Workspace {
     }
 
     /// The disk, with the editor's buffers on top.
-    fn tree(&self) -> FileTree {
+    pub fn tree(&self) -> FileTree {
         let disk = FileTree::disk();
         disk.with_changes(
             self.documents.iter().map(|(file, document)| (file.clone(), document.bytes(&*disk, file))).collect(),

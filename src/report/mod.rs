@@ -21,6 +21,7 @@ pub mod prompt;
 pub mod safe_json;
 mod sarif;
 pub mod show;
+pub mod split;
 pub mod statistics;
 pub mod style;
 pub mod summary;

@@ -9,7 +9,6 @@ pub struct Anchors(HashSet<String>);
 
 impl Anchors {
     /// As [`Anchors::from_markdown`], for a text that is not parsed yet.
-    #[cfg(any(feature = "lsp", test))]
     pub fn new(text: &str) -> Self {
         Self::from_markdown(text, &Markdown::parse(text))
     }

@@ -60,6 +60,18 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
     vec![finding]
 }
 
+/// The placeholders that are meant as arguments, and the escaped ones. A price or a shell's own `$1` is not among them.
+pub fn intended_arguments(skill: &Skill) -> Vec<Range<usize>> {
+    let takes_arguments = ["argument-hint", "arguments"].iter().any(|key| skill.frontmatter.get(key).is_some());
+    let is_intended = |placeholder: &Placeholder| match placeholder.argument {
+        Argument::Short(_) if !placeholder.is_escaped => {
+            placeholder.span.len() == 2 && !means_something_else(skill, &placeholder.span, takes_arguments)
+        }
+        _ => true,
+    };
+    body::placeholders(skill.skill_file()).into_iter().filter(is_intended).map(|it| it.span).collect()
+}
+
 fn means_something_else(skill: &Skill, span: &Range<usize>, takes_arguments: bool) -> bool {
     let (before, after) = lines::context(skill.text(), span);
     let continues_as_number = after

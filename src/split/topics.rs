@@ -1,0 +1,59 @@
+//! What a heading says about its section, in the languages that skillcheck knows.
+
+use super::sections::Role;
+
+/// A file name, and the starts of words that mean it.
+#[rustfmt::skip]
+const REFERENCE: [(&str, &str); 12] = [
+    ("examples", "example sample exemple ejemplo exemplo beispiel пример 예시 예제 示例 例子 案例 範例 具体例 使用例 実例 サンプル"),
+    ("troubleshooting", "troubleshoot faq dépannage fehlerbehebung неполадк ошибк 문제해결 트러블 오류 故障 常见问题 トラブル よくある エラー"),
+    ("formats", "template schema modèle gabarit plantilla vorlage шаблон 템플릿 模板 テンプレート"),
+    ("appendix", "appendix annex apéndice apêndice anexo anhang приложение 부록 附录 付録"),
+    ("glossary", "glossar terminolog lexique glosario glossário глоссарий 용어 术语 用語"),
+    ("parameters", "parameter options flags paramètre parámetro parâmetro параметр 파라미터 매개변수 参数 パラメータ"),
+    ("patterns", "patterns recipes cookbook snippets patrones padrões паттерн 패턴 パターン"),
+    ("tables", "cheat catalog matrix tables tableau tabla tabela tabelle таблиц 목록 速查 一览 一覧 早見表"),
+    ("history", "changelog history historique historial histórico история 이력 更新日志 履歴"),
+    ("background", "background advanced avancé avanzad avançad hintergrund 배경 背景 高级"),
+    ("resources", "resources bibliograph ressources recursos ресурс 자료 资源 資料"),
+    ("reference", "reference référence referencia referência referenz справ 참고 참조 参考 参照 リファレンス"),
+];
+const STEPS: &str = "step phase stage étape etape paso passo fase etapa schritt шаг этап 단계 步骤 阶段 ステップ フェーズ";
+const INSTRUCTIONS: &str = "workflow process procedure instruction usage quick-start quickstart getting-started \
+    how-to-use when-to when-not overview purpose rule important critical mandatory required prerequisite safety \
+    security constraint guardrail principle must never always first preamble checklist \
+    procédure déroul méthode règle principe quand-utiliser flujo proceso instruccion regla fluxo instruç regra \
+    ablauf anleitung regel порядок инструкц правил использован алгоритм \
+    절차 워크플로 규칙 원칙 사용법 개요 流程 规则 原则 用法 概述 执行 手順 ルール 原則 使い方 概要 前提 注意";
+
+/// The role that the title alone shows.
+pub fn role(title: &str) -> Option<Role> {
+    if is_step(title) {
+        Some(Role::Instructions)
+    } else if reference_name(title).is_some() {
+        Some(Role::Reference)
+    } else {
+        has_any(title, INSTRUCTIONS).then_some(Role::Instructions)
+    }
+}
+
+pub fn is_step(title: &str) -> bool {
+    has_any(title, STEPS)
+}
+
+/// An English word for a title that has none.
+pub fn english_name(title: &str) -> Option<&'static str> {
+    if is_step(title) { Some("step") } else { reference_name(title) }
+}
+
+fn reference_name(title: &str) -> Option<&'static str> {
+    REFERENCE.iter().find(|(_, words)| has_any(title, words)).map(|(name, _)| *name)
+}
+
+fn has_any(title: &str, words: &str) -> bool {
+    let title = format!("-{}", title.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-"));
+    // Chinese, Japanese and Korean words need no space before them.
+    let is_unspaced = |word: &str| word.starts_with(|c: char| c >= '\u{3000}');
+    let has = |word: &str| title.match_indices(word).any(|(at, _)| is_unspaced(word) || title[..at].ends_with('-'));
+    words.split_whitespace().any(has)
+}
