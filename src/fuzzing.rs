@@ -94,6 +94,32 @@ pub fn fixes(data: &[u8]) {
     }
 }
 
+/// `data` is a body, and after its first zero byte a document beside it.
+pub fn split(data: &[u8]) {
+    let (body, document) = split_at_nul(data);
+    let mut memory = files(&[HEAD, body].concat(), document);
+    // A low limit lets a short input need a split.
+    memory.insert(Path::new(FOLDER).join(paths::CONFIG_FILE), b"[limits]\nbody-lines = 12\n".to_vec(), false);
+    let (tree, root) = find(memory, FOLDER);
+    let skill = Skill::load(&tree, &root);
+    let Ok(plan) = crate::split::plan(&tree, &skill, &[]) else { return };
+    if plan.files.is_empty() {
+        return;
+    }
+    assert!(plan.after.fits(plan.limit), "the body is still over a limit");
+    let texts: Vec<String> = plan.files.iter().map(|file| Source::decode(file.new.clone()).text).collect();
+    // Only a line with a link's destination may change. After `(` or `:`, one may start on the next line.
+    let mut previous = "";
+    for line in skill.text().lines() {
+        let is_kept = line.contains([']', '=']) || previous.contains(']') || texts.iter().any(|it| it.contains(line));
+        assert!(is_kept, "{line:?} is lost");
+        previous = line;
+    }
+    let tree = tree.with_changes(plan.files.into_iter().map(|file| (file.path, file.new)).collect());
+    let again = crate::split::plan(&tree, &Skill::load(&tree, &root), &[]);
+    assert!(again.is_ok_and(|plan| plan.files.is_empty()), "a second split changes something");
+}
+
 /// The first byte of `data` picks the tokenizer, and the rest is text.
 pub fn tokens(data: &[u8]) {
     let Some((choice, bytes)) = data.split_first() else { return };
@@ -192,7 +218,7 @@ fn load(files: Memory, path: &str) -> Skill {
     Skill::load(&tree, &root)
 }
 
-#[expect(clippy::expect_used, reason = "the files hold a skill at this path, and no config")]
+#[expect(clippy::expect_used, reason = "the files hold a skill at this path, and no invalid config")]
 fn find(files: Memory, path: &str) -> (FileTree, Root) {
     let flags = Flags { targets: Some(Targets::ALL), ..Flags::default() };
     let mut checker = Checker::new(FileTree::new(files), Options { flags, ..Options::default() }).expect("valid flags");

@@ -52,7 +52,8 @@ pub fn run(args: &Args) -> Result<Status> {
     if !args.section.is_empty() && found.roots.len() > 1 {
         bail!("`--section` is for one skill, but there are {}", found.roots.len());
     }
-    let (mut plans, mut failures) = checker.map_skills(&found, |skill| split::plan(checker.tree(), &skill, &args.section));
+    let (mut plans, mut failures) =
+        checker.map_skills(&found, |skill| split::plan(checker.tree(), &skill, &args.section));
     if !args.diff {
         plans.retain(|plan| write(plan).map_err(|error| failures.push(format!("{error:#}"))).is_ok());
     }
@@ -60,7 +61,7 @@ pub fn run(args: &Args) -> Result<Status> {
         OutputFormat::Json => print::json(&report::split::json(&plans, !args.diff))?,
         OutputFormat::Text if plans.is_empty() => {}
         OutputFormat::Text if args.diff => {
-            print::plain(&report::split::diff(&plans))?;
+            print::plain(&report::split::diff(&**checker.tree(), &plans))?;
             print::note(&report::split::text(&plans, false));
         }
         OutputFormat::Text => print::plain(&(report::split::text(&plans, true) + safe!("\n")))?,
@@ -70,6 +71,10 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 fn write(plan: &Plan) -> Result<()> {
-    let changes = plan.files.iter().map(|it| Change { path: &it.path, old: it.old.as_ref().map(|old| old.bytes()), new: &it.new });
+    let changes = plan.files.iter().map(|it| Change {
+        path: &it.path,
+        old: it.old.as_ref().map(|old| old.bytes()),
+        new: &it.new,
+    });
     write_all(&changes.collect::<Vec<_>>())
 }

@@ -13,7 +13,13 @@ use crate::text::source::Source;
 use crate::text::words::counted;
 
 /// The action, if a finding about the body's size is on one of the `requested` lines and a split would fix it.
-pub fn action(workspace: &Workspace, file: &Path, requested: Range, positions: &Positions, unit: Unit) -> Option<CodeAction> {
+pub fn action(
+    workspace: &Workspace,
+    file: &Path,
+    requested: Range,
+    positions: &Positions,
+    unit: Unit,
+) -> Option<CodeAction> {
     let about_size = workspace.findings.get(file)?.iter().filter(|finding| SIZE_RULES.contains(&finding.rule.name));
     let mut shown: Vec<_> = about_size.map(|finding| findings::diagnostic(finding, file, positions)).collect();
     shown.retain(|it| it.range.end.line >= requested.start.line && it.range.start.line <= requested.end.line);

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::diff;
 use super::safe_json::SafeJson;
-use crate::fix::Rewrite;
+use crate::fs::FileSource;
 use crate::paths;
 use crate::split::{FileChange, Moved, Plan, Size};
 use crate::text::safe::{SafeText, safe};
@@ -19,7 +20,9 @@ pub fn text(plans: &[Plan], is_written: bool) -> SafeText {
         } else if !plan.moved.is_empty() {
             let verb = if is_written { "Split" } else { "Would split" };
             lines.push(safe!("{} {} from {} to {}:", verb, file, size(plan.before), size(plan.after)));
-            lines.extend(plan.moved.iter().map(|it| safe!("  {} → {} ({})", quote(&it.heading), it.path, size(it.size))));
+            lines.extend(
+                plan.moved.iter().map(|it| safe!("  {} → {} ({})", quote(&it.heading), it.path, size(it.size))),
+            );
         }
         if plan.refusal.is_none() && !plan.after.fits(plan.limit) {
             let over = plan.after.describe_over(plan.limit);
@@ -36,12 +39,15 @@ fn size(size: Size) -> String {
     format!("{} and {}", counted(size.lines, "line"), counted(size.tokens, "token"))
 }
 
-pub fn diff(plans: &[Plan]) -> SafeText {
-    let render = |file: &FileChange| {
-        let old = file.old.clone().unwrap_or_else(|| crate::text::source::Source::decode(Vec::new()));
-        super::diff::render(&Rewrite { path: file.path.clone(), old, new: file.new.clone(), renamed_to: None })
-    };
-    plans.iter().flat_map(|plan| &plan.files).map(render).collect()
+pub fn diff(files: &dyn FileSource, plans: &[Plan]) -> SafeText {
+    let changes = plans.iter().flat_map(|plan| &plan.files).map(|file| diff::FileChange {
+        path: &file.path,
+        old: file.old.as_ref().map(|old| old.bytes()),
+        new: &file.new,
+        renamed_to: None,
+        makes_executable: false,
+    });
+    diff::render(files, changes)
 }
 
 pub fn json(plans: &[Plan], is_written: bool) -> SafeJson {
@@ -69,5 +75,5 @@ pub fn json(plans: &[Plan], is_written: bool) -> SafeJson {
             "files": plan.files.iter().map(file).collect::<Value>(),
         })
     };
-    SafeJson::new(&json!({ "version": 1, "skills": plans.iter().map(skill).collect::<Value>() }))
+    super::json::versioned(&json!({ "skills": plans.iter().map(skill).collect::<Value>() }))
 }

@@ -30,7 +30,11 @@ pub fn enough<'a>(body: &'a Body, needed: Size, limit: Size, kept: &[&Section]) 
     let worth = |section: &Section| section.saving.share_of(needed);
     let can_move = |it: &&Section| {
         let is_worth_a_file = it.saving.tokens > 0 || it.saving.lines > 2;
-        it.pin.is_none() && !it.is_opening && is_worth_a_file && worth(it) > 0.0 && !kept.iter().any(|kept| it.contains(kept))
+        it.pin.is_none()
+            && !it.is_opening
+            && is_worth_a_file
+            && worth(it) > 0.0
+            && !kept.iter().any(|kept| it.contains(kept))
     };
     let mut candidates: Vec<&Section> = body.sections.iter().filter(can_move).collect();
     candidates.sort_by(|a, b| rank(a).cmp(&rank(b)).then(worth(b).total_cmp(&worth(a))));

@@ -83,7 +83,11 @@ impl Composer<'_> {
         let mut files: Vec<FileChange> = self.paths.iter().enumerate().map(create).collect();
         for (file, text) in self.relinker.other_documents().into_iter().chain([(skill.main(), self.main(mentioned))]) {
             let Ok(old) = file.source() else { continue };
-            files.extend(old.encode(&text).map(|new| FileChange { path: file.origin.clone(), old: Some(old.clone()), new }));
+            files.extend(old.encode(&text).map(|new| FileChange {
+                path: file.origin.clone(),
+                old: Some(old.clone()),
+                new,
+            }));
         }
         let changes = files.iter().map(|file| (file.path.clone(), file.new.clone())).collect();
         let result = Skill::load(&self.body.tree.with_changes(changes), &skill.root);

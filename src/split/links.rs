@@ -57,7 +57,9 @@ impl Links {
                 title.push_str(words);
             }
             match event {
-                Event::Start(Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. }) => {
+                Event::Start(
+                    Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
+                ) => {
                     if matches!(link_type, LinkType::Reference | LinkType::Collapsed | LinkType::Shortcut) {
                         labels.push((span.start, id));
                     }
@@ -86,7 +88,9 @@ impl Links {
                 Event::End(TagEnd::Heading(_)) => in_heading = false,
                 Event::Start(Tag::CodeBlock(_)) => in_code = true,
                 Event::End(TagEnd::CodeBlock) => in_code = false,
-                Event::Text(words) if !in_code && links.prose.len() < MAX_PROSE_BYTES => links.prose.extend([&words, " "]),
+                Event::Text(words) if !in_code && links.prose.len() < MAX_PROSE_BYTES => {
+                    links.prose.extend([&words, " "])
+                }
                 _ => {}
             }
             if let Some((_, text_end)) = open.last_mut() {

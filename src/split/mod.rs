@@ -108,8 +108,10 @@ impl Plan {
                 continue;
             }
             let Some(problem) = verify::problem(&draft, findings) else {
-                let moved = |(section, path): (&&Section, String)| {
-                    Moved { heading: section.title.clone(), path, size: section.size }
+                let moved = |(section, path): (&&Section, String)| Moved {
+                    heading: section.title.clone(),
+                    path,
+                    size: section.size,
                 };
                 self.moved = chosen.iter().zip(draft.paths).map(moved).collect();
                 (self.after, self.files) = (after, draft.files);

@@ -14,8 +14,8 @@ const MAX_LEN: usize = 40;
 const RESERVED: [&str; 9] = ["skill", "readme", "claude", "agents", "gemini", "con", "prn", "aux", "nul"];
 /// `а` to `я`.
 const CYRILLIC: [&str; 32] = [
-    "a", "b", "v", "g", "d", "e", "zh", "z", "i", "y", "k", "l", "m", "n", "o", "p", "r", "s", "t", "u", "f", "kh", "ts",
-    "ch", "sh", "shch", "", "y", "", "e", "yu", "ya",
+    "a", "b", "v", "g", "d", "e", "zh", "z", "i", "y", "k", "l", "m", "n", "o", "p", "r", "s", "t", "u", "f", "kh",
+    "ts", "ch", "sh", "shch", "", "y", "", "e", "yu", "ya",
 ];
 
 /// `references`, in the letter case that the skill already has.

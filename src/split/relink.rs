@@ -98,7 +98,11 @@ impl<'a> Relinker<'a> {
                 if home == Home::Main && path == from.path {
                     return Some(format!("{}#{anchor}", written.split_once('#')?.0));
                 }
-                let file = if self.path(home) == path { String::new() } else { paths::link_from(paths::parent(path), self.path(home)) };
+                let file = if self.path(home) == path {
+                    String::new()
+                } else {
+                    paths::link_from(paths::parent(path), self.path(home))
+                };
                 return Some(format!("{file}#{anchor}"));
             }
             Destination::Elsewhere => false,

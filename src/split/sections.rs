@@ -138,7 +138,8 @@ fn trimmed(skill: &Skill, pins: &Pins, span: Range<usize>) -> Range<usize> {
             (it.start == at && it.end >= span.end) || (it.start < span.start && (at..next).contains(&it.end))
         };
         let is_markup = || is_rule || is_anchor || is_comment || pins.elements.iter().any(is_outer_tag);
-        line.is_empty() || (is_markup() && skill.main().markdown().code_at(at + lines::indent(&text[at..next])).is_none())
+        line.is_empty()
+            || (is_markup() && skill.main().markdown().code_at(at + lines::indent(&text[at..next])).is_none())
     };
     let Some(last) = (0..all.len()).rfind(|index| !is_filler(*index)) else { return span.start..span.start };
     let first = all.iter().find(|(_, line)| !line.is_empty()).map_or(span.start, |(at, _)| *at);

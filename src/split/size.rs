@@ -65,12 +65,20 @@ impl Size {
     /// The largest part of a limit that this takes. A limit of zero does not count.
     pub(super) fn share_of(self, limit: Self) -> f64 {
         let pairs = [(self.lines, limit.lines), (self.tokens, limit.tokens), (self.bytes, limit.bytes)];
-        pairs.into_iter().filter(|(_, limit)| *limit > 0).map(|(size, limit)| size as f64 / limit as f64).fold(0.0, f64::max)
+        pairs
+            .into_iter()
+            .filter(|(_, limit)| *limit > 0)
+            .map(|(size, limit)| size as f64 / limit as f64)
+            .fold(0.0, f64::max)
     }
 
     /// Such as "612 lines (limit 500)", for each limit that is exceeded.
     pub fn describe_over(self, limit: Self) -> String {
-        let all = [(self.lines, limit.lines, "line"), (self.tokens, limit.tokens, "token"), (self.bytes, limit.bytes, "byte")];
+        let all = [
+            (self.lines, limit.lines, "line"),
+            (self.tokens, limit.tokens, "token"),
+            (self.bytes, limit.bytes, "byte"),
+        ];
         let over = all.into_iter().filter(|(size, limit, _)| size > limit);
         words::list(over.map(|(size, limit, unit)| format!("{} (limit {})", counted(size, unit), number(limit))))
     }

@@ -18,7 +18,8 @@ const REFERENCE: [(&str, &str); 12] = [
     ("resources", "resources bibliograph ressources recursos ресурс 자료 资源 資料"),
     ("reference", "reference référence referencia referência referenz справ 참고 참조 参考 参照 リファレンス"),
 ];
-const STEPS: &str = "step phase stage étape etape paso passo fase etapa schritt шаг этап 단계 步骤 阶段 ステップ フェーズ";
+const STEPS: &str =
+    "step phase stage étape etape paso passo fase etapa schritt шаг этап 단계 步骤 阶段 ステップ フェーズ";
 const INSTRUCTIONS: &str = "workflow process procedure instruction usage quick-start quickstart getting-started \
     how-to-use when-to when-not overview purpose rule important critical mandatory required prerequisite safety \
     security constraint guardrail principle must never always first preamble checklist \

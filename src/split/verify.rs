@@ -34,7 +34,8 @@ pub fn problem(draft: &Draft, before: &[Diagnostic]) -> Option<Problem> {
     let first = after.iter().filter(|it| rules.insert((it.rule.name, it.severity))).find(is_more)?;
     let alike = || after.iter().filter(|it| it.rule.name == first.rule.name);
     let is_new = |finding: &&Diagnostic| !before.iter().any(|old| old.message == finding.message);
-    let section_of = |finding: &Diagnostic| draft.paths.iter().position(|path| draft.skill.locate(path) == finding.file);
+    let section_of =
+        |finding: &Diagnostic| draft.paths.iter().position(|path| draft.skill.locate(path) == finding.file);
     let mut causes: Vec<usize> = alike().filter(is_new).filter_map(section_of).collect();
     if causes.is_empty() && !SIZE_RULES.contains(&first.rule.name) {
         causes = alike().filter_map(section_of).collect();

@@ -49,6 +49,7 @@ mod rule_pages;
 mod safe_output;
 mod shipped_skill;
 mod show;
+mod split;
 mod statistics;
 mod streams;
 mod support;

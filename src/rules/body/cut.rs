@@ -22,6 +22,6 @@ fn body_cut(context: &Context) -> Vec<Finding> {
     vec![
         Finding::on_hosts(Plugin::LongAgentPluginSkill, cause)
             .at(lines::line_at(text, cut), "the text is cut in this line")
-            .help("move what is not needed on every use to files under references/"),
+            .help("run `skillcheck split` to move what is not needed on every use to references/"),
     ]
 }

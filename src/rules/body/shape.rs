@@ -21,7 +21,7 @@ fn move_sections_out(skill: &Skill, measure: fn(&str) -> usize, size: impl Fn(us
     let largest = measured.iter().take(3).map(|(amount, title)| format!("{} ({})", quote(title), size(*amount)));
     match measured.len() {
         0 => "move what is not needed on every use to files under references/".to_owned(),
-        _ => format!("move sections to files under references/; start with {}", words::list(largest)),
+        _ => format!("run `skillcheck split` to move sections to references/; the largest: {}", words::list(largest)),
     }
 }
 

@@ -99,6 +99,24 @@ fn a_quick_fix_fixes_its_finding() {
 }
 
 #[test]
+fn a_split_is_offered_only_to_an_editor_that_can_create_files() {
+    let project = project("");
+    let text = skill_text("notes", "", &format!("# Notes\n\n## Examples\n\n{}", "A line.\n".repeat(501)));
+    let mut editor = Editor::start(&project);
+    assert_eq!(rules(&editor.open(FILE, &text)), ["body-too-long"]);
+    assert_eq!(editor.ask("codeAction", FILE, 4, 0), json!([]));
+    let capabilities = json!({ "workspace": { "workspaceEdit": { "resourceOperations": ["create"] } } });
+    let mut editor = Editor::with_capabilities(&project, capabilities);
+    editor.open(FILE, &text);
+    let changes = editor.ask("codeAction", FILE, 4, 0)[0]["edit"]["documentChanges"].take();
+    let new_file = FILE.replace("SKILL.md", "references/examples.md");
+    assert_eq!(changes[0], json!({ "kind": "create", "uri": editor.uri(&new_file) }));
+    editor.open(&new_file, changes[1]["edits"][0]["newText"].as_str().unwrap());
+    let edit = &changes[2]["edits"][0];
+    assert_eq!(editor.change(FILE, json!({ "range": edit["range"], "text": edit["newText"] })), json!([]));
+}
+
+#[test]
 fn a_rename_is_offered_only_to_an_editor_that_can_make_it() {
     let project = Project::new();
     let (file, text) = ("skills/notes/skill.md", skill_text("notes", "", "Write.\n"));
