@@ -32,12 +32,13 @@ pub fn paths(body: &Body, sections: &[&Section]) -> Vec<String> {
     // A name that the text or another folder already has would then mean two files.
     taken.extend(body.skill.files.kept.iter().map(|file| crate::paths::file_name(&file.path).to_lowercase()));
     let text = body.text.to_lowercase();
-    let mut paths = Vec::new();
-    for (index, section) in sections.iter().enumerate() {
-        let stem = stem(&section.title, index);
+    let starts_name = |at: usize| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || "-_".contains(c));
+    let mut paths: Vec<String> = Vec::new();
+    for section in sections {
+        let stem = stem(&section.title, paths.iter().filter(|path| path.contains("/section-")).count());
         let mut name = format!("{stem}.md");
         for number in 2.. {
-            if !taken.contains(&name) && !text.contains(&name) {
+            if !taken.contains(&name) && !text.match_indices(&name).any(|(at, _)| starts_name(at)) {
                 break;
             }
             name = format!("{stem}-{number}.md");

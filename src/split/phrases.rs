@@ -59,7 +59,12 @@ impl Phrases {
         if !section.subtitles.is_empty() {
             let more = (section.subtitles.len() > MAX_SUBTITLES).then(|| "…".to_owned());
             let titles: Vec<_> = section.subtitles.iter().take(MAX_SUBTITLES).map(|it| label(it)).chain(more).collect();
-            line += &self.covers.replace("{}", &titles.join(self.separator)).replace("….", "…").replace("?.", "?");
+            line += &self
+                .covers
+                .replace("{}", &titles.join(self.separator))
+                .replace("….", "…")
+                .replace("…。", "…")
+                .replace("?.", "?");
         }
         if !files.is_empty() {
             line += &self.mentions.replace("{}", &files.join(", "));

@@ -79,16 +79,19 @@ pub fn find(skill: &Skill, links: &Links, phrases: &Phrases) -> Vec<Section> {
         parents.retain(|(level, _)| *level < heading.level);
         let whole = trimmed(skill, &pins, heading_end..start_of(inner.end));
         let is_title = index == 0 && (heading.level == 1 || inner.end == headings.len());
+        let is_sequence = subtitles.iter().filter(|title| topics::is_numbered(title)).count() > 1;
         let inherited = parents.last().map(|(_, role)| *role).filter(|role| *role != Role::Other);
         let role = match (topics::role(&titles[index]), inherited) {
             _ if is_title => Role::Other,
             // The steps of an example are a part of that example.
             (_, Some(Role::Reference)) => Role::Reference,
             (Some(role), _) | (None, Some(role)) => role,
+            (None, None) if is_sequence => Role::Instructions,
             (None, None) => Role::Other,
         };
         parents.push((heading.level, role));
-        let holds_steps = role != Role::Reference && subtitles.iter().any(|title| topics::is_step(title));
+        let holds_steps =
+            role != Role::Reference && (is_sequence || subtitles.iter().any(|title| topics::is_step(title)));
         let share = if role == Role::Reference { 0.95 } else { 0.6 };
         let is_most = whole.len() as f64 > body_length as f64 * share;
         let is_frame = !inner.is_empty() && (holds_steps || is_most);

@@ -22,14 +22,14 @@ const STEPS: &str =
     "step phase stage étape etape paso passo fase etapa schritt шаг этап 단계 步骤 阶段 ステップ フェーズ";
 const INSTRUCTIONS: &str = "workflow process procedure instruction usage quick-start quickstart getting-started \
     how-to-use when-to when-not overview purpose rule important critical mandatory required prerequisite safety \
-    security constraint guardrail principle must never always first preamble checklist \
-    procédure déroul méthode règle principe quand-utiliser flujo proceso instruccion regla fluxo instruç regra \
+    security constraint guardrail principle must never always first preamble checklist before gotcha how-it-works \
+    procédure déroul méthode règle principe quand-utiliser avant-de antes-de cómo-funciona como-funciona flujo proceso instruccion regla fluxo instruç regra \
     ablauf anleitung regel порядок инструкц правил использован алгоритм \
-    절차 워크플로 규칙 원칙 사용법 개요 流程 规则 原则 用法 概述 执行 手順 ルール 原則 使い方 概要 前提 注意";
+    절차 워크플로 규칙 원칙 사용법 개요 중요 주의 重要 流程 规则 原则 用法 概述 执行 手順 ルール 原則 使い方 概要 前提 注意";
 
 /// The role that the title alone shows.
 pub fn role(title: &str) -> Option<Role> {
-    if is_step(title) {
+    if is_step(title) || has_any(title, "anti-pattern antipattern") {
         Some(Role::Instructions)
     } else if reference_name(title).is_some() {
         Some(Role::Reference)
@@ -40,6 +40,12 @@ pub fn role(title: &str) -> Option<Role> {
 
 pub fn is_step(title: &str) -> bool {
     has_any(title, STEPS)
+}
+
+/// Whether a title starts as an item of a list does: `2. Review`.
+pub fn is_numbered(title: &str) -> bool {
+    let rest = title.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.len() < title.len() && (rest.starts_with(". ") || rest.starts_with(") "))
 }
 
 /// An English word for a title that has none.
