@@ -50,11 +50,7 @@ pub fn plan(tree: &FileTree, root: &Root, scope: Scope) -> Plan {
     }
     let old_name = skill.name().to_owned();
     let mut draft = Draft { tree, root, scope, skill, tally, files: BTreeMap::new(), count: 0, attempts: 0 };
-    loop {
-        let Some(next) = waiting.chunk_by(|a, b| a.rule == b.rule).find_map(|of_rule| draft.accept_some(of_rule))
-        else {
-            break;
-        };
+    while let Some(next) = waiting.chunk_by(|a, b| a.rule == b.rule).find_map(|of_rule| draft.accept_some(of_rule)) {
         waiting = next;
     }
     Plan {

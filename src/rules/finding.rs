@@ -42,7 +42,6 @@ pub struct Fix {
 
 /// What a fix does. It changes the file that its finding is in, unless it names another.
 #[derive(Clone, Debug)]
-#[allow(dead_code, reason = "no rule makes the last two changes yet")]
 pub enum Change {
     Edits(Vec<Edit>),
     /// Saves the same text as UTF-8 with no byte-order mark.

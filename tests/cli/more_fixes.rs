@@ -176,3 +176,14 @@ fn only_the_source_of_an_entry_is_repaired() {
     assert_eq!(project.findings(&["--fix"]), NONE);
     assert_eq!(project.read(MARKETPLACE), manifest("./office"));
 }
+
+#[cfg(unix)]
+#[test]
+fn only_a_script_that_names_its_interpreter_is_made_executable() {
+    let project = Project::new();
+    project.skill("report", "", "Run `./scripts/a.sh --week 3`.\n\nRun `./scripts/b.py --week 3`.\n");
+    project.write("report/scripts/a.sh", "#!/bin/sh\ngit log\n").write("report/scripts/b.py", "print(1)\n");
+    assert_eq!(project.findings(&["--fix"]).len(), 2);
+    assert_eq!(project.findings(&["--unsafe-fixes"]), ["warning script-not-executable report/SKILL.md:7"]);
+    assert_eq!(project.read("report/scripts/a.sh"), "#!/bin/sh\ngit log\n");
+}
