@@ -15,7 +15,8 @@ use crate::inspect::view::View;
 use crate::report::width::Width;
 use crate::report::{self, Format, Rendered};
 use crate::rules::{self, Change, Check, Context};
-use crate::skill::Skill;
+use crate::search::Index;
+use crate::skill::{Skill, trigger_files};
 use crate::text::edit;
 use crate::text::source::Source;
 use crate::tokens::Tokenizer;
@@ -45,6 +46,21 @@ pub fn frontmatter(data: &[u8]) {
     let skill = load(files(data, b""), FOLDER);
     check(&skill);
     check(&pack::adapted(skill));
+}
+
+/// `data` is a trigger file in each of its syntaxes.
+pub fn triggers(data: &[u8]) {
+    let text = Source::decode(data.to_vec()).text;
+    for name in ["a.json", "a.jsonl", "a.yaml"] {
+        match trigger_files::parse(&text, Path::new(name), true, ["demo"; 2]) {
+            Some(Ok(cases)) => cases.iter().for_each(|case| {
+                assert!(!case.query.is_empty());
+                assert!(Index::new([("demo", &*text)]).rank(&case.query).iter().all(|(_, score)| score.is_finite()));
+            }),
+            Some(Err(broken)) => assert_within(&text, &broken.span),
+            None => unreachable!("the default file is never skipped"),
+        }
+    }
 }
 
 /// `data` is the text between the `---` lines.

@@ -28,6 +28,7 @@ mod paths;
 mod recorded;
 mod report;
 mod rules;
+mod search;
 mod skill;
 mod split;
 mod text;

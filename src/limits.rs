@@ -31,6 +31,7 @@ pub const MENTIONS_PER_FILE: usize = 200_000;
 pub const SUPPRESSIONS_PER_FILE: usize = 1_000;
 /// The largest config or ignore file.
 pub const PATTERN_FILE_BYTES: u64 = MIB / 4;
+pub const TRIGGER_FILE_BYTES: u64 = 2 * MIB;
 pub const PATTERN_BYTES: usize = 1024;
 /// Each `**/` in a pattern can double the time that a match takes.
 pub const PATTERN_GLOBSTARS: usize = 8;

@@ -9,12 +9,12 @@ use super::status::Status;
 use crate::config::{Flags, Lookup};
 use crate::discover::SKILL_FILE;
 use crate::engine::{Checker, Options, Peers};
+use crate::frontmatter::write::scalar;
 use crate::fs::{Disk, FileSource, FileTree, write};
 use crate::hosts::{Targets, limits, names};
-use crate::report::Format;
-
-use crate::frontmatter::write::scalar;
 use crate::paths;
+use crate::report::Format;
+use crate::skill::trigger_files;
 use crate::text::safe::safe;
 use crate::text::words::{self, quote};
 
@@ -55,7 +55,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let file = folder.join(SKILL_FILE);
     create(&folder, &template(name, &description))
         .with_context(|| format!("cannot create {}", paths::display(&file)))?;
+    let tests = folder.join(trigger_files::DEFAULT_PATH);
+    write::create_new(&tests, starter_tests(name).as_bytes())
+        .with_context(|| format!("cannot create {}", paths::display(&tests)))?;
     print::styled(&safe!("Created {}.\n", paths::display(&file)))?;
+    print::note(&safe!("Put real requests in {}, and test them with `skillcheck triggers`.", paths::display(&tests)));
     if description.is_empty() {
         print::note(&safe!(
             "Fill in `description`: what the skill does, and when to use it. `lint` reports it until then."
@@ -86,6 +90,14 @@ fn template(name: &str, description: &str) -> String {
         initial.make_ascii_uppercase();
     }
     format!("---\nname: {}\ndescription: {}\n---\n\n# {title}\n\n{BODY}", scalar(name), scalar(description))
+}
+
+/// `name` is portable, so it needs no escaping.
+fn starter_tests(name: &str) -> String {
+    let topic = name.replace('-', " ");
+    let wanted = format!(r#"{{"query": "I need help with this: {topic}", "should_trigger": true}}"#);
+    let unwanted = r#"{"query": "What is the capital of France?", "should_trigger": false}"#;
+    format!("[\n  {wanted},\n  {unwanted}\n]\n")
 }
 
 fn create(folder: &Path, text: &str) -> Result<()> {

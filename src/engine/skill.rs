@@ -120,7 +120,12 @@ fn locate(skill: &Skill, by_file: FindingsByFile) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for (path, mut findings) in by_file {
         fix_safety::review(skill, &path, &mut findings);
-        let text = skill.files.get(&path).map_or("", |file| file.text());
+        let shipped = skill.files.get(&path);
+        // Trigger tests do not ship, but a finding can point into them.
+        let needs_text = shipped.is_none() && findings.iter().any(|reported| reported.finding.span.is_some());
+        let other =
+            skill.project().filter(|_| needs_text).and_then(|files| files.read_source(&skill.locate(&path)).ok());
+        let text = shipped.map(|file| file.text()).or(other.as_ref().map(|source| &*source.text)).unwrap_or_default();
         diagnostics.extend(diagnostic::locate(findings, Some(skill.root.path()), &skill.locate(&path), text));
     }
     diagnostics

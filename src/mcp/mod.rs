@@ -3,6 +3,7 @@
 mod bad_call;
 mod catalog;
 mod checking;
+mod ranking;
 mod reading;
 mod tools;
 mod transport;

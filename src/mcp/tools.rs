@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::bad_call::BadCall;
 use super::catalog::{Catalog, ServedPaths};
-use super::{checking, reading};
+use super::{checking, ranking, reading};
 use crate::config::{self, Flags};
 use crate::discover::Root;
 use crate::rules;
@@ -21,7 +21,7 @@ struct ToolDefinition {
     run: fn(&ServedPaths, &Arguments) -> Result<SafeText>,
 }
 
-const TOOLS: [ToolDefinition; 6] = [
+const TOOLS: &[ToolDefinition] = &[
     ToolDefinition {
         name: "list_skills",
         description: "List the skills, each with its description.",
@@ -44,6 +44,13 @@ const TOOLS: [ToolDefinition; 6] = [
         run: |served, arguments| {
             reading::file(&served.catalog(Flags::default())?.named(arguments.get("name"))?, arguments.get("path"))
         },
+    },
+    ToolDefinition {
+        name: "rank_skills",
+        description: "Rank the skills for a request, by shared words.",
+        required: &["request"],
+        optional: &[],
+        run: |served, arguments| Ok(ranking::rank(&served.catalog(Flags::default())?, arguments.get("request"))),
     },
     ToolDefinition {
         name: "lint_skill",

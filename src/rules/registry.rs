@@ -60,6 +60,7 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
             name_description::description::TAG_IN_DESCRIPTION,
             name_description::description::DESCRIPTION_POINT_OF_VIEW,
             name_description::description::MISSING_WHEN_TO_USE,
+            name_description::trigger_file::INVALID_TRIGGER_FILE,
         ],
     ),
     (

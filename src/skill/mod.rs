@@ -17,6 +17,7 @@ pub mod mentions;
 mod model;
 pub mod names;
 pub mod outline;
+pub mod trigger_files;
 
 pub use file::{File, ReadError};
 pub use folder::list_shared_files;

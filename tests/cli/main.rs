@@ -55,6 +55,7 @@ mod streams;
 mod support;
 mod suppress;
 mod tokens;
+mod trigger_files;
 mod upload;
 mod variants;
 mod watch;

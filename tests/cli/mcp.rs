@@ -58,11 +58,14 @@ fn project() -> Project {
 }
 
 #[test]
-fn six_read_only_tools_are_listed() {
+fn the_read_only_tools_are_listed() {
     let reply = Agent::start(&project(), &[]).request("tools/list", json!({}));
     let tools = reply["result"]["tools"].as_array().unwrap();
     let names: Vec<&Value> = tools.iter().map(|tool| &tool["name"]).collect();
-    assert_eq!(names, ["list_skills", "read_skill", "read_skill_file", "lint_skill", "count_tokens", "explain_rule"]);
+    assert_eq!(
+        names,
+        ["list_skills", "read_skill", "read_skill_file", "rank_skills", "lint_skill", "count_tokens", "explain_rule"]
+    );
     assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
     assert_eq!(tools[2]["inputSchema"]["required"], json!(["name", "path"]));
 }
@@ -292,4 +295,13 @@ fn a_message_over_a_limit_gets_an_error_and_the_server_carries_on() {
         assert_eq!(reply["error"]["message"], expected);
     }
     assert!(agent.text("list_skills", json!({})).starts_with("notes"));
+}
+
+#[test]
+fn skills_are_ranked_by_the_words_that_they_share_with_a_request() {
+    let project = project();
+    project.skill("skills/invoices", "", "Go.\n");
+    let mut agent = Agent::start(&project, &[]);
+    assert!(agent.text("rank_skills", json!({ "request": "report on an invoice" })).starts_with("invoices (score "));
+    assert!(agent.text("rank_skills", json!({ "request": "bake bread" })).starts_with("No skill"));
 }

@@ -1,0 +1,46 @@
+//! Parses a trigger file as JSON, JSON Lines or YAML.
+
+use serde_json::Value;
+
+use super::Broken;
+use crate::frontmatter::yaml::{self, Node, Type};
+use crate::text::lines;
+
+pub const EXTENSIONS: [&str; 4] = ["json", "jsonl", "yaml", "yml"];
+
+pub fn parse(text: &str, extension: &str) -> Result<Value, Broken> {
+    match extension.to_ascii_lowercase().as_str() {
+        "json" => parse_json(text, 0, text),
+        "jsonl" => {
+            let is_case = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with("//");
+            let cases = lines::with_offsets(text).filter(|(_, line)| is_case(line));
+            cases.map(|(start, line)| parse_json(text, start, line)).collect()
+        }
+        _ => match yaml::parse(text, 0..text.len()) {
+            Ok(root) => Ok(root.as_ref().map(from_yaml).unwrap_or_default()),
+            Err(error) => Err(Broken::at(text, error.offset, format!("invalid YAML: {}", error.message))),
+        },
+    }
+}
+
+/// Parses `json`, which is the part of `text` from `start`.
+fn parse_json(text: &str, start: usize, json: &str) -> Result<Value, Broken> {
+    serde_json::from_str(json).map_err(|error| {
+        let line_start = lines::with_offsets(json).take(error.line()).last().map_or(0, |(offset, _)| offset);
+        let message = error.to_string();
+        let cause = message.split(" at line ").next().unwrap_or_default();
+        Broken::at(text, start + line_start, format!("invalid JSON: {cause}"))
+    })
+}
+
+/// A number stays text, because it may be a request.
+fn from_yaml(node: &Node) -> Value {
+    let text = node.text().unwrap_or_default();
+    match node.kind() {
+        Type::Null | Type::Unreadable => Value::Null,
+        Type::Boolean => text.eq_ignore_ascii_case("true").into(),
+        Type::Text | Type::Number | Type::Date => text.into(),
+        Type::List => node.items().iter().map(from_yaml).collect(),
+        Type::Map => node.entries().iter().map(|entry| (entry.name(), from_yaml(&entry.value))).collect(),
+    }
+}
