@@ -33,6 +33,7 @@ mod skill;
 mod split;
 mod text;
 mod tokens;
+mod triggers;
 mod watch;
 
 pub use cli::run;

@@ -6,17 +6,19 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body, Proxy, RequestBuilder, SendBody};
 
+use super::chat::Dialect;
 use super::endpoint::Endpoint;
 use super::error::Error;
+use super::service::Service;
 use crate::limits;
 
 pub const PARALLEL_REQUESTS: usize = 4;
-const API_VERSION: &str = "2026-10-21";
 const JSON: &str = "application/json";
 /// How long to wait when the server sends nothing.
 pub const DEFAULT_TIMEOUT_SECONDS: u64 = 120;
@@ -45,15 +47,17 @@ pub struct Client {
     pub(super) endpoint: Endpoint,
     /// The tokens that a request costs besides its text, by model.
     pub(super) overheads: Mutex<HashMap<String, usize>>,
+    pub(super) dialect: Mutex<Dialect>,
     pub(super) observer: Box<dyn Fn(Event<'_>) + Send + Sync>,
     agent: Agent,
 }
 
 impl Client {
-    pub fn from_env() -> anyhow::Result<Self> {
-        let endpoint = Endpoint::from_variables(|name| Some(std::env::var_os(name)?.to_string_lossy().into_owned()))?;
+    pub fn from_env(service: Service) -> anyhow::Result<Self> {
+        let endpoint =
+            Endpoint::from_variables(service, |name| Some(std::env::var_os(name)?.to_string_lossy().into_owned()))?;
         let agent = agent(&endpoint, Duration::from_secs(DEFAULT_TIMEOUT_SECONDS));
-        Ok(Self { endpoint, overheads: Mutex::default(), observer: Box::new(|_| {}), agent })
+        Ok(Self { endpoint, overheads: Mutex::default(), dialect: Mutex::default(), observer: Box::new(|_| {}), agent })
     }
 
     pub fn with_timeout(self, idle_timeout: Duration) -> Self {
@@ -62,6 +66,11 @@ impl Client {
 
     pub fn with_observer(self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
         Self { observer: Box::new(observer), ..self }
+    }
+
+    /// Makes text from the server safe to print.
+    pub fn sanitize(&self, text: &str) -> String {
+        self.endpoint.sanitize(text)
     }
 
     pub(super) fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, Error> {
@@ -88,6 +97,12 @@ impl Client {
         })))
     }
 
+    /// For a request that changes nothing, so that a retry is safe.
+    pub(super) fn post_json<T: DeserializeOwned>(&self, path: &str, body: &Value) -> Result<T, Error> {
+        let body = body.to_string();
+        self.retrying(|| self.post(path, JSON, body.as_bytes()))
+    }
+
     pub(super) fn retrying<T>(&self, attempt: impl Fn() -> Result<T, Error>) -> Result<T, Error> {
         let mut failures = 0;
         loop {
@@ -112,23 +127,17 @@ impl Client {
     }
 
     fn with_headers<B>(&self, request: RequestBuilder<B>, accept: &str) -> RequestBuilder<B> {
-        let request = request
-            .header("accept", accept)
-            .header("anthropic-version", API_VERSION)
-            .header("authorization", format!("Bearer {}", self.endpoint.key));
-        match &self.endpoint.workspace_id {
-            Some(id) => request.header("anthropic-workspace-id", id),
-            None => request,
-        }
+        let request = request.header("accept", accept).header("authorization", format!("Bearer {}", self.endpoint.key));
+        self.endpoint.headers.iter().fold(request, |request, (name, value)| request.header(*name, value))
     }
 
     fn json<T: DeserializeOwned>(&self, reply: Result<Response<Body>, ureq::Error>) -> Result<T, Error> {
         let body = self.bytes(reply, limits::API_REPLY_BYTES)?;
         serde_json::from_slice(&body).map_err(|_| {
-            Error::invalid_reply(&format!(
-                "is not the expected JSON: {}",
-                self.endpoint.sanitize(&String::from_utf8_lossy(&body))
-            ))
+            Error::invalid_reply(
+                &self.endpoint,
+                &format!("is not the expected JSON: {}", self.endpoint.sanitize(&String::from_utf8_lossy(&body))),
+            )
         })
     }
 
@@ -143,7 +152,7 @@ impl Client {
             }
             Err(error) => Err(Error::from_transport(&self.endpoint, &error.into())),
             Ok(length) if length as u64 > limit => {
-                Err(Error::invalid_reply(&format!("is over skillcheck's limit of {} MiB", limit >> 20)))
+                Err(Error::invalid_reply(&self.endpoint, &format!("is over skillcheck's limit of {} MiB", limit >> 20)))
             }
             Ok(_) => Ok(bytes),
         }

@@ -40,9 +40,7 @@ impl Client {
     }
 
     fn count_message(&self, model: &str, text: &str) -> Result<usize, Error> {
-        let body = json!({ "messages": [{ "role": "user", "content": text }], "model": model }).to_string();
-        let count =
-            self.retrying(|| self.post::<Count>("/v1/messages/count_tokens", "application/json", body.as_bytes()));
-        Ok(count?.input_tokens)
+        let body = json!({ "messages": [{ "role": "user", "content": text }], "model": model });
+        Ok(self.post_json::<Count>("/v1/messages/count_tokens", &body)?.input_tokens)
     }
 }

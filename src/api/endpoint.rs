@@ -5,42 +5,41 @@ use std::net::IpAddr;
 use anyhow::{Result, bail};
 use ureq::http::Uri;
 
+use super::service::Service;
 use crate::text::{secrets, words};
-
-const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
 
 /// Not `Debug`, so that the key cannot be printed by accident.
 pub struct Endpoint {
+    pub service: Service,
     /// With no slash at its end.
     pub base_url: String,
     pub is_https: bool,
     pub key: String,
     pub key_variable: &'static str,
-    pub workspace_id: Option<String>,
+    /// Sent with every request, besides the key.
+    pub headers: Vec<(&'static str, String)>,
 }
 
 impl Endpoint {
-    pub fn from_variables(variable: impl Fn(&str) -> Option<String>) -> Result<Self> {
+    pub fn from_variables(service: Service, variable: impl Fn(&str) -> Option<String>) -> Result<Self> {
         let setting = |name: &str| match variable(name).as_deref().map(str::trim) {
             None | Some("") => Ok(None),
             Some(value) if value.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(value.to_owned())),
             Some(_) => bail!("{name} contains a space, a line break or a non-ASCII character; set it again"),
         };
-        let (key_variable, key) = match setting("ANTHROPIC_API_KEY")? {
-            Some(key) => ("ANTHROPIC_API_KEY", Some(key)),
-            None => ("ANTHROPIC_AUTH_TOKEN", setting("ANTHROPIC_AUTH_TOKEN")?),
+        let mut keys = service.key_variables().iter().map(|name| anyhow::Ok(setting(name)?.map(|key| (*name, key))));
+        let Some(first_key) = keys.find_map(Result::transpose) else {
+            bail!("no API key: {}", service.missing_key_help());
         };
-        let Some(key) = key else {
-            bail!("no API key: set ANTHROPIC_API_KEY (or ANTHROPIC_AUTH_TOKEN) to a key from the Claude Console");
-        };
-        let base_url = setting("ANTHROPIC_BASE_URL")?.unwrap_or_else(|| DEFAULT_BASE_URL.to_owned());
-        Ok(Self {
-            is_https: check_url(&base_url)?,
-            base_url: base_url.trim_end_matches('/').to_owned(),
-            key,
-            key_variable,
-            workspace_id: setting("ANTHROPIC_WORKSPACE_ID")?,
-        })
+        let (key_variable, key) = first_key?;
+        let base_url = setting(service.url_variable())?.unwrap_or_else(|| service.default_url().to_owned());
+        let is_https = check_url(service, &base_url)?;
+        let mut headers: Vec<_> =
+            service.fixed_headers().iter().map(|(name, value)| (*name, (*value).into())).collect();
+        for (header, name) in service.account_headers() {
+            headers.extend(setting(name)?.map(|value| (*header, value)));
+        }
+        Ok(Self { service, base_url: base_url.trim_end_matches('/').to_owned(), is_https, key, key_variable, headers })
     }
 
     /// Makes the server's text safe to print. It removes the key, because a gateway's error page may echo the request's
@@ -55,19 +54,20 @@ impl Endpoint {
 
 /// Returns whether `url` is HTTPS, or an error if the key must not be sent there. Errors do not quote the URL, because
 /// it may hold a password.
-fn check_url(url: &str) -> Result<bool> {
+fn check_url(service: Service, url: &str) -> Result<bool> {
+    let variable = service.url_variable();
     let uri = if url.contains(['?', '#']) { None } else { url.parse::<Uri>().ok() };
     let Some((scheme @ ("https" | "http"), authority)) =
         uri.as_ref().and_then(|uri| uri.scheme_str().zip(uri.authority()))
     else {
-        bail!("ANTHROPIC_BASE_URL must be a URL such as {DEFAULT_BASE_URL}");
+        bail!("{variable} must be a URL such as {}", service.default_url());
     };
     if authority.as_str().contains('@') {
-        bail!("ANTHROPIC_BASE_URL must not contain a user name or password");
+        bail!("{variable} must not contain a user name or password");
     }
     if scheme == "http" && !is_loopback(authority.host()) {
         bail!(
-            "ANTHROPIC_BASE_URL would send the key to {} over plain HTTP; use https://, because http:// is allowed only for localhost",
+            "{variable} would send the key to {} over plain HTTP; use https://, because http:// is allowed only for localhost",
             authority.host()
         );
     }
@@ -84,19 +84,21 @@ mod tests {
     use super::*;
 
     fn endpoint(variables: &[(&str, &str)]) -> Result<Endpoint> {
-        Endpoint::from_variables(|name| variables.iter().find(|pair| pair.0 == name).map(|pair| pair.1.to_owned()))
+        Endpoint::from_variables(Service::Anthropic, |name| {
+            variables.iter().find(|pair| pair.0 == name).map(|pair| pair.1.to_owned())
+        })
     }
 
     #[test]
     fn plain_http_is_for_loopback_only() {
         for url in ["http://127.0.0.1:8080", "http://localhost/gateway/", "http://[::1]:1", "https://example.test"] {
-            assert!(check_url(url).is_ok(), "{url}");
+            assert!(check_url(Service::Anthropic, url).is_ok(), "{url}");
         }
         for url in [
             "http://example.test", "HTTP://example.test", "http://127.0.0.1.example.test",
             "http://localhost@example.test", "http://192.0.2.1", "ftp://localhost", "example.test",
         ] {
-            assert!(check_url(url).is_err(), "{url}");
+            assert!(check_url(Service::Anthropic, url).is_err(), "{url}");
         }
     }
 

@@ -7,6 +7,7 @@ use ureq::http::HeaderMap;
 
 use super::endpoint::Endpoint;
 use super::retry::{MAX_WAIT, Retry};
+use super::service::Service;
 
 /// Its text is safe to print: it holds neither the key nor control characters.
 #[derive(Clone, Debug)]
@@ -39,7 +40,8 @@ impl Error {
     pub(super) fn from_reply(endpoint: &Endpoint, status: u16, headers: &HeaderMap, body: &[u8]) -> Self {
         let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
         let json: Value = serde_json::from_slice(body).unwrap_or_default();
-        let request_id = header("request-id").or(json["request_id"].as_str()).map(|id| endpoint.sanitize(id));
+        let request_id = header(endpoint.service.request_id_header()).or(json["request_id"].as_str());
+        let request_id = request_id.map(|id| endpoint.sanitize(id));
         let server_message = match (json["error"]["message"].as_str(), header("location")) {
             (Some(message), _) => endpoint.sanitize(message),
             (None, Some(location)) => format!("a redirect to {}", endpoint.sanitize(location)),
@@ -72,14 +74,14 @@ impl Error {
             ureq::Error::Io(error) => error.get_ref().is_some_and(|cause| cause.is::<rustls::Error>()),
             other => matches!(other, ureq::Error::Rustls(_) | ureq::Error::Tls(_)),
         };
+        let url_variable = endpoint.service.url_variable();
+        let check_address = format!("check the network, {url_variable} and HTTPS_PROXY, and run the command again");
         let (cause, help) = match error {
             ureq::Error::Timeout(_) => ("it timed out".to_owned(), "check the network, and run the command again"),
             _ if is_tls => {
                 (error.to_string(), "add the issuer's certificate to the system's store, or set SSL_CERT_FILE")
             }
-            _ => {
-                (error.to_string(), "check the network, ANTHROPIC_BASE_URL and HTTPS_PROXY, and run the command again")
-            }
+            _ => (error.to_string(), check_address.as_str()),
         };
         let cause = endpoint.sanitize(cause.trim_start_matches("io: "));
         let message = format!("no reply from {}: {cause}", endpoint.sanitize(&endpoint.base_url));
@@ -87,9 +89,10 @@ impl Error {
     }
 
     /// A reply that claims success, but is not what the API sends.
-    pub(super) fn invalid_reply(problem: &str) -> Self {
-        let help = "check that ANTHROPIC_BASE_URL names the API, and that the reply does not come from a proxy";
-        Self { may_have_succeeded: true, ..Self::new(format!("the API's reply {problem}"), help) }
+    pub(super) fn invalid_reply(endpoint: &Endpoint, problem: &str) -> Self {
+        let url_variable = endpoint.service.url_variable();
+        let help = format!("check that {url_variable} names the API, and that the reply does not come from a proxy");
+        Self { may_have_succeeded: true, ..Self::new(format!("the API's reply {problem}"), &help) }
     }
 
     /// Whether the problem is with the key, the account or the service, so that changing a skill would not help.
@@ -100,7 +103,8 @@ impl Error {
 }
 
 fn help_for_status(endpoint: &Endpoint, status: u16, server_message: &str, code: Option<&str>) -> String {
-    let variable = endpoint.key_variable;
+    let (variable, url_variable) = (endpoint.key_variable, endpoint.service.url_variable());
+    let is_openai = endpoint.service == Service::OpenAi;
     match status {
         400..=403
             if server_message.contains("anthropic-workspace-id")
@@ -111,12 +115,18 @@ fn help_for_status(endpoint: &Endpoint, status: u16, server_message: &str, code:
         400 if code == Some("storage_quota_exceeded") => "delete skills or versions that are no longer used".into(),
         400 if code.is_some() => "ask an admin of the organization to check its settings in the Claude Console".into(),
         300..=399 => {
-            "skillcheck does not send the key to a redirect; if you trust the new address, set ANTHROPIC_BASE_URL to it"
-                .into()
+            format!(
+                "skillcheck does not send the key to a redirect; if you trust the new address, set {url_variable} to it"
+            )
         }
         401 => format!("check that {variable} contains a valid key"),
+        402 if is_openai => "check the account's billing".into(),
         402 => "check the organization's billing in the Claude Console".into(),
+        403 if is_openai => format!("check that the key in {variable} has permission to do this in this project"),
         403 => format!("check that the key in {variable} has permission to do this in this workspace"),
+        404 if is_openai => {
+            format!("check the id or model in the message, and {url_variable}, which usually ends in /v1")
+        }
         404 => "check the id or model in the message, the key's workspace, and ANTHROPIC_BASE_URL".into(),
         413 => "make the skill smaller; `skillcheck pack --list` shows the size of each file".into(),
         429 => "a rate or spend limit was reached; wait, and run the command again".into(),

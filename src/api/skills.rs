@@ -49,7 +49,7 @@ impl Client {
             let Some(token) = page.next_page.filter(|token| !token.is_empty()) else { return Ok(ids) };
             query = format!("&page={}", encode(&token));
             if !tokens.insert(token) || tokens.len() > MAX_PAGES {
-                return Err(Error::invalid_reply("is a list of skills that never ends"));
+                return Err(Error::invalid_reply(&self.endpoint, "is a list of skills that never ends"));
             }
         }
     }

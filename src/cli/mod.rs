@@ -21,6 +21,7 @@ mod split;
 mod status;
 mod strict;
 mod tokens;
+mod triggers;
 mod upload;
 mod watch;
 
@@ -64,6 +65,8 @@ enum Command {
     Tokens(tokens::Args),
     /// Show what the model sees, and what a skill may do
     Show(show::Args),
+    /// Test whether a model picks each skill for the requests that it is meant for
+    Triggers(triggers::Args),
     /// Explain a rule, a frontmatter key, a host or a config key
     Explain(explain::Args),
     /// Create a skill from a template
@@ -91,6 +94,7 @@ pub fn run() -> ExitCode {
         Command::Upload(args) => upload::run(&args),
         Command::Tokens(args) => tokens::run(&args),
         Command::Show(args) => show::run(&args),
+        Command::Triggers(args) => triggers::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::New(args) => new::run(&args),
         #[cfg(feature = "lsp")]

@@ -12,7 +12,7 @@ use super::output::OutputFormat;
 use super::print;
 use super::status::Status;
 use super::token_args::{self, TokenArgs};
-use crate::api::{Client, DEFAULT_MODEL, Event, PARALLEL_REQUESTS};
+use crate::api::{Client, DEFAULT_MODEL, Event, PARALLEL_REQUESTS, Service};
 use crate::discover::Found;
 use crate::engine::Checker;
 use crate::inspect::cost::{Cost, Counter};
@@ -85,7 +85,7 @@ fn count_all(checker: &Checker, found: &Found, count: Counter) -> Counted {
 
 /// The first failed request ends the run, so that a report never has only some of its counts.
 fn count_exactly(checker: &Checker, found: &Found, model: &str) -> Result<Counted> {
-    let client = Client::from_env()?;
+    let client = Client::from_env(Service::Anthropic)?;
     let texts = AtomicUsize::new(0);
     // A dry run, for the length of the progress bar.
     count_all(checker, found, &|_| Ok(texts.fetch_add(1, Ordering::Relaxed)));

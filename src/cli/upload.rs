@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::pack::{BundleArgs, add_findings};
 use super::print;
 use super::status::Status;
-use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Error, Event, Outcome, Upload, Workspace};
+use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Error, Event, Outcome, Service, Upload, Workspace};
 use crate::discover::Root;
 use crate::engine::Report;
 use crate::hosts::Target;
@@ -65,8 +65,9 @@ pub fn run(args: &Args) -> Result<Status> {
     let progress = ProgressBar::new(1)
         .with_style(ProgressStyle::with_template("{prefix}: {msg} {bar:30} {percent}%")?)
         .with_finish(ProgressFinish::AndClear);
-    let client =
-        Client::from_env()?.with_timeout(Duration::from_secs(args.timeout)).with_observer(observer(progress.clone()));
+    let client = Client::from_env(Service::Anthropic)?
+        .with_timeout(Duration::from_secs(args.timeout))
+        .with_observer(observer(progress.clone()));
     let mut uploader = Uploader { args, workspace: Workspace::new(&client), outages: 0, status: Status::Clean };
     let show = |text: &SafeText| match format {
         Format::Json => Ok(()),

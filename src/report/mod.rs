@@ -27,6 +27,7 @@ pub mod style;
 pub mod summary;
 mod table;
 pub mod tokens;
+pub mod triggers;
 pub mod upload;
 pub mod width;
 

@@ -56,6 +56,7 @@ mod support;
 mod suppress;
 mod tokens;
 mod trigger_files;
+mod triggers;
 mod upload;
 mod variants;
 mod watch;

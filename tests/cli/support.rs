@@ -77,6 +77,7 @@ impl Project {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skillcheck"));
         command.args(args).current_dir(self.root()).env_clear().env("ANTHROPIC_BASE_URL", "http://127.0.0.1:0");
+        command.env("OPENAI_BASE_URL", "http://127.0.0.1:0");
         command.envs(["PATH", "SYSTEMROOT"].iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         command
     }

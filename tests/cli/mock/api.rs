@@ -6,6 +6,7 @@ use std::io::{Cursor, Read, Write};
 use serde_json::{Value, json};
 
 use super::http::{Reply, Request};
+use super::model;
 
 pub const KEY: &str = "dummy-key-for-the-mock";
 /// Small, so that every listing has pages.
@@ -47,11 +48,15 @@ impl Api {
         if request.header("authorization") != Some(&format!("Bearer {KEY}")) {
             return Reply::error(401, "authentication_error", "invalid API key");
         }
+        if request.path() == "/v1/chat/completions" {
+            return model::answer_chat(request);
+        }
         if request.header("anthropic-version").is_none() {
             return invalid("anthropic-version: header is required");
         }
         let route: Vec<&str> = request.path().split('/').skip_while(|part| *part != "v1").skip(1).collect();
         let answer = match (request.method.as_str(), route.as_slice()) {
+            ("POST", ["messages"]) => Ok(model::answer_message(request)),
             ("POST", ["messages", "count_tokens"]) => count_tokens(request),
             ("GET", ["skills"]) => self.list(request),
             ("POST", ["skills"]) => uploaded(request).map(|(name, files)| {

@@ -31,6 +31,10 @@ impl Request {
         self.headers.iter().find(|header| header.0 == name).map(|header| header.1.as_str())
     }
 
+    pub fn json(&self) -> Value {
+        serde_json::from_slice(&self.body).unwrap()
+    }
+
     pub fn path(&self) -> &str {
         self.target.split('?').next().unwrap()
     }

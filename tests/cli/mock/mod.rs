@@ -1,7 +1,8 @@
-//! A stateful mock of the Skills API on a loopback port. A test can make any request fail.
+//! A stateful mock of the Skills API and of a model, on a loopback port. A test can make any request fail.
 
 mod api;
 mod http;
+pub mod model;
 
 use std::io::{BufReader, Read};
 use std::net::{TcpListener, TcpStream};

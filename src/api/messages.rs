@@ -1,0 +1,59 @@
+//! Anthropic's `/v1/messages`.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::client::Client;
+use super::error::Error;
+use super::model::{Answer, MAX_OUTPUT_TOKENS, Prompt, Reply, Usage};
+
+#[derive(Deserialize)]
+struct Message {
+    content: Vec<Block>,
+    stop_reason: String,
+    #[serde(default)]
+    usage: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Block {
+    ToolUse {
+        name: String,
+        input: Value,
+    },
+    /// Text or thinking, which may come before a call.
+    #[serde(other)]
+    Other,
+}
+
+impl Client {
+    pub(super) fn create_message(&self, prompt: &Prompt) -> Result<Reply, Error> {
+        // Recent models refuse a forced tool call, `temperature`, and turning `thinking` off.
+        let body = json!({
+            "model": prompt.model,
+            "max_tokens": MAX_OUTPUT_TOKENS,
+            // At the top level, `cache_control` would mark the user's message, which differs each time.
+            "system": [{ "type": "text", "text": prompt.system, "cache_control": { "type": "ephemeral" } }],
+            "tools": [prompt.tool],
+            "tool_choice": { "type": "auto", "disable_parallel_tool_use": true },
+            "messages": [{ "role": "user", "content": prompt.user }],
+        });
+        let message: Message = self.post_json("/v1/messages", &body)?;
+        Ok(Reply { usage: Usage::from_messages(&message.usage), answer: answer(message) })
+    }
+}
+
+fn answer(message: Message) -> Answer {
+    let call = message.content.into_iter().find_map(|block| match block {
+        Block::ToolUse { name, input } => Some(Answer::ToolCall { name, input }),
+        Block::Other => None,
+    });
+    match (message.stop_reason.as_str(), call) {
+        ("tool_use" | "end_turn", Some(call)) => call,
+        ("end_turn", None) => Answer::Text,
+        ("tool_use", None) => Answer::Unusable("announces a tool call, but has none".into()),
+        ("max_tokens", _) => Answer::CutOff,
+        (reason, _) => Answer::Unusable(format!("ended with `{reason}`")),
+    }
+}

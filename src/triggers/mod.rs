@@ -1,0 +1,27 @@
+//! Tests whether a model picks the right skill: `skillcheck triggers`.
+//!
+//! A [`Suite`] is the listing of one set of skills, and the requests to try on it. A [`Backend`] shows both to a model,
+//! [`run`] makes the calls, and [`CaseResult`] scores the picks.
+
+mod api_model;
+mod backend;
+mod claude_code;
+mod estimate;
+mod listing;
+mod outcome;
+mod prompt;
+mod ranking;
+mod rivals;
+mod runner;
+mod suite;
+
+pub use api_model::ApiModel;
+pub use backend::{Backend, ErrorKind, Via};
+pub use claude_code::ClaudeCode;
+pub use estimate::estimate;
+pub use listing::Offer;
+pub use outcome::{CaseResult, Outcome};
+pub use ranking::rank;
+pub use rivals::{Rival, rivals};
+pub use runner::{Spent, count_calls, run};
+pub use suite::{Suite, TestedSkill};
