@@ -16,6 +16,7 @@ pub mod fuzzing;
 mod generated;
 mod hosts;
 mod inspect;
+mod installed;
 mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;

@@ -1,6 +1,7 @@
 //! The command line. Each command has its own file, and only this module prints.
 
 mod completions;
+mod doctor;
 mod explain;
 mod fix;
 mod hosts;
@@ -67,6 +68,8 @@ enum Command {
     Show(show::Args),
     /// Test whether a model picks each skill for the requests that it is meant for
     Triggers(triggers::Args),
+    /// Show which installed skills a host offers to the model, and why not the others
+    Doctor(doctor::Args),
     /// Explain a rule, a frontmatter key, a host or a config key
     Explain(explain::Args),
     /// Create a skill from a template
@@ -95,6 +98,7 @@ pub fn run() -> ExitCode {
         Command::Tokens(args) => tokens::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Triggers(args) => triggers::run(&args),
+        Command::Doctor(args) => doctor::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::New(args) => new::run(&args),
         #[cfg(feature = "lsp")]

@@ -17,8 +17,8 @@ const AGENT_PLUGIN_SCHEMAS: &str = "https://agent-plugins.org/schemas/";
 
 pub struct CodexPlugin {
     root: PathBuf,
-    skills_folders: HashSet<PathBuf>,
-    is_agent_plugin: bool,
+    pub skills_folders: HashSet<PathBuf>,
+    pub is_agent_plugin: bool,
 }
 
 impl CodexPlugin {

@@ -16,6 +16,7 @@ mod siblings;
 mod skill_files;
 mod unshipped;
 
+pub use codex_plugin::CodexPlugin;
 pub use components::{Agents, Components, Skills};
 pub use found::{Found, SkipReason, Unreadable};
 pub use location::{InstallLocation, NotLoaded, SKILL_FILE, Set};

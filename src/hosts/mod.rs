@@ -3,7 +3,7 @@
 mod api;
 mod claude_ai;
 pub mod claude_code;
-mod codex;
+pub mod codex;
 mod copilot_cli;
 mod cursor;
 mod gemini;

@@ -3,6 +3,7 @@
 mod bad_call;
 mod catalog;
 mod checking;
+mod doctor;
 mod ranking;
 mod reading;
 mod tools;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::bad_call::BadCall;
 use super::catalog::{Catalog, ServedPaths};
-use super::{checking, ranking, reading};
+use super::{checking, doctor, ranking, reading};
 use crate::config::{self, Flags};
 use crate::discover::Root;
 use crate::rules;
@@ -72,6 +72,13 @@ const TOOLS: &[ToolDefinition] = &[
         required: &["rule"],
         optional: &[],
         run: explain_rule,
+    },
+    ToolDefinition {
+        name: "doctor",
+        description: "Say why an installed skill is not offered to the model. target: a host, such as `codex`.",
+        required: &[],
+        optional: &["name", "target"],
+        run: |_, arguments| doctor::report(arguments.get("name"), arguments.get("target")),
     },
 ];
 

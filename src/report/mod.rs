@@ -2,6 +2,7 @@
 
 pub mod concise;
 pub mod diff;
+pub mod doctor;
 pub mod explain;
 mod fingerprint;
 mod full;

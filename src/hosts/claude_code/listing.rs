@@ -46,7 +46,22 @@ pub const BUDGET: Budget = Budget {
     overflow: Overflow::DropDescriptions { sort_key },
 };
 
+/// The size of the context window of `model` in characters, as Claude Code estimates it.
+pub fn window_size(model: &str, allows_large_window: bool) -> usize {
+    const OLDER: [&str; 7] = ["claude-3", "-4-0", "-4-1", "-4-2025", "-4@", "-4-5", "-4-6"];
+    let model = model.to_lowercase();
+    let is_older = OLDER.iter().any(|part| model.contains(part));
+    let is_large = allows_large_window && (!is_older || model.ends_with("[1m]"));
+    let tokens = if is_large { BUDGET.default_window } else { 200_000 };
+    tokens * if is_older { 4 } else { 3 }
+}
+
 pub fn entry(skill: Installed) -> ListingEntry {
+    entry_cut_at(skill, limits::CLAUDE_CODE_ENTRY)
+}
+
+/// `max_len` is in UTF-16 units. The setting `skillListingMaxDescChars` changes it.
+pub fn entry_cut_at(skill: Installed, max_len: usize) -> ListingEntry {
     let description = skill.loaded.description.as_deref().unwrap_or_default();
     let whole = match &skill.loaded.when_to_use {
         Some(triggers) => Cow::from(format!("{description} - {triggers}")),
@@ -54,14 +69,14 @@ pub fn entry(skill: Installed) -> ListingEntry {
     };
     let escaped = if skill.file.plugin.is_some() { escape(&replace_lookalikes(&whole)) } else { escape(&whole) };
     let mut entry = ListingEntry::new(skill.name(), &escaped).manual_only(skill.loaded.is_manual_only);
-    if entry.description.encode_utf16().nth(limits::CLAUDE_CODE_ENTRY).is_some() {
+    if entry.description.encode_utf16().nth(max_len).is_some() {
         // Secrets are masked first, because truncation could leave a secret too short to be recognised.
-        let kept = utf16_head(&secrets::redact(&entry.description), limits::CLAUDE_CODE_ENTRY - 1);
+        let kept = utf16_head(&secrets::redact(&entry.description), max_len.saturating_sub(1));
         entry.truncated_chars = entry.description.chars().count().saturating_sub(kept.chars().count());
         entry.description = kept + "…";
     }
     if entry.description != whole {
-        entry.unescaped = Some(words::head(&secrets::redact(whole.trim()), limits::CLAUDE_CODE_ENTRY).to_owned());
+        entry.unescaped = Some(words::head(&secrets::redact(whole.trim()), max_len).to_owned());
     }
     if skill.loaded.has_paths && skill.file.plugin.is_none() {
         entry.unlisted_reason = Some("it is listed only after the model uses a file that matches `paths`");
@@ -120,7 +135,7 @@ fn escape(text: &str) -> String {
 }
 
 /// Dictionary order: case and accents are ignored, and punctuation comes before digits and letters.
-fn sort_key(id: &str) -> Vec<usize> {
+pub fn sort_key(id: &str) -> Vec<usize> {
     const PUNCTUATION: &str = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
     let letters = id.nfd().filter(|c| c.general_category_group() != GeneralCategoryGroup::Mark);
     letters

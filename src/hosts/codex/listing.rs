@@ -6,7 +6,7 @@ use crate::hosts::entry::{Installed, ListingEntry};
 use crate::hosts::limits;
 use crate::text::words;
 
-const BYTES_PER_TOKEN: usize = 4;
+pub const BYTES_PER_TOKEN: usize = 4;
 
 pub const BUDGET: Budget = Budget {
     percent: 2,

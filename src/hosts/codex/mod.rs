@@ -1,6 +1,6 @@
 //! OpenAI's Codex.
 
-mod listing;
+pub mod listing;
 mod loader;
 mod settings;
 

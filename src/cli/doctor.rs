@@ -1,0 +1,50 @@
+//! `skillcheck doctor`.
+
+use anyhow::Result;
+
+use super::output::OutputFormat;
+use super::print;
+use super::status::Status;
+use crate::fs::Disk;
+use crate::hosts::Target;
+use crate::installed::{self, Machine};
+use crate::report::doctor;
+
+#[derive(clap::Args)]
+#[command(after_help = NOTES)]
+pub struct Args {
+    /// Explain only this skill. A plugin's skill may be named without `PLUGIN:`
+    name: Option<String>,
+    #[arg(long, value_name = "HOST", default_value = "claude-code", help = target_help())]
+    target: String,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: OutputFormat,
+}
+
+fn target_help() -> String {
+    format!("The host: {}", installed::agents().iter().map(Target::id).collect::<Vec<_>>().join(", "))
+}
+
+const NOTES: &str = "\
+Run it in the folder where you start the host. It reads skills, manifests and settings, and writes nothing.
+
+Exit codes: 0 the report was made, 1 NAME is not found or has a problem, 2 a settings file is damaged
+or the run itself failed.
+
+Examples:
+  skillcheck doctor
+  skillcheck doctor fill-forms
+  skillcheck doctor --target codex";
+
+pub fn run(args: &Args) -> Result<Status> {
+    let (host, name) = (installed::parse_host(&args.target)?, args.name.as_deref());
+    let machine = Machine::from_environment(&Disk)?;
+    let installation = installed::examine(&machine, host, name);
+    match args.format {
+        OutputFormat::Text => print::wrapped(&doctor::text(&machine, &installation, name))?,
+        OutputFormat::Json => print::json(&doctor::json(&machine, &installation, name))?,
+    }
+    let has_problem = name.is_some_and(|name| !installation.is_healthy(name));
+    Ok(print::failures(&installation.errors).max(if has_problem { Status::Findings } else { Status::Clean }))
+}

@@ -1,0 +1,144 @@
+//! The skills and commands of one Claude Code plugin.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+use serde_json::Value;
+
+use super::commands;
+use crate::discover::SKILL_FILE;
+use crate::discover::manifest::{self, Manifest, Mistake, strings};
+use crate::hosts::Installed;
+use crate::installed::machine::Machine;
+use crate::installed::reader::Reader;
+use crate::installed::scan;
+use crate::installed::skill::{Cause, InstalledSkill, Problem, Scope, Source};
+use crate::paths;
+
+const COMPONENT_KEYS: [&str; 5] = ["skills", "commands", "agents", "hooks", "outputStyles"];
+
+pub struct Plugin {
+    root: PathBuf,
+    /// The prefix of its skills' names.
+    name: String,
+    source: Source,
+    /// Each is a skill, or a folder of skills.
+    skill_paths: Vec<PathBuf>,
+    command_paths: Vec<PathBuf>,
+    /// Why none of it loads.
+    problem: Option<Problem>,
+}
+
+impl Plugin {
+    /// `entry` is the plugin's entry in its marketplace.
+    pub fn read(machine: &Machine, id: &str, root: PathBuf, entry: &Value, problem: Option<Problem>) -> Self {
+        let file = root.join(manifest::FOLDER).join(manifest::PLUGIN);
+        let manifest = Manifest::read(machine.files, &file).ok();
+        let own = manifest.as_ref().and_then(|manifest| manifest.plugins.first()).cloned().unwrap_or_default();
+        let resolve = |written: &str| paths::normalize(&root.join(written));
+
+        let mut skill_paths: Vec<PathBuf> =
+            own.skills.iter().map(String::as_str).chain(strings(&entry["skills"])).map(resolve).collect();
+        // An entry whose source is the whole marketplace loads only the skills that it lists.
+        let loads_only_listed = matches!(entry["source"].as_str(), Some("./" | "."))
+            && strings(&entry["skills"]).any(|path| machine.files.is_dir(&resolve(path)));
+        if skill_paths.is_empty() && !machine.files.exists(&root.join("skills")) {
+            skill_paths.extend(machine.files.is_file(&root.join(SKILL_FILE)).then(|| root.clone()));
+        } else if !loads_only_listed {
+            skill_paths.insert(0, root.join("skills"));
+        }
+        let listed_commands = own.commands.iter().flatten().map(String::as_str).chain(strings(&entry["commands"]));
+        let mut command_paths: Vec<PathBuf> = listed_commands.map(resolve).collect();
+        if own.commands.is_none() && entry["commands"].is_null() {
+            command_paths.push(root.join("commands"));
+        }
+        skill_paths.retain(|path| path.starts_with(&root));
+        command_paths.retain(|path| path.starts_with(&root));
+
+        let problem = problem.or_else(|| failure(machine, id, &file, manifest.as_ref()?, entry));
+        let name = own.name.unwrap_or_else(|| id.rsplit_once('@').map_or(id, |(name, _)| name).to_owned());
+        let source = Source { scope: Scope::Plugin, origin: id.to_owned() };
+        Self { root, name, source, skill_paths, command_paths, problem }
+    }
+
+    /// For a plugin whose own SKILL.md is already loaded as an ordinary skill.
+    pub fn without_own_skill(mut self) -> Self {
+        self.skill_paths.retain(|path| *path != self.root);
+        self
+    }
+
+    pub fn commands(&self, reader: &Reader) -> Vec<InstalledSkill> {
+        let read = |path: &PathBuf| commands::read(reader, path, &self.source, Some(&self.name));
+        self.finish(self.command_paths.iter().flat_map(read).collect())
+    }
+
+    pub fn skills(&self, reader: &Reader) -> Vec<InstalledSkill> {
+        let mut skills = Vec::new();
+        for path in &self.skill_paths {
+            if reader.machine.files.is_file(&path.join(SKILL_FILE)) {
+                skills.push(self.listed_skill(reader, path));
+            } else {
+                skills.extend(reader.folder(path, &self.source, Some(&self.name)));
+            }
+        }
+        // Another path in the manifest may list a skill that is too deep in `skills`.
+        let is_misplaced = |skill: &InstalledSkill| skill.problems.iter().any(|it| it.cause == Cause::WrongFolder);
+        skills.sort_by_key(is_misplaced);
+        skills.extend(self.outside_skills_folder(reader, &skills));
+        self.finish(skills)
+    }
+
+    /// A skill that the manifest names by its own folder is called by its `name`.
+    fn listed_skill(&self, reader: &Reader, folder: &Path) -> InstalledSkill {
+        let entry = |skill: Installed| {
+            let name = skill.name().to_owned();
+            let own = name.strip_prefix(&format!("{}:", self.name)).unwrap_or(&name);
+            let file = crate::hosts::SkillFile { folder: own, ..skill.file };
+            (reader.entry)(Installed { file, read: &|_| None, loaded: skill.loaded })
+        };
+        let reader = Reader { entry: &entry, ..*reader };
+        reader.file(&folder.join(SKILL_FILE), paths::name_of(folder), &self.source, Some(&self.name))
+    }
+
+    /// A plugin that loads no skill may have them in a folder that Claude Code does not read.
+    fn outside_skills_folder(&self, reader: &Reader, found: &[InstalledSkill]) -> Vec<InstalledSkill> {
+        if !found.is_empty() || self.problem.is_some() || reader.machine.files.exists(&self.root.join(SKILL_FILE)) {
+            return Vec::new();
+        }
+        let reason = format!("it is not in the `skills` folder of the plugin {}", self.source.origin);
+        let problem =
+            Problem::new(Cause::WrongFolder, reason, "move it there, or list it under `skills` in plugin.json");
+        let mut skills = Vec::new();
+        for candidate in scan::candidates(reader.machine, &self.root) {
+            let is_command = self.command_paths.iter().any(|path| candidate.file.starts_with(path));
+            if paths::name_of(&candidate.file) == SKILL_FILE && !is_command {
+                let mut skill = reader.file(&candidate.file, &candidate.name, &self.source, Some(&self.name));
+                skill.hide(problem.clone());
+                skills.push(skill);
+            }
+        }
+        skills
+    }
+
+    fn finish(&self, mut skills: Vec<InstalledSkill>) -> Vec<InstalledSkill> {
+        let mut seen = HashSet::default();
+        skills.retain(|skill| seen.insert(skill.file.clone()));
+        if let Some(problem) = &self.problem {
+            skills.iter_mut().for_each(|skill| skill.hide(problem.clone()));
+        }
+        skills
+    }
+}
+
+fn failure(machine: &Machine, id: &str, file: &Path, manifest: &Manifest, entry: &Value) -> Option<Problem> {
+    let mut mistakes = manifest.mistakes.iter().chain(manifest.plugins.iter().flat_map(|plugin| &plugin.mistakes));
+    let (why, help) = if mistakes.any(Mistake::is_fatal) {
+        ("its plugin.json is not valid", format!("run `skillcheck lint {}`", machine.show(file)))
+    } else if entry["strict"] == false && COMPONENT_KEYS.iter().any(|key| !entry[key].is_null()) {
+        let help = "remove `\"strict\": false` from its marketplace entry, or remove its plugin.json";
+        ("both its marketplace entry and its plugin.json define it", help.to_owned())
+    } else {
+        return None;
+    };
+    Some(Problem::new(Cause::PluginBroken, format!("the plugin {id} does not load, because {why}"), help))
+}

@@ -1,0 +1,86 @@
+//! Codex's skills and plugins. Skills with one name do not shadow each other: all are listed.
+
+mod budget;
+mod config;
+mod plugins;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+pub use budget::Limit;
+use config::Config;
+
+use super::installation::{Collected, hide_second_links};
+use super::machine::Machine;
+use super::reader::Reader;
+use super::skill::{Cause, InstalledSkill, Problem, Scope, Status};
+use crate::hosts::Target;
+use crate::paths;
+
+const NO_DESCRIPTIONS: &str = "By default, Codex tells the model only the name and path of each skill. To add the \
+    descriptions, set `omit_skill_descriptions = false` under `[features]` in config.toml.";
+
+pub fn collect(machine: &Machine) -> Collected {
+    let home = machine.config_folder("CODEX_HOME", ".codex");
+    let system = machine.system_folder("codex", "/etc/codex");
+    let mut errors = Vec::new();
+    let config = Config::read(machine, &home, &system, &mut errors);
+    let reader = Reader::new(machine, Target::Codex);
+
+    let folders = folders(machine, &config, &home, &system);
+    let mut skills: Vec<_> = folders.iter().flat_map(|(scope, root)| reader.own_folder(root, *scope)).collect();
+    skills.extend(plugins::skills(&reader, &home, &config));
+    skills.iter_mut().for_each(|skill| plugins::add_prefix(machine, skill));
+    hide_second_links(machine, &mut skills);
+    skills.iter_mut().for_each(|skill| apply_config(machine, &config, skill));
+
+    let mut roots: Vec<PathBuf> = folders.into_iter().map(|(_, root)| root).collect();
+    roots.extend(plugins::listing_roots(&home, &skills));
+    set_locations(&roots, &mut skills);
+    skills.sort_by_cached_key(|skill| (rank(skill.source.scope), skill.name().to_owned(), skill.file.clone()));
+    super::misplaced::add(&reader, &roots, &machine.home.join(".agents/skills"), &mut skills);
+    let notes = if config.omits_descriptions() { vec![NO_DESCRIPTIONS.to_owned()] } else { Vec::new() };
+    Collected { skills, limit: super::budget::Limit::Codex(Limit::new(&config)), notes, errors }
+}
+
+fn folders(machine: &Machine, config: &Config, home: &Path, system: &Path) -> Vec<(Scope, PathBuf)> {
+    let project = machine.folders_up_to(&config.project_root);
+    let own = project.iter().map(|folder| folder.join(".codex")).filter(|folder| folder != home);
+    let mut folders: Vec<_> = own.map(|folder| (Scope::Project, folder.join("skills"))).collect();
+    folders.push((Scope::Personal, home.join("skills")));
+    folders.push((Scope::Personal, machine.home.join(".agents/skills")));
+    folders.push((Scope::Managed, system.join("skills")));
+    let shared = project.iter().rev().filter(|folder| **folder != machine.home);
+    folders.extend(shared.map(|folder| (Scope::Project, folder.join(".agents/skills"))));
+    folders
+}
+
+fn rank(scope: Scope) -> usize {
+    match scope {
+        Scope::Managed => 0,
+        Scope::Project => 1,
+        Scope::Personal | Scope::Plugin => 2,
+    }
+}
+
+fn apply_config(machine: &Machine, config: &Config, skill: &mut InstalledSkill) {
+    if let Some(file) = config.disabling_file(machine, skill) {
+        let reason = format!("a `[[skills.config]]` entry in {file} has `enabled = false` for it");
+        skill.report(Status::NotListed, Problem::new(Cause::Disabled, reason, "remove that entry"));
+    }
+    if let Some(file) = config.file_that_turns_off(&["skills", "include_instructions"]) {
+        let reason = format!("`include_instructions = false` under `[skills]` in {file} turns off the listing");
+        skill.hide(Problem::new(Cause::Disabled, reason, "remove that line"));
+    }
+}
+
+/// Codex numbers the folders that have listed skills, and gives each path from there. The paths count for the budget.
+fn set_locations(roots: &[PathBuf], skills: &mut [InstalledSkill]) {
+    let root_of = |skill: &InstalledSkill| roots.iter().position(|root| skill.file.starts_with(root));
+    let used: BTreeSet<usize> = skills.iter().filter(|skill| skill.is_offered()).filter_map(root_of).collect();
+    for skill in skills {
+        let Some(index) = root_of(skill) else { continue };
+        let number = used.range(..index).count() + 1;
+        skill.entry.location = Some(format!("(file: r{number}/{})", paths::relative(&skill.file, &roots[index])));
+    }
+}

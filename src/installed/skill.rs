@@ -1,0 +1,125 @@
+//! One installed skill, and what became of it.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::discover::SKILL_FILE;
+use crate::hosts::ListingEntry;
+use crate::paths;
+
+/// Ordered from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Listed,
+    NameOnly,
+    NotListed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    Managed,
+    Personal,
+    Project,
+    Plugin,
+}
+
+impl Scope {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Managed => "managed",
+            Self::Personal => "personal",
+            Self::Project => "project",
+            Self::Plugin => "plugin",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub scope: Scope,
+    /// The skills folder as it is shown, or the plugin's `NAME@MARKETPLACE`.
+    pub origin: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    Shadowed,
+    Disabled,
+    Denied,
+    ManualOnly,
+    Paths,
+    Subfolder,
+    WrongFolder,
+    WrongFileName,
+    Unreadable,
+    Frontmatter,
+    OverBudget,
+    PluginDisabled,
+    PluginNotInstalled,
+    PluginBroken,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Problem {
+    pub cause: Cause,
+    pub reason: String,
+    pub help: String,
+}
+
+impl Problem {
+    pub fn new(cause: Cause, reason: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { cause, reason: reason.into(), help: help.into() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct InstalledSkill {
+    pub file: PathBuf,
+    pub source: Source,
+    pub entry: ListingEntry,
+    pub status: Status,
+    /// The first one explains `status`.
+    pub problems: Vec<Problem>,
+    /// What it asks of the budget, before the host cuts anything to fit.
+    pub size: usize,
+}
+
+impl InstalledSkill {
+    pub fn new(file: &Path, source: &Source, entry: ListingEntry) -> Self {
+        let (file, source) = (file.to_owned(), source.clone());
+        Self { file, source, entry, status: Status::Listed, problems: Vec::new(), size: 0 }
+    }
+
+    /// As the host lists it.
+    pub fn name(&self) -> &str {
+        self.entry.id()
+    }
+
+    /// The skill's folder, or the file if that is not a SKILL.md.
+    pub fn path(&self) -> &Path {
+        self.file.parent().filter(|_| paths::name_of(&self.file) == SKILL_FILE).unwrap_or(&self.file)
+    }
+
+    pub fn is_offered(&self) -> bool {
+        self.status != Status::NotListed
+    }
+
+    /// Records a problem that leaves the skill with `status` at best.
+    pub fn report(&mut self, status: Status, problem: Problem) {
+        if status > self.status {
+            self.status = status;
+            self.problems.insert(0, problem);
+        } else {
+            self.problems.push(problem);
+        }
+    }
+
+    /// Records a problem that keeps the host from getting as far as the other problems.
+    pub fn hide(&mut self, problem: Problem) {
+        self.status = Status::NotListed;
+        self.problems.insert(0, problem);
+    }
+}

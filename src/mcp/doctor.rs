@@ -1,0 +1,24 @@
+//! The reply that says which installed skills a host offers, and why not the others.
+
+use anyhow::{Result, anyhow};
+
+use super::bad_call::BadCall;
+use crate::fs::Disk;
+use crate::hosts::Target;
+use crate::installed::{self, Machine};
+use crate::report::doctor;
+use crate::text::safe::{SafeText, safe};
+
+/// An argument that was not given is empty.
+pub fn report(name: &str, target: &str) -> Result<SafeText> {
+    let host = match target {
+        "" => Target::ClaudeCode,
+        id => installed::parse_host(id).map_err(|error| anyhow!(BadCall(error.to_string())))?,
+    };
+    let name = if name.is_empty() { None } else { Some(name) };
+    let machine = Machine::from_environment(&Disk)?;
+    let installation = installed::examine(&machine, host, name);
+    let errors: SafeText = installation.errors.iter().map(|error| safe!("error: {}\n", error)).collect();
+    let text = errors + doctor::text(&machine, &installation, name);
+    Ok(text.map(|text| anstream::adapter::strip_str(text).to_string()))
+}
