@@ -14,7 +14,9 @@ use super::print;
 use super::status::Status;
 use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Event, Service};
 use crate::config::Flags;
+use crate::fs::Disk;
 use crate::hosts::Target;
+use crate::installed::Machine;
 use crate::paths;
 use crate::report::triggers::{self as report, TriggerReport};
 use crate::text::safe::{SafeText, safe};
@@ -35,6 +37,9 @@ pub struct Args {
     /// How often to ask about each request; a case passes if more than half of its runs are right
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=100))]
     runs: u16,
+    /// Compete with the skills that are installed for this user and project, as `doctor` finds them
+    #[arg(long, conflicts_with = "context_window")]
+    installed: bool,
     /// Print the number of calls and tokens, and send nothing
     #[arg(long)]
     dry_run: bool,
@@ -94,7 +99,14 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     ensure!(via != Via::Search || args.model.is_none(), "`--via search` uses no model; remove `--model`");
     let (rivals, mut failures) = find_rivals(args, via)?;
-    let suites = Suite::all(&rivals, &args.request);
+    let suites = if args.installed {
+        let machine = Machine::from_environment(&Disk)?;
+        let (suites, errors) = triggers::suites_with_installed(&machine, &rivals, &args.request);
+        failures.extend(errors);
+        suites
+    } else {
+        Suite::all(&rivals, &args.request)
+    };
     if suites.is_empty() {
         ensure!(!failures.is_empty(), NO_CASES);
         return Ok(print::failures(&failures));

@@ -17,7 +17,7 @@ const AGENT_PLUGIN_SCHEMAS: &str = "https://agent-plugins.org/schemas/";
 
 pub struct CodexPlugin {
     root: PathBuf,
-    pub skills_folders: HashSet<PathBuf>,
+    skills_folders: HashSet<PathBuf>,
     pub is_agent_plugin: bool,
 }
 

@@ -25,6 +25,15 @@ pub struct Usage {
 }
 
 impl Limit {
+    /// Applies the user's limit for one description to an entry that was made without it.
+    pub fn cut_description(&self, skill: &mut InstalledSkill) {
+        if let Self::ClaudeCode(limit) = self
+            && skill.entry.description.chars().count() > limit.max_description_len
+        {
+            skill.entry = skill.entry.clone().truncate(limit.max_description_len.saturating_sub(1), "…");
+        }
+    }
+
     /// Sets the size of each offered skill, and the status of those that do not fit.
     pub fn apply(&self, skills: &mut [InstalledSkill]) -> Usage {
         let offered: Vec<&mut InstalledSkill> = skills.iter_mut().filter(|skill| skill.is_offered()).collect();

@@ -1,11 +1,13 @@
 //! All skills of one host.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::budget::{Limit, Usage};
 use super::machine::Machine;
-use super::skill::{Cause, InstalledSkill, Problem, Source, Status};
+use super::skill::{Cause, InstalledSkill, Problem, Scope, Source, Status};
 use super::{claude_code, codex, other_hosts};
 use crate::hosts::{HostKind, Target, Targets};
 use crate::text::words::quote;
@@ -51,16 +53,39 @@ pub fn parse_host(id: &str) -> Result<Target> {
 
 /// If no installed skill has the `wanted` name, the marketplace plugins that are not installed are searched too.
 pub fn examine(machine: &Machine, host: Target, wanted: Option<&str>) -> Installation {
-    let collect = |includes_available| match host {
+    let installation = collect(machine, host, false).fit(host);
+    if host == Target::ClaudeCode && wanted.is_some_and(|name| installation.named(name).is_empty()) {
+        return collect(machine, host, true).fit(host);
+    }
+    installation
+}
+
+/// The installation as it would be with the `tested` skills in the place of the installed ones of the same name.
+pub fn examine_with(machine: &Machine, host: Target, mut tested: Vec<InstalledSkill>) -> Installation {
+    let mut collected = collect(machine, host, false);
+    hide_shadowed(machine, &mut tested);
+    let files: HashSet<PathBuf> = tested.iter().map(|skill| machine.real_path(&skill.file)).collect();
+    let mut skills = Vec::new();
+    let names: HashSet<String> = tested.iter().map(|skill| skill.name().to_owned()).collect();
+    tested.iter_mut().for_each(|skill| collected.limit.cut_description(skill));
+    // The place in the listing decides which skills keep their descriptions.
+    for installed in collected.skills.drain(..).filter(InstalledSkill::is_offered) {
+        skills.extend(tested.extract_if(.., |skill| skill.name() == installed.name()));
+        if !names.contains(installed.name()) && !files.contains(&machine.real_path(&installed.file)) {
+            skills.push(installed);
+        }
+    }
+    let first_plugin = skills.iter().position(|skill| skill.source.scope == Scope::Plugin).unwrap_or(skills.len());
+    skills.splice(first_plugin..first_plugin, tested);
+    Collected { skills, ..collected }.fit(host)
+}
+
+fn collect(machine: &Machine, host: Target, includes_available: bool) -> Collected {
+    match host {
         Target::ClaudeCode => claude_code::collect(machine, includes_available),
         Target::Codex => codex::collect(machine),
         _ => other_hosts::collect(machine, host),
-    };
-    let installation = collect(false).fit(host);
-    if host == Target::ClaudeCode && wanted.is_some_and(|name| installation.named(name).is_empty()) {
-        return collect(true).fit(host);
     }
-    installation
 }
 
 impl Collected {

@@ -15,6 +15,6 @@ mod reader;
 mod scan;
 mod skill;
 
-pub use installation::{Installation, agents, examine, parse_host};
+pub use installation::{Installation, agents, examine, examine_with, parse_host};
 pub use machine::Machine;
-pub use skill::{InstalledSkill, Problem, Status};
+pub use skill::{Cause, InstalledSkill, Problem, Status};

@@ -93,6 +93,19 @@ impl InstalledSkill {
         Self { file, source, entry, status: Status::Listed, problems: Vec::new(), size: 0 }
     }
 
+    /// A skill that is tested as if it were in the project, wherever it is.
+    pub fn under_test(file: &Path, entry: ListingEntry, unlisted_reason: Option<&str>) -> Self {
+        let mut skill = Self::new(file, &Source { scope: Scope::Project, origin: String::new() }, entry);
+        if let Some(reason) = unlisted_reason {
+            skill.hide(Problem::new(Cause::Frontmatter, reason, "run `skillcheck lint`"));
+        }
+        skill
+    }
+
+    pub fn has_problem(&self, cause: Cause) -> bool {
+        self.problems.iter().any(|problem| problem.cause == cause)
+    }
+
     /// As the host lists it.
     pub fn name(&self) -> &str {
         self.entry.id()

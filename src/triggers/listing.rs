@@ -15,6 +15,8 @@ pub enum Offer {
     Shortened(usize),
     /// The listing is over its budget, so the description is left out.
     NameOnly,
+    /// The host's settings leave out the description.
+    NameOnlyBySetting,
     /// With the reason.
     NotOffered(String),
 }
@@ -47,6 +49,11 @@ impl Listing {
             listing.fit(&budget, first.context_window);
         }
         listing
+    }
+
+    /// For skills to which the host's budget has been applied.
+    pub fn already_cut(skills: impl Iterator<Item = (ListingEntry, Offer)>) -> Self {
+        Self { skills: skills.map(|(entry, offer)| (masked(&entry), offer)).collect() }
     }
 
     fn fit(&mut self, budget: &Budget, window: Option<usize>) {
@@ -92,7 +99,7 @@ impl Listing {
         let lines = self.skills.iter().filter_map(|(entry, offer)| match offer {
             Offer::Whole => Some(entry.line()),
             Offer::Shortened(kept) => Some(entry.clone().truncate(*kept, "").line()),
-            Offer::NameOnly => Some(entry.line_without_description()),
+            Offer::NameOnly | Offer::NameOnlyBySetting => Some(entry.line_without_description()),
             Offer::NotOffered(_) => None,
         });
         lines.collect::<Vec<_>>().join("\n")

@@ -50,18 +50,30 @@ impl Suite {
 
     fn new(set: &Set, members: &[&Rival], requests: &[String]) -> Self {
         let listing = Listing::new(members);
+        let offers = listing.offers().cloned().collect();
+        Self::with_listing(set.folder.as_deref().map(paths::display), listing, members, offers, requests)
+    }
+
+    /// `offers` has one item for each of `members`.
+    pub(super) fn with_listing(
+        set: Option<String>,
+        listing: Listing,
+        members: &[&Rival],
+        offers: Vec<Offer>,
+        requests: &[String],
+    ) -> Self {
         let mut cases: Vec<Case> = requests.iter().map(|query| Case { query: query.clone(), label: None }).collect();
         let mut skills = Vec::new();
-        for (rival, offer) in members.iter().zip(listing.offers()).filter(|(rival, _)| rival.is_tested) {
+        for (rival, offer) in members.iter().zip(offers).filter(|(rival, _)| rival.is_tested) {
             if requests.is_empty() {
                 cases.extend(rival.cases.iter().map(|case| Case {
                     query: case.query.clone(),
                     label: Some(Label { skill: skills.len(), should_trigger: case.should_trigger }),
                 }));
             }
-            skills.push(TestedSkill { name: rival.name().to_owned(), path: rival.path.clone(), offer: offer.clone() });
+            skills.push(TestedSkill { name: rival.name().to_owned(), path: rival.path.clone(), offer });
         }
-        Self { set: set.folder.as_deref().map(paths::display), listing, skills, cases }
+        Self { set, listing, skills, cases }
     }
 
     /// Each request once, because one answer serves every skill that has it as a case. With no skill to pick, there is

@@ -8,6 +8,7 @@ mod compatibility;
 mod config;
 mod discover;
 mod docs;
+mod doctor;
 mod explain;
 mod file_source;
 mod filters;

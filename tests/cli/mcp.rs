@@ -12,7 +12,9 @@ struct Agent(Process);
 
 impl Agent {
     fn start(project: &Project, paths: &[&str]) -> Self {
-        let mut agent = Self(Process::start(project.command(&[&["mcp"], paths].concat()), process::line));
+        let mut command = project.command(&[&["mcp"], paths].concat());
+        command.env("HOME", project.path("home")).env("SKILLCHECK_SYSTEM_DIR", project.path("system"));
+        let mut agent = Self(Process::start(command, process::line));
         let client = json!({ "name": "test", "version": "1" });
         agent.request(
             "initialize",
@@ -64,10 +66,24 @@ fn the_read_only_tools_are_listed() {
     let names: Vec<&Value> = tools.iter().map(|tool| &tool["name"]).collect();
     assert_eq!(
         names,
-        ["list_skills", "read_skill", "read_skill_file", "rank_skills", "lint_skill", "count_tokens", "explain_rule"]
+        [
+            "list_skills", "read_skill", "read_skill_file", "rank_skills", "lint_skill", "count_tokens",
+            "explain_rule", "doctor"
+        ]
     );
     assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
     assert_eq!(tools[2]["inputSchema"]["required"], json!(["name", "path"]));
+}
+
+#[test]
+fn doctor_says_why_a_skill_is_not_offered() {
+    let project = project();
+    project.skill("home/.claude/skills/deploy", "disable-model-invocation: true\n", "");
+    let mut agent = Agent::start(&project, &[]);
+    let text = agent.text("doctor", json!({ "name": "deploy" }));
+    assert!(text.starts_with("not listed: deploy (personal, ~/.claude/skills/deploy)\n  it is manual only"), "{text}");
+    assert!(agent.text("doctor", json!({ "target": "codex" })).starts_with("Codex lists 0 skills"));
+    assert_eq!(agent.call("doctor", json!({ "target": "nope" }))["error"]["code"], -32602);
 }
 
 #[test]

@@ -12,6 +12,7 @@ const BUDGET_VARIABLE: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
 const ALWAYS_BUNDLED: &str = "plugin-authoring";
 
 pub struct Limit {
+    pub max_description_len: usize,
     budget: usize,
     /// The setting that changes `budget`.
     setting: &'static str,
@@ -23,7 +24,12 @@ impl Limit {
         let fixed =
             settings.variable(BUDGET_VARIABLE).and_then(|text| text.trim().parse().ok()).filter(|size| *size > 0);
         let setting = if fixed.is_some() { BUDGET_VARIABLE } else { "`skillListingBudgetFraction` in settings.json" };
-        Self { budget: fixed.unwrap_or_else(|| share_of_window(settings)), setting, bundled: bundled(settings) }
+        Self {
+            max_description_len: settings.max_description_len(),
+            budget: fixed.unwrap_or_else(|| share_of_window(settings)),
+            setting,
+            bundled: bundled(settings),
+        }
     }
 
     /// Every name stays. In the order of the listing, each skill gets its description if that still fits.

@@ -55,7 +55,7 @@ fn command(reader: &Reader, file: &Path, name: &str, source: &Source, plugin: Op
     };
     let mut command = Reader { entry: &entry, ..*reader }.file(file, name, source, plugin);
     // Many commands have no frontmatter, and `lint` does not check commands.
-    if command.is_offered() && command.problems.iter().any(|problem| problem.cause == Cause::Frontmatter) {
+    if command.is_offered() && command.has_problem(Cause::Frontmatter) {
         let has_frontmatter = reader.machine.files.read_source(file).is_ok_and(|file| file.text.starts_with("---"));
         command.problems.retain(|_| has_frontmatter);
     }

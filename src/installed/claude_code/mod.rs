@@ -40,12 +40,13 @@ pub fn collect(machine: &Machine, includes_available: bool) -> Collected {
 
     let folders = folders(machine, &config, &managed);
     let mut skills = own_skills(&reader, &folders);
-    overrides::apply(&settings, &mut skills);
     let from_plugins = plugins::skills(&reader, &config, &settings, includes_available, &mut errors);
     // A folder in `skills` may be a plugin, and then its skills are not misplaced.
     let plugin_files: HashSet<&Path> = from_plugins.iter().map(|skill| skill.file.as_path()).collect();
     skills.retain(|skill| skill.is_offered() || !plugin_files.contains(skill.file.as_path()));
     skills.extend(from_plugins);
+    hide_second_links(machine, &mut skills);
+    overrides::apply(&settings, &mut skills);
     overrides::apply_to_all(&settings, &mut skills);
     hide_shadowed(machine, &mut skills);
     drop_taken_aliases(&mut skills);
@@ -80,7 +81,6 @@ fn own_skills(reader: &Reader, folders: &[(Scope, PathBuf)]) -> Vec<InstalledSki
     }
     commands.sort_by_cached_key(|command| listing::sort_key(command.name()));
     skills.extend(commands);
-    hide_second_links(reader.machine, &mut skills);
     skills
 }
 

@@ -1,12 +1,12 @@
 //! The settings that hide a skill, shorten it or refuse a call to it.
 
 use super::settings::Settings;
-use crate::installed::skill::{Cause, InstalledSkill, Problem, Status};
+use crate::installed::skill::{Cause, InstalledSkill, Problem, Scope, Status};
 use crate::text::words::quote;
 
 /// Applies `skillOverrides`, which has no effect on a plugin's skills.
 pub fn apply(settings: &Settings, skills: &mut [InstalledSkill]) {
-    for skill in skills {
+    for skill in skills.iter_mut().filter(|skill| skill.source.scope != Scope::Plugin) {
         let Some((value, file)) = settings.get(&["skillOverrides", skill.name()]) else { continue };
         let value = value.as_str().unwrap_or_default();
         let (status, cause) = match value {
@@ -15,6 +15,9 @@ pub fn apply(settings: &Settings, skills: &mut [InstalledSkill]) {
             "name-only" => (Status::NameOnly, Cause::Disabled),
             _ => continue,
         };
+        if status == Status::NameOnly {
+            skill.entry.alias = None;
+        }
         let reason = format!("`skillOverrides` in {file} sets it to `{value}`");
         skill.report(status, Problem::new(cause, reason, "remove that entry, or set it to `on`"));
     }

@@ -82,10 +82,23 @@ impl Plugin {
             }
         }
         // Another path in the manifest may list a skill that is too deep in `skills`.
-        let is_misplaced = |skill: &InstalledSkill| skill.problems.iter().any(|it| it.cause == Cause::WrongFolder);
-        skills.sort_by_key(is_misplaced);
+        skills.sort_by_key(|skill| skill.has_problem(Cause::WrongFolder));
         skills.extend(self.outside_skills_folder(reader, &skills));
+        self.hide_links_out_of_cache(reader.machine, &mut skills);
         self.finish(skills)
+    }
+
+    fn hide_links_out_of_cache(&self, machine: &Machine, skills: &mut [InstalledSkill]) {
+        if !self.root.ancestors().any(|folder| folder.ends_with("plugins/cache")) {
+            return;
+        }
+        let root = machine.real_path(&self.root);
+        for skill in skills.iter_mut().filter(|skill| skill.is_offered()) {
+            if !machine.real_path(&skill.file).starts_with(&root) {
+                let reason = "it is a symlink that leads out of its installed plugin";
+                skill.hide(Problem::new(Cause::WrongFolder, reason, "put a copy of the skill in the plugin"));
+            }
+        }
     }
 
     /// A skill that the manifest names by its own folder is called by its `name`.

@@ -1,9 +1,13 @@
 //! The plugins in Codex's cache, which is laid out as `MARKETPLACE/NAME/VERSION`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+use serde_json::Value;
 
 use super::config::Config;
 use crate::discover::CodexPlugin;
+use crate::discover::manifest::strings;
 use crate::installed::machine::Machine;
 use crate::installed::reader::Reader;
 use crate::installed::skill::{Cause, InstalledSkill, Problem, Scope, Source};
@@ -41,18 +45,41 @@ fn active_version(machine: &Machine, plugin: &Path) -> Option<PathBuf> {
 }
 
 fn read(reader: &Reader, root: &Path, source: &Source) -> Vec<InstalledSkill> {
-    let Some(plugin) = CodexPlugin::read(reader.machine.files, root) else {
-        return reader.folder(&root.join("skills"), source, None);
-    };
-    let mut folders: Vec<&PathBuf> = plugin.skills_folders.iter().filter(|folder| folder.starts_with(root)).collect();
-    folders.sort();
+    let (machine, default) = (reader.machine, root.join("skills"));
+    let mut in_default = reader.folder(&default, source, None);
+    if is_agent_plugin(machine, root) {
+        for skill in in_default.iter_mut().filter(|skill| skill.path().parent() != Some(&default)) {
+            let reason = "an Agent Plugin loads only the folders that are directly in `skills`";
+            skill.hide(Problem::new(Cause::WrongFolder, reason, "move its folder there"));
+        }
+        return in_default;
+    }
+    let manifest = read_manifest(machine, root).unwrap_or_default();
+    // Codex ignores a path without `./`.
+    let written = strings(&manifest["skills"]).filter(|path| path.starts_with("./"));
+    let folders: BTreeSet<PathBuf> =
+        written.map(|path| paths::normalize(&root.join(path))).filter(|folder| folder.starts_with(root)).collect();
+    if folders.is_empty() {
+        return in_default;
+    }
     let mut skills: Vec<_> = folders.iter().flat_map(|folder| reader.folder(folder, source, None)).collect();
-    let is_nested = |skill: &InstalledSkill| skill.path().parent() != Some(&root.join("skills"));
-    for skill in skills.iter_mut().filter(|skill| plugin.is_agent_plugin && is_nested(skill)) {
-        let reason = "an Agent Plugin loads only the folders that are directly in `skills`";
-        skill.hide(Problem::new(Cause::WrongFolder, reason, "move its folder there"));
+    in_default.retain(|skill| !folders.iter().any(|folder| skill.file.starts_with(folder)));
+    for mut skill in in_default {
+        let reason = format!("the plugin.json of {} lists other folders under `skills`", source.origin);
+        skill.hide(Problem::new(Cause::WrongFolder, reason, "add its folder to that list"));
+        skills.push(skill);
     }
     skills
+}
+
+fn is_agent_plugin(machine: &Machine, root: &Path) -> bool {
+    CodexPlugin::read(machine.files, root).is_some_and(|plugin| plugin.is_agent_plugin)
+}
+
+fn read_manifest(machine: &Machine, root: &Path) -> Option<Value> {
+    let names = if is_agent_plugin(machine, root) { &["plugin.json"][..] } else { &MANIFESTS };
+    let file = names.iter().map(|name| root.join(name)).find(|file| machine.files.is_file(file))?;
+    machine.read_json(&file).ok()
 }
 
 fn disabled(config: &Config, id: &str) -> Option<Problem> {
@@ -79,10 +106,7 @@ fn broken(machine: &Machine, id: &str, root: &Path) -> Option<Problem> {
 
 /// `None` if `root` is not a plugin.
 fn plugin_name(machine: &Machine, root: &Path) -> Option<String> {
-    let is_agent_plugin = CodexPlugin::read(machine.files, root).is_some_and(|plugin| plugin.is_agent_plugin);
-    let names = if is_agent_plugin { &["plugin.json"][..] } else { &MANIFESTS };
-    let file = names.iter().map(|name| root.join(name)).find(|file| machine.files.is_file(file))?;
-    let json = machine.read_json(&file).ok()?;
+    let json = read_manifest(machine, root)?;
     Some(json["name"].as_str().filter(|name| !name.trim().is_empty()).unwrap_or(paths::name_of(root)).to_owned())
 }
 

@@ -60,6 +60,7 @@ fn skill(skill: &TestedSkill) -> JsonSkill<'_> {
         Offer::Whole => ("listed", None),
         Offer::Shortened(_) => ("shortened", OVER_BUDGET),
         Offer::NameOnly => ("name-only", OVER_BUDGET),
+        Offer::NameOnlyBySetting => ("name-only", Some("the host's settings leave out the description")),
         Offer::NotOffered(reason) => ("not-listed", Some(reason.as_str())),
     };
     JsonSkill { name: &skill.name, path: &skill.path, status, reason }

@@ -110,6 +110,7 @@ fn offer_problem(offer: &Offer, via: Via) -> Option<String> {
     let lost = match offer {
         Offer::Whole => return None,
         Offer::NotOffered(reason) => return Some(format!("is not offered to the model: {reason}")),
+        Offer::NameOnlyBySetting => return Some("is listed by name alone; `skillcheck doctor` says why".to_owned()),
         Offer::NameOnly => "is listed by name alone".to_owned(),
         Offer::Shortened(kept) => format!("is listed with only {} of its description", counted(*kept, "character")),
     };
