@@ -132,6 +132,10 @@ pub fn hide_shadowed(machine: &Machine, skills: &mut [InstalledSkill]) {
 
 /// Hides each skill whose file an earlier one reaches through a symlink. With the same name, it is the same skill.
 pub fn hide_second_links(machine: &Machine, skills: &mut Vec<InstalledSkill>) {
+    let offered = skills.iter().filter(|skill| skill.is_offered());
+    let offered: HashSet<PathBuf> = offered.map(|skill| machine.real_path(&skill.file)).collect();
+    // A skill is not misplaced if the host finds it by another path.
+    skills.retain(|skill| !skill.has_problem(Cause::WrongFolder) || !offered.contains(&machine.real_path(&skill.file)));
     let mut first_links = HashMap::default();
     skills.retain_mut(|skill| {
         let real_path = machine.real_path(&skill.file);

@@ -73,6 +73,9 @@ fn own_skills(reader: &Reader, folders: &[(Scope, PathBuf)]) -> Vec<InstalledSki
     let (mut skills, mut commands) = (Vec::new(), Vec::new());
     for (scope, folder) in folders {
         let mut found = reader.own_folder(&folder.join("skills"), *scope);
+        // Claude Code keeps the skills of the user's account here, and loads them in its own way.
+        let synced = folder.join("skills/synced");
+        found.retain(|skill| *scope != Scope::Personal || skill.path() == synced || !skill.file.starts_with(&synced));
         found.sort_by_cached_key(|skill| listing::sort_key(skill.name()));
         skills.extend(found);
         let folder = folder.join("commands");

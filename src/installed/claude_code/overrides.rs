@@ -51,7 +51,7 @@ fn mode(settings: &Settings, variable: &str) -> Option<Problem> {
     settings.is_variable_on(variable).then(|| Problem::new(Cause::Disabled, reason, format!("unset {variable}")))
 }
 
-/// `Skill(NAME)` is exact. `Skill(NAME *)` and `Skill(NAME:*)` match the start of a name.
+/// `Skill(NAME *)` and `Skill(NAME:*)` match NAME with any arguments, and the skills of a plugin called NAME.
 fn denies(rule: &str, name: &str) -> bool {
     let Some(pattern) = rule.strip_prefix("Skill(").and_then(|rest| rest.strip_suffix(')')) else { return false };
     let pattern = pattern.trim_start_matches('/');
