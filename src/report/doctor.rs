@@ -101,6 +101,11 @@ fn advice(problem: &Problem) -> SafeText {
 
 fn explanation(machine: &Machine, installation: &Installation, name: &str) -> Vec<SafeText> {
     let skills = installation.named(name);
+    let bundled = installation.host.host().budget.map_or(&[][..], |budget| budget.bundled);
+    if skills.is_empty() && bundled.iter().any(|(own, _)| *own == name) {
+        let host = installation.host.title();
+        return vec![safe!("{} comes with {}, and you have no skill of your own with that name.\n", quote(name), host)];
+    }
     if skills.is_empty() {
         let near = installation.near_names(name);
         let help = match near.as_slice() {

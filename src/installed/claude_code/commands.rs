@@ -42,11 +42,12 @@ pub fn read(reader: &Reader, path: &Path, source: &Source, plugin: Option<&str>)
     commands
 }
 
-/// A command has no `name` and no `paths`.
+/// A command has no `paths`. Only in a plugin does it have a `name`, which follows the prefix of its subfolder.
 fn command(reader: &Reader, file: &Path, name: &str, source: &Source, plugin: Option<&str>) -> InstalledSkill {
     let id = plugin.map_or_else(|| name.to_owned(), |plugin| format!("{plugin}:{name}"));
     let entry = |mut command: Installed| {
-        command.loaded.name = None;
+        let prefix = name.rfind(':').map_or("", |at| &name[..=at]);
+        command.loaded.name = plugin.and(command.loaded.name).map(|own| format!("{prefix}{own}"));
         command.loaded.has_paths = false;
         if command.loaded.is_description_from_body && command.file.body().trim().is_empty() {
             command.loaded.description = Some("Custom command".to_owned());

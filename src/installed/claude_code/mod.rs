@@ -17,7 +17,7 @@ use settings::Settings;
 use super::installation::{Collected, hide_second_links, hide_shadowed};
 use super::machine::Machine;
 use super::reader::Reader;
-use super::skill::{InstalledSkill, Scope, Source};
+use super::skill::{Cause, InstalledSkill, Scope, Source};
 use crate::hosts::claude_code::listing;
 use crate::hosts::{Installed, Target};
 
@@ -89,8 +89,11 @@ fn own_skills(reader: &Reader, folders: &[(Scope, PathBuf)]) -> Vec<InstalledSki
 
 /// The listing gives a skill's `name` only if no other skill is called that.
 fn drop_taken_aliases(skills: &mut [InstalledSkill]) {
-    let offered = skills.iter().filter(|skill| skill.is_offered());
-    let mut taken: HashSet<String> = offered.map(|skill| skill.name().to_owned()).collect();
+    let is_loaded = |skill: &&InstalledSkill| {
+        skill.is_offered() || skill.problems.iter().all(|it| matches!(it.cause, Cause::ManualOnly | Cause::Disabled))
+    };
+    let mut taken: HashSet<String> = skills.iter().filter(is_loaded).map(|skill| skill.name().to_owned()).collect();
+    taken.extend(listing::BUDGET.bundled.iter().map(|(name, _)| (*name).to_owned()));
     for skill in skills.iter_mut().filter(|skill| skill.is_offered()) {
         skill.entry.alias.take_if(|alias| !taken.insert(alias.clone()));
     }

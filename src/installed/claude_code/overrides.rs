@@ -4,9 +4,13 @@ use super::settings::Settings;
 use crate::installed::skill::{Cause, InstalledSkill, Problem, Scope, Status};
 use crate::text::words::quote;
 
-/// Applies `skillOverrides`, which has no effect on a plugin's skills.
+/// Applies `skillOverrides` and the administrator's limits, which have no effect on a plugin's skills.
 pub fn apply(settings: &Settings, skills: &mut [InstalledSkill]) {
     for skill in skills.iter_mut().filter(|skill| skill.source.scope != Scope::Plugin) {
+        if let Some(file) = settings.plugin_only_file().filter(|_| skill.source.scope != Scope::Managed) {
+            let reason = format!("`strictPluginOnlyCustomization` in {file} allows skills only in plugins");
+            skill.hide(Problem::new(Cause::Disabled, reason, "put it in a plugin, or ask your administrator"));
+        }
         let Some((value, file)) = settings.get(&["skillOverrides", skill.name()]) else { continue };
         let value = value.as_str().unwrap_or_default();
         let (status, cause) = match value {

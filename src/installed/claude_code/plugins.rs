@@ -14,6 +14,8 @@ use crate::installed::reader::Reader;
 use crate::installed::skill::{Cause, InstalledSkill, Problem};
 use crate::paths;
 
+const MARKETPLACE_FILE: &str = ".claude-plugin/marketplace.json";
+
 struct Marketplace {
     folder: PathBuf,
     json: Value,
@@ -55,15 +57,21 @@ impl<'a> Registry<'a> {
         };
         let folder = config.join("plugins");
         let installed = read(&folder.join("installed_plugins.json"))["plugins"].clone();
-        let mut marketplaces = HashMap::default();
-        for (name, known) in read(&folder.join("known_marketplaces.json")).as_object().into_iter().flatten() {
-            let Some(location) = known["installLocation"].as_str().map(Path::new) else { continue };
-            let is_file = machine.files.is_file(location);
-            let json =
-                read(&if is_file { location.to_owned() } else { location.join(".claude-plugin/marketplace.json") });
-            let folder = location.ancestors().nth(if is_file { 2 } else { 0 }).unwrap_or(location).to_owned();
+        let known = read(&folder.join("known_marketplaces.json"));
+        let recorded = known.as_object().into_iter().flatten().filter_map(|(name, known)| {
             let is_local = matches!(known["source"]["source"].as_str(), Some("directory" | "file"));
-            marketplaces.insert(name.clone(), Marketplace { folder, json, is_local });
+            Some((name, known["installLocation"].as_str()?, is_local))
+        });
+        let mut marketplaces = HashMap::default();
+        for (name, location, is_local) in
+            recorded.chain(settings.local_marketplaces().map(|(name, path)| (name, path, true)))
+        {
+            marketplaces.entry(name.clone()).or_insert_with(|| {
+                let location = paths::normalize(&machine.start.join(location));
+                let file = if machine.files.is_file(&location) { location } else { location.join(MARKETPLACE_FILE) };
+                let folder = file.ancestors().nth(2).unwrap_or(&file).to_owned();
+                Marketplace { folder, json: read(&file), is_local }
+            });
         }
         Self { machine, settings, installed, marketplaces }
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::discover::manifest::strings;
 use crate::hosts::limits;
 use crate::installed::machine::Machine;
 use crate::paths;
@@ -15,6 +16,7 @@ struct Layer {
     /// As it is shown.
     file: String,
     json: Value,
+    is_managed: bool,
     plugin_ids: Vec<String>,
 }
 
@@ -28,10 +30,21 @@ impl Settings {
         let mut layers = Vec::new();
         for file in files(machine, config, managed) {
             let shown = machine.show(&file);
-            match machine.read_json(&file).and_then(validate) {
-                Ok(json) => layers.push(Layer { file: shown, plugin_ids: plugin_ids(machine, &file, &json), json }),
-                Err(cause) => errors.push(format!("{shown} is damaged, so Claude Code ignores all of it: {cause}")),
+            let is_managed = file.starts_with(managed);
+            let mut json = machine.read_json(&file).unwrap_or_else(|cause| {
+                errors.push(format!("{shown} is damaged, so Claude Code ignores all of it: {cause}"));
+                Value::Null
+            });
+            while let Err((key, cause)) = validate(&json) {
+                if is_managed {
+                    errors.push(format!("{shown} is damaged, so Claude Code ignores a setting: {cause}"));
+                    json.as_object_mut().map(|object| object.remove(key));
+                } else {
+                    errors.push(format!("{shown} is damaged, so Claude Code ignores all of it: {cause}"));
+                    json = Value::Null;
+                }
             }
+            layers.push(Layer { plugin_ids: plugin_ids(machine, &file, &json), file: shown, json, is_managed });
         }
         Self { layers }
     }
@@ -73,6 +86,21 @@ impl Settings {
         ids
     }
 
+    /// The managed file that allows skills only from plugins and from the administrator, if one does.
+    pub fn plugin_only_file(&self) -> Option<&str> {
+        const KEY: &str = "strictPluginOnlyCustomization";
+        let layer = self.layers.iter().find(|layer| layer.is_managed && !layer.json[KEY].is_null())?;
+        (layer.json[KEY] == true || strings(&layer.json[KEY]).any(|kind| kind == "skills")).then_some(&layer.file)
+    }
+
+    /// The name and path of each marketplace on this machine that the settings add, from the highest precedence.
+    pub fn local_marketplaces(&self) -> impl Iterator<Item = (&String, &str)> {
+        let declared =
+            self.layers.iter().filter_map(|layer| layer.json["extraKnownMarketplaces"].as_object()).flatten();
+        let local = declared.filter(|(_, it)| matches!(it["source"]["source"].as_str(), Some("directory" | "file")));
+        local.filter_map(|(name, it)| Some((name, it["source"]["path"].as_str()?)))
+    }
+
     /// The deny rules of all files, each with its file.
     pub fn deny_rules(&self) -> impl Iterator<Item = (&str, &str)> {
         self.layers.iter().flat_map(|Layer { file, json, .. }| {
@@ -110,10 +138,10 @@ fn plugin_ids(machine: &Machine, file: &Path, json: &Value) -> Vec<String> {
     ids
 }
 
-/// Claude Code ignores a whole file if one value has the wrong type.
-fn validate(json: Value) -> Result<Value, String> {
-    let require = |key: &str, what: &str, is_valid: fn(&Value) -> bool| match json.get(key) {
-        Some(value) if !is_valid(value) => Err(format!("`{key}` must be {what}")),
+/// Fails with the first key whose value Claude Code refuses, and the cause.
+fn validate(json: &Value) -> Result<(), (&'static str, String)> {
+    let require = |key: &'static str, what: &str, is_valid: fn(&Value) -> bool| match json.get(key) {
+        Some(value) if !is_valid(value) => Err((key, format!("`{key}` must be {what}"))),
         _ => Ok(()),
     };
     for key in ["skillOverrides", "enabledPlugins", "env", "permissions"] {
@@ -128,10 +156,11 @@ fn validate(json: Value) -> Result<Value, String> {
     let entries = |key: &str| json[key].as_object().into_iter().flatten();
     if let Some((name, _)) = entries("skillOverrides").find(|(_, value)| !OVERRIDES.iter().any(|known| *value == known))
     {
-        return Err(format!("{} in `skillOverrides` must be one of {}", quote(name), OVERRIDES.join(", ")));
+        let cause = format!("{} in `skillOverrides` must be one of {}", quote(name), OVERRIDES.join(", "));
+        return Err(("skillOverrides", cause));
     }
     if let Some((id, _)) = entries("enabledPlugins").find(|(_, value)| !value.is_boolean() && !value.is_array()) {
-        return Err(format!("{} in `enabledPlugins` must be true or false", quote(id)));
+        return Err(("enabledPlugins", format!("{} in `enabledPlugins` must be true or false", quote(id))));
     }
-    Ok(json)
+    Ok(())
 }

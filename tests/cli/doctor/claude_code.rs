@@ -202,3 +202,32 @@ fn damaged_settings_are_named_and_ignored_and_no_value_is_printed() {
     machine.write("home/.claude/settings.json", format!("\u{feff}{start}\r\n}}"));
     assert_eq!(statuses(&machine, HOST), ["notes personal not-listed disabled"]);
 }
+
+#[test]
+fn an_invalid_managed_value_does_not_lift_the_administrators_limits() {
+    let machine = machine();
+    machine.skill("system/claude-code/.claude/skills/managed", "", "").skill("home/.claude/skills/own", "", "");
+    let settings = json!({ "strictPluginOnlyCustomization": ["skills"], "skillListingBudgetFraction": "x" });
+    write_json(&machine, "system/claude-code/managed-settings.json", settings);
+    let run = doctor(&machine, &["--format", "json"]);
+    assert_eq!(rows(&run.json()), ["managed managed listed", "own personal not-listed disabled"]);
+    assert!(run.code == 2 && run.stderr.contains("ignores a setting"), "{}", run.stderr);
+}
+
+#[test]
+fn a_second_name_is_listed_only_if_it_is_free() {
+    let machine = machine();
+    machine.skill("home/.claude/skills/manual", MANUAL, "");
+    write_json(&machine, "home/.claude/skills/kit/.claude-plugin/plugin.json", json!({ "name": "kit" }));
+    for (file, name, listed, label) in [
+        ("skills/a/SKILL.md", "same", "a", "a (same)"),
+        ("skills/b/SKILL.md", "same", "b", "b"),
+        ("skills/c/SKILL.md", "manual", "c", "c"),
+        ("skills/d/SKILL.md", "simplify", "d", "d"),
+        ("commands/e.md", "other", "e", "e"),
+        ("skills/kit/commands/git/f.md", "other", "kit:git:f", "kit:git:f (kit:git:other)"),
+    ] {
+        let run = doctor(machine.write(&format!("home/.claude/{file}"), skill_text(name, "", "")), &[listed]);
+        assert!(run.stdout.contains(&format!("sees: - {label}: Writes")), "{}", run.stdout);
+    }
+}

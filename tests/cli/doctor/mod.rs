@@ -1,6 +1,6 @@
 //! `skillcheck doctor`, in a scratch folder that holds `home`, `system` and a repository named `project`.
 //!
-//! The expected listings of Claude Code and Codex are those that the real programs give, except for managed settings.
+//! The expected listings of Claude Code and Codex are those that the real programs give.
 
 mod claude_code;
 mod codex;
@@ -88,7 +88,10 @@ fn a_name_is_explained_and_sets_the_exit_code() {
         let run = doctor(&machine, &[name]);
         format!("$ doctor {name}\n{}exit {}\n\n", run.stdout, run.code)
     };
-    assert_snapshot("doctor_name", &["notes", "/deploy", "triage", "repotr", "release", "zzz"].map(explain).concat());
+    assert_snapshot(
+        "doctor_name",
+        &["notes", "/deploy", "triage", "repotr", "release", "simplify", "zzz"].map(explain).concat(),
+    );
     let report = doctor(&machine, &["repotr", "--format", "json"]).json();
     assert_eq!((&report["skills"], &report["suggestions"]), (&json!([]), &json!(["report"])));
 }

@@ -90,3 +90,15 @@ fn a_damaged_list_of_plugins_is_named() {
     let run = doctor(machine.write(&format!("{PLUGINS}/installed_plugins.json"), "[1"), &[]);
     assert!(run.code == 2 && run.stderr.contains("installed_plugins.json is damaged"), "{}", run.stderr);
 }
+
+#[test]
+fn a_plugin_needs_its_marketplace_which_the_settings_can_add() {
+    let machine = with_plugins("directory");
+    machine.write(&format!("{PLUGINS}/known_marketplaces.json"), "{}");
+    assert_eq!(rows_of_enabled_plugin(&machine), ["on:current plugin not-listed plugin-broken"]);
+    let source = json!({ "source": "directory", "path": machine.path(&format!("{PLUGINS}/marketplaces/m")) });
+    let settings =
+        json!({ "enabledPlugins": { "on@m": true }, "extraKnownMarketplaces": { "m": { "source": source } } });
+    write_json(&machine, "home/.claude/settings.json", settings);
+    assert_eq!(rows_of_enabled_plugin(&machine), ["on:latest plugin listed"]);
+}
