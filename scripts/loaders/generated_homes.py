@@ -10,7 +10,20 @@ from hosts import codex
 # Stands for the scratch folder, which is known only when the files are created.
 TOP = "@TOP@"
 
-WORDS = "pdf deploy notes lint chart mail query backup triage sketch budget release".split()
+WORDS = [
+    "pdf",
+    "deploy",
+    "notes",
+    "lint",
+    "chart",
+    "mail",
+    "query",
+    "backup",
+    "triage",
+    "sketch",
+    "budget",
+    "release",
+]
 NAMES = [*WORDS, *(f"{first}-{second}" for first in WORDS for second in WORDS[:6])]
 
 # Frontmatter that is added to a skill, or that replaces its description.
