@@ -134,23 +134,25 @@ impl Checker {
             let root = &skill.root;
             let checked =
                 CheckedSkill { path: paths::display(root.path()), name: skill.name().into(), targets: root.targets() };
-            Ok((checked, skill::check_skill(&skill), if is_alone { None } else { sets::member(&skill) }))
+            Ok((checked, skill::check_and_count_suppressed(&skill), if is_alone { None } else { sets::member(&skill) }))
         });
         let mut report = Report { failures: mem::take(&mut self.failures), ..Report::default() };
         report.failures.extend(failures);
         report.unshipped.clone_from(&found.unshipped);
         let mut members = Vec::new();
-        for (root, (checked, diagnostics, member)) in results {
+        for (root, (checked, findings, member)) in results {
             report.skills.push(checked);
-            report.diagnostics.extend(diagnostics);
+            report.add(findings);
             members.extend(member.map(|member| (root, member)));
         }
         let of_sets = sets::check(&self.tree, &members, peers);
-        let of_manifests =
-            parallel::map(&found.manifests, |(file, config)| manifests::check(&*self.tree, file, config));
+        let of_manifests = parallel::map(&found.manifests, |(file, config)| skill::Checked {
+            diagnostics: manifests::check(&*self.tree, file, config),
+            suppressed: 0,
+        });
         for result in of_sets.into_iter().chain(of_manifests) {
             match result {
-                Ok(diagnostics) => report.diagnostics.extend(diagnostics),
+                Ok(findings) => report.add(findings),
                 Err(bug) => report.failures.push(bug),
             }
         }

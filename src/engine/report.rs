@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::diagnostic::{self, Diagnostic};
+use super::skill::Checked;
 use crate::discover::Unshipped;
 use crate::hosts::{Severity, Targets};
 
@@ -23,6 +24,8 @@ pub struct Report {
     pub failing_warnings: usize,
     /// The warnings that `--quiet` took out of `diagnostics`.
     pub hidden_warnings: usize,
+    /// The findings that suppression comments hid.
+    pub suppressed: usize,
 }
 
 #[derive(Serialize)]
@@ -59,6 +62,11 @@ pub struct StaleEntry {
 }
 
 impl Report {
+    pub(super) fn add(&mut self, checked: Checked) {
+        self.diagnostics.extend(checked.diagnostics);
+        self.suppressed += checked.suppressed;
+    }
+
     pub fn sort(&mut self) {
         diagnostic::sort(&mut self.diagnostics);
     }

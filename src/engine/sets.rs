@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use super::diagnostic::Diagnostic;
-use super::skill::resolve_set_finding;
+use super::skill::{Checked, resolve_set_finding};
 use crate::discover::{InstallLocation, Kind, Root, Set};
 use crate::fs::FileTree;
 use crate::parallel;
@@ -62,7 +61,7 @@ pub fn member(skill: &Skill) -> Option<Member> {
 }
 
 /// The findings for the `checked` skills. An error is a bug in skillcheck.
-pub fn check(tree: &FileTree, checked: &[(&Root, Member)], peers: &Peers) -> Vec<Result<Vec<Diagnostic>, String>> {
+pub fn check(tree: &FileTree, checked: &[(&Root, Member)], peers: &Peers) -> Vec<Result<Checked, String>> {
     let mut sets: BTreeMap<&Set, Vec<(&Root, &Member)>> = BTreeMap::new();
     let own = checked.iter().map(|(root, member)| (*root, member));
     for (root, member) in own.chain(peers.members.iter().map(|(root, member)| (root, member))) {

@@ -17,8 +17,19 @@ use crate::skill::Skill;
 /// By the path inside the skill.
 pub type FindingsByFile = BTreeMap<String, Vec<ReportedFinding>>;
 
+#[derive(Default)]
+pub struct Checked {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The number of findings that suppression comments hid.
+    pub suppressed: usize,
+}
+
 /// The skill's findings, for the targets that its settings or its install location give it.
 pub fn check_skill(skill: &Skill) -> Vec<Diagnostic> {
+    check_and_count_suppressed(skill).diagnostics
+}
+
+pub fn check_and_count_suppressed(skill: &Skill) -> Checked {
     diagnose(skill, run_configured(skill, |_| false))
 }
 
@@ -26,7 +37,7 @@ pub fn check_skill(skill: &Skill) -> Vec<Diagnostic> {
 pub fn check_and_tally(skill: &Skill) -> (Vec<Diagnostic>, Tally) {
     let findings = run_configured(skill, |rule| rule.is_default);
     let tally = Tally::new(skill, &findings);
-    (diagnose(skill, findings), tally)
+    (diagnose(skill, findings).diagnostics, tally)
 }
 
 fn run_configured(skill: &Skill, also_runs: fn(&Rule) -> bool) -> Vec<(&'static Rule, Finding)> {
@@ -37,20 +48,21 @@ fn run_configured(skill: &Skill, also_runs: fn(&Rule) -> bool) -> Vec<(&'static 
     run_rules(&Context { skill, settings: &settings, targets }, may_run)
 }
 
-fn diagnose(skill: &Skill, findings: Vec<(&'static Rule, Finding)>) -> Vec<Diagnostic> {
+fn diagnose(skill: &Skill, findings: Vec<(&'static Rule, Finding)>) -> Checked {
     let targets = skill.root.targets();
     let mut suppressions = Suppressions::from_skill(skill);
     let mut diagnostics = locate(skill, apply_policy(skill, findings, Policy::Lint(targets), &mut suppressions));
     let unused = suppressions.unused(skill).map(|finding| (&rules::UNUSED_SUPPRESSION, finding)).collect();
     diagnostics.extend(locate(skill, apply_policy(skill, unused, Policy::Lint(targets), &mut Suppressions::default())));
     diagnostic::sort(&mut diagnostics);
-    diagnostics
+    Checked { diagnostics, suppressed: suppressions.hidden }
 }
 
 /// A set rule's finding, as a diagnostic of this skill.
-pub fn resolve_set_finding(skill: &Skill, rule: &'static Rule, finding: Finding) -> Vec<Diagnostic> {
-    let policy = Policy::Lint(skill.root.targets());
-    locate(skill, apply_policy(skill, vec![(rule, finding)], policy, &mut Suppressions::from_skill(skill)))
+pub fn resolve_set_finding(skill: &Skill, rule: &'static Rule, finding: Finding) -> Checked {
+    let (policy, mut suppressions) = (Policy::Lint(skill.root.targets()), Suppressions::from_skill(skill));
+    let diagnostics = locate(skill, apply_policy(skill, vec![(rule, finding)], policy, &mut suppressions));
+    Checked { diagnostics, suppressed: suppressions.hidden }
 }
 
 /// Checks a skill with nothing around it, as its archive will be. Returns it in that form, with the findings.
@@ -106,9 +118,12 @@ fn apply_policy(
         for (rule, finding) in findings {
             // Always called, because a comment also counts as used if only other targets would report the finding.
             let is_suppressed = suppressions.hides(skill, &path, rule, &finding);
-            if let Some(reported) =
-                policy.apply(rule, finding, &UserChoices { settings: &settings, is_excluded, is_suppressed })
-            {
+            let choices = UserChoices { settings: &settings, is_excluded, is_suppressed };
+            let without_comment = UserChoices { is_suppressed: false, ..choices };
+            if is_suppressed && policy.apply(rule, finding.clone(), &without_comment).is_some() {
+                suppressions.hidden += 1;
+            }
+            if let Some(reported) = policy.apply(rule, finding, &choices) {
                 reported_by_file.entry(path.clone()).or_default().push(reported);
             }
         }

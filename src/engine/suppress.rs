@@ -18,9 +18,13 @@ use crate::text::words::{self, quote};
 
 const PREFIX: &str = "skillcheck:";
 
-/// By the path of the file that holds them.
 #[derive(Default)]
-pub struct Suppressions(BTreeMap<String, Vec<Suppression>>);
+pub struct Suppressions {
+    /// By the path of the file that holds them.
+    by_file: BTreeMap<String, Vec<Suppression>>,
+    /// The findings that would have been reported without them.
+    pub hidden: usize,
+}
 
 struct Suppression {
     /// Empty if the comment names none.
@@ -41,7 +45,7 @@ impl Suppressions {
             let found: Vec<_> = prefixes.flat_map(|at| parser.comment(at)).take(SUPPRESSIONS_PER_FILE).collect();
             if found.is_empty() { None } else { Some((file.path.clone(), found)) }
         });
-        Self(by_file.collect())
+        Self { by_file: by_file.collect(), hidden: 0 }
     }
 
     pub fn hides(&mut self, skill: &Skill, path: &str, rule: &Rule, finding: &Finding) -> bool {
@@ -50,7 +54,7 @@ impl Suppressions {
         let start = finding.span.as_ref().map(|span| span.start);
         let mut is_hidden = false;
         for file_path in std::iter::once(path).chain(main) {
-            let comments = self.0.get_mut(file_path).into_iter().flatten();
+            let comments = self.by_file.get_mut(file_path).into_iter().flatten();
             for suppression in comments.filter(|suppression| suppression.rule == rule.name) {
                 if suppression.covers.as_ref().is_none_or(|covers| start.is_some_and(|start| covers.contains(&start))) {
                     suppression.is_used = true;
@@ -62,7 +66,7 @@ impl Suppressions {
     }
 
     pub fn unused<'a>(&'a mut self, skill: &'a Skill) -> impl Iterator<Item = Finding> + 'a {
-        if self.0.values().flatten().any(|suppression| !suppression.is_used) {
+        if self.by_file.values().flatten().any(|suppression| !suppression.is_used) {
             // A comment may be there for a target or a rule that this run leaves out.
             let context = Context { skill, settings: &skill.root.settings(), targets: Targets::ALL };
             for (rule, finding) in run_rules(&context, |_| true) {
@@ -70,7 +74,7 @@ impl Suppressions {
             }
         }
         let all = self
-            .0
+            .by_file
             .iter()
             .flat_map(|(path, suppressions)| suppressions.iter().map(move |suppression| (path, suppression)));
         all.filter(|(_, suppression)| !suppression.is_used).filter_map(|(path, Suppression { rule, span, .. })| {

@@ -68,6 +68,9 @@ fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<RuleC
         diagnostics: Vec<JsonDiagnostic<'a>>,
         /// Findings past the limit for one rule in one file.
         omitted: usize,
+        /// Findings that suppression comments hid.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        suppressed: Option<NonZeroUsize>,
         /// Warnings that `--quiet` left out.
         #[serde(skip_serializing_if = "Option::is_none")]
         hidden_warnings: Option<NonZeroUsize>,
@@ -84,6 +87,7 @@ fn document(report: &Report, shown: &[&Diagnostic], statistics: Option<Vec<RuleC
         skipped: skipped.collect(),
         diagnostics,
         omitted,
+        suppressed: NonZeroUsize::new(report.suppressed),
         hidden_warnings: NonZeroUsize::new(report.hidden_warnings),
         baseline: report.baseline.as_ref(),
         statistics,

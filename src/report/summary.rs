@@ -55,10 +55,12 @@ fn compose(report: &Report, omitted: Option<SafeText>) -> SafeText {
 
 fn counts(report: &Report) -> SafeText {
     let skills = counted(report.skills.len(), "skill");
-    let (new, known) = match report.baseline.as_ref().map_or(0, |baseline| baseline.known) {
-        0 => ("", String::new()),
-        known => ("new ", format!(" ({} in the baseline)", number(known))),
-    };
+    let in_baseline = report.baseline.as_ref().map_or(0, |baseline| baseline.known);
+    let new = if in_baseline > 0 { "new " } else { "" };
+    let hidden = [(in_baseline, "in the baseline"), (report.suppressed, "suppressed by comments")];
+    let hidden: Vec<String> =
+        hidden.iter().filter(|(count, _)| *count > 0).map(|(count, how)| format!("{} {how}", number(*count))).collect();
+    let known = if hidden.is_empty() { String::new() } else { format!(" ({})", hidden.join(", ")) };
     if report.diagnostics.is_empty() && report.hidden_warnings == 0 {
         return paint(GREEN, safe!("Checked {}: no {}findings{}.", skills, new, known)) + targets(report);
     }

@@ -123,3 +123,12 @@ fn a_finding_about_two_skills_can_be_silenced() {
     project.skill("skills/b", "# skillcheck: ignore-file similar-descriptions\n", "Go.");
     assert_eq!(project.findings(&[]), [""; 0]);
 }
+
+#[test]
+fn the_summary_counts_only_findings_that_would_have_been_reported() {
+    let project = Project::new();
+    project.skill("report", "", "<!-- skillcheck: ignore-file broken-link -->\n[a](gone.md) [b](lost.md)\n");
+    assert!(project.run(&["lint"]).stdout.starts_with("Checked 1 skill: no findings (2 suppressed by comments)."));
+    assert_eq!(project.run(&["lint", "--format", "json"]).json()["suppressed"], 2);
+    assert!(project.run(&["lint", "--ignore", "broken-link"]).stdout.starts_with("Checked 1 skill: no findings."));
+}
