@@ -1,12 +1,12 @@
 name: skillcheck
-description: Lint, pack or upload Agent Skills
+description: Lint, review, pack or upload Agent Skills
 branding:
   icon: check-circle
   color: green
 
 inputs:
   command:
-    description: lint, pack or upload
+    description: lint, diff, pack or upload
     default: lint
   paths:
     description: Repositories, skill folders, files inside skills, or archives, one per line. Patterns are not expanded.
@@ -14,14 +14,20 @@ inputs:
   config:
     description: The config file to use, in place of the nearest skillcheck.toml
   target:
-    description: "lint: where the skills are shipped, separated by commas, or all"
+    description: "lint, diff: where the skills are shipped, separated by commas, or all"
   strict:
-    description: "lint: fail on warnings too"
+    description: "lint, diff: fail on warnings too"
     default: "false"
   baseline:
     description: "lint: a file of known findings, which do not fail the step"
   sarif-file:
     description: "lint: also write the findings to this file, as SARIF"
+  base:
+    description: "diff: what to compare with; by default, where the pull request left its base branch"
+  fail-on:
+    description: "diff: set to capabilities, to fail if a skill gains one"
+  markdown-file:
+    description: "diff: also write the report to this file, for a comment"
   out:
     description: "pack: the folder for the archives, in place of dist"
   adapt:
@@ -76,6 +82,9 @@ runs:
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_MARKDOWN_FILE: ${{ inputs.markdown-file }}
         INPUT_OUT: ${{ inputs.out }}
         INPUT_ADAPT: ${{ inputs.adapt }}
         INPUT_DRY_RUN: ${{ inputs.dry-run }}

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs skillcheck for action.yml, whose inputs arrive as INPUT_* variables. Use only bash 3.2, which macOS has.
 # A value is joined to its flag by `=`, and paths follow `--`, so that neither can be mistaken for a flag.
+# shellcheck disable=SC2329 # Functions are called through without_commands.
 set -euo pipefail
 
 # Messages never quote an input, which could hold a workflow command.
@@ -11,8 +12,8 @@ fail() {
 
 command=${INPUT_COMMAND-}
 case $command in
-  lint | pack | upload) arguments=("$command") ;;
-  *) fail "The input 'command' must be lint, pack or upload." ;;
+  lint | diff | pack | upload) arguments=("$command") ;;
+  *) fail "The input 'command' must be lint, diff, pack or upload." ;;
 esac
 
 # only_for COMMANDS NAME: an input that the command would ignore is a mistake in the workflow.
@@ -37,15 +38,18 @@ switch() {
   esac
 }
 
-option lint,pack,upload config "${INPUT_CONFIG-}"
-option lint target "${INPUT_TARGET-}"
-switch lint strict "${INPUT_STRICT-}"
+option lint,diff,pack,upload config "${INPUT_CONFIG-}"
+option lint,diff target "${INPUT_TARGET-}"
+switch lint,diff strict "${INPUT_STRICT-}"
 option lint baseline "${INPUT_BASELINE-}"
+option diff fail-on "${INPUT_FAIL_ON-}"
 option pack out "${INPUT_OUT-}"
 switch pack,upload adapt "${INPUT_ADAPT-}"
 switch upload dry-run "${INPUT_DRY_RUN-}"
 option upload skill-id "${INPUT_SKILL_ID-}"
 [[ -z ${INPUT_SARIF_FILE-} ]] || only_for lint sarif-file
+[[ -z ${INPUT_BASE-} ]] || only_for diff base
+[[ -z ${INPUT_MARKDOWN_FILE-} ]] || only_for diff markdown-file
 if [[ -n ${INPUT_API_KEY-} ]]; then
   only_for upload api-key
   export ANTHROPIC_API_KEY=$INPUT_API_KEY
@@ -57,6 +61,17 @@ while read -r path; do
 done < <(tr '\r' '\n' <<<"${INPUT_PATHS-}")
 # An empty list of changed skills must not be treated as all skills.
 [[ ${#paths[@]} -gt 0 ]] || fail "The input 'paths' is empty."
+
+if [[ $command == diff ]]; then
+  base=${INPUT_BASE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF...}}
+  [[ -n $base ]] || fail "The input 'base' is needed outside a pull request."
+  [[ ${#paths[@]} == 1 ]] || fail "The input 'paths' must be one path for diff."
+  paths=("$base" "${paths[0]}")
+fi
+
+summary=${GITHUB_STEP_SUMMARY:-/dev/null}
+output=$(mktemp)
+trap 'rm -f "$output"' EXIT
 
 # The text output quotes skills, so tell the runner to ignore any workflow command in it.
 without_commands() {
@@ -75,9 +90,43 @@ write_sarif() {
   skillcheck "${arguments[@]}" --format=sarif -- "${paths[@]}" >"$INPUT_SARIF_FILE" || [[ $? == 1 ]] || return 2
 }
 
-if [[ $command == lint ]]; then
-  [[ -z ${INPUT_SARIF_FILE-} ]] || without_commands write_sarif
-  skillcheck "${arguments[@]}" --format=github -- "${paths[@]}"
-else
-  without_commands skillcheck "${arguments[@]}" -- "${paths[@]}"
-fi
+# Runs skillcheck with these further flags, and keeps what it prints in $output.
+run() {
+  skillcheck "${arguments[@]}" "$@" -- "${paths[@]}" 2>&1 | tee "$output"
+}
+
+# An indented block keeps a skill's text as text, whatever it holds. GitHub drops a summary of over 1 MiB.
+summarize_output() {
+  printf '### skillcheck %s\n\n' "$command"
+  awk '{ size += length($0) + 5 }
+    size <= 200000 { print "    " $0 }
+    END { if (size > 200000) print "\nThe rest is in the log." }' "$output"
+}
+
+write_markdown() {
+  local file=${INPUT_MARKDOWN_FILE:-$output}
+  mkdir -p -- "$(dirname -- "$file")" || return 2
+  : >"$file" || return 2
+  skillcheck "${arguments[@]}" --format=markdown -- "${paths[@]}" >"$file" || [[ $? == 1 ]] || return 2
+  cat <"$file" >>"$summary"
+}
+
+status=0
+case $command in
+  lint)
+    [[ -z ${INPUT_SARIF_FILE-} ]] || without_commands write_sarif
+    # GitHub keeps only ten errors and ten warnings as annotations, so the summary lists the findings too.
+    run --format=concise >/dev/null || true
+    summarize_output >>"$summary"
+    skillcheck "${arguments[@]}" --format=github -- "${paths[@]}"
+    ;;
+  diff)
+    without_commands run || status=$?
+    if [[ $status -gt 1 ]]; then summarize_output >>"$summary"; else without_commands write_markdown; fi
+    ;;
+  *)
+    without_commands run || status=$?
+    summarize_output >>"$summary"
+    ;;
+esac
+exit "$status"

@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use serde_yaml::Value;
 
+use crate::git::git;
 use crate::mock::Mock;
 use crate::support::{Project, Run, repository};
 
@@ -121,7 +122,7 @@ fn a_mistaken_input_is_named_and_not_quoted() {
     let project = Project::new();
     project.skill("skills/report", "", "Write.\n");
     for (inputs, complaint) in [
-        (&[("command", "lint --fix")][..], "'command' must be lint, pack or upload."),
+        (&[("command", "lint --fix")][..], "'command' must be lint, diff, pack or upload."),
         (&[("strict", "yes\n::notice::forged")], "'strict' must be true or false."),
         (&[("target", "all\n::notice::forged")], "'target' must be one line."),
         (&[("paths", " \n")], "'paths' is empty."),
@@ -189,7 +190,8 @@ fn a_build_is_asked_for_only_without_a_skillcheck_and_is_keyed_by_its_sources() 
 #[test]
 fn no_expression_is_pasted_into_a_script_and_examples_use_real_inputs() {
     let action = yaml("action.yml");
-    let workflows = ["pull-request", "release"].map(|name| yaml(&format!("examples/workflows/{name}.yml")));
+    let workflows = ["pull-request", "release", "review", "review-comment"]
+        .map(|name| yaml(&format!("examples/workflows/{name}.yml")));
     let jobs = workflows.iter().flat_map(|workflow| workflow["jobs"].as_mapping().unwrap().values());
     for step in jobs.chain([&action["runs"]]).flat_map(|job| job["steps"].as_sequence().unwrap()) {
         assert!(!step["run"].as_str().unwrap_or_default().contains("${{"), "{step:?}");
@@ -199,4 +201,42 @@ fn no_expression_is_pasted_into_a_script_and_examples_use_real_inputs() {
             }
         }
     }
+}
+
+fn summary_of(project: &Project, inputs: &[(&str, &str)]) -> (i32, String) {
+    let summary = Project::new();
+    let run = Run::from(step(project, inputs).env("GITHUB_STEP_SUMMARY", summary.path("file")).output().unwrap());
+    (run.code, summary.read("file"))
+}
+
+#[test]
+fn the_step_summary_keeps_what_a_command_prints_as_text() {
+    let project = Project::new();
+    project.skill("skills/report", "", "``` <img src=x> ``` See [this](gone.md).\n");
+    for (command, code) in [("lint", 1), ("pack", 1), ("upload", 2)] {
+        let (status, summary) = summary_of(&project, &[("command", command)]);
+        let block = summary.strip_prefix(&format!("### skillcheck {command}\n\n")).unwrap();
+        assert!(!block.is_empty() && block.lines().all(|line| line.starts_with("    ")), "{summary}");
+        assert_eq!(status, code, "{summary}");
+    }
+}
+
+#[test]
+fn diff_compares_with_the_base_branch_and_writes_markdown() {
+    let project = Project::new();
+    project.skill("skills/report", "", "Write.\n");
+    git(&project, "", &["init", "--quiet"]);
+    git(&project, "", &["add", "--all"]);
+    git(&project, "", &["commit", "--quiet", "--message=start"]);
+    git(&project, "", &["update-ref", "refs/remotes/origin/main", "HEAD"]);
+    project.skill("skills/report", "allowed-tools: Bash(*)\n", "Write.\n");
+    let inputs = [("command", "diff"), ("fail-on", "capabilities"), ("markdown-file", "new/-review.md")];
+    assert_eq!(act(&project, &inputs).code, 2);
+    assert_eq!(step(&project, &inputs).env("GITHUB_BASE_REF", "main").output().unwrap().status.code(), Some(1));
+    let report = project.read("new/-review.md");
+    assert!(report.starts_with("<!-- skillcheck diff -->\n") && report.contains("Bash"), "{report}");
+    let (code, summary) = summary_of(&project, &[("command", "diff"), ("base", "HEAD")]);
+    assert!(code == 0 && summary.starts_with("<!-- skillcheck diff -->\n"), "{summary}");
+    let (code, summary) = summary_of(&project, &[("command", "diff"), ("base", "--help")]);
+    assert!(code == 2 && summary.contains("error"), "{summary}");
 }
