@@ -1,10 +1,11 @@
 # pre-commit passes no deleted files, so each hook always runs, and `--pre-commit` asks git for them.
 # `types: []` includes symlinks. `require_serial` is set because skillcheck already uses every core.
+# `language: python` builds the wheel, which keeps to Cargo.lock. `language: rust` would not.
 - id: skillcheck
   name: skillcheck
   description: Check the Agent Skills that a commit touches. Builds skillcheck on first use.
   entry: skillcheck lint --pre-commit
-  language: rust
+  language: python
   types: []
   always_run: true
   require_serial: true
@@ -26,7 +27,7 @@
   name: skillcheck --fix
   description: Apply safe fixes to the Agent Skills that a commit touches, and check them. Builds skillcheck on first use.
   entry: skillcheck lint --pre-commit --fix
-  language: rust
+  language: python
   types: []
   always_run: true
   require_serial: true

@@ -14,13 +14,13 @@ mod mcp;
 mod new;
 mod output;
 mod pack;
-mod token_args;
-
+mod pre_commit;
 mod print;
 mod show;
 mod split;
 mod status;
 mod strict;
+mod token_args;
 mod tokens;
 mod triggers;
 mod upload;
@@ -86,7 +86,7 @@ enum Command {
 
 /// Runs the command that the process's arguments give.
 pub fn run() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = Cli::parse_from(pre_commit::protect_file_names(std::env::args_os().collect())).command;
     // Panics are caught and reported as errors; the default report could print a skill's text raw.
     std::panic::set_hook(Box::new(parallel::record_panic));
     let result = parallel::guard(|| match command {

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
+use super::ci_location::from_repository;
 use crate::engine::diagnostic::Diagnostic;
-use crate::paths;
 use crate::text::digest;
 
 /// Pairs each finding with a hash of its path, rule and subject, which also identify it in a baseline. Equal findings
@@ -12,7 +12,7 @@ pub fn with_fingerprints<'a>(diagnostics: &[&'a Diagnostic]) -> Vec<(&'a Diagnos
     let mut seen: HashMap<_, usize> = HashMap::default();
     let with_fingerprint = |diagnostic: &&'a Diagnostic| {
         let first = diagnostic.subjects.first();
-        let path = paths::display(first.and_then(|subject| subject.file.as_ref()).unwrap_or(&diagnostic.file));
+        let path = from_repository(first.and_then(|subject| subject.file.as_ref()).unwrap_or(&diagnostic.file));
         let (rule, subject) = (diagnostic.rule.name, first.map_or("", |subject| &subject.text));
         let count = seen.entry((path.clone(), rule, subject)).or_default();
         *count += 1;

@@ -1,5 +1,6 @@
 //! Workflow commands, which GitHub Actions shows as annotations.
 
+use super::ci_location::CiLocation;
 use super::{concise, log};
 use crate::engine::diagnostic::{Diagnostic, Location};
 use crate::text::safe::{SafeText, safe};
@@ -10,12 +11,14 @@ pub fn render(diagnostics: &[&Diagnostic]) -> SafeText {
 
 fn annotation(diagnostic: &Diagnostic) -> SafeText {
     let (severity, rule, path) = (diagnostic.severity.name(), diagnostic.rule.name, SafeText::line(&diagnostic.path()));
-    let range = diagnostic.location.as_ref().map(|Location { start, end, .. }| {
+    let shown_at = CiLocation::new(diagnostic);
+    let range = shown_at.location.map(|Location { start, end, .. }| {
         safe!(",line={},col={},endLine={},endColumn={}", start.line, start.column, end.line, end.column)
     });
     // The log shows the message without the properties, so the message repeats the location.
     let message = data(&safe!("{}{}: {}", path, concise::position(diagnostic), diagnostic.message));
-    let (file, range, help) = (property(&path), range.unwrap_or_default(), data(&SafeText::line(&diagnostic.help)));
+    let file = property(&SafeText::line(&shown_at.path));
+    let (range, help) = (range.unwrap_or_default(), data(&SafeText::line(&diagnostic.help)));
     safe!("::{} file={}{},title=skillcheck ({})::{}%0Ahelp: {}\n", severity, file, range, rule, message, help)
 }
 

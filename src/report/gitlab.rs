@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::ci_location::CiLocation;
 use super::fingerprint;
 use super::markdown::without_links;
 use super::safe_json::SafeJson;
@@ -11,12 +12,13 @@ use crate::text::words::printable;
 
 pub fn render(diagnostics: &[&Diagnostic]) -> SafeJson {
     let issue = |(diagnostic, fingerprint): (&Diagnostic, String)| {
-        let line = diagnostic.location.as_ref().map_or(1, |location| location.start.line);
+        let CiLocation { path, location } = CiLocation::new(diagnostic);
+        let line = location.map_or(1, |location| location.start.line);
         json!({
             "check_name": diagnostic.rule.name,
             "description": without_links(&printable(&format!("{}; {}", diagnostic.message, diagnostic.help))),
             "fingerprint": fingerprint,
-            "location": { "path": diagnostic.path(), "lines": { "begin": line } },
+            "location": { "path": path, "lines": { "begin": line } },
             "severity": match diagnostic.severity {
                 Severity::Error => "major",
                 Severity::Warning => "minor",

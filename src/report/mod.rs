@@ -1,5 +1,6 @@
 //! Renders results as text for people and for programs. Each format has its own file.
 
+mod ci_location;
 pub mod concise;
 pub mod diff;
 pub mod doctor;

@@ -1,16 +1,15 @@
 //! SARIF 2.1.0, as code-scanning services read it.
 
-use std::collections::BTreeMap;
-
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::ci_location::CiLocation;
 use super::fingerprint;
 use super::markdown::without_links;
 use super::safe_json::SafeJson;
 use crate::engine::Report;
 use crate::engine::diagnostic::{Diagnostic, Location};
-use crate::rules::Rule;
+use crate::rules::{self, Rule};
 use crate::text::secrets;
 use crate::text::words::printable;
 
@@ -21,8 +20,9 @@ const FINGERPRINT: &str = "skillcheck/v1";
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub fn render(report: &Report, shown: &[&Diagnostic]) -> SafeJson {
-    let by_name: BTreeMap<&str, &Rule> = shown.iter().map(|found| (found.rule.name, found.rule)).collect();
-    let rules: Vec<&Rule> = by_name.into_values().collect();
+    // A service compares the rules of two runs, so those without a finding are listed too.
+    let mut rules: Vec<&Rule> = rules::all().collect();
+    rules.sort_by_key(|rule| rule.name);
     let results = fingerprint::with_fingerprints(shown).into_iter().map(|(diagnostic, fingerprint)| {
         json!({
             "ruleId": diagnostic.rule.name,
@@ -68,8 +68,9 @@ fn message(text: &str) -> Value {
 }
 
 fn location(diagnostic: &Diagnostic) -> Value {
-    let uri = utf8_percent_encode(&secrets::redact(&diagnostic.path()), ESCAPED_IN_URI).to_string();
-    let region = match &diagnostic.location {
+    let CiLocation { path, location } = CiLocation::new(diagnostic);
+    let uri = utf8_percent_encode(&secrets::redact(&path), ESCAPED_IN_URI).to_string();
+    let region = match location {
         Some(Location { start, end, .. }) => {
             json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })
         }

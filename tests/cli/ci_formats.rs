@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::support::{Project, assert_snapshot};
+use crate::git::git;
+use crate::support::{Project, Run, assert_snapshot, skill_text};
 
 fn with_mistakes() -> Project {
     let project = Project::new();
@@ -105,4 +106,50 @@ fn no_output_lets_a_skill_forge_a_workflow_command() {
     assert!(annotations.contains("%3A%3Anotice%3A%3Aa%2Cline=9") && annotations.contains("%250A"), "{annotations}");
     let message = project.run(&["lint", "--format", "json"]).json()["diagnostics"][0]["message"].take();
     assert!(message.as_str().unwrap().contains("##[notice]"), "{message}");
+}
+
+/// The files that the three formats name, which must agree.
+fn files_named(project: &Project, folder: &str) -> Vec<String> {
+    let run = |format| {
+        Run::from(project.command(&["lint", "--format", format]).current_dir(project.path(folder)).output().unwrap())
+    };
+    let texts = |list: &Value, pointer| -> Vec<String> {
+        list.as_array().unwrap().iter().map(|item| item.pointer(pointer).unwrap().as_str().unwrap().into()).collect()
+    };
+    let files = texts(&run("gitlab").json(), "/location/path");
+    assert_eq!(
+        texts(&run("sarif").json()["runs"][0]["results"], "/locations/0/physicalLocation/artifactLocation/uri"),
+        files
+    );
+    let annotations = run("github").stdout;
+    assert_eq!(annotations.lines().map(|line| line.split(['=', ',']).nth(1).unwrap()).collect::<Vec<_>>(), files);
+    files
+}
+
+#[test]
+fn paths_start_at_the_top_of_the_repository() {
+    let project = Project::new();
+    project.skill("checkout/skills/report", "", "[a](gone.md)\n");
+    git(&project, "checkout", &["init", "--quiet"]);
+    for folder in ["", "checkout", "checkout/skills/report"] {
+        assert_eq!(files_named(&project, folder), ["skills/report/SKILL.md"], "{folder}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_symlink_or_a_folder_is_never_named() {
+    let (project, outside) = (Project::new(), Project::new());
+    project.write("docs/report.md", skill_text("report", "", "[a](gone.md)\n"));
+    project.symlink("skills/report/SKILL.md", "../../docs/report.md");
+    project.skill("skills/week", "", "Read `data/`.\n").symlink("skills/week/data", outside.root().to_str().unwrap());
+    let mut files = files_named(&project, "");
+    files.dedup();
+    assert_eq!(files, ["docs/report.md", "skills/week/SKILL.md"]);
+}
+
+#[test]
+fn sarif_lists_the_same_rules_in_every_run() {
+    let clean = sarif_run(Project::new().skill("report", "", "Write it.\n"));
+    assert_eq!(clean["tool"], sarif_run(&with_mistakes())["tool"]);
 }

@@ -58,3 +58,26 @@ fn each_hook_runs_a_command_that_finds_a_mistake() {
         assert_eq!(broken().run(&entry.chain(["skills/report/notes.txt"]).collect::<Vec<_>>()).code, 1);
     }
 }
+
+#[test]
+fn a_file_whose_name_starts_with_a_hyphen_is_no_flag() {
+    let project = Project::new();
+    project.write("-notes.md", "A note.\n").skill("-team/report", "", "[a](gone.md)\n");
+    let found = project.findings(&["--pre-commit", "--strict", "-notes.md", "-team/report/SKILL.md"]);
+    assert_eq!(found, ["error broken-link -team/report/SKILL.md:5"]);
+}
+
+#[test]
+fn commits_with_no_merge_base_are_compared_directly() {
+    let project = broken();
+    project.write("skills/report/references/gone.md", "Text.\n");
+    git(&project, "", &["init", "--quiet", "--initial-branch=old"]);
+    git(&project, "", &["add", "--all"]);
+    git(&project, "", &["commit", "--quiet", "--message=start"]);
+    git(&project, "", &["checkout", "--quiet", "--orphan=new"]);
+    git(&project, "", &["rm", "--quiet", "--force", "skills/report/references/gone.md"]);
+    git(&project, "", &["commit", "--quiet", "--message=again"]);
+    let mut command = project.command(&["lint", "--pre-commit"]);
+    command.envs([("PRE_COMMIT_FROM_REF", "old"), ("PRE_COMMIT_TO_REF", "new")]);
+    assert_eq!(command.output().unwrap().status.code(), Some(1));
+}
