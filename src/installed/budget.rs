@@ -19,7 +19,7 @@ pub struct Usage {
     pub used: usize,
     #[serde(rename = "room")]
     pub budget: Option<usize>,
-    /// The part of `used` for the skills that come with the host.
+    /// The part of `used` that the host takes for itself and its own skills.
     pub bundled: usize,
     pub unit: &'static str,
 }

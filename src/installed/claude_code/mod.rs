@@ -90,7 +90,11 @@ fn own_skills(reader: &Reader, folders: &[(Scope, PathBuf)]) -> Vec<InstalledSki
 /// The listing gives a skill's `name` only if no other skill is called that.
 fn drop_taken_aliases(skills: &mut [InstalledSkill]) {
     let is_loaded = |skill: &&InstalledSkill| {
-        skill.is_offered() || skill.problems.iter().all(|it| matches!(it.cause, Cause::ManualOnly | Cause::Disabled))
+        skill.is_offered()
+            || skill
+                .problems
+                .iter()
+                .all(|it| matches!(it.cause, Cause::ManualOnly | Cause::Disabled | Cause::Frontmatter))
     };
     let mut taken: HashSet<String> = skills.iter().filter(is_loaded).map(|skill| skill.name().to_owned()).collect();
     taken.extend(listing::BUDGET.bundled.iter().map(|(name, _)| (*name).to_owned()));

@@ -1,5 +1,7 @@
 //! Codex's budget for the user's config.
 
+use std::path::{Path, PathBuf};
+
 use super::config::Config;
 use crate::hosts::ListingEntry;
 use crate::hosts::codex::listing::{BUDGET, BYTES_PER_TOKEN};
@@ -8,12 +10,16 @@ use crate::installed::skill::{Cause, InstalledSkill, Problem, Status};
 use crate::text::words::{self, number};
 
 const MAX_CONFIGURED_TOKENS: usize = 10_000;
+/// The table of skills folders above the listing counts for the budget only beyond this size.
+const FREE_TABLE_BYTES: usize = 142;
 const HELP: &str = "turn off skills or plugins that you do not use, or raise `max_context_tokens` under `[skills]`";
 
 pub struct Limit {
     budget: usize,
     omits_descriptions: bool,
     has_bundled: bool,
+    /// What the table of skills folders takes from the budget.
+    table_size: usize,
 }
 
 /// One line of the listing while the budget is shared out. Sizes are in bytes.
@@ -44,24 +50,32 @@ impl Line {
 }
 
 impl Limit {
-    pub fn new(config: &Config) -> Self {
+    /// `roots` are the folders that have listed skills.
+    pub fn new(config: &Config, home: &Path, mut roots: Vec<PathBuf>) -> Self {
         let window = config.number(&["model_context_window"]).unwrap_or(BUDGET.default_window);
         let configured = config.number(&["skills", "max_context_tokens"]).map(|max| max.min(MAX_CONFIGURED_TOKENS));
         let tokens = configured.unwrap_or(window.saturating_mul(BUDGET.percent) / 100);
         let is_on = |keys: &[&str]| config.file_that_turns_off(keys).is_none();
+        let has_bundled = is_on(&["skills", "bundled", "enabled"]) && is_on(&["skills", "include_instructions"]);
+        if has_bundled {
+            roots.push(home.join("skills/.system"));
+        }
+        let rows = roots.iter().enumerate().map(|(index, root)| format!("- `r{index}` = `{}`\n", root.display()).len());
         Self {
+            table_size: rows.sum::<usize>().saturating_sub(FREE_TABLE_BYTES).next_multiple_of(BYTES_PER_TOKEN),
             budget: tokens.saturating_mul(BYTES_PER_TOKEN),
             omits_descriptions: config.omits_descriptions(),
-            has_bundled: is_on(&["skills", "bundled", "enabled"]) && is_on(&["skills", "include_instructions"]),
+            has_bundled,
         }
     }
 
     pub fn apply(&self, offered: Vec<&mut InstalledSkill>) -> Usage {
         let mut lines = self.bundled_lines();
-        let (bundled_count, bundled) = (lines.len(), lines.iter().map(Line::whole_size).sum());
+        let bundled_count = lines.len();
+        let bundled = self.table_size + lines.iter().map(Line::whole_size).sum::<usize>();
         lines.extend(offered.iter().map(|skill| Line::new(&skill.entry, self.omits_descriptions)));
-        let used: usize = lines.iter().map(Line::whole_size).sum();
-        share_out(&mut lines, self.budget);
+        let used = self.table_size + lines.iter().map(Line::whole_size).sum::<usize>();
+        share_out(&mut lines, self.budget.saturating_sub(self.table_size));
         let over = number(used.saturating_sub(self.budget));
         for (skill, line) in offered.into_iter().zip(&lines[bundled_count..]) {
             skill.size = line.whole_size();

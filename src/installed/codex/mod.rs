@@ -36,11 +36,11 @@ pub fn collect(machine: &Machine) -> Collected {
 
     let mut roots: Vec<PathBuf> = folders.into_iter().map(|(_, root)| root).collect();
     roots.extend(plugins::listing_roots(&home, &skills));
-    set_locations(&roots, &mut skills);
+    let limit = Limit::new(&config, &home, set_locations(&roots, &mut skills));
     skills.sort_by_cached_key(|skill| (rank(skill.source.scope), skill.name().to_owned(), skill.file.clone()));
     super::misplaced::add(&reader, &roots, &machine.home.join(".agents/skills"), &mut skills);
     let notes = if config.omits_descriptions() { vec![NO_DESCRIPTIONS.to_owned()] } else { Vec::new() };
-    Collected { skills, limit: super::budget::Limit::Codex(Limit::new(&config)), notes, errors }
+    Collected { skills, limit: super::budget::Limit::Codex(limit), notes, errors }
 }
 
 fn folders(machine: &Machine, config: &Config, home: &Path, system: &Path) -> Vec<(Scope, PathBuf)> {
@@ -75,7 +75,8 @@ fn apply_config(machine: &Machine, config: &Config, skill: &mut InstalledSkill) 
 }
 
 /// Codex numbers the folders that have listed skills, and gives each path from there. The paths count for the budget.
-fn set_locations(roots: &[PathBuf], skills: &mut [InstalledSkill]) {
+/// Returns those folders.
+fn set_locations(roots: &[PathBuf], skills: &mut [InstalledSkill]) -> Vec<PathBuf> {
     let root_of = |skill: &InstalledSkill| roots.iter().position(|root| skill.file.starts_with(root));
     let used: BTreeSet<usize> = skills.iter().filter(|skill| skill.is_offered()).filter_map(root_of).collect();
     for skill in skills {
@@ -83,4 +84,5 @@ fn set_locations(roots: &[PathBuf], skills: &mut [InstalledSkill]) {
         let number = used.range(..index).count() + 1;
         skill.entry.location = Some(format!("(file: r{number}/{})", paths::relative(&skill.file, &roots[index])));
     }
+    used.iter().map(|index| roots[*index].clone()).collect()
 }

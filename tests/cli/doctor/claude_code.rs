@@ -219,7 +219,9 @@ fn a_second_name_is_listed_only_if_it_is_free() {
     let machine = machine();
     machine.skill("home/.claude/skills/manual", MANUAL, "");
     write_json(&machine, "home/.claude/skills/kit/.claude-plugin/plugin.json", json!({ "name": "kit" }));
+    machine.write("home/.claude/skills/kit/skills/undescribed/SKILL.md", "Not listed, but loaded.");
     for (file, name, listed, label) in [
+        ("skills/kit/skills/g/SKILL.md", "undescribed", "kit:g", "kit:g"),
         ("skills/a/SKILL.md", "same", "a", "a (same)"),
         ("skills/b/SKILL.md", "same", "b", "b"),
         ("skills/c/SKILL.md", "manual", "c", "c"),

@@ -88,12 +88,24 @@ fn a_plugin_loads_from_its_highest_version_and_only_the_folders_that_it_lists() 
 fn over_the_budget_descriptions_are_shortened_and_then_skills_are_left_out() {
     let machine = machine();
     (0..60).for_each(|index| describe(&machine, &format!("project/.agents/skills/s{index:03}"), &"x".repeat(500)));
-    let report = run(&mut json_command(machine.write(CONFIG, DESCRIBED), HOST)).json();
+    // With one folder, the table of folders is short enough to cost nothing, wherever the test runs.
+    let no_bundled = "[skills.bundled]\nenabled = false\n";
+    let report = run(&mut json_command(machine.write(CONFIG, format!("{DESCRIBED}{no_bundled}")), HOST)).json();
     assert_eq!(rows(&report)[0], "s000 project listed over-budget");
-    assert_eq!(report["skills"][0]["description"], "x".repeat(310));
+    assert_eq!(report["skills"][0]["description"], "x".repeat(330));
 
-    let rows = statuses(machine.write(CONFIG, "[skills]\nmax_context_tokens = 300\n"), HOST);
-    assert_eq!(rows[26..28], ["s026 project name-only", "s027 project not-listed over-budget"]);
+    let rows = statuses(machine.write(CONFIG, format!("[skills]\nmax_context_tokens = 300\n{no_bundled}")), HOST);
+    assert_eq!(rows[32..34], ["s032 project name-only", "s033 project not-listed over-budget"]);
+}
+
+#[test]
+fn long_folder_paths_take_from_the_budget() {
+    let machine = machine();
+    let bundled = |length: usize| {
+        let home = machine.path(&format!("home/{}", "c".repeat(length)));
+        run(json_command(&machine, HOST).env("CODEX_HOME", home)).json()["listing"]["bundled"].as_u64().unwrap()
+    };
+    assert_eq!(bundled(180) - bundled(140), 40);
 }
 
 #[test]
