@@ -2,17 +2,59 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
+use crate::text::lines;
+
 /// No host name is longer.
 const MAX_LEN: usize = 253;
 /// After these schemes, even a name without a dot is a host.
 const NETWORK_SCHEMES: [&str; 6] = ["http", "https", "ws", "wss", "ftp", "ssh"];
 /// Without a scheme, only a common top-level domain distinguishes a host from a file name or an object's field.
 const COMMON_TLDS: &str = "com org net io dev ai app co gov edu info me sh xyz cloud cn de eu fr jp kr ru uk";
+/// Addresses that start like this name a standard or a licence. Nobody else can receive data there.
+const STANDARDS: &str = "w3.org/ schemas.openxmlformats.org schemas.microsoft.com schemas.xmlsoap.org \
+    schemas.android.com purl.org/dc purl.oclc.org/ooxml ns.adobe.com json-schema.org json.schemastore.org schema.org \
+    sitemaps.org/schemas apple.com/dtds maven.apache.org/pom maven.apache.org/xsd apache.org/licenses opensource.org \
+    gnu.org/licenses fsf.org creativecommons.org spdx.org mozilla.org/mpl scripts.sil.org/ofl openfontlicense.org \
+    unlicense.org choosealicense.com polyformproject.org";
 
-/// Each host in `text`, in lower case. A host may come more than once.
-pub fn hosts(text: &str) -> impl Iterator<Item = String> {
+/// Each host in `text` with its offset, in lower case, without XML namespaces, schema ids and licence links.
+pub fn addresses(text: &str) -> Vec<(usize, String)> {
+    let with_offset = |host: &str| (host.as_ptr().addr() - text.as_ptr().addr(), host.to_lowercase());
+    let mut found: Vec<_> = hosts(text).map(with_offset).filter(|(at, _)| !is_identifier(text, *at)).collect();
+    found.sort();
+    found
+}
+
+/// Whether the address whose host starts at `at` only names something.
+fn is_identifier(text: &str, at: usize) -> bool {
+    let (before, address) = lines::context(text, &(at..at));
+    let address = address.to_ascii_lowercase();
+    let address = address.trim_start_matches("www.");
+    let is_standard = |known: &str| {
+        let is_longer_host = |rest: &str| {
+            !known.contains('/') && rest.trim_start_matches('.').starts_with(|c: char| c.is_alphanumeric() || c == '-')
+        };
+        address.strip_prefix(known).is_some_and(|rest| !is_longer_host(rest))
+    };
+    STANDARDS.split_whitespace().any(is_standard) || follows_identifier_key(before)
+}
+
+fn follows_identifier_key(before: &str) -> bool {
+    let Some(before) = before.strip_suffix("http://").or_else(|| before.strip_suffix("https://")) else { return false };
+    let is_punctuation = |c: char| "\"'`\\=: ".contains(c);
+    let key = before.trim_end_matches(is_punctuation).rsplit([' ', '\t', '"', '\'', '`']).next().unwrap_or_default();
+    // Outside a tag, `xmlns` could be the name of a variable.
+    let is_in_tag = before.contains('<') || before.starts_with([' ', '\t']);
+    key.starts_with("xmlns:")
+        || key.ends_with(":schemaLocation")
+        || matches!(key, "$schema" | "$id")
+        || (is_in_tag && matches!(key, "xmlns" | "targetNamespace" | "namespace" | "schemaLocation"))
+}
+
+/// Each host in `text`, as a part of it. A host may come more than once.
+fn hosts(text: &str) -> impl Iterator<Item = &str> {
     let in_urls = text.match_indices("://").filter_map(|(at, _)| in_url(&text[..at], &text[at + 3..]));
-    in_urls.chain(without_scheme(text)).filter(|host| host.len() <= MAX_LEN).map(str::to_lowercase)
+    in_urls.chain(without_scheme(text)).filter(|host| host.len() <= MAX_LEN)
 }
 
 fn in_url<'a>(before: &str, after: &'a str) -> Option<&'a str> {
@@ -95,7 +137,7 @@ fn is_ipv4(name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     fn hosts(text: &str) -> Vec<String> {
-        super::hosts(text).collect()
+        super::addresses(text).into_iter().map(|(_, host)| host).collect()
     }
 
     #[test]

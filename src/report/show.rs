@@ -165,7 +165,7 @@ fn tree(view: &View) -> SafeText {
 
 fn capabilities(path: &str, capabilities: &Capabilities) -> SafeText {
     const LABEL_WIDTH: usize = 22;
-    let hook = |Hook { event, matcher, kind, action }: &Hook| {
+    let hook = |Hook { event, matcher, kind, action, .. }: &Hook| {
         let matcher = matcher.as_ref().map(|matcher| format!(" on {matcher}")).unwrap_or_default();
         format!("{event}{matcher}, {}: {action}", kind.as_deref().unwrap_or("as written"))
     };

@@ -52,7 +52,7 @@ fn is_control(character: char) -> bool {
     character < ' ' && !matches!(character, '\t' | '\n' | '\r' | '\x0c')
 }
 
-fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose: bool) -> Option<&'static str> {
+pub fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_prose: bool) -> Option<&'static str> {
     let previous = text[..span.start].chars().next_back();
     let next = text[span.end..].chars().next();
     let is_beside = |test: fn(char) -> bool| previous.is_some_and(test) || next.is_some_and(test);

@@ -58,7 +58,7 @@ fn secret_finding(cause: String, file: &File, secret: &str) -> Finding {
 
 /// Whether a shell command runs what it downloads.
 #[expect(clippy::expect_used, reason = "the pattern is constant and tested, and a safety check must not fail open")]
-fn runs_download(command: &str) -> bool {
+pub fn runs_download(command: &str) -> bool {
     static PIPED: LazyLock<Regex> = LazyLock::new(|| {
         let fetch = "(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)";
         let shell = r"(?:\S*/)?(?:(?:ba|z|da|k|fi)?sh|pwsh|iex|invoke-expression)";

@@ -1,0 +1,122 @@
+//! The tools, load-time commands and hooks that a host acts on without a decision by the model.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use crate::frontmatter::Frontmatter;
+use crate::frontmatter::yaml::{Node, Type};
+use crate::hosts::claude_code::permissions::INTERPRETERS;
+use crate::hosts::claude_code::{body, names, tools};
+use crate::paths;
+use crate::text::secrets;
+
+/// Like an interpreter, each of these can run any code, or send any file away.
+const OPEN_ENDED_PROGRAMS: &str =
+    "sudo env eval exec xargs npx bunx uvx uv npm pnpm yarn pip docker ssh curl wget nc powershell";
+
+#[derive(Serialize)]
+pub struct Hook {
+    pub event: String,
+    pub matcher: Option<String>,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    /// The command, address, tool or prompt.
+    pub action: String,
+    /// Where the action is written.
+    #[serde(skip)]
+    pub span: Range<usize>,
+}
+
+impl Hook {
+    /// For example `PreToolUse on Bash: ./guard.sh`.
+    pub(super) fn describe(&self) -> String {
+        let matcher = self.matcher.as_ref().filter(|matcher| !matcher.is_empty());
+        let matcher = matcher.map(|matcher| format!(" on {matcher}")).unwrap_or_default();
+        let kind = self.kind.as_ref().filter(|kind| *kind != "command");
+        let kind = kind.map(|kind| format!(" ({kind})")).unwrap_or_default();
+        format!("{}{matcher}{kind}: {}", self.event, self.action)
+    }
+}
+
+/// If a key is repeated, hosts differ in which value they keep, so all values are given.
+pub fn values<'a>(frontmatter: &'a Frontmatter, key: &'a str) -> impl Iterator<Item = &'a Node> {
+    frontmatter.entries.iter().filter(move |entry| entry.name() == key).map(|entry| &entry.value)
+}
+
+/// Each pre-approved tool, with the offset of the value that holds it.
+pub fn tools(frontmatter: &Frontmatter) -> Vec<(usize, String)> {
+    let mut allowed = Vec::new();
+    for node in values(frontmatter, "allowed-tools").flat_map(|node| std::iter::once(node).chain(node.items())) {
+        // Masked before it is split. A part of a secret that holds whitespace would not be recognised later.
+        let text = secrets::redact(node.text().unwrap_or_default());
+        allowed.extend(tools::split(&text).into_iter().map(|rule| (node.span.start, rule.to_owned())));
+    }
+    allowed
+}
+
+/// Whether a tool rule allows any command, any write or any address.
+pub fn is_broad(rule: &str) -> bool {
+    let (tool, pattern) = rule.split_once('(').unwrap_or((rule, ""));
+    let pattern = pattern.strip_suffix(')').unwrap_or(pattern).trim();
+    let fixed = pattern.trim_end_matches(['*', ':', ' ', '/']);
+    match tool {
+        "Bash" | "PowerShell" => fixed.is_empty() || (pattern.ends_with('*') && runs_anything(fixed)),
+        "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => matches!(fixed.trim_matches(['*', '/']), "" | "~"),
+        "WebFetch" => matches!(fixed, "" | "domain"),
+        _ => tool == "*",
+    }
+}
+
+fn runs_anything(prefix: &str) -> bool {
+    let mut words = prefix.split_whitespace();
+    let program = paths::file_name(words.next().unwrap_or_default());
+    let is_open_ended = INTERPRETERS.contains(&program) || OPEN_ENDED_PROGRAMS.split(' ').any(|it| it == program);
+    is_open_ended && words.all(|word| word.starts_with('-') || matches!(word, "run" | "exec"))
+}
+
+pub fn commands<'a>(text: &'a str, frontmatter: &Frontmatter) -> Vec<body::Command<'a>> {
+    // Claude Code treats frontmatter that does not start on line 1 as part of the body.
+    let is_at_top = frontmatter.block.as_ref().is_some_and(|block| block.is_at_top(text));
+    body::commands(text, if is_at_top { frontmatter.body_start() } else { 0 })
+}
+
+/// A hook that does not have the documented shape is listed as it is written, and never skipped.
+pub fn hooks(text: &str, node: &Node) -> Vec<Hook> {
+    let mut hooks = Vec::new();
+    let mut events: Vec<(&str, &Node)> = node.entries().iter().map(|event| (event.name(), &event.value)).collect();
+    if node.kind() != Type::Map {
+        events.push(("hooks", node));
+    }
+    for (event, groups) in events {
+        for group in one_or_many(groups) {
+            let handlers = one_or_many(group.get("hooks").unwrap_or(group));
+            hooks.extend(handlers.iter().map(|handler| hook(text, event, group, handler)));
+        }
+    }
+    hooks
+}
+
+fn hook(text: &str, event: &str, group: &Node, handler: &Node) -> Hook {
+    let field = |node: &Node, key: &str| node.get(key).and_then(Node::text).map(str::to_owned);
+    let kind = field(handler, "type");
+    let needed = names::HOOK_TYPES.iter().find(|(name, _)| *name == kind.as_deref().unwrap_or("command"));
+    let (action, span) = match needed.and_then(|(_, key)| handler.get(key)).filter(|node| node.text().is_some()) {
+        Some(node) => (with_arguments(node, handler), node.span.clone()),
+        None => (text.get(handler.span.clone()).unwrap_or_default().to_owned(), handler.span.clone()),
+    };
+    Hook { event: event.to_owned(), matcher: field(group, "matcher"), kind, action: action.trim().to_owned(), span }
+}
+
+/// `program`, followed by the `args` of the map that holds it.
+pub fn with_arguments(program: &Node, holder: &Node) -> String {
+    let arguments = holder.get("args").into_iter().flat_map(Node::items);
+    one_or_many(program).iter().chain(arguments).filter_map(Node::text).collect::<Vec<_>>().join(" ")
+}
+
+pub fn one_or_many(node: &Node) -> &[Node] {
+    match node.kind() {
+        Type::List | Type::Null => node.items(),
+        _ => std::slice::from_ref(node),
+    }
+}

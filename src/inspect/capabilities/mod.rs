@@ -1,0 +1,97 @@
+//! What a skill or a plugin may do, as its author wrote it, whether or not a host acts on it.
+//!
+//! `audit` and `diff` use the flat list of [`Capability`]. `show` groups the same facts as [`Capabilities`].
+
+mod declared;
+mod hidden;
+mod plugin;
+mod remote_code;
+mod scan;
+mod sensitive;
+mod summary;
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+use serde::Serialize;
+
+pub use declared::Hook;
+pub use plugin::{PluginReader, plugin_folder_of};
+use scan::Scan;
+pub use scan::is_program;
+pub use summary::{Capabilities, NetworkHost, NotExamined};
+
+use crate::fs::FileSource;
+use crate::skill::Skill;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Tool,
+    /// It runs when the skill loads.
+    Command,
+    /// A hook, or a server that a plugin starts.
+    Hook,
+    Script,
+    Network,
+    SensitivePath,
+    HiddenText,
+    RemoteCode,
+}
+
+impl Kind {
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Tool => "tool",
+            Self::Command => "command",
+            Self::Hook => "hook",
+            Self::Script => "script",
+            Self::Network => "network",
+            Self::SensitivePath => "sensitive-path",
+            Self::HiddenText => "hidden-text",
+            Self::RemoteCode => "remote-code",
+        }
+    }
+}
+
+/// One fact. `kind` and `value` identify it, and stay the same if it moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Capability {
+    pub kind: Kind,
+    /// Secrets are masked. It may be long, and have several lines.
+    pub value: String,
+    /// Absolute. A file in an archive is below the archive's path.
+    pub file: PathBuf,
+    pub line: Option<usize>,
+    /// The everyday form of its kind: a narrow tool rule, a host in prose, a comment, or a package from a registry.
+    pub is_ordinary: bool,
+}
+
+/// The capabilities in the skill's own files, by kind. A value may come once for each file.
+pub fn of_skill(skill: &Skill) -> Vec<Capability> {
+    let others = skill.own_files().filter(|(index, _)| *index != skill.main_index).map(|(_, file)| file);
+    let mut found = Vec::new();
+    for file in std::iter::once(skill.main()).chain(others) {
+        let mut scan = Scan::new(skill.locate(&file.path), file.text());
+        if file.path == skill.main().path {
+            scan.add_declared(&skill.frontmatter);
+        }
+        scan.add_contents(file);
+        found.extend(scan.found);
+    }
+    in_order(found)
+}
+
+/// The hooks and servers of a plugin, and what its commands and agents declare. Its skills are not included.
+pub fn of_plugin(files: &dyn FileSource, plugin_folder: &Path) -> Vec<Capability> {
+    let top = files.repository_root(plugin_folder).unwrap_or(plugin_folder);
+    in_order(PluginReader::read(files, plugin_folder, top).found)
+}
+
+/// Sorts by kind, with the ordinary ones last, and removes repeats within a file.
+pub fn in_order(mut found: Vec<Capability>) -> Vec<Capability> {
+    found.sort_by_key(|capability| (capability.kind, capability.is_ordinary));
+    let mut seen = HashSet::default();
+    found.retain(|capability| seen.insert((capability.kind, capability.value.clone(), capability.file.clone())));
+    found
+}

@@ -1,0 +1,177 @@
+//! What a plugin starts by itself: hooks, servers, and the load-time parts of its commands and agents.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+
+use super::declared::{self, one_or_many};
+use super::scan::Scan;
+use super::{Capability, Kind};
+use crate::frontmatter::Frontmatter;
+use crate::frontmatter::yaml::{self, Node};
+use crate::fs::{FileKind, FileSource, Next};
+use crate::paths;
+
+/// What a file holds, or a key of a manifest.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Part {
+    Manifest,
+    Hooks,
+    /// With the word that describes one.
+    Servers(&'static str),
+    Prompts,
+}
+
+const MCP: Part = Part::Servers("MCP server");
+const LSP: Part = Part::Servers("language server");
+const MONITORS: Part = Part::Servers("monitor");
+
+/// The files that hosts read without being told to. A longer path comes before one that it ends with.
+const FILES: [(&str, Part); 13] = [
+    (".claude-plugin/plugin.json", Part::Manifest),
+    (".claude-plugin/marketplace.json", Part::Manifest),
+    (".codex-plugin/plugin.json", Part::Manifest),
+    (".cursor-plugin/plugin.json", Part::Manifest),
+    (".github/plugin/plugin.json", Part::Manifest),
+    (".claude/settings.json", Part::Manifest),
+    (".claude/settings.local.json", Part::Manifest),
+    ("plugin.json", Part::Manifest),
+    ("gemini-extension.json", Part::Manifest),
+    ("hooks/hooks.json", Part::Hooks),
+    (".mcp.json", MCP),
+    (".lsp.json", LSP),
+    ("monitors/monitors.json", MONITORS),
+];
+/// Examples have these names too, so they count only beside one of [`FILES`].
+const OTHER_FILES: [(&str, Part); 3] =
+    [("hooks.json", Part::Hooks), ("mcp.json", MCP), ("settings.json", Part::Manifest)];
+const PROMPT_FOLDERS: [&str; 4] = ["commands", "agents", ".claude/commands", ".claude/agents"];
+const KEYS: [(&str, Part); 6] = [
+    ("hooks", Part::Hooks),
+    ("mcpServers", MCP),
+    ("lspServers", LSP),
+    ("monitors", MONITORS),
+    ("commands", Part::Prompts),
+    ("agents", Part::Prompts),
+];
+
+/// The plugin's folder, if `file` is one that only a plugin or a project's settings have.
+pub fn plugin_folder_of(file: &Path) -> Option<&Path> {
+    let (name, _) = FILES.iter().find(|(name, _)| file.ends_with(name))?;
+    file.ancestors().nth(name.split('/').count())
+}
+
+pub struct PluginReader<'a> {
+    files: &'a dyn FileSource,
+    /// Nothing outside this real path is read.
+    top: PathBuf,
+    seen: HashSet<(PathBuf, Part)>,
+    pub found: Vec<Capability>,
+    /// The files whose hooks and servers are unknown, with the cause.
+    pub unread: Vec<(PathBuf, String)>,
+}
+
+impl<'a> PluginReader<'a> {
+    /// Reads the plugin in `folder`, and follows its paths and symlinks as long as they stay below `top`.
+    pub fn read(files: &'a dyn FileSource, folder: &Path, top: &Path) -> Self {
+        let top = files.canonicalize(top).unwrap_or_else(|_| top.to_owned());
+        let mut reader = Self { files, top, seen: HashSet::default(), found: Vec::new(), unread: Vec::new() };
+        let is_plugin = FILES.iter().any(|(name, _)| files.exists(&folder.join(name)));
+        let known = FILES.into_iter().chain(OTHER_FILES).filter(|_| is_plugin);
+        for (name, part) in known.chain(PROMPT_FOLDERS.map(|name| (name, Part::Prompts))) {
+            reader.read_path(folder, &folder.join(name), part);
+        }
+        reader
+    }
+
+    fn read_path(&mut self, folder: &Path, path: &Path, part: Part) {
+        let Ok(real) = self.files.canonicalize(path) else { return };
+        if !real.starts_with(&self.top) {
+            self.unread.push((path.to_owned(), "outside the audited folder".into()));
+            return;
+        }
+        if !self.seen.insert((real, part)) {
+            return;
+        }
+        if part == Part::Prompts && self.files.is_dir(path) {
+            for prompt in markdown_below(self.files, path) {
+                self.read_path(folder, &prompt, part);
+            }
+        } else if let Err(error) = self.read_file(folder, path, part) {
+            self.unread.push((path.to_owned(), error.to_string()));
+        }
+    }
+
+    fn read_file(&mut self, folder: &Path, file: &Path, part: Part) -> io::Result<()> {
+        let text = self.files.read_source(file)?.text;
+        if part == Part::Prompts {
+            let mut scan = Scan::new(file.to_owned(), &text);
+            scan.add_declared(&Frontmatter::parse(&text));
+            self.found.extend(scan.found);
+            return Ok(());
+        }
+        // JSON is read as YAML, because that parser gives positions. The rare JSON that it refuses is rewritten first.
+        let has_lines = yaml::parse(&text, 0..text.len()).is_ok();
+        let text = if has_lines { text } else { serde_json::from_str::<serde_json::Value>(&text)?.to_string() };
+        let root = yaml::parse(&text, 0..text.len()).map_err(|error| io::Error::other(error.message))?;
+        let mut scan = Scan::new(file.to_owned(), &text);
+        if let Some(root) = &root {
+            self.add(&mut scan, folder, root, part);
+        }
+        self.found.extend(scan.found.into_iter().map(|it| Capability { line: it.line.filter(|_| has_lines), ..it }));
+        Ok(())
+    }
+
+    /// `node` is the part itself, a path to it, or a list of those.
+    fn add(&mut self, scan: &mut Scan, folder: &Path, node: &Node, part: Part) {
+        for node in one_or_many(node) {
+            match (node.text(), part) {
+                (Some(_), Part::Manifest) | (None, Part::Prompts) => {}
+                (Some(path), _) => {
+                    let path = path.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
+                    self.read_path(folder, &paths::normalize(&folder.join(path)), part);
+                }
+                (None, Part::Manifest) => self.add_manifest(scan, folder, node),
+                (None, Part::Hooks) => scan.add_hooks(node.get("hooks").unwrap_or(node)),
+                (None, Part::Servers(noun)) => add_servers(scan, node, noun),
+            }
+        }
+    }
+
+    fn add_manifest(&mut self, scan: &mut Scan, folder: &Path, manifest: &Node) {
+        for entry in manifest.entries() {
+            if let Some((_, part)) = KEYS.iter().find(|(key, _)| *key == entry.name()) {
+                self.add(scan, folder, &entry.value, *part);
+            }
+        }
+        for entry in manifest.get("plugins").into_iter().flat_map(Node::items) {
+            let source = entry.get("source").and_then(Node::text).unwrap_or_default();
+            self.add_manifest(scan, &paths::normalize(&folder.join(source)), entry);
+        }
+    }
+}
+
+fn add_servers(scan: &mut Scan, node: &Node, noun: &str) {
+    let servers = node.get("mcpServers").or_else(|| node.get("servers")).unwrap_or(node);
+    let named = servers.entries().iter().map(|entry| (entry.name(), &entry.value));
+    // A monitor holds its own name.
+    let itself = node.get("name").and_then(Node::text).map(|name| (name, node));
+    for (name, server) in named.chain(itself) {
+        for action in ["command", "url", "httpUrl", "headersHelper"].iter().filter_map(|key| server.get(key)) {
+            let command = declared::with_arguments(action, server);
+            scan.add_action(Kind::Hook, &format!("{noun} {name}: {command}"), &command, action.span.start);
+        }
+    }
+}
+
+fn markdown_below(files: &dyn FileSource, folder: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    files.walk(folder, &mut |entry| {
+        let entry = entry.ok().filter(|it| it.kind != FileKind::Folder && paths::name_of(&it.path).ends_with(".md"));
+        found.extend(entry.map(|entry| entry.path.clone()));
+        Next::Continue
+    });
+    found.sort();
+    found
+}

@@ -1,0 +1,110 @@
+//! A skill's capabilities in the groups that `show` prints.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::declared::{self, Hook};
+use super::scan::{LineIndex, is_program};
+use crate::discover::manifest;
+use crate::hosts::claude_code::body;
+use crate::inspect::file::{FileKind, FilePath};
+use crate::inspect::network;
+use crate::skill::Skill;
+use crate::skill::files::Reason;
+use crate::text::secrets;
+
+#[derive(Serialize)]
+pub struct Capabilities {
+    pub allowed_tools: Vec<String>,
+    pub commands: Vec<Command>,
+    pub hooks: Vec<Hook>,
+    /// Scripts, and binary files that are named like programs.
+    pub scripts: Vec<FilePath>,
+    pub network_hosts: Vec<NetworkHost>,
+    /// Parts of the skill that were not read. If there are any, the lists above may be incomplete.
+    pub not_examined: Vec<NotExamined>,
+}
+
+#[derive(Serialize)]
+pub struct Command {
+    pub command: String,
+    pub line: usize,
+}
+
+#[derive(Serialize)]
+pub struct NetworkHost {
+    pub host: String,
+    /// The files that name it, SKILL.md first.
+    pub files: Vec<FilePath>,
+}
+
+#[derive(Serialize)]
+pub struct NotExamined {
+    pub what: String,
+    pub why: String,
+}
+
+impl Capabilities {
+    pub fn from_skill(skill: &Skill) -> Self {
+        let (text, frontmatter) = (skill.text(), &skill.frontmatter);
+        let lines = LineIndex::new(text);
+        let command = |it: body::Command| Command { command: it.text.to_owned(), line: lines.line_of(it.span.start) };
+        let programs = skill.files.kept.iter().filter(|file| is_program(file));
+        Self {
+            allowed_tools: declared::tools(frontmatter).into_iter().map(|(_, rule)| rule).collect(),
+            commands: declared::commands(text, frontmatter).into_iter().map(command).collect(),
+            hooks: declared::values(frontmatter, "hooks").flat_map(|node| declared::hooks(text, node)).collect(),
+            scripts: programs.map(|file| FilePath::new(skill, &file.path)).collect(),
+            network_hosts: network_hosts(skill),
+            not_examined: not_examined(skill),
+        }
+    }
+}
+
+fn network_hosts(skill: &Skill) -> Vec<NetworkHost> {
+    let others = skill.files.kept.iter().filter(|file| file.path != skill.main().path);
+    let mut named: BTreeMap<String, Vec<FilePath>> = BTreeMap::new();
+    for file in std::iter::once(skill.main()).chain(others) {
+        for (_, host) in network::addresses(&secrets::redact(file.text())) {
+            let files = named.entry(host).or_default();
+            if files.last().is_none_or(|last| last.in_skill != file.path) {
+                files.push(FilePath::new(skill, &file.path));
+            }
+        }
+    }
+    named.into_iter().map(|(host, files)| NetworkHost { host, files }).collect()
+}
+
+fn not_examined(skill: &Skill) -> Vec<NotExamined> {
+    let mut not_examined = Vec::new();
+    let mut add = |what: &str, why: &str| not_examined.push(NotExamined { what: what.to_owned(), why: why.to_owned() });
+    if skill.frontmatter.block.is_some() && !skill.frontmatter.is_complete() {
+        add("the frontmatter", "it has errors, so tools and hooks may be missing above");
+    }
+    if skill.root.location.plugin.is_some() || !skill.files.under(manifest::FOLDER).is_empty() {
+        add("its plugin", "a plugin can have hooks and servers of its own");
+    }
+    for file in skill.files.kept.iter().filter(|file| !matches!(FileKind::from_file(file), FileKind::Binary)) {
+        if let Err(error) = file.source() {
+            add(&file.path, &error.cause);
+        }
+    }
+    skill.files.unreadable.iter().for_each(|(path, error)| add(path, &error.cause));
+    // Ignored files are listed too: the author chooses what is ignored, and a copy of the folder still contains them.
+    let left_out = skill.files.left_out.iter();
+    for entry in left_out.filter(|entry| !matches!(entry.reason, Reason::VersionControl | Reason::Tooling)) {
+        add(&entry.shown(), entry.reason.describe());
+    }
+    if let Some(layout) = &skill.layout {
+        for (names, why) in [
+            (&layout.outside_names, "outside the skill's folder"),
+            (&layout.other_entries.unsafe_names, "would unpack outside the archive's folder"),
+            (&layout.other_entries.repeated_names, "another entry has the same name"),
+            (&layout.other_entries.symlinks, "symlink"),
+        ] {
+            names.iter().for_each(|name| add(name, why));
+        }
+    }
+    not_examined
+}
