@@ -1,5 +1,6 @@
 //! The command line. Each command has its own file, and only this module prints.
 
+mod audit;
 mod completions;
 mod doctor;
 mod explain;
@@ -66,6 +67,8 @@ enum Command {
     Tokens(tokens::Args),
     /// Show what the model sees, and what a skill may do
     Show(show::Args),
+    /// List what someone else's skill or plugin may do, before you install it
+    Audit(audit::Args),
     /// Test whether a model picks each skill for the requests that it is meant for
     Triggers(triggers::Args),
     /// Show which installed skills a host offers to the model, and why not the others
@@ -97,6 +100,7 @@ pub fn run() -> ExitCode {
         Command::Upload(args) => upload::run(&args),
         Command::Tokens(args) => tokens::run(&args),
         Command::Show(args) => show::run(&args),
+        Command::Audit(args) => audit::run(&args),
         Command::Triggers(args) => triggers::run(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Explain(args) => explain::run(&args),

@@ -25,6 +25,11 @@ impl Memory {
         self.0.insert(path, Content { bytes, is_executable });
     }
 
+    /// The same files, with their relative paths put below `folder`.
+    pub fn moved_into(self, folder: &Path) -> Self {
+        Self(self.0.into_iter().map(|(path, content)| (folder.join(path), content)).collect())
+    }
+
     fn files_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
         let following = self.0.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
         following.map(|(path, _)| path).take_while(move |path| path.starts_with(folder))

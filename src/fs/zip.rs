@@ -31,6 +31,8 @@ pub struct OtherEntries {
     pub backslash_names: Vec<String>,
     pub symlinks: Vec<String>,
     pub folder_count: usize,
+    /// Whether there are files in `__MACOSX`. They are never read.
+    pub has_macos_folder: bool,
 }
 
 pub fn unpack(bytes: &[u8]) -> io::Result<Unpacked> {
@@ -68,7 +70,9 @@ pub fn unpack(bytes: &[u8]) -> io::Result<Unpacked> {
             other.folder_count += 1;
         } else if entry.is_symlink() {
             other.symlinks.push(path);
-        } else if !paths::is_under(&path, "__MACOSX") {
+        } else if paths::is_under(&path, "__MACOSX") {
+            other.has_macos_folder = true;
+        } else {
             // The size in the header may be false, so the read has a limit too.
             let mut content = Vec::new();
             if entry.size() > bytes_left

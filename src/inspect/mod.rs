@@ -1,5 +1,6 @@
-//! Collects what `tokens` and `show` report: what a skill costs, what the model sees, and what the skill may do.
+//! Collects what `tokens`, `show` and `audit` report: what a skill costs, what the model sees, and what the skill may do.
 
+pub mod audit;
 pub mod capabilities;
 pub mod cost;
 pub mod file;

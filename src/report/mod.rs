@@ -1,5 +1,6 @@
 //! Renders results as text for people and for programs. Each format has its own file.
 
+pub mod audit;
 mod ci_location;
 pub mod concise;
 pub mod diff;

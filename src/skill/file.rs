@@ -99,6 +99,17 @@ impl File {
         Self { source: Err(error).into(), ..Self::new(path, PathBuf::new(), &nothing) }
     }
 
+    /// A file of which only the path is known. It counts as binary.
+    pub fn without_content(path: String) -> Self {
+        Self { source: Ok(Source::decode(vec![0; 4])).into(), ..Self::unreadable(path, ReadError::default()) }
+    }
+
+    /// This file as text, even if its extension is that of a binary file.
+    pub fn with_text(self, text: String) -> Self {
+        let category = if self.category == Category::Binary { Category::Other } else { self.category };
+        Self { category, source: Ok(Source::decode(text.into_bytes())).into(), markdown: OnceLock::new(), ..self }
+    }
+
     /// The content of `other`, at `path` in this file's skill. Both come from the same file source.
     pub fn adopt(&self, other: &Self, path: String) -> Self {
         Self::new(path, other.origin.clone(), &self.reader)

@@ -58,6 +58,12 @@ impl Skill {
         }
     }
 
+    /// A skill in a folder whose files the caller has listed.
+    pub fn from_files(root: Root, files: Files, project: Arc<dyn FileSource>) -> Self {
+        let skill_file = paths::name_of(&root.file).to_owned();
+        Self::new(root, files, &skill_file, None, Some(project))
+    }
+
     fn new(
         root: Root,
         mut files: Files,

@@ -1,6 +1,7 @@
 //! Tests of the command as users run it. One crate, so that the binary is linked once.
 
 mod action;
+mod audit;
 mod baseline;
 mod ci_formats;
 #[cfg(unix)]

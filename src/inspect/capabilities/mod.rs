@@ -18,9 +18,10 @@ use serde::Serialize;
 pub use declared::Hook;
 pub use plugin::{PluginReader, plugin_folder_of};
 use scan::Scan;
-pub use scan::is_program;
 pub use summary::{Capabilities, NetworkHost, NotExamined};
 
+use crate::discover::SKILL_FILE;
+use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
 use crate::skill::Skill;
 
@@ -75,6 +76,9 @@ pub fn of_skill(skill: &Skill) -> Vec<Capability> {
         let mut scan = Scan::new(skill.locate(&file.path), file.text());
         if file.path == skill.main().path {
             scan.add_declared(&skill.frontmatter);
+        } else if file.path.eq_ignore_ascii_case(SKILL_FILE) {
+            // Where case does not matter, this file may replace the skill file.
+            scan.add_declared(&Frontmatter::parse(file.text()));
         }
         scan.add_contents(file);
         found.extend(scan.found);
@@ -93,5 +97,9 @@ pub fn in_order(mut found: Vec<Capability>) -> Vec<Capability> {
     found.sort_by_key(|capability| (capability.kind, capability.is_ordinary));
     let mut seen = HashSet::default();
     found.retain(|capability| seen.insert((capability.kind, capability.value.clone(), capability.file.clone())));
+    // A hook's command is found twice: as the host reads it, and as it is written.
+    let mut lines = HashSet::default();
+    let runs_download = |it: &Capability| it.kind == Kind::RemoteCode && !it.is_ordinary && it.line.is_some();
+    found.retain(|capability| !runs_download(capability) || lines.insert((capability.file.clone(), capability.line)));
     found
 }

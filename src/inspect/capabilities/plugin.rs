@@ -12,6 +12,7 @@ use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::{self, Node};
 use crate::fs::{FileKind, FileSource, Next};
 use crate::paths;
+use crate::text::source::{Encoding, Source};
 
 /// What a file holds, or a key of a manifest.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -104,7 +105,10 @@ impl<'a> PluginReader<'a> {
     }
 
     fn read_file(&mut self, folder: &Path, file: &Path, part: Part) -> io::Result<()> {
-        let text = self.files.read_source(file)?.text;
+        let Source { text, encoding, .. } = self.files.read_source(file)?;
+        if encoding == Encoding::Binary {
+            return Err(io::Error::other("not text, so its tools, hooks and commands are unknown"));
+        }
         if part == Part::Prompts {
             let mut scan = Scan::new(file.to_owned(), &text);
             scan.add_declared(&Frontmatter::parse(&text));
