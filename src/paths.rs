@@ -85,16 +85,22 @@ pub fn escapes(path: &str) -> bool {
     path == ".." || path.starts_with("../")
 }
 
+/// As `rsplit_once` with an ASCII `separator`, which is several times slower on text this short.
+fn split_at_last(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().rposition(|byte| byte == separator)?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    split_at_last(path, b'/').map_or("", |(parent, _)| parent)
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    split_at_last(path, b'/').map_or(path, |(_, name)| name)
 }
 
 pub fn extension(path: &str) -> &str {
-    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    split_at_last(file_name(path), b'.').map_or("", |(_, extension)| extension)
 }
 
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {

@@ -1,6 +1,7 @@
 //! The anchors of a document, which a link's fragment can name.
 
 use foldhash::HashSet;
+use memchr::memmem;
 use unicode_normalization::UnicodeNormalization;
 
 use super::markdown::Markdown;
@@ -31,7 +32,8 @@ impl Anchors {
                 anchors.add_heading(line);
             }
         }
-        for (at, attribute) in text.match_indices("id=").chain(text.match_indices("name=")) {
+        let occurrences = |name: &'static str| memmem::find_iter(text.as_bytes(), name).map(move |at| (at, name));
+        for (at, attribute) in ["id=", "name="].into_iter().flat_map(occurrences) {
             let rest = &text[at + attribute.len()..text.floor_char_boundary(at + MAX_ATTRIBUTE_LEN)];
             let value = rest.trim_start_matches(['"', '\'']).split(['"', '\'', '>', '=', '\n']).next();
             anchors.0.extend(value.map(letters));
@@ -41,6 +43,10 @@ impl Anchors {
 
     /// Adds the heading's title with and without its HTML tags, and its explicit `{#id}`.
     fn add_heading(&mut self, written: &str) {
+        if !written.contains([']', '{', '<']) {
+            self.0.insert(letters(written));
+            return;
+        }
         let without_urls = without(written, "](", ')');
         let (title, id) = without_urls.split_once("{#").unwrap_or((&without_urls, ""));
         self.0.extend([title, id, &without(title, "<", '>')].map(letters));
@@ -65,5 +71,8 @@ fn without(text: &str, opener: &str, closer: char) -> String {
 
 /// The letters and digits of `text`, in lower case.
 fn letters(text: &str) -> String {
+    if text.is_ascii() && !text.contains('&') {
+        return text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+    }
     text.replace("&amp;", "").nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

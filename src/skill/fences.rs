@@ -3,8 +3,13 @@
 //! The input is the blocks that the parser found, so a fence inside indented code or a longer fence never counts.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use crate::text::lines;
+
+pub static FENCE: LazyLock<Finder> = LazyLock::new(|| Finder::new("```"));
 
 /// A block in which the parser does not look for Markdown.
 pub enum RawBlock {
@@ -146,6 +151,28 @@ impl Nesting {
         let is_unclosed = self.inner_start.is_some() && is_code(text, self.outer_start);
         is_unclosed.then_some(FenceMistake::NeverClosed(self.outer_start))
     }
+}
+
+/// Whether each fence is followed by its own closing fence, with the same indent. Such a text has no [`FenceMistake`].
+pub fn are_paired(text: &str) -> bool {
+    let text = &*lines::without_lone_cr(text);
+    if memchr::memmem::find(text.as_bytes(), b"~~~").is_some() {
+        return false;
+    }
+    let (mut open, mut done) = (None, 0);
+    while let Some(at) = FENCE.find(&text.as_bytes()[done..]) {
+        let span = lines::line_at(text, done + at);
+        done = span.end;
+        let line = &text[span];
+        let Some((fence, info)) = split_fence(line) else { continue };
+        let with_indent = &line[..line.find('`').unwrap_or(0) + fence.len()];
+        match open.take() {
+            None if with_indent.trim_start_matches(' ') == fence => open = Some(with_indent),
+            Some(opening) if opening == with_indent && info.is_empty() => {}
+            _ => return false,
+        }
+    }
+    open.is_none()
 }
 
 /// Whether the fence at `start` has a language in which headings and other fences have no place.

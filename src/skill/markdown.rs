@@ -1,13 +1,13 @@
 //! What CommonMark finds in a document.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
-use super::fences::{Fences, RawBlock};
+use super::fences::{FENCE, Fences, RawBlock};
 use crate::frontmatter::Frontmatter;
 use crate::limits;
+use crate::text::lines;
 
 #[derive(Clone, Debug, Default)]
 pub struct Markdown {
@@ -56,7 +56,8 @@ pub enum CodeKind {
 
 impl Markdown {
     pub(super) fn parse(text: &str) -> Self {
-        let text = &*without_lone_carriage_returns(text);
+        // To CommonMark a carriage return alone ends a line, but the parser does not always see that.
+        let text = &*lines::without_lone_cr(text);
         let start = Frontmatter::find_body_start(text);
         let mut markdown = Self::default();
         let mut raw_blocks = Vec::new();
@@ -87,7 +88,7 @@ impl Markdown {
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
                     let language = info.split_whitespace().next().unwrap_or_default().to_owned();
                     // If a closing fence is missing, the block also covers prose, up to the end of the next block.
-                    let has_inner_fence = text[span.clone()].matches("```").count() > 2;
+                    let has_inner_fence = FENCE.find_iter(text[span.clone()].as_bytes()).nth(2).is_some();
                     if has_inner_fence || matches!(&*language, "" | "markdown" | "md" | "mdx" | "text") {
                         markdown.loose_text.push(span.clone());
                     }
@@ -151,16 +152,23 @@ pub fn is_shell(language: &str) -> bool {
     matches!(language, "" | "sh" | "bash" | "shell" | "zsh" | "console")
 }
 
-/// To CommonMark a carriage return alone ends a line, but the parser does not always see that. Offsets stay the same.
-fn without_lone_carriage_returns(text: &str) -> Cow<'_, str> {
-    if text.match_indices('\r').all(|(at, _)| text[at + 1..].starts_with('\n')) {
-        return Cow::Borrowed(text);
-    }
-    Cow::Owned(text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n"))
-}
-
 /// Where each `](` and `]:` ends, which is an upper bound on the links that a parse would find.
 pub fn link_syntax_offsets(text: &str) -> impl Iterator<Item = usize> {
     let is_link_syntax = |at: &usize| matches!(text.as_bytes().get(at + 1), Some(b'(' | b':'));
     memchr::memchr_iter(b']', text.as_bytes()).filter(is_link_syntax).map(|at| at + 2)
+}
+
+/// Whether a parse may find a link to something other than a website. Most documents need no parse for their links.
+pub fn may_have_local_link(text: &str) -> bool {
+    link_syntax_offsets(text).any(|end| {
+        let destination = text[end..].trim_start_matches(' ');
+        let is_website = destination.starts_with("https://") || destination.starts_with("http://");
+        // The label of a definition starts its line, so `list[str]:` is none.
+        let before = lines::context(text, &(end..end)).0;
+        let is_inside_line = || {
+            let ends_word = |(start, _): (&str, &str)| start.ends_with(|c: char| c.is_ascii_alphabetic());
+            text[..end].ends_with(':') && before.rsplit_once('[').is_some_and(ends_word)
+        };
+        !is_website && !is_inside_line()
+    })
 }

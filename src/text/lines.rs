@@ -35,7 +35,7 @@ pub fn context<'a>(text: &'a str, span: &Range<usize>) -> (&'a str, &'a str) {
     const MAX_BYTES: usize = 200;
     let before = &text[text.ceil_char_boundary(span.start.saturating_sub(MAX_BYTES))..span.start];
     let after = &text[span.end..text.floor_char_boundary(span.end + MAX_BYTES)];
-    (before.rsplit('\n').next().unwrap_or(before), after.lines().next().unwrap_or(after))
+    (&before[memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |at| at + 1)..], after.lines().next().unwrap_or(after))
 }
 
 /// Where the line after the one that holds `offset` starts.
@@ -57,7 +57,7 @@ pub fn indent(line: &str) -> usize {
 
 /// `text` with a line feed in place of each carriage return that has none after it. Offsets do not change.
 pub fn without_lone_cr(text: &str) -> Cow<'_, str> {
-    if !text.contains('\r') {
+    if memchr::memchr_iter(b'\r', text.as_bytes()).all(|at| text[at + 1..].starts_with('\n')) {
         return text.into();
     }
     text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()

@@ -36,9 +36,8 @@ fn import_outside_skill(context: &Context) -> Vec<Finding> {
     let is_test = |path: &str| skill::is_sample(path) || paths::file_name(path).contains("test");
     let scripts = skill.own_files().map(|(_, file)| file).filter(|file| file.is_script() && !is_test(&file.path));
     let findings = scripts.filter_map(|file| {
-        if !file.text().contains("../") && !file.text().contains("sys.path") {
-            return None;
-        }
+        let sign = if paths::extension(&file.path) == "py" { "sys.path" } else { "../" };
+        memchr::memmem::find(file.text().as_bytes(), sign.as_bytes())?;
         let is_mapped = |disk: &Path| skill.shared_files().iter().any(|shared| disk.starts_with(&shared.from));
         // An indented import is in a function, a condition or a `try`, so the script may work without it.
         lines::with_offsets(file.text()).find_map(|(start, line)| {

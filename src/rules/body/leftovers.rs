@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
+use memchr::memmem;
+
 use crate::frontmatter::is_skill_field;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::{File, outline};
@@ -27,7 +30,7 @@ const TEMPLATE_LINES: [&str; 6] = [
 /// The first line that git wrote around a conflict. In a code block, such a line is an example.
 pub fn conflict_marker(file: &File) -> Option<Range<usize>> {
     let text = file.text();
-    if !text.contains("<<<<<<< ") && !text.contains(">>>>>>> ") {
+    if !["<<<<<<< ", ">>>>>>> "].iter().any(|marker| memmem::find(text.as_bytes(), marker.as_bytes()).is_some()) {
         return None;
     }
     let is_marker = |(start, line): &(usize, &str)| {
@@ -113,8 +116,23 @@ fn step_number(title: &str) -> Option<(&str, usize)> {
     if is_range { None } else { Some((word, rest[..rest.len() - after.len()].parse::<u8>().ok()?.into())) }
 }
 
+/// Takes every line for a heading, so that a text with no gap needs no parse.
+fn may_skip_a_step(text: &str) -> bool {
+    let mut without_next = HashSet::default();
+    let mut steps =
+        lines::with_offsets(text).filter_map(|(_, line)| step_number(line.trim_start_matches(['#', ' ', '\t'])));
+    steps.any(|(word, number)| {
+        without_next.remove(&(word, number.wrapping_sub(1)));
+        without_next.insert((word, number));
+        without_next.contains(&(word, number.wrapping_sub(2)))
+    })
+}
+
 fn skipped_step(context: &Context) -> Vec<Finding> {
     let (skill, text) = (context.skill, context.skill.text());
+    if !may_skip_a_step(text) {
+        return Vec::new();
+    }
     let headings = outline::headings(text, skill.main().markdown());
     let steps: Vec<_> = headings.iter().filter_map(|heading| Some((heading, step_number(heading.title)?))).collect();
     // A step in a reference file, or with no heading of its own, leaves a section between its neighbours.

@@ -7,7 +7,7 @@ use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::anchors::Anchors;
 use crate::skill::files::Reason;
 use crate::skill::links::Destination;
-use crate::skill::markdown::Link;
+use crate::skill::markdown::{self, Link};
 use crate::skill::{File, Skill};
 use crate::text::edit::Edit;
 use crate::text::lines;
@@ -16,10 +16,9 @@ use crate::{limits, paths};
 
 pub const BROKEN_LINK: Rule = rule!("broken-link", Check::Skill(broken_link));
 
-/// The links of `file` outside fenced examples, each with its destination.
+/// The links of `file` outside fenced examples, each with its destination. Links to websites may be left out.
 pub fn resolved<'a>(skill: &'a Skill, file: &'a File) -> impl Iterator<Item = (&'a Link, Destination<'a>)> {
-    // Every link has a `]`, so a text with none needs no parse.
-    let links = if file.text().contains(']') { &file.markdown().links[..] } else { &[] };
+    let links = if markdown::may_have_local_link(file.text()) { &file.markdown().links[..] } else { &[] };
     links
         .iter()
         .filter(|link| !file.markdown().fences.is_in_example(link.span.start))

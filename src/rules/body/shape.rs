@@ -1,7 +1,7 @@
 //! The size and shape of the Markdown.
 
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::fences::FenceMistake;
+use crate::skill::fences::{self, FenceMistake};
 use crate::skill::{File, Skill, outline};
 use crate::text::lines;
 use crate::text::words::{self, number, quote};
@@ -64,7 +64,7 @@ fn body_too_many_tokens(context: &Context) -> Vec<Finding> {
 fn unclosed_fence(context: &Context) -> Vec<Finding> {
     let check = |file: &File| {
         let text = file.text();
-        if !text.contains("```") && !text.contains("~~~") {
+        if fences::are_paired(text) {
             return None;
         }
         let fences = &file.markdown().fences;

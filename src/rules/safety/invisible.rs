@@ -15,6 +15,9 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
     for (index, file) in context.skill.own_files().filter(|(_, file)| file.is_markdown() || file.is_script()) {
         let text = file.text();
         let is_main = index == context.skill.main_index;
+        if !may_have_invisible(text, is_main) {
+            continue;
+        }
         let mut runs: Vec<(Range<usize>, char, &str)> = Vec::new();
         // A control character in the frontmatter is reported as a YAML error.
         let is_in_yaml = |at: &usize| {
@@ -46,6 +49,19 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
         }));
     }
     findings
+}
+
+/// A quick test that nearly every file fails. It must pass for all that [`kind_of_invisible`] reports.
+fn may_have_invisible(text: &str, checks_controls: bool) -> bool {
+    let is_suspect = |character: char| {
+        matches!(character, '\u{200b}'..='\u{200d}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2068}')
+            || matches!(character, '\u{fe00}'..='\u{fe0e}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
+    };
+    // In UTF-8, each of those starts with one of these bytes.
+    let mut starts = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes());
+    // Unlike `any`, `fold` compiles to vector instructions.
+    let has_control = || text.bytes().fold(false, |found, byte| found | is_control(byte.into()));
+    starts.any(|at| text[at..].starts_with(is_suspect)) || (checks_controls && has_control())
 }
 
 fn is_control(character: char) -> bool {
@@ -97,4 +113,20 @@ pub fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_pr
 
 fn is_selector(character: char) -> bool {
     matches!(character, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_test_misses_no_character() {
+        for character in '\0'..=char::MAX {
+            let text = format!("a{character}{character}a");
+            let span = 1..1 + character.len_utf8();
+            let alone = format!("a{character}a");
+            let is_reported = [&text, &alone].iter().any(|it| kind_of_invisible(it, &span, character, true).is_some());
+            assert!(!is_reported || may_have_invisible(&alone, true), "{character:?}");
+        }
+    }
 }

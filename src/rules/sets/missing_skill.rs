@@ -84,14 +84,13 @@ fn missing_skill(context: &Context) -> Vec<Finding> {
             let is_skill = |name: &&str| skill.project_has(&skill.in_sibling(name.as_ref(), SKILL_FILE));
             let near = siblings.iter().copied().filter(|other| is_near(it.name, other)).filter(is_skill).min();
             let near = near.or_else(|| cousins.iter().map(String::as_str).find(|other| is_near(it.name, other)));
-            let markdown = skill.main().markdown();
             if let Some(near) = near
-// A list that has both names means two things.
-&& !block.iter().any(|other| other.name == near)
+                // A list that has both names means two things.
+                && !block.iter().any(|other| other.name == near)
                 // ` /var-data/x` is a path, not a command.
                 && (it.is_path || !skill.text()[it.span.end..].starts_with('/'))
-                && !markdown.is_in_link(it.span.start)
-                && !markdown.fences.is_in_example(it.span.start)
+                && !skill.main().markdown().is_in_link(it.span.start)
+                && !skill.main().markdown().fences.is_in_example(it.span.start)
                 && !exists_elsewhere(skill, it.name, near)
             {
                 let finding = Finding::warning(format!("there is no skill {} beside this one", quote(it.name)));
@@ -141,8 +140,11 @@ fn is_called_a_skill(skill: &Skill, named: &Named) -> bool {
 
 /// Whether two names differ only by a typing mistake, the ending of one word, or one word at either end.
 fn is_near(written: &str, known: &str) -> bool {
-    let digits = |name: &str| name.chars().filter(char::is_ascii_digit).collect::<String>();
-    if written.len() < 6 || digits(written) != digits(known) {
+    let has_same_digits = || written.bytes().filter(u8::is_ascii_digit).eq(known.bytes().filter(u8::is_ascii_digit));
+    // Only one word may differ, so names of several words start alike or end alike.
+    let ends = |name: &str| (name.bytes().next(), name.bytes().next_back());
+    let shares_an_end = ends(written).0 == ends(known).0 || ends(written).1 == ends(known).1;
+    if written.len() < 6 || (!shares_an_end && written.contains('-')) || !has_same_digits() {
         return false;
     }
     let (a, b): (Vec<&str>, Vec<&str>) = (written.split('-').collect(), known.split('-').collect());
