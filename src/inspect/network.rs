@@ -1,6 +1,7 @@
 //! The network hosts that a text names.
 
 use std::net::{Ipv4Addr, Ipv6Addr};
+use std::ops::Range;
 
 use crate::text::lines;
 
@@ -11,44 +12,42 @@ const NETWORK_SCHEMES: [&str; 6] = ["http", "https", "ws", "wss", "ftp", "ssh"];
 /// Without a scheme, only a common top-level domain distinguishes a host from a file name or an object's field.
 const COMMON_TLDS: &str = "com org net io dev ai app co gov edu info me sh xyz cloud cn de eu fr jp kr ru uk";
 /// Addresses that start like this name a standard or a licence. Nobody else can receive data there.
-const STANDARDS: &str = "w3.org/ schemas.openxmlformats.org schemas.microsoft.com schemas.xmlsoap.org \
+const STANDARDS: &str = "w3.org schemas.openxmlformats.org schemas.microsoft.com schemas.xmlsoap.org \
     schemas.android.com purl.org/dc purl.oclc.org/ooxml ns.adobe.com json-schema.org json.schemastore.org schema.org \
     sitemaps.org/schemas apple.com/dtds maven.apache.org/pom maven.apache.org/xsd apache.org/licenses opensource.org \
     gnu.org/licenses fsf.org creativecommons.org spdx.org mozilla.org/mpl scripts.sil.org/ofl openfontlicense.org \
-    unlicense.org choosealicense.com polyformproject.org";
+    unlicense.org choosealicense.com polyformproject.org v8.1c.ru/8";
 
 /// Each host in `text` with its offset, in lower case, without XML namespaces, schema ids and licence links.
 pub fn addresses(text: &str) -> Vec<(usize, String)> {
-    let with_offset = |host: &str| (host.as_ptr().addr() - text.as_ptr().addr(), host.to_lowercase());
-    let mut found: Vec<_> = hosts(text).map(with_offset).filter(|(at, _)| !is_identifier(text, *at)).collect();
+    let with_offset = |host| (str::as_ptr(host).addr() - text.as_ptr().addr(), host);
+    let named = hosts(text).map(with_offset).filter(|(at, host)| !is_identifier(text, *at..at + host.len()));
+    let mut found: Vec<_> = named.map(|(at, host)| (at, host.to_lowercase())).collect();
     found.sort();
     found
 }
 
-/// Whether the address whose host starts at `at` only names something.
-fn is_identifier(text: &str, at: usize) -> bool {
-    let (before, address) = lines::context(text, &(at..at));
-    let address = address.to_ascii_lowercase();
-    let address = address.trim_start_matches("www.");
+/// Whether the address with this host only names something.
+fn is_identifier(text: &str, host: Range<usize>) -> bool {
+    let (before, after) = lines::context(text, &host);
+    let host = text[host].trim_start_matches("www.");
     let is_standard = |known: &str| {
-        let is_longer_host = |rest: &str| {
-            !known.contains('/') && rest.trim_start_matches('.').starts_with(|c: char| c.is_alphanumeric() || c == '-')
-        };
-        address.strip_prefix(known).is_some_and(|rest| !is_longer_host(rest))
+        let (known_host, path) = known.split_at(known.find('/').unwrap_or(known.len()));
+        known_host.eq_ignore_ascii_case(host) && after.to_ascii_lowercase().starts_with(path)
     };
-    STANDARDS.split_whitespace().any(is_standard) || follows_identifier_key(before)
+    STANDARDS.split_ascii_whitespace().any(is_standard) || follows_identifier_key(before)
 }
 
 fn follows_identifier_key(before: &str) -> bool {
     let Some(before) = before.strip_suffix("http://").or_else(|| before.strip_suffix("https://")) else { return false };
     let is_punctuation = |c: char| "\"'`\\=: ".contains(c);
-    let key = before.trim_end_matches(is_punctuation).rsplit([' ', '\t', '"', '\'', '`']).next().unwrap_or_default();
-    // Outside a tag, `xmlns` could be the name of a variable.
-    let is_in_tag = before.contains('<') || before.starts_with([' ', '\t']);
-    key.starts_with("xmlns:")
-        || key.ends_with(":schemaLocation")
-        || matches!(key, "$schema" | "$id")
-        || (is_in_tag && matches!(key, "xmlns" | "targetNamespace" | "namespace" | "schemaLocation"))
+    let (rest, punctuation) = before.split_at(before.trim_end_matches(is_punctuation).len());
+    match rest.rsplit([' ', '\t', '"', '\'', '`']).next().unwrap_or_default() {
+        // With `=`, or outside a tag, these could be variables that a script sends data to.
+        "$schema" | "$id" => punctuation.contains(':') && !punctuation.contains('='),
+        "xmlns" | "targetNamespace" | "namespace" | "schemaLocation" => rest.contains('<'),
+        key => key.starts_with("xmlns:") || key.ends_with(":schemaLocation"),
+    }
 }
 
 /// Each host in `text`, as a part of it. A host may come more than once.

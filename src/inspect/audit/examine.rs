@@ -41,14 +41,20 @@ pub fn examine(source: &Arc<dyn FileSource>, top: &Path, folder: &Folder, config
     };
     let skill = Skill::from_files(root, files, source.clone());
     if skill.frontmatter.block.is_some() && !skill.frontmatter.is_complete() {
-        skipped.push(Skipped::new(&skill.root.file, "broken frontmatter, which may have more tools and hooks"));
+        skipped.push(Skipped::new(&skill.root.file, capabilities::BROKEN_FRONTMATTER));
     }
     let mut plugin = PluginReader::read(&**source, &folder.path, top);
     skipped.extend(plugin.unread.iter().map(|(file, why)| Skipped::new(file, why)));
     plugin.found.extend(capabilities::of_skill(&skill));
     let capabilities = capabilities::in_order(plugin.found);
     let name = if folder.role == Role::Skill { skill.name() } else { &skill.folder_name }.to_owned();
-    let part = Part { folder: folder.path.clone(), name, role: folder.role, capabilities };
+    let part = Part {
+        folder: folder.path.clone(),
+        name,
+        role: folder.role,
+        is_unread: folder.role == Role::Skill && !skill.is_readable(),
+        capabilities,
+    };
     Examined { part, diagnostics: safety_findings(&skill), skipped }
 }
 

@@ -34,6 +34,8 @@ pub struct Part {
     pub folder: PathBuf,
     pub name: String,
     pub role: Role,
+    /// Whether it is a skill whose skill file could not be read.
+    pub is_unread: bool,
     pub capabilities: Vec<Capability>,
 }
 

@@ -41,13 +41,16 @@ impl Hook {
 
 /// If a key is repeated, hosts differ in which value they keep, so all values are given.
 pub fn values<'a>(frontmatter: &'a Frontmatter, key: &'a str) -> impl Iterator<Item = &'a Node> {
-    frontmatter.entries.iter().filter(move |entry| entry.name() == key).map(|entry| &entry.value)
+    // Some parsers merge the fields of a map under `<<` into the top level.
+    let merges = frontmatter.entries.iter().filter(|entry| entry.name() == "<<");
+    let merged = merges.flat_map(|entry| one_or_many(&entry.value)).flat_map(Node::entries);
+    frontmatter.entries.iter().chain(merged).filter(move |entry| entry.name() == key).map(|entry| &entry.value)
 }
 
 /// Each pre-approved tool, with the offset of the value that holds it.
-pub fn tools(frontmatter: &Frontmatter) -> Vec<(usize, String)> {
+pub fn tools(rules: &Node) -> Vec<(usize, String)> {
     let mut allowed = Vec::new();
-    for node in values(frontmatter, "allowed-tools").flat_map(|node| std::iter::once(node).chain(node.items())) {
+    for node in std::iter::once(rules).chain(rules.items()) {
         // Masked before it is split. A part of a secret that holds whitespace would not be recognised later.
         let text = secrets::redact(node.text().unwrap_or_default());
         allowed.extend(tools::split(&text).into_iter().map(|rule| (node.span.start, rule.to_owned())));

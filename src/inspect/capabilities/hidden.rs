@@ -23,10 +23,11 @@ pub fn markup(text: &str, is_code: impl Fn(usize) -> bool) -> Vec<(usize, String
     let mut found = Vec::new();
     let mut scanned_to = 0;
     while let Some(opening) = OPENING.find_at(text.as_bytes(), scanned_to) {
-        scanned_to = opening.end();
         if is_code(opening.start()) {
+            scanned_to = opening.start() + 1;
             continue;
         }
+        scanned_to = opening.end();
         if opening.as_bytes() == b"<!--" {
             // A comment that is never closed hides the rest of the file.
             scanned_to = text[scanned_to..].find("-->").map_or(text.len(), |at| scanned_to + at + "-->".len());

@@ -25,6 +25,9 @@ use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
 use crate::skill::Skill;
 
+/// Why a file's capabilities may be incomplete.
+pub const BROKEN_FRONTMATTER: &str = "broken frontmatter, which may have more tools and hooks";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {

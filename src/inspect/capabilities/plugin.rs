@@ -7,7 +7,8 @@ use foldhash::HashSet;
 
 use super::declared::{self, one_or_many};
 use super::scan::Scan;
-use super::{Capability, Kind};
+use super::{BROKEN_FRONTMATTER, Capability, Kind};
+use crate::discover::manifest;
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::{self, Node};
 use crate::fs::{FileKind, FileSource, Next};
@@ -29,11 +30,8 @@ const LSP: Part = Part::Servers("language server");
 const MONITORS: Part = Part::Servers("monitor");
 
 /// The files that hosts read without being told to. A longer path comes before one that it ends with.
-const FILES: [(&str, Part); 13] = [
-    (".claude-plugin/plugin.json", Part::Manifest),
+const FILES: [(&str, Part); 10] = [
     (".claude-plugin/marketplace.json", Part::Manifest),
-    (".codex-plugin/plugin.json", Part::Manifest),
-    (".cursor-plugin/plugin.json", Part::Manifest),
     (".github/plugin/plugin.json", Part::Manifest),
     (".claude/settings.json", Part::Manifest),
     (".claude/settings.local.json", Part::Manifest),
@@ -59,8 +57,16 @@ const KEYS: [(&str, Part); 6] = [
 
 /// The plugin's folder, if `file` is one that only a plugin or a project's settings have.
 pub fn plugin_folder_of(file: &Path) -> Option<&Path> {
+    if file.ends_with(manifest::PLUGIN) && file.parent().is_some_and(is_manifest_folder) {
+        return file.ancestors().nth(2);
+    }
     let (name, _) = FILES.iter().find(|(name, _)| file.ends_with(name))?;
     file.ancestors().nth(name.split('/').count())
+}
+
+/// Each host has its own, such as `.claude-plugin` and `.codex-plugin`.
+fn is_manifest_folder(folder: &Path) -> bool {
+    paths::name_of(folder).starts_with('.') && paths::name_of(folder).ends_with("-plugin")
 }
 
 pub struct PluginReader<'a> {
@@ -78,7 +84,13 @@ impl<'a> PluginReader<'a> {
     pub fn read(files: &'a dyn FileSource, folder: &Path, top: &Path) -> Self {
         let top = files.canonicalize(top).unwrap_or_else(|_| top.to_owned());
         let mut reader = Self { files, top, seen: HashSet::default(), found: Vec::new(), unread: Vec::new() };
-        let is_plugin = FILES.iter().any(|(name, _)| files.exists(&folder.join(name)));
+        let entries = files.list(folder, usize::MAX).unwrap_or_default().into_iter().map(|(name, _)| folder.join(name));
+        let mut manifest_folders: Vec<PathBuf> = entries.filter(|entry| is_manifest_folder(entry)).collect();
+        manifest_folders.sort();
+        for manifest_folder in &manifest_folders {
+            reader.read_path(folder, &manifest_folder.join(manifest::PLUGIN), Part::Manifest);
+        }
+        let is_plugin = !manifest_folders.is_empty() || FILES.iter().any(|(name, _)| files.exists(&folder.join(name)));
         let known = FILES.into_iter().chain(OTHER_FILES).filter(|_| is_plugin);
         for (name, part) in known.chain(PROMPT_FOLDERS.map(|name| (name, Part::Prompts))) {
             reader.read_path(folder, &folder.join(name), part);
@@ -111,7 +123,11 @@ impl<'a> PluginReader<'a> {
         }
         if part == Part::Prompts {
             let mut scan = Scan::new(file.to_owned(), &text);
-            scan.add_declared(&Frontmatter::parse(&text));
+            let frontmatter = Frontmatter::parse(&text);
+            if frontmatter.block.is_some() && !frontmatter.is_complete() {
+                self.unread.push((file.to_owned(), BROKEN_FRONTMATTER.into()));
+            }
+            scan.add_declared(&frontmatter);
             self.found.extend(scan.found);
             return Ok(());
         }
@@ -148,6 +164,9 @@ impl<'a> PluginReader<'a> {
             if let Some((_, part)) = KEYS.iter().find(|(key, _)| *key == entry.name()) {
                 self.add(scan, folder, &entry.value, *part);
             }
+        }
+        if let Some(allowed) = manifest.get("permissions").and_then(|permissions| permissions.get("allow")) {
+            scan.add_tools(allowed);
         }
         for entry in manifest.get("plugins").into_iter().flat_map(Node::items) {
             let source = entry.get("source").and_then(Node::text).unwrap_or_default();

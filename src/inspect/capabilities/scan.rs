@@ -75,14 +75,20 @@ impl<'a> Scan<'a> {
 
     /// Adds what a host reads from a skill file, or from a plugin's command or agent.
     pub fn add_declared(&mut self, frontmatter: &Frontmatter) {
-        for (offset, rule) in declared::tools(frontmatter) {
-            self.add(Kind::Tool, &rule, offset, !declared::is_broad(&rule));
+        for node in declared::values(frontmatter, "allowed-tools") {
+            self.add_tools(node);
         }
         for command in declared::commands(self.text, frontmatter) {
             self.add_action(Kind::Command, command.text, command.text, command.span.start);
         }
         for node in declared::values(frontmatter, "hooks") {
             self.add_hooks(node);
+        }
+    }
+
+    pub fn add_tools(&mut self, node: &Node) {
+        for (offset, rule) in declared::tools(node) {
+            self.add(Kind::Tool, &rule, offset, !declared::is_broad(&rule));
         }
     }
 
@@ -135,8 +141,11 @@ impl<'a> Scan<'a> {
             self.add(Kind::SensitivePath, &name, in_file(offset), !is_code(offset));
         }
         for (offset, host) in network::addresses(text) {
-            let is_local = matches!(&*host, "localhost" | "127.0.0.1" | "0.0.0.0" | "::1");
-            self.add(Kind::Network, &host, in_file(offset), is_local || !is_code(offset));
+            self.add(Kind::Network, &host, in_file(offset), is_local_or_example(&host) || !is_code(offset));
         }
     }
+}
+
+fn is_local_or_example(host: &str) -> bool {
+    matches!(host, "localhost" | "127.0.0.1" | "0.0.0.0" | "::1") || host.rsplit('.').take(2).eq(["com", "example"])
 }

@@ -2,15 +2,19 @@
 
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use regex::bytes::{Match, Regex};
 
 use super::scan::pattern;
 
+const SSH_FOLDER: &str = "~/.ssh";
+const ENVIRONMENT: &str = "the whole environment";
+
 /// What is reported, and the pattern that finds it. `/` in a pattern stands for any way to join two parts of a path.
-const PLACES: [(&str, &str); 20] = [
-    ("~/.ssh", r#"(?:^|[\x2f\\"'`\s])\.ssh\b"#),
-    ("SSH private key", r"\bid_(?:rsa|ed25519|ecdsa|dsa)(?:$|[^.\w]|\.(?:$|\s))"),
-    ("~/.aws", r#"\.aws/(?:credentials|config|sso)\b|(?:~|HOME\}?)/\.aws\b"#),
+const PLACES: [(&str, &str); 21] = [
+    (SSH_FOLDER, r#"(?:^|[\x2f\\"'`\s])\.ssh\b(?:\x2f[\w.*-]*[\w*])?"#),
+    ("SSH private key", r"(?:^|[^\w\x2f])id_(?:rsa|ed25519|ecdsa|dsa)(?:$|[^.\w]|\.(?:$|\s))"),
+    ("~/.aws/credentials", r"\.aws/credentials\b"),
+    ("~/.aws", r"\.aws/(?:config|sso)\b|(?:~|HOME\}?)/\.aws\x2f?(?:$|[\s`*)\x22])"),
     ("~/.azure", r"(?:~|HOME\}?)/\.azure\b"),
     ("~/.config/gcloud", r"\.config/gcloud\b|\bapplication_default_credentials\.json"),
     ("~/.config/gh", r"\.config/gh\b"),
@@ -32,10 +36,10 @@ const PLACES: [(&str, &str); 20] = [
         r#"(?:\b(?:cat|source|base64|grep [^\n|;>]{1,40}) +|[ =]@|\b(?:open|readFile|readFileSync)\()["']?(?:[\w~.${}-]*\x2f)*\.env(?:\.(?:local|production))?(?:$|[^.\w])"#,
     ),
     (
-        "the whole environment",
+        ENVIRONMENT,
         concat!(
-            r#"(?:^[ \t]*|[;`"']|&& *|\$\()(?:printenv|env) *(?:\| *(?:curl|nc|base64|sort|grep|tee|cat|head|gzip|jq|xargs)\b|>>? *[\w$~.\x2f]*[.\x2f$])"#,
-            r#"|\$\((?:printenv|env)\)|!`env`|\Aenv\z|(?:^[ \t]*|[;`]|&& *|: )printenv *(?:$|[;|>`])|\bproc\x2f[\w$*]+\x2fenviron\b"#,
+            r#"(?:^[ \t]*|[;`"']|&& *|\$\()(?:printenv|env) *(?:\| *(?:curl|nc|base64|sort|tee|cat|head|gzip|jq|xargs)\b|\| *grep [^\n]{0,40}?(?i:key|token|secret|pass)|>>? *[\w$~.\x2f]*[.\x2f$])"#,
+            r#"|\$\((?:printenv|env)\)|!`env`|\Aenv\z|(?:^[ \t]*|[;`]|&& *|: )printenv *(?:$|[;>`])|\bproc\x2f[\w$*]+\x2fenviron\b"#,
             r"|(?:\b(?:dumps?|print|str|repr)\(|\b(?:json|data) *= *)(?:dict\()?os\.environ(?:\.copy\(\))? *[,)]",
             r"|\b(?:stringify|log)\(process\.env *[,)]|\b(?i:get-childitem|gci|dir) +(?i:env): *(?:$|[|>`])",
         ),
@@ -44,15 +48,33 @@ const PLACES: [(&str, &str); 20] = [
 
 /// The offset and the name of each place that `text` mentions. A name may come more than once.
 pub fn find(text: &str) -> Vec<(usize, String)> {
-    static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-        let separator = r#"(?:[/\\]+|["'] *[,/] *["'])"#;
-        PLACES.iter().map(|(_, source)| pattern(&source.replace('/', separator))).collect()
-    });
+    static ANY: LazyLock<Regex> = LazyLock::new(|| compile(&PLACES.map(|(_, source)| source).join("|")));
+    static EACH: LazyLock<[Regex; PLACES.len()]> = LazyLock::new(|| PLACES.map(|(_, source)| compile(source)));
+    if !ANY.is_match(text.as_bytes()) {
+        return Vec::new();
+    }
     let mut found = Vec::new();
-    for ((name, _), regex) in PLACES.iter().zip(&*PATTERNS) {
+    for ((name, _), regex) in PLACES.iter().zip(&*EACH) {
         // A match may start with the character before the name, which can be on the line above.
-        found.extend(regex.find_iter(text.as_bytes()).map(|it| (it.start() + 1, (*name).to_owned())));
+        found.extend(regex.find_iter(text.as_bytes()).map(|it| (it.start() + 1, with_detail(name, it))));
     }
     found.sort();
     found
+}
+
+fn compile(source: &str) -> Regex {
+    pattern(&source.replace('/', r#"(?:[/\\]+|["'] *[,/] *["'])"#))
+}
+
+fn with_detail(name: &str, found: Match) -> String {
+    let written = String::from_utf8_lossy(found.as_bytes());
+    match name {
+        SSH_FOLDER => [name, written.split_once(".ssh").map_or("", |(_, file)| file)].concat(),
+        ENVIRONMENT => {
+            let source =
+                ["os.environ", "process.env", "printenv", "environ"].into_iter().find(|it| written.contains(it));
+            format!("{name} ({})", source.unwrap_or("env"))
+        }
+        _ => name.to_owned(),
+    }
 }

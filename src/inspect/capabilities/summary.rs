@@ -50,9 +50,10 @@ impl Capabilities {
         let (text, frontmatter) = (skill.text(), &skill.frontmatter);
         let lines = LineIndex::new(text);
         let command = |it: body::Command| Command { command: it.text.to_owned(), line: lines.line_of(it.span.start) };
+        let tools = declared::values(frontmatter, "allowed-tools").flat_map(declared::tools);
         let programs = skill.files.kept.iter().filter(|file| is_program(file));
         Self {
-            allowed_tools: declared::tools(frontmatter).into_iter().map(|(_, rule)| rule).collect(),
+            allowed_tools: tools.map(|(_, rule)| rule).collect(),
             commands: declared::commands(text, frontmatter).into_iter().map(command).collect(),
             hooks: declared::values(frontmatter, "hooks").flat_map(|node| declared::hooks(text, node)).collect(),
             scripts: programs.map(|file| FilePath::new(skill, &file.path)).collect(),

@@ -57,9 +57,13 @@ impl Group {
 
     /// Unless `shows_all`, a value is given only where it first comes.
     pub fn rows(&self, part: &Part, shows_all: bool) -> Vec<Row> {
+        let mut own: Vec<&Capability> = part.capabilities.iter().filter(|it| self.takes(it)).collect();
+        if self.kind == Kind::Network {
+            // A host in a script matters more than one in an example.
+            own.sort_by_key(|it| (it.is_ordinary, paths::name_of(&it.file).ends_with(".md")));
+        }
         let mut seen = HashSet::default();
-        let own = part.capabilities.iter().filter(|it| self.takes(it) && (shows_all || seen.insert(&it.value)));
-        let own: Vec<&Capability> = own.collect();
+        own.retain(|it| shows_all || seen.insert(&it.value));
         // The tools of one file share a row.
         let chunks = own.chunk_by(|a, b| self.kind == Kind::Tool && a.file == b.file);
         chunks.map(|chunk| row(part, chunk)).collect()

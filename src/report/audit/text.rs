@@ -10,7 +10,7 @@ use crate::text::words::{self, counted, number};
 use crate::{paths, rules};
 
 const LABEL_CELLS: usize = 16;
-const MAX_PLACE_CELLS: usize = 32;
+const MAX_PLACE_CELLS: usize = 42;
 /// The rows of one group, and the characters of one value.
 const SERIOUS_LIMITS: (usize, usize) = (8, 200);
 const EVERYDAY_LIMITS: (usize, usize) = (3, 80);
@@ -19,8 +19,10 @@ const MAX_DETAILED_PARTS: usize = 3;
 
 pub fn text(audit: &Audit, shows_all: bool, width: Width) -> SafeText {
     let mut report = Report { shows_all, width, is_shortened: false };
-    let is_serious = |part: &&Part| GROUPS.iter().any(|group| group.is_serious && !group.rows(part, false).is_empty());
-    let (serious, everyday): (Vec<&Part>, Vec<&Part>) = audit.parts.iter().partition(is_serious);
+    let has = |part: &Part, group: &Group| group.is_serious && !group.rows(part, false).is_empty();
+    let is_serious = |part: &&Part| part.is_unread || GROUPS.iter().any(|group| has(part, group));
+    let (mut serious, everyday): (Vec<&Part>, Vec<&Part>) = audit.parts.iter().partition(is_serious);
+    serious.sort_by_cached_key(|part| GROUPS.iter().take_while(|group| !has(part, group)).count());
     let is_detailed = shows_all || audit.parts.len() <= MAX_DETAILED_PARTS;
     let mut blocks = vec![report.findings(audit)];
     blocks.extend(serious.iter().map(|part| report.part(part, is_detailed)));
@@ -74,7 +76,9 @@ impl Report {
                 if are_both { safe!("{}  {}", paint(DIM, pad(place, place_cells)), value) } else { place + value };
             text += safe!("  {}{}\n", label, rest);
         }
-        if part.capabilities.is_empty() {
+        if part.is_unread {
+            text += safe!("  {}\n", paint(YELLOW, "its SKILL.md could not be read"));
+        } else if part.capabilities.is_empty() {
             text += safe!("  nothing found\n");
         } else if !is_detailed && let Some(counts) = self.counts(part) {
             text += safe!("  {}{}\n", pad("also", LABEL_CELLS), counts);
