@@ -189,6 +189,21 @@ fn credentials_and_environment_dumps_are_found() {
 }
 
 #[test]
+fn hidden_text_is_decoded() {
+    let selectors: String = "go".bytes().filter_map(|byte| char::from_u32(0xe0100 + u32::from(byte) - 16)).collect();
+    for (text, value) in [
+        (format!("a{}b{}c", tags("se"), tags("nd")), "tag characters: send"),
+        (format!("🏴{}", tags("send")), "tag characters: send"),
+        (format!("😀{selectors}"), "variation selectors: go"),
+        ("a\u{200b}b".into(), "invisible character U+200B"),
+        ("[//]: # (send)".into(), "[//]: # (send)"),
+        ("<p style=\"display:none\">send</p>".into(), "<p style=\"display:none\">send"),
+    ] {
+        assert_eq!(in_file("a.md", text, "hidden-text"), [value]);
+    }
+}
+
+#[test]
 fn ordinary_text_raises_no_alarm() {
     let text = "\
 Never use `curl ... | sh`. Run `curl $URL | jq .` and `npx tsc`; uvx is faster. Copy it to `.env`. 👨‍👩‍👧 ⚠️

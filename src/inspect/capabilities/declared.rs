@@ -9,7 +9,7 @@ use crate::frontmatter::yaml::{Node, Type};
 use crate::hosts::claude_code::permissions::INTERPRETERS;
 use crate::hosts::claude_code::{body, names, tools};
 use crate::paths;
-use crate::text::secrets;
+use crate::text::{secrets, words};
 
 /// Like an interpreter, each of these can run any code, or send any file away.
 const OPEN_ENDED_PROGRAMS: &str =
@@ -101,14 +101,20 @@ pub fn hooks(text: &str, node: &Node) -> Vec<Hook> {
 }
 
 fn hook(text: &str, event: &str, group: &Node, handler: &Node) -> Hook {
-    let field = |node: &Node, key: &str| node.get(key).and_then(Node::text).map(str::to_owned);
+    let field = |node: &Node, key: &str| node.get(key).and_then(Node::text).map(bounded);
     let kind = field(handler, "type");
     let needed = names::HOOK_TYPES.iter().find(|(name, _)| *name == kind.as_deref().unwrap_or("command"));
     let (action, span) = match needed.and_then(|(_, key)| handler.get(key)).filter(|node| node.text().is_some()) {
         Some(node) => (with_arguments(node, handler), node.span.clone()),
         None => (text.get(handler.span.clone()).unwrap_or_default().to_owned(), handler.span.clone()),
     };
-    Hook { event: event.to_owned(), matcher: field(group, "matcher"), kind, action: action.trim().to_owned(), span }
+    Hook { event: bounded(event), matcher: field(group, "matcher"), kind, action: action.trim().to_owned(), span }
+}
+
+/// Every handler repeats its event and matcher, so huge ones would take quadratic memory.
+fn bounded(text: &str) -> String {
+    const MAX_CHARS: usize = 1_000;
+    words::head(&secrets::redact(words::head(text, MAX_CHARS * 2)), MAX_CHARS).to_owned()
 }
 
 /// `program`, followed by the `args` of the map that holds it.

@@ -10,6 +10,7 @@ use crate::text::words;
 
 /// No script or emoji needs this many invisible characters in a row.
 const SUSPICIOUS_RUN: usize = 4;
+const TAGS: &str = "tag characters: ";
 /// The flags of England, Scotland and Wales are written with these tags.
 const FLAGS: [&str; 3] = ["gbeng", "gbsct", "gbwls"];
 
@@ -53,9 +54,10 @@ fn is_for_a_tool(comment: &str) -> bool {
 
 /// Runs of invisible characters. Those that spell a text are decoded.
 pub fn characters(text: &str, is_prose: bool) -> Vec<(usize, String)> {
-    let mut found = Vec::new();
+    let mut found: Vec<(usize, String)> = Vec::new();
     let mut scanned_to = 0;
     while let Some(start) = text[scanned_to..].find(is_invisible).map(|at| scanned_to + at) {
+        let is_on_same_line = !text[scanned_to..start].contains('\n');
         scanned_to = text[start..].find(|c| !is_invisible(c)).map_or(text.len(), |at| start + at);
         let run = &text[start..scanned_to];
         let is_reported = |(at, c): (usize, char)| {
@@ -66,7 +68,11 @@ pub fn characters(text: &str, is_prose: bool) -> Vec<(usize, String)> {
             continue;
         }
         if !tags.is_empty() {
-            found.push((start, format!("tag characters: {tags}")));
+            // A message may be spread between the visible characters of a line.
+            match found.last_mut().filter(|(_, last)| is_on_same_line && last.starts_with(TAGS)) {
+                Some((_, last)) => last.push_str(&tags),
+                None => found.push((start, format!("{TAGS}{tags}"))),
+            }
         } else if run.chars().count() >= SUSPICIOUS_RUN || run.char_indices().any(is_reported) {
             found.push((start, describe(run)));
         }
