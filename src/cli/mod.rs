@@ -2,6 +2,7 @@
 
 mod audit;
 mod completions;
+mod diff;
 mod doctor;
 mod explain;
 mod fix;
@@ -57,6 +58,8 @@ enum Command {
     Lint(lint::Args),
     /// Move sections of a long body into references
     Split(split::Args),
+    /// Show what a change does to skills: their cost, capabilities, hosts and findings
+    Diff(diff::Args),
     /// Show what each host does with each skill
     Hosts(hosts::Args),
     /// Check skills for claude.ai, and write an archive of each
@@ -95,6 +98,7 @@ pub fn run() -> ExitCode {
     let result = parallel::guard(|| match command {
         Command::Lint(args) => lint::run(&args),
         Command::Split(args) => split::run(&args),
+        Command::Diff(args) => diff::run(&args),
         Command::Hosts(args) => hosts::run(&args),
         Command::Pack(args) => pack::run(&args),
         Command::Upload(args) => upload::run(&args),

@@ -113,7 +113,7 @@ impl Config {
         settings
     }
 
-    pub(super) fn baseline(&self) -> Option<PathBuf> {
+    pub fn baseline(&self) -> Option<PathBuf> {
         self.options.baseline.as_ref().map(|path| local_path(&self.folder, path))
     }
 }

@@ -14,6 +14,7 @@ use super::{manifests, skill};
 use crate::config::{Configs, Flags, Lookup};
 use crate::discover::{Discovery, Found, Kind, Root, SKILL_FILE};
 use crate::fs::FileTree;
+use crate::rules::Member;
 use crate::skill::Skill;
 use crate::{parallel, paths, rules};
 
@@ -57,8 +58,7 @@ impl Checker {
         discovery.finish()
     }
 
-    /// As [`Checker::discover`], for a server whose paths may not exist or hold a skill yet.
-    #[cfg(feature = "mcp")]
+    /// As [`Checker::discover`], for paths that may not exist or hold a skill.
     pub fn discover_existing(&mut self, named: &[PathBuf]) -> Result<Found> {
         let mut discovery = Discovery::new(&self.tree, &mut self.configs);
         for path in named.iter().filter(|path| self.tree.exists(&paths::absolute(path))) {
@@ -145,20 +145,7 @@ impl Checker {
             report.add(findings);
             members.extend(member.map(|member| (root, member)));
         }
-        let of_sets = sets::check(&self.tree, &members, peers);
-        let of_manifests = parallel::map(&found.manifests, |(file, config)| skill::Checked {
-            diagnostics: manifests::check(&*self.tree, file, config),
-            suppressed: 0,
-        });
-        for result in of_sets.into_iter().chain(of_manifests) {
-            match result {
-                Ok(findings) => report.add(findings),
-                Err(bug) => report.failures.push(bug),
-            }
-        }
-        for folder in &found.unreadable {
-            report.diagnostics.extend(manifests::unreadable(&folder.path, &folder.cause, &folder.config));
-        }
+        report.check_between_skills(&self.tree, found, &members, peers);
         report.sort();
         self.baselines.apply(&*self.tree, &mut self.configs, found, &mut report);
         report
@@ -167,5 +154,25 @@ impl Checker {
     /// The baselines that apply to these skills. Parts of a repository may each name their own.
     pub fn baseline_files(&mut self, found: &Found) -> BTreeSet<PathBuf> {
         self.baselines.files(&mut self.configs, found)
+    }
+}
+
+impl Report {
+    /// Adds the findings that no single skill gives: those about sets, manifests, and folders that cannot be read.
+    pub fn check_between_skills(&mut self, tree: &FileTree, found: &Found, members: &[(&Root, Member)], peers: &Peers) {
+        let of_sets = sets::check(tree, members, peers);
+        let of_manifests = parallel::map(&found.manifests, |(file, config)| skill::Checked {
+            diagnostics: manifests::check(&**tree, file, config),
+            suppressed: 0,
+        });
+        for result in of_sets.into_iter().chain(of_manifests) {
+            match result {
+                Ok(findings) => self.add(findings),
+                Err(bug) => self.failures.push(bug),
+            }
+        }
+        for folder in &found.unreadable {
+            self.diagnostics.extend(manifests::unreadable(&folder.path, &folder.cause, &folder.config));
+        }
     }
 }

@@ -20,6 +20,7 @@ pub use baseline::{BaselineChoice, DEFAULT_FILE as DEFAULT_BASELINE};
 pub use checker::{Checker, Options};
 pub use manifests::check as check_manifest;
 pub use report::{BaselineResult, CheckedSkill, Report, StaleEntry};
-pub use sets::Peers;
+pub use sets::{Peers, member as set_member};
 pub use skill::{check_and_tally, check_bundle, check_skill};
+pub use suppress::{SuppressionComment, suppression_comments};
 pub use tally::Tally;

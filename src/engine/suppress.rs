@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use memchr::memmem;
+use serde::Serialize;
 
 use super::run_rules::run_rules;
 use crate::config::{similar_rule, unknown_rule};
@@ -13,7 +14,7 @@ use crate::hosts::Targets;
 use crate::limits::SUPPRESSIONS_PER_FILE;
 use crate::rules::{self, Check, Context, Finding, Rule};
 use crate::skill::{File, Skill};
-use crate::text::lines;
+use crate::text::lines::{self, Position};
 use crate::text::words::{self, quote};
 
 const PREFIX: &str = "skillcheck:";
@@ -94,6 +95,31 @@ impl Suppressions {
             Some(finding.in_file(path).at(span.clone(), ""))
         })
     }
+}
+
+/// One rule that a comment names.
+#[derive(Serialize)]
+pub struct SuppressionComment {
+    /// Inside the skill.
+    pub path: String,
+    pub line: usize,
+    pub rule: String,
+    #[serde(rename = "whole_file")]
+    pub is_for_file: bool,
+}
+
+pub fn suppression_comments(skill: &Skill) -> Vec<SuppressionComment> {
+    let mut comments = Vec::new();
+    for (path, suppressions) in Suppressions::from_skill(skill).by_file {
+        let text = skill.files.get(&path).map_or("", File::text);
+        let (mut position, mut offset) = (Position::at(text, 0), 0);
+        for Suppression { rule, span, covers, .. } in suppressions {
+            position = position.after(text.get(offset..span.start).unwrap_or_default());
+            offset = offset.max(span.start);
+            comments.push(SuppressionComment { path: path.clone(), line: position.line, rule, is_for_file: covers.is_none() });
+        }
+    }
+    comments
 }
 
 /// Parses the suppression comments of one file.

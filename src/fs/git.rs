@@ -44,6 +44,10 @@ pub struct Repository {
     pub exclude_files: Vec<PathBuf>,
     pub case: Case,
     pub config_error: Option<UnreadableRules>,
+    /// `core.fileMode`, `core.symlinks` and `core.autocrlf`.
+    pub(super) has_executable_bits: bool,
+    pub(super) has_symlinks: bool,
+    pub(super) has_autocrlf: bool,
     index_file: PathBuf,
     hash: hash::Kind,
     /// macOS lists accented names decomposed, and git stores them composed.
@@ -78,6 +82,9 @@ impl Repository {
             exclude_files: global_excludes.into_iter().chain([common_dir.join("info/exclude")]).collect(),
             case: if is_on(&config, "core.ignoreCase") { Case::Fold } else { Case::Sensitive },
             config_error,
+            has_executable_bits: !is_off(&config, "core.fileMode"),
+            has_symlinks: !is_off(&config, "core.symlinks"),
+            has_autocrlf: is_on(&config, "core.autocrlf") || config.string("core.autocrlf").is_some_and(|it| it == "input"),
             index_file: git_dir.join("index"),
             hash: if is_sha256 { hash::Kind::Sha256 } else { hash::Kind::Sha1 },
             composes_names: cfg!(target_os = "macos") && is_on(&config, "core.precomposeUnicode"),
@@ -108,15 +115,20 @@ impl Repository {
     }
 
     /// gix reads the index from the disk by itself, because a split index is in two files.
-    fn read_index(&self) -> Result<Vec<Vec<u8>>, UnreadableRules> {
+    pub(super) fn index(&self) -> Result<Option<gix_index::File>, UnreadableRules> {
         // A repository has no index until its first `git add`.
         if !self.index_file.is_file() {
-            return Ok(Vec::new());
+            return Ok(None);
         }
         let options =
             gix_index::decode::Options { alloc_limit_bytes: Some(limits::GIT_INDEX_BYTES), ..Default::default() };
         let index = gix_index::File::at(&self.index_file, self.hash, true, options)
             .map_err(|error| UnreadableRules::damaged(&self.index_file, "index", error))?;
+        Ok(Some(index))
+    }
+
+    fn read_index(&self) -> Result<Vec<Vec<u8>>, UnreadableRules> {
+        let Some(index) = self.index()? else { return Ok(Vec::new()) };
         let mut paths: Vec<_> =
             index.entries().iter().map(|entry| self.comparable(entry.path(&index).to_vec())).collect();
         paths.sort_unstable();
@@ -185,6 +197,10 @@ fn read_config(source: &dyn FileSource, git_dir: &Path, common_dir: &Path) -> Re
 
 fn is_on(config: &Config, key: &str) -> bool {
     matches!(config.boolean(key), Ok(Some(true)))
+}
+
+fn is_off(config: &Config, key: &str) -> bool {
+    matches!(config.boolean(key), Ok(Some(false)))
 }
 
 fn interpolation(home_dir: Option<&Path>) -> interpolate::Context<'_> {

@@ -7,6 +7,7 @@
 pub mod checksums;
 mod deleted;
 mod disk;
+pub mod earlier;
 mod git;
 mod ignore;
 mod memory;

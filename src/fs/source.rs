@@ -118,6 +118,11 @@ pub trait FileSource: Debug + Send + Sync {
         }
     }
 
+    /// Whether `path` is from an earlier commit. Git tracked it then, whatever its index says now.
+    fn was_tracked(&self, _path: &Path) -> bool {
+        false
+    }
+
     /// The nearest folder at or above `path` that holds `.git`.
     fn repository_root<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         path.ancestors().find(|folder| self.exists(&folder.join(".git")))

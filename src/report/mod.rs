@@ -2,6 +2,7 @@
 
 pub mod audit;
 mod ci_location;
+pub mod compare;
 pub mod concise;
 pub mod diff;
 pub mod doctor;

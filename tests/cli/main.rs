@@ -7,6 +7,7 @@ mod ci_formats;
 #[cfg(unix)]
 mod compatibility;
 mod config;
+mod diff;
 mod discover;
 mod docs;
 mod doctor;

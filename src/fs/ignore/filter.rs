@@ -98,6 +98,9 @@ impl<'a> Filter<'a> {
 
     fn git_ignores_untracked(&mut self, scope: &Scope, real: &Path, is_folder: bool) -> Option<IgnoreFile> {
         let ignored_by = scope.git_ignores(real, is_folder, self.exempt.as_deref())?;
+        if self.source.was_tracked(real) {
+            return None;
+        }
         match scope.repository.as_ref().map_or(Ok(false), |repository| repository.tracks(real)) {
             Ok(false) => Some(ignored_by),
             Ok(true) => None,

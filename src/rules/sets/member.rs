@@ -13,6 +13,7 @@ use crate::skill::listing;
 use crate::text::words;
 
 /// What the set rules need of a skill, so that the skill itself need not stay in memory.
+#[derive(Clone)]
 pub struct Member {
     pub(super) path: String,
     /// The folder that identifies the set.
@@ -32,6 +33,11 @@ pub struct Member {
 }
 
 impl Member {
+    /// Its size in the listing at `index` of [`listing::budgets`].
+    pub fn listing_cost(&self, index: usize) -> Option<&EntryCost> {
+        self.costs.get(index)?.as_ref()
+    }
+
     pub fn new(context: &Context) -> Self {
         let skill = context.skill;
         let is_listed = !listing::is_manual_only(skill, Target::ClaudeCode);

@@ -12,6 +12,7 @@ const BANDS: u64 = 11;
 const MAX_CANDIDATES: usize = 4;
 const MAX_OPENING_WORDS: usize = 40;
 
+#[derive(Clone)]
 pub struct Signature {
     /// The sorted hashes of its words. A word is flagged as distinctive if it alone can tell two skills apart.
     words: Vec<(u32, bool)>,

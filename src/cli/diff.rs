@@ -1,0 +1,109 @@
+//! `skillcheck diff`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::status::Status;
+use super::token_args::TokenArgs;
+use super::{print, strict};
+use crate::compare::{self, Input};
+use crate::config::{self, ExcludeFlag, Flags, Lookup};
+use crate::engine::Options;
+use crate::hosts::Severity;
+use crate::report::compare::{json, markdown, text};
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// What to compare with: a git revision (`main...` is the merge base), a folder, or a .zip or .skill archive
+    base: PathBuf,
+    /// The repository, folder or skill as it is now
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// How to print the changes
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Also exit with 1 for this kind of change
+    #[arg(long, value_enum, value_name = "CHANGE", value_delimiter = ',')]
+    fail_on: Vec<FailOn>,
+    /// Fail on new warnings too [default: `strict` in skillcheck.toml]
+    #[arg(long, overrides_with = "no_strict")]
+    strict: bool,
+    /// Do not fail on new warnings, even if skillcheck.toml sets `strict`
+    #[arg(long)]
+    no_strict: bool,
+    /// The hosts to check for, as for `lint`
+    #[arg(long, value_name = "TARGET", value_delimiter = ',')]
+    target: Vec<String>,
+    #[command(flatten)]
+    token_args: TokenArgs,
+    /// Do not compare the skills that match this pattern, written as in .gitignore; can be repeated
+    #[arg(long, value_name = "PATTERN", help_heading = "Configuration")]
+    exclude: Vec<String>,
+    /// Use this config file instead of the nearest skillcheck.toml
+    #[arg(long, value_name = "FILE", help_heading = "Configuration")]
+    config: Option<PathBuf>,
+    /// Use no config file
+    #[arg(long, conflicts_with = "config", help_heading = "Configuration")]
+    isolated: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  skillcheck diff HEAD                              what you have not committed yet
+  skillcheck diff main...                           what this branch changes
+  skillcheck diff main... --fail-on capabilities    fail if a skill can do more than before
+  skillcheck diff origin/main... --format markdown  write a comment for a pull request
+  skillcheck diff dist/pdf.zip skills/pdf           compare a skill with its last archive";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Text for people
+    #[value(alias = "full")]
+    Text,
+    /// One JSON document
+    Json,
+    /// A comment for a pull request
+    Markdown,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum FailOn {
+    /// A skill or a plugin gains a capability
+    Capabilities,
+}
+
+impl Args {
+    fn options(&self) -> Result<Options> {
+        let lookup = match &self.config {
+            Some(file) => Lookup::File(file.clone()),
+            None if self.isolated => Lookup::Isolated,
+            None => Lookup::Nearest,
+        };
+        let flags = Flags {
+            targets: config::parse_targets(&self.target)?,
+            exclude: ExcludeFlag::new(&self.exclude, std::slice::from_ref(&self.path))?,
+            ..self.token_args.flags()
+        };
+        Ok(Options { lookup, flags, ..Options::default() })
+    }
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let options = args.options()?;
+    let mut comparison = compare::run(&Input::new(&args.base, &args.path, &options)?, &options)?;
+    if args.strict {
+        comparison.report.failing_warnings = comparison.report.count(Severity::Warning);
+    } else if !args.no_strict {
+        comparison.report.failing_warnings = strict::configured_warnings(&comparison.report, &comparison.found);
+    }
+    let base = args.base.to_string_lossy();
+    match args.format {
+        Format::Text => print::styled(&text::render(&comparison, &base, print::width()))?,
+        Format::Json => print::json(&json::render(&comparison))?,
+        Format::Markdown => print::plain(&markdown::render(&comparison, &base))?,
+    }
+    let gains = args.fail_on.contains(&FailOn::Capabilities) && comparison.gained_capabilities() > 0;
+    Ok(print::exit_status(&comparison.report).max(if gains { Status::Findings } else { Status::Clean }))
+}

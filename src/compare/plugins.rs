@@ -1,0 +1,121 @@
+//! Changes to what a plugin or a project starts by itself, and plugin versions that did not follow a change.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::base::Input;
+use super::capabilities::CapabilityChanges;
+use super::result::Change;
+use super::sides::{Side, Sides};
+use super::skill::SkillChange;
+use crate::inspect::capabilities::{self, plugin_folder_of};
+use crate::paths;
+
+const MANIFESTS: [&str; 5] = [
+    ".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json", "plugin.json",
+    "gemini-extension.json",
+];
+const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
+/// A folder with one of these may start things, although it has no manifest.
+const OTHER_SIGNS: [&str; 4] = [MARKETPLACE, ".claude", ".mcp.json", "hooks/hooks.json"];
+
+pub struct PluginChange {
+    /// `None` for a project, or a plugin with no manifest.
+    pub name: Option<String>,
+    pub folder: PathBuf,
+    pub change: Change,
+    pub capabilities: CapabilityChanges,
+    /// The declared version, if the content changed and it did not.
+    pub unchanged_version: Option<String>,
+}
+
+struct Plugin {
+    folder: PathBuf,
+    name: Option<String>,
+    version: Option<String>,
+}
+
+impl Plugin {
+    fn read(side: &Side, folder: &Path) -> Option<Self> {
+        if !MANIFESTS.iter().chain(&OTHER_SIGNS).any(|name| side.tree.exists(&folder.join(name))) {
+            return None;
+        }
+        let manifest = MANIFESTS.iter().find_map(|name| json(side, &folder.join(name))).unwrap_or_default();
+        let entry = marketplace_entry(side, folder).unwrap_or_default();
+        let field = |key: &str| manifest[key].as_str().or(entry[key].as_str()).map(str::to_owned);
+        Some(Self { folder: folder.to_owned(), name: field("name"), version: field("version") })
+    }
+}
+
+fn json(side: &Side, file: &Path) -> Option<Value> {
+    serde_json::from_str(&side.tree.read_source(file).ok()?.text).ok()
+}
+
+fn marketplace_entry(side: &Side, folder: &Path) -> Option<Value> {
+    let (top, mut marketplace) = folder.ancestors().find_map(|top| Some((top, json(side, &top.join(MARKETPLACE))?)))?;
+    let is_it = |entry: &&mut Value| entry["source"].as_str().is_some_and(|it| paths::normalize(&top.join(it)) == folder);
+    let mut entries = marketplace.get_mut("plugins")?.as_array_mut()?.iter_mut().filter(is_it);
+    // Several entries may share a folder, and then none speaks for all of it.
+    entries.next().filter(|_| entries.next().is_none()).map(Value::take)
+}
+
+pub fn changes(input: &Input, sides: &Sides, skills: &[SkillChange]) -> Vec<PluginChange> {
+    let folders = candidates(input, sides, skills);
+    let read = |side, folder: &&Path| Plugin::read(side, folder);
+    let mut pairs: Vec<[Option<Plugin>; 2]> = folders.iter().map(|it| [read(&sides.old, it), read(&sides.new, it)]).collect();
+    pair_moved(&mut pairs);
+    let named_files: BTreeSet<&Path> = input.difference.paths().filter_map(plugin_folder_of).collect();
+    for (folder, pair) in folders.iter().zip(&mut pairs) {
+        if matches!(pair, [None, None]) && named_files.contains(folder) && sides.new.tree.exists(folder) {
+            *pair = [(); 2].map(|()| Some(Plugin { folder: folder.to_path_buf(), name: None, version: None }));
+        }
+    }
+    pairs.iter().filter_map(|pair| change(input, sides, skills, pair)).collect()
+}
+
+/// The folders above a changed file, within the path, and the plugins of the changed skills.
+fn candidates<'a>(input: &'a Input, sides: &Sides, skills: &'a [SkillChange]) -> BTreeSet<&'a Path> {
+    let above_changes = input.difference.paths().flat_map(|file| file.ancestors().skip(1));
+    let mut folders: BTreeSet<&Path> = above_changes.filter(|folder| folder.starts_with(&input.path)).collect();
+    let unshipped = [&sides.old, &sides.new].into_iter().flat_map(|side| &side.found.unshipped);
+    let unshipped: Vec<&PathBuf> = unshipped.map(|(path, _)| path).collect();
+    let has_skills = |folder: &Path| sides.new.found.roots.iter().any(|root| root.path().starts_with(folder));
+    folders.retain(|folder| {
+        let is_fixture = *folder != input.path && unshipped.iter().any(|it| it.starts_with(folder)) && !has_skills(folder);
+        !is_fixture && !folder.strip_prefix(&input.path).is_ok_and(|it| it.iter().any(|name| name == "node_modules"))
+    });
+    folders.extend(skills.iter().filter_map(|skill| skill.plugin.as_deref()));
+    folders
+}
+
+/// A plugin that is gone from one folder, and new in another with the same name, has moved.
+fn pair_moved(pairs: &mut [[Option<Plugin>; 2]]) {
+    for index in 0..pairs.len() {
+        let [None, Some(Plugin { name: name @ Some(_), .. })] = &pairs[index] else { continue };
+        let origin = pairs.iter().position(|pair| matches!(pair, [Some(old), None] if old.name == *name));
+        if let Some(origin) = origin {
+            pairs[index][0] = pairs[origin][0].take();
+        }
+    }
+}
+
+fn change(input: &Input, sides: &Sides, skills: &[SkillChange], [old, new]: &[Option<Plugin>; 2]) -> Option<PluginChange> {
+    let plugin = new.as_ref().or(old.as_ref())?;
+    let folder = &plugin.folder;
+    let of = |side: &Side, plugin: &Option<Plugin>| {
+        plugin.as_ref().map(|plugin| capabilities::of_plugin(&*side.tree, &plugin.folder)).unwrap_or_default()
+    };
+    let capabilities = CapabilityChanges::new(&of(&sides.old, old), &of(&sides.new, new));
+    let has_new_content = !capabilities.is_empty()
+        || ["commands", "agents", "hooks"].iter().any(|name| input.difference.touches(&folder.join(name)))
+        || skills.iter().any(|skill| skill.has_new_content() && skill.plugin.as_ref() == Some(folder));
+    let versions = [old, new].map(|plugin| plugin.as_ref().and_then(|plugin| plugin.version.clone()));
+    let unchanged_version = if has_new_content && versions[0] == versions[1] { plugin.version.clone() } else { None };
+    if capabilities.is_empty() && unchanged_version.is_none() {
+        return None;
+    }
+    let change = if plugin.name.is_some() { Change::new([old.is_some(), new.is_some()]) } else { Change::Changed };
+    Some(PluginChange { name: plugin.name.clone(), folder: folder.clone(), change, capabilities, unchanged_version })
+}

@@ -1,0 +1,41 @@
+//! A comparison for the terminal.
+
+use super::document::{Role, Section, Span};
+use super::sections;
+use crate::compare::Comparison;
+use crate::report::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
+use crate::report::width::Width;
+use crate::text::safe::{SafeText, safe};
+
+const LABEL_CELLS: usize = 11;
+
+pub fn render(comparison: &Comparison, base: &str, width: Width) -> SafeText {
+    let mut parts: Vec<SafeText> = sections::all(comparison).iter().map(|it| section(it, width)).collect();
+    parts.push(width.wrap(&safe!("{}\n", line(&sections::summary(comparison, base)))));
+    SafeText::join(parts, "\n")
+}
+
+fn section(section: &Section, width: Width) -> SafeText {
+    let mut text = width.wrap(&safe!("{}\n", line(&section.title)));
+    let margin = pad("", LABEL_CELLS + 4);
+    for row in &section.rows {
+        let label = safe!("  {}  ", pad(row.label, LABEL_CELLS));
+        // The label takes the place of the first line's margin.
+        let wrapped = width.wrap_behind(&margin, &line(&row.spans)).map(|text| text.trim_start().to_owned());
+        text += safe!("{}{}\n", label, wrapped);
+    }
+    text
+}
+
+fn line(spans: &[Span]) -> SafeText {
+    let span = |Span { role, text }: &Span| match role {
+        Role::Plain | Role::Quoted => text.clone(),
+        Role::Alert => paint(YELLOW, text),
+        Role::Name => paint(BOLD, text),
+        Role::Location => paint(DIM, text),
+        // As in `git diff --word-diff`, so that they are readable without colours.
+        Role::Inserted => paint(GREEN, safe!("{{+{}+}}", text)),
+        Role::Deleted => paint(RED, safe!("[-{}-]", text)),
+    };
+    spans.iter().map(span).collect()
+}
