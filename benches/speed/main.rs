@@ -1,9 +1,10 @@
 //! Times the binary as users run it. `docs/performance.md` says how to run each part and what it gave.
 //!
-//! `cargo bench --bench speed -- [lint|scale|growth|tokens|pack|lsp]... [FOLDER]`
+//! `cargo bench --bench speed -- [lint|diff|scale|growth|tokens|pack|lsp]... [FOLDER]`
 //!
 //! Without a folder of skills, one is generated. Nothing in FOLDER is written.
 
+mod diff;
 mod generate;
 mod growth;
 mod lsp;
@@ -26,7 +27,7 @@ fn main() -> Result<()> {
     let (mut parts, folders): (Vec<String>, Vec<String>) = std::env::args()
         .skip(1)
         .filter(|argument| !argument.starts_with("--"))
-        .partition(|argument| ["lint", "scale", "growth", "tokens", "pack", "lsp"].contains(&argument.as_str()));
+        .partition(|argument| ["lint", "diff", "scale", "growth", "tokens", "pack", "lsp"].contains(&argument.as_str()));
     if parts.is_empty() {
         parts = ["lint", "tokens", "pack", "lsp"].map(String::from).into();
     }
@@ -44,6 +45,7 @@ fn main() -> Result<()> {
                 against_agnix(&format!("{} skills", skills.len()), &folder, 7)?,
             ]
             .concat(),
+            "diff" => diff::against_lint(scratch.path())?,
             "scale" => scale(scratch.path())?,
             "growth" => growth::all(scratch.path())?,
             "tokens" => tokens(&skills, scratch.path())?,

@@ -32,7 +32,7 @@ fn an_untouched_skill_gets_the_findings_that_lint_gives_it() {
     let edits: [Edit; 6] = [
         |project| fs::remove_file(project.path("docs/style guide.md")).unwrap(),
         |project| fs::remove_dir_all(project.path(".claude/skills/helper")).unwrap(),
-        |project| _ = project.write(".claude/skills/a/SKILL.md", crate::support::skill_text("task-7", "", "Other.\n")),
+        |project| _ = project.write(".claude/skills/a/SKILL.md", "---\nname: task-7\ndescription: Use when hungry.\n---\nEat.\n"),
         |project| _ = project.write("skillcheck.toml", "[limits]\nbody-lines = 2\n"),
         |project| _ = project.write(".claude/skills/.skillignore", "notes.md\n").write("skillcheck.toml", "targets = [\"claude-ai\"]\n"),
         |project| _ = project.write("docs/style guide.md", "# Other\n"),
