@@ -24,10 +24,10 @@ struct Skill {
 }
 
 fn main() -> Result<()> {
-    let (mut parts, folders): (Vec<String>, Vec<String>) = std::env::args()
-        .skip(1)
-        .filter(|argument| !argument.starts_with("--"))
-        .partition(|argument| ["lint", "diff", "scale", "growth", "tokens", "pack", "lsp"].contains(&argument.as_str()));
+    let (mut parts, folders): (Vec<String>, Vec<String>) =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).partition(|argument| {
+            ["lint", "diff", "scale", "growth", "tokens", "pack", "lsp"].contains(&argument.as_str())
+        });
     if parts.is_empty() {
         parts = ["lint", "tokens", "pack", "lsp"].map(String::from).into();
     }

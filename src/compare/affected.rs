@@ -35,7 +35,8 @@ pub struct Affected<'a> {
 
 impl<'a> Affected<'a> {
     pub fn new(difference: &'a Difference, old: &FileTree, pairs: &[Pair<'a>], options: &Options) -> Result<Self> {
-        let changed: Vec<&Root> = pairs.iter().filter(|pair| is_touched(difference, pair)).flat_map(Pair::roots).collect();
+        let changed: Vec<&Root> =
+            pairs.iter().filter(|pair| is_touched(difference, pair)).flat_map(Pair::roots).collect();
         let mut folders: HashSet<&Path> = changed.iter().map(|root| root.path()).collect();
         let folder_names: HashSet<&str> = folders.iter().map(|folder| paths::name_of(folder)).collect();
         let mut names: BTreeSet<String> = folder_names.iter().map(|name| (*name).to_owned()).collect();
@@ -47,7 +48,8 @@ impl<'a> Affected<'a> {
             }
         }
         // A link may encode a space or an accent, so the plain part of a name stands for it.
-        let plain_part = |name: &String| name.split(|c| !is_in_name(c)).max_by_key(|part| part.len()).map(str::to_owned);
+        let plain_part =
+            |name: &String| name.split(|c| !is_in_name(c)).max_by_key(|part| part.len()).map(str::to_owned);
         let plain_parts: Vec<String> = names.iter().filter_map(plain_part).collect();
         names.extend(plain_parts);
         names.remove("");

@@ -66,7 +66,8 @@ fn open(path: &Path) -> Result<(FileTree, PathBuf)> {
     if !is_archive(path) {
         bail!("{}: it is not a folder, or a .zip or .skill archive", cannot_read());
     }
-    let unpacked = disk.read(&real, limits::SKILL_BYTES).and_then(|bytes| zip::unpack(&bytes)).with_context(cannot_read)?;
+    let unpacked =
+        disk.read(&real, limits::SKILL_BYTES).and_then(|bytes| zip::unpack(&bytes)).with_context(cannot_read)?;
     // A skill needs a folder with its name.
     let top = match skill_name(&unpacked.files, Path::new("")) {
         Some(name) if !name.contains(['/', '\\', '.']) => real.join(name),

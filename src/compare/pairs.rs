@@ -93,7 +93,9 @@ fn renames(old_side: &Side, removed: &[&Root], added: &[(&Side, &Root)]) -> Hash
         let candidates = if compares_texts { (0..old.len()).collect() } else { namesakes };
         let score = |index: usize| (old[index].name == new.name, old[index].shared_percent(new));
         let scored = candidates.into_iter().map(|index| (score(index), new_index, index));
-        scored.filter(|((has_same_name, shared), ..)| *has_same_name || *shared >= MIN_SHARED_PERCENT).collect::<Vec<_>>()
+        scored
+            .filter(|((has_same_name, shared), ..)| *has_same_name || *shared >= MIN_SHARED_PERCENT)
+            .collect::<Vec<_>>()
     };
     let mut matches: Vec<_> = new.par_iter().enumerate().flat_map_iter(matches_of).collect();
     matches.sort_by_key(|(score, ..)| std::cmp::Reverse(*score));

@@ -55,7 +55,8 @@ fn json(side: &Side, file: &Path) -> Option<Value> {
 
 fn marketplace_entry(side: &Side, folder: &Path) -> Option<Value> {
     let (top, mut marketplace) = folder.ancestors().find_map(|top| Some((top, json(side, &top.join(MARKETPLACE))?)))?;
-    let is_it = |entry: &&mut Value| entry["source"].as_str().is_some_and(|it| paths::normalize(&top.join(it)) == folder);
+    let is_it =
+        |entry: &&mut Value| entry["source"].as_str().is_some_and(|it| paths::normalize(&top.join(it)) == folder);
     let mut entries = marketplace.get_mut("plugins")?.as_array_mut()?.iter_mut().filter(is_it);
     // Several entries may share a folder, and then none speaks for all of it.
     entries.next().filter(|_| entries.next().is_none()).map(Value::take)
@@ -64,7 +65,8 @@ fn marketplace_entry(side: &Side, folder: &Path) -> Option<Value> {
 pub fn changes(input: &Input, sides: &Sides, skills: &[SkillChange]) -> Vec<PluginChange> {
     let folders = candidates(input, sides, skills);
     let read = |side, folder: &&Path| Plugin::read(side, folder);
-    let mut pairs: Vec<[Option<Plugin>; 2]> = folders.iter().map(|it| [read(&sides.old, it), read(&sides.new, it)]).collect();
+    let mut pairs: Vec<[Option<Plugin>; 2]> =
+        folders.iter().map(|it| [read(&sides.old, it), read(&sides.new, it)]).collect();
     pair_moved(&mut pairs);
     let named_files: BTreeSet<&Path> = input.difference.paths().filter_map(plugin_folder_of).collect();
     for (folder, pair) in folders.iter().zip(&mut pairs) {
@@ -83,7 +85,8 @@ fn candidates<'a>(input: &'a Input, sides: &Sides, skills: &'a [SkillChange]) ->
     let unshipped: Vec<&PathBuf> = unshipped.map(|(path, _)| path).collect();
     let has_skills = |folder: &Path| sides.new.found.roots.iter().any(|root| root.path().starts_with(folder));
     folders.retain(|folder| {
-        let is_fixture = *folder != input.path && unshipped.iter().any(|it| it.starts_with(folder)) && !has_skills(folder);
+        let is_fixture =
+            *folder != input.path && unshipped.iter().any(|it| it.starts_with(folder)) && !has_skills(folder);
         !is_fixture && !folder.strip_prefix(&input.path).is_ok_and(|it| it.iter().any(|name| name == "node_modules"))
     });
     folders.extend(skills.iter().filter_map(|skill| skill.plugin.as_deref()));
@@ -101,7 +104,12 @@ fn pair_moved(pairs: &mut [[Option<Plugin>; 2]]) {
     }
 }
 
-fn change(input: &Input, sides: &Sides, skills: &[SkillChange], [old, new]: &[Option<Plugin>; 2]) -> Option<PluginChange> {
+fn change(
+    input: &Input,
+    sides: &Sides,
+    skills: &[SkillChange],
+    [old, new]: &[Option<Plugin>; 2],
+) -> Option<PluginChange> {
     let plugin = new.as_ref().or(old.as_ref())?;
     let folder = &plugin.folder;
     let of = |side: &Side, plugin: &Option<Plugin>| {

@@ -82,7 +82,11 @@ fn examine(difference: &Difference, sides: &Sides, affected: &Affected, pair: &P
     let new = pair.new.map(|(side, root)| side.load(root));
     if let Some(skill) = new.as_ref().filter(|skill| !affected.includes(pair, skill)) {
         let member = engine::set_member(skill);
-        return Examined { is_affected: false, change: None, sides: [(Vec::new(), member.clone()), (Vec::new(), member)] };
+        return Examined {
+            is_affected: false,
+            change: None,
+            sides: [(Vec::new(), member.clone()), (Vec::new(), member)],
+        };
     }
     let old = pair.old.map(|root| sides.old.load(root));
     let with_hidden = new.as_ref().and_then(|skill| with_hidden_files(sides, skill));
@@ -93,7 +97,8 @@ fn examine(difference: &Difference, sides: &Sides, affected: &Affected, pair: &P
         hidden.files = all.filter(|file| skill.files.get(&file.path).is_none()).map(|file| file.path.clone()).collect();
     }
     let change = SkillChange::new(difference, [old.as_ref(), with_hidden.as_ref().or(new.as_ref())], hidden);
-    let check = |skill: Option<Skill>| skill.map(|it| (engine::check_skill(&it), engine::set_member(&it))).unwrap_or_default();
+    let check =
+        |skill: Option<Skill>| skill.map(|it| (engine::check_skill(&it), engine::set_member(&it))).unwrap_or_default();
     Examined { is_affected: true, change, sides: [old, new].map(check) }
 }
 

@@ -42,7 +42,8 @@ pub fn folder_of_effect(file: &Path) -> Option<&Path> {
     if file.ends_with(config::FILE_NAME) || is_ignore_file(file) {
         return Some(folder);
     }
-    if !["plugin.json", "marketplace.json", "settings.json", "hooks.json", ".mcp.json"].contains(&paths::name_of(file)) {
+    if !["plugin.json", "marketplace.json", "settings.json", "hooks.json", ".mcp.json"].contains(&paths::name_of(file))
+    {
         return None;
     }
     let is_for_parent = |folder: &&Path| paths::name_of(folder).starts_with('.') || folder.ends_with("hooks");

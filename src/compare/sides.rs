@@ -62,7 +62,10 @@ impl Sides {
         }
         let is_empty = |side: &Side| side.found.roots.is_empty() && side.found.manifests.is_empty();
         if is_empty(&old) && is_empty(&new) && unhidden.as_ref().is_none_or(is_empty) {
-            bail!("no skill in {}, before or after: it contains no {SKILL_FILE}, or only ignored and excluded ones", paths::display(path));
+            bail!(
+                "no skill in {}, before or after: it contains no {SKILL_FILE}, or only ignored and excluded ones",
+                paths::display(path)
+            );
         }
         Ok(Self { old, new, unhidden })
     }

@@ -148,14 +148,17 @@ fn is_same_file(difference: &Difference, files: [(&Skill, &File); 2]) -> bool {
 
 fn changed_hosts(skills: [Option<&Skill>; 2]) -> Vec<(Target, [Option<Outcome>; 2])> {
     let sides = skills.map(|skill| skill.map(|skill| outcomes::for_hosts(skill, Targets::ALL)).unwrap_or_default());
-    let outcomes = |index| sides.each_ref().map(|hosts: &Vec<outcomes::OnHost>| hosts.get(index).map(|it: &outcomes::OnHost| it.outcome));
+    let outcomes = |index| {
+        sides.each_ref().map(|hosts: &Vec<outcomes::OnHost>| hosts.get(index).map(|it: &outcomes::OnHost| it.outcome))
+    };
     let all = Targets::ALL.iter().enumerate().map(|(index, host)| (host, outcomes(index)));
     all.filter(|(_, [old, new])| old != new).collect()
 }
 
 fn changed_fields(old: &Skill, new: &Skill) -> Vec<FieldChange> {
     let entries = [old, new].into_iter().flat_map(|skill| &skill.frontmatter.entries);
-    let keys: BTreeSet<&str> = entries.map(|entry| entry.name()).filter(|key| !FIELDS_SHOWN_ELSEWHERE.contains(key)).collect();
+    let keys: BTreeSet<&str> =
+        entries.map(|entry| entry.name()).filter(|key| !FIELDS_SHOWN_ELSEWHERE.contains(key)).collect();
     let value = |skill: &Skill, key: &str| {
         let entry = skill.frontmatter.entry(key)?;
         let lines = skill.text().get(Frontmatter::entry_lines(skill.text(), entry))?;

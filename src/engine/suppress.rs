@@ -116,7 +116,12 @@ pub fn suppression_comments(skill: &Skill) -> Vec<SuppressionComment> {
         for Suppression { rule, span, covers, .. } in suppressions {
             position = position.after(text.get(offset..span.start).unwrap_or_default());
             offset = offset.max(span.start);
-            comments.push(SuppressionComment { path: path.clone(), line: position.line, rule, is_for_file: covers.is_none() });
+            comments.push(SuppressionComment {
+                path: path.clone(),
+                line: position.line,
+                rule,
+                is_for_file: covers.is_none(),
+            });
         }
     }
     comments

@@ -84,7 +84,8 @@ impl Repository {
             config_error,
             has_executable_bits: !is_off(&config, "core.fileMode"),
             has_symlinks: !is_off(&config, "core.symlinks"),
-            has_autocrlf: is_on(&config, "core.autocrlf") || config.string("core.autocrlf").is_some_and(|it| it == "input"),
+            has_autocrlf: is_on(&config, "core.autocrlf")
+                || config.string("core.autocrlf").is_some_and(|it| it == "input"),
             index_file: git_dir.join("index"),
             hash: if is_sha256 { hash::Kind::Sha256 } else { hash::Kind::Sha1 },
             composes_names: cfg!(target_os = "macos") && is_on(&config, "core.precomposeUnicode"),

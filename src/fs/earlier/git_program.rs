@@ -23,7 +23,8 @@ pub fn command(top: &Path) -> Command {
 
 /// What git prints; `None` if it says no without an error, as `--quiet` and `merge-base` do.
 pub fn ask(top: &Path, arguments: &[&str]) -> Result<Option<Vec<u8>>> {
-    let output = command(top).args(arguments).output().context("cannot run git; install it, or compare with a folder")?;
+    let output =
+        command(top).args(arguments).output().context("cannot run git; install it, or compare with a folder")?;
     match output.status.code() {
         Some(0) => Ok(Some(output.stdout)),
         Some(1) => Ok(None),

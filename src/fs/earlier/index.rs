@@ -27,13 +27,17 @@ pub enum State {
     Same,
     Changed,
     /// It has CRLF line endings, which git may or may not convert.
-    Crlf { is_otherwise_same: bool },
+    Crlf {
+        is_otherwise_same: bool,
+    },
 }
 
 impl Checkout {
     pub fn open(top: &Path) -> Result<Self> {
-        let repository = Repository::open(&Disk, top).with_context(|| format!("cannot read {}", paths::display(top)))?;
-        let index = repository.index().map_err(|it| anyhow!("cannot read {}: {}", paths::display(&it.file), it.error))?;
+        let repository =
+            Repository::open(&Disk, top).with_context(|| format!("cannot read {}", paths::display(top)))?;
+        let index =
+            repository.index().map_err(|it| anyhow!("cannot read {}: {}", paths::display(&it.file), it.error))?;
         Ok(Self { top: top.to_owned(), repository, index })
     }
 
@@ -86,11 +90,16 @@ impl Checkout {
         };
         let has_same_mode = is_executable == was_executable;
         let stat = Stat::from_fs(&metadata).ok()?;
-        if has_same_mode && entry.is_some_and(|entry| self.is_current(entry, &stat) && ObjectId::from_hex(blob.id.as_bytes()).is_ok_and(|id| id == entry.id)) {
+        if has_same_mode
+            && entry.is_some_and(|entry| {
+                self.is_current(entry, &stat) && ObjectId::from_hex(blob.id.as_bytes()).is_ok_and(|id| id == entry.id)
+            })
+        {
             return Some(State::Same);
         }
         let bytes = Disk.read(path, limits::SKILL_BYTES).ok()?;
-        let is_same = |bytes: &[u8]| has_same_mode && blob_id(Some(&self.repository), bytes).is_ok_and(|id| id == blob.id);
+        let is_same =
+            |bytes: &[u8]| has_same_mode && blob_id(Some(&self.repository), bytes).is_ok_and(|id| id == blob.id);
         if is_same(&bytes) {
             return Some(State::Same);
         }

@@ -58,7 +58,8 @@ impl Blob {
 
     pub fn read(&self, limit: u64) -> io::Result<Vec<u8>> {
         let mut state = self.objects.state();
-        let result = CatFile::request(&mut state.contents, &self.objects.top, "--batch", |git| git.content(&self.id, limit));
+        let result =
+            CatFile::request(&mut state.contents, &self.objects.top, "--batch", |git| git.content(&self.id, limit));
         if result.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::FileTooLarge) {
             state.missed.insert(self.id.clone());
         }

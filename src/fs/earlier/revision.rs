@@ -36,7 +36,9 @@ fn resolve(top: &Path, revision: &str) -> Result<String> {
     }
     if is_shallow(top) {
         let git = git_program::for_user(top);
-        bail!("this clone is shallow, and lacks the merge base with `{branch}`; fetch it with `{git} fetch --unshallow`");
+        bail!(
+            "this clone is shallow, and lacks the merge base with `{branch}`; fetch it with `{git} fetch --unshallow`"
+        );
     }
     bail!("`{branch}` and `HEAD` have no commit in common; leave out the `...` to compare with `{branch}` itself")
 }
@@ -100,7 +102,8 @@ impl Commit {
                     continue;
                 }
                 "120000" if !commit.checkout.has_symlink_as_text(&path) => {
-                    let lacks = || format!("git lacks the symlink {}; fetch it with `{}`", paths::display(&path), fetch());
+                    let lacks =
+                        || format!("git lacks the symlink {}; fetch it with `{}`", paths::display(&path), fetch());
                     OldEntry::Symlink(path_from(&blob.read(limits::PATTERN_FILE_BYTES).with_context(lacks)?))
                 }
                 _ => OldEntry::File { content: Content::Blob(blob), is_executable: mode == "100755" },

@@ -20,7 +20,8 @@ pub fn all(comparison: &Comparison) -> Vec<Section> {
         let added = &skill.capabilities.added;
         (added.iter().all(|it| it.is_ordinary), added.is_empty(), skill.change == Change::Removed)
     });
-    let (starting, other): (Vec<_>, Vec<_>) = comparison.plugins.iter().partition(|it| !it.capabilities.added.is_empty());
+    let (starting, other): (Vec<_>, Vec<_>) =
+        comparison.plugins.iter().partition(|it| !it.capabilities.added.is_empty());
     let mut sections: Vec<Section> = new_findings(&comparison.report.diagnostics).into_iter().collect();
     sections.extend(starting.into_iter().map(plugin));
     sections.extend(comparison.settings.iter().map(settings));
@@ -28,7 +29,8 @@ pub fn all(comparison: &Comparison) -> Vec<Section> {
     sections.extend(other.into_iter().map(plugin));
     for folder in &comparison.unread_submodules {
         let title = vec![plain("changed submodule "), Span::new(Role::Name, &paths::display(folder))];
-        let note = [plain("it is not checked out, so it was not compared; run "), quoted("git submodule update --init")];
+        let note =
+            [plain("it is not checked out, so it was not compared; run "), quoted("git submodule update --init")];
         sections.push(Section { title, rows: vec![row("note", note)] });
     }
     sections.extend(titled("listing budget", limited(comparison.listings.iter().map(listing).collect(), 8)));
@@ -69,7 +71,9 @@ fn resolved_findings(findings: &[Diagnostic]) -> Option<Section> {
 fn plugin(plugin: &PluginChange) -> Section {
     let (verb, folder) = (plugin.change.name(), paths::display(&plugin.folder));
     let title = match &plugin.name {
-        Some(name) => vec![plain(format!("{verb} plugin ")), Span::new(Role::Name, name), plain("  "), location(&folder, None)],
+        Some(name) => {
+            vec![plain(format!("{verb} plugin ")), Span::new(Role::Name, name), plain("  "), location(&folder, None)]
+        }
         None => vec![plain("changed hooks, servers, commands or agents  "), location(&folder, None)],
     };
     let mut rows = skill::capabilities(&plugin.capabilities, &plugin.folder);
@@ -78,7 +82,9 @@ fn plugin(plugin: &PluginChange) -> Section {
 }
 
 fn settings(file: &SettingsChange) -> Section {
-    let lines = |label, lines: &[String]| limited(lines.iter().map(|line| row(label, [quoted(line)])).collect(), MAX_SETTINGS_LINES);
+    let lines = |label, lines: &[String]| {
+        limited(lines.iter().map(|line| row(label, [quoted(line)])).collect(), MAX_SETTINGS_LINES)
+    };
     let mut rows = lines("removes", &file.removed);
     rows.extend(lines("adds", &file.added));
     Section { title: vec![plain(format!("{} ", file.change.name())), Span::new(Role::Name, &file.path)], rows }

@@ -22,7 +22,8 @@ pub fn section(skill: &SkillChange) -> Section {
     let title = vec![plain(format!("{verb} ")), Span::new(Role::Name, &skill.name), plain("  "), location(&path, None)];
     let mut rows = Vec::new();
     if skill.is_renamed() {
-        let (name, path) = (skill.old_name.as_ref().unwrap_or(&skill.name), skill.old_path.as_ref().unwrap_or(&skill.path));
+        let (name, path) =
+            (skill.old_name.as_ref().unwrap_or(&skill.name), skill.old_path.as_ref().unwrap_or(&skill.path));
         rows.push(row("was", [quoted(name), plain("  "), location(&paths::display(path), None)]));
     }
     if skill.change != Change::Removed {

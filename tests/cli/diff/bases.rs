@@ -45,7 +45,11 @@ fn a_partial_clone_fetches_nothing_until_the_user_does() {
     let project = with_one_skill();
     commit(project.skill("skills/report", TOOL, "Write it.\n"));
     git(&project, ".", &["config", "uploadpack.allowFilter", "true"]);
-    git(&project, ".", &["clone", "-q", "--filter=blob:none", &format!("file://{}", project.root().display()), "clone"]);
+    git(
+        &project,
+        ".",
+        &["clone", "-q", "--filter=blob:none", &format!("file://{}", project.root().display()), "clone"],
+    );
     let run = diff(&project, &["HEAD~1", "clone"]);
     assert_eq!(run.code, 2);
     let command = run.stderr.split("`git ").nth(1).unwrap().trim_end_matches(['`', '\n']);
@@ -110,7 +114,10 @@ fn symlinks_and_executable_bits_are_as_they_were() {
     commit(&project);
     fs::rename(project.path("skills/report"), project.path("report")).unwrap();
     let run = diff(project.symlink("skills/report", "../report"), &["main"]);
-    assert_eq!((skills(&run), &run.json()["skills"][0]["files"]), (vec!["changed report".into()], &serde_json::json!([])));
+    assert_eq!(
+        (skills(&run), &run.json()["skills"][0]["files"]),
+        (vec!["changed report".into()], &serde_json::json!([]))
+    );
 }
 
 #[test]

@@ -32,17 +32,27 @@ fn an_untouched_skill_gets_the_findings_that_lint_gives_it() {
     let edits: [Edit; 6] = [
         |project| fs::remove_file(project.path("docs/style guide.md")).unwrap(),
         |project| fs::remove_dir_all(project.path(".claude/skills/helper")).unwrap(),
-        |project| _ = project.write(".claude/skills/a/SKILL.md", "---\nname: task-7\ndescription: Use when hungry.\n---\nEat.\n"),
+        |project| {
+            _ = project
+                .write(".claude/skills/a/SKILL.md", "---\nname: task-7\ndescription: Use when hungry.\n---\nEat.\n")
+        },
         |project| _ = project.write("skillcheck.toml", "[limits]\nbody-lines = 2\n"),
-        |project| _ = project.write(".claude/skills/.skillignore", "notes.md\n").write("skillcheck.toml", "targets = [\"claude-ai\"]\n"),
+        |project| {
+            _ = project
+                .write(".claude/skills/.skillignore", "notes.md\n")
+                .write("skillcheck.toml", "targets = [\"claude-ai\"]\n")
+        },
         |project| _ = project.write("docs/style guide.md", "# Other\n"),
     ];
     let project = Project::new();
     for index in 0..160 {
-        let text = format!("---\nname: task-{index}\ndescription: Use when asked.\ndisable-model-invocation: true\n---\nGo.\n");
+        let text = format!(
+            "---\nname: task-{index}\ndescription: Use when asked.\ndisable-model-invocation: true\n---\nGo.\n"
+        );
         project.write(&format!(".claude/skills/task-{index}/SKILL.md"), text);
     }
-    let links = "See [it](../../../docs/style%20guide.md#tone).\n\nSee [it](../helper/SKILL.md) and [notes](notes.md).\n";
+    let links =
+        "See [it](../../../docs/style%20guide.md#tone).\n\nSee [it](../helper/SKILL.md) and [notes](notes.md).\n";
     project.skill(".claude/skills/report", "", links).write(".claude/skills/report/notes.md", "Notes\n");
     commit(project.skill(".claude/skills/helper", "", "Help.\n").write("docs/style guide.md", "# Tone\n"));
     let before = project.findings(&[]);

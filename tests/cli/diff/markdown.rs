@@ -16,7 +16,9 @@ fn comment(project: &Project) -> String {
 fn text_from_a_skill_is_only_in_code_spans() {
     let project = with_one_skill();
     let backticks = "`".repeat(200);
-    let text = format!("---\nname: '{MARKUP}'\ndescription: 'Writes {backticks} {MARKUP}'\n'{MARKUP}': \"a\\n\\n# EVIL\"\n---\n");
+    let text = format!(
+        "---\nname: '{MARKUP}'\ndescription: 'Writes {backticks} {MARKUP}'\n'{MARKUP}': \"a\\n\\n# EVIL\"\n---\n"
+    );
     project.write("skills/report/SKILL.md", text + "<!-- EVIL\n\n@EVIL -->\n[a](<@EVIL`.md>)\n");
     project.write("skills/report/@EVIL`.sh", "").write("skills/.skillignore", MARKUP.replace('\\', ""));
 
@@ -25,7 +27,9 @@ fn text_from_a_skill_is_only_in_code_spans() {
         match event {
             Event::Code(code) => in_code += usize::from(code.contains("EVIL")),
             Event::Text(text) => assert!(!text.contains("EVIL") && !text.contains(['@', '#', '*', '~', '`']), "{text}"),
-            Event::Start(Tag::Heading { .. } | Tag::Paragraph | Tag::List(_) | Tag::Item | Tag::Strong | Tag::Strikethrough) => {}
+            Event::Start(
+                Tag::Heading { .. } | Tag::Paragraph | Tag::List(_) | Tag::Item | Tag::Strong | Tag::Strikethrough,
+            ) => {}
             Event::End(_) => {}
             other => panic!("{other:?} in {comment}"),
         }
