@@ -13,6 +13,9 @@ pub struct Args {
     /// Has no effect; accepted because some editors pass it
     #[arg(long)]
     stdio: bool,
+    /// Has no effect, as the server ends when its input closes; accepted because some editors pass it
+    #[arg(long = "clientProcessId", value_name = "PID")]
+    client_process_id: Option<String>,
 }
 
 const EXAMPLES: &str = "\

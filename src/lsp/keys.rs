@@ -13,16 +13,16 @@ use crate::hosts::keys::{self, KEYS, Key, Shape};
 use crate::report::explain::key::FrontmatterKey;
 use crate::text::lines;
 
-pub fn hover(positions: &Positions, offset: usize) -> Option<Hover> {
+pub fn hover(positions: &Positions, offset: usize, has_markdown: bool) -> Option<Hover> {
     let frontmatter = Frontmatter::parse(positions.text);
     let entry =
         frontmatter.entries.iter().find(|entry| (entry.key.span.start..=entry.key.span.end).contains(&offset))?;
-    let contents = Contents::MarkupContent(describe(keys::find(entry.name())?));
+    let contents = Contents::MarkupContent(describe(keys::find(entry.name())?, has_markdown));
     Some(Hover { contents, range: Some(positions.range(&entry.key.span)) })
 }
 
 /// At the start of a line, offers the keys that are missing. After a key, offers its values if it has a fixed set.
-pub fn complete(positions: &Positions, offset: usize) -> Vec<CompletionItem> {
+pub fn complete(positions: &Positions, offset: usize, has_markdown: bool) -> Vec<CompletionItem> {
     let (text, frontmatter) = (positions.text, Frontmatter::parse(positions.text));
     let line = lines::line_at(text, offset);
     // The line being typed is not YAML yet, so a block that is still open may seem to end before it.
@@ -48,7 +48,7 @@ pub fn complete(positions: &Positions, offset: usize) -> Vec<CompletionItem> {
         let is_absent = |key: &&Key| frontmatter.entry(key.name).is_none_or(|entry| entry.key.span.start == line.start);
         let key_item = |key: &Key| CompletionItem {
             detail: Some(FrontmatterKey::new(key.name).readers()),
-            documentation: Some(Documentation::MarkupContent(describe(key))),
+            documentation: Some(Documentation::MarkupContent(describe(key, has_markdown))),
             ..item(key.name, CompletionItemKind::Property, word.clone(), format!("{}{colon}", key.name))
         };
         return KEYS.iter().filter(is_absent).map(key_item).collect();
@@ -62,11 +62,12 @@ pub fn complete(positions: &Positions, offset: usize) -> Vec<CompletionItem> {
     values.iter().map(|value| item(value, CompletionItemKind::Value, word.clone(), format!("{space}{value}"))).collect()
 }
 
-fn describe(key: &Key) -> MarkupContent {
+fn describe(key: &Key, has_markdown: bool) -> MarkupContent {
     let key = FrontmatterKey::new(key.name);
-    let mut value = format!("**{}**\n\n{}\n\n{}.", key.name, key.summary, key.readers());
+    let (kind, bold) = if has_markdown { (MarkupKind::Markdown, "**") } else { (MarkupKind::PlainText, "") };
+    let mut value = format!("{bold}{}{bold}\n\n{}\n\n{}.", key.name, key.summary, key.readers());
     if let Some(loss) = key.if_ignored {
         value += &format!(" On other hosts, {loss}.");
     }
-    MarkupContent { kind: MarkupKind::Markdown, value }
+    MarkupContent { kind, value }
 }

@@ -19,6 +19,10 @@ pub struct Client {
     pub unit: Unit,
     renames_files: bool,
     creates_files: bool,
+    /// Without this, a client takes only commands, which cannot carry an edit.
+    takes_code_actions: bool,
+    has_markdown_hover: bool,
+    has_markdown_completion: bool,
 }
 
 impl Client {
@@ -27,16 +31,29 @@ impl Client {
         let listed = |pointer| initialize.pointer(pointer).and_then(Value::as_array).into_iter().flatten();
         let unit = listed("/capabilities/general/positionEncodings").find_map(|name| Unit::from_name(name.as_str()?));
         let can = |name: &str| listed("/capabilities/workspace/workspaceEdit/resourceOperations").any(|it| it == name);
-        Self { unit: unit.unwrap_or_default(), renames_files: can("rename"), creates_files: can("create") }
+        let has_markdown = |pointer| listed(pointer).any(|format| format == "markdown");
+        let code_actions = initialize.pointer("/capabilities/textDocument/codeAction/codeActionLiteralSupport");
+        Self {
+            unit: unit.unwrap_or_default(),
+            renames_files: can("rename"),
+            creates_files: can("create"),
+            takes_code_actions: code_actions.is_some_and(Value::is_object),
+            has_markdown_hover: has_markdown("/capabilities/textDocument/hover/contentFormat"),
+            has_markdown_completion: has_markdown(
+                "/capabilities/textDocument/completion/completionItem/documentationFormat",
+            ),
+        }
     }
 
     pub fn initialize_result(self) -> Value {
+        let code_actions =
+            if self.takes_code_actions { json!({ "codeActionKinds": ["quickfix"] }) } else { false.into() };
         json!({
             "serverInfo": { "name": "skillcheck", "version": env!("CARGO_PKG_VERSION") },
             "capabilities": {
                 "positionEncoding": self.unit.name(),
                 "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-                "codeActionProvider": { "codeActionKinds": ["quickfix"] },
+                "codeActionProvider": code_actions,
                 "completionProvider": {},
                 "definitionProvider": true,
                 "hoverProvider": true,
@@ -53,12 +70,16 @@ pub struct Handlers<'a> {
 impl Handlers<'_> {
     pub fn hover(&self, at: TextDocumentPositionParams) -> Option<Hover> {
         let positions = self.skill_file(&at.text_document.uri)?;
-        keys::hover(&positions, positions.offset(at.position))
+        keys::hover(&positions, positions.offset(at.position), self.client.has_markdown_hover)
     }
 
     pub fn completion(&self, at: TextDocumentPositionParams) -> Vec<CompletionItem> {
         let positions = self.skill_file(&at.text_document.uri);
-        positions.map(|positions| keys::complete(&positions, positions.offset(at.position))).unwrap_or_default()
+        positions
+            .map(|positions| {
+                keys::complete(&positions, positions.offset(at.position), self.client.has_markdown_completion)
+            })
+            .unwrap_or_default()
     }
 
     pub fn definition(&self, at: TextDocumentPositionParams) -> Option<Location> {
@@ -69,7 +90,9 @@ impl Handlers<'_> {
     }
 
     pub fn code_actions(&self, params: CodeActionParams) -> Vec<CodeAction> {
-        if params.context.only.is_some_and(|kinds| !kinds.contains(&CodeActionKind::QuickFix)) {
+        if !self.client.takes_code_actions
+            || params.context.only.is_some_and(|kinds| !kinds.contains(&CodeActionKind::QuickFix))
+        {
             return Vec::new();
         }
         let Some((file, document, positions)) = self.open(&params.text_document.uri) else { return Vec::new() };

@@ -27,7 +27,13 @@ impl Editor {
         Self { server: Process::start(project.command(&["lsp"]), frame), root: project.root().into(), version: 0 }
     }
 
-    pub fn with_capabilities(project: &Project, capabilities: Value) -> Self {
+    /// An editor with these capabilities, and those that today's editors all have.
+    pub fn with_capabilities(project: &Project, mut capabilities: Value) -> Self {
+        capabilities["textDocument"] = json!({
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } },
+            "hover": { "contentFormat": ["markdown"] },
+            "completion": { "completionItem": { "documentationFormat": ["markdown"] } },
+        });
         let mut editor = Self::uninitialized(project);
         editor.request("initialize", json!({ "capabilities": capabilities }));
         editor.notify("initialized", json!({}));

@@ -300,3 +300,23 @@ fn a_file_of_the_largest_size_fits_in_a_message() {
     let text = "\",".repeat(4 << 20);
     assert_eq!(Editor::start(&Project::new()).open("README.md", &text), json!([]));
 }
+
+#[test]
+fn a_client_gets_only_what_it_says_that_it_understands() {
+    let project = Project::new();
+    project.skill("report", "title: a: b\n", "Go.\n");
+    let mut editor = Editor::uninitialized(&project);
+    editor.request("initialize", json!({ "capabilities": {} }));
+    editor.notify("initialized", json!({}));
+    let uri = editor.uri("report/SKILL.md");
+    let document =
+        json!({ "uri": uri, "languageId": "markdown", "version": 1, "text": project.read("report/SKILL.md") });
+    editor.notify("textDocument/didOpen", json!({ "textDocument": document }));
+    let position = json!({ "line": 1, "character": 1 });
+    let hover = editor.request("textDocument/hover", json!({ "textDocument": { "uri": uri }, "position": position }));
+    assert!(hover.to_string().contains(r#""kind":"plaintext","value":"name\n"#), "{hover}");
+    let range = json!({ "start": position, "end": { "line": 5, "character": 0 } });
+    let request = json!({ "textDocument": { "uri": uri }, "range": range, "context": { "diagnostics": [] } });
+    assert!(!editor.request("textDocument/codeAction", request).to_string().contains("quickfix"));
+    assert_ne!(project.run(&["lsp", "--stdio", "--clientProcessId=7"]).code, 2);
+}
