@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-/// A call that names an unknown tool, skill or rule, or that has wrong arguments. It becomes a protocol error.
+/// A request that does not fit the schema, or names an unknown tool or resource. It becomes a protocol error.
+///
+/// An unknown skill, rule or target in a tool call is not one. That goes into the result, where the model sees it.
 #[derive(Debug)]
 pub struct BadCall(pub String);
 

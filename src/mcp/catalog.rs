@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
-use super::bad_call::BadCall;
 use crate::config::{Flags, Lookup};
 use crate::discover::{Kind, Root, SKILL_FILE};
 use crate::engine::{Checker, Options};
@@ -84,12 +83,12 @@ impl Catalog {
         skills.dedup_by(|a, b| a.text() == b.text());
         if skills.len() > 1 {
             let paths = words::list(skills.iter().map(|skill| quote(&paths::display(skill.root.path()))));
-            bail!(BadCall(format!("several skills are named {}; give one of {paths} as the name", quote(name))));
+            bail!("several skills are named {}; give one of {paths} as the name", quote(name));
         }
         match skills.pop() {
             Some(skill) => Ok(skill),
             None if self.refused.iter().any(is_called) => bail!(not_served(name)),
-            None => bail!(BadCall(format!("unknown skill {}; call list_skills to see the names", quote(name)))),
+            None => bail!("unknown skill {}; call list_skills to see the names", quote(name)),
         }
     }
 
@@ -114,10 +113,10 @@ impl Catalog {
                 return Ok(roots);
             }
         }
-        bail!(BadCall(format!("no served skill is at {}", quote(written))))
+        bail!("no served skill is at {}", quote(written))
     }
 }
 
-fn not_served(written: &str) -> BadCall {
-    BadCall(format!("{} is not served: it is behind a symlink to something other than a served skill", quote(written)))
+fn not_served(written: &str) -> anyhow::Error {
+    anyhow!("{} is not served: it is behind a symlink to something other than a served skill", quote(written))
 }

@@ -1,8 +1,7 @@
 //! The reply that says which installed skills a host offers, and why not the others.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
-use super::bad_call::BadCall;
 use crate::fs::Disk;
 use crate::hosts::Target;
 use crate::installed::{self, Machine};
@@ -13,7 +12,7 @@ use crate::text::safe::{SafeText, safe};
 pub fn report(name: &str, target: &str) -> Result<SafeText> {
     let host = match target {
         "" => Target::ClaudeCode,
-        id => installed::parse_host(id).map_err(|error| anyhow!(BadCall(error.to_string())))?,
+        id => installed::parse_host(id)?,
     };
     let name = if name.is_empty() { None } else { Some(name) };
     let machine = Machine::from_environment(&Disk)?;

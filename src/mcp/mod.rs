@@ -6,6 +6,7 @@ mod checking;
 mod doctor;
 mod ranking;
 mod reading;
+mod skills;
 mod tools;
 mod transport;
 
@@ -13,14 +14,18 @@ use std::io::{Read, Write};
 
 use anyhow::Result;
 use bad_call::BadCall;
+use catalog::Catalog;
 pub use catalog::ServedPaths;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, CustomRequest, CustomResult, ErrorCode,
-    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    GetSkillRequestParams, GetSkillResult, Implementation, ListResourcesResult, ListSkillsResult, ListToolsResult,
+    PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ServerCapabilities,
+    ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
+use crate::config::Flags;
 use crate::parallel;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words;
@@ -45,9 +50,20 @@ pub fn serve(
 
 struct Server(ServedPaths);
 
+impl Server {
+    /// Answers a request that is no tool call, and so has only protocol errors.
+    fn answer<T>(&self, reply: impl FnOnce(&Catalog) -> Result<T>) -> Result<T, ErrorData> {
+        let result = parallel::guard(|| reply(&self.0.catalog(Flags::default())?));
+        result.map_err(|bug| protocol_error(ErrorCode::INTERNAL_ERROR, &SafeText::line(&bug)))?.map_err(|error| {
+            let code = if error.is::<BadCall>() { ErrorCode::INVALID_PARAMS } else { ErrorCode::INTERNAL_ERROR };
+            protocol_error(code, &SafeText::line(&format!("{error:#}")))
+        })
+    }
+}
+
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().enable_skills().build())
             .with_server_info(Implementation::new("skillcheck", env!("CARGO_PKG_VERSION")))
     }
 
@@ -79,6 +95,38 @@ impl ServerHandler for Server {
         }
     }
 
+    async fn list_skills(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListSkillsResult, ErrorData> {
+        self.answer(|catalog| Ok(ListSkillsResult::with_all_items(skills::list(catalog))))
+    }
+
+    async fn get_skill(
+        &self,
+        request: GetSkillRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<GetSkillResult, ErrorData> {
+        self.answer(|catalog| skills::get(catalog, &request.uri).map(GetSkillResult::new))
+    }
+
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        self.answer(|catalog| Ok(ListResourcesResult::with_all_items(skills::resources(catalog))))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        self.answer(|catalog| Ok(ReadResourceResult::new(vec![skills::read(catalog, &request.uri)?]).into()))
+    }
+
     /// rmcp also calls this for a known request whose parameters it cannot parse.
     async fn on_custom_request(
         &self,
@@ -90,6 +138,9 @@ impl ServerHandler for Server {
                 ErrorCode::INVALID_PARAMS,
                 &safe!("a call needs a tool's `name` and an object of `arguments`"),
             ),
+            "skills/get" | "resources/read" => {
+                protocol_error(ErrorCode::INVALID_PARAMS, &safe!("the request needs a `uri`"))
+            }
             other => protocol_error(ErrorCode::METHOD_NOT_FOUND, &safe!("unknown method {}", words::quote(other))),
         })
     }

@@ -72,7 +72,7 @@ pub fn file(skill: &Skill, written: &str) -> Result<SafeText> {
 }
 
 /// An archive can contain any file, so the rules that exclude files from a folder are applied to its names too.
-fn reason_left_out(skill: &Skill, path: &str) -> Option<Reason> {
+pub fn reason_left_out(skill: &Skill, path: &str) -> Option<Reason> {
     skill.files.left_out_entry(path).cloned().or_else(|| Reason::by_any_name_in(path)).map(|entry| entry.reason)
 }
 

@@ -85,7 +85,7 @@ const TOOLS: &[ToolDefinition] = &[
 fn lint_skill(served: &ServedPaths, arguments: &Arguments) -> Result<SafeText> {
     let names: Vec<String> =
         arguments.get("target").split([',', ' ']).filter(|name| !name.is_empty()).map(From::from).collect();
-    let targets = config::parse_targets(&names).or_else(|error| bail!(BadCall(error.to_string())))?;
+    let targets = config::parse_targets(&names)?;
     let catalog = served.catalog(Flags { targets, ..Flags::default() })?;
     checking::lint(arguments.skills(&catalog)?, catalog)
 }
@@ -103,7 +103,7 @@ fn count_tokens(served: &ServedPaths, arguments: &Arguments) -> Result<SafeText>
 
 fn explain_rule(_: &ServedPaths, arguments: &Arguments) -> Result<SafeText> {
     let name = arguments.get("rule");
-    let rule = rules::find(name).with_context(|| BadCall(config::unknown_rule(name, &rules::names())))?;
+    let rule = rules::find(name).with_context(|| config::unknown_rule(name, &rules::names()))?;
     Ok(SafeText::literal(rule.page))
 }
 

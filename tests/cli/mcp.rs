@@ -83,7 +83,7 @@ fn doctor_says_why_a_skill_is_not_offered() {
     let text = agent.text("doctor", json!({ "name": "deploy" }));
     assert!(text.starts_with("not listed: deploy (personal, ~/.claude/skills/deploy)\n  it is manual only"), "{text}");
     assert!(agent.text("doctor", json!({ "target": "codex" })).starts_with("Codex lists 0 skills"));
-    assert_eq!(agent.call("doctor", json!({ "target": "nope" }))["error"]["code"], -32602);
+    assert_eq!(agent.call("doctor", json!({ "target": "nope" }))["result"]["isError"], true);
 }
 
 #[test]
@@ -228,11 +228,8 @@ fn bad_messages_get_protocol_errors_and_the_server_carries_on() {
         ("run_script", json!({})),
         ("read_skill", json!({})),
         ("read_skill", json!({ "name": 1 })),
-        ("read_skill", json!({ "name": "nobody" })),
         ("lint_skill", json!({})),
         ("lint_skill", json!({ "name": "notes", "targets": "all" })),
-        ("lint_skill", json!({ "name": "notes", "target": "nowhere" })),
-        ("explain_rule", json!({ "rule": "no-such-rule" })),
     ] {
         assert_eq!(agent.call(tool, arguments.clone())["error"]["code"], -32602, "{tool} {arguments}");
     }
@@ -320,4 +317,58 @@ fn skills_are_ranked_by_the_words_that_they_share_with_a_request() {
     let mut agent = Agent::start(&project, &[]);
     assert!(agent.text("rank_skills", json!({ "request": "report on an invoice" })).starts_with("invoices (score "));
     assert!(agent.text("rank_skills", json!({ "request": "bake bread" })).starts_with("No skill"));
+}
+
+#[test]
+fn an_unknown_skill_target_or_rule_is_a_result_that_the_model_sees() {
+    let project = project();
+    let mut agent = Agent::start(&project, &[]);
+    for (tool, arguments) in [
+        ("read_skill", json!({ "name": "nobody" })),
+        ("lint_skill", json!({ "name": "notes", "target": "nowhere" })),
+        ("explain_rule", json!({ "rule": "no-such-rule" })),
+    ] {
+        assert_eq!(agent.call(tool, arguments.clone())["result"]["isError"], true, "{tool} {arguments}");
+    }
+}
+
+#[test]
+fn the_skills_extension_serves_each_file_with_its_digest() {
+    use sha2::{Digest, Sha256};
+
+    let project = project();
+    let token = ["ghp", "R7kQ2mXv9LpT4wZc8NbY3hJd6FsA1uGe5KoW"].join("_");
+    project.write("skills/notes/set up #1.md", format!("Use {token}.\n")).write("skills/notes/logo.dat", [0xff, 0, 1]);
+    project.write("skills/notes/.env", PRIVATE).skill("skills/broken", "title: a: b\n", "Go.\n");
+    let mut agent = Agent::start(&project, &[]);
+    let skills = agent.request("skills/list", json!({}))["result"]["skills"].take();
+    assert_eq!(skills.as_array().unwrap().len(), 1);
+    assert_eq!(skills[0]["frontmatter"], json!({ "name": "notes", "description": DESCRIPTION }));
+    assert_eq!(agent.request("skills/get", json!({ "uri": "skill://notes/SKILL.md" }))["result"]["skill"], skills[0]);
+    assert_eq!(agent.request("resources/list", json!({}))["result"]["resources"][0]["uri"], skills[0]["uri"]);
+    let files = skills[0]["resources"].as_array().unwrap();
+    assert_eq!(files.len(), 4);
+    for file in files {
+        let content = agent.request("resources/read", json!({ "uri": file["uri"] }))["result"]["contents"][0].take();
+        assert!(content["text"].is_string() || content["blob"] == "/wAB", "{content}");
+        let bytes = content["text"].as_str().map_or(&[0xff, 0, 1][..], str::as_bytes);
+        let digest: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+        assert_eq!([&file["digest"], &file["size"]], [&json!(format!("sha256:{digest}")), &json!(bytes.len())]);
+        assert!(!content.to_string().contains(&token));
+    }
+    for uri in ["skill://notes/.env", "skill://notes/../broken/SKILL.md", "skill://nobody/SKILL.md", "file:///"] {
+        assert_eq!(agent.request("resources/read", json!({ "uri": uri }))["error"]["code"], -32602, "{uri}");
+    }
+    assert_eq!(agent.request("skills/get", json!({ "uri": "skill://broken/SKILL.md" }))["error"]["code"], -32602);
+}
+
+#[test]
+fn skills_that_share_a_name_have_different_uris() {
+    let project = project();
+    project.skill("team/notes", "", "Another.\n");
+    let mut agent = Agent::start(&project, &[]);
+    let skills = agent.request("skills/list", json!({}))["result"]["skills"].take();
+    assert_ne!(skills[0]["uri"], skills[1]["uri"]);
+    let content = agent.request("resources/read", json!({ "uri": skills[1]["uri"] }))["result"]["contents"][0].take();
+    assert!(content["text"].as_str().unwrap().ends_with("Another.\n"), "{content}");
 }
