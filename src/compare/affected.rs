@@ -48,8 +48,8 @@ impl<'a> Affected<'a> {
             }
         }
         // A link may encode a space or an accent, so the plain part of a name stands for it.
-        let plain_part =
-            |name: &String| name.split(|c| !is_in_name(c)).max_by_key(|part| part.len()).map(str::to_owned);
+        let may_be_encoded = |c: char| !is_in_name(c) && !matches!(c, '-' | '_' | '.');
+        let plain_part = |name: &String| name.split(may_be_encoded).max_by_key(|part| part.len()).map(str::to_owned);
         let plain_parts: Vec<String> = names.iter().filter_map(plain_part).collect();
         names.extend(plain_parts);
         names.remove("");

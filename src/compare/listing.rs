@@ -6,9 +6,12 @@ use serde::Serialize;
 
 use crate::discover::{Root, Set};
 use crate::hosts::Target;
+use crate::hosts::budget::{Budget, EntryCost};
 use crate::paths;
 use crate::rules::Member;
-use crate::skill::listing;
+use crate::skill::{Skill, listing};
+
+const DEFAULT_HOST: Target = Target::ClaudeCode;
 
 #[derive(Serialize)]
 pub struct ListingChange {
@@ -22,28 +25,50 @@ pub struct ListingChange {
     pub budget: [usize; 2],
 }
 
-/// For the hosts that each set is for. A set that is for no host with a budget gets the first one that has.
-pub fn changes(members: [&[(&Root, Member)]; 2]) -> Vec<ListingChange> {
-    let mut sets: BTreeMap<&Set, [Vec<&(&Root, Member)>; 2]> = BTreeMap::new();
-    for (side, members) in members.into_iter().enumerate() {
-        for member in members {
-            sets.entry(&member.0.location.set).or_default()[side].push(member);
+/// One skill's size in each of [`listing::budgets`].
+#[derive(Clone)]
+pub struct Sizes(Vec<Option<EntryCost>>);
+
+impl Sizes {
+    /// A skill that is for no host with a budget is measured for [`DEFAULT_HOST`].
+    pub fn new(skill: &Skill, member: &Member) -> Self {
+        let has_host = has_host_with_budget(&skill.root);
+        let size = |(index, (host, budget)): (usize, (Target, Budget))| {
+            if host == DEFAULT_HOST && !has_host {
+                return budget.cost(&listing::entry(skill, host));
+            }
+            member.listing_cost(index).cloned()
+        };
+        Self(listing::budgets().enumerate().map(size).collect())
+    }
+}
+
+fn has_host_with_budget(root: &Root) -> bool {
+    let targets = root.targets();
+    listing::budgets().any(|(host, _)| targets.contains(host))
+}
+
+/// The listings whose size changed. `moved` gives the new place of a set.
+pub fn changes(skills: [&[(&Root, Sizes)]; 2], moved: &BTreeMap<&Set, &Set>) -> Vec<ListingChange> {
+    let mut sets: BTreeMap<&Set, [Vec<&(&Root, Sizes)>; 2]> = BTreeMap::new();
+    for (side, skills) in skills.into_iter().enumerate() {
+        for skill in skills {
+            let set = &skill.0.location.set;
+            sets.entry(moved.get(set).unwrap_or(&set)).or_default()[side].push(skill);
         }
     }
     let mut changes = Vec::new();
     for (set, sides) in sets.into_iter().filter(|(_, [_, new])| !new.is_empty()) {
-        let is_target = |host| sides[1].iter().any(|(root, _)| root.targets().contains(host));
-        let has_target = listing::budgets().any(|(host, _)| is_target(host));
+        let has_host = sides[1].iter().any(|(root, _)| has_host_with_budget(root));
         for (index, (host, budget)) in listing::budgets().enumerate() {
-            if !(is_target(host) || (!has_target && index == 0)) {
-                continue;
-            }
-            let usages = sides.each_ref().map(|members| {
-                let window = members.first().and_then(|(root, _)| root.settings().limits.context_window);
-                budget.usage(window, members.iter().map(|(_, member)| member.listing_cost(index)))
+            let usages = sides.each_ref().map(|skills| {
+                let window = skills.first().and_then(|(root, _)| root.settings().limits.context_window);
+                let listed = skills.iter().filter(|(root, _)| !has_host || root.targets().contains(host));
+                budget.usage(window, listed.map(|(_, sizes)| sizes.0[index].as_ref()))
             });
             let (used, room) = (usages.each_ref().map(|it| it.total()), usages.each_ref().map(|it| it.budget));
-            if used[0] != used[1] || room[0] != room[1] {
+            let is_in_use = usages.iter().any(|usage| usage.used > 0);
+            if is_in_use && (used[0] != used[1] || (room[0] != room[1] && !sides[0].is_empty())) {
                 let path = set.folder.as_deref().map(paths::display);
                 changes.push(ListingChange { path, host, unit: budget.unit, used, budget: room });
             }

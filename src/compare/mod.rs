@@ -3,6 +3,7 @@
 mod affected;
 mod base;
 mod capabilities;
+mod examine;
 mod findings;
 mod listing;
 mod pairs;

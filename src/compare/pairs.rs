@@ -1,12 +1,13 @@
 //! Matches each skill with what it was before: by its path, or else by its name or text.
 
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::sides::{Side, Sides};
-use crate::discover::Root;
+use crate::discover::{Root, Set};
 use crate::parallel;
 use crate::skill::Skill;
 
@@ -53,6 +54,14 @@ pub fn all(sides: &Sides) -> Vec<Pair<'_>> {
     let gone = removed.into_iter().enumerate().filter(|(index, _)| !renamed.contains(index));
     pairs.extend(gone.map(|(_, old)| Pair { old: Some(old), new: None }));
     pairs
+}
+
+/// Where the skills of each set went, if that set is gone and the other is new.
+pub fn moved_sets<'a>(pairs: &[Pair<'a>]) -> BTreeMap<&'a Set, &'a Set> {
+    let sets = |pair: &Pair<'a>| [pair.old, pair.new.map(|(_, root)| root)].map(|root| Some(&root?.location.set));
+    let [old, new]: [HashSet<&Set>; 2] = [0, 1].map(|side| pairs.iter().filter_map(|pair| sets(pair)[side]).collect());
+    let moves = pairs.iter().map(sets).filter_map(|[from, to]| from.zip(to));
+    moves.filter(|(from, to)| !new.contains(from) && !old.contains(to)).collect()
 }
 
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::document::{Role, Row, Section, Span, alert, limited, list, location, plain, quoted, row};
 use super::skill::{self, before_and_after};
@@ -12,6 +13,7 @@ use crate::paths;
 use crate::text::words::{counted, number};
 
 const MAX_FINDINGS: usize = 30;
+const MAX_MOVED_NAMES: usize = 20;
 const MAX_SETTINGS_LINES: usize = 10;
 
 pub fn all(comparison: &Comparison) -> Vec<Section> {
@@ -25,7 +27,7 @@ pub fn all(comparison: &Comparison) -> Vec<Section> {
     let mut sections: Vec<Section> = new_findings(&comparison.report.diagnostics).into_iter().collect();
     sections.extend(starting.into_iter().map(plugin));
     sections.extend(comparison.settings.iter().map(settings));
-    sections.extend(skills.into_iter().map(skill::section));
+    sections.extend(of_skills(skills));
     sections.extend(other.into_iter().map(plugin));
     for folder in &comparison.unread_submodules {
         let title = vec![plain("changed submodule "), Span::new(Role::Name, &paths::display(folder))];
@@ -35,6 +37,31 @@ pub fn all(comparison: &Comparison) -> Vec<Section> {
     }
     sections.extend(titled("listing budget", limited(comparison.listings.iter().map(listing).collect(), 8)));
     sections.extend(resolved_findings(&comparison.resolved));
+    sections
+}
+
+/// Skills that only moved from one folder to another share a section.
+fn of_skills(skills: Vec<&SkillChange>) -> Vec<Section> {
+    let mut sections = Vec::new();
+    let mut moved: BTreeMap<[&Path; 2], Vec<&str>> = BTreeMap::new();
+    for skill in skills {
+        let section = skill::section(skill);
+        let has_only_moved = section.rows.len() == 1 && skill.old_name.is_none();
+        let old_path =
+            skill.old_path.as_deref().filter(|old| has_only_moved && old.file_name() == skill.path.file_name());
+        match old_path.and_then(Path::parent).zip(skill.path.parent()) {
+            Some(folders) => moved.entry(folders.into()).or_default().push(&skill.name),
+            None => sections.push(section),
+        }
+    }
+    for (folders, names) in moved {
+        let [from, to] = folders.map(|folder| location(&paths::display(folder), None));
+        let names = list(names.iter().map(|name| vec![quoted(name)]), MAX_MOVED_NAMES);
+        sections.push(Section {
+            title: vec![plain("moved from "), from, plain(" to "), to],
+            rows: vec![row("unchanged", names)],
+        });
+    }
     sections
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::document::{Role, Row, Section, Span, alert, limited, list, location, plain, quoted, row};
 use crate::compare::words::{self, Part};
 use crate::compare::{CapabilityChanges, Change, SkillChange, Tokens};
+use crate::discover::SKILL_FILE;
 use crate::hosts::Outcome;
 use crate::inspect::capabilities::{Capability, Kind};
 use crate::paths;
@@ -33,7 +34,10 @@ pub fn section(skill: &SkillChange) -> Section {
         rows.extend(hosts(skill));
     }
     rows.extend(tokens(skill));
-    if skill.change == Change::Changed && !skill.files.is_empty() {
+    // The other rows imply a change to SKILL.md.
+    let is_implied =
+        !skill.is_renamed() && !rows.is_empty() && matches!(&*skill.files, [(only, _)] if only == SKILL_FILE);
+    if skill.change == Change::Changed && !is_implied {
         rows.extend(files(&skill.files));
     }
     rows.extend(notes(skill));
@@ -91,7 +95,8 @@ pub fn capabilities(changes: &CapabilityChanges, folder: &Path) -> Vec<Row> {
         for same in all.chunk_by(|a, b| a.kind == b.kind && is_brief(a) == is_brief(b)) {
             let kind = same[0].kind.id();
             if is_brief(&same[0]) {
-                let values = list(same.iter().map(|it| vec![quoted(brief(&it.value))]), MAX_IN_LIST);
+                let (max_values, max_chars) = if is_gain { (30, 200) } else { (MAX_IN_LIST, 70) };
+                let values = list(same.iter().map(|it| vec![quoted(brief(&it.value, max_chars))]), max_values);
                 rows.push(row(label, [plain(format!("{kind} "))].into_iter().chain(values)));
                 continue;
             }
@@ -105,10 +110,9 @@ pub fn capabilities(changes: &CapabilityChanges, folder: &Path) -> Vec<Row> {
     rows
 }
 
-fn brief(value: &str) -> String {
-    const MAX_CHARS: usize = 70;
+fn brief(value: &str, max_chars: usize) -> String {
     let value = one_line(value);
-    let shown = head(&value, MAX_CHARS);
+    let shown = head(&value, max_chars);
     if shown.len() < value.len() { format!("{shown}…") } else { value }
 }
 

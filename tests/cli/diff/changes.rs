@@ -132,3 +132,23 @@ fn a_change_may_repair_the_config() {
     let run = diff(project.write("skillcheck.toml", "strict = true\n"), &["main"]);
     assert_eq!((run.code, &run.json()["settings"][0]["added"]), (0, &json!(["strict = true"])));
 }
+
+#[test]
+fn a_set_that_moved_is_one_section_and_keeps_its_listing() {
+    let project = with_one_skill();
+    commit(project.skill("skills/other", "", "Other.\n"));
+    fs::create_dir(project.path("office")).unwrap();
+    fs::rename(project.path("skills"), project.path("office/skills")).unwrap();
+    let expected = "moved from skills to office/skills\n  unchanged    other, report\n\n\
+        Since main: 2 skills renamed; no capability gained; no new findings.\n";
+    assert_eq!(project.run(&["diff", "main"]).stdout, expected);
+}
+
+#[test]
+fn a_set_for_no_host_in_particular_has_a_listing_budget() {
+    let project = with_one_skill();
+    project.write("skills/report/SKILL.md", project.read("skills/report/SKILL.md").replace("weekly", "weekly sales"));
+    let listing = &diff(&project, &["main"]).json()["listings"][0];
+    let [old, new] = [0, 1].map(|side| listing["used"][side].as_u64().unwrap());
+    assert_eq!((&listing["host"], new - old), (&json!("claude-code"), 6));
+}

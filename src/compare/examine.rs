@@ -1,0 +1,66 @@
+//! Checks one skill before and after the change, if the change can affect it.
+
+use super::affected::Affected;
+use super::listing::Sizes;
+use super::pairs::Pair;
+use super::sides::Sides;
+use super::skill::{Hidden, SkillChange};
+use crate::engine::{self, diagnostic::Diagnostic};
+use crate::fs::earlier::Difference;
+use crate::rules::Member;
+use crate::skill::Skill;
+
+pub struct Examined {
+    pub is_affected: bool,
+    pub change: Option<SkillChange>,
+    pub sides: [Checked; 2],
+}
+
+#[derive(Clone, Default)]
+pub struct Checked {
+    pub findings: Vec<Diagnostic>,
+    pub in_set: Option<(Member, Sizes)>,
+}
+
+impl Checked {
+    fn new(skill: &Skill, findings: Vec<Diagnostic>) -> Self {
+        let with_sizes = |member| {
+            let sizes = Sizes::new(skill, &member);
+            (member, sizes)
+        };
+        Self { findings, in_set: engine::set_member(skill).map(with_sizes) }
+    }
+}
+
+pub fn examine(difference: &Difference, sides: &Sides, affected: &Affected, pair: &Pair) -> Examined {
+    let new = pair.new.map(|(side, root)| side.load(root));
+    if let Some(skill) = new.as_ref().filter(|skill| !affected.includes(pair, skill)) {
+        let checked = Checked::new(skill, Vec::new());
+        return Examined { is_affected: false, change: None, sides: [checked.clone(), checked] };
+    }
+    let old = pair.old.map(|root| sides.old.load(root));
+    let with_hidden = new.as_ref().and_then(|skill| with_hidden_files(sides, skill));
+    let mut hidden = Hidden::default();
+    if let Some(skill) = &new {
+        hidden.is_skill = sides.new.root(skill.root.path()).is_none();
+        let all = with_hidden.iter().flat_map(|all| &all.files.kept);
+        hidden.files = all.filter(|file| skill.files.get(&file.path).is_none()).map(|file| file.path.clone()).collect();
+    }
+    let change = SkillChange::new(difference, [old.as_ref(), with_hidden.as_ref().or(new.as_ref())], hidden);
+    let check = |skill: Option<Skill>| skill.map(|it| Checked::new(&it, engine::check_skill(&it))).unwrap_or_default();
+    Examined { is_affected: true, change, sides: [old, new].map(check) }
+}
+
+/// `skill` with the files that only the change's own configs and ignore files leave out, if there are any.
+fn with_hidden_files(sides: &Sides, skill: &Skill) -> Option<Skill> {
+    let side = sides.unhidden.as_ref()?;
+    let mut hidden = side.load(side.root(skill.root.path())?).files.kept;
+    hidden.retain(|file| skill.files.get(&file.path).is_none());
+    if hidden.is_empty() {
+        return None;
+    }
+    let mut files = skill.files.clone();
+    files.kept.extend(hidden);
+    files.sort();
+    Some(skill.with_files(files, &skill.main().path))
+}
