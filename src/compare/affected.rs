@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
@@ -64,7 +64,7 @@ impl<'a> Affected<'a> {
             folders,
             suites: sets.filter(|set| sizes.get(set).is_none_or(|size| *size <= MAX_SUITE_SIZE)).collect(),
             folder_names,
-            names: AhoCorasick::builder().ascii_case_insensitive(true).build(names)?,
+            names: AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(names)?,
             is_everything: difference.paths().any(|file| settings::is_named_config(file, options)),
         })
     }
@@ -83,7 +83,7 @@ impl<'a> Affected<'a> {
     }
 
     fn is_named_in(&self, text: &str) -> bool {
-        self.names.find_overlapping_iter(text).any(|found| {
+        self.names.find_iter(text).any(|found| {
             let (before, after) = (&text[..found.start()], &text[found.end()..]);
             let follows_escape = before.bytes().nth_back(2) == Some(b'%');
             (follows_escape || !before.ends_with(is_in_name)) && !after.starts_with(is_in_name)

@@ -128,3 +128,22 @@ pub trait FileSource: Debug + Send + Sync {
         path.ancestors().find(|folder| self.exists(&folder.join(".git")))
     }
 }
+
+/// A walk for a source that can list a folder. `depth` is that of the entries of `folder`.
+pub(super) fn walk_by_listing(source: &dyn FileSource, folder: &Path, depth: usize, visit: Visitor) -> Next {
+    let entries = match source.list(folder, usize::MAX) {
+        Ok(entries) => entries,
+        Err(error) => return visit(Err(WalkError { path: folder.to_owned(), error })),
+    };
+    for (name, kind) in entries {
+        let entry = DirEntry { path: folder.join(name), kind, depth };
+        let mut next = visit(Ok(&entry));
+        if next == Next::Continue && kind == FileKind::Folder {
+            next = walk_by_listing(source, &entry.path, depth + 1, visit);
+        }
+        if next == Next::Stop {
+            return next;
+        }
+    }
+    Next::Continue
+}

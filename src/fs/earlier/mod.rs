@@ -7,6 +7,7 @@ mod copy;
 mod difference;
 mod git_program;
 mod index;
+mod listed;
 mod objects;
 mod revision;
 mod source;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::difference::OldEntry;
-use crate::fs::source::{DirEntry, FileKind, FileSource, Metadata, Next, Visitor, WalkError};
+use crate::fs::source::{FileKind, FileSource, Metadata, Visitor, walk_by_listing};
 
 /// Linux gives up after as many.
 const MAX_SYMLINKS_IN_A_PATH: usize = 40;
@@ -81,24 +81,6 @@ impl Earlier {
         let node = self.nodes.get(&real);
         Ok((real, node))
     }
-
-    fn walk_from(&self, folder: &Path, depth: usize, visit: Visitor) -> Next {
-        let entries = match self.list(folder, usize::MAX) {
-            Ok(entries) => entries,
-            Err(error) => return visit(Err(WalkError { path: folder.to_owned(), error })),
-        };
-        for (name, kind) in entries {
-            let entry = DirEntry { path: folder.join(name), kind, depth };
-            let mut next = visit(Ok(&entry));
-            if next == Next::Continue && kind == FileKind::Folder {
-                next = self.walk_from(&entry.path, depth + 1, visit);
-            }
-            if next == Next::Stop {
-                return next;
-            }
-        }
-        Next::Continue
-    }
 }
 
 impl FileSource for Earlier {
@@ -156,7 +138,7 @@ impl FileSource for Earlier {
     }
 
     fn walk(&self, folder: &Path, visit: Visitor) {
-        self.walk_from(folder, 1, visit);
+        walk_by_listing(self, folder, 1, visit);
     }
 
     fn was_tracked(&self, path: &Path) -> bool {
