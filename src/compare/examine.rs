@@ -1,14 +1,17 @@
 //! Checks one skill before and after the change, if the change can affect it.
 
+use std::borrow::Cow;
+
 use super::affected::Affected;
 use super::listing::Sizes;
 use super::pairs::Pair;
-use super::sides::Sides;
+use super::sides::{Side, Sides};
 use super::skill::{Hidden, SkillChange};
 use crate::engine::{self, diagnostic::Diagnostic};
 use crate::fs::earlier::Difference;
+use crate::paths;
 use crate::rules::Member;
-use crate::skill::Skill;
+use crate::skill::{File, Skill};
 
 pub struct Examined {
     pub is_affected: bool,
@@ -46,7 +49,10 @@ pub fn examine(difference: &Difference, sides: &Sides, affected: &Affected, pair
         let all = with_hidden.iter().flat_map(|all| &all.files.kept);
         hidden.files = all.filter(|file| skill.files.get(&file.path).is_none()).map(|file| file.path.clone()).collect();
     }
-    let change = SkillChange::new(difference, [old.as_ref(), with_hidden.as_ref().or(new.as_ref())], hidden);
+    let whole_old = old.as_ref().map(|skill| with_inner_files(&sides.old, skill));
+    let whole_new = with_hidden.as_ref().or(new.as_ref()).map(|skill| with_inner_files(&sides.new, skill));
+    let whole = [whole_old.as_deref(), whole_new.as_deref()];
+    let change = SkillChange::new(difference, [old.as_ref(), new.as_ref()], whole, hidden);
     let check = |skill: Option<Skill>| skill.map(|it| Checked::new(&it, engine::check_skill(&it))).unwrap_or_default();
     Examined { is_affected: true, change, sides: [old, new].map(check) }
 }
@@ -63,4 +69,21 @@ fn with_hidden_files(sides: &Sides, skill: &Skill) -> Option<Skill> {
     files.kept.extend(hidden);
     files.sort();
     Some(skill.with_files(files, &skill.main().path))
+}
+
+/// A template with its own SKILL.md is not compared as a skill, so its files count for the skill around it.
+fn with_inner_files<'a>(side: &Side, skill: &'a Skill) -> Cow<'a, Skill> {
+    let is_skill = |folder| side.root(&skill.locate(folder)).is_some();
+    let is_missed = |file: &&'a File| file.in_inner_skill && !paths::folders_above(&file.path).any(is_skill);
+    let missed: Vec<&File> = skill.files.kept.iter().filter(is_missed).collect();
+    if missed.is_empty() {
+        return Cow::Borrowed(skill);
+    }
+    let mut files = skill.files.clone();
+    for file in missed {
+        let mut own = file.clone();
+        own.in_inner_skill = false;
+        files.put(own);
+    }
+    Cow::Owned(skill.with_files(files, &skill.main().path))
 }

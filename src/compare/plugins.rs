@@ -89,6 +89,11 @@ fn candidates<'a>(input: &'a Input, sides: &Sides, skills: &'a [SkillChange]) ->
             *folder != input.path && unshipped.iter().any(|it| it.starts_with(folder)) && !has_skills(folder);
         !is_fixture && !folder.strip_prefix(&input.path).is_ok_and(|it| it.iter().any(|name| name == "node_modules"))
     });
+    // Only what was excluded before the change stays out.
+    let mut configs: Vec<_> = sides.old.found.roots.iter().map(|root| &root.config).collect();
+    configs.dedup_by(|a, b| a.folder == b.folder);
+    folders
+        .retain(|folder| *folder == input.path || !configs.iter().any(|config| config.exclude.matches(folder, true)));
     folders.extend(skills.iter().filter_map(|skill| skill.plugin.as_deref()));
     folders
 }

@@ -64,17 +64,23 @@ pub struct FieldChange {
 }
 
 impl SkillChange {
-    /// `None` if nothing changed. `hidden` is what the change's own configs and ignore files leave out.
-    pub fn new(difference: &Difference, skills: [Option<&Skill>; 2], hidden: Hidden) -> Option<Self> {
+    /// `None` if nothing changed. `whole` are the `skills` with the files that would otherwise be missed, and `hidden`
+    /// is what the change's own configs and ignore files leave out.
+    pub fn new(
+        difference: &Difference,
+        skills: [Option<&Skill>; 2],
+        whole: [Option<&Skill>; 2],
+        hidden: Hidden,
+    ) -> Option<Self> {
         let [old, new] = skills;
         let last = new.or(old)?;
-        let files = changed_files(difference, old, new);
+        let files = changed_files(difference, whole[0], whole[1]);
         let old_path = old.map(|old| old.root.path().to_owned()).filter(|path| path != last.root.path());
         let hosts = changed_hosts(skills);
         if files.is_empty() && hosts.is_empty() && old_path.is_none() && !hidden.is_skill && hidden.files.is_empty() {
             return None;
         }
-        let [old_capabilities, new_capabilities] = skills.map(|skill| skill.map(of_skill).unwrap_or_default());
+        let [old_capabilities, new_capabilities] = whole.map(|skill| skill.map(of_skill).unwrap_or_default());
         let [old_version, new_version] = skills.map(|skill| version(skill?));
         Some(Self {
             change: Change::new(skills.map(|skill| skill.is_some())),

@@ -103,6 +103,7 @@ fn a_change_cannot_hide_what_it_adds() {
 fn a_skill_that_was_already_excluded_stays_out() {
     let project = with_one_skill();
     commit(project.write("skillcheck.toml", "exclude = [\"vendor\"]\n"));
+    project.write("vendor/.mcp.json", r#"{"mcpServers": {"db": {"command": "db-server"}}}"#);
     assert_unchanged(project.skill("vendor/other", RISKY_FIELDS, "Go.\n"), "main");
 }
 
@@ -151,4 +152,13 @@ fn a_set_for_no_host_in_particular_has_a_listing_budget() {
     let listing = &diff(&project, &["main"]).json()["listings"][0];
     let [old, new] = [0, 1].map(|side| listing["used"][side].as_u64().unwrap());
     assert_eq!((&listing["host"], new - old), (&json!("claude-code"), 6));
+}
+
+#[test]
+fn a_skill_file_in_a_template_does_not_hide_the_files_beside_it() {
+    let project = with_one_skill();
+    project.skill("skills/report/templates/demo", "", "Go.\n").write("skills/report/templates/demo/go.sh", "true\n");
+    let run = diff(&project, &["main"]);
+    assert_eq!(skills(&run), ["changed skills/report"]);
+    assert_eq!(gained(&run.json()["skills"][0]), ["script templates/demo/go.sh"]);
 }
