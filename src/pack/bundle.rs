@@ -7,6 +7,7 @@ use super::contents::{BundledFile, Change, Contents};
 use super::spans::{self, SpanMap};
 use crate::discover::{Kind, SKILL_FILE};
 use crate::engine::diagnostic::{self, ReportedFinding};
+use crate::frontmatter::yaml::{Node, Type};
 use crate::hosts::{Severity, Target, Targets};
 use crate::rules::{Finding, Rule};
 use crate::skill::files::{Files, LeftOut, Reason};
@@ -124,6 +125,7 @@ impl Bundle {
         let contents = Contents {
             path: paths::display(skill.root.path()),
             name,
+            version: declared_version(&skill),
             diagnostics,
             files: skill.files.kept.iter().map(bundled).collect(),
             left_out: mem::take(&mut skill.files.left_out),
@@ -131,4 +133,11 @@ impl Bundle {
         };
         (contents, skill)
     }
+}
+
+fn declared_version(skill: &Skill) -> Option<String> {
+    let fields = &skill.frontmatter;
+    let nodes = [fields.get("metadata").and_then(|metadata| metadata.get("version")), fields.get("version")];
+    let mut texts = nodes.into_iter().flatten().filter(|node| node.kind() != Type::Null).filter_map(Node::text);
+    texts.find(|text| !text.trim().is_empty()).map(|text| text.trim().to_owned())
 }

@@ -11,6 +11,8 @@ pub struct Contents {
     /// The skill's path, as every output shows it.
     pub path: String,
     pub name: String,
+    /// `metadata.version` or `version`, as typed.
+    pub version: Option<String>,
     pub files: Vec<BundledFile>,
     pub left_out: Vec<LeftOut>,
     /// How the bundle differs from the skill on disk.

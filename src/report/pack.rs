@@ -147,6 +147,7 @@ impl<'a> From<&'a Contents> for Differences<'a> {
 struct JsonPackedSkill<'a> {
     path: &'a str,
     name: &'a str,
+    version: Option<&'a str>,
     action: &'static str,
     archive: Option<String>,
     size: Option<u64>,
@@ -184,6 +185,7 @@ pub fn json(rows: &[PackRow], report: &Report) -> SafeJson {
         JsonPackedSkill {
             path: &contents.path,
             name: &contents.name,
+            version: contents.version.as_deref(),
             action,
             archive: archive.map(|path| paths::display(path)),
             size: written.map(|written| written.size),
