@@ -1,6 +1,7 @@
 //! The command line. Each command has its own file, and only this module prints.
 
 mod audit;
+mod bundle;
 mod completions;
 mod diff;
 mod doctor;

@@ -6,14 +6,14 @@ use anyhow::{Result, anyhow, ensure};
 use clap::builder::NonEmptyStringValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::pack::{BundleArgs, add_findings};
+use super::bundle::{BundleArgs, add_findings};
 use super::print;
 use super::status::Status;
 use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Error, Event, Outcome, Service, Upload, Workspace};
 use crate::discover::Root;
 use crate::engine::Report;
 use crate::hosts::Target;
-use crate::pack::{Contents, Options, Packer};
+use crate::pack::{Contents, Packer};
 use crate::parallel;
 use crate::report::upload::UploadRow;
 use crate::report::{self, Format};
@@ -60,8 +60,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let format = args.bundle_args.format;
     let found = counted(roots.len(), "skill");
     ensure!(args.skill_id.is_none() || roots.len() == 1, "--skill-id is for one skill, but the paths contain {found}");
-    let packer =
-        Packer::new(&checker, &roots, Options { target: TARGET, adapt: args.bundle_args.adapt, output: None })?;
+    let packer = Packer::new(&checker, &roots, args.bundle_args.options(TARGET))?;
     let progress = ProgressBar::new(1)
         .with_style(ProgressStyle::with_template("{prefix}: {msg} {bar:30} {percent}%")?)
         .with_finish(ProgressFinish::AndClear);
@@ -125,7 +124,7 @@ impl Uploader<'_> {
     fn upload(&mut self, root: &Root, contents: &Contents, archive: Result<Option<Vec<u8>>>) -> Result<Outcome, Error> {
         let result = match archive {
             Ok(Some(archive)) => self.send(root, &contents.name, &archive),
-            Ok(None) => Err(Error::new(report::pack::errors(contents.errors()), "fix the skill; it was not uploaded")),
+            Ok(None) => Err(Error::new(report::pack::failure(contents), "fix the skill; it was not uploaded")),
             Err(error) => {
                 self.status = Status::Failed;
                 Err(Error::new(format!("{error:#}"), "fix that, and run the command again"))

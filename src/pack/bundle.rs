@@ -130,6 +130,7 @@ impl Bundle {
             files: skill.files.kept.iter().map(bundled).collect(),
             left_out: mem::take(&mut skill.files.left_out),
             changes: self.changes,
+            is_strict: false,
         };
         (contents, skill)
     }

@@ -18,6 +18,8 @@ pub struct Contents {
     /// How the bundle differs from the skill on disk.
     pub changes: Vec<Change>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Whether a warning stops the bundle too.
+    pub is_strict: bool,
 }
 
 pub struct BundledFile {
@@ -46,7 +48,20 @@ impl Contents {
     }
 
     pub fn errors(&self) -> usize {
-        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
+        self.count(Severity::Error)
+    }
+
+    pub fn failing_warnings(&self) -> usize {
+        if self.is_strict { self.count(Severity::Warning) } else { 0 }
+    }
+
+    /// Whether the findings let the bundle ship.
+    pub fn passes(&self) -> bool {
+        self.errors() + self.failing_warnings() == 0
+    }
+
+    fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Options<'a> {
     /// The host that bundles are checked for.
     pub target: Target,
     pub adapt: bool,
+    /// A warning stops a bundle too.
+    pub strict: bool,
     /// Where the archives go, so that no archive ends up inside another.
     pub output: Option<&'a Output>,
 }
@@ -33,10 +35,10 @@ pub struct CheckedBundle {
 }
 
 impl CheckedBundle {
-    /// There is no archive if the bundle has errors, or if `is_wanted` is false.
+    /// There is no archive if the bundle does not pass, or if `is_wanted` is false.
     pub fn into_archive(self, is_wanted: bool) -> (Contents, Result<Option<Vec<u8>>>) {
         let archive = match self.skill {
-            Ok(skill) if is_wanted && self.contents.errors() == 0 => {
+            Ok(skill) if is_wanted && self.contents.passes() => {
                 zip::write(&self.contents.name, &skill.files.kept).map(Some)
             }
             Ok(_) => Ok(None),
@@ -91,7 +93,7 @@ impl<'a> Packer<'a> {
             adapt::apply(&mut bundle);
         }
         let (contents, skill) = bundle.check(name, self.options.target, errors.into_iter().flatten());
-        CheckedBundle { contents, skill: Ok(skill) }
+        CheckedBundle { contents: Contents { is_strict: self.options.strict, ..contents }, skill: Ok(skill) }
     }
 
     /// If two skills have one name, neither ships. Picking one would be a guess.

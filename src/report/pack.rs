@@ -33,9 +33,12 @@ pub enum PackResult {
     },
 }
 
-/// The reason why a skill with this many errors is not packed.
-pub fn errors(count: usize) -> String {
-    format!("it has {}", counted(count, "error"))
+/// Why a bundle does not pass its checks. Call it before the findings are moved to the run's report.
+pub fn failure(contents: &Contents) -> String {
+    match contents.errors() {
+        0 => format!("it has {}, and `--strict` allows none", counted(contents.failing_warnings(), "warning")),
+        errors => format!("it has {}", counted(errors, "error")),
+    }
 }
 
 /// With `is_listing`, there is a line for every file, whether it is included or left out.

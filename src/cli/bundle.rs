@@ -1,0 +1,72 @@
+//! What `pack` and `upload` share.
+
+use std::mem;
+
+use anyhow::{Result, bail};
+
+use super::input::Input;
+use super::print;
+use crate::config::Flags;
+use crate::discover::{Root, Unreadable};
+use crate::engine::{CheckedSkill, Checker, Report};
+use crate::hosts::{Severity, Target};
+use crate::pack::{Contents, Options};
+use crate::paths;
+use crate::report::Format;
+use crate::text::safe::safe;
+use crate::text::words;
+
+// A doc comment here would replace the commands' first line of help.
+#[derive(clap::Args)]
+pub struct BundleArgs {
+    /// Convert a Claude Code skill for upload and report each change; your files are not changed
+    #[arg(long)]
+    pub adapt: bool,
+    /// Ship nothing unless every skill passes its checks
+    #[arg(long)]
+    pub all_or_nothing: bool,
+    /// Do not ship a skill that has warnings
+    #[arg(long)]
+    pub strict: bool,
+    /// How to print the findings and the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    #[command(flatten)]
+    input: Input,
+}
+
+impl BundleArgs {
+    /// A release must contain every skill that the user named, so an unreadable folder is an error.
+    pub fn find(&self) -> Result<(Checker, Vec<Root>)> {
+        let (checker, found) = self.input.find(Flags::default())?;
+        if let Some(Unreadable { path, cause, .. }) = found.unreadable.first() {
+            bail!("cannot read {}: {cause}; make it readable, or add it to `exclude`", paths::display(path));
+        }
+        if found.roots.is_empty() {
+            bail!("no skill was found at the given paths");
+        }
+        Ok((checker, found.roots))
+    }
+
+    pub fn options(&self, target: Target) -> Options<'static> {
+        Options { target, adapt: self.adapt, strict: self.strict, output: None }
+    }
+
+    /// Repeats the hint about `--adapt`. A long report hides it, and the concise format does not print it.
+    pub fn suggest_adapting(&self, report: &Report) {
+        let errors = report.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+        let fixable = errors.filter(|found| found.is_fixed_by_adapt).count();
+        if fixable > 0 && !self.adapt && self.format.is_for_people() {
+            let errors = words::counted(fixable, "error");
+            print::note(&safe!("`--adapt` can fix at least {}. It changes only the archive, not your files.", errors));
+        }
+    }
+}
+
+/// Moves a bundle's findings into `report`, from which every format renders them.
+pub fn add_findings(report: &mut Report, contents: &mut Contents, target: Target) {
+    let (path, name) = (contents.path.clone(), contents.name.clone());
+    report.skills.push(CheckedSkill { path, name, targets: target.into() });
+    report.failing_warnings += contents.failing_warnings();
+    report.diagnostics.extend(mem::take(&mut contents.diagnostics));
+}
