@@ -15,6 +15,9 @@ use ureq::{Agent, Body, Proxy, RequestBuilder, SendBody};
 use super::chat::Dialect;
 use super::endpoint::Endpoint;
 use super::error::Error;
+use super::multipart::Form;
+use super::pace::{Next, Pacer};
+use super::retry::Retry;
 use super::service::Service;
 use crate::limits;
 
@@ -50,6 +53,7 @@ pub struct Client {
     pub(super) dialect: Mutex<Dialect>,
     pub(super) observer: Box<dyn Fn(Event<'_>) + Send + Sync>,
     agent: Agent,
+    pacer: Pacer,
 }
 
 impl Client {
@@ -57,7 +61,8 @@ impl Client {
         let endpoint =
             Endpoint::from_variables(service, |name| Some(std::env::var_os(name)?.to_string_lossy().into_owned()))?;
         let agent = agent(&endpoint, Duration::from_secs(DEFAULT_TIMEOUT_SECONDS));
-        Ok(Self { endpoint, overheads: Mutex::default(), dialect: Mutex::default(), observer: Box::new(|_| {}), agent })
+        let (overheads, dialect, pacer) = Default::default();
+        Ok(Self { endpoint, overheads, dialect, observer: Box::new(|_| {}), agent, pacer })
     }
 
     pub fn with_timeout(self, idle_timeout: Duration) -> Self {
@@ -74,16 +79,29 @@ impl Client {
     }
 
     pub(super) fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, Error> {
-        self.retrying(|| self.json(self.with_headers(self.agent.get(self.url(path)), JSON).call()))
+        let attempt = || self.json(self.with_headers(self.agent.get(self.url(path)), JSON).call());
+        self.retrying(|| self.paced(attempt))
     }
 
     /// The API may redirect a download to a file store, so this follows redirects. It does not send the key there.
     pub(super) fn download(&self, path: &str) -> Result<Vec<u8>, Error> {
-        self.retrying(|| {
+        let attempt = || {
             let request =
                 self.agent.get(self.url(path)).config().max_redirects(3).max_redirects_will_error(false).build();
             self.bytes(self.with_headers(request, "application/binary").call(), limits::API_DOWNLOAD_BYTES)
-        })
+        };
+        self.retrying(|| self.paced(attempt))
+    }
+
+    /// Only a refusal by the rate limit is retried, because the server has not acted on that request.
+    pub(super) fn post_form<T: DeserializeOwned>(&self, path: &str, form: &Form) -> Result<T, Error> {
+        self.paced(|| self.post(path, &form.content_type, &form.body))
+    }
+
+    /// For a request that sets a value, so that a retry is safe.
+    pub(super) fn set<T: DeserializeOwned>(&self, path: &str, body: &Value) -> Result<T, Error> {
+        let body = body.to_string();
+        self.retrying(|| self.paced(|| self.post(path, JSON, body.as_bytes())))
     }
 
     /// Makes one attempt, because only the caller knows whether a retry is safe.
@@ -110,6 +128,22 @@ impl Client {
             match attempt() {
                 Err(error) if self.wait_to_retry(&error, failures) => {}
                 result => return result,
+            }
+        }
+    }
+
+    /// Repeats a request that the rate limit refuses, for as long as other requests get through.
+    fn paced<T>(&self, attempt: impl Fn() -> Result<T, Error>) -> Result<T, Error> {
+        loop {
+            let started = self.pacer.wait_for_turn();
+            let error = match attempt() {
+                Err(error) if error.status == Some(429) && error.retry != Retry::Never => error,
+                result => return result.inspect(|_| self.pacer.record_success()),
+            };
+            match self.pacer.record_refusal(started, error.retry) {
+                Next::Wait(wait) => (self.observer)(Event::Retrying { error: &error, wait }),
+                Next::AlreadyWaiting => {}
+                Next::GiveUp => return Err(Error { retry: Retry::Exhausted, ..error }),
             }
         }
     }

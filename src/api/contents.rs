@@ -1,28 +1,66 @@
 //! Compares the files in two archives. The API gives no hash, and it may zip a version again with different bytes.
 
+use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
 
+use serde::Serialize;
 use zip::ZipArchive;
+
+use crate::discover::SKILL_FILE;
+use crate::frontmatter::Frontmatter;
+use crate::limits;
+use crate::text::source::Source;
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
+/// Sorted paths, from the skill's root.
+#[derive(Debug, Default, PartialEq, Eq, Serialize)]
+pub struct FileChanges {
+    pub added: Vec<String>,
+    pub changed: Vec<String>,
+    pub removed: Vec<String>,
+}
+
 /// Compares paths and bytes. Order, times, modes and the enclosing folder do not count.
-pub fn are_the_same(ours: &[u8], theirs: &[u8]) -> io::Result<bool> {
+pub fn compare(ours: &[u8], theirs: &[u8]) -> io::Result<FileChanges> {
     let (mut ours, mut theirs) = (ZipArchive::new(Cursor::new(ours))?, ZipArchive::new(Cursor::new(theirs))?);
-    let (our_files, their_files) = (files(&mut ours)?, files(&mut theirs)?);
-    if !our_files.iter().map(|file| &file.0).eq(their_files.iter().map(|file| &file.0)) {
-        return Ok(false);
+    if theirs.len() > 2 * limits::SKILL_FILES {
+        return Err(io::Error::other("too many entries"));
     }
-    for ((_, our_index), (_, their_index)) in our_files.into_iter().zip(their_files) {
+    let mut their_files: BTreeMap<_, _> = files(&mut theirs)?.into_iter().collect();
+    let mut changes = FileChanges::default();
+    for (path, our_index) in files(&mut ours)? {
+        let Some(their_index) = their_files.remove(&path) else {
+            changes.added.push(display(&path));
+            continue;
+        };
         let (mut our_bytes, mut their_bytes) = (Vec::new(), Vec::new());
         let length = ours.by_index(our_index)?.read_to_end(&mut our_bytes)?;
         // One byte more than ours is enough to show a difference, however large their file is.
         theirs.by_index(their_index)?.take(length as u64 + 1).read_to_end(&mut their_bytes)?;
         if our_bytes != their_bytes {
-            return Ok(false);
+            changes.changed.push(display(&path));
         }
     }
-    Ok(true)
+    changes.removed = their_files.keys().map(|path| display(path)).collect();
+    Ok(changes)
+}
+
+/// The changes for a skill that is not deployed yet.
+pub fn all_added(ours: &[u8]) -> io::Result<FileChanges> {
+    let files = files(&mut ZipArchive::new(Cursor::new(ours))?)?;
+    Ok(FileChanges { added: files.iter().map(|(path, _)| display(path)).collect(), ..FileChanges::default() })
+}
+
+/// The frontmatter of an archive that skillcheck wrote for the skill `name`.
+pub fn frontmatter(name: &str, ours: &[u8]) -> io::Result<Frontmatter> {
+    let mut bytes = Vec::new();
+    ZipArchive::new(Cursor::new(ours))?.by_name(&format!("{name}/{SKILL_FILE}"))?.read_to_end(&mut bytes)?;
+    Ok(Frontmatter::parse(&Source::decode(bytes).text))
+}
+
+fn display(path: &[u8]) -> String {
+    String::from_utf8_lossy(path).into_owned()
 }
 
 /// Each file's path from the skill's root, with its index, sorted.
@@ -62,7 +100,7 @@ mod tests {
     #[test]
     fn only_paths_and_bytes_count() {
         let ours = zip(&[("demo/SKILL.md", "a"), ("demo/ref/b.md", "b")]);
-        let same = |files: &[(&str, &str)]| are_the_same(&ours, &zip(files)).unwrap();
+        let same = |files: &[(&str, &str)]| compare(&ours, &zip(files)).unwrap() == FileChanges::default();
         assert!(same(&[("ref/b.md", "b"), ("SKILL.md", "a")]));
         assert!(same(&[("other/", ""), ("other/SKILL.md", "a"), ("other/ref/b.md", "b")]));
         assert!(!same(&[("SKILL.md", "a")]));

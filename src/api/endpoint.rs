@@ -42,6 +42,11 @@ impl Endpoint {
         Ok(Self { service, base_url: base_url.trim_end_matches('/').to_owned(), is_https, key, key_variable, headers })
     }
 
+    /// Whether the server has echoed the key. A short key is a placeholder, which may be in any text by chance.
+    pub fn is_key_in(&self, text: &str) -> bool {
+        self.key.len() >= 16 && text.contains(&self.key)
+    }
+
     /// Makes the server's text safe to print. It removes the key, because a gateway's error page may echo the request's
     /// headers.
     pub fn sanitize(&self, text: &str) -> String {

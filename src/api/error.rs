@@ -21,6 +21,8 @@ pub struct Error {
     pub(super) may_have_succeeded: bool,
     /// The request was not about one skill, such as a request for the list of skills.
     pub(super) affects_all_skills: bool,
+    /// The service works, but not for one remote skill.
+    pub(super) is_about_one_skill: bool,
 }
 
 impl Error {
@@ -34,6 +36,7 @@ impl Error {
             retry: Retry::Never,
             may_have_succeeded: false,
             affects_all_skills: false,
+            is_about_one_skill: false,
         }
     }
 
@@ -65,7 +68,7 @@ impl Error {
             _ => help_for_status(endpoint, status, &server_message, json["error"]["details"]["error_code"].as_str()),
         };
         let may_have_succeeded = matches!(status, 408 | 409 | 500..) || (retry != Retry::Never && status != 429);
-        Self { status: Some(status), request_id, message, help, retry, may_have_succeeded, affects_all_skills: false }
+        Self { status: Some(status), request_id, retry, may_have_succeeded, ..Self::new(message, &help) }
     }
 
     /// No complete reply arrived.
@@ -99,6 +102,16 @@ impl Error {
     pub fn is_outage(&self) -> bool {
         let is_denied = matches!(self.status, Some(300..=399 | 401..=403));
         self.retry != Retry::Never || self.may_have_succeeded || self.affects_all_skills || is_denied
+    }
+
+    /// Whether the key is invalid, or has reached a limit that waiting did not clear.
+    pub(super) fn is_about_the_key(&self) -> bool {
+        matches!(self.status, Some(401 | 429))
+    }
+
+    /// Whether the next skill is likely to fail in the same way.
+    pub fn may_repeat(&self) -> bool {
+        self.is_outage() && !self.is_about_one_skill
     }
 }
 

@@ -1,4 +1,4 @@
-//! The form that carries an archive, laid out as the official SDK lays it out.
+//! The form that carries an archive, laid out as the official SDKs lay it out.
 
 use crate::text::digest;
 
@@ -8,13 +8,18 @@ pub struct Form {
 }
 
 impl Form {
-    pub fn from_archive(name: &str, archive: &[u8]) -> Self {
+    /// `fields` are text parts, which come before the archive.
+    pub fn new(fields: &[(&str, &str)], file_field: &str, name: &str, archive: &[u8]) -> Self {
         // An archive cannot hold its own hash, so it cannot hold the boundary.
         let boundary = &digest::sha256(archive)[..32];
         let name = name.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
-        let head = format!(
+        let mut head = String::new();
+        for (field, value) in fields {
+            head += &format!("--{boundary}\r\nContent-Disposition: form-data; name=\"{field}\"\r\n\r\n{value}\r\n");
+        }
+        head += &format!(
             "--{boundary}\r\n\
-             Content-Disposition: form-data; name=\"files[]\"; filename=\"{name}.zip\"\r\n\
+             Content-Disposition: form-data; name=\"{file_field}\"; filename=\"{name}.zip\"\r\n\
              Content-Type: application/zip\r\n\r\n"
         );
         let tail = format!("\r\n--{boundary}--\r\n");
@@ -31,7 +36,7 @@ mod tests {
 
     #[test]
     fn the_form_has_the_bytes_that_the_python_sdk_sends() {
-        let form = Form::from_archive("demo-skill", b"PK");
+        let form = Form::new(&[], "files[]", "demo-skill", b"PK");
         let boundary = form.content_type.strip_prefix("multipart/form-data; boundary=").unwrap();
         assert_eq!(
             String::from_utf8_lossy(&form.body).replace(boundary, "B"),

@@ -14,6 +14,8 @@ pub enum Retry {
     Never,
     WithBackoff,
     After(Duration),
+    /// The failure is temporary, but the request has had all its attempts.
+    Exhausted,
 }
 
 impl Retry {
@@ -32,9 +34,13 @@ impl Retry {
 
     /// How long to wait after this many failed attempts, or `None` to give up.
     pub fn wait(self, failures: u32) -> Option<Duration> {
+        if failures >= MAX_ATTEMPTS { None } else { self.delay(failures) }
+    }
+
+    /// As [`Self::wait`], for a caller with its own limit on attempts.
+    pub fn delay(self, failures: u32) -> Option<Duration> {
         match self {
-            _ if failures >= MAX_ATTEMPTS => None,
-            Self::Never => None,
+            Self::Never | Self::Exhausted => None,
             Self::After(wait) => (wait <= MAX_WAIT).then_some(wait),
             Self::WithBackoff => {
                 let jitter = 1.0 - (RandomState::new().hash_one(failures) % 250) as f64 / 1e3;

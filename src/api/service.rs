@@ -1,9 +1,13 @@
 //! The two APIs, and the variables that each is set up with. The names are those that their own SDKs read.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Service {
+    /// Anthropic's API
+    #[default]
     Anthropic,
-    /// OpenAI, or a server that is compatible with it.
+    /// OpenAI's API, or a server that is compatible with it
+    #[value(name = "openai")]
     OpenAi,
 }
 

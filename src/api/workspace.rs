@@ -1,23 +1,30 @@
-//! Brings one remote skill up to date, with no state file and no duplicates.
+//! Brings one remote skill up to date, with no state file and no duplicates. Both services use this algorithm.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use rayon::prelude::*;
-
-use super::client::{Client, Event, PARALLEL_REQUESTS};
-use super::contents;
+use super::catalog::Catalog;
+use super::client::Client;
+use super::contents::{self, FileChanges};
 use super::error::Error;
-use super::multipart::Form;
 use super::retry::Retry;
-use super::skills::Version;
-use crate::text::words;
+use super::skills::Deployed;
 
 pub struct Upload<'a> {
     pub name: &'a str,
     pub archive: &'a [u8],
-    /// The remote skill to update, instead of searching by name.
-    pub skill_id: Option<&'a str>,
+}
+
+impl Upload<'_> {
+    /// OpenAI requires these fields, but the rules only warn, because it is not known what it does without them. If it
+    /// chose another name, each run would create the skill again.
+    pub fn check_fields(&self) -> Result<(), Error> {
+        let frontmatter = contents::frontmatter(self.name, self.archive).ok();
+        for key in ["name", "description"] {
+            if frontmatter.as_ref().and_then(|fields| fields.text(key)).is_none_or(|text| text.trim().is_empty()) {
+                let message = format!("it has no `{key}`, which the API requires");
+                return Err(Error::new(message, "add it to the frontmatter of SKILL.md; the skill was not uploaded"));
+            }
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,79 +39,102 @@ pub struct Outcome {
     pub action: Action,
     pub skill_id: Option<String>,
     pub version_id: Option<String>,
-    /// Why a version is added although it may equal the latest one.
+    /// Why a version is added although it may equal the deployed one, or why none is added.
     pub note: Option<String>,
+    /// From the deployed version to the upload. `None` if the two could not be compared.
+    pub files: Option<FileChanges>,
+}
+
+pub struct Plan {
+    pub outcome: Outcome,
+    step: Step,
+}
+
+enum Step {
+    Nothing,
+    /// Adds a version to this skill, or creates the skill.
+    Publish(Option<Deployed>),
+    MakeLatestTheDefault(Deployed),
 }
 
 enum Comparison {
     Same,
-    Different,
+    Different(FileChanges),
     /// The string says why.
     Impossible(String),
 }
 
-/// The skills that a key can see.
 pub struct Workspace<'a> {
     client: &'a Client,
-    /// Each remote skill's name, by id. A skill cannot be renamed, so each name is fetched only once.
-    names: BTreeMap<String, String>,
-    has_names: bool,
+    pub catalog: Catalog<'a>,
 }
 
 impl<'a> Workspace<'a> {
     pub fn new(client: &'a Client) -> Self {
-        Self { client, names: BTreeMap::new(), has_names: false }
+        Self { client, catalog: Catalog::new(client) }
     }
 
-    /// What [`Workspace::apply`] would do. It only reads.
-    pub fn plan(&mut self, upload: &Upload<'_>) -> Result<Outcome, Error> {
-        self.plan_from_latest(upload).map(|(plan, _)| plan)
-    }
-
-    pub fn apply(&mut self, upload: &Upload<'_>) -> Result<Outcome, Error> {
-        let (plan, latest) = self.plan_from_latest(upload)?;
-        if plan.action == Action::Unchanged {
-            return Ok(plan);
+    /// Works out what the upload needs. It only reads. An id replaces the search by name.
+    pub fn plan(&mut self, upload: &Upload<'_>, skill_id: Option<&str>) -> Result<Plan, Error> {
+        let mut outcome =
+            Outcome { action: Action::Updated, skill_id: None, version_id: None, note: None, files: None };
+        let Some(skill) = self.catalog.find(upload.name, skill_id)? else {
+            let files = contents::all_added(upload.archive).ok();
+            return Ok(Plan {
+                outcome: Outcome { action: Action::Created, files, ..outcome },
+                step: Step::Publish(None),
+            });
+        };
+        outcome.skill_id = Some(skill.skill_id.clone());
+        match self.compare(upload, &skill, &skill.version_id)? {
+            Comparison::Same => {
+                let (version_id, files) = (Some(skill.version_id), Some(FileChanges::default()));
+                let outcome = Outcome { action: Action::Unchanged, version_id, files, ..outcome };
+                return Ok(Plan { outcome, step: Step::Nothing });
+            }
+            Comparison::Different(files) => outcome.files = Some(files),
+            Comparison::Impossible(reason) => outcome.note = Some(reason),
         }
-        let version = self.publish(upload, latest)?;
-        self.names.insert(version.skill_id.clone(), version.name);
-        Ok(Outcome { skill_id: Some(version.skill_id), version_id: Some(version.id), ..plan })
+        let latest = &skill.latest_version_id;
+        if *latest != skill.version_id && matches!(self.compare(upload, &skill, latest)?, Comparison::Same) {
+            outcome.version_id = Some(latest.clone());
+            outcome.note = Some("the latest version already has these files, so it becomes the default".into());
+            return Ok(Plan { outcome, step: Step::MakeLatestTheDefault(skill) });
+        }
+        Ok(Plan { outcome, step: Step::Publish(Some(skill)) })
     }
 
-    fn plan_from_latest(&mut self, upload: &Upload<'_>) -> Result<(Outcome, Option<Version>), Error> {
-        let Some(latest) = self.find(upload)? else {
-            return Ok((Outcome { action: Action::Created, skill_id: None, version_id: None, note: None }, None));
+    pub fn apply(&mut self, upload: &Upload<'_>, plan: Plan) -> Result<Outcome, Error> {
+        let skill = match plan.step {
+            Step::Nothing => return Ok(plan.outcome),
+            Step::Publish(skill) => self.publish(upload, skill)?,
+            Step::MakeLatestTheDefault(skill) => self.client.skills().make_latest_the_default(self.client, &skill)?,
         };
-        let (action, version_id, note) = match self.compare(upload, &latest)? {
-            Comparison::Same => (Action::Unchanged, Some(latest.id.clone()), None),
-            Comparison::Different => (Action::Updated, None, None),
-            Comparison::Impossible(reason) => (Action::Updated, None, Some(reason)),
-        };
-        Ok((Outcome { action, skill_id: Some(latest.skill_id.clone()), version_id, note }, Some(latest)))
+        self.catalog.remember(skill.clone());
+        Ok(Outcome { skill_id: Some(skill.skill_id), version_id: Some(skill.version_id), ..plan.outcome })
     }
 
-    /// Posts the archive. The API has no idempotency key, so if a failed post may have succeeded, this checks before it
-    /// retries.
-    fn publish(&mut self, upload: &Upload<'_>, mut latest: Option<Version>) -> Result<Version, Error> {
-        let form = Form::from_archive(upload.name, upload.archive);
+    /// Posts the archive. The APIs have no idempotency key, so if a failed post may have succeeded, this checks before
+    /// it retries.
+    fn publish(&mut self, upload: &Upload<'_>, mut skill: Option<Deployed>) -> Result<Deployed, Error> {
         let mut failures = 0;
         loop {
-            let posted = match &latest {
-                Some(latest) => self.client.create_version(&latest.skill_id, &form),
-                None => self.client.create_skill(upload.name, &form),
+            let posted = match &skill {
+                Some(skill) => self.client.skills().add_version(self.client, skill, upload.archive),
+                None => self.client.skills().create(self.client, upload.name, upload.archive),
             };
             let Err(error) = posted else { return posted };
             failures += 1;
             // The wait comes first, to give a slow server time to finish.
             let tries_again = self.client.wait_to_retry(&error, failures);
             if error.may_have_succeeded {
-                let arrived = self.find_posted_version(upload, &mut latest).map_err(|_| Error {
+                let arrived = self.find_posted_version(upload, &mut skill).map_err(|_| Error {
                     help: "the upload may still have succeeded; run the command again, which checks before it uploads"
                         .into(),
                     ..error.clone()
                 });
-                if let Some(version) = arrived? {
-                    return Ok(version);
+                if let Some(arrived) = arrived? {
+                    return Ok(arrived);
                 }
             }
             if !tries_again {
@@ -113,92 +143,43 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    /// Finds the version that a post created although its reply was lost. Updates `latest` if someone else created one.
+    /// Finds the version that a post created although its reply was lost. Updates `skill` if someone else created one.
     fn find_posted_version(
         &mut self,
         upload: &Upload<'_>,
-        latest: &mut Option<Version>,
-    ) -> Result<Option<Version>, Error> {
-        let now = match latest {
+        skill: &mut Option<Deployed>,
+    ) -> Result<Option<Deployed>, Error> {
+        let now = match skill {
             Some(before) => {
-                let now = self.client.latest_version(&before.skill_id)?;
-                if now.id == before.id { None } else { Some(now) }
+                let now = self.catalog.fetch(&before.skill_id)?;
+                if now.latest_version_id == before.latest_version_id { None } else { Some(now) }
             }
             None => {
-                self.has_names = false;
-                self.find(upload)?
+                self.catalog.mark_outdated();
+                self.catalog.find(upload.name, None)?
             }
         };
         let Some(now) = now else { return Ok(None) };
-        if matches!(self.compare(upload, &now)?, Comparison::Different) {
-            *latest = Some(now);
-            return Ok(None);
-        }
-        Ok(Some(now))
-    }
-
-    /// The latest version of the remote skill that `upload` belongs to.
-    fn find(&mut self, upload: &Upload<'_>) -> Result<Option<Version>, Error> {
-        let id = match upload.skill_id {
-            Some(id) => Some(id.to_owned()),
-            None => self.id_by_name(upload.name)?,
-        };
-        let Some(id) = id else { return Ok(None) };
-        let latest = self.client.latest_version(&id)?;
-        if latest.name != upload.name {
-            let (theirs, ours) = (words::quote(&latest.name), words::quote(upload.name));
-            let message = self.client.endpoint.sanitize(&format!("{id} is the skill {theirs}, not {ours}"));
-            return Err(Error::new(
-                message,
-                "a skill cannot be renamed; give the right id, or give no id to search by name",
-            ));
-        }
-        Ok(Some(latest))
-    }
-
-    fn id_by_name(&mut self, name: &str) -> Result<Option<String>, Error> {
-        if !self.has_names {
-            self.list().map_err(|error| Error { affects_all_skills: true, ..error })?;
-        }
-        let ids: Vec<&String> = self.names.iter().filter(|(_, other)| *other == name).map(|(id, _)| id).collect();
-        if ids.len() > 1 {
-            let message = format!("{} remote skills are named {}: {}", ids.len(), words::quote(name), words::list(ids));
-            let help = "choose one with `--skill-id ID`, or under `[upload.skill-ids]` in skillcheck.toml";
-            return Err(Error::new(self.client.endpoint.sanitize(&message), help));
-        }
-        Ok(ids.first().map(|id| (*id).clone()))
-    }
-
-    /// Fetches every skill's name. Only versions have the name: a skill's label is not unique, and need not match it.
-    fn list(&mut self) -> Result<(), Error> {
-        let mut ids = self.client.skill_ids()?;
-        self.names.retain(|id, _| ids.remove(id));
-        let (client, done) = (self.client, AtomicUsize::new(0));
-        let fetch_name = |id: &String| {
-            let latest = client.latest_version(id);
-            (client.observer)(Event::Searching { done: done.fetch_add(1, Ordering::Relaxed) + 1, total: ids.len() });
-            match latest {
-                Ok(version) => Some(Ok((id.clone(), version.name))),
-                // The skill was deleted after it was listed. Any other failure could hide the skill that we are looking
-                // for.
-                Err(error) if error.status == Some(404) => None,
-                Err(error) => Some(Err(error)),
+        let is_default = now.version_id == now.latest_version_id;
+        match self.compare(upload, &now, &now.latest_version_id)? {
+            Comparison::Same | Comparison::Impossible(_) if is_default => Ok(Some(now)),
+            Comparison::Same => self.client.skills().make_latest_the_default(self.client, &now).map(Some),
+            Comparison::Different(_) | Comparison::Impossible(_) => {
+                *skill = Some(now);
+                Ok(None)
             }
-        };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(PARALLEL_REQUESTS).build();
-        let pool =
-            pool.map_err(|error| Error::new(format!("cannot start a thread: {error}"), "run the command again"))?;
-        self.names.extend(pool.install(|| ids.par_iter().filter_map(fetch_name).collect::<Result<Vec<_>, _>>())?);
-        self.has_names = true;
-        Ok(())
+        }
     }
 
-    fn compare(&self, upload: &Upload<'_>, version: &Version) -> Result<Comparison, Error> {
-        let cannot = |cause: &str| Comparison::Impossible(format!("cannot compare with the latest version: {cause}"));
-        Ok(match self.client.download_version(version) {
-            Ok(theirs) => match contents::are_the_same(upload.archive, &theirs) {
-                Ok(true) => Comparison::Same,
-                Ok(false) => Comparison::Different,
+    fn compare(&self, upload: &Upload<'_>, skill: &Deployed, version_id: &str) -> Result<Comparison, Error> {
+        let cannot = |cause: &str| Comparison::Impossible(format!("cannot compare with the deployed version: {cause}"));
+        Ok(match self.client.skills().download(self.client, &skill.skill_id, version_id) {
+            Ok(theirs) => match contents::compare(upload.archive, &theirs) {
+                Ok(files) if files == FileChanges::default() => Comparison::Same,
+                Ok(files) => {
+                    let removed = files.removed.iter().map(|path| self.client.sanitize(path)).collect();
+                    Comparison::Different(FileChanges { removed, ..files })
+                }
                 Err(_) => cannot("its download is not a readable zip"),
             },
             Err(refusal) if refusal.retry == Retry::Never => cannot(&refusal.message),

@@ -38,7 +38,7 @@ pub struct BundleArgs {
 impl BundleArgs {
     /// A release must contain every skill that the user named, so an unreadable folder is an error.
     pub fn find(&self) -> Result<(Checker, Vec<Root>)> {
-        let (checker, found) = self.input.find(Flags::default())?;
+        let (checker, found) = self.input.with_archives_for_folders().find(Flags::default())?;
         if let Some(Unreadable { path, cause, .. }) = found.unreadable.first() {
             bail!("cannot read {}: {cause}; make it readable, or add it to `exclude`", paths::display(path));
         }

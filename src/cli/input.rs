@@ -7,15 +7,15 @@ use anyhow::{Result, bail};
 
 use super::print;
 use crate::config::{ExcludeFlag, Flags, Lookup};
-use crate::discover::{Found, SkipReason};
+use crate::discover::{self, Found, SkipReason};
 use crate::engine::{Checker, Options};
-use crate::fs::FileTree;
+use crate::fs::{Disk, FileTree};
 use crate::paths;
 use crate::report::summary;
 use crate::text::safe::safe;
 use crate::text::words;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Input {
     /// Repositories, skill folders, files inside skills, or .zip and .skill archives [default: .]
     #[arg(value_name = "PATH")]
@@ -39,6 +39,15 @@ impl Input {
     /// The paths as given, with no default.
     pub fn named(&self) -> &[PathBuf] {
         &self.paths
+    }
+
+    /// Replaces each named folder that has archives, and no skill's source, with those archives.
+    pub fn with_archives_for_folders(&self) -> Self {
+        let expand = |path: &PathBuf| match discover::archives_in(&Disk, &paths::absolute(path)) {
+            archives if archives.is_empty() => vec![path.clone()],
+            archives => archives,
+        };
+        Self { paths: self.paths.iter().flat_map(expand).collect(), ..self.clone() }
     }
 
     pub fn config_file(&self) -> Option<&PathBuf> {

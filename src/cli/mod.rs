@@ -3,6 +3,7 @@
 mod audit;
 mod bundle;
 mod completions;
+mod connection;
 mod diff;
 mod doctor;
 mod explain;
@@ -19,6 +20,7 @@ mod output;
 mod pack;
 mod pre_commit;
 mod print;
+mod remote;
 mod show;
 mod split;
 mod status;
@@ -27,6 +29,7 @@ mod token_args;
 mod tokens;
 mod triggers;
 mod upload;
+mod uploader;
 mod watch;
 
 use std::process::ExitCode;
@@ -65,8 +68,10 @@ enum Command {
     Hosts(hosts::Args),
     /// Check skills for claude.ai, and write an archive of each
     Pack(pack::Args),
-    /// Check skills for the Skills API, and create or update them there
+    /// Check skills for Anthropic's or OpenAI's Skills API, and create or update them there
     Upload(upload::Args),
+    /// List or download the skills that are deployed to a Skills API
+    Remote(remote::Args),
     /// Count the tokens that skills add to the model's context
     Tokens(tokens::Args),
     /// Show what the model sees, and what a skill may do
@@ -103,6 +108,7 @@ pub fn run() -> ExitCode {
         Command::Hosts(args) => hosts::run(&args),
         Command::Pack(args) => pack::run(&args),
         Command::Upload(args) => upload::run(&args),
+        Command::Remote(args) => remote::run(&args),
         Command::Tokens(args) => tokens::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Audit(args) => audit::run(&args),

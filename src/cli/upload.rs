@@ -1,73 +1,70 @@
 //! `skillcheck upload`.
 
-use std::time::Duration;
-
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::bundle::{BundleArgs, add_findings};
+use super::connection::{self, ConnectionArgs, ENVIRONMENT};
 use super::print;
 use super::status::Status;
-use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Error, Event, Outcome, Service, Upload, Workspace};
-use crate::discover::Root;
+use super::uploader::Uploader;
+use crate::api::Service;
 use crate::engine::Report;
 use crate::hosts::Target;
-use crate::pack::{Contents, Packer};
-use crate::parallel;
-use crate::report::upload::UploadRow;
+use crate::pack::Packer;
+use crate::report::upload::{Release, UploadResult, UploadRow};
 use crate::report::{self, Format};
 use crate::text::safe::SafeText;
 use crate::text::words::counted;
 
-const TARGET: Target = Target::Api;
-/// One outage may affect only one skill. After this many in a row, the remaining skills would only time out too.
-const MAX_OUTAGES: usize = 2;
-
 #[derive(clap::Args)]
-#[command(after_help = NOTES)]
+#[command(after_help = format!("{NOTES}\n\n{ENVIRONMENT}\n\n{EXAMPLES}"))]
 pub struct Args {
-    /// Print the plan; the workspace is read, but not changed
+    #[command(flatten)]
+    pub(super) connection: ConnectionArgs,
+    /// Print the plan, with the files that differ, and change nothing
     #[arg(long)]
     dry_run: bool,
+    /// Like --dry-run, but exit with 1 if anything would change
+    #[arg(long)]
+    check: bool,
     /// Update the remote skill with this id instead of searching by name; for one skill only
     #[arg(long, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
-    skill_id: Option<String>,
-    /// How long to wait for the server before a request is tried again
-    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT_SECONDS)]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
-    timeout: u64,
+    pub(super) skill_id: Option<String>,
     #[command(flatten)]
     bundle_args: BundleArgs,
 }
 
 const NOTES: &str = "\
-Finds each remote skill by name, and creates it, adds a version, or does nothing if its files are the
-same. It never deletes, and is safe to run again. Skills sent to the API do not appear on claude.ai.
+Finds each remote skill by name, and creates it, adds a version, or does nothing if its files are
+the same. It never deletes, and is safe to run again. Skills that are sent to Anthropic's API do not
+appear on claude.ai.";
 
-Environment:
-  ANTHROPIC_API_KEY        the key; if it is not set, ANTHROPIC_AUTH_TOKEN
-  ANTHROPIC_WORKSPACE_ID   needed if the key works in several workspaces
-  ANTHROPIC_BASE_URL       another address for the API
-
+const EXAMPLES: &str = "\
 Examples:
   skillcheck upload --dry-run
   skillcheck upload skills/pdf --adapt
-  skillcheck upload dist/pdf.zip";
+  skillcheck upload --to openai --all-or-nothing
+  skillcheck upload dist               upload each archive in a folder";
+
+impl Args {
+    pub(super) fn is_dry_run(&self) -> bool {
+        self.dry_run || self.check
+    }
+}
 
 pub fn run(args: &Args) -> Result<Status> {
     let (checker, roots) = args.bundle_args.find()?;
-    let format = args.bundle_args.format;
+    let (format, service) = (args.bundle_args.format, args.connection.to);
     let found = counted(roots.len(), "skill");
     ensure!(args.skill_id.is_none() || roots.len() == 1, "--skill-id is for one skill, but the paths contain {found}");
-    let packer = Packer::new(&checker, &roots, args.bundle_args.options(TARGET))?;
-    let progress = ProgressBar::new(1)
-        .with_style(ProgressStyle::with_template("{prefix}: {msg} {bar:30} {percent}%")?)
-        .with_finish(ProgressFinish::AndClear);
-    let client = Client::from_env(Service::Anthropic)?
-        .with_timeout(Duration::from_secs(args.timeout))
-        .with_observer(observer(progress.clone()));
-    let mut uploader = Uploader { args, workspace: Workspace::new(&client), outages: 0, status: Status::Clean };
+    let target = match service {
+        Service::Anthropic => Target::Api,
+        Service::OpenAi => Target::OpenAiApi,
+    };
+    let packer = Packer::new(&checker, &roots, args.bundle_args.options(target))?;
+    let (client, progress) = args.connection.connect()?;
+    let mut uploader = Uploader::new(args, &packer, &client, &progress);
     let show = |text: &SafeText| match format {
         Format::Json => Ok(()),
         _ if format.is_for_people() => progress.suspend(|| print::styled(text)),
@@ -79,84 +76,48 @@ pub fn run(args: &Args) -> Result<Status> {
 
     // Each result is printed at once, so that an interrupted run has reported what it did.
     let (mut report, mut rows) = (Report::default(), Vec::new());
-    for root in &roots {
-        let bundled = parallel::guard(|| packer.check(root).into_archive(true));
-        let (mut contents, archive) = bundled.unwrap_or_else(|bug| (Contents::unknown(root), Err(anyhow!(bug))));
-        progress.set_prefix(SafeText::line(&contents.name).to_string());
-        progress.set_position(0);
-        progress.set_message("searching the workspace");
-        let result = uploader.upload(root, &contents, archive);
-        if format.is_for_people() {
-            let mut findings = Report::default();
-            add_findings(&mut findings, &mut contents, TARGET);
-            progress.suspend(|| print::findings(&format.render(&findings, print::width())))?;
-        } else {
-            add_findings(&mut report, &mut contents, TARGET);
+    for batch in roots.chunks(if args.bundle_args.all_or_nothing { roots.len() } else { 1 }) {
+        for job in uploader.prepare(batch) {
+            let mut row = uploader.finish(job);
+            if format.is_for_people() {
+                let mut findings = Report::default();
+                add_findings(&mut findings, &mut row.contents, target);
+                progress.suspend(|| print::findings(&format.render(&findings, print::width())))?;
+                report.diagnostics.append(&mut findings.diagnostics);
+            } else {
+                add_findings(&mut report, &mut row.contents, target);
+            }
+            show(&report::upload::row(&row, args.is_dry_run()))?;
+            rows.push(row);
         }
-        let row = UploadRow { contents, result };
-        show(&report::upload::row(&row, args.dry_run))?;
-        rows.push(row);
     }
+    let remote_only = uploader.remote_only(&rows);
+    uploader.find_earlier_versions(&roots, &mut rows);
     progress.finish_and_clear();
-    show(&report::upload::summary(&rows, args.dry_run))?;
+    let release = Release {
+        service,
+        is_dry_run: args.is_dry_run(),
+        is_check: args.check,
+        rows: &rows,
+        remote_only: remote_only.as_deref(),
+        unreadable: uploader.unreadable(),
+    };
+    connection::warn_about(release.unreadable);
+    show(&report::upload::summary(&release))?;
     report.sort();
     match format {
-        Format::Json => print::json(&report::upload::json(&rows, &report, args.dry_run))?,
-        _ if format.is_for_people() => {}
+        Format::Json => print::json(&report::upload::json(&release, &report))?,
+        _ if format.is_for_people() => args.bundle_args.suggest_adapting(&report),
         _ => print::findings(&format.render(&report, print::width()))?,
     }
-    let outage = rows.iter().find_map(|row| row.result.as_ref().err().filter(|error| error.is_outage()));
-    match outage {
-        Some(outage) => Ok(print::failures(&[outage.to_string()])),
-        None => Ok(uploader.status),
-    }
-}
-
-struct Uploader<'a> {
-    args: &'a Args,
-    workspace: Workspace<'a>,
-    /// How many skills in a row have failed because of an outage.
-    outages: usize,
-    status: Status,
-}
-
-impl Uploader<'_> {
-    fn upload(&mut self, root: &Root, contents: &Contents, archive: Result<Option<Vec<u8>>>) -> Result<Outcome, Error> {
-        let result = match archive {
-            Ok(Some(archive)) => self.send(root, &contents.name, &archive),
-            Ok(None) => Err(Error::new(report::pack::failure(contents), "fix the skill; it was not uploaded")),
-            Err(error) => {
-                self.status = Status::Failed;
-                Err(Error::new(format!("{error:#}"), "fix that, and run the command again"))
-            }
-        };
-        self.status = self.status.max(if result.is_ok() { Status::Clean } else { Status::Findings });
-        result
-    }
-
-    fn send(&mut self, root: &Root, name: &str, archive: &[u8]) -> Result<Outcome, Error> {
-        if self.outages >= MAX_OUTAGES {
-            let message = "skipped, because the API failed for the previous skills".to_owned();
-            return Err(Error::new(message, "run the command again; it continues where this run stopped"));
-        }
-        let skill_id = self.args.skill_id.as_ref().or(root.config.options.upload.skill_ids.get(name));
-        let upload = Upload { name, archive, skill_id: skill_id.map(String::as_str) };
-        let result = if self.args.dry_run { self.workspace.plan(&upload) } else { self.workspace.apply(&upload) };
-        self.outages = if result.as_ref().is_err_and(Error::is_outage) { self.outages + 1 } else { 0 };
-        result
-    }
-}
-
-/// Shows what the client is doing. The bar is only drawn on a terminal, but a retry is always printed.
-fn observer(progress: ProgressBar) -> impl Fn(Event<'_>) + Send + Sync {
-    move |event| {
-        let (message, done, total) = match event {
-            Event::Searching { done, total } => ("reading the workspace's skills", done, total),
-            Event::Sending { done, total } => ("sending", done, total),
-            Event::Retrying { error, wait } => return progress.suspend(|| print::retrying(error, wait)),
-        };
-        progress.set_length(total as u64);
-        progress.set_position(done as u64);
-        progress.set_message(message);
-    }
+    let has_drift = args.check && rows.iter().any(UploadRow::is_change);
+    let outage = rows.iter().find_map(|row| match &row.result {
+        UploadResult::Failed(error) if error.is_outage() => Some(error),
+        _ => None,
+    });
+    Ok(match outage {
+        Some(outage) => print::failures(&[outage.to_string()]),
+        None if has_drift => uploader.status.max(Status::Findings),
+        None => uploader.status,
+    })
 }

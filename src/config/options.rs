@@ -106,6 +106,8 @@ pub struct Include {
 pub struct UploadOptions {
     /// The remote skill to update, by skill name. Needed only where two remote skills share a name.
     pub skill_ids: BTreeMap<String, String>,
+    /// The same, for `upload --to openai`.
+    pub openai_skill_ids: BTreeMap<String, String>,
 }
 
 fn target_list(_: &mut schemars::SchemaGenerator) -> schemars::Schema {

@@ -1,5 +1,6 @@
 //! Finds the skills at the paths that the user names, and the set that each is installed with.
 
+mod archives;
 mod claude_plugin;
 mod codex_plugin;
 mod components;
@@ -16,6 +17,7 @@ mod siblings;
 mod skill_files;
 mod unshipped;
 
+pub use archives::archives_in;
 pub use codex_plugin::CodexPlugin;
 pub use components::{Agents, Components, Skills};
 pub use found::{Found, SkipReason, Unreadable};

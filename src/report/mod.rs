@@ -22,6 +22,7 @@ mod markdown;
 pub mod overview;
 pub mod pack;
 pub mod prompt;
+pub mod remote;
 pub mod safe_json;
 mod sarif;
 pub mod show;

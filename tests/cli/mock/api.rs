@@ -1,4 +1,4 @@
-//! The Skills API as its documentation and SDK describe it.
+//! Anthropic's API as its documentation and SDK describe it.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
@@ -6,11 +6,11 @@ use std::io::{Cursor, Read, Write};
 use serde_json::{Value, json};
 
 use super::http::{Reply, Request};
-use super::model;
+use super::{model, openai};
 
 pub const KEY: &str = "dummy-key-for-the-mock";
 /// Small, so that every listing has pages.
-const PAGE_SIZE: usize = 2;
+pub const PAGE_SIZE: usize = 2;
 /// The tokens that `count_tokens` adds for a message, besides one for each word.
 const MESSAGE_FRAME: usize = 7;
 const TIME: &str = "2026-11-23T20:24:12.647016Z";
@@ -24,6 +24,8 @@ pub struct Skill {
     pub label: String,
     /// Oldest first.
     pub versions: Vec<Files>,
+    /// The number of the default version, from 1. Only OpenAI has one.
+    pub default: usize,
 }
 
 #[derive(Default)]
@@ -35,7 +37,13 @@ impl Api {
     /// Adds a skill as if someone else had, and gives its id.
     pub fn add(&mut self, name: &str, label: &str, files: Files) -> String {
         let id = format!("skill_{:02}", self.skills.len() + 1);
-        self.skills.push(Skill { id: id.clone(), name: name.into(), label: label.into(), versions: vec![files] });
+        self.skills.push(Skill {
+            id: id.clone(),
+            name: name.into(),
+            label: label.into(),
+            versions: vec![files],
+            default: 1,
+        });
         id
     }
 
@@ -51,6 +59,9 @@ impl Api {
         if request.path() == "/v1/chat/completions" {
             return model::answer_chat(request);
         }
+        if let Some(route) = request.path().strip_prefix("/openai/v1/") {
+            return openai::answer(self, request, route).unwrap_or_else(|refusal| refusal);
+        }
         if request.header("anthropic-version").is_none() {
             return invalid("anthropic-version: header is required");
         }
@@ -58,8 +69,8 @@ impl Api {
         let answer = match (request.method.as_str(), route.as_slice()) {
             ("POST", ["messages"]) => Ok(model::answer_message(request)),
             ("POST", ["messages", "count_tokens"]) => count_tokens(request),
-            ("GET", ["skills"]) => self.list(request),
-            ("POST", ["skills"]) => uploaded(request).map(|(name, files)| {
+            ("GET", ["skills"]) => page(request, self.skills.iter().map(Skill::json).collect()),
+            ("POST", ["skills"]) => uploaded(request.files()).map(|(name, files)| {
                 self.add(&name, &name, files);
                 Reply::json(200, &self.skills.last().unwrap().json())
             }),
@@ -71,36 +82,28 @@ impl Api {
         };
         answer.unwrap_or_else(|refusal| refusal)
     }
-
-    fn list(&self, request: &Request) -> Result<Reply, Reply> {
-        let start = match request.query("page") {
-            Some(token) => token.strip_prefix("page+/=").and_then(|start| start.parse().ok()),
-            None => Some(0),
-        };
-        let start = start.ok_or_else(|| invalid("page is not a valid page token."))?;
-        let data: Vec<Value> = self.skills.iter().skip(start).take(PAGE_SIZE).map(Skill::json).collect();
-        let next = Some(start + PAGE_SIZE).filter(|next| *next < self.skills.len());
-        Ok(Reply::json(200, &json!({ "data": data, "next_page": next.map(|next| format!("page+/={next}")) })))
-    }
 }
 
 impl Skill {
     fn answer(&mut self, request: &Request, route: &[&str]) -> Result<Reply, Reply> {
         match (request.method.as_str(), route) {
             ("GET", []) => Ok(Reply::json(200, &self.json())),
-            ("GET", ["versions", "latest"]) => Ok(Reply::json(200, &self.latest_json())),
+            ("GET", ["versions"]) => {
+                page(request, (1..=self.versions.len()).rev().map(|number| self.version_json(number)).collect())
+            }
+            ("GET", ["versions", "latest"]) => Ok(Reply::json(200, &self.version_json(self.versions.len()))),
             ("GET", ["versions", id, "content"]) => {
                 let number = (1..=self.versions.len()).find(|number| self.version_id(*number) == *id);
                 let number = number.ok_or_else(|| invalid(&format!("Invalid version id: '{id}'")))?;
                 Ok(Reply::new(200, zip(&self.name, &self.versions[number - 1])))
             }
             ("POST", ["versions"]) => {
-                let (name, files) = uploaded(request)?;
+                let (name, files) = uploaded(request.files())?;
                 if name != self.name {
                     return Err(invalid("Skill name in SKILL.md must be consistent across all versions"));
                 }
                 self.versions.push(files);
-                Ok(Reply::json(200, &self.latest_json()))
+                Ok(Reply::json(200, &self.version_json(self.versions.len())))
             }
             _ => Err(not_found("Not found")),
         }
@@ -117,19 +120,30 @@ impl Skill {
         })
     }
 
-    fn latest_json(&self) -> Value {
+    fn version_json(&self, number: usize) -> Value {
         json!({
-            "type": "skill_version", "id": self.version_id(self.versions.len()), "skill_id": self.id,
+            "type": "skill_version", "id": self.version_id(number), "skill_id": self.id,
             "name": self.name, "description": "A skill.", "created_at": TIME,
         })
     }
 }
 
-fn invalid(message: &str) -> Reply {
+fn page(request: &Request, all: Vec<Value>) -> Result<Reply, Reply> {
+    let start = match request.query("page") {
+        Some(token) => token.strip_prefix("page+/=").and_then(|start| start.parse().ok()),
+        None => Some(0),
+    };
+    let start = start.ok_or_else(|| invalid("page is not a valid page token."))?;
+    let next = Some(start + PAGE_SIZE).filter(|next| *next < all.len());
+    let data: Vec<Value> = all.into_iter().skip(start).take(PAGE_SIZE).collect();
+    Ok(Reply::json(200, &json!({ "data": data, "next_page": next.map(|next| format!("page+/={next}")) })))
+}
+
+pub fn invalid(message: &str) -> Reply {
     Reply::error(400, "invalid_request_error", message)
 }
 
-fn not_found(message: &str) -> Reply {
+pub fn not_found(message: &str) -> Reply {
     Reply::error(404, "not_found_error", message)
 }
 
@@ -143,8 +157,8 @@ fn count_tokens(request: &Request) -> Result<Reply, Reply> {
 }
 
 /// The name and files of an upload, sent as loose files or as one zip.
-fn uploaded(request: &Request) -> Result<(String, Files), Reply> {
-    let parts = match request.files().as_slice() {
+pub fn uploaded(parts: Vec<(String, Vec<u8>)>) -> Result<(String, Files), Reply> {
+    let parts = match parts.as_slice() {
         [] => return Err(invalid("files[]: Field required")),
         [(name, bytes)] if name.ends_with(".zip") => unzip(bytes),
         loose => loose.iter().cloned().collect(),
@@ -156,7 +170,7 @@ fn uploaded(request: &Request) -> Result<(String, Files), Reply> {
     Ok((name.trim().trim_matches(['"', '\'']).to_owned(), files))
 }
 
-fn unzip(bytes: &[u8]) -> Files {
+pub fn unzip(bytes: &[u8]) -> Files {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
     let entries = (0..archive.len()).map(|index| {
         let (mut entry, mut bytes) = (archive.by_index(index).unwrap(), Vec::new());
@@ -167,7 +181,7 @@ fn unzip(bytes: &[u8]) -> Files {
 }
 
 /// Zipped again, in another order and with a folder entry: a download need not have the upload's bytes.
-fn zip(name: &str, files: &Files) -> Vec<u8> {
+pub fn zip(name: &str, files: &Files) -> Vec<u8> {
     let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     writer.add_directory(name, options).unwrap();

@@ -47,6 +47,11 @@ impl Request {
 
     /// The file name and bytes of each part named `files[]`.
     pub fn files(&self) -> Vec<(String, Vec<u8>)> {
+        self.parts("files[]")
+    }
+
+    /// The file name and bytes of each part with this name. A text part has an empty file name.
+    pub fn parts(&self, field: &str) -> Vec<(String, Vec<u8>)> {
         let boundary =
             self.header("content-type").and_then(|value| value.strip_prefix("multipart/form-data; boundary="));
         let delimiter = format!("--{}", boundary.unwrap_or_default());
@@ -54,8 +59,9 @@ impl Request {
         let parts = starts.windows(2).filter_map(|pair| {
             let part = self.body[pair[0]..pair[1]].strip_suffix(b"\r\n")?;
             let (head, bytes) = part.split_at(memchr::memmem::find(part, b"\r\n\r\n")? + 4);
-            let name = str::from_utf8(head).ok()?.split_once("; name=\"files[]\"; filename=\"")?.1.split_once('"')?.0;
-            Some((name.to_owned(), bytes.to_vec()))
+            let rest = str::from_utf8(head).ok()?.split_once(&format!("; name=\"{field}\""))?.1;
+            let name = rest.strip_prefix("; filename=\"").and_then(|rest| rest.split('"').next());
+            Some((name.unwrap_or_default().to_owned(), bytes.to_vec()))
         });
         parts.collect()
     }

@@ -1,16 +1,19 @@
-//! A stateful mock of the Skills API and of a model, on a loopback port. A test can make any request fail.
+//! A stateful mock of both Skills APIs and of a model, on a loopback port. A test can make any request fail.
 
 mod api;
 mod http;
 pub mod model;
+mod openai;
+mod rate_limit;
 
 use std::io::{BufReader, Read};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 
-pub use api::{Api, KEY};
+pub use api::{Api, KEY, unzip};
 pub use http::{Reply, Request};
+pub use rate_limit::RateLimit;
 
 /// What happens to one request instead of its normal answer.
 #[derive(Clone)]
@@ -34,6 +37,7 @@ struct Planned {
 pub struct State {
     pub api: Api,
     pub requests: Vec<Request>,
+    pub rate_limit: Option<RateLimit>,
     failures: Vec<Planned>,
 }
 
@@ -59,6 +63,11 @@ impl Mock {
     /// The variables that point a command, whose environment has been cleared, at this mock.
     pub fn env(&self) -> [(&str, &str); 2] {
         [("ANTHROPIC_BASE_URL", &self.url), ("ANTHROPIC_API_KEY", KEY)]
+    }
+
+    /// The same for OpenAI's Skills API.
+    pub fn openai_env(&self) -> [(&str, String); 2] {
+        [("OPENAI_BASE_URL", format!("{}/openai/v1", self.url)), ("OPENAI_API_KEY", KEY.into())]
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -103,6 +112,9 @@ fn serve(stream: &TcpStream, state: &Mutex<State>) {
 impl State {
     fn answer(&mut self, request: Request) -> Failure {
         self.requests.push(request.clone());
+        if let Some(refusal) = self.rate_limit.as_mut().and_then(RateLimit::refusal) {
+            return Failure::Reply(refusal);
+        }
         let is_for = |(method, end): &(String, String)| request.method == *method && request.path().ends_with(end);
         let Some(index) = self.failures.iter().position(|planned| is_for(&planned.route)) else {
             return Failure::Reply(self.api.answer(&request));

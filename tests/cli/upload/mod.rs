@@ -1,11 +1,18 @@
-//! `upload`, against the mock.
+//! `upload` and `remote`, against the mock.
 
+mod drift;
 mod failures;
+mod large_workspace;
+mod openai;
+mod release;
+mod remote;
 
 use serde_json::json;
 
 use crate::mock::{KEY, Mock};
 use crate::support::{Project, Run, assert_snapshot, skill_text};
+
+const SERVICES: [&str; 2] = ["anthropic", "openai"];
 
 /// A project with the skill `report`, and an empty workspace.
 fn start() -> (Project, Mock) {
@@ -14,10 +21,21 @@ fn start() -> (Project, Mock) {
     (project, Mock::start())
 }
 
-/// Runs `upload`, which must end with `code` and never show the key.
 #[track_caller]
 fn upload(project: &Project, mock: &Mock, args: &[&str], code: i32) -> Run {
-    let run: Run = project.command(&[&["upload"], args].concat()).envs(mock.env()).output().unwrap().into();
+    run(project, mock, &[&["upload"], args].concat(), code)
+}
+
+/// Runs a command, which must end with `code` and never show the key. Only the chosen service has a key.
+#[track_caller]
+fn run(project: &Project, mock: &Mock, args: &[&str], code: i32) -> Run {
+    let mut command = project.command(args);
+    if args.contains(&"openai") {
+        command.envs(mock.openai_env());
+    } else {
+        command.envs(mock.env());
+    }
+    let run: Run = command.output().unwrap().into();
     assert_eq!(run.code, code, "{}{}", run.stdout, run.stderr);
     assert!(!run.stdout.contains(KEY) && !run.stderr.contains(KEY));
     run
