@@ -16,7 +16,7 @@ pub fn render(comparison: &Comparison, base: &str, width: Width) -> SafeText {
 }
 
 fn section(section: &Section, width: Width) -> SafeText {
-    let mut text = width.wrap(&safe!("{}\n", line(&section.title)));
+    let mut text = safe!("{}\n", width.wrap_behind(&SafeText::default(), &line(&section.title)));
     let margin = pad("", LABEL_CELLS + 4);
     for row in &section.rows {
         let label = safe!("  {}  ", pad(row.label, LABEL_CELLS));
