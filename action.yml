@@ -16,7 +16,7 @@ inputs:
   target:
     description: "lint, diff: where the skills are shipped, separated by commas, or all"
   strict:
-    description: "lint, diff: fail on warnings too"
+    description: Fail on warnings too
     default: "false"
   baseline:
     description: "lint: a file of known findings, which do not fail the step"
@@ -28,18 +28,28 @@ inputs:
     description: "diff: set to capabilities, to fail if a skill gains one"
   markdown-file:
     description: "diff: also write the report to this file, for a comment"
+  as:
+    description: "pack: claude-ai (the default), index or plugin"
   out:
     description: "pack: the folder for the archives, in place of dist"
   adapt:
     description: "pack, upload: rewrite host-specific frontmatter in the bundle"
     default: "false"
+  all-or-nothing:
+    description: "pack, upload: ship nothing unless every skill passes its checks"
+    default: "false"
+  to:
+    description: "upload: anthropic (the default) or openai"
   dry-run:
     description: "upload: print the plan and write nothing"
+    default: "false"
+  check:
+    description: "upload: write nothing, and fail if the deployed skills differ"
     default: "false"
   skill-id:
     description: "upload: the remote skill to add a version to"
   api-key:
-    description: "upload: the Claude API key, from a secret"
+    description: "upload: the key of the API that `to` names, from a secret"
 
 # Inputs reach the scripts through the environment only: an expression in `run` would be read as shell code.
 runs:
@@ -85,8 +95,12 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_MARKDOWN_FILE: ${{ inputs.markdown-file }}
+        INPUT_AS: ${{ inputs.as }}
         INPUT_OUT: ${{ inputs.out }}
         INPUT_ADAPT: ${{ inputs.adapt }}
+        INPUT_ALL_OR_NOTHING: ${{ inputs.all-or-nothing }}
+        INPUT_TO: ${{ inputs.to }}
         INPUT_DRY_RUN: ${{ inputs.dry-run }}
+        INPUT_CHECK: ${{ inputs.check }}
         INPUT_SKILL_ID: ${{ inputs.skill-id }}
         INPUT_API_KEY: ${{ inputs.api-key }}

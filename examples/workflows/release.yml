@@ -1,5 +1,5 @@
-# Attaches a zip of each skill to a release, for claude.ai, and uploads the skills to the Claude API. Copy it to
-# .github/workflows/, replace OWNER/skillcheck@REF as in pull-request.yml, and add the secret ANTHROPIC_API_KEY.
+# Releases the skills to every channel. Copy it to .github/workflows/, replace OWNER/skillcheck@REF as in
+# pull-request.yml, and delete the jobs that you do not need.
 name: Release skills
 
 on:
@@ -12,7 +12,8 @@ permissions: {}
 concurrency: release-skills
 
 jobs:
-  pack:
+  # Attaches a zip of each skill, for claude.ai, and one zip of them all, as a Claude plugin.
+  archives:
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -24,13 +25,49 @@ jobs:
         with:
           command: pack
           paths: skills
+          all-or-nothing: true
+      - uses: OWNER/skillcheck@REF
+        with:
+          command: pack
+          as: plugin
+          paths: skills
+          all-or-nothing: true
       - name: Attach the archives
         run: gh release upload "$GITHUB_REF_NAME" dist/* --clobber
         env:
           GH_TOKEN: ${{ github.token }}
 
+  # Publishes a site for `npx skills add`. It replaces the repository's whole Pages site. In the repository's settings,
+  # let Pages deploy from Actions, and let the environment github-pages take tags.
+  index:
+    needs: archives
+    runs-on: ubuntu-latest
+    environment: github-pages
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: OWNER/skillcheck@REF
+        with:
+          command: pack
+          as: index
+          paths: skills
+          out: site
+          all-or-nothing: true
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: site
+          # Or it leaves out .well-known.
+          include-hidden-files: true
+      - uses: actions/deploy-pages@v4
+
+  # Needs the secrets ANTHROPIC_API_KEY and OPENAI_API_KEY.
   upload:
-    needs: pack
+    needs: archives
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -42,4 +79,12 @@ jobs:
         with:
           command: upload
           paths: skills
+          all-or-nothing: true
           api-key: ${{ secrets.ANTHROPIC_API_KEY }}
+      - uses: OWNER/skillcheck@REF
+        with:
+          command: upload
+          to: openai
+          paths: skills
+          all-or-nothing: true
+          api-key: ${{ secrets.OPENAI_API_KEY }}

@@ -40,19 +40,27 @@ switch() {
 
 option lint,diff,pack,upload config "${INPUT_CONFIG-}"
 option lint,diff target "${INPUT_TARGET-}"
-switch lint,diff strict "${INPUT_STRICT-}"
+switch lint,diff,pack,upload strict "${INPUT_STRICT-}"
 option lint baseline "${INPUT_BASELINE-}"
 option diff fail-on "${INPUT_FAIL_ON-}"
+option pack as "${INPUT_AS-}"
 option pack out "${INPUT_OUT-}"
 switch pack,upload adapt "${INPUT_ADAPT-}"
+switch pack,upload all-or-nothing "${INPUT_ALL_OR_NOTHING-}"
+option upload to "${INPUT_TO-}"
 switch upload dry-run "${INPUT_DRY_RUN-}"
+switch upload check "${INPUT_CHECK-}"
 option upload skill-id "${INPUT_SKILL_ID-}"
 [[ -z ${INPUT_SARIF_FILE-} ]] || only_for lint sarif-file
 [[ -z ${INPUT_BASE-} ]] || only_for diff base
 [[ -z ${INPUT_MARKDOWN_FILE-} ]] || only_for diff markdown-file
 if [[ -n ${INPUT_API_KEY-} ]]; then
   only_for upload api-key
-  export ANTHROPIC_API_KEY=$INPUT_API_KEY
+  if [[ ${INPUT_TO-} == openai ]]; then
+    export OPENAI_API_KEY=$INPUT_API_KEY
+  else
+    export ANTHROPIC_API_KEY=$INPUT_API_KEY
+  fi
 fi
 
 paths=()
