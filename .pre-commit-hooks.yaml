@@ -12,6 +12,17 @@
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
 
+- id: skillcheck-binary
+  name: skillcheck
+  description: Check the Agent Skills that a commit touches. Downloads the release's binary on first use, or else builds it.
+  entry: scripts/install/hook.sh lint --pre-commit
+  language: script
+  types: []
+  always_run: true
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
+
 - id: skillcheck-system
   name: skillcheck
   description: Check the Agent Skills that a commit touches, with the skillcheck on PATH.

@@ -55,10 +55,12 @@ inputs:
 runs:
   using: composite
   steps:
-    - name: Look for skillcheck
+    - name: Find or download skillcheck
       id: find
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/scripts/action/install.sh" find
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
 
     - name: Restore an earlier build
       id: cache

@@ -43,7 +43,7 @@ jobs:
           rust-toolchain: "1.95"
           # Linux builds run in a container with glibc 2.28, the oldest that the binary then needs.
           manylinux: "2_28"
-          args: --release --out wheels
+          args: --profile dist --out wheels
       - name: Make the archive from it
         run: python scripts/release_archive.py wheels/*.whl "$TARGET" --out dist && cp wheels/*.whl dist/
       - name: Install it, and lint and pack a skill
@@ -67,15 +67,20 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
+      - name: Record the sources, by which the action and the hook recognise this release
+        run: bash scripts/install/sources.sh >dist/SOURCES
       - name: Write the checksums, and draft the release
         working-directory: dist
         run: |
           sha256sum skillcheck* >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes skillcheck* SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes skillcheck* SHA256SUMS SOURCES
         env:
           GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}

@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Gives action.yml a skillcheck to run, built from the action's own checkout.
-#   find    If skillcheck is not on PATH, outputs the build's folder and cache key, and adds the folder to PATH.
+# Gives action.yml a skillcheck to run: the one on PATH, a release's, or one built from the action's own checkout.
+#   find    If skillcheck is not on PATH, adds a folder to PATH and downloads the release's binary into it. If there
+#           is none, outputs that folder and the cache key of a build.
 #   build   Builds into that folder.
 set -euo pipefail
 
+scripts=$(cd "$(dirname "$0")/.." && pwd)
 # Leave the workspace, so that its rust-toolchain.toml does not apply to this build.
 cd "$GITHUB_ACTION_PATH"
 root=$RUNNER_TEMP/skillcheck
@@ -11,13 +13,14 @@ root=$RUNNER_TEMP/skillcheck
 case ${1-} in
   find)
     if command -v skillcheck; then exit; fi
-    # A tag can move, so the key is a checksum of the sources.
-    sources=$(find Cargo.toml Cargo.lock src rules -type f -exec cksum {} + | LC_ALL=C sort | cksum | tr ' ' -)
+    echo "$root/bin" >>"$GITHUB_PATH"
+    # An action that is used by its path has no repository.
+    repository=${ACTION_REPOSITORY:+$GITHUB_SERVER_URL/$ACTION_REPOSITORY}
+    if bash "$scripts/install/download.sh" "$repository" "$root/bin"; then exit; fi
     {
-      echo "key=skillcheck-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$sources"
+      echo "key=skillcheck-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$(bash "$scripts/install/sources.sh")"
       echo "folder=$root/bin"
     } >>"$GITHUB_OUTPUT"
-    echo "$root/bin" >>"$GITHUB_PATH"
     ;;
   build)
     if ! command -v cargo >/dev/null; then

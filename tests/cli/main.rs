@@ -11,6 +11,7 @@ mod diff;
 mod discover;
 mod docs;
 mod doctor;
+mod download;
 mod explain;
 mod file_source;
 mod filters;

@@ -52,7 +52,7 @@ fn a_deleted_file_rechecks_its_skill() {
 #[test]
 fn each_hook_runs_a_command_that_finds_a_mistake() {
     let hooks: Vec<serde_yaml::Value> = serde_yaml::from_str(include_str!("../../.pre-commit-hooks.yaml")).unwrap();
-    assert_eq!(hooks.len(), 3);
+    assert_eq!(hooks.len(), 4);
     for hook in hooks {
         let entry = hook["entry"].as_str().unwrap().split(' ').skip(1);
         assert_eq!(broken().run(&entry.chain(["skills/report/notes.txt"]).collect::<Vec<_>>()).code, 1);
