@@ -30,7 +30,7 @@ echo "==> crate"
 (cd source && cargo package --quiet --locked --no-verify --target-dir "$scratch/packaged")
 mkdir unpacked
 tar -xzf packaged/package/skillcheck-*.crate -C unpacked --strip-components 1
-for notice in LICENSE-APACHE LICENSE-MIT src/tokens/vocabulary/LICENSE; do
+for notice in LICENSE-APACHE LICENSE-MIT THIRD-PARTY-NOTICES.txt src/tokens/vocabulary/LICENSE; do
   cmp "source/$notice" "unpacked/$notice"
 done
 forget_build
@@ -48,6 +48,7 @@ python3 source/scripts/release_archive.py wheels/*.whl "$(rustc --print host-tup
 mkdir -p archive/bin
 tar -xzf archives/*.tar.gz -C archive/bin --strip-components 1
 cmp source/src/tokens/vocabulary/LICENSE archive/bin/LICENSE-ctok
+cmp source/THIRD-PARTY-NOTICES.txt archive/bin/THIRD-PARTY-NOTICES.txt
 
 rm -rf source unpacked
 for package in git crate wheel archive; do

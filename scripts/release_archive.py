@@ -10,6 +10,7 @@ from pathlib import Path
 NOTICES = {
     "LICENSE-APACHE": "LICENSE-APACHE",
     "LICENSE-MIT": "LICENSE-MIT",
+    "THIRD-PARTY-NOTICES.txt": "THIRD-PARTY-NOTICES.txt",
     "src/tokens/vocabulary/LICENSE": "LICENSE-ctok",
 }
 
