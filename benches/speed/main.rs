@@ -126,7 +126,22 @@ fn tokens(skills: &[Skill], scratch: &Path) -> Result<Vec<String>> {
 }
 
 fn pack(folder: &Path, scratch: &Path) -> Result<Vec<String>> {
-    let out = scratch.join("dist");
-    let [run] = in_turns([Job::new(BINARY, folder, &["pack", "--adapt", "--out", &out.to_string_lossy()])], 3)?;
-    Ok(vec![format!("pack --adapt, {} archives: {run}", out.read_dir()?.count().saturating_sub(1))])
+    let line = |flags: &[&str]| {
+        let out = scratch.join(flags.concat());
+        let out_flag = ["pack", "--out", &*out.to_string_lossy()].map(str::to_owned);
+        let arguments: Vec<&str> = out_flag.iter().map(String::as_str).chain(flags.iter().copied()).collect();
+        let [run] = in_turns([Job::new(BINARY, folder, &arguments)], 3)?;
+        let output = Job::new(BINARY, folder, &[&arguments[..], &["--format", "json"]].concat()).command().output()?;
+        let report: Value = serde_json::from_slice(&output.stdout).context("pack printed no JSON")?;
+        let skills = report["skills"].as_array().map_or(&[][..], Vec::as_slice);
+        let packed = skills.iter().filter(|skill| skill["action"] == "packed").count();
+        Ok(format!("pack {}, {packed} of {} skills packed: {run}", flags.join(" "), skills.len()))
+    };
+    let runs: [&[&str]; 4] = [
+        &["--as", "claude-ai", "--adapt"],
+        &["--as", "index"],
+        &["--as", "plugin"],
+        &["--as", "claude-ai", "--adapt", "--all-or-nothing"],
+    ];
+    runs.into_iter().map(line).collect()
 }

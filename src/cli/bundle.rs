@@ -48,6 +48,10 @@ impl BundleArgs {
         Ok((checker, found.roots))
     }
 
+    pub fn paths(&self) -> Vec<std::path::PathBuf> {
+        self.input.paths()
+    }
+
     pub fn options(&self, target: Target) -> Options<'static> {
         Options { target, adapt: self.adapt, strict: self.strict, output: None }
     }

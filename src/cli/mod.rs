@@ -66,7 +66,7 @@ enum Command {
     Diff(diff::Args),
     /// Show what each host does with each skill
     Hosts(hosts::Args),
-    /// Check skills for claude.ai, and write an archive of each
+    /// Check skills, and write archives for claude.ai, a Claude Code plugin or a web index
     Pack(pack::Args),
     /// Check skills for Anthropic's or OpenAI's Skills API, and create or update them there
     Upload(upload::Args),

@@ -2,24 +2,24 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, ensure};
 
 use super::bundle::{BundleArgs, add_findings};
 use super::print;
 use super::status::Status;
-use crate::discover::ARCHIVE_EXTENSIONS;
-use crate::engine::Report;
-use crate::hosts::Target;
-use crate::pack::{Contents, Options, Output, Packer};
-use crate::parallel;
-use crate::report::pack::{PackResult, PackRow};
+use crate::discover::{ARCHIVE_EXTENSIONS, Root};
+use crate::engine::{Checker, Report};
+use crate::pack::{Channel, Options, Output, PackResult, PackRow, Packer, Release, Request};
+use crate::paths;
 use crate::report::{self, Format};
-
-const TARGET: Target = Target::ClaudeAi;
+use crate::text::safe::safe;
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]
 pub struct Args {
+    /// What to make
+    #[arg(long = "as", value_name = "CHANNEL", value_enum, default_value_t)]
+    channel: Channel,
     /// The folder for the archives and their SHA256SUMS
     #[arg(short, long, value_name = "DIR", default_value = "dist")]
     out: PathBuf,
@@ -29,65 +29,83 @@ pub struct Args {
     /// List the files that would be packed or left out, and write nothing
     #[arg(long)]
     list: bool,
+    /// With `--as plugin`: where the archive will be published [default: `pack.plugin.base-url` in skillcheck.toml]
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
     #[command(flatten)]
     bundle_args: BundleArgs,
 }
 
 const NOTES: &str = "\
-Each skill is checked for claude.ai as it will be in its archive. A skill with errors is not packed;
-the others are. claude.ai has no upload API: add each archive under Customize > Skills.
+Each skill is checked for the channel's host, as it will be in its archive. A skill with errors is
+not packed; the others are. On claude.ai, add each archive under Customize > Skills.
 
 Examples:
   skillcheck pack
   skillcheck pack skills/pdf --list
-  skillcheck pack --adapt --out release";
+  skillcheck pack --adapt --out release
+  skillcheck pack --as index --out site --all-or-nothing
+  skillcheck pack --as plugin --base-url https://example.com/plugins";
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (checker, roots) = args.bundle_args.find()?;
-    let output = Output::new(&args.out, &args.extension)?;
-    let packer = Packer::new(&checker, &roots, Options { output: Some(&output), ..args.bundle_args.options(TARGET) })?;
-    let packed = parallel::map(&roots, |root| {
-        let (contents, archive) = packer.check(root).into_archive(!args.list);
-        let result = archive.and_then(|archive| match archive {
-            _ if !contents.passes() => Ok(failed(&output, &contents, report::pack::failure(&contents))),
-            Some(archive) => output.write(&contents.name, &archive).map(PackResult::Packed),
-            None => Ok(PackResult::Listed(output.archive_path(&contents.name))),
-        });
-        (contents, result)
-    });
+    let (channel, shared) = (args.channel, &args.bundle_args);
+    let is_plugin = channel == Channel::Plugin;
+    ensure!(is_plugin || args.base_url.is_none(), "`--base-url` is only for `--as plugin`");
+    ensure!(!is_plugin || args.extension == "zip", "Claude Code loads a plugin only from a .zip; remove `--extension`");
+    if is_plugin && shared.adapt {
+        print::note(&safe!("`--adapt` has no effect on a plugin, which keeps Claude Code's own keys."));
+    }
+    let (mut checker, roots) = shared.find()?;
+    let output = Output::new(&args.out, &args.extension, channel, &roots)?;
+    let options =
+        Options { output: Some(&output), adapt: shared.adapt && !is_plugin, ..shared.options(channel.target()) };
+    let request = Request {
+        paths: &shared.paths(),
+        is_listing: args.list,
+        all_or_nothing: shared.all_or_nothing,
+        base_url: args.base_url.as_deref(),
+    };
+    let mut release = Release::run(&Packer::new(&checker, &roots, options)?, &roots, &output, &request)?;
+    drop(output);
+    // An index lists only this run's skills, so there every other archive is left over.
+    if !release.orphans.is_empty()
+        && channel != Channel::Index
+        && let Some(project) = project(&checker, &roots)
+    {
+        release.keep_orphans_of(&mut checker, &project);
+    }
 
-    let (mut report, mut rows) = (Report::default(), Vec::new());
-    for (root, packed) in roots.iter().zip(packed) {
-        let (mut contents, result) = packed.unwrap_or_else(|bug| (Contents::unknown(root), Err(anyhow!(bug))));
-        let result = result.unwrap_or_else(|error| {
-            report.failures.push(format!("{}: {error:#}", contents.path));
-            failed(&output, &contents, format!("{error:#}"))
-        });
-        add_findings(&mut report, &mut contents, TARGET);
-        rows.push(PackRow { contents, result });
+    let mut report = Report::default();
+    for PackRow { contents, result, .. } in release.rows() {
+        if let PackResult::Failed { why, is_fatal: true, .. } = result {
+            report.failures.push(format!("{}: {why}", contents.path));
+        }
+    }
+    report.failures.append(&mut release.failures);
+    for row in &mut release.skills {
+        add_findings(&mut report, &mut row.contents, channel.target());
+    }
+    for row in &mut release.plugins {
+        report.diagnostics.append(&mut row.contents.diagnostics);
     }
     report.sort();
-    let written =
-        rows.iter().filter_map(|row| if let PackResult::Packed(file) = &row.result { Some(file) } else { None });
-    if let Err(error) = output.write_checksums(written) {
-        report.failures.push(format!("{error:#}"));
-    }
 
-    match args.bundle_args.format {
-        Format::Json => print::json(&report::pack::json(&rows, &report))?,
-        format if format.is_for_people() => {
-            print::findings(&format.render(&report, print::width()))?;
-            print::wrapped(&report::pack::text(&rows, args.list, TARGET))?;
-        }
+    let text = || report::pack::text(&release, args.list, channel);
+    match shared.format {
+        Format::Json => print::json(&report::pack::json(&release, &report))?,
         format => {
             print::findings(&format.render(&report, print::width()))?;
-            print::note(&report::pack::text(&rows, args.list, TARGET));
+            if format.is_for_people() { print::wrapped(&text())? } else { print::note(&text()) }
         }
     }
-    args.bundle_args.suggest_adapting(&report);
-    Ok(print::exit_status(&report))
+    shared.suggest_adapting(&report);
+    let status = if release.rows().any(PackRow::is_failed) { Status::Findings } else { Status::Clean };
+    Ok(print::exit_status(&report).max(status))
 }
 
-fn failed(output: &Output, contents: &Contents, why: String) -> PackResult {
-    PackResult::Failed { why, stale: output.earlier_archive(&contents.name) }
+/// Where the skills that this run was not given may be.
+fn project(checker: &Checker, roots: &[Root]) -> Option<PathBuf> {
+    let skill = roots.first()?.path();
+    let here = Some(paths::working_directory()).filter(|here| here.parent().is_some() && skill.starts_with(here));
+    checker.tree().repository_root(skill).or(here).map(PathBuf::from)
 }

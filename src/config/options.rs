@@ -86,6 +86,25 @@ pub struct PackOptions {
     pub exclude: Vec<String>,
     /// Shared files from elsewhere in the repository.
     pub include: Vec<Include>,
+    pub plugin: PluginOptions,
+}
+
+/// The manifest that `pack --as plugin` makes for skills that are in no plugin yet.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct PluginOptions {
+    /// The plugin's name, in lower case with hyphens. By default, the name of the folder that is packed.
+    pub name: Option<String>,
+    /// The plugin's version. Users get an update only when it changes; with none, whenever the archive changes.
+    pub version: Option<String>,
+    /// What the plugin is for. By default, a list of its skills.
+    pub description: Option<String>,
+    /// The name of the person or team that maintains the plugin.
+    pub author: Option<String>,
+    /// The plugin's licence, such as `MIT`.
+    pub license: Option<String>,
+    /// The HTTPS address of the folder where archives are published, for the marketplace entry of any plugin.
+    pub base_url: Option<String>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -119,7 +119,11 @@ fn roots(mut hits: Vec<Hit>, locations: &mut Locations, configs: &mut Configs) -
     hits.sort_by(|a, b| order(a).cmp(&order(b)));
     hits.dedup_by(|a, b| a.file == b.file);
     let mut locate = |hit: &Hit| match hit.kind {
-        Kind::Archive => InstallLocation { targets: Target::ClaudeAi.into(), ..InstallLocation::default() },
+        Kind::Archive => {
+            let is_in_index = hit.file.parent().is_some_and(|folder| folder.ends_with(super::INDEX_FOLDER));
+            let target = if is_in_index { Target::NpxSkills } else { Target::ClaudeAi };
+            InstallLocation { targets: target.into(), ..InstallLocation::default() }
+        }
         Kind::Folder => locations.locate(hit.file.parent().unwrap_or(&hit.file)),
         Kind::LooseFile => locations.locate(&hit.file),
     };

@@ -10,6 +10,8 @@ use crate::hosts::{Target, Targets};
 use crate::paths;
 
 pub const SKILL_FILE: &str = "SKILL.md";
+/// Where a web site has its index of skills, and their archives.
+pub const INDEX_FOLDER: &str = ".well-known/agent-skills";
 
 #[derive(Clone, Debug, Default)]
 pub struct InstallLocation {

@@ -21,7 +21,7 @@ pub use archives::archives_in;
 pub use codex_plugin::CodexPlugin;
 pub use components::{Agents, Components, Skills};
 pub use found::{Found, SkipReason, Unreadable};
-pub use location::{InstallLocation, NotLoaded, SKILL_FILE, Set};
+pub use location::{INDEX_FOLDER, InstallLocation, NotLoaded, SKILL_FILE, Set, is_host_folder};
 pub use named::{ARCHIVE_EXTENSIONS, Discovery};
 pub use root::{Kind, Root};
 pub use siblings::MAX_SIBLINGS;

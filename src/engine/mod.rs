@@ -21,6 +21,6 @@ pub use checker::{Checker, Options};
 pub use manifests::check as check_manifest;
 pub use report::{BaselineResult, CheckedSkill, Report, StaleEntry};
 pub use sets::{Peers, member as set_member};
-pub use skill::{check_and_tally, check_bundle, check_skill};
+pub use skill::{FindingsByFile, Shipped, check_and_tally, check_bundle, check_skill};
 pub use suppress::{SuppressionComment, suppression_comments};
 pub use tally::Tally;

@@ -31,6 +31,7 @@ impl Policy {
                 unconfigured(rule, finding, target.into())
             }
             Self::Bundle(target) => {
+                let finding = if finding.breaks_bundle { finding.at_least(Severity::Error) } else { finding };
                 let reported = configured(rule, finding, target.into(), user.settings)?;
                 let is_off = match reported.severity {
                     // Only a setting that names the rule lets an error pass. An excluded file ships like any other.

@@ -8,6 +8,9 @@ use super::source::FileSource;
 use crate::limits;
 
 pub const FILE: &str = "SHA256SUMS";
+/// The other files that `pack` writes beside its archives.
+pub const INDEX_FILE: &str = "index.json";
+pub const ENTRY_SUFFIX: &str = ".marketplace-entry.json";
 
 /// Hashes by file name.
 pub type Checksums = BTreeMap<String, String>;

@@ -11,6 +11,7 @@ use gix_config::file::{Metadata, includes, init};
 use gix_config::path::interpolate;
 use gix_config::{File as Config, Source as ConfigSource};
 use gix_ignore::glob::pattern::Case;
+use gix_index::entry::Mode;
 use gix_index::hash;
 use unicode_normalization::UnicodeNormalization;
 
@@ -54,6 +55,8 @@ pub struct Repository {
     composes_names: bool,
     /// Sorted. The index is read only once some path matches an ignore pattern.
     tracked: OnceLock<Result<Vec<Vec<u8>>, UnreadableRules>>,
+    /// Each symlink and submodule in the index. Only `pack` and `upload` need them.
+    links: OnceLock<Vec<(PathBuf, Mode)>>,
 }
 
 impl Repository {
@@ -90,6 +93,7 @@ impl Repository {
             hash: if is_sha256 { hash::Kind::Sha256 } else { hash::Kind::Sha1 },
             composes_names: cfg!(target_os = "macos") && is_on(&config, "core.precomposeUnicode"),
             tracked: OnceLock::new(),
+            links: OnceLock::new(),
         })
     }
 
@@ -109,6 +113,16 @@ impl Repository {
     pub fn has_submodule(&self, folder: &Path) -> bool {
         let tracked = self.tracked.get_or_init(|| self.read_index());
         tracked.as_ref().is_ok_and(|tracked| tracked.binary_search(&self.key(folder)).is_ok())
+    }
+
+    /// The symlinks and submodules that the index has at or below `folder`.
+    pub(super) fn links_in(&self, folder: &Path) -> impl Iterator<Item = &(PathBuf, Mode)> {
+        let links = self.links.get_or_init(|| {
+            let Ok(Some(index)) = self.index() else { return Vec::new() };
+            let links = index.entries().iter().filter(|entry| [Mode::SYMLINK, Mode::COMMIT].contains(&entry.mode));
+            links.map(|entry| (self.root.join(entry.path(&index).to_string()), entry.mode)).collect()
+        });
+        links.iter().filter(move |(path, _)| path.starts_with(folder))
     }
 
     fn key(&self, path: &Path) -> Vec<u8> {

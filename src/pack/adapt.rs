@@ -6,12 +6,14 @@ use super::bundle::Bundle;
 use super::contents::Change;
 use super::frontmatter;
 use crate::discover::manifest;
+use crate::hosts::claude_code::body::{self, Argument};
 use crate::hosts::claude_code::names::SKILL_DIR;
 use crate::hosts::names;
 use crate::paths;
 use crate::skill::files::{LeftOut, Reason};
 use crate::skill::{File, Skill};
 use crate::text::edit::Edit;
+use crate::text::lines;
 use crate::text::words::{counted, quote};
 
 /// The name that the skill ships under.
@@ -24,6 +26,7 @@ pub fn name(skill: &Skill, is_adapted: bool) -> String {
 
 pub fn apply(bundle: &mut Bundle) {
     leave_out_plugin_manifest(bundle);
+    undo_escapes(bundle);
     let documents = bundle.skill.documents().map(|file| (file.path.clone(), relative_paths(file)));
     let edits: Vec<_> = documents.filter(|(_, edits)| !edits.is_empty()).collect();
     let describe = |(path, edits): &(String, Vec<Edit>)| {
@@ -46,13 +49,36 @@ fn leave_out_plugin_manifest(bundle: &mut Bundle) {
     }
 }
 
+/// Claude Code removes the backslash from `\$1`. Any other host would show it to the model.
+fn undo_escapes(bundle: &mut Bundle) {
+    let placeholders = body::placeholders(bundle.skill.skill_file());
+    let (escaped, real): (Vec<_>, Vec<_>) = placeholders.iter().partition(|it| it.is_escaped);
+    bundle.has_no_arguments = real.iter().all(|it| matches!(it.argument, Argument::Short(_)));
+    let edits: Vec<Edit> = escaped.iter().map(|it| Edit::delete(it.span.start - 1..it.span.start)).collect();
+    let change = format!("removed the backslash from {}", counted(edits.len(), "escaped `$` placeholder"));
+    bundle.edit(vec![(bundle.skill.main().path.clone(), edits)], [change.into()]);
+}
+
+/// Whether the destination of a link, an image, a link definition or an HTML tag starts at `at`.
+fn starts_link(file: &File, at: usize) -> bool {
+    let before = file.text()[..at].trim_end_matches(['<', '"', '\'']).trim_end();
+    if let Some(before) = before.strip_suffix('=') {
+        let mut words = before.trim_end().rsplit(|c: char| !c.is_ascii_alphabetic());
+        let attribute = words.next().unwrap_or_default().to_ascii_lowercase();
+        // In code, `src=` sets a variable.
+        return ["href", "src", "srcset", "poster"].contains(&&*attribute) && file.markdown().code_at(at).is_none();
+    }
+    let is_footnote = || lines::context(file.text(), &(at..at)).0.trim_start().starts_with("[^");
+    before.ends_with("](") || (before.ends_with("]:") && !is_footnote() && file.markdown().code_at(at).is_none())
+}
+
 fn relative_paths(file: &File) -> Vec<Edit> {
     let (text, prefix) = (file.text(), format!("{SKILL_DIR}/"));
     let edits = memmem::find_iter(text.as_bytes(), &prefix).map(|at| {
         let span = at..at + prefix.len();
         let is_in_path = |c: char| c.is_alphanumeric() || "._-/".contains(c);
         let path = text[span.end..].split(|c| !is_in_path(c)).next().unwrap_or_default();
-        let replacement = if text[..at].ends_with("](") && file.path.contains('/') {
+        let replacement = if file.path.contains('/') && starts_link(file, at) {
             // A link starts from its own file; any other path from the skill's folder.
             "../".repeat(file.path.matches('/').count())
         } else if path.contains('/') || paths::has_extension(path.trim_end_matches('.'), &["md"]) {

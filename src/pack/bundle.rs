@@ -4,20 +4,32 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use super::contents::{BundledFile, Change, Contents};
+use super::gate::{self, Error};
 use super::spans::{self, SpanMap};
 use crate::discover::{Kind, SKILL_FILE};
+use crate::engine::Shipped;
 use crate::engine::diagnostic::{self, ReportedFinding};
 use crate::frontmatter::yaml::{Node, Type};
 use crate::hosts::{Severity, Target, Targets};
-use crate::rules::{Finding, Rule};
 use crate::skill::files::{Files, LeftOut, Reason};
 use crate::skill::{File, Skill};
 use crate::text::edit::Edit;
-use crate::{engine, paths};
+use crate::{engine, paths, rules};
+
+/// What a bundle is checked for.
+#[derive(Clone, Copy)]
+pub struct Destination<'a> {
+    pub target: Target,
+    pub shipped: Shipped<'a>,
+    /// Whether the archive has the target of a link that leaves the skill, given the link's file and destination.
+    pub has_link_target: &'a dyn Fn(&str, &str) -> bool,
+}
 
 pub struct Bundle {
     pub skill: Skill,
     pub changes: Vec<Change>,
+    /// Whether each `$ARGUMENTS` in the body is plain text, whose escape `--adapt` removed.
+    pub has_no_arguments: bool,
     /// By path: an edited file's text as its author wrote it, and a map for each round of edits.
     originals: BTreeMap<String, (String, Vec<SpanMap>)>,
 }
@@ -30,7 +42,7 @@ impl Bundle {
             skill = skill.with_main_named(SKILL_FILE);
             changes.push(format!("stored `{main}` as `{SKILL_FILE}`").into());
         }
-        let mut bundle = Self { skill, changes, originals: BTreeMap::new() };
+        let mut bundle = Self { skill, changes, has_no_arguments: false, originals: BTreeMap::new() };
         // A folder's files were filtered when they were listed. Those of someone else's zip were not.
         if let Some(layout) = &bundle.skill.layout {
             let folder = format!("{}/", layout.folder);
@@ -82,20 +94,30 @@ impl Bundle {
     }
 
     /// Checks the files as they now are. `errors` are those that only packing can find.
-    pub fn check(
-        mut self,
-        name: String,
-        target: Target,
-        errors: impl Iterator<Item = (&'static Rule, Finding)>,
-    ) -> (Contents, Skill) {
+    pub fn check(mut self, name: String, destination: Destination, errors: Vec<Error>) -> (Contents, Skill) {
         if self.skill.root.kind == Kind::Folder && self.skill.frontmatter.text("name").is_some() {
             self.skill.folder_name.clone_from(&name);
         }
-        let (mut skill, mut by_file) = engine::check_bundle(self.skill, target);
-        for (rule, finding) in errors {
+        let (mut skill, mut by_file) = engine::check_bundle(self.skill, destination.target, destination.shipped);
+        for (path, findings) in &mut by_file {
+            findings.retain(|ReportedFinding { rule, finding, .. }| {
+                let mut subjects = finding.subjects.iter().map(|subject| subject.text.as_str());
+                if rule.name == rules::LINK_OUTSIDE_SKILL.name {
+                    return !subjects.all(|link| (destination.has_link_target)(path, link));
+                }
+                let text = finding.span.clone().and_then(|span| skill.text().get(span)).unwrap_or_default();
+                let is_argument = text.starts_with('$') && !text.starts_with("${");
+                !(rule.name == rules::UNSUPPORTED_FEATURE.name && self.has_no_arguments && is_argument)
+            });
+        }
+        let is_skill = !matches!(destination.shipped, Shipped::BesideSkills);
+        let unchecked = if is_skill { gate::unchecked_frontmatter(&skill, &by_file) } else { None };
+        for (rule, finding) in errors.into_iter().chain(unchecked) {
             let path = finding.path.clone().unwrap_or_else(|| skill.main().path.clone());
-            let rated = ReportedFinding { rule, finding, severity: Severity::Error, hosts: Targets::default() };
-            by_file.entry(path).or_default().push(rated);
+            let findings = by_file.entry(path).or_default();
+            // One cause gives one finding.
+            findings.retain(|other| other.rule.name != rule.name);
+            findings.push(ReportedFinding { rule, finding, severity: Severity::Error, hosts: Targets::default() });
         }
         // Each finding points at the file and line where the author can fix it.
         let mut diagnostics = Vec::new();
@@ -126,6 +148,7 @@ impl Bundle {
             path: paths::display(skill.root.path()),
             name,
             version: declared_version(&skill),
+            description: skill.frontmatter.text("description").unwrap_or_default().to_owned(),
             diagnostics,
             files: skill.files.kept.iter().map(bundled).collect(),
             left_out: mem::take(&mut skill.files.left_out),

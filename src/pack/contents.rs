@@ -5,6 +5,7 @@ use crate::engine::diagnostic::Diagnostic;
 use crate::hosts::Severity;
 use crate::paths;
 use crate::skill::files::LeftOut;
+use crate::text::words::counted;
 
 #[derive(Default)]
 pub struct Contents {
@@ -13,6 +14,7 @@ pub struct Contents {
     pub name: String,
     /// `metadata.version` or `version`, as typed.
     pub version: Option<String>,
+    pub description: String,
     pub files: Vec<BundledFile>,
     pub left_out: Vec<LeftOut>,
     /// How the bundle differs from the skill on disk.
@@ -58,6 +60,18 @@ impl Contents {
     /// Whether the findings let the bundle ship.
     pub fn passes(&self) -> bool {
         self.errors() + self.failing_warnings() == 0
+    }
+
+    /// Why the bundle does not pass. Call it before the findings are moved to the run's report.
+    pub fn failure(&self) -> String {
+        match self.errors() {
+            0 => format!("it has {}, and `--strict` allows none", counted(self.failing_warnings(), "warning")),
+            errors => format!("it has {}", counted(errors, "error")),
+        }
+    }
+
+    pub fn size(&self) -> u64 {
+        self.files.iter().map(|file| file.size).fold(0, u64::saturating_add)
     }
 
     fn count(&self, severity: Severity) -> usize {

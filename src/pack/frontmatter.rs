@@ -197,7 +197,11 @@ fn scalars(node: &Node) -> Option<Vec<&str>> {
 fn as_json(node: &Node) -> Json {
     match &node.value {
         Value::Scalar(text) if node.kind() == Type::Text => text.as_str().into(),
-        Value::Scalar(text) => serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()),
+        // As a number, `3.10` would become `3.1`.
+        Value::Scalar(text) => match serde_json::from_str::<Json>(text) {
+            Ok(json) if json.to_string().eq(text) => json,
+            _ => text.as_str().into(),
+        },
         Value::List(items) => items.iter().map(as_json).collect(),
         Value::Map(entries) => entries.iter().map(|entry| (entry.name(), as_json(&entry.value))).collect(),
         Value::Unreadable => Json::Null,

@@ -2,16 +2,26 @@
 
 mod adapt;
 mod bundle;
+mod channel;
 mod contents;
 mod frontmatter;
+mod gate;
+mod index;
 mod output;
 mod packer;
+mod plugin;
+mod release;
+mod row;
 mod shared;
 mod spans;
 mod zip;
 
+pub use channel::Channel;
 pub use contents::{Change, Contents};
-pub use output::{Output, Written};
+pub use output::Output;
 #[cfg(fuzzing)]
 pub use packer::adapted;
 pub use packer::{Options, Packer};
+pub use plugin::PLACEHOLDER_URL;
+pub use release::{Release, Request};
+pub use row::{PackResult, PackRow};

@@ -3,23 +3,32 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use foldhash::HashSet;
 
 use super::bundle::Bundle;
-use crate::discover::ARCHIVE_EXTENSIONS;
+use super::channel::Channel;
+use super::packer::plain_name;
+use crate::discover::{ARCHIVE_EXTENSIONS, INDEX_FOLDER, Kind, Root};
 use crate::fs::checksums::{self, Checksums};
+use crate::fs::staging::{self, Sink, Staged, Staging};
 use crate::fs::{Disk, FileSource, write};
+use crate::paths;
 use crate::skill::File;
 use crate::skill::files::{LeftOut, Reason};
-use crate::text::digest;
-use crate::{limits, paths};
 
 pub struct Output {
-    folder: PathBuf,
+    pub(super) channel: Channel,
+    /// The folder of the archives.
+    pub(super) folder: PathBuf,
     /// With symlinks resolved, as far as the folder exists yet.
     real: PathBuf,
     extension: String,
+    /// The real paths of the archives and shared files that the run reads.
+    inputs: HashSet<PathBuf>,
+    staging: Staging,
 }
 
+#[derive(Clone)]
 pub struct Written {
     pub path: PathBuf,
     pub size: u64,
@@ -27,23 +36,44 @@ pub struct Written {
 }
 
 impl Output {
-    pub fn new(folder: &Path, extension: &str) -> Result<Self> {
-        let folder = paths::absolute(folder);
+    pub fn new(folder: &Path, extension: &str, channel: Channel, roots: &[Root]) -> Result<Self> {
+        let folder =
+            paths::absolute(&if channel == Channel::Index { folder.join(INDEX_FOLDER) } else { folder.into() });
         let existing = folder.ancestors().find(|above| Disk.exists(above)).unwrap_or(&folder);
         let [shown, shown_existing] = [&folder, existing].map(paths::display);
         ensure!(Disk.is_dir(existing), "cannot write to {shown}: {shown_existing} is a file");
         let real = Disk.canonicalize(existing)?.join(folder.strip_prefix(existing)?);
-        Ok(Self { folder, real, extension: extension.to_owned() })
+        let archives = roots.iter().filter(|root| root.kind == Kind::Archive).map(|root| &root.file);
+        let shared = roots.iter().flat_map(|root| &root.config.shared_files).map(|shared| &shared.from);
+        let named: HashSet<&PathBuf> = archives.chain(shared).collect();
+        // If an input is a symlink, neither the link nor its target may be replaced.
+        let link_itself = |path: &Path| Some(Disk.canonicalize(path.parent()?).ok()?.join(path.file_name()?));
+        let inputs =
+            named.iter().flat_map(|path| [Disk.canonicalize(path).ok(), link_itself(path)]).flatten().collect();
+        Ok(Self { channel, staging: Staging::new(&folder), folder, real, extension: extension.to_owned(), inputs })
     }
 
-    pub fn archive_path(&self, name: &str) -> PathBuf {
-        self.folder.join(format!("{name}.{}", self.extension))
+    fn archive_path(&self, name: &str) -> Result<PathBuf> {
+        Ok(self.folder.join(format!("{}.{}", plain_name(name)?, self.extension)))
     }
 
-    /// The archive that an earlier run wrote for this skill, if there is one.
-    pub fn earlier_archive(&self, name: &str) -> Option<PathBuf> {
-        let path = self.archive_path(name);
-        if Disk.is_file(&path) { Some(path) } else { None }
+    /// Where the archive with this name goes, if it may be written there.
+    pub(super) fn destination(&self, name: &str) -> Result<PathBuf> {
+        let path = self.archive_path(name)?;
+        let shown = paths::display(&path);
+        let is_input = self.inputs.contains(&self.real.join(paths::name_of(&path)));
+        ensure!(!is_input, "cannot write {shown}: it is an input of this run; choose another folder with `--out`");
+        ensure!(Disk.is_symlink(&path) || !Disk.is_dir(&path), "cannot write {shown}: it is a folder");
+        Ok(path)
+    }
+
+    /// The archive that an earlier run wrote under this name, if there is one.
+    pub(super) fn earlier_archive(&self, name: &str) -> Option<PathBuf> {
+        self.destination(name).ok().filter(|path| Disk.is_file(path))
+    }
+
+    pub(super) fn entry_path(&self, plugin: &str) -> PathBuf {
+        self.folder.join(format!("{plugin}{}", checksums::ENTRY_SUFFIX))
     }
 
     /// Drops this whole folder from `bundle`. If it is the skill's own folder or one above it, drops only the files
@@ -52,7 +82,9 @@ impl Output {
         let Some(Ok(skill)) = bundle.skill.folder().map(|folder| Disk.canonicalize(folder)) else { return };
         let is_output_name = |name: &str| {
             let is_archive = |(stem, extension)| is_packed(stem) && ARCHIVE_EXTENSIONS.contains(&extension);
-            name == checksums::FILE || name.rsplit_once('.').is_some_and(is_archive)
+            let is_listing = (self.channel == Channel::Index && name == checksums::INDEX_FILE)
+                || name.strip_suffix(checksums::ENTRY_SUFFIX).is_some_and(&is_packed);
+            is_listing || name == checksums::FILE || name.rsplit_once('.').is_some_and(is_archive)
         };
         let from_skill = paths::relative(&self.real, &skill);
         let entry = |path: &str, is_folder| LeftOut { path: path.to_owned(), is_folder, reason: Reason::PackOutput };
@@ -73,39 +105,48 @@ impl Output {
         bundle.skill.files.left_out.retain(|entry| !is_temporary(entry));
     }
 
-    pub fn write(&self, name: &str, archive: &[u8]) -> Result<Written> {
-        let path = self.archive_path(name);
-        write::output(&path, archive).with_context(|| format!("cannot write {}", paths::display(&path)))?;
-        Ok(Written { path, size: archive.len() as u64, sha256: digest::sha256(archive) })
+    pub(super) fn stage(&self, write: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Staged> {
+        self.staging.add(write).with_context(|| format!("cannot write to {}", paths::display(&self.folder)))
     }
 
-    /// Lists the `written` archives, and those of earlier runs that are still there.
-    pub fn write_checksums<'a>(&self, written: impl Iterator<Item = &'a Written>) -> Result<()> {
+    /// The archives of earlier runs that are still there, and that this run does not read.
+    pub(super) fn earlier_archives(&self) -> Vec<PathBuf> {
+        let names = checksums::read(&Disk, &self.folder).unwrap_or_default().into_keys();
+        let names = names.filter(|name| self.has_archive(name) && !self.inputs.contains(&self.real.join(name)));
+        names.map(|name| self.folder.join(name)).collect()
+    }
+
+    fn has_archive(&self, name: &str) -> bool {
+        let path = self.folder.join(name);
+        paths::has_extension(name, &ARCHIVE_EXTENSIONS) && paths::name_of(&path) == name && Disk.is_file(&path)
+    }
+
+    /// Lists the `written` archives, and those of earlier runs that are still there. The caller holds the lock.
+    pub(super) fn write_checksums<'a>(&self, written: impl Iterator<Item = &'a Written>) -> Result<()> {
         let new: Checksums =
             written.map(|archive| (paths::name_of(&archive.path).to_owned(), archive.sha256.clone())).collect();
-        if new.is_empty() {
-            return Ok(());
-        }
         let path = self.folder.join(checksums::FILE);
-        let failure = || format!("cannot write {}", paths::display(&path));
-        let _lock = write::lock(&self.folder);
-        let earlier = checksums::read(&Disk, &self.folder).with_context(failure)?;
+        let earlier = checksums::read(&Disk, &self.folder).with_context(|| cannot_write(&path))?;
         let earlier = earlier.into_iter().filter(|(name, _)| !new.contains_key(name));
         let mut all: Checksums = earlier.filter_map(|(name, hash)| self.refresh(name, hash)).collect();
         all.extend(new);
-        write::output(&path, checksums::render(&all).as_bytes()).with_context(failure)
+        write_text(&path, &checksums::render(&all))
     }
 
     /// An archive is hashed again, because a run that was killed may have replaced it. Another tool's line stays.
     fn refresh(&self, name: String, hash: String) -> Option<(String, String)> {
         let path = self.folder.join(&name);
-        if !Disk.is_file(&path) {
-            return None;
+        if self.has_archive(&name) {
+            return Some((name, staging::sha256(&path).unwrap_or(hash)));
         }
-        let is_archive = paths::has_extension(&name, &ARCHIVE_EXTENSIONS) && paths::name_of(&path) == name;
-        if is_archive && let Ok(bytes) = Disk.read(&path, limits::SKILL_BYTES) {
-            return Some((name, digest::sha256(&bytes)));
-        }
-        Some((name, hash))
+        if Disk.is_file(&path) { Some((name, hash)) } else { None }
     }
+}
+
+pub(super) fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", paths::display(path))
+}
+
+pub(super) fn write_text(path: &Path, text: &str) -> Result<()> {
+    write::output(path, text.as_bytes()).with_context(|| cannot_write(path))
 }

@@ -1,77 +1,103 @@
 //! What `pack` wrote, or would write.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use serde::Serialize;
+use serde_json::Value;
 
 use super::json::{self, JsonDiagnostic};
 use super::limit;
 use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
 use crate::engine::Report;
-use crate::hosts::Target;
-use crate::pack::{Change, Contents, Written};
+use crate::pack::{Change, Channel, Contents, PLACEHOLDER_URL, PackResult, PackRow, Release};
 use crate::paths;
 use crate::skill::files::{LeftOut, Reason};
 use crate::text::safe::{SafeText, safe};
-use crate::text::words::{self, counted};
+use crate::text::words::{self, counted, quote};
 
-pub struct PackRow {
-    /// Its diagnostics are left out. They are in the run's report.
-    pub contents: Contents,
-    pub result: PackResult,
-}
-
-pub enum PackResult {
-    Packed(Written),
-    /// It would be written to this path.
-    Listed(PathBuf),
-    /// `stale` is an archive from an earlier run, which is now out of date.
-    Failed {
-        why: String,
-        stale: Option<PathBuf>,
-    },
-}
-
-/// Why a bundle does not pass its checks. Call it before the findings are moved to the run's report.
 pub fn failure(contents: &Contents) -> String {
-    match contents.errors() {
-        0 => format!("it has {}, and `--strict` allows none", counted(contents.failing_warnings(), "warning")),
-        errors => format!("it has {}", counted(errors, "error")),
-    }
+    contents.failure()
+}
+
+fn shown(path: &Path) -> SafeText {
+    paint(BOLD, paths::display(path))
 }
 
 /// With `is_listing`, there is a line for every file, whether it is included or left out.
-pub fn text(rows: &[PackRow], is_listing: bool, target: Target) -> SafeText {
+pub fn text(release: &Release, is_listing: bool, channel: Channel) -> SafeText {
+    let ships = |row: &&PackRow| matches!(row.result, PackResult::Packed(_) | PackResult::Listed(_));
     let mut text = SafeText::default();
-    for PackRow { contents, result } in rows {
-        let (path, files) = (&contents.path, counted(contents.files.len(), "file"));
-        let shown = |archive: &PathBuf| paint(BOLD, paths::display(archive));
-        text += match result {
-            PackResult::Packed(archive) => {
-                let (file, size) = (shown(&archive.path), words::size(archive.size));
-                safe!("{} {} → {} ({}, {})\n", paint(GREEN, "packed"), path, file, files, size)
-            }
-            PackResult::Listed(archive) => {
-                let size = words::size(contents.files.iter().map(|file| file.size).fold(0, u64::saturating_add));
-                safe!("{} {} → {} ({}, {} unpacked)\n", paint(GREEN, "would pack"), path, shown(archive), files, size)
-            }
-            PackResult::Failed { why, stale } => {
-                let stale = stale.as_ref().map(|archive| safe!("; {} is from an earlier run", shown(archive)));
-                safe!("{} {}: {}{}\n", paint(RED, "not packed"), path, why, stale.unwrap_or_default())
-            }
-        };
-        if is_listing {
-            text += listing(contents);
-            text += changes(contents);
-        } else if matches!(result, PackResult::Packed(_)) {
-            text += differences(contents);
+    for skill in &release.skills {
+        text += row(skill, &skill.contents.path, counted(skill.contents.files.len(), "file"), is_listing);
+    }
+    for (index, plugin) in release.plugins.iter().enumerate() {
+        let skills = release.skills.iter().filter(ships).filter(|skill| skill.plugin == Some(index));
+        let mut parts = counted(skills.count(), "skill");
+        if !plugin.contents.files.is_empty() {
+            parts += &format!(", {}", counted(plugin.contents.files.len(), "other file"));
+        }
+        text += row(plugin, &format!("plugin {}", quote(&plugin.contents.name)), parts, is_listing);
+        if let Some((path, entry)) = release.entries.get(&index) {
+            let has_no_url = entry["source"]["url"].as_str().is_some_and(|url| url.starts_with(PLACEHOLDER_URL));
+            let advice = if has_no_url { "; its `url` is a placeholder until you pass `--base-url`" } else { "" };
+            text += safe!("  wrote its marketplace entry to {}{}\n", shown(path), advice);
         }
     }
-    let failed = rows.iter().filter(|row| matches!(row.result, PackResult::Failed { .. })).count();
+    if let Some(index) = &release.index {
+        text += safe!("{} {}\n", paint(GREEN, "wrote"), shown(index));
+    }
+    if !release.still_in_index.is_empty() {
+        let names = words::list(release.still_in_index.iter().map(|name| quote(name)));
+        text += safe!("  it still offers the earlier archive of {}\n", names);
+    }
+    for orphan in &release.orphans {
+        let why = match channel {
+            Channel::ClaudeAi => "its skill is gone",
+            Channel::Plugin => "its plugin is gone",
+            Channel::Index => "its skill is not among these",
+        };
+        text += safe!(
+            "{} {} is from an earlier run, and {}; delete it if it must not ship\n",
+            paint(YELLOW, "stale"),
+            shown(orphan),
+            why
+        );
+    }
+    let (packed, all) = (release.skills.iter().filter(ships).count(), release.skills.len());
     let verb = if is_listing { "Would pack" } else { "Packed" };
-    let packed_of = if failed == 0 { String::new() } else { format!("{} of ", words::number(rows.len() - failed)) };
-    text + safe!("{} {}{}. Target: {}.\n", verb, packed_of, counted(rows.len(), "skill"), target.id())
+    let packed_of = if packed == all { String::new() } else { format!("{} of ", words::number(packed)) };
+    text + safe!("{} {}{}. Target: {}.\n", verb, packed_of, counted(all, "skill"), channel.target().id())
+}
+
+fn row(row: &PackRow, what: &str, parts: String, is_listing: bool) -> SafeText {
+    let contents = &row.contents;
+    let parts = contents.version.iter().map(|version| format!("version {version}, ")).collect::<String>() + &parts;
+    let line = match &row.result {
+        PackResult::Packed(archive) => {
+            // The size of a plugin's archive is on the plugin's own line.
+            let size = if row.plugin.is_some() { String::new() } else { format!(", {}", words::size(archive.size)) };
+            safe!("{} {} → {} ({}{})\n", paint(GREEN, "packed"), what, shown(&archive.path), parts, size)
+        }
+        PackResult::Listed(archive) => {
+            let size = if contents.files.is_empty() {
+                String::new()
+            } else {
+                format!(", {} unpacked", words::size(contents.size()))
+            };
+            safe!("{} {} → {} ({}{})\n", paint(GREEN, "would pack"), what, shown(archive), parts, size)
+        }
+        PackResult::Skipped(why) => safe!("{} {}: {}\n", paint(YELLOW, "skipped"), what, why),
+        PackResult::Failed { why, stale, .. } => {
+            let stale = stale.as_ref().map(|archive| safe!("; {} is from an earlier run", shown(archive)));
+            safe!("{} {}: {}{}\n", paint(RED, "not packed"), what, why, stale.unwrap_or_default())
+        }
+    };
+    match row.result {
+        _ if is_listing => line + listing(contents) + changes(contents),
+        PackResult::Packed(_) => line + differences(contents),
+        _ => line,
+    }
 }
 
 /// How a bundle differs from the skill on disk, in indented lines.
@@ -168,24 +194,29 @@ struct JsonPackedFile<'a> {
     executable: bool,
 }
 
-pub fn json(rows: &[PackRow], report: &Report) -> SafeJson {
-    #[derive(Serialize)]
-    struct Pack<'a> {
-        skills: Vec<JsonPackedSkill<'a>>,
-        diagnostics: Vec<JsonDiagnostic<'a>>,
-    }
-    let skills = rows.iter().map(|PackRow { contents, result }| {
-        let (action, archive, written, error) = match result {
-            PackResult::Packed(written) => ("packed", Some(&written.path), Some(written), None),
-            PackResult::Listed(path) => ("listed", Some(path), None, None),
-            PackResult::Failed { why, .. } => ("failed", None, None, Some(why.as_str())),
+#[derive(Serialize)]
+struct JsonPlugin<'a> {
+    #[serde(flatten)]
+    packed: JsonPackedSkill<'a>,
+    marketplace_entry: Option<&'a Value>,
+    marketplace_entry_file: Option<String>,
+}
+
+impl<'a> From<&'a PackRow> for JsonPackedSkill<'a> {
+    fn from(row: &'a PackRow) -> Self {
+        let (contents, written) = (&row.contents, row.written());
+        let (action, archive, error) = match &row.result {
+            PackResult::Packed(written) => ("packed", Some(&written.path), None),
+            PackResult::Listed(path) => ("listed", Some(path), None),
+            PackResult::Skipped(why) => ("skipped", None, Some(why.as_str())),
+            PackResult::Failed { why, .. } => ("failed", None, Some(why.as_str())),
         };
         let files = contents.files.iter().map(|file| JsonPackedFile {
             path: &file.path,
             size: file.size,
             executable: file.is_executable,
         });
-        JsonPackedSkill {
+        Self {
             path: &contents.path,
             name: &contents.name,
             version: contents.version.as_deref(),
@@ -197,7 +228,35 @@ pub fn json(rows: &[PackRow], report: &Report) -> SafeJson {
             files: files.collect(),
             differences: contents.into(),
         }
+    }
+}
+
+pub fn json(release: &Release, report: &Report) -> SafeJson {
+    #[derive(Serialize)]
+    struct Pack<'a> {
+        skills: Vec<JsonPackedSkill<'a>>,
+        plugins: Vec<JsonPlugin<'a>>,
+        index: Option<String>,
+        stale: Vec<String>,
+        diagnostics: Vec<JsonDiagnostic<'a>>,
+    }
+    let plugins = release.plugins.iter().enumerate().map(|(index, row)| {
+        let entry = release.entries.get(&index);
+        JsonPlugin {
+            packed: row.into(),
+            marketplace_entry: entry.map(|(_, entry)| entry),
+            marketplace_entry_file: entry.map(|(path, _)| paths::display(path)),
+        }
     });
-    let diagnostics = limit::within_limit(&report.diagnostics).into_iter().map(JsonDiagnostic::from).collect();
-    json::versioned(&Pack { skills: skills.collect(), diagnostics })
+    let of_failed = release.rows().filter_map(|row| match &row.result {
+        PackResult::Failed { stale, .. } => stale.as_ref(),
+        _ => None,
+    });
+    json::versioned(&Pack {
+        skills: release.skills.iter().map(Into::into).collect(),
+        plugins: plugins.collect(),
+        index: release.index.as_deref().map(paths::display),
+        stale: of_failed.chain(&release.orphans).map(|path| paths::display(path)).collect(),
+        diagnostics: limit::within_limit(&report.diagnostics).into_iter().map(JsonDiagnostic::from).collect(),
+    })
 }

@@ -26,6 +26,8 @@ pub struct Finding {
     pub needs_chosen_target: bool,
     pub fix: Option<Fix>,
     pub is_fixed_by_adapt: bool,
+    /// Whether it is an error in a bundle for any host, because nobody can repair the files in an archive.
+    pub breaks_bundle: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -95,6 +97,7 @@ impl Finding {
             needs_chosen_target: false,
             fix: None,
             is_fixed_by_adapt: false,
+            breaks_bundle: false,
         }
     }
 
@@ -151,6 +154,10 @@ impl Finding {
     /// Says that `--adapt` resolves the finding in a bundle.
     pub fn fixed_by_adapt(self, is_fixed_by_adapt: bool) -> Self {
         Self { is_fixed_by_adapt, ..self }
+    }
+
+    pub fn breaks_bundle(self) -> Self {
+        Self { breaks_bundle: true, ..self }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {

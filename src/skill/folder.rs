@@ -159,7 +159,10 @@ impl<'a> Lister<'a> {
         let is_output = if entry.kind == FileKind::Folder {
             let tree = self.tree;
             let packed = self.packed_in(&entry.path);
-            let is_packed = |name: &str| packed.contains(name) || name.starts_with('.');
+            let is_packed = |name: &str| {
+                let is_listing = name == checksums::INDEX_FILE || name.ends_with(checksums::ENTRY_SUFFIX);
+                packed.contains(name) || name.starts_with('.') || is_listing
+            };
             let list = || tree.list(&entry.path, limits::SKILL_FILES).unwrap_or_default();
             !packed.is_empty() && list().iter().all(|(name, _)| name.to_str().is_some_and(is_packed))
         } else {

@@ -31,6 +31,8 @@ pub enum Reason {
     DanglingLink,
     NotAFile,
     PluginManifest,
+    Marketplace,
+    OtherSkill,
 }
 
 impl Reason {
@@ -50,21 +52,30 @@ impl Reason {
             Self::DanglingLink => "symlink that leads nowhere",
             Self::NotAFile => "not a regular file",
             Self::PluginManifest => "plugin manifest",
+            Self::Marketplace => "a plugin's archive is not a marketplace",
+            Self::OtherSkill => "not among the skills to pack",
         }
     }
 
     /// The reason for a file or folder that no skill ever ships, based on its path.
     pub fn by_name(path: &str, is_folder: bool) -> Option<Self> {
         let name = paths::file_name(path);
-        let is_sample = || paths::has_extension(name, &["example", "sample", "template", "dist", "tpl"]);
+        const SAMPLES: [&str; 5] = ["example", "sample", "template", "dist", "tpl"];
+        let is_sample = || paths::has_extension(name, &SAMPLES);
+        let has_sample_stem = |stem: &str| stem.rsplit(['.', '-', '_']).next().is_some_and(|it| SAMPLES.contains(&it));
         Some(match name {
             ".git" | ".hg" | ".svn" | ".jj" | ".gitignore" | ".gitattributes" | ".gitmodules" => Self::VersionControl,
             "node_modules" | "__pycache__" | "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini" | ".venv"
             | ".tox" | ".pytest_cache" | ".mypy_cache" | ".ruff_cache" | ".ipynb_checkpoints" | ".cache" => Self::Cache,
             ".env" | ".envrc" => Self::Environment,
+            ".netrc" | "_netrc" | ".npmrc" | ".pypirc" | ".pgpass" | ".git-credentials" => Self::Environment,
+            "settings.local.json" if paths::file_name(paths::parent(path)) == ".claude" => Self::Environment,
             ".skillignore" | "skillcheck.toml" | "skillcheck-baseline.json" => Self::Tooling,
             "evals" if is_folder && path == name => Self::Evals,
             _ if name.starts_with(".env.") && !is_sample() => Self::Environment,
+            _ if !is_folder && name.strip_suffix(".env").is_some_and(|stem| !has_sample_stem(stem)) => {
+                Self::Environment
+            }
             _ if name.starts_with("._") || paths::has_extension(name, &["pyc", "pyo", "swp"]) => Self::Cache,
             _ if name.starts_with(write::TEMPORARY_PREFIX) => Self::Tooling,
             _ => return None,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::scope::{IgnoreCache, IgnoreFile, Scope};
+use crate::fs::git::Repository;
 use crate::fs::source::{FileKind, FileSource};
 
 #[derive(Clone, Copy)]
@@ -69,6 +70,10 @@ impl<'a> Filter<'a> {
     /// The top folder, with its symlinks resolved.
     pub fn real_top(&self) -> &Path {
         &self.top_scope.folder
+    }
+
+    pub(in crate::fs) fn repository(&self) -> Option<&Repository> {
+        self.top_scope.repository.as_deref()
     }
 
     /// The kind of file that excludes `path`, which is below the top. It is quickest in the order of a walk.

@@ -86,7 +86,7 @@ fn script_not_executable(context: &Context) -> Vec<Finding> {
             "run it with its interpreter, as in `{} …`; `chmod +x` also works, but some installers drop the executable bit",
             interpreter(&file.path)
         );
-        let finding = Finding::warning(format!("{} is run directly, but is not executable", quote(&file.path)));
+        let finding = Finding::warning(format!("{} is run directly, but is not executable", quote(&file.path))).breaks_bundle();
         // Without `#!`, the bit alone would hand the script to the wrong interpreter.
         let set_bit = || Fix::new("set the executable bit", false, Change::MakeExecutable(file.path.clone()));
         let fix = (file.text().starts_with("#!") && !file.is_link).then(set_bit);

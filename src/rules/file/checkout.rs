@@ -34,6 +34,7 @@ fn lfs_pointer(context: &Context) -> Vec<Finding> {
     let findings = files.filter(|file| short_text(file, MAX_BYTES).is_some_and(is_pointer)).map(|file| {
         Finding::on_hosts(Bundle::NoContent, "the file is a Git LFS pointer, not the real content")
             .at_least(Severity::Warning)
+            .breaks_bundle()
             .in_file(&file.path)
             .help("run `git lfs pull`; if users install the skill with git, commit the file without LFS")
     });
@@ -48,12 +49,14 @@ pub fn link_target<'a>(skill: &Skill, file: &'a File) -> Option<&'a str> {
 
 fn symlink_as_text(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
+    // `latest.md` is not a test.
+    let is_test = |path: &str| path.split(['/', '.', '-', '_']).any(|word| word.starts_with("test"));
     // For SKILL.md, `missing-frontmatter` names this cause.
-    let files = skill.own_files().filter(|(index, file)| *index != skill.main_index && !file.path.contains("test"));
+    let files = skill.own_files().filter(|(index, file)| *index != skill.main_index && !is_test(&file.path));
     let findings = files.filter_map(|(_, file)| {
         let cause =
             format!("the file is a symlink to {} that was checked out as text", quote(link_target(skill, file)?));
-        let finding = Finding::on_hosts(Bundle::NoContent, cause).at_least(Severity::Warning);
+        let finding = Finding::on_hosts(Bundle::NoContent, cause).at_least(Severity::Warning).breaks_bundle();
         Some(finding.in_file(&file.path).help(SYMLINK_HELP))
     });
     findings.collect()

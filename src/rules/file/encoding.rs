@@ -120,6 +120,23 @@ fn invalid_encoding(context: &Context) -> Vec<Finding> {
 }
 
 fn byte_order_mark(context: &Context) -> Vec<Finding> {
+    let mut findings = mark_in_skill_file(context);
+    findings.extend(context.skill.own_files().filter_map(|(_, file)| mark_in_script(file)));
+    findings
+}
+
+/// The system looks for `#!` in the first two bytes.
+fn mark_in_script(file: &File) -> Option<Finding> {
+    if !(file.is_script() && file.text().starts_with("#!") && file.source().ok()?.has_bom && file.is_executable()) {
+        return None;
+    }
+    let finding =
+        Finding::warning("a byte-order mark hides the script's `#!` line, so it fails when it is run directly");
+    let finding = finding.breaks_bundle().in_file(&file.path).at(0..2, "");
+    Some(finding.help("save the file as UTF-8 without a byte-order mark (BOM)"))
+}
+
+fn mark_in_skill_file(context: &Context) -> Vec<Finding> {
     let Ok(source) = context.skill.main().source() else { return Vec::new() };
     if !source.has_bom || source.encoding == Encoding::Utf16 {
         return Vec::new();
@@ -177,6 +194,7 @@ fn crlf_script(file: &File) -> Option<Finding> {
     let edits = text.match_indices("\r\n").map(|(at, _)| Edit::delete(at..at + 1));
     let how = if is_shell { "" } else { " when it is run directly" };
     let finding = Finding::warning(format!("the script's lines end in CRLF, so it fails on Linux and macOS{how}"))
+        .breaks_bundle()
         .in_file(&file.path)
         .at(first, "")
         .help("save it with LF line endings, and keep them with `eol=lf` in .gitattributes");

@@ -112,3 +112,30 @@ fn a_run_ends_by_suggesting_adapt_where_that_helps() {
     assert_eq!(advice(&[]), "`--adapt` can fix at least 1 error. It changes only the archive, not your files.\n");
     assert_eq!(advice(&["--adapt"]) + &advice(&["minutes"]), "");
 }
+
+#[test]
+fn nested_values_stay_as_typed() {
+    let fields = adapted("requires:\n  python: 3.10\n  size: 1e3\n  tries: 5\n");
+    assert_eq!(fields["metadata"]["requires"], r#"{"python":"3.10","size":"1e3","tries":5}"#);
+}
+
+#[test]
+fn every_kind_of_link_starts_from_its_own_file() {
+    let links = "[a](@b.md) ![a](<@b.md>) <img src=\"@b.md\"> [a][r]\n\n[r]: @b.md\n[s]:\n  <@b.md>\n";
+    let project = Project::new();
+    project.skill("report", "", "Read `references/a.md`.\n").write("report/b.md", "B.\n");
+    project.write("report/references/a.md", format!("{links}\n`src=@b.md`\n").replace('@', "${CLAUDE_SKILL_DIR}/"));
+    pack(&project, &["--adapt"], 0);
+    assert_eq!(
+        unzip(&project, "dist/report.zip")["report/references/a.md"],
+        links.replace('@', "../") + "\n`src=b.md`\n"
+    );
+}
+
+#[test]
+fn the_escapes_of_claude_code_are_undone() {
+    let project = Project::new();
+    project.skill("report", "arguments: [tag]\n", r"Write `\$1 \$ARGUMENTS \$tag \\$2 \$HOME`.");
+    pack(&project, &["--adapt", "--strict"], 0);
+    assert!(unzip(&project, "dist/report.zip")["report/SKILL.md"].ends_with(r"`$1 $ARGUMENTS $tag \\$2 \$HOME`."));
+}

@@ -3,6 +3,9 @@
 mod adapt;
 mod contents;
 mod gate;
+mod index;
+mod plugin;
+mod release;
 mod round_trip;
 mod shared;
 

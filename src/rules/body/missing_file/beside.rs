@@ -43,6 +43,8 @@ pub fn findings(skill: &Skill) -> impl Iterator<Item = Finding> {
 /// What the written path starts in, as words and as a folder, and the rest of the path.
 fn split<'a>(skill: &Skill, written: &'a str) -> Option<(String, PathBuf, &'a str)> {
     if let Some(path) = written.strip_prefix(PLUGIN_ROOT) {
+        // The plugin's other files are not known to a bundle.
+        skill.project()?;
         return Some(("the plugin".into(), skill.root.location.plugin.clone()?, path.strip_prefix('/')?));
     }
     let (sibling, path) =

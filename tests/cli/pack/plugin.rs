@@ -1,0 +1,124 @@
+//! `--as plugin`.
+
+use serde_json::{Value, json};
+
+use super::{entries, findings, pack, sha256, unzip};
+use crate::support::{Project, assert_snapshot, skill_text};
+
+const MANIFEST: &str = ".claude-plugin/plugin.json";
+const AS_PLUGIN: [&str; 2] = ["--as", "plugin"];
+
+fn manifest(project: &Project, archive: &str) -> Value {
+    serde_json::from_str(&unzip(project, archive)[MANIFEST]).unwrap()
+}
+
+fn existing() -> Project {
+    let project = Project::new();
+    project.write(MANIFEST, r#"{"version": "1.2.0", "name": "kit", "skills": ["./extra/notes"], "commands": "./cmd"}"#);
+    let entry = json!({"name": "kit", "source": "./", "category": "office"});
+    let marketplace = json!({"name": "shop", "owner": {"name": "A"}, "plugins": [entry]});
+    project.write(".claude-plugin/marketplace.json", marketplace.to_string());
+    project.skill(
+        "skills/report",
+        "model: opus\n",
+        "Read [it](../../lib/a.md). Run `sh ${CLAUDE_PLUGIN_ROOT}/lib/go.sh`.\n",
+    );
+    project.skill("extra/notes", "", "Take notes.\n").write("cmd/go.md", "Go.\n").write(".env", "A=1\n");
+    project.write("lib/a.md", "A.\n").write("lib/go.sh", "true\n");
+    project
+}
+
+#[test]
+fn an_existing_plugin_ships_whole_with_its_own_manifest() {
+    let project = existing();
+    assert_snapshot("pack_plugin", &pack(&project, &["--as", "plugin", "--strict"], 0).stdout);
+    let files = unzip(&project, "dist/kit.zip");
+    let expected = [MANIFEST, "cmd/go.md", "extra/notes/SKILL.md", "lib/a.md", "lib/go.sh", "skills/report/SKILL.md"];
+    assert_eq!(files.keys().collect::<Vec<_>>(), expected);
+    assert!(files.iter().all(|(path, text)| project.read(path) == *text));
+    let hash = sha256(&project, "dist/kit.zip");
+    pack(&project, &["--as", "plugin", "--base-url", "https://example.com/p/"], 0);
+    let source = json!({"source": "archive", "url": "https://example.com/p/kit.zip", "sha256": hash});
+    let entry: Value = serde_json::from_str(&project.read("dist/kit.marketplace-entry.json")).unwrap();
+    assert_eq!(entry, json!({"name": "kit", "version": "1.2.0", "category": "office", "source": source}));
+    assert_eq!(project.read("dist/SHA256SUMS"), format!("{hash}  kit.zip\n"));
+}
+
+#[test]
+fn a_skill_that_fails_or_was_not_given_leaves_the_archive_and_the_manifest() {
+    let project = existing();
+    project.skill("extra/notes", "", "[a](references/gone.md)\n");
+    pack(&project, &["--as", "plugin", "--all-or-nothing"], 1);
+    assert!(!project.path("dist").exists());
+    for (path, code) in [(".", 1), ("skills/report", 0)] {
+        let run = pack(&project, &["--as", "plugin", path], code);
+        assert!(run.stdout.contains("removed `./extra/notes` from `skills`"), "{}", run.stdout);
+        assert!(!entries(&project, "dist/kit.zip").iter().any(|path| path.starts_with("extra")));
+        assert_eq!(manifest(&project, "dist/kit.zip"), json!({"name": "kit", "version": "1.2.0", "commands": "./cmd"}));
+    }
+}
+
+#[test]
+fn a_problem_outside_the_skills_stops_the_plugin() {
+    let project = existing();
+    assert!(pack(project.write(".skillignore", "cmd\n"), &AS_PLUGIN, 1).stdout.contains("`./cmd` under `commands`"));
+    project.write(".skillignore", "").write("lib/go.sh", "true\r\n");
+    assert_eq!(findings(&project, &AS_PLUGIN), ["error line-endings lib/go.sh:1"]);
+    pack(project.write("lib/go.sh", "true\n").write(MANIFEST, r#"{"name": "../kit"}"#), &AS_PLUGIN, 1);
+    assert!(!project.path("dist").exists() && !project.path("kit.zip").exists());
+}
+
+#[test]
+fn a_manifest_is_made_from_the_config_or_the_folder() {
+    let project = Project::new();
+    project.skill("My Tools/.claude/skills/report", "model: opus\n", "A.\n").write("My Tools/README.md", "");
+    pack(&project, &["--as", "plugin", "My Tools/.claude/skills"], 0);
+    assert_eq!(entries(&project, "dist/my-tools.zip"), [MANIFEST, "skills/report/SKILL.md"]);
+    project
+        .write("skillcheck.toml", "[pack.plugin]\nname = 'kit'\nversion = '2.0.0'\nauthor = 'A'\ndescription = 'B.'");
+    pack(&project, &AS_PLUGIN, 0);
+    let expected = json!({"name": "kit", "version": "2.0.0", "author": {"name": "A"}, "description": "B."});
+    assert_eq!(manifest(&project, "dist/kit.zip"), expected);
+    assert!(
+        pack(project.write("skillcheck.toml", "pack.plugin.name = '../x'"), &AS_PLUGIN, 2)
+            .stderr
+            .contains("pack.plugin.name")
+    );
+}
+
+#[test]
+fn each_entry_of_a_marketplace_becomes_a_plugin() {
+    let project = Project::new();
+    let entry =
+        |name: &str| json!({"name": name, "source": "./", "strict": false, "skills": [format!("./skills/{name}")]});
+    let marketplace = json!({"name": "shop", "owner": {"name": "A"}, "plugins": [entry("one"), entry("two")]});
+    project.write(".claude-plugin/marketplace.json", marketplace.to_string());
+    pack(project.skill("skills/one", "", "A.\n").skill("skills/two", "", "B.\n"), &AS_PLUGIN, 0);
+    let first = sha256(&project, "dist/one.zip");
+    pack(&project, &AS_PLUGIN, 0);
+    assert_eq!(sha256(&project, "dist/one.zip"), first);
+    assert_eq!(entries(&project, "dist/two.zip"), [MANIFEST, "skills/two/SKILL.md"]);
+    assert_eq!(manifest(&project, "dist/two.zip"), json!({"name": "two", "skills": ["./skills/two"]}));
+}
+
+#[test]
+fn a_skill_that_is_its_own_plugin_stays_at_the_top() {
+    let project = Project::new();
+    project.write("SKILL.md", skill_text("report", "", "A.\n")).write(MANIFEST, r#"{"name": "kit"}"#);
+    for _ in 0..2 {
+        pack(&project, &AS_PLUGIN, 0);
+        assert_eq!(entries(&project, "dist/kit.zip"), [MANIFEST, "SKILL.md"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_skill_keeps_its_executable_bits() {
+    let project = Project::new();
+    project.skill("kit/skills/report", "", "Run `./go.sh`.\n").write("kit/skills/report/go.sh", "#!/bin/sh\n");
+    let mode = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+    std::fs::set_permissions(project.path("kit/skills/report/go.sh"), mode).unwrap();
+    pack(&project, &["--as", "plugin", "kit"], 0);
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(project.path("dist/kit.zip")).unwrap()).unwrap();
+    assert_eq!(archive.by_name("skills/report/go.sh").unwrap().unix_mode(), Some(0o100755));
+}
