@@ -10,10 +10,10 @@ use super::upload::Args;
 use crate::api::{Action, Client, Deployed, Error, Plan, Service, UnreadableSkill, Upload, Workspace};
 use crate::discover::Root;
 use crate::pack::{Contents, Packer};
+use crate::parallel;
 use crate::report::style::{YELLOW, paint};
 use crate::report::upload::{Earlier, UploadResult, UploadRow};
 use crate::text::safe::{SafeText, safe};
-use crate::{parallel, report};
 
 /// One outage may affect only one skill. After this many in a row, the remaining skills would only time out too.
 const MAX_OUTAGES: usize = 2;
@@ -57,7 +57,7 @@ impl<'a> Uploader<'a> {
                 }
                 Ok(Some(archive)) => (archive, Ok(None)),
                 Ok(None) => {
-                    let why = report::pack::failure(&contents);
+                    let why = contents.failure();
                     (Vec::new(), Err(Error::new(why, "fix the skill; it was not uploaded")))
                 }
                 Err(error) => {

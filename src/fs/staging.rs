@@ -81,3 +81,9 @@ pub fn sha256(path: &Path) -> io::Result<String> {
         }
     }
 }
+
+/// The name of a zip's first entry, without reading the rest.
+pub fn first_entry(path: &Path) -> Option<String> {
+    let mut archive = zip::ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok()?;
+    Some(archive.by_index_raw(0).ok()?.name().ok()?.into_owned())
+}

@@ -8,6 +8,7 @@ use foldhash::HashSet;
 use super::bundle::Bundle;
 use super::channel::Channel;
 use super::packer::plain_name;
+use super::plugin;
 use crate::discover::{ARCHIVE_EXTENSIONS, INDEX_FOLDER, Kind, Root};
 use crate::fs::checksums::{self, Checksums};
 use crate::fs::staging::{self, Sink, Staged, Staging};
@@ -64,7 +65,19 @@ impl Output {
         let is_input = self.inputs.contains(&self.real.join(paths::name_of(&path)));
         ensure!(!is_input, "cannot write {shown}: it is an input of this run; choose another folder with `--out`");
         ensure!(Disk.is_symlink(&path) || !Disk.is_dir(&path), "cannot write {shown}: it is a folder");
+        let other = if self.channel == Channel::Plugin { "skill" } else { "plugin" };
+        ensure!(
+            !self.is_of_other_channel(&path),
+            "cannot write {shown}: it holds a {other} of the same name; choose another folder with `--out`"
+        );
         Ok(path)
+    }
+
+    /// One folder may hold the archives of skills and of plugins. A plugin's starts with its manifest.
+    fn is_of_other_channel(&self, archive: &Path) -> bool {
+        let first = || if Disk.is_file(archive) { staging::first_entry(archive) } else { None };
+        self.channel != Channel::Index
+            && first().is_some_and(|first| (first == plugin::MANIFEST) != (self.channel == Channel::Plugin))
     }
 
     /// The archive that an earlier run wrote under this name, if there is one.
@@ -109,11 +122,11 @@ impl Output {
         self.staging.add(write).with_context(|| format!("cannot write to {}", paths::display(&self.folder)))
     }
 
-    /// The archives of earlier runs that are still there, and that this run does not read.
+    /// This channel's archives of earlier runs that are still there, and that this run does not read.
     pub(super) fn earlier_archives(&self) -> Vec<PathBuf> {
         let names = checksums::read(&Disk, &self.folder).unwrap_or_default().into_keys();
         let names = names.filter(|name| self.has_archive(name) && !self.inputs.contains(&self.real.join(name)));
-        names.map(|name| self.folder.join(name)).collect()
+        names.map(|name| self.folder.join(name)).filter(|path| !self.is_of_other_channel(path)).collect()
     }
 
     fn has_archive(&self, name: &str) -> bool {

@@ -15,7 +15,7 @@ use super::row::{PackResult, PackRow};
 use super::{adapt, index};
 use crate::discover::Root;
 use crate::engine::Checker;
-use crate::fs::{Disk, FileSource, checksums, write};
+use crate::fs::{checksums, write};
 use crate::{parallel, paths};
 
 pub struct Request<'a> {
@@ -125,10 +125,7 @@ impl Release {
 
     fn find_orphans(&mut self, output: &Output) {
         let names: HashSet<&str> = self.rows().map(|row| &*row.contents.name).collect();
-        let is_plugin = |name: &str| Disk.exists(&output.entry_path(name));
-        // One folder may hold the archives of skills and of plugins. A run knows only about its own kind.
-        let is_orphan = |name: &str| !names.contains(name) && is_plugin(name) == (output.channel == Channel::Plugin);
-        self.orphans = output.earlier_archives().into_iter().filter(|path| is_orphan(stem(path))).collect();
+        self.orphans = output.earlier_archives().into_iter().filter(|path| !names.contains(stem(path))).collect();
     }
 
     /// A run on some of a project's skills must not say that the others are gone.

@@ -16,10 +16,6 @@ use crate::skill::files::{LeftOut, Reason};
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, quote};
 
-pub fn failure(contents: &Contents) -> String {
-    contents.failure()
-}
-
 fn shown(path: &Path) -> SafeText {
     paint(BOLD, paths::display(path))
 }
@@ -54,7 +50,7 @@ pub fn text(release: &Release, is_listing: bool, channel: Channel) -> SafeText {
     for orphan in &release.orphans {
         let why = match channel {
             Channel::ClaudeAi => "its skill is gone",
-            Channel::Plugin => "its plugin is gone",
+            Channel::Plugin => "its plugin is not among these",
             Channel::Index => "its skill is not among these",
         };
         text += safe!(

@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use foldhash::{HashMap, HashSet};
 
-use super::{MANIFEST, MARKETPLACE, Plugin};
-use crate::discover::{Root, SKILL_FILE};
+use super::{MANIFEST, MARKETPLACE, Plugin, components};
+use crate::discover::{NotLoaded, Root, SKILL_FILE};
 use crate::engine::{self, Shipped};
 use crate::fs::staging::Staged;
 use crate::pack::bundle::{Bundle, Destination};
@@ -42,10 +42,7 @@ pub fn build(
         let row = match plugin.map(|index| (&plugins[index], plain_name(&plugins[index].name))) {
             Some((plugin, Ok(_))) => build_skill(packer, root, Some(plugin), output, request),
             Some((_, Err(error))) => PackRow::new(Contents::unknown(root), PackResult::Skipped(error.to_string())),
-            None => {
-                let why = "the plugin around it does not load it as a skill, so its files are not checked as one";
-                PackRow::new(Contents::unknown(root), PackResult::Skipped(why.to_owned()))
-            }
+            None => PackRow::new(Contents::unknown(root), not_loaded(root)),
         };
         PackRow { plugin, ..row }
     });
@@ -66,6 +63,17 @@ pub fn build(
         row.unwrap_or_else(|bug| PackRow::built(plugin.named(Contents::default()), Err(anyhow!(bug))))
     });
     (rows, built.collect())
+}
+
+/// For a skill in the folder of a plugin that does not load it. It fails where `lint` has an error for that.
+fn not_loaded(root: &Root) -> PackResult {
+    let location = &root.location;
+    if location.plugin_name.is_some() && matches!(location.not_loaded, None | Some(NotLoaded::InManifestFolder)) {
+        let why =
+            "Claude Code will not find it; move it directly under `skills/`, or list it under `skills` in the manifest";
+        return PackResult::rejected(why.to_owned());
+    }
+    PackResult::Skipped("the plugin around it does not load it as a skill, so its files are not checked as one".into())
 }
 
 /// With this file, Claude Code would take the archive for a marketplace.
@@ -168,6 +176,7 @@ impl Plugin<'_> {
         {
             contents.diagnostics.extend(engine::check_manifest(&**tree, file, config));
         }
+        contents.diagnostics.extend(components::check(self, tree, &checked.files));
         (contents, mem::take(&mut checked.files.kept))
     }
 }

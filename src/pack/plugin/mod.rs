@@ -1,6 +1,7 @@
 //! `pack --as plugin`. An existing plugin keeps its layout and its other files, so every path in it stays valid.
 
 mod archive;
+mod components;
 mod group;
 mod manifest;
 
@@ -17,7 +18,7 @@ use crate::discover::Root;
 use crate::fs::{Disk, FileSource};
 use crate::paths;
 
-const MANIFEST: &str = ".claude-plugin/plugin.json";
+pub(super) const MANIFEST: &str = ".claude-plugin/plugin.json";
 const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 
 pub(super) struct Plugin<'a> {

@@ -122,3 +122,29 @@ fn a_skill_keeps_its_executable_bits() {
     let mut archive = zip::ZipArchive::new(std::fs::File::open(project.path("dist/kit.zip")).unwrap()).unwrap();
     assert_eq!(archive.by_name("skills/report/go.sh").unwrap().unix_mode(), Some(0o100755));
 }
+
+#[test]
+fn a_plugin_and_a_skill_of_one_name_do_not_replace_each_other() {
+    let project = Project::new();
+    project.skill("report/skills/report", "", "A.\n").skill("report/skills/notes", "", "B.\n");
+    pack(&project, &["report"], 0);
+    assert!(pack(&project, &["report", "--as", "plugin"], 2).stderr.contains("holds a skill of the same name"));
+    assert_eq!(entries(&project, "dist/report.zip"), ["report/SKILL.md"]);
+    pack(&project, &["report", "--as", "plugin", "--out", "other"], 0);
+    assert!(pack(&project, &["report", "--out", "other"], 2).stderr.contains("holds a plugin of the same name"));
+    project.write("report/skillcheck.toml", "pack.plugin.name = 'kit'");
+    for channel in ["plugin", "claude-ai"] {
+        assert_eq!(pack(&project, &["report", "--as", channel, "--format", "json"], 0).json()["stale"], json!([]));
+    }
+}
+
+#[test]
+fn what_claude_code_would_not_load_is_reported() {
+    let project = Project::new();
+    project.write(MANIFEST, r#"{"name": "kit"}"#).skill("skills/report", "", "A.\n");
+    project.skill(".claude/skills/release", "", "B.\n").write("agents/a.md", "---\nname: a\nText\n---\nGo.\n");
+    assert!(pack(&project, &AS_PLUGIN, 0).stdout.contains("skipped .claude/skills/release"));
+    assert_eq!(findings(&project, &AS_PLUGIN), ["warning invalid-yaml agents/a.md:1"]);
+    let run = pack(project.skill("skills/office/notes", "", "C.\n"), &AS_PLUGIN, 1);
+    assert!(run.stdout.contains("not packed skills/office/notes: Claude Code will not find it"), "{}", run.stdout);
+}
