@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Cursor, Read};
 
 use foldhash::HashSet;
-use zip::ZipArchive;
+use zip::{CompressionMethod, ZipArchive};
 
 use super::memory::Memory;
 use crate::limits::{self, over_limit};
@@ -29,6 +29,8 @@ pub struct OtherEntries {
     pub unsafe_names: Vec<String>,
     pub repeated_names: Vec<String>,
     pub backslash_names: Vec<String>,
+    /// Names that are not UTF-8, as CP437 gives them. Their author may have meant another code page.
+    pub legacy_names: Vec<String>,
     pub symlinks: Vec<String>,
     pub folder_count: usize,
     /// Whether there are files in `__MACOSX`. They are never read.
@@ -47,6 +49,11 @@ pub fn unpack(bytes: &[u8]) -> io::Result<Unpacked> {
     other.repeated_names = repeated_names(bytes, zip.central_directory_start());
     let mut bytes_left = limits::SKILL_BYTES;
     for index in 0..zip.len() {
+        let method = zip.by_index_raw(index).map_err(io::Error::other)?.compression();
+        if ![CompressionMethod::Stored, CompressionMethod::Deflated].contains(&method) {
+            let cause = "skillcheck reads only stored and deflated entries, and this zip uses another compression";
+            return Err(io::Error::new(io::ErrorKind::Unsupported, cause));
+        }
         let mut entry = zip.by_index(index).map_err(io::Error::other)?;
         if entry.name_raw().len() > limits::ZIP_NAME_BYTES {
             return Err(over_limit(format!("an entry's name is over {} bytes", words::number(limits::ZIP_NAME_BYTES))));
@@ -57,6 +64,9 @@ pub fn unpack(bytes: &[u8]) -> io::Result<Unpacked> {
         if name.starts_with('/') || name.split('/').any(|part| part == "..") || name.get(1..3) == Some(":/") {
             other.unsafe_names.push(written);
             continue;
+        }
+        if str::from_utf8(entry.name_raw()).is_err() {
+            other.legacy_names.push(name.clone());
         }
         if written != name {
             other.backslash_names.push(written);

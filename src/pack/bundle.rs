@@ -14,6 +14,7 @@ use crate::hosts::{Severity, Target, Targets};
 use crate::skill::files::{Files, LeftOut, Reason};
 use crate::skill::{File, Skill};
 use crate::text::edit::Edit;
+use crate::text::words;
 use crate::{engine, paths, rules};
 
 /// What a bundle is checked for.
@@ -49,6 +50,10 @@ impl Bundle {
             for link in &layout.other_entries.symlinks {
                 let path = link.strip_prefix(&folder).unwrap_or(link).to_owned();
                 bundle.skill.files.left_out.push(LeftOut { path, is_folder: false, reason: Reason::NotAFile });
+            }
+            if !layout.other_entries.legacy_names.is_empty() {
+                let names = words::list(layout.other_entries.legacy_names.iter().map(|name| words::quote(name)));
+                bundle.changes.push(format!("converted {names} from CP437 to UTF-8; check the spelling").into());
             }
             bundle.leave_out(|file| Reason::by_any_name_in(&file.path));
         }

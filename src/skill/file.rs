@@ -67,6 +67,8 @@ pub struct ReadError {
     /// Empty for the placeholder of a skill file that an archive lacks.
     pub cause: String,
     pub is_over_limit: bool,
+    /// Whether it is in a format that skillcheck lacks, and that a host may well read.
+    pub is_unsupported: bool,
 }
 
 impl From<io::Error> for ReadError {
@@ -77,7 +79,11 @@ impl From<io::Error> for ReadError {
 
 impl From<&io::Error> for ReadError {
     fn from(error: &io::Error) -> Self {
-        Self { is_over_limit: error.kind() == io::ErrorKind::FileTooLarge, cause: error.to_string() }
+        Self {
+            is_over_limit: error.kind() == io::ErrorKind::FileTooLarge,
+            is_unsupported: error.kind() == io::ErrorKind::Unsupported,
+            cause: error.to_string(),
+        }
     }
 }
 

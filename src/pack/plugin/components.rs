@@ -24,7 +24,7 @@ pub(super) fn check(plugin: &Plugin, tree: &FileTree, shipped: &Files) -> Vec<Di
         }
         let finding = Finding::warning("Claude Code cannot parse this frontmatter, and will drop all its fields")
             .at(0..3, "")
-            .help("quote each value, or write it as a `|` block; `claude plugin validate` fails until then");
+            .help("quote each value, or write it as a `|` block");
         let reported = ReportedFinding { rule, finding, severity: Severity::Warning, hosts: Targets::default() };
         Some(diagnostic::locate(vec![reported], None, &path, &source.text))
     });

@@ -43,12 +43,15 @@ fn unreadable_file(context: &Context) -> Vec<Finding> {
         let cause = if is_dangling { "it is a symlink that leads nowhere" } else { &error.cause };
         let is_whole = path.is_empty() || path == context.skill.main().path;
         Finding::on_hosts(
-            if is_whole { Layout::Unreadable.into() } else { Effects::NOT_CHECKED },
+            if is_whole && !error.is_unsupported { Layout::Unreadable.into() } else { Effects::NOT_CHECKED },
             format!("cannot be read: {cause}"),
         )
         .at_least(Severity::Error)
         .in_file(path)
-        .help("make it a regular, readable file, or remove it")
+        .help(match error.is_unsupported {
+            true => "make the zip again with the usual compression, deflate",
+            false => "make it a regular, readable file, or remove it",
+        })
     };
     read_errors(context).filter(|(_, error)| !error.is_over_limit).map(finding).collect()
 }

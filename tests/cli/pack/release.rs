@@ -133,3 +133,37 @@ fn checksums_are_right_after_concurrent_runs() {
         assert_eq!(project.read("dist/SHA256SUMS"), names.map(line).concat());
     }
 }
+
+/// A zip of one skill with the file `aXb.txt`, to be patched.
+fn plain_zip() -> Vec<u8> {
+    let project = Project::new();
+    pack(project.skill("report", "", "A.\n").write("report/aXb.txt", ""), &[], 0);
+    fs::read(project.path("dist/report.zip")).unwrap()
+}
+
+fn offsets(bytes: &[u8], needle: &[u8]) -> Vec<usize> {
+    (0..bytes.len()).filter(|at| bytes[*at..].starts_with(needle)).collect()
+}
+
+#[test]
+fn a_name_in_a_legacy_encoding_is_converted_and_named() {
+    let (project, mut bytes) = (Project::new(), plain_zip());
+    offsets(&bytes, b"aXb").into_iter().for_each(|at| bytes[at + 1] = 0x94);
+    let run = pack(project.write("old.zip", bytes), &["old.zip"], 0);
+    assert!(run.stdout.contains("converted `report/aöb.txt` from CP437"), "{}", run.stdout);
+    assert_eq!(entries(&project, "dist/report.zip"), ["report/SKILL.md", "report/aöb.txt"]);
+}
+
+#[test]
+fn no_host_is_said_to_refuse_a_compression_that_only_skillcheck_lacks() {
+    const BZIP2: u8 = 12;
+    let (project, mut bytes) = (Project::new(), plain_zip());
+    offsets(&bytes, b"PK\x01\x02").into_iter().for_each(|at| bytes[at + 10] = BZIP2);
+    let run = project.write("old.zip", bytes).run(&["lint", "old.zip", "--target", "api", "--format", "concise"]);
+    assert!(
+        run.code == 1 && run.stdout.contains("another compression") && !run.stdout.contains("refuse"),
+        "{}",
+        run.stdout
+    );
+    pack(&project, &["old.zip"], 1);
+}
