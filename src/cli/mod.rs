@@ -8,6 +8,7 @@ mod diff;
 mod doctor;
 mod explain;
 mod fix;
+mod help;
 mod hosts;
 mod input;
 mod lint;
@@ -34,7 +35,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::parallel;
 
@@ -53,6 +54,7 @@ Examples:
   skillcheck new fill-forms            create a skill
   skillcheck pack                      write dist/NAME.zip for each skill
 
+Run `skillcheck help COMMAND` for the flags of a command.
 Exit codes: 0 no errors, 1 errors found, 2 the run itself failed.";
 
 #[derive(Subcommand)]
@@ -62,13 +64,13 @@ enum Command {
     Lint(lint::Args),
     /// Move sections of a long body into references
     Split(split::Args),
-    /// Show what a change does to skills: their cost, capabilities, hosts and findings
+    /// Show what a change does to cost, capabilities, hosts and findings
     Diff(diff::Args),
     /// Show what each host does with each skill
     Hosts(hosts::Args),
-    /// Check skills, and write archives for claude.ai, a Claude Code plugin or a web index
+    /// Check skills, and zip them for claude.ai, a plugin or a web index
     Pack(pack::Args),
-    /// Check skills for Anthropic's or OpenAI's Skills API, and create or update them there
+    /// Check skills, and send them to Anthropic's or OpenAI's Skills API
     Upload(upload::Args),
     /// List or download the skills that are deployed to a Skills API
     Remote(remote::Args),
@@ -76,11 +78,11 @@ enum Command {
     Tokens(tokens::Args),
     /// Show what the model sees, and what a skill may do
     Show(show::Args),
-    /// List what someone else's skill or plugin may do, before you install it
+    /// List what a skill or plugin may do, before you install it
     Audit(audit::Args),
-    /// Test whether a model picks each skill for the requests that it is meant for
+    /// Test whether a model picks each skill for the right requests
     Triggers(triggers::Args),
-    /// Show which installed skills a host offers to the model, and why not the others
+    /// Show which installed skills a host offers, and why not the others
     Doctor(doctor::Args),
     /// Explain a rule, a frontmatter key, a host or a config key
     Explain(explain::Args),
@@ -89,7 +91,7 @@ enum Command {
     /// Run a language server on stdio, to show findings in an editor
     #[cfg(feature = "lsp")]
     Lsp(lsp::Args),
-    /// Run a read-only MCP server on stdio, so that an agent can read and check skills
+    /// Run a read-only MCP server on stdio, for an agent to check skills
     #[cfg(feature = "mcp")]
     Mcp(mcp::Args),
     /// Print a shell's completion script
@@ -98,7 +100,9 @@ enum Command {
 
 /// Runs the command that the process's arguments give.
 pub fn run() -> ExitCode {
-    let command = Cli::parse_from(pre_commit::protect_file_names(std::env::args_os().collect())).command;
+    let arguments = pre_commit::protect_file_names(std::env::args_os().collect());
+    let mut matches = help::grouped(Cli::command()).get_matches_from(arguments);
+    let command = Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit()).command;
     // Panics are caught and reported as errors; the default report could print a skill's text raw.
     std::panic::set_hook(Box::new(parallel::record_panic));
     let result = parallel::guard(|| match command {

@@ -63,9 +63,8 @@ fn completions_know_the_flags_targets_and_rules() {
 fn each_command_opens_its_help_with_its_line_in_the_list() {
     let project = Project::new();
     let overview = project.run(&["--help"]).stdout;
-    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<_> =
-        listed.filter_map(|line| line.trim().split_once(' ')).filter(|(name, _)| *name != "help").collect();
+    let listed = overview.lines().take_while(|line| *line != "Options:");
+    let commands: Vec<_> = listed.filter_map(|line| line.strip_prefix("  ")?.split_once(' ')).collect();
     assert!(commands.len() > 8, "{overview}");
     for (name, summary) in commands {
         assert_eq!(project.run(&[name, "--help"]).stdout.lines().next(), Some(summary.trim()));
