@@ -68,7 +68,7 @@ fn has_body(row: &Value) -> bool {
 }
 
 #[test]
-#[expect(clippy::print_stderr, reason = "the counts are the figures in docs/hosts.md")]
+#[expect(clippy::print_stderr, reason = "the counts are the figures in docs/measurements.md")]
 fn each_simulated_host_agrees_with_the_real_one() {
     let other_rows = std::env::var("LOADER_ROWS").ok();
     let only_hosts = std::env::var("LOADER_HOSTS").ok();

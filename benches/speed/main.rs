@@ -1,4 +1,4 @@
-//! Times the binary as users run it. `docs/performance.md` says how to run each part and what it gave.
+//! Times the binary as users run it. `docs/measurements.md` has the results.
 //!
 //! `cargo bench --bench speed -- [lint|diff|scale|growth|tokens|pack|lsp]... [FOLDER]`
 //!

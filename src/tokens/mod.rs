@@ -1,4 +1,4 @@
-//! Token counts, computed offline. The Claude counts are estimates: see `docs/token-counts.md`.
+//! Token counts, computed offline. The Claude counts are estimates: see `docs/context-cost.md`.
 
 mod characters;
 mod claude;

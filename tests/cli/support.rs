@@ -34,13 +34,18 @@ impl Project {
 
     /// A copy of `testdata/demo`.
     pub fn demo() -> Self {
-        let (project, demo) = (Self::new(), repository("testdata/demo"));
-        for entry in walkdir::WalkDir::new(&demo).min_depth(1).into_iter().map(Result::unwrap) {
-            let copy = project.root().join(entry.path().strip_prefix(&demo).unwrap());
-            if entry.file_type().is_dir() { fs::create_dir(copy) } else { fs::copy(entry.path(), copy).map(drop) }
+        let project = Self::new();
+        project.copy_from(&repository("testdata/demo"));
+        project
+    }
+
+    /// Adds the files of `folder` to the project.
+    pub fn copy_from(&self, folder: &Path) {
+        for entry in walkdir::WalkDir::new(folder).min_depth(1).into_iter().map(Result::unwrap) {
+            let copy = self.root().join(entry.path().strip_prefix(folder).unwrap());
+            if entry.file_type().is_dir() { fs::create_dir_all(copy) } else { fs::copy(entry.path(), copy).map(drop) }
                 .unwrap();
         }
-        project
     }
 
     pub fn root(&self) -> &Path {

@@ -1,7 +1,7 @@
 //! Classifies whether a description says when to use the skill.
 //!
 //! The cues (phrases that introduce a trigger) are in `cues/`, one file per language.
-//! `docs/when-to-use.md` gives the notation.
+//! `CONTRIBUTING.md` gives the notation.
 
 mod cue_set;
 mod empty;
