@@ -30,6 +30,8 @@ inputs:
     description: "diff: also write the report to this file, for a comment"
   as:
     description: "pack: claude-ai (the default), index or plugin"
+  base-url:
+    description: "pack: the HTTPS folder where a plugin's archive will be published"
   out:
     description: "pack: the folder for the archives, in place of dist"
   adapt:
@@ -98,6 +100,7 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_MARKDOWN_FILE: ${{ inputs.markdown-file }}
         INPUT_AS: ${{ inputs.as }}
+        INPUT_BASE_URL: ${{ inputs.base-url }}
         INPUT_OUT: ${{ inputs.out }}
         INPUT_ADAPT: ${{ inputs.adapt }}
         INPUT_ALL_OR_NOTHING: ${{ inputs.all-or-nothing }}

@@ -12,7 +12,8 @@ permissions: {}
 concurrency: release-skills
 
 jobs:
-  # Attaches a zip of each skill, for claude.ai, and one zip of them all, as a Claude plugin.
+  # Attaches a zip of each skill, for claude.ai, and one zip of them all, as a Claude plugin. If a skill has the
+  # repository's name, give the plugin another with `pack.plugin.name` in skillcheck.toml.
   archives:
     runs-on: ubuntu-latest
     permissions:
@@ -31,6 +32,7 @@ jobs:
           command: pack
           as: plugin
           paths: skills
+          base-url: ${{ github.server_url }}/${{ github.repository }}/releases/download/${{ github.ref_name }}
           all-or-nothing: true
       - name: Attach the archives
         run: gh release upload "$GITHUB_REF_NAME" dist/* --clobber

@@ -164,6 +164,33 @@ fn upload_takes_its_key_from_the_input() {
 }
 
 #[test]
+fn upload_reaches_openai_and_checks_for_drift() {
+    let (project, mock) = (Project::new(), Mock::start());
+    project.skill("skills/report", "", "Write.\n");
+    let [base_url, (_, key)] = mock.openai_env();
+    let upload = |check| {
+        let inputs = [("command", "upload"), ("to", "openai"), ("api-key", &key), ("check", check)];
+        step(&project, &inputs).env(base_url.0, &base_url.1).output().unwrap().status.code()
+    };
+    assert_eq!([upload("true"), upload("false"), upload("true")], [Some(1), Some(0), Some(0)]);
+    assert_eq!(mock.state().api.versions(), [1]);
+}
+
+#[test]
+fn pack_writes_each_channel_or_nothing() {
+    let project = Project::new();
+    project.skill("skills/report", "", "Write.\n").write("skillcheck.toml", "[pack.plugin]\nname = 'tools'\n");
+    assert_eq!(act(&project, &[("command", "pack"), ("as", "index"), ("out", "site")]).code, 0);
+    assert!(project.read("site/.well-known/agent-skills/index.json").contains("report.zip"));
+    assert_eq!(act(&project, &[("command", "pack"), ("as", "plugin"), ("base-url", "https://example.com/v1")]).code, 0);
+    assert!(project.read("dist/tools.marketplace-entry.json").contains("https://example.com/v1/tools.zip"));
+
+    project.skill("skills/unfinished", "", "");
+    assert_eq!(act(&project, &[("command", "pack"), ("strict", "true"), ("all-or-nothing", "true")]).code, 1);
+    assert!(!project.path("dist/report.zip").exists());
+}
+
+#[test]
 fn a_build_is_asked_for_only_without_a_skillcheck_and_is_keyed_by_its_sources() {
     let project = Project::new();
     for file in ["Cargo.toml", "Cargo.lock", "src/main.rs", "rules/a.md"] {
