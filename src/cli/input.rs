@@ -9,7 +9,7 @@ use super::print;
 use crate::config::{ExcludeFlag, Flags, Lookup};
 use crate::discover::{self, Found, SkipReason};
 use crate::engine::{Checker, Options};
-use crate::fs::{Disk, FileTree};
+use crate::fs::{Disk, FileSource, FileTree};
 use crate::paths;
 use crate::report::summary;
 use crate::text::safe::safe;
@@ -48,6 +48,14 @@ impl Input {
             archives => archives,
         };
         Self { paths: self.paths.iter().flat_map(expand).collect(), ..self.clone() }
+    }
+
+    /// The files, for a run that writes none. It is quickest below the one named folder, or else the working directory.
+    pub fn unchanging_tree(&self) -> FileTree {
+        match &self.paths[..] {
+            [only] if Disk.is_dir(only) => FileTree::unchanging_disk(only),
+            _ => FileTree::unchanging_disk(paths::working_directory()),
+        }
     }
 
     pub fn config_file(&self) -> Option<&PathBuf> {

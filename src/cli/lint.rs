@@ -118,7 +118,9 @@ impl Args {
             baseline,
             write_baseline: self.write_baseline,
         };
-        let mut checker = Checker::new(FileTree::disk(), options)?;
+        let writes = self.fix || self.unsafe_fixes || self.write_baseline;
+        let tree = if writes { FileTree::disk() } else { self.input.unchanging_tree() };
+        let mut checker = Checker::new(tree, options)?;
         let found = if self.pre_commit {
             checker.discover_owners(&[self.input.named(), &fs::deleted_files()?].concat())?
         } else {

@@ -13,8 +13,8 @@ pub const MAX_SIBLINGS: usize = 1_000;
 pub struct Siblings(Arc<OnceLock<Vec<OsString>>>);
 
 impl Siblings {
-    /// The names beside `folder`, sorted; none if there are over `max`.
-    pub fn names(&self, source: &dyn FileSource, folder: &Path, max: usize) -> Vec<&OsString> {
+    /// The names beside `folder` and its own, sorted; none if there are over `max` others.
+    pub fn names(&self, source: &dyn FileSource, folder: &Path, max: usize) -> &[OsString] {
         let names = self.0.get_or_init(|| {
             // One more for the folder itself, and one to show that there are too many.
             let entries = folder.parent().and_then(|parent| source.list(parent, MAX_SIBLINGS + 2).ok());
@@ -22,9 +22,6 @@ impl Siblings {
             names.sort();
             names
         });
-        if names.len() > max + 1 {
-            return Vec::new();
-        }
-        names.iter().filter(|name| Some(name.as_os_str()) != folder.file_name()).collect()
+        if names.len() > max + 1 { &[] } else { names }
     }
 }

@@ -10,6 +10,7 @@ mod disk;
 pub mod earlier;
 mod git;
 mod ignore;
+mod listed;
 mod memory;
 mod overlay;
 mod pattern_filter;

@@ -8,6 +8,7 @@ use gix_index::entry::Mode;
 
 use super::disk::Disk;
 use super::ignore::{Filter, IgnoreCache, Purpose};
+use super::listed::Listed;
 use super::memory::Memory;
 use super::overlay::Overlay;
 use super::source::FileSource;
@@ -31,6 +32,14 @@ pub struct FileTree {
 impl FileTree {
     pub fn disk() -> Self {
         Self::new(Disk)
+    }
+
+    /// The disk, for a run that creates, renames and removes nothing. Each folder in `top` is listed only once.
+    pub fn unchanging_disk(top: &Path) -> Self {
+        match Disk.canonicalize(top) {
+            Ok(real) => Self::new(Listed::new(Arc::new(Disk), &real)),
+            Err(_) => Self::disk(),
+        }
     }
 
     pub fn new(source: impl FileSource + 'static) -> Self {

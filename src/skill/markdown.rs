@@ -158,17 +158,20 @@ pub fn link_syntax_offsets(text: &str) -> impl Iterator<Item = usize> {
     memchr::memchr_iter(b']', text.as_bytes()).filter(is_link_syntax).map(|at| at + 2)
 }
 
-/// Whether a parse may find a link to something other than a website. Most documents need no parse for their links.
-pub fn may_have_local_link(text: &str) -> bool {
+/// Whether a parse may find a link to anything but a website, or a plain path that `is_file` accepts. Most documents
+/// need no parse for their links.
+pub fn may_have_other_link(text: &str, is_file: impl Fn(&str) -> bool) -> bool {
     link_syntax_offsets(text).any(|end| {
         let destination = text[end..].trim_start_matches(' ');
-        let is_website = destination.starts_with("https://") || destination.starts_with("http://");
+        if destination.starts_with("https://") || destination.starts_with("http://") {
+            return false;
+        }
+        let rest = destination.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_-./".contains(c));
+        if text[..end].ends_with('(') {
+            return !(rest.starts_with(')') && is_file(&destination[..destination.len() - rest.len()]));
+        }
         // The label of a definition starts its line, so `list[str]:` is none.
         let before = lines::context(text, &(end..end)).0;
-        let is_inside_line = || {
-            let ends_word = |(start, _): (&str, &str)| start.ends_with(|c: char| c.is_ascii_alphabetic());
-            text[..end].ends_with(':') && before.rsplit_once('[').is_some_and(ends_word)
-        };
-        !is_website && !is_inside_line()
+        !before.rsplit_once('[').is_some_and(|(start, _)| start.ends_with(|c: char| c.is_ascii_alphabetic()))
     })
 }

@@ -12,7 +12,7 @@ use super::folder;
 use super::graph::Graph;
 use super::mentions::{self, Mention};
 use crate::config::SharedFiles;
-use crate::discover::{InstallLocation, Kind, Root, SKILL_FILE};
+use crate::discover::{InstallLocation, Kind, MAX_SIBLINGS, Root, SKILL_FILE};
 use crate::frontmatter::Frontmatter;
 use crate::fs::{FileSource, FileTree};
 use crate::hosts::SkillFile;
@@ -181,8 +181,18 @@ impl Skill {
 
     /// The names beside the skill's folder; none if there are over `max`.
     pub fn siblings(&self, max: usize) -> impl Iterator<Item = &OsString> {
+        let own = self.folder().and_then(Path::file_name);
+        self.names_in_parent(max).iter().filter(move |name| Some(name.as_os_str()) != own)
+    }
+
+    pub fn has_sibling(&self, name: &str) -> bool {
+        let names = self.names_in_parent(MAX_SIBLINGS);
+        name != self.folder_name && names.binary_search_by(|known| known.as_os_str().cmp(name.as_ref())).is_ok()
+    }
+
+    fn names_in_parent(&self, max: usize) -> &[OsString] {
         let around = self.project().zip(self.folder());
-        around.into_iter().flat_map(move |(project, folder)| self.root.siblings.names(project, folder, max))
+        around.map_or(&[], |(project, folder)| self.root.siblings.names(project, folder, max))
     }
 
     /// Where `path` in one of the [`Skill::siblings`] would be.

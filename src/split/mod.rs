@@ -27,7 +27,9 @@ use crate::text::words::{self, number, quote};
 use body::Body;
 use compose::Draft;
 use sections::Section;
-pub use size::{SIZE_RULES, Size};
+#[cfg(feature = "lsp")]
+pub use size::SIZE_RULES;
+pub use size::Size;
 
 /// Each attempt after the first corrects an estimate, or keeps a section whose move caused a finding.
 const MAX_ATTEMPTS: usize = 24;

@@ -7,7 +7,6 @@ mod copy;
 mod difference;
 mod git_program;
 mod index;
-mod listed;
 mod objects;
 mod revision;
 mod source;

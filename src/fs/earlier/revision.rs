@@ -1,7 +1,6 @@
 //! Compares a git revision with the working tree, without a checkout.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use foldhash::HashMap;
@@ -10,14 +9,13 @@ use rayon::prelude::*;
 use super::difference::{Content, Difference, OldEntry, files_below};
 use super::git_program::{self, ask, ask_line, path_from, quoted};
 use super::index::{Checkout, State};
-use super::listed::Listed;
 use super::objects::{Blob, Objects};
 use crate::fs::{Disk, FileKind, FileSource, FileTree};
 use crate::{limits, paths};
 
 /// `top` is the real path of the repository's top folder. `main...` is the merge base of `main` and `HEAD`.
 pub fn from_revision(top: &Path, revision: &str) -> Result<Difference> {
-    let current = FileTree::new(Listed::new(Arc::new(Disk), top));
+    let current = FileTree::unchanging_disk(top);
     let (commit, present) = rayon::join(|| Commit::read(top, &resolve(top, revision)?), || files_below(&current, top));
     let mut all = Compared::default();
     all.add(commit?, &present)?;

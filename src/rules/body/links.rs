@@ -16,9 +16,11 @@ use crate::{limits, paths};
 
 pub const BROKEN_LINK: Rule = rule!("broken-link", Check::Skill(broken_link));
 
-/// The links of `file` outside fenced examples, each with its destination. Links to websites may be left out.
+/// The links of `file` outside fenced examples, each with its destination. Links to websites, and to
+/// whole files of the skill, may be left out.
 pub fn resolved<'a>(skill: &'a Skill, file: &'a File) -> impl Iterator<Item = (&'a Link, Destination<'a>)> {
-    let links = if markdown::may_have_local_link(file.text()) { &file.markdown().links[..] } else { &[] };
+    let is_file = |path: &str| skill.files.get(&paths::join(paths::parent(&file.path), path)).is_some();
+    let links = if markdown::may_have_other_link(file.text(), is_file) { &file.markdown().links[..] } else { &[] };
     links
         .iter()
         .filter(|link| !file.markdown().fences.is_in_example(link.span.start))

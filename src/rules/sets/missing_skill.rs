@@ -63,15 +63,13 @@ fn missing_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let own_plugin = skill.root.location.plugin_name.as_deref();
     let named = names_in(skill.text(), skill.frontmatter.body_start());
-    let siblings: LazyCell<HashSet<&str>, _> =
-        LazyCell::new(|| skill.siblings(MAX_SIBLINGS).filter_map(|name| name.to_str()).collect());
     let cousins = LazyCell::new(|| in_other_categories(skill));
-    let is_known = |it: &Named| siblings.contains(it.name) || it.name == skill.folder_name || it.name == skill.name();
+    let is_known = |it: &Named| skill.has_sibling(it.name) || it.name == skill.folder_name || it.name == skill.name();
     let mut findings: Vec<Finding> =
         named.iter().filter_map(|it| wrong_plugin(skill, it, own_plugin?)).take(1).collect();
     let mut seen = HashSet::default();
     for block in named.chunk_by(|a, b| a.block == b.block) {
-        let known = block.iter().filter(|it| siblings.contains(it.name)).count();
+        let known = block.iter().filter(|it| skill.has_sibling(it.name)).count();
         let is_among_skills = known > 0 && known * 2 >= block.len();
         for it in block.iter().filter(|it| !is_known(it) && (it.plugin.is_none() || it.plugin == own_plugin)) {
             // One word after a slash is as often a web address or a folder.
@@ -82,7 +80,8 @@ fn missing_skill(context: &Context) -> Vec<Finding> {
                 continue;
             }
             let is_skill = |name: &&str| skill.project_has(&skill.in_sibling(name.as_ref(), SKILL_FILE));
-            let near = siblings.iter().copied().filter(|other| is_near(it.name, other)).filter(is_skill).min();
+            let siblings = skill.siblings(MAX_SIBLINGS).filter_map(|name| name.to_str());
+            let near = siblings.filter(|other| is_near(it.name, other)).filter(is_skill).min();
             let near = near.or_else(|| cousins.iter().map(String::as_str).find(|other| is_near(it.name, other)));
             if let Some(near) = near
                 // A list that has both names means two things.

@@ -1,6 +1,6 @@
 //! Lists each folder once, and answers from that which files it does not have.
 //!
-//! A comparison searches the same tree three times, and most of a search's questions are about files that are not there.
+//! A run walks the same folders several times, and most of its other questions are about files that are not there.
 
 use std::ffi::{OsStr, OsString};
 use std::io;
