@@ -89,6 +89,8 @@ fn candidates<'a>(input: &'a Input, sides: &Sides, skills: &'a [SkillChange]) ->
             *folder != input.path && unshipped.iter().any(|it| it.starts_with(folder)) && !has_skills(folder);
         !is_fixture && !folder.strip_prefix(&input.path).is_ok_and(|it| it.iter().any(|name| name == "node_modules"))
     });
+    // The plugin.json in a folder such as `.claude-plugin` belongs to the plugin above it.
+    folders.retain(|folder| *folder == input.path || plugin_folder_of(&folder.join("plugin.json")) == Some(folder));
     // Only what was excluded before the change stays out.
     let mut configs: Vec<_> = sides.old.found.roots.iter().map(|root| &root.config).collect();
     configs.dedup_by(|a, b| a.folder == b.folder);

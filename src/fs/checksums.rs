@@ -21,8 +21,8 @@ pub fn read(source: &dyn FileSource, folder: &Path) -> io::Result<Checksums> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
         read => read?,
     };
-    let entries = text.lines().filter_map(|line| {
-        let (hash, rest) = line.split_once(' ')?;
+    let entries = text.split(['\r', '\n']).filter_map(|line| {
+        let (hash, rest) = line.trim_end().split_once(' ')?;
         Some((rest.strip_prefix([' ', '*'])?.to_owned(), hash.to_owned()))
     });
     Ok(entries.collect())

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::encodings::HostFile;
 use crate::fs::FileSource;
 use crate::{limits, paths};
 
@@ -70,17 +71,19 @@ impl<'a> Machine<'a> {
     }
 
     /// `None` if there is no such file.
-    pub fn read_text(&self, file: &Path) -> Result<Option<String>, String> {
-        match self.files.read_text(file, limits::TEXT_FILE_BYTES) {
-            Ok(text) => Ok(Some(text)),
+    pub fn read_text(&self, file: &Path, kind: HostFile) -> Result<Option<String>, String> {
+        match self.files.read_source(file) {
+            Ok(source) => kind.encoding_problem(&source).map_or(Ok(Some(source.text)), |problem| Err(problem.into())),
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
             Err(error) => Err(format!("it cannot be read: {error}")),
         }
     }
 
     /// An object, or `null` if the file is missing or empty. An error quotes nothing from the file.
-    pub fn read_json(&self, file: &Path) -> Result<Value, String> {
-        let Some(text) = self.read_text(file)?.filter(|text| !text.trim().is_empty()) else { return Ok(Value::Null) };
+    pub fn read_json(&self, file: &Path, kind: HostFile) -> Result<Value, String> {
+        let Some(text) = self.read_text(file, kind)?.filter(|text| !text.trim().is_empty()) else {
+            return Ok(Value::Null);
+        };
         match serde_json::from_str::<Value>(&text) {
             Ok(json) if json.is_object() => Ok(json),
             Ok(_) => Err("it is not a JSON object".to_owned()),

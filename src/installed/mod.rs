@@ -5,6 +5,7 @@
 mod budget;
 mod claude_code;
 mod codex;
+mod encodings;
 mod installation;
 mod lookup;
 mod machine;

@@ -117,7 +117,9 @@ impl Bundle {
         }
         let is_skill = !matches!(destination.shipped, Shipped::BesideSkills);
         let unchecked = if is_skill { gate::unchecked_frontmatter(&skill, &by_file) } else { None };
-        for (rule, finding) in errors.into_iter().chain(unchecked) {
+        let needs_name = matches!(destination.shipped, Shipped::Alone) && errors.is_empty();
+        let unusable_name = if needs_name { gate::unusable_name(&skill, &name, &by_file) } else { None };
+        for (rule, finding) in errors.into_iter().chain(unchecked.or(unusable_name)) {
             let path = finding.path.clone().unwrap_or_else(|| skill.main().path.clone());
             let findings = by_file.entry(path).or_default();
             // One cause gives one finding.

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use super::packer::plain_name;
 use crate::engine::FindingsByFile;
 use crate::fs::{FileTree, NotCheckedOut};
 use crate::hosts::Severity;
 use crate::rules::{self, Finding, Rule};
 use crate::skill::Skill;
 use crate::skill::files::Files;
+use crate::text::words::quote;
 
 /// No setting silences it.
 pub type Error = (&'static Rule, Finding);
@@ -44,4 +46,14 @@ pub fn unchecked_frontmatter(skill: &Skill, findings: &FindingsByFile) -> Option
         return None;
     };
     Some((rule, Finding::error(format!("the frontmatter could not be checked: {cause}")).at(0..3, "").help(help)))
+}
+
+/// An error if `name` cannot name the archive, and the host's own rules let it pass.
+pub fn unusable_name(skill: &Skill, name: &str, findings: &FindingsByFile) -> Option<Error> {
+    if plain_name(name).is_ok() || findings.values().flatten().any(|finding| finding.severity == Severity::Error) {
+        return None;
+    }
+    let span = skill.frontmatter.get("name").map_or(0..0, |node| node.span.clone());
+    let finding = Finding::error(format!("{} cannot be the name of an archive", quote(name))).at(span, "");
+    Some((&rules::INVALID_NAME, finding.help("write a `name` with a-z, digits and single hyphens")))
 }

@@ -54,9 +54,11 @@ impl Entry {
 }
 
 /// The entries of an index that an earlier run wrote.
-pub fn read(file: &Path) -> Vec<Entry> {
-    let bytes = Disk.read(file, crate::limits::SKILL_BYTES).unwrap_or_default();
-    serde_json::from_slice::<Index>(&bytes).map(|index| index.skills).unwrap_or_default()
+pub fn read(file: &Path) -> Result<Vec<Entry>> {
+    if !Disk.exists(file) {
+        return Ok(Vec::new());
+    }
+    Ok(serde_json::from_str::<Index>(&Disk.read_text(file, crate::limits::SKILL_BYTES)?)?.skills)
 }
 
 pub fn render(mut skills: Vec<Entry>) -> Result<String> {

@@ -101,7 +101,14 @@ impl Release {
         let path = output.folder.join(checksums::INDEX_FILE);
         let failed: HashSet<&str> =
             self.skills.iter().filter(|row| row.is_failed()).map(|row| &*row.contents.name).collect();
-        let mut entries = index::read(&path);
+        let mut entries = index::read(&path).unwrap_or_else(|error| {
+            if failed.iter().any(|name| output.earlier_archive(name).is_some()) {
+                let path = paths::display(&path);
+                self.failures
+                    .push(format!("cannot read the earlier {path}, so the new one lacks the failed skills: {error}"));
+            }
+            Vec::new()
+        });
         entries.retain(|entry| {
             failed.contains(&*entry.name) && output.earlier_archive(&entry.name).is_some_and(|file| entry.is_for(&file))
         });

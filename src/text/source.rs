@@ -55,14 +55,17 @@ impl Source {
         self.bytes().len().max(self.text.len()) as u64
     }
 
+    /// For UTF-16.
+    pub fn is_big_endian(&self) -> bool {
+        matches!(self.bytes(), [0xfe, ..])
+    }
+
     /// `text` in this file's encoding, or `None` if saving it would lose bytes.
     pub fn encode(&self, text: &str) -> Option<Vec<u8>> {
         let text = [if self.has_bom { BOM } else { "" }, text].concat();
         match self.encoding {
             Encoding::Utf8 => Some(text.into_bytes()),
-            Encoding::Utf16 if matches!(self.bytes(), [0xfe, ..]) => {
-                Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect())
-            }
+            Encoding::Utf16 if self.is_big_endian() => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
             Encoding::Utf16 => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
             Encoding::InvalidUtf8(_) | Encoding::Binary => None,
         }

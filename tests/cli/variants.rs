@@ -2,13 +2,17 @@
 
 use crate::support::{Project, skill_text};
 
-type Save = fn(&str) -> Vec<u8>;
+pub type Save = fn(&str) -> Vec<u8>;
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(unit).collect()
 }
 
-const VARIANTS: [(&str, Save); 7] = [
+pub fn latin_1(text: &str) -> Vec<u8> {
+    text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect()
+}
+
+pub const VARIANTS: [(&str, Save); 7] = [
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("mixed line endings", |text| text.replacen('\n', "\r\n", 2).into()),
     ("no final newline", |text| text.trim_end().into()),
@@ -72,7 +76,12 @@ fn every_file_reads_the_same_however_it_is_saved() {
                 .findings(&[])
                 .into_iter()
                 .partition(|found| found.contains(" invalid-encoding ") || found.contains(" byte-order-mark "));
-            assert_eq!(findings, clean_findings(), "{path}: {variant}");
+            let mut expected = clean_findings();
+            // Claude Code refuses such a manifest.
+            if path.ends_with("plugin.json") && variant.contains("UTF-16") {
+                expected.insert(0, format!("error invalid-manifest {path}:1"));
+            }
+            assert_eq!(findings, expected, "{path}: {variant}");
             // Hosts and models read these too, and accept fewer encodings than skillcheck.
             let is_noted = (path.ends_with(".md") && variant.contains("UTF-16"))
                 || (path.ends_with("SKILL.md") && variant == "BOM");
@@ -102,8 +111,7 @@ fn utf16_without_a_byte_order_mark_is_one_finding() {
 fn a_legacy_encoding_is_named_with_its_file() {
     // In a `.gitignore` such a pattern matches nothing, as for git.
     for (path, text) in files().into_iter().filter(|(path, text)| !text.is_ascii() && path != ".gitignore") {
-        let latin_1: Vec<u8> = text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect();
-        let run = project().write(&path, latin_1).run(&["lint", "--format", "concise"]);
+        let run = project().write(&path, latin_1(&text)).run(&["lint", "--format", "concise"]);
         let printed = run.stdout + &run.stderr;
         assert!(printed.lines().any(|line| line.contains(&path) && line.contains("not UTF-8")), "{path}: {printed}");
     }
@@ -137,4 +145,89 @@ fn a_carriage_return_alone_ends_a_line_of_a_reference_or_a_skillignore() {
 fn a_no_break_space_after_a_colon_is_named() {
     let run = Project::new().skill("demo", "license:\u{a0}MIT\n", "").run(&["lint"]);
     assert!(run.stdout.contains("`license` has a no-break or wide space"), "{}", run.stdout);
+}
+
+#[test]
+fn trigger_files_read_the_same_however_they_are_saved() {
+    let [yes, no] = [r#"{"query": "Café", "should_trigger": true}"#, r#"{"query": "Thé", "should_trigger": false}"#];
+    let files = [
+        ("triggers.json", format!("[\n{yes},\n{no}\n]\n")),
+        ("a.jsonl", format!("{yes}\n{no}\n")),
+        ("b.jsonl", format!("[{yes}, {no}]\n")),
+        ("a.yaml", format!("- {yes}\n- {no}\n")),
+    ];
+    let lone_cr: (&str, Save) = ("CR", |text| text.replace('\n', "\r").into());
+    for (name, text) in files {
+        let (project, path) = (Project::new(), format!("demo/evals/{name}"));
+        project.skill("demo", "", "");
+        for (variant, save) in VARIANTS.into_iter().chain([lone_cr]) {
+            let report =
+                project.write(&path, save(&text)).run(&["triggers", "--via", "search", "--format", "json"]).json();
+            let queries: Vec<_> = report["results"].as_array().unwrap().iter().map(|it| &it["query"]).collect();
+            assert_eq!(queries, ["Café", "Thé"], "{name}: {variant}");
+        }
+        let run = project.write(&path, latin_1(&text)).run(&["lint", "--format", "concise"]);
+        assert!(run.stdout.contains(&path) && run.stdout.contains("not UTF-8"), "{name}: {}", run.stdout);
+    }
+}
+
+#[test]
+fn a_manifest_in_utf16_is_refused_as_claude_code_refuses_it() {
+    let plugin = r#"{"name": "kit", "description": "Café"}"#;
+    let marketplace = r#"{"name": "m", "owner": {"name": "Zoé"}, "plugins": [{"name": "kit", "source": "./"}]}"#;
+    let without_bom: (&str, Save) = ("UTF-16 with no BOM", |text| utf16(text, u16::to_le_bytes));
+    for (path, text) in [(".claude-plugin/plugin.json", plugin), (".claude-plugin/marketplace.json", marketplace)] {
+        for (variant, save) in VARIANTS.into_iter().chain([without_bom]) {
+            let project = Project::new();
+            project
+                .skill("skills/demo", "", "Do it.\n")
+                .write(".claude-plugin/plugin.json", plugin)
+                .write(path, save(text));
+            let is_refused = variant.contains("UTF-16");
+            let expected = if is_refused { vec![format!("error invalid-manifest {path}:1")] } else { Vec::new() };
+            assert_eq!(project.findings(&[]), expected, "{variant}");
+            assert_eq!(project.run(&["lint"]).stdout.contains("the manifest is not UTF-8"), is_refused, "{variant}");
+            if text == plugin {
+                assert_eq!(project.run(&["pack", "--as", "plugin"]).code, i32::from(is_refused), "{variant}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_earlier_index_and_its_checksums_are_kept_however_they_are_saved() {
+    let [index, sums] = ["index.json", "SHA256SUMS"].map(|name| format!("dist/.well-known/agent-skills/{name}"));
+    let project = Project::new();
+    let pack = || project.run(&["pack", "--as", "index"]);
+    project.skill("one", "", "A.\n").skill("two", "", "B.\n");
+    assert_eq!(pack().code, 0);
+    project.skill("two", "", "[a](references/gone.md)\n");
+    let others: [(&str, Save); 2] =
+        [("CR", |text| text.replace('\n', "\r").into()), ("trailing spaces", |text| text.replace('\n', " \n").into())];
+    for path in [&index, &sums] {
+        let clean = project.read(path);
+        for (variant, save) in VARIANTS.into_iter().chain(others) {
+            project.write(path, save(&clean));
+            assert_eq!((pack().code, project.read(path)), (1, clean.clone()), "{path}: {variant}");
+        }
+    }
+    project.write(&index, "// Ours.\n{}");
+    let run = pack();
+    assert!(run.code == 2 && run.stderr.contains("lacks the failed skills"), "{}", run.stderr);
+}
+
+#[test]
+fn a_body_is_split_the_same_however_it_is_saved() {
+    let body = format!("# Demo\n\nSee [dates](#dates).\n\n## Reference\n\n### Dates\n\n{}", "- Café.\n".repeat(30));
+    let split = |bytes: Vec<u8>| {
+        let project = Project::new();
+        project.write("skillcheck.toml", "[limits]\nbody-lines = 20\n").write("demo/SKILL.md", bytes);
+        assert_eq!(project.run(&["split", "demo"]).code, 0);
+        project.read("demo/references/reference.md").replace("\r\n", "\n")
+    };
+    let text = skill_text("demo", "", &body);
+    let clean = split(text.clone().into());
+    for (variant, save) in VARIANTS {
+        assert_eq!(split(save(&text)), clean, "{variant}");
+    }
 }

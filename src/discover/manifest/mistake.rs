@@ -14,6 +14,8 @@ pub struct Mistake {
 
 #[derive(Clone, Debug)]
 pub enum MistakeKind {
+    /// With or without a byte-order mark.
+    Utf16,
     InvalidJson {
         line: usize,
         message: String,

@@ -10,6 +10,7 @@ use super::role::Role;
 use super::{check, hooks, remote};
 use crate::fs::FileSource;
 use crate::hosts::condition::Plugin::{InvalidManifest, InvalidMarketplace, MisplacedMarketplace};
+use crate::text::source::{Encoding, Source};
 use crate::text::words;
 use crate::{limits, paths};
 
@@ -27,13 +28,14 @@ pub(super) fn read_json(files: &dyn FileSource, file: &Path) -> Value {
 
 impl Manifest {
     pub fn read(files: &dyn FileSource, file: &Path) -> std::io::Result<Self> {
-        let text = files.read_source(file)?.text;
+        let Source { text, encoding, .. } = files.read_source(file)?;
         let folder = file.ancestors().nth(2).unwrap_or(file);
         let parsed = serde_json::from_str::<Value>(&text);
         if parsed.as_ref().is_ok_and(|json| count_paths(json) > limits::MANIFEST_PATHS) {
             return Err(limits::over_limit(format!("it lists over {} paths", words::number(limits::MANIFEST_PATHS))));
         }
-        let (plugins, mistakes) = match (parsed, Role::from_path(file).unwrap_or(Role::Plugin)) {
+        let role = Role::from_path(file).unwrap_or(Role::Plugin);
+        let (plugins, mut mistakes) = match (parsed, &role) {
             (_, Role::MisplacedMarketplace) => {
                 (Vec::new(), vec![Mistake::new(MisplacedMarketplace, MistakeKind::MisplacedMarketplace)])
             }
@@ -50,6 +52,11 @@ impl Manifest {
                 (vec![Plugin::new(folder, None, &Value::Null)], vec![Mistake::invalid_json(InvalidManifest, &error)])
             }
         };
+        if matches!(encoding, Encoding::Utf16 | Encoding::Binary) && matches!(role, Role::Plugin | Role::Marketplace) {
+            let condition = if matches!(role, Role::Plugin) { InvalidManifest } else { InvalidMarketplace };
+            mistakes.retain(|mistake| !matches!(mistake.kind, MistakeKind::InvalidJson { .. }));
+            mistakes.push(Mistake::new(condition, MistakeKind::Utf16));
+        }
         Ok(Self { text, plugins, mistakes })
     }
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::plugin::Plugin;
 use super::settings::Settings;
 use crate::discover::manifest;
+use crate::installed::encodings::HostFile;
 use crate::installed::machine::Machine;
 use crate::installed::reader::Reader;
 use crate::installed::skill::{Cause, InstalledSkill, Problem};
@@ -49,15 +50,15 @@ pub fn skills(
 
 impl<'a> Registry<'a> {
     fn read(machine: &'a Machine<'a>, config: &Path, settings: &'a Settings, errors: &mut Vec<String>) -> Self {
-        let mut read = |file: &Path| {
-            machine.read_json(file).unwrap_or_else(|cause| {
+        let mut read = |file: &Path, kind| {
+            machine.read_json(file, kind).unwrap_or_else(|cause| {
                 errors.push(format!("{} is damaged, so plugins may not load: {cause}", machine.show(file)));
                 Value::Null
             })
         };
         let folder = config.join("plugins");
-        let installed = read(&folder.join("installed_plugins.json"))["plugins"].clone();
-        let known = read(&folder.join("known_marketplaces.json"));
+        let installed = read(&folder.join("installed_plugins.json"), HostFile::ClaudePluginList)["plugins"].clone();
+        let known = read(&folder.join("known_marketplaces.json"), HostFile::ClaudePluginList);
         let recorded = known.as_object().into_iter().flatten().filter_map(|(name, known)| {
             let is_local = matches!(known["source"]["source"].as_str(), Some("directory" | "file"));
             Some((name, known["installLocation"].as_str()?, is_local))
@@ -70,7 +71,7 @@ impl<'a> Registry<'a> {
                 let location = paths::normalize(&machine.start.join(location));
                 let file = if machine.files.is_file(&location) { location } else { location.join(MARKETPLACE_FILE) };
                 let folder = file.ancestors().nth(2).unwrap_or(&file).to_owned();
-                Marketplace { folder, json: read(&file), is_local }
+                Marketplace { folder, json: read(&file, HostFile::ClaudeManifest), is_local }
             });
         }
         Self { machine, settings, installed, marketplaces }
@@ -150,7 +151,9 @@ impl Marketplace {
 fn in_skills_folder(machine: &Machine, config: &Path, settings: &Settings) -> Vec<Plugin> {
     let mut plugins = Vec::new();
     for folder in machine.children(&config.join("skills")) {
-        let manifest = machine.read_json(&folder.join(manifest::FOLDER).join(manifest::PLUGIN)).unwrap_or_default();
+        let manifest = machine
+            .read_json(&folder.join(manifest::FOLDER).join(manifest::PLUGIN), HostFile::ClaudeManifest)
+            .unwrap_or_default();
         let Some(name) = manifest["name"].as_str() else { continue };
         let id = format!("{name}@skills-dir");
         let problem = disabled(settings, &id, manifest["defaultEnabled"] != false);

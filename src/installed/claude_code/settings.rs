@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::discover::manifest::strings;
 use crate::hosts::limits;
+use crate::installed::encodings::HostFile;
 use crate::installed::machine::Machine;
 use crate::paths;
 use crate::text::words::quote;
@@ -31,7 +32,7 @@ impl Settings {
         for file in files(machine, config, managed) {
             let shown = machine.show(&file);
             let is_managed = file.starts_with(managed);
-            let mut json = machine.read_json(&file).unwrap_or_else(|cause| {
+            let mut json = machine.read_json(&file, HostFile::ClaudeSettings).unwrap_or_else(|cause| {
                 errors.push(format!("{shown} is damaged, so Claude Code ignores all of it: {cause}"));
                 Value::Null
             });
@@ -132,7 +133,7 @@ fn files(machine: &Machine, config: &Path, managed: &Path) -> Vec<PathBuf> {
 fn plugin_ids(machine: &Machine, file: &Path, json: &Value) -> Vec<String> {
     let mut ids: Vec<String> =
         json["enabledPlugins"].as_object().into_iter().flat_map(|map| map.keys().cloned()).collect();
-    let text = machine.read_text(file).ok().flatten().unwrap_or_default();
+    let text = machine.read_text(file, HostFile::ClaudeSettings).ok().flatten().unwrap_or_default();
     let plugins = text.split_once("\"enabledPlugins\"").map_or("", |(_, rest)| rest);
     ids.sort_by_cached_key(|id| plugins.find(&format!("\"{id}\"")));
     ids

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
+use crate::installed::encodings::HostFile;
 use crate::installed::machine::Machine;
 use crate::installed::skill::InstalledSkill;
 use crate::paths;
@@ -98,7 +99,7 @@ fn lookup<'a>(toml: &'a Value, keys: &[&str]) -> Option<&'a Value> {
 
 /// The parser's own report would print the line, which may hold a secret.
 fn parse(machine: &Machine, file: &Path) -> Result<Value, String> {
-    let text = machine.read_text(file)?.unwrap_or_default();
+    let text = machine.read_text(file, HostFile::CodexConfig)?.unwrap_or_default();
     text.parse::<Table>().map(Value::Table).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
         let line = text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::config::Config;
 use crate::discover::CodexPlugin;
 use crate::discover::manifest::strings;
+use crate::installed::encodings::HostFile;
 use crate::installed::machine::Machine;
 use crate::installed::reader::Reader;
 use crate::installed::skill::{Cause, InstalledSkill, Problem, Scope, Source};
@@ -76,10 +77,11 @@ fn is_agent_plugin(machine: &Machine, root: &Path) -> bool {
     CodexPlugin::read(machine.files, root).is_some_and(|plugin| plugin.is_agent_plugin)
 }
 
-fn read_manifest(machine: &Machine, root: &Path) -> Option<Value> {
+/// The error has the cause, unless there is no manifest.
+fn read_manifest(machine: &Machine, root: &Path) -> Result<Value, Option<String>> {
     let names = if is_agent_plugin(machine, root) { &["plugin.json"][..] } else { &MANIFESTS };
-    let file = names.iter().map(|name| root.join(name)).find(|file| machine.files.is_file(file))?;
-    machine.read_json(&file).ok()
+    let file = names.iter().map(|name| root.join(name)).find(|file| machine.files.is_file(file)).ok_or(None)?;
+    machine.read_json(&file, HostFile::CodexManifest).map_err(Some)
 }
 
 fn disabled(config: &Config, id: &str) -> Option<Problem> {
@@ -99,14 +101,14 @@ fn disabled(config: &Config, id: &str) -> Option<Problem> {
 }
 
 fn broken(machine: &Machine, id: &str, root: &Path) -> Option<Problem> {
-    let reason = format!("the plugin {id} does not load, because it has no valid plugin.json");
-    let problem = Problem::new(Cause::PluginBroken, reason, "install the plugin again");
-    plugin_name(machine, root).is_none().then_some(problem)
+    let cause = read_manifest(machine, root).err()?.map(|cause| format!(": {cause}")).unwrap_or_default();
+    let reason = format!("the plugin {id} does not load, because it has no valid plugin.json{cause}");
+    Some(Problem::new(Cause::PluginBroken, reason, "install the plugin again"))
 }
 
 /// `None` if `root` is not a plugin.
 fn plugin_name(machine: &Machine, root: &Path) -> Option<String> {
-    let json = read_manifest(machine, root)?;
+    let json = read_manifest(machine, root).ok()?;
     Some(json["name"].as_str().filter(|name| !name.trim().is_empty()).unwrap_or(paths::name_of(root)).to_owned())
 }
 

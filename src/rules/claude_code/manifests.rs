@@ -83,6 +83,7 @@ fn describe(mistake: &Mistake) -> Finding {
         finding(format!("`{key}`{owner} {problem}")).subject(entry.into_iter().chain([key])).help(help)
     };
     match &mistake.kind {
+        MistakeKind::Utf16 => finding("the manifest is not UTF-8".to_owned()).help("save it as UTF-8"),
         MistakeKind::InvalidJson { message, .. } => finding(format!("the manifest is not valid JSON: {message}"))
             .subjects([subject::from_parser_message(message)])
             .help("correct the syntax; JSON allows no comments and no trailing commas"),

@@ -12,6 +12,7 @@ use super::files::Reason;
 use super::model::Skill;
 use crate::fs::{FileKind, FileSource, Next};
 use crate::text::lines;
+use crate::text::source::Encoding;
 use crate::{limits, paths};
 
 /// The file that `new` writes. Other names are read too.
@@ -53,7 +54,9 @@ pub fn read(skill: &Skill) -> Vec<TriggerFile> {
         let is_default = path == skill.locate(DEFAULT_PATH);
         let mut cases = match project.read_text(&path, limits::TRIGGER_FILE_BYTES) {
             Ok(text) => parse(&text, &path, is_default, [skill.name(), &skill.folder_name])?,
-            Err(error) if is_named_for_triggers(&path) => Err(Broken { message: error.to_string(), span: 0..0 }),
+            Err(error) if is_named_for_triggers(&path) || is_labelled_but_not_utf8(project, &path) => {
+                Err(Broken { message: error.to_string(), span: 0..0 })
+            }
             Err(_) => return None,
         };
         if let Ok(cases) = &mut cases {
@@ -81,6 +84,11 @@ pub fn parse(text: &str, path: &Path, is_default: bool, names: [&str; 2]) -> Opt
 fn is_named_for_triggers(path: &Path) -> bool {
     let name = paths::name_of(path);
     name.contains("trigger") || BESIDE_SKILL_FILE.contains(&name)
+}
+
+fn is_labelled_but_not_utf8(project: &dyn FileSource, path: &Path) -> bool {
+    let source = project.read_source(path);
+    source.is_ok_and(|it| matches!(it.encoding, Encoding::InvalidUtf8(_)) && shapes::may_have_labels(&it.text))
 }
 
 fn candidates(skill: &Skill, project: &dyn FileSource) -> Vec<PathBuf> {

@@ -13,8 +13,15 @@ pub fn parse(text: &str, extension: &str) -> Result<Value, Broken> {
         "json" => parse_json(text, 0, text),
         "jsonl" => {
             let is_case = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with("//");
-            let cases = lines::with_offsets(text).filter(|(_, line)| is_case(line));
-            cases.map(|(start, line)| parse_json(text, start, line)).collect()
+            let text = &*lines::without_lone_cr(text);
+            let mut cases = Vec::new();
+            for (start, line) in lines::with_offsets(text).filter(|(_, line)| is_case(line)) {
+                match parse_json(text, start, line)? {
+                    Value::Array(several) => cases.extend(several),
+                    case => cases.push(case),
+                }
+            }
+            Ok(cases.into())
         }
         _ => match yaml::parse(text, 0..text.len()) {
             Ok(root) => Ok(root.as_ref().map(from_yaml).unwrap_or_default()),

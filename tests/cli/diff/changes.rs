@@ -162,3 +162,13 @@ fn a_skill_file_in_a_template_does_not_hide_the_files_beside_it() {
     assert_eq!(skills(&run), ["changed skills/report"]);
     assert_eq!(gained(&run.json()["skills"][0]), ["script templates/demo/go.sh"]);
 }
+
+#[test]
+fn a_server_in_a_manifest_is_gained_once() {
+    let project = with_one_skill();
+    commit(project.write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#));
+    project.write(".claude-plugin/plugin.json", r#"{"name": "kit", "mcpServers": {"db": {"command": "serve"}}}"#);
+    let report = diff(&project, &["HEAD"]).json();
+    let plugins: Vec<_> = report["plugins"].as_array().unwrap().iter().map(gained).collect();
+    assert_eq!(plugins, [["hook MCP server db: serve"]]);
+}

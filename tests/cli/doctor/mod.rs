@@ -4,6 +4,7 @@
 
 mod claude_code;
 mod codex;
+mod encodings;
 mod installed_rivals;
 mod plugins;
 

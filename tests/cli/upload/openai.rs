@@ -119,3 +119,20 @@ fn the_key_is_not_sent_to_a_redirect() {
     upload(&project, &mock, TO, 0);
     assert_eq!(Vec::from_iter(elsewhere.state().requests.iter().map(|got| got.header("authorization"))), [None]);
 }
+
+#[test]
+fn a_name_that_cannot_name_an_archive_is_a_finding() {
+    let (project, mock) = start();
+    for name in ["My Skill", "_draft", "../escape"] {
+        project.write("report/SKILL.md", crate::support::skill_text(name, "", "First.\n"));
+        let run = upload(&project, &mock, &["--to", "openai", "--format", "json"], 1);
+        assert!(run.findings().contains(&"error invalid-name report/SKILL.md:2".to_owned()), "{}", run.stdout);
+        for channel in ["claude-ai", "index"] {
+            assert_eq!(project.run(&["pack", "--as", channel]).code, 1, "{name}: {channel}");
+        }
+    }
+    assert_eq!(mock.count("POST"), 0);
+    // OpenAI states no rule that this name breaks.
+    project.write("report/SKILL.md", crate::support::skill_text("My_Skill", "", "First.\n"));
+    assert_eq!(actions(&project, &mock, TO, 0), ["My_Skill created skill_01 1"]);
+}
