@@ -7,7 +7,9 @@
 mod diff;
 mod generate;
 mod growth;
+mod lint;
 mod lsp;
+mod scale;
 mod timing;
 
 use std::io::Write;
@@ -41,12 +43,12 @@ fn main() -> Result<()> {
     for part in parts {
         let lines = match part.as_str() {
             "lint" => [
-                against_agnix(&format!("the median skill ({} bytes)", median.bytes), &median.folder, 41)?,
-                against_agnix(&format!("{} skills", skills.len()), &folder, 7)?,
+                lint::against_peers(&format!("the median skill ({} bytes)", median.bytes), &median.folder, 41)?,
+                lint::against_peers(&format!("{} skills", skills.len()), &folder, 7)?,
             ]
             .concat(),
             "diff" => diff::against_lint(scratch.path())?,
-            "scale" => scale(scratch.path())?,
+            "scale" => scale::all(scratch.path())?,
             "growth" => growth::all(scratch.path())?,
             "tokens" => tokens(&skills, scratch.path())?,
             "pack" => pack(&folder, scratch.path())?,
@@ -67,32 +69,6 @@ fn by_size(folder: &Path) -> Result<Vec<Skill>> {
     let mut skills: Vec<Skill> = report["skills"].as_array().into_iter().flatten().filter_map(sized).collect();
     skills.sort_by_key(|skill| skill.bytes);
     Ok(skills)
-}
-
-fn against_agnix(what: &str, folder: &Path, turns: usize) -> Result<Vec<String>> {
-    let ours = Job::new(BINARY, folder, &["lint", "--format", "json"]);
-    let agnix = Job::new("agnix", folder, &["--format", "json", "."]);
-    let Ok(version) = Job::new("agnix", folder, &["--version"]).command().output() else {
-        let [ours] = in_turns([ours], turns)?;
-        return Ok(vec![format!("lint, {what}: {ours}; put agnix on PATH to compare")]);
-    };
-    let [ours, agnix] = in_turns([ours, agnix], turns)?;
-    let peer = String::from_utf8_lossy(&version.stdout);
-    Ok(vec![format!(
-        "lint, {what}: {ours}; {}: {agnix}; {:.1} times as fast",
-        peer.trim(),
-        agnix.seconds / ours.seconds
-    )])
-}
-
-fn scale(scratch: &Path) -> Result<Vec<String>> {
-    let line = |count: usize| {
-        let folder = generate::skills(&scratch.join(count.to_string()), count)?;
-        let [run] = in_turns([Job::new(BINARY, &folder, &["lint", "--format", "json"])], 3)?;
-        let (each, memory) = (run.seconds * 1e6 / count as f64, run.peak_bytes as f64 / 1e3 / count as f64);
-        Ok(format!("lint, {count} generated skills: {run}; {each:.0} µs and {memory:.1} kB for each"))
-    };
-    [1_000, 10_000, 100_000].into_iter().map(line).collect()
 }
 
 /// One skill is counted on one core. Reading it and starting the process are part of the time.

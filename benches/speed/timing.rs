@@ -14,6 +14,7 @@ pub struct Job {
     program: &'static str,
     folder: PathBuf,
     arguments: Vec<String>,
+    home: Option<PathBuf>,
 }
 
 /// The median wall time, and the most memory that any run held.
@@ -25,12 +26,21 @@ pub struct Timing {
 
 impl Job {
     pub fn new(program: &'static str, folder: &Path, arguments: &[&str]) -> Self {
-        Self { program, folder: folder.to_owned(), arguments: arguments.iter().map(ToString::to_string).collect() }
+        let arguments = arguments.iter().map(ToString::to_string).collect();
+        Self { program, folder: folder.to_owned(), arguments, home: None }
+    }
+
+    /// Keeps `doctor` away from the real user's and administrator's files.
+    pub fn home(self, home: &Path) -> Self {
+        Self { home: Some(home.to_owned()), ..self }
     }
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(self.program);
         command.args(&self.arguments).current_dir(&self.folder).env("DO_NOT_TRACK", "1");
+        if let Some(home) = &self.home {
+            command.env_clear().env("HOME", home).env("SKILLCHECK_SYSTEM_DIR", home.join("etc"));
+        }
         command
     }
 
