@@ -18,6 +18,8 @@ const SHORT_LIST: usize = 64;
 pub struct PatternList {
     patterns: Vec<Pattern>,
     filter: OnceLock<PatternFilter>,
+    /// The lines that braces have expanded to. Some may be blank or comments, which are not among `patterns`.
+    expansions: usize,
 }
 
 impl PatternList {
@@ -58,13 +60,21 @@ impl PatternList {
 
     /// skillcheck's own files also take `*.{psd,key}`, as they did in release 0.1.0.
     fn add_with_braces(&mut self, line: &str) -> io::Result<()> {
+        if line.starts_with('#') {
+            return Ok(());
+        }
         self.add(line)?;
         let mut pending = alternatives(line);
         while let Some(pattern) = pending.pop() {
-            match alternatives(&pattern) {
-                more if more.is_empty() => self.add(&pattern)?,
-                more => pending.extend(more),
+            let more = alternatives(&pattern);
+            if more.is_empty() {
+                self.expansions += 1;
+                self.add(&pattern)?;
             }
+            if self.expansions > limits::PATTERNS_PER_LIST {
+                return over_limit("there are", limits::PATTERNS_PER_LIST, "patterns");
+            }
+            pending.extend(more);
         }
         Ok(())
     }
@@ -73,9 +83,6 @@ impl PatternList {
         if line.starts_with('#') {
             return Ok(());
         }
-        let over_limit = |what: &str, limit, unit: &str| {
-            Err(limits::over_limit(format!("{what} over {} {unit}", words::number(limit))))
-        };
         if line.len() > limits::PATTERN_BYTES {
             return over_limit("a pattern is", limits::PATTERN_BYTES, "bytes");
         }
@@ -123,6 +130,10 @@ impl PatternList {
     pub fn is_empty(&self) -> bool {
         self.patterns.is_empty()
     }
+}
+
+fn over_limit(what: &str, limit: usize, unit: &str) -> io::Result<()> {
+    Err(limits::over_limit(format!("{what} over {} {unit}", words::number(limit))))
 }
 
 /// A path in the form that gix matches.
@@ -211,5 +222,13 @@ mod tests {
         for line in ["{a,b}".repeat(40), "**/".repeat(20) + "x"] {
             assert_eq!(PatternList::from_skillignore(&line).unwrap_err().kind(), io::ErrorKind::FileTooLarge);
         }
+    }
+
+    #[test]
+    fn braces_that_expand_to_no_pattern_count_too() {
+        for line in ["{#,#}".repeat(40), "{ , }".repeat(40)] {
+            assert_eq!(PatternList::from_skillignore(&line).unwrap_err().kind(), io::ErrorKind::FileTooLarge);
+        }
+        assert!(!covers(&format!("#{}", "{a,b}".repeat(40)), "a"));
     }
 }
