@@ -11,6 +11,7 @@ use super::host::{Host, HostKind, Loader};
 use super::loaded::{LoadError, Loaded, SkillFile, strict_block};
 use super::parsers::javascript;
 use super::parsers::library::Library;
+use crate::text::constant_regex;
 
 pub const HOST: Host = Host {
     id: "npx-skills",
@@ -41,13 +42,11 @@ fn entry(skill: Installed) -> ListingEntry {
 }
 
 /// It prints names and descriptions on one line, with no terminal escapes or control characters.
-#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
 fn printable(text: &str) -> String {
     static REMOVED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
+        constant_regex(
             r"\x1b(?:\][^\x07\x1b]*(?:\x07|\x1b\\)|[P^_][^\x1b]*\x1b\\|\[[0-?]*[ -/]*[@-~]|[ -~])|[\p{Cc}--\t\n]",
         )
-        .expect("the pattern is valid")
     });
     if !text.contains(char::is_control) {
         return javascript::trim(text).to_owned();

@@ -5,7 +5,10 @@ pub mod edit;
 #[cfg(any(feature = "lsp", feature = "mcp"))]
 pub mod json;
 pub mod lines;
+mod regex;
 pub mod safe;
 pub mod secrets;
 pub mod source;
 pub mod words;
+
+pub use self::regex::constant_regex;

@@ -14,7 +14,7 @@ use super::names;
 use crate::hosts::budget::{Budget, Overflow};
 use crate::hosts::entry::{Installed, ListingEntry};
 use crate::hosts::limits;
-use crate::text::{secrets, words};
+use crate::text::{constant_regex, secrets, words};
 
 /// A longer `name` is left out of the listing.
 const MAX_ALIAS_LEN: usize = 256;
@@ -119,14 +119,11 @@ fn replace_lookalikes(text: &str) -> String {
 }
 
 /// Removes terminal escape sequences, turns each run of invisible characters into a space, and escapes `<` and `>`.
-#[expect(clippy::expect_used, reason = "the patterns are constant and tested")]
 fn escape(text: &str) -> String {
-    fn regex(pattern: &str) -> Regex {
-        Regex::new(pattern).expect("a valid pattern")
-    }
-    static SEQUENCE: LazyLock<Regex> = LazyLock::new(|| regex(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*\x07|[@-~])"));
+    static SEQUENCE: LazyLock<Regex> =
+        LazyLock::new(|| constant_regex(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*\x07|[@-~])"));
     static INVISIBLE: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]+"));
+        LazyLock::new(|| constant_regex(r"[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]+"));
     let mut text = text.replace('<', "&lt;").replace('>', "&gt;");
     if text.contains('\x1b') {
         text = SEQUENCE.replace_all(&text, "").into_owned();

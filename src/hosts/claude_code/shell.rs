@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::names;
+use crate::text::constant_regex;
 
 /// Longer commands are not checked. The limits bound the work of matching each part against each rule.
 const MAX_BYTES: usize = 4_000;
@@ -48,14 +49,13 @@ impl<'a> Part<'a> {
     }
 }
 
-#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
 pub fn parse(command: &str) -> Option<Parsed<'_>> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         let word = r#"(?:[^ \t\r\n'"\\|&;<>()`]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+"#;
         let pattern = format!(
             r"(?s)^(?:[ \t\r]+|\\\r?\n|#[^\n]*|(?<redirection>[0-9&]?(?:>>|>&|>|<) *{word})|(?<operator>&&|\|\||[|;\n])|(?<word>{word}))"
         );
-        Regex::new(&pattern).expect("the pattern is valid")
+        constant_regex(&pattern)
     });
     if command.len() > MAX_BYTES {
         return None;

@@ -9,7 +9,7 @@ use crate::frontmatter::yaml::MapEntry;
 use crate::hosts::loaded::{LoadError, Loaded, SkillFile, strict_block};
 use crate::hosts::parsers::javascript;
 use crate::hosts::parsers::library::Library;
-use crate::text::lines;
+use crate::text::{constant_regex, lines};
 
 pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {
     let text = file.lossy_utf8()?;
@@ -63,13 +63,11 @@ fn without_tab_indents(yaml: &str) -> String {
 }
 
 /// js-yaml 3 lets the next key follow a closing quote or bracket: `a: "b" c: d` is two fields. `None` if no key does.
-#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
 fn one_key_per_line(yaml: &str) -> Option<String> {
     static TWO_FIELDS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
+        constant_regex(
             r#"(?m)^( *)([^:\n]+: +(?:"[^"\n]*"|'[^'\n]*'|\[[^\]\n]*\]|\{[^}\n]*\})) *([^ \n:#].*:(?:[ \t].*)?)$"#,
         )
-        .expect("the pattern is valid")
     });
     TWO_FIELDS.is_match(yaml).then(|| TWO_FIELDS.replace_all(yaml, "${1}${2}\n${1}${3}").into_owned())
 }

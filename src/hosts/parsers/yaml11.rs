@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::frontmatter::yaml::{Node, Style, Type, Value};
+use crate::text::constant_regex;
 
 /// The type that some older parser gives to a node that is text in YAML 1.2.
 pub fn legacy_type(node: &Node) -> Option<Type> {
@@ -41,13 +42,11 @@ pub fn is_legacy_boolean(text: &str) -> bool {
 }
 
 /// The year, month, day, hour, minute and second of what is shaped like a date, with or without a time.
-#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
 pub fn date(text: &str) -> Option<[u32; 6]> {
     static DATE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
+        constant_regex(
             r"(?-u)^(\d{4})-(\d\d)-(\d\d)(?:[Tt ]+(\d\d?):(\d\d):(\d\d)(?:\.\d*)? *(?:Z|[-+]\d\d?(?::\d\d)?)?)?$",
         )
-        .expect("the pattern is valid")
     });
     if !text.starts_with(|c: char| c.is_ascii_digit()) || text.get(4..5) != Some("-") {
         return None;

@@ -11,25 +11,21 @@ use crate::hosts::condition::Bundle;
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::{self, File};
-use crate::text::lines;
 use crate::text::words::quote;
+use crate::text::{constant_regex, lines};
 
 pub const IMPORT_OUTSIDE_SKILL: Rule = rule!("import-outside-skill", Check::Skill(import_outside_skill));
 
-#[expect(clippy::expect_used, reason = "the patterns are constant and tested")]
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
-
 static JAVASCRIPT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"^(?:(?:import|export|\})[^'"]*|(?:const|let|var) [^'"]*require\()['"](\.\./[^'"]+)['"]"#)
+    constant_regex(r#"^(?:(?:import|export|\})[^'"]*|(?:const|let|var) [^'"]*require\()['"](\.\./[^'"]+)['"]"#)
 });
 /// `source "$SCRIPT_DIR/../x"` and `. "$(dirname "$0")/../x"`.
-static SHELL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"^(?:source|\.) "?(?:\$\{?(?:SCRIPT_)?DIR\}?|\$\(dirname [^)]*\))"?/(\.\./[^" ]+)"#));
+static SHELL: LazyLock<Regex> = LazyLock::new(|| {
+    constant_regex(r#"^(?:source|\.) "?(?:\$\{?(?:SCRIPT_)?DIR\}?|\$\(dirname [^)]*\))"?/(\.\./[^" ]+)"#)
+});
 /// A step in a Python path: up by a number of folders, up by one, or along a string.
 static PYTHON_STEP: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"\.parents\[([0-9])\]|\.parent(?-u:\b)|dirname\(|["']([^"']*)["']"#));
+    LazyLock::new(|| constant_regex(r#"\.parents\[([0-9])\]|\.parent(?-u:\b)|dirname\(|["']([^"']*)["']"#));
 
 fn import_outside_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;

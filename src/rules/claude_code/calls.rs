@@ -11,6 +11,7 @@ use crate::discover::{Components, MAX_SIBLINGS};
 use crate::fs::FileSource;
 use crate::hosts::condition::Plugin;
 use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::text::constant_regex;
 use crate::text::words::{self, quote};
 use crate::{limits, paths};
 
@@ -24,11 +25,10 @@ const BUILT_IN_AGENTS: [&str; 4] = ["claude", "explore", "general-purpose", "pla
 const MIN_SIMILARITY: f64 = 0.85;
 
 /// `Skill(skill: "NAME")` or `subagent_type: NAME`. Without quotes, `Skill(NAME)` is a permission rule.
-#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
 static CALL: LazyLock<Regex> = LazyLock::new(|| {
     let skill = r#"Skill\([ {]*(?:"?skill"? *[:=] *)?["'](?<skill>[A-Za-z0-9_:-]+)["']"#;
     let agent = r#"subagent_type["'*]* *[:=] *["'`]?(?<agent>[A-Za-z0-9_:-]+)(?:["'`,) \r\n]|$)"#;
-    Regex::new(&format!("{skill}|{agent}")).expect("the pattern is valid")
+    constant_regex(&format!("{skill}|{agent}"))
 });
 
 /// The project and its components, if the skill is one that Claude Code loads from there.

@@ -16,6 +16,7 @@ use crate::hosts::condition::Body;
 use crate::limits;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::Skill;
+use crate::text::constant_regex;
 use crate::text::edit::{self, Edit};
 use crate::text::words::{self, quote};
 
@@ -71,11 +72,10 @@ pub(super) fn project_roots(skill: &Skill) -> impl Iterator<Item = &Path> {
 }
 
 /// The command with `*` for each argument or other value that Claude Code fills in, apart from its paths.
-#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
 fn with_wildcards(command: &str, arguments: &HashSet<&str>) -> String {
     static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"\$(?:ARGUMENTS(?:\[[0-9]+\])?|[0-9]+|\{(?:CLAUDE_SESSION_ID|CLAUDE_EFFORT|user_config\.[^}\s]*)\}|(?<name>[A-Za-z0-9_]+))";
-        Regex::new(pattern).expect("the pattern is valid")
+        constant_regex(pattern)
     });
     let replace = |found: &Captures| match found.name("name") {
         Some(name) if !arguments.contains(name.as_str()) => found[0].to_owned(),

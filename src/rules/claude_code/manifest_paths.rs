@@ -13,7 +13,7 @@ use crate::fs::FileSource;
 use crate::paths;
 use crate::rules::Fix;
 use crate::text::edit::Edit;
-use crate::text::words;
+use crate::text::{constant_regex, words};
 
 const MAX_CANDIDATES: usize = 500;
 
@@ -93,10 +93,8 @@ impl<'a> PathFixes<'a> {
 }
 
 /// Each string value in valid JSON, with the last key before it, and its span with the quotes.
-#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
 fn string_values(json: &str) -> Vec<(&str, String, Range<usize>)> {
-    static STRING: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).expect("the pattern is valid"));
+    static STRING: LazyLock<Regex> = LazyLock::new(|| constant_regex(r#""(?:[^"\\]|\\.)*""#));
     let mut key = "";
     let mut values = Vec::new();
     for string in STRING.find_iter(json) {

@@ -13,20 +13,19 @@ use crate::frontmatter::Frontmatter;
 use crate::rules::claude_code::components;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::Skill;
-use crate::text::lines;
 use crate::text::words::{self, quote};
+use crate::text::{constant_regex, lines};
 use crate::{limits, paths};
 
 pub const MISSING_SKILL: Rule = rule!("missing-skill", Check::Skill(missing_skill));
 
 /// A name in backticks or in bold, a slash command, or a folder in a path to another skill.
-#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     let name = "[a-z0-9]+(?:-[a-z0-9]+)*";
     let marked = format!(r"(?:`|\*\*)[/$]?(?:{name}:)?{name}(?:`|\*\*)");
     let pattern =
         format!(r"{marked}|[ `]/?{name}:{name}| /{name}|(?:\.\./|skills/){name}/(?:SKILL\.md|references/|scripts/)");
-    Regex::new(&pattern).expect("the pattern is valid")
+    constant_regex(&pattern)
 });
 
 struct Named<'a> {
