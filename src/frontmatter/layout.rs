@@ -36,7 +36,7 @@ pub fn is_content(line: &str) -> bool {
 /// The indent that the fields of `block` should share.
 pub fn margin(block: &str) -> usize {
     let keys = block.lines().filter(|line| key_of(line.trim_start()).is_some());
-    keys.map(|line| line.len() - line.trim_start_matches(' ').len()).min().unwrap_or(0)
+    keys.map(lines::leading_spaces).min().unwrap_or(0)
 }
 
 /// The lines of each field. A line that belongs to no field gets its own range.

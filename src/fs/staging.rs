@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use super::write::TEMPORARY_PREFIX;
+use crate::text::digest;
 
 /// A temporary folder inside the output folder. If no file is moved out of it, it leaves no trace.
 pub struct Staging {
@@ -76,7 +77,7 @@ pub fn sha256(path: &Path) -> io::Result<String> {
     let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
     loop {
         match file.read(&mut buffer)? {
-            0 => return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),
+            0 => return Ok(digest::hex(&hasher.finalize())),
             length => hasher.update(&buffer[..length]),
         }
     }

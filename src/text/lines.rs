@@ -55,6 +55,11 @@ pub fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
+/// Like [`indent`], but a tab ends it, as in YAML.
+pub fn leading_spaces(line: &str) -> usize {
+    line.len() - line.trim_start_matches(' ').len()
+}
+
 /// `text` with a line feed in place of each carriage return that has none after it. Offsets do not change.
 pub fn without_lone_cr(text: &str) -> Cow<'_, str> {
     if memchr::memchr_iter(b'\r', text.as_bytes()).all(|at| text[at + 1..].starts_with('\n')) {

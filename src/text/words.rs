@@ -125,9 +125,19 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     distances.filter(|(distance, _)| *distance <= max_distance).min().map(|(_, word)| word)
 }
 
-/// The digits of `text`, which tell numbered names apart: `step-3` is no misspelling of `step-2`.
-pub fn digits(text: &str) -> String {
-    text.chars().filter(char::is_ascii_digit).collect()
+/// Numbered names differ by their digits: `step-3` is no misspelling of `step-2`.
+pub fn have_same_digits(a: &str, b: &str) -> bool {
+    a.bytes().filter(u8::is_ascii_digit).eq(b.bytes().filter(u8::is_ascii_digit))
+}
+
+/// `U+001B`. Baseline subjects contain this form.
+pub fn code_point(character: char) -> String {
+    format!("U+{:04X}", u32::from(character))
+}
+
+/// The message of a serde_json or serde_yaml error, without the line and column at its end.
+pub fn without_position(error: &impl std::error::Error) -> String {
+    error.to_string().split(" at line ").next().unwrap_or_default().to_owned()
 }
 
 /// From the first `<` of `text` to the next `>`.

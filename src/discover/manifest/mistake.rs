@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::hosts::condition;
+use crate::text::words;
 
 #[derive(Clone, Debug)]
 pub struct Mistake {
@@ -113,7 +114,7 @@ impl Mistake {
     }
 
     pub(super) fn invalid_json(condition: condition::Plugin, error: &serde_json::Error) -> Self {
-        let message = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+        let message = words::without_position(error);
         Self::new(condition, MistakeKind::InvalidJson { line: error.line(), message })
     }
 

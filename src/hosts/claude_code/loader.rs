@@ -114,7 +114,7 @@ fn needs_quotes(value: &str) -> bool {
 }
 
 fn read_fields(fields: &Fields) -> Loaded {
-    let description = fields.scalar("description").map(|text| text.trim_matches(javascript::is_whitespace).to_owned());
+    let description = fields.scalar("description").map(|text| javascript::trim(&text).to_owned());
     let is_true = |text: String| ["true", "yes", "on", "1"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
     // `**` matches every file, so it is no condition.
     let is_condition = |pattern: &str| !matches!(pattern.trim().trim_end_matches("/**"), "" | "**");
@@ -139,7 +139,7 @@ fn fallback_description(body: &str) -> String {
 
 /// The line that Claude Code uses as the description of a skill that has none, without the `#` of a heading.
 pub fn first_line(body: &str) -> &str {
-    let mut lines = body.split('\n').map(|line| line.trim_matches(javascript::is_whitespace));
+    let mut lines = body.split('\n').map(javascript::trim);
     let line = lines.find(|line| !line.is_empty()).unwrap_or_default();
     let title = line.trim_start_matches('#');
     if title.starts_with(javascript::is_whitespace) && !title.contains('\r') { title.trim_start() } else { line }

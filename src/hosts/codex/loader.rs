@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::hosts::limits;
 use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
 use crate::hosts::parsers::libyaml;
-use crate::text::words;
+use crate::text::{lines, words};
 
 /// All that Codex reads; the types decide what it refuses.
 #[derive(Deserialize)]
@@ -43,7 +43,7 @@ pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {
 fn repair(yaml: &str) -> String {
     let mut block_indent = None;
     let repaired = yaml.lines().map(|line| {
-        let indent = line.len() - line.trim_start_matches(' ').len();
+        let indent = lines::leading_spaces(line);
         block_indent = block_indent.filter(|outer| indent > *outer || line.trim().is_empty());
         if block_indent.is_some() {
             return line.to_owned();

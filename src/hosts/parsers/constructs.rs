@@ -101,7 +101,7 @@ impl Search<'_> {
     fn unindented_line(&mut self, node: &Node, indent: usize) {
         let is_unindented = |line: &str| {
             let is_closer = node.style == Style::Flow && line.trim_start().starts_with([']', '}']);
-            !line.trim().is_empty() && !is_closer && line.len() - line.trim_start_matches(' ').len() <= indent
+            !line.trim().is_empty() && !is_closer && lines::leading_spaces(line) <= indent
         };
         let line = lines::with_offsets(&self.text[node.span.clone()]).skip(1).find(|(_, line)| is_unindented(line));
         if let Some((offset, line)) = line {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::de::DeserializeOwned;
 
 use crate::hosts::loaded::LoadError;
-use crate::text::lines;
+use crate::text::{lines, words};
 
 /// The lines between the first line and the next that are `---` after `trim`.
 pub fn block(text: &str, trim: fn(&str) -> &str) -> Option<Range<usize>> {
@@ -21,7 +21,6 @@ pub fn load<T: DeserializeOwned>(text: &str, block: Range<usize>) -> Result<T, L
     serde_yaml::from_str(&yaml.lines().collect::<Vec<_>>().join("\n")).map_err(|error| {
         let line = error.location().map_or(0, |location| location.line().saturating_sub(1));
         let offset = lines::with_offsets(yaml).nth(line).map_or(0, |(at, _)| at);
-        let message = error.to_string();
-        LoadError::from_parser(block.start + offset, message.split(" at line ").next().unwrap_or_default().to_owned())
+        LoadError::from_parser(block.start + offset, words::without_position(&error))
     })
 }

@@ -180,7 +180,7 @@ impl<'a> Scanner<'a> {
         let mut kept = Vec::new();
         self.next_line();
         while let Some(line) = self.rest().lines().next() {
-            let spaces = line.len() - line.trim_start_matches(' ').len();
+            let spaces = lines::leading_spaces(line);
             if spaces < line.len() && spaces < *indent.get_or_insert(spaces.max(parent + 1)) {
                 break;
             }

@@ -50,9 +50,9 @@ impl<'a> SimilarPaths<'a> {
     /// The files in the same folder whose names have the same digits.
     fn beside(&self, path: &str) -> impl Iterator<Item = &'a str> {
         const MAX_CANDIDATES: usize = 200;
-        let (folder, digits) = (paths::parent(path), words::digits(path));
+        let folder = paths::parent(path);
         let files = self.files.kept[self.files.under(folder)].iter().take(MAX_CANDIDATES).map(|file| &*file.path);
-        files.filter(move |other| paths::parent(other) == folder && words::digits(other) == digits)
+        files.filter(move |other| paths::parent(other) == folder && words::have_same_digits(other, path))
     }
 
     /// The only file with this name. Names that any folder may hold do not count.

@@ -86,8 +86,8 @@ impl<'a> PathFixes<'a> {
         let name = paths::name_of(path);
         let entries = path.parent().and_then(|folder| self.project.list(folder, MAX_CANDIDATES).ok());
         let names = entries.iter().flatten().filter_map(|(other, _)| other.to_str());
-        let near = names
-            .filter(|other| words::digits(other) == words::digits(name) && words::nearest(name, [*other]).is_some());
+        let near =
+            names.filter(|other| words::have_same_digits(other, name) && words::nearest(name, [*other]).is_some());
         near.map(|other| path.with_file_name(other)).collect()
     }
 }

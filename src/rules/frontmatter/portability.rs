@@ -10,7 +10,7 @@ use crate::hosts::{ExampleRuns, keys};
 use crate::rules::{Context, Finding, Fix};
 use crate::text::edit::Edit;
 use crate::text::lines;
-use crate::text::words::quote;
+use crate::text::words::{self, quote};
 
 const QUOTE_HELP: &str = "put the value in quotes";
 
@@ -48,7 +48,7 @@ fn problem_and_help(construct: Construct, typed: &str) -> Option<(String, &'stat
 
 /// The first character of `text`, as in `U+001B`.
 fn code_point(text: &str) -> String {
-    format!("U+{:04X}", text.chars().next().map_or(0, u32::from))
+    words::code_point(text.chars().next().unwrap_or_default())
 }
 
 fn subject(key: &str, construct: Construct, typed: &str) -> Vec<String> {

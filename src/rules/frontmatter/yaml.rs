@@ -10,7 +10,7 @@ use crate::hosts::{Effects, ExampleRuns, Severity, keys};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule, subject};
 use crate::text::edit::Edit;
 use crate::text::lines;
-use crate::text::words::quote;
+use crate::text::words::{code_point, quote};
 
 pub const INVALID_YAML: Rule = rule!("invalid-yaml", Check::Skill(invalid_yaml)).about_loading();
 pub const COMMENT_CUTS_VALUE: Rule = rule!("comment-cuts-value", Check::Skill(comment_cuts_value)).about_loading();
@@ -87,7 +87,7 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
                 (format!("{key} has a comment right after its closing quote"), "", "add a space before the `#`")
             }
             SyntaxErrorKind::Control(character) => {
-                (format!("{key} contains the control character `U+{:04X}`", u32::from(*character)), "", "remove it")
+                (format!("{key} contains the control character `{}`", code_point(*character)), "", "remove it")
             }
             SyntaxErrorKind::NotAField => (
                 "a line in the frontmatter is not a field".to_owned(),
@@ -132,7 +132,7 @@ fn with_subject(finding: Finding, error: &SyntaxError) -> Finding {
     match &error.kind {
         SyntaxErrorKind::Leading(first) if *first != '`' => finding.subject([key, &first.to_string()]),
         SyntaxErrorKind::ListItem => finding.subject([key, "["]),
-        SyntaxErrorKind::Control(character) => finding.subject([key, &format!("U+{:04X}", u32::from(*character))]),
+        SyntaxErrorKind::Control(character) => finding.subject([key, &code_point(*character)]),
         SyntaxErrorKind::NotAField => finding,
         SyntaxErrorKind::Other(message) if key.is_empty() => finding.subjects([subject::from_parser_message(message)]),
         _ => finding.subject([key]),

@@ -6,7 +6,7 @@ use crate::hosts::{Effects, Severity};
 use crate::limits;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
-use crate::text::lines;
+use crate::text::{lines, words};
 
 pub const INVISIBLE_CHARACTER: Rule = rule!("invisible-character", Check::Skill(invisible_character)).about_loading();
 
@@ -37,7 +37,7 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
             }
         }
         findings.extend(runs.into_iter().take(remaining).map(|(span, first, kind)| {
-            let code_point = format!("U+{:04X}", u32::from(first));
+            let code_point = words::code_point(first);
             let effects = if is_in_yaml(&span.start) { Effects::MAY_BREAK_PARSING } else { Effects::NONE };
             Finding::on_hosts(effects, format!("the text contains {kind} (`{code_point}`)"))
                 .at_least(Severity::Warning)

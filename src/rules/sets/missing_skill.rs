@@ -138,11 +138,10 @@ fn is_called_a_skill(skill: &Skill, named: &Named) -> bool {
 
 /// Whether two names differ only by a typing mistake, the ending of one word, or one word at either end.
 fn is_near(written: &str, known: &str) -> bool {
-    let has_same_digits = || written.bytes().filter(u8::is_ascii_digit).eq(known.bytes().filter(u8::is_ascii_digit));
     // Only one word may differ, so names of several words start alike or end alike.
     let ends = |name: &str| (name.bytes().next(), name.bytes().next_back());
     let shares_an_end = ends(written).0 == ends(known).0 || ends(written).1 == ends(known).1;
-    if written.len() < 6 || (!shares_an_end && written.contains('-')) || !has_same_digits() {
+    if written.len() < 6 || (!shares_an_end && written.contains('-')) || !words::have_same_digits(written, known) {
         return false;
     }
     let (a, b): (Vec<&str>, Vec<&str>) = (written.split('-').collect(), known.split('-').collect());

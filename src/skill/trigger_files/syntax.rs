@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Broken;
 use crate::frontmatter::yaml::{self, Node, Type};
-use crate::text::lines;
+use crate::text::{lines, words};
 
 pub const EXTENSIONS: [&str; 4] = ["json", "jsonl", "yaml", "yml"];
 
@@ -34,9 +34,7 @@ pub fn parse(text: &str, extension: &str) -> Result<Value, Broken> {
 fn parse_json(text: &str, start: usize, json: &str) -> Result<Value, Broken> {
     serde_json::from_str(json).map_err(|error| {
         let line_start = lines::with_offsets(json).take(error.line()).last().map_or(0, |(offset, _)| offset);
-        let message = error.to_string();
-        let cause = message.split(" at line ").next().unwrap_or_default();
-        Broken::at(text, start + line_start, format!("invalid JSON: {cause}"))
+        Broken::at(text, start + line_start, format!("invalid JSON: {}", words::without_position(&error)))
     })
 }
 
