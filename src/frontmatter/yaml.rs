@@ -78,6 +78,10 @@ impl MapEntry {
 }
 
 impl Type {
+    pub fn is_collection(self) -> bool {
+        matches!(self, Self::List | Self::Map)
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::Text => "text",

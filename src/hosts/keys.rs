@@ -109,6 +109,10 @@ pub fn is_host_metadata(key: &str) -> bool {
     Targets::reading("metadata").iter().any(|host| host.id() == key) || key == OLD_OPENCLAW_NAME
 }
 
+pub fn expects_text(name: &str) -> bool {
+    find(name).is_some_and(|key| key.shape == Shape::Text)
+}
+
 pub fn is_in_spec(name: &str) -> bool {
     IN_SPEC.contains(&name)
 }

@@ -225,6 +225,11 @@ impl Skill {
         if self.is_bundle || self.layout.is_some() { &[] } else { &self.root.config.shared_files }
     }
 
+    /// Whether the absolute `path` is one of the [`Skill::shared_files`], or is below one.
+    pub fn is_shared(&self, path: &Path) -> bool {
+        self.shared_files().iter().any(|shared| path.starts_with(&shared.from))
+    }
+
     /// Whether packing may still put a shared file at `path`.
     pub fn may_get_shared_file(&self, path: &str) -> bool {
         self.shared_files().iter().any(|shared| path == shared.to || paths::is_under(path, &shared.to))

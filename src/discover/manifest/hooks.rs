@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::mistake::{Mistake, MistakeKind};
 use crate::fs::FileSource;
-use crate::hosts::claude_code::permissions::INTERPRETERS;
 use crate::hosts::claude_code::shell::{self, Parsed};
 use crate::hosts::condition::Plugin::RelativePathInHook;
 use crate::paths;
@@ -32,12 +31,7 @@ pub fn relative_script(command: &str) -> Option<&str> {
     let Parsed::Parts(parts) = shell::parse(command)? else { return None };
     // A later part may run after a `cd`, or after a test that the file exists.
     let first = parts.first()?;
-    let written = match (first.word(0), first.word(1)) {
-        ("uv" | "bun" | "deno", "run") => first.word(2),
-        (program, operand) if INTERPRETERS.contains(&program) => operand,
-        (program, _) if program.contains('/') => program,
-        _ => return None,
-    };
+    let written = first.script()?;
     let path = written.strip_prefix("./").unwrap_or(written);
     let has_fallback = first.operator == "||" && command.matches(paths::file_name(path)).count() > 1;
     let is_relative = !path.is_empty() && !path.starts_with(['/', '~', '$', '-']) && !paths::escapes(path);

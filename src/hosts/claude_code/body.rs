@@ -17,6 +17,13 @@ pub struct Command<'a> {
     pub is_block: bool,
 }
 
+impl Command<'_> {
+    /// The first line of its span in `text`, the text that it was found in.
+    pub fn first_line(&self, text: &str) -> Range<usize> {
+        self.span.start..self.span.start + text[self.span.clone()].lines().next().map_or(0, str::len)
+    }
+}
+
 /// The load-time commands in `text` from `start` on. Markdown plays no part: Claude Code does not parse it.
 pub fn commands(text: &str, start: usize) -> Vec<Command<'_>> {
     let mut found = Vec::new();
@@ -62,7 +69,7 @@ pub struct Placeholder {
 /// The argument placeholders in the skill's body, with spans into its whole text.
 pub fn placeholders(file: SkillFile) -> Vec<Placeholder> {
     let (text, start) = (file.text(), file.frontmatter.body_start());
-    let declared = file.frontmatter.get("arguments").map(super::tools::rules).unwrap_or_default();
+    let declared = super::tools::rules(file.frontmatter, "arguments");
     let positions: HashMap<&str, usize> =
         declared.iter().enumerate().rev().map(|(at, (_, name))| (*name, at)).collect();
     let found = memchr::memchr_iter(b'$', &text.as_bytes()[start..]).filter_map(|at| {

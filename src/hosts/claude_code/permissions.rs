@@ -2,16 +2,13 @@
 
 use serde_json::Value;
 
+pub use super::shell::INTERPRETERS;
 use super::shell::Part;
 use super::{names, tools};
 use crate::frontmatter::Frontmatter;
 
 /// With more rules than this, nothing is checked.
 const MAX_RULES: usize = 500;
-
-/// Programs that run the file that they are given.
-pub const INTERPRETERS: [&str; 14] =
-    ["sh", "bash", "zsh", "pwsh", "python", "python3", "node", "bun", "deno", "tsx", "ts-node", "ruby", "perl", "php"];
 
 /// Claude Code's list of read-only commands is not public, so this lists programs that were seen to need approval.
 const OTHER_PROGRAMS: &str = "awk aws az brew bundle bunx cargo composer curl dotnet gcloud gh glab go gradle helm java \
@@ -28,7 +25,7 @@ pub struct Permissions {
 impl Permissions {
     /// From the skill's `allowed-tools`, and the text of each `settings.json` of its project.
     pub fn new(frontmatter: &Frontmatter, settings: impl Iterator<Item = String>) -> Self {
-        let own = frontmatter.get("allowed-tools").map(tools::rules).unwrap_or_default();
+        let own = tools::rules(frontmatter, "allowed-tools");
         let mut patterns: Vec<String> = own.iter().filter_map(|(_, rule)| bash_pattern(rule)).collect();
         for settings in settings.filter_map(|text| serde_json::from_str::<Value>(&text).ok()) {
             let allowed = settings["permissions"]["allow"].as_array().into_iter().flatten();

@@ -20,6 +20,10 @@ const STANDARD_VARIABLES: [&str; 24] = [
     "REPLY",
 ];
 
+/// Programs that run the file that they are given.
+pub const INTERPRETERS: [&str; 14] =
+    ["sh", "bash", "zsh", "pwsh", "python", "python3", "node", "bun", "deno", "tsx", "ts-node", "ruby", "perl", "php"];
+
 pub enum Parsed<'a> {
     Parts(Vec<Part<'a>>),
     /// The first `$NAME`, `${...}` or `$(...)` whose value Claude Code cannot know before the command runs.
@@ -46,6 +50,15 @@ impl<'a> Part<'a> {
     /// The word at `index` of [`Part::invocation`] without its quotes, or the empty string.
     pub fn word(&self, index: usize) -> &'a str {
         self.invocation().get(index).map_or("", |word| word.trim_matches(['"', '\'']))
+    }
+
+    /// The path of the script that it runs, directly or through an interpreter.
+    pub fn script(&self) -> Option<&'a str> {
+        match (self.word(0), self.word(1)) {
+            ("uv" | "bun" | "deno", "run") => Some(self.word(2)),
+            (program, operand) if INTERPRETERS.contains(&program) => Some(operand),
+            (program, _) => program.contains('/').then_some(program),
+        }
     }
 }
 

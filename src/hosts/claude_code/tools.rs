@@ -1,9 +1,11 @@
 //! The tool rules of `allowed-tools` and `disallowed-tools`, and the handlers of `hooks`.
 
+use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::Node;
 
-/// The rules in a string or a list, each with the node that holds it.
-pub fn rules(node: &Node) -> Vec<(&Node, &str)> {
+/// The rules in the string or list under `key`, each with the node that holds it.
+pub fn rules<'a>(frontmatter: &'a Frontmatter, key: &str) -> Vec<(&'a Node, &'a str)> {
+    let Some(node) = frontmatter.get(key) else { return Vec::new() };
     let scalars = std::iter::once(node).chain(node.items()).filter_map(|node| Some((node, node.text()?)));
     scalars.flat_map(|(node, text)| split(text).into_iter().map(move |rule| (node, rule))).collect()
 }

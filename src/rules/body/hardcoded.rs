@@ -148,9 +148,7 @@ fn remove_alternatives(skill: &Skill, found: &mut Vec<OwnFile>) {
 /// The skill's own file that a path such as `~/.claude/skills/NAME/file` names.
 pub fn below_install_folder<'a>(skill: &Skill, written: &'a str) -> Option<&'a str> {
     let (above, below) = written.split_once("/skills/")?;
-    let is_install_folder = (paths::file_name(above).starts_with('.') && !above.ends_with('.'))
-        || above.starts_with("/mnt")
-        || above.contains(".claude/plugins/");
+    let is_install_folder = is_dot_folder(above) || above.starts_with("/mnt") || above.contains(".claude/plugins/");
     let inside = [skill.folder_name.as_str(), skill.name()].into_iter().find_map(|name| {
         let mut starts = std::iter::once(0).chain(below.match_indices('/').map(|(at, _)| at + 1));
         starts.find_map(|at| below[at..].strip_prefix(name)?.strip_prefix('/'))
@@ -159,11 +157,16 @@ pub fn below_install_folder<'a>(skill: &Skill, written: &'a str) -> Option<&'a s
     (is_install_folder && inside != skill.main().path && is_own).then_some(inside)
 }
 
+/// Whether `path` ends in a folder such as `.claude`.
+fn is_dot_folder(path: &str) -> bool {
+    paths::file_name(path).starts_with('.') && !path.ends_with('.')
+}
+
 /// Whether the mention is in a command such as `cd ~/.claude/skills/NAME`.
 fn enters_install_folder(skill: &Skill, mention: &Mention) -> bool {
     let written = mention.text.trim_end_matches('/');
     let above = written.strip_suffix(skill.name()).and_then(|rest| rest.strip_suffix("/skills/"));
-    above.is_some_and(|above| paths::file_name(above).starts_with('.') && !above.ends_with('.'))
+    above.is_some_and(is_dot_folder)
         && lines::context(skill.text(), &mention.span).0.trim_end_matches('"').ends_with("cd ")
 }
 

@@ -1,6 +1,5 @@
 //! Scripts that import code from above the skill's folder.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -34,13 +33,13 @@ fn import_outside_skill(context: &Context) -> Vec<Finding> {
     let findings = scripts.filter_map(|file| {
         let sign = if paths::extension(&file.path) == "py" { "sys.path" } else { "../" };
         memchr::memmem::find(file.text().as_bytes(), sign.as_bytes())?;
-        let is_mapped = |disk: &Path| skill.shared_files().iter().any(|shared| disk.starts_with(&shared.from));
         // An indented import is in a function, a condition or a `try`, so the script may work without it.
         lines::with_offsets(file.text()).find_map(|(start, line)| {
             let path = imported_path(file, line, &file.text()[..start]).filter(|path| paths::escapes(path))?;
             let disk = skill.locate(&path);
             let is_installed = is_installed_with(skill, &disk);
-            if disk.starts_with(skill.root.path()) || is_mapped(&disk) || (is_installed && !ships_alone(context)) {
+            if disk.starts_with(skill.root.path()) || skill.is_shared(&disk) || (is_installed && !ships_alone(context))
+            {
                 return None;
             }
             let cause = format!("the script imports from {}, which is outside the skill", quote(&path));

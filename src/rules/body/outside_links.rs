@@ -41,7 +41,6 @@ pub fn ships_alone(context: &Context) -> bool {
 
 fn link_outside_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let is_mapped = |disk: &Path| skill.shared_files().iter().any(|shared| disk.starts_with(&shared.from));
     let is_installed = |disk: &Path| is_installed_with(skill, disk);
     const HELP: &str = "copy the file into the skill, or add it with `pack.include` in skillcheck.toml; \
         refer to another skill by its name";
@@ -53,7 +52,7 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
         let mut seen = HashSet::default();
         let mut outside: Vec<_> = resolved(skill, file).collect();
         outside.retain(|(_, destination)| match destination {
-            Destination::Outside(disk) => !is_mapped(disk) && (!is_installed(disk) || ships_alone(context)),
+            Destination::Outside(disk) => !skill.is_shared(disk) && (!is_installed(disk) || ships_alone(context)),
             Destination::Missing(path) => paths::escapes(path) && skill.folder().is_none(),
             _ => false,
         });

@@ -29,7 +29,7 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let placeholders = body::placeholders(skill.skill_file());
-    let takes_arguments = ["argument-hint", "arguments"].iter().any(|key| skill.frontmatter.get(key).is_some());
+    let takes_arguments = takes_arguments(skill);
     let is_accident = |placeholder: &&Placeholder| {
         // Nobody types a hundred arguments, so `$100` stays as it is.
         let is_at_risk = matches!(placeholder.argument, Argument::Short(index) if index < ORDINALS.len())
@@ -62,7 +62,7 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
 
 /// The placeholders that are meant as arguments, and the escaped ones. A price or a shell's own `$1` is not among them.
 pub fn intended_arguments(skill: &Skill) -> Vec<Range<usize>> {
-    let takes_arguments = ["argument-hint", "arguments"].iter().any(|key| skill.frontmatter.get(key).is_some());
+    let takes_arguments = takes_arguments(skill);
     let is_intended = |placeholder: &Placeholder| match placeholder.argument {
         Argument::Short(_) if !placeholder.is_escaped => {
             placeholder.span.len() == 2 && !means_something_else(skill, &placeholder.span, takes_arguments)
@@ -70,6 +70,10 @@ pub fn intended_arguments(skill: &Skill) -> Vec<Range<usize>> {
         _ => true,
     };
     body::placeholders(skill.skill_file()).into_iter().filter(is_intended).map(|it| it.span).collect()
+}
+
+fn takes_arguments(skill: &Skill) -> bool {
+    ["argument-hint", "arguments"].iter().any(|key| skill.frontmatter.get(key).is_some())
 }
 
 fn means_something_else(skill: &Skill, span: &Range<usize>, takes_arguments: bool) -> bool {
@@ -160,8 +164,7 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
     };
     let mut findings = Vec::new();
     if let Some(command) = body::commands(text, start).iter().find(|command| !is_example(skill, command)) {
-        let span =
-            command.span.start..command.span.start + text[command.span.clone()].lines().next().map_or(0, str::len);
+        let span = command.first_line(text);
         findings.push(finding(
             Feature::LoadCommand,
             "a load-time command".into(),

@@ -9,7 +9,7 @@ use regex::{Captures, Regex};
 use super::allow_tools;
 use super::body::is_example;
 use crate::hosts::Effects;
-use crate::hosts::claude_code::permissions::{self, INTERPRETERS, Permissions};
+use crate::hosts::claude_code::permissions::{self, Permissions};
 use crate::hosts::claude_code::shell::{self, Parsed, Part};
 use crate::hosts::claude_code::{body, names, tools};
 use crate::hosts::condition::Body;
@@ -36,7 +36,7 @@ pub(super) fn failing_command(context: &Context) -> Vec<Finding> {
     let read =
         |root: &Path| skill.project()?.read_text(&root.join(".claude/settings.json"), limits::PATTERN_FILE_BYTES).ok();
     let permissions = Permissions::new(frontmatter, project_roots(skill).filter_map(read));
-    let arguments = frontmatter.get("arguments").map(tools::rules).unwrap_or_default();
+    let arguments = tools::rules(frontmatter, "arguments");
     let arguments: HashSet<&str> = arguments.into_iter().map(|(_, name)| name).collect();
 
     let intended = commands.iter().filter(|command| !is_example(skill, command));
@@ -56,8 +56,7 @@ pub(super) fn failing_command(context: &Context) -> Vec<Finding> {
                 None => not_allowed(skill, &parts, &permissions)?,
             },
         };
-        let first_line = skill.text()[command.span.clone()].lines().next().map_or(0, str::len);
-        Some(finding.subject([command.text]).at(command.span.start..command.span.start + first_line, ""))
+        Some(finding.subject([command.text]).at(command.first_line(skill.text()), ""))
     });
     findings.collect()
 }
@@ -156,12 +155,8 @@ fn relative_path<'a>(skill: &Skill, parts: &[Part<'a>]) -> Option<&'a str> {
     }
     // Only the last chain of `&&` decides whether the whole command fails.
     let deciding = parts.iter().rev().take_while(|part| matches!(part.operator, "" | "&&"));
-    let mut operands = deciding.map(|part| match (part.word(0), part.word(1)) {
-        ("uv" | "bun" | "deno", "run") => part.word(2),
-        (program, operand) if program == "cat" || INTERPRETERS.contains(&program) => operand,
-        (program, _) if program.contains('/') => program,
-        _ => "",
-    });
+    let mut operands =
+        deciding.filter_map(|part| if part.word(0) == "cat" { Some(part.word(1)) } else { part.script() });
     operands.find_map(|written| {
         let path = written.strip_prefix("./").unwrap_or(written);
         let file = skill.files.get(path)?;

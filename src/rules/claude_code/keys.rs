@@ -23,7 +23,7 @@ fn invalid_value(context: &Context) -> Vec<Finding> {
     let mut runs = ExampleRuns::default();
     let findings = frontmatter.entries.iter().filter_map(|entry| {
         let key = keys::find(entry.name())?;
-        let is_collection = matches!(entry.value.kind(), Type::List | Type::Map);
+        let is_collection = entry.value.kind().is_collection();
         let value = if is_collection { entry.value.kind().noun() } else { frontmatter.text(key.name)? };
         let allowed = match key.shape {
             Shape::Boolean if frontmatter.flag(key.name).is_none() => &["true", "false"],
@@ -114,7 +114,7 @@ fn question_in_fork(context: &Context) -> Option<Finding> {
         let line = text[lines::line_at(text, start)].to_lowercase().replace('’', "'");
         (!line.split(|c: char| !c.is_alphabetic() && c != '\'').any(is_not_a_call)).then_some(span)
     };
-    let allowed = frontmatter.get("allowed-tools").map(tools::rules).unwrap_or_default();
+    let allowed = tools::rules(frontmatter, "allowed-tools");
     let listed = allowed.into_iter().find(|(_, rule)| *rule == TOOL).map(|(node, rule)| context.span_in(node, rule));
     let finding = Finding::on_hosts(Setting::QuestionInFork, "`AskUserQuestion` does not work with `context: fork`")
         .subject([TOOL, "context: fork"])

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::discover::manifest::{Manifest, Mistake, MistakeKind, PathProblem, Plugin};
 use crate::fs::FileSource;
+use crate::hosts::claude_code::names::PLUGIN_ROOT;
 use crate::paths;
 use crate::rules::Fix;
 use crate::text::edit::Edit;
@@ -65,7 +66,7 @@ impl<'a> PathFixes<'a> {
     /// The only existing path below `base` that `written` may mean.
     fn guess(&self, base: &Path, key: &str, written: &str) -> Option<String> {
         let written = written.replace('\\', "/");
-        let written = written.trim_start_matches("${CLAUDE_PLUGIN_ROOT}").trim_start_matches('/');
+        let written = written.trim_start_matches(PLUGIN_ROOT).trim_start_matches('/');
         let path = paths::normalize(&base.join(written));
         let from_manifest = paths::normalize(&self.file.with_file_name(written));
         let mut candidates = vec![path.clone(), from_manifest];

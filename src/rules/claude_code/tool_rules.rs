@@ -12,7 +12,7 @@ pub const INVALID_TOOL_RULE: Rule = rule!("invalid-tool-rule", Check::Skill(inva
 fn invalid_tool_rule(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for key in ["allowed-tools", "disallowed-tools"] {
-        let rules = context.skill.frontmatter.get(key).map(tools::rules).unwrap_or_default();
+        let rules = tools::rules(&context.skill.frontmatter, key);
         // A `Write` rule with a path has no effect, but that is harmless if an `Edit` rule has the same path.
         let edited: HashSet<&str> = rules.iter().filter_map(|(_, rule)| rule.strip_prefix("Edit(")).collect();
         let is_covered = |rule: &str| rule.strip_prefix("Write(").is_some_and(|path| edited.contains(path));

@@ -58,7 +58,7 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
         if matches!(kind, Type::Text | Type::Null | Type::Unreadable) {
             return None;
         }
-        let is_collection = matches!(kind, Type::List | Type::Map);
+        let is_collection = kind.is_collection();
         let cause = format!("{} is {}, not text", quote(key.name), kind.noun());
         let finding = match (key.name, kind) {
             _ if legacy_type.is_some() => Finding::mistake(
@@ -156,7 +156,7 @@ fn invalid_compatibility(context: &Context) -> Vec<Finding> {
 
 /// Whether `metadata` has lists or maps, and a known host reads all of them.
 pub fn is_nested_only_for_hosts(metadata: &Node) -> bool {
-    let is_nested = |entry: &&MapEntry| matches!(entry.value.kind(), Type::List | Type::Map);
+    let is_nested = |entry: &&MapEntry| entry.value.kind().is_collection();
     let mut nested = metadata.entries().iter().filter(is_nested).peekable();
     nested.peek().is_some() && nested.all(|entry| keys::is_host_metadata(entry.name()))
 }
@@ -178,8 +178,7 @@ fn invalid_metadata(context: &Context) -> Vec<Finding> {
         ];
     }
     // Every parser that expects text here reads a number or a boolean as text, so only collections are reported.
-    let nested: Vec<&MapEntry> =
-        metadata.entries().iter().filter(|entry| matches!(entry.value.kind(), Type::List | Type::Map)).collect();
+    let nested: Vec<&MapEntry> = metadata.entries().iter().filter(|entry| entry.value.kind().is_collection()).collect();
     let Some(first) = nested.first() else { return Vec::new() };
     let has_short_description = nested.iter().any(|entry| entry.name() == "short-description");
     let is_in_brackets = metadata.any(&mut |node| node.style == Style::Flow);

@@ -106,10 +106,9 @@ pub fn findings(context: &Context) -> Vec<Finding> {
 
 /// Other findings already report brackets and tags in the spec's keys, and brackets in keys that expect text.
 fn has_other_finding(entry: &MapEntry, in_field: &[constructs::Found]) -> bool {
-    let expects_text = keys::find(entry.name()).is_some_and(|key| key.shape == keys::Shape::Text);
     let has = |wanted: Construct| in_field.iter().any(|(construct, _)| *construct == wanted);
     (keys::is_in_spec(entry.name()) && (has(Construct::Flow) || has(Construct::AnchorOrTag)))
-        || (expects_text && has(Construct::Flow))
+        || (keys::expects_text(entry.name()) && has(Construct::Flow))
 }
 
 fn fix(text: &str, construct: Construct, entry: &MapEntry, in_field: &[constructs::Found]) -> Option<Fix> {

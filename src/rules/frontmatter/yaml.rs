@@ -187,11 +187,10 @@ fn dashes_in_frontmatter(context: &Context) -> Vec<Finding> {
 fn unsupported_yaml(context: &Context) -> Vec<Finding> {
     let text = context.skill.text();
     let is_checked = |entry: &&MapEntry| {
-        let is_text_key = keys::find(entry.name()).is_some_and(|key| key.shape == keys::Shape::Text);
         let is_metadata_list = entry.name() == "metadata" && entry.value.kind() == Type::List;
         keys::is_in_spec(entry.name())
             && !is_metadata_list
-            && !(is_text_key && matches!(entry.value.kind(), Type::List | Type::Map))
+            && !(keys::expects_text(entry.name()) && entry.value.kind().is_collection())
     };
     let findings = context.skill.frontmatter.entries.iter().filter(is_checked).filter_map(|entry| {
         let node = entry.value.descendants().into_iter().find(|node| node.style == Style::Flow || node.is_decorated)?;

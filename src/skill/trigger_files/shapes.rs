@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::Case;
+use crate::discover::manifest::strings;
 
 const QUERY_KEYS: [&str; 6] = ["query", "q", "question", "prompt", "intent", "text"];
 /// Keys of an object that wraps a list of labelled cases.
@@ -106,8 +107,7 @@ fn from_graders(item: &Value, names: [&str; 2]) -> Option<bool> {
 
 /// Whether a name, or a list of names, has one of `names`, with or without a plugin's prefix.
 fn includes(value: &Value, names: [&str; 2]) -> bool {
-    let listed = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    listed.iter().filter_map(|name| name.as_str()?.rsplit(':').next()).any(|name| names.contains(&name))
+    strings(value).filter_map(|name| name.rsplit(':').next()).any(|name| names.contains(&name))
 }
 
 fn case(index: usize, item: &Value, label: Result<bool, &str>) -> Result<Case, BadCase> {
