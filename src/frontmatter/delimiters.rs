@@ -112,6 +112,5 @@ fn contains_body(block: &str) -> bool {
         .map(|(_, line)| line)
         .skip_while(|line| !line.trim_start().is_empty())
         .skip_while(|line| !line.starts_with('#'));
-    from_heading.any(is_prose)
-        && super::yaml::parse(block, 0..block.len().min(block.floor_char_boundary(1 << 16))).is_err()
+    from_heading.any(is_prose) && super::yaml::parse(block, 0..block.floor_char_boundary(1 << 16)).is_err()
 }

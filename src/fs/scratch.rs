@@ -20,7 +20,7 @@ impl Scratch {
     /// Creates the file at the relative `path`, and the folders above it.
     pub fn write(&self, path: &str, text: &str) -> io::Result<()> {
         let path = self.path().join(path);
-        fs::create_dir_all(path.parent().unwrap_or(self.path()))?;
+        super::write::create_parent(&path)?;
         fs::write(path, text)
     }
 }

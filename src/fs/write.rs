@@ -98,7 +98,7 @@ pub fn lock(folder: &Path) -> Option<File> {
     Some(folder)
 }
 
-fn create_parent(path: &Path) -> io::Result<()> {
+pub(super) fn create_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 

@@ -43,7 +43,7 @@ impl Change<'_> {
             Some(old) if fs::read(self.path)? != old => Err(io::Error::other("it has changed since it was read")),
             Some(_) => write::replace_unless_read_only(self.path, self.new),
             None => {
-                self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
+                write::create_parent(self.path)?;
                 let mut file = fs::File::create_new(self.path)?;
                 file.write_all(self.new).and_then(|()| file.sync_data()).or_else(|error| self.undo().and(Err(error)))
             }

@@ -12,11 +12,9 @@ use crate::limits;
 pub fn from_copy(copy: &FileTree, from: &Path, current: &FileTree, top: &Path) -> Difference {
     let (mut earlier, mut present) = rayon::join(|| files_below(copy, from), || files_below(current, top));
     // One side may be kept inside the other, and is then not a part of it.
-    earlier.retain(|path, _| !(top.starts_with(from) && top != from && path.starts_with(top)));
-    let is_nested = from.starts_with(top) && from != top;
-    let nested: Vec<PathBuf> = present.keys().filter(|path| is_nested && path.starts_with(from)).cloned().collect();
-    for path in nested {
-        present.remove(&path);
+    if from != top {
+        earlier.retain(|path, _| !(top.starts_with(from) && path.starts_with(top)));
+        present.retain(|path, _| !(from.starts_with(top) && path.starts_with(from)));
     }
     let entry = |(path, kind): (PathBuf, FileKind)| {
         let here = top.join(path.strip_prefix(from).ok()?);

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
+use crate::fs::{Disk, FileSource};
 use crate::paths;
 
 /// Git, for the repository whose top folder is `top`, with no way to reach the network.
@@ -52,10 +53,15 @@ pub fn filter(top: &Path, arguments: &[&str], input: &[u8]) -> io::Result<Vec<u8
 
 /// The start of a git command that the user can paste.
 pub fn for_user(top: &Path) -> String {
-    if Some(top) == crate::fs::FileSource::repository_root(&crate::fs::Disk, paths::working_directory()) {
+    if Some(top) == Disk.repository_root(paths::working_directory()) {
         return "git".to_owned();
     }
     format!("git -C {}", quoted(&paths::display(top)))
+}
+
+/// The command that fetches what a partial clone lacks of `commit`.
+pub fn refetch_for_user(top: &Path, commit: &str) -> String {
+    format!("{} fetch --refetch --no-filter origin {commit}", for_user(top))
 }
 
 pub fn quoted(word: &str) -> String {

@@ -73,7 +73,7 @@ impl Blob {
     pub fn fetch_command_if_missed(&self) -> Option<String> {
         let Objects { top, commit, .. } = &*self.objects;
         let is_missed = self.objects.state().missed.contains(&self.id);
-        is_missed.then(|| format!("{} fetch --refetch --no-filter origin {commit}", git_program::for_user(top)))
+        is_missed.then(|| git_program::refetch_for_user(top, commit))
     }
 }
 

@@ -88,7 +88,7 @@ struct Commit {
 
 impl Commit {
     fn read(top: &Path, id: &str) -> Result<Self> {
-        let fetch = || format!("{} fetch --refetch --no-filter origin {id}", git_program::for_user(top));
+        let fetch = || git_program::refetch_for_user(top, id);
         let listing = ask(top, &["ls-tree", "-r", "-z", "--full-tree", id]).ok().flatten();
         let listing = listing.with_context(|| format!("git lacks the files of {id}; fetch them with `{}`", fetch()))?;
         let objects = Objects::new(top, id);
