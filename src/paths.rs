@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 /// Outside a git repository, this file also marks the top of a project.
 pub const CONFIG_FILE: &str = "skillcheck.toml";
 
-/// It resolves the paths that the user typed, and shortens those that are shown. No ignore rule or finding uses it.
+/// Used to resolve the paths that the user typed, and to shorten those that are shown.
+/// No ignore rule or finding uses it.
 pub fn working_directory() -> &'static Path {
     static WORKING_DIRECTORY: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
     &WORKING_DIRECTORY

@@ -1,4 +1,4 @@
-//! A SKILL.md with just one mistake. Loading it shows which hosts mind that mistake, whatever else the real file has.
+//! A SKILL.md with just one mistake. Loading it shows which hosts that mistake affects, independent of the real file.
 
 use super::condition::Parsing;
 use super::loaded::SkillFile;

@@ -118,7 +118,7 @@ impl Finding {
         Self { min_severity: Some(severity), ..self }
     }
 
-    /// Says that the author has a good reason for this, as long as nobody names a target that minds.
+    /// Hides the finding from the spec and from an installer, unless the user chose the targets.
     pub fn needs_chosen_target(self, needs_chosen_target: bool) -> Self {
         Self { needs_chosen_target, ..self }
     }

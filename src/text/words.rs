@@ -125,7 +125,7 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     distances.filter(|(distance, _)| *distance <= max_distance).min().map(|(_, word)| word)
 }
 
-/// Numbered names differ by their digits: `step-3` is no misspelling of `step-2`.
+/// Numbered names differ by their digits: `step-3` is not a misspelling of `step-2`.
 pub fn have_same_digits(a: &str, b: &str) -> bool {
     a.bytes().filter(u8::is_ascii_digit).eq(b.bytes().filter(u8::is_ascii_digit))
 }

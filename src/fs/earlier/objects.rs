@@ -22,7 +22,7 @@ struct State {
     contents: Option<CatFile>,
     headers: Option<CatFile>,
     sizes: HashMap<String, Option<u64>>,
-    /// The objects that were read in vain.
+    /// The objects that were requested, and that git could not provide.
     missed: HashSet<String>,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::text::lines;
 
-const BLANK: [char; 2] = [' ', '\t'];
+const WHITESPACE: [char; 2] = [' ', '\t'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -131,12 +131,12 @@ impl<'a> Scanner<'a> {
             '\n' => true,
             ',' | '[' | ']' | '{' | '}' => self.open_brackets > 0,
             ':' => self.ends_key(&rest[at..]),
-            '#' => rest[..at].ends_with(BLANK),
+            '#' => rest[..at].ends_with(WHITESPACE),
             _ => false,
         });
         let typed = &rest[..end.map_or(rest.len(), |(at, _)| at)];
         self.at += typed.len();
-        typed.trim_end_matches(BLANK).to_owned()
+        typed.trim_end_matches(WHITESPACE).to_owned()
     }
 
     /// A quote that is never closed takes the rest of the frontmatter.
@@ -164,7 +164,7 @@ impl<'a> Scanner<'a> {
 
     fn starts_block_scalar(&self) -> bool {
         let Some(header) = self.rest().strip_prefix(['|', '>']) else { return false };
-        let after = header.trim_start_matches(|c| matches!(c, '1'..='9' | '+' | '-')).trim_start_matches(BLANK);
+        let after = header.trim_start_matches(|c| matches!(c, '1'..='9' | '+' | '-')).trim_start_matches(WHITESPACE);
         self.open_brackets == 0 && after.starts_with(['\n', '#'])
     }
 

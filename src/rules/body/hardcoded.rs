@@ -37,19 +37,23 @@ fn hardcoded_path(context: &Context) -> Vec<Finding> {
     remove_suite_paths(skill, &mut installed);
     remove_alternatives(skill, &mut installed);
     remove_alternatives(skill, &mut in_checkout);
-    let installed = own_files(skill, &installed, "assumes where the skill is installed");
+    let installed = own_paths_finding(skill, &installed, "assumes where the skill is installed");
     let in_checkout =
-        own_files(skill, &in_checkout, "names the skill's own file through a folder that is not installed");
+        own_paths_finding(skill, &in_checkout, "names the skill's own file through a folder that is not installed");
     let other_files = skill.own_files().filter(|(index, _)| *index != skill.main_index);
-    let in_other_files = other_files.filter_map(|(_, file)| home_folders(file, &own_files_at_home(skill, file)));
-    [installed, in_checkout, home_folders(skill.main(), &at_home)].into_iter().flatten().chain(in_other_files).collect()
+    let in_other_files = other_files.filter_map(|(_, file)| home_folder_finding(file, &own_files_at_home(skill, file)));
+    [installed, in_checkout, home_folder_finding(skill.main(), &at_home)]
+        .into_iter()
+        .flatten()
+        .chain(in_other_files)
+        .collect()
 }
 
 fn more(count: usize) -> String {
     if count > 1 { format!("and {} below", words::counted(count - 1, "more path")) } else { String::new() }
 }
 
-fn own_files(skill: &Skill, found: &[OwnFile], problem: &str) -> Option<Finding> {
+fn own_paths_finding(skill: &Skill, found: &[OwnFile], problem: &str) -> Option<Finding> {
     // In a project's own skill, such a path works until the skill is uploaded.
     let exists_in_project = |written: &str| {
         let location = &skill.root.location;
@@ -67,7 +71,7 @@ fn own_files(skill: &Skill, found: &[OwnFile], problem: &str) -> Option<Finding>
     Some(if exists_in_project(first.text) { finding } else { finding.at_least(Severity::Warning) })
 }
 
-fn home_folders(file: &File, found: &[Mention]) -> Option<Finding> {
+fn home_folder_finding(file: &File, found: &[Mention]) -> Option<Finding> {
     let first = found.first()?;
     let finding = Finding::warning(format!("{} is in a specific user's home folder", quote(first.text)))
         .subjects(found.iter().map(|mention| mention.text))

@@ -123,13 +123,13 @@ fn invalid_encoding(context: &Context) -> Vec<Finding> {
 }
 
 fn byte_order_mark(context: &Context) -> Vec<Finding> {
-    let mut findings = mark_in_skill_file(context);
-    findings.extend(context.skill.own_files().filter_map(|(_, file)| mark_in_script(file)));
+    let mut findings = bom_in_skill_file(context);
+    findings.extend(context.skill.own_files().filter_map(|(_, file)| bom_in_script(file)));
     findings
 }
 
 /// The system looks for `#!` in the first two bytes.
-fn mark_in_script(file: &File) -> Option<Finding> {
+fn bom_in_script(file: &File) -> Option<Finding> {
     if !(file.is_script() && file.text().starts_with("#!") && file.source().ok()?.has_bom && file.is_executable()) {
         return None;
     }
@@ -139,7 +139,7 @@ fn mark_in_script(file: &File) -> Option<Finding> {
     Some(finding.help("save the file as UTF-8 without a byte-order mark (BOM)"))
 }
 
-fn mark_in_skill_file(context: &Context) -> Vec<Finding> {
+fn bom_in_skill_file(context: &Context) -> Vec<Finding> {
     let Ok(source) = context.skill.main().source() else { return Vec::new() };
     if !source.has_bom || source.encoding == Encoding::Utf16 {
         return Vec::new();
@@ -181,7 +181,7 @@ fn line_endings(context: &Context) -> Vec<Finding> {
     findings
 }
 
-/// A Unix shell reads the carriage return as a part of each command. Other interpreters mind it only in a `#!` line.
+/// A Unix shell reads the carriage return as a part of each command. Other interpreters fail only on the `#!` line.
 fn crlf_script(file: &File) -> Option<Finding> {
     let text = file.text();
     if !file.is_script() || lines::ending(text) != "\r\n" {

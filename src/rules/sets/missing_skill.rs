@@ -62,7 +62,7 @@ fn missing_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let own_plugin = skill.root.location.plugin_name.as_deref();
     let named = names_in(skill.text(), skill.frontmatter.body_start());
-    let cousins = LazyCell::new(|| in_other_categories(skill));
+    let in_other_folders = LazyCell::new(|| in_other_categories(skill));
     let is_known = |it: &Named| skill.has_sibling(it.name) || it.name == skill.folder_name || it.name == skill.name();
     let mut findings: Vec<Finding> =
         named.iter().filter_map(|it| wrong_plugin(skill, it, own_plugin?)).take(1).collect();
@@ -81,7 +81,8 @@ fn missing_skill(context: &Context) -> Vec<Finding> {
             let is_skill = |name: &&str| skill.project_has(&skill.in_sibling(name.as_ref(), SKILL_FILE));
             let siblings = skill.siblings(MAX_SIBLINGS).filter_map(|name| name.to_str());
             let near = siblings.filter(|other| is_near(it.name, other)).filter(is_skill).min();
-            let near = near.or_else(|| cousins.iter().map(String::as_str).find(|other| is_near(it.name, other)));
+            let near =
+                near.or_else(|| in_other_folders.iter().map(String::as_str).find(|other| is_near(it.name, other)));
             if let Some(near) = near
                 // A list that has both names means two things.
                 && !block.iter().any(|other| other.name == near)
@@ -182,11 +183,11 @@ fn exists_elsewhere(skill: &Skill, name: &str, near: &str) -> bool {
     let is_its_name = near_text.is_ok_and(|it| Frontmatter::parse(&it.text).text("name") == Some(name));
     let repository = skill.repository();
     let mut above = folder.ancestors().skip(2).take(2).filter(|it| repository.is_none_or(|top| it.starts_with(top)));
-    let is_cousin = above.any(|above| {
+    let is_nearby_skill = above.any(|above| {
         let groups =
             project.list(above, MAX_SIBLINGS).unwrap_or_default().into_iter().map(|(group, _)| above.join(group));
         groups.flat_map(|group| [group.join("skills"), group]).any(|it| project.exists(&it.join(name).join(SKILL_FILE)))
     });
     let is_own_file = skill.files.kept.iter().any(|file| paths::file_name(&file.path).split('.').next() == Some(name));
-    is_component || is_its_name || is_cousin || is_own_file
+    is_component || is_its_name || is_nearby_skill || is_own_file
 }

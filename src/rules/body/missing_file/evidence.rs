@@ -152,11 +152,11 @@ impl<'a> Search<'a> {
             Some("assets") => is_direct && !is_web_file(),
             _ => is_direct && !mention.text.starts_with("./") && around.is_run() && !self.works_in_a_clone(),
         };
-        by_folder && !(has_folder && self.is_in_wish_list(around))
+        by_folder && !(has_folder && self.is_in_planned_list(around))
     }
 
     /// Whether a sentence introduces a list that names no file which exists. Such a list is a plan more often than not.
-    fn is_in_wish_list(&self, around: &PathContext) -> bool {
+    fn is_in_planned_list(&self, around: &PathContext) -> bool {
         around.list().is_some_and(|(list, introduction)| {
             let exists = |it: Mention| self.skill.files.get(it.text.trim_start_matches("./")).is_some();
             introduction.trim_end_matches('*').ends_with([':', '：']) && !mentions::scan(list, 0).any(exists)

@@ -48,10 +48,10 @@ pub fn find(description: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut start = 0;
     let ends = description.match_indices(['.', '!', ';', '。', '！', '；']).chain([(description.len(), "")]);
-    for (end, mark) in ends {
-        let next = end + mark.len();
+    for (end, punctuation) in ends {
+        let next = end + punctuation.len();
         // Not the dots of "Node.js", or of an ellipsis that leads to the situation.
-        let is_other_dot = mark == "."
+        let is_other_dot = punctuation == "."
             && (description[..end].ends_with('.')
                 || description[next..].starts_with(|c: char| c.is_alphanumeric() || c == '.'));
         if !is_other_dot {
