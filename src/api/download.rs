@@ -1,11 +1,9 @@
 //! Turns a download, which is untrusted, into an archive that is safe to unpack and ready to upload.
 
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::client::Client;
 use super::skills::Deployed;
@@ -14,6 +12,7 @@ use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
 use crate::fs::zip::{Unpacked, unpack};
 use crate::limits;
+use crate::pack::ArchiveWriter;
 use crate::text::words::{self, quote};
 
 impl Client {
@@ -39,17 +38,12 @@ fn rebuild(name: &str, download: &[u8]) -> Result<Vec<u8>> {
     let main = skill_file(&unpacked)?;
     check_name(name, &unpacked, main)?;
     let folder = &main[..main.len() - SKILL_FILE.len()];
-    let options = SimpleFileOptions::default()
-        .compression_method(CompressionMethod::Deflated)
-        .compression_level(Some(6))
-        .last_modified_time(DateTime::DEFAULT)
-        .system(System::Unix);
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut writer = ArchiveWriter::new(Cursor::new(Vec::new()));
     for path in &unpacked.paths {
         let inside = path.strip_prefix(folder).with_context(|| format!("{} is outside the skill", quote(path)))?;
-        let mode = if unpacked.files.metadata(Path::new(path))?.is_executable == Some(true) { 0o755 } else { 0o644 };
-        writer.start_file(format!("{name}/{inside}"), options.unix_permissions(mode))?;
-        writer.write_all(&unpacked.files.read(Path::new(path), limits::SKILL_BYTES)?)?;
+        let is_executable = unpacked.files.metadata(Path::new(path))?.is_executable == Some(true);
+        let bytes = unpacked.files.read(Path::new(path), limits::SKILL_BYTES)?;
+        writer.add(&format!("{name}/{inside}"), &bytes, is_executable)?;
     }
     Ok(writer.finish()?.into_inner())
 }

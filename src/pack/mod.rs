@@ -25,3 +25,4 @@ pub use packer::{Options, Packer};
 pub use plugin::PLACEHOLDER_URL;
 pub use release::{Release, Request};
 pub use row::{PackResult, PackRow};
+pub use zip::Writer as ArchiveWriter;
