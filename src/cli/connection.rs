@@ -1,12 +1,12 @@
-//! What `upload` and `remote` share: the choice of a Skills API, and the progress of requests to it.
+//! What `upload` and `remote` share: the choice of a Skills API, and the client for it.
 
 use std::time::Duration;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 
-use super::print;
-use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Event, Service, UnreadableSkill};
+use super::{print, progress};
+use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Service, UnreadableSkill};
 use crate::report;
 
 pub const ENVIRONMENT: &str = "\
@@ -32,28 +32,12 @@ pub struct ConnectionArgs {
 }
 
 impl ConnectionArgs {
-    /// The bar is only drawn on a terminal, but a retry is always printed.
     pub fn connect(&self) -> Result<(Client, ProgressBar)> {
-        let progress = ProgressBar::new(1)
-            .with_style(ProgressStyle::with_template("{prefix}{msg} {bar:30} {percent}%")?)
-            .with_finish(ProgressFinish::AndClear);
+        let bar = progress::bar(1, "{prefix}{msg} {bar:30} {percent}%")?;
         let client = Client::from_env(self.to)?
             .with_timeout(Duration::from_secs(self.timeout))
-            .with_observer(observer(progress.clone()));
-        Ok((client, progress))
-    }
-}
-
-fn observer(progress: ProgressBar) -> impl Fn(Event<'_>) + Send + Sync {
-    move |event| {
-        let (message, done, total) = match event {
-            Event::Searching { done, total } => ("reading the deployed skills", done, total),
-            Event::Sending { done, total } => ("sending", done, total),
-            Event::Retrying { error, wait } => return progress.suspend(|| print::retrying(error, wait)),
-        };
-        progress.set_length(total as u64);
-        progress.set_position(done as u64);
-        progress.set_message(message);
+            .with_observer(progress::follow_client(bar.clone()));
+        Ok((client, bar))
     }
 }
 

@@ -21,6 +21,7 @@ mod output;
 mod pack;
 mod pre_commit;
 mod print;
+mod progress;
 mod remote;
 mod show;
 mod split;

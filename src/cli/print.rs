@@ -2,12 +2,10 @@
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::status::Status;
-use crate::api;
 use crate::engine::Report;
 use crate::hosts::Severity;
 use crate::report::Rendered;
@@ -99,11 +97,6 @@ pub fn wait_for_stdout_to_close() -> io::Result<()> {
 pub fn note(line: &SafeText) {
     let line = width_of(terminal_size::terminal_size_of(io::stderr())).wrap(line);
     let _ = writeln!(anstream::stderr(), "{}", escape_commands(line.as_str().trim_end_matches('\n')));
-}
-
-/// Says why a request is about to be made again.
-pub fn retrying(error: &api::Error, wait: Duration) {
-    note(&safe!("{}; trying again in {}", error.message, format!("{wait:.0?}")));
 }
 
 /// Reports what made the run fail, if anything did.

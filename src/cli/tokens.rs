@@ -5,14 +5,13 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::input::Input;
 use super::output::OutputFormat;
-use super::print;
 use super::status::Status;
 use super::token_args::{self, TokenArgs};
-use crate::api::{Client, DEFAULT_MODEL, Event, PARALLEL_REQUESTS, Service};
+use super::{print, progress};
+use crate::api::{Client, DEFAULT_MODEL, PARALLEL_REQUESTS, Service};
 use crate::discover::Found;
 use crate::engine::Checker;
 use crate::inspect::cost::{Cost, Counter};
@@ -77,9 +76,8 @@ pub fn run(args: &Args) -> Result<Status> {
 
 fn count_all(checker: &Checker, found: &Found, count: Counter) -> Counted {
     checker.map_skills(found, |skill| {
-        let skill = &skill;
-        let cost = Cost::new(skill, host_of(&skill.root), count)?;
-        if found.roots.len() == 1 { cost.with_sections(skill, count) } else { Ok(cost) }
+        let cost = Cost::new(&skill, host_of(&skill.root), count)?;
+        if found.roots.len() == 1 { cost.with_sections(&skill, count) } else { Ok(cost) }
     })
 }
 
@@ -91,16 +89,8 @@ fn count_exactly(checker: &Checker, found: &Found, model: &str) -> Result<Counte
     count_all(checker, found, &|_| Ok(texts.fetch_add(1, Ordering::Relaxed)));
     let texts = texts.into_inner();
     print::note(&safe!("Counting {} with {}.", counted(texts, "text"), model));
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}")?;
-    let progress = ProgressBar::new(texts as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-    let client = client.with_observer({
-        let progress = progress.clone();
-        move |event| {
-            if let Event::Retrying { error, wait } = event {
-                progress.suspend(|| print::retrying(error, wait));
-            }
-        }
-    });
+    let bar = progress::bar(texts, "{bar:30} {pos}/{len}")?;
+    let client = client.with_observer(progress::print_retries(bar.clone()));
     // One request goes first, so that a bad key or an outage fails once and not in every thread.
     client.count_tokens(model, "ready")?;
     let failure = OnceLock::new();
@@ -109,7 +99,7 @@ fn count_exactly(checker: &Checker, found: &Found, model: &str) -> Result<Counte
             bail!("not sent");
         }
         let tokens = client.count_tokens(model, &secrets::redact(text));
-        progress.inc(1);
+        bar.inc(1);
         tokens.map_err(|error| anyhow!("{}", failure.get_or_init(|| error)))
     };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(PARALLEL_REQUESTS).build()?;

@@ -6,13 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::input::Input;
 use super::output::OutputFormat;
-use super::print;
 use super::status::Status;
-use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Event, Service};
+use super::{print, progress};
+use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Service};
 use crate::config::Flags;
 use crate::fs::Disk;
 use crate::hosts::Target;
@@ -159,15 +158,14 @@ fn find_rivals(args: &Args, via: Via) -> Result<(Vec<Rival>, Vec<String>)> {
 
 fn ask<'a>(args: &Args, via: Via, model: Option<&str>, suites: &'a [Suite]) -> Result<(Vec<CaseResult<'a>>, Spent)> {
     let (runs, timeout) = (args.runs.into(), Duration::from_secs(args.timeout));
-    let progress = ProgressBar::new(triggers::count_calls(suites, runs) as u64)
-        .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} calls")?)
-        .with_finish(ProgressFinish::AndClear);
+    let bar = progress::bar(triggers::count_calls(suites, runs), "{bar:30} {pos}/{len} calls")?;
     let run = |backend: &dyn Backend| {
-        progress.tick();
-        triggers::run(suites, backend, runs, &|| progress.inc(1))
+        bar.tick();
+        triggers::run(suites, backend, runs, &|| bar.inc(1))
     };
     let run_with_api = |service| {
-        let client = Client::from_env(service)?.with_timeout(timeout).with_observer(observer(progress.clone()));
+        let client =
+            Client::from_env(service)?.with_timeout(timeout).with_observer(progress::print_retries(bar.clone()));
         run(&ApiModel { client, model: model.unwrap_or_default() })
     };
     match via {
@@ -179,13 +177,5 @@ fn ask<'a>(args: &Args, via: Via, model: Option<&str>, suites: &'a [Suite]) -> R
             run(&ClaudeCode { program: &program, model, timeout })
         }
         Via::Search => Ok((suites.iter().flat_map(triggers::rank).collect(), Spent::default())),
-    }
-}
-
-fn observer(progress: ProgressBar) -> impl Fn(Event<'_>) + Send + Sync {
-    move |event| {
-        if let Event::Retrying { error, wait } = event {
-            progress.suspend(|| print::retrying(error, wait));
-        }
     }
 }
