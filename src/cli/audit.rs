@@ -49,5 +49,5 @@ pub fn run(args: &Args) -> Result<Status> {
         OutputFormat::Json => print::json(&report::audit::json(&audit))?,
     }
     let has_errors = audit.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-    Ok(print::failures(&audit.failures).max(if has_errors { Status::Findings } else { Status::Clean }))
+    Ok(print::failures(&audit.failures).max(Status::findings_if(has_errors)))
 }

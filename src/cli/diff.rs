@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::config_args::ConfigArgs;
 use super::status::Status;
 use super::token_args::TokenArgs;
 use super::{print, strict};
 use crate::compare::{self, Input};
-use crate::config::{self, ExcludeFlag, Flags, Lookup};
+use crate::config::{self, ExcludeFlag, Flags};
 use crate::engine::Options;
-use crate::hosts::Severity;
 use crate::report::compare::{json, markdown, text};
 
 #[derive(clap::Args)]
@@ -41,12 +41,8 @@ pub struct Args {
     /// Do not compare the skills that match this pattern, written as in .gitignore; can be repeated
     #[arg(long, value_name = "PATTERN", help_heading = "Configuration")]
     exclude: Vec<String>,
-    /// Use this config file instead of the nearest skillcheck.toml
-    #[arg(long, value_name = "FILE", help_heading = "Configuration")]
-    config: Option<PathBuf>,
-    /// Use no config file
-    #[arg(long, conflicts_with = "config", help_heading = "Configuration")]
-    isolated: bool,
+    #[command(flatten)]
+    config_args: ConfigArgs,
 }
 
 const EXAMPLES: &str = "\
@@ -76,28 +72,20 @@ enum FailOn {
 
 impl Args {
     fn options(&self) -> Result<Options> {
-        let lookup = match &self.config {
-            Some(file) => Lookup::File(file.clone()),
-            None if self.isolated => Lookup::Isolated,
-            None => Lookup::Nearest,
-        };
         let flags = Flags {
             targets: config::parse_targets(&self.target)?,
             exclude: ExcludeFlag::new(&self.exclude, std::slice::from_ref(&self.path))?,
             ..self.token_args.flags()
         };
-        Ok(Options { lookup, flags, ..Options::default() })
+        Ok(Options { lookup: self.config_args.lookup(), flags, ..Options::default() })
     }
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let options = args.options()?;
     let mut comparison = compare::run(&Input::new(&args.base, &args.path, &options)?, &options)?;
-    if args.strict {
-        comparison.report.failing_warnings = comparison.report.count(Severity::Warning);
-    } else if !args.no_strict {
-        comparison.report.failing_warnings = strict::configured_warnings(&comparison.report, &comparison.found);
-    }
+    comparison.report.failing_warnings =
+        strict::failing_warnings(&comparison.report, &comparison.found, args.strict, args.no_strict);
     let base = args.base.to_string_lossy();
     match args.format {
         Format::Text => print::styled(&text::render(&comparison, &base, print::width()))?,
@@ -105,5 +93,5 @@ pub fn run(args: &Args) -> Result<Status> {
         Format::Markdown => print::plain(&markdown::render(&comparison, &base))?,
     }
     let gains = args.fail_on.contains(&FailOn::Capabilities) && comparison.gained_capabilities() > 0;
-    Ok(print::exit_status(&comparison.report).max(if gains { Status::Findings } else { Status::Clean }))
+    Ok(print::exit_status(&comparison.report).max(Status::findings_if(gains)))
 }

@@ -46,5 +46,5 @@ pub fn run(args: &Args) -> Result<Status> {
         OutputFormat::Json => print::json(&doctor::json(&machine, &installation, name))?,
     }
     let has_problem = name.is_some_and(|name| !installation.is_healthy(name));
-    Ok(print::failures(&installation.errors).max(if has_problem { Status::Findings } else { Status::Clean }))
+    Ok(print::failures(&installation.errors).max(Status::findings_if(has_problem)))
 }

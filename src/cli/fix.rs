@@ -50,7 +50,7 @@ pub fn show_diff(checker: &Checker, found: &Found, peers: &Peers, includes_unsaf
     let count: usize = plans.iter().map(|plan| plan.count).sum();
     print::note(&safe!("Would fix {}.", counted(count, "finding")));
     note_left_out(plans.iter().map(|plan| plan.left_out).sum());
-    Ok(print::failures(&failures).max(if count > 0 { Status::Findings } else { Status::Clean }))
+    Ok(print::failures(&failures).max(Status::findings_if(count > 0)))
 }
 
 pub struct Applied {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
+use super::config_args::ConfigArgs;
 use super::print;
 use crate::config::{ExcludeFlag, Flags, Lookup};
 use crate::discover::{self, Found, SkipReason};
@@ -23,12 +24,8 @@ pub struct Input {
     /// Do not check the skills and files that match this pattern, written as in .gitignore; can be repeated
     #[arg(long, value_name = "PATTERN", help_heading = "Configuration")]
     exclude: Vec<String>,
-    /// Use this config file instead of the nearest skillcheck.toml
-    #[arg(long, value_name = "FILE", help_heading = "Configuration")]
-    config: Option<PathBuf>,
-    /// Use no config file
-    #[arg(long, conflicts_with = "config", help_heading = "Configuration")]
-    isolated: bool,
+    #[command(flatten)]
+    config_args: ConfigArgs,
 }
 
 impl Input {
@@ -59,15 +56,11 @@ impl Input {
     }
 
     pub fn config_file(&self) -> Option<&PathBuf> {
-        self.config.as_ref()
+        self.config_args.config.as_ref()
     }
 
     pub fn lookup(&self) -> Lookup {
-        match &self.config {
-            Some(file) => Lookup::File(file.clone()),
-            None if self.isolated => Lookup::Isolated,
-            None => Lookup::Nearest,
-        }
+        self.config_args.lookup()
     }
 
     pub fn exclude(&self) -> Result<ExcludeFlag> {

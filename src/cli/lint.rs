@@ -158,11 +158,7 @@ impl Args {
                 diagnostic.fix.take_if(|fix| fix.is_safe || self.unsafe_fixes);
             }
         }
-        if self.strict {
-            report.failing_warnings = report.count(Severity::Warning);
-        } else if !self.no_strict {
-            report.failing_warnings = strict::configured_warnings(&report, &found);
-        }
+        report.failing_warnings = strict::failing_warnings(&report, &found, self.strict, self.no_strict);
         if self.quiet {
             report.hidden_warnings = report.count(Severity::Warning);
             report.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);

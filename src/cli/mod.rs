@@ -3,6 +3,7 @@
 mod audit;
 mod bundle;
 mod completions;
+mod config_args;
 mod connection;
 mod diff;
 mod doctor;

@@ -99,7 +99,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     }
     shared.suggest_adapting(&report);
-    let status = if release.rows().any(PackRow::is_failed) { Status::Findings } else { Status::Clean };
+    let status = Status::findings_if(release.rows().any(PackRow::is_failed));
     Ok(print::exit_status(&report).max(status))
 }
 

@@ -110,5 +110,5 @@ pub fn failures(failures: &[String]) -> Status {
 /// Prints the failures in `report`, and returns the exit status for its failures and findings.
 pub fn exit_status(report: &Report) -> Status {
     let has_findings = report.count(Severity::Error) > 0 || report.failing_warnings > 0;
-    failures(&report.failures).max(if has_findings { Status::Findings } else { Status::Clean })
+    failures(&report.failures).max(Status::findings_if(has_findings))
 }

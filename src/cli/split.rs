@@ -67,7 +67,7 @@ pub fn run(args: &Args) -> Result<Status> {
         OutputFormat::Text => print::plain(&(report::split::text(&plans, true) + safe!("\n")))?,
     }
     let is_unfinished = |plan: &Plan| plan.refusal.is_some() || (args.diff && !plan.files.is_empty());
-    Ok(print::failures(&failures).max(if plans.iter().any(is_unfinished) { Status::Findings } else { Status::Clean }))
+    Ok(print::failures(&failures).max(Status::findings_if(plans.iter().any(is_unfinished))))
 }
 
 fn write(plan: &Plan) -> Result<()> {

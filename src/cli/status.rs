@@ -7,3 +7,9 @@ pub enum Status {
     Findings = 1,
     Failed = 2,
 }
+
+impl Status {
+    pub fn findings_if(has_findings: bool) -> Self {
+        if has_findings { Self::Findings } else { Self::Clean }
+    }
+}

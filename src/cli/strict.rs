@@ -1,4 +1,4 @@
-//! Finds the warnings that `strict` in skillcheck.toml turns into a failure.
+//! Finds the warnings that `--strict`, or `strict` in skillcheck.toml, turns into a failure.
 
 use std::path::Path;
 
@@ -8,8 +8,17 @@ use crate::discover::Found;
 use crate::engine::Report;
 use crate::hosts::Severity;
 
+/// Either flag overrides the configs.
+pub fn failing_warnings(report: &Report, found: &Found, strict: bool, no_strict: bool) -> usize {
+    match (strict, no_strict) {
+        (true, _) => report.count(Severity::Warning),
+        (_, true) => 0,
+        _ => configured_warnings(report, found),
+    }
+}
+
 /// Each skill follows its own config, so one part of a repository can be strict before the others are.
-pub fn configured_warnings(report: &Report, found: &Found) -> usize {
+fn configured_warnings(report: &Report, found: &Found) -> usize {
     let skills = found.roots.iter().map(|root| (root.path(), &root.config));
     let manifests = found.manifests.iter().map(|(file, config)| (file.as_path(), config));
     let folders = found.unreadable.iter().map(|folder| (folder.path.as_path(), &folder.config));

@@ -137,7 +137,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     failures.extend(report::errors(&results));
     let has_failed = via != Via::Search && results.iter().any(|result| result.outcome() == Outcome::Fail);
-    Ok(print::failures(&failures).max(if has_failed { Status::Findings } else { Status::Clean }))
+    Ok(print::failures(&failures).max(Status::findings_if(has_failed)))
 }
 
 /// Also returns the skills and trigger files that could not be read.
