@@ -11,7 +11,7 @@ use crate::hosts::Severity;
 use crate::report::Rendered;
 use crate::report::log::escape_commands;
 use crate::report::safe_json::SafeJson;
-use crate::report::style::{RED, paint};
+use crate::report::style::{RED, paint, without_colours};
 use crate::report::width::Width;
 use crate::text::safe::{SafeText, safe};
 
@@ -37,7 +37,7 @@ pub fn wrapped(text: &SafeText) -> Result<()> {
 pub fn styled(text: &SafeText) -> Result<()> {
     match anstream::AutoStream::choice(&io::stdout()) {
         // The stream could strip the colours too, but it would make one write for each run of text between them.
-        anstream::ColorChoice::Never => plain(&text.map(|text| anstream::adapter::strip_str(text).to_string())),
+        anstream::ColorChoice::Never => plain(&without_colours(text)),
         _ => write(anstream::stdout().lock(), &escape_commands(text.as_str())),
     }
 }

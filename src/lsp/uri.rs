@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use gen_lsp_types::Uri;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 
 use crate::paths;
-
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+use crate::report::uri::encode_path;
 
 /// Returns `None` unless the URI is a local file. An untitled buffer, for example, is not.
 pub fn to_path(uri: &Uri) -> Option<PathBuf> {
@@ -20,5 +19,5 @@ pub fn to_path(uri: &Uri) -> Option<PathBuf> {
 
 pub fn from_path(path: &Path) -> Uri {
     let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    Uri(format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)))
+    Uri(format!("file:///{}", encode_path(path.trim_start_matches('/'))))
 }

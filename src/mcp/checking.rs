@@ -6,11 +6,11 @@ use super::catalog::Catalog;
 use crate::discover::{Found, Root};
 use crate::engine::Peers;
 use crate::engine::diagnostic::Diagnostic;
-use crate::inspect::cost::Cost;
-use crate::report::{concise, summary};
-
 use crate::hosts::Severity;
+use crate::inspect::cost::Cost;
 use crate::limits;
+use crate::report::style::without_colours;
+use crate::report::{concise, summary};
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::number;
 use crate::tokens::Tokenizer;
@@ -35,7 +35,7 @@ pub fn lint(roots: Vec<Root>, mut catalog: Catalog) -> Result<SafeText> {
     let mut reply = first_of(&findings, |finding| Ok(with_help(finding)))?;
     reply += summary::render(&report).map(|summary| summary.lines().take(1).collect());
 
-    Ok(reply.map(|reply| anstream::adapter::strip_str(reply).to_string()))
+    Ok(without_colours(&reply))
 }
 
 pub fn count(roots: &[Root], catalog: &Catalog) -> Result<SafeText> {

@@ -6,6 +6,7 @@ use crate::fs::Disk;
 use crate::hosts::Target;
 use crate::installed::{self, Machine};
 use crate::report::doctor;
+use crate::report::style::without_colours;
 use crate::text::safe::{SafeText, safe};
 
 /// An argument that was not given is empty.
@@ -18,6 +19,5 @@ pub fn report(name: &str, target: &str) -> Result<SafeText> {
     let machine = Machine::from_environment(&Disk)?;
     let installation = installed::examine(&machine, host, name);
     let errors: SafeText = installation.errors.iter().map(|error| safe!("error: {}\n", error)).collect();
-    let text = errors + doctor::text(&machine, &installation, name);
-    Ok(text.map(|text| anstream::adapter::strip_str(text).to_string()))
+    Ok(without_colours(&(errors + doctor::text(&machine, &installation, name))))
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use foldhash::HashMap;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use rmcp::model::{self, Resource, ResourceContents, SkillFrontmatter, SkillResource, SkillResources};
 
 use super::bad_call::BadCall;
@@ -12,6 +12,7 @@ use super::reading::reason_left_out;
 use crate::discover::{Root, SKILL_FILE};
 use crate::frontmatter::Frontmatter;
 use crate::hosts::loading::is_safe_to_parse;
+use crate::report::uri::encode_path;
 use crate::skill::{File, Skill};
 use crate::text::safe::SafeText;
 use crate::text::source::{Encoding, Source};
@@ -21,7 +22,6 @@ use crate::{parallel, paths};
 
 /// Every file of a skill is read to list it, so a larger skill is served only by the tools.
 const MAX_SKILL_BYTES: u64 = 16 << 20;
-const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// A skill, with the start of its files' URIs.
 struct Mount {
@@ -87,14 +87,14 @@ fn mounts(catalog: &Catalog) -> Vec<Mount> {
     let mount = |(name, root): (String, Root)| {
         let hash = || format!("{}/", &digest::sha256(paths::display(root.path()).as_bytes())[..12]);
         let folder = if counts[&name] > 1 { hash() } else { String::new() };
-        Mount { prefix: format!("skill://{folder}{}/", utf8_percent_encode(&name, ESCAPED_IN_URI)), root }
+        Mount { prefix: format!("skill://{folder}{}/", encode_path(&name)), root }
     };
     named.into_iter().filter(|(name, _)| !name.contains('/')).map(mount).collect()
 }
 
 impl Mount {
     fn uri(&self, path: &str) -> String {
-        format!("{}{}", self.prefix, utf8_percent_encode(path, ESCAPED_IN_URI))
+        format!("{}{}", self.prefix, encode_path(path))
     }
 
     fn describe(&self, catalog: &Catalog) -> Result<model::Skill> {

@@ -46,6 +46,11 @@ impl<'a> From<&'a Diagnostic> for JsonDiagnostic<'a> {
     }
 }
 
+/// The findings within the limit for each rule and file.
+pub fn diagnostics(all: &[Diagnostic]) -> Vec<JsonDiagnostic<'_>> {
+    limit::within_limit(all).into_iter().map(JsonDiagnostic::from).collect()
+}
+
 pub fn render(report: &Report, shown: &[&Diagnostic]) -> SafeJson {
     document(report, shown, None)
 }

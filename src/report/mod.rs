@@ -34,6 +34,7 @@ mod table;
 pub mod tokens;
 pub mod triggers;
 pub mod upload;
+pub mod uri;
 pub mod width;
 
 use item::Item;

@@ -6,7 +6,6 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::json::{self, JsonDiagnostic};
-use super::limit;
 use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
 use crate::engine::Report;
@@ -253,6 +252,6 @@ pub fn json(release: &Release, report: &Report) -> SafeJson {
         plugins: plugins.collect(),
         index: release.index.as_deref().map(paths::display),
         stale: of_failed.chain(&release.orphans).map(|path| paths::display(path)).collect(),
-        diagnostics: limit::within_limit(&report.diagnostics).into_iter().map(JsonDiagnostic::from).collect(),
+        diagnostics: json::diagnostics(&report.diagnostics),
     })
 }

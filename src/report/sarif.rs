@@ -1,12 +1,12 @@
 //! SARIF 2.1.0, as code-scanning services read it.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::ci_location::CiLocation;
 use super::fingerprint;
 use super::markdown::without_links;
 use super::safe_json::SafeJson;
+use super::uri::encode_path;
 use crate::engine::Report;
 use crate::engine::diagnostic::{Diagnostic, Location};
 use crate::rules::{self, Rule};
@@ -17,7 +17,6 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 /// This is not GitHub's `primaryLocationLineHash`. GitHub's upload action computes that one, and warns if it finds
 /// another value.
 const FINGERPRINT: &str = "skillcheck/v1";
-const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub fn render(report: &Report, shown: &[&Diagnostic]) -> SafeJson {
     // A service compares the rules of two runs, so those without a finding are listed too.
@@ -69,7 +68,7 @@ fn message(text: &str) -> Value {
 
 fn location(diagnostic: &Diagnostic) -> Value {
     let CiLocation { path, location } = CiLocation::new(diagnostic);
-    let uri = utf8_percent_encode(&secrets::redact(&path), ESCAPED_IN_URI).to_string();
+    let uri = encode_path(&secrets::redact(&path));
     let region = match location {
         Some(Location { start, end, .. }) => {
             json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })

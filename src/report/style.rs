@@ -15,6 +15,10 @@ pub fn paint(style: Style, text: impl ToSafeText) -> SafeText {
     text.to_safe_text().styled(style)
 }
 
+pub fn without_colours(text: &SafeText) -> SafeText {
+    text.map(|text| anstream::adapter::strip_str(text).to_string())
+}
+
 pub fn for_severity(severity: Severity) -> Style {
     match severity {
         Severity::Error => RED,

@@ -7,9 +7,8 @@ use serde::Serialize;
 
 pub use text::text;
 
-use super::json::{JsonDiagnostic, versioned};
+use super::json::{JsonDiagnostic, diagnostics, versioned};
 use super::safe_json::SafeJson;
-use super::within_limit;
 use crate::inspect::audit::{Audit, Part, Role};
 use crate::inspect::capabilities::{Capability, Kind, NotExamined};
 use crate::paths;
@@ -62,12 +61,12 @@ impl<'a> From<&'a Capability> for JsonCapability<'a> {
 }
 
 pub fn json(audit: &Audit) -> SafeJson {
-    let shown = within_limit(&audit.diagnostics);
+    let shown = diagnostics(&audit.diagnostics);
     let skipped = audit.not_examined.iter();
     versioned(&JsonAudit {
         skills: audit.parts.iter().map(JsonPart::from).collect(),
         omitted: audit.diagnostics.len() - shown.len(),
-        diagnostics: shown.into_iter().map(JsonDiagnostic::from).collect(),
+        diagnostics: shown,
         not_examined: skipped.map(|it| NotExamined { what: paths::display(&it.path), why: it.why.clone() }).collect(),
     })
 }

@@ -3,12 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use crate::compare::{CapabilityChanges, Comparison, PluginChange, SkillChange, Tokens};
-use crate::engine::diagnostic::Diagnostic;
 use crate::inspect::capabilities::Capability;
 use crate::paths;
-use crate::report::json::{JsonDiagnostic, versioned};
+use crate::report::json::{diagnostics, versioned};
 use crate::report::safe_json::SafeJson;
-use crate::report::within_limit;
 
 pub fn render(comparison: &Comparison) -> SafeJson {
     let (new, resolved) = (diagnostics(&comparison.report.diagnostics), diagnostics(&comparison.resolved));
@@ -22,10 +20,6 @@ pub fn render(comparison: &Comparison) -> SafeJson {
         "resolved": resolved,
         "unread_submodules": comparison.unread_submodules.iter().map(|it| paths::display(it)).collect::<Vec<_>>(),
     }))
-}
-
-fn diagnostics(all: &[Diagnostic]) -> Vec<JsonDiagnostic<'_>> {
-    within_limit(all).into_iter().map(JsonDiagnostic::from).collect()
 }
 
 fn skill(skill: &SkillChange) -> Value {

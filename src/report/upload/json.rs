@@ -6,8 +6,7 @@ use super::container::Container;
 use super::{Earlier, Release, UploadResult, UploadRow};
 use crate::api::{FileChanges, Service};
 use crate::engine::Report;
-use crate::report::json::{JsonDiagnostic, versioned};
-use crate::report::limit;
+use crate::report::json::{JsonDiagnostic, diagnostics, versioned};
 use crate::report::pack::Differences;
 use crate::report::remote::{JsonDeployed, JsonError, JsonUnreadable};
 use crate::report::safe_json::SafeJson;
@@ -69,6 +68,6 @@ pub fn json(release: &Release<'_>, report: &Report) -> SafeJson {
         container,
         remote_only: release.remote_only.map(|skills| skills.iter().map(Into::into).collect()),
         unreadable: release.unreadable.iter().map(Into::into).collect(),
-        diagnostics: limit::within_limit(&report.diagnostics).into_iter().map(JsonDiagnostic::from).collect(),
+        diagnostics: diagnostics(&report.diagnostics),
     })
 }
