@@ -24,8 +24,12 @@ pub struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
+    pub fn old_and_new(&self) -> [Option<&'a Root>; 2] {
+        [self.old, self.new.map(|(_, root)| root)]
+    }
+
     pub fn roots(&self) -> impl Iterator<Item = &'a Root> {
-        self.old.into_iter().chain(self.new.map(|(_, root)| root))
+        self.old_and_new().into_iter().flatten()
     }
 
     /// Whether the skill is on both sides, at the same path.
@@ -58,7 +62,7 @@ pub fn all(sides: &Sides) -> Vec<Pair<'_>> {
 
 /// Where the skills of each set went, if that set is gone and the other is new.
 pub fn moved_sets<'a>(pairs: &[Pair<'a>]) -> BTreeMap<&'a Set, &'a Set> {
-    let sets = |pair: &Pair<'a>| [pair.old, pair.new.map(|(_, root)| root)].map(|root| Some(&root?.location.set));
+    let sets = |pair: &Pair<'a>| pair.old_and_new().map(|root| Some(&root?.location.set));
     let [old, new]: [HashSet<&Set>; 2] = [0, 1].map(|side| pairs.iter().filter_map(|pair| sets(pair)[side]).collect());
     let moves = pairs.iter().map(sets).filter_map(|[from, to]| from.zip(to));
     moves.filter(|(from, to)| !new.contains(from) && !old.contains(to)).collect()

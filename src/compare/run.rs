@@ -52,8 +52,7 @@ fn compare(input: &Input, sides: &Sides, options: &Options) -> Result<Comparison
             sets.extend(pair.roots().map(|root| &root.location.set));
         }
         result.skills.extend(examined.change);
-        let roots = [pair.old, pair.new.map(|(_, root)| root)];
-        for ((all, root), checked) in collected.iter_mut().zip(roots).zip(examined.sides) {
+        for ((all, root), checked) in collected.iter_mut().zip(pair.old_and_new()).zip(examined.sides) {
             all.add(root, checked);
         }
     }

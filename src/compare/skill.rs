@@ -154,9 +154,7 @@ fn is_same_file(difference: &Difference, files: [(&Skill, &File); 2]) -> bool {
 
 fn changed_hosts(skills: [Option<&Skill>; 2]) -> Vec<(Target, [Option<Outcome>; 2])> {
     let sides = skills.map(|skill| skill.map(|skill| outcomes::for_hosts(skill, Targets::ALL)).unwrap_or_default());
-    let outcomes = |index| {
-        sides.each_ref().map(|hosts: &Vec<outcomes::OnHost>| hosts.get(index).map(|it: &outcomes::OnHost| it.outcome))
-    };
+    let outcomes = |index: usize| sides.each_ref().map(|hosts| hosts.get(index).map(|it| it.outcome));
     let all = Targets::ALL.iter().enumerate().map(|(index, host)| (host, outcomes(index)));
     all.filter(|(_, [old, new])| old != new).collect()
 }

@@ -41,6 +41,11 @@ impl<'a> Machine<'a> {
         self.files.repository_root(&self.start)
     }
 
+    /// The top of the repository, or else the start folder.
+    pub fn project(&self) -> &Path {
+        self.repository().unwrap_or(&self.start)
+    }
+
     /// The start folder and its parents up to `top`, nearest first.
     pub fn folders_up_to(&self, top: &Path) -> Vec<&Path> {
         self.start.ancestors().take_while(|folder| folder.starts_with(top)).collect()
@@ -60,7 +65,7 @@ impl<'a> Machine<'a> {
 
     /// A path for a message: relative inside the project, and with `~` inside the home folder.
     pub fn show(&self, path: &Path) -> String {
-        let project = self.repository().unwrap_or(&self.start);
+        let project = self.project();
         if path.starts_with(project) && !self.home.starts_with(project) {
             paths::relative(path, &self.start)
         } else if path.starts_with(&self.home) {

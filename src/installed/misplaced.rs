@@ -31,7 +31,7 @@ pub fn add(reader: &Reader, roots: &[PathBuf], personal: &Path, skills: &mut Vec
             continue;
         }
         let right = match (scope, reader.target.host().project_folders.first()) {
-            (Scope::Project, Some(in_project)) => machine.repository().unwrap_or(&machine.start).join(in_project),
+            (Scope::Project, Some(in_project)) => machine.project().join(in_project),
             _ => personal.to_owned(),
         };
         let source = Source { scope, origin: machine.show(&folder) };
@@ -53,7 +53,7 @@ fn other_folders(machine: &Machine) -> BTreeSet<(Scope, PathBuf)> {
     let of_hosts = Target::ALL.iter().flat_map(|target| target.host().project_folders);
     let in_home = Target::ALL.into_iter().flat_map(other_hosts::home_folders);
     let names: BTreeSet<&str> = of_hosts.chain(in_home).chain(&LIKELY_MISTAKES).copied().collect();
-    let project = machine.folders_up_to(machine.repository().unwrap_or(&machine.start));
+    let project = machine.folders_up_to(machine.project());
     let mut folders = BTreeSet::new();
     for name in names {
         folders.insert((Scope::Personal, machine.home.join(name)));

@@ -27,7 +27,7 @@ pub fn home_folders(target: Target) -> &'static [&'static str] {
 
 pub fn collect(machine: &Machine, target: Target) -> Collected {
     let top = match target {
-        Target::OpenCode | Target::CopilotCli => machine.repository().unwrap_or(&machine.start),
+        Target::OpenCode | Target::CopilotCli => machine.project(),
         _ => &machine.start,
     };
     let mut roots: Vec<(Scope, PathBuf)> = Vec::new();

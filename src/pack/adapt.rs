@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::bundle::Bundle;
 use super::contents::Change;
 use super::frontmatter;
-use crate::discover::manifest;
+use super::plugin::MANIFEST;
 use crate::hosts::claude_code::body::{self, Argument};
 use crate::hosts::claude_code::names::SKILL_DIR;
 use crate::hosts::names;
@@ -41,11 +41,10 @@ pub fn apply(bundle: &mut Bundle) {
 }
 
 fn leave_out_plugin_manifest(bundle: &mut Bundle) {
-    let path = format!("{}/{}", manifest::FOLDER, manifest::PLUGIN);
-    if bundle.skill.files.get(&path).is_some() {
-        let entry = || LeftOut { path: path.clone(), is_folder: false, reason: Reason::PluginManifest };
-        bundle.leave_out(|file| (file.path == path).then(entry));
-        bundle.changes.push(format!("left out `{path}`, so that the archive is a skill and not a plugin").into());
+    if bundle.skill.files.get(MANIFEST).is_some() {
+        let entry = || LeftOut { path: MANIFEST.to_owned(), is_folder: false, reason: Reason::PluginManifest };
+        bundle.leave_out(|file| (file.path == MANIFEST).then(entry));
+        bundle.changes.push(format!("left out `{MANIFEST}`, so that the archive is a skill and not a plugin").into());
     }
 }
 

@@ -8,6 +8,7 @@ use crate::installed::encodings::HostFile;
 use crate::installed::machine::Machine;
 use crate::installed::skill::InstalledSkill;
 use crate::paths;
+use crate::text::lines::Position;
 
 struct Layer {
     file: PathBuf,
@@ -102,7 +103,7 @@ fn parse(machine: &Machine, file: &Path) -> Result<Value, String> {
     let text = machine.read_text(file, HostFile::CodexConfig)?.unwrap_or_default();
     text.parse::<Table>().map(Value::Table).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        let line = text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
+        let line = Position::at(&text, offset).line;
         format!("it is not valid TOML at line {line}: {}", error.message())
     })
 }
