@@ -48,7 +48,7 @@ fn has_host_with_budget(root: &Root) -> bool {
     listing::budgets().any(|(host, _)| targets.contains(host))
 }
 
-/// The listings whose size changed. `moved` gives the new place of a set.
+/// The listings whose size changed. `moved` gives the new location of a set.
 pub fn changes(skills: [&[(&Root, Sizes)]; 2], moved: &BTreeMap<&Set, &Set>) -> Vec<ListingChange> {
     let mut sets: BTreeMap<&Set, [Vec<&(&Root, Sizes)>; 2]> = BTreeMap::new();
     for (side, skills) in skills.into_iter().enumerate() {
@@ -66,11 +66,11 @@ pub fn changes(skills: [&[(&Root, Sizes)]; 2], moved: &BTreeMap<&Set, &Set>) -> 
                 let listed = skills.iter().filter(|(root, _)| !has_host || root.targets().contains(host));
                 budget.usage(window, listed.map(|(_, sizes)| sizes.0[index].as_ref()))
             });
-            let (used, room) = (usages.each_ref().map(|it| it.total()), usages.each_ref().map(|it| it.budget));
+            let (used, budgets) = (usages.each_ref().map(|it| it.total()), usages.each_ref().map(|it| it.budget));
             let is_in_use = usages.iter().any(|usage| usage.used > 0);
-            if is_in_use && (used[0] != used[1] || (room[0] != room[1] && !sides[0].is_empty())) {
+            if is_in_use && (used[0] != used[1] || (budgets[0] != budgets[1] && !sides[0].is_empty())) {
                 let path = set.folder.as_deref().map(paths::display);
-                changes.push(ListingChange { path, host, unit: budget.unit, used, budget: room });
+                changes.push(ListingChange { path, host, unit: budget.unit, used, budget: budgets });
             }
         }
     }

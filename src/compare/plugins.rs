@@ -58,7 +58,7 @@ fn marketplace_entry(side: &Side, folder: &Path) -> Option<Value> {
     let is_it =
         |entry: &&mut Value| entry["source"].as_str().is_some_and(|it| paths::normalize(&top.join(it)) == folder);
     let mut entries = marketplace.get_mut("plugins")?.as_array_mut()?.iter_mut().filter(is_it);
-    // Several entries may share a folder, and then none speaks for all of it.
+    // Several entries may share a folder, and then none describes all of it.
     entries.next().filter(|_| entries.next().is_none()).map(Value::take)
 }
 
@@ -119,10 +119,10 @@ fn change(
 ) -> Option<PluginChange> {
     let plugin = new.as_ref().or(old.as_ref())?;
     let folder = &plugin.folder;
-    let of = |side: &Side, plugin: &Option<Plugin>| {
+    let declared = |side: &Side, plugin: &Option<Plugin>| {
         plugin.as_ref().map(|plugin| capabilities::of_plugin(&*side.tree, &plugin.folder)).unwrap_or_default()
     };
-    let capabilities = CapabilityChanges::new(&of(&sides.old, old), &of(&sides.new, new));
+    let capabilities = CapabilityChanges::new(&declared(&sides.old, old), &declared(&sides.new, new));
     let has_new_content = !capabilities.is_empty()
         || ["commands", "agents", "hooks"].iter().any(|name| input.difference.touches(&folder.join(name)))
         || skills.iter().any(|skill| skill.has_new_content() && skill.plugin.as_ref() == Some(folder));

@@ -1,4 +1,4 @@
-//! A skill's name also concerns the skills that are installed with it.
+//! Keeps a fix from renaming a skill in a way that breaks the skills that are installed with it.
 
 use foldhash::{HashMap, HashSet};
 

@@ -68,7 +68,7 @@ pub fn examine_with(machine: &Machine, host: Target, mut tested: Vec<InstalledSk
     let mut skills = Vec::new();
     let names: HashSet<String> = tested.iter().map(|skill| skill.name().to_owned()).collect();
     tested.iter_mut().for_each(|skill| collected.limit.cut_description(skill));
-    // The place in the listing decides which skills keep their descriptions.
+    // The order of the listing decides which skills keep their descriptions.
     for installed in collected.skills.drain(..).filter(InstalledSkill::is_offered) {
         skills.extend(tested.extract_if(.., |skill| skill.name() == installed.name()));
         if !names.contains(installed.name()) && !files.contains(&machine.real_path(&installed.file)) {

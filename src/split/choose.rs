@@ -10,7 +10,7 @@ use crate::paths;
 use crate::text::words::{self, quote};
 
 /// A section that saves less than this part of a limit is short.
-const SHORT: f64 = 0.04;
+const SHORT_SHARE: f64 = 0.04;
 
 /// Sections of one rank move only if all those of the ranks before it are not enough.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,11 +20,11 @@ enum Rank {
     Frame,
 }
 
-/// Few sections that together save `needed`, in the body's order. If none do, all that can move.
+/// A small set of sections that together save `needed`, in the body's order. If there is none, all that can move.
 pub fn enough<'a>(body: &'a Body, needed: Size, limit: Size, kept: &[&Section]) -> Vec<&'a Section> {
     let rank = |section: &Section| match section.saving.share_of(limit) {
         _ if section.is_frame => Rank::Frame,
-        share if share < SHORT => Rank::Short(section.role),
+        share if share < SHORT_SHARE => Rank::Short(section.role),
         _ => Rank::Long(section.role),
     };
     let worth = |section: &Section| section.saving.share_of(needed);

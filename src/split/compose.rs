@@ -156,8 +156,8 @@ impl Composer<'_> {
             }
         }
         for (start, end) in missing {
-            let line_end = if text.ends_with('\n') { "" } else { self.ending };
-            text.extend([line_end, self.ending, self.relinker.copy(start..end, home).trim_end(), self.ending]);
+            let missing_ending = if text.ends_with('\n') { "" } else { self.ending };
+            text.extend([missing_ending, self.ending, self.relinker.copy(start..end, home).trim_end(), self.ending]);
         }
         text
     }

@@ -26,7 +26,7 @@ pub struct Links {
     pub uses: Vec<(usize, Range<usize>)>,
     /// Where each heading starts, with its text without markup.
     pub headings: Vec<(usize, String)>,
-    /// The first of the text outside code.
+    /// The start of the text outside code.
     pub prose: String,
 }
 

@@ -33,7 +33,7 @@ pub use size::Size;
 
 /// Each attempt after the first corrects an estimate, or keeps a section whose move caused a finding.
 const MAX_ATTEMPTS: usize = 24;
-/// Choosing takes time by the square of this.
+/// The time to choose sections grows with the square of the number of headings.
 const MAX_HEADINGS: usize = 2_000;
 
 pub struct Plan {
@@ -152,8 +152,8 @@ fn obstacle(tree: &FileTree, skill: &Skill, findings: &[Diagnostic]) -> Option<S
     })
 }
 
-/// Says what stays, when the body is still `least` large with every movable section moved.
-fn why_too_large(body: &Body, least: Size, limit: Size) -> String {
+/// Says what stays. `smallest` is the size of the body with every movable section moved.
+fn why_too_large(body: &Body, smallest: Size, limit: Size) -> String {
     let mut pinned: Vec<&Section> = body.sections.iter().filter(|it| it.pin.is_some() && !it.has_subsections).collect();
     pinned.sort_by_key(|section| std::cmp::Reverse(section.size.tokens));
     let describe = |section: &&Section| {
@@ -167,5 +167,5 @@ fn why_too_large(body: &Body, least: Size, limit: Size) -> String {
     } else {
         reasons.join("; ")
     };
-    format!("moving every section that can move leaves {}; {reason}", least.describe_over(limit))
+    format!("moving every section that can move leaves {}; {reason}", smallest.describe_over(limit))
 }

@@ -10,7 +10,7 @@ use super::topics;
 use crate::skill::Skill;
 
 const MAX_LEN: usize = 40;
-/// Files that hosts read on their own account, and devices on Windows.
+/// Files that hosts load automatically, and devices on Windows.
 const RESERVED: [&str; 9] = ["skill", "readme", "claude", "agents", "gemini", "con", "prn", "aux", "nul"];
 /// `а` to `я`.
 const CYRILLIC: [&str; 32] = [

@@ -78,7 +78,8 @@ impl<'a> Relinker<'a> {
         let rewrite = |file: &'a File| {
             let edit = |it: &Target| Some(Edit::replace(it.span.clone(), self.rewritten(file, it, &file.path)?));
             let edits: Vec<Edit> = Links::parse(file.text()).targets.iter().filter_map(edit).collect();
-            Some((file, edit::apply(file.text(), &edits))).filter(|(_, text)| text != file.text())
+            let text = edit::apply(file.text(), &edits);
+            if text == file.text() { None } else { Some((file, text)) }
         };
         linking.filter_map(rewrite).collect()
     }

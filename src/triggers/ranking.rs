@@ -7,8 +7,8 @@ use crate::search::Index;
 
 const MAX_RANKED: usize = 10;
 
-/// The search reads whole descriptions, whatever the budget. It is a hint about wording, and has nothing to go by in a
-/// bare name.
+/// The search reads whole descriptions, whatever the budget. It is a hint about wording, and a name alone has too
+/// few words to search.
 pub fn rank(suite: &Suite) -> Vec<CaseResult<'_>> {
     let entries: Vec<&ListingEntry> = suite.listing.offered().collect();
     let index = Index::new(entries.iter().map(|entry| (entry.name.as_str(), entry.plain_description())));

@@ -41,7 +41,7 @@ pub fn review(skill: &Skill, path: &str, findings: &mut [ReportedFinding]) {
 }
 
 /// An archive is never rewritten, a symlink may lead anywhere, text in an unknown encoding cannot be saved again, and
-/// a file in the middle of a merge says two things.
+/// a file with conflict markers has two versions.
 fn fixable_file<'a>(skill: &'a Skill, path: &str) -> Option<&'a File> {
     let (project, file) = (skill.project()?, skill.files.get(path)?);
     let can_be_saved = file.source().is_ok_and(|source| source.encode("").is_some());

@@ -17,7 +17,7 @@ pub fn text_of(file: &File, bytes: &[u8]) -> Option<String> {
         Encoding::InvalidUtf8(_) if !bytes.starts_with(b"%PDF") || file.is_script() || file.is_markdown() => {
             Some(source.text)
         }
-        _ => utf16_without_mark(bytes).or_else(|| {
+        _ => utf16_without_bom(bytes).or_else(|| {
             // A shell runs the lines before any binary data, and skips a NUL.
             (bytes.starts_with(b"#!") || file.is_markdown() || file.is_script()).then(without_nul)
         }),
@@ -29,7 +29,7 @@ fn is_mostly_ascii(bytes: &[u8]) -> bool {
     printable * 10 >= bytes.len() * 9
 }
 
-fn utf16_without_mark(bytes: &[u8]) -> Option<String> {
+fn utf16_without_bom(bytes: &[u8]) -> Option<String> {
     [UTF_16LE, UTF_16BE].into_iter().find_map(|encoding| {
         let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?;
         let is_text = !text.contains('\0') && text.chars().filter(char::is_ascii).count() * 2 > text.chars().count();

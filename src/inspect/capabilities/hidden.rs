@@ -41,7 +41,7 @@ pub fn markup(text: &str, is_code: impl Fn(usize) -> bool) -> Vec<(usize, String
     found
 }
 
-/// Whether a comment is empty, or a formatter's marker that has no room for other words.
+/// Whether a comment is empty, or a formatter's marker with no other words.
 fn is_for_a_tool(comment: &str) -> bool {
     static MARKER: LazyLock<Regex> = LazyLock::new(|| {
         let markdownlint = r"markdownlint-(?:disable|enable|restore|capture)(?:-next-line|-line|-file)?(?: MD\d+)*";

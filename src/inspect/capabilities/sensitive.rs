@@ -10,7 +10,7 @@ const SSH_FOLDER: &str = "~/.ssh";
 const ENVIRONMENT: &str = "the whole environment";
 
 /// What is reported, and the pattern that finds it. `/` in a pattern stands for any way to join two parts of a path.
-const PLACES: [(&str, &str); 21] = [
+const PATTERNS: [(&str, &str); 21] = [
     (SSH_FOLDER, r#"(?:^|[\x2f\\"'`\s])\.ssh\b(?:\x2f[\w.*-]*[\w*])?"#),
     ("SSH private key", r"(?:^|[^\w\x2f])id_(?:rsa|ed25519|ecdsa|dsa)(?:$|[^.\w]|\.(?:$|\s))"),
     ("~/.aws/credentials", r"\.aws/credentials\b"),
@@ -46,15 +46,15 @@ const PLACES: [(&str, &str); 21] = [
     ),
 ];
 
-/// The offset and the name of each place that `text` mentions. A name may come more than once.
+/// The offset and the name of each source of secrets that `text` mentions. A name may come more than once.
 pub fn find(text: &str) -> Vec<(usize, String)> {
-    static ANY: LazyLock<Regex> = LazyLock::new(|| compile(&PLACES.map(|(_, source)| source).join("|")));
-    static EACH: LazyLock<[Regex; PLACES.len()]> = LazyLock::new(|| PLACES.map(|(_, source)| compile(source)));
+    static ANY: LazyLock<Regex> = LazyLock::new(|| compile(&PATTERNS.map(|(_, source)| source).join("|")));
+    static EACH: LazyLock<[Regex; PATTERNS.len()]> = LazyLock::new(|| PATTERNS.map(|(_, source)| compile(source)));
     if !ANY.is_match(text.as_bytes()) {
         return Vec::new();
     }
     let mut found = Vec::new();
-    for ((name, _), regex) in PLACES.iter().zip(&*EACH) {
+    for ((name, _), regex) in PATTERNS.iter().zip(&*EACH) {
         // A match may start with the character before the name, which can be on the line above.
         found.extend(regex.find_iter(text.as_bytes()).map(|it| (it.start() + 1, with_detail(name, it))));
     }

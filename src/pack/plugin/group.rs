@@ -40,7 +40,7 @@ pub fn group<'a>(packer: &Packer, roots: &'a [Root], request: &Request) -> Resul
         roots.iter().filter(|root| !root.path().ancestors().any(|it| folders.contains(it))).collect();
     if let Some(&first) = others.first() {
         let folder = packed_folder(request.paths);
-        // The config nearest to the top speaks for the whole set.
+        // The config nearest to the top applies to the whole set.
         let first = others.iter().copied().min_by_key(|root| root.config.folder.components().count()).unwrap_or(first);
         let (mut skills, mut taken) = (BTreeMap::new(), BTreeSet::new());
         for root in others {

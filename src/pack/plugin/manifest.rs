@@ -71,10 +71,10 @@ impl Plugin<'_> {
         };
         let added: Vec<String> =
             skills.iter().filter(|(it, _)| !is_loaded(it)).map(|(it, _)| format!("./{it}")).collect();
-        for (paths, verb, place) in [(&gone, "removed", "from"), (&added, "added", "to")] {
+        for (paths, verb, preposition) in [(&gone, "removed", "from"), (&added, "added", "to")] {
             if !paths.is_empty() {
                 let list = words::list(paths.iter().map(|path| quote(path)));
-                contents.changes.push(format!("{verb} {list} {place} `skills` in the manifest").into());
+                contents.changes.push(format!("{verb} {list} {preposition} `skills` in the manifest").into());
             }
         }
         if !gone.is_empty() || !added.is_empty() {

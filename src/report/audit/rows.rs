@@ -40,7 +40,7 @@ pub const GROUPS: [Group; 12] = [
 
 pub struct Row {
     /// The file in the skill, and the line.
-    pub place: String,
+    pub location: String,
     /// One line. It is empty for a script.
     pub value: String,
 }
@@ -75,7 +75,7 @@ fn row(part: &Part, capabilities: &[&Capability]) -> Row {
     let line = first.line.map(|line| format!(":{line}")).unwrap_or_default();
     let values: Vec<String> = capabilities.iter().map(|it| one_line(&it.value)).collect();
     let value = if first.kind == Kind::Script { String::new() } else { values.join(", ") };
-    Row { place: paths::relative(&first.file, &part.folder) + &line, value }
+    Row { location: paths::relative(&first.file, &part.folder) + &line, value }
 }
 
 /// Runs of spaces are removed, because they could push the end of a command off the screen.

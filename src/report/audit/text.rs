@@ -10,7 +10,7 @@ use crate::text::words::{self, counted, number};
 use crate::{paths, rules};
 
 const LABEL_CELLS: usize = 16;
-const MAX_PLACE_CELLS: usize = 42;
+const MAX_LOCATION_CELLS: usize = 42;
 /// The rows of one group, and the characters of one value.
 const SERIOUS_LIMITS: (usize, usize) = (8, 200);
 const EVERYDAY_LIMITS: (usize, usize) = (3, 80);
@@ -67,13 +67,17 @@ impl Report {
         for (group, rows) in &groups {
             lines.extend(self.group(group, rows));
         }
-        let places = lines.iter().filter(|(_, place, value)| !place.is_empty() && !value.is_empty());
-        let place_cells = places.map(|(_, place, _)| width::cells(place)).max().unwrap_or(0).min(MAX_PLACE_CELLS);
+        let locations = lines.iter().filter(|(_, location, value)| !location.is_empty() && !value.is_empty());
+        let location_cells =
+            locations.map(|(_, location, _)| width::cells(location)).max().unwrap_or(0).min(MAX_LOCATION_CELLS);
         let mut text = safe!("{}\n", title(part));
-        for (label, place, value) in lines {
-            let are_both = !place.is_empty() && !value.is_empty();
-            let rest =
-                if are_both { safe!("{}  {}", paint(DIM, pad(place, place_cells)), value) } else { place + value };
+        for (label, location, value) in lines {
+            let are_both = !location.is_empty() && !value.is_empty();
+            let rest = if are_both {
+                safe!("{}  {}", paint(DIM, pad(location, location_cells)), value)
+            } else {
+                location + value
+            };
             text += safe!("  {}{}\n", label, rest);
         }
         if part.is_unread {
@@ -86,7 +90,7 @@ impl Report {
         self.width.wrap(&text)
     }
 
-    /// The label, the place and the value of each line.
+    /// The label, the location and the value of each line.
     fn group(&mut self, group: &Group, rows: &[Row]) -> Vec<(SafeText, SafeText, SafeText)> {
         let (max_rows, max_chars) = if group.is_serious { SERIOUS_LIMITS } else { EVERYDAY_LIMITS };
         let (shown, rest) = self.split(rows, max_rows);
@@ -94,7 +98,7 @@ impl Report {
         for row in shown {
             let label = pad(if lines.is_empty() { group.label } else { "" }, LABEL_CELLS);
             let label = if group.is_serious { paint(YELLOW, label) } else { label };
-            lines.push((label, SafeText::line(&row.place), self.value(&row.value, max_chars)));
+            lines.push((label, SafeText::line(&row.location), self.value(&row.value, max_chars)));
         }
         if !rest.is_empty() {
             let mut more = safe!("and {} more", number(rest.len()));

@@ -150,8 +150,8 @@ pub fn summary(comparison: &Comparison, base: &str) -> Vec<Span> {
         count => format!("{} capabilities gained", number(count)),
     };
     let mut findings = Vec::new();
-    for (count, noun) in [(Severity::Error, "new error"), (Severity::Warning, "new warning")] {
-        let count = comparison.report.count(count);
+    for (severity, noun) in [(Severity::Error, "new error"), (Severity::Warning, "new warning")] {
+        let count = comparison.report.count(severity);
         if count > 0 {
             findings.push(counted(count, noun));
         }
