@@ -5,6 +5,7 @@ use super::skill::InstalledSkill;
 use crate::paths;
 use crate::text::words;
 
+const COMMAND_PREFIXES: [char; 2] = ['/', '$'];
 const MAX_SUGGESTIONS: usize = 5;
 /// A shorter word is part of too many names.
 const MIN_PART_LEN: usize = 3;
@@ -12,7 +13,7 @@ const MIN_PART_LEN: usize = 3;
 impl Installation {
     /// The skills that `typed` names, with those that are offered first. It may start with `/` or `$`, as a command does.
     pub fn named(&self, typed: &str) -> Vec<&InstalledSkill> {
-        let typed = typed.trim_start_matches(['/', '$']);
+        let typed = typed.trim_start_matches(COMMAND_PREFIXES);
         let mut found: Vec<_> = self.skills.iter().filter(|skill| names(skill).any(|name| name == typed)).collect();
         found.sort_by_key(|skill| (skill.name() != typed, skill.status));
         found
@@ -20,6 +21,7 @@ impl Installation {
 
     /// Whether `typed` names a skill that is offered with no problem. An exact name counts before a partial one.
     pub fn is_healthy(&self, typed: &str) -> bool {
+        let typed = typed.trim_start_matches(COMMAND_PREFIXES);
         let found = self.named(typed);
         let has_exact = found.iter().any(|skill| skill.name() == typed);
         found.iter().any(|skill| skill.problems.is_empty() && (!has_exact || skill.name() == typed))

@@ -102,3 +102,10 @@ fn a_plugin_needs_its_marketplace_which_the_settings_can_add() {
     write_json(&machine, "home/.claude/settings.json", settings);
     assert_eq!(rows_of_enabled_plugin(&machine), ["on:latest plugin listed"]);
 }
+
+#[test]
+fn an_exact_name_sets_the_exit_code_even_if_it_is_typed_as_a_command() {
+    let machine = with_plugins("github");
+    machine.skill("home/.claude/skills/current", super::MANUAL, "");
+    assert_eq!(["current", "/current", "$current"].map(|name| doctor(&machine, &[name]).code), [1, 1, 1]);
+}
