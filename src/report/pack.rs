@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::json::{self, JsonDiagnostic};
 use super::safe_json::SafeJson;
 use super::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
+use super::width::cells;
 use crate::engine::Report;
 use crate::pack::{Change, Channel, Contents, PLACEHOLDER_URL, PackResult, PackRow, Release};
 use crate::paths;
@@ -132,7 +133,7 @@ fn listing(contents: &Contents) -> SafeText {
         (paint(RED, "-"), SafeText::line(&entry.shown()), format!("left out: {}", entry.reason.describe()))
     });
     let lines: Vec<_> = kept.chain(left_out).collect();
-    let width = lines.iter().map(|(_, path, _)| path.as_str().chars().count()).max().unwrap_or(0).min(MAX_PATH_WIDTH);
+    let width = lines.iter().map(|(_, path, _)| cells(path)).max().unwrap_or(0).min(MAX_PATH_WIDTH);
     lines.iter().map(|(sign, path, note)| safe!("  {} {}  {}\n", sign, pad(path, width), paint(DIM, note))).collect()
 }
 

@@ -110,3 +110,11 @@ fn someone_elses_zip_is_filtered_like_a_folder() {
     assert!(pack(&project, &["theirs.zip"], 0).stdout.contains("left out .env"));
     assert_eq!(entries(&project, "dist/report.zip"), ["report/SKILL.md"]);
 }
+
+#[test]
+fn the_list_aligns_names_with_wide_characters() {
+    let project = Project::new();
+    project.skill("report", "", "A.\n").write("report/月次報告書.txt", "x").write("report/a.txt", "x");
+    let list = pack(&project, &["--list"], 0).stdout;
+    assert!(list.contains("+ 月次報告書.txt  1 B\n") && list.contains("+ a.txt           1 B\n"), "{list}");
+}
