@@ -26,7 +26,7 @@ pub fn run(Args { input }: Args) -> Result<Status> {
     for path in &paths {
         Disk.metadata(path).with_context(|| format!("cannot read {}", path.display()))?;
     }
-    let served = ServedPaths { paths, lookup: input.lookup() };
+    let served = ServedPaths { paths, lookup: input.lookup(), exclude: input.exclude()? };
     mcp::serve(served, io::stdin(), io::stdout()).context("the MCP session failed")?;
     Ok(Status::Clean)
 }

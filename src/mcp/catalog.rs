@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::config::{Flags, Lookup};
+use crate::config::{ExcludeFlag, Flags, Lookup};
 use crate::discover::{Kind, Root, SKILL_FILE};
 use crate::engine::{Checker, Options};
 use crate::fs::FileTree;
@@ -17,6 +17,7 @@ use crate::{parallel, paths};
 pub struct ServedPaths {
     pub paths: Vec<PathBuf>,
     pub lookup: Lookup,
+    pub exclude: ExcludeFlag,
 }
 
 /// The skills as they are on disk at the time of one call.
@@ -33,9 +34,12 @@ pub struct Catalog {
 
 impl ServedPaths {
     pub(super) fn catalog(&self, flags: Flags) -> Result<Catalog> {
+        let flags = Flags { exclude: self.exclude.clone(), ..flags };
         let options = Options { lookup: self.lookup.clone(), flags, ..Options::default() };
         let mut checker = Checker::new(FileTree::disk(), options)?;
-        let found = checker.discover_existing(&self.paths)?;
+        let mut found = checker.discover_existing(&self.paths)?;
+        // The search keeps a skill that is named, but the flag holds for it too.
+        found.roots.retain(|root| !self.exclude.matches(&root.file, false));
         let named: Vec<PathBuf> = self.paths.iter().map(|path| paths::absolute(path)).collect();
         // Naming a file inside a skill selects that skill, as in every command.
         let enclosing_skills =

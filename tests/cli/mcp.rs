@@ -372,3 +372,15 @@ fn skills_that_share_a_name_have_different_uris() {
     let content = agent.request("resources/read", json!({ "uri": skills[1]["uri"] }))["result"]["contents"][0].take();
     assert!(content["text"].as_str().unwrap().ends_with("Another.\n"), "{content}");
 }
+
+#[test]
+fn an_excluded_skill_is_not_served() {
+    let project = project();
+    project.skill("skills/drafts", "", PRIVATE);
+    for paths in [&["skills"][..], &["skills/notes", "skills/drafts"]] {
+        let mut agent = Agent::start(&project, &[paths, &["--exclude", "drafts"]].concat());
+        let list = agent.text("list_skills", json!({}));
+        assert!(list.contains("notes") && !list.contains("drafts"), "{list}");
+        agent.assert_refused("read_skill", json!({ "name": "drafts" }));
+    }
+}
