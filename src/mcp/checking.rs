@@ -33,7 +33,7 @@ pub fn lint(roots: Vec<Root>, mut catalog: Catalog) -> Result<SafeText> {
         help => safe!("{}  help: {}\n", concise::render(&[finding]), help),
     };
     let mut reply = first_of(&findings, |finding| Ok(with_help(finding)))?;
-    reply += summary::render(&report).map(|summary| summary.lines().take(1).collect());
+    reply += summary::counts(&report);
 
     Ok(without_colours(&reply))
 }

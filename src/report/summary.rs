@@ -53,7 +53,8 @@ fn compose(report: &Report, omitted: Option<SafeText>) -> SafeText {
     lines.into_iter().map(|line| safe!("{}\n", line)).collect()
 }
 
-fn counts(report: &Report) -> SafeText {
+/// The one line that says what was checked and found, with no line ending.
+pub fn counts(report: &Report) -> SafeText {
     let skills = counted(report.skills.len(), "skill");
     let in_baseline = report.baseline.as_ref().map_or(0, |baseline| baseline.known);
     let new = if in_baseline > 0 { "new " } else { "" };

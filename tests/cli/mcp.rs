@@ -384,3 +384,13 @@ fn an_excluded_skill_is_not_served() {
         agent.assert_refused("read_skill", json!({ "name": "drafts" }));
     }
 }
+
+#[test]
+fn linting_ends_with_the_counts_when_a_baseline_entry_is_stale() {
+    let project = project();
+    let entry = json!({ "path": "skills/notes/SKILL.md", "rule": "broken-link", "severity": "error" });
+    project.write("known.json", json!({ "version": 1, "findings": [entry] }).to_string());
+    project.write("skillcheck.toml", "baseline = \"known.json\"\n");
+    let reply = Agent::start(&project, &[]).text("lint_skill", json!({ "name": "notes" }));
+    assert!(reply.starts_with("Checked 1 skill: no findings."), "{reply}");
+}
