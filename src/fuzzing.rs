@@ -185,7 +185,7 @@ fn check(skill: &Skill) {
             Rendered::Text(text) | Rendered::WorkflowCommands(text) => assert_terminal_safe(text.as_str()),
         }
     }
-    engine::check_bundle(skill.clone(), Target::ClaudeAi);
+    engine::check_bundle(skill.clone(), Target::ClaudeAi, engine::Shipped::Alone);
     let row = report::hosts::HostsRow {
         name: skill.name().into(),
         path: String::new(),
