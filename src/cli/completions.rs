@@ -9,7 +9,7 @@ use clap_complete::Shell;
 
 use super::print;
 use super::status::Status;
-use crate::hosts::Targets;
+use crate::hosts::{Target, Targets};
 use crate::report::explain::Topics;
 use crate::rules;
 use crate::text::safe::SafeText;
@@ -48,6 +48,10 @@ fn topics() -> BTreeSet<&'static str> {
 fn with_values(argument: Arg) -> Arg {
     match argument.get_value_names().and_then(<[_]>::first).map(|name| name.as_str()) {
         Some("TARGET") => argument.value_parser(PossibleValuesParser::new(Targets::ids())),
+        Some("HOST") => {
+            let with_model = Targets::ALL.iter().filter(|target| target.host().has_model());
+            argument.value_parser(PossibleValuesParser::new(with_model.map(Target::id)))
+        }
         Some("RULE") => argument.value_parser(PossibleValuesParser::new(rules::names())),
         Some("TOPIC") => argument.value_parser(PossibleValuesParser::new(topics())),
         _ => argument,

@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long)]
     diff: bool,
     /// The hosts to check the result for, separated by commas, or `all` [default: as for `lint`]
-    #[arg(long, value_name = "HOSTS", value_delimiter = ',')]
+    #[arg(long, value_name = "TARGET", value_delimiter = ',')]
     target: Vec<String>,
     /// The tokenizer to count with [default: that of the skill's host]
     #[arg(long, value_enum)]

@@ -63,7 +63,9 @@ pub fn run(
             result => result.map_err(|error| format!("{error:#}")),
         };
         // The same result is not shown twice. Otherwise, output to a watched file would cause an endless loop.
-        let content = |report: &Report| (Format::Json.render(report, Width::UNLIMITED), report.failing_warnings);
+        let content = |report: &Report| {
+            (Format::Json.render(report, Width::UNLIMITED), report.failing_warnings, report.failures.clone())
+        };
         let result = Some(report.as_ref().map(content).map_err(String::clone));
         if result != last_shown {
             last_shown = result;

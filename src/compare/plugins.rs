@@ -10,6 +10,7 @@ use super::capabilities::CapabilityChanges;
 use super::result::Change;
 use super::sides::{Side, Sides};
 use super::skill::SkillChange;
+use crate::discover::manifest::MARKETPLACE_PATH;
 use crate::inspect::capabilities::{self, plugin_folder_of};
 use crate::paths;
 
@@ -17,9 +18,8 @@ const MANIFESTS: [&str; 5] = [
     ".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json", "plugin.json",
     "gemini-extension.json",
 ];
-const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 /// A folder with one of these may start things, although it has no manifest.
-const OTHER_SIGNS: [&str; 4] = [MARKETPLACE, ".claude", ".mcp.json", "hooks/hooks.json"];
+const OTHER_SIGNS: [&str; 4] = [MARKETPLACE_PATH, ".claude", ".mcp.json", "hooks/hooks.json"];
 
 pub struct PluginChange {
     /// `None` for a project, or a plugin with no manifest.
@@ -54,7 +54,8 @@ fn json(side: &Side, file: &Path) -> Option<Value> {
 }
 
 fn marketplace_entry(side: &Side, folder: &Path) -> Option<Value> {
-    let (top, mut marketplace) = folder.ancestors().find_map(|top| Some((top, json(side, &top.join(MARKETPLACE))?)))?;
+    let (top, mut marketplace) =
+        folder.ancestors().find_map(|top| Some((top, json(side, &top.join(MARKETPLACE_PATH))?)))?;
     let is_it =
         |entry: &&mut Value| entry["source"].as_str().is_some_and(|it| paths::normalize(&top.join(it)) == folder);
     let mut entries = marketplace.get_mut("plugins")?.as_array_mut()?.iter_mut().filter(is_it);

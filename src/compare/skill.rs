@@ -81,7 +81,7 @@ impl SkillChange {
             return None;
         }
         let [old_capabilities, new_capabilities] = whole.map(|skill| skill.map(of_skill).unwrap_or_default());
-        let [old_version, new_version] = skills.map(|skill| version(skill?));
+        let [old_version, new_version] = skills.map(|skill| skill?.frontmatter.declared_version().map(str::to_owned));
         Some(Self {
             change: Change::new(skills.map(|skill| skill.is_some())),
             name: last.name().to_owned(),
@@ -170,11 +170,6 @@ fn changed_fields(old: &Skill, new: &Skill) -> Vec<FieldChange> {
     };
     let change = |key: &str| FieldChange { key: key.to_owned(), values: [value(old, key), value(new, key)] };
     keys.into_iter().map(change).filter(|field| field.values[0] != field.values[1]).collect()
-}
-
-fn version(skill: &Skill) -> Option<String> {
-    let in_metadata = || skill.frontmatter.get("metadata")?.get("version")?.text();
-    skill.frontmatter.text("version").or_else(in_metadata).map(str::to_owned)
 }
 
 /// A comment that only moved within its file is not new.

@@ -75,6 +75,18 @@ impl Frontmatter {
         delimiters::find(text).map_or(0, |block| block.body_start)
     }
 
+    /// `metadata.version`, which is the spec's place for it, or else `version`.
+    pub fn declared_version(&self) -> Option<&str> {
+        let nodes = [self.get("metadata").and_then(|metadata| metadata.get("version")), self.get("version")];
+        let texts = nodes.into_iter().flatten().filter(|node| node.kind() != yaml::Type::Null).filter_map(Node::text);
+        texts.map(str::trim).find(|text| !text.is_empty())
+    }
+
+    /// Whether there is a block, and a syntax error may hide some of its fields.
+    pub fn may_hide_fields(&self) -> bool {
+        self.block.is_some() && !self.is_complete()
+    }
+
     /// Whether a field that is not among the entries is really absent, rather than hidden by a syntax error.
     pub fn is_complete(&self) -> bool {
         self.block.as_ref().is_some_and(|block| block.closing.is_some() && !block.opening_has_field)

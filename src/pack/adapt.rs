@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::bundle::Bundle;
 use super::contents::Change;
 use super::frontmatter;
-use super::plugin::MANIFEST;
+use crate::discover::manifest::PLUGIN_PATH;
 use crate::hosts::claude_code::body::{self, Argument};
 use crate::hosts::claude_code::names::SKILL_DIR;
 use crate::hosts::names;
@@ -41,10 +41,12 @@ pub fn apply(bundle: &mut Bundle) {
 }
 
 fn leave_out_plugin_manifest(bundle: &mut Bundle) {
-    if bundle.skill.files.get(MANIFEST).is_some() {
-        let entry = || LeftOut { path: MANIFEST.to_owned(), is_folder: false, reason: Reason::PluginManifest };
-        bundle.leave_out(|file| (file.path == MANIFEST).then(entry));
-        bundle.changes.push(format!("left out `{MANIFEST}`, so that the archive is a skill and not a plugin").into());
+    if bundle.skill.files.get(PLUGIN_PATH).is_some() {
+        let entry = || LeftOut { path: PLUGIN_PATH.to_owned(), is_folder: false, reason: Reason::PluginManifest };
+        bundle.leave_out(|file| (file.path == PLUGIN_PATH).then(entry));
+        bundle
+            .changes
+            .push(format!("left out `{PLUGIN_PATH}`, so that the archive is a skill and not a plugin").into());
     }
 }
 

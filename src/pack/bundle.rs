@@ -9,7 +9,6 @@ use super::spans::{self, SpanMap};
 use crate::discover::{Kind, SKILL_FILE};
 use crate::engine::Shipped;
 use crate::engine::diagnostic::{self, ReportedFinding};
-use crate::frontmatter::yaml::{Node, Type};
 use crate::hosts::{Severity, Target, Targets};
 use crate::skill::files::{Files, LeftOut, Reason};
 use crate::skill::{File, Skill};
@@ -154,7 +153,7 @@ impl Bundle {
         let contents = Contents {
             path: paths::display(skill.root.path()),
             name,
-            version: declared_version(&skill),
+            version: skill.frontmatter.declared_version().map(str::to_owned),
             description: skill.frontmatter.text("description").unwrap_or_default().to_owned(),
             diagnostics,
             files: skill.files.kept.iter().map(bundled).collect(),
@@ -164,11 +163,4 @@ impl Bundle {
         };
         (contents, skill)
     }
-}
-
-fn declared_version(skill: &Skill) -> Option<String> {
-    let fields = &skill.frontmatter;
-    let nodes = [fields.get("metadata").and_then(|metadata| metadata.get("version")), fields.get("version")];
-    let mut texts = nodes.into_iter().flatten().filter(|node| node.kind() != Type::Null).filter_map(Node::text);
-    texts.find(|text| !text.trim().is_empty()).map(|text| text.trim().to_owned())
 }

@@ -39,7 +39,7 @@ pub fn unchecked_frontmatter(skill: &Skill, findings: &FindingsByFile) -> Option
     }
     let (rule, cause, help) = if rules::has_lone_carriage_returns(skill.text()) {
         (&rules::LINE_ENDINGS, "its lines end in a carriage return (CR) alone", "save the file with LF line endings")
-    } else if skill.frontmatter.block.is_some() && !skill.frontmatter.is_complete() {
+    } else if skill.frontmatter.may_hide_fields() {
         let help = "write each field as `key: \"value\"` on a line of its own, between two `---` lines";
         (&rules::INVALID_YAML, "some of it cannot be parsed", help)
     } else {

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::bundle::Bundle;
 use super::channel::Channel;
 use super::packer::plain_name;
-use super::plugin;
+use crate::discover::manifest::PLUGIN_PATH;
 use crate::discover::{ARCHIVE_EXTENSIONS, INDEX_FOLDER, Kind, Root};
 use crate::fs::checksums::{self, Checksums};
 use crate::fs::staging::{self, Sink, Staged, Staging};
@@ -77,7 +77,7 @@ impl Output {
     fn is_of_other_channel(&self, archive: &Path) -> bool {
         let first = || if Disk.is_file(archive) { staging::first_entry(archive) } else { None };
         self.channel != Channel::Index
-            && first().is_some_and(|first| (first == plugin::MANIFEST) != (self.channel == Channel::Plugin))
+            && first().is_some_and(|first| (first == PLUGIN_PATH) != (self.channel == Channel::Plugin))
     }
 
     /// The archive that an earlier run wrote under this name, if there is one.

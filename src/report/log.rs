@@ -7,18 +7,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::text::constant_regex;
+
 // The runner uses .NET's culture-sensitive comparison, which skips combining and format characters. So do these
 // patterns.
-static LINE_START: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^([[\s\p{Cf}\p{M}]--\n]*):([^\x00-\x7f]*:.*:)"));
-static BRACKET: LazyLock<Regex> = LazyLock::new(|| regex(r"(#[^\x00-\x7f]*#[^\x00-\x7f]*)\["));
-
-#[expect(
-    clippy::expect_used,
-    reason = "the patterns are constants, and printing without them would let commands through"
-)]
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid pattern")
-}
+static LINE_START: LazyLock<Regex> =
+    LazyLock::new(|| constant_regex(r"(?m)^([[\s\p{Cf}\p{M}]--\n]*):([^\x00-\x7f]*:.*:)"));
+static BRACKET: LazyLock<Regex> = LazyLock::new(|| constant_regex(r"(#[^\x00-\x7f]*#[^\x00-\x7f]*)\["));
 
 /// Inserts a backslash wherever the runner would see a command.
 pub fn escape_commands(text: &str) -> Cow<'_, str> {

@@ -8,15 +8,13 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
 use crate::frontmatter::Frontmatter;
-use crate::text::lines;
 use crate::text::words::one_line;
+use crate::text::{constant_regex, lines};
 
 /// Enough to tell the language.
 const MAX_PROSE_BYTES: usize = 20_000;
 
-#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
-static HTML_LINK: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"[ \t\n](?:href|src)=["']([^"']+)["']"#).expect("the pattern is valid"));
+static HTML_LINK: LazyLock<Regex> = LazyLock::new(|| constant_regex(r#"[ \t\n](?:href|src)=["']([^"']+)["']"#));
 
 #[derive(Default)]
 pub struct Links {

@@ -56,6 +56,11 @@ fn completions_know_the_flags_targets_and_rules() {
             "{shell}"
         );
     }
+    for command in ["split", "show", "doctor"] {
+        let fish = script("fish");
+        let (_, flag) = fish.split_once(&format!("using_subcommand {command}\" -l target")).unwrap();
+        assert!(flag.split("\ncomplete").next().unwrap().contains("codex\\t"), "{command}");
+    }
     assert!(script("powershell").contains("--write-baseline"));
 }
 

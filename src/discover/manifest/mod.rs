@@ -10,7 +10,7 @@ mod role;
 
 pub use hooks::relative_script;
 pub use mistake::{Mistake, MistakeKind, PathProblem, Shape};
-pub use plugin::{FILES, FOLDER, PLUGIN, Plugin, strings};
+pub use plugin::{FILES, FOLDER, MARKETPLACE_PATH, PLUGIN, PLUGIN_PATH, Plugin, strings};
 pub use read::Manifest;
 pub use remote::SOURCE_TYPES;
 pub use role::is_manifest;

@@ -10,6 +10,8 @@ use crate::paths;
 pub const FOLDER: &str = ".claude-plugin";
 pub const PLUGIN: &str = "plugin.json";
 pub const MARKETPLACE: &str = "marketplace.json";
+pub const PLUGIN_PATH: &str = ".claude-plugin/plugin.json";
+pub const MARKETPLACE_PATH: &str = ".claude-plugin/marketplace.json";
 /// Claude Code loads this file of a plugin without being told to.
 pub const HOOKS: &str = "hooks/hooks.json";
 pub const FILES: [&str; 2] = [PLUGIN, MARKETPLACE];

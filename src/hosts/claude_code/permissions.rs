@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-pub use super::shell::INTERPRETERS;
-use super::shell::Part;
+use super::shell::{INTERPRETERS, Part};
 use super::{names, tools};
 use crate::frontmatter::Frontmatter;
 

@@ -40,7 +40,7 @@ pub fn examine(source: &Arc<dyn FileSource>, top: &Path, folder: &Folder, config
         siblings: Default::default(),
     };
     let skill = Skill::from_files(root, files, source.clone());
-    if skill.frontmatter.block.is_some() && !skill.frontmatter.is_complete() {
+    if skill.frontmatter.may_hide_fields() {
         skipped.push(Skipped::new(&skill.root.file, capabilities::BROKEN_FRONTMATTER));
     }
     let mut plugin = PluginReader::read(&**source, &folder.path, top);

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::{Node, Type};
-use crate::hosts::claude_code::permissions::INTERPRETERS;
+use crate::hosts::claude_code::shell::INTERPRETERS;
 use crate::hosts::claude_code::{body, names, tools};
 use crate::paths;
 use crate::text::{secrets, words};

@@ -85,10 +85,10 @@ fn describe(run: &str) -> String {
     if let Some(spelled) = bytes.and_then(|bytes| String::from_utf8(bytes).ok()) {
         return format!("variation selectors: {spelled}");
     }
-    let first = run.chars().next().map_or(0, u32::from);
+    let first = words::code_point(run.chars().next().unwrap_or_default());
     match run.chars().count() {
-        1 => format!("invisible character U+{first:04X}"),
-        count => format!("{} invisible characters, from U+{first:04X}", words::number(count)),
+        1 => format!("invisible character {first}"),
+        count => format!("{} invisible characters, from {first}", words::number(count)),
     }
 }
 

@@ -124,7 +124,7 @@ impl<'a> PluginReader<'a> {
         if part == Part::Prompts {
             let mut scan = Scan::new(file.to_owned(), &text);
             let frontmatter = Frontmatter::parse(&text);
-            if frontmatter.block.is_some() && !frontmatter.is_complete() {
+            if frontmatter.may_hide_fields() {
                 self.unread.push((file.to_owned(), BROKEN_FRONTMATTER.into()));
             }
             scan.add_declared(&frontmatter);

@@ -80,7 +80,7 @@ fn network_hosts(skill: &Skill) -> Vec<NetworkHost> {
 fn not_examined(skill: &Skill) -> Vec<NotExamined> {
     let mut not_examined = Vec::new();
     let mut add = |what: &str, why: &str| not_examined.push(NotExamined { what: what.to_owned(), why: why.to_owned() });
-    if skill.frontmatter.block.is_some() && !skill.frontmatter.is_complete() {
+    if skill.frontmatter.may_hide_fields() {
         add("the frontmatter", "it has errors, so tools and hooks may be missing above");
     }
     if skill.root.location.plugin.is_some() || !skill.files.under(manifest::FOLDER).is_empty() {

@@ -8,14 +8,12 @@ use serde_json::Value;
 
 use super::plugin::Plugin;
 use super::settings::Settings;
-use crate::discover::manifest;
+use crate::discover::manifest::{self, MARKETPLACE_PATH};
 use crate::installed::encodings::HostFile;
 use crate::installed::machine::Machine;
 use crate::installed::reader::Reader;
 use crate::installed::skill::{Cause, InstalledSkill, Problem};
 use crate::paths;
-
-const MARKETPLACE_FILE: &str = ".claude-plugin/marketplace.json";
 
 struct Marketplace {
     folder: PathBuf,
@@ -69,7 +67,7 @@ impl<'a> Registry<'a> {
         {
             marketplaces.entry(name.clone()).or_insert_with(|| {
                 let location = paths::normalize(&machine.start.join(location));
-                let file = if machine.files.is_file(&location) { location } else { location.join(MARKETPLACE_FILE) };
+                let file = if machine.files.is_file(&location) { location } else { location.join(MARKETPLACE_PATH) };
                 let folder = file.ancestors().nth(2).unwrap_or(&file).to_owned();
                 Marketplace { folder, json: read(&file, HostFile::ClaudeManifest), is_local }
             });

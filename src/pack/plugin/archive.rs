@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use foldhash::{HashMap, HashSet};
 
-use super::{MANIFEST, MARKETPLACE, Plugin, components};
+use super::{Plugin, components};
+use crate::discover::manifest::{MARKETPLACE_PATH, PLUGIN_PATH};
 use crate::discover::{NotLoaded, Root, SKILL_FILE};
 use crate::engine::{self, Shipped};
 use crate::fs::staging::Staged;
@@ -78,8 +79,8 @@ fn not_loaded(root: &Root) -> PackResult {
 
 /// With this file, Claude Code would take the archive for a marketplace.
 pub fn leave_out_marketplace(bundle: &mut Bundle) {
-    let entry = || LeftOut { path: MARKETPLACE.to_owned(), is_folder: false, reason: Reason::Marketplace };
-    bundle.leave_out(|file| (file.path == MARKETPLACE).then(entry));
+    let entry = || LeftOut { path: MARKETPLACE_PATH.to_owned(), is_folder: false, reason: Reason::Marketplace };
+    bundle.leave_out(|file| (file.path == MARKETPLACE_PATH).then(entry));
 }
 
 impl Plugin<'_> {
@@ -98,7 +99,7 @@ impl Plugin<'_> {
         let write = || -> Result<Staged> {
             output.stage(|file| {
                 let mut archive = zip::Writer::new(file);
-                archive.add(MANIFEST, manifest.as_bytes(), false)?;
+                archive.add(PLUGIN_PATH, manifest.as_bytes(), false)?;
                 for skill in skills.iter().filter_map(|(_, row)| row.staged.as_ref()) {
                     archive.merge(skill.open()?)?;
                 }
@@ -172,7 +173,7 @@ impl Plugin<'_> {
         contents.files.retain(|file| is_real(&file.path));
         checked.files.kept.retain(|file| is_real(&file.path));
         for file in
-            [MANIFEST, "hooks/hooks.json"].map(|path| self.folder.join(path)).iter().filter(|it| tree.exists(it))
+            [PLUGIN_PATH, "hooks/hooks.json"].map(|path| self.folder.join(path)).iter().filter(|it| tree.exists(it))
         {
             contents.diagnostics.extend(engine::check_manifest(&**tree, file, config));
         }

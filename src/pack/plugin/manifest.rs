@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 
-use super::{MANIFEST, MARKETPLACE, Plugin};
+use super::Plugin;
 use crate::discover::Root;
-use crate::discover::manifest::{Manifest, strings};
+use crate::discover::manifest::{MARKETPLACE_PATH, Manifest, PLUGIN_PATH, strings};
 use crate::fs::{Disk, FileSource};
 use crate::pack::contents::Contents;
 use crate::pack::output::Written;
@@ -26,7 +26,7 @@ const COMPONENT_KEYS: [&str; 7] =
 
 pub(super) fn existing_entry(skill: &Root, name: &str) -> Fields {
     let find = || {
-        let text = Disk.read_source(&skill.location.marketplace.as_ref()?.join(MARKETPLACE)).ok()?.text;
+        let text = Disk.read_source(&skill.location.marketplace.as_ref()?.join(MARKETPLACE_PATH)).ok()?.text;
         let marketplace: Value = serde_json::from_str(&text).ok()?;
         marketplace["plugins"].as_array()?.iter().find(|entry| entry["name"] == name)?.as_object().cloned()
     };
@@ -35,7 +35,7 @@ pub(super) fn existing_entry(skill: &Root, name: &str) -> Fields {
 
 impl Plugin<'_> {
     fn has_manifest(&self) -> bool {
-        self.exists && Disk.exists(&self.folder.join(MANIFEST))
+        self.exists && Disk.exists(&self.folder.join(PLUGIN_PATH))
     }
 
     /// The manifest for an archive with these skills, each a folder and a name. It keeps its text if it fits them.
@@ -91,9 +91,9 @@ impl Plugin<'_> {
 
     fn read_manifest(&self, skills: &[(&str, &str)], contents: &mut Contents) -> Result<(Option<String>, Fields)> {
         if self.has_manifest() {
-            let manifest = Manifest::read(&Disk, &self.folder.join(MANIFEST)).context("cannot read its manifest")?;
+            let manifest = Manifest::read(&Disk, &self.folder.join(PLUGIN_PATH)).context("cannot read its manifest")?;
             let mut mistakes = manifest.plugins.iter().flat_map(|plugin| &plugin.mistakes).chain(&manifest.mistakes);
-            ensure!(!mistakes.any(|mistake| mistake.is_fatal()), "Claude Code refuses its `{MANIFEST}`");
+            ensure!(!mistakes.any(|mistake| mistake.is_fatal()), "Claude Code refuses its `{PLUGIN_PATH}`");
             let fields = serde_json::from_str(&manifest.text).context("cannot read its manifest")?;
             return Ok((Some(manifest.text), fields));
         }
@@ -101,17 +101,17 @@ impl Plugin<'_> {
         fields.retain(|key, _| !ENTRY_KEYS.contains(&key.as_str()));
         let options = &self.first.config.options.pack.plugin;
         if self.exists {
-            contents.changes.push(format!("made `{MANIFEST}` from the plugin's marketplace entry").into());
+            contents.changes.push(format!("made `{PLUGIN_PATH}` from the plugin's marketplace entry").into());
         } else {
             let source = if options.name.is_some() {
                 "`pack.plugin`"
             } else {
                 "the folder's name; `pack.plugin` in skillcheck.toml sets another"
             };
-            contents.changes.push(format!("made `{MANIFEST}` from {source}").into());
-            if Disk.exists(&self.folder.join(MANIFEST)) {
+            contents.changes.push(format!("made `{PLUGIN_PATH}` from {source}").into());
+            if Disk.exists(&self.folder.join(PLUGIN_PATH)) {
                 let what = format!(
-                    "left out the folder's own `{MANIFEST}` and its components, as it loads none of these skills"
+                    "left out the folder's own `{PLUGIN_PATH}` and its components, as it loads none of these skills"
                 );
                 contents.changes.push(what.into());
             }

@@ -18,9 +18,6 @@ use crate::discover::Root;
 use crate::fs::{Disk, FileSource};
 use crate::paths;
 
-pub(super) const MANIFEST: &str = ".claude-plugin/plugin.json";
-const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
-
 pub(super) struct Plugin<'a> {
     pub name: String,
     pub folder: PathBuf,

@@ -172,3 +172,14 @@ fn a_server_in_a_manifest_is_gained_once() {
     let plugins: Vec<_> = report["plugins"].as_array().unwrap().iter().map(gained).collect();
     assert_eq!(plugins, [["hook MCP server db: serve"]]);
 }
+
+#[test]
+fn the_version_in_metadata_is_the_one_that_must_change() {
+    let project = Project::new();
+    let fields = |version| format!("version: '1'\nmetadata:\n  version: '{version}'\n");
+    commit(project.skill("skills/report", &fields("2.0"), "Old.\n"));
+    for (version, expected) in [("2.0", json!("2.0")), ("2.1", json!(null))] {
+        project.skill("skills/report", &fields(version), "New.\n");
+        assert_eq!(diff(&project, &["HEAD"]).json()["skills"][0]["unchanged_version"], expected);
+    }
+}
