@@ -103,7 +103,7 @@ pub fn fixes(data: &[u8]) {
         }
         let mut changes = Memory::default();
         for file in plan.files {
-            assert!(!report::diff::render(&file).is_empty(), "a change is missing from the diff");
+            assert!(!report::diff::render(&*tree, [(&file).into()]).is_empty(), "a change is missing from the diff");
             changes.insert(file.path, file.new, false);
         }
         assert_eq!(fix::plan(&tree.with_changes(changes), &root, scope).count, 0, "fixes do not converge");
