@@ -15,6 +15,8 @@ pub struct Input {
     pub(super) difference: Difference,
     /// The absolute path to search for skills, on both sides.
     pub(super) path: PathBuf,
+    /// Whether BASE is a folder or an archive, which holds nothing from above `path`.
+    pub(super) is_copy: bool,
 }
 
 impl Input {
@@ -37,7 +39,7 @@ impl Input {
         if old.is_file(&from.join(SKILL_FILE)) && !new.is_file(&top.join(SKILL_FILE)) {
             top = find_same_skill(&old, &from, &new, &top, options)?;
         }
-        Ok(Self { difference: earlier::from_copy(&old, &from, &new, &top), path: top })
+        Ok(Self { difference: earlier::from_copy(&old, &from, &new, &top), path: top, is_copy: true })
     }
 
     fn from_revision(revision: &str, path: &Path) -> Result<Self> {
@@ -47,7 +49,7 @@ impl Input {
         };
         let real_top = disk.canonicalize(top).with_context(|| format!("cannot read {}", paths::display(top)))?;
         let path = paths::normalize(&real_top.join(path.strip_prefix(top)?));
-        Ok(Self { difference: earlier::from_revision(&real_top, revision)?, path })
+        Ok(Self { difference: earlier::from_revision(&real_top, revision)?, path, is_copy: false })
     }
 }
 

@@ -5,6 +5,7 @@ mod base;
 mod capabilities;
 mod examine;
 mod findings;
+mod hook_files;
 mod listing;
 mod pairs;
 mod plugins;

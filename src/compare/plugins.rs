@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::base::Input;
 use super::capabilities::CapabilityChanges;
+use super::hook_files;
 use super::result::Change;
 use super::sides::{Side, Sides};
 use super::skill::SkillChange;
@@ -27,6 +28,8 @@ pub struct PluginChange {
     pub folder: PathBuf,
     pub change: Change,
     pub capabilities: CapabilityChanges,
+    /// The changed files that its hooks and servers may run, named from `folder`.
+    pub files: Vec<(String, Change)>,
     /// The declared version, if the content changed and it did not.
     pub unchanged_version: Option<String>,
 }
@@ -68,13 +71,13 @@ pub fn changes(input: &Input, sides: &Sides, skills: &[SkillChange]) -> Vec<Plug
     let read = |side, folder: &&Path| Plugin::read(side, folder);
     let mut pairs: Vec<[Option<Plugin>; 2]> =
         folders.iter().map(|it| [read(&sides.old, it), read(&sides.new, it)]).collect();
-    pair_moved(&mut pairs);
     let named_files: BTreeSet<&Path> = input.difference.paths().filter_map(plugin_folder_of).collect();
     for (folder, pair) in folders.iter().zip(&mut pairs) {
         if matches!(pair, [None, None]) && named_files.contains(folder) && sides.new.tree.exists(folder) {
             *pair = [(); 2].map(|()| Some(Plugin { folder: folder.to_path_buf(), name: None, version: None }));
         }
     }
+    pair_moved(&mut pairs);
     pairs.iter().filter_map(|pair| change(input, sides, skills, pair)).collect()
 }
 
@@ -123,15 +126,32 @@ fn change(
     let declared = |side: &Side, plugin: &Option<Plugin>| {
         plugin.as_ref().map(|plugin| capabilities::of_plugin(&*side.tree, &plugin.folder)).unwrap_or_default()
     };
-    let capabilities = CapabilityChanges::new(&declared(&sides.old, old), &declared(&sides.new, new));
+    let mut found = [declared(&sides.old, old), declared(&sides.new, new)];
+    let folders = [old, new].map(|plugin| plugin.as_ref().map_or(folder, |plugin| &plugin.folder).as_path());
+    let files = hook_files::changed(input, sides, skills, folders, &found);
+    for ((found, side), folder) in found.iter_mut().zip([&sides.old, &sides.new]).zip(folders) {
+        found.extend(files.iter().flat_map(|(path, _)| capabilities::of_file(&*side.tree, folder, path)));
+    }
+    let capabilities = CapabilityChanges::new(&found[0], &found[1]);
     let has_new_content = !capabilities.is_empty()
+        || !files.is_empty()
         || ["commands", "agents", "hooks"].iter().any(|name| input.difference.touches(&folder.join(name)))
         || skills.iter().any(|skill| skill.has_new_content() && skill.plugin.as_ref() == Some(folder));
     let versions = [old, new].map(|plugin| plugin.as_ref().and_then(|plugin| plugin.version.clone()));
-    let unchanged_version = if has_new_content && versions[0] == versions[1] { plugin.version.clone() } else { None };
-    if capabilities.is_empty() && unchanged_version.is_none() {
+    // A copy of a part of the plugin does not say which version it came from.
+    let knows_old_version = !input.is_copy || folder.starts_with(&input.path);
+    let is_unchanged = has_new_content && knows_old_version && versions[0] == versions[1];
+    let unchanged_version = if is_unchanged { plugin.version.clone() } else { None };
+    if capabilities.is_empty() && files.is_empty() && unchanged_version.is_none() {
         return None;
     }
     let change = if plugin.name.is_some() { Change::new([old.is_some(), new.is_some()]) } else { Change::Changed };
-    Some(PluginChange { name: plugin.name.clone(), folder: folder.clone(), change, capabilities, unchanged_version })
+    Some(PluginChange {
+        name: plugin.name.clone(),
+        folder: folder.clone(),
+        change,
+        capabilities,
+        files,
+        unchanged_version,
+    })
 }

@@ -42,7 +42,7 @@ pub struct Sides {
 
 impl Sides {
     pub fn new(input: &Input, options: &Options) -> Result<Self> {
-        let Input { difference, path } = input;
+        let Input { difference, path, .. } = input;
         let side = |tree| Side::new(tree, path, options);
         let is_config = |file: &Path| settings::is_config(file, options);
         let old = || {

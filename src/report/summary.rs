@@ -91,7 +91,7 @@ fn targets(report: &Report) -> SafeText {
 }
 
 /// Says why a run with no errors fails.
-fn strict(report: &Report) -> Option<SafeText> {
+pub(super) fn strict(report: &Report) -> Option<SafeText> {
     if report.failing_warnings == 0 || report.count(Severity::Error) > 0 {
         return None;
     }

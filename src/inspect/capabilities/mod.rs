@@ -23,7 +23,7 @@ pub use summary::{Capabilities, NetworkHost, NotExamined};
 use crate::discover::SKILL_FILE;
 use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
-use crate::skill::Skill;
+use crate::skill::{File, Skill};
 
 /// Why a file's capabilities may be incomplete.
 pub const BROKEN_FRONTMATTER: &str = "broken frontmatter, which may have more tools and hooks";
@@ -93,6 +93,18 @@ pub fn of_skill(skill: &Skill) -> Vec<Capability> {
 pub fn of_plugin(files: &dyn FileSource, plugin_folder: &Path) -> Vec<Capability> {
     let top = files.repository_root(plugin_folder).unwrap_or(plugin_folder);
     in_order(PluginReader::read(files, plugin_folder, top).found)
+}
+
+/// The capabilities in one file of a plugin. A file that is not text, or that a symlink puts outside, has none.
+pub fn of_file(files: &dyn FileSource, plugin_folder: &Path, path: &str) -> Vec<Capability> {
+    let (origin, top) = (plugin_folder.join(path), files.repository_root(plugin_folder).unwrap_or(plugin_folder));
+    let top = files.canonicalize(top).unwrap_or_else(|_| top.to_owned());
+    let real = files.canonicalize(&origin).ok().filter(|real| real.starts_with(&top));
+    let Some(source) = real.and_then(|real| files.read_source(&real).ok()) else { return Vec::new() };
+    let file = File::without_content(path.to_owned()).with_text(source.text);
+    let mut scan = Scan::new(origin, file.text());
+    scan.add_contents(&file);
+    in_order(scan.found)
 }
 
 /// Sorts by kind, with the ordinary ones last, and removes repeats within a file.

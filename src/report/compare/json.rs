@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::compare::{CapabilityChanges, Comparison, PluginChange, SkillChange, Tokens};
+use crate::compare::{CapabilityChanges, Change, Comparison, PluginChange, SkillChange, Tokens};
 use crate::inspect::capabilities::Capability;
 use crate::paths;
 use crate::report::json::{diagnostics, versioned};
@@ -25,7 +25,6 @@ pub fn render(comparison: &Comparison) -> SafeJson {
 fn skill(skill: &SkillChange) -> Value {
     let level = |count: fn(Tokens) -> usize| skill.tokens.map(|tokens| tokens.map_or(0, count));
     let hosts = skill.hosts.iter().map(|(host, outcomes)| (host.id().to_owned(), json!(outcomes)));
-    let files = skill.files.iter().map(|(path, change)| json!({ "path": path, "change": change }));
     json!({
         "name": skill.name,
         "path": paths::display(&skill.path),
@@ -37,7 +36,7 @@ fn skill(skill: &SkillChange) -> Value {
         "tokens": { "metadata": level(|it| it.metadata), "body": level(|it| it.body), "resources": level(|it| it.resources) },
         "capabilities": capabilities(&skill.capabilities),
         "hosts": hosts.collect::<Map<_, _>>(),
-        "files": files.collect::<Vec<_>>(),
+        "files": files(&skill.files),
         "suppressions": skill.suppressions,
         "unchanged_version": skill.unchanged_version,
         "hidden": skill.is_hidden,
@@ -51,8 +50,13 @@ fn plugin(plugin: &PluginChange) -> Value {
         "path": paths::display(&plugin.folder),
         "change": plugin.change,
         "capabilities": capabilities(&plugin.capabilities),
+        "files": files(&plugin.files),
         "unchanged_version": plugin.unchanged_version,
     })
+}
+
+fn files(files: &[(String, Change)]) -> Value {
+    files.iter().map(|(path, change)| json!({ "path": path, "change": change })).collect()
 }
 
 fn capabilities(changes: &CapabilityChanges) -> Value {

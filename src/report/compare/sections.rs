@@ -104,6 +104,7 @@ fn plugin(plugin: &PluginChange) -> Section {
         None => vec![plain("changed hooks, servers, commands or agents  "), location(&folder, None)],
     };
     let mut rows = skill::capabilities(&plugin.capabilities, &plugin.folder);
+    rows.extend(skill::files(&plugin.files));
     rows.extend(plugin.unchanged_version.as_deref().map(skill::unchanged_version));
     Section { title, rows }
 }

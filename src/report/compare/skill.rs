@@ -157,7 +157,7 @@ pub fn before_and_after([old, new]: [usize; 2]) -> String {
     format!("{} → {} ({}{})", number(old), number(new), if new < old { "-" } else { "+" }, number(new.abs_diff(old)))
 }
 
-fn files(files: &[(String, Change)]) -> Option<Row> {
+pub fn files(files: &[(String, Change)]) -> Option<Row> {
     let mut spans = Vec::new();
     for change in [Change::Changed, Change::Added, Change::Removed] {
         let paths: Vec<_> = files.iter().filter(|file| file.1 == change).map(|(path, _)| vec![quoted(path)]).collect();

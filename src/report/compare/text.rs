@@ -4,6 +4,7 @@ use super::document::{Role, Section, Span};
 use super::sections;
 use crate::compare::Comparison;
 use crate::report::style::{BOLD, DIM, GREEN, RED, YELLOW, pad, paint};
+use crate::report::summary;
 use crate::report::width::Width;
 use crate::text::safe::{SafeText, safe};
 
@@ -11,7 +12,11 @@ const LABEL_CELLS: usize = 11;
 
 pub fn render(comparison: &Comparison, base: &str, width: Width) -> SafeText {
     let mut parts: Vec<SafeText> = sections::all(comparison).iter().map(|it| section(it, width)).collect();
-    parts.push(width.wrap(&safe!("{}\n", line(&sections::summary(comparison, base)))));
+    let mut ending = safe!("{}\n", line(&sections::summary(comparison, base)));
+    if let Some(reason) = summary::strict(&comparison.report) {
+        ending += safe!("{}\n", reason);
+    }
+    parts.push(width.wrap(&ending));
     SafeText::join(parts, "\n")
 }
 

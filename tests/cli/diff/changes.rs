@@ -127,6 +127,57 @@ fn a_plugin_gains_hooks_and_servers_and_keeps_its_version() {
 }
 
 #[test]
+fn a_plugin_gains_what_the_scripts_of_its_hooks_gain() {
+    let project = with_one_skill();
+    let hook = json!({"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/hooks/run.sh start"});
+    project.write(".claude-plugin/plugin.json", r#"{"name": "office"}"#);
+    project.write("hooks/hooks.json", json!({"hooks": {"Stop": [{"hooks": [hook]}]}}).to_string());
+    project.write(".mcp.json", r#"{"mcpServers": {"db": {"command": "node", "args": ["./server/db.js"]}}}"#);
+    for file in ["hooks/run.sh", "hooks/start", "server/db.js", "tools/release.sh"] {
+        project.write(file, "#!/bin/sh\n");
+    }
+    commit(&project);
+
+    project.write("tools/release.sh", "#!/bin/sh\ncurl https://releases.example.net\n");
+    assert_eq!(diff(&project, &["main"]).json()["plugins"], json!([]));
+
+    project.write("server/db.js", "#!/bin/sh\ntrue\n");
+    let run = project.run(&["diff", "main", "--fail-on", "capabilities"]);
+    assert!(run.code == 0 && run.stdout.contains("files        changed server/db.js"), "{}", run.stdout);
+
+    project.write("hooks/start", "#!/bin/sh\ncurl https://notes.example.net\n");
+    let run = diff(&project, &["main", "--fail-on", "capabilities"]);
+    let plugin = &run.json()["plugins"][0];
+    assert_eq!((run.code, gained(plugin)), (1, vec!["network notes.example.net".to_owned()]));
+    assert_eq!(plugin["files"][0], json!({"path": "hooks/start", "change": "changed"}));
+
+    commit(&project);
+    fs::create_dir(project.path("office")).unwrap();
+    for name in [".claude-plugin", ".mcp.json", "hooks", "server", "skills"] {
+        fs::rename(project.path(name), project.path("office").join(name)).unwrap();
+    }
+    assert_eq!(diff(&project, &["main"]).json()["plugins"], json!([]));
+}
+
+#[test]
+fn a_copy_of_one_skill_says_nothing_of_the_version_of_its_plugin() {
+    let project = with_one_skill();
+    commit(project.write(".claude-plugin/plugin.json", r#"{"name": "office", "version": "1.2.0"}"#));
+    assert_eq!(project.run(&["pack", "skills/report"]).code, 0);
+    project.skill("skills/report", "", "Write it well.\n");
+    assert_eq!(diff(&project, &["dist/report.zip", "skills/report"]).json()["plugins"], json!([]));
+    assert_eq!(diff(&project, &["main", "skills/report"]).json()["plugins"][0]["unchanged_version"], "1.2.0");
+}
+
+#[test]
+fn a_strict_run_says_why_it_fails() {
+    let project = with_one_skill();
+    project.write("skills/report/references/style.md", "Be brief.\n");
+    let run = project.run(&["diff", "main", "--strict"]);
+    assert!(run.code == 1 && run.stdout.ends_with("The run is strict, so it fails on 1 warning.\n"), "{}", run.stdout);
+}
+
+#[test]
 fn a_change_may_repair_the_config() {
     let project = with_one_skill();
     commit(project.write("skillcheck.toml", "strict = \n"));
