@@ -8,7 +8,6 @@ use super::link_list::LinkList;
 use crate::discover::SKILL_FILE;
 use crate::frontmatter::Frontmatter;
 use crate::hosts::condition::Bundle;
-use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, in_groups, rule};
 use crate::skill::files::Reason;
 use crate::skill::graph::Route;
@@ -16,6 +15,7 @@ use crate::skill::names::Names;
 use crate::skill::{self, File, Skill, mentions};
 use crate::text::source::Source;
 use crate::text::words::{self, quote};
+use crate::{limits, paths};
 
 pub const NESTED_REFERENCE: Rule = rule!("nested-reference", Check::Skill(nested_reference));
 pub const UNUSED_DOCUMENT: Rule = rule!("unused-document", Check::Skill(unused_document));
@@ -166,13 +166,22 @@ fn with_documents_they_name<'a>(skill: &'a Skill, group: &[&File]) -> Vec<&'a Fi
 /// Skills that are written as a suite share files.
 fn remove_files_named_by_siblings(skill: &Skill, unused: &mut Vec<&File>) {
     const MAX_SUITE_SIZE: usize = 150;
+    /// Each skill with an unused document reads these files again.
+    const MAX_REFERENCES: usize = 300;
     if unused.is_empty() {
         return;
     }
     let prefix = format!("{}/", skill.folder_name);
     let Some(project) = skill.project() else { return };
-    for sibling in skill.siblings(MAX_SUITE_SIZE) {
-        let Ok(Source { text, .. }) = project.read_source(&skill.in_sibling(sibling, SKILL_FILE)) else { continue };
+    let siblings = |path| skill.siblings(MAX_SUITE_SIZE).map(move |sibling| skill.in_sibling(sibling, path));
+    let references = siblings("references").flat_map(|folder| {
+        let mut names: Vec<_> = project.list(&folder, limits::SKILL_FILES).unwrap_or_default();
+        names.sort_by(|a, b| a.0.cmp(&b.0));
+        let paths = names.into_iter().map(move |(name, _)| folder.join(name));
+        paths.filter(|path| paths::has_extension(paths::name_of(path), &["md"]))
+    });
+    for path in siblings(SKILL_FILE).chain(references.take(MAX_REFERENCES)) {
+        let Ok(Source { text, .. }) = project.read_source(&path) else { continue };
         if !text.contains(&prefix) {
             continue;
         }
@@ -180,6 +189,9 @@ fn remove_files_named_by_siblings(skill: &Skill, unused: &mut Vec<&File>) {
         let named = mentions.filter_map(|mention| Some(mention.text.rsplit_once(&prefix)?.1));
         let named: HashSet<&str> = named.collect();
         unused.retain(|file| !named.contains(file.path.as_str()));
+        if unused.is_empty() {
+            return;
+        }
     }
 }
 
