@@ -78,7 +78,8 @@ pub fn find(skill: &Skill, links: &Links, phrases: &Phrases) -> Vec<Section> {
 
         parents.retain(|(level, _)| *level < heading.level);
         let whole = trimmed(skill, &pins, heading_end..start_of(inner.end));
-        let is_title = index == 0 && (heading.level == 1 || inner.end == headings.len());
+        let is_first_text = index < 2 && !has_text_above(skill, heading.start);
+        let is_title = index == 0 && (heading.level == 1 || (is_first_text && inner.end == headings.len()));
         let is_sequence = subtitles.iter().filter(|title| topics::is_numbered(title)).count() > 1;
         let inherited = parents.last().map(|(_, role)| *role).filter(|role| *role != Role::Other);
         let role = match (topics::role(&titles[index]), inherited) {
@@ -95,6 +96,8 @@ pub fn find(skill: &Skill, links: &Links, phrases: &Phrases) -> Vec<Section> {
         let share = if role == Role::Reference { 0.95 } else { 0.6 };
         let is_most = whole.len() as f64 > body_length as f64 * share;
         let is_frame = !inner.is_empty() && (holds_steps || is_most);
+        // With no text above it, a short "Overview" is the opening.
+        let is_opening = is_title || (is_first_text && role == Role::Instructions && whole.len() < body_length / 10);
         let section = |content: Range<usize>, is_lead: bool| {
             let mut section = Section {
                 title: titles[index].clone(),
@@ -104,7 +107,7 @@ pub fn find(skill: &Skill, links: &Links, phrases: &Phrases) -> Vec<Section> {
                 subtitles: if is_lead { Vec::new() } else { subtitles.clone() },
                 is_lead,
                 is_frame: is_frame && !is_lead,
-                is_opening: is_title,
+                is_opening,
                 role: if role == Role::Other && is_mostly_data(skill, &content) { Role::Reference } else { role },
                 pin: pins.reason(&(heading.start..content.end)),
                 size: Size::new(&text[content.clone()], tokenizer),
@@ -123,6 +126,12 @@ pub fn find(skill: &Skill, links: &Links, phrases: &Phrases) -> Vec<Section> {
         }
     }
     sections
+}
+
+/// Whether the body has more than headings before `offset`.
+fn has_text_above(skill: &Skill, offset: usize) -> bool {
+    let above = skill.text().get(skill.frontmatter.body_start()..offset).unwrap_or_default();
+    above.lines().any(|line| !line.trim().is_empty() && !line.starts_with('#'))
 }
 
 /// `span` without the empty lines at its start, and without the last lines that belong to what follows.

@@ -58,6 +58,26 @@ fn a_reference_moves_before_the_steps_and_links_follow_it() {
 }
 
 #[test]
+fn a_short_overview_below_the_title_is_the_opening() {
+    let steps: String = (1..=4).map(|step| format!("## Step {step}\n\n{}\n", rows(14))).collect();
+    let project = project(&format!("# Notes\n\n## Overview\n\n{}\n{steps}", "- Why.\n".repeat(12)));
+    assert_eq!(project.run(&["split", "notes"]).code, 0);
+    assert_eq!(project.read("notes/SKILL.md").matches("- Why.").count(), 12);
+}
+
+#[test]
+fn a_moved_link_still_reaches_a_document_of_a_sibling() {
+    let project = Project::new();
+    let body = format!("Start.\n\n## Examples\n\nUse [the tone](../style/references/tone.md).\n\n{}", rows(30));
+    project.write("skillcheck.toml", "[limits]\nbody-lines = 20\n");
+    project.write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#).skill("skills/notes", "", &body);
+    project.skill("skills/style", "", "Be brief.\n").write("skills/style/references/tone.md", "Calm.\n");
+    assert_eq!(project.run(&["split", "skills/notes"]).code, 0);
+    assert!(project.read("skills/notes/references/examples.md").contains("(../../style/references/tone.md)"));
+    assert_eq!(project.findings(&["--select", "unused-document"]), [""; 0]);
+}
+
+#[test]
 fn what_works_only_in_the_skill_file_stays_and_nothing_is_written() {
     for line in ["!`git status`", "Use $ARGUMENTS.", "Run ${CLAUDE_SKILL_DIR}/run.sh", "Open {baseDir}/a"] {
         let project = project(&format!("# Notes\n\n## Examples\n\n{line}\n\n{}", rows(50)));
