@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use self::Kind::{AwsSecretKey, Password, PrivateKey, Token};
 use crate::text::digest;
@@ -103,7 +103,10 @@ static FORMATS: [Format; 43] = [
 #[expect(clippy::expect_used, reason = "the patterns are constant, and a test builds them")]
 static PREFIXES: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let prefixes = FORMATS.iter().map(|format| format.prefix);
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(prefixes).expect("a few short patterns")
+    // Building the default, a DFA, takes a quarter of the time to lint one skill.
+    let mut builder = AhoCorasick::builder();
+    builder.kind(Some(AhoCorasickKind::ContiguousNFA)).match_kind(MatchKind::LeftmostLongest);
+    builder.build(prefixes).expect("a few short patterns")
 });
 
 /// Each format whose prefix is in `text`, and where, in order.

@@ -74,8 +74,8 @@ impl Source {
 
 /// NUL is valid UTF-8, so binary data can decode without an error. A NUL or two in a text is only a typing accident.
 fn is_full_of_nul(text: &str) -> bool {
-    let count = memchr::memchr_iter(0, text.as_bytes()).count();
-    count > 2 && count >= text.len() / 16
+    let nuls = || memchr::memchr_iter(0, text.as_bytes());
+    nuls().nth(2).is_some() && nuls().count() >= text.len() / 16
 }
 
 #[cfg(test)]

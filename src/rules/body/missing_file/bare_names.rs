@@ -25,16 +25,16 @@ pub fn findings(skill: &Skill) -> Vec<Finding> {
     if by_lower_name.is_empty() {
         return Vec::new();
     }
-    let mut written: HashSet<&str> = HashSet::default();
-    let mut suspects = Vec::new();
-    for mention in mentions::scan(skill.text(), skill.frontmatter.body_start()) {
-        written.insert(paths::file_name(mention.text));
-        if let Some(path) = by_lower_name.get(&mention.text.to_ascii_lowercase())
-            && paths::file_name(path) != mention.text
-        {
-            suspects.push((mention, *path));
-        }
+    let all = || mentions::scan(skill.text(), skill.frontmatter.body_start());
+    let in_other_case = |name: &str| {
+        by_lower_name.get(&name.to_ascii_lowercase()).copied().filter(|path| paths::file_name(path) != name)
+    };
+    let bare = all().filter(|mention| !mention.text.contains('/'));
+    let mut suspects: Vec<_> = bare.filter_map(|it| in_other_case(it.text).map(|path| (it, path))).collect();
+    if suspects.is_empty() {
+        return Vec::new();
     }
+    let written: HashSet<&str> = all().map(|mention| paths::file_name(mention.text)).collect();
     let names: HashSet<&str> = skill.files.kept.iter().map(|file| paths::file_name(&file.path)).collect();
     let mut seen = HashSet::default();
     suspects.retain(|(mention, path)| {
