@@ -17,8 +17,8 @@ use crate::report::{self, Format, Rendered};
 use crate::rules::{self, Change, Check, Context};
 use crate::search::Index;
 use crate::skill::{Skill, trigger_files};
-use crate::text::edit;
 use crate::text::source::Source;
+use crate::text::{edit, lines};
 use crate::tokens::Tokenizer;
 use crate::{fix, limits, pack, paths};
 
@@ -126,7 +126,8 @@ pub fn split(data: &[u8]) {
     let texts: Vec<String> = plan.files.iter().map(|file| Source::decode(file.new.clone()).text).collect();
     // Only a line with a link's destination may change. After `(` or `:`, one may start on the next line.
     let mut previous = "";
-    for line in skill.text().lines() {
+    // In Markdown, a carriage return alone also ends a line.
+    for line in lines::without_lone_cr(skill.text()).lines() {
         let is_kept = line.contains([']', '=']) || previous.contains(']') || texts.iter().any(|it| it.contains(line));
         assert!(is_kept, "{line:?} is lost");
         previous = line;
