@@ -195,6 +195,16 @@ fn a_manifest_in_utf16_is_refused_as_claude_code_refuses_it() {
 }
 
 #[test]
+fn a_released_baseline_hides_a_syntax_error_in_a_utf16_manifest() {
+    let (project, path) = (Project::new(), ".claude-plugin/plugin.json");
+    let entry = serde_json::json!({ "path": path, "rule": "invalid-manifest", "subject": ":", "severity": "error" });
+    project.write("known.json", serde_json::json!({ "version": 1, "findings": [entry] }).to_string());
+    project.skill("skills/demo", "", "Do it.\n").write(path, utf16("\u{feff}{\"name\" 1}", u16::to_le_bytes));
+    assert_eq!(project.findings(&[]), [format!("error invalid-manifest {path}:1")]);
+    assert_eq!(project.findings(&["--baseline", "known.json"]), [""; 0]);
+}
+
+#[test]
 fn an_earlier_index_and_its_checksums_are_kept_however_they_are_saved() {
     let [index, sums] = ["index.json", "SHA256SUMS"].map(|name| format!("dist/.well-known/agent-skills/{name}"));
     let project = Project::new();

@@ -34,6 +34,8 @@ impl Manifest {
         if parsed.as_ref().is_ok_and(|json| count_paths(json) > limits::MANIFEST_PATHS) {
             return Err(limits::over_limit(format!("it lists over {} paths", words::number(limits::MANIFEST_PATHS))));
         }
+        // A syntax error in text that could be decoded is reported first, because baselines of 0.1.0 record it.
+        let reports_encoding = encoding == Encoding::Binary || (encoding == Encoding::Utf16 && parsed.is_ok());
         let role = Role::from_path(file).unwrap_or(Role::Plugin);
         let (plugins, mut mistakes) = match (parsed, &role) {
             (_, Role::MisplacedMarketplace) => {
@@ -52,7 +54,7 @@ impl Manifest {
                 (vec![Plugin::new(folder, None, &Value::Null)], vec![Mistake::invalid_json(InvalidManifest, &error)])
             }
         };
-        if matches!(encoding, Encoding::Utf16 | Encoding::Binary) && matches!(role, Role::Plugin | Role::Marketplace) {
+        if reports_encoding && matches!(role, Role::Plugin | Role::Marketplace) {
             let condition = if matches!(role, Role::Plugin) { InvalidManifest } else { InvalidMarketplace };
             mistakes.retain(|mistake| !matches!(mistake.kind, MistakeKind::InvalidJson { .. }));
             mistakes.push(Mistake::new(condition, MistakeKind::Utf16));
