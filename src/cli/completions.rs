@@ -48,10 +48,7 @@ fn topics() -> BTreeSet<&'static str> {
 fn with_values(argument: Arg) -> Arg {
     match argument.get_value_names().and_then(<[_]>::first).map(|name| name.as_str()) {
         Some("TARGET") => argument.value_parser(PossibleValuesParser::new(Targets::ids())),
-        Some("HOST") => {
-            let with_model = Targets::ALL.iter().filter(|target| target.host().has_model());
-            argument.value_parser(PossibleValuesParser::new(with_model.map(Target::id)))
-        }
+        Some("HOST") => argument.value_parser(PossibleValuesParser::new(Targets::with_model().iter().map(Target::id))),
         Some("RULE") => argument.value_parser(PossibleValuesParser::new(rules::names())),
         Some("TOPIC") => argument.value_parser(PossibleValuesParser::new(topics())),
         _ => argument,

@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 fn target_help() -> String {
-    let ids: Vec<&str> = Targets::ALL.iter().filter(|target| target.host().has_model()).map(Target::id).collect();
+    let ids: Vec<&str> = Targets::with_model().iter().map(Target::id).collect();
     let default = "the host that reads the folder where the skill is, or else claude-code";
     format!("The host: {} [default: {default}]", ids.join(", "))
 }

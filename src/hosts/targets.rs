@@ -17,6 +17,10 @@ impl Targets {
         Target::ALL.into_iter().filter(|target| test(*target)).collect()
     }
 
+    pub fn with_model() -> Self {
+        Self::matching(|target| target.host().has_model())
+    }
+
     /// The hosts that act on a frontmatter key.
     pub fn reading(key: &str) -> Self {
         Self::matching(|target| target.host().reads_key(key))

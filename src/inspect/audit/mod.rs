@@ -101,7 +101,7 @@ impl Audit {
         if listing.folders.iter().all(|folder| folder.role == Role::OtherFiles) {
             bail!("no skill in {}: it contains no {SKILL_FILE} and no plugin", paths::display(top));
         }
-        let is_plugin = |folder: &&Path| files.exists(&folder.join(manifest::FOLDER).join(manifest::PLUGIN));
+        let is_plugin = |folder: &&Path| files.exists(&folder.join(manifest::PLUGIN_PATH));
         let around = top.ancestors().skip(1).find(is_plugin);
         self.not_examined.extend(around.map(|folder| Skipped::new(folder, "the plugin around it")));
 

@@ -32,7 +32,7 @@ pub struct Plugin {
 impl Plugin {
     /// `entry` is the plugin's entry in its marketplace.
     pub fn read(machine: &Machine, id: &str, root: PathBuf, entry: &Value, problem: Option<Problem>) -> Self {
-        let file = root.join(manifest::FOLDER).join(manifest::PLUGIN);
+        let file = root.join(manifest::PLUGIN_PATH);
         let manifest = Manifest::read(machine.files, &file).ok();
         let own = manifest.as_ref().and_then(|manifest| manifest.plugins.first()).cloned().unwrap_or_default();
         let resolve = |written: &str| paths::normalize(&root.join(written));

@@ -149,9 +149,8 @@ impl Marketplace {
 fn in_skills_folder(machine: &Machine, config: &Path, settings: &Settings) -> Vec<Plugin> {
     let mut plugins = Vec::new();
     for folder in machine.children(&config.join("skills")) {
-        let manifest = machine
-            .read_json(&folder.join(manifest::FOLDER).join(manifest::PLUGIN), HostFile::ClaudeManifest)
-            .unwrap_or_default();
+        let manifest =
+            machine.read_json(&folder.join(manifest::PLUGIN_PATH), HostFile::ClaudeManifest).unwrap_or_default();
         let Some(name) = manifest["name"].as_str() else { continue };
         let id = format!("{name}@skills-dir");
         let problem = disabled(settings, &id, manifest["defaultEnabled"] != false);
