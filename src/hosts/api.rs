@@ -14,6 +14,7 @@ pub const HOST: Host = Host {
     sources: "its documentation (2026-08-22) and the official SDKs; no request was sent",
     own_folders: &[],
     project_folders: &[],
+    home_folders: &[],
     keys: &[],
     loose_keys: &[],
     loader: Loader::Documented { effect: parsing, guess: Some(claude_ai::load_with_pyyaml) },

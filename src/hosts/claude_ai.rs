@@ -1,12 +1,13 @@
 //! Skills that are uploaded to claude.ai.
 
-use super::condition::{Bundle, Condition, Delimiter, Feature, Field, Layout, Parsing, Yaml};
-use super::effect::{Effect, FILE_MISSING, NOT_REPLACED, NOT_RUN, OK, POINTER_ONLY, REFUSED, RISK, TRUNCATED, UNKNOWN};
+use super::condition::{Bundle, Condition, Delimiter, Field, Layout, Parsing, Yaml};
+use super::effect::{Effect, FILE_MISSING, OK, POINTER_ONLY, REFUSED, RISK, TRUNCATED, UNKNOWN};
 use super::entry::ListingEntry;
 use super::host::{Host, HostKind, Loader};
 use super::limits;
 use super::loaded::{LoadError, Loaded, SkillFile};
 use super::parsers::library::Library;
+use super::usual;
 use crate::tokens::Tokenizer;
 
 pub const HOST: Host = Host {
@@ -16,6 +17,7 @@ pub const HOST: Host = Host {
     sources: "its documentation, and error messages that users report; no upload was tried",
     own_folders: &[],
     project_folders: &[],
+    home_folders: &[],
     keys: &[],
     loose_keys: &[],
     loader: Loader::Documented { effect: parsing, guess: Some(load_with_pyyaml) },
@@ -78,29 +80,14 @@ pub fn effect(condition: Condition) -> Effect {
             | Field::LongDescription(_)
             | Field::AngleBrackets { is_tag: true }
             | Field::LongCompatibility => REFUSED,
-            Field::NameNotFolder { is_in_archive: true }
-            | Field::PaddedDescription
-            | Field::AngleBrackets { is_tag: false } => RISK,
+            // Outside an archive the folder does not matter, because `pack` names it after the skill.
+            Field::NameNotFolder { is_in_archive: true } => RISK,
+            Field::PaddedDescription | Field::AngleBrackets { is_tag: false } => RISK,
             Field::MetadataNotMap | Field::NestedMetadata { .. } => UNKNOWN,
-            // `pack` names the folder after the skill.
-            Field::NameNotFolder { is_in_archive: false } => OK,
-            Field::LongDescriptionInUtf16
-            | Field::EmptyCompatibility
-            | Field::LicenseIsCollection { .. }
-            | Field::NullMetadata => OK,
+            _ => usual::effect(condition),
         },
-        Condition::Key(_) => REFUSED,
-        Condition::Layout(layout) => match layout {
-            Layout::Unreadable | Layout::FileName | Layout::SecondSkillFile => REFUSED,
-            Layout::FileNameCase => RISK,
-            Layout::NoOwnFolder
-            | Layout::InCategory { .. }
-            | Layout::InAnotherSkill { .. }
-            | Layout::DotFolder
-            | Layout::ReservedFolder
-            | Layout::LinkedFolder
-            | Layout::LinkedFile => OK,
-        },
+        Condition::Key(_) | Condition::Layout(Layout::FileName | Layout::SecondSkillFile) => REFUSED,
+        Condition::Layout(Layout::FileNameCase) => RISK,
         Condition::Bundle(bundle) => match bundle {
             Bundle::Files { count } if count > limits::UPLOAD_FILES => REFUSED,
             Bundle::Size { bytes } if bytes > limits::UPLOAD_BYTES_BINARY => REFUSED,
@@ -120,8 +107,6 @@ pub fn effect(condition: Condition) -> Effect {
             Bundle::NoContent => POINTER_ONLY,
             Bundle::InstallPath => Effect::advice("will install it elsewhere"),
         },
-        Condition::Feature(Feature::LoadCommand) => NOT_RUN,
-        Condition::Feature(Feature::Placeholder) => NOT_REPLACED,
-        Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
+        _ => usual::effect(condition),
     }
 }

@@ -1,4 +1,4 @@
-//! What a rule can find, as far as hosts differ on it. Each host says what it does in each case.
+//! What a rule can find, as far as hosts differ on it. `usual.rs` and each host say what happens in each case.
 
 /// How the file is saved, where its `---` lines are, and its YAML. A simulated loader is tried on an example of each.
 #[derive(Clone, Copy, Debug)]
@@ -267,6 +267,9 @@ pub enum Plugin {
     AgentWithoutNamespace,
     ManualOnlyCallee,
     ManualOnlyPreload,
+    /// The manifest of a Codex plugin cannot be read.
+    #[allow(dead_code)]
+    InvalidCodexManifest,
     NestedAgentPluginSkill,
     LongAgentPluginSkill,
 }

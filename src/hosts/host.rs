@@ -19,6 +19,8 @@ pub struct Host {
     pub own_folders: &'static [&'static str],
     /// The folders of a project in which it looks for skills.
     pub project_folders: &'static [&'static str],
+    /// The same in the user's home folder. The first wins if two have a skill with one name.
+    pub home_folders: &'static [&'static str],
     /// The frontmatter keys that it acts on, besides `name` and `description`.
     pub keys: &'static [&'static str],
     /// More keys, which it only accepts. They match in any case, and with `-` or `_` anywhere.

@@ -33,6 +33,7 @@ pub mod parsers;
 mod registry;
 mod simple;
 mod targets;
+mod usual;
 
 pub use effect::{Effect, Outcome, Severity};
 pub use effects::{Effects, ExampleRuns, Stage};

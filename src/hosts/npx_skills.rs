@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::condition::{Bundle, Condition, Field, Key, Layout};
-use super::effect::{Effect, FILE_MISSING, IGNORED, NOT_FOUND, OK, REFUSED};
+use super::effect::{Effect, FILE_MISSING, NOT_FOUND, OK, REFUSED};
 use super::entry::{Installed, ListingEntry};
 use super::host::{Host, HostKind, Loader};
 use super::loaded::{LoadError, Loaded, SkillFile, strict_block};
 use super::parsers::javascript;
 use super::parsers::library::Library;
+use super::usual;
 use crate::text::constant_regex;
 
 pub const HOST: Host = Host {
@@ -20,6 +21,7 @@ pub const HOST: Host = Host {
     sources: "release 1.7.4, run, and its source",
     own_folders: &[],
     project_folders: &[],
+    home_folders: &[],
     keys: &["metadata"],
     loose_keys: &[],
     loader: Loader::Simulated { load, failure: REFUSED },
@@ -57,41 +59,13 @@ fn printable(text: &str) -> String {
 
 fn effect(condition: Condition) -> Effect {
     match condition {
-        Condition::Field(field) => match field {
-            Field::UnusualName { name, .. } if !name.is_ascii() => {
-                Effect::altered("will install the skill under another name")
-            }
-            Field::UnusualName { .. }
-            | Field::LongName
-            | Field::ReservedName
-            | Field::NameNotFolder { .. }
-            | Field::LongDescription(_)
-            | Field::PaddedDescription
-            | Field::AngleBrackets { .. }
-            | Field::LongDescriptionInUtf16
-            | Field::EmptyCompatibility
-            | Field::LongCompatibility
-            | Field::LicenseIsCollection { .. }
-            | Field::NullMetadata
-            | Field::MetadataNotMap
-            | Field::NestedMetadata { .. } => OK,
-        },
-        Condition::Key(Key::Harmless | Key::Needed) => OK,
-        Condition::Key(Key::Misspelled) => IGNORED,
-        Condition::Layout(layout) => match layout {
-            Layout::InCategory { depth } if depth > MAX_DEPTH => NOT_FOUND,
-            Layout::Unreadable => REFUSED,
-            Layout::FileNameCase | Layout::FileName | Layout::InAnotherSkill { .. } | Layout::LinkedFolder => NOT_FOUND,
-            Layout::NoOwnFolder
-            | Layout::InCategory { .. }
-            | Layout::DotFolder
-            | Layout::ReservedFolder
-            | Layout::LinkedFile
-            | Layout::SecondSkillFile => OK,
-        },
+        Condition::Field(Field::UnusualName { name, .. }) if !name.is_ascii() => {
+            Effect::altered("will install the skill under another name")
+        }
+        Condition::Key(Key::Needed) | Condition::Feature(_) => OK,
+        Condition::Layout(Layout::InCategory { depth }) if depth > MAX_DEPTH => NOT_FOUND,
+        Condition::Layout(Layout::InAnotherSkill { .. } | Layout::LinkedFolder) => NOT_FOUND,
         Condition::Bundle(Bundle::LinkOutsideSkill) => FILE_MISSING,
-        Condition::Bundle(_) => OK,
-        Condition::Feature(_) => OK,
-        Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
+        _ => usual::effect(condition),
     }
 }

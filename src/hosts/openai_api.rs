@@ -1,9 +1,10 @@
 //! OpenAI's Skills API.
 
-use super::condition::{Bundle, Condition, Field, Layout, Parsing};
+use super::condition::{Bundle, Condition, Field, Layout};
 use super::effect::{Effect, FILE_MISSING, OK, POINTER_ONLY, REFUSED, RISK, UNKNOWN};
 use super::entry::ListingEntry;
 use super::host::{Host, HostKind, Loader};
+use super::usual;
 use crate::tokens::Tokenizer;
 
 pub const HOST: Host = Host {
@@ -13,9 +14,10 @@ pub const HOST: Host = Host {
     sources: "its documentation and the Python SDK 3.76.1; no request was sent",
     own_folders: &[],
     project_folders: &[],
+    home_folders: &[],
     keys: &[],
     loose_keys: &[],
-    loader: Loader::Documented { effect: parsing, guess: None },
+    loader: Loader::Documented { effect: usual::undocumented_parsing, guess: None },
     effect,
     entry: ListingEntry::unchanged,
     budget: None,
@@ -26,53 +28,18 @@ const MAX_FILES: usize = 500;
 /// The documentation does not say whether this is for each file or for all.
 const MAX_BYTES: u64 = 25_000_000;
 
-fn parsing(parsing: Parsing) -> Effect {
-    match parsing {
-        // The documentation requires a name and a description, but does not say what happens without them.
-        Parsing::NoFrontmatter | Parsing::NoName | Parsing::NoDescription => RISK,
-        Parsing::Utf16
-        | Parsing::NotUtf8
-        | Parsing::ByteOrderMark
-        | Parsing::Crlf
-        | Parsing::LoneCr
-        | Parsing::TextAbove(_)
-        | Parsing::Opening(..)
-        | Parsing::Closing(..)
-        | Parsing::Unclosed
-        | Parsing::Yaml { .. } => UNKNOWN,
-    }
-}
-
 fn effect(condition: Condition) -> Effect {
     match condition {
-        Condition::Field(field) => match field {
+        Condition::Field(
             Field::UnusualName { .. }
             | Field::LongName
             | Field::LongDescription(_)
             | Field::LongCompatibility
-            | Field::MetadataNotMap => UNKNOWN,
-            Field::ReservedName
-            | Field::NameNotFolder { .. }
-            | Field::PaddedDescription
-            | Field::AngleBrackets { .. }
-            | Field::LongDescriptionInUtf16
-            | Field::EmptyCompatibility
-            | Field::LicenseIsCollection { .. }
-            | Field::NullMetadata
-            | Field::NestedMetadata { .. } => OK,
-        },
-        Condition::Key(_) => UNKNOWN,
-        Condition::Layout(layout) => match layout {
-            Layout::Unreadable | Layout::FileName | Layout::SecondSkillFile => REFUSED,
-            Layout::FileNameCase
-            | Layout::NoOwnFolder
-            | Layout::InCategory { .. }
-            | Layout::InAnotherSkill { .. }
-            | Layout::DotFolder
-            | Layout::ReservedFolder
-            | Layout::LinkedFolder
-            | Layout::LinkedFile => OK,
-        },
+            | Field::MetadataNotMap,
+        ) => UNKNOWN,
+        Condition::Key(_) | Condition::Feature(_) => UNKNOWN,
+        Condition::Layout(Layout::FileName | Layout::SecondSkillFile) => REFUSED,
+        Condition::Layout(Layout::FileNameCase) => OK,
         Condition::Bundle(bundle) => match bundle {
             Bundle::Files { count } if count > MAX_FILES => REFUSED,
             Bundle::Size { bytes } if bytes > MAX_BYTES => RISK,
@@ -92,7 +59,6 @@ fn effect(condition: Condition) -> Effect {
             | Bundle::SymlinkInFolder
             | Bundle::PluginManifest => OK,
         },
-        Condition::Feature(_) => UNKNOWN,
-        Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
+        _ => usual::effect(condition),
     }
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use super::machine::Machine;
-use super::other_hosts;
 use super::reader::Reader;
 use super::skill::{Cause, InstalledSkill, Problem, Scope, Source};
 use crate::discover::SKILL_FILE;
@@ -51,7 +50,7 @@ pub fn add(reader: &Reader, roots: &[PathBuf], personal: &Path, skills: &mut Vec
 
 fn other_folders(machine: &Machine) -> BTreeSet<(Scope, PathBuf)> {
     let of_hosts = Target::ALL.iter().flat_map(|target| target.host().project_folders);
-    let in_home = Target::ALL.into_iter().flat_map(other_hosts::home_folders);
+    let in_home = Target::ALL.iter().flat_map(|target| target.host().home_folders);
     let names: BTreeSet<&str> = of_hosts.chain(in_home).chain(&LIKELY_MISTAKES).copied().collect();
     let project = machine.folders_up_to(machine.project());
     let mut folders = BTreeSet::new();

@@ -9,29 +9,13 @@ use super::reader::Reader;
 use super::skill::Scope;
 use crate::hosts::Target;
 
-/// The skills folders that a host reads in the home folder. The first wins if two have a skill with one name.
-pub fn home_folders(target: Target) -> &'static [&'static str] {
-    match target {
-        Target::ClaudeCode => &[".claude/skills"],
-        Target::Codex => &[".agents/skills", ".codex/skills"],
-        Target::Gemini => &[".agents/skills", ".gemini/skills"],
-        Target::OpenCode => &[".config/opencode/skills", ".opencode/skills", ".agents/skills", ".claude/skills"],
-        Target::VsCode => &[".copilot/skills", ".agents/skills", ".claude/skills"],
-        Target::CopilotCli => &[".copilot/skills", ".agents/skills"],
-        Target::OpenClaw => &[".agents/skills", ".openclaw/skills"],
-        Target::Hermes => &[".hermes/skills"],
-        Target::Cursor => &[".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"],
-        Target::Spec | Target::ClaudeAi | Target::Api | Target::NpxSkills | Target::OpenAiApi => &[],
-    }
-}
-
 pub fn collect(machine: &Machine, target: Target) -> Collected {
     let top = match target {
         Target::OpenCode | Target::CopilotCli => machine.project(),
         _ => &machine.start,
     };
     let mut roots: Vec<(Scope, PathBuf)> = Vec::new();
-    let personal: Vec<PathBuf> = home_folders(target).iter().map(|name| machine.home.join(name)).collect();
+    let personal: Vec<PathBuf> = target.host().home_folders.iter().map(|name| machine.home.join(name)).collect();
     for folder in machine.folders_up_to(top) {
         let in_project = target.host().project_folders.iter().map(|name| folder.join(name));
         roots.extend(in_project.filter(|root| !personal.contains(root)).map(|root| (Scope::Project, root)));

@@ -12,6 +12,7 @@ mod yaml;
 use super::condition::{Body, Condition, Field, Key, Layout, Plugin, Setting};
 use super::effect::{ADVICE_IN_CAUSE, DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, OK, REFUSED, Severity};
 use super::host::{Host, HostKind, Loader};
+use super::usual;
 use crate::tokens::Tokenizer;
 
 pub const HOST: Host = Host {
@@ -21,6 +22,7 @@ pub const HOST: Host = Host {
     sources: "release 2.1.358, run, and its documentation",
     own_folders: &[".claude/skills"],
     project_folders: &[".claude/skills"],
+    home_folders: &[".claude/skills"],
     keys: &[
         "allowed-tools", "when_to_use", "argument-hint", "arguments", "disable-model-invocation", "user-invocable",
         "disallowed-tools", "model", "effort", "context", "agent", "background", "hooks", "paths", "shell",
@@ -36,39 +38,20 @@ pub const HOST: Host = Host {
 
 fn effect(condition: Condition) -> Effect {
     match condition {
-        Condition::Field(field) => match field {
-            Field::UnusualName { name, .. } if names::is_refused(name) => Effect::altered("cannot use it as a command"),
-            Field::UnusualName { name, .. } if name.contains(' ') => Effect::advice("cannot use it as a command"),
-            Field::MetadataNotMap => IGNORED,
-            Field::UnusualName { .. }
-            | Field::LongName
-            | Field::ReservedName
-            | Field::NameNotFolder { .. }
-            | Field::LongDescription(_)
-            | Field::PaddedDescription
-            | Field::AngleBrackets { .. }
-            | Field::LongDescriptionInUtf16
-            | Field::EmptyCompatibility
-            | Field::LongCompatibility
-            | Field::LicenseIsCollection { .. }
-            | Field::NullMetadata
-            | Field::NestedMetadata { .. } => OK,
-        },
-        Condition::Key(Key::Harmless | Key::Needed) => OK,
-        Condition::Key(Key::Misspelled) => IGNORED,
-        Condition::Layout(layout) => match layout {
-            Layout::Unreadable => REFUSED,
-            Layout::FileNameCase | Layout::FileName | Layout::InCategory { .. } | Layout::InAnotherSkill { .. } => {
-                NOT_FOUND
-            }
-            Layout::NoOwnFolder | Layout::ReservedFolder => DROPPED,
-            Layout::DotFolder | Layout::LinkedFolder | Layout::LinkedFile | Layout::SecondSkillFile => OK,
-        },
-        Condition::Bundle(_) => OK,
-        Condition::Feature(_) => OK,
+        Condition::Field(Field::UnusualName { name, .. }) if names::is_refused(name) => {
+            Effect::altered("cannot use it as a command")
+        }
+        Condition::Field(Field::UnusualName { name, .. }) if name.contains(' ') => {
+            Effect::advice("cannot use it as a command")
+        }
+        Condition::Field(Field::MetadataNotMap) => IGNORED,
+        Condition::Key(Key::Needed) | Condition::Feature(_) => OK,
+        Condition::Layout(Layout::InCategory { .. } | Layout::InAnotherSkill { .. }) => NOT_FOUND,
+        Condition::Layout(Layout::NoOwnFolder | Layout::ReservedFolder) => DROPPED,
         Condition::Setting(condition) => setting(condition),
         Condition::Body(condition) => body(condition),
         Condition::Plugin(condition) => plugin(condition),
+        _ => usual::effect(condition),
     }
 }
 
@@ -129,6 +112,7 @@ fn plugin(plugin: Plugin) -> Effect {
             Effect::advice("will fail the call")
         }
         Plugin::ManualOnlyPreload => Effect::advice("will start the agent without it"),
-        Plugin::NestedAgentPluginSkill | Plugin::LongAgentPluginSkill => OK,
+        // These are for Codex to answer.
+        Plugin::InvalidCodexManifest | Plugin::NestedAgentPluginSkill | Plugin::LongAgentPluginSkill => OK,
     }
 }

@@ -2,10 +2,11 @@
 
 mod loader;
 
-use super::condition::{Condition, Feature, Field, Key, Layout};
-use super::effect::{Effect, IGNORED, NOT_FOUND, NOT_REPLACED, NOT_RUN, OK, REFUSED};
+use super::condition::{Condition, Field, Layout};
+use super::effect::{Effect, NOT_FOUND, REFUSED};
 use super::entry::{Installed, ListingEntry};
 use super::host::{Host, HostKind, Loader};
+use super::usual;
 
 pub const HOST: Host = Host {
     id: "copilot-cli",
@@ -14,6 +15,7 @@ pub const HOST: Host = Host {
     sources: "release 1.0.102, run",
     own_folders: &[".copilot/skills"],
     project_folders: &[".agents/skills", ".claude/skills", ".github/skills"],
+    home_folders: &[".copilot/skills", ".agents/skills"],
     keys: &["allowed-tools", "argument-hint", "disable-model-invocation", "user-invocable"],
     loose_keys: &[],
     loader: Loader::Simulated { load: loader::load, failure: REFUSED },
@@ -30,38 +32,14 @@ fn entry(skill: Installed) -> ListingEntry {
 
 fn effect(condition: Condition) -> Effect {
     match condition {
-        Condition::Field(field) => match field {
-            Field::UnusualName { name, .. } if !loader::is_valid_name(name) => REFUSED,
-            Field::UnusualName { name, .. } if name.contains(' ') => Effect::altered("will rename the skill"),
-            Field::LongName | Field::LongDescription(_) | Field::LongDescriptionInUtf16 | Field::PaddedDescription => {
-                REFUSED
-            }
-            Field::UnusualName { .. }
-            | Field::ReservedName
-            | Field::NameNotFolder { .. }
-            | Field::AngleBrackets { .. }
-            | Field::EmptyCompatibility
-            | Field::LongCompatibility
-            | Field::LicenseIsCollection { .. }
-            | Field::NullMetadata
-            | Field::MetadataNotMap
-            | Field::NestedMetadata { .. } => OK,
-        },
-        Condition::Key(Key::Harmless) => OK,
-        Condition::Key(Key::Needed | Key::Misspelled) => IGNORED,
-        Condition::Layout(layout) => match layout {
-            Layout::Unreadable => REFUSED,
-            Layout::FileNameCase | Layout::FileName | Layout::InAnotherSkill { .. } | Layout::DotFolder => NOT_FOUND,
-            Layout::NoOwnFolder
-            | Layout::InCategory { .. }
-            | Layout::ReservedFolder
-            | Layout::LinkedFolder
-            | Layout::LinkedFile
-            | Layout::SecondSkillFile => OK,
-        },
-        Condition::Bundle(_) => OK,
-        Condition::Feature(Feature::LoadCommand) => NOT_RUN,
-        Condition::Feature(Feature::Placeholder) => NOT_REPLACED,
-        Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
+        Condition::Field(Field::UnusualName { name, .. }) if !loader::is_valid_name(name) => REFUSED,
+        Condition::Field(Field::UnusualName { name, .. }) if name.contains(' ') => {
+            Effect::altered("will rename the skill")
+        }
+        Condition::Field(
+            Field::LongName | Field::LongDescription(_) | Field::LongDescriptionInUtf16 | Field::PaddedDescription,
+        ) => REFUSED,
+        Condition::Layout(Layout::InAnotherSkill { .. } | Layout::DotFolder) => NOT_FOUND,
+        _ => usual::effect(condition),
     }
 }

@@ -2,10 +2,11 @@
 
 mod loader;
 
-use super::condition::{Condition, Feature, Field, Key, Layout};
-use super::effect::{DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, NOT_RUN, OK, REFUSED};
+use super::condition::{Condition, Field, Layout};
+use super::effect::{DROPPED, Effect, NOT_FOUND};
 use super::entry::{Installed, ListingEntry};
 use super::host::{Host, HostKind, Loader};
+use super::usual;
 
 pub const HOST: Host = Host {
     id: "gemini",
@@ -14,6 +15,7 @@ pub const HOST: Host = Host {
     sources: "release 0.61.0, run, and its source",
     own_folders: &[".gemini/skills"],
     project_folders: &[".agents/skills", ".gemini/skills"],
+    home_folders: &[".agents/skills", ".gemini/skills"],
     keys: &[],
     loose_keys: &[],
     loader: Loader::Simulated { load: loader::load, failure: DROPPED },
@@ -32,43 +34,10 @@ fn entry(skill: Installed) -> ListingEntry {
 
 fn effect(condition: Condition) -> Effect {
     match condition {
-        Condition::Field(field) => match field {
-            Field::UnusualName { name, .. } if name.contains(REPLACED_IN_NAME) => {
-                Effect::altered("will rename the skill")
-            }
-            Field::UnusualName { .. }
-            | Field::LongName
-            | Field::ReservedName
-            | Field::NameNotFolder { .. }
-            | Field::LongDescription(_)
-            | Field::PaddedDescription
-            | Field::AngleBrackets { .. }
-            | Field::LongDescriptionInUtf16
-            | Field::EmptyCompatibility
-            | Field::LongCompatibility
-            | Field::LicenseIsCollection { .. }
-            | Field::NullMetadata
-            | Field::MetadataNotMap
-            | Field::NestedMetadata { .. } => OK,
-        },
-        Condition::Key(Key::Harmless) => OK,
-        Condition::Key(Key::Needed | Key::Misspelled) => IGNORED,
-        Condition::Layout(layout) => match layout {
-            Layout::Unreadable => REFUSED,
-            Layout::FileNameCase
-            | Layout::FileName
-            | Layout::InCategory { .. }
-            | Layout::InAnotherSkill { .. }
-            | Layout::DotFolder => NOT_FOUND,
-            Layout::NoOwnFolder
-            | Layout::ReservedFolder
-            | Layout::LinkedFolder
-            | Layout::LinkedFile
-            | Layout::SecondSkillFile => OK,
-        },
-        Condition::Bundle(_) => OK,
-        Condition::Feature(Feature::LoadCommand) => NOT_RUN,
-        Condition::Feature(Feature::Placeholder) => NOT_REPLACED,
-        Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
+        Condition::Field(Field::UnusualName { name, .. }) if name.contains(REPLACED_IN_NAME) => {
+            Effect::altered("will rename the skill")
+        }
+        Condition::Layout(Layout::InCategory { .. } | Layout::InAnotherSkill { .. } | Layout::DotFolder) => NOT_FOUND,
+        _ => usual::effect(condition),
     }
 }

@@ -2,10 +2,11 @@
 
 mod loader;
 
-use super::condition::{Condition, Feature, Field, Key, Layout};
-use super::effect::{DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, OK, REFUSED};
+use super::condition::{Condition, Feature};
+use super::effect::{DROPPED, Effect};
 use super::entry::{Installed, ListingEntry};
 use super::host::{Host, HostKind, Loader};
+use super::usual;
 
 pub const HOST: Host = Host {
     id: "hermes",
@@ -14,6 +15,7 @@ pub const HOST: Host = Host {
     sources: "release 0.19.0, whose prompt builder was run, and its source",
     own_folders: &[".hermes/skills"],
     project_folders: &[],
+    home_folders: &[".hermes/skills"],
     keys: &[
         "metadata", "compatibility", "platforms", "environments", "prerequisites", "setup",
         "required_environment_variables", "required_credential_files", "tags", "related_skills",
@@ -41,39 +43,7 @@ fn entry(skill: Installed) -> ListingEntry {
 
 fn effect(condition: Condition) -> Effect {
     match condition {
-        Condition::Field(field) => match field {
-            Field::UnusualName { .. }
-            | Field::LongName
-            | Field::ReservedName
-            | Field::NameNotFolder { .. }
-            | Field::LongDescription(_)
-            | Field::PaddedDescription
-            | Field::AngleBrackets { .. }
-            | Field::LongDescriptionInUtf16
-            | Field::EmptyCompatibility
-            | Field::LongCompatibility
-            | Field::LicenseIsCollection { .. }
-            | Field::NullMetadata
-            | Field::MetadataNotMap
-            | Field::NestedMetadata { .. } => OK,
-        },
-        Condition::Key(Key::Harmless) => OK,
-        Condition::Key(Key::Needed | Key::Misspelled) => IGNORED,
-        Condition::Layout(layout) => match layout {
-            Layout::Unreadable => REFUSED,
-            Layout::FileNameCase | Layout::FileName => NOT_FOUND,
-            Layout::NoOwnFolder
-            | Layout::InCategory { .. }
-            | Layout::InAnotherSkill { .. }
-            | Layout::DotFolder
-            | Layout::ReservedFolder
-            | Layout::LinkedFolder
-            | Layout::LinkedFile
-            | Layout::SecondSkillFile => OK,
-        },
-        Condition::Bundle(_) => OK,
         Condition::Feature(Feature::LoadCommand) => Effect::altered("will run it only if `inline_shell` is on"),
-        Condition::Feature(Feature::Placeholder) => NOT_REPLACED,
-        Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
+        _ => usual::effect(condition),
     }
 }

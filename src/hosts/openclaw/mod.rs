@@ -2,10 +2,11 @@
 
 mod loader;
 
-use super::condition::{Condition, Feature, Field, Key, Layout};
-use super::effect::{DROPPED, Effect, IGNORED, NOT_FOUND, NOT_REPLACED, NOT_RUN, OK, REFUSED};
+use super::condition::{Condition, Layout};
+use super::effect::{DROPPED, Effect, NOT_FOUND};
 use super::entry::{Installed, ListingEntry};
 use super::host::{Host, HostKind, Loader};
+use super::usual;
 
 pub const HOST: Host = Host {
     id: "openclaw",
@@ -14,6 +15,7 @@ pub const HOST: Host = Host {
     sources: "release 2026.9.6, whose loader and prompt builder were run, and its source",
     own_folders: &[".openclaw/skills"],
     project_folders: &["skills", ".agents/skills"],
+    home_folders: &[".agents/skills", ".openclaw/skills"],
     keys: &[
         "metadata", "homepage", "user-invocable", "disable-model-invocation", "command-dispatch", "command-tool",
         "command-arg-mode",
@@ -34,38 +36,10 @@ fn entry(skill: Installed) -> ListingEntry {
 
 fn effect(condition: Condition) -> Effect {
     match condition {
-        Condition::Field(field) => match field {
-            Field::UnusualName { .. }
-            | Field::LongName
-            | Field::ReservedName
-            | Field::NameNotFolder { .. }
-            | Field::LongDescription(_)
-            | Field::PaddedDescription
-            | Field::AngleBrackets { .. }
-            | Field::LongDescriptionInUtf16
-            | Field::EmptyCompatibility
-            | Field::LongCompatibility
-            | Field::LicenseIsCollection { .. }
-            | Field::NullMetadata
-            | Field::MetadataNotMap
-            | Field::NestedMetadata { .. } => OK,
-        },
-        Condition::Key(Key::Harmless) => OK,
-        Condition::Key(Key::Needed | Key::Misspelled) => IGNORED,
-        Condition::Layout(layout) => match layout {
-            Layout::InCategory { depth } if depth > MAX_DEPTH => NOT_FOUND,
-            Layout::Unreadable => REFUSED,
-            Layout::FileNameCase
-            | Layout::FileName
-            | Layout::InAnotherSkill { .. }
-            | Layout::DotFolder
-            | Layout::LinkedFolder
-            | Layout::LinkedFile => NOT_FOUND,
-            Layout::NoOwnFolder | Layout::InCategory { .. } | Layout::ReservedFolder | Layout::SecondSkillFile => OK,
-        },
-        Condition::Bundle(_) => OK,
-        Condition::Feature(Feature::LoadCommand) => NOT_RUN,
-        Condition::Feature(Feature::Placeholder) => NOT_REPLACED,
-        Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
+        Condition::Layout(Layout::InCategory { depth }) if depth > MAX_DEPTH => NOT_FOUND,
+        Condition::Layout(
+            Layout::InAnotherSkill { .. } | Layout::DotFolder | Layout::LinkedFolder | Layout::LinkedFile,
+        ) => NOT_FOUND,
+        _ => usual::effect(condition),
     }
 }

@@ -7,6 +7,7 @@ use super::effect::{Effect, OK};
 use super::entry::ListingEntry;
 use super::host::{Host, HostKind, Loader};
 use super::keys;
+use super::usual;
 
 const INVALID: Effect = Effect::rejected("does not allow this");
 const OFF_SPEC: Effect = Effect::advice("expects a different value");
@@ -19,6 +20,7 @@ pub const HOST: Host = Host {
     // Many hosts read this folder, so it implies none of them.
     own_folders: &[".agents/skills"],
     project_folders: &[],
+    home_folders: &[],
     keys: &keys::IN_SPEC,
     loose_keys: &[],
     loader: Loader::Simulated { load: loader::load, failure: INVALID },
@@ -30,40 +32,25 @@ pub const HOST: Host = Host {
 
 fn effect(condition: Condition) -> Effect {
     match condition {
-        Condition::Field(field) => match field {
+        Condition::Field(
             Field::UnusualName { is_valid_in_spec: false, .. }
             | Field::LongName
             | Field::NameNotFolder { .. }
             | Field::LongDescription(_)
             | Field::PaddedDescription
             | Field::LongCompatibility
-            | Field::LicenseIsCollection { is_in_brackets: true } => INVALID,
+            | Field::LicenseIsCollection { is_in_brackets: true },
+        ) => INVALID,
+        // Brackets in `metadata` have a finding of their own.
+        Condition::Field(
             Field::EmptyCompatibility
             | Field::LicenseIsCollection { is_in_brackets: false }
             | Field::MetadataNotMap
-            | Field::NestedMetadata { is_in_brackets: false, .. } => OFF_SPEC,
-            // The brackets have a finding of their own.
-            Field::NestedMetadata { is_in_brackets: true, .. } => OK,
-            Field::UnusualName { is_valid_in_spec: true, .. }
-            | Field::LongDescriptionInUtf16
-            | Field::ReservedName
-            | Field::AngleBrackets { .. }
-            | Field::NullMetadata => OK,
-        },
-        Condition::Layout(layout) => match layout {
-            Layout::Unreadable | Layout::FileNameCase | Layout::FileName => INVALID,
-            Layout::NoOwnFolder
-            | Layout::InCategory { .. }
-            | Layout::InAnotherSkill { .. }
-            | Layout::DotFolder
-            | Layout::ReservedFolder
-            | Layout::LinkedFolder
-            | Layout::LinkedFile
-            | Layout::SecondSkillFile => OK,
-        },
+            | Field::NestedMetadata { is_in_brackets: false, .. },
+        ) => OFF_SPEC,
+        Condition::Layout(Layout::Unreadable | Layout::FileNameCase | Layout::FileName) => INVALID,
         // skills-ref refuses other keys, but the spec's text does not.
-        Condition::Key(_) => OK,
-        Condition::Bundle(_) | Condition::Feature(_) => OK,
-        Condition::Setting(_) | Condition::Body(_) | Condition::Plugin(_) => OK,
+        Condition::Key(_) | Condition::Feature(_) => OK,
+        _ => usual::effect(condition),
     }
 }
