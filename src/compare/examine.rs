@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::affected::Affected;
-use super::listing::Sizes;
 use super::pairs::Pair;
 use super::sides::{Side, Sides};
 use super::skill::{Hidden, SkillChange};
@@ -11,6 +10,7 @@ use crate::engine::{self, diagnostic::Diagnostic};
 use crate::fs::earlier::Difference;
 use crate::paths;
 use crate::rules::Member;
+use crate::skill::listing::ListingShare;
 use crate::skill::{File, Skill};
 
 pub struct Examined {
@@ -22,13 +22,13 @@ pub struct Examined {
 #[derive(Clone, Default)]
 pub struct Checked {
     pub findings: Vec<Diagnostic>,
-    pub in_set: Option<(Member, Sizes)>,
+    pub in_set: Option<(Member, ListingShare)>,
 }
 
 impl Checked {
     fn new(skill: &Skill, findings: Vec<Diagnostic>) -> Self {
         let with_sizes = |member| {
-            let sizes = Sizes::new(skill, &member);
+            let sizes = super::listing::share(skill, &member);
             (member, sizes)
         };
         Self { findings, in_set: engine::set_member(skill).map(with_sizes) }

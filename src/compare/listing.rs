@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use crate::discover::{Root, Set};
 use crate::hosts::Target;
-use crate::hosts::budget::{Budget, EntryCost};
 use crate::paths;
 use crate::rules::Member;
-use crate::skill::{Skill, listing};
+use crate::skill::Skill;
+use crate::skill::listing::{self, ListingShare};
 
 const DEFAULT_HOST: Target = Target::ClaudeCode;
 
@@ -25,22 +25,9 @@ pub struct ListingChange {
     pub budget: [usize; 2],
 }
 
-/// One skill's size in each of [`listing::budgets`].
-#[derive(Clone)]
-pub struct Sizes(Vec<Option<EntryCost>>);
-
-impl Sizes {
-    /// A skill that is for no host with a budget is measured for [`DEFAULT_HOST`].
-    pub fn new(skill: &Skill, member: &Member) -> Self {
-        let has_host = has_host_with_budget(&skill.root);
-        let size = |(index, (host, budget)): (usize, (Target, Budget))| {
-            if host == DEFAULT_HOST && !has_host {
-                return budget.cost(&listing::entry(skill, host));
-            }
-            member.listing_cost(index).cloned()
-        };
-        Self(listing::budgets().enumerate().map(size).collect())
-    }
+/// A skill that is for no host with a budget is measured for [`DEFAULT_HOST`].
+pub fn share(skill: &Skill, member: &Member) -> ListingShare {
+    if has_host_with_budget(&skill.root) { member.share.clone() } else { ListingShare::new(skill, DEFAULT_HOST.into()) }
 }
 
 fn has_host_with_budget(root: &Root) -> bool {
@@ -49,8 +36,8 @@ fn has_host_with_budget(root: &Root) -> bool {
 }
 
 /// The listings whose size changed. `moved` gives the new location of a set.
-pub fn changes(skills: [&[(&Root, Sizes)]; 2], moved: &BTreeMap<&Set, &Set>) -> Vec<ListingChange> {
-    let mut sets: BTreeMap<&Set, [Vec<&(&Root, Sizes)>; 2]> = BTreeMap::new();
+pub fn changes(skills: [&[(&Root, ListingShare)]; 2], moved: &BTreeMap<&Set, &Set>) -> Vec<ListingChange> {
+    let mut sets: BTreeMap<&Set, [Vec<&(&Root, ListingShare)>; 2]> = BTreeMap::new();
     for (side, skills) in skills.into_iter().enumerate() {
         for skill in skills {
             let set = &skill.0.location.set;
@@ -60,11 +47,11 @@ pub fn changes(skills: [&[(&Root, Sizes)]; 2], moved: &BTreeMap<&Set, &Set>) -> 
     let mut changes = Vec::new();
     for (set, sides) in sets.into_iter().filter(|(_, [_, new])| !new.is_empty()) {
         let has_host = sides[1].iter().any(|(root, _)| has_host_with_budget(root));
-        for (index, (host, budget)) in listing::budgets().enumerate() {
+        for (host, budget) in listing::budgets() {
             let usages = sides.each_ref().map(|skills| {
-                let window = skills.first().and_then(|(root, _)| root.settings().limits.context_window);
+                let window = skills.first().and_then(|(_, share)| share.window);
                 let listed = skills.iter().filter(|(root, _)| !has_host || root.targets().contains(host));
-                budget.usage(window, listed.map(|(_, sizes)| sizes.0[index].as_ref()))
+                budget.usage(window, listed.map(|(_, share)| share.entry(host)))
             });
             let (used, budgets) = (usages.each_ref().map(|it| it.total()), usages.each_ref().map(|it| it.budget));
             let is_in_use = usages.iter().any(|usage| usage.used > 0);

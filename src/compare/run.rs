@@ -8,7 +8,6 @@ use super::affected::Affected;
 use super::base::Input;
 use super::examine::{Checked, examine};
 use super::findings::{self, Renames};
-use super::listing::Sizes;
 use super::result::Comparison;
 use super::sides::{Side, Sides};
 use super::skill::SkillChange;
@@ -17,6 +16,7 @@ use crate::discover::{Root, Set};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{Options, Peers, Report};
 use crate::rules::Member;
+use crate::skill::listing::ListingShare;
 use crate::{parallel, paths};
 
 pub fn run(input: &Input, options: &Options) -> Result<Comparison> {
@@ -75,7 +75,7 @@ fn compare(input: &Input, sides: &Sides, options: &Options) -> Result<Comparison
 struct Collected<'a> {
     findings: Vec<Diagnostic>,
     members: Vec<(&'a Root, Member)>,
-    sizes: Vec<(&'a Root, Sizes)>,
+    sizes: Vec<(&'a Root, ListingShare)>,
 }
 
 impl<'a> Collected<'a> {

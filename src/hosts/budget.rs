@@ -14,108 +14,85 @@ pub struct Budget {
     pub unit: &'static str,
     /// The size of a context window of so many tokens, in `unit`s.
     pub window_size: fn(usize) -> usize,
-    /// The size of one line and its line ending, in `unit`s.
-    pub line_size: fn(&str) -> usize,
     /// The name and size of each skill that comes with the host.
     pub bundled: &'static [(&'static str, usize)],
-    pub overflow: Overflow,
+    /// Gives the order in which the skills of one folder are listed.
+    pub sort_key: fn(&str) -> Vec<usize>,
+    /// Shares a limit among entries, which are in the order of the listing. One with no description takes only its name.
+    pub fit: fn(&[&ListingEntry], &ListingLimit) -> Fitted,
+    /// Whether `fit` leaves out whole descriptions, and never shortens one.
+    pub drops_descriptions: bool,
 }
 
-/// What a host does when the listing is too large.
-#[derive(Clone, Copy, Debug)]
-pub enum Overflow {
-    /// In this order, each skill gets its description if that still fits. Bundled skills keep theirs, unless a user's
-    /// skill with the same name replaces them.
-    DropDescriptions { sort_key: fn(&str) -> Vec<usize> },
-    /// Every description is cut to the same number of characters, those of bundled skills too.
-    ShortenDescriptions,
+/// A [`Budget`] for one model and one user's settings. Sizes are in the budget's unit.
+pub struct ListingLimit {
+    pub size: usize,
+    /// The name and size of each skill that comes with the host, and is turned on.
+    pub bundled: Vec<(&'static str, usize)>,
+    /// What the host takes for text other than entries.
+    pub reserved: usize,
 }
 
-/// The size of one skill in a listing.
-#[derive(Clone, Debug)]
-pub struct EntryCost {
-    id: String,
-    whole: usize,
-    /// The part of `whole` that the host can leave out.
-    description: usize,
-    description_chars: usize,
+pub struct Fitted {
+    /// What the host takes for itself and its own skills.
+    pub bundled: usize,
+    /// For each entry: its size before anything is cut, and how much of it is listed.
+    pub entries: Vec<(usize, Fit)>,
 }
 
-/// The listed skills, each with its index in the set.
-type Listed<'a> = [(usize, &'a EntryCost)];
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fit {
+    Whole,
+    /// The description is cut to this many characters.
+    Shortened(usize),
+    NameOnly,
+    LeftOut,
+}
 
 impl Budget {
-    /// `None` if the skill is not listed.
-    pub fn cost(&self, entry: &ListingEntry) -> Option<EntryCost> {
-        entry.is_listed().then(|| {
-            let whole = (self.line_size)(&entry.line());
-            let description = whole.saturating_sub((self.line_size)(&entry.line_without_description()));
-            EntryCost {
-                id: entry.id().to_owned(),
-                whole,
-                description,
-                description_chars: entry.description.chars().count(),
-            }
-        })
+    /// The limit with default settings, for a context window of so many tokens.
+    pub fn limit(&self, window: usize) -> ListingLimit {
+        let size = (self.window_size)(window).saturating_mul(self.percent) / 100;
+        ListingLimit { size, bundled: self.bundled.to_vec(), reserved: 0 }
     }
 
-    /// Measures a listing whose entries have these `costs`.
-    pub fn usage<'a>(&self, window: Option<usize>, costs: impl Iterator<Item = Option<&'a EntryCost>>) -> ListingUsage {
+    /// Fits one set of skills, with default settings. A skill that is not for this host has `None`.
+    pub fn usage<'a>(
+        &self,
+        window: Option<usize>,
+        set: impl Iterator<Item = Option<&'a ListingEntry>>,
+    ) -> ListingUsage {
         let window = window.unwrap_or(self.default_window);
-        let budget = (self.window_size)(window).saturating_mul(self.percent) / 100;
-        let mut listed: Vec<_> = costs.enumerate().filter_map(|(index, cost)| Some((index, cost?))).collect();
-        let names: usize = listed.iter().map(|(_, cost)| cost.whole - cost.description).sum();
-        let left = budget.saturating_sub(names);
-        let sizes = self.bundled.iter().map(|(_, size)| *size);
-        let (bundled, truncated) = match self.overflow {
-            Overflow::DropDescriptions { sort_key } => {
-                let is_replaced = |name: &str| listed.iter().any(|(_, cost)| cost.id == name);
-                let bundled = self.bundled.iter().filter(|(name, _)| !is_replaced(name)).map(|(_, size)| size).sum();
-                listed.sort_by_cached_key(|(_, cost)| sort_key(&cost.id));
-                (bundled, dropped(&listed, left.saturating_sub(bundled)))
-            }
-            Overflow::ShortenDescriptions => (sizes.clone().sum(), shortened(&listed, sizes, left)),
-        };
-        let mut entries: Vec<(usize, usize)> = listed.iter().map(|(index, cost)| (*index, cost.whole)).collect();
-        entries.sort_by_key(|(index, size)| (Reverse(*size), *index));
-        let used = entries.iter().map(|(_, size)| size).sum();
+        let limit = self.limit(window);
+        let mut listed: Vec<_> = set.enumerate().filter_map(|(index, entry)| Some((index, entry?))).collect();
+        listed.retain(|(_, entry)| entry.is_listed());
+        listed.sort_by_cached_key(|(_, entry)| (self.sort_key)(entry.id()));
+        let (indices, listed): (Vec<usize>, Vec<&ListingEntry>) = listed.into_iter().unzip();
+        let fitted = (self.fit)(&listed, &limit);
+        let with_index = |(index, (size, fit))| FittedEntry { index, size, fit };
+        let mut entries: Vec<FittedEntry> = indices.into_iter().zip(fitted.entries).map(with_index).collect();
+        let truncated = entries.iter().filter(|entry| entry.fit != Fit::Whole).copied().collect();
+        entries.sort_by_key(|entry| (Reverse(entry.size), entry.index));
         ListingUsage {
             context_window: window,
             window_percent: self.percent,
             unit: self.unit,
-            used,
-            bundled,
-            budget,
-            drops_descriptions: matches!(self.overflow, Overflow::DropDescriptions { .. }),
+            used: entries.iter().map(|entry| entry.size).sum(),
+            bundled: fitted.bundled,
+            budget: limit.size,
+            drops_descriptions: self.drops_descriptions,
             entries,
             truncated,
         }
     }
 }
 
-fn dropped(listed: &Listed, mut left: usize) -> Vec<(usize, usize)> {
-    let mut dropped = Vec::new();
-    for (index, cost) in listed {
-        match left.checked_sub(cost.description) {
-            Some(rest) => left = rest,
-            None => dropped.push((*index, cost.whole)),
-        }
-    }
-    dropped
-}
-
-/// The skills whose descriptions are longer than the greatest length at which all of them fit.
-fn shortened(listed: &Listed, bundled: impl Iterator<Item = usize>, left: usize) -> Vec<(usize, usize)> {
-    let own = listed.iter().map(|(_, cost)| (cost.description_chars, cost.description));
-    let mut descriptions: Vec<(usize, usize)> = own.chain(bundled.map(|size| (size, size))).collect();
-    descriptions.sort_unstable();
-    let size_when_cut_to = |max_chars: usize| -> usize {
-        descriptions.iter().map(|(chars, size)| size.saturating_mul(max_chars.min(*chars)) / chars.max(&1)).sum()
-    };
-    let whole = descriptions.partition_point(|(chars, _)| size_when_cut_to(*chars) <= left);
-    let Some((shortest_cut, _)) = descriptions.get(whole) else { return Vec::new() };
-    let longer = listed.iter().filter(|(_, cost)| cost.description_chars >= *shortest_cut);
-    longer.map(|(index, cost)| (*index, cost.whole)).collect()
+#[derive(Clone, Copy)]
+pub struct FittedEntry {
+    /// In the set.
+    pub index: usize,
+    pub size: usize,
+    pub fit: Fit,
 }
 
 /// How much of a [`Budget`] one set takes. Sizes are in `unit`s.
@@ -133,12 +110,12 @@ pub struct ListingUsage {
     /// Whether the `truncated` skills lose their whole descriptions.
     #[serde(skip)]
     pub drops_descriptions: bool,
-    /// The index and size of each listed skill, largest first.
+    /// The listed skills, largest first.
     #[serde(skip)]
-    pub entries: Vec<(usize, usize)>,
-    /// Those of `entries` whose descriptions do not fit.
+    pub entries: Vec<FittedEntry>,
+    /// Those of `entries` that do not fit whole, in the order of the listing.
     #[serde(skip)]
-    pub truncated: Vec<(usize, usize)>,
+    pub truncated: Vec<FittedEntry>,
 }
 
 impl ListingUsage {

@@ -8,11 +8,10 @@ use serde::Serialize;
 
 use super::file::{FileKind, FilePath};
 use super::readable::require_readable;
-use super::share::ListingShare;
-use crate::hosts::ListingEntry;
-use crate::hosts::Target;
+use crate::discover::{Kind, Set};
+use crate::hosts::{ListingEntry, Target, Targets};
 use crate::paths;
-use crate::skill::listing;
+use crate::skill::listing::{self, ListingShare};
 use crate::skill::{File, Skill, outline};
 use crate::text::lines::Position;
 use crate::text::secrets;
@@ -43,6 +42,9 @@ pub struct Cost {
     pub note: Option<&'static str>,
     #[serde(skip)]
     pub body_budget: usize,
+    /// `None` for a loose file, which no host finds.
+    #[serde(skip)]
+    pub set: Option<Set>,
     #[serde(skip)]
     pub share: ListingShare,
 }
@@ -102,7 +104,8 @@ impl Cost {
             inner_skill_files: skill.files.kept.len() - skill.own_files().count(),
             note: note(skill, &entry),
             body_budget: skill.root.settings().limits.body_tokens,
-            share: ListingShare::from_skill(skill),
+            set: (skill.root.kind != Kind::LooseFile).then(|| skill.root.location.set.clone()),
+            share: ListingShare::new(skill, Targets::ALL),
         };
         cost.add_files(skill, count)?;
         Ok(cost)

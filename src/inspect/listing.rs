@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::cost::Cost;
 use crate::discover::Set;
 use crate::hosts::Target;
-use crate::hosts::budget::ListingUsage;
+use crate::hosts::budget::{FittedEntry, ListingUsage};
 use crate::paths;
 use crate::skill::listing;
 
@@ -41,7 +41,7 @@ impl<'a> Listing<'a> {
     /// One listing for each set, with the fullest first.
     pub fn all(costs: impl IntoIterator<Item = &'a Cost>) -> Vec<Self> {
         let mut sets: BTreeMap<&Set, Vec<&Cost>> = BTreeMap::new();
-        for (set, cost) in costs.into_iter().filter_map(|cost| Some((cost.share.set.as_ref()?, cost))) {
+        for (set, cost) in costs.into_iter().filter_map(|cost| Some((cost.set.as_ref()?, cost))) {
             sets.entry(set).or_default().push(cost);
         }
         let mut listings: Vec<Self> = sets.into_iter().map(|(set, members)| Self::from_set(set, &members)).collect();
@@ -52,9 +52,9 @@ impl<'a> Listing<'a> {
     fn from_set(set: &Set, members: &[&'a Cost]) -> Self {
         const MAX_ENTRIES: usize = 5;
         let window = members.first().and_then(|first| first.share.window);
-        let budgets = listing::budgets().enumerate().map(|(budget_index, (host, budget))| {
-            let usage = budget.usage(window, members.iter().map(|cost| cost.share.sizes[budget_index].as_ref()));
-            let entry_size = |&(index, size): &(usize, usize)| {
+        let budgets = listing::budgets().map(|(host, budget)| {
+            let usage = budget.usage(window, members.iter().map(|cost| cost.share.entry(host)));
+            let entry_size = |&FittedEntry { index, size, .. }: &FittedEntry| {
                 let Cost { path, name, .. } = members[index];
                 EntrySize { path, name, size }
             };

@@ -8,7 +8,6 @@ mod host;
 pub mod listing;
 mod network;
 mod readable;
-mod share;
 pub mod tree;
 pub mod view;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use foldhash::{HashMap, HashSet};
 
-use super::budget::{Limit, Usage};
+use super::limit::{self, InstalledUsage, UserLimit};
 use super::machine::Machine;
 use super::skill::{Cause, InstalledSkill, Problem, Scope, Source, Status};
 use super::{claude_code, codex, other_hosts};
@@ -16,7 +16,7 @@ use crate::text::words::quote;
 #[derive(Default)]
 pub struct Collected {
     pub skills: Vec<InstalledSkill>,
-    pub limit: Limit,
+    pub limit: Option<UserLimit>,
     pub notes: Vec<String>,
     pub errors: Vec<String>,
 }
@@ -24,7 +24,7 @@ pub struct Collected {
 pub struct Installation {
     pub host: Target,
     pub skills: Vec<InstalledSkill>,
-    pub usage: Usage,
+    pub usage: InstalledUsage,
     /// Facts about the whole listing.
     pub notes: Vec<String>,
     /// One for each damaged settings file.
@@ -67,7 +67,9 @@ pub fn examine_with(machine: &Machine, host: Target, mut tested: Vec<InstalledSk
     let files: HashSet<PathBuf> = tested.iter().map(|skill| machine.real_path(&skill.file)).collect();
     let mut skills = Vec::new();
     let names: HashSet<String> = tested.iter().map(|skill| skill.name().to_owned()).collect();
-    tested.iter_mut().for_each(|skill| collected.limit.cut_description(skill));
+    if let Some(limit) = &collected.limit {
+        tested.iter_mut().for_each(|skill| limit.cut_description(skill));
+    }
     // The order of the listing decides which skills keep their descriptions.
     for installed in collected.skills.drain(..).filter(InstalledSkill::is_offered) {
         skills.extend(tested.extract_if(.., |skill| skill.name() == installed.name()));
@@ -90,7 +92,11 @@ fn collect(machine: &Machine, host: Target, includes_available: bool) -> Collect
 
 impl Collected {
     fn fit(mut self, host: Target) -> Installation {
-        let usage = self.limit.apply(&mut self.skills);
+        let offered = self.skills.iter_mut().filter(|skill| skill.is_offered()).collect();
+        let usage = match &self.limit {
+            Some(limit) => limit.apply(offered),
+            None => limit::measure(offered),
+        };
         Installation { host, skills: self.skills, usage, notes: self.notes, errors: self.errors }
     }
 }

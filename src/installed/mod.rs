@@ -2,11 +2,11 @@
 //!
 //! Each host collects its skills in the order of its listing. The budget is applied after that.
 
-mod budget;
 mod claude_code;
 mod codex;
 mod encodings;
 mod installation;
+mod limit;
 mod lookup;
 mod machine;
 mod misplaced;

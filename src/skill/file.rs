@@ -5,8 +5,8 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::budget::Budget;
 use super::markdown::Markdown;
+use super::read_limit::ReadLimit;
 use crate::fs::{FileSource, Memory};
 use crate::text::source::{Encoding, Source};
 use crate::{limits, paths};
@@ -49,16 +49,16 @@ enum Category {
     Other,
 }
 
-/// Reads the files of one skill, within one budget.
+/// Reads the files of one skill, within one limit.
 #[derive(Debug)]
 pub struct Reader {
     files: Arc<dyn FileSource>,
-    budget: Budget,
+    limit: ReadLimit,
 }
 
 impl Reader {
     pub fn new(files: Arc<dyn FileSource>) -> Arc<Self> {
-        Arc::new(Self { files, budget: Budget::default() })
+        Arc::new(Self { files, limit: ReadLimit::default() })
     }
 }
 
@@ -131,9 +131,9 @@ impl File {
 
     pub fn source(&self) -> Result<&Source, &ReadError> {
         let read = || {
-            self.reader.budget.check()?;
+            self.reader.limit.check()?;
             let source = self.reader.files.read_source(&self.origin)?;
-            self.reader.budget.spend(&source, self.is_markdown())?;
+            self.reader.limit.spend(&source, self.is_markdown())?;
             Ok(source)
         };
         self.source.get_or_init(read).as_ref()

@@ -2,7 +2,28 @@
 
 use super::model::Skill;
 use crate::hosts::budget::Budget;
-use crate::hosts::{Installed, ListingEntry, Loaded, Target, loading};
+use crate::hosts::{Installed, ListingEntry, Loaded, Target, Targets, loading};
+
+/// What one skill adds to each listing that has a budget.
+#[derive(Clone)]
+pub struct ListingShare {
+    /// The context window that the skill's settings give.
+    pub window: Option<usize>,
+    entries: Vec<(Target, ListingEntry)>,
+}
+
+impl ListingShare {
+    pub fn new(skill: &Skill, hosts: Targets) -> Self {
+        let hosts = budgets().map(|(host, _)| host).filter(|host| hosts.contains(*host));
+        let entries = hosts.map(|host| (host, entry(skill, host))).collect();
+        Self { window: skill.root.settings().limits.context_window, entries }
+    }
+
+    /// `None` for a host that was not asked for.
+    pub fn entry(&self, host: Target) -> Option<&ListingEntry> {
+        self.entries.iter().find(|(known, _)| *known == host).map(|(_, entry)| entry)
+    }
+}
 
 /// The skill's entry, with the name and description that the host's loader yields.
 pub fn entry(skill: &Skill, target: Target) -> ListingEntry {

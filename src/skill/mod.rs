@@ -2,11 +2,11 @@
 
 pub mod anchors;
 pub mod archive;
-mod budget;
 pub mod fences;
 mod file;
 pub mod files;
 mod folder;
+mod read_limit;
 
 pub mod graph;
 mod left_out;

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::rivals::Rival;
 use crate::hosts::ListingEntry;
-use crate::hosts::budget::{Budget, ListingUsage};
+use crate::hosts::budget::Fit;
 use crate::text::secrets;
 
 /// How much of a skill the model is shown.
@@ -42,46 +42,25 @@ impl Listing {
             };
             skills.push((masked(&rival.host_entry.entry), offer));
         }
-        let mut listing = Self { skills };
         if let Some(first) = rivals.first()
             && let Some(budget) = first.host_entry.host.host().budget
         {
-            listing.fit(&budget, first.context_window);
+            let offered = skills.iter().map(|(entry, offer)| (*offer == Offer::Whole).then_some(entry));
+            for cut in budget.usage(first.context_window, offered).truncated {
+                skills[cut.index].1 = match cut.fit {
+                    Fit::Whole => Offer::Whole,
+                    Fit::Shortened(kept) => Offer::Shortened(kept),
+                    Fit::NameOnly => Offer::NameOnly,
+                    Fit::LeftOut => Offer::NotOffered("the listing is over its budget".to_owned()),
+                };
+            }
         }
-        listing
+        Self { skills }
     }
 
     /// For skills to which the host's budget has been applied.
     pub fn already_cut(skills: impl Iterator<Item = (ListingEntry, Offer)>) -> Self {
         Self { skills: skills.map(|(entry, offer)| (masked(&entry), offer)).collect() }
-    }
-
-    fn fit(&mut self, budget: &Budget, window: Option<usize>) {
-        let usage = self.usage(budget, window, usize::MAX);
-        if usage.drops_descriptions {
-            for (index, _) in usage.truncated {
-                self.skills[index].1 = Offer::NameOnly;
-            }
-        } else if usage.overflows() {
-            let length = |entry: &ListingEntry| entry.description.chars().count();
-            let lengths: Vec<usize> = (1..=self.offered().map(length).max().unwrap_or(0)).collect();
-            let kept = lengths.partition_point(|kept| !self.usage(budget, window, *kept).overflows());
-            for (entry, offer) in &mut self.skills {
-                if *offer == Offer::Whole && length(entry) > kept {
-                    *offer = if kept == 0 { Offer::NameOnly } else { Offer::Shortened(kept) };
-                }
-            }
-        }
-    }
-
-    /// The size of the listing if no description were longer than `max_chars`.
-    fn usage(&self, budget: &Budget, window: Option<usize>, max_chars: usize) -> ListingUsage {
-        let cost = |(entry, offer): &(ListingEntry, Offer)| match offer {
-            Offer::NotOffered(_) => None,
-            _ => budget.cost(&entry.clone().truncate(max_chars, "")),
-        };
-        let costs: Vec<_> = self.skills.iter().map(cost).collect();
-        budget.usage(window, costs.iter().map(Option::as_ref))
     }
 
     /// The offer for each of the rivals, in their order.

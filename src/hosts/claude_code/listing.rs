@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthStr;
 pub use super::loader::first_line;
 use super::loader::utf16_head;
 use super::names;
-use crate::hosts::budget::{Budget, Overflow};
+use crate::hosts::budget::{Budget, Fit, Fitted, ListingLimit};
 use crate::hosts::entry::{Installed, ListingEntry};
 use crate::hosts::limits;
 use crate::text::{constant_regex, secrets, words};
@@ -25,8 +25,6 @@ pub const BUDGET: Budget = Budget {
     unit: "characters",
     // The default model gets three characters for a token. The older ones, with windows up to 200,000, get four.
     window_size: |tokens| tokens.saturating_mul(3).max(tokens.min(200_000) * 4),
-    // It measures columns in a terminal, so a Chinese character or an emoji counts as two.
-    line_size: |line| line.width() + "\n".len(),
     // The last two get a description only from what is left over, so only their names count.
     bundled: &[
         ("dataviz", 1_448),
@@ -43,8 +41,29 @@ pub const BUDGET: Budget = Budget {
         ("init", 7),
         ("security-review", 17),
     ],
-    overflow: Overflow::DropDescriptions { sort_key },
+    sort_key,
+    fit,
+    drops_descriptions: true,
 };
+
+/// Every name stays. In order, each skill gets its description if that still fits. Bundled skills keep theirs, unless a
+/// user's skill with the same name replaces them.
+fn fit(entries: &[&ListingEntry], limit: &ListingLimit) -> Fitted {
+    // It measures columns in a terminal, so a Chinese character or an emoji counts as two.
+    let line_size = |line: String| line.width() + "\n".len();
+    let is_replaced = |name: &str| entries.iter().any(|entry| entry.id() == name);
+    let own = limit.bundled.iter().filter(|(name, _)| !is_replaced(name)).map(|(_, size)| size);
+    let bundled = limit.reserved + own.sum::<usize>();
+    let names: Vec<usize> = entries.iter().map(|entry| line_size(entry.line_without_description())).collect();
+    let mut left = limit.size.saturating_sub(bundled + names.iter().sum::<usize>());
+    let entries = entries.iter().zip(names).map(|(entry, name)| {
+        let size = if entry.description.is_empty() { name } else { line_size(entry.line()) };
+        let Some(rest) = left.checked_sub(size.saturating_sub(name)) else { return (size, Fit::NameOnly) };
+        left = rest;
+        (size, Fit::Whole)
+    });
+    Fitted { bundled, entries: entries.collect() }
+}
 
 /// The size of the context window of `model` in characters, as Claude Code estimates it.
 pub fn window_size(model: &str, allows_large_window: bool) -> usize {

@@ -1,7 +1,7 @@
 //! Claude Code's skills, commands and plugins, in the order of its listing. The first with a name wins.
 
-mod budget;
 mod commands;
+mod limit;
 mod overrides;
 mod plugin;
 mod plugins;
@@ -10,7 +10,6 @@ mod subfolders;
 
 use std::path::{Path, PathBuf};
 
-pub use budget::Limit;
 use foldhash::HashSet;
 use settings::Settings;
 
@@ -54,7 +53,7 @@ pub fn collect(machine: &Machine, includes_available: bool) -> Collected {
     subfolders::add(&reader, &mut skills);
     let roots: Vec<PathBuf> = folders.iter().map(|(_, folder)| folder.join("skills")).collect();
     super::misplaced::add(&reader, &roots, &config.join("skills"), &mut skills);
-    Collected { skills, limit: super::budget::Limit::ClaudeCode(Limit::new(&settings)), notes: Vec::new(), errors }
+    Collected { skills, limit: Some(limit::from_settings(&settings)), notes: Vec::new(), errors }
 }
 
 /// The folders that hold `skills` and `commands`. The search upwards ends at the repository's top, or below the home folder.

@@ -102,7 +102,7 @@ fn known_limits(target: Target) -> Vec<String> {
         known.push(format!("an upload has at most {} and {}", counted(max_files, "file"), size(max_bytes)));
     }
     if let Some(budget) = host.budget {
-        let total = number((budget.window_size)(budget.default_window) * budget.percent / 100);
+        let total = number(budget.limit(budget.default_window).size);
         let (unit, percent, window) = (budget.unit, budget.percent, number(budget.default_window));
         known.push(format!("the listing of all skills has {total} {unit} ({percent}% of a {window}-token window)"));
     }

@@ -27,10 +27,10 @@ fn exposed_secret(context: &Context) -> Vec<Finding> {
                 .at(secret.span, "anyone who has the skill can read this")
         })
     });
-    let mut budget = limits::SKILL_BYTES;
+    let mut bytes_left = limits::SKILL_BYTES;
     let mut fits = |file: &File| {
-        let Some(remaining) = budget.checked_sub(file.size()) else { return false };
-        budget = remaining;
+        let Some(remaining) = bytes_left.checked_sub(file.size()) else { return false };
+        bytes_left = remaining;
         true
     };
     let in_data = files().filter(|file| file.is_large_data() && fits(file)).flat_map(secrets_in_large_data);

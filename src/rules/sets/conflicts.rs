@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::member::Member;
 use super::similarity;
+use crate::hosts::budget::FittedEntry;
 use crate::hosts::{Effect, Effects};
 use crate::rules::{Check, Finding, Rule, Subject, rule};
 use crate::skill::listing;
@@ -65,21 +66,15 @@ fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
 }
 
 fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
-    for (budget_index, (host, budget)) in listing::budgets().enumerate() {
+    for (host, budget) in listing::budgets() {
         let Some(first) = members.iter().position(|member| member.targets.contains(host)) else { continue };
-        let usage =
-            budget.usage(members[first].window, members.iter().map(|member| member.costs[budget_index].as_ref()));
+        let usage = budget.usage(members[first].share.window, members.iter().map(|member| member.share.entry(host)));
         if !usage.overflows() {
             continue;
         }
-        let names = words::list(
-            usage
-                .entries
-                .iter()
-                .take(3)
-                .map(|(index, cost)| format!("{} ({})", quote(&members[*index].name), number(*cost))),
-        );
-        let truncated = words::list(usage.truncated.iter().map(|(index, _)| quote(&members[*index].name)));
+        let name = |entry: &FittedEntry| quote(&members[entry.index].name);
+        let names = words::list(usage.entries.iter().take(3).map(|it| format!("{} ({})", name(it), number(it.size))));
+        let truncated = words::list(usage.truncated.iter().map(name));
         let cause = format!(
             "listing the {} installed together takes {} {}, but only {} are free, which is too little for {truncated}",
             words::counted(members.len(), "skill"),

@@ -5,11 +5,10 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::similarity::Signature;
-use crate::hosts::budget::EntryCost;
 use crate::hosts::{Target, Targets};
 use crate::paths;
 use crate::rules::context::Context;
-use crate::skill::listing;
+use crate::skill::listing::{self, ListingShare};
 use crate::text::words;
 
 /// What the set rules need of a skill, so that the skill itself need not stay in memory.
@@ -25,19 +24,13 @@ pub struct Member {
     pub(super) targets: Targets,
     /// `None` if the model is not told about the skill.
     pub(super) signature: Option<Signature>,
-    /// Its size in each of [`listing::budgets`].
-    pub(super) costs: Vec<Option<EntryCost>>,
-    pub(super) window: Option<usize>,
+    /// For its targets.
+    pub share: ListingShare,
     pub(super) name_span: Range<usize>,
     pub(super) description_span: Range<usize>,
 }
 
 impl Member {
-    /// Its size in the listing at `index` of [`listing::budgets`].
-    pub fn listing_cost(&self, index: usize) -> Option<&EntryCost> {
-        self.costs.get(index)?.as_ref()
-    }
-
     pub fn new(context: &Context) -> Self {
         let skill = context.skill;
         let is_listed = !listing::is_manual_only(skill, Target::ClaudeCode);
@@ -62,14 +55,7 @@ impl Member {
             content_hash: foldhash::quality::FixedState::default().hash_one(skill.text()),
             targets: context.targets,
             signature: description.map(|description| Signature::new(skill.name(), &[description, triggers])),
-            costs: listing::budgets()
-                .map(
-                    |(host, budget)| {
-                        if context.targets.contains(host) { budget.cost(&listing::entry(skill, host)) } else { None }
-                    },
-                )
-                .collect(),
-            window: context.settings.limits.context_window,
+            share: ListingShare::new(skill, context.targets),
             name_span: context.value_span("name"),
             description_span: context.value_span("description"),
         }

@@ -11,13 +11,13 @@ use crate::text::words;
 
 /// What the files of one skill have used so far.
 #[derive(Debug, Default)]
-pub struct Budget {
+pub struct ReadLimit {
     bytes: AtomicU64,
     markup: AtomicU64,
     links: AtomicU64,
 }
 
-impl Budget {
+impl ReadLimit {
     /// Fails once no more text may be read.
     pub fn check(&self) -> io::Result<()> {
         if self.bytes.load(Ordering::Relaxed) > limits::SKILL_BYTES {
