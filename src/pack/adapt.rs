@@ -1,5 +1,7 @@
 //! `--adapt` changes a skill written for Claude Code so that it can be uploaded. Only the bundle changes.
 
+use std::cell::LazyCell;
+
 use memchr::memmem;
 
 use super::bundle::Bundle;
@@ -11,9 +13,9 @@ use crate::hosts::claude_code::names::SKILL_DIR;
 use crate::hosts::names;
 use crate::paths;
 use crate::skill::files::{LeftOut, Reason};
+use crate::skill::markdown::Details;
 use crate::skill::{File, Skill};
 use crate::text::edit::Edit;
-use crate::text::lines;
 use crate::text::words::{counted, quote};
 
 /// The name that the skill ships under.
@@ -60,34 +62,23 @@ fn undo_escapes(bundle: &mut Bundle) {
     bundle.edit(vec![(bundle.skill.main().path.clone(), edits)], [change.into()]);
 }
 
-/// Whether the destination of a link, an image, a link definition or an HTML tag starts at `at`.
-fn starts_link(file: &File, at: usize) -> bool {
-    let before = file.text()[..at].trim_end_matches(['<', '"', '\'']).trim_end();
-    if let Some(before) = before.strip_suffix('=') {
-        let mut words = before.trim_end().rsplit(|c: char| !c.is_ascii_alphabetic());
-        let attribute = words.next().unwrap_or_default().to_ascii_lowercase();
-        // In code, `src=` sets a variable.
-        return ["href", "src", "srcset", "poster"].contains(&&*attribute) && file.markdown().code_at(at).is_none();
-    }
-    let is_footnote = || lines::context(file.text(), &(at..at)).0.trim_start().starts_with("[^");
-    before.ends_with("](") || (before.ends_with("]:") && !is_footnote() && file.markdown().code_at(at).is_none())
-}
-
 fn relative_paths(file: &File) -> Vec<Edit> {
     let (text, prefix) = (file.text(), format!("{SKILL_DIR}/"));
+    let links = LazyCell::new(|| Details::parse(text).links);
     let edits = memmem::find_iter(text.as_bytes(), &prefix).map(|at| {
         let span = at..at + prefix.len();
         let is_in_path = |c: char| c.is_alphanumeric() || "._-/".contains(c);
         let path = text[span.end..].split(|c| !is_in_path(c)).next().unwrap_or_default();
-        let replacement = if file.path.contains('/') && starts_link(file, at) {
-            // A link starts from its own file; any other path from the skill's folder.
-            "../".repeat(file.path.matches('/').count())
-        } else if path.contains('/') || paths::has_extension(path.trim_end_matches('.'), &["md"]) {
-            String::new()
-        } else {
-            // A shell would look for a bare `run.sh` on its PATH.
-            "./".to_owned()
-        };
+        let replacement =
+            if file.path.contains('/') && links.binary_search_by_key(&at, |link| link.written.start).is_ok() {
+                // A link starts from its own file; any other path from the skill's folder.
+                "../".repeat(file.path.matches('/').count())
+            } else if path.contains('/') || paths::has_extension(path.trim_end_matches('.'), &["md"]) {
+                String::new()
+            } else {
+                // A shell would look for a bare `run.sh` on its PATH.
+                "./".to_owned()
+            };
         Edit::replace(span, replacement)
     });
     edits.collect()

@@ -1,6 +1,6 @@
 //! The anchors of a document, which a link's fragment can name.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use memchr::memmem;
 use unicode_normalization::UnicodeNormalization;
 
@@ -61,6 +61,18 @@ impl Anchors {
             || fragment == "top"
             || forms.into_iter().flatten().map(letters).any(|form| form.is_empty() || self.0.contains(&form))
     }
+}
+
+/// The anchor that GitHub gives each of a document's headings, by where the heading starts.
+pub fn on_github<'a>(headings: impl Iterator<Item = &'a (usize, String)>) -> Vec<(usize, String)> {
+    let mut seen: HashMap<String, usize> = HashMap::default();
+    let anchor = |(start, title): &(usize, String)| {
+        let kept = title.trim().chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c));
+        let anchor = kept.collect::<String>().to_lowercase().replace(' ', "-");
+        let repeats = *seen.entry(anchor.clone()).and_modify(|count| *count += 1).or_default();
+        (*start, if repeats == 0 { anchor } else { format!("{anchor}-{repeats}") })
+    };
+    headings.map(anchor).collect()
 }
 
 /// `text` without each part from `opener` to `closer`.

@@ -1,13 +1,16 @@
 //! What CommonMark finds in a document.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
+use foldhash::HashMap;
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use regex::Regex;
 
 use super::fences::{FENCE, Fences, RawBlock};
 use crate::frontmatter::Frontmatter;
 use crate::limits;
-use crate::text::lines;
+use crate::text::{constant_regex, lines, words};
 
 #[derive(Clone, Debug, Default)]
 pub struct Markdown {
@@ -32,8 +35,11 @@ pub struct Heading {
 
 #[derive(Clone, Debug)]
 pub struct Link {
+    /// With escapes resolved.
     pub destination: String,
-    /// The destination as written; the whole link if the destination has escapes.
+    /// The destination as written.
+    pub written: Range<usize>,
+    /// Where a finding points: `written`, or the whole link if the destination has escapes.
     pub span: Range<usize>,
     /// The whole link.
     pub whole: Range<usize>,
@@ -54,23 +60,55 @@ pub enum CodeKind {
     Fenced(String),
 }
 
+/// What only a command that rewrites a document needs. No rule pays for it.
+#[derive(Default)]
+pub struct Details {
+    /// Inline links, images, all link definitions and the links of HTML tags, in order, and with no limit.
+    pub links: Vec<Link>,
+    /// Where each `[label]` or `[^footnote]` is used, with the span of its definition.
+    pub uses: Vec<(usize, Range<usize>)>,
+    /// Where each heading starts, with its text without markup.
+    pub titles: Vec<(usize, String)>,
+    /// The start of the text outside code, which is enough to tell the language.
+    pub prose: String,
+    labels: Vec<(usize, String)>,
+    footnote_labels: Vec<(usize, String)>,
+    footnotes: HashMap<String, Range<usize>>,
+}
+
 impl Markdown {
     pub(super) fn parse(text: &str) -> Self {
+        Self::parse_with(text, None)
+    }
+
+    fn parse_with(text: &str, mut details: Option<&mut Details>) -> Self {
         // To CommonMark a carriage return alone ends a line, but the parser does not always see that.
         let text = &*lines::without_lone_cr(text);
         let start = Frontmatter::find_body_start(text);
+        let in_text = |span: &Range<usize>| start + span.start..start + span.end;
+        let max_links = if details.is_some() { usize::MAX } else { limits::LINKS_PER_FILE };
         let mut markdown = Self::default();
         let mut raw_blocks = Vec::new();
+        // A destination comes after the link's text, which ends where the last event inside the link does.
+        let (mut open_links, mut text_end) = (Vec::new(), 0);
         let mut events =
             Parser::new_ext(&text[start..], Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
         for (event, span) in events.by_ref() {
-            let span = start + span.start..start + span.end;
+            let span = in_text(&span);
+            if let Some(details) = &mut details {
+                details.add(text, &markdown, &event, &span);
+            }
+            let previous_end = std::mem::replace(&mut text_end, span.end);
             match event {
-                Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) => {
-                    markdown.add_link(text, &dest_url, span, false)
+                Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
+                    open_links.push((link_type == LinkType::Inline).then_some(dest_url));
+                    text_end = span.start;
                 }
-                Event::Start(Tag::Image { link_type: LinkType::Inline, dest_url, .. }) => {
-                    markdown.add_link(text, &dest_url, span, true)
+                Event::End(end @ (TagEnd::Link | TagEnd::Image)) => {
+                    if let Some(destination) = open_links.pop().flatten().filter(|_| markdown.links.len() < max_links) {
+                        let written = destination_span(text, previous_end..span.end, "](");
+                        markdown.links.extend(Link::new(text, &destination, written, span, end == TagEnd::Image));
+                    }
                 }
                 Event::Start(Tag::Heading { level, .. }) => {
                     markdown.headings.push(Heading { level: level as usize, span })
@@ -100,31 +138,22 @@ impl Markdown {
         }
         markdown.fences = Fences::new(text, &raw_blocks);
         markdown.loose_text.extend(markdown.fences.unclosed.clone());
-        let mut definitions: Vec<_> = events.reference_definitions().iter().map(|(_, definition)| definition).collect();
+        let by_label = events.reference_definitions();
+        let mut definitions: Vec<_> = by_label.iter().map(|(_, definition)| definition).collect();
+        // `[Name]: value` in a list of fields is a definition too, so for the rules only one that reads like a path counts.
+        definitions.retain(|it| details.is_some() || it.dest.trim_end_matches('.').contains(['.', '/']));
         definitions.sort_by_key(|definition| definition.span.start);
-        // `[Name]: value` in a list of fields is a definition too, so only one that reads like a path counts.
-        for definition in
-            definitions.into_iter().filter(|definition| definition.dest.trim_end_matches('.').contains(['.', '/']))
-        {
-            markdown.add_link(
-                text,
-                &definition.dest,
-                start + definition.span.start..start + definition.span.end,
-                false,
-            );
-        }
+        markdown.links.extend(definitions.into_iter().filter_map(|definition| {
+            let whole = in_text(&definition.span);
+            Link::new(text, &definition.dest, destination_span(text, whole.clone(), "]:"), whole, false)
+        }));
+        markdown.links.truncate(max_links);
         markdown.links.sort_by_key(|link| link.span.start);
-        markdown
-    }
-
-    fn add_link(&mut self, text: &str, destination: &str, whole: Range<usize>, is_image: bool) {
-        if self.links.len() < limits::LINKS_PER_FILE && !destination.is_empty() {
-            let written = &text[whole.clone()];
-            let from = written.rfind("](").or_else(|| written.find("]:")).unwrap_or(0);
-            let found = written[from..].find(destination).map(|at| whole.start + from + at);
-            let span = found.map_or(whole.clone(), |at| at..at + destination.len());
-            self.links.push(Link { destination: destination.to_owned(), span, whole, is_image });
+        if let Some(Details { uses, labels, footnote_labels, footnotes, .. }) = details {
+            uses.extend(labels.iter().filter_map(|(at, label)| Some((*at, in_text(&by_label.get(label)?.span)))));
+            uses.extend(footnote_labels.iter().filter_map(|(at, label)| Some((*at, footnotes.get(label)?.clone()))));
         }
+        markdown
     }
 
     /// The code span or block that holds `offset`.
@@ -144,6 +173,88 @@ impl Markdown {
     pub fn is_in_link(&self, offset: usize) -> bool {
         let next = self.links.get(self.links.partition_point(|link| link.whole.end <= offset));
         next.is_some_and(|link| link.whole.contains(&offset))
+    }
+}
+
+impl Link {
+    fn new(
+        text: &str,
+        destination: &str,
+        written: Option<Range<usize>>,
+        whole: Range<usize>,
+        is_image: bool,
+    ) -> Option<Self> {
+        let written = written.filter(|_| !destination.is_empty())?;
+        let span = if text[written.clone()] == *destination { written.clone() } else { whole.clone() };
+        Some(Self { destination: destination.to_owned(), written, span, whole, is_image })
+    }
+}
+
+/// The destination that follows the first `opener` in `within`.
+fn destination_span(text: &str, within: Range<usize>, opener: &str) -> Option<Range<usize>> {
+    const WHITESPACE: [char; 4] = [' ', '\t', '\r', '\n'];
+    let (_, rest) = text.get(within.clone())?.split_once(opener)?;
+    // In a block quote, a destination on the next line follows a `>`.
+    let rest = rest.trim_start_matches(|c| WHITESPACE.contains(&c) || c == '>');
+    let (rest, length) = match rest.strip_prefix('<') {
+        Some(rest) => (rest, rest.find('>')),
+        None if opener == "](" => (rest, rest.find(WHITESPACE).or_else(|| rest.rfind(')'))),
+        None => (rest, rest.find(WHITESPACE)),
+    };
+    let start = within.end - rest.len();
+    Some(start..start + length.unwrap_or(rest.len()))
+}
+
+impl Details {
+    pub fn parse(text: &str) -> Self {
+        let mut details = Self::default();
+        let markdown = Markdown::parse_with(text, Some(&mut details));
+        details.links.extend(markdown.links);
+        details.links.sort_by_key(|link| link.written.start);
+        details
+    }
+
+    /// `markdown` has what the events before this one gave.
+    fn add(&mut self, text: &str, markdown: &Markdown, event: &Event, span: &Range<usize>) {
+        const MAX_PROSE_BYTES: usize = 20_000;
+        static HTML_LINK: LazyLock<Regex> = LazyLock::new(|| {
+            constant_regex(r#"(?:^|\s)(?i:href|src|srcset|poster)\s*=\s*(?:["']([^"']+)["']|([^\s"'<>]+))"#)
+        });
+        match event {
+            Event::Start(Tag::Link { link_type, id, .. } | Tag::Image { link_type, id, .. }) => {
+                if matches!(link_type, LinkType::Reference | LinkType::Collapsed | LinkType::Shortcut) {
+                    self.labels.push((span.start, id.to_string()));
+                }
+            }
+            Event::Html(_) | Event::InlineHtml(_) => {
+                for found in HTML_LINK.captures_iter(&text[span.clone()]).filter_map(|it| it.get(1).or(it.get(2))) {
+                    let value = span.start + found.start()..span.start + found.end();
+                    self.links.extend(Link::new(text, found.as_str(), Some(value.clone()), value, false));
+                }
+            }
+            Event::FootnoteReference(label) => self.footnote_labels.push((span.start, label.to_lowercase())),
+            Event::Start(Tag::FootnoteDefinition(label)) => {
+                self.footnotes.entry(label.to_lowercase()).or_insert(span.clone());
+            }
+            Event::Start(Tag::Heading { .. }) => self.titles.push((span.start, String::new())),
+            Event::Text(words) | Event::Code(words) => {
+                let is_in_heading = markdown.headings.last().is_some_and(|it| it.span.contains(&span.start));
+                if is_in_heading && let Some((_, title)) = self.titles.last_mut() {
+                    title.push_str(words);
+                }
+                let is_prose = matches!(event, Event::Text(_)) && markdown.code_at(span.start).is_none();
+                if is_prose && self.prose.len() < MAX_PROSE_BYTES {
+                    self.prose.extend([words, " "]);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The text of the first heading at or after `offset`.
+    pub fn title_at(&self, offset: usize) -> String {
+        let heading = self.titles.get(self.titles.partition_point(|(start, _)| *start < offset));
+        heading.map(|(_, title)| words::one_line(title)).unwrap_or_default()
     }
 }
 

@@ -149,7 +149,7 @@ impl Composer<'_> {
         let mut missing = BTreeSet::new();
         // A footnote may use further definitions.
         while let Some(part) = parts.pop() {
-            for (_, definition) in self.body.links.uses.iter().filter(|(at, _)| part.contains(at)) {
+            for (_, definition) in self.body.details.uses.iter().filter(|(at, _)| part.contains(at)) {
                 if self.relinker.home(definition.start) != home && missing.insert((definition.start, definition.end)) {
                     parts.push(definition.clone());
                 }

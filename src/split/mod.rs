@@ -3,7 +3,6 @@
 mod body;
 mod choose;
 mod compose;
-mod links;
 mod names;
 mod phrases;
 mod pins;

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::body::Body;
-use super::links::{self, Links, Target};
 use super::names;
 use super::sections::Section;
 use crate::paths;
 use crate::skill::File;
-use crate::skill::anchors::Anchors;
+use crate::skill::anchors::{self, Anchors};
 use crate::skill::links::Destination;
+use crate::skill::markdown::{Details, Link};
 use crate::text::edit::{self, Edit};
 
 /// The file that a part of the body ends up in.
@@ -34,19 +34,19 @@ pub struct Relinker<'a> {
 
 impl<'a> Relinker<'a> {
     pub fn new(body: &'a Body, sections: &'a [&'a Section], paths: &'a [String]) -> Self {
-        let headings = &body.links.headings;
+        let headings = &body.details.titles;
         let stays = |at: &usize| !sections.iter().any(|section| section.content.contains(at));
-        let mut new_anchors = links::anchors(headings.iter().filter(|(at, _)| stays(at)));
+        let mut new_anchors = anchors::on_github(headings.iter().filter(|(at, _)| stays(at)));
         new_anchors.retain(|(at, _)| !sections.iter().any(|section| section.heading.contains(at)));
         let cuts: Vec<Edit> = sections.iter().map(|section| Edit::replace(section.content.clone(), "\n")).collect();
         let mut loose_anchors = vec![(Home::Main, Anchors::new(&edit::apply(body.text, &cuts)))];
         for (index, section) in sections.iter().enumerate() {
             let span = section.heading.start..section.content.end;
-            new_anchors.extend(links::anchors(headings.iter().filter(|(at, _)| span.contains(at))));
+            new_anchors.extend(anchors::on_github(headings.iter().filter(|(at, _)| span.contains(at))));
             loose_anchors.push((Home::Reference(index), Anchors::new(&body.text[span])));
         }
         new_anchors.sort();
-        Self { body, sections, paths, old_anchors: links::anchors(headings.iter()), new_anchors, loose_anchors }
+        Self { body, sections, paths, old_anchors: anchors::on_github(headings.iter()), new_anchors, loose_anchors }
     }
 
     pub fn home(&self, offset: usize) -> Home {
@@ -61,10 +61,11 @@ impl<'a> Relinker<'a> {
     /// A part of SKILL.md, with its links as they must be in `home`.
     pub fn copy(&self, span: Range<usize>, home: Home) -> String {
         let main = self.body.skill.main();
-        let inside = self.body.links.targets.iter().filter(|it| span.start <= it.span.start && it.span.end <= span.end);
-        let edits = inside.filter_map(|target| {
-            let new = self.rewritten(main, target, self.path(home))?;
-            Some(Edit::replace(target.span.start - span.start..target.span.end - span.start, new))
+        let inside =
+            self.body.details.links.iter().filter(|it| span.start <= it.written.start && it.written.end <= span.end);
+        let edits = inside.filter_map(|link| {
+            let new = self.rewritten(main, link, self.path(home))?;
+            Some(Edit::replace(link.written.start - span.start..link.written.end - span.start, new))
         });
         edit::apply(&self.body.text[span.clone()], &edits.collect::<Vec<_>>())
     }
@@ -76,8 +77,8 @@ impl<'a> Relinker<'a> {
         let others = skill.own_files().filter(|(index, file)| *index != skill.main_index && !file.is_link);
         let linking = others.map(|(_, file)| file).filter(|file| file.is_markdown() && file.text().contains(&link));
         let rewrite = |file: &'a File| {
-            let edit = |it: &Target| Some(Edit::replace(it.span.clone(), self.rewritten(file, it, &file.path)?));
-            let edits: Vec<Edit> = Links::parse(file.text()).targets.iter().filter_map(edit).collect();
+            let edit = |it: &Link| Some(Edit::replace(it.written.clone(), self.rewritten(file, it, &file.path)?));
+            let edits: Vec<Edit> = Details::parse(file.text()).links.iter().filter_map(edit).collect();
             let text = edit::apply(file.text(), &edits);
             if text == file.text() { None } else { Some((file, text)) }
         };
@@ -85,13 +86,13 @@ impl<'a> Relinker<'a> {
     }
 
     /// The destination for a link that was in `from` and will be in the file at `path`; `None` if it stays as it is.
-    fn rewritten(&self, from: &File, target: &Target, path: &str) -> Option<String> {
+    fn rewritten(&self, from: &File, link: &Link, path: &str) -> Option<String> {
         let skill = self.body.skill;
-        if from.markdown().fences.is_in_example(target.span.start) {
+        if from.markdown().fences.is_in_example(link.written.start) {
             return None;
         }
-        let written = &from.text()[target.span.clone()];
-        let is_relative = match skill.follow(from, &target.destination) {
+        let written = &from.text()[link.written.clone()];
+        let is_relative = match skill.follow(from, &link.destination) {
             Destination::File(file, fragment) if file.path == skill.main().path && !fragment.is_empty() => {
                 // A link that leads nowhere is left for its author to fix.
                 let (home, anchor) = self.find(&fragment)?;

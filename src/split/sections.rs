@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::links::Links;
 use super::names;
 use super::phrases::Phrases;
 use super::pins::Pins;
 use super::size::Size;
 use super::topics;
 use crate::skill::markdown::CodeKind;
+use crate::skill::markdown::Details;
 use crate::skill::{Skill, outline};
 use crate::text::lines;
 
@@ -54,7 +54,7 @@ impl Section {
     }
 }
 
-pub fn find(skill: &Skill, links: &Links, phrases: &Phrases) -> Vec<Section> {
+pub fn find(skill: &Skill, details: &Details, phrases: &Phrases) -> Vec<Section> {
     let (text, markdown, tokenizer) = (skill.text(), skill.main().markdown(), skill.root.tokenizer());
     let pins = Pins::new(skill);
     let body_length = skill.body().len();
@@ -62,7 +62,7 @@ pub fn find(skill: &Skill, links: &Links, phrases: &Phrases) -> Vec<Section> {
     let samples: Vec<_> = pins.elements.iter().filter(|element| element.len() < body_length / 3).collect();
     let mut headings = outline::headings(text, markdown);
     headings.retain(|it| !markdown.fences.is_in_example(it.start) && !samples.iter().any(|s| s.contains(&it.start)));
-    let titles: Vec<String> = headings.iter().map(|heading| links.title_at(heading.start)).collect();
+    let titles: Vec<String> = headings.iter().map(|heading| details.title_at(heading.start)).collect();
     let mut sections = Vec::new();
     let mut parents: Vec<(usize, Role)> = Vec::new();
     for (index, heading) in headings.iter().enumerate() {
