@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::path_context::PathContext;
+use super::path_context::{Cue, PathContext};
 use crate::hosts::Severity;
 use crate::hosts::condition::Bundle;
 use crate::rules::{Check, Context, Finding, Rule, rule};
@@ -195,9 +195,8 @@ fn is_in_someones_home(file: &File, mention: &Mention) -> bool {
     let user = user.to_ascii_lowercase();
     let is_generic = GENERIC_USERS.contains(&user.as_str())
         || ["your", "user", "example", "xx", "foo"].iter().any(|word| user.contains(word));
-    let before = lines::context(file.text(), &mention.span).0.to_lowercase();
-    let is_example =
-        ["example", "e.g.", "never", "not ", "don't", "avoid", "bad", "❌"].iter().any(|cue| before.contains(cue));
+    let around = PathContext::new(file, &mention.span);
+    let is_example = [Cue::Clear, Cue::Weak, Cue::Warning].into_iter().any(|cue| around.follows(cue));
     let is_name = user.len() > 1 && user.starts_with(char::is_alphabetic) && !mentions::has_placeholder(&user);
     is_name
         && !is_generic

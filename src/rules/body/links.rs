@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::path_context::{Cue, PathContext};
 use super::similar_paths::SimilarPaths;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::anchors::Anchors;
@@ -195,11 +196,11 @@ fn is_example(file: &File, link: &Link, written: &str) -> bool {
     let has_placeholder_text = PLACEHOLDER_TEXTS.iter().any(|word| word.eq_ignore_ascii_case(text))
         || text.starts_with(['{', '<'])
         || (text.is_empty() && link.is_image);
-    let before = lines::context(file.text(), &link.whole).0.to_lowercase();
+    let before = lines::context(file.text(), &link.whole).0;
     let is_website =
         lower.split('/').next().is_some_and(|first| paths::has_extension(first, &["com", "org", "io", "net", "dev"]));
     let is_bare_word = !name.contains('.') && !written.ends_with('/') && !written.starts_with("../");
-    let is_called_example = ["e.g.", "example:", "for example", "format:"].iter().any(|cue| before.contains(cue));
+    let is_called_example = PathContext::new(file, &link.whole).follows(Cue::Clear);
     // `items[i](x.y)` in prose is code, not a link.
     let is_call =
         !name.ends_with(".md") && !link.is_image && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ']');

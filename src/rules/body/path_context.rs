@@ -1,10 +1,23 @@
 //! What the text around a path says about it: that it is an example, an output, or somebody else's file.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
 
 use crate::paths;
 use crate::skill::{File, Skill};
 use crate::text::lines;
+
+/// A group of `example_cues.toml`.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cue {
+    Clear,
+    Weak,
+    Warning,
+}
 
 /// A path in a document, with the text on its line.
 pub struct PathContext<'a> {
@@ -65,14 +78,17 @@ impl<'a> PathContext<'a> {
             || ["optional", "(planned", "(todo", "(future"].iter().any(|cue| after.contains(cue))
     }
 
+    pub fn follows(&self, cue: Cue) -> bool {
+        static CUES: LazyLock<BTreeMap<Cue, Vec<String>>> =
+            LazyLock::new(|| toml::from_str(include_str!("example_cues.toml")).expect("the cues are valid"));
+        CUES[&cue].iter().any(|words| self.before.contains(words))
+    }
+
     pub fn is_example(&self) -> bool {
-        const CUES: [&str; 12] = [
-            "example", "e.g.", "such as", "like ", "예:", "예시", "例", "如", "ejemplo", "exemplo", "exemple", "z. b.",
-        ];
         // `script.py:42` is a line of some report.
         let is_in_report =
             self.after.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        is_in_report || CUES.iter().any(|cue| self.before.contains(cue))
+        is_in_report || self.follows(Cue::Clear) || self.follows(Cue::Weak)
     }
 
     /// Whether the line puts the file in the user's project, or in a skill with another name.
