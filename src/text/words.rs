@@ -71,13 +71,28 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Characters that a terminal acts on, or that reorder or hide the text around them.
-pub fn is_unprintable(character: char) -> bool {
-    character.is_control()
+/// Characters that have no shape, and can hide or reorder text.
+pub fn is_invisible(character: char) -> bool {
+    shapes_text(character)
         || matches!(
             character,
-            '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}'
+            '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}'
         )
+}
+
+/// The invisible characters that emoji and some languages need: joiners, direction marks and variation selectors.
+fn shapes_text(character: char) -> bool {
+    matches!(character, '\u{200c}'..='\u{200f}') || is_variation_selector(character)
+}
+
+pub fn is_variation_selector(character: char) -> bool {
+    matches!(character, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
+}
+
+/// Characters that a terminal acts on, or that reorder or hide the text around them.
+pub fn is_unprintable(character: char) -> bool {
+    let ends_line = matches!(character, '\u{2028}' | '\u{2029}');
+    character.is_control() || ends_line || (is_invisible(character) && !shapes_text(character))
 }
 
 /// Masks secrets and escapes control characters. Code that prints uses `SafeText` instead.

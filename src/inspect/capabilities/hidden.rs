@@ -56,9 +56,9 @@ fn is_for_a_tool(comment: &str) -> bool {
 pub fn characters(text: &str, is_prose: bool) -> Vec<(usize, String)> {
     let mut found: Vec<(usize, String)> = Vec::new();
     let mut scanned_to = 0;
-    while let Some(start) = text[scanned_to..].find(is_invisible).map(|at| scanned_to + at) {
+    while let Some(start) = text[scanned_to..].find(can_hide_text).map(|at| scanned_to + at) {
         let is_on_same_line = !text[scanned_to..start].contains('\n');
-        scanned_to = text[start..].find(|c| !is_invisible(c)).map_or(text.len(), |at| start + at);
+        scanned_to = text[start..].find(|c| !can_hide_text(c)).map_or(text.len(), |at| start + at);
         let run = &text[start..scanned_to];
         let is_reported = |(at, c): (usize, char)| {
             rules::kind_of_invisible(text, &(start + at..start + at + c.len_utf8()), c, is_prose).is_some()
@@ -92,14 +92,9 @@ fn describe(run: &str) -> String {
     }
 }
 
-fn is_invisible(character: char) -> bool {
-    match character {
-        // A terminal acts on backspace and escape, so they can hide text from `cat`.
-        '\u{8}' | '\u{1b}' => true,
-        '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' => true,
-        '\u{e0000}'..='\u{e007f}' => true,
-        _ => selector(character).is_some(),
-    }
+/// A terminal acts on backspace and escape, so they can hide text from `cat`.
+fn can_hide_text(character: char) -> bool {
+    words::is_invisible(character) || matches!(character, '\u{8}' | '\u{1b}')
 }
 
 /// The ASCII character that a tag character mirrors.

@@ -6,7 +6,8 @@ use crate::hosts::{Effects, Severity};
 use crate::limits;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
-use crate::text::{lines, words};
+use crate::text::lines;
+use crate::text::words::{self, is_variation_selector};
 
 pub const INVISIBLE_CHARACTER: Rule = rule!("invisible-character", Check::Skill(invisible_character)).about_loading();
 
@@ -53,10 +54,8 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
 
 /// A quick test that nearly every file fails. It must pass for all that [`kind_of_invisible`] reports.
 fn may_have_invisible(text: &str, checks_controls: bool) -> bool {
-    let is_suspect = |character: char| {
-        matches!(character, '\u{200b}'..='\u{200d}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2068}')
-            || matches!(character, '\u{fe00}'..='\u{fe0e}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
-    };
+    // U+FE0F follows many emoji.
+    let is_suspect = |character: char| words::is_invisible(character) && character != '\u{fe0f}';
     // In UTF-8, each of those starts with one of these bytes.
     let mut starts = memchr::memchr3_iter(0xe2, 0xef, 0xf3, text.as_bytes());
     // Unlike `any`, `fold` compiles to vector instructions.
@@ -76,7 +75,6 @@ pub fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_pr
         part.contains(|c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'))
     };
     let line_is_right_to_left = || <[&str; 2]>::from(lines::context(text, span)).into_iter().any(is_right_to_left);
-    let is_discussed = || <[&str; 2]>::from(lines::context(text, span)).iter().any(|part| part.contains("ero-width"));
     // The flags of England, Scotland and Wales are a black flag and up to seven tags.
     let is_in_flag =
         || text[..span.start].chars().rev().take(7).find(|c| !('\u{e0020}'..='\u{e007f}').contains(c)) == Some('🏴');
@@ -90,12 +88,10 @@ pub fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_pr
         }
         '\u{e0000}'..='\u{e007f}' if !is_in_flag() => Some("hidden tag characters"),
         // One selector picks a glyph for the character before it; only a sequence of them can hide text.
-        _ if is_selector(character) && is_beside(is_selector) && character != '\u{fe0f}' => {
+        _ if is_variation_selector(character) && is_beside(is_variation_selector) && character != '\u{fe0f}' => {
             Some("a sequence of variation selectors")
         }
-        '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}'
-            if is_prose && !is_beside(needs_zero_width) && !is_discussed() =>
-        {
+        '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}' if is_prose && !is_beside(needs_zero_width) => {
             Some("a zero-width character")
         }
         '\u{200c}' | '\u{200d}'
@@ -109,10 +105,6 @@ pub fn kind_of_invisible(text: &str, span: &Range<usize>, character: char, is_pr
         _ if is_control(character) => Some("a control character"),
         _ => None,
     }
-}
-
-fn is_selector(character: char) -> bool {
-    matches!(character, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
 }
 
 #[cfg(test)]
