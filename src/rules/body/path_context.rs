@@ -78,6 +78,7 @@ impl<'a> PathContext<'a> {
             || ["optional", "(planned", "(todo", "(future"].iter().any(|cue| after.contains(cue))
     }
 
+    #[expect(clippy::expect_used, reason = "the file is constant and tested")]
     pub fn follows(&self, cue: Cue) -> bool {
         static CUES: LazyLock<BTreeMap<Cue, Vec<String>>> =
             LazyLock::new(|| toml::from_str(include_str!("example_cues.toml")).expect("the cues are valid"));
