@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::body::Body;
+use super::Body;
 use super::names;
 use super::sections::{Role, Section};
 use super::size::Size;

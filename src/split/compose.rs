@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::body::Body;
+use super::Body;
 use super::phrases::escaped;
 use super::relink::{Home, Relinker};
 use super::sections::Section;

@@ -1,6 +1,5 @@
 //! Plans how to move sections of a long body into references. Nothing here writes a file.
 
-mod body;
 mod choose;
 mod compose;
 mod names;
@@ -20,11 +19,13 @@ use crate::discover::Kind;
 use crate::engine::{self, diagnostic::Diagnostic};
 use crate::fs::FileTree;
 use crate::skill::Skill;
+use crate::skill::graph::Graph;
+use crate::skill::markdown::Details;
 use crate::text::lines;
 use crate::text::source::Source;
 use crate::text::words::{self, number, quote};
-use body::Body;
 use compose::Draft;
+use phrases::Phrases;
 use sections::Section;
 #[cfg(feature = "lsp")]
 pub use size::SIZE_RULES;
@@ -167,4 +168,26 @@ fn why_too_large(body: &Body, smallest: Size, limit: Size) -> String {
         reasons.join("; ")
     };
     format!("moving every section that can move leaves {}; {reason}", smallest.describe_over(limit))
+}
+
+/// All that is known about a body before sections are chosen.
+struct Body<'a> {
+    tree: &'a FileTree,
+    skill: &'a Skill,
+    /// The whole SKILL.md. Every span is into this.
+    text: &'a str,
+    details: Details,
+    graph: Graph,
+    phrases: &'static Phrases,
+    /// In order. A section comes before its subsections.
+    sections: Vec<Section>,
+}
+
+impl<'a> Body<'a> {
+    fn new(tree: &'a FileTree, skill: &'a Skill) -> Self {
+        let details = Details::parse(skill.text());
+        let phrases = Phrases::for_prose(&details.prose);
+        let sections = sections::find(skill, &details, phrases);
+        Self { tree, skill, text: skill.text(), details, graph: skill.full_graph(), phrases, sections }
+    }
 }

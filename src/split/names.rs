@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::body::Body;
+use super::Body;
 use super::phrases::short_title;
 use super::sections::Section;
 use super::topics;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::body::Body;
+use super::Body;
 use super::names;
 use super::sections::Section;
 use crate::paths;

@@ -1,4 +1,4 @@
-//! Makes the calls: one to fill the server's cache, and then a few at a time.
+//! Answers the cases, or says what that would cost. One call fills the server's cache, and then a few run at a time.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -7,14 +7,19 @@ use anyhow::Result;
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::backend::{Ask, Backend, ErrorKind, Pick};
+use super::backend::{Ask, Backend, ErrorKind, Pick, Via};
 use super::outcome::CaseResult;
+use super::prompt;
 use super::suite::Suite;
 use crate::api::{PARALLEL_REQUESTS, Usage};
+use crate::hosts::ListingEntry;
+use crate::search::Index;
 use crate::text::secrets;
+use crate::tokens::Tokenizer;
 
 /// One failure may be about one request. After this many in a row, the remaining calls would only fail too.
 const MAX_FAILURES: usize = 3;
+const MAX_RANKED: usize = 10;
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Spent {
@@ -106,4 +111,37 @@ fn has_reply(pick: &Pick) -> bool {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What a run would cost, for `--dry-run`.
+///
+/// Counts only skillcheck's own text. A server adds some tokens for the tool, and Claude Code adds its whole prompt.
+pub fn estimate(suites: &[Suite], via: Via, runs: usize) -> Spent {
+    let tokenizer = match via {
+        Via::Anthropic | Via::ClaudeCode => Tokenizer::Claude47,
+        Via::Openai => Tokenizer::O200k,
+        Via::Search => return Spent::default(),
+    };
+    let tool = tokenizer.count(&serde_json::to_string(&prompt::tool()).unwrap_or_default());
+    let mut input_tokens = 0;
+    for suite in suites {
+        let shared = tool + tokenizer.count(&prompt::system(&suite.listing));
+        input_tokens += suite.questions().iter().map(|query| (shared + tokenizer.count(query)) * runs).sum::<usize>();
+    }
+    Spent { calls: count_calls(suites, runs), tokens: Usage { input_tokens, ..Usage::default() } }
+}
+
+/// Answers the cases with a word search instead of a model.
+///
+/// The search reads whole descriptions, whatever the budget. It is a hint about wording, and a name alone has too
+/// few words to search.
+pub fn rank(suite: &Suite) -> Vec<CaseResult<'_>> {
+    let entries: Vec<&ListingEntry> = suite.listing.offered().collect();
+    let index = Index::new(entries.iter().map(|entry| (entry.name.as_str(), entry.plain_description())));
+    let results = suite.cases.iter().map(|case| {
+        let best = index.rank(&case.query).into_iter().take(MAX_RANKED);
+        let ranking: Vec<String> = best.map(|(position, _)| entries[position].id().to_owned()).collect();
+        CaseResult { suite, case, picks: vec![Ok(ranking.first().cloned())], ranking: Some(ranking) }
+    });
+    results.collect()
 }

@@ -1,13 +1,13 @@
 //! The Agent Skills specification, as its validator skills-ref checks it.
 
-mod loader;
-
 use super::condition::{Condition, Field, Layout};
 use super::effect::{Effect, OK};
 use super::entry::ListingEntry;
 use super::host::{Host, HostKind, Loader};
-use super::keys;
-use super::usual;
+use super::loaded::{LoadError, Loaded, SkillFile};
+use super::parsers::library::Library;
+use super::{keys, limits, names, usual};
+use crate::frontmatter::yaml::MapEntry;
 
 const INVALID: Effect = Effect::rejected("does not allow this");
 const OFF_SPEC: Effect = Effect::advice("expects a different value");
@@ -23,7 +23,7 @@ pub const HOST: Host = Host {
     home_folders: &[],
     keys: &keys::IN_SPEC,
     loose_keys: &[],
-    loader: Loader::Simulated { load: loader::load, failure: INVALID },
+    loader: Loader::Simulated { load, failure: INVALID },
     effect,
     entry: ListingEntry::unchanged,
     budget: None,
@@ -53,4 +53,38 @@ fn effect(condition: Condition) -> Effect {
         Condition::Key(_) | Condition::Feature(_) => OK,
         _ => usual::effect(condition),
     }
+}
+
+/// skills-ref reads the text between the first two `---`, wherever they are, and then checks the values.
+fn load(file: SkillFile) -> Result<Loaded, LoadError> {
+    let text = file.without_bom()?.utf8()?;
+    let start = "---".len();
+    let end = text.strip_prefix("---").and_then(|rest| rest.find("---")).ok_or_else(LoadError::no_block)? + start;
+    let entries = Library::StrictYaml.load(text, start..end)?;
+    let too_long = |key| Err(LoadError::in_field(text, key, "is too long"));
+    if let Some(entry) = MapEntry::find(&entries, "compatibility") {
+        let compatibility = entry.value.text().ok_or_else(|| LoadError::no_text(text, "compatibility"))?;
+        if compatibility.chars().count() > limits::COMPATIBILITY {
+            return too_long("compatibility");
+        }
+    }
+    let string = |key| {
+        let value = Library::StrictYaml.string(&entries, key).filter(|value| !value.trim().is_empty());
+        value.ok_or_else(|| LoadError::no_text(text, key))
+    };
+    let (name, description) = (string("name")?, string("description")?);
+    let normalized = names::normalize(name.trim());
+    if normalized != names::normalize(file.folder) {
+        return Err(LoadError::in_field(text, "name", "is not read as the folder's name"));
+    }
+    if names::kebab_case(&normalized) != normalized {
+        return Err(LoadError::in_field(text, "name", "is not read as a valid name"));
+    }
+    if normalized.chars().count() > limits::NAME {
+        return too_long("name");
+    }
+    if description.chars().count() > limits::DESCRIPTION {
+        return too_long("description");
+    }
+    Ok(Loaded::new(name, description))
 }
