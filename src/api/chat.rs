@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::client::Client;
 use super::error::Error;
-use super::model::{Answer, MAX_OUTPUT_TOKENS, Prompt, Reply, Usage, token_count};
+use super::model::{MAX_OUTPUT_TOKENS, ModelAnswer, Prompt, Reply, Usage, token_count};
 
 /// No request suits every server. Each of these is turned on when the server's error names the field.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -101,18 +101,18 @@ fn body(prompt: &Prompt, dialect: Dialect) -> Value {
     body
 }
 
-fn answer(choice: Choice, tool_name: &str) -> Answer {
+fn answer(choice: Choice, tool_name: &str) -> ModelAnswer {
     let Message { content, refusal, tool_calls } = choice.message;
     let call = tool_calls.into_iter().flatten().next();
-    let unusable = |problem: &str| Answer::Unusable(problem.to_owned());
+    let unusable = |problem: &str| ModelAnswer::Unusable(problem.to_owned());
     match (choice.finish_reason.as_deref(), call) {
-        (Some("length"), _) => Answer::CutOff,
+        (Some("length"), _) => ModelAnswer::CutOff,
         _ if refusal.is_some_and(|text| !text.is_empty()) => unusable("is a refusal"),
         (Some("tool_calls" | "stop") | None, Some(call)) => tool_call(call.function),
         (Some("stop"), None) if is_call_as_text(content.as_str().unwrap_or_default(), tool_name) => {
             unusable("has a tool call as plain text, so the server does not parse this model's calls")
         }
-        (Some("stop"), None) => Answer::Text,
+        (Some("stop"), None) => ModelAnswer::Text,
         (Some("tool_calls"), None) => unusable("announces a tool call, but has none"),
         (Some(reason), _) => unusable(&format!("ended with `{reason}`")),
         (None, None) => unusable("does not say why it ended"),
@@ -120,12 +120,12 @@ fn answer(choice: Choice, tool_name: &str) -> Answer {
 }
 
 /// OpenAI sends the arguments as JSON in a string, and some compatible servers as an object.
-fn tool_call(function: Function) -> Answer {
+fn tool_call(function: Function) -> ModelAnswer {
     let input = match function.arguments {
         Value::String(text) => serde_json::from_str(&text).unwrap_or_default(),
         other => other,
     };
-    Answer::ToolCall { name: function.name, input }
+    ModelAnswer::ToolCall { name: function.name, input }
 }
 
 fn is_call_as_text(text: &str, tool_name: &str) -> bool {

@@ -11,7 +11,7 @@ use crate::frontmatter::Frontmatter;
 use crate::limits;
 use crate::text::source::Source;
 
-type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+type ZipInMemory<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 /// Sorted paths, from the skill's root.
 #[derive(Debug, Default, PartialEq, Eq, Serialize)]
@@ -64,7 +64,7 @@ fn display(path: &[u8]) -> String {
 }
 
 /// Each file's path from the skill's root, with its index, sorted.
-fn files(archive: &mut Archive<'_>) -> io::Result<Vec<(Vec<u8>, usize)>> {
+fn files(archive: &mut ZipInMemory<'_>) -> io::Result<Vec<(Vec<u8>, usize)>> {
     let mut files = Vec::new();
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index)?;

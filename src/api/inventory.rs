@@ -2,7 +2,7 @@
 
 use super::client::Client;
 use super::error::Error;
-use super::skills::{Deployed, Listed, Version};
+use super::skills::{Deployed, SkillListItem, Version};
 use super::survey::{self, UnreadableSkill};
 
 pub struct Inventory {
@@ -24,7 +24,7 @@ impl Client {
         Ok(Inventory { skills, unreadable })
     }
 
-    fn history(&self, listed: &Listed) -> Result<History, Error> {
+    fn history(&self, listed: &SkillListItem) -> Result<History, Error> {
         let versions = match self.skills().versions(self, &listed.skill_id) {
             Err(error) if error.is_about_the_key() => return Err(error),
             versions => versions,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::client::Client;
 use super::error::Error;
-use super::model::{Answer, MAX_OUTPUT_TOKENS, Prompt, Reply, Usage};
+use super::model::{MAX_OUTPUT_TOKENS, ModelAnswer, Prompt, Reply, Usage};
 
 #[derive(Deserialize)]
 struct Message {
@@ -44,16 +44,16 @@ impl Client {
     }
 }
 
-fn answer(message: Message) -> Answer {
+fn answer(message: Message) -> ModelAnswer {
     let call = message.content.into_iter().find_map(|block| match block {
-        Block::ToolUse { name, input } => Some(Answer::ToolCall { name, input }),
+        Block::ToolUse { name, input } => Some(ModelAnswer::ToolCall { name, input }),
         Block::Other => None,
     });
     match (message.stop_reason.as_str(), call) {
         ("tool_use" | "end_turn", Some(call)) => call,
-        ("end_turn", None) => Answer::Text,
-        ("tool_use", None) => Answer::Unusable("announces a tool call, but has none".into()),
-        ("max_tokens", _) => Answer::CutOff,
-        (reason, _) => Answer::Unusable(format!("ended with `{reason}`")),
+        ("end_turn", None) => ModelAnswer::Text,
+        ("tool_use", None) => ModelAnswer::Unusable("announces a tool call, but has none".into()),
+        ("max_tokens", _) => ModelAnswer::CutOff,
+        (reason, _) => ModelAnswer::Unusable(format!("ended with `{reason}`")),
     }
 }

@@ -28,12 +28,12 @@ pub struct Tool {
 }
 
 pub struct Reply {
-    pub answer: Answer,
+    pub answer: ModelAnswer,
     pub usage: Usage,
 }
 
 /// Its strings are the server's own, so pass them through [`Client::sanitize`] before they go into a message.
-pub enum Answer {
+pub enum ModelAnswer {
     /// The model finished, and called no tool.
     Text,
     /// The first tool call. `input` is null if it is not valid JSON.

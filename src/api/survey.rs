@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::client::{Client, Event, PARALLEL_REQUESTS};
 use super::error::Error;
 use super::retry::Retry;
-use super::skills::Listed;
+use super::skills::SkillListItem;
 
 /// After this many temporary failures in a row, the problem is the service and not single skills.
 const MAX_FAILURES: usize = 4 * PARALLEL_REQUESTS;
@@ -35,7 +35,7 @@ impl UnreadableSkill {
 }
 
 /// The skills that the key can see, sorted by id. A page may repeat a skill if the list changes while it is read.
-pub fn list(client: &Client) -> Result<Vec<Listed>, Error> {
+pub fn list(client: &Client) -> Result<Vec<SkillListItem>, Error> {
     let mut skills = client.skills().list(client)?;
     skills.sort_by(|a, b| a.skill_id.cmp(&b.skill_id));
     skills.dedup_by(|a, b| a.skill_id == b.skill_id);
@@ -45,11 +45,11 @@ pub fn list(client: &Client) -> Result<Vec<Listed>, Error> {
 /// Calls `read` for each skill. An error is a problem with the key or the service.
 pub fn read_each<T: Send>(
     client: &Client,
-    skills: &[Listed],
-    read: impl Fn(&Listed) -> Result<T, Error> + Sync,
+    skills: &[SkillListItem],
+    read: impl Fn(&SkillListItem) -> Result<T, Error> + Sync,
 ) -> Result<(Vec<T>, Vec<UnreadableSkill>), Error> {
     let (done, failures) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let read_one = |skill: &Listed| {
+    let read_one = |skill: &SkillListItem| {
         let result = read(skill);
         (client.observer)(Event::Searching { done: done.fetch_add(1, Ordering::Relaxed) + 1, total: skills.len() });
         match &result {

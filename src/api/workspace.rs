@@ -35,7 +35,7 @@ pub enum Action {
 }
 
 /// What was done, or what a plan would do. A plan has no ids for things that do not exist yet.
-pub struct Outcome {
+pub struct UploadOutcome {
     pub action: Action,
     pub skill_id: Option<String>,
     pub version_id: Option<String>,
@@ -46,18 +46,18 @@ pub struct Outcome {
 }
 
 pub struct Plan {
-    pub outcome: Outcome,
-    step: Step,
+    pub outcome: UploadOutcome,
+    step: UploadStep,
 }
 
-enum Step {
+enum UploadStep {
     Nothing,
     /// Adds a version to this skill, or creates the skill.
     Publish(Option<Deployed>),
     MakeLatestTheDefault(Deployed),
 }
 
-enum Comparison {
+enum ContentCheck {
     Same,
     Different(FileChanges),
     /// The string says why.
@@ -77,41 +77,43 @@ impl<'a> Workspace<'a> {
     /// Works out what the upload needs. It only reads. An id replaces the search by name.
     pub fn plan(&mut self, upload: &Upload<'_>, skill_id: Option<&str>) -> Result<Plan, Error> {
         let mut outcome =
-            Outcome { action: Action::Updated, skill_id: None, version_id: None, note: None, files: None };
+            UploadOutcome { action: Action::Updated, skill_id: None, version_id: None, note: None, files: None };
         let Some(skill) = self.catalog.find(upload.name, skill_id)? else {
             let files = contents::all_added(upload.archive).ok();
             return Ok(Plan {
-                outcome: Outcome { action: Action::Created, files, ..outcome },
-                step: Step::Publish(None),
+                outcome: UploadOutcome { action: Action::Created, files, ..outcome },
+                step: UploadStep::Publish(None),
             });
         };
         outcome.skill_id = Some(skill.skill_id.clone());
         match self.compare(upload, &skill, &skill.version_id)? {
-            Comparison::Same => {
+            ContentCheck::Same => {
                 let (version_id, files) = (Some(skill.version_id), Some(FileChanges::default()));
-                let outcome = Outcome { action: Action::Unchanged, version_id, files, ..outcome };
-                return Ok(Plan { outcome, step: Step::Nothing });
+                let outcome = UploadOutcome { action: Action::Unchanged, version_id, files, ..outcome };
+                return Ok(Plan { outcome, step: UploadStep::Nothing });
             }
-            Comparison::Different(files) => outcome.files = Some(files),
-            Comparison::Impossible(reason) => outcome.note = Some(reason),
+            ContentCheck::Different(files) => outcome.files = Some(files),
+            ContentCheck::Impossible(reason) => outcome.note = Some(reason),
         }
         let latest = &skill.latest_version_id;
-        if *latest != skill.version_id && matches!(self.compare(upload, &skill, latest)?, Comparison::Same) {
+        if *latest != skill.version_id && matches!(self.compare(upload, &skill, latest)?, ContentCheck::Same) {
             outcome.version_id = Some(latest.clone());
             outcome.note = Some("the latest version already has these files, so it becomes the default".into());
-            return Ok(Plan { outcome, step: Step::MakeLatestTheDefault(skill) });
+            return Ok(Plan { outcome, step: UploadStep::MakeLatestTheDefault(skill) });
         }
-        Ok(Plan { outcome, step: Step::Publish(Some(skill)) })
+        Ok(Plan { outcome, step: UploadStep::Publish(Some(skill)) })
     }
 
-    pub fn apply(&mut self, upload: &Upload<'_>, plan: Plan) -> Result<Outcome, Error> {
+    pub fn apply(&mut self, upload: &Upload<'_>, plan: Plan) -> Result<UploadOutcome, Error> {
         let skill = match plan.step {
-            Step::Nothing => return Ok(plan.outcome),
-            Step::Publish(skill) => self.publish(upload, skill)?,
-            Step::MakeLatestTheDefault(skill) => self.client.skills().make_latest_the_default(self.client, &skill)?,
+            UploadStep::Nothing => return Ok(plan.outcome),
+            UploadStep::Publish(skill) => self.publish(upload, skill)?,
+            UploadStep::MakeLatestTheDefault(skill) => {
+                self.client.skills().make_latest_the_default(self.client, &skill)?
+            }
         };
         self.catalog.remember(skill.clone());
-        Ok(Outcome { skill_id: Some(skill.skill_id), version_id: Some(skill.version_id), ..plan.outcome })
+        Ok(UploadOutcome { skill_id: Some(skill.skill_id), version_id: Some(skill.version_id), ..plan.outcome })
     }
 
     /// Posts the archive. The APIs have no idempotency key, so if a failed post may have succeeded, this checks before
@@ -162,23 +164,24 @@ impl<'a> Workspace<'a> {
         let Some(now) = now else { return Ok(None) };
         let is_default = now.version_id == now.latest_version_id;
         match self.compare(upload, &now, &now.latest_version_id)? {
-            Comparison::Same | Comparison::Impossible(_) if is_default => Ok(Some(now)),
-            Comparison::Same => self.client.skills().make_latest_the_default(self.client, &now).map(Some),
-            Comparison::Different(_) | Comparison::Impossible(_) => {
+            ContentCheck::Same | ContentCheck::Impossible(_) if is_default => Ok(Some(now)),
+            ContentCheck::Same => self.client.skills().make_latest_the_default(self.client, &now).map(Some),
+            ContentCheck::Different(_) | ContentCheck::Impossible(_) => {
                 *skill = Some(now);
                 Ok(None)
             }
         }
     }
 
-    fn compare(&self, upload: &Upload<'_>, skill: &Deployed, version_id: &str) -> Result<Comparison, Error> {
-        let cannot = |cause: &str| Comparison::Impossible(format!("cannot compare with the deployed version: {cause}"));
+    fn compare(&self, upload: &Upload<'_>, skill: &Deployed, version_id: &str) -> Result<ContentCheck, Error> {
+        let cannot =
+            |cause: &str| ContentCheck::Impossible(format!("cannot compare with the deployed version: {cause}"));
         Ok(match self.client.skills().download(self.client, &skill.skill_id, version_id) {
             Ok(theirs) => match contents::compare(upload.archive, &theirs) {
-                Ok(files) if files == FileChanges::default() => Comparison::Same,
+                Ok(files) if files == FileChanges::default() => ContentCheck::Same,
                 Ok(files) => {
                     let removed = files.removed.iter().map(|path| self.client.sanitize(path)).collect();
-                    Comparison::Different(FileChanges { removed, ..files })
+                    ContentCheck::Different(FileChanges { removed, ..files })
                 }
                 Err(_) => cannot("its download is not a readable zip"),
             },

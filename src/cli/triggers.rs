@@ -19,7 +19,7 @@ use crate::installed::Machine;
 use crate::paths;
 use crate::report::triggers::{self as report, TriggerReport};
 use crate::text::safe::{SafeText, safe};
-use crate::triggers::{self, ApiModel, Backend, CaseResult, ClaudeCode, Outcome, Rival, Spent, Suite, Via};
+use crate::triggers::{self, ApiModel, Backend, CaseOutcome, CaseResult, ClaudeCode, Rival, Spent, Suite, Via};
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]
@@ -136,7 +136,7 @@ pub fn run(args: &Args) -> Result<Status> {
         print::note(&safe!("{}", report::SEARCH_NOTE));
     }
     failures.extend(report::errors(&results));
-    let has_failed = via != Via::Search && results.iter().any(|result| result.outcome() == Outcome::Fail);
+    let has_failed = via != Via::Search && results.iter().any(|result| result.outcome() == CaseOutcome::Fail);
     Ok(print::failures(&failures).max(Status::findings_if(has_failed)))
 }
 

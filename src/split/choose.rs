@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::Body;
 use super::names;
-use super::sections::{Role, Section};
+use super::sections::{Section, SectionRole};
 use super::size::Size;
 use crate::paths;
 use crate::text::words::{self, quote};
@@ -15,8 +15,8 @@ const SHORT_SHARE: f64 = 0.04;
 /// Sections of one rank move only if all those of the ranks before it are not enough.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
-    Long(Role),
-    Short(Role),
+    Long(SectionRole),
+    Short(SectionRole),
     Frame,
 }
 
@@ -46,7 +46,8 @@ pub fn enough<'a>(body: &'a Body, needed: Size, limit: Size, kept: &[&Section]) 
             continue;
         }
         // Of text that the model needs, as little as possible moves.
-        let peers = candidates[index..].iter().filter(|it| it.role != Role::Reference && rank(it) == rank(candidate));
+        let peers =
+            candidates[index..].iter().filter(|it| it.role != SectionRole::Reference && rank(it) == rank(candidate));
         chosen = peers.rev().filter_map(|peer| with(&chosen, peer)).find(|it| needed.fits(saving(it))).unwrap_or(more);
         break;
     }

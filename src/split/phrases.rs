@@ -1,6 +1,6 @@
 //! The few words that a split adds, in the body's language.
 
-use super::sections::{Role, Section};
+use super::sections::{Section, SectionRole};
 use crate::rules;
 use crate::text::words;
 
@@ -50,9 +50,9 @@ impl Phrases {
     /// The line that takes the place of a section. `files` are links to what only that section mentions.
     pub fn pointer(&self, section: &Section, path: &str, files: &[String]) -> String {
         let sentence = match section.role {
-            Role::Reference => self.look_up,
-            Role::Other => self.read,
-            Role::Instructions => self.follow,
+            SectionRole::Reference => self.look_up,
+            SectionRole::Other => self.read,
+            SectionRole::Instructions => self.follow,
         };
         let title = if section.title.is_empty() { path.to_owned() } else { label(&section.title) };
         let mut line = sentence.replace("{}", &format!("[{title}]({path})"));

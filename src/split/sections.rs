@@ -14,7 +14,7 @@ use crate::text::lines;
 
 /// What a section is to the model, from the least needed to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum SectionRole {
     /// Looked up when needed: examples, tables, an API.
     Reference,
     Other,
@@ -40,7 +40,7 @@ pub struct Section {
     /// Whether it is most of the body or holds the steps, so that its subsections should move instead.
     pub is_frame: bool,
     pub is_opening: bool,
-    pub role: Role,
+    pub role: SectionRole,
     /// Why it cannot move.
     pub pin: Option<String>,
     pub size: Size,
@@ -64,7 +64,7 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases) -> Vec<Section>
     headings.retain(|it| !markdown.fences.is_in_example(it.start) && !samples.iter().any(|s| s.contains(&it.start)));
     let titles: Vec<String> = headings.iter().map(|heading| details.title_at(heading.start)).collect();
     let mut sections = Vec::new();
-    let mut parents: Vec<(usize, Role)> = Vec::new();
+    let mut parents: Vec<(usize, SectionRole)> = Vec::new();
     for (index, heading) in headings.iter().enumerate() {
         let inner = headings[index + 1..].iter().take_while(|next| next.level > heading.level).count();
         let inner = index + 1..index + 1 + inner;
@@ -81,23 +81,24 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases) -> Vec<Section>
         let is_first_text = index < 2 && !has_text_above(skill, heading.start);
         let is_title = index == 0 && (heading.level == 1 || (is_first_text && inner.end == headings.len()));
         let is_sequence = subtitles.iter().filter(|title| topics::is_numbered(title)).count() > 1;
-        let inherited = parents.last().map(|(_, role)| *role).filter(|role| *role != Role::Other);
+        let inherited = parents.last().map(|(_, role)| *role).filter(|role| *role != SectionRole::Other);
         let role = match (topics::role(&titles[index]), inherited) {
-            _ if is_title => Role::Other,
+            _ if is_title => SectionRole::Other,
             // The steps of an example are a part of that example.
-            (_, Some(Role::Reference)) => Role::Reference,
+            (_, Some(SectionRole::Reference)) => SectionRole::Reference,
             (Some(role), _) | (None, Some(role)) => role,
-            (None, None) if is_sequence => Role::Instructions,
-            (None, None) => Role::Other,
+            (None, None) if is_sequence => SectionRole::Instructions,
+            (None, None) => SectionRole::Other,
         };
         parents.push((heading.level, role));
         let holds_steps =
-            role != Role::Reference && (is_sequence || subtitles.iter().any(|title| topics::is_step(title)));
-        let share = if role == Role::Reference { 0.95 } else { 0.6 };
+            role != SectionRole::Reference && (is_sequence || subtitles.iter().any(|title| topics::is_step(title)));
+        let share = if role == SectionRole::Reference { 0.95 } else { 0.6 };
         let is_most = whole.len() as f64 > body_length as f64 * share;
         let is_frame = !inner.is_empty() && (holds_steps || is_most);
         // With no text above it, a short "Overview" is the opening.
-        let is_opening = is_title || (is_first_text && role == Role::Instructions && whole.len() < body_length / 10);
+        let is_opening =
+            is_title || (is_first_text && role == SectionRole::Instructions && whole.len() < body_length / 10);
         let section = |content: Range<usize>, is_lead: bool| {
             let mut section = Section {
                 title: titles[index].clone(),
@@ -108,7 +109,11 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases) -> Vec<Section>
                 is_lead,
                 is_frame: is_frame && !is_lead,
                 is_opening,
-                role: if role == Role::Other && is_mostly_data(skill, &content) { Role::Reference } else { role },
+                role: if role == SectionRole::Other && is_mostly_data(skill, &content) {
+                    SectionRole::Reference
+                } else {
+                    role
+                },
                 pin: pins.reason(&(heading.start..content.end)),
                 size: Size::new(&text[content.clone()], tokenizer),
                 saving: Size::default(),

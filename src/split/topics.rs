@@ -1,6 +1,6 @@
 //! What a heading says about its section, in the languages that skillcheck knows.
 
-use super::sections::Role;
+use super::sections::SectionRole;
 
 /// A file name, and the starts of words that mean it.
 #[rustfmt::skip]
@@ -28,13 +28,13 @@ const INSTRUCTIONS: &str = "workflow process procedure instruction usage quick-s
     절차 워크플로 규칙 원칙 사용법 개요 중요 주의 重要 流程 规则 原则 用法 概述 执行 手順 ルール 原則 使い方 概要 前提 注意";
 
 /// The role that the title alone shows.
-pub fn role(title: &str) -> Option<Role> {
+pub fn role(title: &str) -> Option<SectionRole> {
     if is_step(title) || has_any(title, "anti-pattern antipattern") {
-        Some(Role::Instructions)
+        Some(SectionRole::Instructions)
     } else if reference_name(title).is_some() {
-        Some(Role::Reference)
+        Some(SectionRole::Reference)
     } else {
-        has_any(title, INSTRUCTIONS).then_some(Role::Instructions)
+        has_any(title, INSTRUCTIONS).then_some(SectionRole::Instructions)
     }
 }
 

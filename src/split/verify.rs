@@ -7,17 +7,17 @@ use super::size::SIZE_RULES;
 use crate::engine::{self, diagnostic::Diagnostic};
 use crate::text::words::quote;
 
-pub struct Problem {
+pub struct DraftProblem {
     pub message: String,
     /// The moved sections, by index, that it may go away without.
     pub causes: Vec<usize>,
 }
 
 /// What is wrong with the draft that was not wrong `before`.
-pub fn problem(draft: &Draft, before: &[Diagnostic]) -> Option<Problem> {
+pub fn problem(draft: &Draft, before: &[Diagnostic]) -> Option<DraftProblem> {
     if let Some(path) = draft.paths.iter().find(|path| draft.skill.files.get(path).is_none()) {
         let message = format!("{} would be ignored or excluded, so it would not ship with the skill", quote(path));
-        return Some(Problem { message, causes: Vec::new() });
+        return Some(DraftProblem { message, causes: Vec::new() });
     }
     let after = engine::check_skill(&draft.skill);
     // A finding may move with its text, and then name another path. So findings are counted, not matched.
@@ -42,5 +42,5 @@ pub fn problem(draft: &Draft, before: &[Diagnostic]) -> Option<Problem> {
     }
     let shown = alike().find(is_new).unwrap_or(first);
     let message = format!("the split would add a {} finding: {}", quote(shown.rule.name), shown.message);
-    Some(Problem { message, causes })
+    Some(DraftProblem { message, causes })
 }

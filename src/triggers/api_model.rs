@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::backend::{Ask, Backend, Call, CallError, ErrorKind, Pick};
-use super::listing::Listing;
+use super::offers::OfferedSkills;
 use super::prompt;
-use crate::api::{Answer, Client, Error, Prompt};
+use crate::api::{Client, Error, ModelAnswer, Prompt};
 
 pub struct ApiModel<'a> {
     pub client: Client,
@@ -13,7 +13,7 @@ pub struct ApiModel<'a> {
 }
 
 impl Backend for ApiModel<'_> {
-    fn prepare<'a>(&'a self, listing: &'a Listing) -> Result<Ask<'a>> {
+    fn prepare<'a>(&'a self, listing: &'a OfferedSkills) -> Result<Ask<'a>> {
         let (system, tool) = (prompt::system(listing), prompt::tool());
         Ok(Box::new(move |request| {
             match self.client.ask(&Prompt { model: self.model, system: &system, tool: &tool, user: request }) {
@@ -25,14 +25,14 @@ impl Backend for ApiModel<'_> {
 }
 
 impl ApiModel<'_> {
-    fn pick(&self, answer: Answer, listing: &Listing) -> Pick {
+    fn pick(&self, answer: ModelAnswer, listing: &OfferedSkills) -> Pick {
         let unusable =
             |problem: &str| Err(ErrorKind::BadReply.error(format!("the reply {problem}; try another `--model`")));
         let pick = match answer {
-            Answer::Text => Ok(None),
-            Answer::ToolCall { name, input } => prompt::read_call(&name, &input, |name| listing.resolve(name)),
-            Answer::CutOff => unusable("was cut off at the limit on output tokens"),
-            Answer::Unusable(problem) => unusable(&problem),
+            ModelAnswer::Text => Ok(None),
+            ModelAnswer::ToolCall { name, input } => prompt::read_call(&name, &input, |name| listing.resolve(name)),
+            ModelAnswer::CutOff => unusable("was cut off at the limit on output tokens"),
+            ModelAnswer::Unusable(problem) => unusable(&problem),
         };
         pick.map_err(|error| error.kind.error(self.client.sanitize(&error.message)))
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::listing::Listing;
+use super::offers::OfferedSkills;
 use crate::api::Usage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -32,7 +32,7 @@ impl Via {
 
 pub trait Backend {
     /// Does the work that all requests about one listing share.
-    fn prepare<'a>(&'a self, listing: &'a Listing) -> Result<Ask<'a>>;
+    fn prepare<'a>(&'a self, listing: &'a OfferedSkills) -> Result<Ask<'a>>;
 }
 
 /// Shows one request to the model.

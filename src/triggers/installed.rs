@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::listing::{Listing, Offer};
+use super::offers::{Offer, OfferedSkills};
 use super::rivals::Rival;
 use super::suite::Suite;
 use crate::hosts::{ListingEntry, Target};
@@ -28,7 +28,7 @@ pub fn suites_with_installed(machine: &Machine, rivals: &[Rival], requests: &[St
         };
         let offers = tested.iter().map(offer_of).collect();
         let offered = installation.skills.iter().filter(|skill| skill.is_offered());
-        let listing = Listing::already_cut(offered.map(|skill| (entry(skill), offer(skill))));
+        let listing = OfferedSkills::already_cut(offered.map(|skill| (entry(skill), offer(skill))));
         suites.push(Suite::with_listing(
             Some(format!("installed for {}", host.title())),
             listing,

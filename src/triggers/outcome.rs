@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::backend::{CallError, Pick};
-use super::listing::Offer;
+use super::offers::Offer;
 use super::suite::{Case, Suite, TestedSkill};
 
 pub struct CaseResult<'a> {
@@ -19,7 +19,7 @@ pub struct CaseResult<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Outcome {
+pub enum CaseOutcome {
     Pass,
     Fail,
     Error,
@@ -36,16 +36,16 @@ impl CaseResult<'_> {
 
     /// A case passes if more than half of its runs are right. A run with an error is neither right nor wrong, so its
     /// case has no score.
-    pub fn outcome(&self) -> Outcome {
+    pub fn outcome(&self) -> CaseOutcome {
         if self.errors().next().is_some() {
-            return Outcome::Error;
+            return CaseOutcome::Error;
         }
         let right = match self.should_trigger() {
             Some(true) => self.triggered_runs(),
             Some(false) => self.picks.len() - self.triggered_runs(),
             None => self.picks.len(),
         };
-        if right * 2 > self.picks.len() { Outcome::Pass } else { Outcome::Fail }
+        if right * 2 > self.picks.len() { CaseOutcome::Pass } else { CaseOutcome::Fail }
     }
 
     /// The runs in which the model loaded the case's own skill.

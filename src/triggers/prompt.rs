@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::backend::{ErrorKind, Pick};
-use super::listing::Listing;
+use super::offers::OfferedSkills;
 use crate::api::Tool;
 use crate::text::{secrets, words};
 
@@ -15,7 +15,7 @@ You are an assistant that can load skills. A skill is a set of instructions for 
 If one of the skills below fits the user's request, call the Skill tool with its name, and do nothing else.
 If none fits, call no tool and do not work on the request: reply with the one word \"none\".";
 
-pub fn system(listing: &Listing) -> String {
+pub fn system(listing: &OfferedSkills) -> String {
     secrets::redact(&format!("{INSTRUCTIONS}\n\nSkills:\n{}", listing.text())).into_owned()
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::listing::{Listing, Offer};
+use super::offers::{Offer, OfferedSkills};
 use super::rivals::Rival;
 use crate::discover::Set;
 use crate::paths;
@@ -12,7 +12,7 @@ use crate::paths;
 pub struct Suite {
     /// The skills folder or plugin, if the skills are in one.
     pub set: Option<String>,
-    pub listing: Listing,
+    pub listing: OfferedSkills,
     /// The tested skills.
     pub skills: Vec<TestedSkill>,
     pub cases: Vec<Case>,
@@ -49,7 +49,7 @@ impl Suite {
     }
 
     fn new(set: &Set, members: &[&Rival], requests: &[String]) -> Self {
-        let listing = Listing::new(members);
+        let listing = OfferedSkills::new(members);
         let offers = listing.offers().cloned().collect();
         Self::with_listing(set.folder.as_deref().map(paths::display), listing, members, offers, requests)
     }
@@ -57,7 +57,7 @@ impl Suite {
     /// `offers` has one item for each of `members`.
     pub(super) fn with_listing(
         set: Option<String>,
-        listing: Listing,
+        listing: OfferedSkills,
         members: &[&Rival],
         offers: Vec<Offer>,
         requests: &[String],

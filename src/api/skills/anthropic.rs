@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Deployed, Listed, SkillsApi, Version, all_pages, segment};
+use super::{Deployed, SkillListItem, SkillsApi, Version, all_pages, segment};
 use crate::api::client::Client;
 use crate::api::error::Error;
 use crate::api::multipart::Form;
@@ -39,9 +39,9 @@ struct NamedVersion {
 }
 
 impl SkillsApi for Anthropic {
-    fn list(&self, client: &Client) -> Result<Vec<Listed>, Error> {
+    fn list(&self, client: &Client) -> Result<Vec<SkillListItem>, Error> {
         let skills: Vec<ListedSkill> = pages(client, "/v1/skills?limit=1000&source=custom")?;
-        let listed = |skill: ListedSkill| Listed {
+        let listed = |skill: ListedSkill| SkillListItem {
             skill_id: skill.id,
             label: skill.display_name,
             latest_version_id: skill.latest_version_id,

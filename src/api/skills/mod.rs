@@ -37,7 +37,7 @@ pub struct Version {
 }
 
 /// An entry of the list of skills.
-pub(super) struct Listed {
+pub(super) struct SkillListItem {
     pub skill_id: String,
     /// What the service shows for the skill. It need not be the name.
     pub label: Option<String>,
@@ -49,7 +49,7 @@ pub(super) struct Listed {
 /// The calls that differ between the services. A call that creates something makes one attempt, because a retry could
 /// create a duplicate.
 pub(super) trait SkillsApi: Sync {
-    fn list(&self, client: &Client) -> Result<Vec<Listed>, Error>;
+    fn list(&self, client: &Client) -> Result<Vec<SkillListItem>, Error>;
     fn get(&self, client: &Client, skill_id: &str) -> Result<Deployed, Error>;
     /// Newest first.
     fn versions(&self, client: &Client, skill_id: &str) -> Result<Vec<Version>, Error>;

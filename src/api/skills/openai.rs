@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Deployed, Listed, SkillsApi, Version, all_pages, field, segment};
+use super::{Deployed, SkillListItem, SkillsApi, Version, all_pages, field, segment};
 use crate::api::client::Client;
 use crate::api::error::Error;
 use crate::api::multipart::Form;
@@ -21,8 +21,8 @@ struct Page {
 }
 
 impl SkillsApi for OpenAi {
-    fn list(&self, client: &Client) -> Result<Vec<Listed>, Error> {
-        let listed = |skill: &Value| Listed {
+    fn list(&self, client: &Client) -> Result<Vec<SkillListItem>, Error> {
+        let listed = |skill: &Value| SkillListItem {
             skill_id: skill["id"].as_str().unwrap_or_default().to_owned(),
             label: skill["name"].as_str().map(str::to_owned),
             latest_version_id: field(client, skill, "latest_version").ok(),

@@ -1,6 +1,6 @@
 //! Codex's listing of skills, as it is when `omit_skill_descriptions` is off.
 
-use super::settings::Settings;
+use super::settings::OpenAiYaml;
 use crate::hosts::budget::{Budget, Fit, Fitted, ListingLimit};
 use crate::hosts::entry::{Installed, ListingEntry};
 use crate::hosts::limits;
@@ -20,7 +20,7 @@ pub const BUDGET: Budget = Budget {
 };
 
 pub fn entry(skill: Installed) -> ListingEntry {
-    let (description, settings) = (words::one_line(skill.description()), Settings::read(&skill));
+    let (description, settings) = (words::one_line(skill.description()), OpenAiYaml::read(&skill));
     let mut entry = ListingEntry::new(skill.name(), &description).manual_only(settings.is_manual_only());
     // Codex numbers the skills folders. `r0` holds its own skills.
     entry.location = Some(format!("(file: r1/{}/SKILL.md)", skill.file.folder));

@@ -8,10 +8,10 @@ use crate::hosts::entry::Installed;
 use crate::hosts::loading::is_safe_to_parse;
 
 #[derive(Default, Deserialize)]
-pub struct Settings {
+pub struct OpenAiYaml {
     interface: Option<Interface>,
     dependencies: Option<Dependencies>,
-    policy: Option<Policy>,
+    policy: Option<InvocationPolicy>,
 }
 
 #[derive(Deserialize)]
@@ -27,11 +27,11 @@ struct Interface {
 #[derive(Deserialize)]
 struct Dependencies {
     #[serde(default)]
-    tools: Vec<Tool>,
+    tools: Vec<ToolDependency>,
 }
 
 #[derive(Deserialize)]
-struct Tool {
+struct ToolDependency {
     r#type: Option<String>,
     value: Option<String>,
     description: Option<String>,
@@ -48,7 +48,7 @@ struct OAuth {
 }
 
 #[derive(Deserialize)]
-struct Policy {
+struct InvocationPolicy {
     allow_implicit_invocation: Option<bool>,
     #[serde(default)]
     products: Vec<Product>,
@@ -65,7 +65,7 @@ enum Product {
     Atlas,
 }
 
-impl Settings {
+impl OpenAiYaml {
     pub fn read(skill: &Installed) -> Self {
         let text = (skill.read)("agents/openai.yaml").filter(|text| is_safe_to_parse(text));
         text.and_then(|text| serde_yaml::from_str(text).ok()).unwrap_or_default()

@@ -45,25 +45,25 @@ pub enum Construct {
     HugeInteger,
 }
 
-pub type Found = (Construct, Range<usize>);
+pub type FoundConstruct = (Construct, Range<usize>);
 
 /// The constructs in `text[range]`, whose fields are `entries`, in the order written.
-pub fn find(text: &str, range: Range<usize>, entries: &[MapEntry]) -> Vec<Found> {
-    let mut search = Search { text, found: Vec::new(), non_plain_scalars: Vec::new() };
+pub fn find(text: &str, range: Range<usize>, entries: &[MapEntry]) -> Vec<FoundConstruct> {
+    let mut search = ConstructSearch { text, found: Vec::new(), non_plain_scalars: Vec::new() };
     search.map(entries, false);
     search.characters(range);
     search.found.sort_by_key(|(_, span)| span.start);
     search.found
 }
 
-struct Search<'a> {
+struct ConstructSearch<'a> {
     text: &'a str,
-    found: Vec<Found>,
+    found: Vec<FoundConstruct>,
     /// The scalars that are not plain, in the order written.
     non_plain_scalars: Vec<(Range<usize>, Style)>,
 }
 
-impl Search<'_> {
+impl ConstructSearch<'_> {
     fn record_if(&mut self, construct: Construct, span: &Range<usize>, applies: bool) {
         if applies {
             self.found.push((construct, span.clone()));

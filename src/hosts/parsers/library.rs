@@ -76,7 +76,7 @@ impl Library {
             return Err(LoadError::about("...", range.start + at, "`...` ends the document"));
         }
         // skills-ref refuses every key outside the spec. We allow those keys, so their syntax is not checked either.
-        let is_exempt = |(construct, span): &constructs::Found| {
+        let is_exempt = |(construct, span): &constructs::FoundConstruct| {
             let owner = entries[..entries.partition_point(|entry| entry.key.span.start <= span.start)].last();
             self == Self::StrictYaml
                 && matches!(

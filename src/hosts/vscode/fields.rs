@@ -1,29 +1,29 @@
 //! Reads the top-level fields from tokens as VS Code does. It stops at the first token that it does not expect, and
 //! keeps the fields that it has by then.
 
-use super::tokens::{Kind, Token};
+use super::tokens::{Token, TokenKind};
 use crate::limits;
 
 /// A key, and its value if that is a scalar.
-pub type Field<'a> = (&'a str, Option<String>);
+pub type ScalarField<'a> = (&'a str, Option<String>);
 
-pub fn read(tokens: &[Token]) -> Vec<Field<'_>> {
-    let mut reader = Reader { tokens, depth: 0 };
-    reader.take_if(|token| token.kind == Kind::DocumentStart);
+pub fn read(tokens: &[Token]) -> Vec<ScalarField<'_>> {
+    let mut reader = TokenReader { tokens, depth: 0 };
+    reader.take_if(|token| token.kind == TokenKind::DocumentStart);
     match reader.tokens.first() {
-        Some(first) if first.kind == Kind::Symbol('{') => reader.braces(),
+        Some(first) if first.kind == TokenKind::Symbol('{') => reader.braces(),
         Some(first) => reader.map(first.indent()),
         None => Vec::new(),
     }
 }
 
-struct Reader<'a> {
+struct TokenReader<'a> {
     /// Those that are not read yet.
     tokens: &'a [Token],
     depth: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TokenReader<'a> {
     fn take_if(&mut self, test: impl FnOnce(&Token) -> bool) -> Option<&'a Token> {
         let (first, rest) = self.tokens.split_first().filter(|(first, _)| test(first))?;
         self.tokens = rest;
@@ -31,11 +31,11 @@ impl<'a> Reader<'a> {
     }
 
     fn take_symbol(&mut self, symbol: char) -> bool {
-        self.take_if(|token| token.kind == Kind::Symbol(symbol)).is_some()
+        self.take_if(|token| token.kind == TokenKind::Symbol(symbol)).is_some()
     }
 
     fn is_at_key(&self) -> bool {
-        matches!(self.tokens, [key, colon, ..] if key.is_scalar() && colon.kind == Kind::Symbol(':') && !colon.starts_line)
+        matches!(self.tokens, [key, colon, ..] if key.is_scalar() && colon.kind == TokenKind::Symbol(':') && !colon.starts_line)
     }
 
     /// Reads a nested list or map, whose content does not matter. Too deep a one ends the reading.
@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A key that is indented too far still belongs to the map.
-    fn map(&mut self, indent: usize) -> Vec<Field<'a>> {
+    fn map(&mut self, indent: usize) -> Vec<ScalarField<'a>> {
         let mut fields = Vec::new();
         while self.is_at_key()
             && let Some(key) = self.take_if(|key| fields.is_empty() || key.indent() >= indent)
@@ -65,9 +65,9 @@ impl<'a> Reader<'a> {
     fn value_of_key(&mut self, parent: usize) -> Option<String> {
         let next = self.tokens.first()?;
         match next.kind {
-            Kind::Symbol('-') if next.indent() == parent => self.value(parent, parent),
-            Kind::Plain | Kind::Literal if !next.starts_line => self.scalar(parent),
-            Kind::Symbol('[' | '{') if !next.starts_line => self.value_in_brackets(),
+            TokenKind::Symbol('-') if next.indent() == parent => self.value(parent, parent),
+            TokenKind::Plain | TokenKind::Literal if !next.starts_line => self.scalar(parent),
+            TokenKind::Symbol('[' | '{') if !next.starts_line => self.value_in_brackets(),
             _ if next.indent() > parent => self.value(parent, next.indent()),
             _ => None,
         }
@@ -75,8 +75,8 @@ impl<'a> Reader<'a> {
 
     fn value(&mut self, parent: usize, indent: usize) -> Option<String> {
         match self.tokens.first()?.kind {
-            Kind::Symbol('[' | '{') => self.value_in_brackets(),
-            Kind::Symbol('-') => self.skip(|reader| reader.list(indent)),
+            TokenKind::Symbol('[' | '{') => self.value_in_brackets(),
+            TokenKind::Symbol('-') => self.skip(|reader| reader.list(indent)),
             _ if self.is_at_key() => self.skip(|reader| reader.map(indent)),
             _ => self.scalar(parent),
         }
@@ -97,10 +97,12 @@ impl<'a> Reader<'a> {
     fn scalar(&mut self, parent: usize) -> Option<String> {
         let first = self.take_if(Token::is_scalar)?;
         let mut parts = vec![first.text.as_str()];
-        while first.kind == Kind::Plain
+        while first.kind == TokenKind::Plain
             && !self.is_at_key()
             && let Some(next) = self.take_if(|next| {
-                next.indent() > parent && !next.follows_comment && (next.is_scalar() || next.kind == Kind::Symbol('-'))
+                next.indent() > parent
+                    && !next.follows_comment
+                    && (next.is_scalar() || next.kind == TokenKind::Symbol('-'))
             })
         {
             if next.is_scalar() {
@@ -115,13 +117,14 @@ impl<'a> Reader<'a> {
 
     fn value_in_brackets(&mut self) -> Option<String> {
         match self.tokens.first()?.kind {
-            Kind::Symbol('[') => return self.skip(Self::brackets),
-            Kind::Symbol('{') => return self.skip(Self::braces),
+            TokenKind::Symbol('[') => return self.skip(Self::brackets),
+            TokenKind::Symbol('{') => return self.skip(Self::braces),
             _ => {}
         }
         let first = self.take_if(Token::is_scalar)?;
         let mut parts = vec![first.text.as_str()];
-        while let Some(next) = self.take_if(|it| first.kind == Kind::Plain && it.kind == Kind::Plain && it.starts_line)
+        while let Some(next) =
+            self.take_if(|it| first.kind == TokenKind::Plain && it.kind == TokenKind::Plain && it.starts_line)
         {
             parts.push(&next.text);
         }
@@ -132,13 +135,13 @@ impl<'a> Reader<'a> {
     fn brackets(&mut self) {
         self.take_symbol('[');
         while !self.tokens.is_empty() && !self.take_symbol(']') {
-            if self.take_if(|token| !matches!(token.kind, Kind::Symbol('[' | '{'))).is_none() {
+            if self.take_if(|token| !matches!(token.kind, TokenKind::Symbol('[' | '{'))).is_none() {
                 self.value_in_brackets();
             }
         }
     }
 
-    fn braces(&mut self) -> Vec<Field<'a>> {
+    fn braces(&mut self) -> Vec<ScalarField<'a>> {
         let mut fields = Vec::new();
         self.take_symbol('{');
         while let Some(key) = self.take_if(Token::is_scalar) {

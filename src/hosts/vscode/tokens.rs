@@ -5,7 +5,7 @@ use crate::text::lines;
 const WHITESPACE: [char; 2] = [' ', '\t'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Plain,
     /// A quoted or block scalar.
     Literal,
@@ -19,7 +19,7 @@ pub enum Kind {
 
 #[derive(Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     /// A scalar's value.
     pub text: String,
     pub column: usize,
@@ -29,7 +29,7 @@ pub struct Token {
 
 impl Token {
     pub fn is_scalar(&self) -> bool {
-        matches!(self.kind, Kind::Plain | Kind::Literal)
+        matches!(self.kind, TokenKind::Plain | TokenKind::Literal)
     }
 
     /// A token in the middle of a line counts as not indented. A tab counts as one space.
@@ -85,7 +85,8 @@ impl<'a> Scanner<'a> {
                 Some(first) => first,
             };
             let is_block = self.starts_block_scalar();
-            let (kind, text) = if is_block { (Kind::Literal, self.block_scalar()) } else { self.token(first, column) };
+            let (kind, text) =
+                if is_block { (TokenKind::Literal, self.block_scalar()) } else { self.token(first, column) };
             let follows_comment = std::mem::take(&mut self.follows_comment);
             self.tokens.push(Token { kind, text, column, starts_line, follows_comment });
             if is_block {
@@ -96,26 +97,26 @@ impl<'a> Scanner<'a> {
         self.next_line();
     }
 
-    fn token(&mut self, first: char, column: usize) -> (Kind, String) {
+    fn token(&mut self, first: char, column: usize) -> (TokenKind, String) {
         let (rest, in_brackets) = (self.rest(), self.open_brackets > 0);
         if column == 0 && (starts_with_word(rest, "---") || starts_with_word(rest, "...")) {
             self.at += "---".len();
-            return (if first == '-' { Kind::DocumentStart } else { Kind::DocumentEnd }, String::new());
+            return (if first == '-' { TokenKind::DocumentStart } else { TokenKind::DocumentEnd }, String::new());
         }
         // As in JSON, a colon needs no space after a quoted key.
         let follows_json =
-            self.tokens.last().is_some_and(|it| matches!(it.kind, Kind::Literal | Kind::Symbol(']' | '}')));
+            self.tokens.last().is_some_and(|it| matches!(it.kind, TokenKind::Literal | TokenKind::Symbol(']' | '}')));
         match first {
-            '"' | '\'' => return (Kind::Literal, self.quoted(first)),
+            '"' | '\'' => return (TokenKind::Literal, self.quoted(first)),
             '[' | '{' => self.open_brackets += 1,
             ']' | '}' if in_brackets => self.open_brackets -= 1,
             ',' if in_brackets => {}
             '-' if starts_with_word(rest, "-") => {}
             ':' if self.ends_key(rest) || (in_brackets && follows_json) => self.has_key |= !in_brackets,
-            _ => return (Kind::Plain, self.plain()),
+            _ => return (TokenKind::Plain, self.plain()),
         }
         self.at += 1;
-        (Kind::Symbol(first), String::new())
+        (TokenKind::Symbol(first), String::new())
     }
 
     fn ends_key(&self, rest: &str) -> bool {
@@ -170,8 +171,8 @@ impl<'a> Scanner<'a> {
 
     fn block_scalar(&mut self) -> String {
         let parent = match self.tokens.as_slice() {
-            [.., key, last] if last.kind == Kind::Symbol(':') => key.column,
-            [.., last] if last.kind == Kind::Symbol('-') => last.column,
+            [.., key, last] if last.kind == TokenKind::Symbol(':') => key.column,
+            [.., last] if last.kind == TokenKind::Symbol('-') => last.column,
             _ => 0,
         };
         let separator = if self.rest().starts_with('|') { "\n" } else { " " };

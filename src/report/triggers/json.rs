@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::TriggerReport;
 use crate::report::json::versioned;
 use crate::report::safe_json::SafeJson;
-use crate::triggers::{CaseResult, Offer, Outcome, Spent, TestedSkill, Via};
+use crate::triggers::{CaseOutcome, CaseResult, Offer, Spent, TestedSkill, Via};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -34,7 +34,7 @@ struct JsonResult<'a> {
     query: &'a str,
     should_trigger: Option<bool>,
     picked: Vec<Option<&'a str>>,
-    outcome: Outcome,
+    outcome: CaseOutcome,
     /// One for each run. It tells a null in `picked` that is an error from one that is a "no".
     #[serde(skip_serializing_if = "Option::is_none")]
     errors: Option<Vec<Option<&'a str>>>,
@@ -77,7 +77,7 @@ fn result<'a>(result: &'a CaseResult) -> JsonResult<'a> {
         should_trigger: result.should_trigger(),
         picked: result.picks.iter().map(|pick| pick.as_ref().ok().and_then(Option::as_deref)).collect(),
         outcome,
-        errors: (outcome == Outcome::Error).then(|| errors.collect()),
+        errors: (outcome == CaseOutcome::Error).then(|| errors.collect()),
         ranking: result.ranking.as_deref(),
     }
 }

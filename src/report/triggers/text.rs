@@ -7,7 +7,7 @@ use crate::report::style::{BOLD, DIM, RED, YELLOW, paint};
 use crate::report::width::Width;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, number, quote};
-use crate::triggers::{CaseResult, ErrorKind, Offer, Outcome, Suite, TestedSkill, Via};
+use crate::triggers::{CaseOutcome, CaseResult, ErrorKind, Offer, Suite, TestedSkill, Via};
 
 pub fn text(report: &TriggerReport, width: Width) -> SafeText {
     if report.is_dry_run {
@@ -41,11 +41,12 @@ fn skill_lines(skill: &TestedSkill, results: &[&CaseResult], via: Via) -> SafeTe
     let count = |should_trigger, outcome| {
         results.iter().filter(|it| it.should_trigger() == Some(should_trigger) && it.outcome() == outcome).count()
     };
-    let (misses, errors) = (count(true, Outcome::Fail), count(true, Outcome::Error) + count(false, Outcome::Error));
+    let (misses, errors) =
+        (count(true, CaseOutcome::Fail), count(true, CaseOutcome::Error) + count(false, CaseOutcome::Error));
     let mut counts = vec![
-        counted(count(true, Outcome::Pass), "hit"),
+        counted(count(true, CaseOutcome::Pass), "hit"),
         format!("{} {}", number(misses), if misses == 1 { "miss" } else { "misses" }),
-        counted(count(false, Outcome::Fail), "false trigger"),
+        counted(count(false, CaseOutcome::Fail), "false trigger"),
     ];
     if errors > 0 {
         counts.push(counted(errors, "error"));
@@ -60,15 +61,15 @@ fn skill_lines(skill: &TestedSkill, results: &[&CaseResult], via: Via) -> SafeTe
 /// `None` for a case that passed, or that was never asked about.
 fn case_lines(result: &CaseResult) -> Option<SafeText> {
     let label = match (result.outcome(), result.should_trigger()) {
-        (Outcome::Pass, _) => return None,
-        (Outcome::Error, _)
+        (CaseOutcome::Pass, _) => return None,
+        (CaseOutcome::Error, _)
             if result.errors().filter(|it| it.kind == ErrorKind::NotSent).count() == result.picks.len() =>
         {
             return None;
         }
-        (Outcome::Error, _) => paint(RED, "error:"),
-        (Outcome::Fail, Some(true)) => paint(YELLOW, "miss:"),
-        (Outcome::Fail, _) => paint(YELLOW, "false trigger:"),
+        (CaseOutcome::Error, _) => paint(RED, "error:"),
+        (CaseOutcome::Fail, Some(true)) => paint(YELLOW, "miss:"),
+        (CaseOutcome::Fail, _) => paint(YELLOW, "false trigger:"),
     };
     Some(safe!("  {} {}\n    {}\n", label, quote(&result.case.query), picks(result)))
 }
@@ -119,14 +120,14 @@ fn offer_problem(offer: &Offer, via: Via) -> Option<String> {
 }
 
 fn summary(report: &TriggerReport) -> SafeText {
-    let scored: Vec<Outcome> =
+    let scored: Vec<CaseOutcome> =
         report.results.iter().filter(|it| it.skill().is_some()).map(CaseResult::outcome).collect();
     let count = |outcome| scored.iter().filter(|scored| **scored == outcome).count();
     let mut text = SafeText::default();
     if !scored.is_empty() {
-        text += safe!("{} of {} passed", number(count(Outcome::Pass)), counted(scored.len(), "case"));
-        if count(Outcome::Error) > 0 {
-            text += safe!("; {} could not be tested", number(count(Outcome::Error)));
+        text += safe!("{} of {} passed", number(count(CaseOutcome::Pass)), counted(scored.len(), "case"));
+        if count(CaseOutcome::Error) > 0 {
+            text += safe!("; {} could not be tested", number(count(CaseOutcome::Error)));
         }
         text += safe!(".{}\n", untested(report));
     }

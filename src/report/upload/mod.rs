@@ -7,7 +7,7 @@ mod text;
 pub use json::json;
 pub use text::{row, summary};
 
-use crate::api::{Action, Deployed, Error, Outcome, Service, UnreadableSkill};
+use crate::api::{Action, Deployed, Error, Service, UnreadableSkill, UploadOutcome};
 use crate::pack::Contents;
 
 pub struct Release<'a> {
@@ -28,7 +28,7 @@ pub struct UploadRow {
 }
 
 pub enum UploadResult {
-    Done(Outcome),
+    Done(UploadOutcome),
     Failed(Error),
     /// Another skill has failed under `--all-or-nothing`.
     Skipped,
@@ -42,7 +42,7 @@ pub enum Earlier {
 }
 
 impl UploadRow {
-    pub fn outcome(&self) -> Option<&Outcome> {
+    pub fn outcome(&self) -> Option<&UploadOutcome> {
         if let UploadResult::Done(outcome) = &self.result { Some(outcome) } else { None }
     }
 
@@ -52,9 +52,9 @@ impl UploadRow {
 
     fn action(&self) -> &'static str {
         match &self.result {
-            UploadResult::Done(Outcome { action: Action::Created, .. }) => "created",
-            UploadResult::Done(Outcome { action: Action::Updated, .. }) => "updated",
-            UploadResult::Done(Outcome { action: Action::Unchanged, .. }) => "unchanged",
+            UploadResult::Done(UploadOutcome { action: Action::Created, .. }) => "created",
+            UploadResult::Done(UploadOutcome { action: Action::Updated, .. }) => "updated",
+            UploadResult::Done(UploadOutcome { action: Action::Unchanged, .. }) => "unchanged",
             UploadResult::Failed(_) => "failed",
             UploadResult::Skipped => "skipped",
         }

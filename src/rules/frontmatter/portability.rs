@@ -105,13 +105,13 @@ pub fn findings(context: &Context) -> Vec<Finding> {
 }
 
 /// Other findings already report brackets and tags in the spec's keys, and brackets in keys that expect text.
-fn has_other_finding(entry: &MapEntry, in_field: &[constructs::Found]) -> bool {
+fn has_other_finding(entry: &MapEntry, in_field: &[constructs::FoundConstruct]) -> bool {
     let has = |wanted: Construct| in_field.iter().any(|(construct, _)| *construct == wanted);
     (keys::is_in_spec(entry.name()) && (has(Construct::Flow) || has(Construct::AnchorOrTag)))
         || (keys::expects_text(entry.name()) && has(Construct::Flow))
 }
 
-fn fix(text: &str, construct: Construct, entry: &MapEntry, in_field: &[constructs::Found]) -> Option<Fix> {
+fn fix(text: &str, construct: Construct, entry: &MapEntry, in_field: &[constructs::FoundConstruct]) -> Option<Fix> {
     let spans = in_field.iter().filter(|found| found.0 == construct).map(|found| found.1.clone());
     let is_in_value = spans.clone().any(|span| entry.value.span.contains(&span.start));
     match construct {

@@ -5,18 +5,18 @@ use serde_json::Value;
 use crate::api::Usage;
 use crate::text::words;
 use crate::triggers::backend::{ErrorKind, Pick};
-use crate::triggers::listing::Listing;
+use crate::triggers::offers::OfferedSkills;
 use crate::triggers::prompt;
 
 pub struct Transcript<'a> {
-    listing: &'a Listing,
+    listing: &'a OfferedSkills,
     /// Every skill that Claude Code has loaded. Those that come with it are rivals too.
     loaded: Vec<String>,
     pub usage: Usage,
 }
 
 impl<'a> Transcript<'a> {
-    pub fn new(listing: &'a Listing) -> Self {
+    pub fn new(listing: &'a OfferedSkills) -> Self {
         Self { listing, loaded: Vec::new(), usage: Usage::default() }
     }
 

@@ -14,7 +14,7 @@ use self::events::Transcript;
 use self::process::Process;
 use self::stubs::Stubs;
 use super::backend::{Ask, Backend, Call, CallError, ErrorKind};
-use super::listing::Listing;
+use super::offers::OfferedSkills;
 
 pub struct ClaudeCode<'a> {
     /// A name to look for in `PATH`, or an absolute path.
@@ -43,14 +43,14 @@ const VARIABLES: [(&str, &str); 3] = [
 ];
 
 impl Backend for ClaudeCode<'_> {
-    fn prepare<'a>(&'a self, listing: &'a Listing) -> Result<Ask<'a>> {
+    fn prepare<'a>(&'a self, listing: &'a OfferedSkills) -> Result<Ask<'a>> {
         let stubs = Stubs::write(listing).context("cannot write the scratch project for Claude Code")?;
         Ok(Box::new(move |request| self.ask(&stubs, listing, request).unwrap_or_else(Call::from)))
     }
 }
 
 impl ClaudeCode<'_> {
-    fn ask(&self, stubs: &Stubs, listing: &Listing, request: &str) -> Result<Call, CallError> {
+    fn ask(&self, stubs: &Stubs, listing: &OfferedSkills, request: &str) -> Result<Call, CallError> {
         let mut process =
             Process::start(self.command(stubs), as_plain_text(request), self.timeout).map_err(|error| {
                 let program = self.program.display();

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::fs::Scratch;
 use crate::hosts::ListingEntry;
 use crate::text::words;
-use crate::triggers::listing::Listing;
+use crate::triggers::offers::OfferedSkills;
 
 pub struct Stubs {
     scratch: Scratch,
@@ -19,7 +19,7 @@ pub struct Stubs {
 
 impl Stubs {
     /// The descriptions are whole, because Claude Code applies its own budget.
-    pub fn write(listing: &Listing) -> Result<Self> {
+    pub fn write(listing: &OfferedSkills) -> Result<Self> {
         let scratch = Scratch::new()?;
         // Claude Code also loads the skills of the folders above, up to the top of a repository.
         scratch.write("project/.git/HEAD", "ref: refs/heads/main\n")?;

@@ -21,12 +21,12 @@ pub enum Offer {
     NotOffered(String),
 }
 
-pub struct Listing {
+pub struct OfferedSkills {
     /// The host's entry for each skill of the set, before the budget is applied.
     skills: Vec<(ListingEntry, Offer)>,
 }
 
-impl Listing {
+impl OfferedSkills {
     /// `rivals` are the skills of one set. The first gives the host and the context window.
     pub fn new(rivals: &[&Rival]) -> Self {
         let mut owners: HashMap<&str, &str> = HashMap::default();
