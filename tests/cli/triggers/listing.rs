@@ -76,7 +76,10 @@ fn codexs_budget_shortens_every_long_description() {
     describe(&project, ".codex/skills/tiny", "Short.");
     triggers(&project, &mock, &["--request", "hello", "--runs", "1"], 0);
     let lines = listed(&mock);
-    assert!(lines[..30].iter().all(|line| line.len() == lines[0].len()) && lines[30].contains("Short."));
+    // The descriptions grow in turns, so the first ones get the last tokens.
+    let lengths: Vec<usize> = lines[..30].iter().map(|line| line.len()).collect();
+    assert_eq!(lengths, [[667; 18].as_slice(), &[663; 12]].concat());
+    assert!(lines[30].contains("Short."));
     // The budget is 21,760 bytes, of which Codex's own skills take 1,728.
     let size: usize = lines.iter().map(|line| line.len() + 1).sum();
     assert!((19_800..=20_100).contains(&size), "{size}");
