@@ -123,19 +123,14 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     fn normalize(word: &str) -> impl Iterator<Item = char> {
         word.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).map(|c| c.to_ascii_lowercase())
     }
-    let letter_set = |word: &str| normalize(word).fold(0_u32, |set, c| set | 1 << (u32::from(c) % 32));
     let typed: String = normalize(head(typed, 100)).collect();
-    let (typed_letters, length) = (letter_set(&typed), typed.chars().count());
+    let length = typed.chars().count();
     let max_distance = match typed.len() {
         0..4 => 0,
         4..10 => 1,
         _ => 2,
     };
-    // One edit removes at most one letter and adds at most one. This cheap test rules out nearly every word.
-    let candidates = known.into_iter().filter(|word| {
-        word.len() + max_distance >= length
-            && (letter_set(word) ^ typed_letters).count_ones() as usize <= 2 * max_distance
-    });
+    let candidates = known.into_iter().filter(|word| word.len() + max_distance >= length);
     let distances = candidates.map(|word| (strsim::osa_distance(&typed, &normalize(word).collect::<String>()), word));
     distances.filter(|(distance, _)| *distance <= max_distance).min().map(|(_, word)| word)
 }

@@ -182,16 +182,6 @@ impl<'a> Search<'a> {
 
 /// The neighbouring skills that this one names, and whose files it may mean.
 fn named_siblings(skill: &Skill) -> Vec<&OsString> {
-    // Searching the body for each name of a large catalog is slow. Nearly every name has three consecutive bytes that
-    // the body lacks, so a table of those rules it out first.
-    let hash = |three: &[u8]| {
-        (usize::from(three[0] & 31) << 10) | (usize::from(three[1] & 31) << 5) | usize::from(three[2] & 31)
-    };
-    let body = skill.body().as_bytes();
-    let mut is_in_body = vec![false; 1 << 15];
-    body.windows(3).for_each(|three| is_in_body[hash(three)] = true);
-    let is_named = |name: &[u8]| {
-        name.windows(3).all(|three| is_in_body[hash(three)]) && memchr::memmem::find(body, name).is_some()
-    };
-    skill.siblings(MAX_SIBLINGS).filter(|name| is_named(name.as_encoded_bytes())).collect()
+    let is_named = |name: &&OsString| memchr::memmem::find(skill.body().as_bytes(), name.as_encoded_bytes()).is_some();
+    skill.siblings(MAX_SIBLINGS).filter(is_named).collect()
 }
