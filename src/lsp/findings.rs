@@ -8,9 +8,8 @@ use gen_lsp_types::{
     TextEdit, WorkspaceEdit,
 };
 
-use super::document::Document;
 use super::positions::Positions;
-use super::uri;
+use super::workspace::{Document, path_to_uri};
 use crate::engine::diagnostic::Diagnostic;
 use crate::hosts::Severity;
 use crate::paths;
@@ -70,7 +69,7 @@ pub fn quick_fix(
             workspace_edit(vec![TextEdit { range, new_text: String::new() }])
         }
         Change::Rename(name) if may_rename && paths::name_of(&finding.file) != *name => {
-            let (old_uri, new_uri) = (document.uri.clone(), uri::from_path(&finding.file.with_file_name(name)));
+            let (old_uri, new_uri) = (document.uri.clone(), path_to_uri(&finding.file.with_file_name(name)));
             let rename = RenameFile { old_uri, new_uri, options: None, annotation_id: None };
             WorkspaceEdit { document_changes: Some(vec![DocumentChange::RenameFile(rename)]), ..Default::default() }
         }

@@ -2,7 +2,6 @@
 
 mod changes;
 mod definition;
-mod document;
 mod events;
 mod findings;
 mod keys;
@@ -11,7 +10,6 @@ mod publisher;
 mod requests;
 mod server;
 mod split;
-mod uri;
 mod wire;
 mod workspace;
 

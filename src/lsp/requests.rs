@@ -8,10 +8,9 @@ use gen_lsp_types::{
 };
 use serde_json::{Value, json};
 
-use super::document::Document;
 use super::positions::{Positions, Unit};
-use super::workspace::Workspace;
-use super::{definition, findings, keys, split, uri};
+use super::workspace::{Document, Workspace, uri_to_path};
+use super::{definition, findings, keys, split};
 
 /// What the editor said that it can do.
 #[derive(Clone, Copy, Default)]
@@ -106,7 +105,7 @@ impl Handlers<'_> {
     }
 
     fn open(&self, uri: &Uri) -> Option<(PathBuf, &Document, Positions<'_>)> {
-        let file = uri::to_path(uri)?;
+        let file = uri_to_path(uri)?;
         let document = self.workspace.documents.get(&file)?;
         Some((file, document, Positions::new(&document.text, self.client.unit)))
     }

@@ -14,13 +14,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value, json};
 
-use super::document::Document;
+use super::changes;
 use super::events::Event;
 use super::publisher::{self, Publisher};
 use super::requests::{Client, Handlers};
 use super::wire::{self, Incoming};
-use super::workspace::Workspace;
-use super::{changes, uri};
+use super::workspace::{Document, Workspace, uri_to_path};
 use crate::parallel;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::quote;
@@ -189,7 +188,7 @@ impl<W: Write> Server<W> {
     }
 
     fn touch(&mut self, uri: &Uri) -> Option<PathBuf> {
-        let file = uri::to_path(uri)?;
+        let file = uri_to_path(uri)?;
         self.touched.insert(file.clone(), uri.clone());
         Some(file)
     }

@@ -5,8 +5,7 @@ use std::io::{self, BufRead, Read, Write};
 use lsp_server::{ErrorCode, Notification, Request, RequestId};
 use serde_json::{Value, json};
 
-use crate::limits;
-use crate::text::json::count_values;
+use crate::limits::{self, count_values};
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::number;
 

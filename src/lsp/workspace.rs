@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use anyhow::Result;
-use gen_lsp_types::Uri;
+use gen_lsp_types::{TextDocumentItem, Uri};
+use percent_encoding::percent_decode_str;
 
-use super::document::Document;
-use super::uri;
 use crate::discover::{Found, Root};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{Checker, Options, Peers};
-use crate::fs::FileTree;
-use crate::report;
+use crate::fs::{FileSource, FileTree};
+use crate::paths;
+use crate::report::{self, uri::encode_path};
 use crate::skill::Skill;
 use crate::watch::WatchList;
 
@@ -73,7 +73,7 @@ impl Workspace {
     }
 
     pub fn uri_of(&self, file: &Path) -> Uri {
-        self.documents.get(file).map_or_else(|| uri::from_path(file), |document| document.uri.clone())
+        self.documents.get(file).map_or_else(|| path_to_uri(file), |document| document.uri.clone())
     }
 
     /// The disk, with the editor's buffers on top.
@@ -102,4 +102,40 @@ impl Workspace {
         self.found.roots.dedup_by(|a, b| a.path() == b.path());
         Ok(checker)
     }
+}
+
+/// A file as the editor has it.
+pub struct Document {
+    /// The URI exactly as the editor wrote it.
+    pub uri: Uri,
+    pub version: i32,
+    pub text: String,
+    /// Most editors keep a byte-order mark out of the buffer, and put it back when they save.
+    shows_bom: bool,
+}
+
+impl Document {
+    pub fn open(TextDocumentItem { uri, version, text, .. }: TextDocumentItem) -> Self {
+        Self { uri, version, shows_bom: text.starts_with('\u{feff}'), text }
+    }
+
+    /// What saving it at `path` would write.
+    pub fn bytes(&self, disk: &dyn FileSource, path: &Path) -> Vec<u8> {
+        let saved = if self.shows_bom { None } else { disk.read_source(path).ok() };
+        saved.and_then(|saved| saved.encode(&self.text)).unwrap_or_else(|| self.text.clone().into_bytes())
+    }
+}
+
+/// Returns `None` unless the URI is a local file. An untitled buffer, for example, is not.
+pub fn uri_to_path(uri: &Uri) -> Option<PathBuf> {
+    let (_, rest) = uri.0.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
+    let local = rest.strip_prefix("//").map_or(rest, |rest| rest.strip_prefix("localhost").unwrap_or(rest));
+    let decoded = percent_decode_str(local).decode_utf8().ok()?;
+    let after_slash = decoded.strip_prefix('/')?;
+    Some(paths::absolute(Path::new(if cfg!(windows) { after_slash } else { &decoded })))
+}
+
+pub fn path_to_uri(path: &Path) -> Uri {
+    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    Uri(format!("file:///{}", encode_path(path.trim_start_matches('/'))))
 }

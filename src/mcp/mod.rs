@@ -1,19 +1,16 @@
 //! The MCP server: read-only tools with which an agent can list, read and check skills.
 
-mod bad_call;
 mod catalog;
 mod checking;
-mod doctor;
-mod ranking;
 mod reading;
 mod skills;
 mod tools;
 mod transport;
 
+use std::fmt;
 use std::io::{Read, Write};
 
 use anyhow::Result;
-use bad_call::BadCall;
 use catalog::Catalog;
 pub use catalog::ServedPaths;
 use rmcp::model::{
@@ -148,4 +145,16 @@ impl ServerHandler for Server {
 
 fn protocol_error(code: ErrorCode, message: &SafeText) -> ErrorData {
     ErrorData::new(code, message.to_string(), None)
+}
+
+/// A request that does not fit the schema, or names an unknown tool or resource. It becomes a protocol error.
+///
+/// An unknown skill, rule or target in a tool call is not one. That goes into the result, where the model sees it.
+#[derive(Debug)]
+pub struct BadCall(pub String);
+
+impl fmt::Display for BadCall {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 use rmcp::model::{self, Resource, ResourceContents, SkillFrontmatter, SkillResource, SkillResources};
 
-use super::bad_call::BadCall;
+use super::BadCall;
 use super::catalog::Catalog;
 use super::reading::reason_left_out;
 use crate::discover::{Root, SKILL_FILE};

@@ -4,14 +4,20 @@ use anyhow::{Context, Result, bail};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde_json::{Value, json};
 
-use super::bad_call::BadCall;
 use super::catalog::{Catalog, ServedPaths};
-use super::{checking, doctor, ranking, reading};
+use super::{BadCall, checking, reading};
 use crate::config::{self, Flags};
 use crate::discover::Root;
-use crate::rules;
-use crate::text::safe::SafeText;
+use crate::fs::Disk;
+use crate::hosts::Target;
+use crate::installed::{self, Machine};
+use crate::report::doctor;
+use crate::report::style::without_colours;
+use crate::search::Index;
+use crate::skill::listing;
+use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, quote};
+use crate::{inspect, rules};
 
 struct ToolDefinition {
     name: &'static str,
@@ -50,7 +56,7 @@ const TOOLS: &[ToolDefinition] = &[
         description: "Rank the skills for a request, by shared words.",
         required: &["request"],
         optional: &[],
-        run: |served, arguments| Ok(ranking::rank(&served.catalog(Flags::default())?, arguments.get("request"))),
+        run: |served, arguments| Ok(rank(&served.catalog(Flags::default())?, arguments.get("request"))),
     },
     ToolDefinition {
         name: "lint_skill",
@@ -78,7 +84,7 @@ const TOOLS: &[ToolDefinition] = &[
         description: "Say why an installed skill is not offered to the model. target: a host, such as `codex`.",
         required: &[],
         optional: &["name", "target"],
-        run: |_, arguments| doctor::report(arguments.get("name"), arguments.get("target")),
+        run: |_, arguments| doctor_report(arguments.get("name"), arguments.get("target")),
     },
 ];
 
@@ -166,4 +172,34 @@ impl Arguments {
             (_, path) => catalog.at(path),
         }
     }
+}
+
+const MAX_RANKED: usize = 5;
+
+/// Ranks the skills for a request.
+fn rank(catalog: &Catalog, request: &str) -> SafeText {
+    let mut entries = catalog.filter_map(|skill| Some(listing::entry(&skill, inspect::host_of(&skill.root))));
+    entries.retain(|entry| !entry.is_manual_only);
+    let ranking =
+        Index::new(entries.iter().map(|entry| (entry.name.as_str(), entry.plain_description()))).rank(request);
+    let line = |(skill, score): &(usize, f64)| SafeText::line(&format!("{} (score {score:.1})", entries[*skill].name));
+    let mut lines: Vec<SafeText> = ranking.iter().take(MAX_RANKED).map(line).collect();
+    if lines.is_empty() {
+        lines.push(safe!("No skill's name or description shares a word with this request."));
+    }
+    lines.push(safe!("This is a hint from shared words. A model may pick another skill."));
+    SafeText::join(lines, "\n")
+}
+
+/// Says which installed skills a host offers, and why not the others. An argument that was not given is empty.
+fn doctor_report(name: &str, target: &str) -> Result<SafeText> {
+    let host = match target {
+        "" => Target::ClaudeCode,
+        id => installed::parse_host(id)?,
+    };
+    let name = if name.is_empty() { None } else { Some(name) };
+    let machine = Machine::from_environment(&Disk)?;
+    let installation = installed::examine(&machine, host, name);
+    let errors: SafeText = installation.errors.iter().map(|error| safe!("error: {}\n", error)).collect();
+    Ok(without_colours(&(errors + doctor::text(&machine, &installation, name))))
 }

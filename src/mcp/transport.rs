@@ -12,8 +12,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
-use crate::limits;
-use crate::text::json::count_values;
+use crate::limits::{self, count_values};
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::number;
 

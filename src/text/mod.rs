@@ -2,13 +2,16 @@
 
 pub mod digest;
 pub mod edit;
-#[cfg(any(feature = "lsp", feature = "mcp"))]
-pub mod json;
 pub mod lines;
-mod regex;
 pub mod safe;
 pub mod secrets;
 pub mod source;
 pub mod words;
 
-pub use self::regex::constant_regex;
+use regex::Regex;
+
+/// Compiles a pattern that holds no user input.
+#[expect(clippy::expect_used, reason = "each pattern is constant and tested")]
+pub fn constant_regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
+}
