@@ -100,14 +100,6 @@ fn lines(text: &str) -> Vec<String> {
     text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).map(str::to_owned).collect()
 }
 
-/// Each as `SEVERITY RULE PATH SUBJECT`.
 fn baseline_entries(text: &str) -> Vec<String> {
-    let document: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
-    let Some(entries) = document["findings"].as_array() else { return lines(text) };
-    let describe = |entry: &serde_json::Value| {
-        let parts = ["severity", "rule", "path", "subject"].iter().filter_map(|key| entry[key].as_str());
-        let count = entry["count"].as_u64().map(|count| format!(" ({count} times)"));
-        parts.collect::<Vec<_>>().join(" ") + &count.unwrap_or_default()
-    };
-    entries.iter().map(describe).collect()
+    crate::engine::describe_baseline(text).unwrap_or_else(|| lines(text))
 }

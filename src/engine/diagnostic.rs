@@ -9,7 +9,6 @@ use crate::rules::{Finding, Fix, Rule, Subject};
 use crate::text::lines::{self, Position};
 use crate::text::{secrets, words};
 
-const MAX_SUBJECT_CHARS: usize = 500;
 /// The characters of a line that are shown, and how many of them come before the span.
 const EXCERPT_CHARS: usize = 100;
 const EXCERPT_LEAD_CHARS: usize = 40;
@@ -111,9 +110,7 @@ fn storable(mut subjects: Vec<Subject>) -> Vec<Subject> {
     if subjects.is_empty() {
         subjects.push(Subject::default());
     }
-    for subject in &mut subjects {
-        subject.text = words::head(&words::printable(&subject.text), MAX_SUBJECT_CHARS).to_owned();
-    }
+    subjects.iter_mut().for_each(Subject::make_storable);
     subjects
 }
 

@@ -17,7 +17,7 @@ mod skill;
 mod suppress;
 mod tally;
 
-pub use baseline::{BaselineChoice, DEFAULT_FILE as DEFAULT_BASELINE};
+pub use baseline::{BaselineChoice, DEFAULT_FILE as DEFAULT_BASELINE, describe_entries as describe_baseline};
 pub use bundle::{Shipped, check_bundle};
 pub use checker::{Checker, Options};
 pub use manifests::check as check_manifest;

@@ -8,7 +8,6 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use self::Kind::{AwsSecretKey, Password, PrivateKey, Token};
-use crate::text::digest;
 
 pub struct Secret {
     pub kind: Kind,
@@ -143,23 +142,6 @@ pub fn redact(text: &str) -> Cow<'_, str> {
         redacted.to_mut().replace_range(secret.value, &stars);
     }
     redacted
-}
-
-/// Identifies a secret without revealing it. Line endings and indentation do not change the result.
-pub fn digest(secret: &str) -> String {
-    let secret = identifying_part(secret);
-    format!("sha256:{}", &digest::sha256_of_parts(&[&secret.replace(char::is_whitespace, "")])[..12])
-}
-
-/// Baselines of release 0.1.0 identify a password by its part before the first punctuation, where that looks random.
-fn identifying_part(secret: &str) -> &str {
-    let plain_end = |format: &Format| {
-        let rest = secret.strip_prefix(format.prefix)?;
-        let start = format.prefix.len() + format.gap_before_value(rest)?;
-        Some(start + token_length(format, &secret[start..])?)
-    };
-    let end = FORMATS.iter().filter(|format| format.kind == Password).find_map(plain_end);
-    &secret[..end.unwrap_or(secret.len())]
 }
 
 /// Whether `text` ends in a letter or digit that is not part of a JSON escape such as `\n`.
@@ -317,14 +299,6 @@ mod tests {
                 assert_eq!(redact(&text), format!("Use mysql://app:{}@{host} now.", "*".repeat(password.len())));
             }
         }
-    }
-
-    #[test]
-    fn a_password_keeps_the_digest_of_its_plain_start() {
-        let start = token("mysql://app:", 16);
-        let text = format!("{start}!Rw84@db");
-        let expected = format!("sha256:{}", &digest::sha256_of_parts(&[&start])[..12]);
-        assert_eq!(digest(&text[find(&text)[0].span.clone()]), expected);
     }
 
     #[test]

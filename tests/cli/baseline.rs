@@ -117,7 +117,7 @@ fn stale_entries_are_reported_without_failing_and_the_next_write_drops_them() {
     assert_eq!(run.code, 0);
     assert_snapshot("baseline_stale", &run.stdout);
     accept(&project, &[]);
-    assert_eq!(serde_json::from_str::<Value>(&project.read(FILE)).unwrap(), json!({ "version": 1, "findings": [] }));
+    assert_eq!(serde_json::from_str::<Value>(&project.read(FILE)).unwrap(), json!({ "version": 2, "findings": [] }));
 }
 
 #[test]
@@ -206,7 +206,7 @@ fn a_missing_newer_or_damaged_file_fails_the_run_and_is_not_overwritten() {
     let missing = project.run(&["lint", "--baseline", FILE]);
     assert!(missing.code == 2 && missing.stderr.contains("does not exist"), "{}", missing.stderr);
     for (text, cause) in
-        [(r#"{"version": 2}"#, "upgrade"), ("<<<<<<< HEAD", "line 1"), (r#"{"version": 1}"#, "findings")]
+        [(r#"{"version": 3}"#, "upgrade"), ("<<<<<<< HEAD", "line 1"), (r#"{"version": 1}"#, "findings")]
     {
         for args in [&["lint", "--baseline", FILE][..], &["lint", "--write-baseline"]] {
             let run = project.write(FILE, text).run(args);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::scope::Scope;
+use super::{file, version_1};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::report::{BaselineResult, StaleEntry};
 use crate::hosts::{Severity, Targets};
@@ -23,6 +24,8 @@ pub struct Baseline {
 pub struct Key {
     pub path: String,
     pub rule: String,
+    /// The version of the format that `subject` was written in.
+    pub version: u64,
     pub subject: String,
     pub severity: Severity,
 }
@@ -34,9 +37,12 @@ impl Baseline {
         let mut found: BTreeMap<Key, usize> = BTreeMap::new();
         for diagnostic in diagnostics {
             for subject in &diagnostic.subjects {
+                // An entry in a file that the run did not check may be for this finding too.
+                self.take(diagnostic, subject);
                 *found.entry(Key::new(diagnostic, subject, &self.path)).or_default() += 1;
             }
         }
+        self.counts.retain(|_, left| *left > 0);
         self.counts.extend(found);
         self.targets = target_ids(scope.target_flag);
     }
@@ -49,7 +55,7 @@ impl Baseline {
         diagnostics.retain(|diagnostic| {
             let mut is_new = false;
             for subject in &diagnostic.subjects {
-                is_new |= !self.take(&Key::new(diagnostic, subject, &self.path), subject.is_cut);
+                is_new |= !self.take(diagnostic, subject);
             }
             is_new
         });
@@ -66,17 +72,18 @@ impl Baseline {
         }
     }
 
-    /// Uses up one entry for `key`, of its severity or a higher one. A subject that `is_cut` also matches the longer
-    /// form that release 0.1.0 stored.
-    fn take(&mut self, key: &Key, is_cut: bool) -> bool {
-        let last_subject = if is_cut { format!("{} {}", key.subject, char::MAX) } else { key.subject.clone() };
-        let last = Key { subject: last_subject, severity: Severity::Error, ..key.clone() };
-        let mut entries = self.counts.range_mut(key..=&last);
-        let Some((_, left)) = entries.find(|(entry, left)| entry.severity >= key.severity && **left > 0) else {
-            return false;
+    /// Uses up one entry for `subject`, of the finding's severity or a higher one.
+    fn take(&mut self, diagnostic: &Diagnostic, subject: &Subject) -> bool {
+        let key = Key::new(diagnostic, subject, &self.path);
+        let mut take_between = |version, (first, last): (String, String)| {
+            let first = Key { version, subject: first, ..key.clone() };
+            let last = Key { version, subject: last, severity: Severity::Error, ..key.clone() };
+            let mut entries = self.counts.range_mut(first..=last);
+            let found = entries.find(|(entry, left)| entry.severity >= key.severity && **left > 0);
+            found.map(|(_, left)| *left -= 1).is_some()
         };
-        *left -= 1;
-        true
+        take_between(key.version, (key.subject.clone(), key.subject.clone()))
+            || version_1::subjects(&key.rule, subject).into_iter().any(|texts| take_between(1, texts.into_inner()))
     }
 }
 
@@ -86,6 +93,7 @@ impl Key {
         Self {
             path: words::printable(&paths::relative(file, baseline.parent().unwrap_or(baseline))),
             rule: diagnostic.rule.name.to_owned(),
+            version: file::VERSION,
             subject: subject.text.clone(),
             severity: diagnostic.severity,
         }

@@ -1,4 +1,4 @@
-//! The baseline on disk: sorted JSON with an entry on each line. Every later release must read version 1.
+//! The baseline on disk: sorted JSON with an entry on each line.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -8,22 +8,12 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 
 use super::entries::{Baseline, Key};
+use super::version_1;
 use crate::fs::{self, FileKind, FileSource};
 use crate::hosts::Severity;
 use crate::{limits, paths};
 
-const VERSION: u64 = 1;
-
-/// Release 0.1.0 gave a warning for some findings of these rules that are errors now. Its baselines must still hide them.
-const RAISED_RULES: [&str; 26] = [
-    "byte-order-mark", "comment-cuts-value", "dashes-in-frontmatter", "description-too-long", "duplicate-key",
-    "invalid-encoding", "invalid-manifest", "invalid-metadata", "invalid-name", "invalid-value", "invalid-yaml",
-    "invisible-character", "line-endings", "malformed-delimiter", "misplaced-frontmatter", "missing-description",
-    "missing-frontmatter", "missing-name", "misspelled-key", "name-too-long", "skill-file-name",
-    "symlinked-skill-file", "unclosed-frontmatter", "undiscoverable-skill", "unsupported-yaml", "wrong-type",
-];
-/// A file with a warning of one of those rules has this as `severities`, unless release 0.1.0 wrote it.
-const SEVERITIES: u64 = 2;
+pub const VERSION: u64 = 2;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `version` and `findings`")]
@@ -49,6 +39,9 @@ struct BaselineEntry {
     /// Left out if it is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     count: Option<usize>,
+    /// Left out if it is that of the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<u64>,
 }
 
 pub fn read(source: &dyn FileSource, path: &Path) -> Result<Baseline> {
@@ -57,22 +50,39 @@ pub fn read(source: &dyn FileSource, path: &Path) -> Result<Baseline> {
         io::ErrorKind::NotFound => anyhow!("the baseline {shown} does not exist; `--write-baseline` makes it"),
         _ => anyhow!("cannot read the baseline {shown}: {error}"),
     })?;
+    parse(&text, path)
+}
+
+/// Each entry of a baseline's `text`, as `SEVERITY RULE PATH SUBJECT`. `None` if it cannot be read.
+pub fn describe_entries(text: &str) -> Option<Vec<String>> {
+    let describe = |(Key { path, rule, subject, severity, .. }, count): (Key, usize)| {
+        let times = if count == 1 { String::new() } else { format!(" ({count} times)") };
+        format!("{} {rule} {path} {subject}", severity.name()).trim_end().to_owned() + &times
+    };
+    Some(parse(text, Path::new("")).ok()?.counts.into_iter().map(describe).collect())
+}
+
+fn parse(text: &str, path: &Path) -> Result<Baseline> {
+    let shown = paths::display(path);
     let damaged = |error| {
         anyhow!("{shown} is damaged, or not a baseline: {error}; fix it, or delete it and run `--write-baseline`")
     };
-    match serde_json::from_str::<Header>(&text).map_err(damaged)?.version {
-        VERSION => {}
+    let Header { version: file_version } = serde_json::from_str(text).map_err(damaged)?;
+    match file_version {
+        1..=VERSION => {}
         0 => bail!("{shown} is not a baseline: there is no version 0"),
         newer => {
             bail!("the baseline {shown} is version {newer}, and this skillcheck reads {VERSION}; upgrade skillcheck")
         }
     }
-    let Document { targets, severities, findings } = serde_json::from_str(&text).map_err(damaged)?;
+    let Document { targets, severities, findings } = serde_json::from_str(text).map_err(damaged)?;
     let mut counts: BTreeMap<Key, usize> = BTreeMap::new();
-    for BaselineEntry { path, rule, subject, severity, count } in findings {
-        let may_be_error_now = severities.is_none() && RAISED_RULES.contains(&rule.as_str());
-        let severity = if may_be_error_now { Severity::Error } else { severity };
-        let total = counts.entry(Key { path, rule, subject, severity }).or_default();
+    for BaselineEntry { path, rule, subject, mut severity, count, version } in findings {
+        if file_version == 1 {
+            severity = version_1::severity(&rule, severity, severities.is_some());
+        }
+        let version = version.unwrap_or(file_version);
+        let total = counts.entry(Key { path, rule, version, subject, severity }).or_default();
         *total = total.saturating_add(count.unwrap_or(1));
     }
     Ok(Baseline { path: path.to_owned(), targets, counts })
@@ -100,8 +110,9 @@ pub fn write(baseline: &Baseline) -> Result<()> {
 fn render(baseline: &Baseline) -> serde_json::Result<String> {
     let mut lines = Vec::new();
     for (key, &count) in &baseline.counts {
-        let Key { path, rule, subject, severity } = key.clone();
-        let entry = BaselineEntry { path, rule, subject, severity, count: if count == 1 { None } else { Some(count) } };
+        let Key { path, rule, version, subject, severity } = key.clone();
+        let (count, version) = ((count != 1).then_some(count), (version != VERSION).then_some(version));
+        let entry = BaselineEntry { path, rule, subject, severity, count, version };
         lines.push(format!("\n    {}", serde_json::to_string(&entry)?));
     }
     let entries = lines.join(",");
@@ -109,10 +120,5 @@ fn render(baseline: &Baseline) -> serde_json::Result<String> {
         [] => String::new(),
         targets => format!("\n  \"targets\": {},", serde_json::to_string(targets)?),
     };
-    let is_raised_warning = |key: &Key| key.severity == Severity::Warning && RAISED_RULES.contains(&key.rule.as_str());
-    let mut severities = String::new();
-    if baseline.counts.keys().any(is_raised_warning) {
-        severities = format!("\n  \"severities\": {SEVERITIES},");
-    }
-    Ok(format!("{{\n  \"version\": {VERSION},{severities}{targets}\n  \"findings\": [{entries}\n  ]\n}}\n"))
+    Ok(format!("{{\n  \"version\": {VERSION},{targets}\n  \"findings\": [{entries}\n  ]\n}}\n"))
 }

@@ -4,5 +4,7 @@ mod apply;
 mod entries;
 mod file;
 mod scope;
+mod version_1;
 
 pub use apply::{BaselineChoice, Baselines, DEFAULT_FILE};
+pub use file::describe_entries;

@@ -78,9 +78,9 @@ fn describe(mistake: &Mistake) -> Finding {
     let finding = |cause: String| Finding::on_hosts(mistake.condition, cause);
     let about_field = |key: &str, problem: &str, help: String| {
         let owner = mistake.entry.as_ref().map(|entry| format!(" of the plugin {}", quote(entry))).unwrap_or_default();
-        // Stored baselines identify a malformed `skills` by its key alone.
-        let entry = mistake.entry.as_deref().filter(|_| key != "skills");
-        finding(format!("`{key}`{owner} {problem}")).subject(entry.into_iter().chain([key])).help(help)
+        finding(format!("`{key}`{owner} {problem}"))
+            .subject(mistake.entry.as_deref().into_iter().chain([key]))
+            .help(help)
     };
     match &mistake.kind {
         MistakeKind::Utf16 => finding("the manifest is not UTF-8".to_owned()).help("save it as UTF-8"),

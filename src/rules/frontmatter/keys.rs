@@ -18,7 +18,7 @@ pub const MISSPELLED_KEY: Rule = rule!("misspelled-key", Check::Skill(misspelled
 pub const UNKNOWN_KEY: Rule = rule!("unknown-key", Check::Skill(unknown_key));
 pub const UNSUPPORTED_KEY: Rule = rule!("unsupported-key", Check::Skill(unsupported_key));
 
-/// Whether the key is one of the spec or of Claude Code. Baselines know all others as findings of `unknown-key`.
+/// Whether the key is one of the spec or of Claude Code. All others belong to `unknown-key`.
 fn is_standard(key: &str) -> bool {
     keys::find(key).is_some() || Target::ClaudeCode.host().reads_key(key)
 }

@@ -130,7 +130,7 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
 fn with_subject(finding: Finding, error: &SyntaxError) -> Finding {
     let key = &error.key;
     match &error.kind {
-        SyntaxErrorKind::Leading(first) if *first != '`' => finding.subject([key, &first.to_string()]),
+        SyntaxErrorKind::Leading(first) => finding.subject([key, &first.to_string()]),
         SyntaxErrorKind::ListItem => finding.subject([key, "["]),
         SyntaxErrorKind::Control(character) => finding.subject([key, &code_point(*character)]),
         SyntaxErrorKind::NotAField => finding,

@@ -8,7 +8,7 @@ use crate::hosts::Severity;
 use crate::hosts::claude_code::{body, tools};
 use crate::hosts::condition::Bundle;
 use crate::limits;
-use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::rules::{Check, Context, Finding, Rule, Subject, rule};
 use crate::skill::File;
 use crate::skill::files::Reason;
 use crate::text::secrets;
@@ -51,7 +51,7 @@ fn secrets_in_large_data(file: &File) -> Vec<Finding> {
 
 fn secret_finding(cause: String, file: &File, secret: &str) -> Finding {
     Finding::error(cause)
-        .subjects([secrets::digest(secret)])
+        .with_subject(Subject::from_secret(secret))
         .in_file(&file.path)
         .help("revoke it, and have the skill read it from an environment variable")
 }

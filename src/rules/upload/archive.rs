@@ -2,7 +2,7 @@
 
 use crate::hosts::condition::{Bundle, Layout};
 use crate::hosts::{Effects, Severity};
-use crate::rules::{Check, Context, Finding, Rule, rule, subject};
+use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::text::words::{self, quote};
 
 pub const ARCHIVE_LAYOUT: Rule = rule!("archive-layout", Check::Skill(archive_layout)).upload_limit();
@@ -25,22 +25,16 @@ fn archive_layout(context: &Context) -> Vec<Finding> {
         findings.push(Finding::on_hosts(Bundle::WrongTopFolder, cause).subject([&layout.folder]));
     } else if !layout.outside_names.is_empty() && layout.other_skills.is_empty() {
         let cause = format!("the archive has {} outside the skill's folder", list(&layout.outside_names));
-        findings
-            .push(Finding::on_hosts(Bundle::WrongTopFolder, cause).subject(subject::list_parts(&layout.outside_names)));
+        findings.push(Finding::on_hosts(Bundle::WrongTopFolder, cause).subject(&layout.outside_names));
     }
     let error = |names: &[String], cause: String| {
-        Finding::on_hosts(Effects::NOT_CHECKED, cause).subject(subject::list_parts(names)).at_least(Severity::Error)
+        Finding::on_hosts(Effects::NOT_CHECKED, cause).subject(names).at_least(Severity::Error)
     };
     if !layout.other_skills.is_empty() {
         let cause =
             format!("the archive has more than one skill, and skillcheck did not check {}", list(&layout.other_skills));
         let effects = Effects::NOT_CHECKED.and(Bundle::WrongTopFolder);
-        // It replaces the finding about files outside the folder, and keeps that one's subject for stored baselines.
-        findings.push(
-            Finding::on_hosts(effects, cause)
-                .subject(subject::list_parts(&layout.outside_names))
-                .at_least(Severity::Error),
-        );
+        findings.push(Finding::on_hosts(effects, cause).subject(&layout.outside_names).at_least(Severity::Error));
     }
     let other = &layout.other_entries;
     if !other.unsafe_names.is_empty() {
