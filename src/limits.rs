@@ -8,7 +8,8 @@ const MIB: u64 = 1024 * 1024;
 
 /// The largest file that is read as text.
 pub const TEXT_FILE_BYTES: u64 = 8 * MIB;
-/// The maximum that one skill holds in memory: its text files, or an unpacked archive.
+/// The maximum that one skill holds in memory: its text files, or an unpacked archive. Also the maximum of its binary
+/// and large files, which are searched for secrets.
 pub const SKILL_BYTES: u64 = 128 * MIB;
 /// Few skills hold more text than this, and only they are checked against the next two limits.
 pub const UNCOUNTED_BYTES: u64 = 4 * MIB;
@@ -20,6 +21,10 @@ pub const SKILL_FILES: usize = 20_000;
 /// Folders above a file, inside its skill.
 pub const FOLDER_DEPTH: usize = 32;
 pub const ZIP_NAME_BYTES: usize = 1024;
+/// How many times its own size an archive inside a skill may unpack to.
+pub const ARCHIVE_RATIO: u64 = 100;
+/// Levels of archives inside a skill. A `.tar.gz` has two.
+pub const ARCHIVE_DEPTH: usize = 6;
 pub const FRONTMATTER_BYTES: usize = 128 * 1024;
 pub const YAML_DEPTH: usize = 32;
 pub const YAML_ALIASES: usize = 64;

@@ -134,7 +134,7 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
     (
         "Safety",
         &[
-            safety::risks::EXPOSED_SECRET,
+            safety::secrets::EXPOSED_SECRET,
             safety::invisible::INVISIBLE_CHARACTER,
             safety::risks::PIPED_DOWNLOAD,
             safety::risks::SYMLINK_OUTSIDE_SKILL,

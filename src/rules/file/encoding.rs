@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use crate::hosts::condition::{Layout, Parsing};
 use crate::hosts::{Effects, Severity};
+use crate::rules::safety::secrets;
 use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::{File, ReadError, markdown};
 use crate::text::edit::Edit;
@@ -17,14 +18,11 @@ pub const INVALID_ENCODING: Rule = rule!("invalid-encoding", Check::Skill(invali
 pub const BYTE_ORDER_MARK: Rule = rule!("byte-order-mark", Check::Skill(byte_order_mark)).about_loading();
 pub const LINE_ENDINGS: Rule = rule!("line-endings", Check::Skill(line_endings)).about_loading();
 
-/// Each path that could not be read. A large data file is not among them, as only the search for secrets
-/// needs it, and reads it by itself.
+/// Each path whose text or list of files could not be read.
 fn read_errors<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a ReadError)> {
     let skill = context.skill;
-    let files = skill.own_files().filter(|(_, file)| !file.is_binary()).filter_map(|(_, file)| {
-        let error = file.source().err()?;
-        if file.is_large_data() { None } else { Some((file.path.as_str(), error)) }
-    });
+    let texts = skill.own_files().filter(|(_, file)| !secrets::is_data(file));
+    let files = texts.filter_map(|(_, file)| Some((file.path.as_str(), file.source().err()?)));
     // An archive with no skill file gets a placeholder file, whose cause is empty.
     skill
         .files
@@ -53,7 +51,9 @@ fn unreadable_file(context: &Context) -> Vec<Finding> {
             false => "make it a regular, readable file, or remove it",
         })
     };
-    read_errors(context).filter(|(_, error)| !error.is_over_limit).map(finding).collect()
+    let data = secrets::with_limit(context.skill).filter(|(file, fits)| *fits && secrets::is_data(file));
+    let data = data.filter_map(|(file, _)| Some(finding((&file.path, &file.bytes().err()?.into()))));
+    read_errors(context).filter(|(_, error)| !error.is_over_limit).map(finding).chain(data).collect()
 }
 
 fn not_checked(what: &str, cause: &str) -> Finding {
@@ -76,6 +76,10 @@ fn limit_exceeded(context: &Context) -> Vec<Finding> {
     let files = too_large.map(|(path, error)| {
         not_checked(if path.is_empty() { "the skill" } else { "the file" }, &error.cause).in_file(path)
     });
+    let data = secrets::with_limit(skill).filter(|(_, fits)| !fits).map(|(file, _)| {
+        let cause = format!("the skill's binary and large files are over {} MiB", limits::SKILL_BYTES >> 20);
+        not_checked("the file", &limits::over_limit(cause).to_string()).in_file(&file.path)
+    });
     let frontmatter = skill
         .frontmatter
         .over_limit
@@ -89,6 +93,7 @@ fn limit_exceeded(context: &Context) -> Vec<Finding> {
         skill.own_files().map(|(_, file)| file).filter(|file| file.is_markdown() && has_too_many_links(file.text()));
     let cause = || format!("the file has over {} links, skillcheck's limit", words::number(limits::LINKS_PER_FILE));
     files
+        .chain(data)
         .chain(frontmatter)
         .chain(with_too_many_links.map(|file| not_checked("the last link", &cause()).in_file(&file.path)))
         .collect()

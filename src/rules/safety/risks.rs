@@ -1,4 +1,4 @@
-//! Secrets, downloads that run unreviewed, and symlinks that leave the skill.
+//! Downloads that run unreviewed, and symlinks that leave the skill.
 
 use std::sync::LazyLock;
 
@@ -8,53 +8,12 @@ use crate::hosts::Severity;
 use crate::hosts::claude_code::{body, tools};
 use crate::hosts::condition::Bundle;
 use crate::limits;
-use crate::rules::{Check, Context, Finding, Rule, Subject, rule};
-use crate::skill::File;
+use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::files::Reason;
-use crate::text::secrets;
-use crate::text::source::Source;
 use crate::text::words::{self, quote};
 
-pub const EXPOSED_SECRET: Rule = rule!("exposed-secret", Check::Skill(exposed_secret));
 pub const PIPED_DOWNLOAD: Rule = rule!("piped-download", Check::Skill(piped_download));
 pub const SYMLINK_OUTSIDE_SKILL: Rule = rule!("symlink-outside-skill", Check::Skill(symlink_outside_skill));
-
-fn exposed_secret(context: &Context) -> Vec<Finding> {
-    let files = || context.skill.own_files().map(|(_, file)| file);
-    let in_text = files().flat_map(|file| {
-        secrets::find(file.text()).into_iter().map(|secret| {
-            secret_finding(format!("this looks like {}", secret.kind), file, &file.text()[secret.span.clone()])
-                .at(secret.span, "anyone who has the skill can read this")
-        })
-    });
-    let mut bytes_left = limits::SKILL_BYTES;
-    let mut fits = |file: &File| {
-        let Some(remaining) = bytes_left.checked_sub(file.size()) else { return false };
-        bytes_left = remaining;
-        true
-    };
-    let in_data = files().filter(|file| file.is_large_data() && fits(file)).flat_map(secrets_in_large_data);
-    in_text.chain(in_data).take(limits::FINDINGS_PER_RULE + 1).collect()
-}
-
-/// The text is not kept, so a finding has no span, and names its line instead.
-fn secrets_in_large_data(file: &File) -> Vec<Finding> {
-    let text = file.bytes().map(|bytes| Source::decode(bytes.into_owned()).text).unwrap_or_default();
-    let (mut line, mut counted_to) = (1, 0);
-    let findings = secrets::find(&text).into_iter().map(|secret| {
-        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_to..secret.span.start]).count();
-        counted_to = secret.span.start;
-        secret_finding(format!("line {line} contains what looks like {}", secret.kind), file, &text[secret.span])
-    });
-    findings.take(limits::FINDINGS_PER_RULE + 1).collect()
-}
-
-fn secret_finding(cause: String, file: &File, secret: &str) -> Finding {
-    Finding::error(cause)
-        .with_subject(Subject::from_secret(secret))
-        .in_file(&file.path)
-        .help("revoke it, and have the skill read it from an environment variable")
-}
 
 /// Whether a shell command runs what it downloads.
 #[expect(clippy::expect_used, reason = "the pattern is constant and tested, and a safety check must not fail open")]

@@ -8,6 +8,7 @@ use crate::discover::{SKILL_FILE, manifest};
 use crate::hosts::condition::{Bundle, Layout};
 use crate::hosts::{HostKind, Severity, limits};
 use crate::paths;
+use crate::rules::safety::secrets;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::File;
 use crate::text::words::{self, number, quote};
@@ -162,7 +163,7 @@ fn second_skill_file(context: &Context) -> Vec<Finding> {
 }
 
 fn nested_archive(context: &Context) -> Vec<Finding> {
-    let findings = bundle(context).iter().filter_map(|file| {
+    let refused = bundle(context).iter().filter_map(|file| {
         let (effects, what) = if paths::has_extension(&file.path, &["zip"]) {
             (Bundle::Zip, "a zip file")
         } else if paths::has_extension(&file.path, &["skill", "jar", "xlsx", "docx", "pptx"]) {
@@ -174,7 +175,13 @@ fn nested_archive(context: &Context) -> Vec<Finding> {
             .subject([&file.path]);
         Some(finding.in_file(&file.path).help("unpack it, or leave it out with .skillignore"))
     });
-    findings.collect()
+    let mut findings: Vec<Finding> = refused.collect();
+    // Both findings have the same fix, so a file gets only one.
+    let reported = findings.iter().filter(|found| found.severity_and_hosts(context.targets).is_some());
+    let reported: HashSet<String> = reported.filter_map(|found| found.path.clone()).collect();
+    let others = secrets::with_limit(context.skill).filter(|(file, fits)| *fits && !reported.contains(&file.path));
+    findings.extend(others.filter_map(|(file, _)| secrets::unsearched_archive(file)));
+    findings
 }
 
 fn symlink_in_bundle(context: &Context) -> Vec<Finding> {

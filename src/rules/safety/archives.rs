@@ -1,0 +1,97 @@
+//! Opens the archives inside a skill, in memory. A format is known by its content, as any extension may hide it.
+
+use std::io::{self, Cursor, Read};
+
+use flate2::read::MultiGzDecoder;
+use zip::ZipArchive;
+
+use crate::limits::{self, over_limit};
+use crate::text::words::{head, number};
+
+/// Gets an entry's path, which leads through the archives that hold it, and its content.
+type Visitor<'a> = &'a mut dyn FnMut(&str, &[u8]);
+
+/// Visits the entries of `bytes` at any depth, and then `bytes`, with the empty path. The error is the first reason why
+/// a part was not visited.
+pub fn walk(bytes: &[u8], visit: Visitor) -> io::Result<()> {
+    let bytes_left = limits::SKILL_BYTES.min(bytes.len() as u64 * limits::ARCHIVE_RATIO);
+    Walk { visit, bytes_left }.file("", bytes, 0)
+}
+
+struct Walk<'a> {
+    visit: Visitor<'a>,
+    bytes_left: u64,
+}
+
+impl Walk<'_> {
+    fn file(&mut self, path: &str, bytes: &[u8], depth: usize) -> io::Result<()> {
+        let unsupported = |format: &str| Err(io::Error::other(format!("skillcheck cannot open {format}")));
+        let result = match bytes {
+            _ if depth > limits::ARCHIVE_DEPTH => {
+                return Err(over_limit(format!("archives are nested over {} levels deep", limits::ARCHIVE_DEPTH)));
+            }
+            [0x1f, 0x8b, 8, ..] => self.entry(path, "", MultiGzDecoder::new(bytes), depth),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => unsupported("xz"),
+            [b'7', b'z', 0xbc, 0xaf, 0x27, 0x1c, ..] => unsupported("7z"),
+            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', b'S', b'Y', ..] => unsupported("bzip2"),
+            [b'R', b'a', b'r', b'!', 0x1a, 7, ..] => unsupported("RAR"),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] => unsupported("Zstandard"),
+            [0x04, 0x22, 0x4d, 0x18, ..] => unsupported("LZ4"),
+            _ if matches!(bytes.get(257..265), Some(b"ustar\x0000" | b"ustar  \0")) => self.tar(path, bytes, depth),
+            _ if is_zip(bytes) => self.zip(path, bytes, depth),
+            _ => Ok(()),
+        };
+        // An archive also holds names and comments, and a damaged one may hold anything.
+        (self.visit)(path, bytes);
+        result
+    }
+
+    /// A header may give a false size, so the read itself has the limit.
+    fn entry(&mut self, archive: &str, name: &str, reader: impl Read, depth: usize) -> io::Result<()> {
+        let mut content = Vec::new();
+        let read = reader.take(self.bytes_left).read_to_end(&mut content);
+        self.bytes_left -= content.len() as u64;
+        let is_cut = self.bytes_left == 0;
+        let path = format!("{archive}/{}", head(name, limits::ZIP_NAME_BYTES));
+        let inner = self.file(path.trim_matches('/'), &content, depth + 1);
+        if is_cut {
+            let (ratio, mib) = (limits::ARCHIVE_RATIO, limits::SKILL_BYTES >> 20);
+            return Err(over_limit(format!("it unpacks to over {ratio} times its size or {mib} MiB")));
+        }
+        read.and(inner)
+    }
+
+    fn zip(&mut self, path: &str, bytes: &[u8], depth: usize) -> io::Result<()> {
+        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(io::Error::other)?;
+        if zip.len() > limits::SKILL_FILES {
+            return Err(over_limit(format!("it has over {} entries", number(limits::SKILL_FILES))));
+        }
+        let mut result = Ok(());
+        for index in 0..zip.len() {
+            result = result.and(zip.by_index(index).map_err(io::Error::other).and_then(|entry| {
+                let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+                self.entry(path, &name, entry, depth)
+            }));
+        }
+        result
+    }
+
+    /// Each entry is a header, with its name and its size in octal, and then its content in whole blocks.
+    fn tar(&mut self, path: &str, mut rest: &[u8], depth: usize) -> io::Result<()> {
+        const BLOCK: usize = 512;
+        let mut result = Ok(());
+        while let Some((header, after)) = rest.split_at_checked(BLOCK).filter(|(header, _)| header[0] != 0) {
+            let [name, size] = [&header[..100], &header[124..136]].map(String::from_utf8_lossy);
+            let size = usize::from_str_radix(size.trim_matches(['\0', ' ']), 8).ok();
+            let content = size.and_then(|size| after.get(..size)).ok_or_else(|| io::Error::other("it is damaged"))?;
+            result = result.and(self.entry(path, name.trim_end_matches('\0'), content, depth));
+            rest = after.get(content.len().next_multiple_of(BLOCK)..).unwrap_or_default();
+        }
+        result
+    }
+}
+
+/// A program, such as a Python zipapp, may come before a zip. Then only its last record shows it.
+fn is_zip(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.last_chunk::<22>().is_some_and(|end| end.starts_with(b"PK\x05\x06"))
+}
