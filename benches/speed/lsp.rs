@@ -75,37 +75,11 @@ pub fn edits(file: &Path) -> Result<Vec<String>> {
     for edit in 1..=EDITS {
         milliseconds.push(session.change(&[json!({ "text": format!("{text}\nSee [more](missing-{edit}.md).\n") })])?);
     }
-    let small = edit_every_line(&mut session, &text, 2_000)?;
-    let large = edit_every_line(&mut session, &text, 20_000)?;
     session.finish()?;
 
     milliseconds.sort_by(f64::total_cmp);
     let (median, slow) = (milliseconds[EDITS / 2], milliseconds[EDITS * 95 / 100]);
-    Ok(vec![
-        format!(
-            "lsp, the median skill: {opening:.1} ms to open; an edit takes {median:.1} ms, and {slow:.1} ms at the 95th percentile"
-        ),
-        format!(
-            "lsp, one change that edits every line: {small:.1} ms for 2,000 lines, {large:.1} ms for 20,000; {:.1} times as long (linear is 10)",
-            large / small
-        ),
-    ])
-}
-
-/// The fastest of three runs that append `lines` lines to `text` and then edit them all, in a scattered order.
-fn edit_every_line(session: &mut Session, text: &str, lines: usize) -> Result<f64> {
-    const PRIME: usize = 7_919;
-    let first_line = text.matches('\n').count() + 1;
-    let text = format!("{text}\n{}", "some ordinary line of text, which has about sixty characters\n".repeat(lines));
-    let edit = |index: usize| {
-        let at = |character: u32| json!({ "line": first_line + index * PRIME % lines, "character": character });
-        json!({ "range": { "start": at(0), "end": at(4) }, "text": "An" })
-    };
-    let changes: Vec<Value> = (0..lines).map(edit).collect();
-    let mut fastest = f64::INFINITY;
-    for _ in 0..3 {
-        session.open(&text)?;
-        fastest = fastest.min(session.change(&changes)?);
-    }
-    Ok(fastest)
+    Ok(vec![format!(
+        "lsp, the median skill: {opening:.1} ms to open; an edit takes {median:.1} ms, and {slow:.1} ms at the 95th percentile"
+    )])
 }

@@ -53,6 +53,11 @@ impl<'a> Positions<'a> {
         positions
     }
 
+    /// Its offsets count a byte-order mark, and each lookup walks from the start.
+    pub fn for_one_edit(text: &'a str, unit: Unit) -> Self {
+        Self { text, unit, checkpoints: vec![(0, Position::default())] }
+    }
+
     /// Yields each character boundary from `start` to the end of the text. `\r\n` is one step.
     fn walk(&self, start: (usize, Position)) -> impl Iterator<Item = (usize, Position)> {
         std::iter::successors(Some(start), |&(offset, Position { line, character })| {

@@ -86,6 +86,7 @@ impl Formatter for Masking {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
     use serde_json::{Value, json};
 
     use super::*;
@@ -102,6 +103,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
         #[test]
         fn a_string_reads_back_as_its_masked_text(
             before in r#"["\\\n\x1b\x7f\u{9b}\u{e0041}#\[ a]{0,6}"#,

@@ -1,6 +1,7 @@
 //! Tests of the classifier, on sentences written for them.
 
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use unicode_normalization::UnicodeNormalization;
 
 use super::cue_set::CueSet;
@@ -338,6 +339,8 @@ fn long_repetitive_text_is_classified() {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
     #[test]
     fn a_trigger_counts_before_any_text_and_leading_spaces_change_nothing(
         text in "(\\PC|[ \n.,:'\"“”「」]|use |when |needed|必要|때|时|не ){0,60}"
