@@ -8,6 +8,8 @@ mod skill;
 pub use manifest::plan_manifest;
 pub use names::keep_names_distinct;
 pub use rewrite::Rewrite;
+#[cfg(feature = "lsp")]
+pub use skill::fixable;
 pub use skill::{Scope, plan};
 
 #[derive(Default)]

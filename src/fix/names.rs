@@ -6,6 +6,7 @@ use super::Plan;
 use super::skill::{Scope, plan};
 use crate::discover::{Found, Root};
 use crate::engine::{Checker, Peers};
+use crate::fs::FileTree;
 use crate::parallel;
 use crate::skill::Skill;
 
@@ -13,39 +14,57 @@ use crate::skill::Skill;
 ///
 /// `plans` are those of the skills in `found`, in order.
 pub fn keep_names_distinct(checker: &Checker, found: &Found, peers: &Peers, plans: &mut [Plan], scope: Scope) {
-    if plans.iter().all(|plan| plan.new_name.is_none()) {
-        return;
+    let new_names = plans.iter().map(|plan| plan.new_name.as_deref()).collect();
+    let blocked = blocked_renames(checker.tree(), found.roots.iter().chain(peers.roots()), new_names);
+    let scope = Scope { may_rename: false, ..scope };
+    let again = parallel::map(&blocked, |index| plan(checker.tree(), &found.roots[*index], scope));
+    for (index, result) in blocked.into_iter().zip(again) {
+        plans[index] = result.unwrap_or_default();
     }
-    let roots: Vec<&Root> = found.roots.iter().chain(peers.roots()).collect();
+}
+
+/// The indices of the skills that must keep their names. `new_names` are those of the first `roots`.
+pub(super) fn blocked_renames<'a>(
+    tree: &FileTree,
+    roots: impl Iterator<Item = &'a Root>,
+    mut new_names: Vec<Option<&str>>,
+) -> Vec<usize> {
+    if new_names.iter().all(Option::is_none) {
+        return Vec::new();
+    }
+    let roots: Vec<&Root> = roots.collect();
     let read = parallel::map(&roots, |root| {
-        let skill = checker.load(root);
+        let skill = Skill::load(tree, root);
         (skill.name().to_owned(), called_names(&skill))
     });
     let (names, calls): (Vec<_>, Vec<_>) = read.into_iter().map(Result::unwrap_or_default).unzip();
     let set = |index: usize| &roots[index].location.set;
-    let called: HashSet<_> =
-        calls.iter().enumerate().flat_map(|(index, calls)| calls.iter().map(move |name| (set(index), name))).collect();
+    let called: HashSet<_> = calls
+        .iter()
+        .enumerate()
+        .flat_map(|(index, calls)| calls.iter().map(move |name| (set(index), &**name)))
+        .collect();
+    let mut blocked = Vec::new();
     // A skill that keeps its old name may block another, so this repeats.
     loop {
         let mut holders: HashMap<_, usize> = HashMap::default();
         for (index, old_name) in names.iter().enumerate() {
-            let name = plans.get(index).and_then(|plan| plan.new_name.as_ref()).unwrap_or(old_name);
+            let name = new_names.get(index).copied().flatten().unwrap_or(old_name);
             *holders.entry((set(index), name)).or_default() += 1;
         }
         let is_blocked = |index: &usize| {
             // If another skill has the old name too, the calls go on to reach that one.
-            let old = (set(*index), &names[*index]);
+            let old = (set(*index), &*names[*index]);
             let loses_callers = called.contains(&old) && !holders.contains_key(&old);
-            plans[*index].new_name.as_ref().is_some_and(|name| holders[&(set(*index), name)] > 1 || loses_callers)
+            new_names[*index].is_some_and(|name| holders[&(set(*index), name)] > 1 || loses_callers)
         };
-        let blocked: Vec<usize> = (0..plans.len()).filter(is_blocked).collect();
-        if blocked.is_empty() {
-            return;
+        let more: Vec<usize> = (0..new_names.len()).filter(is_blocked).collect();
+        if more.is_empty() {
+            return blocked;
         }
-        let scope = Scope { may_rename: false, ..scope };
-        let again = parallel::map(&blocked, |index| plan(checker.tree(), roots[*index], scope));
-        for (index, result) in blocked.into_iter().zip(again) {
-            plans[index] = result.unwrap_or_default();
+        for index in more {
+            new_names[index] = None;
+            blocked.push(index);
         }
     }
 }

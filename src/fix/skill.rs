@@ -42,14 +42,8 @@ struct Draft<'a> {
 
 /// What fixing would do to the skill. Nothing is written.
 pub fn plan(tree: &FileTree, root: &Root, scope: Scope) -> Plan {
-    let skill = Skill::load(tree, root);
-    let (diagnostics, tally) = engine::check_and_tally(&skill);
-    let mut waiting = candidates(&skill, diagnostics, scope);
-    if waiting.is_empty() {
-        return Plan::default();
-    }
-    let old_name = skill.name().to_owned();
-    let mut draft = Draft { tree, root, scope, skill, tally, files: BTreeMap::new(), count: 0, attempts: 0 };
+    let (mut draft, mut waiting) = Draft::start(tree, root, scope);
+    let old_name = draft.skill.name().to_owned();
     while let Some(next) = waiting.chunk_by(|a, b| a.rule == b.rule).find_map(|of_rule| draft.accept_some(of_rule)) {
         waiting = next;
     }
@@ -59,6 +53,25 @@ pub fn plan(tree: &FileTree, root: &Root, scope: Scope) -> Plan {
         left_out: waiting.len(),
         new_name: (draft.skill.name() != old_name).then(|| draft.skill.name().to_owned()),
     }
+}
+
+/// Those of `findings` whose fix `--unsafe-fixes` accepts by itself. `others` are the skills around this one.
+#[cfg(feature = "lsp")]
+pub fn fixable<'a>(
+    tree: &FileTree,
+    root: &Root,
+    others: &[&Root],
+    findings: Vec<&'a Diagnostic>,
+) -> Vec<&'a Diagnostic> {
+    let (draft, _) = Draft::start(tree, root, Scope { includes_unsafe: true, may_rename: true });
+    let is_accepted = |found: &&Diagnostic| {
+        draft.with_fixes(&candidates(&draft.skill, vec![(*found).clone()], draft.scope)).is_some_and(|(fixed, _)| {
+            let new_name = Some(fixed.skill.name()).filter(|name| *name != draft.skill.name());
+            super::names::blocked_renames(tree, [root].into_iter().chain(others.iter().copied()), vec![new_name])
+                .is_empty()
+        })
+    };
+    findings.into_iter().take(MAX_ATTEMPTS).filter(is_accepted).collect()
 }
 
 /// Sorted by rule and file.
@@ -78,7 +91,15 @@ fn candidates(skill: &Skill, diagnostics: Vec<Diagnostic>, scope: Scope) -> Vec<
     candidates
 }
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
+    /// The skill as it is, and its possible fixes.
+    fn start(tree: &'a FileTree, root: &'a Root, scope: Scope) -> (Self, Vec<Candidate>) {
+        let skill = Skill::load(tree, root);
+        let (diagnostics, tally) = engine::check_and_tally(&skill);
+        let waiting = candidates(&skill, diagnostics, scope);
+        (Self { tree, root, scope, skill, tally, files: BTreeMap::new(), count: 0, attempts: 0 }, waiting)
+    }
+
     /// Accepts all of `fixes`, or else a part of them. If any is accepted, returns the fixes that are possible now.
     fn accept_some(&mut self, fixes: &[Candidate]) -> Option<Vec<Candidate>> {
         if self.attempts >= MAX_ATTEMPTS {
@@ -86,13 +107,18 @@ impl Draft<'_> {
         }
         self.attempts += 1;
         let (first, second) = fixes.split_at(fixes.len() / 2);
-        match self.accept(fixes) {
-            None if !first.is_empty() => self.accept_some(first).or_else(|| self.accept_some(second)),
-            next => next,
+        match self.with_fixes(fixes) {
+            Some((fixed, waiting)) => {
+                *self = fixed;
+                Some(waiting)
+            }
+            None if first.is_empty() => None,
+            None => self.accept_some(first).or_else(|| self.accept_some(second)),
         }
     }
 
-    fn accept(&mut self, fixes: &[Candidate]) -> Option<Vec<Candidate>> {
+    /// The skill after `fixes`, and the fixes that are possible then. `None` if they change nothing, or do harm.
+    fn with_fixes(&self, fixes: &[Candidate]) -> Option<(Self, Vec<Candidate>)> {
         let mut files = self.files.clone();
         let mut count = 0;
         for of_file in fixes.chunk_by(|a, b| a.path == b.path) {
@@ -110,9 +136,8 @@ impl Draft<'_> {
         if tally.is_worse_than(&self.tally, &changed) || (!self.scope.may_rename && skill.name() != self.skill.name()) {
             return None;
         }
-        (self.skill, self.tally, self.files) = (skill, tally, files);
-        self.count += count;
-        Some(candidates(&self.skill, diagnostics, self.scope))
+        let waiting = candidates(&skill, diagnostics, self.scope);
+        Some((Self { skill, tally, files, count: self.count + count, ..*self }, waiting))
     }
 }
 

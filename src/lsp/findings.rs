@@ -9,7 +9,7 @@ use gen_lsp_types::{
 };
 
 use super::positions::Positions;
-use super::workspace::{Document, path_to_uri};
+use super::workspace::{Workspace, path_to_uri};
 use crate::engine::diagnostic::Diagnostic;
 use crate::hosts::Severity;
 use crate::paths;
@@ -45,42 +45,47 @@ fn span(finding: &Diagnostic, positions: &Positions) -> Range<usize> {
     finding.location.as_ref().map_or_else(first_line, |location| location.span.clone())
 }
 
-/// The fix for `finding`, if it has one and is on one of the `requested` lines.
+/// Whether `finding` is on one of the `requested` lines.
+pub fn is_on(finding: &Diagnostic, requested: types::Range, positions: &Positions) -> bool {
+    let shown = positions.range(&span(finding, positions));
+    shown.end.line >= requested.start.line && shown.start.line <= requested.end.line
+}
+
+/// The fix for `finding`, if an editor can make it.
 pub fn quick_fix(
     finding: &Diagnostic,
-    requested: types::Range,
-    document: &Document,
+    workspace: &Workspace,
     positions: &Positions,
     may_rename: bool,
 ) -> Option<CodeAction> {
-    let fix = finding.fix.as_ref()?;
-    let shown = diagnostic(finding, &finding.file, positions);
-    if shown.range.end.line < requested.start.line || shown.range.start.line > requested.end.line {
-        return None;
-    }
-    let workspace_edit =
-        |edits| WorkspaceEdit { changes: Some([(document.uri.clone(), edits)].into()), ..Default::default() };
+    let (fix, file) = (finding.fix.as_ref()?, &finding.file);
+    let edit_of =
+        |file, edits| WorkspaceEdit { changes: Some([(workspace.uri_of(file), edits)].into()), ..Default::default() };
     let edit = match &fix.change {
-        Change::Edits(edits) => workspace_edit(text_edits(edits, positions)),
+        Change::Edits(edits) => edit_of(file, text_edits(edits, positions)),
+        Change::SkillFileEdits(edits) => {
+            let file = &workspace.root_of(file)?.file;
+            edit_of(file, text_edits(edits, &Positions::new(&workspace.text_of(file), positions.unit)))
+        }
         // An edit cannot change the encoding that the editor saves in. It can only remove a byte-order mark that is in
         // the buffer.
-        Change::SaveAsUtf8 if positions.text.len() < document.text.len() => {
+        Change::SaveAsUtf8 if positions.text.len() < workspace.text_of(file).len() => {
             let range = types::Range { start: Position::default(), end: positions.position(0) };
-            workspace_edit(vec![TextEdit { range, new_text: String::new() }])
+            edit_of(file, vec![TextEdit { range, new_text: String::new() }])
         }
-        Change::Rename(name) if may_rename && paths::name_of(&finding.file) != *name => {
-            let (old_uri, new_uri) = (document.uri.clone(), path_to_uri(&finding.file.with_file_name(name)));
+        Change::Rename(name) if may_rename && paths::name_of(file) != *name => {
+            let (old_uri, new_uri) = (workspace.uri_of(file), path_to_uri(&file.with_file_name(name)));
             let rename = RenameFile { old_uri, new_uri, options: None, annotation_id: None };
             WorkspaceEdit { document_changes: Some(vec![DocumentChange::RenameFile(rename)]), ..Default::default() }
         }
         Change::SaveAsUtf8 | Change::Rename(_) => return None,
-        // The protocol cannot change a file's mode, and only this document's positions are known here.
-        Change::MakeExecutable(_) | Change::SkillFileEdits(_) => return None,
+        // The protocol cannot change a file's mode.
+        Change::MakeExecutable(_) => return None,
     };
     Some(CodeAction {
         title: SafeText::line(&fix.title).to_string(),
         kind: Some(CodeActionKind::QuickFix),
-        diagnostics: Some(vec![shown]),
+        diagnostics: Some(vec![diagnostic(finding, file, positions)]),
         is_preferred: Some(fix.is_safe),
         edit: Some(edit),
         ..Default::default()

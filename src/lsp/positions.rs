@@ -38,7 +38,7 @@ impl Unit {
 /// The positions in one buffer. The engine's offsets do not count a byte-order mark, but the editor's positions do.
 pub struct Positions<'a> {
     pub text: &'a str,
-    unit: Unit,
+    pub unit: Unit,
     /// Offsets and their positions at regular intervals, so that a lookup is fast even in a very long line.
     checkpoints: Vec<(usize, Position)>,
 }

@@ -1,6 +1,5 @@
 //! Sends the editor the findings and failures that have changed.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::path::{Path, PathBuf};
@@ -11,7 +10,6 @@ use lsp_server::Notification;
 use super::findings;
 use super::positions::{Positions, Unit};
 use super::workspace::Workspace;
-use crate::fs::{Disk, FileSource};
 use crate::text::safe::{SafeText, safe};
 
 #[derive(Default)]
@@ -56,10 +54,7 @@ pub fn message(failure: &str) -> Notification {
 
 fn diagnostics(workspace: &Workspace, file: &Path, unit: Unit) -> Vec<Diagnostic> {
     let Some(findings) = workspace.findings.get(file) else { return Vec::new() };
-    let text: Cow<str> = match workspace.documents.get(file) {
-        Some(document) => document.text.as_str().into(),
-        None => Disk.read_source(file).map(|source| source.text).unwrap_or_default().into(),
-    };
+    let text = workspace.text_of(file);
     let positions = Positions::new(&text, unit);
     findings.iter().map(|finding| findings::diagnostic(finding, file, &positions)).collect()
 }

@@ -9,7 +9,7 @@ use gen_lsp_types::{
 use serde_json::{Value, json};
 
 use super::positions::{Positions, Unit};
-use super::workspace::{Document, Workspace, uri_to_path};
+use super::workspace::{Workspace, uri_to_path};
 use super::{definition, findings, keys, split};
 
 /// What the editor said that it can do.
@@ -82,7 +82,7 @@ impl Handlers<'_> {
     }
 
     pub fn definition(&self, at: TextDocumentPositionParams) -> Option<Location> {
-        let (file, _, positions) = self.open(&at.text_document.uri)?;
+        let (file, positions) = self.open(&at.text_document.uri)?;
         let (target, line) = definition::find(&self.workspace.skill_of(&file)?, &file, positions.offset(at.position))?;
         let start = Position { line: line as u32, character: 0 };
         Some(Location { uri: self.workspace.uri_of(&target), range: Range { start, end: start } })
@@ -94,24 +94,25 @@ impl Handlers<'_> {
         {
             return Vec::new();
         }
-        let Some((file, document, positions)) = self.open(&params.text_document.uri) else { return Vec::new() };
+        let Some((file, positions)) = self.open(&params.text_document.uri) else { return Vec::new() };
         let own = self.workspace.findings.get(&file).into_iter().flatten().filter(|finding| finding.file == file);
-        let fix = |finding| findings::quick_fix(finding, params.range, document, &positions, self.client.renames_files);
-        let mut actions: Vec<CodeAction> = own.filter_map(fix).collect();
+        let own = own.filter(|finding| finding.fix.is_some() && findings::is_on(finding, params.range, &positions));
+        let fix = |finding| findings::quick_fix(finding, self.workspace, &positions, self.client.renames_files);
+        let mut actions: Vec<_> = self.workspace.fixable(&file, own.collect()).into_iter().filter_map(fix).collect();
         if self.client.creates_files {
-            actions.extend(split::action(self.workspace, &file, params.range, &positions, self.client.unit));
+            actions.extend(split::action(self.workspace, &file, params.range, &positions));
         }
         actions
     }
 
-    fn open(&self, uri: &Uri) -> Option<(PathBuf, &Document, Positions<'_>)> {
+    fn open(&self, uri: &Uri) -> Option<(PathBuf, Positions<'_>)> {
         let file = uri_to_path(uri)?;
         let document = self.workspace.documents.get(&file)?;
-        Some((file, document, Positions::new(&document.text, self.client.unit)))
+        Some((file, Positions::new(&document.text, self.client.unit)))
     }
 
     fn skill_file(&self, uri: &Uri) -> Option<Positions<'_>> {
-        let (file, _, positions) = self.open(uri)?;
+        let (file, positions) = self.open(uri)?;
         (self.workspace.root_of(&file)?.file == file).then_some(positions)
     }
 }

@@ -13,16 +13,10 @@ use crate::text::source::Source;
 use crate::text::words::counted;
 
 /// The action, if a finding about the body's size is on one of the `requested` lines and a split would fix it.
-pub fn action(
-    workspace: &Workspace,
-    file: &Path,
-    requested: Range,
-    positions: &Positions,
-    unit: Unit,
-) -> Option<CodeAction> {
+pub fn action(workspace: &Workspace, file: &Path, requested: Range, positions: &Positions) -> Option<CodeAction> {
     let about_size = workspace.findings.get(file)?.iter().filter(|finding| SIZE_RULES.contains(&finding.rule.name));
-    let mut shown: Vec<_> = about_size.map(|finding| findings::diagnostic(finding, file, positions)).collect();
-    shown.retain(|it| it.range.end.line >= requested.start.line && it.range.start.line <= requested.end.line);
+    let on_lines = about_size.filter(|finding| findings::is_on(finding, requested, positions));
+    let shown: Vec<_> = on_lines.map(|finding| findings::diagnostic(finding, file, positions)).collect();
     if shown.is_empty() {
         return None;
     }
@@ -30,7 +24,7 @@ pub fn action(
     if plan.files.is_empty() {
         return None;
     }
-    let changes: Value = plan.files.iter().flat_map(|file| changes(workspace, file, unit)).collect();
+    let changes: Value = plan.files.iter().flat_map(|file| changes(workspace, file, positions.unit)).collect();
     Some(CodeAction {
         title: format!("Move {} to references/", counted(plan.moved.len(), "section")),
         kind: Some(CodeActionKind::QuickFix),

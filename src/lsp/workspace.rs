@@ -1,5 +1,6 @@
 //! The open files, and the findings for the skills that they belong to.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::slice;
@@ -11,11 +12,11 @@ use percent_encoding::percent_decode_str;
 use crate::discover::{Found, Root};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{Checker, Options, Peers};
-use crate::fs::{FileSource, FileTree};
-use crate::paths;
+use crate::fs::{Disk, FileSource, FileTree};
 use crate::report::{self, uri::encode_path};
 use crate::skill::Skill;
 use crate::watch::WatchList;
+use crate::{fix, paths};
 
 #[derive(Default)]
 pub struct Workspace {
@@ -66,6 +67,22 @@ impl Workspace {
     /// The skill that `file` is part of, as the editor has it.
     pub fn skill_of(&self, file: &Path) -> Option<Skill> {
         self.root_of(file).map(|root| Skill::load(&self.tree(), root))
+    }
+
+    /// Those of `findings`, which are in `file`, whose fix `lint` would make.
+    pub fn fixable<'a>(&self, file: &Path, findings: Vec<&'a Diagnostic>) -> Vec<&'a Diagnostic> {
+        let Some(root) = self.root_of(file).filter(|_| !findings.is_empty()) else { return Vec::new() };
+        let others: Vec<_> =
+            self.found.roots.iter().chain(self.peers.roots()).filter(|it| it.file != root.file).collect();
+        fix::fixable(&self.tree(), root, &others, findings)
+    }
+
+    /// The file's buffer, or else its saved text.
+    pub fn text_of(&self, file: &Path) -> Cow<'_, str> {
+        match self.documents.get(file) {
+            Some(document) => document.text.as_str().into(),
+            None => Disk.read_source(file).map(|source| source.text).unwrap_or_default().into(),
+        }
     }
 
     pub fn root_of(&self, file: &Path) -> Option<&Root> {
