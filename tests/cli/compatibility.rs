@@ -7,7 +7,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::rule_examples;
+use crate::rules::examples;
 use crate::support::{Project, repository};
 
 /// The examples that are too large, or not text, so `files.json` does not hold them.
@@ -29,7 +29,7 @@ fn project() -> Project {
     }
     for rule in BUILT {
         let example = Project::new();
-        rule_examples::build(rule, true, &example).unwrap();
+        examples::build(rule, true, &example).unwrap();
         fs::rename(example.root(), project.path(rule)).unwrap();
     }
     for name in ["skillcheck.toml", "skillcheck-baseline.json"] {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::process::{self, Process};
-use crate::safe_output::{assert_safe, hostile_project};
+use crate::output::safety::{assert_safe, hostile_project};
+use crate::support::process::{self, Process};
 use crate::support::{DESCRIPTION, Project, skill_text};
 
 const PRIVATE: &str = "private words";

@@ -1,5 +1,10 @@
 //! A scratch project, and the binary run inside it.
 
+pub mod git;
+pub mod markdown;
+pub mod mock;
+pub mod process;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

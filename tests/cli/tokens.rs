@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::mock::{Failure, Mock, Reply};
+use crate::support::mock::{Failure, Mock, Reply};
 use crate::support::{DESCRIPTION, Project, Run, assert_snapshot};
 
 fn reporter() -> Project {

@@ -7,7 +7,7 @@ mod markdown;
 
 use serde_json::Value;
 
-use crate::git::git;
+use crate::support::git::git;
 use crate::support::{Project, Run};
 
 /// Commits all files of the project, on the branch `main` if it is the first commit.

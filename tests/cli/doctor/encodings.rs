@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{doctor, machine, statuses};
+use crate::files::encodings::{Save, VARIANTS, latin_1};
 use crate::support::Project;
-use crate::variants::{Save, VARIANTS, latin_1};
 
 const UTF16: [&str; 2] = ["UTF-16 from Windows", "UTF-16 big-endian"];
 

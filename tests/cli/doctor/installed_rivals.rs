@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{MANUAL, command, describe, machine, run, write_json};
-use crate::mock::Mock;
 use crate::support::Project;
+use crate::support::mock::Mock;
 
 /// The skills' lines in the request that tests the skills in `project/draft`.
 fn listing(machine: &Project) -> Vec<String> {

@@ -12,7 +12,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::safe_output::{assert_safe, hostile_project};
+use crate::output::safety::{assert_safe, hostile_project};
 use crate::support::{Project, Run, assert_snapshot};
 
 const MANUAL: &str = "disable-model-invocation: true\n";

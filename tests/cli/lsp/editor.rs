@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::process::{self, Process};
 use crate::support::Project;
+use crate::support::process::{self, Process};
 
 pub struct Editor {
     pub server: Process,

@@ -7,7 +7,7 @@ use std::fs;
 use editor::{Editor, rules};
 use serde_json::{Value, json};
 
-use crate::safe_output::{assert_safe, hostile_project};
+use crate::output::safety::{assert_safe, hostile_project};
 use crate::support::{Project, skill_text};
 
 const FILE: &str = "skills/notes/SKILL.md";

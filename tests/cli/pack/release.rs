@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Stdio;
 
 use super::{entries, findings, pack, sha256};
-use crate::git::git;
+use crate::support::git::git;
 use crate::support::{Project, skill_text};
 
 const CHANNELS: [&str; 3] = ["claude-ai", "index", "plugin"];

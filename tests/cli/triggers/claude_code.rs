@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use serde_json::{Value, json};
 
 use super::{describe, outcomes, write_cases};
-use crate::mock::model::tool_use;
+use crate::support::mock::model::tool_use;
 use crate::support::{Project, Run};
 
 /// Keeps what it was given in `$SEEN`, prints the prepared events, and then runs the test's own last command.

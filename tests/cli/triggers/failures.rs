@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{outcomes, report, start, triggers, write_cases};
-use crate::mock::model::{completion, message, tool_calls, tool_use};
-use crate::mock::{Failure, KEY, Reply};
+use crate::support::mock::model::{completion, message, tool_calls, tool_use};
+use crate::support::mock::{Failure, KEY, Reply};
 
 /// The one case would pass if `reply` counted as a "no".
 #[track_caller]

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{describe, outcomes, report, start, triggers, write_cases};
-use crate::mock::Mock;
 use crate::support::Project;
+use crate::support::mock::Mock;
 
 /// The skills' lines in the last request.
 fn listed(mock: &Mock) -> Vec<String> {

@@ -8,7 +8,7 @@ mod wire;
 
 use serde_json::{Value, json};
 
-use crate::mock::{Failure, KEY, Mock, model};
+use crate::support::mock::{Failure, KEY, Mock, model};
 use crate::support::{Project, Run, assert_snapshot};
 
 /// A project with the skills `pdf` and `slides`, and no cases.

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{describe, start, triggers};
-use crate::mock::{Failure, KEY, Reply};
 use crate::support::Run;
+use crate::support::mock::{Failure, KEY, Reply};
 
 fn keys(object: &Value) -> Vec<&str> {
     let mut keys: Vec<&str> = object.as_object().unwrap().keys().map(String::as_str).collect();

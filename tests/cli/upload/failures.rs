@@ -3,8 +3,8 @@
 use std::process::Stdio;
 
 use super::{actions, add_remote, start, upload};
-use crate::mock::{Failure, KEY, Mock, Reply};
 use crate::support::Run;
+use crate::support::mock::{Failure, KEY, Mock, Reply};
 
 /// An error reply that asks for a wait of only one millisecond.
 fn busy(status: u16) -> Failure {

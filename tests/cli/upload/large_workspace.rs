@@ -1,7 +1,7 @@
 //! Other people's skills: many of them, under a rate limit, or unreadable.
 
 use super::{actions, add_remote, run, start, upload};
-use crate::mock::{Failure, Mock, RateLimit, Reply};
+use crate::support::mock::{Failure, Mock, RateLimit, Reply};
 
 fn make_unreadable(mock: &Mock, id: &str, status: u16) {
     let failure = Failure::Reply(Reply::error(status, "api_error", "Damaged").header("retry-after-ms", "1"));

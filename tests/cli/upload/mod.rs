@@ -9,7 +9,7 @@ mod remote;
 
 use serde_json::json;
 
-use crate::mock::{KEY, Mock};
+use crate::support::mock::{KEY, Mock};
 use crate::support::{Project, Run, assert_snapshot, skill_text};
 
 const SERVICES: [&str; 2] = ["anthropic", "openai"];

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{actions, add_remote, start, upload};
-use crate::mock::{Failure, KEY, Mock, Reply};
 use crate::support::Run;
+use crate::support::mock::{Failure, KEY, Mock, Reply};
 
 const TO: &[&str] = &["--to", "openai"];
 

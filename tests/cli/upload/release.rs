@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{actions, add_remote, start, upload};
-use crate::mock::{Failure, Reply};
 use crate::support::assert_snapshot;
+use crate::support::mock::{Failure, Reply};
 
 const BROKEN: &str = "See [this](missing.md).\n";
 const ALL: &[&str] = &["--all-or-nothing"];

@@ -7,8 +7,8 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{SERVICES, add_remote, run, start, upload};
-use crate::mock::{Failure, Reply, unzip};
-use crate::safe_output::assert_safe;
+use crate::output::safety::assert_safe;
+use crate::support::mock::{Failure, Reply, unzip};
 use crate::support::{assert_snapshot, skill_text};
 
 fn zip(files: &[(&str, &str)], more: impl FnOnce(&mut ZipWriter<Cursor<Vec<u8>>>)) -> Vec<u8> {

@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
-use crate::git::git;
+use crate::support::git::git;
 use crate::support::{Project, Run, skill_text};
 
 fn fixable(name: &str, body: &str) -> String {

@@ -7,8 +7,8 @@ use std::{env, fs};
 
 use serde_yaml::Value;
 
-use crate::git::git;
-use crate::mock::Mock;
+use crate::support::git::git;
+use crate::support::mock::Mock;
 use crate::support::{Project, Run, repository};
 
 /// Names that a shell would split, expand or run, or that skillcheck would treat as a flag.

@@ -8,8 +8,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::git::git;
-use crate::mock::{Reply, Request};
+use crate::support::git::git;
+use crate::support::mock::{Reply, Request};
 use crate::support::{Project, Run, repository};
 
 const RELEASE: &str = "site/owner/skillcheck/releases/download/v9.8.7";

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::mock::Mock;
+use crate::support::mock::Mock;
 use crate::support::{Project, Run};
 
 const TOKEN: &str = "q7Rv2LmZ9cKd4WbT8nYh3JfP6sGa1XeU5q7R";

@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::git::git;
+use crate::support::git::git;
 use crate::support::{Project, Run, skill_text};
 
 const SKILL: &str = ".claude/skills/report";

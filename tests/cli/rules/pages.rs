@@ -1,4 +1,4 @@
-//! Runs the examples in `rules/NAME.md`. Those that a page can only describe are built in `rule_examples`.
+//! Runs the examples in `rules/NAME.md`. Those that a page can only describe are built in `examples`.
 //!
 //! Under `## Bad` and `## Good`, a fence is the file that the line above it names, and a paragraph that starts with
 //! `Files:` lists files whose text does not matter. Flags in the `Bad` heading hold for both. The first of `--fix`
@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use regex::Regex;
 
-use crate::markdown::fences;
-use crate::rule_examples;
+use crate::rules::examples;
+use crate::support::markdown::fences;
 use crate::support::{Project, assert_snapshot_in, skill_text};
 
 struct Page {
@@ -63,7 +63,7 @@ impl Page {
         for (path, text) in &files {
             project.write(path, text);
         }
-        let path = if files.is_empty() { rule_examples::build(&self.rule, title == "Bad", &project)? } else { "." };
+        let path = if files.is_empty() { examples::build(&self.rule, title == "Bad", &project)? } else { "." };
         Some((project, [vec![path], self.flags()].concat()))
     }
 
@@ -100,7 +100,7 @@ fn default_content(path: &str) -> String {
 
 #[test]
 fn examples_and_fixes_do_what_each_page_says() {
-    let can_run = |page: &&Page| cfg!(unix) || !rule_examples::UNIX_ONLY.contains(&page.rule.as_str());
+    let can_run = |page: &&Page| cfg!(unix) || !examples::UNIX_ONLY.contains(&page.rule.as_str());
     let check = |page: &Page| page.check_examples().err().map(|problem| format!("{}: {problem}", page.rule));
     let problems: Vec<String> = pages().par_iter().filter(can_run).filter_map(check).collect();
     assert!(problems.is_empty(), "{}", problems.join("\n"));
@@ -108,7 +108,7 @@ fn examples_and_fixes_do_what_each_page_says() {
 
 #[test]
 fn the_output_for_each_bad_example_is_unchanged() {
-    let can_run = |page: &&Page| cfg!(unix) || !rule_examples::UNIX_ONLY.contains(&page.rule.as_str());
+    let can_run = |page: &&Page| cfg!(unix) || !examples::UNIX_ONLY.contains(&page.rule.as_str());
     for page in pages().iter().filter(can_run) {
         let (project, args) = page.example("Bad").unwrap();
         let run = project.run(&[&["lint"], &args[..]].concat());
@@ -137,7 +137,7 @@ fn no_page_is_left_without_a_rule() {
 #[test]
 fn explain_prints_the_page_and_suggests_a_mistyped_name() {
     let project = Project::new();
-    assert_eq!(project.run(&["explain", "broken-link"]).stdout, include_str!("../../rules/broken-link.md"));
+    assert_eq!(project.run(&["explain", "broken-link"]).stdout, include_str!("../../../rules/broken-link.md"));
     let run = project.run(&["explain", "broken-links"]);
     assert_eq!((run.code, &*run.stderr), (2, "error: unknown rule `broken-links`; did you mean `broken-link`?\n"));
 }

@@ -1,5 +1,11 @@
 //! `--fix`, `--unsafe-fixes` and `--diff`.
 
+mod guesses;
+#[cfg(unix)]
+mod patches;
+mod properties;
+mod safety;
+
 use std::fs;
 
 use crate::support::{DESCRIPTION, Project, assert_snapshot, skill_text};

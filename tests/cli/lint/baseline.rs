@@ -237,7 +237,7 @@ fn a_version_1_file_keeps_working() {
     project.write(".claude/skills/bare/SKILL.md", "# Bare\n");
     project.write(".claude/skills/copy/SKILL.md", "---\nname: other\n---\nGo.\n");
     project.write(".claude/skills/odd/SKILL.md", "---\nname: Odd One\ndescription: I can make <b> text.\n---\nGo.\n");
-    project.write(FILE, include_str!("../../testdata/baseline-v1.json"));
+    project.write(FILE, include_str!("../../../testdata/baseline-v1.json"));
     assert_eq!(stale(&project, &["--target", "all"]), json!([]));
     assert!(project.run(&["lint", "--target", "all", "--baseline", FILE]).stdout.contains("in the baseline"));
 }

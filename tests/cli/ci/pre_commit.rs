@@ -1,7 +1,7 @@
 //! `lint --pre-commit`, and the hooks that run it.
 
-use crate::git::git;
 use crate::support::Project;
+use crate::support::git::git;
 
 fn broken() -> Project {
     let project = Project::new();
@@ -51,7 +51,7 @@ fn a_deleted_file_rechecks_its_skill() {
 
 #[test]
 fn each_hook_runs_a_command_that_finds_a_mistake() {
-    let hooks: Vec<serde_yaml::Value> = serde_yaml::from_str(include_str!("../../.pre-commit-hooks.yaml")).unwrap();
+    let hooks: Vec<serde_yaml::Value> = serde_yaml::from_str(include_str!("../../../.pre-commit-hooks.yaml")).unwrap();
     assert_eq!(hooks.len(), 4);
     for hook in hooks {
         let entry = hook["entry"].as_str().unwrap().split(' ').skip(1);

@@ -1,5 +1,11 @@
 //! `lint`: its outputs and exit codes.
 
+mod baseline;
+mod config;
+mod filters;
+mod suppress;
+mod watch;
+
 use crate::support::{Project, assert_snapshot};
 
 fn with_mistakes() -> Project {

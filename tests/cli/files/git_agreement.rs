@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use crate::git::git;
 use crate::support::Project;
+use crate::support::git::git;
 
 const SKILL: &str = "skills/demo";
 const FOLDERS: [&str; 7] = ["", "lib/", "lib/deep/", "Lib2/", "build/", "build/lib/", "{a,b}/"];

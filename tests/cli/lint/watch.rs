@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use crate::process::{self, Process};
 use crate::support::Project;
+use crate::support::process::{self, Process};
 
 const BROKEN: &str = "See [the guide](references/guide.md).\n";
 

@@ -7,14 +7,16 @@
 //! run in order in one git repository, which also has the files of `testdata/guide/NAME`. There, a fence after a line
 //! that ends in "`PATH`:" is written to that path.
 
+mod shipped_skill;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::git::git;
-use crate::markdown::{Fence, fences};
-use crate::mock::Mock;
+use crate::support::git::git;
+use crate::support::markdown::{Fence, fences};
+use crate::support::mock::Mock;
 use crate::support::{Project, Run, repository};
 
 fn pages_in(folder: &str) -> Vec<PathBuf> {
@@ -162,8 +164,8 @@ fn config_examples_load() {
 
 #[test]
 fn every_config_key_is_documented() {
-    let schema: serde_json::Value = serde_json::from_str(include_str!("../../skillcheck.schema.json")).unwrap();
-    let page = include_str!("../../docs/configuration.md");
+    let schema: serde_json::Value = serde_json::from_str(include_str!("../../../skillcheck.schema.json")).unwrap();
+    let page = include_str!("../../../docs/configuration.md");
     let tables = schema["$defs"].as_object().unwrap().values().chain([&schema]);
     for key in tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys()) {
         assert!(
@@ -228,7 +230,7 @@ fn a_broken_link_is_caught() {
 
 #[test]
 fn the_readme_names_every_page() {
-    let readme = include_str!("../../README.md");
+    let readme = include_str!("../../../README.md");
     for folder in ["docs", "docs/guide"] {
         for page in pages_in(folder) {
             let link = format!("({folder}/{})", page.file_name().unwrap().to_string_lossy());

@@ -11,7 +11,7 @@ fn it_passes_every_target() {
 
 #[test]
 fn every_command_and_flag_that_it_teaches_exists() {
-    const TEXT: &str = include_str!("../../skills/writing-skills/SKILL.md");
+    const TEXT: &str = include_str!("../../../skills/writing-skills/SKILL.md");
     let commands: Vec<&str> = TEXT.split('`').filter_map(|code| code.strip_prefix("skillcheck ")).collect();
     assert!(!commands.is_empty());
     for command in commands {

@@ -127,7 +127,7 @@ fn project_with_layout(row: &Value) -> Project {
 }
 
 fn layouts() -> Vec<Value> {
-    let lines = include_str!("../../testdata/loaders/layouts.jsonl").lines();
+    let lines = include_str!("../../../testdata/loaders/layouts.jsonl").lines();
     let rows = lines.map(|line| serde_json::from_str::<Value>(line).unwrap());
     rows.filter(|row| row["layout"].as_str().unwrap().ends_with(", beside another skill")).collect()
 }

@@ -1,6 +1,6 @@
 //! What `lint` prints without `--format`.
 
-use crate::process::{self, Process};
+use crate::support::process::{self, Process};
 use crate::support::{Project, assert_snapshot};
 
 const HINT: &str = "run with `--format full` or `--select RULE`";

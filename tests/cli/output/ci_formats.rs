@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::git::git;
+use crate::support::git::git;
 use crate::support::{Project, Run, assert_snapshot, skill_text};
 
 fn with_mistakes() -> Project {

@@ -1,0 +1,5 @@
+//! The GitHub action and the pre-commit hooks.
+
+mod action;
+mod download;
+mod pre_commit;

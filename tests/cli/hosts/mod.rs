@@ -1,0 +1,5 @@
+//! What each host does with a skill.
+
+mod listing;
+mod loaders;
+mod outcomes;
