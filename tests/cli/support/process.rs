@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Makes a test fail instead of hanging.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -38,7 +38,15 @@ impl Process {
 
     /// Closes the input, and gives the exit code.
     pub fn finish(&mut self) -> i32 {
-        self.child.wait().unwrap().code().unwrap()
+        drop(self.child.stdin.take());
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            if let Some(status) = self.child.try_wait().unwrap() {
+                return status.code().unwrap();
+            }
+            assert!(Instant::now() < deadline, "the process did not end");
+            thread::sleep(Duration::from_millis(10));
+        }
     }
 }
 
