@@ -1,5 +1,6 @@
 //! A scratch project, and the binary run inside it.
 
+pub mod archive;
 pub mod git;
 pub mod markdown;
 pub mod mock;
@@ -71,6 +72,12 @@ impl Project {
     pub fn symlink(&self, path: &str, target: &str) -> &Self {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+        self
+    }
+
+    #[cfg(unix)]
+    pub fn set_mode(&self, path: &str, mode: u32) -> &Self {
+        fs::set_permissions(self.path(path), std::os::unix::fs::PermissionsExt::from_mode(mode)).unwrap();
         self
     }
 
@@ -148,6 +155,11 @@ impl Run {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
     }
+}
+
+/// Each item of a report's list, as its `fields` with a space between them.
+pub fn each<const N: usize>(list: &Value, fields: [&str; N]) -> Vec<String> {
+    list.as_array().unwrap().iter().map(|item| fields.map(|field| item[field].as_str().unwrap()).join(" ")).collect()
 }
 
 /// Compares `text` with `snapshots/NAME.snap`.

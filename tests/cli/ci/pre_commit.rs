@@ -1,7 +1,7 @@
 //! `lint --pre-commit`, and the hooks that run it.
 
-use crate::support::Project;
 use crate::support::git::git;
+use crate::support::{Project, Run};
 
 fn broken() -> Project {
     let project = Project::new();
@@ -80,4 +80,15 @@ fn commits_with_no_merge_base_are_compared_directly() {
     let mut command = project.command(&["lint", "--pre-commit"]);
     command.envs([("PRE_COMMIT_FROM_REF", "old"), ("PRE_COMMIT_TO_REF", "new")]);
     assert_eq!(command.output().unwrap().status.code(), Some(1));
+}
+
+#[test]
+fn a_repository_that_git_refuses_gives_gits_reason_and_not_its_usage() {
+    let project = broken();
+    git(&project, "", &["init", "--quiet"]);
+    let mut command = project.command(&["lint", "--pre-commit", "skills/report/SKILL.md"]);
+    command.env("HOME", project.root()).env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1");
+    let run = Run::from(command.output().unwrap());
+    assert!(run.code != 0 && run.stderr.len() < 1000, "{}", run.stderr);
+    assert!(run.code == 1 || run.stderr.contains("safe.directory"), "{}", run.stderr);
 }

@@ -234,3 +234,40 @@ fn the_version_in_metadata_is_the_one_that_must_change() {
         assert_eq!(diff(&project, &["HEAD"]).json()["skills"][0]["unchanged_version"], expected);
     }
 }
+
+#[test]
+fn an_entry_under_the_plugin_root_gains_a_server() {
+    let project = Project::new();
+    let entry = json!({"name": "kit", "source": "kit", "mcpServers": "./servers.json"});
+    let marketplace =
+        json!({"name": "shop", "owner": {"name": "A"}, "metadata": {"pluginRoot": "./plugins"}, "plugins": [entry]});
+    project.write(".claude-plugin/marketplace.json", marketplace.to_string());
+    commit(project.skill("plugins/kit/skills/report", "", "Write it.\n").write("plugins/kit/servers.json", "{}"));
+    project.write("plugins/kit/servers.json", r#"{"mcpServers": {"db": {"command": "serve"}}}"#);
+
+    let audit = project.run(&["audit", "--format", "json"]).json();
+    let listed =
+        audit["skills"].as_array().unwrap().iter().flat_map(|owner| each(&owner["capabilities"], ["kind", "value"]));
+    assert_eq!(listed.collect::<Vec<_>>(), ["hook MCP server db: serve"]);
+    let run = diff(&project, &["HEAD", "--fail-on", "capabilities"]);
+    let plugins: Vec<_> = run.json()["plugins"].as_array().unwrap().iter().flat_map(gained).collect();
+    assert_eq!((run.code, plugins), (1, vec!["hook MCP server db: serve".into()]));
+}
+
+#[test]
+fn a_codex_plugin_changes_and_keeps_its_version() {
+    let project = with_one_skill();
+    commit(project.write(".codex-plugin/plugin.json", r#"{"name": "office", "version": "1.2.0"}"#));
+    project.skill("skills/report", "", "Write it well.\n");
+    assert_eq!(diff(&project, &["HEAD"]).json()["plugins"][0]["unchanged_version"], "1.2.0");
+}
+
+#[test]
+fn a_script_in_utf16_without_a_byte_order_mark_gains_a_host() {
+    let project = with_one_skill();
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    commit(project.write("skills/report/get.ps1", utf16("Write-Output done\n")));
+    project.write("skills/report/get.ps1", utf16("Invoke-WebRequest https://files.acme.io/a\n"));
+    let run = diff(&project, &["HEAD", "--fail-on", "capabilities"]);
+    assert_eq!((run.code, gained(&run.json()["skills"][0])), (1, vec!["network files.acme.io".into()]));
+}

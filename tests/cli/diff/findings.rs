@@ -79,3 +79,16 @@ fn a_broken_manifest_is_a_new_finding() {
     assert_eq!(run.findings(), ["error invalid-manifest .claude-plugin/plugin.json:1"]);
     assert_eq!(run.json()["skills"][0]["hosts"]["claude-code"][1], "rejected");
 }
+
+#[test]
+fn a_changed_agent_gives_an_unchanged_skill_a_finding() {
+    let project = Project::new();
+    let agent = |fields| format!("---\nname: helper\ndescription: Helps.\n{fields}---\nHelp.\n");
+    project.skill(".claude/skills/report", "disable-model-invocation: true\n", "Write it.\n");
+    commit(project.write(".claude/agents/helper.md", agent("")));
+    project.write(".claude/agents/helper.md", agent("skills: [report]\n"));
+    let linted = project.findings(&[]);
+    assert!(matches!(&linted[..], [found] if found.contains("blocked-preload")), "{linted:?}");
+    let run = diff(&project, &["HEAD", "--strict"]);
+    assert_eq!((run.code, run.findings()), (1, linted));
+}

@@ -7,17 +7,8 @@ mod markdown;
 
 use serde_json::Value;
 
-use crate::support::git::git;
-use crate::support::{Project, Run};
-
-/// Commits all files of the project, on the branch `main` if it is the first commit.
-fn commit(project: &Project) {
-    if !project.path(".git").exists() {
-        git(project, ".", &["init", "-q", "-b", "main"]);
-    }
-    git(project, ".", &["add", "-A"]);
-    git(project, ".", &["commit", "-qm", "change", "--allow-empty"]);
-}
+use crate::support::git::{commit, git};
+use crate::support::{Project, Run, each};
 
 /// A repository whose only commit has `skills/report`.
 fn with_one_skill() -> Project {
@@ -38,10 +29,6 @@ fn skills(run: &Run) -> Vec<String> {
 /// What a skill or a plugin gained, each as `kind value`.
 fn gained(entry: &Value) -> Vec<String> {
     each(&entry["capabilities"]["added"], ["kind", "value"])
-}
-
-fn each(list: &Value, fields: [&str; 2]) -> Vec<String> {
-    list.as_array().unwrap().iter().map(|item| fields.map(|field| item[field].as_str().unwrap()).join(" ")).collect()
 }
 
 #[track_caller]

@@ -2,6 +2,7 @@
 //!
 //! The expected listings of Claude Code and Codex are those that the real programs give.
 
+mod agreement;
 mod claude_code;
 mod codex;
 mod encodings;

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::support::{Project, Run};
+use crate::support::archive::zip_of;
+use crate::support::{Project, Run, skill_text};
 
 fn project_with(folders: &[&str]) -> Project {
     let project = Project::new();
@@ -152,5 +153,24 @@ mod symlinks {
         for path in [".", "a/SKILL.md"] {
             assert_eq!(project.findings(&[path]), ["error unreadable-file a/SKILL.md"]);
         }
+    }
+}
+
+#[test]
+fn a_category_may_be_called_archive_backup_or_test() {
+    for folder in ["skills/archive/unzip", "ops/backup/restore", "skills/test/coverage"] {
+        let project = Project::new();
+        project.skill("skills/office/report", "", "Write it.\n").skill(folder, "", "[a](references/gone.md)\n");
+        assert_eq!(project.findings(&["--select", "broken-link"]), [format!("error broken-link {folder}/SKILL.md:5")]);
+        assert_eq!(project.run(&["pack", "--all-or-nothing"]).code, 1, "{folder}");
+    }
+}
+
+#[test]
+fn a_named_zip_is_an_archive_whatever_its_extension() {
+    for name in ["report.zip.1", "download"] {
+        let project = Project::new();
+        project.write(name, zip_of(&[("report/SKILL.md", &skill_text("report", "", "[a](references/gone.md)\n"))]));
+        assert_eq!(project.findings(&[name]), [format!("error broken-link {name}/report/SKILL.md:5")]);
     }
 }

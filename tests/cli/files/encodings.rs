@@ -1,6 +1,6 @@
 //! The usual ways of saving a file. Each gives the clean file's result, or a message that names the cause.
 
-use crate::support::{Project, skill_text};
+use crate::support::{Project, each, skill_text};
 
 pub type Save = fn(&str) -> Vec<u8>;
 
@@ -240,4 +240,16 @@ fn a_body_is_split_the_same_however_it_is_saved() {
     for (variant, save) in VARIANTS {
         assert_eq!(split(save(&text)), clean, "{variant}");
     }
+}
+
+#[test]
+fn a_link_in_another_unicode_form_than_its_file_is_reported() {
+    let (composed, decomposed) = ("\u{b9d0}.md", "\u{1106}\u{1161}\u{11af}.md");
+    let project = Project::new();
+    project.skill(".claude/skills/letters", "", &format!("Read [the tone]({composed}).\n"));
+    let run =
+        project.write(&format!(".claude/skills/letters/{decomposed}"), "Be kind.\n").run(&["lint", "--format", "json"]);
+    // Linux opens no file for this link.
+    let found = each(&run.json()["diagnostics"], ["rule", "path"]);
+    assert_eq!(found, ["broken-link .claude/skills/letters/SKILL.md"]);
 }

@@ -1,10 +1,6 @@
 //! Which files belong to a skill, and skills that cannot be reached.
 
-use std::io::{Cursor, Write};
-
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
-
+use crate::support::archive::zip_of;
 use crate::support::git::git;
 use crate::support::{Project, Run, skill_text};
 
@@ -22,15 +18,6 @@ fn packed(project: &Project, folder: &str, path: &str) -> Vec<String> {
     let report = Run::from(command.current_dir(project.path(folder)).output().unwrap()).json();
     let files = report["skills"][0]["files"].as_array().unwrap();
     files.iter().map(|file| file["path"].as_str().unwrap().to_owned()).collect()
-}
-
-fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, text) in files {
-        archive.start_file(*path, SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
 }
 
 #[test]
@@ -286,4 +273,17 @@ mod unix {
         let expected = serde_json::json!([{ "path": "store/report", "name": "report", "targets": ["spec", "claude-code", "codex"] }]);
         assert_eq!(*skills, expected);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn inside_a_linked_skill_the_rules_at_the_shells_path_apply() {
+    let project = Project::new();
+    project.skill("real/report", "", "Write it.\n").write("real/report/notes.txt", "Private.\n");
+    project.symlink("work/skills/report", "../../real/report").write("work/.skillignore", "notes.txt\n");
+    git(&project, "work", &["init", "--quiet"]);
+    let (mut command, folder) =
+        (project.command(&["pack", "--list", "--format", "json"]), project.path("work/skills/report"));
+    let report = Run::from(command.current_dir(&folder).env("PWD", &folder).output().unwrap()).json();
+    assert_eq!(crate::support::each(&report["skills"][0]["files"], ["path"]), ["SKILL.md"]);
 }

@@ -3,6 +3,8 @@
 use std::io::Write;
 
 use super::{entries, findings, pack, sha256};
+use crate::support::archive::zip_of;
+use crate::support::git::commit;
 use crate::support::{Project, skill_text};
 
 #[test]
@@ -117,4 +119,26 @@ fn the_list_aligns_names_with_wide_characters() {
     project.skill("report", "", "A.\n").write("report/月次報告書.txt", "x").write("report/a.txt", "x");
     let list = pack(&project, &["--list"], 0).stdout;
     assert!(list.contains("+ 月次報告書.txt  1 B\n") && list.contains("+ a.txt           1 B\n"), "{list}");
+}
+
+#[test]
+fn a_skills_tracked_file_in_the_output_folder_ships() {
+    let project = Project::new();
+    project.skill("report", "", "Write it.\n").write("report/dist/lib.js", "export {};\n");
+    commit(&project);
+    let run = project.command(&["pack", "--strict"]).current_dir(project.path("report")).output().unwrap();
+    assert!(run.status.success());
+    assert_eq!(entries(&project, "report/dist/report.zip"), ["report/SKILL.md", "report/dist/lib.js"]);
+}
+
+#[test]
+fn an_authors_zip_ships_with_its_checksums() {
+    let project = Project::new();
+    project.skill("report", "", "Write it.\n").write("report/assets/forms.zip", zip_of(&[("form.txt", "Name:\n")]));
+    let sums = format!("{}  forms.zip\n", super::sha256(&project, "report/assets/forms.zip"));
+    commit(project.write("report/assets/SHA256SUMS", sums));
+    // claude.ai refuses a zip inside a skill.
+    pack(&project, &["--as", "index"], 0);
+    let files = entries(&project, "dist/.well-known/agent-skills/report.zip");
+    assert_eq!(files, ["SKILL.md", "assets/SHA256SUMS", "assets/forms.zip"]);
 }

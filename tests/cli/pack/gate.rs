@@ -1,6 +1,6 @@
 //! Which errors the config and comments can let through.
 
-use super::findings;
+use super::{findings, pack};
 use crate::support::{Project, skill_text};
 
 fn secret() -> String {
@@ -57,4 +57,12 @@ fn a_name_never_becomes_a_path() {
     project.write("skillcheck.toml", "ignore = ['invalid-name']");
     assert_eq!(findings(&project, &[]), ["error invalid-name report/SKILL.md:2"]);
     assert!(!project.path("escape.zip").exists());
+}
+
+#[test]
+fn conflict_markers_stop_a_skill() {
+    let project = Project::new();
+    project.skill("report", "", "<<<<<<< HEAD\nAlways ask.\n=======\nNever ask.\n>>>>>>> other\n");
+    assert_eq!(pack(&project, &["--format", "json"], 1).findings(), ["error conflict-markers report/SKILL.md:5"]);
+    assert!(!project.path("dist/report.zip").exists());
 }

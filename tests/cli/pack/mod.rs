@@ -11,11 +11,11 @@ mod shared;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Read;
 
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+use crate::support::archive::read_zip;
 use crate::support::{Project, Run, assert_snapshot, skill_text};
 
 /// Runs `pack`, which must end with `code`.
@@ -33,17 +33,11 @@ fn findings(project: &Project, args: &[&str]) -> Vec<String> {
 
 /// An archive's text files, by entry name.
 fn unzip(project: &Project, path: &str) -> BTreeMap<String, String> {
-    let mut archive = zip::ZipArchive::new(fs::File::open(project.path(path)).unwrap()).unwrap();
-    let entries = (0..archive.len()).map(|index| {
-        let (mut entry, mut text) = (archive.by_index(index).unwrap(), String::new());
-        entry.read_to_string(&mut text).unwrap();
-        (String::from_utf8(entry.name_raw().to_vec()).unwrap(), text)
-    });
-    entries.collect()
+    read_zip(&project.path(path)).into_iter().map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect()
 }
 
 fn entries(project: &Project, path: &str) -> Vec<String> {
-    unzip(project, path).into_keys().collect()
+    read_zip(&project.path(path)).into_keys().collect()
 }
 
 fn sha256(project: &Project, path: &str) -> String {

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{entries, findings, pack, sha256, unzip};
-use crate::support::{Project, assert_snapshot, skill_text};
+use crate::support::git::commit;
+use crate::support::{Project, assert_snapshot, each, skill_text};
 
 const MANIFEST: &str = ".claude-plugin/plugin.json";
 const AS_PLUGIN: [&str; 2] = ["--as", "plugin"];
@@ -147,4 +148,84 @@ fn what_claude_code_would_not_load_is_reported() {
     assert_eq!(findings(&project, &AS_PLUGIN), ["warning invalid-yaml agents/a.md:1"]);
     let run = pack(project.skill("skills/office/notes", "", "C.\n"), &AS_PLUGIN, 1);
     assert!(run.stdout.contains("not packed skills/office/notes: Claude Code will not find it"), "{}", run.stdout);
+}
+
+/// A plugin with one skill.
+fn kit(body: &str) -> Project {
+    let project = Project::new();
+    project.write(MANIFEST, r#"{"name": "kit", "version": "1.0.0"}"#).skill("skills/report", "", body);
+    project
+}
+
+#[test]
+fn a_link_to_a_file_of_the_plugin_that_does_not_ship_is_an_error() {
+    let project = kit("Read [it](../../docs/guide.md).\n");
+    commit(project.write("docs/guide.md", "Text.\n").write(".gitignore", "docs/\n"));
+    assert_eq!(findings(&project, &AS_PLUGIN), ["error broken-link skills/report/SKILL.md:5"]);
+}
+
+#[test]
+fn a_skills_script_under_the_plugin_root_must_be_in_the_archive() {
+    let project = kit("Run `python3 ${CLAUDE_PLUGIN_ROOT}/scripts/fill.py`.\n");
+    let run = pack(&project, &["--as", "plugin", "--strict", "--format", "json"], 1);
+    assert_eq!(run.findings(), project.findings(&[]));
+}
+
+#[test]
+fn a_hooks_script_must_be_in_the_archive() {
+    let project = kit("Write it.\n");
+    let hook = json!({"type": "command", "command": "bash ${CLAUDE_PLUGIN_ROOT}/scripts/end.sh"});
+    project.write("hooks/hooks.json", json!({"hooks": {"Stop": [{"hooks": [hook]}]}}).to_string());
+    pack(project.write("scripts/end.sh", "true\n"), &["--as", "plugin", "--strict", "--list"], 0);
+    let run = pack(project.write(".skillignore", "scripts/\n"), &["--as", "plugin", "--strict", "--format", "json"], 1);
+    assert_eq!(each(&run.json()["diagnostics"], ["path"]), ["hooks/hooks.json"]);
+    assert!(!project.path("dist/kit.zip").exists());
+}
+
+#[test]
+fn lint_reports_the_missing_component_that_stops_a_plugin() {
+    let project = kit("Write it.\n");
+    pack(project.write(MANIFEST, r#"{"name": "kit", "lspServers": "./gone.json"}"#), &AS_PLUGIN, 1);
+    assert!(!project.path("dist/kit.zip").exists());
+    let report = project.run(&["lint", "--format", "json"]).json();
+    assert_eq!(each(&report["diagnostics"], ["rule", "path"]), [format!("invalid-manifest {MANIFEST}")]);
+}
+
+#[test]
+fn lint_checks_every_skill_in_a_plugins_archive() {
+    let project = kit("Write it.\n");
+    project
+        .write("skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Use when the user says tidy.\n---\n```sh\nls\n");
+    pack(&project, &AS_PLUGIN, 0);
+    let run = project.run(&["lint", "dist/kit.zip", "--format", "json"]);
+    assert_eq!(run.findings(), ["warning unclosed-fence dist/kit.zip/skills/tidy/SKILL.md:5"]);
+    assert_eq!(each(&run.json()["skills"], ["name"]), ["report", "tidy"]);
+}
+
+#[test]
+fn a_tracked_file_in_the_output_folder_ships_and_the_output_does_not() {
+    let project = kit("Write it.\n");
+    let servers = json!({"mcpServers": {"db": {"command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/dist/server.js"]}}});
+    commit(project.write(".mcp.json", servers.to_string()).write("dist/server.js", "serve();\n"));
+    for _ in 0..2 {
+        pack(&project, &["--as", "plugin", "--strict"], 0);
+        assert_eq!(
+            entries(&project, "dist/kit.zip"),
+            [MANIFEST, ".mcp.json", "dist/server.js", "skills/report/SKILL.md"]
+        );
+    }
+}
+
+#[test]
+fn untracked_hidden_and_local_files_stay_out_but_a_manifest_ships() {
+    let project = Project::new();
+    commit(project.skill("skills/report", "", "Write it.\n"));
+    project.write(MANIFEST, r#"{"name": "kit"}"#);
+    for path in
+        [".dev.vars", ".env_local", ".env-prod", ".docker/config.json", "CLAUDE.local.md", ".claude/worktrees/x/a"]
+    {
+        project.write(path, "private\n");
+    }
+    pack(&project, &["--as", "plugin", "--strict"], 0);
+    assert_eq!(entries(&project, "dist/kit.zip"), [MANIFEST, "skills/report/SKILL.md"]);
 }

@@ -291,3 +291,11 @@ fn a_skill_hook_cannot_name_its_script_by_a_relative_path() {
         assert_eq!(is_reported(project.write("bin/check.sh", "true\n")), skill == "skills/report");
     }
 }
+
+#[test]
+fn a_codex_manifest_with_a_syntax_error_is_reported_and_still_implies_codex() {
+    let project = with_skills(&["skills/report"]);
+    let run = project.write(".codex-plugin/plugin.json", r#"{"name": "kit",}"#).run(&["lint", "--format", "json"]);
+    assert_eq!(run.findings(), ["error invalid-manifest .codex-plugin/plugin.json:1"]);
+    assert_eq!(run.json()["skills"][0]["targets"], json!(["codex"]));
+}

@@ -17,3 +17,23 @@ pub fn git(project: &Project, folder: &str, args: &[&str]) -> String {
     assert!(output.status.success(), "git {args:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
+
+/// Commits all files of the project, on the branch `main` if it is the first commit.
+pub fn commit(project: &Project) {
+    if !project.path(".git").exists() {
+        git(project, ".", &["init", "-q", "-b", "main"]);
+    }
+    git(project, ".", &["add", "-A"]);
+    git(project, ".", &["commit", "-qm", "change", "--allow-empty"]);
+}
+
+/// Commits a submodule at `path` of the repository in `top`, and leaves it as a plain `git clone` does.
+pub fn add_empty_submodule(project: &Project, top: &str, path: &str) {
+    std::fs::create_dir_all(project.path(top).join(path)).unwrap();
+    for (key, value) in [("path", path), ("url", "../library")] {
+        git(project, top, &["config", "--file=.gitmodules", &format!("submodule.{path}.{key}"), value]);
+    }
+    git(project, top, &["update-index", "--add", "--cacheinfo", &format!("160000,{},{path}", "1".repeat(40))]);
+    git(project, top, &["add", ".gitmodules"]);
+    git(project, top, &["commit", "-qm", "submodule"]);
+}
