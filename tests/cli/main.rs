@@ -20,6 +20,8 @@ mod mcp;
 mod new;
 mod output;
 mod pack;
+#[cfg(unix)]
+mod properties;
 mod rules;
 mod show;
 mod split;
