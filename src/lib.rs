@@ -26,6 +26,7 @@ mod mcp;
 mod pack;
 mod parallel;
 mod paths;
+mod plugin;
 #[cfg(test)]
 mod recorded;
 mod report;

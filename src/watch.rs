@@ -7,8 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use notify::{ErrorKind, Event, EventKindMask, PathOp, RecommendedWatcher, Watcher};
 
-use crate::discover::{Root, manifest};
+use crate::discover::Root;
 use crate::fs::{Disk, FileKind, FileSource, FileTree, Filter, IgnoreFile, Next};
+use crate::plugin;
 use crate::skill::files::Reason;
 use crate::{config, paths};
 
@@ -30,9 +31,13 @@ impl WatchList {
     }
 
     pub fn add_skill(&mut self, tree: &FileTree, root: &Root) {
-        self.add_folders(tree, root.path(), tree.bundle_filter(root.path(), Some(paths::name_of(&root.file))));
+        self.add_folders(
+            tree,
+            root.path(),
+            tree.bundle_filter(root.path(), root.path(), Some(paths::name_of(&root.file))),
+        );
         self.0.extend(tree.canonicalize(&root.file));
-        self.0.extend(root.location.plugin.iter().map(|plugin| plugin.join(manifest::FOLDER)));
+        self.0.extend(root.location.plugin.iter().map(|plugin| plugin.join(plugin::FOLDER)));
     }
 
     /// Skips ignored folders and caches, which could use up the system's watches.
@@ -90,6 +95,5 @@ pub struct Watch {
 
 /// Whether a file affects all the skills below its folder.
 fn is_settings_file(path: &Path) -> bool {
-    [config::FILE_NAME, manifest::FOLDER, IgnoreFile::GITIGNORE, IgnoreFile::SKILLIGNORE]
-        .contains(&paths::name_of(path))
+    [config::FILE_NAME, plugin::FOLDER, IgnoreFile::GITIGNORE, IgnoreFile::SKILLIGNORE].contains(&paths::name_of(path))
 }

@@ -12,7 +12,7 @@ use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
 use crate::fs::zip::{Unpacked, unpack};
 use crate::limits;
-use crate::pack::ArchiveWriter;
+use crate::pack::{ZipEntry, write_zip};
 use crate::text::words::{self, quote};
 
 impl Client {
@@ -38,14 +38,14 @@ fn rebuild(name: &str, download: &[u8]) -> Result<Vec<u8>> {
     let main = skill_file(&unpacked)?;
     check_name(name, &unpacked, main)?;
     let folder = &main[..main.len() - SKILL_FILE.len()];
-    let mut writer = ArchiveWriter::new(Cursor::new(Vec::new()));
+    let mut entries = Vec::new();
     for path in &unpacked.paths {
         let inside = path.strip_prefix(folder).with_context(|| format!("{} is outside the skill", quote(path)))?;
         let is_executable = unpacked.files.metadata(Path::new(path))?.is_executable == Some(true);
         let bytes = unpacked.files.read(Path::new(path), limits::SKILL_BYTES)?;
-        writer.add(&format!("{name}/{inside}"), &bytes, is_executable)?;
+        entries.push(ZipEntry { path: format!("{name}/{inside}"), bytes: bytes.into(), is_executable });
     }
-    Ok(writer.finish()?.into_inner())
+    Ok(write_zip(Cursor::new(Vec::new()), &entries)?.into_inner())
 }
 
 fn check_entries(unpacked: &Unpacked) -> Result<()> {

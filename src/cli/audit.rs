@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::output::OutputFormat;
 use super::print;
 use super::status::Status;
+use crate::fs::Disk;
 use crate::fs::FileTree;
 use crate::hosts::Severity;
 use crate::inspect::audit::Audit;
@@ -39,7 +40,7 @@ Examples:
   skillcheck audit vendor/some-plugin --all";
 
 pub fn run(args: &Args) -> Result<Status> {
-    let audit = Audit::new(&FileTree::disk().source(), &args.paths);
+    let audit = Audit::new(&FileTree::new(Disk).source(), &args.paths);
     // A report about nothing would look like a quiet one.
     if audit.parts.is_empty() && audit.not_examined.is_empty() && !audit.failures.is_empty() {
         return Ok(print::failures(&audit.failures));

@@ -39,8 +39,9 @@ impl BundleArgs {
     /// A release must contain every skill that the user named, so an unreadable folder is an error.
     pub fn find(&self) -> Result<(Checker, Vec<Root>)> {
         let (checker, found) = self.input.with_archives_for_folders().find(Flags::default())?;
-        if let Some(Unreadable { path, cause, .. }) = found.unreadable.first() {
-            bail!("cannot read {}: {cause}; make it readable, or add it to `exclude`", paths::display(path));
+        if let Some(Unreadable { path, error, .. }) = found.unreadable.first() {
+            let help = error.lack.map_or("make it readable", |lack| lack.help());
+            bail!("cannot read {}: {}; {help}, or add it to `exclude`", paths::display(path), error.cause);
         }
         if found.roots.is_empty() {
             bail!("no skill was found at the given paths");

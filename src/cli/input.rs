@@ -10,7 +10,7 @@ use super::print;
 use crate::config::{ExcludeFlag, Flags, Lookup};
 use crate::discover::{self, Found, SkipReason};
 use crate::engine::{Checker, Options};
-use crate::fs::{Disk, FileSource, FileTree};
+use crate::fs::{Disk, FileTree};
 use crate::paths;
 use crate::report::summary;
 use crate::text::safe::safe;
@@ -47,12 +47,8 @@ impl Input {
         Self { paths: self.paths.iter().flat_map(expand).collect(), ..self.clone() }
     }
 
-    /// The files, for a run that writes none. It is quickest below the one named folder, or else the working directory.
-    pub fn unchanging_tree(&self) -> FileTree {
-        match &self.paths[..] {
-            [only] if Disk.is_dir(only) => FileTree::unchanging_disk(only),
-            _ => FileTree::unchanging_disk(paths::working_directory()),
-        }
+    pub fn tree(&self) -> FileTree {
+        FileTree::checkout(&self.paths())
     }
 
     pub fn config_file(&self) -> Option<&PathBuf> {
@@ -70,8 +66,7 @@ impl Input {
     /// The skills at the paths, and the checker that found them.
     pub fn find(&self, flags: Flags) -> Result<(Checker, Found)> {
         let flags = Flags { exclude: self.exclude()?, ..flags };
-        let mut checker =
-            Checker::new(FileTree::disk(), Options { lookup: self.lookup(), flags, ..Options::default() })?;
+        let mut checker = Checker::new(self.tree(), Options { lookup: self.lookup(), flags, ..Options::default() })?;
         let found = self.find_with(&mut checker)?;
         if let Some(note) = summary::unshipped(&found.unshipped) {
             print::note(&note);

@@ -11,7 +11,7 @@ use super::{fix, print, strict, watch};
 use crate::config::{self, Flags};
 use crate::discover::Found;
 use crate::engine::{BaselineChoice, Checker, DEFAULT_BASELINE, Options, Peers, Report};
-use crate::fs::{self, FileTree};
+use crate::fs::git;
 use crate::hosts::{Severity, Targets};
 use crate::paths;
 use crate::report::{Format, json, overview, summary};
@@ -118,11 +118,9 @@ impl Args {
             baseline,
             write_baseline: self.write_baseline,
         };
-        let writes = self.fix || self.unsafe_fixes || self.write_baseline;
-        let tree = if writes { FileTree::disk() } else { self.input.unchanging_tree() };
-        let mut checker = Checker::new(tree, options)?;
+        let mut checker = Checker::new(self.input.tree(), options)?;
         let found = if self.pre_commit {
-            checker.discover_owners(&[self.input.named(), &fs::deleted_files()?].concat())?
+            checker.discover_owners(&[self.input.named(), &git::program::deleted_files()?].concat())?
         } else {
             self.input.find_with(&mut checker)?
         };
@@ -144,6 +142,7 @@ impl Args {
         let mut has_left_out_fixes = false;
         if self.fix || self.unsafe_fixes {
             let applied = fix::apply(&checker, &mut found, &peers, self.unsafe_fixes);
+            checker.set_tree(self.input.tree());
             if applied.changed_manifest {
                 (checker, found) = self.search()?;
                 peers = self.peers(&mut checker, &mut found);

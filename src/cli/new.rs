@@ -111,7 +111,7 @@ fn create(folder: &Path, text: &str) -> Result<()> {
 fn check_for_every_target(file: PathBuf) -> Result<Status> {
     let flags = Flags { targets: Some(Targets::ALL), ..Flags::default() };
     let mut checker =
-        Checker::new(FileTree::disk(), Options { lookup: Lookup::Isolated, flags, ..Options::default() })?;
+        Checker::new(FileTree::checkout(&[]), Options { lookup: Lookup::Isolated, flags, ..Options::default() })?;
     let found = checker.discover(&[file])?;
     let report = checker.check(&found, &Peers::default());
     print::findings(&Format::Full.render(&report, print::width()))?;

@@ -29,5 +29,9 @@ fn configured_warnings(report: &Report, found: &Found) -> usize {
         .map(|(path, _)| path)
         .collect();
     let warnings = report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning);
-    warnings.filter(|warning| strict.contains(warning.skill.as_deref().unwrap_or(&warning.file))).count()
+    let is_in_strict_archive =
+        |file: &Path| found.archives.iter().any(|it| it.config.options.strict && file.starts_with(&it.folder));
+    warnings
+        .filter(|it| strict.contains(it.skill.as_deref().unwrap_or(&it.file)) || is_in_strict_archive(&it.file))
+        .count()
 }

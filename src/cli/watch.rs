@@ -11,7 +11,6 @@ use super::print;
 use super::status::Status;
 use crate::discover::Found;
 use crate::engine::{Checker, Report};
-use crate::fs::FileTree;
 use crate::paths;
 use crate::report::Format;
 use crate::report::width::Width;
@@ -50,7 +49,7 @@ pub fn run(
             }
         }
         let mut watched = skill_paths.clone();
-        let tree = FileTree::disk();
+        let tree = input.tree();
         for path in input.paths() {
             watched.add_search(&tree, &paths::absolute(&path));
         }

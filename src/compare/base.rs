@@ -8,7 +8,7 @@ use crate::discover::{ARCHIVE_EXTENSIONS, Root, SKILL_FILE};
 use crate::engine::{Checker, Options};
 use crate::frontmatter::Frontmatter;
 use crate::fs::earlier::{self, Difference};
-use crate::fs::{FileSource, FileTree, Memory, zip};
+use crate::fs::{FileSource, FileTree, zip};
 use crate::{limits, paths};
 
 pub struct Input {
@@ -22,8 +22,8 @@ pub struct Input {
 impl Input {
     /// A `base` that is on disk is a folder or an archive. Any other is a git revision.
     pub fn new(base: &Path, path: &Path, options: &Options) -> Result<Self> {
-        let disk = FileTree::disk();
-        let (copy, path) = (paths::absolute(base), paths::absolute(path));
+        let disk = FileTree::checkout(&[]);
+        let (copy, path) = (paths::absolute(base), disk.as_stored(&paths::absolute(path)));
         if base.as_os_str().is_empty() {
             bail!("BASE is empty; name a git revision, a folder or an archive");
         }
@@ -43,7 +43,7 @@ impl Input {
     }
 
     fn from_revision(revision: &str, path: &Path) -> Result<Self> {
-        let disk = FileTree::disk();
+        let disk = FileTree::checkout(&[]);
         let Some(top) = disk.repository_root(path) else {
             bail!("there is no folder or archive `{revision}`, and {} is in no git repository", paths::display(path));
         };
@@ -59,7 +59,7 @@ fn is_archive(path: &Path) -> bool {
 
 /// The files at `path`, and their top folder. An archive counts as a folder.
 fn open(path: &Path) -> Result<(FileTree, PathBuf)> {
-    let disk = FileTree::disk();
+    let disk = FileTree::checkout(&[path.to_owned()]);
     let cannot_read = || format!("cannot read {}", paths::display(path));
     let real = disk.canonicalize(path).with_context(cannot_read)?;
     if disk.is_dir(&real) {
@@ -75,12 +75,7 @@ fn open(path: &Path) -> Result<(FileTree, PathBuf)> {
         Some(name) if !name.contains(['/', '\\', '.']) => real.join(name),
         _ => real,
     };
-    let mut files = Memory::default();
-    for name in &unpacked.paths {
-        let is_executable = unpacked.files.metadata(name.as_ref())?.is_executable == Some(true);
-        files.insert(top.join(name), unpacked.files.read(name.as_ref(), limits::SKILL_BYTES)?, is_executable);
-    }
-    let tree = disk.with_changes(files);
+    let tree = disk.with_changes(unpacked.files.moved_into(&top));
     let top = only_folder(&tree, &top).filter(|inner| tree.is_file(&inner.join(SKILL_FILE))).unwrap_or(top);
     Ok((tree, top))
 }

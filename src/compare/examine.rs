@@ -1,8 +1,7 @@
-//! Checks one skill before and after the change, if the change can affect it.
+//! Checks one skill before and after the change.
 
 use std::borrow::Cow;
 
-use super::affected::Affected;
 use super::pairs::Pair;
 use super::sides::{Side, Sides};
 use super::skill::{Hidden, SkillChange};
@@ -14,7 +13,6 @@ use crate::skill::listing::ListingShare;
 use crate::skill::{File, Skill};
 
 pub struct Examined {
-    pub is_affected: bool,
     pub change: Option<SkillChange>,
     pub sides: [Checked; 2],
 }
@@ -35,12 +33,9 @@ impl Checked {
     }
 }
 
-pub fn examine(difference: &Difference, sides: &Sides, affected: &Affected, pair: &Pair) -> Examined {
+pub fn examine(difference: &Difference, sides: &Sides, pair: &Pair) -> Examined {
     let new = pair.new.map(|(side, root)| side.load(root));
-    if let Some(skill) = new.as_ref().filter(|skill| !affected.includes(pair, skill)) {
-        let checked = Checked::new(skill, Vec::new());
-        return Examined { is_affected: false, change: None, sides: [checked.clone(), checked] };
-    }
+
     let old = pair.old.map(|root| sides.old.load(root));
     let with_hidden = new.as_ref().and_then(|skill| with_hidden_files(sides, skill));
     let mut hidden = Hidden::default();
@@ -52,9 +47,11 @@ pub fn examine(difference: &Difference, sides: &Sides, affected: &Affected, pair
     let whole_old = old.as_ref().map(|skill| with_inner_files(&sides.old, skill));
     let whole_new = with_hidden.as_ref().or(new.as_ref()).map(|skill| with_inner_files(&sides.new, skill));
     let whole = [whole_old.as_deref(), whole_new.as_deref()];
-    let change = SkillChange::new(difference, [old.as_ref(), new.as_ref()], whole, hidden);
-    let check = |skill: Option<Skill>| skill.map(|it| Checked::new(&it, engine::check_skill(&it))).unwrap_or_default();
-    Examined { is_affected: true, change, sides: [old, new].map(check) }
+    let skills = [old.as_ref(), new.as_ref()];
+    let sides = skills.map(|skill| skill.map(|it| Checked::new(it, engine::check_skill(it))).unwrap_or_default());
+    let [old_messages, new_messages] = sides.each_ref().map(|side| side.findings.iter().map(|it| &it.message));
+    let change = SkillChange::new(difference, skills, whole, hidden, !old_messages.eq(new_messages));
+    Examined { change, sides }
 }
 
 /// `skill` with the files that only the change's own configs and ignore files leave out, if there are any.

@@ -1,6 +1,5 @@
 //! What a change does to skills, for `skillcheck diff`: their cost, capabilities, host outcomes and findings.
 
-mod affected;
 mod base;
 mod capabilities;
 mod examine;

@@ -31,11 +31,6 @@ impl<'a> Pair<'a> {
     pub fn roots(&self) -> impl Iterator<Item = &'a Root> {
         self.old_and_new().into_iter().flatten()
     }
-
-    /// Whether the skill is on both sides, at the same path.
-    pub fn stays(&self) -> bool {
-        self.old.zip(self.new).is_some_and(|(old, (_, new))| old.file == new.file)
-    }
 }
 
 pub fn all(sides: &Sides) -> Vec<Pair<'_>> {

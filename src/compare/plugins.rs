@@ -3,24 +3,20 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::base::Input;
 use super::capabilities::CapabilityChanges;
 use super::hook_files;
 use super::result::Change;
 use super::sides::{Side, Sides};
 use super::skill::SkillChange;
-use crate::discover::manifest::MARKETPLACE_PATH;
+use crate::discover::Locations;
 use crate::inspect::capabilities::{self, plugin_folder_of};
-use crate::paths;
+use crate::plugin::MARKETPLACE_PATH;
+use crate::plugin::{Component, PLUGIN_PATHS};
 
-const MANIFESTS: [&str; 5] = [
-    ".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json", "plugin.json",
-    "gemini-extension.json",
-];
 /// A folder with one of these may start things, although it has no manifest.
-const OTHER_SIGNS: [&str; 4] = [MARKETPLACE_PATH, ".claude", ".mcp.json", "hooks/hooks.json"];
+const OTHER_SIGNS: [&str; 4] =
+    [MARKETPLACE_PATH, ".claude", Component::McpServers.default_path(), Component::Hooks.default_path()];
 
 pub struct PluginChange {
     /// `None` for a project, or a plugin with no manifest.
@@ -34,47 +30,34 @@ pub struct PluginChange {
     pub unchanged_version: Option<String>,
 }
 
-struct Plugin {
+/// A plugin before or after the change.
+struct PluginSide {
     folder: PathBuf,
     name: Option<String>,
     version: Option<String>,
 }
 
-impl Plugin {
-    fn read(side: &Side, folder: &Path) -> Option<Self> {
-        if !MANIFESTS.iter().chain(&OTHER_SIGNS).any(|name| side.tree.exists(&folder.join(name))) {
-            return None;
-        }
-        let manifest = MANIFESTS.iter().find_map(|name| json(side, &folder.join(name))).unwrap_or_default();
-        let entry = marketplace_entry(side, folder).unwrap_or_default();
-        let field = |key: &str| manifest[key].as_str().or(entry[key].as_str()).map(str::to_owned);
-        Some(Self { folder: folder.to_owned(), name: field("name"), version: field("version") })
+impl PluginSide {
+    fn read(side: &Side, locations: &mut Locations, folder: &Path) -> Option<Self> {
+        let has_sign = PLUGIN_PATHS.iter().chain(&OTHER_SIGNS).any(|name| side.tree.exists(&folder.join(name)));
+        (has_sign || locations.is_plugin(folder)).then(|| {
+            let [name, version] = locations.name_and_version(folder);
+            Self { folder: folder.to_owned(), name, version }
+        })
     }
-}
-
-fn json(side: &Side, file: &Path) -> Option<Value> {
-    serde_json::from_str(&side.tree.read_source(file).ok()?.text).ok()
-}
-
-fn marketplace_entry(side: &Side, folder: &Path) -> Option<Value> {
-    let (top, mut marketplace) =
-        folder.ancestors().find_map(|top| Some((top, json(side, &top.join(MARKETPLACE_PATH))?)))?;
-    let is_it =
-        |entry: &&mut Value| entry["source"].as_str().is_some_and(|it| paths::normalize(&top.join(it)) == folder);
-    let mut entries = marketplace.get_mut("plugins")?.as_array_mut()?.iter_mut().filter(is_it);
-    // Several entries may share a folder, and then none describes all of it.
-    entries.next().filter(|_| entries.next().is_none()).map(Value::take)
 }
 
 pub fn changes(input: &Input, sides: &Sides, skills: &[SkillChange]) -> Vec<PluginChange> {
     let folders = candidates(input, sides, skills);
-    let read = |side, folder: &&Path| Plugin::read(side, folder);
-    let mut pairs: Vec<[Option<Plugin>; 2]> =
-        folders.iter().map(|it| [read(&sides.old, it), read(&sides.new, it)]).collect();
+    let [mut old, mut new] = [&sides.old, &sides.new].map(|side| Locations::new(&*side.tree));
+    let read = |folder: &&Path| {
+        [PluginSide::read(&sides.old, &mut old, folder), PluginSide::read(&sides.new, &mut new, folder)]
+    };
+    let mut pairs: Vec<[Option<PluginSide>; 2]> = folders.iter().map(read).collect();
     let named_files: BTreeSet<&Path> = input.difference.paths().filter_map(plugin_folder_of).collect();
     for (folder, pair) in folders.iter().zip(&mut pairs) {
         if matches!(pair, [None, None]) && named_files.contains(folder) && sides.new.tree.exists(folder) {
-            *pair = [(); 2].map(|()| Some(Plugin { folder: folder.to_path_buf(), name: None, version: None }));
+            *pair = [(); 2].map(|()| Some(PluginSide { folder: folder.to_path_buf(), name: None, version: None }));
         }
     }
     pair_moved(&mut pairs);
@@ -105,9 +88,9 @@ fn candidates<'a>(input: &'a Input, sides: &Sides, skills: &'a [SkillChange]) ->
 }
 
 /// A plugin that is gone from one folder, and new in another with the same name, has moved.
-fn pair_moved(pairs: &mut [[Option<Plugin>; 2]]) {
+fn pair_moved(pairs: &mut [[Option<PluginSide>; 2]]) {
     for index in 0..pairs.len() {
-        let [None, Some(Plugin { name: name @ Some(_), .. })] = &pairs[index] else { continue };
+        let [None, Some(PluginSide { name: name @ Some(_), .. })] = &pairs[index] else { continue };
         let origin = pairs.iter().position(|pair| matches!(pair, [Some(old), None] if old.name == *name));
         if let Some(origin) = origin {
             pairs[index][0] = pairs[origin][0].take();
@@ -119,11 +102,11 @@ fn change(
     input: &Input,
     sides: &Sides,
     skills: &[SkillChange],
-    [old, new]: &[Option<Plugin>; 2],
+    [old, new]: &[Option<PluginSide>; 2],
 ) -> Option<PluginChange> {
     let plugin = new.as_ref().or(old.as_ref())?;
     let folder = &plugin.folder;
-    let declared = |side: &Side, plugin: &Option<Plugin>| {
+    let declared = |side: &Side, plugin: &Option<PluginSide>| {
         plugin.as_ref().map(|plugin| capabilities::of_plugin(&*side.tree, &plugin.folder)).unwrap_or_default()
     };
     let mut found = [declared(&sides.old, old), declared(&sides.new, new)];

@@ -1,10 +1,9 @@
-//! Checks the affected skills before and after the change, and collects the differences.
+//! Checks every skill before and after the change, and collects the differences.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::affected::Affected;
 use super::base::Input;
 use super::examine::{Checked, examine};
 use super::findings::{self, Renames};
@@ -25,20 +24,20 @@ pub fn run(input: &Input, options: &Options) -> Result<Comparison> {
     let sides = sides?;
     let mut comparison = Comparison::default();
     if input.difference.paths().next().is_some() {
-        comparison = compare(input, &sides, options)?;
+        comparison = compare(input, &sides, options);
     }
     input.difference.require_complete()?;
     let submodules = input.difference.unread_submodules.iter().filter(|folder| folder.starts_with(&input.path));
     Ok(Comparison { unread_submodules: submodules.cloned().collect(), found: sides.new.found, ..comparison })
 }
 
-fn compare(input: &Input, sides: &Sides, options: &Options) -> Result<Comparison> {
+fn compare(input: &Input, sides: &Sides, options: &Options) -> Comparison {
     let pairs = pairs::all(sides);
-    let affected = Affected::new(&input.difference, &sides.old.tree, &pairs, options)?;
+
     let mut result = Comparison::default();
     let mut collected: [Collected; 2] = Default::default();
-    let mut sets: BTreeSet<&Set> = BTreeSet::new();
-    let results = parallel::map(&pairs, |pair| examine(&input.difference, sides, &affected, pair));
+
+    let results = parallel::map(&pairs, |pair| examine(&input.difference, sides, pair));
     for (pair, examined) in pairs.iter().zip(results) {
         let examined = match examined {
             Ok(examined) => examined,
@@ -48,9 +47,7 @@ fn compare(input: &Input, sides: &Sides, options: &Options) -> Result<Comparison
                 continue;
             }
         };
-        if examined.is_affected {
-            sets.extend(pair.roots().map(|root| &root.location.set));
-        }
+
         result.skills.extend(examined.change);
         for ((all, root), checked) in collected.iter_mut().zip(pair.old_and_new()).zip(examined.sides) {
             all.add(root, checked);
@@ -58,7 +55,7 @@ fn compare(input: &Input, sides: &Sides, options: &Options) -> Result<Comparison
     }
     result.skills.sort_by(|a, b| a.path.cmp(&b.path));
     let [old, new] = &mut collected;
-    let failures = rayon::join(|| old.check_rest(&sides.old, &sets), || new.check_rest(&sides.new, &sets));
+    let failures = rayon::join(|| old.check_rest(&sides.old), || new.check_rest(&sides.new));
     result.report.failures.extend(failures.0.into_iter().chain(failures.1));
     let moved_sets = pairs::moved_sets(&pairs);
     result.listings = listing::changes([&old.sizes, &new.sizes], &moved_sets);
@@ -67,7 +64,7 @@ fn compare(input: &Input, sides: &Sides, options: &Options) -> Result<Comparison
     result.plugins = plugins::changes(input, sides, &result.skills);
     let hides_files = result.skills.iter().any(|skill| skill.is_hidden || !skill.hidden_files.is_empty());
     result.settings = settings::changes(input, sides, options, hides_files);
-    Ok(result)
+    result
 }
 
 /// What one side's skills gave.
@@ -87,9 +84,8 @@ impl<'a> Collected<'a> {
         }
     }
 
-    /// Adds the findings about `sets`, manifests and unreadable folders. Returns the failures.
-    fn check_rest(&mut self, side: &Side, sets: &BTreeSet<&Set>) -> Vec<String> {
-        self.members.retain(|(root, _)| sets.contains(&root.location.set));
+    /// Adds the findings about sets, manifests and unreadable folders. Returns the failures.
+    fn check_rest(&mut self, side: &Side) -> Vec<String> {
         let mut report = Report::default();
         report.check_between_skills(&side.tree, &side.found, &self.members, &Peers::default());
         self.findings.extend(report.diagnostics);

@@ -36,20 +36,6 @@ pub fn is_ignore_file(file: &Path) -> bool {
     file.ends_with(IgnoreFile::GITIGNORE) || file.ends_with(IgnoreFile::SKILLIGNORE)
 }
 
-/// The folder whose skills `file` may affect although none of them names it.
-pub fn folder_of_effect(file: &Path) -> Option<&Path> {
-    let folder = file.parent()?;
-    if file.ends_with(config::FILE_NAME) || is_ignore_file(file) {
-        return Some(folder);
-    }
-    if !["plugin.json", "marketplace.json", "settings.json", "hooks.json", ".mcp.json"].contains(&paths::name_of(file))
-    {
-        return None;
-    }
-    let is_for_parent = |folder: &&Path| paths::name_of(folder).starts_with('.') || folder.ends_with("hooks");
-    folder.ancestors().take(2).filter(is_for_parent).last().map_or(Some(folder), Path::parent)
-}
-
 /// A `.gitignore` changes often, for other reasons. It counts only if the change `hides_files` of a skill.
 pub fn changes(input: &Input, sides: &Sides, options: &Options, hides_files: bool) -> Vec<SettingsChange> {
     let roots = [&sides.old, &sides.new].into_iter().flat_map(|side| &side.found.roots);

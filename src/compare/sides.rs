@@ -52,7 +52,7 @@ impl Sides {
         let (old, new) = rayon::join(old, || side(difference.current().clone()));
         let (new, old) = (new?, old.context("before the change")?);
         if !old.tree.exists(path) {
-            new.tree.metadata(path).with_context(|| format!("cannot read {}", paths::display(path)))?;
+            new.tree.kind(path).with_context(|| format!("cannot read {}", paths::display(path)))?;
         }
         let can_hide = |file: &Path| is_config(file) || settings::is_ignore_file(file);
         let mut unhidden = None;

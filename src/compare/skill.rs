@@ -71,12 +71,16 @@ impl SkillChange {
         skills: [Option<&Skill>; 2],
         whole: [Option<&Skill>; 2],
         hidden: Hidden,
+        has_other_findings: bool,
     ) -> Option<Self> {
         let [old, new] = skills;
         let last = new.or(old)?;
         let files = changed_files(difference, whole[0], whole[1]);
         let old_path = old.map(|old| old.root.path().to_owned()).filter(|path| path != last.root.path());
-        let hosts = changed_hosts(skills);
+        // The outcomes follow from the skill's files, its findings and its plugin's manifests.
+        let [old_failure, new_failure] = skills.map(|skill| Some(format!("{:?}", skill?.root.location.not_loaded)));
+        let may_differ = !files.is_empty() || old_path.is_some() || has_other_findings || old_failure != new_failure;
+        let hosts = if may_differ { changed_hosts(skills) } else { Vec::new() };
         if files.is_empty() && hosts.is_empty() && old_path.is_none() && !hidden.is_skill && hidden.files.is_empty() {
             return None;
         }
@@ -88,7 +92,7 @@ impl SkillChange {
             path: last.root.path().to_owned(),
             old_name: old.map(|old| old.name().to_owned()).filter(|name| name != last.name()),
             old_path,
-            plugin: last.root.location.plugin.clone(),
+            plugin: last.root.location.plugin.clone().or(last.root.location.codex_plugin.clone()),
             targets: last.root.targets(),
             description: skills.map(|skill| skill?.frontmatter.text("description").map(str::to_owned)),
             fields: old.zip(new).map(|(old, new)| changed_fields(old, new)).unwrap_or_default(),
@@ -145,11 +149,7 @@ fn is_same_file(difference: &Difference, files: [(&Skill, &File); 2]) -> bool {
         return !difference.contains(&path);
     }
     let [(_, old), (_, new)] = files;
-    if old.is_binary() || new.is_binary() {
-        return old.size() == new.size() && old.bytes().ok() == new.bytes().ok();
-    }
-    // A file that moved comes from git as it is stored, without the line endings of this checkout.
-    old.is_executable() == new.is_executable() && old.text().lines().eq(new.text().lines())
+    old.is_executable() == new.is_executable() && old.size() == new.size() && old.bytes().ok() == new.bytes().ok()
 }
 
 fn changed_hosts(skills: [Option<&Skill>; 2]) -> Vec<(Target, [Option<Outcome>; 2])> {

@@ -1,11 +1,70 @@
-//! Lets a folder of archives stand for those archives.
+//! Finds the skills in a plugin's archive, and the archives in a folder.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use anyhow::Result;
+
+use super::found::Found;
+use super::locate::Locations;
 use super::location::SKILL_FILE;
 use super::named::ARCHIVE_EXTENSIONS;
+use super::root::{Kind, Root};
+use super::search::{FollowedLinks, Search};
+use crate::config::Config;
+use crate::fs::FileTree;
+use crate::fs::zip::OtherEntries;
 use crate::fs::{FileKind, FileSource, Next};
 use crate::paths;
+use crate::plugin::{CODEX_PATH, PLUGIN_PATH};
+use crate::skill::files::LeftOut;
+
+/// A plugin in an archive. It has nothing around it, and every file in it ships.
+#[derive(Debug)]
+pub struct PluginArchive {
+    /// The entries, below the archive's path.
+    pub tree: FileTree,
+    /// The plugin's root in `tree`.
+    pub folder: PathBuf,
+    pub config: Arc<Config>,
+    /// The folders of the skills that are checked as skills.
+    pub skills: BTreeSet<PathBuf>,
+    pub other_entries: OtherEntries,
+    /// What `pack` left out beside the skills; `None` for an archive that it is not about to ship.
+    pub left_out: Option<Vec<LeftOut>>,
+}
+
+impl PluginArchive {
+    /// The plugin's root among the entries of a zip: the top, or the one folder there. `None` if the zip is one skill.
+    pub(super) fn folder_in(names: &[String]) -> Option<&str> {
+        let has = |folder: &str, path: &str| names.contains(&paths::join(folder, path));
+        let is_plugin = |folder: &&str| [PLUGIN_PATH, CODEX_PATH].iter().any(|manifest| has(folder, manifest));
+        let wrapper = names.first().and_then(|name| name.split('/').next()).filter(|folder| !has(folder, SKILL_FILE));
+        [Some(""), wrapper].into_iter().flatten().find(is_plugin)
+    }
+
+    /// The skills that the plugin holds. `self.skills` is filled in.
+    pub fn search(mut self) -> Result<Found> {
+        let mut locations = Locations::new(&*self.tree);
+        let mut search = Search::run(&self.tree, &mut locations, &self.folder, None, &mut FollowedLinks::default());
+        // A sample plugin inside it is only some of its files.
+        search.manifests.clear();
+        let mut found = Found::new(search, &mut locations, &mut |_| Ok(self.config.clone()))?;
+        found.searched.push(self.folder.clone());
+        found.skip_unshipped();
+        found.roots.retain(|Root { location, .. }| {
+            let is_in_claude_plugin = location.plugin_name.is_some() && location.plugin.as_ref() == Some(&self.folder);
+            (is_in_claude_plugin || location.codex_plugin.as_ref() == Some(&self.folder))
+                && !location.is_reference_file()
+        });
+        found.roots.retain(|root| root.kind == Kind::Folder);
+        self.skills = found.roots.iter().map(|root| root.path().to_owned()).collect();
+        let archive = Arc::new(self);
+        found.roots.iter_mut().for_each(|root| root.archive = Some(archive.clone()));
+        Ok(Found { roots: found.roots, archives: vec![archive], ..Found::default() })
+    }
+}
 
 /// The archives directly in `folder`, sorted. Empty if there is a skill's source in it or below it, or might be.
 pub fn archives_in(source: &dyn FileSource, folder: &Path) -> Vec<PathBuf> {

@@ -6,20 +6,25 @@ use std::sync::Arc;
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
+use super::archives::PluginArchive;
 use super::locate::Locations;
 use super::location::{InstallLocation, Set};
+use super::root::Siblings;
 use super::root::{Kind, Root};
 use super::search::{Hit, Search};
-use super::siblings::Siblings;
-use super::unshipped::Unshipped;
-use crate::config::{Config, Configs};
+use super::unshipped::{SkillFolders, Unshipped};
+use crate::config::Config;
+use crate::fs;
 use crate::hosts::Target;
+use crate::skill::ReadError;
 
 #[derive(Default)]
 pub struct Found {
     /// Sorted by path.
     pub roots: Vec<Root>,
     pub manifests: Vec<(PathBuf, Arc<Config>)>,
+    /// The plugins that are archives. Their skills are among `roots`.
+    pub archives: Vec<Arc<PluginArchive>>,
     pub unreadable: Vec<Unreadable>,
     /// What was not checked and is no error, but that the user should be told about.
     pub skipped: Vec<(PathBuf, SkipReason)>,
@@ -32,7 +37,7 @@ pub struct Found {
 /// A folder or symlink that may hold a skill, and that could not be searched.
 pub struct Unreadable {
     pub path: PathBuf,
-    pub cause: String,
+    pub error: ReadError,
     pub config: Arc<Config>,
 }
 
@@ -55,25 +60,26 @@ impl SkipReason {
     }
 }
 
+type ConfigOf<'a> = &'a mut dyn FnMut(&Path) -> Result<Arc<Config>>;
+
 impl Found {
-    pub(super) fn new(mut search: Search, locations: &mut Locations, configs: &mut Configs) -> Result<Self> {
+    pub(super) fn new(mut search: Search, locations: &mut Locations, config_of: ConfigOf) -> Result<Self> {
         let real_skills: HashSet<&Path> = search.hits.iter().filter_map(|hit| hit.real_file.parent()).collect();
         search.too_deep.retain(|folder| !folder.ancestors().any(|above| real_skills.contains(above)));
         let skipped = search.too_deep.into_iter().map(|folder| (folder, SkipReason::TooDeepBehindLink)).collect();
-        let mut found = Self { skipped, roots: roots(search.hits, locations, configs)?, ..Self::default() };
+        let mut found = Self { skipped, roots: roots(search.hits, locations, config_of)?, ..Self::default() };
         search.manifests.sort();
         search.manifests.dedup();
         for file in search.manifests {
-            let config = configs.for_file(&file)?;
+            let config = config_of(&file)?;
             found.manifests.push((file, config));
         }
         // What is wrong inside a skill is that skill's finding.
         let skills: HashSet<&Path> = found.roots.iter().map(Root::path).collect();
         let is_in_skill = |path: &Path| path.ancestors().any(|above| skills.contains(above));
-        search.unreadable.sort();
-        search.unreadable.dedup();
-        for (path, cause) in search.unreadable.into_iter().filter(|(path, _)| !is_in_skill(path)) {
-            found.unreadable.push(Unreadable { config: configs.for_file(&path)?, path, cause });
+
+        for (path, error) in search.unreadable.into_iter().filter(|(path, _)| !is_in_skill(path)) {
+            found.unreadable.push(Unreadable { config: config_of(&path)?, path, error });
         }
         // A dangling symlink beside a skill may have been a skill too.
         let parents: HashSet<&Path> = skills.iter().filter_map(|skill| skill.parent()).collect();
@@ -90,18 +96,19 @@ impl Found {
     /// Leaves out the retired skills, templates and fixtures below the named paths, unless there is no other skill.
     pub(super) fn skip_unshipped(&mut self) {
         let searched: HashSet<&Path> = self.searched.iter().map(PathBuf::as_path).collect();
+        let skills = SkillFolders::new(&self.roots);
         let around_named: HashSet<&Path> = self.searched.iter().flat_map(|path| path.ancestors()).collect();
         let top_of = |path: &Path| path.ancestors().find_map(|above| searched.get(above).copied());
-        let skills: HashSet<&Path> = self.roots.iter().map(Root::path).collect();
         let classify = |root: &Root| {
             let top = top_of(root.path()).filter(|_| !around_named.contains(root.path()))?;
-            Unshipped::from_skill(root, top, |folder| skills.contains(folder))
+            Unshipped::from_skill(root, top, &skills)
         };
         let kinds: Vec<Option<Unshipped>> = self.roots.iter().map(classify).collect();
         if kinds.iter().all(Option::is_some) {
             return;
         }
-        self.manifests.retain(|(file, _)| top_of(file).and_then(|top| Unshipped::from_manifest(file, top)).is_none());
+        self.manifests
+            .retain(|(file, _)| top_of(file).and_then(|top| Unshipped::from_manifest(file, top, &skills)).is_none());
         for (root, kind) in std::mem::take(&mut self.roots).into_iter().zip(kinds) {
             match kind {
                 Some(kind) => self.unshipped.push((root.path().to_owned(), kind)),
@@ -112,17 +119,19 @@ impl Found {
 }
 
 /// A skill with several paths is kept at its real path if that was found, and gets the targets of all of them.
-fn roots(mut hits: Vec<Hit>, locations: &mut Locations, configs: &mut Configs) -> Result<Vec<Root>> {
+fn roots(mut hits: Vec<Hit>, locations: &mut Locations, config_of: ConfigOf) -> Result<Vec<Root>> {
     fn order(hit: &Hit) -> impl Ord + '_ {
         (hit.real_file.as_os_str(), hit.behind_link, hit.file.as_os_str())
     }
     hits.sort_by(|a, b| order(a).cmp(&order(b)));
     hits.dedup_by(|a, b| a.file == b.file);
     let mut locate = |hit: &Hit| match hit.kind {
+        // An archive that the search found in a host's folder was meant to load there.
+        Kind::Archive if !hit.is_named => locations.locate(&hit.file),
         Kind::Archive => {
             let is_in_index = hit.file.parent().is_some_and(|folder| folder.ends_with(super::INDEX_FOLDER));
             let target = if is_in_index { Target::NpxSkills } else { Target::ClaudeAi };
-            InstallLocation { targets: target.into(), ..InstallLocation::default() }
+            InstallLocation { targets: target.into(), is_in_index, ..InstallLocation::default() }
         }
         Kind::Folder => locations.locate(hit.file.parent().unwrap_or(&hit.file)),
         Kind::LooseFile => locations.locate(&hit.file),
@@ -131,22 +140,27 @@ fn roots(mut hits: Vec<Hit>, locations: &mut Locations, configs: &mut Configs) -
     let mut roots = Vec::new();
     for same_skill in hits.chunk_by(|a, b| a.real_file == b.real_file) {
         let first = &same_skill[0];
-        let mut location = locate(first);
+        let (mut location, mut linked_paths) = (locate(first), Vec::new());
         for other in same_skill[1..].iter().map(&mut locate) {
             if other.targets == Target::Spec.into() {
                 location.is_linked_for_any_host = true;
             } else {
                 location.targets = location.targets.union(other.targets);
+                linked_paths.extend(other.path_in_skills_folder);
             }
         }
+        // A host that reaches it only through a symlink finds it at the depth that it has there.
+        if location.installed_root.is_none() {
+            location.path_in_skills_folder = linked_paths.into_iter().min_by_key(|path| path.matches('/').count());
+        }
+        let other_file =
+            if first.real_file == first.file { fs::as_entered(&first.file) } else { Some(first.real_file.clone()) };
         roots.push(Root {
-            file: first.file.clone(),
-            kind: first.kind,
             location,
-            config: configs.for_file(&first.file)?,
-            real_config: if first.real_file == first.file { None } else { Some(configs.for_file(&first.real_file)?) },
+            alias: other_file.map(|file| anyhow::Ok((file.with_file_name(""), config_of(&file)?))).transpose()?,
             behind_link: first.behind_link,
             siblings: siblings.entry(first.file.ancestors().nth(2).unwrap_or(&first.file)).or_default().clone(),
+            ..Root::new(first.file.clone(), first.kind, config_of(&first.file)?)
         });
     }
     roots.sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));

@@ -5,14 +5,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use serde_json::Value;
 
-use super::claude_plugin::{ClaudePlugin, Declared};
-use super::codex_plugin::CodexPlugin;
-use super::components::Components;
 use super::location::{InstallLocation, Set, host_of_folder};
 use crate::fs::FileSource;
 use crate::hosts::Target;
 use crate::paths;
+use crate::plugin::{self, ClaudePlugin, CodexPlugin, Components, Declared};
 
 /// What a folder and those above it imply for the skills below.
 #[derive(Clone, Default)]
@@ -72,6 +71,22 @@ impl<'a> Locations<'a> {
         location
     }
 
+    /// Whether a marketplace takes `folder` for a plugin.
+    pub fn is_plugin(&mut self, folder: &Path) -> bool {
+        self.ancestry(folder).claude_plugin.is_some_and(|plugin| plugin.root == folder)
+    }
+
+    /// The `name` and `version` of the plugin in `folder`, for any host: from its manifest, or else from its entry.
+    pub fn name_and_version(&mut self, folder: &Path) -> [Option<String>; 2] {
+        let mut manifests = plugin::PLUGIN_PATHS.iter().map(|name| plugin::read_json(self.source, &folder.join(name)));
+        let own = manifests.find(Value::is_object).unwrap_or_default();
+        let plugin = self.ancestry(folder).claude_plugin.filter(|plugin| plugin.root == folder);
+        let mut entries = plugin.iter().flat_map(|plugin| plugin.entries());
+        // Several entries may share a folder, and then none describes all of it.
+        let entry = entries.next().filter(|_| entries.next().is_none()).map_or(&Value::Null, |entry| &entry.fields);
+        ["name", "version"].map(|key| own[key].as_str().or(entry[key].as_str()).map(str::to_owned))
+    }
+
     fn ancestry(&mut self, folder: &Path) -> Ancestry {
         if let Some(known) = self.known.get(folder) {
             return known.clone();
@@ -85,10 +100,10 @@ impl<'a> Locations<'a> {
         if let Some(own) = Declared::read(self.source, folder) {
             ancestry.declared.insert(0, Rc::new(own));
         }
-        if let Some(plugin) = ClaudePlugin::new(self.source, folder, ancestry.declared.iter().map(Rc::as_ref)) {
+        if let Some(plugin) = ClaudePlugin::declared(self.source, folder, ancestry.declared.iter().map(Rc::as_ref)) {
             ancestry.claude_plugin = Some(Rc::new(plugin));
         }
-        if let Some(plugin) = CodexPlugin::read(self.source, folder) {
+        if let Some(plugin) = CodexPlugin::declared(self.source, folder) {
             ancestry.codex_plugin = Some(Rc::new(plugin));
         }
         self.known.insert(folder.to_owned(), ancestry.clone());

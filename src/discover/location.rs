@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use std::sync::Arc;
 
-use super::components::Components;
-use super::manifest::Mistake;
 use crate::hosts::{Target, Targets};
 use crate::paths;
+use crate::plugin::{Components, Definition, ManifestFailure};
 
 pub const SKILL_FILE: &str = "SKILL.md";
 /// Where a web site has its index of skills, and their archives.
@@ -23,8 +22,10 @@ pub struct InstallLocation {
     pub plugin: Option<PathBuf>,
     /// The prefix of the skill's name, if Claude Code loads it from that plugin.
     pub plugin_name: Option<String>,
-    /// The folder of the marketplace that lists that plugin.
-    pub marketplace: Option<PathBuf>,
+    /// That plugin's entry in a marketplace above it.
+    pub entry: Option<Arc<Definition>>,
+    /// The Codex plugin that holds the skill.
+    pub codex_plugin: Option<PathBuf>,
     /// The plugin or project whose other files exist when the skill runs.
     pub installed_root: Option<PathBuf>,
     /// Why the plugin around the skill does not load it.
@@ -35,6 +36,8 @@ pub struct InstallLocation {
     pub is_in_agent_plugin: bool,
     /// Whether a symlink also puts it in a folder for no host in particular, such as `.agents/skills`.
     pub is_linked_for_any_host: bool,
+    /// Whether it is an archive that an index offers.
+    pub is_in_index: bool,
 }
 
 impl InstallLocation {
@@ -68,20 +71,13 @@ pub enum NotLoaded {
     NestedInAgentPlugin,
 }
 
-/// A mistake that keeps a skill from loading, and the manifest that it is in.
-#[derive(Debug)]
-pub struct ManifestFailure {
-    pub file: PathBuf,
-    pub mistake: Mistake,
-}
-
 /// Skills that are installed together.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Set {
     /// The skills folder or plugin. All skills that are in neither have `None`.
     pub folder: Option<PathBuf>,
     /// Tells apart marketplace entries that share one folder.
-    pub(super) entry: usize,
+    pub entry: usize,
 }
 
 impl Set {

@@ -1,14 +1,19 @@
 //! Works out which skills each path that the user names selects.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use foldhash::HashMap;
 
+use super::archives::PluginArchive;
 use super::found::{Found, SkipReason};
 use super::locate::Locations;
 use super::location::SKILL_FILE;
-use super::manifest;
+use crate::fs::zip;
+use crate::limits;
+use crate::plugin::ManifestKind;
+
 use super::root::Kind;
 use super::search::{FollowedLinks, Hit, Search};
 use super::skill_files::{is_candidate, skill_files};
@@ -32,13 +37,14 @@ pub struct Discovery<'a> {
     searched: Vec<PathBuf>,
 
     skipped: Vec<(PathBuf, SkipReason)>,
+    archives: Vec<PluginArchive>,
     /// The skill files of each folder above a named file. A hook may name thousands of files in the same folders.
     skill_files: HashMap<PathBuf, Vec<(PathBuf, Kind)>>,
 }
 
 impl<'a> Discovery<'a> {
     pub fn new(tree: &'a FileTree, configs: &'a mut Configs) -> Self {
-        let (search, followed_links, searched, skipped, skill_files) = Default::default();
+        let (search, followed_links, searched, skipped, archives, skill_files) = Default::default();
         Self {
             tree,
             configs,
@@ -47,31 +53,52 @@ impl<'a> Discovery<'a> {
             followed_links,
             searched,
             skipped,
+            archives,
             skill_files,
         }
     }
 
     /// Adds the skills in or around a path that the user typed. Returns false for a folder with no skill.
     pub fn add_path(&mut self, written: &Path) -> Result<bool> {
-        let path = paths::absolute(written);
+        let path = self.tree.as_stored(&paths::absolute(written));
         self.searched.push(path.clone());
         // A dangling symlink inside a skill is that skill's finding. Anywhere else, it is a missing path.
-        let is_folder = match self.tree.metadata(&path) {
+        let is_folder = match self.tree.kind(&path) {
             Err(_) if self.tree.is_symlink(&path) && self.owner(&path).is_some() => false,
-            metadata => {
-                metadata.with_context(|| format!("cannot read {}", written.display()))?.kind == FileKind::Folder
-            }
+            kind => kind.with_context(|| format!("cannot read {}", written.display()))? == FileKind::Folder,
         };
         if is_folder {
             return self.add_folder(&path);
         }
         let name = paths::name_of(&path);
-        if paths::has_extension(name, &ARCHIVE_EXTENSIONS) {
-            self.search.hits.push(Hit { real_file: path.clone(), file: path, kind: Kind::Archive, behind_link: false });
+        // A download may have any name, so the content decides.
+        let bytes =
+            if paths::has_extension(name, &["md"]) { None } else { self.tree.read(&path, limits::SKILL_BYTES).ok() };
+        let (bytes, has_extension) = (bytes.unwrap_or_default(), paths::has_extension(name, &ARCHIVE_EXTENSIONS));
+        let entries = zip::names(&bytes);
+        if let Some(folder) = PluginArchive::folder_in(&entries)
+            && let Ok(unpacked) = zip::unpack(&bytes)
+        {
+            let (tree, folder) =
+                (FileTree::new(unpacked.files.moved_into(&path)), paths::normalize(&path.join(folder)));
+            let (config, other_entries) = (self.configs.for_file(&path)?, unpacked.other_entries);
+            self.archives.push(PluginArchive {
+                tree,
+                folder,
+                config,
+                skills: BTreeSet::new(),
+                other_entries,
+                left_out: None,
+            });
+            return Ok(true);
+        }
+        if has_extension || entries.iter().any(|entry| paths::file_name(entry).eq_ignore_ascii_case(SKILL_FILE)) {
+            let (real_file, kind) = (path.clone(), Kind::Archive);
+            self.search.hits.push(Hit { real_file, file: path, kind, behind_link: false, is_named: true });
             return Ok(true);
         }
         let has_owner = self.add_changed_file(&path)?;
-        if paths::has_extension(name, &UNSUPPORTED_ARCHIVE_EXTENSIONS) {
+        if paths::has_extension(name, &UNSUPPORTED_ARCHIVE_EXTENSIONS) || zip::other_format(&bytes).is_some() {
             if !has_owner && !self.is_excluded(&path)? {
                 bail!("cannot read {}: only .zip and .skill archives are read; unpack it first", written.display());
             }
@@ -88,7 +115,7 @@ impl<'a> Discovery<'a> {
         if self.is_excluded(file)? {
             return Ok(false);
         }
-        let is_manifest = manifest::is_manifest(&**self.tree, file) && self.tree.exists(file);
+        let is_manifest = ManifestKind::from_file(&**self.tree, file).is_some() && self.tree.exists(file);
         if is_manifest {
             self.search.manifests.push(file.to_owned());
         }
@@ -100,10 +127,20 @@ impl<'a> Discovery<'a> {
     }
 
     pub fn finish(mut self) -> Result<Found> {
-        let mut found = Found::new(self.search, &mut self.locations, self.configs)?;
+        let mut found = Found::new(self.search, &mut self.locations, &mut |file| self.configs.for_file(file))?;
         found.searched = self.searched;
         found.skipped.extend(self.skipped);
         found.skip_unshipped();
+        self.archives.sort_by(|a, b| a.folder.cmp(&b.folder));
+        self.archives.dedup_by(|a, b| a.folder == b.folder);
+        for archive in self.archives {
+            let inside = archive.search()?;
+            found.roots.extend(inside.roots);
+            found.archives.extend(inside.archives);
+        }
+        if !found.archives.is_empty() {
+            found.roots.sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
+        }
         Ok(found)
     }
 
@@ -124,8 +161,8 @@ impl<'a> Discovery<'a> {
             }
         }
         if search.hits.is_empty() && !has_earlier_skills {
-            if let Some((path, cause)) = search.unreadable.first() {
-                bail!("cannot read {}: {cause}", paths::display(path));
+            if let Some((path, error)) = search.unreadable.first_key_value() {
+                bail!("cannot read {}: {error}", paths::display(path));
             }
             // In a repository that is one skill, a mistyped or emptied folder must not pass as that skill.
             let repository = self.tree.repository_root(folder);
@@ -149,7 +186,7 @@ impl<'a> Discovery<'a> {
             if let Some((file, kind)) = files.iter().find(|(file, kind)| *kind == Kind::Folder || file == path) {
                 let real_folder = tree.canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
                 let real_file = real_folder.join(paths::name_of(file));
-                return Some(Hit { file: file.clone(), kind: *kind, real_file, behind_link: false });
+                return Some(Hit { file: file.clone(), kind: *kind, real_file, behind_link: false, is_named: false });
             }
             if tree.has_entry(&folder.join(".git")) {
                 break;

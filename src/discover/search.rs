@@ -1,16 +1,19 @@
 //! Searches a folder tree for skill files and plugin manifests.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io;
 use std::mem;
 use std::path::{Path, PathBuf};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::link_text;
 use super::locate::Locations;
 use super::location::is_host_folder;
-use super::manifest;
+use crate::plugin::ManifestKind;
+use crate::skill::ReadError;
+
 use super::root::Kind;
 use super::skill_files::{is_candidate, is_skills_folder, skill_files};
 use crate::config::Config;
@@ -32,6 +35,8 @@ pub struct Hit {
     /// `file` with the symlinks of its folders resolved. It is the same for every path to the skill.
     pub real_file: PathBuf,
     pub behind_link: bool,
+    /// Whether the user gave the path of this very file.
+    pub is_named: bool,
 }
 
 /// The folders that a symlink has led to, each with the link's meaning for hosts, and whether skills were there.
@@ -42,7 +47,7 @@ pub struct Search {
     pub hits: Vec<Hit>,
     pub manifests: Vec<PathBuf>,
     /// Paths that could not be searched, and why.
-    pub unreadable: Vec<(PathBuf, String)>,
+    pub unreadable: BTreeMap<PathBuf, ReadError>,
     /// Symlinks that lead nowhere, and that may or may not have been skills.
     pub dangling_links: Vec<PathBuf>,
     /// Folders that are too far behind a symlink to be searched.
@@ -64,6 +69,10 @@ impl Search {
     ) -> Self {
         let mut search = Self::default();
         search.walk(tree, top, config, false);
+        // What else a checkout lacks may be any library.
+        search
+            .unreadable
+            .retain(|path, error| error.lack.is_none() || may_hold_skill(path) || locations.is_plugin(path));
 
         for _ in 0..MAX_LINKS_IN_A_ROW {
             let mut links = mem::take(&mut search.links);
@@ -96,30 +105,27 @@ impl Search {
         let real_top = filter.real_top().to_owned();
         let real = |path: &Path| real_top.join(path.strip_prefix(top).unwrap_or(path));
         let is_excluded = |path: &Path, is_folder| config.is_some_and(|config| config.exclude.matches(path, is_folder));
-        // By folder: each file's name, and whether it is neither ignored nor excluded.
-        let mut candidates: BTreeMap<PathBuf, Vec<(String, bool)>> = BTreeMap::new();
+        let mut candidates: BTreeMap<OsString, Vec<String>> = BTreeMap::new();
         tree.walk(top, &mut |entry| {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(failure) => {
                     if !behind_link || may_hold_skill(&failure.path) {
-                        self.unreadable.push((failure.path, failure.error.to_string()));
+                        self.unreadable.insert(failure.path, failure.error.into());
                     }
                     return Next::Continue;
                 }
             };
             let (path, name) = (&entry.path, paths::name_of(&entry.path));
             if entry.kind != FileKind::Folder && is_candidate(path) {
-                // The skill in the folder that the user named is checked even if git ignores it.
-                let is_ignored = entry.depth > 1 && filter.excludes(path, entry.kind).is_some();
-                let folder = path.parent().unwrap_or(top).to_owned();
-                candidates.entry(folder).or_default().push((name.to_owned(), !is_ignored && !is_excluded(path, false)));
+                candidates.entry(path.parent().unwrap_or(top).into()).or_default().push(name.to_owned());
             }
-            if entry.kind != FileKind::Folder && !behind_link && manifest::is_manifest(&**tree, path) {
+            if entry.kind != FileKind::Folder && !behind_link && ManifestKind::from_file(&**tree, path).is_some() {
                 self.manifests.push(path.clone());
             }
             if entry.kind == FileKind::File && is_folder_link_as_text(tree, path) && !is_excluded(path, true) {
-                self.unreadable.push((path.clone(), "it is a symlink that git checked out as text".to_owned()));
+                self.unreadable
+                    .insert(path.clone(), io::Error::other("it is a symlink that git checked out as text").into());
             }
             if matches!(entry.kind, FileKind::File | FileKind::Other)
                 || SKIPPED_FOLDERS.contains(&name)
@@ -140,12 +146,13 @@ impl Search {
             Next::Continue
         });
         for (folder, files) in candidates {
-            let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
-            let wanted: HashSet<&str> = files.iter().filter(|file| file.1).map(|(name, _)| name.as_str()).collect();
-            for (name, kind) in skill_files(&**tree, &folder, &names) {
-                if wanted.contains(name) {
-                    let file = folder.join(name);
-                    self.hits.push(Hit { real_file: real(&file), file, kind, behind_link });
+            let (folder, names) = (Path::new(&folder), files.iter().map(String::as_str).collect::<Vec<_>>());
+            for (name, kind) in skill_files(&**tree, folder, &names) {
+                let file = folder.join(name);
+                // The skill in the folder that the user named is checked even if git ignores it.
+                let is_ignored = folder != top && filter.excludes(&file, FileKind::File).is_some();
+                if !is_ignored && !is_excluded(&file, false) {
+                    self.hits.push(Hit { real_file: real(&file), file, kind, behind_link, is_named: false });
                 }
             }
         }
@@ -160,11 +167,9 @@ impl Search {
             Ok(_) => {}
             Err(_) if paths::has_extension(paths::name_of(link), &["md"]) => self.dangling_links.push(link.to_owned()),
             Err(error) if may_hold_skill(link) => {
-                let cause = match error.kind() {
-                    io::ErrorKind::NotFound => "it is a symlink that leads nowhere".to_owned(),
-                    _ => error.to_string(),
-                };
-                self.unreadable.push((link.to_owned(), cause));
+                let is_dangling = error.kind() == io::ErrorKind::NotFound;
+                let error = if is_dangling { io::Error::other("it is a symlink that leads nowhere") } else { error };
+                self.unreadable.insert(link.to_owned(), error.into());
             }
             Err(_) => self.dangling_links.push(link.to_owned()),
         }

@@ -1,7 +1,11 @@
 //! Recognises retired skills, templates and test fixtures by the folders that they are in.
+//!
+//! A name such as `deprecated` or `_archive` says what a folder is. A plain `archive`, `backup` or `test` may as well be
+//! a category of skills, so it counts only where the project keeps its skills in another folder.
 
 use std::path::Path;
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 use super::location::{InstallLocation, NotLoaded};
@@ -19,6 +23,24 @@ pub enum Unshipped {
     Fixture,
 }
 
+/// Where a search found skills.
+pub(super) struct SkillFolders<'a> {
+    skills: HashSet<&'a Path>,
+    /// The skills, and the folders that keep skills in a `skills` or `plugins` folder, or in a host's.
+    projects: HashSet<&'a Path>,
+}
+
+impl<'a> SkillFolders<'a> {
+    pub fn new(roots: &'a [Root]) -> Self {
+        let skills: HashSet<&Path> = roots.iter().map(Root::path).collect();
+        let above = skills.iter().flat_map(|skill| skill.ancestors().skip(1).take(4));
+        let holders =
+            above.filter(|folder| matches!(paths::name_of(folder), "skills" | "plugins")).filter_map(Path::parent);
+        let projects = holders.flat_map(|it| [Some(it), it.parent().filter(|_| paths::name_of(it).starts_with('.'))]);
+        Self { projects: projects.flatten().chain(skills.iter().copied()).collect(), skills }
+    }
+}
+
 impl Unshipped {
     pub const ALL: [Self; 3] = [Self::Retired, Self::Template, Self::Fixture];
 
@@ -30,32 +52,35 @@ impl Unshipped {
         }
     }
 
-    /// What a folder of this name holds.
-    fn from_folder(folder: &Path) -> Option<Self> {
-        let name = paths::name_of(folder).trim_matches(['.', '_']).to_ascii_lowercase().replace('_', "-");
-        // `skills/test` is a category of skills about testing.
-        let is_category = folder.parent().is_some_and(|parent| paths::name_of(parent) == "skills");
+    /// What `folder` holds.
+    fn from_folder(folder: &Path, skills: &SkillFolders) -> Option<Self> {
+        let written = paths::name_of(folder);
+        let name = written.trim_matches(['.', '_']).to_ascii_lowercase().replace('_', "-");
+        let is_marked = name.len() < written.len();
+        let is_no_category = is_marked || folder.parent().is_some_and(|parent| skills.projects.contains(parent));
         match name.trim_end_matches("-skills").trim_start_matches("skills-").trim_start_matches("skill-") {
-            "archive" | "archived" | "archives" | "attic" | "deprecated" | "retired" | "obsolete" | "graveyard"
-            | "trash" | "disabled" => Some(Self::Retired),
-            "old" if name != paths::name_of(folder) => Some(Self::Retired),
-            "legacy" | "backup" | "backups" if !is_category => Some(Self::Retired),
-            "template" | "templates" if !is_category || name != paths::name_of(folder) => Some(Self::Template),
+            "archived" | "attic" | "deprecated" | "retired" | "obsolete" | "graveyard" | "disabled" => {
+                Some(Self::Retired)
+            }
+            "old" if is_marked => Some(Self::Retired),
+            "archive" | "archives" | "trash" | "legacy" | "backup" | "backups" if is_no_category => Some(Self::Retired),
+            "template" | "templates" if is_no_category => Some(Self::Template),
             "fixture" | "fixtures" | "test-fixtures" | "testdata" | "test-data" => Some(Self::Fixture),
-            "test" | "tests" | "evals" if !is_category => Some(Self::Fixture),
+            "test" | "tests" | "evals" if is_no_category => Some(Self::Fixture),
             _ => None,
         }
     }
 
     /// For a manifest. Only the folders below `top` count.
-    pub(super) fn from_manifest(file: &Path, top: &Path) -> Option<Self> {
+    pub(super) fn from_manifest(file: &Path, top: &Path, skills: &SkillFolders) -> Option<Self> {
         // The first three are the file, `.claude-plugin` and the plugin, whose own name says nothing.
         let mut folders = file.ancestors().skip(3).take_while(|folder| is_below(folder, top));
-        folders.find_map(|folder| Self::from_folder(folder).filter(|kind| *kind == Self::Fixture))
+        folders.find_map(|folder| Self::from_folder(folder, skills).filter(|kind| *kind == Self::Fixture))
     }
 
-    /// For a skill that a search of `top` found. `is_skill` tells whether a folder is another skill.
-    pub(super) fn from_skill(root: &Root, top: &Path, is_skill: impl Fn(&Path) -> bool) -> Option<Self> {
+    /// For a skill that a search of `top` found.
+    pub(super) fn from_skill(root: &Root, top: &Path, skills: &SkillFolders) -> Option<Self> {
+        let is_skill = |folder: &Path| skills.skills.contains(folder);
         let (path, location) = (root.path(), &root.location);
         if !is_below(path, top) {
             return None;
@@ -65,7 +90,7 @@ impl Unshipped {
             // A host loads it, so only the whole project or marketplace can be unused. One that is a template is
             // copied with its skills, which then load.
             let around = above.filter(|folder| is_below(owner, folder));
-            return around.filter_map(Self::from_folder).find(|kind| *kind != Self::Template);
+            return around.filter_map(|folder| Self::from_folder(folder, skills)).find(|kind| *kind != Self::Template);
         }
         if matches!(location.not_loaded, Some(NotLoaded::Template)) || has_template_name(path) {
             return Some(Self::Template);
@@ -74,7 +99,7 @@ impl Unshipped {
             // `skills/archive/zip` is a part of a skill about archives.
             _ if is_skill(folder) => None,
             "assets" if folder.parent().is_some_and(|it| it != top && is_skill(it)) => Some(Self::Template),
-            _ => Self::from_folder(folder),
+            _ => Self::from_folder(folder, skills),
         })
     }
 }
@@ -109,5 +134,10 @@ fn loaded_from(location: &InstallLocation) -> Option<&Path> {
             !is_hidden && location.targets.iter().any(finds_it)
         }
     };
-    location.marketplace.as_deref().or(location.installed_root.as_deref()).filter(|_| is_found)
+    location
+        .entry
+        .as_ref()
+        .and_then(|entry| entry.file.ancestors().nth(2))
+        .or(location.installed_root.as_deref())
+        .filter(|_| is_found)
 }

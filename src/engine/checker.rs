@@ -10,7 +10,7 @@ use foldhash::HashSet;
 use super::baseline::{BaselineChoice, Baselines};
 use super::report::{CheckedSkill, Report};
 use super::sets::{self, Peers};
-use super::{manifests, skill};
+use super::{plugin, skill};
 use crate::config::{Configs, Flags, Lookup};
 use crate::discover::{Discovery, Found, Kind, Root, SKILL_FILE};
 use crate::fs::FileTree;
@@ -80,7 +80,7 @@ impl Checker {
     /// repository finds. The skills in `found` get the targets that the wider search shows.
     pub fn find_peers(&mut self, found: &mut Found) -> Peers {
         let searched: HashSet<&Path> = found.searched.iter().map(PathBuf::as_path).collect();
-        let folders = found.roots.iter().filter(|root| root.kind == Kind::Folder);
+        let folders = found.roots.iter().filter(|root| root.kind == Kind::Folder && !root.is_archived());
         let projects: BTreeSet<&Path> = folders
             .filter_map(|root| self.tree.repository_root(root.path()).or(root.location.set.folder.as_deref()))
             .filter(|project| !project.ancestors().any(|above| searched.contains(above)))
@@ -93,33 +93,22 @@ impl Checker {
         peers
     }
 
+    /// Continues on `tree`, after files were renamed.
+    pub fn set_tree(&mut self, tree: FileTree) {
+        self.tree = tree;
+    }
+
     pub fn load(&self, root: &Root) -> Skill {
         Skill::load(&self.tree, root)
     }
 
     /// Runs `job` on each skill in parallel. Also returns a failure for each skill or folder that the results lack.
     pub fn map_skills<T: Send>(&self, found: &Found, job: impl Fn(Skill) -> Result<T> + Sync) -> (Vec<T>, Vec<String>) {
-        let (results, mut failures) = self.map_roots(&found.roots, job);
+        let (results, mut failures) = map_roots(&self.tree, &found.roots, job);
         for folder in &found.unreadable {
-            failures.push(format!("cannot read {}: {}", paths::display(&folder.path), folder.cause));
+            failures.push(format!("cannot read {}: {}", paths::display(&folder.path), folder.error));
         }
         (results.into_iter().map(|(_, result)| result).collect(), failures)
-    }
-
-    fn map_roots<'a, T: Send>(
-        &self,
-        roots: &'a [Root],
-        job: impl Fn(Skill) -> Result<T> + Sync,
-    ) -> (Vec<(&'a Root, T)>, Vec<String>) {
-        let (mut results, mut failures) = (Vec::new(), Vec::new());
-        for (root, result) in roots.iter().zip(parallel::map(roots, |root| job(self.load(root)))) {
-            match result {
-                Ok(Ok(result)) => results.push((root, result)),
-                Ok(Err(error)) => failures.push(format!("{error:#}")),
-                Err(bug) => failures.push(format!("{}: {bug}", paths::display(root.path()))),
-            }
-        }
-        (results, failures)
     }
 
     /// Adds failures from before the check to its report. A run with failures writes no baseline.
@@ -129,24 +118,8 @@ impl Checker {
 
     /// Checks each skill, each set of skills and each manifest, and hides what the baselines hold.
     pub fn check(&mut self, found: &Found, peers: &Peers) -> Report {
-        let is_alone = found.roots.len() == 1 && peers.is_empty();
-        let (results, failures) = self.map_roots(&found.roots, |skill| {
-            let root = &skill.root;
-            let checked =
-                CheckedSkill { path: paths::display(root.path()), name: skill.name().into(), targets: root.targets() };
-            Ok((checked, skill::check_and_count_suppressed(&skill), if is_alone { None } else { sets::member(&skill) }))
-        });
-        let mut report = Report { failures: mem::take(&mut self.failures), ..Report::default() };
-        report.failures.extend(failures);
-        report.unshipped.clone_from(&found.unshipped);
-        let mut members = Vec::new();
-        for (root, (checked, findings, member)) in results {
-            report.skills.push(checked);
-            report.add(findings);
-            members.extend(member.map(|member| (root, member)));
-        }
-        report.check_between_skills(&self.tree, found, &members, peers);
-        report.sort();
+        let mut report = check(&self.tree, found, peers);
+        report.failures.splice(..0, mem::take(&mut self.failures));
         self.baselines.apply(&*self.tree, &mut self.configs, found, &mut report);
         report
     }
@@ -157,22 +130,60 @@ impl Checker {
     }
 }
 
+/// Checks each skill, each set of skills, each manifest and each plugin's archive.
+pub fn check(tree: &FileTree, found: &Found, peers: &Peers) -> Report {
+    let is_alone = found.roots.len() == 1 && peers.is_empty();
+    let (results, failures) = map_roots(tree, &found.roots, |skill| {
+        let root = &skill.root;
+        let checked =
+            CheckedSkill { path: paths::display(root.path()), name: skill.name().into(), targets: root.targets() };
+        Ok((checked, skill::check_and_count_suppressed(&skill), if is_alone { None } else { sets::member(&skill) }))
+    });
+    let mut report = Report { failures, unshipped: found.unshipped.clone(), ..Report::default() };
+    let mut members = Vec::new();
+    for (root, (checked, findings, member)) in results {
+        report.skills.push(checked);
+        report.add(findings);
+        members.extend(member.map(|member| (root, member)));
+    }
+    report.check_between_skills(tree, found, &members, peers);
+    report.sort();
+    report
+}
+
+fn map_roots<'a, T: Send>(
+    tree: &FileTree,
+    roots: &'a [Root],
+    job: impl Fn(Skill) -> Result<T> + Sync,
+) -> (Vec<(&'a Root, T)>, Vec<String>) {
+    let (mut results, mut failures) = (Vec::new(), Vec::new());
+    for (root, result) in roots.iter().zip(parallel::map(roots, |root| job(Skill::load(tree, root)))) {
+        match result {
+            Ok(Ok(result)) => results.push((root, result)),
+            Ok(Err(error)) => failures.push(format!("{error:#}")),
+            Err(bug) => failures.push(format!("{}: {bug}", paths::display(root.path()))),
+        }
+    }
+    (results, failures)
+}
+
 impl Report {
-    /// Adds the findings that no single skill gives: those about sets, manifests, and folders that cannot be read.
+    /// Adds the findings that no single skill gives: those about sets, plugins, and folders that cannot be read.
     pub fn check_between_skills(&mut self, tree: &FileTree, found: &Found, members: &[(&Root, Member)], peers: &Peers) {
-        let of_sets = sets::check(tree, members, peers);
-        let of_manifests = parallel::map(&found.manifests, |(file, config)| skill::Checked {
-            diagnostics: manifests::check(&**tree, file, config),
-            suppressed: 0,
-        });
-        for result in of_sets.into_iter().chain(of_manifests) {
+        let of_manifests =
+            parallel::map(&found.manifests, |(file, config)| plugin::check_manifest(&**tree, file, config));
+        let of_archives = parallel::map(&found.archives, |archive| plugin::check_archive(archive));
+        let of_plugins = of_manifests.into_iter().chain(of_archives);
+        let of_plugins =
+            of_plugins.map(|result| result.map(|diagnostics| skill::Checked { diagnostics, suppressed: 0 }));
+        for result in sets::check(tree, members, peers).into_iter().chain(of_plugins) {
             match result {
                 Ok(findings) => self.add(findings),
                 Err(bug) => self.failures.push(bug),
             }
         }
         for folder in &found.unreadable {
-            self.diagnostics.extend(manifests::unreadable(&folder.path, &folder.cause, &folder.config));
+            self.diagnostics.extend(plugin::unreadable(&folder.path, &folder.error, &folder.config));
         }
     }
 }

@@ -38,7 +38,6 @@ pub struct Diagnostic {
 #[derive(Clone)]
 pub struct Location {
     /// In bytes of the file's decoded text.
-    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
     pub span: Range<usize>,
     pub start: Position,
     /// Just past the span, or past its first line.
@@ -58,6 +57,14 @@ pub struct ReportedFinding {
 }
 
 impl Diagnostic {
+    /// Moves it to `span` in `text`.
+    pub fn move_to(&mut self, text: &str, span: Range<usize>) {
+        let text = secrets::redact(text);
+        let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end);
+        let start = Position::at(&text, span.start);
+        self.location = self.location.take().map(|old| Location::new(&text, span, start, old.label));
+    }
+
     /// The file as every output shows it.
     pub fn path(&self) -> String {
         paths::display(&self.file)

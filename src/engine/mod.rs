@@ -3,12 +3,12 @@
 //! The command line, the servers and `pack` all go through [`Checker`].
 
 mod baseline;
-mod bundle;
+
 mod checker;
 pub mod diagnostic;
 mod fix_safety;
-mod manifests;
 pub mod outcomes;
+mod plugin;
 mod report;
 mod run_rules;
 mod sets;
@@ -18,11 +18,11 @@ mod suppress;
 mod tally;
 
 pub use baseline::{BaselineChoice, DEFAULT_FILE as DEFAULT_BASELINE, describe_entries as describe_baseline};
-pub use bundle::{Shipped, check_bundle};
-pub use checker::{Checker, Options};
-pub use manifests::check as check_manifest;
+pub use checker::{Checker, Options, check};
+pub use plugin::check_manifest;
 pub use report::{BaselineResult, CheckedSkill, Report, StaleEntry};
 pub use sets::{Peers, member as set_member};
-pub use skill::{FindingsByFile, check_and_tally, check_skill};
+pub use severity::Policy;
+pub use skill::{check_and_tally, check_skill, check_with};
 pub use suppress::{SuppressionComment, suppression_comments};
 pub use tally::Tally;

@@ -21,6 +21,7 @@ pub fn run_rules(context: &Context, is_chosen: impl Fn(&Rule) -> bool) -> Vec<(&
         findings.extend(found.into_iter().map(|finding| (rule, finding)));
     }
     rules::apply_loaders(context, &mut findings);
+    rules::apply_to_release(context.skill, &mut findings);
     findings.retain(|(rule, _)| is_chosen(rule));
     if context.skill.root.location.is_reference_file() && context.targets == Target::ClaudeCode.into() {
         // No target parses this file's frontmatter.

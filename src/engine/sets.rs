@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use super::skill::{Checked, resolve_set_finding};
+use super::severity::Policy;
+use super::skill::{Checked, resolve};
 use crate::discover::{InstallLocation, Kind, Root, Set};
 use crate::fs::FileTree;
 use crate::parallel;
@@ -81,7 +82,7 @@ pub fn check(tree: &FileTree, checked: &[(&Root, Member)], peers: &Peers) -> Vec
     }
     // The skills were dropped after their own checks, so those with a finding are read again.
     results.extend(parallel::map(&findings, |(root, rule, finding)| {
-        resolve_set_finding(&Skill::load(tree, root), rule, finding.clone())
+        resolve(&Skill::load(tree, root), vec![(*rule, finding.clone())], Policy::for_skill(root))
     }));
     results
 }

@@ -2,9 +2,10 @@
 
 use super::diagnostic::ReportedFinding;
 use crate::config::Settings;
+use crate::discover::Root;
 use crate::hosts::effect::OK;
 use crate::hosts::{Outcome, Severity, Target, Targets};
-use crate::rules::{self, Finding, Rule};
+use crate::rules::{Finding, Rule};
 
 #[derive(Clone, Copy)]
 pub enum Policy {
@@ -12,6 +13,8 @@ pub enum Policy {
     /// The check before a bundle ships. It is harder to silence: a rule that was turned off to quiet `lint` for one
     /// host must not let through an archive that another host refuses.
     Bundle(Target),
+    /// For a stranger's files, where no setting or comment counts.
+    Audit,
 }
 
 /// What the user has said about the file that a finding is in.
@@ -21,12 +24,23 @@ pub struct UserChoices<'a> {
     pub is_suppressed: bool,
 }
 
+impl<'a> UserChoices<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        Self { settings, is_excluded: false, is_suppressed: false }
+    }
+}
+
 impl Policy {
+    pub fn for_skill(root: &Root) -> Self {
+        root.packed.as_ref().map_or_else(|| Self::Lint(root.targets()), |packed| Self::Bundle(packed.target))
+    }
+
     /// `None` if the finding is not reported.
     pub fn apply(self, rule: &'static Rule, finding: Finding, user: &UserChoices) -> Option<ReportedFinding> {
         match self {
             Self::Lint(_) if user.is_excluded || user.is_suppressed => None,
             Self::Lint(targets) => for_lint(rule, finding, targets, user.settings),
+            Self::Audit => unconfigured(rule, finding, Targets::default()),
             Self::Bundle(target) if cannot_be_silenced(rule, &finding, target) => {
                 unconfigured(rule, finding, target.into())
             }
@@ -45,7 +59,7 @@ impl Policy {
 }
 
 /// `None` if the rule is off, or if the finding does not concern these targets.
-pub fn for_lint(
+fn for_lint(
     rule: &'static Rule,
     mut finding: Finding,
     targets: Targets,
@@ -78,7 +92,6 @@ fn unconfigured(rule: &'static Rule, finding: Finding, targets: Targets) -> Opti
 }
 
 fn cannot_be_silenced(rule: &Rule, finding: &Finding, target: Target) -> bool {
-    let is_unchecked = [rules::UNREADABLE_FILE.name, rules::LIMIT_EXCEEDED.name].contains(&rule.name);
     // A host may raise an upload limit, so the user can turn these rules off.
-    is_unchecked || (finding.effects.on(target).outcome == Outcome::Rejected && !rule.is_upload_limit)
+    finding.is_unchecked || (finding.effects.on(target).outcome == Outcome::Rejected && !rule.is_upload_limit)
 }

@@ -12,7 +12,7 @@ use crate::rules::{self, Context, Finding, Rule};
 use crate::skill::Skill;
 
 /// By the path inside the skill.
-pub type FindingsByFile = BTreeMap<String, Vec<ReportedFinding>>;
+type FindingsByFile = BTreeMap<String, Vec<ReportedFinding>>;
 
 #[derive(Default)]
 pub struct Checked {
@@ -37,32 +37,45 @@ pub fn check_and_tally(skill: &Skill) -> (Vec<Diagnostic>, Tally) {
     (diagnose(skill, findings).diagnostics, tally)
 }
 
+/// The findings of only these rules.
+pub fn check_with(skill: &Skill, rules: &[&Rule], policy: Policy) -> Vec<Diagnostic> {
+    let context = Context { skill, settings: &skill.root.settings(), targets: skill.root.targets() };
+    resolve(skill, run_rules(&context, |rule| rules.iter().any(|chosen| chosen.name == rule.name)), policy).diagnostics
+}
+
 fn run_configured(skill: &Skill, also_runs: fn(&Rule) -> bool) -> Vec<(&'static Rule, Finding)> {
     let (settings, targets) = (skill.root.settings(), skill.root.targets());
     // An override may turn a rule on for one file of the skill.
     let has_overrides = !skill.root.config.options.overrides.is_empty();
-    let may_run = |rule: &Rule| has_overrides || also_runs(rule) || settings.runs(rule.name, rule.is_default);
+    // An archive is checked with every default rule, because most cannot be turned off for it.
+    let may_run = |rule: &Rule| {
+        has_overrides
+            || (rule.is_default && skill.root.packed.is_some())
+            || also_runs(rule)
+            || settings.runs(rule.name, rule.is_default)
+    };
     run_rules(&Context { skill, settings: &settings, targets }, may_run)
 }
 
 fn diagnose(skill: &Skill, findings: Vec<(&'static Rule, Finding)>) -> Checked {
-    let targets = skill.root.targets();
-    let mut suppressions = Suppressions::from_skill(skill);
-    let mut diagnostics = locate(skill, apply_policy(skill, findings, Policy::Lint(targets), &mut suppressions));
-    let unused = suppressions.unused(skill).map(|finding| (&rules::UNUSED_SUPPRESSION, finding)).collect();
-    diagnostics.extend(locate(skill, apply_policy(skill, unused, Policy::Lint(targets), &mut Suppressions::default())));
+    let (policy, mut suppressions) = (Policy::for_skill(&skill.root), Suppressions::from_skill(skill));
+    let mut diagnostics = locate(skill, apply_policy(skill, findings, policy, &mut suppressions));
+    // A comment may be about the project around the skill, which an archive lacks.
+    if !skill.root.is_archived() {
+        let unused = suppressions.unused(skill).map(|finding| (&rules::UNUSED_SUPPRESSION, finding)).collect();
+        diagnostics.extend(locate(skill, apply_policy(skill, unused, policy, &mut Suppressions::default())));
+    }
     diagnostic::sort(&mut diagnostics);
     Checked { diagnostics, suppressed: suppressions.hidden }
 }
 
-/// A set rule's finding, as a diagnostic of this skill.
-pub fn resolve_set_finding(skill: &Skill, rule: &'static Rule, finding: Finding) -> Checked {
-    let (policy, mut suppressions) = (Policy::Lint(skill.root.targets()), Suppressions::from_skill(skill));
-    let diagnostics = locate(skill, apply_policy(skill, vec![(rule, finding)], policy, &mut suppressions));
+pub fn resolve(skill: &Skill, findings: Vec<(&'static Rule, Finding)>, policy: Policy) -> Checked {
+    let mut suppressions = Suppressions::from_skill(skill);
+    let diagnostics = locate(skill, apply_policy(skill, findings, policy, &mut suppressions));
     Checked { diagnostics, suppressed: suppressions.hidden }
 }
 
-pub fn apply_policy(
+fn apply_policy(
     skill: &Skill,
     findings: Vec<(&'static Rule, Finding)>,
     policy: Policy,
@@ -75,15 +88,15 @@ pub fn apply_policy(
     }
     let config = &skill.root.config;
     // If an excluded skill is checked at all, the user named it. So none of its files counts as excluded.
-    let was_named = config.exclude.matches(&skill.root.file, false);
+    let was_named = config.exclude.matches(skill.root.configured_file(), false);
     let mut reported_by_file = FindingsByFile::new();
     for (path, findings) in by_file {
-        let file = if path.is_empty() { skill.root.file.clone() } else { skill.locate(&path) };
+        let file = skill.configured_path(&path);
         let settings = config.settings(&file);
         let is_excluded = !was_named && config.exclude.matches(&file, false);
         for (rule, finding) in findings {
             // Always called, because a comment also counts as used if only other targets would report the finding.
-            let is_suppressed = suppressions.hides(skill, &path, rule, &finding);
+            let is_suppressed = suppressions.hides(&skill.main().path, &path, rule, &finding);
             let choices = UserChoices { settings: &settings, is_excluded, is_suppressed };
             let without_comment = UserChoices { is_suppressed: false, ..choices };
             if is_suppressed && policy.apply(rule, finding.clone(), &without_comment).is_some() {

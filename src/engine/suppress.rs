@@ -38,20 +38,26 @@ struct Suppression {
 
 impl Suppressions {
     pub fn from_skill(skill: &Skill) -> Self {
+        let fields = |file: &File| if file.path == skill.main().path { &skill.frontmatter.entries[..] } else { &[] };
+        Self::new(skill.own_files().map(|(_, file)| (file, fields(file))))
+    }
+
+    /// Each file comes with the fields of its frontmatter, if that is parsed.
+    pub fn new<'a>(files: impl Iterator<Item = (&'a File, &'a [MapEntry])>) -> Self {
         let finder = memmem::Finder::new(PREFIX);
-        let by_file = skill.own_files().filter_map(|(_, file)| {
+        let by_file = files.filter_map(|(file, fields)| {
             let mut prefixes = finder.find_iter(file.text().as_bytes()).take(SUPPRESSIONS_PER_FILE).peekable();
             prefixes.peek()?;
-            let parser = CommentParser::new(skill, file);
+            let parser = CommentParser::new(file, fields);
             let found: Vec<_> = prefixes.flat_map(|at| parser.comment(at)).take(SUPPRESSIONS_PER_FILE).collect();
             if found.is_empty() { None } else { Some((file.path.clone(), found)) }
         });
         Self { by_file: by_file.collect(), hidden: 0 }
     }
 
-    pub fn hides(&mut self, skill: &Skill, path: &str, rule: &Rule, finding: &Finding) -> bool {
+    pub fn hides(&mut self, skill_file: &str, path: &str, rule: &Rule, finding: &Finding) -> bool {
         // A finding with no line may be in a file that cannot hold a comment, so a comment in SKILL.md covers it too.
-        let main = if finding.span.is_none() { Some(skill.main().path.as_str()) } else { None };
+        let main = if finding.span.is_none() { Some(skill_file) } else { None };
         let start = finding.span.as_ref().map(|span| span.start);
         let mut is_hidden = false;
         for file_path in std::iter::once(path).chain(main) {
@@ -71,7 +77,7 @@ impl Suppressions {
             // A comment may be there for a target or a rule that this run leaves out.
             let context = Context { skill, settings: &skill.root.settings(), targets: Targets::ALL };
             for (rule, finding) in run_rules(&context, |_| true) {
-                self.hides(skill, finding.path.as_ref().unwrap_or(&skill.main().path), rule, &finding);
+                self.hides(&skill.main().path, finding.path.as_ref().unwrap_or(&skill.main().path), rule, &finding);
             }
         }
         let all = self
@@ -137,10 +143,10 @@ struct CommentParser<'a> {
 }
 
 impl<'a> CommentParser<'a> {
-    fn new(skill: &'a Skill, file: &'a File) -> Self {
+    fn new(file: &'a File, fields: &'a [MapEntry]) -> Self {
         let text = file.text();
         let markdown_start = if file.is_markdown() { Frontmatter::find_body_start(text) } else { text.len() };
-        let fields = if file.path == skill.main().path { &skill.frontmatter.entries[..] } else { &[] };
+
         Self { file, markdown_start, fields }
     }
 

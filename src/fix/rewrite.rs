@@ -77,7 +77,7 @@ impl Rewrite {
 
     pub fn write(&self) -> io::Result<()> {
         if self.new != self.old.bytes() {
-            write::replace_unless_read_only(&self.path, &self.new)?;
+            write::update(&self.path, self.old.bytes(), &self.new)?;
         }
         if self.makes_executable {
             write::make_executable(&self.path)?;
@@ -92,11 +92,11 @@ impl Rewrite {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
-    use crate::fs::FileTree;
+    use crate::fs::{Disk, FileSource};
 
     #[test]
     fn the_executable_bit_is_set_once() {
-        let (folder, tree) = (tempfile::tempdir().unwrap(), FileTree::disk());
+        let (folder, tree) = (tempfile::tempdir().unwrap(), Disk);
         let path = folder.path().join("run.sh");
         write::create_new(&path, b"#!/bin/sh\n").unwrap();
         let source = tree.read_source(&path).unwrap();

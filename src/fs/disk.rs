@@ -1,26 +1,32 @@
-//! The files on disk.
+//! The files on disk, exactly as a host on this machine sees them.
 
 use std::ffi::OsString;
 use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use walkdir::WalkDir;
 
 use super::source::{DirEntry, FileKind, FileSource, Metadata, Next, Visitor, WalkError};
 use crate::limits;
+use crate::paths;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Disk;
 
 impl FileSource for Disk {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        Ok(file_kind(fs::metadata(path)?.file_type()))
+    }
+
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
         let metadata = fs::metadata(path)?;
         #[cfg(unix)]
         let is_executable = Some(std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0);
         #[cfg(not(unix))]
         let is_executable = None;
-        Ok(Metadata { kind: file_kind(metadata.file_type()), size: metadata.len(), is_executable })
+        Ok(Metadata { size: metadata.len(), is_executable })
     }
 
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
@@ -34,8 +40,9 @@ impl FileSource for Disk {
 
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         // Checked before opening, because opening a named pipe waits for a writer.
-        let Metadata { kind, size, .. } = self.metadata(path)?;
-        if kind != FileKind::File {
+        let metadata = fs::metadata(path)?;
+        let size = metadata.len();
+        if !metadata.is_file() {
             return Err(io::Error::other("not a regular file"));
         }
         if size > limit {
@@ -46,7 +53,6 @@ impl FileSource for Disk {
         Ok(bytes)
     }
 
-    /// A walk would also open each folder among the entries.
     fn list(&self, folder: &Path, max: usize) -> io::Result<Vec<(OsString, FileKind)>> {
         let entries = fs::read_dir(folder)?.take(max);
         entries.map(|entry| entry.and_then(|entry| Ok((entry.file_name(), file_kind(entry.file_type()?))))).collect()
@@ -75,6 +81,11 @@ impl FileSource for Disk {
     }
 }
 
+/// A symlink is not followed.
+pub(super) fn entry_kind(path: &Path) -> io::Result<FileKind> {
+    Ok(file_kind(fs::symlink_metadata(path)?.file_type()))
+}
+
 fn file_kind(file_type: FileType) -> FileKind {
     if file_type.is_file() {
         FileKind::File
@@ -85,4 +96,16 @@ fn file_kind(file_type: FileType) -> FileKind {
     } else {
         FileKind::Other
     }
+}
+
+/// The path to `file` through the symlink by which the user's shell entered the working directory, if there is one.
+pub fn as_entered(file: &Path) -> Option<PathBuf> {
+    static ENTERED: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+        let (entered, real) = (PathBuf::from(std::env::var_os("PWD")?), paths::working_directory());
+        (entered.is_absolute() && entered != real && Disk.canonicalize(&entered).ok()? == real).then_some(entered)
+    });
+    let mut steps = ENTERED.as_ref()?.ancestors().zip(paths::working_directory().ancestors());
+    let (entered, real) = steps.find(|(_, real)| file.starts_with(real))?;
+    let file_there = entered.join(file.strip_prefix(real).ok()?);
+    (entered != real && Disk.canonicalize(entered).ok()? == real).then_some(file_there)
 }

@@ -1,13 +1,13 @@
 //! Files that exist only in memory: the entries of a zip, an editor's buffers, or fixes that are not written yet.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use foldhash::HashMap;
-
-use super::source::{DirEntry, FileKind, FileSource, Metadata, Next, Visitor};
+use super::source::{FileKind, FileSource, Metadata};
 use crate::limits;
 
 /// A folder exists if a file is below it. There are no symlinks.
@@ -16,13 +16,13 @@ pub struct Memory(BTreeMap<PathBuf, Content>);
 
 #[derive(Clone, Debug)]
 struct Content {
-    bytes: Vec<u8>,
+    bytes: Arc<[u8]>,
     is_executable: bool,
 }
 
 impl Memory {
-    pub fn insert(&mut self, path: PathBuf, bytes: Vec<u8>, is_executable: bool) {
-        self.0.insert(path, Content { bytes, is_executable });
+    pub fn insert(&mut self, path: PathBuf, bytes: impl Into<Arc<[u8]>>, is_executable: bool) {
+        self.0.insert(path, Content { bytes: bytes.into(), is_executable });
     }
 
     /// The same files, with their relative paths put below `folder`.
@@ -38,23 +38,26 @@ impl Memory {
 
 impl FromIterator<(PathBuf, Vec<u8>)> for Memory {
     fn from_iter<T: IntoIterator<Item = (PathBuf, Vec<u8>)>>(files: T) -> Self {
-        Self(files.into_iter().map(|(path, bytes)| (path, Content { bytes, is_executable: false })).collect())
+        Self(
+            files
+                .into_iter()
+                .map(|(path, bytes)| (path, Content { bytes: bytes.into(), is_executable: false }))
+                .collect(),
+        )
     }
 }
 
 impl FileSource for Memory {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        match self.0.contains_key(path) {
+            true => Ok(FileKind::File),
+            false => self.files_below(path).next().map(|_| FileKind::Folder).ok_or(io::ErrorKind::NotFound.into()),
+        }
+    }
+
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
-        if let Some(Content { bytes, is_executable }) = self.0.get(path) {
-            return Ok(Metadata {
-                kind: FileKind::File,
-                size: bytes.len() as u64,
-                is_executable: Some(*is_executable),
-            });
-        }
-        match self.files_below(path).next() {
-            Some(_) => Ok(Metadata { kind: FileKind::Folder, size: 0, is_executable: None }),
-            None => Err(io::ErrorKind::NotFound.into()),
-        }
+        let Content { bytes, is_executable } = self.0.get(path).ok_or(io::ErrorKind::NotFound)?;
+        Ok(Metadata { size: bytes.len() as u64, is_executable: Some(*is_executable) })
     }
 
     fn read_link(&self, _: &Path) -> io::Result<PathBuf> {
@@ -62,7 +65,7 @@ impl FileSource for Memory {
     }
 
     fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
-        self.metadata(path).map(|_| path.to_owned())
+        self.kind(path).map(|_| path.to_owned())
     }
 
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
@@ -70,22 +73,19 @@ impl FileSource for Memory {
         if bytes.len() as u64 > limit {
             return Err(limits::too_large(bytes.len() as u64, limit));
         }
-        Ok(bytes.clone())
+        Ok(bytes.to_vec())
     }
 
-    fn walk(&self, folder: &Path, visit: Visitor) {
-        let mut visited: HashMap<&Path, Next> = HashMap::default();
-        for file in self.files_below(folder) {
-            let steps: Vec<&Path> = file.ancestors().take_while(|step| *step != folder).collect();
-            for (index, step) in steps.into_iter().rev().enumerate() {
-                let kind = if step == file { FileKind::File } else { FileKind::Folder };
-                let entry = DirEntry { path: step.to_owned(), kind, depth: index + 1 };
-                match visited.entry(step).or_insert_with(|| visit(Ok(&entry))) {
-                    Next::Continue => {}
-                    Next::Skip => break,
-                    Next::Stop => return,
-                }
-            }
+    fn list(&self, folder: &Path, max: usize) -> io::Result<Vec<(OsString, FileKind)>> {
+        let entries = self.files_below(folder).filter_map(|file| {
+            let mut parts = file.strip_prefix(folder).ok()?.iter();
+            Some((parts.next()?, if parts.next().is_some() { FileKind::Folder } else { FileKind::File }))
+        });
+        let mut entries: Vec<_> = entries.collect();
+        entries.dedup_by_key(|(name, _)| *name);
+        if entries.is_empty() {
+            return Err(io::ErrorKind::NotFound.into());
         }
+        Ok(entries.into_iter().take(max).map(|(name, kind)| (name.to_owned(), kind)).collect())
     }
 }

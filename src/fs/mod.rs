@@ -4,13 +4,13 @@
 
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod checkout;
 pub mod checksums;
-mod deleted;
 mod disk;
 pub mod earlier;
-mod git;
+pub mod git;
 mod ignore;
-mod listed;
+
 mod memory;
 mod overlay;
 mod pattern_filter;
@@ -23,13 +23,13 @@ pub mod write;
 pub mod write_all;
 pub mod zip;
 
-pub use deleted::deleted_files;
-pub use disk::Disk;
-pub use git::{Repository, blob_id};
+pub use checkout::NotCheckedOut;
+pub use disk::{Disk, as_entered};
+
 pub use ignore::{Filter, IgnoreFile};
 pub use memory::Memory;
 pub use pattern_filter::PatternFilter;
 pub use patterns::PatternList;
 pub use scratch::Scratch;
-pub use source::{DirEntry, FileKind, FileSource, Next};
-pub use tree::{FileTree, NotCheckedOut};
+pub use source::{DirEntry, FileKind, FileSource, MAX_SYMLINKS, Metadata, Next, too_many_symlinks};
+pub use tree::FileTree;

@@ -1,13 +1,14 @@
 //! Files in memory on top of another source.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
+use super::git::Repository;
 use super::memory::Memory;
-use super::source::{FileSource, Metadata, Visitor};
+use super::source::FileKind;
+use super::source::{FileSource, Metadata};
 
 #[derive(Debug)]
 pub struct Overlay {
@@ -16,6 +17,10 @@ pub struct Overlay {
 }
 
 impl FileSource for Overlay {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        self.changes.kind(path).or_else(|_| self.base.kind(path))
+    }
+
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
         match (self.changes.metadata(path), self.base.metadata(path)) {
             (Ok(changed), Ok(base)) => {
@@ -41,24 +46,16 @@ impl FileSource for Overlay {
         if self.changes.is_file(path) { self.changes.read(path, limit) } else { self.base.read(path, limit) }
     }
 
-    fn walk(&self, folder: &Path, visit: Visitor) {
-        // What both sources have is visited once.
-        let mut visited = HashMap::default();
-        if self.base.exists(folder) || !self.changes.exists(folder) {
-            self.base.walk(folder, &mut |entry| {
-                let shared = entry.as_ref().ok().map(|entry| &entry.path).filter(|path| self.changes.exists(path));
-                let shared = shared.cloned();
-                let next = visit(entry);
-                if let Some(path) = shared {
-                    visited.insert(path, next);
-                }
-                next
-            });
-        }
-        self.changes.walk(folder, &mut |entry| {
-            let earlier = entry.as_ref().ok().and_then(|entry| visited.get(&entry.path)).copied();
-            earlier.unwrap_or_else(|| visit(entry))
-        });
+    fn list(&self, folder: &Path, max: usize) -> io::Result<Vec<(OsString, FileKind)>> {
+        let Ok(changed) = self.changes.list(folder, max) else { return self.base.list(folder, max) };
+        let mut entries = if self.base.is_dir(folder) { self.base.list(folder, max)? } else { Vec::new() };
+        entries.extend(changed.into_iter().filter(|(name, _)| !self.base.has_entry(&folder.join(name))));
+        entries.truncate(max);
+        Ok(entries)
+    }
+
+    fn repository_at(&self, folder: &Path) -> Option<Arc<Repository>> {
+        self.base.repository_at(folder)
     }
 }
 

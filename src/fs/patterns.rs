@@ -137,7 +137,7 @@ fn over_limit(what: &str, limit: usize, unit: &str) -> io::Result<()> {
 }
 
 /// A path in the form that gix matches.
-struct Candidate {
+pub(super) struct Candidate {
     bytes: Vec<u8>,
     name_start: Option<usize>,
     is_folder: bool,
@@ -145,13 +145,13 @@ struct Candidate {
 }
 
 impl Candidate {
-    fn new(path: &Path, is_folder: bool, case: Case) -> Self {
+    pub fn new(path: &Path, is_folder: bool, case: Case) -> Self {
         let bytes = slash_bytes(path);
         let name_start = bytes.iter().rposition(|byte| *byte == b'/').map(|slash| slash + 1);
         Self { bytes, name_start, is_folder, case }
     }
 
-    fn matches(&self, pattern: &Pattern) -> bool {
+    pub fn matches(&self, pattern: &Pattern) -> bool {
         let mode = wildmatch::Mode::NO_MATCH_SLASH_LITERAL;
         pattern.matches_repo_relative_path(
             self.bytes[..].into(),

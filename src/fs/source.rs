@@ -4,9 +4,14 @@ use std::ffi::OsString;
 use std::fmt::Debug;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::git::Repository;
 use crate::limits;
 use crate::text::source::{Encoding, Source};
+
+/// In one path. Linux gives up after as many.
+pub const MAX_SYMLINKS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -19,9 +24,8 @@ pub enum FileKind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Metadata {
-    pub kind: FileKind,
     pub size: u64,
-    /// `None` on a system that has no executable bits.
+    /// `None` if neither the disk nor git knows.
     pub is_executable: Option<bool>,
 }
 
@@ -55,6 +59,9 @@ pub type Visitor<'a> = &'a mut dyn FnMut(Result<&DirEntry, WalkError>) -> Next;
 /// A tree of files: on disk, in memory, or one on top of the other.
 pub trait FileSource: Debug + Send + Sync {
     /// Follows symlinks.
+    fn kind(&self, path: &Path) -> io::Result<FileKind>;
+
+    /// For a regular file. Follows symlinks.
     fn metadata(&self, path: &Path) -> io::Result<Metadata>;
 
     /// The target of a symlink, as it is written. Fails for anything else.
@@ -66,19 +73,24 @@ pub trait FileSource: Debug + Send + Sync {
     /// Reads a regular file. One of over `limit` bytes fails with [`io::ErrorKind::FileTooLarge`].
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
 
+    /// The names and kinds of up to `max` entries of `folder`, in no fixed order.
+    fn list(&self, folder: &Path, max: usize) -> io::Result<Vec<(OsString, FileKind)>>;
+
     /// Visits everything below `folder`, each folder before its contents. Symlinks below it are not followed.
-    fn walk(&self, folder: &Path, visit: Visitor);
+    fn walk(&self, folder: &Path, visit: Visitor) {
+        walk_by_listing(&|folder| self.list(folder, usize::MAX), folder, 1, visit);
+    }
 
     fn exists(&self, path: &Path) -> bool {
-        self.metadata(path).is_ok()
+        self.kind(path).is_ok()
     }
 
     fn is_file(&self, path: &Path) -> bool {
-        self.metadata(path).is_ok_and(|metadata| metadata.kind == FileKind::File)
+        self.kind(path).is_ok_and(|kind| kind == FileKind::File)
     }
 
     fn is_dir(&self, path: &Path) -> bool {
-        self.metadata(path).is_ok_and(|metadata| metadata.kind == FileKind::Folder)
+        self.kind(path).is_ok_and(|kind| kind == FileKind::Folder)
     }
 
     fn is_symlink(&self, path: &Path) -> bool {
@@ -88,20 +100,6 @@ pub trait FileSource: Debug + Send + Sync {
     /// Like `exists`, but also true for a symlink that leads nowhere.
     fn has_entry(&self, path: &Path) -> bool {
         self.exists(path) || self.is_symlink(path)
-    }
-
-    /// The names and kinds of up to `max` entries of `folder`, in no fixed order.
-    fn list(&self, folder: &Path, max: usize) -> io::Result<Vec<(OsString, FileKind)>> {
-        let mut entries = Vec::new();
-        let mut failure = None;
-        self.walk(folder, &mut |entry| {
-            match entry {
-                Ok(entry) => entries.push((entry.path.file_name().unwrap_or_default().to_owned(), entry.kind)),
-                Err(WalkError { error, .. }) => failure = Some(error),
-            }
-            if entries.len() < max { Next::Skip } else { Next::Stop }
-        });
-        failure.map_or(Ok(entries), Err)
     }
 
     /// Reads and decodes a file of up to [`limits::TEXT_FILE_BYTES`].
@@ -123,15 +121,31 @@ pub trait FileSource: Debug + Send + Sync {
         false
     }
 
+    /// The repository whose top folder is `folder`.
+    fn repository_at(&self, _folder: &Path) -> Option<Arc<Repository>> {
+        None
+    }
+
+    /// A path that the user typed, in the letter case that the disk has.
+    fn as_stored(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
+
     /// The nearest folder at or above `path` that holds `.git`.
     fn repository_root<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         path.ancestors().find(|folder| self.exists(&folder.join(".git")))
     }
 }
 
-/// A walk for a source that can list a folder. `depth` is that of the entries of `folder`.
-pub(super) fn walk_by_listing(source: &dyn FileSource, folder: &Path, depth: usize, visit: Visitor) -> Next {
-    let entries = match source.list(folder, usize::MAX) {
+pub fn too_many_symlinks() -> io::Error {
+    io::Error::other("too many levels of symbolic links")
+}
+
+type List<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<(OsString, FileKind)>>;
+
+/// `depth` is that of the entries of `folder`.
+fn walk_by_listing(list: List, folder: &Path, depth: usize, visit: Visitor) -> Next {
+    let entries = match list(folder) {
         Ok(entries) => entries,
         Err(error) => return visit(Err(WalkError { path: folder.to_owned(), error })),
     };
@@ -139,7 +153,7 @@ pub(super) fn walk_by_listing(source: &dyn FileSource, folder: &Path, depth: usi
         let entry = DirEntry { path: folder.join(name), kind, depth };
         let mut next = visit(Ok(&entry));
         if next == Next::Continue && kind == FileKind::Folder {
-            next = walk_by_listing(source, &entry.path, depth + 1, visit);
+            next = walk_by_listing(list, &entry.path, depth + 1, visit);
         }
         if next == Next::Stop {
             return next;

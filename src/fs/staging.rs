@@ -62,10 +62,6 @@ impl Drop for Staging {
 }
 
 impl Staged {
-    pub fn open(&self) -> io::Result<impl Read + Seek> {
-        File::open(&self.path).map(BufReader::new)
-    }
-
     /// A symlink at `path` is replaced, not followed.
     pub fn move_to(&self, path: &Path) -> io::Result<()> {
         fs::rename(&self.path, path)

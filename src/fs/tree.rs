@@ -1,28 +1,19 @@
 //! A file source together with its ignore rules.
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gix_index::entry::Mode;
-
+use super::checkout::Checkout;
 use super::disk::Disk;
 use super::ignore::{Filter, IgnoreCache, Purpose};
-use super::listed::Listed;
 use super::memory::Memory;
 use super::overlay::Overlay;
 use super::source::FileSource;
 use crate::paths;
 
-/// Something that git has, and that its checkout lacks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NotCheckedOut {
-    Submodule,
-    /// Git wrote the target's path into a regular file.
-    Symlink,
-}
-
-/// The files that one run sees. It remembers ignore files and git's index, so make a new one after files change.
+/// The files that one run sees. It remembers folders, ignore files and git's index, so make a new one after files change.
 #[derive(Clone, Debug)]
 pub struct FileTree {
     source: Arc<dyn FileSource>,
@@ -30,16 +21,10 @@ pub struct FileTree {
 }
 
 impl FileTree {
-    pub fn disk() -> Self {
-        Self::new(Disk)
-    }
-
-    /// The disk, for a run that creates, renames and removes nothing. Each folder in `top` is listed only once.
-    pub fn unchanging_disk(top: &Path) -> Self {
-        match Disk.canonicalize(top) {
-            Ok(real) => Self::new(Listed::new(Arc::new(Disk), &real)),
-            Err(_) => Self::disk(),
-        }
+    /// The working tree around the `named` paths. It does not see the files that are created or renamed later.
+    pub fn checkout(named: &[PathBuf]) -> Self {
+        let top = |path: &PathBuf| if Disk.is_dir(path) { path.clone() } else { paths::working_directory().to_owned() };
+        Self::new(Checkout::new(named.iter().map(top).collect::<BTreeSet<_>>()))
     }
 
     pub fn new(source: impl FileSource + 'static) -> Self {
@@ -57,33 +42,13 @@ impl FileTree {
 
     /// Says what git ignores below `folder`, for a search for skills. The folder itself counts as not ignored.
     pub fn search_filter(&self, folder: &Path) -> Filter<'_> {
-        Filter::new(&*self.source, &self.ignores, folder, Purpose::Search)
+        Filter::new(&*self.source, &self.ignores, folder, folder, Purpose::Search)
     }
 
-    /// Says what is left out of a bundle below `folder`. `skill_file` is `None` for a folder of shared files.
-    pub fn bundle_filter(&self, folder: &Path, skill_file: Option<&str>) -> Filter<'_> {
-        Filter::new(&*self.source, &self.ignores, folder, Purpose::Bundle { skill_file })
-    }
-
-    /// What is not checked out at or below `folder`, by the path from there.
-    pub fn not_checked_out(&self, folder: &Path) -> Vec<(String, NotCheckedOut)> {
-        let filter = self.search_filter(folder);
-        let Some(repository) = filter.repository() else { return Vec::new() };
-        let mut found = Vec::new();
-        for (path, mode) in repository.links_in(filter.real_top()) {
-            let below = paths::join("", &paths::relative(path, filter.real_top()));
-            if *mode == Mode::SYMLINK {
-                if !repository.has_symlinks && !self.is_symlink(path) && self.is_file(path) {
-                    found.push((below, NotCheckedOut::Symlink));
-                }
-            } else if self.list(path, 1).is_ok_and(|entries| entries.is_empty()) {
-                found.push((below, NotCheckedOut::Submodule));
-            } else if !below.is_empty() && !self.is_symlink(path) && self.exists(&path.join(".git")) {
-                let inner = self.not_checked_out(path).into_iter();
-                found.extend(inner.map(|(path, kind)| (paths::join(&below, &path), kind)));
-            }
-        }
-        found
+    /// Says what is left out of a bundle below `folder`. The ignore files above `link` apply too, if that is a symlink
+    /// to the folder. `skill_file` is `None` for a folder that is no skill.
+    pub fn bundle_filter(&self, folder: &Path, link: &Path, skill_file: Option<&str>) -> Filter<'_> {
+        Filter::new(&*self.source, &self.ignores, folder, link, Purpose::Bundle { skill_file })
     }
 }
 

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+use super::git;
+
 /// Starts the name of a file that is still being written. Bundles leave such files out.
 pub const TEMPORARY_PREFIX: &str = ".skillcheck-tmp-";
 
@@ -65,12 +67,17 @@ pub fn make_executable(_: &Path) -> io::Result<()> {
     Err(io::Error::other("this system has no executable bit"))
 }
 
-/// As [`replace`], but fails for a read-only file. Without this check, the rename would replace it.
-pub fn replace_unless_read_only(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Changes a file from `old` to `new`, which are as a checkout gives them. The file keeps the line endings that git gave it.
+pub fn update(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
+    // Without this check, the rename would replace it.
     if fs::metadata(path)?.permissions().readonly() {
         return Err(io::Error::other("the file is read-only"));
     }
-    replace(path, bytes)
+    match fs::read(path)? {
+        on_disk if on_disk == old => replace(path, new),
+        on_disk if git::with_lf(&on_disk) == old => replace(path, &git::with_crlf(new)),
+        _ => Err(io::Error::other("it has changed since it was read")),
+    }
 }
 
 /// Writes a file that can be made again, so it does not wait for the disk. A symlink is replaced, not followed.

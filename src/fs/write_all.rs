@@ -40,8 +40,7 @@ pub fn write_all(changes: &[Change]) -> Result<()> {
 impl Change<'_> {
     fn make(&self) -> io::Result<()> {
         match self.old {
-            Some(old) if fs::read(self.path)? != old => Err(io::Error::other("it has changed since it was read")),
-            Some(_) => write::replace_unless_read_only(self.path, self.new),
+            Some(old) => write::update(self.path, old, self.new),
             None => {
                 write::create_parent(self.path)?;
                 let mut file = fs::File::create_new(self.path)?;
@@ -52,7 +51,7 @@ impl Change<'_> {
 
     fn undo(&self) -> io::Result<()> {
         match self.old {
-            Some(old) => write::replace(self.path, old),
+            Some(old) => write::update(self.path, self.new, old),
             None => fs::remove_file(self.path),
         }
     }

@@ -120,3 +120,26 @@ fn repeated_names(bytes: &[u8], directory_start: u64) -> Vec<String> {
     }
     repeated.into_iter().collect()
 }
+
+/// The names of the entries, with `/`. Empty if `bytes` are not a zip that [`unpack`] could read.
+pub fn names(bytes: &[u8]) -> Vec<String> {
+    let is_zip =
+        bytes.starts_with(b"PK") && memchr::memmem::find_iter(bytes, CENTRAL_HEADER).nth(limits::SKILL_FILES).is_none();
+    let Some(Ok(zip)) = is_zip.then(|| ZipArchive::new(Cursor::new(bytes))) else { return Vec::new() };
+    zip.file_names().flatten().map(|name| paths::join("", &name.replace('\\', "/"))).collect()
+}
+
+/// The name of the format, if `bytes` are an archive that is no zip.
+pub fn other_format(bytes: &[u8]) -> Option<&'static str> {
+    Some(match bytes {
+        [0x1f, 0x8b, 8, ..] => "gzip",
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => "xz",
+        [b'7', b'z', 0xbc, 0xaf, 0x27, 0x1c, ..] => "7z",
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', b'S', b'Y', ..] => "bzip2",
+        [b'R', b'a', b'r', b'!', 0x1a, 7, ..] => "RAR",
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => "Zstandard",
+        [0x04, 0x22, 0x4d, 0x18, ..] => "LZ4",
+        _ if matches!(bytes.get(257..265), Some(b"ustar\x0000" | b"ustar  \0")) => "tar",
+        _ => return None,
+    })
+}

@@ -10,7 +10,6 @@ pub enum HostFile {
     /// The lists of installed plugins and of known marketplaces.
     ClaudePluginList,
     CodexConfig,
-    CodexManifest,
 }
 
 impl HostFile {
@@ -18,11 +17,10 @@ impl HostFile {
     pub fn encoding_problem(self, source: &Source) -> Option<&'static str> {
         match (source.encoding, self) {
             (Encoding::Utf16, Self::ClaudeSettings) if !source.is_big_endian() => None,
-            (Encoding::Utf16 | Encoding::Binary, _)
-            | (Encoding::InvalidUtf8(_), Self::CodexConfig | Self::CodexManifest) => {
+            (Encoding::Utf16 | Encoding::Binary, _) | (Encoding::InvalidUtf8(_), Self::CodexConfig) => {
                 Some("it is not UTF-8; save it as UTF-8")
             }
-            (_, Self::ClaudePluginList | Self::CodexManifest) if source.has_bom => {
+            (_, Self::ClaudePluginList) if source.has_bom => {
                 Some("it starts with a byte-order mark; save it as UTF-8 without one")
             }
             _ => None,

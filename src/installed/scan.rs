@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::machine::Machine;
-use crate::discover::{ARCHIVE_EXTENSIONS, SKILL_FILE};
-use crate::frontmatter::Frontmatter;
+use crate::discover::SKILL_FILE;
+use crate::discover::{self, Kind};
 use crate::hosts::condition::Layout;
 use crate::paths;
 
@@ -83,40 +83,31 @@ impl Scan<'_> {
         }
         self.parents.pop();
         if depth == 0 {
-            others.iter().for_each(|file| self.add_loose(file, &folders));
+            others.iter().for_each(|file| self.add_loose(folder, file));
         } else if !is_in_skill && self.found.len() == count_before {
             self.add_misnamed(folder, &others, layouts);
         }
     }
 
     fn add_misnamed(&mut self, folder: &Path, files: &[PathBuf], mut layouts: Vec<Layout>) {
-        let has_other_case = |file: &&PathBuf| paths::name_of(file).eq_ignore_ascii_case(SKILL_FILE);
-        let has_near_name = |file: &&PathBuf| {
-            let name = paths::name_of(file).to_lowercase();
-            ["skill.md.", "skill.markdown", "skills.md", "skill.txt"].iter().any(|start| name.starts_with(start))
+        let names: Vec<&str> = files.iter().map(|file| paths::name_of(file)).collect();
+        // `lint` is silent about a name such as SKILL.md.off, which is no mistake.
+        let switched_off = || names.iter().copied().find(|name| name.to_lowercase().starts_with("skill.md."));
+        let Some(name) = discover::misnamed_skill_file(self.machine.files, folder, &names).or_else(switched_off) else {
+            return;
         };
-        let other_case = files.iter().find(has_other_case);
-        let near = other_case.or_else(|| files.iter().find(has_near_name));
-        let Some(file) = near.or_else(|| files.iter().find(|file| self.has_skill_fields(file))) else { return };
-        layouts.push(if other_case.is_some() { Layout::FileNameCase } else { Layout::FileName });
-        self.add(file, paths::name_of(folder), CandidateKind::InFolder, layouts);
+        layouts.push(if name.eq_ignore_ascii_case(SKILL_FILE) { Layout::FileNameCase } else { Layout::FileName });
+        self.add(&folder.join(name), paths::name_of(folder), CandidateKind::InFolder, layouts);
     }
 
-    fn add_loose(&mut self, file: &Path, folders: &[PathBuf]) {
+    fn add_loose(&mut self, folder: &Path, file: &Path) {
         let (name, stem) = (paths::name_of(file), file.with_extension(""));
-        if !self.machine.files.exists(file) {
-            self.add(file, name, CandidateKind::BrokenLink, []);
-        } else if paths::has_extension(name, &ARCHIVE_EXTENSIONS) && !folders.contains(&stem) {
-            self.add(file, paths::name_of(&stem), CandidateKind::Archive, []);
-        } else if name != SKILL_FILE && self.has_skill_fields(file) {
-            self.add(file, paths::name_of(&stem), CandidateKind::LooseFile, []);
+        match discover::loose_skill(self.machine.files, folder, name) {
+            _ if !self.machine.files.exists(file) => self.add(file, name, CandidateKind::BrokenLink, []),
+            Some(Kind::Archive) => self.add(file, paths::name_of(&stem), CandidateKind::Archive, []),
+            Some(_) if name != SKILL_FILE => self.add(file, paths::name_of(&stem), CandidateKind::LooseFile, []),
+            _ => {}
         }
-    }
-
-    fn has_skill_fields(&self, file: &Path) -> bool {
-        paths::has_extension(paths::name_of(file), &["md"])
-            && (self.machine.files.read_source(file))
-                .is_ok_and(|source| Frontmatter::parse(&source.text).entry("description").is_some())
     }
 
     fn add(&mut self, file: &Path, name: &str, kind: CandidateKind, layouts: impl IntoIterator<Item = Layout>) {

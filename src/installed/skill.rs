@@ -4,9 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::machine::Machine;
 use crate::discover::SKILL_FILE;
 use crate::hosts::ListingEntry;
 use crate::paths;
+use crate::plugin::ManifestFailure;
+use crate::rules;
 
 /// Ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -70,6 +73,16 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// For the plugin `id`, which a mistake in a manifest keeps from loading.
+    pub fn from_manifest(machine: &Machine, id: &str, failure: &ManifestFailure) -> Self {
+        let (file, finding) = (machine.show(&failure.file), rules::describe_mistake(&failure.mistake));
+        Self::new(
+            Cause::PluginBroken,
+            format!("the plugin {id} does not load: in {file}, {}", finding.cause),
+            finding.help,
+        )
+    }
+
     pub fn new(cause: Cause, reason: impl Into<String>, help: impl Into<String>) -> Self {
         Self { cause, reason: reason.into(), help: help.into() }
     }

@@ -95,7 +95,7 @@ impl Workspace {
 
     /// The disk, with the editor's buffers on top.
     pub fn tree(&self) -> FileTree {
-        let disk = FileTree::disk();
+        let disk = FileTree::checkout(&[]);
         disk.with_changes(
             self.documents.iter().map(|(file, document)| (file.clone(), document.bytes(&*disk, file))).collect(),
         )

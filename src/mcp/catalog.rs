@@ -36,7 +36,7 @@ impl ServedPaths {
     pub(super) fn catalog(&self, flags: Flags) -> Result<Catalog> {
         let flags = Flags { exclude: self.exclude.clone(), ..flags };
         let options = Options { lookup: self.lookup.clone(), flags, ..Options::default() };
-        let mut checker = Checker::new(FileTree::disk(), options)?;
+        let mut checker = Checker::new(FileTree::checkout(&self.paths), options)?;
         let mut found = checker.discover_existing(&self.paths)?;
         // The search keeps a skill that is named, but the flag holds for it too.
         found.roots.retain(|root| !self.exclude.matches(&root.file, false));
@@ -53,6 +53,10 @@ impl ServedPaths {
 }
 
 fn stays_within(checker: &Checker, root: &Root, real_paths: &[PathBuf]) -> bool {
+    // Only a named archive is opened, and it has no symlinks.
+    if root.archive.is_some() {
+        return true;
+    }
     let tree = checker.tree();
     let (Ok(skill), Ok(file)) = (tree.canonicalize(root.path()), tree.canonicalize(&root.file)) else { return false };
     let is_private = |part: &Path| {

@@ -3,27 +3,17 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use super::contents::{BundledFile, Change, Contents};
-use super::gate::{self, Error};
+use super::contents::Change;
 use super::spans::{self, SpanMap};
 use crate::discover::{Kind, SKILL_FILE};
-use crate::engine::Shipped;
-use crate::engine::diagnostic::{self, ReportedFinding};
-use crate::hosts::{Severity, Target, Targets};
+use crate::engine::Policy;
+use crate::engine::diagnostic::Diagnostic;
+use crate::rules::Rule;
 use crate::skill::files::{Files, LeftOut, Reason};
 use crate::skill::{File, Skill};
 use crate::text::edit::Edit;
 use crate::text::words;
-use crate::{engine, paths, rules};
-
-/// What a bundle is checked for.
-#[derive(Clone, Copy)]
-pub struct Destination<'a> {
-    pub target: Target,
-    pub shipped: Shipped<'a>,
-    /// Whether the archive has the target of a link that leaves the skill, given the link's file and destination.
-    pub has_link_target: &'a dyn Fn(&str, &str) -> bool,
-}
+use crate::{engine, rules};
 
 pub struct Bundle {
     pub skill: Skill,
@@ -68,16 +58,9 @@ impl Bundle {
         self.skill = self.skill.with_files(files, &main);
     }
 
-    /// Removes each file for which `why` returns an entry. The entry is for the file, or for a folder above it.
+    /// Removes each file for which `why` returns an entry.
     pub fn leave_out(&mut self, why: impl Fn(&File) -> Option<LeftOut>) {
-        self.change_files(|files| {
-            for file in mem::take(&mut files.kept) {
-                match why(&file) {
-                    Some(entry) => files.left_out.push(entry),
-                    None => files.kept.push(file),
-                }
-            }
-        });
+        self.change_files(|files| files.leave_out(why));
     }
 
     /// Applies each file's edits. A file that cannot be saved in its own encoding stays, and the rules report it.
@@ -97,70 +80,33 @@ impl Bundle {
         }
     }
 
-    /// Checks the files as they now are. `errors` are those that only packing can find.
-    pub fn check(mut self, name: String, destination: Destination, errors: Vec<Error>) -> (Contents, Skill) {
-        if self.skill.root.kind == Kind::Folder && self.skill.frontmatter.text("name").is_some() {
-            self.skill.folder_name.clone_from(&name);
-        }
-        let (mut skill, mut by_file) = engine::check_bundle(self.skill, destination.target, destination.shipped);
-        for (path, findings) in &mut by_file {
-            findings.retain(|ReportedFinding { rule, finding, .. }| {
-                let mut subjects = finding.subjects.iter().map(|subject| subject.text.as_str());
-                if rule.name == rules::LINK_OUTSIDE_SKILL.name {
-                    return !subjects.all(|link| (destination.has_link_target)(path, link));
-                }
-                let text = finding.span.clone().and_then(|span| skill.text().get(span)).unwrap_or_default();
-                let is_argument = text.starts_with('$') && !text.starts_with("${");
-                !(rule.name == rules::UNSUPPORTED_FEATURE.name && self.has_no_arguments && is_argument)
-            });
-        }
-        let is_skill = !matches!(destination.shipped, Shipped::BesideSkills);
-        let unchecked = if is_skill { gate::unchecked_frontmatter(&skill, &by_file) } else { None };
-        let needs_name = matches!(destination.shipped, Shipped::Alone) && errors.is_empty();
-        let unusable_name = if needs_name { gate::unusable_name(&skill, &name, &by_file) } else { None };
-        for (rule, finding) in errors.into_iter().chain(unchecked.or(unusable_name)) {
-            let path = finding.path.clone().unwrap_or_else(|| skill.main().path.clone());
-            let findings = by_file.entry(path).or_default();
-            // One cause gives one finding.
-            findings.retain(|other| other.rule.name != rule.name);
-            findings.push(ReportedFinding { rule, finding, severity: Severity::Error, hosts: Targets::default() });
-        }
-        // Each finding points at the file and line where the author can fix it.
-        let mut diagnostics = Vec::new();
-        for (path, mut findings) in by_file {
-            let file = skill.files.get(&path);
-            let (text, maps) = match self.originals.get(&path) {
-                Some((text, maps)) => (text.as_str(), &maps[..]),
-                None => (file.map_or("", File::text), &[][..]),
-            };
-            for ReportedFinding { finding, .. } in &mut findings {
-                finding.span = finding.span.take().map(|span| maps.iter().rfold(span, |span, map| map.original(span)));
-                // Only `lint` applies fixes.
-                finding.fix = None;
+    /// The findings that its archive cannot show, because they are about what is not in it.
+    pub fn check_source(&self) -> Vec<Diagnostic> {
+        let skill = &self.skill;
+        let rules: &[&Rule] = match skill.layout {
+            Some(_) => &[&rules::ARCHIVE_LAYOUT, &rules::LOOSE_SKILL_FILE],
+            None => &[&rules::EXCLUDED_FILE, &rules::SYMLINK_OUTSIDE_SKILL, &rules::SYMLINK_AS_TEXT],
+        };
+        engine::check_with(skill, rules, Policy::for_skill(&skill.root))
+    }
+
+    /// Makes a finding in the archive point at the file and line where the author can fix it. `path` is its file's
+    /// path in the skill. `None` for a finding that is wrong for the source.
+    pub fn trace(&self, mut diagnostic: Diagnostic, path: &str) -> Option<Diagnostic> {
+        let (skill, file) = (&self.skill, self.skill.files.get(path));
+        if let Some(span) = diagnostic.location.as_ref().map(|location| location.span.clone()) {
+            let text = file.and_then(|file| file.text().get(span.clone())).unwrap_or_default();
+            let is_argument = text.starts_with('$') && !text.starts_with("${");
+            if diagnostic.rule.name == rules::UNSUPPORTED_FEATURE.name && self.has_no_arguments && is_argument {
+                return None;
             }
-            let source_file = match file {
-                Some(file) if skill.layout.is_none() => file.origin.clone(),
-                _ => skill.locate(&path),
-            };
-            diagnostics.extend(diagnostic::locate(findings, Some(skill.root.path()), &source_file, text));
+            if let Some((text, maps)) = self.originals.get(path) {
+                diagnostic.move_to(text, maps.iter().rfold(span, |span, map| map.original(span)));
+            }
         }
-        diagnostic::sort(&mut diagnostics);
-        let bundled = |file: &File| BundledFile {
-            path: file.path.clone(),
-            size: file.size(),
-            is_executable: file.is_executable(),
-        };
-        let contents = Contents {
-            path: paths::display(skill.root.path()),
-            name,
-            version: skill.frontmatter.declared_version().map(str::to_owned),
-            description: skill.frontmatter.text("description").unwrap_or_default().to_owned(),
-            diagnostics,
-            files: skill.files.kept.iter().map(bundled).collect(),
-            left_out: mem::take(&mut skill.files.left_out),
-            changes: self.changes,
-            is_strict: false,
-        };
-        (contents, skill)
+        let file =
+            file.filter(|_| skill.layout.is_none()).map_or_else(|| skill.locate(path), |file| file.origin.clone());
+        // Only `lint` applies fixes.
+        Some(Diagnostic { file, skill: Some(skill.root.path().to_owned()), fix: None, ..diagnostic })
     }
 }

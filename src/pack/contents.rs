@@ -4,6 +4,7 @@ use crate::discover::Root;
 use crate::engine::diagnostic::Diagnostic;
 use crate::hosts::Severity;
 use crate::paths;
+use crate::rules::Check;
 use crate::skill::files::LeftOut;
 use crate::text::words::counted;
 
@@ -29,6 +30,8 @@ pub struct BundledFile {
     pub path: String,
     pub size: u64,
     pub is_executable: bool,
+    /// Whether it is in a git repository that does not track it.
+    pub is_untracked: bool,
 }
 
 pub struct Change {
@@ -54,7 +57,10 @@ impl Contents {
     }
 
     pub fn failing_warnings(&self) -> usize {
-        if self.is_strict { self.count(Severity::Warning) } else { 0 }
+        // A finding about two skills is no reason to ship only one of them.
+        let is_own =
+            |found: &&Diagnostic| found.severity == Severity::Warning && !matches!(found.rule.check, Check::Set(_));
+        if self.is_strict { self.diagnostics.iter().filter(is_own).count() } else { 0 }
     }
 
     /// Whether the findings let the bundle ship.

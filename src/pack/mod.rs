@@ -1,11 +1,12 @@
-//! Turns skills into archives. A bundle is built in memory, checked, and zipped from the bytes that were checked.
+//! Turns skills into archives. Each is built in memory, checked as `lint` checks an archive, and zipped from
+//! the bytes that were checked.
 
 mod adapt;
 mod bundle;
 mod channel;
 mod contents;
 mod frontmatter;
-mod gate;
+
 mod index;
 mod output;
 mod packer;
@@ -25,4 +26,4 @@ pub use packer::{Options, Packer};
 pub use plugin::PLACEHOLDER_URL;
 pub use release::{Release, Request};
 pub use row::{PackResult, PackRow};
-pub use zip::Writer as ArchiveWriter;
+pub use zip::{ZipEntry, write as write_zip};

@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use foldhash::HashSet;
 
-use super::bundle::Bundle;
 use super::channel::Channel;
 use super::packer::plain_name;
-use crate::discover::manifest::PLUGIN_PATH;
 use crate::discover::{ARCHIVE_EXTENSIONS, INDEX_FOLDER, Kind, Root};
 use crate::fs::checksums::{self, Checksums};
 use crate::fs::staging::{self, Sink, Staged, Staging};
 use crate::fs::{Disk, FileSource, write};
 use crate::paths;
-use crate::skill::File;
+use crate::plugin::PLUGIN_PATH;
+use crate::skill::files::Files;
 use crate::skill::files::{LeftOut, Reason};
 
 pub struct Output {
@@ -89,33 +88,26 @@ impl Output {
         self.folder.join(format!("{plugin}{}", checksums::ENTRY_SUFFIX))
     }
 
-    /// Drops this whole folder from `bundle`. If it is the skill's own folder or one above it, drops only the files
-    /// that `pack` writes there.
-    pub(super) fn leave_out_of(&self, bundle: &mut Bundle, is_packed: impl Fn(&str) -> bool) {
-        let Some(Ok(skill)) = bundle.skill.folder().map(|folder| Disk.canonicalize(folder)) else { return };
+    /// Drops the files that this run writes, so that no archive ends up inside another. The folder's other files may be
+    /// the author's.
+    pub(super) fn leave_out_of(&self, files: &mut Files, is_packed: impl Fn(&str) -> bool) {
         let is_output_name = |name: &str| {
             let is_archive = |(stem, extension)| is_packed(stem) && ARCHIVE_EXTENSIONS.contains(&extension);
             let is_listing = (self.channel == Channel::Index && name == checksums::INDEX_FILE)
                 || name.strip_suffix(checksums::ENTRY_SUFFIX).is_some_and(&is_packed);
             is_listing || name == checksums::FILE || name.rsplit_once('.').is_some_and(is_archive)
         };
-        let from_skill = paths::relative(&self.real, &skill);
-        let entry = |path: &str, is_folder| LeftOut { path: path.to_owned(), is_folder, reason: Reason::PackOutput };
-        bundle.leave_out(|file: &File| {
-            if paths::is_under(&file.path, &from_skill) {
-                return Some(entry(&from_skill, true));
-            }
+        files.leave_out(|file| {
             // A symlink or a shared file may also lead here.
             if !file.is_link && !is_output_name(paths::file_name(&file.path)) {
                 return None;
             }
             let real = Disk.canonicalize(&file.origin).ok()?;
             let is_output = real.parent() == Some(&self.real) && is_output_name(paths::name_of(&real));
-            is_output.then(|| entry(&file.path, false))
+            is_output.then(|| LeftOut { path: file.path.clone(), is_folder: false, reason: Reason::PackOutput })
         });
         // The report must not depend on whether another skill's archive was being written at that moment.
-        let is_temporary = |entry: &LeftOut| paths::file_name(&entry.path).starts_with(write::TEMPORARY_PREFIX);
-        bundle.skill.files.left_out.retain(|entry| !is_temporary(entry));
+        files.left_out.retain(|entry| !paths::file_name(&entry.path).starts_with(write::TEMPORARY_PREFIX));
     }
 
     pub(super) fn stage(&self, write: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Staged> {

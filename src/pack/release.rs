@@ -10,7 +10,7 @@ use super::channel::Channel;
 use super::contents::Contents;
 use super::output::{self, Output};
 use super::packer::Packer;
-use super::plugin::{self, Plugin};
+use super::plugin::{self, PluginPlan};
 use super::row::{PackResult, PackRow};
 use super::{adapt, index};
 use crate::discover::Root;
@@ -50,7 +50,7 @@ impl Release {
             plugins = plugin::group(packer, roots, request)?;
             (release.skills, release.plugins) = plugin::build(packer, roots, &plugins, output, request);
         } else {
-            let rows = parallel::map(roots, |root| build_skill(packer, root, None, output, request));
+            let rows = parallel::map(roots, |root| build_skill(packer, root, output, request));
             release.skills = roots.iter().zip(rows).map(|(root, row)| or_bug(root, row)).collect();
         }
         if request.all_or_nothing && release.rows().any(PackRow::is_failed) {
@@ -76,7 +76,7 @@ impl Release {
         if self.plugins.is_empty() { &mut self.skills } else { &mut self.plugins }
     }
 
-    fn publish(&mut self, output: &Output, plugins: &[Plugin]) -> Result<()> {
+    fn publish(&mut self, output: &Output, plugins: &[PluginPlan]) -> Result<()> {
         if !self.archives().iter().any(|row| row.is_ready() && row.staged.is_some()) {
             return Ok(());
         }
@@ -149,20 +149,13 @@ fn stem(archive: &Path) -> &str {
     paths::name_of(archive).rsplit_once('.').map_or("", |(stem, _)| stem)
 }
 
-pub(super) fn build_skill(
-    packer: &Packer,
-    root: &Root,
-    plugin: Option<&Plugin>,
-    output: &Output,
-    request: &Request,
-) -> PackRow {
-    let (contents, archive) = packer.check_in(root, plugin).into_archive(!request.is_listing);
-    if archive.is_ok() && !contents.passes() {
-        let result = PackResult::rejected(contents.failure());
-        return PackRow::new(contents, result);
+fn build_skill(packer: &Packer, root: &Root, output: &Output, request: &Request) -> PackRow {
+    let (contents, archive) = packer.check(root).into_archive(!request.is_listing);
+    if !contents.passes() {
+        return PackRow::rejected(contents);
     }
     let built = archive.and_then(|archive| {
-        let path = output.destination(plugin.map_or(&contents.name, |plugin| &plugin.name))?;
+        let path = output.destination(&contents.name)?;
         Ok((path, archive.map(|bytes| output.stage(|file| Ok(file.write_all(&bytes)?))).transpose()?))
     });
     PackRow::built(contents, built)

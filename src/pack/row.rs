@@ -46,6 +46,11 @@ impl PackRow {
         Self { contents, result, plugin: None, staged: None }
     }
 
+    pub(super) fn rejected(contents: Contents) -> Self {
+        let result = PackResult::rejected(contents.failure());
+        Self::new(contents, result)
+    }
+
     /// `built` has the archive's path, and the archive unless the run only lists.
     pub(super) fn built(contents: Contents, built: Result<(PathBuf, Option<Staged>)>) -> Self {
         match built {

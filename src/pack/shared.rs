@@ -9,7 +9,6 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 
 use super::bundle::Bundle;
 use super::contents::Change;
-use super::gate;
 use crate::config::{Config, SharedFiles};
 use crate::discover::Kind;
 use crate::fs::{FileSource, FileTree};
@@ -44,12 +43,9 @@ impl<'a> Shared<'a> {
             }
             let files = list_shared_files(tree, config, &entry.from);
             if let Some((path, error)) = files.unreadable.first() {
-                bail!("cannot read {}: {}", paths::join(&shown, path), error.cause);
+                bail!("cannot read {}: {error}", paths::join(&shown, path));
             }
-            if let Some((_, missing)) = gate::not_checked_out(tree, &entry.from, &files).first() {
-                let path = paths::join(&shown, missing.path.as_deref().unwrap_or_default());
-                bail!("cannot read {path}: {}; {}", missing.cause, missing.help);
-            }
+
             all.push(Self { entry, real, files });
         }
         Ok(all)

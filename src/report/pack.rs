@@ -106,7 +106,12 @@ pub fn differences(contents: &Contents) -> SafeText {
         let names = words::list(same_reason.iter().map(|entry| entry.shown()));
         safe!("  left out {} {}\n", names, paint(DIM, safe!("({})", same_reason[0].reason.describe())))
     });
-    lines.collect::<SafeText>() + changes(contents)
+    let untracked: Vec<&str> = contents.files.iter().filter(|file| file.is_untracked).map(|file| &*file.path).collect();
+    let mut text: SafeText = lines.collect();
+    if !untracked.is_empty() {
+        text += safe!("  included {} {}\n", words::list(untracked), paint(DIM, "(not tracked by git)"));
+    }
+    text + changes(contents)
 }
 
 fn changes(contents: &Contents) -> SafeText {
@@ -127,7 +132,11 @@ fn listing(contents: &Contents) -> SafeText {
     const MAX_PATH_WIDTH: usize = 60;
     let kept = contents.files.iter().map(|file| {
         let mode = if file.is_executable { ", executable" } else { "" };
-        (paint(GREEN, "+"), SafeText::line(&file.path), words::size(file.size) + mode)
+        (
+            paint(GREEN, "+"),
+            SafeText::line(&file.path),
+            words::size(file.size) + mode + if file.is_untracked { ", not tracked by git" } else { "" },
+        )
     });
     let left_out = contents.left_out.iter().map(|entry| {
         (paint(RED, "-"), SafeText::line(&entry.shown()), format!("left out: {}", entry.reason.describe()))
@@ -188,6 +197,8 @@ struct JsonPackedFile<'a> {
     path: &'a str,
     size: u64,
     executable: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    untracked: bool,
 }
 
 #[derive(Serialize)]
@@ -211,6 +222,7 @@ impl<'a> From<&'a PackRow> for JsonPackedSkill<'a> {
             path: &file.path,
             size: file.size,
             executable: file.is_executable,
+            untracked: file.is_untracked,
         });
         Self {
             path: &contents.path,

@@ -2,19 +2,38 @@
 
 use std::ops::Range;
 
+use super::finding::Finding;
 use crate::config::Settings;
+use crate::discover::PluginArchive;
 use crate::frontmatter::yaml::{MapEntry, Node};
 use crate::hosts::condition::{Parsing, Yaml};
 use crate::hosts::{Target, Targets};
+use crate::plugin::ClaudePlugin;
+use crate::skill::File;
 use crate::skill::Skill;
+use crate::skill::files::Files;
 use crate::text::lines;
 
 /// What a rule may look at.
 pub struct Context<'a> {
     pub skill: &'a Skill,
     pub settings: &'a Settings,
-    /// A rule uses these only to avoid work or to choose its words. The effects of a finding decide its severity.
+    /// A rule uses these to avoid work, to choose its words, and to tell whether the skill ships alone. The effects of a
+    /// finding decide its severity.
     pub targets: Targets,
+}
+
+/// A plugin's archive, with its files that are outside its skills.
+pub struct PluginContext<'a> {
+    pub archive: &'a PluginArchive,
+    pub plugin: &'a ClaudePlugin,
+    pub files: &'a Files,
+}
+
+impl PluginContext<'_> {
+    pub fn each_file<T: IntoIterator<Item = Finding>>(&self, check: impl Fn(&File) -> T) -> Vec<Finding> {
+        self.files.kept.iter().flat_map(check).collect()
+    }
 }
 
 impl Context<'_> {

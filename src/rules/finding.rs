@@ -28,6 +28,8 @@ pub struct Finding {
     pub is_fixed_by_adapt: bool,
     /// Whether it is an error in a bundle for any host, because nobody can repair the files in an archive.
     pub breaks_bundle: bool,
+    /// Whether a part of the skill was not checked. No setting lets such a skill ship.
+    pub is_unchecked: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -98,6 +100,7 @@ impl Finding {
             fix: None,
             is_fixed_by_adapt: false,
             breaks_bundle: false,
+            is_unchecked: false,
         }
     }
 
@@ -158,6 +161,10 @@ impl Finding {
 
     pub fn breaks_bundle(self) -> Self {
         Self { breaks_bundle: true, ..self }
+    }
+
+    pub fn unchecked(self) -> Self {
+        Self { is_unchecked: true, ..self.at_least(Severity::Error) }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {

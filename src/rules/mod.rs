@@ -17,21 +17,18 @@ mod upload;
 
 pub use body::leftovers::conflict_marker;
 pub use body::links::BROKEN_LINK;
-pub use body::outside_links::LINK_OUTSIDE_SKILL;
 pub use body::reachability::EXCLUDED_FILE;
 pub use claude_code::body::{UNSUPPORTED_FEATURE, intended_arguments};
-pub use claude_code::manifests::manifest_failure;
-pub use context::Context;
-pub use file::checkout::{LFS_POINTER, SYMLINK_AS_TEXT, SYMLINK_HELP};
-pub use file::encoding::{
-    BYTE_ORDER_MARK, LIMIT_EXCEEDED, LINE_ENDINGS, UNREADABLE_FILE, has_lone_carriage_returns, too_many_findings,
-};
+pub use claude_code::manifests::{describe as describe_mistake, manifest_failure};
+pub use context::{Context, PluginContext};
+pub use file::checkout::SYMLINK_AS_TEXT;
+pub use file::encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE, too_many_findings};
+pub use file::placement::LOOSE_SKILL_FILE;
 use finding::in_groups;
 pub use finding::{Change, Finding, Fix};
-pub use frontmatter::yaml::INVALID_YAML;
 pub use loading::apply_loaders;
 pub use name_description::description::{DESCRIPTION_CUT, DESCRIPTION_TOO_LONG};
-pub use name_description::name::{INVALID_NAME, NAME_TOO_LONG};
+pub use name_description::name::INVALID_NAME;
 pub use name_description::when_to_use::main_language;
 pub use registry::{GROUPS, UNUSED_SUPPRESSION, all, find, names};
 use rule::rule;
@@ -43,4 +40,5 @@ pub use sets::conflicts::DUPLICATE_NAME;
 pub use sets::member::Member;
 pub use sets::mirrors::STALE_COPY;
 pub use subject::Subject;
-pub use upload::files::{BUNDLE_TOO_LARGE, INVALID_PATH_CHARACTER, TOO_MANY_FILES};
+pub use upload::archive::ARCHIVE_LAYOUT;
+pub use upload::release::apply_to_release;

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::context::Context;
+use super::context::PluginContext;
 use super::finding::Finding;
 use super::sets::member::Member;
-use crate::discover::manifest::Manifest;
 use crate::fs::FileSource;
+use crate::plugin::Manifest;
 
 pub struct Rule {
     pub name: &'static str,
@@ -19,6 +20,8 @@ pub struct Rule {
     /// reports the failure.
     pub is_about_loading: bool,
     pub check: Check,
+    /// The same check, for the files in a plugin's archive that are outside its skills.
+    pub check_plugin: Option<fn(&PluginContext) -> Vec<Finding>>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +45,7 @@ macro_rules! rule {
             is_upload_limit: false,
             is_about_loading: false,
             check: $check,
+            check_plugin: None,
         }
     };
 }
@@ -58,6 +62,10 @@ impl Rule {
 
     pub const fn about_loading(self) -> Self {
         Self { is_about_loading: true, ..self }
+    }
+
+    pub const fn for_plugins(self, check: fn(&PluginContext) -> Vec<Finding>) -> Self {
+        Self { check_plugin: Some(check), ..self }
     }
 
     /// The first paragraph of its page, on one line.

@@ -1,16 +1,14 @@
 //! Finds the skill in a zip, and records what else the zip holds.
 
 use std::collections::BTreeSet;
-use std::io;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::file::{File, Reader};
 use super::files::Files;
 use crate::discover::SKILL_FILE;
-use crate::fs::FileSource;
-use crate::fs::zip::{self, OtherEntries};
-use crate::{limits, paths};
+pub use crate::fs::zip::OtherEntries;
+use crate::fs::zip::Unpacked;
+use crate::paths;
 
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
@@ -30,8 +28,7 @@ pub struct Archive {
     pub layout: Layout,
 }
 
-pub fn read(source: &dyn FileSource, file: &Path) -> io::Result<Archive> {
-    let unpacked = zip::unpack(&source.read(file, limits::SKILL_BYTES)?)?;
+pub fn read(unpacked: Unpacked) -> Archive {
     let is_skill_file = |path: &&String| paths::file_name(path).eq_ignore_ascii_case(SKILL_FILE);
     let chosen = unpacked.paths.iter().filter(is_skill_file).min_by_key(|path| (path.matches('/').count(), *path));
     let folder = chosen.map_or("", |path| paths::parent(path));
@@ -46,9 +43,9 @@ pub fn read(source: &dyn FileSource, file: &Path) -> io::Result<Archive> {
     };
     let reader = Reader::new(Arc::new(unpacked.files));
     let file = |path: &String| File::new(path[folder.len()..].trim_start_matches('/').to_owned(), path.into(), &reader);
-    Ok(Archive {
+    Archive {
         files: Files::new(inside.into_iter().map(file).collect()),
         skill_file: chosen.map_or(SKILL_FILE, |path| paths::file_name(path)).to_owned(),
         layout,
-    })
+    }
 }

@@ -1,12 +1,15 @@
 //! One file of a skill. Its text is read when first needed, and then kept.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use super::data::DataSearch;
 use super::markdown::Markdown;
 use super::read_limit::ReadLimit;
+use crate::fs::NotCheckedOut;
 use crate::fs::{FileSource, Memory};
 use crate::text::source::{Encoding, Source};
 use crate::{limits, paths};
@@ -38,6 +41,7 @@ pub struct File {
     /// Its size, and whether it is executable.
     status: OnceLock<(u64, bool)>,
     markdown: OnceLock<Markdown>,
+    data_search: OnceLock<DataSearch>,
 }
 
 /// The kind of a file, according to its extension.
@@ -69,6 +73,8 @@ pub struct ReadError {
     pub is_over_limit: bool,
     /// Whether it is in a format that skillcheck lacks, and that a host may well read.
     pub is_unsupported: bool,
+    /// Set if git has it, and this checkout does not.
+    pub lack: Option<NotCheckedOut>,
 }
 
 impl From<io::Error> for ReadError {
@@ -83,7 +89,15 @@ impl From<&io::Error> for ReadError {
             is_over_limit: error.kind() == io::ErrorKind::FileTooLarge,
             is_unsupported: error.kind() == io::ErrorKind::Unsupported,
             cause: error.to_string(),
+            lack: NotCheckedOut::from_error(error),
         }
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.cause)?;
+        self.lack.map_or(Ok(()), |lack| write!(formatter, "; {}", lack.help()))
     }
 }
 
@@ -95,9 +109,20 @@ impl File {
             path if paths::has_extension(path, &BINARY) => Category::Binary,
             _ => Category::Other,
         };
-        let (source, status, markdown) = Default::default();
+        let (source, status, markdown, data_search) = Default::default();
         let reader = reader.clone();
-        Self { path, origin, is_link: false, in_inner_skill: false, category, reader, source, status, markdown }
+        Self {
+            path,
+            origin,
+            is_link: false,
+            in_inner_skill: false,
+            category,
+            reader,
+            source,
+            status,
+            markdown,
+            data_search,
+        }
     }
 
     pub(super) fn unreadable(path: String, error: ReadError) -> Self {
@@ -153,10 +178,26 @@ impl File {
     }
 
     /// Whether it may be text, but is too large for [`File::text`]. Markdown of that size is refused instead.
-    pub fn is_large_data(&self) -> bool {
+    fn is_large_data(&self) -> bool {
         matches!(self.category, Category::Script | Category::Other)
             && self.source().is_err_and(|error| error.is_over_limit)
             && self.size() > limits::TEXT_FILE_BYTES
+    }
+
+    /// Whether only the search for secrets reads it.
+    pub fn is_data(&self) -> bool {
+        self.is_binary() || self.is_large_data()
+    }
+
+    pub fn data_search(&self) -> &DataSearch {
+        self.data_search.get_or_init(|| match (self.is_data() || self.source().is_ok()).then(|| self.bytes()) {
+            // Plain UTF-8 holds nothing that its text does not show.
+            Some(Ok(bytes)) if bytes.len() != self.text().len() || memchr::memchr(0, &bytes).is_some() => {
+                DataSearch::new(&bytes)
+            }
+            Some(Err(error)) => DataSearch { read_error: Some(error.into()), ..DataSearch::default() },
+            _ => DataSearch::default(),
+        })
     }
 
     pub fn markdown(&self) -> &Markdown {
@@ -185,6 +226,10 @@ impl File {
 
     pub fn is_binary(&self) -> bool {
         self.category == Category::Binary || self.source().is_ok_and(|source| source.encoding == Encoding::Binary)
+    }
+
+    pub fn has_script_name(path: &str) -> bool {
+        paths::has_extension(path, &SCRIPTS)
     }
 
     /// Whether it is meant to be run, not read.

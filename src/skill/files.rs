@@ -48,6 +48,17 @@ impl Files {
         }
     }
 
+    /// Removes each file for which `why` returns an entry. The entry is for the file, or for a folder above it.
+    pub fn leave_out(&mut self, why: impl Fn(&File) -> Option<LeftOut>) {
+        for file in std::mem::take(&mut self.kept) {
+            match why(&file) {
+                Some(entry) => self.left_out.push(entry),
+                None => self.kept.push(file),
+            }
+        }
+        self.sort();
+    }
+
     /// Adds `file`, and replaces any other at its path.
     pub fn put(&mut self, file: File) {
         match self.kept.binary_search_by(|kept| kept.path.cmp(&file.path)) {

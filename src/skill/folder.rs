@@ -9,10 +9,14 @@ use foldhash::{HashMap, HashSet};
 
 use super::file::{File, Reader};
 use super::files::Files;
+use super::left_out::INSTALLED;
 use super::left_out::{LeftOut, Reason};
+use super::local_files;
 use crate::config::Config;
+use crate::discover::SKILL_FILE;
 use crate::discover::{ARCHIVE_EXTENSIONS, Kind, Root};
 use crate::fs::{DirEntry, FileKind, FileTree, Filter, IgnoreFile, Next, checksums};
+use crate::fs::{FileSource, zip};
 use crate::text::words;
 use crate::{limits, paths};
 
@@ -24,31 +28,47 @@ pub(super) fn list_skill(tree: &FileTree, root: &Root) -> Files {
     if root.kind != Kind::Folder {
         return Files::new(vec![main]);
     }
-    let lister = Lister::new(tree, &root.config, root.path(), Some(name), reader);
-    let mut files = Lister { real_config: root.real_config.as_deref(), ..lister }.list(vec![main.clone()]);
+    let mut files =
+        Lister::new(tree, &root.config, root.path(), root.alias.as_ref(), Some(name), reader).list(vec![main.clone()]);
     files.put(main);
     files
 }
 
-/// The files of a `pack.include` entry, with paths from `from`. A single file has the empty path.
+/// The files of a plugin or of a `pack.include` entry, with paths from `from`. A single file has the empty path.
 pub fn list_shared_files(tree: &FileTree, config: &Config, from: &Path) -> Files {
     let reader = Reader::new(tree.source());
     if !tree.is_dir(from) {
         return Files::new(vec![File::new(String::new(), from.to_owned(), &reader)]);
     }
-    Lister::new(tree, config, from, None, reader).list(Vec::new())
+    Lister::new(tree, config, from, None, None, reader).list(Vec::new())
+}
+
+/// Every file below `folder` in an archive, apart from those in the folders that `is_skipped` accepts.
+pub fn list_archived(source: &Arc<dyn FileSource>, folder: &Path, is_skipped: impl Fn(&Path) -> bool) -> Files {
+    let (reader, mut files) = (Reader::new(source.clone()), Vec::new());
+    source.walk(folder, &mut |entry| match entry {
+        Ok(entry) if entry.kind == FileKind::File => {
+            files.push(File::new(paths::relative(&entry.path, folder), entry.path.clone(), &reader));
+            Next::Continue
+        }
+        Ok(entry) if !is_skipped(&entry.path) => Next::Continue,
+        _ => Next::Skip,
+    });
+    Files::new(files)
 }
 
 struct Lister<'a> {
     tree: &'a FileTree,
     config: &'a Config,
-    real_config: Option<&'a Config>,
+    alias: Option<&'a (PathBuf, Arc<Config>)>,
     top: &'a Path,
     skill_file: Option<&'a str>,
     filter: Filter<'a>,
     reader: Arc<Reader>,
     files: Files,
     links: Vec<String>,
+    /// The files that ship only if another file needs them.
+    local: Vec<File>,
     /// The files that `pack` wrote, for each folder that has a list of checksums.
     pack_outputs: HashMap<PathBuf, HashSet<String>>,
     entry_count: usize,
@@ -59,29 +79,25 @@ impl<'a> Lister<'a> {
         tree: &'a FileTree,
         config: &'a Config,
         top: &'a Path,
+        alias: Option<&'a (PathBuf, Arc<Config>)>,
         skill_file: Option<&'a str>,
         reader: Arc<Reader>,
     ) -> Self {
-        let (files, links, pack_outputs, entry_count) = Default::default();
-        let filter = tree.bundle_filter(top, skill_file);
-        Self {
-            tree,
-            config,
-            real_config: None,
-            top,
-            skill_file,
-            filter,
-            reader,
-            files,
-            links,
-            pack_outputs,
-            entry_count,
-        }
+        let (files, links, local, pack_outputs, entry_count) = Default::default();
+        let link = alias
+            .map(|(path, _)| path.as_path())
+            .filter(|path| tree.canonicalize(path).is_ok_and(|real| real != *path));
+        let filter = tree.bundle_filter(top, link.unwrap_or(top), skill_file);
+        Self { tree, config, alias, top, skill_file, filter, reader, files, links, local, pack_outputs, entry_count }
     }
 
     fn list(mut self, known: Vec<File>) -> Files {
         self.files.kept = known;
-        if let Err(error) = self.walk().and_then(|()| self.resolve_links()) {
+        let listed = self.walk().and_then(|()| {
+            local_files::keep_needed(&mut self.files, mem::take(&mut self.local));
+            self.resolve_links()
+        });
+        if let Err(error) = listed {
             return Files::unreadable(error);
         }
         let ignore_files =
@@ -118,6 +134,9 @@ impl<'a> Lister<'a> {
         let is_folder =
             entry.kind == FileKind::Folder || (entry.kind == FileKind::Symlink && self.tree.is_dir(&entry.path));
         let reason = Reason::by_name(&path, is_folder)
+            .filter(|_| {
+                !INSTALLED.contains(&paths::file_name(&path)) || self.filter.is_tracked(&entry.path) != Some(true)
+            })
             .or_else(|| self.as_pack_output(entry))
             .or_else(|| self.filter.excludes(&entry.path, entry.kind).map(Reason::Ignored))
             .or_else(|| self.by_config(&entry.path, is_folder));
@@ -127,12 +146,25 @@ impl<'a> Lister<'a> {
             _ if paths::name_of(&entry.path).is_empty() => {
                 self.files.unreadable.push((path, io::Error::other("its name is not UTF-8").into()));
             }
+            (None, FileKind::File) if self.is_local(&path) => {
+                self.local.push(File::new(path, entry.path.clone(), &self.reader))
+            }
+            (None, FileKind::Symlink) if self.is_local(&path) => {
+                self.files.left_out.push(LeftOut { path, is_folder, reason: Reason::Local })
+            }
             (None, FileKind::File) => self.files.kept.push(File::new(path, entry.path.clone(), &self.reader)),
             (None, FileKind::Symlink) => self.links.push(path),
             (None, FileKind::Folder) if entry.depth > limits::FOLDER_DEPTH => return Err(limits::too_deep()),
             (None, FileKind::Folder) => return Ok(Next::Continue),
         }
         Ok(Next::Skip)
+    }
+
+    fn is_local(&mut self, path: &str) -> bool {
+        let mut steps = paths::folders_above(path).map(|folder| (folder, true)).chain([(path, false)]);
+        local_files::has_local_name(path)
+            && self.filter.is_tracked(&self.top.join(path)) == Some(false)
+            && !steps.any(|(step, is_folder)| self.filter.is_included(&self.top.join(step), is_folder))
     }
 
     fn count_entry(&mut self) -> io::Result<()> {
@@ -144,16 +176,15 @@ impl<'a> Lister<'a> {
     }
 
     fn by_config(&self, path: &Path, is_folder: bool) -> Option<Reason> {
-        let excludes_real_path = |config: &Config| {
-            let real = self.filter.real_top().join(path.strip_prefix(self.top).unwrap_or(path));
-            config.pack_exclude.matches(&real, is_folder)
+        let excludes_alias = |(top, config): &(PathBuf, Arc<Config>)| {
+            config.pack_exclude.matches(&top.join(path.strip_prefix(self.top).unwrap_or(path)), is_folder)
         };
-        let is_excluded =
-            self.config.pack_exclude.matches(path, is_folder) || self.real_config.is_some_and(excludes_real_path);
+        let is_excluded = self.config.pack_exclude.matches(path, is_folder) || self.alias.is_some_and(excludes_alias);
         is_excluded.then_some(Reason::Config)
     }
 
-    /// Recognises what `pack` wrote by its list of checksums: a listed archive, or a folder with nothing else.
+    /// Recognises what `pack` wrote: a skill's archive that is in the list of checksums beside it, or a folder with
+    /// nothing else. What git tracks is the author's.
     fn as_pack_output(&mut self, entry: &DirEntry) -> Option<Reason> {
         let name = paths::name_of(&entry.path);
         let is_output = if entry.kind == FileKind::Folder {
@@ -161,7 +192,7 @@ impl<'a> Lister<'a> {
             let packed = self.packed_in(&entry.path);
             let is_packed = |name: &str| {
                 let is_listing = name == checksums::INDEX_FILE || name.ends_with(checksums::ENTRY_SUFFIX);
-                packed.contains(name) || name.starts_with('.') || is_listing
+                packed.contains(name) || is_listing || Reason::by_name(name, false).is_some()
             };
             let list = || tree.list(&entry.path, limits::SKILL_FILES).unwrap_or_default();
             !packed.is_empty() && list().iter().all(|(name, _)| name.to_str().is_some_and(is_packed))
@@ -169,13 +200,18 @@ impl<'a> Lister<'a> {
             let may_be_output = name == checksums::FILE || paths::has_extension(name, &ARCHIVE_EXTENSIONS);
             may_be_output && self.packed_in(entry.path.parent()?).contains(name)
         };
-        is_output.then_some(Reason::PackOutput)
+        (is_output && self.filter.is_tracked(&entry.path) != Some(true)).then_some(Reason::PackOutput)
     }
 
     fn packed_in(&mut self, folder: &Path) -> &HashSet<String> {
         self.pack_outputs.entry(folder.to_owned()).or_insert_with(|| {
+            let holds_skill = |name: &String| {
+                let entries = zip::names(&self.tree.read(&folder.join(name), limits::SKILL_BYTES).unwrap_or_default());
+                entries.iter().any(|entry| paths::file_name(entry) == SKILL_FILE)
+            };
             let listed = checksums::read(&**self.tree, folder).unwrap_or_default().into_keys();
-            let mut names: HashSet<_> = listed.filter(|name| paths::has_extension(name, &ARCHIVE_EXTENSIONS)).collect();
+            let mut names: HashSet<_> =
+                listed.filter(|name| paths::has_extension(name, &ARCHIVE_EXTENSIONS)).filter(holds_skill).collect();
             if !names.is_empty() {
                 names.insert(checksums::FILE.to_owned());
             }

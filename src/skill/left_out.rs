@@ -3,6 +3,9 @@
 use crate::fs::{IgnoreFile, write};
 use crate::paths;
 
+/// A tool fills these folders. If git tracks one, its author has chosen to ship it.
+pub const INSTALLED: [&str; 3] = ["node_modules", ".venv", ".cache"];
+
 #[derive(Clone, Debug)]
 pub struct LeftOut {
     pub path: String,
@@ -27,6 +30,8 @@ pub enum Reason {
     Tooling,
     Ignored(IgnoreFile),
     Config,
+    /// An untracked file that is hidden, or has `.local.` in its name.
+    Local,
     LinkOutside,
     DanglingLink,
     NotAFile,
@@ -48,6 +53,7 @@ impl Reason {
             Self::Ignored(IgnoreFile::GitExclude) => "ignored by git's exclude file",
             Self::Ignored(IgnoreFile::Skill) => "ignored by .skillignore",
             Self::Config => "excluded by skillcheck.toml",
+            Self::Local => "hidden or local, and not tracked by git",
             Self::LinkOutside => "symlink that leaves the skill",
             Self::DanglingLink => "symlink that leads nowhere",
             Self::NotAFile => "not a regular file",
@@ -61,18 +67,27 @@ impl Reason {
     pub fn by_name(path: &str, is_folder: bool) -> Option<Self> {
         let name = paths::file_name(path);
         const SAMPLES: [&str; 5] = ["example", "sample", "template", "dist", "tpl"];
-        let is_sample = || paths::has_extension(name, &SAMPLES);
-        let has_sample_stem = |stem: &str| stem.rsplit(['.', '-', '_']).next().is_some_and(|it| SAMPLES.contains(&it));
+        let is_in = |folder: &str| paths::file_name(paths::parent(path)) == folder;
+        let has_sample_stem = |stem: &str| {
+            stem.rsplit(['.', '-', '_']).next().is_some_and(|it| SAMPLES.contains(&&*it.to_ascii_lowercase()))
+        };
         Some(match name {
             ".git" | ".hg" | ".svn" | ".jj" | ".gitignore" | ".gitattributes" | ".gitmodules" => Self::VersionControl,
-            "node_modules" | "__pycache__" | "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini" | ".venv"
-            | ".tox" | ".pytest_cache" | ".mypy_cache" | ".ruff_cache" | ".ipynb_checkpoints" | ".cache" => Self::Cache,
+            "__pycache__" | "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini" | ".tox" | ".pytest_cache"
+            | ".mypy_cache" | ".ruff_cache" | ".ipynb_checkpoints" => Self::Cache,
+            _ if INSTALLED.contains(&name) => Self::Cache,
             ".env" | ".envrc" => Self::Environment,
             ".netrc" | "_netrc" | ".npmrc" | ".pypirc" | ".pgpass" | ".git-credentials" => Self::Environment,
-            "settings.local.json" if paths::file_name(paths::parent(path)) == ".claude" => Self::Environment,
+            ".dev.vars" | "CLAUDE.local.md" | ".ssh" | ".aws" | ".gnupg" => Self::Environment,
+            "settings.local.json" | "worktrees" | ".credentials.json" if is_in(".claude") => Self::Environment,
+            "config.json" if is_in(".docker") => Self::Environment,
             ".skillignore" | "skillcheck.toml" | "skillcheck-baseline.json" => Self::Tooling,
             "evals" if is_folder && path == name => Self::Evals,
-            _ if name.starts_with(".env.") && !is_sample() => Self::Environment,
+            _ if [".env.", ".env_", ".env-", ".dev.vars."].iter().any(|it| name.starts_with(it))
+                && !has_sample_stem(name) =>
+            {
+                Self::Environment
+            }
             _ if !is_folder && name.strip_suffix(".env").is_some_and(|stem| !has_sample_stem(stem)) => {
                 Self::Environment
             }

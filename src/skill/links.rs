@@ -1,15 +1,13 @@
 //! Where a link leads.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use percent_encoding::percent_decode_str;
-use unicode_normalization::UnicodeNormalization;
 
 use super::file::File;
 use super::files::LeftOut;
 use super::mentions;
 use super::model::Skill;
-use crate::fs::FileSource;
 use crate::paths;
 
 #[derive(Debug)]
@@ -49,7 +47,7 @@ impl Skill {
         // A model is told the skill's folder, so a path from there works in any of its files.
         let from_top = self.reenter(paths::join("", target));
         for path in [&path, &from_top].into_iter().filter(|path| !paths::escapes(path)) {
-            if let Some(file) = self.files.get(path).or_else(|| self.file_in_other_form(path)) {
+            if let Some(file) = self.files.get(path) {
                 return Destination::File(file, decode(fragment));
             }
             if !self.files.under(path).is_empty() {
@@ -61,7 +59,7 @@ impl Skill {
         }
         let (Some(project), Some(folder)) = (self.project(), self.folder()) else { return Destination::Missing(path) };
         let absolute = self.locate(&path);
-        if !exists_with_exact_case(project, folder, &absolute) {
+        if !project.exists(&absolute) {
             // Behind a symlinked folder, `..` may also start from the folder that the link leads to.
             let is_linked = self.root.behind_link || project.is_symlink(folder);
             if paths::escapes(&path)
@@ -71,7 +69,7 @@ impl Skill {
                 return Destination::Outside(real);
             }
             return match self.files.left_out_entry(&path) {
-                Some(entry) if entry.path == path => Destination::LeftOut(entry),
+                Some(entry) if entry.path == path && self.root.archive.is_none() => Destination::LeftOut(entry),
                 _ => Destination::Missing(path),
             };
         }
@@ -91,26 +89,4 @@ impl Skill {
             _ => path,
         }
     }
-
-    /// macOS may store an accented name decomposed, while git and the text have it composed.
-    fn file_in_other_form(&self, path: &str) -> Option<&File> {
-        if path.is_ascii() {
-            return None;
-        }
-        [path.nfc().collect::<String>(), path.nfd().collect()].iter().find_map(|form| self.files.get(form))
-    }
-}
-
-/// Whether `path` exists with exactly this letter case, also on a disk that ignores case. `known` is a correct path.
-fn exists_with_exact_case(project: &dyn FileSource, known: &Path, path: &Path) -> bool {
-    if !project.exists(path) {
-        return false;
-    }
-    let other_cases = path.to_str().map(|text| [text.to_uppercase(), text.to_lowercase()]);
-    let ignores_case = other_cases.is_some_and(|forms| forms.iter().all(|form| project.exists(Path::new(form))));
-    let is_listed = |part: &Path| {
-        let entries = part.parent().and_then(|folder| project.list(folder, usize::MAX).ok());
-        entries.is_none_or(|entries| entries.iter().any(|(name, _)| Some(name.as_os_str()) == part.file_name()))
-    };
-    !ignores_case || path.ancestors().take_while(|part| !known.starts_with(part)).all(is_listed)
 }

@@ -2,6 +2,7 @@
 
 pub mod anchors;
 pub mod archive;
+pub mod data;
 pub mod fences;
 mod file;
 pub mod files;
@@ -12,6 +13,7 @@ pub mod graph;
 mod left_out;
 pub mod links;
 pub mod listing;
+mod local_files;
 pub mod markdown;
 pub mod mentions;
 mod model;
@@ -20,5 +22,5 @@ pub mod outline;
 pub mod trigger_files;
 
 pub use file::{File, ReadError};
-pub use folder::list_shared_files;
+pub use folder::{list_archived, list_shared_files};
 pub use model::{Skill, is_reference, is_sample};

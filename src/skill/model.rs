@@ -12,10 +12,12 @@ use super::folder;
 use super::graph::Graph;
 use super::mentions::{self, Mention};
 use crate::config::SharedFiles;
-use crate::discover::{InstallLocation, Kind, MAX_SIBLINGS, Root, SKILL_FILE};
+use crate::discover::{Kind, MAX_SIBLINGS, Root, SKILL_FILE};
 use crate::frontmatter::Frontmatter;
+use crate::fs::zip::{self, Unpacked};
 use crate::fs::{FileSource, FileTree};
 use crate::hosts::SkillFile;
+use crate::limits;
 use crate::paths;
 use crate::text::source::{Encoding, Source};
 
@@ -30,8 +32,7 @@ pub struct Skill {
     pub layout: Option<Layout>,
     /// The index of the skill file in `files`.
     pub main_index: usize,
-    /// Whether `files` are all that will ship, the shared files of `pack.include` included.
-    pub is_bundle: bool,
+
     project: Option<Arc<dyn FileSource>>,
     cache: Cache,
 }
@@ -48,14 +49,33 @@ struct Cache {
 impl Skill {
     /// Never fails. What cannot be read is recorded, for the rules to report.
     pub fn load(tree: &FileTree, root: &Root) -> Self {
-        if root.kind != Kind::Archive {
-            let files = folder::list_skill(tree, root);
-            return Self::new(root.clone(), files, paths::name_of(&root.file), None, Some(tree.source()));
+        let name = paths::name_of(&root.file);
+        match (&root.archive, root.kind) {
+            (Some(plugin), _) => {
+                let source = plugin.tree.source();
+                Self::new(
+                    root.clone(),
+                    folder::list_archived(&source, root.path(), |_| false),
+                    name,
+                    None,
+                    Some(source),
+                )
+            }
+            (None, Kind::Archive) => {
+                match tree.read(&root.file, limits::SKILL_BYTES).and_then(|bytes| zip::unpack(&bytes)) {
+                    Ok(unpacked) => Self::from_archive(root.clone(), unpacked),
+                    Err(error) => {
+                        Self::new(root.clone(), Files::unreadable(error), SKILL_FILE, Some(Layout::default()), None)
+                    }
+                }
+            }
+            (None, _) => Self::new(root.clone(), folder::list_skill(tree, root), name, None, Some(tree.source())),
         }
-        match archive::read(&**tree, &root.file) {
-            Ok(archive) => Self::new(root.clone(), archive.files, &archive.skill_file, Some(archive.layout), None),
-            Err(error) => Self::new(root.clone(), Files::unreadable(error), SKILL_FILE, Some(Layout::default()), None),
-        }
+    }
+
+    pub fn from_archive(root: Root, unpacked: Unpacked) -> Self {
+        let archive = archive::read(unpacked);
+        Self::new(root, archive.files, &archive.skill_file, Some(archive.layout), None)
     }
 
     /// A skill in a folder whose files the caller has listed.
@@ -74,6 +94,9 @@ impl Skill {
         if files.get(skill_file).is_none() {
             files.put(File::unreadable(skill_file.to_owned(), ReadError::default()));
         }
+        if let Some(packed) = root.packed.as_ref().filter(|packed| !packed.left_out.is_empty()) {
+            files.left_out.clone_from(&packed.left_out);
+        }
         let main_index = files.index_of(skill_file).unwrap_or(0);
         let frontmatter = Frontmatter::parse(files.kept[main_index].text());
         let folder_name = match (&layout, root.kind) {
@@ -82,17 +105,7 @@ impl Skill {
             _ => root.file.file_stem().unwrap_or_default().to_string_lossy(),
         };
         let folder_name = folder_name.into_owned();
-        Self {
-            root,
-            folder_name,
-            files,
-            frontmatter,
-            layout,
-            main_index,
-            is_bundle: false,
-            project,
-            cache: Cache::default(),
-        }
+        Self { root, folder_name, files, frontmatter, layout, main_index, project, cache: Cache::default() }
     }
 
     /// This skill with other files, of which `skill_file` is its SKILL.md.
@@ -109,18 +122,7 @@ impl Skill {
         self.with_files(files, name)
     }
 
-    /// This skill as whoever unpacks its archive has it: plain files, with no project around them.
-    pub fn isolated(mut self) -> Self {
-        for file in &mut self.files.kept {
-            file.is_link = false;
-            file.in_inner_skill = false;
-        }
-        self.root.location = InstallLocation::default();
-        self.root.behind_link = false;
-        Self { project: None, cache: Cache::default(), ..self }
-    }
-
-    /// The files around the skill. A bundle or a zip has none.
+    /// The files around the skill. A skill's own archive has none.
     pub fn project(&self) -> Option<&dyn FileSource> {
         self.project.as_deref()
     }
@@ -130,7 +132,7 @@ impl Skill {
         self.project().is_some_and(|project| project.exists(path))
     }
 
-    /// The folder in the project that the skill's paths start from; `None` for a bundle or a zip.
+    /// The folder in the project that the skill's paths start from; `None` for a skill's own archive.
     pub fn folder(&self) -> Option<&Path> {
         self.project.as_ref()?;
         self.root.file.parent()
@@ -220,9 +222,18 @@ impl Skill {
         }
     }
 
+    /// As [`Skill::locate`], but where the config knows the file.
+    pub fn configured_path(&self, path: &str) -> PathBuf {
+        match &self.root.packed {
+            _ if path.is_empty() => self.root.configured_file().to_owned(),
+            Some(packed) => packed.source.with_file_name(path),
+            None => self.locate(path),
+        }
+    }
+
     /// The files of `pack.include`. Packing may still add them, so a link to one is not broken.
     pub fn shared_files(&self) -> &[SharedFiles] {
-        if self.is_bundle || self.layout.is_some() { &[] } else { &self.root.config.shared_files }
+        if self.root.is_archived() || self.root.packed.is_some() { &[] } else { &self.root.config.shared_files }
     }
 
     /// Whether the absolute `path` is one of the [`Skill::shared_files`], or is below one.

@@ -136,7 +136,7 @@ fn obstacle(tree: &FileTree, skill: &Skill, findings: &[Diagnostic]) -> Option<S
     let folder = skill.locate(names::folder(skill));
     let unclear = findings.iter().find(|it| it.file == skill.root.file && UNCLEAR_BODY.contains(&it.rule.name));
     Some(match skill.root.kind {
-        Kind::Archive => "an archive is never changed; unpack it first".to_owned(),
+        _ if skill.root.is_archived() => "an archive is never changed; unpack it first".to_owned(),
         Kind::LooseFile => "the skill has no folder of its own to hold references".to_owned(),
         _ if tree.is_symlink(&skill.root.file) => "SKILL.md is a symlink; split the skill that it leads to".to_owned(),
         _ if skill.main().source().is_ok_and(|source| source.encode("").is_none()) => {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::entries::{Baseline, Key};
 use super::version_1;
-use crate::fs::{self, FileKind, FileSource};
+use crate::fs::{self, FileSource};
 use crate::hosts::Severity;
 use crate::{limits, paths};
 
@@ -91,7 +91,7 @@ fn parse(text: &str, path: &Path) -> Result<Baseline> {
 /// The baseline to update. Any other file at `path` is an error, so that it is not overwritten.
 pub fn read_or_start(source: &dyn FileSource, path: &Path) -> Result<Baseline> {
     match source.metadata(path) {
-        Ok(metadata) if metadata.kind != FileKind::File || metadata.size > 0 => read(source, path),
+        Ok(metadata) if !source.is_file(path) || metadata.size > 0 => read(source, path),
         _ => Ok(Baseline { path: path.to_owned(), targets: Vec::new(), counts: BTreeMap::new() }),
     }
 }

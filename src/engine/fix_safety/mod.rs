@@ -43,7 +43,7 @@ pub fn review(skill: &Skill, path: &str, findings: &mut [ReportedFinding]) {
 /// An archive is never rewritten, a symlink may lead anywhere, text in an unknown encoding cannot be saved again, and
 /// a file with conflict markers has two versions.
 fn fixable_file<'a>(skill: &'a Skill, path: &str) -> Option<&'a File> {
-    let (project, file) = (skill.project()?, skill.files.get(path)?);
+    let (project, file) = (skill.project().filter(|_| !skill.root.is_archived())?, skill.files.get(path)?);
     let can_be_saved = file.source().is_ok_and(|source| source.encode("").is_some());
     let is_link = file.is_link || project.is_symlink(&file.origin);
     (can_be_saved && !is_link && rules::conflict_marker(file).is_none()).then_some(file)

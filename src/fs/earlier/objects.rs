@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 
-use super::git_program;
+use crate::fs::git::{self, program};
 use crate::limits;
 
 #[derive(Debug)]
@@ -41,7 +41,7 @@ impl Objects {
 pub struct Blob {
     pub objects: Arc<Objects>,
     pub id: String,
-    /// Whether a checkout would give it CRLF line endings.
+    /// Whether every checkout gives it CRLF line endings.
     pub gets_crlf: bool,
 }
 
@@ -64,16 +64,13 @@ impl Blob {
             state.missed.insert(self.id.clone());
         }
         let bytes = result?;
-        if !self.gets_crlf || bytes.contains(&b'\r') {
-            return Ok(bytes);
-        }
-        Ok(bytes.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]))
+        Ok(if self.gets_crlf && !bytes.contains(&b'\r') { git::with_crlf(&bytes) } else { bytes })
     }
 
     pub fn fetch_command_if_missed(&self) -> Option<String> {
         let Objects { top, commit, .. } = &*self.objects;
         let is_missed = self.objects.state().missed.contains(&self.id);
-        is_missed.then(|| git_program::refetch_for_user(top, commit))
+        is_missed.then(|| program::refetch_for_user(top, commit))
     }
 }
 
@@ -99,7 +96,7 @@ impl CatFile {
     }
 
     fn start(top: &Path, mode: &str) -> io::Result<Self> {
-        let mut git = git_program::command(top);
+        let mut git = program::command(top);
         git.args(["cat-file", mode]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = git.spawn()?;
         let answers = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);

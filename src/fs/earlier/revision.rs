@@ -1,24 +1,26 @@
 //! Compares a git revision with the working tree, without a checkout.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use foldhash::HashMap;
+use anyhow::{Context, Result, anyhow, bail};
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::difference::{Content, Difference, OldEntry, files_below};
-use super::git_program::{self, ask, ask_line, path_from, quoted};
-use super::index::{Checkout, State};
 use super::objects::{Blob, Objects};
-use crate::fs::{Disk, FileKind, FileSource, FileTree};
+use crate::fs::git::program::{self, ask, ask_line, path_from, quoted};
+use crate::fs::git::{self, LineEndings, Repository, Tracked};
+use crate::fs::{FileKind, FileTree};
 use crate::{limits, paths};
 
 /// `top` is the real path of the repository's top folder. `main...` is the merge base of `main` and `HEAD`.
 pub fn from_revision(top: &Path, revision: &str) -> Result<Difference> {
-    let current = FileTree::unchanging_disk(top);
-    let (commit, present) = rayon::join(|| Commit::read(top, &resolve(top, revision)?), || files_below(&current, top));
+    let current = FileTree::checkout(&[top.to_owned()]);
+    let (commit, present) =
+        rayon::join(|| Commit::read(&current, top, &resolve(top, revision)?), || files_below(&current, top));
     let mut all = Compared::default();
-    all.add(commit?, &present)?;
+    all.add(&current, commit?, &present)?;
     let mut difference = Difference::new(&current, top, all.old, &all.same, present);
     difference.unread_submodules = all.unread_submodules;
     Ok(difference)
@@ -35,7 +37,7 @@ fn resolve(top: &Path, revision: &str) -> Result<String> {
         return Ok(commit);
     }
     if is_shallow(top) {
-        let git = git_program::for_user(top);
+        let git = program::for_user(top);
         bail!(
             "this clone is shallow, and lacks the merge base with `{branch}`; fetch it with `{git} fetch --unshallow`"
         );
@@ -52,7 +54,7 @@ fn find_commit(top: &Path, revision: &str) -> Result<String> {
         bail!("cannot read {revision}: there is no such folder or archive");
     }
     let Some(commit) = ask_line(top, &["rev-parse", "--verify", "--quiet", &format!("{revision}^{{commit}}")])? else {
-        let (git, arguments) = (git_program::for_user(top), fetch_arguments(top, revision));
+        let (git, arguments) = (program::for_user(top), fetch_arguments(top, revision));
         let shallow = if is_shallow(top) { " in this shallow clone" } else { "" };
         bail!("there is no revision, folder or archive `{revision}`{shallow}; fetch it with `{git} fetch {arguments}`");
     };
@@ -81,18 +83,19 @@ fn fetch_arguments(top: &Path, revision: &str) -> String {
 
 /// The entries of one commit, and the checkout to compare them with.
 struct Commit {
-    checkout: Checkout,
+    repository: Arc<Repository>,
     entries: Vec<(PathBuf, OldEntry)>,
     submodules: Vec<(PathBuf, String)>,
 }
 
 impl Commit {
-    fn read(top: &Path, id: &str) -> Result<Self> {
-        let fetch = || git_program::refetch_for_user(top, id);
+    fn read(current: &FileTree, top: &Path, id: &str) -> Result<Self> {
+        let fetch = || program::refetch_for_user(top, id);
         let listing = ask(top, &["ls-tree", "-r", "-z", "--full-tree", id]).ok().flatten();
         let listing = listing.with_context(|| format!("git lacks the files of {id}; fetch them with `{}`", fetch()))?;
         let objects = Objects::new(top, id);
-        let mut commit = Self { checkout: Checkout::open(top)?, entries: Vec::new(), submodules: Vec::new() };
+        let repository = current.repository_at(top).with_context(|| format!("cannot read {}", paths::display(top)))?;
+        let mut commit = Self { repository, entries: Vec::new(), submodules: Vec::new() };
         for (mode, id, name) in listing.split(|byte| *byte == 0).filter_map(parse_entry) {
             let path = top.join(path_from(name));
             let blob = Blob { objects: objects.clone(), id: id.to_owned(), gets_crlf: false };
@@ -101,7 +104,7 @@ impl Commit {
                     commit.submodules.push((path, blob.id));
                     continue;
                 }
-                "120000" if !commit.checkout.has_symlink_as_text(&path) => {
+                "120000" => {
                     let lacks =
                         || format!("git lacks the symlink {}; fetch it with `{}`", paths::display(&path), fetch());
                     OldEntry::Symlink(path_from(&blob.read(limits::PATTERN_FILE_BYTES).with_context(lacks)?))
@@ -130,42 +133,35 @@ struct Compared {
 }
 
 impl Compared {
-    fn add(&mut self, commit: Commit, present: &HashMap<PathBuf, FileKind>) -> Result<()> {
-        let Commit { checkout, mut entries, submodules } = commit;
-        entries.retain(|(path, _)| present.contains_key(path) || !checkout.leaves_out(path));
-        let state = |(path, old): &(PathBuf, OldEntry)| match present.get(path) {
-            Some(kind) => checkout.state(path, *kind, old),
-            None => State::Changed,
-        };
-        let states: Vec<State> = entries.par_iter().map(state).collect();
-        let with_crlf = entries.iter().zip(&states).filter(|(_, state)| matches!(state, State::Crlf { .. }));
-        let with_crlf: Vec<&Path> = with_crlf.map(|((path, _), _)| path.as_path()).collect();
-        let mut converted = checkout.converts_line_endings(&with_crlf)?.into_iter();
-        for ((path, mut old), mut state) in entries.into_iter().zip(states) {
-            if let State::Crlf { is_otherwise_same } = state
-                && converted.next() == Some(true)
-                && let OldEntry::File { content: Content::Blob(blob), .. } = &mut old
-            {
-                blob.gets_crlf = true;
-                state = if is_otherwise_same { State::Same } else { State::Changed };
+    fn add(&mut self, current: &FileTree, commit: Commit, present: &HashMap<PathBuf, FileKind>) -> Result<()> {
+        let Commit { repository, mut entries, submodules } = commit;
+        let index =
+            repository.index().map_err(|it| anyhow!("cannot read {}: {}", paths::display(&it.file), it.error))?;
+        // A sparse index has one entry for a whole folder, so its files are not known.
+        let unknown =
+            index.below(&repository.root).filter(|it| it.is_folder()).map(|it| repository.root.join(it.path()));
+        let unknown: HashSet<PathBuf> = unknown.collect();
+        entries.retain(|(path, _)| unknown.is_empty() || !path.ancestors().any(|above| unknown.contains(above)));
+        let is_same = |(path, old): &mut (PathBuf, OldEntry)| match (old, present.get(path)) {
+            (OldEntry::Symlink(target), Some(FileKind::Symlink)) => {
+                current.read_link(path).is_ok_and(|now| now == *target)
             }
-            self.old.push((path, old));
-            self.same.push(state == State::Same);
-        }
-        self.add_submodules(&submodules, &checkout.submodules(), present)
-    }
+            (OldEntry::Symlink(_), Some(_)) => index.get(path).is_some_and(|it| it.is_sparse() && it.is_symlink()),
+            (OldEntry::File { content: Content::Blob(blob), is_executable }, Some(FileKind::File)) => {
+                is_same_file(current, &repository, path, blob, *is_executable)
+            }
+            _ => false,
+        };
+        self.same.par_extend(entries.par_iter_mut().map(is_same));
+        self.old.extend(entries);
 
-    fn add_submodules(
-        &mut self,
-        old: &[(PathBuf, String)],
-        new: &[(PathBuf, String)],
-        present: &HashMap<PathBuf, FileKind>,
-    ) -> Result<()> {
-        let is_checked_out = |folder: &Path| Disk.exists(&folder.join(".git")) && !Disk.is_symlink(folder);
+        let new = index.below(&repository.root).filter(|it| it.is_submodule());
+        let (old, new): (_, Vec<_>) = (submodules, new.map(|it| (repository.root.join(it.path()), it.id())).collect());
+        let is_checked_out = |folder: &Path| current.exists(&folder.join(".git")) && !current.is_symlink(folder);
         for (folder, id) in old.iter().filter(|(folder, _)| is_checked_out(folder)) {
-            self.add(Commit::read(folder, &find_commit(folder, id)?)?, present)?;
+            self.add(current, Commit::read(current, folder, &find_commit(folder, id)?)?, present)?;
         }
-        for submodule @ (folder, _) in old.iter().chain(new) {
+        for submodule @ (folder, _) in old.iter().chain(&new) {
             let has_changed = !old.contains(submodule) || !new.contains(submodule);
             if has_changed && !is_checked_out(folder) && !self.unread_submodules.contains(folder) {
                 self.unread_submodules.push(folder.clone());
@@ -173,4 +169,28 @@ impl Compared {
         }
         Ok(())
     }
+}
+
+/// `git diff` would run the repository's filters to answer this.
+fn is_same_file(
+    current: &FileTree,
+    repository: &Repository,
+    path: &Path,
+    blob: &mut Blob,
+    was_executable: bool,
+) -> bool {
+    let tracked = repository.tracked(path);
+    let is_executable = match tracked {
+        Some(tracked) if tracked.is_sparse() || !repository.has_executable_bits => Some(tracked.is_executable()),
+        _ => current.metadata(path).ok().and_then(|metadata| metadata.is_executable),
+    };
+    let has_same_mode = is_executable.is_none_or(|now| now == was_executable);
+    let is_in_index = tracked.filter(|tracked| tracked.id() == blob.id && has_same_mode);
+    if is_in_index.is_some_and(|tracked| tracked.is_current(path)) {
+        return true;
+    }
+    let Ok(bytes) = current.read(path, limits::SKILL_BYTES) else { return is_in_index.is_some_and(Tracked::is_sparse) };
+    blob.gets_crlf = git::has_crlf(&bytes) && repository.attributes.line_endings(path, &bytes) == LineEndings::Crlf;
+    let is_blob = |bytes: &[u8]| git::blob_id(Some(repository), bytes).is_ok_and(|id| id == blob.id);
+    has_same_mode && (is_blob(&bytes) || (blob.gets_crlf && is_blob(&git::with_lf(&bytes))))
 }

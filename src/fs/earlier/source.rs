@@ -8,10 +8,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::difference::OldEntry;
-use crate::fs::source::{FileKind, FileSource, Metadata, Visitor, walk_by_listing};
-
-/// Linux gives up after as many.
-const MAX_SYMLINKS_IN_A_PATH: usize = 40;
+use crate::fs::git::Repository;
+use crate::fs::{FileKind, FileSource, MAX_SYMLINKS, Metadata, too_many_symlinks};
 
 #[derive(Debug)]
 pub enum Node {
@@ -68,8 +66,8 @@ impl Earlier {
                 None if is_listed_here && part != Component::ParentDir => return Err(io::ErrorKind::NotFound.into()),
                 Some(Node::Entry(OldEntry::Symlink(target))) => {
                     symlinks += 1;
-                    if symlinks > MAX_SYMLINKS_IN_A_PATH {
-                        return Err(io::Error::other("too many levels of symbolic links"));
+                    if symlinks > MAX_SYMLINKS {
+                        return Err(too_many_symlinks());
                     }
                     real.pop();
                     pending.extend(target.components().rev());
@@ -84,14 +82,20 @@ impl Earlier {
 }
 
 impl FileSource for Earlier {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
+        match self.resolve(path)? {
+            (real, None) => self.current.kind(&real),
+            (_, Some(node)) => node.kind().ok_or(io::ErrorKind::NotFound.into()),
+        }
+    }
+
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
         match self.resolve(path)? {
             (real, None) => self.current.metadata(&real),
             (_, Some(Node::Entry(OldEntry::File { content, is_executable }))) => {
-                let is_executable = cfg!(unix).then_some(*is_executable);
-                Ok(Metadata { kind: FileKind::File, size: content.size(), is_executable })
+                Ok(Metadata { size: content.size(), is_executable: Some(*is_executable) })
             }
-            _ => Ok(Metadata { kind: FileKind::Folder, size: 0, is_executable: None }),
+            _ => Err(io::Error::other("not a regular file")),
         }
     }
 
@@ -137,8 +141,8 @@ impl FileSource for Earlier {
         Ok(entries)
     }
 
-    fn walk(&self, folder: &Path, visit: Visitor) {
-        walk_by_listing(self, folder, 1, visit);
+    fn repository_at(&self, folder: &Path) -> Option<Arc<Repository>> {
+        self.current.repository_at(folder)
     }
 
     fn was_tracked(&self, path: &Path) -> bool {

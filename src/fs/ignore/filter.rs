@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::scope::{IgnoreCache, IgnoreFile, Scope};
-use crate::fs::git::Repository;
 use crate::fs::source::{FileKind, FileSource};
 
 #[derive(Clone, Copy)]
@@ -28,6 +27,7 @@ pub struct Filter<'a> {
     stack: Vec<Scope>,
     /// Where the top is reached through a symlink, the ignore files above that link apply too.
     link_scope: Option<Scope>,
+    link: PathBuf,
     /// The real top, if git ignores it. Patterns such as `*` or `.claude/**` are the ones that ignore the whole
     /// skill. They are skipped, and all others still apply.
     exempt: Option<PathBuf>,
@@ -35,7 +35,13 @@ pub struct Filter<'a> {
 }
 
 impl<'a> Filter<'a> {
-    pub(in crate::fs) fn new(source: &'a dyn FileSource, cache: &IgnoreCache, top: &Path, purpose: Purpose) -> Self {
+    pub(in crate::fs) fn new(
+        source: &'a dyn FileSource,
+        cache: &IgnoreCache,
+        top: &Path,
+        link: &Path,
+        purpose: Purpose,
+    ) -> Self {
         let real_top = source.canonicalize(top).unwrap_or_else(|_| top.to_owned());
         let above = cache.above(source, &real_top);
         let top_scope = above.enter(source, &real_top, above.git_ignores(&real_top, true, None));
@@ -45,8 +51,9 @@ impl<'a> Filter<'a> {
             top: top.to_owned(),
             top_scope: top_scope.clone(),
             stack: Vec::new(),
-            link_scope: (real_top != top).then(|| {
-                let mut scope = cache.above(source, top);
+            link: link.to_owned(),
+            link_scope: (real_top != link).then(|| {
+                let mut scope = cache.above(source, link);
                 scope.ignored_by = None;
                 scope
             }),
@@ -72,16 +79,30 @@ impl<'a> Filter<'a> {
         &self.top_scope.folder
     }
 
-    pub(in crate::fs) fn repository(&self) -> Option<&Repository> {
-        self.top_scope.repository.as_deref()
+    /// Whether git tracks `path`, or a file below it. `None` outside a repository.
+    pub fn is_tracked(&mut self, path: &Path) -> Option<bool> {
+        let (scope, real) = self.locate(path)?;
+        scope.repository.as_ref().filter(|repository| repository.is_valid)?;
+        Some(self.tracks(&scope, &real))
+    }
+
+    /// Whether a `.skillignore` brings `path` back with `!`.
+    pub fn is_included(&mut self, path: &Path, is_folder: bool) -> bool {
+        self.locate(path)
+            .is_some_and(|(scope, real)| self.skillignore_excludes(&scope, &real, is_folder) == Some(false))
+    }
+
+    /// The scope that `path` is in, and its real path.
+    fn locate(&mut self, path: &Path) -> Option<(Scope, PathBuf)> {
+        let real = self.real_top().join(path.strip_prefix(&self.top).ok()?);
+        Some((self.scope_of(real.parent()?), real))
     }
 
     /// The kind of file that excludes `path`, which is below the top. It is quickest in the order of a walk.
     ///
     /// A folder is excluded only if nothing in it can count.
     pub fn excludes(&mut self, path: &Path, kind: FileKind) -> Option<IgnoreFile> {
-        let real = self.real_top().join(path.strip_prefix(&self.top).ok()?);
-        let scope = self.scope_of(real.parent()?);
+        let (scope, real) = self.locate(path)?;
         // To git, a symlink is a file. In a bundle, it becomes what it leads to.
         let is_folder = kind == FileKind::Folder;
         let becomes_folder = is_folder || (kind == FileKind::Symlink && self.source.is_dir(path));
@@ -91,7 +112,7 @@ impl<'a> Filter<'a> {
             None => self.git_ignores_untracked(&scope, &real, is_folder).or_else(|| {
                 // A folder that is in no repository has only the rules of the project that links to it.
                 let link_scope = self.link_scope.as_ref().filter(|_| scope.repository.is_none())?;
-                link_scope.git_ignores(path, is_folder, Some(&self.top))
+                link_scope.git_ignores(&self.link.join(path.strip_prefix(&self.top).ok()?), is_folder, Some(&self.link))
             }),
         }
     }
@@ -103,15 +124,17 @@ impl<'a> Filter<'a> {
 
     fn git_ignores_untracked(&mut self, scope: &Scope, real: &Path, is_folder: bool) -> Option<IgnoreFile> {
         let ignored_by = scope.git_ignores(real, is_folder, self.exempt.as_deref())?;
-        if self.source.was_tracked(real) {
-            return None;
-        }
-        match scope.repository.as_ref().map_or(Ok(false), |repository| repository.tracks(real)) {
-            Ok(false) => Some(ignored_by),
-            Ok(true) => None,
-            Err(index) => {
-                self.unreadable.insert(index.file, index.error);
-                None
+        if self.tracks(scope, real) { None } else { Some(ignored_by) }
+    }
+
+    fn tracks(&mut self, scope: &Scope, real: &Path) -> bool {
+        match scope.repository.as_ref().map(|repository| repository.index()) {
+            _ if self.source.was_tracked(real) => true,
+            None => false,
+            Some(Ok(index)) => index.tracks(real),
+            Some(Err(damaged)) => {
+                self.unreadable.insert(damaged.file.clone(), damaged.error.clone());
+                true
             }
         }
     }
@@ -122,7 +145,7 @@ impl<'a> Filter<'a> {
         }
         scope.skillignore_excludes(real, is_folder).or_else(|| {
             let link_scope = self.link_scope.as_ref()?;
-            link_scope.skillignore_excludes(&self.top.join(real.strip_prefix(self.real_top()).ok()?), is_folder)
+            link_scope.skillignore_excludes(&self.link.join(real.strip_prefix(self.real_top()).ok()?), is_folder)
         })
     }
 

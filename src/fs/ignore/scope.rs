@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use foldhash::HashMap;
 use gix_ignore::glob::pattern::Case;
 
+use crate::fs::Disk;
 use crate::fs::git::{Repository, UnreadableRules};
 use crate::fs::patterns::PatternList;
 use crate::fs::source::FileSource;
@@ -57,14 +58,14 @@ impl Scope {
     /// The scope of `folder`, which is directly inside this one's.
     pub fn enter(&self, source: &dyn FileSource, folder: &Path, ignored_by: Option<IgnoreFile>) -> Self {
         // A `.git` that git would not accept must not switch off the rules around it.
-        let repository = Repository::open(source, folder).filter(|inner| inner.is_valid || self.repository.is_none());
+        let repository = source.repository_at(folder).filter(|inner| inner.is_valid || self.repository.is_none());
         self.enter_with(source, folder, ignored_by, repository)
     }
 
     /// As [`Self::enter`], for a folder of a skill. A clone in it that is no submodule keeps the rules around it too,
     /// because its files ship with the skill.
     pub fn enter_in_skill(&self, source: &dyn FileSource, folder: &Path, ignored_by: Option<IgnoreFile>) -> Self {
-        let is_own = |outer: &Arc<Repository>| source.exists(&folder.join(".git")) && !outer.has_submodule(folder);
+        let is_own = |outer: &Arc<Repository>| source.exists(&folder.join(".git")) && outer.tracked(folder).is_none();
         if self.repository.as_ref().is_some_and(is_own) {
             return self.enter_with(source, folder, ignored_by, None);
         }
@@ -76,7 +77,7 @@ impl Scope {
         source: &dyn FileSource,
         folder: &Path,
         ignored_by: Option<IgnoreFile>,
-        repository: Option<Repository>,
+        repository: Option<Arc<Repository>>,
     ) -> Self {
         let is_project_top =
             || repository.as_ref().is_some_and(|it| it.is_valid) || source.is_file(&folder.join(paths::CONFIG_FILE));
@@ -94,9 +95,9 @@ impl Scope {
             }
             scope.unreadable.extend(repository.config_error.clone());
             for file in &repository.exclude_files {
-                scope.add_file(source, IgnoreFile::GitExclude, file);
+                scope.add_file(&Disk, IgnoreFile::GitExclude, file);
             }
-            scope.repository = Some(Arc::new(repository));
+            scope.repository = Some(repository);
         }
         scope.add_file(source, IgnoreFile::Git, &folder.join(IgnoreFile::GITIGNORE));
         scope.add_file(source, IgnoreFile::Skill, &folder.join(IgnoreFile::SKILLIGNORE));
@@ -124,7 +125,7 @@ impl Scope {
         if self.ignored_by.is_some() {
             return self.ignored_by;
         }
-        let case = self.repository.as_ref().map_or(Case::Sensitive, |repository| repository.case);
+        let case = self.repository.as_ref().map_or(Case::Sensitive, |repository| repository.names.case);
         match first_match(&self.git_files, path, is_folder, case, exempt) {
             Some((kind, true)) => Some(kind),
             _ => None,

@@ -1,18 +1,18 @@
 //! Reads one skill or plugin whole, and collects its capabilities and safety findings.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::listing::{Folder, is_skill_file};
-use super::{Part, Role, Skipped, read};
+use super::{Part, Role, Skipped};
 use crate::config::Config;
 use crate::discover::{ARCHIVE_EXTENSIONS, Kind, Root, SKILL_FILE};
-use crate::engine::diagnostic::{self, Diagnostic, ReportedFinding};
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::{self, Policy};
 use crate::fs::FileSource;
 use crate::inspect::capabilities::{self, PluginReader};
-use crate::rules::{self, Check, Context, Rule};
+use crate::rules::{self, Rule};
 use crate::skill::files::{Files, LeftOut, Reason};
 use crate::skill::{File, Skill};
 use crate::{limits, paths};
@@ -30,15 +30,8 @@ pub struct Examined {
 pub fn examine(source: &Arc<dyn FileSource>, top: &Path, folder: &Folder, config: &Arc<Config>) -> Examined {
     let (files, mut skipped) = read_files(source, top, folder);
     let skill_file = folder.files.iter().find(|file| is_skill_file(file) && file.parent() == Some(&folder.path));
-    let root = Root {
-        file: skill_file.cloned().unwrap_or_else(|| folder.path.join(SKILL_FILE)),
-        kind: Kind::Folder,
-        location: Default::default(),
-        config: config.clone(),
-        real_config: None,
-        behind_link: false,
-        siblings: Default::default(),
-    };
+    let file = skill_file.cloned().unwrap_or_else(|| folder.path.join(SKILL_FILE));
+    let root = Root::new(file, Kind::Folder, config.clone());
     let skill = Skill::from_files(root, files, source.clone());
     if skill.frontmatter.may_hide_fields() {
         skipped.push(Skipped::new(&skill.root.file, capabilities::BROKEN_FRONTMATTER));
@@ -55,7 +48,7 @@ pub fn examine(source: &Arc<dyn FileSource>, top: &Path, folder: &Folder, config
         is_unread: folder.role == Role::Skill && !skill.is_readable(),
         capabilities,
     };
-    Examined { part, diagnostics: safety_findings(&skill), skipped }
+    Examined { part, diagnostics: engine::check_with(&skill, &SAFETY_RULES, Policy::Audit), skipped }
 }
 
 fn read_files(source: &Arc<dyn FileSource>, top: &Path, folder: &Folder) -> (Files, Vec<Skipped>) {
@@ -102,26 +95,7 @@ fn read_text(source: &dyn FileSource, origin: &Path, file: &File, bytes_left: &m
     let bytes = source.read(origin, limits::TEXT_FILE_BYTES)?;
     let is_archive = paths::has_extension(&file.path, &ARCHIVE_EXTENSIONS);
     let why = if is_archive { "archive, to be audited by itself" } else { "binary" };
-    let text = read::text_of(file, &bytes).ok_or_else(|| io::Error::other(why))?;
+    let text = capabilities::text_of(file, &bytes).ok_or_else(|| io::Error::other(why))?;
     *bytes_left = bytes_left.saturating_sub(text.len() as u64);
     Ok(text)
-}
-
-/// The rules are called directly, so no setting, suppression comment or baseline applies.
-fn safety_findings(skill: &Skill) -> Vec<Diagnostic> {
-    let context = Context { skill, settings: &skill.root.settings(), targets: skill.root.targets() };
-    let mut by_file: BTreeMap<String, Vec<ReportedFinding>> = BTreeMap::new();
-    for rule in SAFETY_RULES {
-        let Check::Skill(check) = rule.check else { continue };
-        for finding in check(&context) {
-            let Some((severity, hosts)) = finding.severity_and_hosts(context.targets) else { continue };
-            let path = finding.path.clone().unwrap_or_else(|| skill.main().path.clone());
-            by_file.entry(path).or_default().push(ReportedFinding { rule, finding, severity, hosts });
-        }
-    }
-    let locate = |(path, findings): (String, _)| {
-        let text = skill.files.get(&path).map_or("", File::text);
-        diagnostic::locate(findings, Some(skill.root.path()), &skill.locate(&path), text)
-    };
-    by_file.into_iter().flat_map(locate).collect()
 }

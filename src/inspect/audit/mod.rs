@@ -4,7 +4,6 @@
 
 mod examine;
 mod listing;
-mod read;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,9 +13,10 @@ use serde::Serialize;
 
 use super::capabilities::{Capability, plugin_folder_of};
 use crate::config::{Configs, Flags, Lookup};
-use crate::discover::{ARCHIVE_EXTENSIONS, SKILL_FILE, manifest};
+use crate::discover::{ARCHIVE_EXTENSIONS, SKILL_FILE};
 use crate::engine::diagnostic::{self, Diagnostic};
 use crate::fs::{FileSource, zip};
+use crate::plugin;
 use crate::{limits, parallel, paths, rules};
 use listing::Listing;
 
@@ -78,7 +78,7 @@ impl Audit {
 
     fn add(&mut self, files: &Arc<dyn FileSource>, path: &Path) -> Result<()> {
         let cannot_read = || format!("cannot read {}", paths::display(path));
-        files.metadata(path).with_context(cannot_read)?;
+        files.kind(path).with_context(cannot_read)?;
         let name = paths::name_of(path);
         if files.is_dir(path) {
             self.add_folder(files, path)
@@ -101,7 +101,7 @@ impl Audit {
         if listing.folders.iter().all(|folder| folder.role == Role::OtherFiles) {
             bail!("no skill in {}: it contains no {SKILL_FILE} and no plugin", paths::display(top));
         }
-        let is_plugin = |folder: &&Path| files.exists(&folder.join(manifest::PLUGIN_PATH));
+        let is_plugin = |folder: &&Path| files.exists(&folder.join(plugin::PLUGIN_PATH));
         let around = top.ancestors().skip(1).find(is_plugin);
         self.not_examined.extend(around.map(|folder| Skipped::new(folder, "the plugin around it")));
 

@@ -9,6 +9,7 @@ mod remote_code;
 mod scan;
 mod sensitive;
 mod summary;
+mod text;
 
 use std::path::{Path, PathBuf};
 
@@ -19,10 +20,12 @@ pub use declared::Hook;
 pub use plugin::{PluginReader, plugin_folder_of};
 use scan::Scan;
 pub use summary::{Capabilities, NetworkHost, NotExamined};
+pub use text::text_of;
 
 use crate::discover::SKILL_FILE;
 use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
+use crate::limits;
 use crate::skill::{File, Skill};
 
 /// Why a file's capabilities may be incomplete.
@@ -75,15 +78,15 @@ pub struct Capability {
 pub fn of_skill(skill: &Skill) -> Vec<Capability> {
     let others = skill.own_files().filter(|(index, _)| *index != skill.main_index).map(|(_, file)| file);
     let mut found = Vec::new();
-    for file in std::iter::once(skill.main()).chain(others) {
+    for file in std::iter::once(skill.main()).chain(others).map(text::as_text) {
         let mut scan = Scan::new(skill.locate(&file.path), file.text());
-        if file.path == skill.main().path {
+        if file.path == skill.main().path && file.text() == skill.text() {
             scan.add_declared(&skill.frontmatter);
-        } else if file.path.eq_ignore_ascii_case(SKILL_FILE) {
+        } else if file.path == skill.main().path || file.path.eq_ignore_ascii_case(SKILL_FILE) {
             // Where case does not matter, this file may replace the skill file.
             scan.add_declared(&Frontmatter::parse(file.text()));
         }
-        scan.add_contents(file);
+        scan.add_contents(&file);
         found.extend(scan.found);
     }
     in_order(found)
@@ -100,8 +103,10 @@ pub fn of_file(files: &dyn FileSource, plugin_folder: &Path, path: &str) -> Vec<
     let (origin, top) = (plugin_folder.join(path), files.repository_root(plugin_folder).unwrap_or(plugin_folder));
     let top = files.canonicalize(top).unwrap_or_else(|_| top.to_owned());
     let real = files.canonicalize(&origin).ok().filter(|real| real.starts_with(&top));
-    let Some(source) = real.and_then(|real| files.read_source(&real).ok()) else { return Vec::new() };
-    let file = File::without_content(path.to_owned()).with_text(source.text);
+    let file = File::without_content(path.to_owned());
+    let bytes = real.and_then(|real| files.read(&real, limits::TEXT_FILE_BYTES).ok());
+    let Some(text) = bytes.and_then(|bytes| text_of(&file, &bytes)) else { return Vec::new() };
+    let file = file.with_text(text);
     let mut scan = Scan::new(origin, file.text());
     scan.add_contents(&file);
     in_order(scan.found)

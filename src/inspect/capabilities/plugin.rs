@@ -8,65 +8,47 @@ use foldhash::HashSet;
 use super::declared::{self, one_or_many};
 use super::scan::Scan;
 use super::{BROKEN_FRONTMATTER, Capability, Kind};
-use crate::discover::manifest;
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::{self, Node};
 use crate::fs::{FileKind, FileSource, Next};
 use crate::paths;
+use crate::plugin;
+use crate::plugin::{Component, is_manifest_folder};
 use crate::text::source::{Encoding, Source};
 
 /// What a file holds, or a key of a manifest.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Part {
     Manifest,
-    Hooks,
-    /// With the word that describes one.
-    Servers(&'static str),
-    Prompts,
+    Component(Component),
 }
 
-const MCP: Part = Part::Servers("MCP server");
-const LSP: Part = Part::Servers("language server");
-const MONITORS: Part = Part::Servers("monitor");
+const SETTINGS: [&str; 3] = [plugin::MARKETPLACE_PATH, ".claude/settings.json", ".claude/settings.local.json"];
+
+/// Examples have these names too, so they count only beside one of [`host_files`].
+const OTHER_FILES: [(&str, Part); 3] = [
+    ("hooks.json", Part::Component(Component::Hooks)),
+    ("mcp.json", Part::Component(Component::McpServers)),
+    ("settings.json", Part::Manifest),
+];
 
 /// The files that hosts read without being told to. A longer path comes before one that it ends with.
-const FILES: [(&str, Part); 10] = [
-    (".claude-plugin/marketplace.json", Part::Manifest),
-    (".github/plugin/plugin.json", Part::Manifest),
-    (".claude/settings.json", Part::Manifest),
-    (".claude/settings.local.json", Part::Manifest),
-    ("plugin.json", Part::Manifest),
-    ("gemini-extension.json", Part::Manifest),
-    ("hooks/hooks.json", Part::Hooks),
-    (".mcp.json", MCP),
-    (".lsp.json", LSP),
-    ("monitors/monitors.json", MONITORS),
-];
-/// Examples have these names too, so they count only beside one of [`FILES`].
-const OTHER_FILES: [(&str, Part); 3] =
-    [("hooks.json", Part::Hooks), ("mcp.json", MCP), ("settings.json", Part::Manifest)];
+fn host_files() -> impl Iterator<Item = (&'static str, Part)> {
+    let components = Component::ALL.into_iter().filter(|component| component.starts_programs());
+    let manifests = SETTINGS.into_iter().chain(plugin::PLUGIN_PATHS).map(|name| (name, Part::Manifest));
+    manifests.chain(components.map(|it| (it.default_path(), Part::Component(it))))
+}
+
+const PROMPTS: Part = Part::Component(Component::Commands);
 const PROMPT_FOLDERS: [&str; 4] = ["commands", "agents", ".claude/commands", ".claude/agents"];
-const KEYS: [(&str, Part); 6] = [
-    ("hooks", Part::Hooks),
-    ("mcpServers", MCP),
-    ("lspServers", LSP),
-    ("monitors", MONITORS),
-    ("commands", Part::Prompts),
-    ("agents", Part::Prompts),
-];
 
 /// The plugin's folder, if `file` is one that only a plugin or a project's settings have.
 pub fn plugin_folder_of(file: &Path) -> Option<&Path> {
-    if file.ends_with(manifest::PLUGIN) && file.parent().is_some_and(is_manifest_folder) {
+    if file.ends_with(plugin::PLUGIN) && file.parent().is_some_and(is_manifest_folder) {
         return file.ancestors().nth(2);
     }
-    let (name, _) = FILES.iter().find(|(name, _)| file.ends_with(name))?;
+    let (name, _) = host_files().find(|(name, _)| file.ends_with(name))?;
     file.ancestors().nth(name.split('/').count())
-}
-
-/// Each host has its own, such as `.claude-plugin` and `.codex-plugin`.
-fn is_manifest_folder(folder: &Path) -> bool {
-    paths::name_of(folder).starts_with('.') && paths::name_of(folder).ends_with("-plugin")
 }
 
 pub struct PluginReader<'a> {
@@ -88,11 +70,11 @@ impl<'a> PluginReader<'a> {
         let mut manifest_folders: Vec<PathBuf> = entries.filter(|entry| is_manifest_folder(entry)).collect();
         manifest_folders.sort();
         for manifest_folder in &manifest_folders {
-            reader.read_path(folder, &manifest_folder.join(manifest::PLUGIN), Part::Manifest);
+            reader.read_path(folder, &manifest_folder.join(plugin::PLUGIN), Part::Manifest);
         }
-        let is_plugin = !manifest_folders.is_empty() || FILES.iter().any(|(name, _)| files.exists(&folder.join(name)));
-        let known = FILES.into_iter().chain(OTHER_FILES).filter(|_| is_plugin);
-        for (name, part) in known.chain(PROMPT_FOLDERS.map(|name| (name, Part::Prompts))) {
+        let is_plugin = !manifest_folders.is_empty() || host_files().any(|(name, _)| files.exists(&folder.join(name)));
+        let known = host_files().chain(OTHER_FILES).filter(|_| is_plugin);
+        for (name, part) in known.chain(PROMPT_FOLDERS.map(|name| (name, PROMPTS))) {
             reader.read_path(folder, &folder.join(name), part);
         }
         reader
@@ -107,7 +89,7 @@ impl<'a> PluginReader<'a> {
         if !self.seen.insert((real, part)) {
             return;
         }
-        if part == Part::Prompts && self.files.is_dir(path) {
+        if part == PROMPTS && self.files.is_dir(path) {
             for prompt in markdown_below(self.files, path) {
                 self.read_path(folder, &prompt, part);
             }
@@ -121,7 +103,7 @@ impl<'a> PluginReader<'a> {
         if encoding == Encoding::Binary {
             return Err(io::Error::other("not text, so its tools, hooks and commands are unknown"));
         }
-        if part == Part::Prompts {
+        if part == PROMPTS {
             let mut scan = Scan::new(file.to_owned(), &text);
             let frontmatter = Frontmatter::parse(&text);
             if frontmatter.may_hide_fields() {
@@ -147,35 +129,44 @@ impl<'a> PluginReader<'a> {
     fn add(&mut self, scan: &mut Scan, folder: &Path, node: &Node, part: Part) {
         for node in one_or_many(node) {
             match (node.text(), part) {
-                (Some(_), Part::Manifest) | (None, Part::Prompts) => {}
+                (Some(_), Part::Manifest) | (None, PROMPTS) => {}
                 (Some(path), _) => {
                     let path = path.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
                     self.read_path(folder, &paths::normalize(&folder.join(path)), part);
                 }
                 (None, Part::Manifest) => self.add_manifest(scan, folder, node),
-                (None, Part::Hooks) => scan.add_hooks(node.get("hooks").unwrap_or(node)),
-                (None, Part::Servers(noun)) => add_servers(scan, node, noun),
+                (None, Part::Component(Component::Hooks)) => scan.add_hooks(node.get("hooks").unwrap_or(node)),
+                (None, Part::Component(component)) => add_servers(scan, node, component),
             }
         }
     }
 
     fn add_manifest(&mut self, scan: &mut Scan, folder: &Path, manifest: &Node) {
         for entry in manifest.entries() {
-            if let Some((_, part)) = KEYS.iter().find(|(key, _)| *key == entry.name()) {
-                self.add(scan, folder, &entry.value, *part);
-            }
+            let part = match Component::ALL.into_iter().find(|component| component.key() == entry.name()) {
+                Some(Component::Commands | Component::Agents) => PROMPTS,
+                Some(component) if component.starts_programs() => Part::Component(component),
+                _ => continue,
+            };
+            self.add(scan, folder, &entry.value, part);
         }
         if let Some(allowed) = manifest.get("permissions").and_then(|permissions| permissions.get("allow")) {
             scan.add_tools(allowed);
         }
+        let plugin_root = manifest.get("metadata").and_then(|it| it.get("pluginRoot")).and_then(Node::text);
         for entry in manifest.get("plugins").into_iter().flat_map(Node::items) {
             let source = entry.get("source").and_then(Node::text).unwrap_or_default();
-            self.add_manifest(scan, &paths::normalize(&folder.join(source)), entry);
+            self.add_manifest(scan, &plugin::resolve_source(folder, plugin_root, source), entry);
         }
     }
 }
 
-fn add_servers(scan: &mut Scan, node: &Node, noun: &str) {
+fn add_servers(scan: &mut Scan, node: &Node, component: Component) {
+    let noun = match component {
+        Component::McpServers => "MCP server",
+        Component::LspServers => "language server",
+        _ => "monitor",
+    };
     let servers = node.get("mcpServers").or_else(|| node.get("servers")).unwrap_or(node);
     let named = servers.entries().iter().map(|entry| (entry.name(), &entry.value));
     // A monitor holds its own name.

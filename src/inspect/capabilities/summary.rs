@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::declared::{self, Hook};
 use super::scan::{LineIndex, is_program};
-use crate::discover::manifest;
 use crate::hosts::claude_code::body;
 use crate::inspect::file::{FileKind, FilePath};
 use crate::inspect::network;
+use crate::plugin;
 use crate::skill::Skill;
 use crate::skill::files::Reason;
 use crate::text::secrets;
@@ -66,7 +66,7 @@ impl Capabilities {
 fn network_hosts(skill: &Skill) -> Vec<NetworkHost> {
     let others = skill.files.kept.iter().filter(|file| file.path != skill.main().path);
     let mut named: BTreeMap<String, Vec<FilePath>> = BTreeMap::new();
-    for file in std::iter::once(skill.main()).chain(others) {
+    for file in std::iter::once(skill.main()).chain(others).map(super::text::as_text) {
         for (_, host) in network::addresses(&secrets::redact(file.text())) {
             let files = named.entry(host).or_default();
             if files.last().is_none_or(|last| last.in_skill != file.path) {
@@ -83,7 +83,7 @@ fn not_examined(skill: &Skill) -> Vec<NotExamined> {
     if skill.frontmatter.may_hide_fields() {
         add("the frontmatter", "it has errors, so tools and hooks may be missing above");
     }
-    if skill.root.location.plugin.is_some() || !skill.files.under(manifest::FOLDER).is_empty() {
+    if skill.root.location.plugin.is_some() || !skill.files.under(plugin::FOLDER).is_empty() {
         add("its plugin", "a plugin can have hooks and servers of its own");
     }
     for file in skill.files.kept.iter().filter(|file| !matches!(FileKind::from_file(file), FileKind::Binary)) {

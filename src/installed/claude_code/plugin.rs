@@ -3,21 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
-use serde_json::Value;
 
 use super::commands;
 use crate::discover::SKILL_FILE;
-use crate::discover::manifest::{self, Manifest, Mistake, strings};
 use crate::hosts::Installed;
 use crate::installed::machine::Machine;
 use crate::installed::reader::Reader;
 use crate::installed::scan;
 use crate::installed::skill::{Cause, InstalledSkill, Problem, Scope, Source};
 use crate::paths;
+use crate::plugin::{ClaudePlugin, Definition};
 
-const COMPONENT_KEYS: [&str; 5] = ["skills", "commands", "agents", "hooks", "outputStyles"];
-
-pub struct Plugin {
+pub struct InstalledPlugin {
     root: PathBuf,
     /// The prefix of its skills' names.
     name: String,
@@ -29,36 +26,24 @@ pub struct Plugin {
     problem: Option<Problem>,
 }
 
-impl Plugin {
+impl InstalledPlugin {
     /// `entry` is the plugin's entry in its marketplace.
-    pub fn read(machine: &Machine, id: &str, root: PathBuf, entry: &Value, problem: Option<Problem>) -> Self {
-        let file = root.join(manifest::PLUGIN_PATH);
-        let manifest = Manifest::read(machine.files, &file).ok();
-        let own = manifest.as_ref().and_then(|manifest| manifest.plugins.first()).cloned().unwrap_or_default();
-        let resolve = |written: &str| paths::normalize(&root.join(written));
-
-        let mut skill_paths: Vec<PathBuf> =
-            own.skills.iter().map(String::as_str).chain(strings(&entry["skills"])).map(resolve).collect();
-        // An entry whose source is the whole marketplace loads only the skills that it lists.
-        let loads_only_listed = matches!(entry["source"].as_str(), Some("./" | "."))
-            && strings(&entry["skills"]).any(|path| machine.files.is_dir(&resolve(path)));
-        if skill_paths.is_empty() && !machine.files.exists(&root.join("skills")) {
-            skill_paths.extend(machine.files.is_file(&root.join(SKILL_FILE)).then(|| root.clone()));
-        } else if !loads_only_listed {
-            skill_paths.insert(0, root.join("skills"));
+    pub fn read(
+        machine: &Machine,
+        id: &str,
+        root: PathBuf,
+        entry: Option<Definition>,
+        problem: Option<Problem>,
+    ) -> Self {
+        let plugin = ClaudePlugin::installed(machine.files, &root, entry);
+        Self {
+            name: plugin.name().unwrap_or(id.rsplit_once('@').map_or(id, |(name, _)| name)).to_owned(),
+            source: Source { scope: Scope::Plugin, origin: id.to_owned() },
+            skill_paths: plugin.skill_paths(machine.files),
+            command_paths: plugin.components.command_paths.iter().cloned().collect(),
+            problem: problem.or_else(|| plugin.failure().map(|failure| Problem::from_manifest(machine, id, failure))),
+            root,
         }
-        let listed_commands = own.commands.iter().flatten().map(String::as_str).chain(strings(&entry["commands"]));
-        let mut command_paths: Vec<PathBuf> = listed_commands.map(resolve).collect();
-        if own.commands.is_none() && entry["commands"].is_null() {
-            command_paths.push(root.join("commands"));
-        }
-        skill_paths.retain(|path| path.starts_with(&root));
-        command_paths.retain(|path| path.starts_with(&root));
-
-        let problem = problem.or_else(|| failure(machine, id, &file, manifest.as_ref()?, entry));
-        let name = own.name.unwrap_or_else(|| id.rsplit_once('@').map_or(id, |(name, _)| name).to_owned());
-        let source = Source { scope: Scope::Plugin, origin: id.to_owned() };
-        Self { root, name, source, skill_paths, command_paths, problem }
     }
 
     /// For a plugin whose own SKILL.md is already loaded as an ordinary skill.
@@ -141,17 +126,4 @@ impl Plugin {
         }
         skills
     }
-}
-
-fn failure(machine: &Machine, id: &str, file: &Path, manifest: &Manifest, entry: &Value) -> Option<Problem> {
-    let mut mistakes = manifest.mistakes.iter().chain(manifest.plugins.iter().flat_map(|plugin| &plugin.mistakes));
-    let (why, help) = if mistakes.any(Mistake::is_fatal) {
-        ("its plugin.json is not valid", format!("run `skillcheck lint {}`", machine.show(file)))
-    } else if entry["strict"] == false && COMPONENT_KEYS.iter().any(|key| !entry[key].is_null()) {
-        let help = "remove `\"strict\": false` from its marketplace entry, or remove its plugin.json";
-        ("both its marketplace entry and its plugin.json define it", help.to_owned())
-    } else {
-        return None;
-    };
-    Some(Problem::new(Cause::PluginBroken, format!("the plugin {id} does not load, because {why}"), help))
 }

@@ -6,17 +6,18 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use serde_json::Value;
 
-use super::plugin::Plugin;
+use super::plugin::InstalledPlugin;
 use super::settings::Settings;
-use crate::discover::manifest::{self, MARKETPLACE_PATH};
 use crate::installed::encodings::HostFile;
 use crate::installed::machine::Machine;
 use crate::installed::reader::Reader;
 use crate::installed::skill::{Cause, InstalledSkill, Problem};
 use crate::paths;
+use crate::plugin::Definition;
+use crate::plugin::{self, MARKETPLACE_PATH};
 
 struct Marketplace {
-    folder: PathBuf,
+    file: PathBuf,
     json: Value,
     /// Whether it was added as a folder on this machine. Its plugins then load from there, not from the cache.
     is_local: bool,
@@ -39,7 +40,7 @@ pub fn skills(
     errors: &mut Vec<String>,
 ) -> Vec<InstalledSkill> {
     let registry = Registry::read(reader.machine, config, settings, errors);
-    let mut plugins: Vec<Plugin> =
+    let mut plugins: Vec<InstalledPlugin> =
         registry.ids(includes_available).iter().filter_map(|id| registry.plugin(id)).collect();
     plugins.extend(in_skills_folder(reader.machine, config, settings));
     let commands = plugins.iter().flat_map(|plugin| plugin.commands(reader));
@@ -68,8 +69,7 @@ impl<'a> Registry<'a> {
             marketplaces.entry(name.clone()).or_insert_with(|| {
                 let location = paths::normalize(&machine.start.join(location));
                 let file = if machine.files.is_file(&location) { location } else { location.join(MARKETPLACE_PATH) };
-                let folder = file.ancestors().nth(2).unwrap_or(&file).to_owned();
-                Marketplace { folder, json: read(&file, HostFile::ClaudeManifest), is_local }
+                Marketplace { json: read(&file, HostFile::ClaudeManifest), file, is_local }
             });
         }
         Self { machine, settings, installed, marketplaces }
@@ -92,7 +92,7 @@ impl<'a> Registry<'a> {
         ids
     }
 
-    fn plugin(&self, id: &str) -> Option<Plugin> {
+    fn plugin(&self, id: &str) -> Option<InstalledPlugin> {
         let (name, marketplace_name) = id.rsplit_once('@')?;
         let marketplace = self.marketplaces.get(marketplace_name);
         let entry = marketplace.and_then(|marketplace| marketplace.entries().find(|entry| entry["name"] == name));
@@ -118,7 +118,10 @@ impl<'a> Registry<'a> {
             (None, None) => (in_marketplace?, not_installed(format!("the plugin {id} is not installed"))),
         };
         let problem = problem.or_else(|| entry.is_none().then(|| not_in_marketplace(id, marketplace.is_some())));
-        Some(Plugin::read(self.machine, id, folder, entry.unwrap_or(&Value::Null), problem))
+        let entry = marketplace
+            .zip(entry)
+            .map(|(it, entry)| Definition::from_installed_entry(self.machine.files, &it.file, entry, &folder));
+        Some(InstalledPlugin::read(self.machine, id, folder, entry, problem))
     }
 
     fn applies_here(&self, record: &Value) -> bool {
@@ -134,27 +137,29 @@ impl<'a> Registry<'a> {
 
 impl Marketplace {
     fn entries(&self) -> impl Iterator<Item = &Value> {
-        self.json["plugins"].as_array().into_iter().flatten()
+        plugin::entries(&self.json)
     }
 
     /// `None` if the plugin's source is not in the marketplace.
     fn folder_of(&self, entry: &Value) -> Option<PathBuf> {
-        let source = entry["source"].as_str()?;
-        let base = if source.starts_with('.') { None } else { self.json["metadata"]["pluginRoot"].as_str() };
-        Some(paths::normalize(&self.folder.join(base.unwrap_or_default()).join(source)))
+        Some(plugin::resolve_source(
+            self.file.ancestors().nth(2)?,
+            plugin::plugin_root(&self.json),
+            entry["source"].as_str()?,
+        ))
     }
 }
 
 /// A folder in the personal `skills` folder is a plugin if it has a manifest.
-fn in_skills_folder(machine: &Machine, config: &Path, settings: &Settings) -> Vec<Plugin> {
+fn in_skills_folder(machine: &Machine, config: &Path, settings: &Settings) -> Vec<InstalledPlugin> {
     let mut plugins = Vec::new();
     for folder in machine.children(&config.join("skills")) {
         let manifest =
-            machine.read_json(&folder.join(manifest::PLUGIN_PATH), HostFile::ClaudeManifest).unwrap_or_default();
+            machine.read_json(&folder.join(plugin::PLUGIN_PATH), HostFile::ClaudeManifest).unwrap_or_default();
         let Some(name) = manifest["name"].as_str() else { continue };
         let id = format!("{name}@skills-dir");
         let problem = disabled(settings, &id, manifest["defaultEnabled"] != false);
-        plugins.push(Plugin::read(machine, &id, folder, &Value::Null, problem).without_own_skill());
+        plugins.push(InstalledPlugin::read(machine, &id, folder, None, problem).without_own_skill());
     }
     plugins
 }

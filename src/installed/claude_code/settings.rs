@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::discover::manifest::strings;
 use crate::hosts::limits;
 use crate::installed::encodings::HostFile;
 use crate::installed::machine::Machine;
 use crate::paths;
+use crate::plugin::strings;
 use crate::text::words::quote;
 
 const OVERRIDES: [&str; 4] = ["on", "name-only", "user-invocable-only", "off"];

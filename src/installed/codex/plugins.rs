@@ -1,21 +1,15 @@
 //! The plugins in Codex's cache, which is laid out as `MARKETPLACE/NAME/VERSION`.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::config::Config;
-use crate::discover::CodexPlugin;
-use crate::discover::manifest::strings;
-use crate::installed::encodings::HostFile;
 use crate::installed::machine::Machine;
 use crate::installed::reader::Reader;
 use crate::installed::skill::{Cause, InstalledSkill, Problem, Scope, Source};
 use crate::paths;
+use crate::plugin::CodexPlugin;
 
 const CACHE: &str = "plugins/cache";
-const MANIFESTS: [&str; 2] = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
 
 pub fn skills(reader: &Reader, home: &Path, config: &Config) -> Vec<InstalledSkill> {
     let machine = reader.machine;
@@ -24,8 +18,9 @@ pub fn skills(reader: &Reader, home: &Path, config: &Config) -> Vec<InstalledSki
         for plugin in machine.children(&marketplace) {
             let Some(root) = active_version(machine, &plugin) else { continue };
             let id = format!("{}@{}", paths::name_of(&plugin), paths::name_of(&marketplace));
-            let problem = disabled(config, &id).or_else(|| broken(machine, &id, &root));
-            for mut skill in read(reader, &root, &Source { scope: Scope::Plugin, origin: id }) {
+            let plugin = CodexPlugin::installed(machine.files, &root);
+            let problem = disabled(config, &id).or_else(|| broken(machine, &id, plugin.as_ref()));
+            for mut skill in read(reader, &root, plugin.as_ref(), &Source { scope: Scope::Plugin, origin: id }) {
                 problem.iter().for_each(|problem| skill.hide(problem.clone()));
                 skills.push(skill);
             }
@@ -45,43 +40,24 @@ fn active_version(machine: &Machine, plugin: &Path) -> Option<PathBuf> {
     })
 }
 
-fn read(reader: &Reader, root: &Path, source: &Source) -> Vec<InstalledSkill> {
-    let (machine, default) = (reader.machine, root.join("skills"));
-    let mut in_default = reader.folder(&default, source, None);
-    if is_agent_plugin(machine, root) {
-        for skill in in_default.iter_mut().filter(|skill| skill.path().parent() != Some(&default)) {
+fn read(reader: &Reader, root: &Path, plugin: Option<&CodexPlugin>, source: &Source) -> Vec<InstalledSkill> {
+    let default = root.join("skills");
+    let folders = plugin.map_or_else(|| [default.clone()].into(), |plugin| plugin.skills_folders.clone());
+    let mut skills: Vec<_> = folders.iter().flat_map(|folder| reader.folder(folder, source, None)).collect();
+    if plugin.is_some_and(|plugin| plugin.is_agent_plugin) {
+        for skill in skills.iter_mut().filter(|skill| skill.path().parent() != Some(&default)) {
             let reason = "an Agent Plugin loads only the folders that are directly in `skills`";
             skill.hide(Problem::new(Cause::WrongFolder, reason, "move its folder there"));
         }
-        return in_default;
     }
-    let manifest = read_manifest(machine, root).unwrap_or_default();
-    // Codex ignores a path without `./`.
-    let written = strings(&manifest["skills"]).filter(|path| path.starts_with("./"));
-    let folders: BTreeSet<PathBuf> =
-        written.map(|path| paths::normalize(&root.join(path))).filter(|folder| folder.starts_with(root)).collect();
-    if folders.is_empty() {
-        return in_default;
-    }
-    let mut skills: Vec<_> = folders.iter().flat_map(|folder| reader.folder(folder, source, None)).collect();
-    in_default.retain(|skill| !folders.iter().any(|folder| skill.file.starts_with(folder)));
-    for mut skill in in_default {
+    let in_default = if folders.contains(&default) { Vec::new() } else { reader.folder(&default, source, None) };
+    for mut skill in in_default.into_iter().filter(|skill| !folders.iter().any(|folder| skill.file.starts_with(folder)))
+    {
         let reason = format!("the plugin.json of {} lists other folders under `skills`", source.origin);
         skill.hide(Problem::new(Cause::WrongFolder, reason, "add its folder to that list"));
         skills.push(skill);
     }
     skills
-}
-
-fn is_agent_plugin(machine: &Machine, root: &Path) -> bool {
-    CodexPlugin::read(machine.files, root).is_some_and(|plugin| plugin.is_agent_plugin)
-}
-
-/// The error has the cause, unless there is no manifest.
-fn read_manifest(machine: &Machine, root: &Path) -> Result<Value, Option<String>> {
-    let names = if is_agent_plugin(machine, root) { &["plugin.json"][..] } else { &MANIFESTS };
-    let file = names.iter().map(|name| root.join(name)).find(|file| machine.files.is_file(file)).ok_or(None)?;
-    machine.read_json(&file, HostFile::CodexManifest).map_err(Some)
 }
 
 fn disabled(config: &Config, id: &str) -> Option<Problem> {
@@ -100,16 +76,18 @@ fn disabled(config: &Config, id: &str) -> Option<Problem> {
     Some(Problem::new(Cause::PluginDisabled, reason, help))
 }
 
-fn broken(machine: &Machine, id: &str, root: &Path) -> Option<Problem> {
-    let cause = read_manifest(machine, root).err()?.map(|cause| format!(": {cause}")).unwrap_or_default();
-    let reason = format!("the plugin {id} does not load, because it has no valid plugin.json{cause}");
-    Some(Problem::new(Cause::PluginBroken, reason, "install the plugin again"))
+fn broken(machine: &Machine, id: &str, plugin: Option<&CodexPlugin>) -> Option<Problem> {
+    let Some(plugin) = plugin else {
+        let reason = format!("the plugin {id} does not load, because it has no plugin.json");
+        return Some(Problem::new(Cause::PluginBroken, reason, "install the plugin again"));
+    };
+    Some(Problem::from_manifest(machine, id, plugin.definition.failure.as_ref()?))
 }
 
 /// `None` if `root` is not a plugin.
 fn plugin_name(machine: &Machine, root: &Path) -> Option<String> {
-    let json = read_manifest(machine, root).ok()?;
-    Some(json["name"].as_str().filter(|name| !name.trim().is_empty()).unwrap_or(paths::name_of(root)).to_owned())
+    let plugin = CodexPlugin::installed(machine.files, root).filter(|plugin| plugin.definition.failure.is_none())?;
+    Some(plugin.definition.name().filter(|name| !name.trim().is_empty()).unwrap_or(paths::name_of(root)).to_owned())
 }
 
 /// A skill anywhere below a plugin's manifest is named `PLUGIN:NAME`, even in a project's own skills folder.

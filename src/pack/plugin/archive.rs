@@ -1,26 +1,26 @@
-//! Builds each plugin's archive from its skills' archives and its other files.
+//! Builds each plugin's archive from its skills and its other files, and checks it as `lint` would.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use foldhash::{HashMap, HashSet};
 
-use super::{Plugin, components};
-use crate::discover::manifest::{MARKETPLACE_PATH, PLUGIN_PATH};
-use crate::discover::{NotLoaded, Root, SKILL_FILE};
-use crate::engine::{self, Shipped};
-use crate::fs::staging::Staged;
-use crate::pack::bundle::{Bundle, Destination};
+use super::PluginPlan;
+use crate::discover::{NotLoaded, PluginArchive, Root};
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::{self, Peers};
+use crate::fs::FileTree;
 use crate::pack::contents::Contents;
 use crate::pack::output::Output;
-use crate::pack::packer::{Packer, plain_name};
-use crate::pack::release::{Request, build_skill, or_bug};
+use crate::pack::packer::{Packer, Prepared, plain_name};
+use crate::pack::release::{Request, or_bug};
 use crate::pack::row::{PackResult, PackRow};
-use crate::pack::{gate, zip};
-use crate::skill::files::{LeftOut, Reason};
-use crate::skill::{File, Skill, list_shared_files};
+use crate::pack::zip::{self, ZipEntry};
+use crate::plugin::{MARKETPLACE_PATH, PLUGIN_PATH};
+use crate::skill::files::{Files, LeftOut, Reason};
+use crate::skill::list_shared_files;
 use crate::text::words::{self, quote};
 use crate::{parallel, paths};
 
@@ -31,39 +31,34 @@ const MAX_BYTES: u64 = 256 << 20;
 pub fn build(
     packer: &Packer,
     roots: &[Root],
-    plugins: &[Plugin],
+    plugins: &[PluginPlan],
     output: &Output,
     request: &Request,
 ) -> (Vec<PackRow>, Vec<PackRow>) {
-    let numbered: Vec<(usize, &Plugin)> = plugins.iter().enumerate().collect();
-    let owners: HashMap<&Path, usize> =
-        numbered.iter().flat_map(|(index, plugin)| plugin.skills.keys().map(|file| (file.as_path(), *index))).collect();
-    let rows = parallel::map(roots, |root| {
-        let plugin = owners.get(root.file.as_path()).copied();
-        let row = match plugin.map(|index| (&plugins[index], plain_name(&plugins[index].name))) {
-            Some((plugin, Ok(_))) => build_skill(packer, root, Some(plugin), output, request),
-            Some((_, Err(error))) => PackRow::new(Contents::unknown(root), PackResult::Skipped(error.to_string())),
-            None => PackRow::new(Contents::unknown(root), not_loaded(root)),
+    let by_file: HashMap<&Path, &Root> = roots.iter().map(|root| (root.file.as_path(), root)).collect();
+    let mut by_name: HashMap<&str, Vec<&PluginPlan>> = HashMap::default();
+    plugins.iter().for_each(|plugin| by_name.entry(&plugin.name).or_default().push(plugin));
+    let built = parallel::map(&plugins.iter().collect::<Vec<_>>(), |&plugin| {
+        let members: Vec<&Root> = plugin.skills.keys().map(|file| by_file[file.as_path()]).collect();
+        let mut build = Build::new(packer, plugin, &members, output);
+        let row = match by_name[&*plugin.name].iter().find(|other| !std::ptr::eq(**other, plugin)) {
+            Some(other) => Err(anyhow!("the plugin in {} has the same name", quote(&paths::display(&other.folder)))),
+            None => build.check(),
         };
-        PackRow { plugin, ..row }
+        build.finish(row, output, request)
     });
-    let rows: Vec<PackRow> = roots.iter().zip(rows).map(|(root, row)| or_bug(root, row)).collect();
-    let built = parallel::map(&numbered, |(index, plugin)| {
-        let passed = roots.iter().zip(&rows).filter(|(_, row)| row.plugin == Some(*index) && row.is_ready());
-        let mut skills: Vec<_> = passed.map(|(root, row)| (plugin.skills[&root.file].as_str(), row)).collect();
-        skills.sort_by_key(|(folder, _)| *folder);
-        match plugins.iter().find(|other| other.name == plugin.name && !std::ptr::eq(*other, *plugin)) {
-            Some(other) => {
-                let why = format!("the plugin in {} has the same name", quote(&paths::display(&other.folder)));
-                PackRow::new(plugin.named(Contents::default()), PackResult::rejected(why))
-            }
-            None => plugin.build(packer, &skills, output, request),
-        }
-    });
-    let built = plugins.iter().zip(built).map(|(plugin, row)| {
-        row.unwrap_or_else(|bug| PackRow::built(plugin.named(Contents::default()), Err(anyhow!(bug))))
-    });
-    (rows, built.collect())
+    let (mut of_skills, mut of_plugins) = (HashMap::default(), Vec::new());
+    for (index, (plugin, built)) in plugins.iter().zip(built).enumerate() {
+        let (rows, row) = built
+            .unwrap_or_else(|bug| (Vec::new(), PackRow::built(plugin.named(Contents::default()), Err(anyhow!(bug)))));
+        of_skills
+            .extend(rows.into_iter().map(|(root, row)| (root.file.as_path(), PackRow { plugin: Some(index), ..row })));
+        of_plugins.push(row);
+    }
+    let row = |root: &Root| {
+        of_skills.remove(root.file.as_path()).unwrap_or_else(|| PackRow::new(Contents::unknown(root), not_loaded(root)))
+    };
+    (roots.iter().map(row).collect(), of_plugins)
 }
 
 /// For a skill in the folder of a plugin that does not load it. It fails where `lint` has an error for that.
@@ -78,106 +73,207 @@ fn not_loaded(root: &Root) -> PackResult {
 }
 
 /// With this file, Claude Code would take the archive for a marketplace.
-pub fn leave_out_marketplace(bundle: &mut Bundle) {
+pub fn leave_out_marketplace(files: &mut Files) {
     let entry = || LeftOut { path: MARKETPLACE_PATH.to_owned(), is_folder: false, reason: Reason::Marketplace };
-    bundle.leave_out(|file| (file.path == MARKETPLACE_PATH).then(entry));
+    files.leave_out(|file| (file.path == MARKETPLACE_PATH).then(entry));
 }
 
-impl Plugin<'_> {
+impl PluginPlan<'_> {
     fn named(&self, contents: Contents) -> Contents {
         Contents { path: paths::display(&self.folder), name: self.name.clone(), ..contents }
     }
+}
 
-    /// `skills` are those that passed, each with its folder in the archive.
-    fn build(&self, packer: &Packer, skills: &[(&str, &PackRow)], output: &Output, request: &Request) -> PackRow {
-        let (contents, others) = self.check_other_files(packer, output);
-        let mut contents = self.named(Contents { is_strict: packer.options.strict, ..contents });
-        let manifest = match self.check(skills, &mut contents) {
-            Ok(manifest) => manifest,
-            Err(error) => return PackRow::new(contents, PackResult::rejected(format!("{error:#}"))),
-        };
-        let write = || -> Result<Staged> {
-            output.stage(|file| {
-                let mut archive = zip::Writer::new(file);
-                archive.add(PLUGIN_PATH, manifest.as_bytes(), false)?;
-                for skill in skills.iter().filter_map(|(_, row)| row.staged.as_ref()) {
-                    archive.merge(skill.open()?)?;
+/// One plugin while it is packed.
+struct Build<'a> {
+    packer: &'a Packer<'a>,
+    plugin: &'a PluginPlan<'a>,
+    tree: &'a FileTree,
+    /// The skills that have passed so far, by their folders in the archive.
+    skills: BTreeMap<&'a str, (&'a Root, Prepared)>,
+    failed: Vec<(&'a Root, PackRow)>,
+    /// Commands, agents, hooks and everything else. Any of these may need any file, so the whole folder ships.
+    others: Files,
+    contents: Contents,
+}
+
+impl<'a> Build<'a> {
+    fn new(packer: &'a Packer<'a>, plugin: &'a PluginPlan, members: &[&'a Root], output: &Output) -> Self {
+        let tree = plugin.first.archive.as_ref().map_or(packer.checker.tree(), |archive| &archive.tree);
+        let own: HashSet<&str> = plugin.skills.values().map(String::as_str).collect();
+        let is_in_skill = |path: &str| own.contains(path) || paths::folders_above(path).any(|it| own.contains(it));
+        let mut others = Files::default();
+        if plugin.exists && !own.contains("") {
+            others = list_shared_files(tree, &plugin.first.config, &plugin.folder);
+        }
+        others.kept.retain(|file| !is_in_skill(&file.path));
+        others.left_out.retain(|entry| !is_in_skill(&entry.path));
+        others.unreadable.retain(|(path, _)| !is_in_skill(path));
+        output.leave_out_of(&mut others, |name| name == plugin.name);
+        leave_out_marketplace(&mut others);
+
+        let (skills, failed, contents) = Default::default();
+        let mut build = Self { packer, plugin, tree, skills, failed, others, contents };
+        for (root, prepared) in members.iter().zip(parallel::map(members, |root| packer.prepare(root, Some(plugin)))) {
+            match prepared {
+                Ok(Prepared { contents, entries: Err(error), .. }) if contents.passes() => {
+                    build.failed.push((root, PackRow::built(contents, Err(error))));
                 }
-                others.iter().try_for_each(|other| archive.add_file("", other))?;
-                archive.finish().map(drop)
-            })
-        };
-        let built = output.destination(&self.name);
-        PackRow::built(contents, built.and_then(|path| Ok((path, (!request.is_listing).then(write).transpose()?))))
+                Ok(Prepared { contents, entries: Err(_), .. }) => {
+                    build.failed.push((root, PackRow::rejected(contents)))
+                }
+                Ok(prepared) => _ = build.skills.insert(&plugin.skills[&root.file], (root, prepared)),
+                Err(bug) => build.failed.push((root, or_bug(root, Err(bug)))),
+            }
+        }
+        build
     }
 
-    /// The text of the manifest, or why the plugin cannot ship.
-    fn check(&self, skills: &[(&str, &PackRow)], contents: &mut Contents) -> Result<String> {
-        ensure!(contents.passes(), contents.failure());
-        plain_name(&self.name)?;
-        ensure!(!skills.is_empty(), "none of its skills passes");
-        let size = skills.iter().map(|(_, row)| row.contents.size()).fold(contents.size(), u64::saturating_add);
+    /// The entries of the archive, or why the plugin cannot ship.
+    ///
+    /// A skill that fails is left out, and another may have needed it. So the rest is checked again.
+    fn check(&mut self) -> Result<Vec<ZipEntry>> {
+        plain_name(&self.plugin.name)?;
+        loop {
+            self.leave_out_links_to_other_skills();
+            self.contents = self.packer.contents(&self.plugin.folder, &self.others);
+            ensure!(!self.skills.is_empty(), "none of its skills passes");
+            let entries = self.entries()?;
+            let (mut findings, strangers) = self.lint(&entries)?;
+            // A skill that was not chosen must not ship unchecked.
+            if !strangers.is_empty() {
+                self.others.leave_out(|file| {
+                    let folder = paths::folders_above(&file.path).find(|folder| strangers.contains(*folder))?;
+                    Some(LeftOut { path: folder.to_owned(), is_folder: true, reason: Reason::OtherSkill })
+                });
+                continue;
+            }
+            let (mut passed, failed_before) = (Vec::new(), self.failed.len());
+            for (folder, (root, mut prepared)) in mem::take(&mut self.skills) {
+                let in_archive = paths::normalize(&self.plugin.folder.join(folder));
+                let own = findings.remove(&Some(in_archive.clone())).unwrap_or_default();
+                let all = prepared.with_findings(own, &in_archive);
+                let of_source = mem::replace(&mut prepared.contents.diagnostics, all);
+                match prepared.contents.passes() {
+                    true => passed.push((folder, root, prepared, of_source)),
+                    false => self.failed.push((root, PackRow::rejected(prepared.contents))),
+                }
+            }
+            let is_final = self.failed.len() == failed_before;
+            for (folder, root, mut prepared, of_source) in passed {
+                if !is_final {
+                    prepared.contents.diagnostics = of_source;
+                }
+                self.skills.insert(folder, (root, prepared));
+            }
+            if is_final {
+                self.contents.diagnostics = findings.into_values().flatten().collect();
+                ensure!(self.contents.passes(), self.contents.failure());
+                return Ok(entries);
+            }
+        }
+    }
+
+    /// A symlink such as `.claude/skills` must not bring back a skill that is left out.
+    fn leave_out_links_to_other_skills(&mut self) {
+        let not_chosen = self.others.left_out.iter().filter(|entry| entry.reason == Reason::OtherSkill);
+        let folders = not_chosen.map(|entry| self.plugin.folder.join(&entry.path));
+        let folders = folders.chain(self.failed.iter().map(|(root, _)| root.path().to_owned()));
+        let folders: HashSet<PathBuf> = folders.flat_map(|folder| self.tree.canonicalize(&folder)).collect();
+        self.others.leave_out(|file| {
+            let real = self.tree.canonicalize(&file.origin).ok().filter(|_| file.is_link)?;
+            let is_in_skill = real.ancestors().any(|above| folders.contains(above));
+            is_in_skill.then(|| LeftOut { path: file.path.clone(), is_folder: false, reason: Reason::OtherSkill })
+        });
+    }
+
+    /// The manifest first. Of two entries with one path, the first stays.
+    fn entries(&mut self) -> Result<Vec<ZipEntry>> {
+        if let Some((path, error)) = self.others.unreadable.first() {
+            return Err(anyhow!("cannot read {}: {error}", paths::display(&self.plugin.folder.join(path))));
+        }
+        let of_skills = self
+            .skills
+            .iter()
+            .flat_map(|(folder, (_, it))| it.entries.iter().flatten().map(|entry| entry.in_folder(folder)));
+        let mut entries: Vec<ZipEntry> = of_skills.collect();
+        let size = entries.iter().map(|entry| entry.bytes.len() as u64).fold(self.contents.size(), u64::saturating_add);
         ensure!(
             size <= MAX_BYTES,
             "it is {} unpacked, over Claude Code's limit of {} MiB",
             words::size(size),
             MAX_BYTES >> 20
         );
-        let mut files: BTreeSet<String> = contents.files.iter().map(|file| file.path.clone()).collect();
-        for (folder, row) in skills {
-            files.extend(row.contents.files.iter().map(|file| paths::join(folder, &file.path)));
-        }
-        let names: Vec<_> = skills.iter().map(|(folder, row)| (*folder, row.contents.name.as_str())).collect();
-        self.manifest(&names, &files, contents)
+        entries.extend(zip::read(&self.others.kept, MAX_BYTES)?);
+        let files: BTreeSet<String> = entries.iter().map(|entry| entry.path.clone()).collect();
+        let names: Vec<_> = self.skills.iter().map(|(folder, (_, it))| (*folder, it.contents.name.as_str())).collect();
+        let manifest = self.plugin.manifest(self.tree, &names, &files, &mut self.contents).inspect_err(|_| {
+            let file = self.plugin.folder.join(PLUGIN_PATH);
+            self.contents.diagnostics = engine::check_manifest(&**self.tree, &file, &self.plugin.first.config);
+        })?;
+        entries.insert(
+            0,
+            ZipEntry { path: PLUGIN_PATH.to_owned(), bytes: manifest.as_bytes().into(), is_executable: false },
+        );
+        let mut seen = HashSet::default();
+        entries.retain(|entry| seen.insert(entry.path.clone()));
+        Ok(entries)
     }
 
-    /// Commands, agents, hooks and everything else. Any of these may need any file, so the whole folder ships.
-    fn check_other_files(&self, packer: &Packer, output: &Output) -> (Contents, Vec<File>) {
-        if !self.exists {
-            return Default::default();
-        }
-        let (tree, config) = (packer.checker.tree(), &self.first.config);
-        let own: HashSet<&str> = self.skills.values().map(String::as_str).collect();
-        let is_in_skill = |path: &str| {
-            own.contains("") || own.contains(path) || paths::folders_above(path).any(|it| own.contains(it))
+    /// The findings by skill; or else the folders of the skills in the archive that are not among `self.skills`.
+    ///
+    /// The archive is checked at the plugin's own path, so that the paths in findings and in the config fit.
+    fn lint(&self, entries: &[ZipEntry]) -> Result<(FindingsBySkill, HashSet<String>)> {
+        let folder = &self.plugin.folder;
+        let archive = PluginArchive {
+            tree: FileTree::new(zip::unpacked(entries).files.moved_into(folder)),
+            folder: folder.clone(),
+            config: self.plugin.first.config.clone(),
+            skills: BTreeSet::new(),
+            other_entries: Default::default(),
+            left_out: Some(self.others.left_out.clone()),
         };
-        let mut files = list_shared_files(tree, config, &self.folder);
-        files.kept.retain(|file| !is_in_skill(&file.path));
-        files.left_out.retain(|entry| !is_in_skill(&entry.path));
-        files.unreadable.retain(|(path, _)| !is_in_skill(path));
-        let root = Root { file: self.folder.join(SKILL_FILE), ..self.first.clone() };
-        let has_skill_file = files.get(SKILL_FILE).is_some();
-        let mut bundle = Bundle::new(Skill::from_files(root, files, tree.source()));
-        output.leave_out_of(&mut bundle, |name| name == self.name);
-        leave_out_marketplace(&mut bundle);
-
-        // A skill that Claude Code would load must not ship unchecked.
-        let components = self.first.location.components.iter();
-        let loaded = components.flat_map(|it| it.skill_folders(&**tree)).filter(|it| tree.exists(&it.join(SKILL_FILE)));
-        let loaded: HashSet<String> = loaded.map(|folder| paths::relative(&folder, &self.folder)).collect();
-        bundle.leave_out(|file| {
-            let folder = paths::folders_above(&file.path).find(|folder| loaded.contains(*folder))?;
-            Some(LeftOut { path: folder.to_owned(), is_folder: true, reason: Reason::OtherSkill })
+        let (mut found, mut strangers) = (archive.search()?, HashSet::default());
+        found.roots.retain_mut(|root| {
+            let path = paths::join("", &paths::relative(root.path(), folder));
+            let Some((source, prepared)) = self.skills.get(&*path) else {
+                strangers.extend((!self.others.under(&path).is_empty() && !path.is_empty()).then_some(path));
+                return false;
+            };
+            (root.config, root.packed) = (source.config.clone(), prepared.packed());
+            true
         });
-        let mut errors = gate::not_checked_out(tree, &self.folder, &bundle.skill.files);
-        errors.retain(|(_, finding)| !finding.path.as_deref().is_some_and(is_in_skill));
-        let destination = Destination {
-            target: packer.options.target,
-            shipped: Shipped::BesideSkills,
-            has_link_target: &|_, _| false,
-        };
-        let (mut contents, mut checked) = bundle.check(self.name.clone(), destination, errors);
-
-        // A `Skill` always has a skill file, so one was made up.
-        let is_real = |path: &str| has_skill_file || path != SKILL_FILE;
-        contents.files.retain(|file| is_real(&file.path));
-        checked.files.kept.retain(|file| is_real(&file.path));
-        for file in
-            [PLUGIN_PATH, "hooks/hooks.json"].map(|path| self.folder.join(path)).iter().filter(|it| tree.exists(it))
-        {
-            contents.diagnostics.extend(engine::check_manifest(&**tree, file, config));
+        let mut findings = FindingsBySkill::default();
+        if strangers.is_empty() {
+            let report = engine::check(self.tree, &found, &Peers::default());
+            ensure!(report.failures.is_empty(), report.failures.join("; "));
+            report.diagnostics.into_iter().for_each(|it| findings.entry(it.skill.clone()).or_default().push(it));
         }
-        contents.diagnostics.extend(components::check(self, tree, &checked.files));
-        (contents, mem::take(&mut checked.files.kept))
+        Ok((findings, strangers))
+    }
+
+    fn finish(
+        self,
+        entries: Result<Vec<ZipEntry>>,
+        output: &Output,
+        request: &Request,
+    ) -> (Vec<(&'a Root, PackRow)>, PackRow) {
+        let (name, contents) = (&self.plugin.name, self.plugin.named(self.contents));
+        let ready = |(root, prepared): (_, Prepared)| match (prepared.contents.passes(), output.destination(name)) {
+            (false, _) => (root, PackRow::rejected(prepared.contents)),
+            (true, Ok(path)) => (root, PackRow::new(prepared.contents, PackResult::Listed(path))),
+            (true, Err(error)) => (root, PackRow::new(prepared.contents, PackResult::Skipped(error.to_string()))),
+        };
+        let skills = self.skills.into_values().map(ready).chain(self.failed).collect();
+        let entries = match entries {
+            Ok(entries) => entries,
+            Err(error) => return (skills, PackRow::new(contents, PackResult::rejected(format!("{error:#}")))),
+        };
+        let write = || output.stage(|file| zip::write(file, &entries).map(drop));
+        let built =
+            output.destination(name).and_then(|path| Ok((path, (!request.is_listing).then(write).transpose()?)));
+        (skills, PackRow::built(contents, built))
     }
 }
+
+type FindingsBySkill = BTreeMap<Option<PathBuf>, Vec<Diagnostic>>;

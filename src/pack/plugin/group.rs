@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::{Plugin, manifest};
+use super::PluginPlan;
 use crate::discover::{Kind, NotLoaded, Root, is_host_folder};
 use crate::fs::{Disk, FileSource};
 use crate::hosts::{limits, names};
 use crate::pack::packer::Packer;
 use crate::pack::release::Request;
 use crate::paths;
+use crate::plugin::PLUGIN_PATH;
 use crate::text::words::{self, quote};
 
 /// Each plugin that loads one of the skills, and then a new one for the skills that are outside all of those.
-pub fn group<'a>(packer: &Packer, roots: &'a [Root], request: &Request) -> Result<Vec<Plugin<'a>>> {
+pub fn group<'a>(packer: &Packer, roots: &'a [Root], request: &Request) -> Result<Vec<PluginPlan<'a>>> {
     let mut existing: BTreeMap<(&Path, &str), Vec<&Root>> = BTreeMap::new();
     for root in roots {
         if let Some(key) = loading_plugin(root) {
@@ -26,13 +27,24 @@ pub fn group<'a>(packer: &Packer, roots: &'a [Root], request: &Request) -> Resul
     let mut plugins = Vec::new();
     for ((folder, name), members) in existing {
         let placed = |root: &&Root| (root.file.clone(), paths::join("", &paths::relative(root.path(), folder)));
-        plugins.push(Plugin {
+        plugins.push(PluginPlan {
             name: name.to_owned(),
             folder: folder.to_owned(),
             exists: true,
             first: members[0],
             skills: members.iter().map(placed).collect(),
-            entry: manifest::existing_entry(members[0], name),
+            entry: members[0]
+                .location
+                .entry
+                .as_ref()
+                .filter(|it| it.name() == Some(name))
+                .and_then(|it| it.fields.as_object().cloned())
+                .unwrap_or_default(),
+            has_manifest: members[0]
+                .archive
+                .as_ref()
+                .map_or(packer.checker.tree(), |it| &it.tree)
+                .exists(&folder.join(PLUGIN_PATH)),
             base_url: base_url(members[0], request)?,
         });
     }
@@ -53,7 +65,16 @@ pub fn group<'a>(packer: &Packer, roots: &'a [Root], request: &Request) -> Resul
             skills.insert(root.file.clone(), format!("skills/{name}"));
         }
         let (name, base_url) = (new_name(first, &folder)?, base_url(first, request)?);
-        plugins.push(Plugin { name, folder, exists: false, first, skills, entry: Default::default(), base_url });
+        plugins.push(PluginPlan {
+            name,
+            folder,
+            exists: false,
+            has_manifest: false,
+            first,
+            skills,
+            entry: Default::default(),
+            base_url,
+        });
     }
     Ok(plugins)
 }

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use super::Plugin;
-use crate::discover::Root;
-use crate::discover::manifest::{MARKETPLACE_PATH, Manifest, PLUGIN_PATH, strings};
-use crate::fs::{Disk, FileSource};
+use super::PluginPlan;
+use crate::fs::FileTree;
 use crate::pack::contents::Contents;
 use crate::pack::output::Written;
 use crate::paths;
+use crate::plugin::{Component, ManifestKind};
+use crate::plugin::{Manifest, PLUGIN_PATH, strings};
 use crate::text::words::{self, quote};
 
 pub type Fields = Map<String, Value>;
@@ -20,32 +20,17 @@ pub type Fields = Map<String, Value>;
 pub const PLACEHOLDER_URL: &str = "https://example.invalid";
 /// The keys of an entry that a plugin.json does not have.
 const ENTRY_KEYS: [&str; 4] = ["source", "strict", "category", "tags"];
-/// The keys, other than `skills`, whose strings may be paths.
-const COMPONENT_KEYS: [&str; 7] =
-    ["commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles", "workflows"];
 
-pub(super) fn existing_entry(skill: &Root, name: &str) -> Fields {
-    let find = || {
-        let text = Disk.read_source(&skill.location.marketplace.as_ref()?.join(MARKETPLACE_PATH)).ok()?.text;
-        let marketplace: Value = serde_json::from_str(&text).ok()?;
-        marketplace["plugins"].as_array()?.iter().find(|entry| entry["name"] == name)?.as_object().cloned()
-    };
-    find().unwrap_or_default()
-}
-
-impl Plugin<'_> {
-    fn has_manifest(&self) -> bool {
-        self.exists && Disk.exists(&self.folder.join(PLUGIN_PATH))
-    }
-
+impl PluginPlan<'_> {
     /// The manifest for an archive with these skills, each a folder and a name. It keeps its text if it fits them.
     pub(super) fn manifest(
         &self,
+        tree: &FileTree,
         skills: &[(&str, &str)],
         files: &BTreeSet<String>,
         contents: &mut Contents,
     ) -> Result<String> {
-        let (text, original) = self.read_manifest(skills, contents)?;
+        let (text, original) = self.read_manifest(tree, skills, contents)?;
         let mut fields = original.clone();
         let has = |written: &str| {
             let path = paths::join("", written);
@@ -53,12 +38,7 @@ impl Plugin<'_> {
                 || files.range(format!("{path}/")..).next().is_some_and(|it| paths::is_under(it, &path))
                 || path.is_empty()
         };
-        for key in COMPONENT_KEYS {
-            let written = fields.get(key).into_iter().chain(self.entry.get(key)).flat_map(strings);
-            for path in written.filter(|path| !path.contains("://")) {
-                ensure!(has(path), "the manifest has {} under `{key}`, but that is missing or left out", quote(path));
-            }
-        }
+
         let listed = original.get("skills").into_iter().flat_map(strings).map(str::to_owned);
         let (mut kept, gone): (Vec<String>, Vec<String>) = listed.partition(|path| has(path));
         let loaded: BTreeSet<String> = kept.iter().map(|path| paths::join("", path)).collect();
@@ -89,13 +69,21 @@ impl Plugin<'_> {
         Ok(text.filter(|_| fields == original).unwrap_or_else(|| format!("{:#}\n", Value::Object(fields))))
     }
 
-    fn read_manifest(&self, skills: &[(&str, &str)], contents: &mut Contents) -> Result<(Option<String>, Fields)> {
-        if self.has_manifest() {
-            let manifest = Manifest::read(&Disk, &self.folder.join(PLUGIN_PATH)).context("cannot read its manifest")?;
-            let mut mistakes = manifest.plugins.iter().flat_map(|plugin| &plugin.mistakes).chain(&manifest.mistakes);
-            ensure!(!mistakes.any(|mistake| mistake.is_fatal()), "Claude Code refuses its `{PLUGIN_PATH}`");
-            let fields = serde_json::from_str(&manifest.text).context("cannot read its manifest")?;
-            return Ok((Some(manifest.text), fields));
+    fn read_manifest(
+        &self,
+        tree: &FileTree,
+        skills: &[(&str, &str)],
+        contents: &mut Contents,
+    ) -> Result<(Option<String>, Fields)> {
+        if self.has_manifest {
+            let manifest = Manifest::read(&**tree, &self.folder.join(PLUGIN_PATH), ManifestKind::ClaudePlugin)
+                .context("cannot read its manifest")?;
+            let fields = manifest
+                .plugins
+                .first()
+                .filter(|own| own.failure.is_none())
+                .and_then(|own| own.fields.as_object().cloned());
+            return Ok((Some(manifest.text), fields.context(format!("Claude Code refuses its `{PLUGIN_PATH}`"))?));
         }
         let mut fields = self.entry.clone();
         fields.retain(|key, _| !ENTRY_KEYS.contains(&key.as_str()));
@@ -109,7 +97,7 @@ impl Plugin<'_> {
                 "the folder's name; `pack.plugin` in skillcheck.toml sets another"
             };
             contents.changes.push(format!("made `{PLUGIN_PATH}` from {source}").into());
-            if Disk.exists(&self.folder.join(PLUGIN_PATH)) {
+            if tree.exists(&self.folder.join(PLUGIN_PATH)) {
                 let what = format!(
                     "left out the folder's own `{PLUGIN_PATH}` and its components, as it loads none of these skills"
                 );
@@ -130,8 +118,11 @@ impl Plugin<'_> {
     pub fn marketplace_entry(&self, contents: &Contents, archive: &Written) -> Value {
         let mut entry = self.entry.clone();
         // The archive's manifest now says these things.
-        let is_moved =
-            |key: &str| key == "skills" || key == "strict" || (!self.has_manifest() && COMPONENT_KEYS.contains(&key));
+        let is_moved = |key: &str| {
+            key == "skills"
+                || key == "strict"
+                || (!self.has_manifest && Component::ALL.iter().any(|it| it.key() == key))
+        };
         entry.retain(|key, _| !is_moved(key));
         let mut entry = Value::Object(entry);
         entry["name"] = json!(self.name);

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use flate2::Compression;
 use flate2::read::ZlibEncoder;
 
-use crate::fs::{Repository, blob_id};
+use crate::fs::git::{Repository, blob_id};
 use crate::text::safe::{SafeText, safe};
 
 const BASE85: &[u8; 85] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";

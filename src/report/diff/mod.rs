@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use self::hunks::Hunks;
 use crate::fix::Rewrite;
-use crate::fs::{FileSource, Repository};
+use crate::fs::FileSource;
 use crate::paths;
 use crate::text::safe::{SafeText, safe};
 use crate::text::source::{Encoding, Source};
@@ -69,7 +69,7 @@ impl Patch {
             text += extended_header(change, &from, &to);
         }
         if is_binary {
-            text += binary::render(Repository::open(files, top).as_ref(), change.old, change.new);
+            text += binary::render(files.repository_at(top).as_deref(), change.old, change.new);
         } else if !hunks.text.is_empty() {
             let from = if change.old.is_some() { label(&from) } else { safe!("/dev/null") };
             text += safe!("--- {}\n+++ {}\n{}", from, label(&to), hunks.text);

@@ -11,7 +11,8 @@ use crate::skill::{File, outline};
 use crate::text::lines;
 use crate::text::words::quote;
 
-pub const CONFLICT_MARKERS: Rule = rule!("conflict-markers", Check::Skill(conflict_markers));
+pub const CONFLICT_MARKERS: Rule =
+    rule!("conflict-markers", Check::Skill(conflict_markers)).for_plugins(|plugin| plugin.each_file(in_conflict));
 pub const SECOND_FRONTMATTER: Rule = rule!("second-frontmatter", Check::Skill(second_frontmatter));
 pub const STRAY_TAG: Rule = rule!("stray-tag", Check::Skill(stray_tag));
 pub const SKIPPED_STEP: Rule = rule!("skipped-step", Check::Skill(skipped_step));
@@ -43,14 +44,15 @@ pub fn conflict_marker(file: &File) -> Option<Range<usize>> {
 }
 
 fn conflict_markers(context: &Context) -> Vec<Finding> {
-    let skill = context.skill;
-    let is_script = |file: &&File| file.is_script() && !file.path.contains("test");
-    let files = skill.documents().chain(skill.own_files().map(|(_, file)| file).filter(is_script));
-    let findings = files.filter_map(|file| {
-        let finding = Finding::warning("the file has a git conflict marker").at(conflict_marker(file)?, "");
-        Some(finding.in_file(&file.path).help("keep one side of the conflict, and remove the marker lines"))
-    });
-    findings.collect()
+    context.skill.own_files().filter_map(|(_, file)| in_conflict(file)).collect()
+}
+
+/// A test or a sample may have the markers on purpose.
+fn in_conflict(file: &File) -> Option<Finding> {
+    let is_sample = |word: &str| ["test", "fixture", "example", "sample"].iter().any(|it| word.starts_with(it));
+    let marker = conflict_marker(file).filter(|_| !file.path.split(['/', '.', '-', '_']).any(is_sample))?;
+    let finding = Finding::warning("the file has a git conflict marker").breaks_bundle().at(marker, "");
+    Some(finding.in_file(&file.path).help("keep one side of the conflict, and remove the marker lines"))
 }
 
 fn second_frontmatter(context: &Context) -> Vec<Finding> {

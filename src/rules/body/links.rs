@@ -96,6 +96,12 @@ fn missing_target(
     if let Some(actual) =
         similar_paths.in_other_case(path).or_else(|| similar_paths.in_other_case(&paths::join("", written)))
     {
+        if !actual.is_ascii() && ![path, written].iter().any(|it| it.to_lowercase() == actual.to_lowercase()) {
+            let cause = format!("{} differs from the file's name in how its accents are encoded", quote(written));
+            let finding =
+                Finding::error(cause + ", so the link is broken on Linux").subject([written]).at(link.span.clone(), "");
+            return Some(finding.help("type the file's name and the link again, on one system"));
+        }
         let is_verbatim = file.text()[link.span.clone()] == link.destination;
         let dot = if written.starts_with("./") { "./" } else { "" };
         let edit = || {
@@ -120,7 +126,7 @@ fn missing_target(
     }
     // Only in a bundle, where such a file is missing although the author has it.
     if let Some(entry) = skill.files.left_out_entry(path)
-        && skill.project().is_none()
+        && skill.root.is_archived()
     {
         let finding =
             Finding::error(format!("the link's target {} is not packed ({})", quote(written), entry.reason.describe()));

@@ -204,6 +204,7 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
         matches!(
             reason,
             Reason::Ignored(_)
+                | Reason::Local
                 | Reason::Config
                 | Reason::Evals
                 | Reason::PackOutput

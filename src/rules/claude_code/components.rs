@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::discover::{Agents, Components, SKILL_FILE, Skills};
+use crate::discover::SKILL_FILE;
 use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
 use crate::paths;
+use crate::plugin::{Agents, Components, Skills};
 
 pub fn skills<'a>(project: &dyn FileSource, components: &'a Components) -> &'a Skills {
     components.skills.get_or_init(|| {

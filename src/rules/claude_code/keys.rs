@@ -2,13 +2,13 @@
 
 use super::commands::project_roots;
 use super::manifests::relative_hook;
-use crate::discover::manifest::relative_script;
 use crate::frontmatter::yaml::{Node, Type};
 use crate::hosts::claude_code::{names, tools};
 use crate::hosts::condition::{Setting, Yaml};
 use crate::hosts::keys::{self, Shape};
 use crate::hosts::{Effects, ExampleRuns, Severity};
 use crate::paths;
+use crate::plugin::relative_script;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
 use crate::text::lines;

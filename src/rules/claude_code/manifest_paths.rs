@@ -8,10 +8,10 @@ use foldhash::HashMap;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::discover::manifest::{Manifest, Mistake, MistakeKind, PathProblem, Plugin};
 use crate::fs::FileSource;
 use crate::hosts::claude_code::names::PLUGIN_ROOT;
 use crate::paths;
+use crate::plugin::{Definition, Manifest, Mistake, MistakeKind, PathProblem};
 use crate::rules::Fix;
 use crate::text::edit::Edit;
 use crate::text::{constant_regex, words};
@@ -45,7 +45,7 @@ impl<'a> PathFixes<'a> {
     }
 
     /// The string that `mistake` is about, and its fix. Call it for each mistake, in the manifest's order.
-    pub fn next(&mut self, plugin: &Plugin, mistake: &Mistake) -> Option<(Range<usize>, Fix)> {
+    pub fn next(&mut self, plugin: &Definition, mistake: &Mistake) -> Option<(Range<usize>, Fix)> {
         let MistakeKind::Path { key, written, problem, right } = &mistake.kind else { return None };
         let span = self.spans.get_mut(&(*key, written.clone()))?.pop()?;
         let base = if *key == "source" { self.file.parent()?.parent()? } else { &plugin.folder };

@@ -1,4 +1,4 @@
-//! Mistakes in Claude Code's plugin and marketplace manifests.
+//! Mistakes in plugin and marketplace manifests.
 
 use std::cell::LazyCell;
 use std::ops::Range;
@@ -7,17 +7,21 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use super::manifest_paths::PathFixes;
-use crate::discover::manifest::{Manifest, Mistake, MistakeKind, PathProblem, Plugin, SOURCE_TYPES, Shape};
+use super::plugin_files;
 use crate::discover::{NotLoaded, SKILL_FILE};
 use crate::fs::FileSource;
+use crate::hosts::Target;
 use crate::hosts::condition;
 use crate::paths;
+use crate::plugin::Component;
+use crate::plugin::{Definition, Manifest, Mistake, MistakeKind, PathProblem, SOURCE_TYPES, Shape};
 use crate::rules::{Check, Finding, Rule, rule, subject};
 use crate::skill::Skill;
 use crate::text::lines;
 use crate::text::words::quote;
 
-pub const INVALID_MANIFEST: Rule = rule!("invalid-manifest", Check::Manifest(invalid_manifest));
+pub const INVALID_MANIFEST: Rule =
+    rule!("invalid-manifest", Check::Manifest(invalid_manifest)).for_plugins(plugin_files::missing_programs);
 
 fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) -> Vec<Finding> {
     let text = &manifest.text;
@@ -51,13 +55,17 @@ fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) 
         describe(mistake).at(span, "")
     };
     let mut findings: Vec<Finding> = manifest.mistakes.iter().map(located).collect();
+    let is_claude = manifest.kind.host() == Target::ClaudeCode;
     let mut fixes = PathFixes::new(project, file, manifest);
     for plugin in &manifest.plugins {
         findings.extend(plugin.mistakes.iter().map(|mistake| match fixes.next(plugin, mistake) {
             Some((span, fix)) => describe(mistake).at(span, "").fix(fix),
             None => located(mistake),
         }));
-        for written in plugin.skills.iter().filter(|written| is_folder_without_skills(project, plugin, written)) {
+        for written in plugin
+            .paths(Component::Skills)
+            .filter(|written| is_claude && is_folder_without_skills(project, plugin, written))
+        {
             let cause = format!("the skills path {} has no skill in it or one folder below it", quote(written));
             let finding = Finding::on_hosts(condition::Plugin::PathWithoutSkills, cause).subject([written]);
             findings.push(finding.at(span_of(written), "").help("list the folders that contain the skills"));
@@ -74,8 +82,11 @@ pub fn manifest_failure(skill: &Skill) -> Option<(&'static Rule, Finding)> {
     Some((&INVALID_MANIFEST, finding))
 }
 
-fn describe(mistake: &Mistake) -> Finding {
-    let finding = |cause: String| Finding::on_hosts(mistake.condition, cause);
+pub fn describe(mistake: &Mistake) -> Finding {
+    let finding = |cause: String| {
+        let finding = Finding::on_hosts(mistake.condition, cause);
+        if matches!(mistake.condition, condition::Plugin::BadComponentPath) { finding.breaks_bundle() } else { finding }
+    };
     let about_field = |key: &str, problem: &str, help: String| {
         let owner = mistake.entry.as_ref().map(|entry| format!(" of the plugin {}", quote(entry))).unwrap_or_default();
         finding(format!("`{key}`{owner} {problem}"))
@@ -83,7 +94,10 @@ fn describe(mistake: &Mistake) -> Finding {
             .help(help)
     };
     match &mistake.kind {
-        MistakeKind::Utf16 => finding("the manifest is not UTF-8".to_owned()).help("save it as UTF-8"),
+        MistakeKind::ByteOrderMark => {
+            finding("the manifest starts with a byte-order mark".to_owned()).help("save it as UTF-8 without one")
+        }
+        MistakeKind::NotUtf8 => finding("the manifest is not UTF-8".to_owned()).help("save it as UTF-8"),
         MistakeKind::InvalidJson { message, .. } => finding(format!("the manifest is not valid JSON: {message}"))
             .subjects([subject::from_parser_message(message)])
             .help("correct the syntax; JSON allows no comments and no trailing commas"),
@@ -190,7 +204,7 @@ fn noun_and_example(shape: Shape) -> (&'static str, &'static str) {
     }
 }
 
-fn is_folder_without_skills(project: &dyn FileSource, plugin: &Plugin, written: &str) -> bool {
+fn is_folder_without_skills(project: &dyn FileSource, plugin: &Definition, written: &str) -> bool {
     let path = plugin.resolve(written);
     let has_skill_file = |folder: &Path| project.exists(&folder.join(SKILL_FILE));
     (written.starts_with("./") || written == ".")

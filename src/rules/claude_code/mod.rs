@@ -8,5 +8,6 @@ pub mod components;
 pub mod keys;
 mod manifest_paths;
 pub mod manifests;
+pub mod plugin_files;
 pub mod tool_rules;
 pub mod variables;

@@ -3,15 +3,21 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::discover::link_text;
+use crate::fs::FileSource;
 use crate::hosts::condition::Bundle;
 use crate::hosts::{Effects, Severity};
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::{File, Skill};
+use crate::skill::File;
 use crate::text::words::quote;
 
-pub const LFS_POINTER: Rule = rule!("lfs-pointer", Check::Skill(lfs_pointer));
-pub const SYMLINK_AS_TEXT: Rule = rule!("symlink-as-text", Check::Skill(symlink_as_text));
+pub const LFS_POINTER: Rule = rule!(
+    "lfs-pointer",
+    Check::Skill(|context| context.skill.own_files().filter_map(|(_, file)| lfs_pointer(file)).collect())
+)
+.for_plugins(|plugin| plugin.each_file(lfs_pointer));
+pub const SYMLINK_AS_TEXT: Rule = rule!("symlink-as-text", Check::Skill(symlink_as_text))
+    .for_plugins(|plugin| plugin.each_file(|file| as_symlink(file, Some(&*plugin.archive.tree))));
 pub const WINDOWS_FILE_NAME: Rule = rule!("windows-file-name", Check::Skill(windows_file_name));
 
 pub const SYMLINK_HELP: &str =
@@ -25,41 +31,40 @@ fn short_text(file: &File, max_bytes: u64) -> Option<&str> {
     Some(file.source().ok()?.text.as_str()).filter(|text| text.len() as u64 <= max_bytes)
 }
 
-fn lfs_pointer(context: &Context) -> Vec<Finding> {
+fn lfs_pointer(file: &File) -> Option<Finding> {
     /// The format's own limit.
     const MAX_BYTES: u64 = 1_024;
     let is_pointer =
         |text: &str| text.starts_with("version https://git-lfs.github.com/spec/") && text.contains("\noid ");
-    let files = context.skill.own_files().map(|(_, file)| file);
-    let findings = files.filter(|file| short_text(file, MAX_BYTES).is_some_and(is_pointer)).map(|file| {
+    short_text(file, MAX_BYTES).is_some_and(is_pointer).then(|| {
         Finding::on_hosts(Bundle::NoContent, "the file is a Git LFS pointer, not the real content")
             .at_least(Severity::Warning)
             .breaks_bundle()
             .in_file(&file.path)
             .help("run `git lfs pull`; if users install the skill with git, commit the file without LFS")
-    });
-    findings.collect()
+    })
 }
 
 /// The target, if `file` is a symlink that git wrote as text.
-pub fn link_target<'a>(skill: &Skill, file: &'a File) -> Option<&'a str> {
+pub fn link_target<'a>(file: &'a File, project: Option<&dyn FileSource>) -> Option<&'a str> {
     let text = short_text(file, link_text::MAX_BYTES)?;
-    link_text::is_link_target(text, &file.origin, skill.project()).then_some(text)
+    link_text::is_link_target(text, &file.origin, project).then_some(text)
 }
 
 fn symlink_as_text(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    // `latest.md` is not a test.
-    let is_test = |path: &str| path.split(['/', '.', '-', '_']).any(|word| word.starts_with("test"));
     // For SKILL.md, `missing-frontmatter` names this cause.
-    let files = skill.own_files().filter(|(index, file)| *index != skill.main_index && !is_test(&file.path));
-    let findings = files.filter_map(|(_, file)| {
-        let cause =
-            format!("the file is a symlink to {} that was checked out as text", quote(link_target(skill, file)?));
-        let finding = Finding::on_hosts(Bundle::NoContent, cause).at_least(Severity::Warning).breaks_bundle();
-        Some(finding.in_file(&file.path).help(SYMLINK_HELP))
-    });
-    findings.collect()
+    let others = skill.own_files().filter(|(index, _)| *index != skill.main_index);
+    others.filter_map(|(_, file)| as_symlink(file, skill.project())).collect()
+}
+
+fn as_symlink(file: &File, project: Option<&dyn FileSource>) -> Option<Finding> {
+    // `latest.md` is not a test.
+    let is_test = || file.path.split(['/', '.', '-', '_']).any(|word| word.starts_with("test"));
+    let target = link_target(file, project).filter(|_| !is_test())?;
+    let cause = format!("the file is a symlink to {} that was checked out as text", quote(target));
+    let finding = Finding::on_hosts(Bundle::NoContent, cause).at_least(Severity::Warning).breaks_bundle();
+    Some(finding.in_file(&file.path).help(SYMLINK_HELP))
 }
 
 fn windows_file_name(context: &Context) -> Vec<Finding> {

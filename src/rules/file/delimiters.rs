@@ -24,7 +24,7 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let first = listing::first_line(text);
-    let is_link = checkout::link_target(skill, skill.main()).is_some();
+    let is_link = checkout::link_target(skill.main(), skill.project()).is_some();
     let cause = match first {
         _ if is_link => format!("the file is a symlink to {} that was checked out as text", quote(text)),
         "" => "the file is empty".to_owned(),

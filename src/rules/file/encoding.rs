@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
+use crate::hosts::Effects;
 use crate::hosts::condition::{Layout, Parsing};
-use crate::hosts::{Effects, Severity};
 use crate::rules::safety::secrets;
 use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
 use crate::skill::{File, ReadError, markdown};
@@ -13,15 +13,20 @@ use crate::text::{lines, words};
 use crate::{limits, paths};
 
 pub const UNREADABLE_FILE: Rule = rule!("unreadable-file", Check::Skill(unreadable_file));
-pub const LIMIT_EXCEEDED: Rule = rule!("limit-exceeded", Check::Skill(limit_exceeded));
+pub const LIMIT_EXCEEDED: Rule =
+    rule!("limit-exceeded", Check::Skill(limit_exceeded)).for_plugins(|plugin| plugin.each_file(over_limit_in_plugin));
 pub const INVALID_ENCODING: Rule = rule!("invalid-encoding", Check::Skill(invalid_encoding)).about_loading();
-pub const BYTE_ORDER_MARK: Rule = rule!("byte-order-mark", Check::Skill(byte_order_mark)).about_loading();
-pub const LINE_ENDINGS: Rule = rule!("line-endings", Check::Skill(line_endings)).about_loading();
+pub const BYTE_ORDER_MARK: Rule = rule!("byte-order-mark", Check::Skill(byte_order_mark))
+    .about_loading()
+    .for_plugins(|plugin| plugin.each_file(bom_in_script));
+pub const LINE_ENDINGS: Rule = rule!("line-endings", Check::Skill(line_endings))
+    .about_loading()
+    .for_plugins(|plugin| plugin.each_file(crlf_script));
 
 /// Each path whose text or list of files could not be read.
 fn read_errors<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a ReadError)> {
     let skill = context.skill;
-    let texts = skill.own_files().filter(|(_, file)| !secrets::is_data(file));
+    let texts = skill.own_files().filter(|(_, file)| !file.is_data());
     let files = texts.filter_map(|(_, file)| Some((file.path.as_str(), file.source().err()?)));
     // An archive with no skill file gets a placeholder file, whose cause is empty.
     skill
@@ -40,25 +45,27 @@ fn unreadable_file(context: &Context) -> Vec<Finding> {
             context.skill.project().is_some_and(|project| project.is_symlink(&file) && !project.exists(&file));
         let cause = if is_dangling { "it is a symlink that leads nowhere" } else { &error.cause };
         let is_whole = path.is_empty() || path == context.skill.main().path;
-        Finding::on_hosts(
-            if is_whole && !error.is_unsupported { Layout::Unreadable.into() } else { Effects::NOT_CHECKED },
-            format!("cannot be read: {cause}"),
-        )
-        .at_least(Severity::Error)
-        .in_file(path)
-        .help(match error.is_unsupported {
-            true => "make the zip again with the usual compression, deflate",
-            false => "make it a regular, readable file, or remove it",
-        })
+        let is_refused = is_whole && !error.is_unsupported && error.lack.is_none();
+        let effects = if is_refused { Layout::Unreadable.into() } else { Effects::NOT_CHECKED };
+        let help = match error.lack {
+            Some(lack) => lack.help(),
+            None if error.is_unsupported => "make the zip again with the usual compression, deflate",
+            None => "make it a regular, readable file, or remove it",
+        };
+        Finding::on_hosts(effects, format!("cannot be read: {cause}")).unchecked().in_file(path).help(help)
     };
-    let data = secrets::with_limit(context.skill).filter(|(file, fits)| *fits && secrets::is_data(file));
-    let data = data.filter_map(|(file, _)| Some(finding((&file.path, &file.bytes().err()?.into()))));
+    // One finding is enough for a skill that is not checked out at all.
+    if let Some(error) = context.skill.main().source().err().filter(|error| error.lack.is_some()) {
+        return vec![finding((&context.skill.main().path, error))];
+    }
+    let data = secrets::with_limit(context.skill).filter(|(file, fits)| *fits && file.is_data());
+    let data = data.filter_map(|(file, _)| Some(finding((&file.path, file.data_search().read_error.as_ref()?))));
     read_errors(context).filter(|(_, error)| !error.is_over_limit).map(finding).chain(data).collect()
 }
 
 fn not_checked(what: &str, cause: &str) -> Finding {
     Finding::on_hosts(Effects::NOT_CHECKED, format!("{what} was not checked: {cause}"))
-        .at_least(Severity::Error)
+        .unchecked()
         .help("this limit is far above what a skill needs; make it smaller, or leave it out with .skillignore")
 }
 
@@ -68,6 +75,11 @@ pub fn too_many_findings(rule: &Rule) -> Finding {
     not_checked("the rest", &format!("`{}` has over {limit} findings, skillcheck's limit", rule.name))
         .subject([rule.name])
         .in_file("")
+}
+
+fn over_limit_in_plugin(file: &File) -> Option<Finding> {
+    let error = if file.is_data() { file.data_search().read_error.as_ref() } else { file.source().err() }?;
+    Some(not_checked("the file", &error.cause).in_file(&file.path))
 }
 
 fn limit_exceeded(context: &Context) -> Vec<Finding> {

@@ -23,12 +23,21 @@ fn skill_file_name(context: &Context) -> Vec<Finding> {
         .help(format!(
             "rename it; in git, use `git mv {name} {SKILL_FILE}`, which also works on a case-insensitive disk"
         ))
-        .fix(Fix::new(format!("Rename to {SKILL_FILE}"), true, Change::Rename(SKILL_FILE)));
+        .fix(Fix::new(
+            format!("Rename to {SKILL_FILE}"),
+            name.to_ascii_lowercase().starts_with("skill"),
+            Change::Rename(SKILL_FILE),
+        ));
     vec![finding]
 }
 
 fn loose_skill_file(context: &Context) -> Vec<Finding> {
-    if context.skill.root.kind != Kind::LooseFile {
+    let root = &context.skill.root;
+    if root.kind == Kind::Archive && root.location.path_in_skills_folder.is_some() {
+        let finding = Finding::on_hosts(Layout::FileName, "this skill is an archive, not a folder with a SKILL.md");
+        return vec![finding.in_file("").help("unpack it, or move it out of the skills folder")];
+    }
+    if root.kind != Kind::LooseFile {
         return Vec::new();
     }
     vec![

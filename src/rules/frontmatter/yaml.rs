@@ -7,12 +7,14 @@ use crate::frontmatter::yaml::{MapEntry, Node, Style, Type};
 use crate::frontmatter::{Frontmatter, SyntaxError, SyntaxErrorKind, cut_by_comment, write};
 use crate::hosts::condition::{Parsing, Yaml};
 use crate::hosts::{Effects, ExampleRuns, Severity, keys};
+use crate::rules::claude_code::plugin_files;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule, subject};
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::{code_point, quote};
 
-pub const INVALID_YAML: Rule = rule!("invalid-yaml", Check::Skill(invalid_yaml)).about_loading();
+pub const INVALID_YAML: Rule =
+    rule!("invalid-yaml", Check::Skill(invalid_yaml)).for_plugins(plugin_files::invalid_frontmatter).about_loading();
 pub const COMMENT_CUTS_VALUE: Rule = rule!("comment-cuts-value", Check::Skill(comment_cuts_value)).about_loading();
 pub const DASHES_IN_FRONTMATTER: Rule =
     rule!("dashes-in-frontmatter", Check::Skill(dashes_in_frontmatter)).about_loading();

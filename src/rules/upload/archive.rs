@@ -3,9 +3,12 @@
 use crate::hosts::condition::{Bundle, Layout};
 use crate::hosts::{Effects, Severity};
 use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::skill::archive::OtherEntries;
 use crate::text::words::{self, quote};
 
-pub const ARCHIVE_LAYOUT: Rule = rule!("archive-layout", Check::Skill(archive_layout)).upload_limit();
+pub const ARCHIVE_LAYOUT: Rule = rule!("archive-layout", Check::Skill(archive_layout))
+    .upload_limit()
+    .for_plugins(|plugin| unsafe_entries(&plugin.archive.other_entries));
 
 fn archive_layout(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
@@ -13,7 +16,7 @@ fn archive_layout(context: &Context) -> Vec<Finding> {
     if !skill.files.unreadable.is_empty() {
         return Vec::new();
     }
-    let list = |names: &[String]| words::list(names.iter().map(|name| quote(name)));
+
     let mut findings = Vec::new();
     if !layout.has_skill_file {
         findings.push(Finding::on_hosts(Layout::Unreadable, "the archive has no SKILL.md"));
@@ -27,9 +30,7 @@ fn archive_layout(context: &Context) -> Vec<Finding> {
         let cause = format!("the archive has {} outside the skill's folder", list(&layout.outside_names));
         findings.push(Finding::on_hosts(Bundle::WrongTopFolder, cause).subject(&layout.outside_names));
     }
-    let error = |names: &[String], cause: String| {
-        Finding::on_hosts(Effects::NOT_CHECKED, cause).subject(names).at_least(Severity::Error)
-    };
+
     if !layout.other_skills.is_empty() {
         let cause =
             format!("the archive has more than one skill, and skillcheck did not check {}", list(&layout.other_skills));
@@ -37,15 +38,7 @@ fn archive_layout(context: &Context) -> Vec<Finding> {
         findings.push(Finding::on_hosts(effects, cause).subject(&layout.outside_names).at_least(Severity::Error));
     }
     let other = &layout.other_entries;
-    if !other.unsafe_names.is_empty() {
-        let cause = format!("{} would be unpacked outside the archive's folder", list(&other.unsafe_names));
-        findings.push(error(&other.unsafe_names, cause));
-    }
-    if !other.repeated_names.is_empty() {
-        let cause =
-            format!("the archive contains {} more than once, and only one was checked", list(&other.repeated_names));
-        findings.push(error(&other.repeated_names, cause));
-    }
+    findings.extend(unsafe_entries(other));
     if let Some(name) = other.backslash_names.first() {
         let cause = format!("entry names have backslashes, as in {}", quote(name));
         findings.push(Finding::on_hosts(Bundle::BackslashInPath, cause).subject([name]));
@@ -53,4 +46,21 @@ fn archive_layout(context: &Context) -> Vec<Finding> {
     let help =
         "make the archive with `skillcheck pack`, which writes one archive for each skill, with one top-level folder";
     findings.into_iter().map(|finding| finding.in_file("").help(help)).collect()
+}
+
+fn unsafe_entries(other: &OtherEntries) -> Vec<Finding> {
+    let (unsafe_names, repeated) = (&other.unsafe_names, &other.repeated_names);
+    let causes = [
+        (unsafe_names, format!("{} would be unpacked outside the archive's folder", list(unsafe_names))),
+        (repeated, format!("the archive contains {} more than once, and only one was checked", list(repeated))),
+    ];
+    let findings = causes.into_iter().filter(|(names, _)| !names.is_empty()).map(|(names, cause)| {
+        let finding = Finding::on_hosts(Effects::NOT_CHECKED, cause).subject(names);
+        finding.at_least(Severity::Error).in_file("").help("make the archive with `skillcheck pack`")
+    });
+    findings.collect()
+}
+
+fn list(names: &[String]) -> String {
+    words::list(names.iter().map(|name| quote(name)))
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use crate::discover::{SKILL_FILE, manifest};
+use crate::discover::SKILL_FILE;
 use crate::hosts::condition::{Bundle, Layout};
 use crate::hosts::{HostKind, Severity, limits};
 use crate::paths;
+use crate::plugin;
 use crate::rules::safety::secrets;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::skill::File;
@@ -19,7 +20,9 @@ pub const PATH_TOO_DEEP: Rule = rule!("path-too-deep", Check::Skill(path_too_dee
 pub const INVALID_PATH_CHARACTER: Rule =
     rule!("invalid-path-character", Check::Skill(invalid_path_character)).upload_limit();
 pub const SECOND_SKILL_FILE: Rule = rule!("second-skill-file", Check::Skill(second_skill_file)).upload_limit();
-pub const NESTED_ARCHIVE: Rule = rule!("nested-archive", Check::Skill(nested_archive)).upload_limit();
+pub const NESTED_ARCHIVE: Rule = rule!("nested-archive", Check::Skill(nested_archive))
+    .upload_limit()
+    .for_plugins(|plugin| plugin.each_file(secrets::unsearched_archive));
 pub const SYMLINK_IN_BUNDLE: Rule = rule!("symlink-in-bundle", Check::Skill(symlink_in_bundle)).upload_limit();
 pub const PLUGIN_MANIFEST_IN_SKILL: Rule =
     rule!("plugin-manifest-in-skill", Check::Skill(plugin_manifest)).upload_limit();
@@ -206,7 +209,7 @@ fn symlink_in_bundle(context: &Context) -> Vec<Finding> {
 
 fn plugin_manifest(context: &Context) -> Vec<Finding> {
     let is_manifest = |file: &&File| {
-        file.path.strip_prefix(manifest::FOLDER).and_then(|rest| rest.strip_prefix('/')) == Some(manifest::PLUGIN)
+        file.path.strip_prefix(plugin::FOLDER).and_then(|rest| rest.strip_prefix('/')) == Some(plugin::PLUGIN)
     };
     let Some(file) = bundle(context).iter().find(is_manifest) else { return Vec::new() };
     vec![

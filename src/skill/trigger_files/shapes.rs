@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Case;
-use crate::discover::manifest::strings;
+use crate::plugin::strings;
 
 const QUERY_KEYS: [&str; 6] = ["query", "q", "question", "prompt", "intent", "text"];
 /// Keys of an object that wraps a list of labelled cases.

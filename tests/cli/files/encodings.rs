@@ -125,11 +125,13 @@ fn a_pattern_that_powershell_appended_is_not_dropped_silently() {
 }
 
 #[test]
-fn a_link_finds_an_accented_name_in_either_form() {
+fn a_link_does_not_find_an_accented_name_in_the_other_form() {
     for (written, stored) in [("café", "cafe\u{301}"), ("cafe\u{301}", "café"), ("caf%C3%A9", "cafe\u{301}")] {
         let project = Project::new();
         project.skill("demo", "", &format!("[a](references/{written}.md)\n"));
-        assert_eq!(project.write(&format!("demo/references/{stored}.md"), "Text.\n").findings(&[]), [""; 0]);
+        project.write(&format!("demo/references/{stored}.md"), "Text.\n");
+        assert_eq!(project.findings(&[]), ["error broken-link demo/SKILL.md:5"]);
+        assert!(project.run(&["lint"]).stdout.contains("how its accents are encoded"));
     }
 }
 

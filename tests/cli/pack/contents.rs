@@ -41,6 +41,9 @@ fn leaving_out_a_file_that_the_skill_needs_is_a_finding() {
     let project = Project::new();
     project.write("SKILL.md", skill_text("report", "", "Read `data.csv`.\nRun `node dist/main.js`.\n"));
     project.write(".gitignore", "*.csv\n").write("data.csv", "x").write("dist/main.js", "x");
+    assert_eq!(findings(&project, &[]), ["warning excluded-file SKILL.md:5"]);
+    assert!(entries(&project, "dist/report.zip").contains(&"report/dist/main.js".to_owned()));
+    project.write(".gitignore", "*.csv\ndist/\n");
     assert_eq!(findings(&project, &[]), ["warning excluded-file SKILL.md:5", "warning excluded-file SKILL.md:6"]);
 }
 

@@ -62,7 +62,8 @@ fn a_skill_that_fails_or_was_not_given_leaves_the_archive_and_the_manifest() {
 #[test]
 fn a_problem_outside_the_skills_stops_the_plugin() {
     let project = existing();
-    assert!(pack(project.write(".skillignore", "cmd\n"), &AS_PLUGIN, 1).stdout.contains("`./cmd` under `commands`"));
+    project.write(".skillignore", "cmd\n");
+    assert!(pack(&project, &AS_PLUGIN, 1).stdout.contains("the commands path `./cmd` does not exist"));
     project.write(".skillignore", "").write("lib/go.sh", "true\r\n");
     assert_eq!(findings(&project, &AS_PLUGIN), ["error line-endings lib/go.sh:1"]);
     pack(project.write("lib/go.sh", "true\n").write(MANIFEST, r#"{"name": "../kit"}"#), &AS_PLUGIN, 1);

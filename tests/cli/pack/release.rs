@@ -72,19 +72,24 @@ fn a_byte_order_mark_before_the_interpreter_line_stops_the_skill() {
 
 #[test]
 fn what_git_did_not_check_out_stops_the_skill() {
-    for (mode, error) in [("160000", "unreadable-file"), ("120000", "symlink-as-text")] {
-        let project = Project::new();
-        project.skill("report", "", "A.\n");
-        git(&project, "", &["init", "-q"]);
-        git(&project, "", &["config", "core.symlinks", "false"]);
-        git(&project, "", &["update-index", "--add", "--cacheinfo", &format!("{mode},{},report/lib", "1".repeat(40))]);
-        match mode {
-            "160000" => fs::create_dir(project.path("report/lib")).unwrap(),
-            _ => drop(project.write("report/lib", "common")),
-        }
-        assert_stopped(&project, &format!("error {error} report/lib"));
-        pack(project.write(".skillignore", "lib\n"), &[], 0);
-    }
+    let project = Project::new();
+    project.skill("report", "", "A.\n");
+    git(&project, "", &["init", "-q"]);
+    git(&project, "", &["update-index", "--add", "--cacheinfo", &format!("160000,{},report/lib", "1".repeat(40))]);
+    fs::create_dir(project.path("report/lib")).unwrap();
+    assert_stopped(&project, "error unreadable-file report/lib");
+    pack(project.write(".skillignore", "lib\n"), &[], 0);
+}
+
+#[test]
+fn a_symlink_that_git_wrote_as_text_ships_as_its_target() {
+    let project = Project::new();
+    project.skill("report", "", "A.\n").write("report/common", "Shared.\n").write("report/lib", "common");
+    git(&project, "", &["init", "-q"]);
+    git(&project, "", &["config", "core.symlinks", "false"]);
+    git(&project, "", &["update-index", "--add", "--cacheinfo", &format!("120000,{},report/lib", "1".repeat(40))]);
+    pack(&project, &[], 0);
+    assert_eq!(super::unzip(&project, "dist/report.zip")["report/lib"], "Shared.\n");
 }
 
 #[test]

@@ -1,13 +1,82 @@
-//! Where the skills, commands and agents of a Claude Code plugin or project are. Its skills share what is read there.
+//! The kinds of things that a plugin has, and where a Claude Code plugin or project keeps them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::manifest::Plugin;
+use super::manifest::Definition;
 use crate::fs::{FileKind, FileSource, Next};
 use crate::paths;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Component {
+    Skills,
+    Commands,
+    Agents,
+    Hooks,
+    McpServers,
+    LspServers,
+    Monitors,
+    OutputStyles,
+    Themes,
+    Workflows,
+}
+
+impl Component {
+    pub const ALL: [Self; 10] = [
+        Self::Skills,
+        Self::Commands,
+        Self::Agents,
+        Self::Hooks,
+        Self::McpServers,
+        Self::LspServers,
+        Self::Monitors,
+        Self::OutputStyles,
+        Self::Themes,
+        Self::Workflows,
+    ];
+
+    /// Its key in a manifest, and the path that a host reads without being told to.
+    const fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Skills => ("skills", "skills"),
+            Self::Commands => ("commands", "commands"),
+            Self::Agents => ("agents", "agents"),
+            Self::Hooks => ("hooks", "hooks/hooks.json"),
+            Self::McpServers => ("mcpServers", ".mcp.json"),
+            Self::LspServers => ("lspServers", ".lsp.json"),
+            Self::Monitors => ("monitors", "monitors/monitors.json"),
+            Self::OutputStyles => ("outputStyles", "output-styles"),
+            Self::Themes => ("themes", "themes"),
+            Self::Workflows => ("workflows", "workflows"),
+        }
+    }
+
+    pub const fn key(self) -> &'static str {
+        self.names().0
+    }
+
+    pub const fn default_path(self) -> &'static str {
+        self.names().1
+    }
+
+    /// Whether its JSON names programs that the host starts by itself.
+    pub fn starts_programs(self) -> bool {
+        matches!(self, Self::Hooks | Self::McpServers | Self::LspServers | Self::Monitors)
+    }
+
+    /// Whether Claude Code refuses a plugin that has a plugin.json, and this key in an entry with `strict: false`.
+    pub(super) fn conflicts(self) -> bool {
+        !matches!(self, Self::McpServers | Self::LspServers | Self::Monitors | Self::Workflows)
+    }
+
+    /// Whether Claude Code is known to refuse a manifest in which its path does not start with `./`.
+    pub(super) fn needs_dot(self) -> bool {
+        !matches!(self, Self::LspServers | Self::Monitors | Self::Themes | Self::Workflows)
+    }
+}
+
+/// The skills of one plugin or project share what is read here.
 #[derive(Debug)]
 pub struct Components {
     /// The plugin's root, or a project's `.claude` folder.
@@ -39,22 +108,22 @@ pub struct Agents {
 }
 
 impl Components {
-    pub(super) fn new<'a>(root: &Path, definitions: impl Iterator<Item = &'a Plugin> + Clone) -> Self {
-        let paths = |default: &str, listed: fn(&Plugin) -> Option<&Vec<String>>| {
-            let mut lists = definitions.clone().filter_map(|plugin| Some((plugin, listed(plugin)?))).peekable();
-            if lists.peek().is_none() {
-                return BTreeSet::from([root.join(default)]);
+    pub fn new<'a>(root: &Path, definitions: impl Iterator<Item = &'a Definition> + Clone) -> Self {
+        let paths = |component: Component| {
+            if definitions.clone().all(|plugin| plugin.fields.get(component.key()).is_none()) {
+                return BTreeSet::from([root.join(component.default_path())]);
             }
-            let resolved = lists.flat_map(|(plugin, list)| list.iter().map(|path| plugin.resolve(path)));
+            let resolved =
+                definitions.clone().flat_map(|plugin| plugin.paths(component).map(|path| plugin.resolve(path)));
             resolved.filter(|path| path.starts_with(root)).collect()
         };
-        let mut skill_paths = paths("skills", |plugin| Some(&plugin.skills));
+        let mut skill_paths = paths(Component::Skills);
         skill_paths.insert(root.join("skills"));
         Self {
             root: root.to_owned(),
             skill_paths,
-            command_paths: paths("commands", |plugin| plugin.commands.as_ref()),
-            agent_paths: paths("agents", |plugin| plugin.agents.as_ref()),
+            command_paths: paths(Component::Commands),
+            agent_paths: paths(Component::Agents),
             skills: OnceLock::new(),
             agents: OnceLock::new(),
         }

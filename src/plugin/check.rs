@@ -2,24 +2,21 @@
 //!
 //! They are found here, and not in a rule, because they also decide what happens to each of the plugin's skills.
 
+use std::collections::BTreeSet;
 use std::mem;
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::hooks;
+use super::components::Component;
+use super::manifest::{Definition, PLUGIN_PATH, read_json, strings};
 use super::mistake::{Mistake, MistakeKind, PathProblem, Shape};
-use super::plugin::{FOLDER, HOOKS, PLUGIN, Plugin, strings};
-use super::read::read_json;
 use crate::fs::FileSource;
+use crate::hosts::claude_code::shell::{self, Parsed};
 use crate::hosts::condition;
 use crate::paths;
 use crate::text::words;
 
-/// The keys whose strings are paths.
-pub const PATH_KEYS: [&str; 5] = ["skills", "commands", "agents", "hooks", "mcpServers"];
-/// The keys that an entry with `strict: false` must not have if there is a plugin.json.
-const COMPONENT_KEYS: [&str; 4] = ["skills", "commands", "agents", "hooks"];
 /// The fields that only describe a plugin.
 const DETAILS: [(&str, Shape); 6] = [
     ("author", Shape::Person),
@@ -44,42 +41,42 @@ pub(super) fn in_marketplace(json: &Value) -> Vec<Mistake> {
     kinds.map(|kind| Mistake::new(condition::Plugin::InvalidMarketplace, kind)).collect()
 }
 
-pub(super) fn in_plugin(files: &dyn FileSource, plugin: &Plugin, json: &Value) -> Vec<Mistake> {
-    let mut found = in_definition(files, plugin, json, condition::Plugin::InvalidManifest);
-    found.extend(in_details(json).map(|kind| Mistake::new(condition::Plugin::MalformedDetail, kind)));
+pub(super) fn in_plugin(files: &dyn FileSource, plugin: &Definition) -> Vec<Mistake> {
+    let mut found = in_definition(files, plugin, condition::Plugin::InvalidManifest);
+    found.extend(in_details(&plugin.fields).map(|kind| Mistake::new(condition::Plugin::MalformedDetail, kind)));
     found
 }
 
-pub(super) fn in_entry(
-    files: &dyn FileSource,
-    plugin: &Plugin,
-    json: &Value,
-    wrong_source: Option<MistakeKind>,
-) -> Vec<Mistake> {
+pub(super) fn in_entry(files: &dyn FileSource, plugin: &Definition, wrong_source: Option<MistakeKind>) -> Vec<Mistake> {
+    let json = &plugin.fields;
     let invalid = |kind| Mistake::new(condition::Plugin::InvalidEntry, kind);
     let mut found: Vec<Mistake> = wrong_source.into_iter().map(invalid).collect();
     if files.is_dir(&plugin.folder) {
-        found.extend(in_definition(files, plugin, json, condition::Plugin::InvalidEntry));
+        found.extend(in_definition(files, plugin, condition::Plugin::InvalidEntry));
         found.extend(ignored_in_entry(files, plugin, json));
     }
     found.extend(in_details(json).chain(wrong_type(json, "strict", Shape::Boolean)).map(invalid));
     if json["strict"] == false
-        && let Some(key) = COMPONENT_KEYS.into_iter().find(|key| json.get(key).is_some())
-        && files.exists(&plugin.folder.join(FOLDER).join(PLUGIN))
+        && let Some(key) = Component::ALL
+            .into_iter()
+            .filter(|it| it.conflicts())
+            .map(Component::key)
+            .find(|key| json.get(key).is_some())
+        && files.exists(&plugin.folder.join(PLUGIN_PATH))
     {
         let kind = MistakeKind::StrictConflict { source: plugin.source.clone().unwrap_or_default(), key };
         found.push(Mistake::new(condition::Plugin::ConflictingManifests, kind));
     }
-    let entry = plugin.name.as_ref().or(plugin.source.as_ref());
-    found.into_iter().map(|mistake| Mistake { entry: entry.cloned(), ..mistake }).collect()
+    let entry = plugin.name().or(plugin.source.as_deref());
+    found.into_iter().map(|mistake| Mistake { entry: entry.map(str::to_owned), ..mistake }).collect()
 }
 
 /// The fields that Claude Code accepts in an entry, but does not use.
-fn ignored_in_entry(files: &dyn FileSource, plugin: &Plugin, entry: &Value) -> Vec<Mistake> {
+fn ignored_in_entry(files: &dyn FileSource, plugin: &Definition, entry: &Value) -> Vec<Mistake> {
     if entry.get("version").is_none() && entry.get("hooks").is_none() {
         return Vec::new();
     }
-    let own = read_json(files, &plugin.folder.join(FOLDER).join(PLUGIN));
+    let own = read_json(files, &plugin.folder.join(PLUGIN_PATH));
     let mut found = Vec::new();
     // A lower version in the entry is out of date, but it holds no release back.
     if let (Some(in_entry), Some(in_plugin)) = (entry["version"].as_str(), own["version"].as_str())
@@ -91,7 +88,9 @@ fn ignored_in_entry(files: &dyn FileSource, plugin: &Plugin, entry: &Value) -> V
     // A path without `./` has been reported already.
     if let Some(written) = strings(&entry["hooks"]).find(|written| written.starts_with("./")) {
         let path = plugin.resolve(written);
-        let loads_anyway = strings(&own["hooks"]).chain([HOOKS]).any(|loaded| plugin.resolve(loaded) == path);
+        let loads_anyway = strings(&own["hooks"])
+            .chain([Component::Hooks.default_path()])
+            .any(|loaded| plugin.resolve(loaded) == path);
         let kind = MistakeKind::HooksPathInEntry { written: written.to_owned() };
         found.push(Mistake::new(condition::Plugin::HooksPathInEntry { loads_anyway }, kind));
     }
@@ -111,7 +110,7 @@ fn version_numbers(version: &str) -> Option<Vec<u64>> {
 pub(super) fn in_source(
     files: &dyn FileSource,
     marketplace: &Path,
-    plugin: &Plugin,
+    plugin: &Definition,
     has_valid_start: bool,
     exists: bool,
 ) -> Option<MistakeKind> {
@@ -131,9 +130,10 @@ pub(super) fn in_source(
 }
 
 /// Checks what a plugin.json and a marketplace entry have in common.
-fn in_definition(files: &dyn FileSource, plugin: &Plugin, json: &Value, fatal: condition::Plugin) -> Vec<Mistake> {
+fn in_definition(files: &dyn FileSource, plugin: &Definition, fatal: condition::Plugin) -> Vec<Mistake> {
     let is_refused = |c: char| matches!(c, '@' | ':' | '/' | '\\') || c.is_whitespace() || words::is_unprintable(c);
-    let name = plugin.name.clone().filter(|name| name.is_empty() || name.contains(is_refused));
+    let json = &plugin.fields;
+    let name = plugin.name().map(str::to_owned).filter(|name| name.is_empty() || name.contains(is_refused));
     let fields = [
         required(json, "name", Shape::Text),
         name.map(|name| MistakeKind::InvalidName { name }),
@@ -141,10 +141,11 @@ fn in_definition(files: &dyn FileSource, plugin: &Plugin, json: &Value, fatal: c
         wrong_type(json, "skills", Shape::Paths),
     ];
     let mut found: Vec<Mistake> = fields.into_iter().flatten().map(|kind| Mistake::new(fatal, kind)).collect();
-    for key in PATH_KEYS {
+    for component in Component::ALL {
+        let key = component.key();
         let mut has_missing_folder = false;
-        for written in strings(&json[key]) {
-            let Some((problem, right)) = check_path(files, plugin, key, written) else { continue };
+        for written in plugin.paths(component) {
+            let Some((problem, right)) = check_path(files, plugin, component, written) else { continue };
             // Commands or agents whose folders are gone have one cause.
             let is_folder_gone = || plugin.resolve(written).parent().is_some_and(|folder| !files.exists(folder));
             if key != "skills"
@@ -163,23 +164,23 @@ fn in_definition(files: &dyn FileSource, plugin: &Plugin, json: &Value, fatal: c
             found.push(Mistake::new(condition, kind));
         }
     }
-    found.extend(hooks::check(files, &plugin.folder, json));
+    found.extend(in_hooks(files, &plugin.folder, json));
     found
 }
 
 fn check_path(
     files: &dyn FileSource,
-    plugin: &Plugin,
-    key: &str,
+    plugin: &Definition,
+    component: Component,
     written: &str,
 ) -> Option<(PathProblem, Option<String>)> {
-    let path = plugin.resolve(written);
+    let (key, path) = (component.key(), plugin.resolve(written));
     // An MCP bundle is built for a release, so it is often not in the repository.
     let is_bundle = key == "mcpServers" && paths::has_extension(written, &["mcpb", "dxt"]);
     // No path works there, so a correct one would not help.
-    let is_hooks_in_entry = key == "hooks" && plugin.source.is_some();
+    let is_hooks_in_entry = key == "hooks" && plugin.is_entry();
     let is_url = key == "mcpServers" && written.contains("://");
-    if !(written.starts_with("./") || is_url || (key == "skills" && written == ".")) {
+    if component.needs_dot() && !(written.starts_with("./") || is_url || (key == "skills" && written == ".")) {
         Some((PathProblem::NoDot, with_dot(files, &path, &plugin.folder)))
     } else if key == "agents" && paths::extension(written) != "md" {
         Some((PathProblem::NotMarkdown, None))
@@ -214,4 +215,67 @@ fn required(json: &Value, key: &'static str, shape: Shape) -> Option<MistakeKind
 
 fn wrong_type(json: &Value, key: &'static str, shape: Shape) -> Option<MistakeKind> {
     (!shape.fits(json.get(key)?)).then_some(MistakeKind::WrongType { key, shape })
+}
+
+/// Each type of source, with the strings that it needs.
+pub const SOURCE_TYPES: [(&str, &[&str]); 6] = [
+    ("github", &["repo"]),
+    ("url", &["url"]),
+    ("git-subdir", &["url", "path"]),
+    ("npm", &["package"]),
+    ("archive", &["url"]),
+    ("command", &["command"]),
+];
+/// Claude Code was seen to refuse these. Its list of types is not public, so any other type may be a valid one.
+const REFUSED_TYPES: [&str; 7] = ["local", "directory", "file", "path", "git", "zip", "pip"];
+
+/// Checks a `source` that is an object.
+pub(super) fn in_remote_source(entry: &Value) -> Option<Mistake> {
+    let source = &entry["source"];
+    let mistake = match source["source"].as_str() {
+        None => Mistake::new(condition::Plugin::InvalidEntry, MistakeKind::NoSourceType),
+        Some(written) => match SOURCE_TYPES.iter().find(|(name, _)| *name == written) {
+            Some((source_type, keys)) => {
+                let key = keys.iter().find(|key| !source[**key].is_string())?;
+                Mistake::new(condition::Plugin::InvalidEntry, MistakeKind::IncompleteSource { source_type, key })
+            }
+            None => {
+                let is_refused = REFUSED_TYPES.contains(&written)
+                    || SOURCE_TYPES.iter().any(|(name, _)| name.eq_ignore_ascii_case(written));
+                let kind = MistakeKind::UnknownSourceType { written: written.to_owned() };
+                Mistake::new(
+                    if is_refused { condition::Plugin::InvalidEntry } else { condition::Plugin::UnknownSourceType },
+                    kind,
+                )
+            }
+        },
+    };
+    Some(Mistake { entry: entry["name"].as_str().map(str::to_owned), ..mistake })
+}
+
+/// Finds the hooks that name a script as if they ran in their plugin's folder, `root`. They run in the user's project.
+pub(super) fn in_hooks(files: &dyn FileSource, root: &Path, json: &Value) -> Vec<Mistake> {
+    let events = json["hooks"].as_object().into_iter().flat_map(|events| events.values());
+    let groups = events.filter_map(Value::as_array).flatten();
+    let handlers = groups.filter_map(|group| group["hooks"].as_array()).flatten();
+    let mut seen = BTreeSet::new();
+    let mistakes = handlers.filter_map(|handler| {
+        let command = handler["command"].as_str()?;
+        let path = relative_script(command).filter(|path| seen.insert(*path) && files.is_file(&root.join(path)))?;
+        let kind = MistakeKind::RelativeHook { command: command.to_owned(), path: path.to_owned() };
+        Some(Mistake::new(condition::Plugin::RelativePathInHook, kind))
+    });
+    mistakes.collect()
+}
+
+/// The relative path, without `./`, of the script that a hook's command starts with.
+pub fn relative_script(command: &str) -> Option<&str> {
+    let Parsed::Parts(parts) = shell::parse(command)? else { return None };
+    // A later part may run after a `cd`, or after a test that the file exists.
+    let first = parts.first()?;
+    let written = first.script()?;
+    let path = written.strip_prefix("./").unwrap_or(written);
+    let has_fallback = first.operator == "||" && command.matches(paths::file_name(path)).count() > 1;
+    let is_relative = !path.is_empty() && !path.starts_with(['/', '~', '$', '-']) && !paths::escapes(path);
+    (is_relative && !has_fallback).then_some(path)
 }

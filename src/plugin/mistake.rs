@@ -1,9 +1,11 @@
-//! Something in a manifest that Claude Code does not accept.
+//! Something in a manifest that its host does not accept.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use crate::hosts::condition;
-use crate::text::words;
 
 #[derive(Clone, Debug)]
 pub struct Mistake {
@@ -15,8 +17,8 @@ pub struct Mistake {
 
 #[derive(Clone, Debug)]
 pub enum MistakeKind {
-    /// With or without a byte-order mark.
-    Utf16,
+    NotUtf8,
+    ByteOrderMark,
     InvalidJson {
         line: usize,
         message: String,
@@ -113,19 +115,32 @@ impl Mistake {
         Self { kind, condition, entry: None }
     }
 
-    pub(super) fn invalid_json(condition: condition::Plugin, error: &serde_json::Error) -> Self {
-        let message = words::without_position(error);
-        Self::new(condition, MistakeKind::InvalidJson { line: error.line(), message })
-    }
-
-    /// Whether Claude Code refuses the manifest, and not just an entry or a field in it.
+    /// Whether the host refuses the manifest, and not just an entry or a field in it.
     pub fn is_about_whole_file(&self) -> bool {
-        matches!(self.condition, condition::Plugin::InvalidManifest | condition::Plugin::InvalidMarketplace)
+        matches!(
+            self.condition,
+            condition::Plugin::InvalidManifest
+                | condition::Plugin::InvalidMarketplace
+                | condition::Plugin::InvalidCodexManifest
+        )
     }
 
     /// Whether none of the plugin's skills loads because of it.
     pub fn is_fatal(&self) -> bool {
         self.is_about_whole_file()
             || matches!(self.condition, condition::Plugin::InvalidEntry | condition::Plugin::ConflictingManifests)
+    }
+}
+
+/// A mistake that keeps a skill from loading, and the manifest that it is in.
+#[derive(Debug)]
+pub struct ManifestFailure {
+    pub file: PathBuf,
+    pub mistake: Mistake,
+}
+
+impl ManifestFailure {
+    pub(super) fn new(file: &Path, mistake: &Mistake) -> Arc<Self> {
+        Arc::new(Self { file: file.to_owned(), mistake: mistake.clone() })
     }
 }

@@ -1,8 +1,8 @@
 //! Runs git's plumbing commands. None of those that are used runs a hook, a filter or a text conversion.
 
-use std::io::{self, Write};
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
 
 use anyhow::{Context, Result, bail};
 
@@ -39,18 +39,6 @@ pub fn ask_line(top: &Path, arguments: &[&str]) -> Result<Option<String>> {
     Ok(String::from_utf8_lossy(&output).lines().next().map(str::to_owned))
 }
 
-/// What git prints for `input`.
-pub fn filter(top: &Path, arguments: &[&str], input: &[u8]) -> io::Result<Vec<u8>> {
-    let mut git = command(top);
-    let mut child = git.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    let stdin = child.stdin.take();
-    // Written from another thread, or both programs could wait on a full pipe.
-    std::thread::scope(|scope| {
-        scope.spawn(move || stdin.map(|mut stdin| stdin.write_all(input)));
-        Ok(child.wait_with_output()?.stdout)
-    })
-}
-
 /// The start of a git command that the user can paste.
 pub fn for_user(top: &Path) -> String {
     if Some(top) == Disk.repository_root(paths::working_directory()) {
@@ -69,9 +57,45 @@ pub fn quoted(word: &str) -> String {
 }
 
 /// A path as git prints it with `-z`.
-pub fn path_from(bytes: &[u8]) -> std::path::PathBuf {
+pub fn path_from(bytes: &[u8]) -> PathBuf {
     #[cfg(unix)]
     return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
     #[cfg(not(unix))]
     return String::from_utf8_lossy(bytes).split('/').collect();
+}
+
+/// The files that the commit in progress deletes, which pre-commit does not pass to its hooks. They are relative to the
+/// working directory. A moved file counts as deleted from its old path.
+pub fn deleted_files() -> Result<Vec<PathBuf>> {
+    let here = paths::working_directory();
+    if Disk.repository_root(here).is_none() {
+        return Ok(Vec::new());
+    }
+    // These are set for a push, and by `pre-commit run --from-ref --to-ref`.
+    let output = match (env::var("PRE_COMMIT_FROM_REF"), env::var("PRE_COMMIT_TO_REF")) {
+        (Ok(from), Ok(to)) => {
+            let between = |dots: &str| list_deleted(&["--end-of-options", &format!("{from}{dots}{to}"), "--"]);
+            // Without a merge base, pre-commit compares the two commits themselves.
+            match between("...")? {
+                output if output.status.success() => output,
+                _ => between("..")?,
+            }
+        }
+        _ => list_deleted(&["--cached"])?,
+    };
+    if !output.status.success() {
+        // In a repository that it refuses, `git diff` prints its whole usage. This command gives the cause.
+        ask(here, &["rev-parse", "--git-dir"])?;
+        bail!("git cannot list the deleted files: {}", String::from_utf8_lossy(&output.stderr).trim());
+    }
+    Ok(output.stdout.split(|byte| *byte == 0).filter(|name| !name.is_empty()).map(path_from).collect())
+}
+
+/// It keeps git's variables, because `git commit -a` gives its hooks an index of their own.
+fn list_deleted(range: &[&str]) -> Result<Output> {
+    let mut git = Command::new("git");
+    // A repository's config can name programs for git to run: a file monitor, a diff tool, or a command to fetch with.
+    git.args(["-c", "core.fsmonitor=", "diff", "--no-ext-diff", "--no-textconv"]).env("GIT_NO_LAZY_FETCH", "1");
+    git.args(["--name-only", "--diff-filter=D", "--no-renames", "--relative", "-z"]).args(range);
+    git.output().context("cannot run git to list the deleted files")
 }

@@ -1,23 +1,57 @@
-//! Opens the archives inside a skill, in memory. A format is known by its content, as any extension may hide it.
+//! Searches what a file's text does not show: binary data, and the archives inside a skill. An archive is opened in
+//! memory, and is known by its content, as any extension may hide it.
 
 use std::io::{self, Cursor, Read};
 
+use ::zip::ZipArchive;
 use flate2::read::MultiGzDecoder;
-use zip::ZipArchive;
+use foldhash::HashSet;
 
+use super::file::ReadError;
+use crate::fs::zip;
 use crate::limits::{self, over_limit};
+use crate::text::secrets;
 use crate::text::words::{head, number};
+
+/// The result of the search of one file. The file's content is not kept.
+#[derive(Clone, Debug, Default)]
+pub struct DataSearch {
+    /// Each secret once.
+    pub secrets: Vec<SecretInData>,
+    pub read_error: Option<ReadError>,
+    /// Why a part of an archive was not searched.
+    pub unsearched: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SecretInData {
+    pub secret: String,
+    pub kind: secrets::Kind,
+    pub line: usize,
+    /// The path through the archives that hold it; empty in the file itself.
+    pub entry: String,
+}
+
+impl DataSearch {
+    pub(super) fn new(bytes: &[u8]) -> Self {
+        let (mut secrets, mut seen) = (Vec::new(), HashSet::default());
+        let visit = &mut |entry: &str, bytes: &[u8]| {
+            secrets::find_in_bytes(bytes, |kind, secret, line| {
+                if secrets.len() <= limits::FINDINGS_PER_RULE && seen.insert(secret.to_owned()) {
+                    secrets.push(SecretInData { secret: secret.to_owned(), kind, line, entry: entry.to_owned() });
+                }
+            });
+        };
+        let bytes_left = limits::SKILL_BYTES.min(bytes.len() as u64 * limits::ARCHIVE_RATIO);
+        let unsearched = Walk { visit, bytes_left }.file("", bytes, 0).err().map(|error| error.to_string());
+        Self { secrets, read_error: None, unsearched }
+    }
+}
 
 /// Gets an entry's path, which leads through the archives that hold it, and its content.
 type Visitor<'a> = &'a mut dyn FnMut(&str, &[u8]);
 
-/// Visits the entries of `bytes` at any depth, and then `bytes`, with the empty path. The error is the first reason why
-/// a part was not visited.
-pub fn walk(bytes: &[u8], visit: Visitor) -> io::Result<()> {
-    let bytes_left = limits::SKILL_BYTES.min(bytes.len() as u64 * limits::ARCHIVE_RATIO);
-    Walk { visit, bytes_left }.file("", bytes, 0)
-}
-
+/// Visits the entries of a file at any depth, and then the file. An error is the first reason why a part was not visited.
 struct Walk<'a> {
     visit: Visitor<'a>,
     bytes_left: u64,
@@ -25,19 +59,14 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn file(&mut self, path: &str, bytes: &[u8], depth: usize) -> io::Result<()> {
-        let unsupported = |format: &str| Err(io::Error::other(format!("skillcheck cannot open {format}")));
+        let format = zip::other_format(bytes);
         let result = match bytes {
             _ if depth > limits::ARCHIVE_DEPTH => {
                 return Err(over_limit(format!("archives are nested over {} levels deep", limits::ARCHIVE_DEPTH)));
             }
-            [0x1f, 0x8b, 8, ..] => self.entry(path, "", MultiGzDecoder::new(bytes), depth),
-            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => unsupported("xz"),
-            [b'7', b'z', 0xbc, 0xaf, 0x27, 0x1c, ..] => unsupported("7z"),
-            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', b'S', b'Y', ..] => unsupported("bzip2"),
-            [b'R', b'a', b'r', b'!', 0x1a, 7, ..] => unsupported("RAR"),
-            [0x28, 0xb5, 0x2f, 0xfd, ..] => unsupported("Zstandard"),
-            [0x04, 0x22, 0x4d, 0x18, ..] => unsupported("LZ4"),
-            _ if matches!(bytes.get(257..265), Some(b"ustar\x0000" | b"ustar  \0")) => self.tar(path, bytes, depth),
+            _ if format == Some("tar") => self.tar(path, bytes, depth),
+            _ if format == Some("gzip") => self.entry(path, "", MultiGzDecoder::new(bytes), depth),
+            _ if let Some(format) = format => Err(io::Error::other(format!("skillcheck cannot open {format}"))),
             _ if is_zip(bytes) => self.zip(path, bytes, depth),
             _ => Ok(()),
         };
