@@ -157,6 +157,87 @@ fn a_secret_in_a_large_data_file_does_not_ship() {
     }
 }
 
+fn zip_of(name: &str, content: &[u8]) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    writer.start_file(name, SimpleFileOptions::default()).unwrap();
+    writer.write_all(content).unwrap();
+    writer.finish().unwrap().into_inner()
+}
+
+fn gzip_of(content: &[u8]) -> Vec<u8> {
+    let mut writer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    writer.write_all(content).unwrap();
+    writer.finish().unwrap()
+}
+
+fn tar_of(name: &str, content: &[u8]) -> Vec<u8> {
+    let header = format!("{name:\0<124}{:011o}{:\0<122}{:\0<255}", content.len(), "", "ustar\x0000");
+    [header.as_bytes(), content, &[0; 1024]].concat()
+}
+
+#[test]
+fn a_secret_is_found_once_in_any_file_that_ships() {
+    let value = "q7Rv2LmZ9cKd".repeat(3);
+    let text = format!("note\ntoken=ghp_{value}");
+    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(unit));
+    let (plain, little) = (text.as_bytes(), utf16(&text, u16::to_le_bytes));
+    for (name, content, location) in [
+        ("a.ps1", little.clone(), "line 2 contains"),
+        ("a.ps1", utf16(&text, u16::to_be_bytes), "line 2 contains"),
+        ("a.txt", [plain, b"\n", &utf16("One more line", u16::to_le_bytes)].concat(), "line 2 contains"),
+        ("a.txt", [plain, b"\n\0"].concat(), "this looks like"),
+        ("a.txt", ["x".repeat(2_001).as_bytes(), &little].concat(), "line 2 contains"),
+        ("a.txt", [&utf16("\u{feff}Text", u16::to_le_bytes), plain].concat(), "line 2 contains"),
+        ("a.png", [b"\x89PNG\0\xff", plain, b"\0more"].concat(), "line 2 contains"),
+        ("a.docx", zip_of("word/a.xml", &little), "of `word/a.xml`"),
+        ("a.pyz", [b"#!/usr/bin/env python3\n", &zip_of("a.py", plain)[..]].concat(), "of `a.py`"),
+        ("a.dat", gzip_of(plain), "line 2 contains"),
+        ("a.tgz", gzip_of(&tar_of("b.zip", &zip_of("c.gz", &gzip_of(plain)))), "of `b.zip/c.gz`"),
+    ] {
+        let project = project("", "Use `assets/`.\n");
+        project.write(&format!("demo/assets/{name}"), content);
+        let found = project.findings(&["demo"]);
+        assert!(matches!(&found[..], [one] if one.starts_with("error exposed-secret")), "{name}: {found:?}");
+        let run = project.run(&["pack", "demo"]);
+        assert!(run.code == 1 && run.stdout.contains(location) && !run.stdout.contains(&value), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn an_archive_that_cannot_be_searched_is_one_finding_for_every_target() {
+    let small = zip_of("a.txt", b"Text.");
+    let mut encrypted = small.clone();
+    encrypted[small.windows(4).position(|it| it == b"PK\x01\x02").unwrap() + 8] |= 1;
+    for (content, cause) in [
+        (b"\xfd7zXZ\0\0".to_vec(), "cannot open xz"),
+        (zip_of("b", b"7z\xbc\xaf\x27\x1c"), "cannot open 7z"),
+        (encrypted, "Password required"),
+        (small[..40].to_vec(), "invalid Zip"),
+        (gzip_of(&vec![0; MIB]), "100 times its size"),
+        ((0..7).fold(Vec::new(), |inner, _| gzip_of(&inner)), "over 6 levels"),
+    ] {
+        let project = project("", "Use `assets/`.\n");
+        let run = project.write("demo/assets/a.zip", content).run(&["lint", "demo", "--format", "json"]);
+        assert_eq!(run.findings(), ["warning nested-archive demo/assets/a.zip"]);
+        assert!(run.stdout.contains(cause), "{}", run.stdout);
+        assert_eq!(project.findings(&["demo", "--target", "claude-ai"]), ["error nested-archive demo/assets/a.zip"]);
+        assert_eq!(project.write("demo/assets/a.zip", &small).findings(&["demo"]), [""; 0]);
+    }
+}
+
+#[test]
+fn a_binary_file_that_is_not_searched_is_an_error() {
+    let project = project("", "Use `assets/`.\n");
+    project.write("demo/assets/a.png", "");
+    #[cfg(unix)]
+    assert_eq!(
+        project.run_without_access_to("demo/assets/a.png", &["lint", "demo", "--format", "json"]).findings(),
+        ["error unreadable-file demo/assets/a.png"]
+    );
+    fs::File::create(project.path("demo/assets/a.png")).unwrap().set_len(129 * MIB as u64).unwrap();
+    assert_refused(&project, "demo", "limit-exceeded", "over 128 MiB");
+}
+
 #[test]
 fn nothing_ships_past_an_ignore_file_that_was_not_read() {
     for (patterns, rule, cause) in [
