@@ -1,6 +1,7 @@
 //! `skillcheck lsp`.
 
 mod editor;
+mod same_fixes;
 
 use std::fs;
 
