@@ -59,6 +59,18 @@ fn a_second_or_a_replaced_problem_is_new() {
 }
 
 #[test]
+fn subjects_that_differ_anywhere_are_different_findings() {
+    let long = "folder/".repeat(80);
+    for (start, end) in [("references/x`", ".md"), ("references/`x", "`.md"), (&long[..140], ".md"), (&long, ".md")] {
+        let project = Project::new();
+        accept(project.skill("report", "", &format!("[a]({start}1{end})\n")), &[]);
+        assert_eq!(new_findings(&project, &[]), NONE);
+        project.skill("report", "", &format!("[a]({start}2{end})\n"));
+        assert_eq!(new_findings(&project, &[]), ["error broken-link report/SKILL.md:5"], "{start}");
+    }
+}
+
+#[test]
 fn another_secret_is_new_and_none_is_written_down() {
     let project = Project::new();
     accept(project.skill("report", "", &token('A')), &[]);
