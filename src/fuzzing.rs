@@ -5,22 +5,24 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
+use crate::commands::pack;
+use crate::commands::search::SearchIndex;
+use crate::commands::show::view::View;
 use crate::config::Flags;
-use crate::discover::{Root, SKILL_FILE};
-use crate::engine::{self, Checker, Options, Report, outcomes};
+use crate::engine::{self, Checker, Options, Report, fix, outcomes};
 use crate::frontmatter::{Frontmatter, write, yaml};
 use crate::fs::{FileTree, Memory};
 use crate::hosts::{Target, Targets};
-use crate::inspect::view::View;
-use crate::report::width::Width;
-use crate::report::{self, Format, Rendered};
-use crate::rules::{self, Change, Check, Context};
-use crate::search::Index;
-use crate::skill::{Skill, trigger_files};
+use crate::output::width::Width;
+use crate::output::{self, Format, Rendered};
+use crate::package::SKILL_FILE;
+use crate::package::discover::Root;
+use crate::package::skill::{Skill, trigger_files};
+use crate::rules::{self, Check, Context, FixAction};
 use crate::text::source::Source;
 use crate::text::{edit, lines};
 use crate::tokens::Tokenizer;
-use crate::{fix, limits, pack, paths};
+use crate::{limits, paths};
 
 /// No such folder exists, so every file comes from memory.
 const FOLDER: &str = "/skillcheck-fuzz/.claude/skills/demo";
@@ -55,7 +57,9 @@ pub fn triggers(data: &[u8]) {
         match trigger_files::parse(&text, Path::new(name), true, ["demo"; 2]) {
             Some(Ok(cases)) => cases.iter().for_each(|case| {
                 assert!(!case.query.is_empty());
-                assert!(Index::new([("demo", &*text)]).rank(&case.query).iter().all(|(_, score)| score.is_finite()));
+                assert!(
+                    SearchIndex::new([("demo", &*text)]).rank(&case.query).iter().all(|(_, score)| score.is_finite())
+                );
             }),
             Some(Err(broken)) => assert_within(&text, &broken.span),
             None => unreachable!("the default file is never skipped"),
@@ -86,8 +90,8 @@ pub fn references(data: &[u8]) {
     check(&skill);
     if let Ok(view) = View::new(&skill, Tokenizer::default(), Some("one 'two three'")) {
         let views = [view];
-        assert_terminal_safe(report::show::text(&views, Tokenizer::default(), true, Width::new(60)).as_str());
-        assert_json(report::show::json(&views, Tokenizer::default()).as_str());
+        assert_terminal_safe(output::show::text(&views, Tokenizer::default(), true, Width::new(60)).as_str());
+        assert_json(output::show::json(&views, Tokenizer::default()).as_str());
     }
 }
 
@@ -96,14 +100,14 @@ pub fn fixes(data: &[u8]) {
     let (main, document) = split_at_nul(data);
     let (tree, root) = find(files(main, document), FOLDER);
     for includes_unsafe in [false, true] {
-        let scope = fix::Scope { includes_unsafe, may_rename: true };
+        let scope = fix::FixScope { includes_unsafe, may_rename: true };
         let plan = fix::plan(&tree, &root, scope);
         if plan.files.is_empty() {
             continue;
         }
         let mut changes = Memory::default();
         for file in plan.files {
-            assert!(!report::diff::render(&*tree, [(&file).into()]).is_empty(), "a change is missing from the diff");
+            assert!(!output::diff::render(&*tree, [(&file).into()]).is_empty(), "a change is missing from the diff");
             changes.insert(file.path, file.new, false);
         }
         assert_eq!(fix::plan(&tree.with_changes(changes), &root, scope).count, 0, "fixes do not converge");
@@ -118,7 +122,7 @@ pub fn split(data: &[u8]) {
     memory.insert(Path::new(FOLDER).join(paths::CONFIG_FILE), b"[limits]\nbody-lines = 12\n".to_vec(), false);
     let (tree, root) = find(memory, FOLDER);
     let skill = Skill::load(&tree, &root);
-    let Ok(plan) = crate::split::plan(&tree, &skill, &[]) else { return };
+    let Ok(plan) = crate::commands::split::plan(&tree, &skill, &[]) else { return };
     if plan.files.is_empty() {
         return;
     }
@@ -133,7 +137,7 @@ pub fn split(data: &[u8]) {
         previous = line;
     }
     let tree = tree.with_changes(plan.files.into_iter().map(|file| (file.path, file.new)).collect());
-    let again = crate::split::plan(&tree, &Skill::load(&tree, &root), &[]);
+    let again = crate::commands::split::plan(&tree, &Skill::load(&tree, &root), &[]);
     assert!(again.is_ok_and(|plan| plan.files.is_empty()), "a second split changes something");
 }
 
@@ -170,7 +174,7 @@ fn check(skill: &Skill) {
             let file = finding.path.as_ref().map_or(Some(skill.main()), |path| skill.files.get(path));
             let text = file.map_or("", |file| file.text());
             finding.span.iter().for_each(|span| assert_within(text, span));
-            if let Some(Change::Edits(edits)) = finding.fix.map(|fix| fix.change) {
+            if let Some(FixAction::Edits(edits)) = finding.fix.map(|fix| fix.change) {
                 edits.iter().for_each(|edit| assert_within(text, &edit.span));
             }
         }
@@ -187,13 +191,13 @@ fn check(skill: &Skill) {
         }
     }
     engine::check_bundle(skill.clone(), Target::ClaudeAi, engine::Shipped::Alone);
-    let row = report::hosts::HostsRow {
+    let row = output::hosts::HostsRow {
         name: skill.name().into(),
         path: String::new(),
         hosts: outcomes::for_hosts(skill, Targets::ALL),
         folder: None,
     };
-    assert_terminal_safe(report::hosts::text(&[row], Width::new(60)).as_str());
+    assert_terminal_safe(output::hosts::text(&[row], Width::new(60)).as_str());
 }
 
 #[track_caller]

@@ -4,14 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::output::OutputFormat;
-use super::print;
-use super::status::Status;
-use crate::fs::Disk;
-use crate::fs::FileTree;
+use super::print::{self, OutputFormat, Status};
+use crate::commands::audit::{Audit, report};
+use crate::fs::{Disk, FileTree};
 use crate::hosts::Severity;
-use crate::inspect::audit::Audit;
-use crate::report;
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]
@@ -46,8 +42,8 @@ pub fn run(args: &Args) -> Result<Status> {
         return Ok(print::failures(&audit.failures));
     }
     match args.format {
-        OutputFormat::Text => print::styled(&report::audit::text(&audit, args.all, print::width()))?,
-        OutputFormat::Json => print::json(&report::audit::json(&audit))?,
+        OutputFormat::Text => print::styled(&report::text(&audit, args.all, print::width()))?,
+        OutputFormat::Json => print::json(&report::json(&audit))?,
     }
     let has_errors = audit.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
     Ok(print::failures(&audit.failures).max(Status::findings_if(has_errors)))

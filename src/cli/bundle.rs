@@ -6,13 +6,13 @@ use anyhow::{Result, bail};
 
 use super::input::Input;
 use super::print;
+use crate::commands::pack::{Contents, PackOptions};
 use crate::config::Flags;
-use crate::discover::{Root, Unreadable};
 use crate::engine::{CheckedSkill, Checker, Report};
 use crate::hosts::{Severity, Target};
-use crate::pack::{Contents, Options};
+use crate::output::Format;
+use crate::package::discover::{Root, Unreadable};
 use crate::paths;
-use crate::report::Format;
 use crate::text::safe::safe;
 use crate::text::words;
 
@@ -53,8 +53,8 @@ impl BundleArgs {
         self.input.paths()
     }
 
-    pub fn options(&self, target: Target) -> Options<'static> {
-        Options { target, adapt: self.adapt, strict: self.strict, output: None }
+    pub fn options(&self, target: Target) -> PackOptions<'static> {
+        PackOptions { target, adapt: self.adapt, strict: self.strict, output: None }
     }
 
     /// Repeats the hint about `--adapt`. A long report hides it, and the concise format does not print it.

@@ -7,10 +7,9 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command};
 use clap_complete::Shell;
 
-use super::print;
-use super::status::Status;
+use super::print::{self, Status};
+use crate::commands::explain::Topics;
 use crate::hosts::{Target, Targets};
-use crate::report::explain::Topics;
 use crate::rules;
 use crate::text::safe::SafeText;
 

@@ -6,8 +6,8 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 
 use super::{print, progress};
-use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Service, UnreadableSkill};
-use crate::report;
+use crate::commands::api::{Client, DEFAULT_TIMEOUT_SECONDS, Service, UnreadableSkill};
+use crate::commands::remote;
 
 pub const ENVIRONMENT: &str = "\
 Environment:
@@ -43,6 +43,6 @@ impl ConnectionArgs {
 
 pub fn warn_about(unreadable: &[UnreadableSkill]) {
     for skill in unreadable {
-        print::note(&report::remote::unreadable(skill));
+        print::note(&remote::unreadable(skill));
     }
 }

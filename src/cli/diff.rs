@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::config_args::ConfigArgs;
-use super::status::Status;
-use super::token_args::TokenArgs;
-use super::{print, strict};
-use crate::compare::{self, Input};
+use super::input::{ConfigArgs, TokenArgs};
+use super::print::{self, Status};
+use super::strict;
+use crate::commands::diff::report::{json, markdown, text};
+use crate::commands::diff::{self, DiffInput};
 use crate::config::{self, ExcludeFlag, Flags};
 use crate::engine::Options;
-use crate::report::compare::{json, markdown, text};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -83,7 +82,7 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let options = args.options()?;
-    let mut comparison = compare::run(&Input::new(&args.base, &args.path, &options)?, &options)?;
+    let mut comparison = diff::run(&DiffInput::new(&args.base, &args.path, &options)?, &options)?;
     comparison.report.failing_warnings =
         strict::failing_warnings(&comparison.report, &comparison.found, args.strict, args.no_strict);
     let base = args.base.to_string_lossy();

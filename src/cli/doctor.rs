@@ -2,13 +2,10 @@
 
 use anyhow::Result;
 
-use super::output::OutputFormat;
-use super::print;
-use super::status::Status;
+use super::print::{self, OutputFormat, Status};
+use crate::commands::doctor::{self, Machine, report};
 use crate::fs::Disk;
 use crate::hosts::Target;
-use crate::installed::{self, Machine};
-use crate::report::doctor;
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]
@@ -23,7 +20,7 @@ pub struct Args {
 }
 
 fn target_help() -> String {
-    format!("The host: {}", installed::agents().iter().map(Target::id).collect::<Vec<_>>().join(", "))
+    format!("The host: {}", doctor::agents().iter().map(Target::id).collect::<Vec<_>>().join(", "))
 }
 
 const NOTES: &str = "\
@@ -38,12 +35,12 @@ Examples:
   skillcheck doctor --target codex";
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (host, name) = (installed::parse_host(&args.target)?, args.name.as_deref());
+    let (host, name) = (doctor::parse_host(&args.target)?, args.name.as_deref());
     let machine = Machine::from_environment(&Disk)?;
-    let installation = installed::examine(&machine, host, name);
+    let installation = doctor::examine(&machine, host, name);
     match args.format {
-        OutputFormat::Text => print::wrapped(&doctor::text(&machine, &installation, name))?,
-        OutputFormat::Json => print::json(&doctor::json(&machine, &installation, name))?,
+        OutputFormat::Text => print::wrapped(&report::text(&machine, &installation, name))?,
+        OutputFormat::Json => print::json(&report::json(&machine, &installation, name))?,
     }
     let has_problem = name.is_some_and(|name| !installation.is_healthy(name));
     Ok(print::failures(&installation.errors).max(Status::findings_if(has_problem)))

@@ -2,10 +2,8 @@
 
 use anyhow::{Error, Result};
 
-use super::output::OutputFormat;
-use super::print;
-use super::status::Status;
-use crate::report::explain::Topics;
+use super::print::{self, OutputFormat, Status};
+use crate::commands::explain::Topics;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

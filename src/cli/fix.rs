@@ -2,14 +2,13 @@
 
 use anyhow::Result;
 
-use super::print;
-use super::status::Status;
-use crate::discover::Found;
+use super::print::{self, Status};
+use crate::engine::fix::{self, FixPlan, FixScope};
 use crate::engine::{Checker, Peers};
-use crate::fix::{self, Plan, Scope};
+use crate::package::discover::Found;
 use crate::text::safe::safe;
 use crate::text::words::counted;
-use crate::{parallel, paths, report};
+use crate::{output, parallel, paths};
 
 /// A plan for each skill, in order, and then for each manifest. It is empty for one that hit a bug, which is added to `failures`.
 fn plan(
@@ -18,8 +17,8 @@ fn plan(
     peers: &Peers,
     includes_unsafe: bool,
     failures: &mut Vec<String>,
-) -> Vec<Plan> {
-    let (tree, scope) = (checker.tree(), Scope { includes_unsafe, may_rename: true });
+) -> Vec<FixPlan> {
+    let (tree, scope) = (checker.tree(), FixScope { includes_unsafe, may_rename: true });
     let skills = parallel::map(&found.roots, |root| fix::plan(tree, root, scope));
     let manifests =
         parallel::map(&found.manifests, |(file, config)| fix::plan_manifest(tree, file, config, includes_unsafe));
@@ -28,10 +27,10 @@ fn plan(
     let plans = skills.into_iter().chain(manifests).zip(paths).map(|(result, path)| {
         result.unwrap_or_else(|bug| {
             failures.push(format!("{}: {bug}", paths::display(path)));
-            Plan::default()
+            FixPlan::default()
         })
     });
-    let mut plans: Vec<Plan> = plans.collect();
+    let mut plans: Vec<FixPlan> = plans.collect();
     fix::keep_names_distinct(checker, found, peers, &mut plans[..found.roots.len()], scope);
     plans
 }
@@ -46,7 +45,7 @@ pub fn show_diff(checker: &Checker, found: &Found, peers: &Peers, includes_unsaf
     let mut failures = Vec::new();
     let plans = plan(checker, found, peers, includes_unsafe, &mut failures);
     let changes = plans.iter().flat_map(|plan| &plan.files).map(Into::into);
-    print::plain(&report::diff::render(&**checker.tree(), changes))?;
+    print::plain(&output::patch::render(&**checker.tree(), changes))?;
     let count: usize = plans.iter().map(|plan| plan.count).sum();
     print::note(&safe!("Would fix {}.", counted(count, "finding")));
     note_left_out(plans.iter().map(|plan| plan.left_out).sum());

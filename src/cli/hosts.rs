@@ -3,14 +3,12 @@
 use anyhow::Result;
 
 use super::input::Input;
-use super::output::OutputFormat;
-use super::print;
-use super::status::Status;
+use super::print::{self, OutputFormat, Status};
+use crate::commands::hosts::{self, HostFolder, HostsRow};
 use crate::config::{self, Flags};
 use crate::engine::outcomes;
 use crate::hosts::Targets;
 use crate::paths;
-use crate::report::hosts::{self, HostFolder, HostsRow};
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]

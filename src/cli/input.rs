@@ -1,20 +1,21 @@
 //! The arguments that say which skills a command is for.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::config_args::ConfigArgs;
 use super::print;
 use crate::config::{ExcludeFlag, Flags, Lookup};
-use crate::discover::{self, Found, SkipReason};
 use crate::engine::{Checker, Options};
 use crate::fs::{Disk, FileTree};
+use crate::output::summary;
+use crate::package::discover::{self, Found, Root, SkipReason};
 use crate::paths;
-use crate::report::summary;
 use crate::text::safe::safe;
 use crate::text::words;
+use crate::tokens::Tokenizer;
 
 #[derive(Clone, clap::Args)]
 pub struct Input {
@@ -99,4 +100,55 @@ impl Input {
         }
         Ok(())
     }
+}
+
+// A doc comment here would replace the commands' first line of help.
+#[derive(Clone, clap::Args)]
+pub struct ConfigArgs {
+    /// Use this config file instead of the nearest skillcheck.toml
+    #[arg(long, value_name = "FILE", help_heading = "Configuration")]
+    pub config: Option<PathBuf>,
+    /// Use no config file
+    #[arg(long, conflicts_with = "config", help_heading = "Configuration")]
+    isolated: bool,
+}
+
+impl ConfigArgs {
+    pub fn lookup(&self) -> Lookup {
+        match &self.config {
+            Some(file) => Lookup::File(file.clone()),
+            None if self.isolated => Lookup::Isolated,
+            None => Lookup::Nearest,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct TokenArgs {
+    /// The tokenizer to count with [default: that of the skill's host]
+    #[arg(long, value_enum)]
+    tokenizer: Option<Tokenizer>,
+    /// The size of the context window, which sets the budget for the list of skills [default: each host's usual size]
+    #[arg(long, value_name = "TOKENS")]
+    context_window: Option<NonZeroUsize>,
+}
+
+impl TokenArgs {
+    pub fn flags(&self) -> Flags {
+        let context_window = self.context_window.map(NonZeroUsize::get);
+        Flags { tokenizer: self.tokenizer, context_window, ..Flags::default() }
+    }
+}
+
+/// Counts from different tokenizers cannot be added, so all skills use the first skill's tokenizer.
+pub fn tokenizer(found: &Found) -> Tokenizer {
+    let mut configured = found.roots.iter().map(Root::tokenizer);
+    let first = configured.next().unwrap_or_default();
+    if configured.any(|other| other != first) {
+        print::note(&safe!(
+            "The skills' hosts or configs have different tokenizers; everything is counted with {}.",
+            first.name()
+        ));
+    }
+    first
 }

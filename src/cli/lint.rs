@@ -1,20 +1,20 @@
 //! `skillcheck lint`.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::input::Input;
-use super::status::Status;
-use super::token_args::TokenArgs;
-use super::{fix, print, strict, watch};
+use super::input::{Input, TokenArgs};
+use super::print::{self, Status};
+use super::{fix, strict, watch};
 use crate::config::{self, Flags};
-use crate::discover::Found;
 use crate::engine::{BaselineChoice, Checker, DEFAULT_BASELINE, Options, Peers, Report};
-use crate::fs::git;
+use crate::fs::{Disk, FileSource, git};
 use crate::hosts::{Severity, Targets};
+use crate::output::{Format, json, overview, summary};
+use crate::package::discover::Found;
 use crate::paths;
-use crate::report::{Format, json, overview, summary};
 use crate::text::safe::safe;
 use crate::text::words::counted;
 
@@ -217,4 +217,15 @@ fn show(report: &Report, args: &Args) -> Result<()> {
         // A service reads these formats from stdout, so the summary goes to stderr.
         Format::Github | Format::Sarif | Format::Gitlab => findings().map(|()| print::note(&summary())),
     }
+}
+
+/// pre-commit puts no `--` before the names of files, so one such as `-notes.md` would be read as a flag.
+pub fn protect_file_names(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let after_flag = arguments.iter_mut().skip_while(|argument| *argument != "--pre-commit").skip(1);
+    for argument in after_flag.filter(|argument| argument.as_encoded_bytes().starts_with(b"-")) {
+        if Disk.has_entry(Path::new(argument)) {
+            *argument = Path::new(".").join(&argument).into();
+        }
+    }
+    arguments
 }

@@ -4,8 +4,8 @@ use std::io;
 
 use anyhow::{Context, Result};
 
-use super::status::Status;
-use crate::lsp::{self, Exit};
+use super::print::Status;
+use crate::servers::lsp::{self, Exit};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

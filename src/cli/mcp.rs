@@ -5,9 +5,9 @@ use std::io;
 use anyhow::{Context, Result};
 
 use super::input::Input;
-use super::status::Status;
+use super::print::Status;
 use crate::fs::{Disk, FileSource};
-use crate::mcp::{self, ServedPaths};
+use crate::servers::mcp::{self, ServedPaths};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

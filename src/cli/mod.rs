@@ -3,7 +3,6 @@
 mod audit;
 mod bundle;
 mod completions;
-mod config_args;
 mod connection;
 mod diff;
 mod doctor;
@@ -18,17 +17,13 @@ mod lsp;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod new;
-mod output;
 mod pack;
-mod pre_commit;
 mod print;
 mod progress;
 mod remote;
 mod show;
 mod split;
-mod status;
 mod strict;
-mod token_args;
 mod tokens;
 mod triggers;
 mod upload;
@@ -102,7 +97,7 @@ enum Command {
 
 /// Runs the command that the process's arguments give.
 pub fn run() -> ExitCode {
-    let arguments = pre_commit::protect_file_names(std::env::args_os().collect());
+    let arguments = lint::protect_file_names(std::env::args_os().collect());
     let mut matches = help::grouped(Cli::command()).get_matches_from(arguments);
     let command = Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit()).command;
     // Panics are caught and reported as errors; the default report could print a skill's text raw.

@@ -4,17 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::print;
-use super::status::Status;
+use super::print::{self, Status};
 use crate::config::{Flags, Lookup};
-use crate::discover::SKILL_FILE;
 use crate::engine::{Checker, Options, Peers};
 use crate::frontmatter::write::scalar;
 use crate::fs::{Disk, FileSource, FileTree, write};
 use crate::hosts::{Targets, limits, names};
+use crate::output::Format;
+use crate::package::SKILL_FILE;
+use crate::package::skill::trigger_files;
 use crate::paths;
-use crate::report::Format;
-use crate::skill::trigger_files;
 use crate::text::safe::safe;
 use crate::text::words::{self, quote};
 

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::bundle::{BundleArgs, add_findings};
-use super::print;
-use super::status::Status;
-use crate::discover::{ARCHIVE_EXTENSIONS, Root};
+use super::print::{self, Status};
+use crate::commands::pack::{Channel, Output, PackOptions, PackResult, PackRow, Packer, Release, Request, report};
 use crate::engine::{Checker, Report};
-use crate::pack::{Channel, Options, Output, PackResult, PackRow, Packer, Release, Request};
+use crate::output::Format;
+use crate::package::discover::{ARCHIVE_EXTENSIONS, Root};
 use crate::paths;
-use crate::report::{self, Format};
 use crate::text::safe::safe;
 
 #[derive(clap::Args)]
@@ -58,7 +57,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let (mut checker, roots) = shared.find()?;
     let output = Output::new(&args.out, &args.extension, channel, &roots)?;
     let options =
-        Options { output: Some(&output), adapt: shared.adapt && !is_plugin, ..shared.options(channel.target()) };
+        PackOptions { output: Some(&output), adapt: shared.adapt && !is_plugin, ..shared.options(channel.target()) };
     let request = Request {
         paths: &shared.paths(),
         is_listing: args.list,
@@ -90,9 +89,9 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     report.sort();
 
-    let text = || report::pack::text(&release, args.list, channel);
+    let text = || report::text(&release, args.list, channel);
     match shared.format {
-        Format::Json => print::json(&report::pack::json(&release, &report))?,
+        Format::Json => print::json(&report::json(&release, &report))?,
         format => {
             print::findings(&format.render(&report, print::width()))?;
             if format.is_for_people() { print::wrapped(&text())? } else { print::note(&text()) }

@@ -5,14 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 
-use super::status::Status;
 use crate::engine::Report;
 use crate::hosts::Severity;
-use crate::report::Rendered;
-use crate::report::log::escape_commands;
-use crate::report::safe_json::SafeJson;
-use crate::report::style::{RED, paint, without_colours};
-use crate::report::width::Width;
+use crate::output::Rendered;
+use crate::output::escape::escape_commands;
+use crate::output::safe_json::SafeJson;
+use crate::output::style::{RED, paint, without_colours};
+use crate::output::width::Width;
 use crate::text::safe::{SafeText, safe};
 
 static IS_STDOUT_CLOSED: AtomicBool = AtomicBool::new(false);
@@ -111,4 +110,28 @@ pub fn failures(failures: &[String]) -> Status {
 pub fn exit_status(report: &Report) -> Status {
     let has_findings = report.count(Severity::Error) > 0 || report.failing_warnings > 0;
     failures(&report.failures).max(Status::findings_if(has_findings))
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum OutputFormat {
+    /// Text for people
+    #[default]
+    #[value(alias = "full")]
+    Text,
+    /// One JSON document
+    Json,
+}
+
+/// How a command ended, from best to worst. The value is the exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Clean = 0,
+    Findings = 1,
+    Failed = 2,
+}
+
+impl Status {
+    pub fn findings_if(has_findings: bool) -> Self {
+        if has_findings { Self::Findings } else { Self::Clean }
+    }
 }

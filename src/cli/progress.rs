@@ -4,7 +4,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::print;
-use crate::api::Event;
+use crate::commands::api::Event;
 use crate::text::safe::safe;
 
 /// A bar that is cleared when it is dropped.

@@ -6,13 +6,12 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::NonEmptyStringValueParser;
 
 use super::connection::{self, ConnectionArgs, ENVIRONMENT};
-use super::output::OutputFormat;
-use super::print;
-use super::status::Status;
-use crate::api::{Catalog, Deployed};
+use super::print::{self, OutputFormat, Status};
+use crate::commands::api::{Deployed, RemoteCatalog};
+use crate::commands::remote as report;
+use crate::commands::remote::Download;
 use crate::fs::{Disk, FileSource, write};
 use crate::paths;
-use crate::report::remote::{self as report, Download};
 use crate::text::digest;
 use crate::text::words::{self, quote};
 
@@ -84,7 +83,7 @@ fn get(args: &Args, get_args: &GetArgs) -> Result<()> {
     // Anyone with the key chooses the remote names, and a script may pass them on from `remote list`.
     ensure!(is_file_name(name), "{} is not a valid skill name, so it cannot name an archive", quote(name));
     let (client, progress) = args.connection.connect()?;
-    let mut catalog = Catalog::new(&client);
+    let mut catalog = RemoteCatalog::new(&client);
     let found = catalog.find(name, get_args.skill_id.as_deref());
     progress.finish_and_clear();
     connection::warn_about(catalog.unreadable());

@@ -2,18 +2,15 @@
 
 use anyhow::{Result, bail};
 
-use super::input::Input;
-use super::output::OutputFormat;
-use super::print;
-use super::status::Status;
-use super::token_args::{self, TokenArgs};
+use super::input::{self, Input, TokenArgs};
+use super::print::{self, OutputFormat, Status};
+use crate::commands::show::view::{HostEntry, View};
+use crate::commands::show::{self, report};
 use crate::config::{self, Flags};
-use crate::discover::Found;
 use crate::engine::Checker;
 use crate::hosts::{Target, Targets};
-use crate::inspect::view::{HostEntry, View};
+use crate::package::discover::Found;
 use crate::paths;
-use crate::report::{prompt, show};
 use crate::text::safe::safe;
 
 #[derive(clap::Args)]
@@ -69,18 +66,18 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.prompt {
         return print_prompt(&checker, &found);
     }
-    let (tokenizer, arguments) = (token_args::tokenizer(&found), args.arguments.as_deref());
+    let (tokenizer, arguments) = (input::tokenizer(&found), args.arguments.as_deref());
     let (views, failures) = checker.map_skills(&found, |skill| View::new(&skill, tokenizer, arguments));
     match args.format {
-        OutputFormat::Text => print::styled(&show::text(&views, tokenizer, arguments.is_some(), print::width()))?,
-        OutputFormat::Json => print::json(&show::json(&views, tokenizer))?,
+        OutputFormat::Text => print::styled(&report::text(&views, tokenizer, arguments.is_some(), print::width()))?,
+        OutputFormat::Json => print::json(&report::json(&views, tokenizer))?,
     }
     Ok(print::failures(&failures))
 }
 
 fn print_prompt(checker: &Checker, found: &Found) -> Result<Status> {
     let (host_entries, failures) = checker.map_skills(found, |skill| HostEntry::from_skill(&skill));
-    print::plain(&prompt::render(&host_entries))?;
+    print::plain(&show::prompt(&host_entries))?;
     for (host_entry, why) in
         host_entries.iter().filter_map(|host_entry| Some((host_entry, host_entry.unlisted_reason.as_ref()?)))
     {

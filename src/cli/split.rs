@@ -3,13 +3,10 @@
 use anyhow::{Result, bail};
 
 use super::input::Input;
-use super::output::OutputFormat;
-use super::print;
-use super::status::Status;
+use super::print::{self, OutputFormat, Status};
+use crate::commands::split::{self, SplitPlan};
 use crate::config::{self, Flags};
-use crate::fs::write_all::{Change, write_all};
-use crate::report;
-use crate::split::{self, Plan};
+use crate::fs::write_all::{FileWrite, write_all};
 use crate::text::safe::safe;
 use crate::tokens::Tokenizer;
 
@@ -58,20 +55,20 @@ pub fn run(args: &Args) -> Result<Status> {
         plans.retain(|plan| write(plan).map_err(|error| failures.push(format!("{error:#}"))).is_ok());
     }
     match args.format {
-        OutputFormat::Json => print::json(&report::split::json(&plans, !args.diff))?,
+        OutputFormat::Json => print::json(&split::report::json(&plans, !args.diff))?,
         OutputFormat::Text if plans.is_empty() => {}
         OutputFormat::Text if args.diff => {
-            print::plain(&report::split::diff(&**checker.tree(), &plans))?;
-            print::note(&report::split::text(&plans, false));
+            print::plain(&split::report::diff(&**checker.tree(), &plans))?;
+            print::note(&split::report::text(&plans, false));
         }
-        OutputFormat::Text => print::plain(&(report::split::text(&plans, true) + safe!("\n")))?,
+        OutputFormat::Text => print::plain(&(split::report::text(&plans, true) + safe!("\n")))?,
     }
-    let is_unfinished = |plan: &Plan| plan.refusal.is_some() || (args.diff && !plan.files.is_empty());
+    let is_unfinished = |plan: &SplitPlan| plan.refusal.is_some() || (args.diff && !plan.files.is_empty());
     Ok(print::failures(&failures).max(Status::findings_if(plans.iter().any(is_unfinished))))
 }
 
-fn write(plan: &Plan) -> Result<()> {
-    let changes = plan.files.iter().map(|it| Change {
+fn write(plan: &SplitPlan) -> Result<()> {
+    let changes = plan.files.iter().map(|it| FileWrite {
         path: &it.path,
         old: it.old.as_ref().map(|old| old.bytes()),
         new: &it.new,

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use crate::discover::Found;
 use crate::engine::Report;
 use crate::hosts::Severity;
+use crate::package::discover::Found;
 
 /// Either flag overrides the configs.
 pub fn failing_warnings(report: &Report, found: &Found, strict: bool, no_strict: bool) -> usize {

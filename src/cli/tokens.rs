@@ -6,17 +6,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::input::Input;
-use super::output::OutputFormat;
-use super::status::Status;
-use super::token_args::{self, TokenArgs};
-use super::{print, progress};
-use crate::api::{Client, DEFAULT_MODEL, PARALLEL_REQUESTS, Service};
-use crate::discover::Found;
+use super::input::{self, Input, TokenArgs};
+use super::print::{self, OutputFormat, Status};
+use super::progress;
+use crate::commands::api::{Client, DEFAULT_MODEL, PARALLEL_REQUESTS, Service};
+use crate::commands::tokens::report::{self, Method};
 use crate::engine::Checker;
 use crate::inspect::cost::{Cost, Counter};
 use crate::inspect::host_of;
-use crate::report::tokens::{self, Method};
+use crate::package::discover::Found;
 use crate::text::safe::safe;
 use crate::text::secrets;
 use crate::text::words::counted;
@@ -63,13 +61,13 @@ pub fn run(args: &Args) -> Result<Status> {
         let model = args.model.as_deref().or(configured).unwrap_or(DEFAULT_MODEL);
         (Method::Exact { model }, count_exactly(&checker, &found, model).context("cannot count with --exact")?)
     } else {
-        let tokenizer = token_args::tokenizer(&found);
+        let tokenizer = input::tokenizer(&found);
         (Method::Offline(tokenizer), count_all(&checker, &found, &|text| Ok(tokenizer.count(text))))
     };
     costs.sort_by_key(|cost| Reverse((cost.body, cost.resource_tokens(), cost.metadata)));
     match args.format {
-        OutputFormat::Text => print::styled(&tokens::text(&costs, method, print::width()))?,
-        OutputFormat::Json => print::json(&tokens::json(&costs, method))?,
+        OutputFormat::Text => print::styled(&report::text(&costs, method, print::width()))?,
+        OutputFormat::Json => print::json(&report::json(&costs, method))?,
     }
     Ok(print::failures(&failures))
 }

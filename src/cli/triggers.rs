@@ -8,18 +8,19 @@ use anyhow::{Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
 
 use super::input::Input;
-use super::output::OutputFormat;
-use super::status::Status;
-use super::{print, progress};
-use crate::api::{Client, DEFAULT_TIMEOUT_SECONDS, Service};
+use super::print::{self, OutputFormat, Status};
+use super::progress;
+use crate::commands::api::{Client, DEFAULT_TIMEOUT_SECONDS, Service};
+use crate::commands::doctor::Machine;
+use crate::commands::triggers::report::{self, TriggerReport};
+use crate::commands::triggers::{
+    self, ApiModel, Backend, CaseOutcome, CaseResult, ClaudeCode, Rival, Spent, Suite, Via,
+};
 use crate::config::Flags;
 use crate::fs::Disk;
 use crate::hosts::Target;
-use crate::installed::Machine;
 use crate::paths;
-use crate::report::triggers::{self as report, TriggerReport};
 use crate::text::safe::{SafeText, safe};
-use crate::triggers::{self, ApiModel, Backend, CaseOutcome, CaseResult, ClaudeCode, Rival, Spent, Suite, Via};
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]

@@ -5,15 +5,14 @@ use clap::builder::NonEmptyStringValueParser;
 
 use super::bundle::{BundleArgs, add_findings};
 use super::connection::{self, ConnectionArgs, ENVIRONMENT};
-use super::print;
-use super::status::Status;
+use super::print::{self, Status};
 use super::uploader::Uploader;
-use crate::api::Service;
+use crate::commands::api::Service;
+use crate::commands::pack::Packer;
+use crate::commands::upload::{self, UploadReport, UploadResult, UploadRow};
 use crate::engine::Report;
 use crate::hosts::Target;
-use crate::pack::Packer;
-use crate::report::upload::{Release, UploadResult, UploadRow};
-use crate::report::{self, Format};
+use crate::output::Format;
 use crate::text::safe::SafeText;
 use crate::text::words::counted;
 
@@ -87,14 +86,14 @@ pub fn run(args: &Args) -> Result<Status> {
             } else {
                 add_findings(&mut report, &mut row.contents, target);
             }
-            show(&report::upload::row(&row, args.is_dry_run()))?;
+            show(&upload::row(&row, args.is_dry_run()))?;
             rows.push(row);
         }
     }
     let remote_only = uploader.remote_only(&rows);
     uploader.find_earlier_versions(&roots, &mut rows);
     progress.finish_and_clear();
-    let release = Release {
+    let release = UploadReport {
         service,
         is_dry_run: args.is_dry_run(),
         is_check: args.check,
@@ -103,10 +102,10 @@ pub fn run(args: &Args) -> Result<Status> {
         unreadable: uploader.unreadable(),
     };
     connection::warn_about(release.unreadable);
-    show(&report::upload::summary(&release))?;
+    show(&upload::summary(&release))?;
     report.sort();
     match format {
-        Format::Json => print::json(&report::upload::json(&release, &report))?,
+        Format::Json => print::json(&upload::json(&release, &report))?,
         _ if format.is_for_people() => args.bundle_args.suggest_adapting(&report),
         _ => print::findings(&format.render(&report, print::width()))?,
     }

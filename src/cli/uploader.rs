@@ -4,15 +4,16 @@ use anyhow::anyhow;
 use foldhash::HashSet;
 use indicatif::ProgressBar;
 
-use super::print;
-use super::status::Status;
+use super::print::{self, Status};
 use super::upload::Args;
-use crate::api::{Action, Client, Deployed, Error, Plan, Service, UnreadableSkill, Upload, Workspace};
-use crate::discover::Root;
-use crate::pack::{Contents, Packer};
+use crate::commands::api::{
+    Action, Client, Deployed, Error, RemoteWorkspace, Service, UnreadableSkill, Upload, UploadPlan,
+};
+use crate::commands::pack::{Contents, Packer};
+use crate::commands::upload::{Earlier, UploadResult, UploadRow};
+use crate::output::style::{YELLOW, paint};
+use crate::package::discover::Root;
 use crate::parallel;
-use crate::report::style::{YELLOW, paint};
-use crate::report::upload::{Earlier, UploadResult, UploadRow};
 use crate::text::safe::{SafeText, safe};
 
 /// One outage may affect only one skill. After this many in a row, the remaining skills would only time out too.
@@ -22,7 +23,7 @@ pub struct Uploader<'a> {
     args: &'a Args,
     packer: &'a Packer<'a>,
     progress: &'a ProgressBar,
-    workspace: Workspace<'a>,
+    workspace: RemoteWorkspace<'a>,
     /// How many skills in a row have failed because of an outage.
     outages: usize,
     /// Whether a skill of the current batch has failed.
@@ -35,12 +36,12 @@ pub struct Job {
     contents: Contents,
     archive: Vec<u8>,
     /// `None` if the API was not asked, because another skill of the batch has failed.
-    plan: Result<Option<Plan>, Error>,
+    plan: Result<Option<UploadPlan>, Error>,
 }
 
 impl<'a> Uploader<'a> {
     pub fn new(args: &'a Args, packer: &'a Packer<'a>, client: &'a Client, progress: &'a ProgressBar) -> Self {
-        let workspace = Workspace::new(client);
+        let workspace = RemoteWorkspace::new(client);
         Self { args, packer, progress, workspace, outages: 0, is_batch_stopped: false, status: Status::Clean }
     }
 
@@ -91,7 +92,7 @@ impl<'a> Uploader<'a> {
         UploadRow { contents, result, earlier: Earlier::Unknown }
     }
 
-    fn plan(&mut self, root: &Root, name: &str, archive: &[u8]) -> Result<Plan, Error> {
+    fn plan(&mut self, root: &Root, name: &str, archive: &[u8]) -> Result<UploadPlan, Error> {
         if self.outages >= MAX_OUTAGES {
             let message = "skipped, because the API failed for the previous skills".to_owned();
             return Err(Error::new(message, "run the command again; it continues where this run stopped"));
@@ -102,7 +103,7 @@ impl<'a> Uploader<'a> {
         plan.inspect_err(|error| self.count_failure(error))
     }
 
-    fn apply(&mut self, name: &str, archive: &[u8], plan: Plan) -> UploadResult {
+    fn apply(&mut self, name: &str, archive: &[u8], plan: UploadPlan) -> UploadResult {
         self.start(name, "sending");
         let result = match self.args.is_dry_run() {
             true => Ok(plan.outcome),

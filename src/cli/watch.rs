@@ -7,15 +7,14 @@ use std::thread;
 use anyhow::Result;
 
 use super::input::Input;
-use super::print;
-use super::status::Status;
-use crate::discover::Found;
+use super::print::{self, Status};
+use crate::commands::watch::{DEBOUNCE, WatchList};
 use crate::engine::{Checker, Report};
+use crate::output::Format;
+use crate::output::width::Width;
+use crate::package::discover::Found;
 use crate::paths;
-use crate::report::Format;
-use crate::report::width::Width;
 use crate::text::safe::{SafeText, safe};
-use crate::watch::{DEBOUNCE, WatchList};
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[3J\x1b[H";
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::exclude::Excludes;
-use super::options::{Include, Options};
+use super::options::{ConfigOptions, Include};
 use super::patterns::{PatternIndex, Patterns};
 use super::settings::{Flags, Settings};
 use crate::fs::FileSource;
@@ -19,7 +19,7 @@ use crate::{limits, paths};
 pub struct Config {
     /// The folder of the file, which its paths start from.
     pub folder: PathBuf,
-    pub options: Options,
+    pub options: ConfigOptions,
     pub exclude: Excludes,
     pub pack_exclude: Patterns,
     pub shared_files: Vec<SharedFiles>,
@@ -52,7 +52,7 @@ impl Config {
         Self::new(path.parent().unwrap_or(path), options, flags, rules).context(shown)
     }
 
-    pub(super) fn new(folder: &Path, options: Options, flags: &Flags, rules: &[&str]) -> Result<Self> {
+    pub(super) fn new(folder: &Path, options: ConfigOptions, flags: &Flags, rules: &[&str]) -> Result<Self> {
         let top =
             options.select.iter().chain(&options.extend_select).chain(&options.ignore).chain(options.severity.keys());
         let overridden = options

@@ -7,7 +7,7 @@ use anyhow::Result;
 use foldhash::HashMap;
 
 use super::file::Config;
-use super::options::Options;
+use super::options::ConfigOptions;
 use super::settings::Flags;
 use crate::fs::FileSource;
 use crate::paths;
@@ -39,7 +39,7 @@ impl Configs {
     /// `rules` are the names that a config may use.
     pub fn new(source: Arc<dyn FileSource>, lookup: &Lookup, flags: Flags, rules: Vec<&'static str>) -> Result<Self> {
         // Always built, so that a mistake in the flags is not reported as one in a file.
-        let mut fallback = Config::new(Path::new(""), Options::default(), &flags, &rules)?;
+        let mut fallback = Config::new(Path::new(""), ConfigOptions::default(), &flags, &rules)?;
         if let Lookup::File(path) = lookup {
             fallback = Config::read(&*source, &paths::absolute(path), &flags, &rules)?;
         }

@@ -15,5 +15,5 @@ pub use lookup::{Configs, FILE_NAME, Lookup};
 pub use settings::{Flags, Settings};
 
 pub fn json_schema() -> schemars::Schema {
-    schemars::schema_for!(options::Options)
+    schemars::schema_for!(options::ConfigOptions)
 }

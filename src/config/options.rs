@@ -12,7 +12,7 @@ use crate::tokens::Tokenizer;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "skillcheck.toml")]
-pub struct Options {
+pub struct ConfigOptions {
     /// The hosts to check for. By default, the host that reads the folder where each skill is.
     #[schemars(schema_with = "target_list")]
     pub targets: Vec<String>,

@@ -12,11 +12,12 @@ use super::report::{CheckedSkill, Report};
 use super::sets::{self, Peers};
 use super::{plugin, skill};
 use crate::config::{Configs, Flags, Lookup};
-use crate::discover::{Discovery, Found, Kind, Root, SKILL_FILE};
 use crate::fs::FileTree;
-use crate::rules::Member;
-use crate::skill::Skill;
-use crate::{parallel, paths, rules};
+use crate::package::SKILL_FILE;
+use crate::package::discover::{Discovery, Found, Root, RootKind};
+use crate::package::skill::Skill;
+use crate::rules::{self, Member};
+use crate::{parallel, paths};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -80,7 +81,7 @@ impl Checker {
     /// repository finds. The skills in `found` get the targets that the wider search shows.
     pub fn find_peers(&mut self, found: &mut Found) -> Peers {
         let searched: HashSet<&Path> = found.searched.iter().map(PathBuf::as_path).collect();
-        let folders = found.roots.iter().filter(|root| root.kind == Kind::Folder && !root.is_archived());
+        let folders = found.roots.iter().filter(|root| root.kind == RootKind::Folder && !root.is_archived());
         let projects: BTreeSet<&Path> = folders
             .filter_map(|root| self.tree.repository_root(root.path()).or(root.location.set.folder.as_deref()))
             .filter(|project| !project.ancestors().any(|above| searched.contains(above)))

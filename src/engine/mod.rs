@@ -3,6 +3,7 @@
 //! The command line, the servers and `pack` all go through [`Checker`].
 
 mod baseline;
+pub mod fix;
 
 mod checker;
 pub mod diagnostic;
@@ -10,7 +11,6 @@ mod fix_safety;
 pub mod outcomes;
 mod plugin;
 mod report;
-mod run_rules;
 mod sets;
 mod severity;
 mod skill;

@@ -1,18 +1,18 @@
 //! What each host does with a skill, from the same findings that `lint` reports.
 
-use super::run_rules::run_rules;
+use super::skill::run_rules;
 use crate::hosts::{Effect, Outcome, Target, Targets};
 use crate::limits;
+use crate::package::skill::Skill;
 use crate::rules::{self, Context};
-use crate::skill::Skill;
 
-pub struct Reason {
+pub struct OutcomeReason {
     pub rule: &'static str,
     pub cause: String,
     pub effect: Effect,
 }
 
-impl Reason {
+impl OutcomeReason {
     /// The cause, and what `host` does because of it.
     pub fn explain(&self, host: Target) -> String {
         format!("{}; {} {}", self.cause, host.host().actor(self.effect), self.effect.what)
@@ -23,7 +23,7 @@ pub struct OnHost {
     pub host: Target,
     pub outcome: Outcome,
     /// The worst first. A host that loads the skill as written has none.
-    pub reasons: Vec<Reason>,
+    pub reasons: Vec<OutcomeReason>,
 }
 
 /// Settings and suppression comments have no effect here, because they have none on the host.
@@ -35,12 +35,10 @@ pub fn for_hosts(skill: &Skill, hosts: Targets) -> Vec<OnHost> {
         let mut causes: Vec<_> =
             found.iter().filter(|(_, finding)| finding.effects.on(host).outcome != Outcome::Loads).collect();
         causes.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.effects.on(host).outcome));
-        let reasons = causes.into_iter().take(limits::FINDINGS_PER_RULE_AND_FILE).map(|(rule, finding)| Reason {
-            rule: rule.name,
-            cause: finding.cause.clone(),
-            effect: finding.effects.on(host),
+        let reasons = causes.into_iter().take(limits::FINDINGS_PER_RULE_AND_FILE).map(|(rule, finding)| {
+            OutcomeReason { rule: rule.name, cause: finding.cause.clone(), effect: finding.effects.on(host) }
         });
-        let reasons: Vec<Reason> = reasons.collect();
+        let reasons: Vec<OutcomeReason> = reasons.collect();
         OnHost { host, outcome: reasons.first().map_or(Outcome::Loads, |reason| reason.effect.outcome), reasons }
     };
     hosts.iter().map(on_host).collect()

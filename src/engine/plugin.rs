@@ -7,13 +7,13 @@ use super::diagnostic::{self, Diagnostic};
 use super::severity::{Policy, UserChoices};
 use super::suppress::Suppressions;
 use crate::config::{Config, Settings};
-use crate::discover::PluginArchive;
-use crate::fs::FileSource;
+use crate::fs::{FileSource, ReadError};
 use crate::hosts::{Target, Targets};
-use crate::plugin::{ClaudePlugin, Manifest, ManifestKind};
+use crate::package::discover::PluginArchive;
+use crate::package::plugin::{ClaudePlugin, Manifest, ManifestKind};
+use crate::package::skill::files::Files;
+use crate::package::skill::{File, list_archived};
 use crate::rules::{self, Check, Finding, PluginContext};
-use crate::skill::files::Files;
-use crate::skill::{File, ReadError, list_archived};
 
 pub fn check_manifest(project: &dyn FileSource, file: &Path, config: &Config) -> Vec<Diagnostic> {
     manifest_findings(project, file, config, false)

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::diagnostic::{self, Diagnostic};
 use super::skill::Checked;
-use crate::discover::Unshipped;
 use crate::hosts::{Severity, Targets};
+use crate::package::discover::Unshipped;
 
 #[derive(Default)]
 pub struct Report {

@@ -7,11 +7,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::severity::Policy;
 use super::skill::{Checked, resolve};
-use crate::discover::{InstallLocation, Kind, Root, Set};
 use crate::fs::FileTree;
+use crate::package::discover::{InstallLocation, Root, RootKind, Set};
+use crate::package::skill::Skill;
 use crate::parallel;
 use crate::rules::{self, Check, Context, Finding, Member, Rule};
-use crate::skill::Skill;
 
 /// The skills that are installed together with the checked ones, but are not checked themselves.
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl Peers {
 /// `None` for a skill that no host would install.
 pub fn member(skill: &Skill) -> Option<Member> {
     let root = &skill.root;
-    if root.kind != Kind::Folder || !skill.is_readable() {
+    if root.kind != RootKind::Folder || !skill.is_readable() {
         return None;
     }
     Some(Member::new(&Context { skill, settings: &root.settings(), targets: root.targets() }))

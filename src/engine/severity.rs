@@ -2,9 +2,9 @@
 
 use super::diagnostic::ReportedFinding;
 use crate::config::Settings;
-use crate::discover::Root;
 use crate::hosts::effect::OK;
 use crate::hosts::{Outcome, Severity, Target, Targets};
+use crate::package::discover::Root;
 use crate::rules::{Finding, Rule};
 
 #[derive(Clone, Copy)]

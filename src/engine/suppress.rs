@@ -6,14 +6,14 @@ use std::ops::Range;
 use memchr::memmem;
 use serde::Serialize;
 
-use super::run_rules::run_rules;
+use super::skill::run_rules;
 use crate::config::{similar_rule, unknown_rule};
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::MapEntry;
 use crate::hosts::Targets;
 use crate::limits::SUPPRESSIONS_PER_FILE;
+use crate::package::skill::{File, Skill};
 use crate::rules::{self, Check, Context, Finding, Rule};
-use crate::skill::{File, Skill};
 use crate::text::lines::{self, Position};
 use crate::text::words::{self, quote};
 

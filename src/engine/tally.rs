@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::discover::SKILL_FILE;
 use crate::hosts::{Outcome, Severity};
+use crate::package::SKILL_FILE;
+use crate::package::skill::Skill;
 use crate::rules::{self, Finding, Rule};
-use crate::skill::Skill;
 
 /// Rules that are switched off count too, because hosts do not read the user's config.
 pub struct Tally {

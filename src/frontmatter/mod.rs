@@ -11,13 +11,13 @@ pub mod yaml;
 
 use std::ops::Range;
 
+use crate::limits;
+use crate::text::{lines, words};
+use yaml::{MapEntry, Node, Style, Type, Value};
+
 pub use delimiters::{Block, is_skill_field};
 pub use layout::{is_prose_key, key_of};
 pub use syntax_error::{SyntaxError, SyntaxErrorKind};
-use yaml::{MapEntry, Node, Style, Type, Value};
-
-use crate::limits;
-use crate::text::{lines, words};
 
 #[derive(Clone, Debug, Default)]
 pub struct Frontmatter {

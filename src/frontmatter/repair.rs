@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::flow_list;
 use super::layout::{is_content, is_prose_key, key_of};
 use super::syntax_error::{SyntaxError, SyntaxErrorKind};
-use super::write;
 use super::yaml::{self, Node, Style, Value};
+use super::{flow_list, write};
 use crate::text::edit::Edit;
 use crate::text::lines;
 

@@ -42,8 +42,8 @@ fn needs_escape(character: char) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::super::yaml::{Type, parse};
     use super::*;
+    use crate::frontmatter::yaml::{Type, parse};
 
     #[test]
     fn any_text_is_read_back() {

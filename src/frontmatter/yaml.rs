@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-pub use granit_parser::ErrorKind;
 use granit_parser::{Event, Parser, ScalarKind, StructureStyle};
 
 use crate::limits;
+
+pub use granit_parser::ErrorKind;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Node {

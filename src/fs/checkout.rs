@@ -5,48 +5,18 @@
 //! answers from that list which files exist.
 
 use std::ffi::{OsStr, OsString};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
-use std::{fmt, io};
 
 use foldhash::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::disk::{self, Disk};
+use super::error::NotCheckedOut;
 use super::git::{self, Repository, Tracked};
 use super::source::{FileKind, FileSource, MAX_SYMLINKS, Metadata, too_many_symlinks};
 use crate::{limits, paths};
-
-/// Why a file that git tracks is not on disk. It is the payload of an [`io::Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NotCheckedOut {
-    Submodule,
-    Sparse,
-}
-
-impl NotCheckedOut {
-    pub fn from_error(error: &io::Error) -> Option<Self> {
-        error.get_ref()?.downcast_ref().copied()
-    }
-
-    pub fn help(self) -> &'static str {
-        match self {
-            Self::Submodule => "run `git submodule update --init --recursive`",
-            Self::Sparse => "add it with `git sparse-checkout add`",
-        }
-    }
-}
-
-impl fmt::Display for NotCheckedOut {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Submodule => "it is a submodule that is not checked out",
-            Self::Sparse => "this sparse checkout leaves it out",
-        })
-    }
-}
-
-impl std::error::Error for NotCheckedOut {}
 
 #[derive(Debug)]
 pub struct Checkout {

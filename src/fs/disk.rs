@@ -9,8 +9,7 @@ use std::sync::LazyLock;
 use walkdir::WalkDir;
 
 use super::source::{DirEntry, FileKind, FileSource, Metadata, Next, Visitor, WalkError};
-use crate::limits;
-use crate::paths;
+use crate::{limits, paths};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Disk;

@@ -7,7 +7,7 @@
 mod checkout;
 pub mod checksums;
 mod disk;
-pub mod earlier;
+mod error;
 pub mod git;
 mod ignore;
 
@@ -15,7 +15,6 @@ mod memory;
 mod overlay;
 mod pattern_filter;
 mod patterns;
-mod scratch;
 mod source;
 pub mod staging;
 mod tree;
@@ -23,13 +22,13 @@ pub mod write;
 pub mod write_all;
 pub mod zip;
 
-pub use checkout::NotCheckedOut;
 pub use disk::{Disk, as_entered};
+pub use error::ReadError;
 
 pub use ignore::{Filter, IgnoreFile};
 pub use memory::Memory;
 pub use pattern_filter::PatternFilter;
 pub use patterns::PatternList;
-pub use scratch::Scratch;
 pub use source::{DirEntry, FileKind, FileSource, MAX_SYMLINKS, Metadata, Next, too_many_symlinks};
+pub use staging::Scratch;
 pub use tree::FileTree;

@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use super::git::Repository;
 use super::memory::Memory;
-use super::source::FileKind;
-use super::source::{FileSource, Metadata};
+use super::source::{FileKind, FileSource, Metadata};
 
 #[derive(Debug)]
 pub struct Overlay {
@@ -61,8 +60,8 @@ impl FileSource for Overlay {
 
 #[cfg(test)]
 mod tests {
-    use super::super::source::Next;
     use super::*;
+    use crate::fs::source::Next;
 
     fn memory(files: &[(&str, &str)]) -> Memory {
         files.iter().map(|(path, text)| (PathBuf::from(path), text.as_bytes().to_vec())).collect()

@@ -84,3 +84,23 @@ pub fn first_entry(path: &Path) -> Option<String> {
     let mut archive = zip::ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok()?;
     Some(archive.by_index_raw(0).ok()?.name().ok()?.into_owned())
 }
+
+/// The folder is deleted when this is dropped.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> io::Result<Self> {
+        tempfile::Builder::new().prefix("skillcheck-").tempdir().map(Self)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// Creates the file at the relative `path`, and the folders above it.
+    pub fn write(&self, path: &str, text: &str) -> io::Result<()> {
+        let path = self.path().join(path);
+        super::write::create_parent(&path)?;
+        fs::write(path, text)
+    }
+}

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use super::write;
 use crate::paths;
 
-pub struct Change<'a> {
+pub struct FileWrite<'a> {
     pub path: &'a Path,
     /// What the file must hold now; `None` if it must not exist.
     pub old: Option<&'a [u8]>,
@@ -19,7 +19,7 @@ pub struct Change<'a> {
 /// Makes the changes in order. If one fails, those before it are undone.
 ///
 /// A process that is killed cannot undo, so put new files before the files that lose text to them.
-pub fn write_all(changes: &[Change]) -> Result<()> {
+pub fn write_all(changes: &[FileWrite]) -> Result<()> {
     let new_folders: Vec<&Path> = changes.iter().filter_map(|it| it.path.parent()).filter(|it| !it.exists()).collect();
     for (index, change) in changes.iter().enumerate() {
         let Err(error) = change.make() else { continue };
@@ -37,7 +37,7 @@ pub fn write_all(changes: &[Change]) -> Result<()> {
     Ok(())
 }
 
-impl Change<'_> {
+impl FileWrite<'_> {
     fn make(&self) -> io::Result<()> {
         match self.old {
             Some(old) => write::update(self.path, old, self.new),
@@ -67,7 +67,7 @@ mod tests {
         let [new, first, second] = ["new/a.md", "first.md", "second.md"].map(|name| folder.path().join(name));
         fs::write(&first, "old").unwrap();
         fs::write(&second, "edited").unwrap();
-        let change = |path, old| Change { path, old, new: b"new" };
+        let change = |path, old| FileWrite { path, old, new: b"new" };
         let error = write_all(&[change(&new, None), change(&first, Some(b"old")), change(&second, Some(b"old"))]);
         assert!(error.unwrap_err().to_string().ends_with("it has changed since it was read; nothing was changed"));
         assert_eq!([first, second].map(|path| fs::read_to_string(path).unwrap()), ["old", "edited"]);

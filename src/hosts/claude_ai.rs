@@ -4,10 +4,9 @@ use super::condition::{Bundle, Condition, Delimiter, Field, Layout, Parsing, Yam
 use super::effect::{Effect, FILE_MISSING, OK, POINTER_ONLY, REFUSED, RISK, TRUNCATED, UNKNOWN};
 use super::entry::ListingEntry;
 use super::host::{Host, HostKind, Loader};
-use super::limits;
 use super::loaded::{LoadError, Loaded, SkillFile};
 use super::parsers::library::Library;
-use super::usual;
+use super::{limits, usual};
 use crate::tokens::Tokenizer;
 
 pub const HOST: Host = Host {

@@ -2,7 +2,6 @@
 
 use super::limits;
 use super::loaded::{Loaded, SkillFile};
-
 use crate::text::{secrets, words};
 
 /// A skill that a host has loaded.

@@ -2,17 +2,17 @@
 
 use std::cmp::Reverse;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::file::{FileKind, FilePath};
-use super::readable::require_readable;
-use crate::discover::{Kind, Set};
+use super::file::{FilePath, FileUse};
 use crate::hosts::{ListingEntry, Target, Targets};
+use crate::package::SKILL_FILE;
+use crate::package::discover::{Root, RootKind, Set};
+use crate::package::skill::entries::{self, ListingShare};
+use crate::package::skill::{File, Skill, outline};
 use crate::paths;
-use crate::skill::listing::{self, ListingShare};
-use crate::skill::{File, Skill, outline};
 use crate::text::lines::Position;
 use crate::text::secrets;
 
@@ -33,7 +33,7 @@ pub struct Cost {
     pub is_listed: bool,
     /// Largest first.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub sections: Option<Vec<Section>>,
+    pub sections: Option<Vec<SectionCost>>,
     pub not_loaded: Vec<NotLoaded>,
     pub unreadable: Vec<Unreadable>,
     /// Files that are counted with a skill inside this one.
@@ -73,7 +73,7 @@ pub struct Unreadable {
 }
 
 #[derive(Serialize)]
-pub struct Section {
+pub struct SectionCost {
     /// `None` for the text above the first heading.
     pub title: Option<String>,
     pub line: usize,
@@ -85,12 +85,12 @@ impl Cost {
     #[cfg(feature = "mcp")]
     pub fn estimate(skill: &Skill, tokenizer: crate::tokens::Tokenizer) -> Result<Self> {
         let count = |text: &str| Ok(tokenizer.count(text));
-        Self::new(skill, super::host::host_of(&skill.root), &count)?.with_sections(skill, &count)
+        Self::new(skill, crate::inspect::cost::host_of(&skill.root), &count)?.with_sections(skill, &count)
     }
 
     pub fn new(skill: &Skill, host: Target, count: Counter) -> Result<Self> {
         require_readable(skill)?;
-        let entry = listing::entry(skill, host);
+        let entry = entries::entry(skill, host);
         let mut cost = Self {
             path: paths::display(skill.root.path()),
             name: secrets::redact(skill.name()).into_owned(),
@@ -104,7 +104,7 @@ impl Cost {
             inner_skill_files: skill.files.kept.len() - skill.own_files().count(),
             note: note(skill, &entry),
             body_budget: skill.root.settings().limits.body_tokens,
-            set: (skill.root.kind != Kind::LooseFile).then(|| skill.root.location.set.clone()),
+            set: (skill.root.kind != RootKind::LooseFile).then(|| skill.root.location.set.clone()),
             share: ListingShare::new(skill, Targets::ALL),
         };
         cost.add_files(skill, count)?;
@@ -115,9 +115,9 @@ impl Cost {
         let unreadable = |path: &str, cause: &str| Unreadable { file: FilePath::new(skill, path), cause: cause.into() };
         let mut texts = Vec::new();
         for (_, file) in skill.own_files().filter(|(index, _)| *index != skill.main_index) {
-            match FileKind::from_file(file) {
-                FileKind::Text => texts.push(file),
-                FileKind::Unreadable(cause) => self.unreadable.push(unreadable(&file.path, cause)),
+            match FileUse::from_file(file) {
+                FileUse::Text => texts.push(file),
+                FileUse::Unreadable(cause) => self.unreadable.push(unreadable(&file.path, cause)),
                 kind => self.not_loaded.push(NotLoaded {
                     file: FilePath::new(skill, &file.path),
                     kind: kind.name(),
@@ -150,7 +150,7 @@ impl Cost {
             position = position.after(&text[offset..span.start]);
             offset = span.start;
             let tokens = count(text[span].trim())?;
-            sections.push(Section { title: title.map(str::to_owned), line: position.line, tokens });
+            sections.push(SectionCost { title: title.map(str::to_owned), line: position.line, tokens });
         }
         sections.sort_by_key(|section| Reverse(section.tokens));
         Ok(Self { sections: Some(sections), ..self })
@@ -178,5 +178,28 @@ fn note(skill: &Skill, entry: &ListingEntry) -> Option<&'static str> {
         Some(_) if frontmatter.text("description").is_none() => Some("no description"),
         Some(_) if entry.truncated_chars > 0 => Some("description truncated"),
         Some(_) => None,
+    }
+}
+
+/// The host to inspect a skill for. The default is Claude Code, because it supports the most skill features.
+pub fn host_of(root: &Root) -> Target {
+    let implied = if root.kind == RootKind::Archive { None } else { Some(root.location.targets) };
+    let targets = root.settings().targets.or(implied).unwrap_or_default();
+    targets.iter().find(|target| target.host().has_model()).unwrap_or(Target::ClaudeCode)
+}
+
+/// Fails if the skill cannot be read. Otherwise its counts would be reported as zero.
+pub fn require_readable(skill: &Skill) -> Result<()> {
+    let shown = |path: &str| paths::display(&skill.locate(path));
+    if let Some((_, error)) = skill.files.unreadable.iter().find(|(path, _)| path.is_empty()) {
+        bail!("cannot read {}: {}", shown(""), error.cause);
+    }
+    if skill.layout.as_ref().is_some_and(|layout| !layout.has_skill_file) {
+        bail!("no skill in {}: it contains no {SKILL_FILE}", shown(""));
+    }
+    match skill.main().source() {
+        Err(error) => bail!("cannot read {}: {}", shown(&skill.main().path), error.cause),
+        Ok(_) if !skill.is_readable() => bail!("cannot read {}: it is not text", shown(&skill.main().path)),
+        Ok(_) => Ok(()),
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use crate::package::skill::{File, Skill};
 use crate::paths;
-use crate::skill::{File, Skill};
 
 /// A file's path from the working directory (`path`), and from its skill's folder (`in_skill`).
 #[derive(Clone, Serialize)]
@@ -21,14 +21,14 @@ impl FilePath {
 
 /// How the model can use a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FileKind<'a> {
+pub enum FileUse<'a> {
     Text,
     Script,
     Binary,
     Unreadable(&'a str),
 }
 
-impl<'a> FileKind<'a> {
+impl<'a> FileUse<'a> {
     pub fn from_file(file: &'a File) -> Self {
         if file.is_script() {
             Self::Script

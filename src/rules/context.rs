@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use super::finding::Finding;
 use crate::config::Settings;
-use crate::discover::PluginArchive;
 use crate::frontmatter::yaml::{MapEntry, Node};
 use crate::hosts::condition::{Parsing, Yaml};
 use crate::hosts::{Target, Targets};
-use crate::plugin::ClaudePlugin;
-use crate::skill::File;
-use crate::skill::Skill;
-use crate::skill::files::Files;
+use crate::package::discover::PluginArchive;
+use crate::package::plugin::ClaudePlugin;
+use crate::package::skill::files::Files;
+use crate::package::skill::{File, Skill};
 use crate::text::lines;
 
 /// What a rule may look at.

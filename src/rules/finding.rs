@@ -39,14 +39,14 @@ pub struct Fix {
     pub title: String,
     /// Whether it certainly keeps the meaning.
     pub is_safe: bool,
-    pub change: Change,
+    pub change: FixAction,
     /// The only host that understands the result. The fix is dropped if the skill has other targets.
     pub only_for: Option<Target>,
 }
 
 /// What a fix does. It changes the file that its finding is in, unless it names another.
 #[derive(Clone, Debug)]
-pub enum Change {
+pub enum FixAction {
     Edits(Vec<Edit>),
     /// Saves the same text as UTF-8 with no byte-order mark.
     SaveAsUtf8,
@@ -58,7 +58,7 @@ pub enum Change {
     MakeExecutable(String),
 }
 
-impl Change {
+impl FixAction {
     /// The path inside the skill that it changes, if that is not the file of its finding.
     pub fn path<'a>(&'a self, skill_file: &'a str) -> Option<&'a str> {
         match self {
@@ -70,12 +70,12 @@ impl Change {
 }
 
 impl Fix {
-    pub fn new(title: impl Into<String>, is_safe: bool, change: Change) -> Self {
+    pub fn new(title: impl Into<String>, is_safe: bool, change: FixAction) -> Self {
         Self { title: title.into(), is_safe, change, only_for: None }
     }
 
     pub fn safe_edits(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self::new(title, true, Change::Edits(edits.into_iter().collect()))
+        Self::new(title, true, FixAction::Edits(edits.into_iter().collect()))
     }
 
     pub fn unsafe_edits(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {

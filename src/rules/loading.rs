@@ -11,7 +11,7 @@ use super::subject;
 use crate::hosts::effect::OK;
 use crate::hosts::loading::{self, Problem};
 use crate::hosts::{self, Effect, Effects, LoadError, Loader, Outcome, Stage, Target, Targets};
-use crate::skill::Skill;
+use crate::package::skill::Skill;
 use crate::text::lines;
 
 type Findings = Vec<(&'static Rule, Finding)>;

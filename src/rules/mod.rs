@@ -24,8 +24,9 @@ pub use context::{Context, PluginContext};
 pub use file::checkout::SYMLINK_AS_TEXT;
 pub use file::encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE, too_many_findings};
 pub use file::placement::LOOSE_SKILL_FILE;
+
 use finding::in_groups;
-pub use finding::{Change, Finding, Fix};
+pub use finding::{Finding, Fix, FixAction};
 pub use loading::apply_loaders;
 pub use name_description::description::{DESCRIPTION_CUT, DESCRIPTION_TOO_LONG};
 pub use name_description::name::INVALID_NAME;

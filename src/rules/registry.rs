@@ -60,7 +60,7 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
             name_description::description::TAG_IN_DESCRIPTION,
             name_description::description::DESCRIPTION_POINT_OF_VIEW,
             name_description::description::MISSING_WHEN_TO_USE,
-            name_description::trigger_file::INVALID_TRIGGER_FILE,
+            name_description::description::INVALID_TRIGGER_FILE,
         ],
     ),
     (
@@ -83,7 +83,7 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
             body::leftovers::SKIPPED_STEP,
             body::shape::BODY_TOO_LONG,
             body::shape::BODY_TOO_MANY_TOKENS,
-            body::cut::BODY_CUT,
+            body::shape::BODY_CUT,
             body::shape::UNCLOSED_FENCE,
             body::shape::MISSING_CONTENTS,
             body::links::BROKEN_LINK,

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use super::context::Context;
-use super::context::PluginContext;
+use super::context::{Context, PluginContext};
 use super::finding::Finding;
 use super::sets::member::Member;
 use crate::fs::FileSource;
-use crate::plugin::Manifest;
+use crate::package::plugin::Manifest;
 
 pub struct Rule {
     pub name: &'static str,

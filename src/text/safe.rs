@@ -5,7 +5,7 @@ use std::ops::{Add, AddAssign};
 
 use anstyle::Style;
 
-use crate::text::{secrets, words};
+use super::{secrets, words};
 
 /// Text in which secrets are masked, and in which every control character is one that skillcheck put there.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -5,19 +5,18 @@ use std::fmt;
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
+use SecretKind::{AwsSecretKey, Password, PrivateKey, Token};
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
-use self::Kind::{AwsSecretKey, Password, PrivateKey, Token};
-
 pub struct Secret {
-    pub kind: Kind,
+    pub kind: SecretKind,
     pub span: Range<usize>,
     /// The part of `span` after the issuer's prefix.
     pub value: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum SecretKind {
     /// The value directly follows the prefix. The text names the token in messages.
     Token(&'static str),
     /// The key has no prefix of its own, so the prefix is the name of its setting.
@@ -27,7 +26,7 @@ pub enum Kind {
     PrivateKey,
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for SecretKind {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Token(name) => name,
@@ -40,13 +39,18 @@ impl fmt::Display for Kind {
 
 struct Format {
     prefix: &'static str,
-    kind: Kind,
+    kind: SecretKind,
     /// What the value may hold besides letters and digits.
     punctuation: &'static str,
     length: RangeInclusive<usize>,
 }
 
-const fn format(prefix: &'static str, kind: Kind, punctuation: &'static str, length: RangeInclusive<usize>) -> Format {
+const fn format(
+    prefix: &'static str,
+    kind: SecretKind,
+    punctuation: &'static str,
+    length: RangeInclusive<usize>,
+) -> Format {
     Format { prefix, kind, punctuation, length }
 }
 
@@ -139,7 +143,7 @@ pub fn find(text: &str) -> Vec<Secret> {
 }
 
 /// Visits each credential that is in `bytes` as ASCII or UTF-16, with its line. Only the text around a prefix is copied.
-pub fn find_in_bytes(bytes: &[u8], mut visit: impl FnMut(Kind, &str, usize)) {
+pub fn find_in_bytes(bytes: &[u8], mut visit: impl FnMut(SecretKind, &str, usize)) {
     let is_ascii = |unit: &&[u8]| matches!(unit, [b'\t'..=b'~'] | [b'\t'..=b'~', 0]);
     for (width, prefixes) in [(1, &PREFIXES), (2, &UTF16_PREFIXES)] {
         let (mut rest, mut line, mut counted_to) = (bytes, 1, 0);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use crate::text::secrets;
+use super::secrets;
 
 /// `12,345`.
 pub fn number(value: usize) -> String {

@@ -7,7 +7,7 @@ use unicode_normalization::{IsNormalized, is_nfc_quick};
 
 /// Text is counted in runs of one kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum CharacterKind {
     /// Part of a word, whose edges are always marked.
     Letter,
     /// Punctuation and symbols, whose edges are marked where they touch a space.
@@ -19,21 +19,22 @@ pub enum Kind {
 
 pub const THAI_NIKHAHIT: char = '\u{E4D}';
 
-const KINDS: [Kind; 4] = [Kind::Letter, Kind::Symbol, Kind::Whitespace, Kind::Plain];
+const KINDS: [CharacterKind; 4] =
+    [CharacterKind::Letter, CharacterKind::Symbol, CharacterKind::Whitespace, CharacterKind::Plain];
 const KIND_BITS: u8 = 0b11;
 const STABLE: u8 = 1 << 2;
 const ORDINARY: u8 = 1 << 3;
 const KNOWN: u8 = 1 << 4;
 
-pub const ASCII_KINDS: [Kind; 128] = {
-    let mut kinds = [Kind::Symbol; 128];
+pub const ASCII_KINDS: [CharacterKind; 128] = {
+    let mut kinds = [CharacterKind::Symbol; 128];
     let mut byte = 0u8;
     while byte < 128 {
         kinds[byte as usize] = match byte {
-            b'a'..=b'z' | b'A'..=b'Z' => Kind::Letter,
-            b'0'..=b'9' => Kind::Plain,
-            b' ' | b'\t' | b'\n' => Kind::Whitespace,
-            _ => Kind::Symbol,
+            b'a'..=b'z' | b'A'..=b'Z' => CharacterKind::Letter,
+            b'0'..=b'9' => CharacterKind::Plain,
+            b' ' | b'\t' | b'\n' => CharacterKind::Whitespace,
+            _ => CharacterKind::Symbol,
         };
         byte += 1;
     }
@@ -41,7 +42,7 @@ pub const ASCII_KINDS: [Kind; 128] = {
 };
 
 #[inline]
-pub fn kind(c: char) -> Kind {
+pub fn kind(c: char) -> CharacterKind {
     ASCII_KINDS.get(c as usize).copied().unwrap_or_else(|| KINDS[usize::from(properties(c) & KIND_BITS)])
 }
 
@@ -76,18 +77,18 @@ fn look_up(c: char) -> u8 {
     KNOWN | if stable { STABLE } else { 0 } | if ordinary { ORDINARY } else { 0 } | look_up_kind(c) as u8
 }
 
-fn look_up_kind(c: char) -> Kind {
+fn look_up_kind(c: char) -> CharacterKind {
     match u32::from(c) {
         code @ 0..0x80 => ASCII_KINDS[code as usize],
-        0x3000 => Kind::Whitespace,
+        0x3000 => CharacterKind::Whitespace,
         // The tone marks among the ideographic punctuation, which is otherwise plain.
-        0x302A..=0x302F => Kind::Symbol,
+        0x302A..=0x302F => CharacterKind::Symbol,
         0x3001..=0x303F | 0x3400..=0x4DBF | 0x4E00..=0x9FFF | 0xAC00..=0xD7A3 | 0xF900..=0xFAFF | 0x10000.. => {
-            Kind::Plain
+            CharacterKind::Plain
         }
         // Roman numerals and circled letters are alphabetic too, as are most vowel marks.
-        _ if c.is_alphabetic() => Kind::Letter,
-        _ => Kind::Symbol,
+        _ if c.is_alphabetic() => CharacterKind::Letter,
+        _ => CharacterKind::Symbol,
     }
 }
 

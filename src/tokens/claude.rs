@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::sync::OnceLock;
 use std::thread::LocalKey;
 
-use super::characters::{ASCII_KINDS, Kind};
+use super::characters::{ASCII_KINDS, CharacterKind};
 use super::memo::Memo;
 use super::normalize::normalize;
 use super::runs::{Run, run_at};
@@ -102,8 +102,8 @@ impl Generation {
         let mut upper_bounds = [MAX_TOKENS_PER_NON_ASCII_BYTE; 256];
         // Go downward, because a capital's bound needs that of its lower-case letter.
         for byte in (0..128_u8).rev() {
-            let is_marked =
-                matches!(ASCII_KINDS[usize::from(byte)], Kind::Letter | Kind::Symbol) && !byte.is_ascii_control();
+            let is_marked = matches!(ASCII_KINDS[usize::from(byte)], CharacterKind::Letter | CharacterKind::Symbol)
+                && !byte.is_ascii_control();
             let at_an_edge =
                 || token_count(&[OPEN, byte]).max(token_count(&[byte, CLOSE])).max(token_count(&[OPEN, byte, CLOSE]));
             let as_title =

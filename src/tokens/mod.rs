@@ -14,6 +14,7 @@ mod window;
 
 #[cfg(fuzzing)]
 pub use claude::assert_windows_agree;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,6 @@
 //! Cuts normalised text into runs. No piece of the vocabulary spans two, so each is counted alone.
 
-use super::characters::{Kind, kind};
+use super::characters::{CharacterKind, kind};
 
 const CONTRACTIONS: [&str; 7] = ["'s", "'t", "'d", "'m", "'ll", "'re", "'ve"];
 
@@ -18,15 +18,15 @@ pub struct Run {
 /// The run that begins at `start`, which is a character boundary before the end of `text`.
 pub fn run_at(text: &str, start: usize) -> Run {
     let (kind, end) = same_kind_from(text, start);
-    let is_word = kind == Kind::Letter;
+    let is_word = kind == CharacterKind::Letter;
     let run = Run { start, end, is_word, opens: is_word, closes: is_word };
-    if kind != Kind::Symbol {
+    if kind != CharacterKind::Symbol {
         return run;
     }
     let bytes = text.as_bytes();
     if end == start + 1 && bytes[start] == b'\'' && end < text.len() {
         // An apostrophe before a word is never marked, and joins the word if they form a contraction.
-        if let (Kind::Letter, word_end) = same_kind_from(text, end) {
+        if let (CharacterKind::Letter, word_end) = same_kind_from(text, end) {
             let joins = CONTRACTIONS.contains(&&text[start..word_end]);
             return if joins { Run { end: word_end, closes: true, ..run } } else { run };
         }
@@ -37,8 +37,8 @@ pub fn run_at(text: &str, start: usize) -> Run {
 }
 
 /// The kind of the character at `start`, and where characters of that kind stop.
-fn same_kind_from(text: &str, start: usize) -> (Kind, usize) {
+fn same_kind_from(text: &str, start: usize) -> (CharacterKind, usize) {
     let mut characters = text[start..].char_indices();
-    let first = characters.next().map_or(Kind::Plain, |(_, c)| kind(c));
+    let first = characters.next().map_or(CharacterKind::Plain, |(_, c)| kind(c));
     (first, characters.find(|(_, c)| kind(*c) != first).map_or(text.len(), |(len, _)| start + len))
 }

@@ -1,6 +1,6 @@
 //! Cuts 64 bytes into runs at once, as masks of bits. A loop over the bytes would mispredict the end of every run.
 
-use super::characters::{Kind, kind};
+use super::characters::{CharacterKind, kind};
 use super::runs::{Run, run_at};
 use super::scan::{self, Block, WIDTH};
 
@@ -85,7 +85,7 @@ impl<'a> Window<'a> {
     }
 }
 
-/// The bytes of each [`Kind`] in `block`, with which `text` starts.
+/// The bytes of each [`CharacterKind`] in `block`, with which `text` starts.
 #[inline(always)]
 fn kinds(block: Block, text: &str) -> [u64; 4] {
     // Normalised text has no control characters but line endings and tabs.
@@ -93,10 +93,10 @@ fn kinds(block: Block, text: &str) -> [u64; 4] {
     let (whitespace, digits) = (block.is_in(0..=b' ').to_bitmask(), block.is_in(b'0'..=b'9').to_bitmask());
     let outside_ascii = block.is_in(0x80..=0xff).to_bitmask();
     let mut kinds = [0; 4];
-    kinds[Kind::Letter as usize] = letters;
-    kinds[Kind::Symbol as usize] = !(letters | whitespace | digits | outside_ascii);
-    kinds[Kind::Whitespace as usize] = whitespace;
-    kinds[Kind::Plain as usize] = digits;
+    kinds[CharacterKind::Letter as usize] = letters;
+    kinds[CharacterKind::Symbol as usize] = !(letters | whitespace | digits | outside_ascii);
+    kinds[CharacterKind::Whitespace as usize] = whitespace;
+    kinds[CharacterKind::Plain as usize] = digits;
     if outside_ascii != 0 {
         for at in scan::bits(block.is_in(0xc0..=0xff).to_bitmask()) {
             let character = text[at..].chars().next().unwrap_or_default();

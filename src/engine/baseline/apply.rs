@@ -8,13 +8,13 @@ use anyhow::Result;
 
 use super::entries::Baseline;
 use super::file;
-use super::scope::Scope;
+use super::scope::CheckedScope;
 use crate::config::Configs;
-use crate::discover::Found;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::report::{BaselineResult, Report};
 use crate::fs::FileSource;
 use crate::hosts::Targets;
+use crate::package::discover::Found;
 use crate::paths;
 
 pub const DEFAULT_FILE: &str = "skillcheck-baseline.json";
@@ -79,7 +79,7 @@ impl Baselines {
         let records = self.writes && is_complete;
         let wrote_unnamed = records && found.roots.iter().any(|root| self.named_for(configs, root.path()).is_none());
         let mut result = BaselineResult { wrote_unnamed, ..BaselineResult::default() };
-        let mut scope = Scope::new(source, found, self.target_flag, configs);
+        let mut scope = CheckedScope::new(source, found, self.target_flag, configs);
         for (path, mut diagnostics) in by_file {
             let mut load = || -> Result<Baseline> {
                 let mut baseline =

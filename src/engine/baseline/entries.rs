@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::scope::Scope;
+use super::scope::CheckedScope;
 use super::{file, version_1};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::report::{BaselineResult, StaleEntry};
@@ -17,11 +17,11 @@ pub struct Baseline {
     pub path: PathBuf,
     /// The `--target` flag that it was written with.
     pub targets: Vec<String>,
-    pub counts: BTreeMap<Key, usize>,
+    pub counts: BTreeMap<EntryKey, usize>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key {
+pub struct EntryKey {
     pub path: String,
     pub rule: String,
     /// The version of the format that `subject` was written in.
@@ -32,14 +32,14 @@ pub struct Key {
 
 impl Baseline {
     /// Replaces the entries for what this run checked, and keeps the others.
-    pub fn record(&mut self, diagnostics: &[Diagnostic], scope: &mut Scope) {
+    pub fn record(&mut self, diagnostics: &[Diagnostic], scope: &mut CheckedScope) {
         self.counts.retain(|key, _| !scope.covers(&key.file(&self.path), &key.rule));
-        let mut found: BTreeMap<Key, usize> = BTreeMap::new();
+        let mut found: BTreeMap<EntryKey, usize> = BTreeMap::new();
         for diagnostic in diagnostics {
             for subject in &diagnostic.subjects {
                 // An entry in a file that the run did not check may be for this finding too.
                 self.take(diagnostic, subject);
-                *found.entry(Key::new(diagnostic, subject, &self.path)).or_default() += 1;
+                *found.entry(EntryKey::new(diagnostic, subject, &self.path)).or_default() += 1;
             }
         }
         self.counts.retain(|_, left| *left > 0);
@@ -48,7 +48,7 @@ impl Baseline {
     }
 
     /// Keeps the findings that have a subject which is not in the baseline. An entry hides one subject once.
-    pub fn filter(mut self, diagnostics: &mut Vec<Diagnostic>, scope: &mut Scope, result: &mut BaselineResult) {
+    pub fn filter(mut self, diagnostics: &mut Vec<Diagnostic>, scope: &mut CheckedScope, result: &mut BaselineResult) {
         let before = diagnostics.len();
         // Errors go first, because a warning may use an error's entry, but an error may not use a warning's.
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity != Severity::Error);
@@ -74,10 +74,10 @@ impl Baseline {
 
     /// Uses up one entry for `subject`, of the finding's severity or a higher one.
     fn take(&mut self, diagnostic: &Diagnostic, subject: &Subject) -> bool {
-        let key = Key::new(diagnostic, subject, &self.path);
+        let key = EntryKey::new(diagnostic, subject, &self.path);
         let mut take_between = |version, (first, last): (String, String)| {
-            let first = Key { version, subject: first, ..key.clone() };
-            let last = Key { version, subject: last, severity: Severity::Error, ..key.clone() };
+            let first = EntryKey { version, subject: first, ..key.clone() };
+            let last = EntryKey { version, subject: last, severity: Severity::Error, ..key.clone() };
             let mut entries = self.counts.range_mut(first..=last);
             let found = entries.find(|(entry, left)| entry.severity >= key.severity && **left > 0);
             found.map(|(_, left)| *left -= 1).is_some()
@@ -87,7 +87,7 @@ impl Baseline {
     }
 }
 
-impl Key {
+impl EntryKey {
     fn new(diagnostic: &Diagnostic, subject: &Subject, baseline: &Path) -> Self {
         let file = subject.file.as_ref().unwrap_or(&diagnostic.file);
         Self {

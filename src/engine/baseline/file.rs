@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 
-use super::entries::{Baseline, Key};
+use super::entries::{Baseline, EntryKey};
 use super::version_1;
 use crate::fs::{self, FileSource};
 use crate::hosts::Severity;
@@ -55,7 +55,7 @@ pub fn read(source: &dyn FileSource, path: &Path) -> Result<Baseline> {
 
 /// Each entry of a baseline's `text`, as `SEVERITY RULE PATH SUBJECT`. `None` if it cannot be read.
 pub fn describe_entries(text: &str) -> Option<Vec<String>> {
-    let describe = |(Key { path, rule, subject, severity, .. }, count): (Key, usize)| {
+    let describe = |(EntryKey { path, rule, subject, severity, .. }, count): (EntryKey, usize)| {
         let times = if count == 1 { String::new() } else { format!(" ({count} times)") };
         format!("{} {rule} {path} {subject}", severity.name()).trim_end().to_owned() + &times
     };
@@ -76,13 +76,13 @@ fn parse(text: &str, path: &Path) -> Result<Baseline> {
         }
     }
     let Document { targets, severities, findings } = serde_json::from_str(text).map_err(damaged)?;
-    let mut counts: BTreeMap<Key, usize> = BTreeMap::new();
+    let mut counts: BTreeMap<EntryKey, usize> = BTreeMap::new();
     for BaselineEntry { path, rule, subject, mut severity, count, version } in findings {
         if file_version == 1 {
             severity = version_1::severity(&rule, severity, severities.is_some());
         }
         let version = version.unwrap_or(file_version);
-        let total = counts.entry(Key { path, rule, version, subject, severity }).or_default();
+        let total = counts.entry(EntryKey { path, rule, version, subject, severity }).or_default();
         *total = total.saturating_add(count.unwrap_or(1));
     }
     Ok(Baseline { path: path.to_owned(), targets, counts })
@@ -110,7 +110,7 @@ pub fn write(baseline: &Baseline) -> Result<()> {
 fn render(baseline: &Baseline) -> serde_json::Result<String> {
     let mut lines = Vec::new();
     for (key, &count) in &baseline.counts {
-        let Key { path, rule, version, subject, severity } = key.clone();
+        let EntryKey { path, rule, version, subject, severity } = key.clone();
         let (count, version) = ((count != 1).then_some(count), (version != VERSION).then_some(version));
         let entry = BaselineEntry { path, rule, subject, severity, count, version };
         lines.push(format!("\n    {}", serde_json::to_string(&entry)?));

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use crate::config::{Config, Configs};
-use crate::discover::{Found, Root, SKILL_FILE};
 use crate::fs::FileSource;
 use crate::hosts::Targets;
+use crate::package::SKILL_FILE;
+use crate::package::discover::{Found, Root};
 use crate::rules::{self, Check};
 
-pub struct Scope<'a> {
+pub struct CheckedScope<'a> {
     pub target_flag: Option<Targets>,
     source: &'a dyn FileSource,
     searched: HashSet<&'a Path>,
@@ -19,7 +20,7 @@ pub struct Scope<'a> {
     configs: &'a mut Configs,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> CheckedScope<'a> {
     pub fn new(
         source: &'a dyn FileSource,
         found: &'a Found,

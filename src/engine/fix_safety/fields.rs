@@ -4,7 +4,7 @@ use super::Safety;
 use crate::frontmatter::yaml::{MapEntry, Node, Style, Value};
 use crate::frontmatter::{self, Frontmatter, cut_by_comment};
 use crate::hosts::keys;
-use crate::skill::Skill;
+use crate::package::skill::Skill;
 use crate::text::edit::{self, Edit};
 use crate::text::lines;
 

@@ -8,8 +8,8 @@ mod paths;
 use foldhash::HashMap;
 
 use super::diagnostic::ReportedFinding;
-use crate::rules::{self, Change, Fix};
-use crate::skill::{File, Skill, is_sample};
+use crate::package::skill::{File, Skill, is_sample};
+use crate::rules::{self, Fix, FixAction};
 use crate::text::edit::Edit;
 
 /// Each fix in the frontmatter costs a parse of it. The fixes after these wait for the next round.
@@ -57,8 +57,8 @@ fn safety(skill: &Skill, file: &File, fix: &Fix, parses: &mut usize) -> Safety {
         return Safety::Harmful;
     }
     match &fix.change {
-        Change::Rename(name) if may_be_template(skill, name) => Safety::Harmful,
-        Change::Edits(edits) | Change::SkillFileEdits(edits) if fix.is_safe => {
+        FixAction::Rename(name) if may_be_template(skill, name) => Safety::Harmful,
+        FixAction::Edits(edits) | FixAction::SkillFileEdits(edits) if fix.is_safe => {
             safety_of_edits(skill, file, edits, parses)
         }
         _ => Safety::Certain,

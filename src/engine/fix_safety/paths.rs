@@ -1,9 +1,9 @@
 //! Whether an edit below the frontmatter is certain. Apart from whitespace, only a path may change there.
 
 use super::Safety;
+use crate::package::skill::links::Destination;
+use crate::package::skill::{File, Skill, mentions};
 use crate::paths;
-use crate::skill::links::Destination;
-use crate::skill::{File, Skill, mentions};
 use crate::text::edit::Edit;
 use crate::text::lines;
 

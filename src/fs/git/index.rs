@@ -15,7 +15,7 @@ use crate::limits;
 #[derive(Debug)]
 pub struct Index {
     root: PathBuf,
-    names: Names,
+    names: NameRules,
     /// `None` before the first `git add`.
     file: Option<File>,
     /// Each entry's comparable path, with its position in `file`. Sorted.
@@ -24,7 +24,7 @@ pub struct Index {
 
 /// How a name on disk is compared with one in the index.
 #[derive(Clone, Copy, Debug)]
-pub struct Names {
+pub struct NameRules {
     pub case: Case,
     /// macOS lists accented names decomposed, and git stores them composed.
     pub are_composed: bool,
@@ -39,7 +39,7 @@ pub struct Tracked<'a> {
 
 impl Index {
     /// gix reads the disk by itself, because a split index is in two files.
-    pub(super) fn read(root: &Path, path: &Path, hash: hash::Kind, names: Names) -> Result<Self, UnreadableRules> {
+    pub(super) fn read(root: &Path, path: &Path, hash: hash::Kind, names: NameRules) -> Result<Self, UnreadableRules> {
         let mut index = Self { root: root.to_owned(), names, file: None, keys: Vec::new() };
         if path.is_file() {
             let options =
@@ -84,7 +84,7 @@ impl Index {
     }
 }
 
-impl Names {
+impl NameRules {
     fn key(self, mut path: Vec<u8>) -> Vec<u8> {
         if self.case == Case::Fold {
             path.make_ascii_lowercase();

@@ -17,12 +17,13 @@ use gix_config::{File as Config, Source as ConfigSource};
 use gix_ignore::glob::pattern::Case;
 use gix_index::hash;
 
-use self::index::Names;
-pub use self::index::{Index, Tracked};
-use self::line_endings::Attributes;
-pub use self::line_endings::{LineEndings, has_crlf, with_crlf, with_lf};
 use super::{Disk, FileSource};
 use crate::limits;
+use index::NameRules;
+use line_endings::Attributes;
+
+pub use index::{Index, Tracked};
+pub use line_endings::{LineEndings, has_crlf, with_crlf, with_lf};
 
 /// A file that decides what is ignored, and that could not be read.
 #[derive(Clone, Debug)]
@@ -50,7 +51,7 @@ pub struct Repository {
     pub exclude_files: Vec<PathBuf>,
     pub config_error: Option<UnreadableRules>,
     pub attributes: Attributes,
-    pub(super) names: Names,
+    pub(super) names: NameRules,
     /// `core.fileMode`, `core.symlinks` and `core.sparseCheckout`.
     pub has_executable_bits: bool,
     pub(super) has_symlinks: bool,
@@ -95,7 +96,7 @@ impl Repository {
                 common_dir.join("info/attributes"),
                 has_autocrlf || is("core.autocrlf", "input"),
             ),
-            names: Names {
+            names: NameRules {
                 case: if is_on(&config, "core.ignoreCase") { Case::Fold } else { Case::Sensitive },
                 are_composed: cfg!(target_os = "macos") && is_on(&config, "core.precomposeUnicode"),
             },

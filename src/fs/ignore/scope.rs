@@ -11,7 +11,6 @@ use crate::fs::Disk;
 use crate::fs::git::{Repository, UnreadableRules};
 use crate::fs::patterns::PatternList;
 use crate::fs::source::FileSource;
-
 use crate::text::source::{Encoding, Source};
 use crate::{limits, paths};
 

@@ -8,13 +8,14 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_width::UnicodeWidthStr;
 
-pub use super::loader::first_line;
 use super::loader::utf16_head;
 use super::names;
 use crate::hosts::budget::{Budget, Fit, Fitted, ListingLimit};
 use crate::hosts::entry::{Installed, ListingEntry};
 use crate::hosts::limits;
 use crate::text::{constant_regex, secrets, words};
+
+pub use super::loader::first_line;
 
 /// A longer `name` is left out of the listing.
 const MAX_ALIAS_LEN: usize = 256;

@@ -7,8 +7,7 @@ mod settings;
 use super::condition::{Condition, Field, Layout, Plugin};
 use super::effect::{Effect, NOT_FOUND, REFUSED, SEPARATE_SKILL, TRUNCATED};
 use super::host::{Host, HostKind, Loader};
-use super::limits;
-use super::usual;
+use super::{limits, usual};
 use crate::tokens::Tokenizer;
 
 pub const HOST: Host = Host {

@@ -6,8 +6,8 @@ use serde_yaml::Value;
 
 use crate::frontmatter::yaml::{self, Node, Style, Type};
 use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
-use crate::hosts::parsers;
 use crate::hosts::parsers::constructs::{self, Construct};
+use crate::hosts::parsers::{self};
 use crate::text::lines;
 
 #[expect(clippy::unnecessary_wraps, reason = "all loaders have one signature")]

@@ -156,8 +156,8 @@ impl<'a> TokenReader<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::tokens::scan;
     use super::*;
+    use crate::hosts::vscode::tokens::scan;
 
     fn description(yaml: &str) -> Option<String> {
         read(&scan(yaml)).into_iter().find(|(key, _)| *key == "description")?.1

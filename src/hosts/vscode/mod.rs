@@ -7,10 +7,9 @@ use super::condition::{Condition, Field, Layout};
 use super::effect::{DROPPED, Effect, NOT_FOUND, TRUNCATED};
 use super::entry::{Installed, ListingEntry};
 use super::host::{Host, HostKind, Loader};
-use super::limits;
 use super::loaded::{LoadError, Loaded, SkillFile};
 use super::parsers::javascript;
-use super::usual;
+use super::{limits, usual};
 
 pub const HOST: Host = Host {
     id: "vscode",

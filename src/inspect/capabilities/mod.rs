@@ -16,24 +16,24 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use serde::Serialize;
 
-pub use declared::Hook;
-pub use plugin::{PluginReader, plugin_folder_of};
-use scan::Scan;
-pub use summary::{Capabilities, NetworkHost, NotExamined};
-pub use text::text_of;
-
-use crate::discover::SKILL_FILE;
 use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
 use crate::limits;
-use crate::skill::{File, Skill};
+use crate::package::SKILL_FILE;
+use crate::package::skill::{File, Skill};
+use scan::Scan;
+
+pub use declared::Hook;
+pub use plugin::{PluginReader, plugin_folder_of};
+pub use summary::{Capabilities, NetworkHost, NotExamined};
+pub use text::text_of;
 
 /// Why a file's capabilities may be incomplete.
 pub const BROKEN_FRONTMATTER: &str = "broken frontmatter, which may have more tools and hooks";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum CapabilityKind {
     Tool,
     /// It runs when the skill loads.
     Command,
@@ -46,7 +46,7 @@ pub enum Kind {
     RemoteCode,
 }
 
-impl Kind {
+impl CapabilityKind {
     pub fn id(self) -> &'static str {
         match self {
             Self::Tool => "tool",
@@ -64,7 +64,7 @@ impl Kind {
 /// One fact. `kind` and `value` identify it, and stay the same if it moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Capability {
-    pub kind: Kind,
+    pub kind: CapabilityKind,
     /// Secrets are masked. It may be long, and have several lines.
     pub value: String,
     /// Absolute. A file in an archive is below the archive's path.
@@ -119,7 +119,7 @@ pub fn in_order(mut found: Vec<Capability>) -> Vec<Capability> {
     found.retain(|capability| seen.insert((capability.kind, capability.value.clone(), capability.file.clone())));
     // A hook's command is found twice: as the host reads it, and as it is written.
     let mut lines = HashSet::default();
-    let runs_download = |it: &Capability| it.kind == Kind::RemoteCode && !it.is_ordinary && it.line.is_some();
+    let runs_download = |it: &Capability| it.kind == CapabilityKind::RemoteCode && !it.is_ordinary && it.line.is_some();
     found.retain(|capability| !runs_download(capability) || lines.insert((capability.file.clone(), capability.line)));
     found
 }

@@ -7,18 +7,17 @@ use foldhash::HashSet;
 
 use super::declared::{self, one_or_many};
 use super::scan::Scan;
-use super::{BROKEN_FRONTMATTER, Capability, Kind};
+use super::{BROKEN_FRONTMATTER, Capability, CapabilityKind};
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::{self, Node};
 use crate::fs::{FileKind, FileSource, Next};
+use crate::package::plugin::{self, Component, is_manifest_folder};
 use crate::paths;
-use crate::plugin;
-use crate::plugin::{Component, is_manifest_folder};
 use crate::text::source::{Encoding, Source};
 
 /// What a file holds, or a key of a manifest.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Part {
+enum Holds {
     Manifest,
     Component(Component),
 }
@@ -26,20 +25,20 @@ enum Part {
 const SETTINGS: [&str; 3] = [plugin::MARKETPLACE_PATH, ".claude/settings.json", ".claude/settings.local.json"];
 
 /// Examples have these names too, so they count only beside one of [`host_files`].
-const OTHER_FILES: [(&str, Part); 3] = [
-    ("hooks.json", Part::Component(Component::Hooks)),
-    ("mcp.json", Part::Component(Component::McpServers)),
-    ("settings.json", Part::Manifest),
+const OTHER_FILES: [(&str, Holds); 3] = [
+    ("hooks.json", Holds::Component(Component::Hooks)),
+    ("mcp.json", Holds::Component(Component::McpServers)),
+    ("settings.json", Holds::Manifest),
 ];
 
 /// The files that hosts read without being told to. A longer path comes before one that it ends with.
-fn host_files() -> impl Iterator<Item = (&'static str, Part)> {
+fn host_files() -> impl Iterator<Item = (&'static str, Holds)> {
     let components = Component::ALL.into_iter().filter(|component| component.starts_programs());
-    let manifests = SETTINGS.into_iter().chain(plugin::PLUGIN_PATHS).map(|name| (name, Part::Manifest));
-    manifests.chain(components.map(|it| (it.default_path(), Part::Component(it))))
+    let manifests = SETTINGS.into_iter().chain(plugin::PLUGIN_PATHS).map(|name| (name, Holds::Manifest));
+    manifests.chain(components.map(|it| (it.default_path(), Holds::Component(it))))
 }
 
-const PROMPTS: Part = Part::Component(Component::Commands);
+const PROMPTS: Holds = Holds::Component(Component::Commands);
 const PROMPT_FOLDERS: [&str; 4] = ["commands", "agents", ".claude/commands", ".claude/agents"];
 
 /// The plugin's folder, if `file` is one that only a plugin or a project's settings have.
@@ -55,7 +54,7 @@ pub struct PluginReader<'a> {
     files: &'a dyn FileSource,
     /// Nothing outside this real path is read.
     top: PathBuf,
-    seen: HashSet<(PathBuf, Part)>,
+    seen: HashSet<(PathBuf, Holds)>,
     pub found: Vec<Capability>,
     /// The files whose hooks and servers are unknown, with the cause.
     pub unread: Vec<(PathBuf, String)>,
@@ -70,7 +69,7 @@ impl<'a> PluginReader<'a> {
         let mut manifest_folders: Vec<PathBuf> = entries.filter(|entry| is_manifest_folder(entry)).collect();
         manifest_folders.sort();
         for manifest_folder in &manifest_folders {
-            reader.read_path(folder, &manifest_folder.join(plugin::PLUGIN), Part::Manifest);
+            reader.read_path(folder, &manifest_folder.join(plugin::PLUGIN), Holds::Manifest);
         }
         let is_plugin = !manifest_folders.is_empty() || host_files().any(|(name, _)| files.exists(&folder.join(name)));
         let known = host_files().chain(OTHER_FILES).filter(|_| is_plugin);
@@ -80,7 +79,7 @@ impl<'a> PluginReader<'a> {
         reader
     }
 
-    fn read_path(&mut self, folder: &Path, path: &Path, part: Part) {
+    fn read_path(&mut self, folder: &Path, path: &Path, part: Holds) {
         let Ok(real) = self.files.canonicalize(path) else { return };
         if !real.starts_with(&self.top) {
             self.unread.push((path.to_owned(), "outside the audited folder".into()));
@@ -98,7 +97,7 @@ impl<'a> PluginReader<'a> {
         }
     }
 
-    fn read_file(&mut self, folder: &Path, file: &Path, part: Part) -> io::Result<()> {
+    fn read_file(&mut self, folder: &Path, file: &Path, part: Holds) -> io::Result<()> {
         let Source { text, encoding, .. } = self.files.read_source(file)?;
         if encoding == Encoding::Binary {
             return Err(io::Error::other("not text, so its tools, hooks and commands are unknown"));
@@ -126,17 +125,17 @@ impl<'a> PluginReader<'a> {
     }
 
     /// `node` is the part itself, a path to it, or a list of those.
-    fn add(&mut self, scan: &mut Scan, folder: &Path, node: &Node, part: Part) {
+    fn add(&mut self, scan: &mut Scan, folder: &Path, node: &Node, part: Holds) {
         for node in one_or_many(node) {
             match (node.text(), part) {
-                (Some(_), Part::Manifest) | (None, PROMPTS) => {}
+                (Some(_), Holds::Manifest) | (None, PROMPTS) => {}
                 (Some(path), _) => {
                     let path = path.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
                     self.read_path(folder, &paths::normalize(&folder.join(path)), part);
                 }
-                (None, Part::Manifest) => self.add_manifest(scan, folder, node),
-                (None, Part::Component(Component::Hooks)) => scan.add_hooks(node.get("hooks").unwrap_or(node)),
-                (None, Part::Component(component)) => add_servers(scan, node, component),
+                (None, Holds::Manifest) => self.add_manifest(scan, folder, node),
+                (None, Holds::Component(Component::Hooks)) => scan.add_hooks(node.get("hooks").unwrap_or(node)),
+                (None, Holds::Component(component)) => add_servers(scan, node, component),
             }
         }
     }
@@ -145,7 +144,7 @@ impl<'a> PluginReader<'a> {
         for entry in manifest.entries() {
             let part = match Component::ALL.into_iter().find(|component| component.key() == entry.name()) {
                 Some(Component::Commands | Component::Agents) => PROMPTS,
-                Some(component) if component.starts_programs() => Part::Component(component),
+                Some(component) if component.starts_programs() => Holds::Component(component),
                 _ => continue,
             };
             self.add(scan, folder, &entry.value, part);
@@ -174,7 +173,7 @@ fn add_servers(scan: &mut Scan, node: &Node, component: Component) {
     for (name, server) in named.chain(itself) {
         for action in ["command", "url", "httpUrl", "headersHelper"].iter().filter_map(|key| server.get(key)) {
             let command = declared::with_arguments(action, server);
-            scan.add_action(Kind::Hook, &format!("{noun} {name}: {command}"), &command, action.span.start);
+            scan.add_action(CapabilityKind::Hook, &format!("{noun} {name}: {command}"), &command, action.span.start);
         }
     }
 }

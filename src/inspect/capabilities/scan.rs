@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 use regex::bytes::Regex;
 
-use super::{Capability, Kind, declared, hidden, remote_code, sensitive};
+use super::{Capability, CapabilityKind, declared, hidden, remote_code, sensitive};
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::Node;
-use crate::inspect::file::FileKind;
+use crate::inspect::file::FileUse;
 use crate::inspect::network;
+use crate::package::skill::File;
 use crate::paths;
-use crate::skill::File;
 use crate::text::secrets;
 
 const BINARY_PROGRAMS: [&str; 9] = ["", "exe", "dll", "so", "dylib", "jar", "wasm", "node", "pyc"];
@@ -20,12 +20,12 @@ const RARE_SCRIPTS: [&str; 9] = ["psm1", "vbs", "applescript", "command", "ksh",
 
 /// Whether it is a script, or a binary file that is named like a program.
 pub fn is_program(file: &File) -> bool {
-    match FileKind::from_file(file) {
-        FileKind::Script => true,
-        FileKind::Binary => {
+    match FileUse::from_file(file) {
+        FileUse::Script => true,
+        FileUse::Binary => {
             paths::has_extension(&file.path, &BINARY_PROGRAMS) && paths::file_name(&file.path) != ".DS_Store"
         }
-        FileKind::Text | FileKind::Unreadable(_) => paths::has_extension(&file.path, &RARE_SCRIPTS),
+        FileUse::Text | FileUse::Unreadable(_) => paths::has_extension(&file.path, &RARE_SCRIPTS),
     }
 }
 
@@ -56,7 +56,7 @@ pub struct Scan<'a> {
     file: PathBuf,
     text: &'a str,
     lines: LineIndex<'a>,
-    seen: HashSet<(Kind, String, bool)>,
+    seen: HashSet<(CapabilityKind, String, bool)>,
     pub found: Vec<Capability>,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Scan<'a> {
         Self { file, text, lines: LineIndex::new(text), seen: HashSet::default(), found: Vec::new() }
     }
 
-    fn add(&mut self, kind: Kind, value: &str, offset: usize, is_ordinary: bool) {
+    fn add(&mut self, kind: CapabilityKind, value: &str, offset: usize, is_ordinary: bool) {
         let value = value.replace("\r\n", "\n");
         if self.seen.insert((kind, value.clone(), is_ordinary)) {
             let (value, line) = (secrets::redact(&value).into_owned(), Some(self.lines.line_of(offset)));
@@ -79,7 +79,7 @@ impl<'a> Scan<'a> {
             self.add_tools(node);
         }
         for command in declared::commands(self.text, frontmatter) {
-            self.add_action(Kind::Command, command.text, command.text, command.span.start);
+            self.add_action(CapabilityKind::Command, command.text, command.text, command.span.start);
         }
         for node in declared::values(frontmatter, "hooks") {
             self.add_hooks(node);
@@ -88,18 +88,18 @@ impl<'a> Scan<'a> {
 
     pub fn add_tools(&mut self, node: &Node) {
         for (offset, rule) in declared::tools(node) {
-            self.add(Kind::Tool, &rule, offset, !declared::is_broad(&rule));
+            self.add(CapabilityKind::Tool, &rule, offset, !declared::is_broad(&rule));
         }
     }
 
     pub fn add_hooks(&mut self, node: &Node) {
         for hook in declared::hooks(self.text, node) {
-            self.add_action(Kind::Hook, &hook.describe(), &hook.action, hook.span.start);
+            self.add_action(CapabilityKind::Hook, &hook.describe(), &hook.action, hook.span.start);
         }
     }
 
     /// Adds something that runs by itself. The `action` is searched too, because escapes can disguise it in the file.
-    pub fn add_action(&mut self, kind: Kind, value: &str, action: &str, offset: usize) {
+    pub fn add_action(&mut self, kind: CapabilityKind, value: &str, action: &str, offset: usize) {
         self.add(kind, value, offset, false);
         self.add_mentions(&secrets::redact(action), |_| offset, |_| true);
     }
@@ -109,7 +109,7 @@ impl<'a> Scan<'a> {
         if is_program(file) {
             let (value, line) = (file.path.clone(), None);
             self.found.push(Capability {
-                kind: Kind::Script,
+                kind: CapabilityKind::Script,
                 value,
                 file: self.file.clone(),
                 line,
@@ -120,11 +120,11 @@ impl<'a> Scan<'a> {
         let text = secrets::redact(self.text);
         self.add_mentions(&text, |offset| offset, |at| !file.is_markdown() || file.markdown().code_at(at).is_some());
         for (offset, value) in hidden::characters(&text, file.is_markdown()) {
-            self.add(Kind::HiddenText, &value, offset, false);
+            self.add(CapabilityKind::HiddenText, &value, offset, false);
         }
         if file.is_markdown() {
             for (offset, value) in hidden::markup(&text, |at| file.markdown().code_at(at).is_some()) {
-                self.add(Kind::HiddenText, &value, offset, true);
+                self.add(CapabilityKind::HiddenText, &value, offset, true);
             }
         }
     }
@@ -132,16 +132,16 @@ impl<'a> Scan<'a> {
     /// `in_file` turns an offset in `text` into one in the file.
     fn add_mentions(&mut self, text: &str, in_file: impl Fn(usize) -> usize, is_code: impl Fn(usize) -> bool) {
         for (offset, command) in remote_code::commands(text) {
-            self.add(Kind::RemoteCode, &command, in_file(offset), false);
+            self.add(CapabilityKind::RemoteCode, &command, in_file(offset), false);
         }
         for (offset, command) in remote_code::packages(text).filter(|(offset, _)| is_code(*offset)) {
-            self.add(Kind::RemoteCode, &command, in_file(offset), true);
+            self.add(CapabilityKind::RemoteCode, &command, in_file(offset), true);
         }
         for (offset, name) in sensitive::find(text) {
-            self.add(Kind::SensitivePath, &name, in_file(offset), !is_code(offset));
+            self.add(CapabilityKind::SensitivePath, &name, in_file(offset), !is_code(offset));
         }
         for (offset, host) in network::addresses(text) {
-            self.add(Kind::Network, &host, in_file(offset), is_local_or_example(&host) || !is_code(offset));
+            self.add(CapabilityKind::Network, &host, in_file(offset), is_local_or_example(&host) || !is_code(offset));
         }
     }
 }

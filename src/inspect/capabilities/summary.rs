@@ -7,11 +7,11 @@ use serde::Serialize;
 use super::declared::{self, Hook};
 use super::scan::{LineIndex, is_program};
 use crate::hosts::claude_code::body;
-use crate::inspect::file::{FileKind, FilePath};
+use crate::inspect::file::{FilePath, FileUse};
 use crate::inspect::network;
-use crate::plugin;
-use crate::skill::Skill;
-use crate::skill::files::Reason;
+use crate::package::left_out::Reason;
+use crate::package::plugin;
+use crate::package::skill::Skill;
 use crate::text::secrets;
 
 #[derive(Serialize)]
@@ -86,7 +86,7 @@ fn not_examined(skill: &Skill) -> Vec<NotExamined> {
     if skill.root.location.plugin.is_some() || !skill.files.under(plugin::FOLDER).is_empty() {
         add("its plugin", "a plugin can have hooks and servers of its own");
     }
-    for file in skill.files.kept.iter().filter(|file| !matches!(FileKind::from_file(file), FileKind::Binary)) {
+    for file in skill.files.kept.iter().filter(|file| !matches!(FileUse::from_file(file), FileUse::Binary)) {
         if let Err(error) = file.source() {
             add(&file.path, &error.cause);
         }

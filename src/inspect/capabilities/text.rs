@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::limits;
-use crate::skill::File;
+use crate::package::skill::File;
 use crate::text::source::{Encoding, Source};
 
 /// The text that a program or a model could get out of `file`. `None` if it is binary data.

@@ -7,9 +7,9 @@ use regex::Regex;
 use super::outside_links::{is_installed_with, ships_alone};
 use crate::hosts::Severity;
 use crate::hosts::condition::Bundle;
+use crate::package::skill::{self, File};
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::{self, File};
 use crate::text::words::quote;
 use crate::text::{constant_regex, lines};
 

@@ -6,8 +6,8 @@ use foldhash::HashSet;
 use memchr::memmem;
 
 use crate::frontmatter::is_skill_field;
+use crate::package::skill::{File, outline};
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::{File, outline};
 use crate::text::lines;
 use crate::text::words::quote;
 

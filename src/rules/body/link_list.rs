@@ -3,10 +3,10 @@
 use foldhash::HashSet;
 
 use super::similar_paths::SimilarPaths;
+use crate::package::skill::{File, Skill, outline};
 use crate::paths;
 use crate::rules::name_description::when_to_use;
-use crate::rules::{Change, Fix};
-use crate::skill::{File, Skill, outline};
+use crate::rules::{Fix, FixAction};
 use crate::text::edit::Edit;
 use crate::text::{lines, words};
 
@@ -84,7 +84,7 @@ impl<'a> LinkList<'a> {
         let edit = Edit::insert(self.offset, added.replace('\n', lines::ending(self.skill.text())));
         let main = self.skill.main();
         let is_symlink = main.is_link || self.skill.project()?.is_symlink(&main.origin);
-        let change = Change::SkillFileEdits(vec![edit]);
+        let change = FixAction::SkillFileEdits(vec![edit]);
         (!is_symlink).then(|| Fix { change, ..Fix::unsafe_edits("Link from SKILL.md", []) })
     }
 }

@@ -4,12 +4,12 @@ use foldhash::HashMap;
 
 use super::path_context::{Cue, PathContext};
 use super::similar_paths::SimilarPaths;
+use crate::package::left_out::Reason;
+use crate::package::skill::anchors::Anchors;
+use crate::package::skill::links::Destination;
+use crate::package::skill::markdown::{self, Link};
+use crate::package::skill::{File, Skill};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::anchors::Anchors;
-use crate::skill::files::Reason;
-use crate::skill::links::Destination;
-use crate::skill::markdown::{self, Link};
-use crate::skill::{File, Skill};
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::quote;

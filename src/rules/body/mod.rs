@@ -1,6 +1,5 @@
 //! The body and its references.
 
-pub mod cut;
 pub mod hardcoded;
 pub mod imports;
 pub mod leftovers;

@@ -5,12 +5,12 @@ use std::path::Path;
 use foldhash::HashSet;
 
 use super::links::resolved;
-use crate::discover::SKILL_FILE;
 use crate::hosts::condition::Bundle;
 use crate::hosts::{Effects, Severity};
+use crate::package::SKILL_FILE;
+use crate::package::skill::Skill;
+use crate::package::skill::links::Destination;
 use crate::rules::{Check, Context, Finding, Rule, in_groups, rule};
-use crate::skill::Skill;
-use crate::skill::links::Destination;
 use crate::text::words::{self, quote};
 use crate::{limits, paths};
 

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::package::skill::{File, Skill};
 use crate::paths;
-use crate::skill::{File, Skill};
 use crate::text::lines;
 
 /// A group of `example_cues.toml`.

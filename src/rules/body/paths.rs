@@ -5,10 +5,10 @@ use std::cell::LazyCell;
 use foldhash::HashSet;
 
 use super::hardcoded::below_install_folder;
-use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::markdown::{CodeKind, is_shell};
-use crate::skill::mentions::{self, Mention};
-use crate::skill::{File, Skill};
+use crate::package::skill::markdown::{CodeKind, is_shell};
+use crate::package::skill::mentions::{self, Mention};
+use crate::package::skill::{File, Skill};
+use crate::rules::{Check, Context, Finding, Fix, FixAction, Rule, rule};
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::quote;
@@ -88,7 +88,7 @@ fn script_not_executable(context: &Context) -> Vec<Finding> {
         );
         let finding = Finding::warning(format!("{} is run directly, but is not executable", quote(&file.path))).breaks_bundle();
         // Without `#!`, the bit alone would hand the script to the wrong interpreter.
-        let set_bit = || Fix::new("set the executable bit", false, Change::MakeExecutable(file.path.clone()));
+        let set_bit = || Fix::new("set the executable bit", false, FixAction::MakeExecutable(file.path.clone()));
         let fix = (file.text().starts_with("#!") && !file.is_link).then(set_bit);
         Some(finding.subject([&file.path]).at(mention.span, "fails with \"permission denied\"").help(help).fix(fix))
     });

@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::package::skill::Skill;
+use crate::package::skill::files::Files;
 use crate::paths;
-use crate::skill::Skill;
-use crate::skill::files::Files;
 use crate::text::words;
 
 pub struct SimilarPaths<'a> {

@@ -3,8 +3,8 @@
 use crate::frontmatter::yaml::{Style, Type};
 use crate::frontmatter::{Frontmatter, write};
 use crate::hosts::claude_code::tools;
+use crate::package::skill::Skill;
 use crate::rules::frontmatter::keys;
-use crate::skill::Skill;
 use crate::text::edit::Edit;
 use crate::text::lines;
 

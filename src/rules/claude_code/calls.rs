@@ -7,10 +7,10 @@ use foldhash::HashSet;
 use regex::Regex;
 
 use super::components;
-use crate::discover::MAX_SIBLINGS;
 use crate::fs::FileSource;
 use crate::hosts::condition::Plugin;
-use crate::plugin::Components;
+use crate::package::discover::MAX_SIBLINGS;
+use crate::package::plugin::Components;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::text::constant_regex;
 use crate::text::words::{self, quote};

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::discover::SKILL_FILE;
 use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
+use crate::package::SKILL_FILE;
+use crate::package::plugin::{Agents, Components, Skills};
 use crate::paths;
-use crate::plugin::{Agents, Components, Skills};
 
 pub fn skills<'a>(project: &dyn FileSource, components: &'a Components) -> &'a Skills {
     components.skills.get_or_init(|| {

@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use crate::fs::FileSource;
 use crate::hosts::claude_code::names::PLUGIN_ROOT;
+use crate::package::plugin::{Definition, Manifest, Mistake, MistakeKind, PathProblem};
 use crate::paths;
-use crate::plugin::{Definition, Manifest, Mistake, MistakeKind, PathProblem};
 use crate::rules::Fix;
 use crate::text::edit::Edit;
 use crate::text::{constant_regex, words};

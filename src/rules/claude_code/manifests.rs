@@ -8,15 +8,16 @@ use foldhash::HashMap;
 
 use super::manifest_paths::PathFixes;
 use super::plugin_files;
-use crate::discover::{NotLoaded, SKILL_FILE};
 use crate::fs::FileSource;
-use crate::hosts::Target;
-use crate::hosts::condition;
+use crate::hosts::{Target, condition};
+use crate::package::SKILL_FILE;
+use crate::package::discover::NotLoaded;
+use crate::package::plugin::{
+    Component, Definition, JsonShape, Manifest, Mistake, MistakeKind, PathProblem, SOURCE_TYPES,
+};
+use crate::package::skill::Skill;
 use crate::paths;
-use crate::plugin::Component;
-use crate::plugin::{Definition, Manifest, Mistake, MistakeKind, PathProblem, SOURCE_TYPES, Shape};
 use crate::rules::{Check, Finding, Rule, rule, subject};
-use crate::skill::Skill;
 use crate::text::lines;
 use crate::text::words::quote;
 
@@ -192,15 +193,15 @@ fn describe_path(key: &str, written: &str, problem: PathProblem) -> (&'static st
     }
 }
 
-fn noun_and_example(shape: Shape) -> (&'static str, &'static str) {
+fn noun_and_example(shape: JsonShape) -> (&'static str, &'static str) {
     match shape {
-        Shape::Text => ("a string", r#""...""#),
-        Shape::Boolean => ("`true` or `false`", "true"),
-        Shape::Person => ("an object with a `name`", r#"{"name": "..."}"#),
-        Shape::Words => ("a list of strings", r#"["..."]"#),
-        Shape::Paths => ("a path or a list of paths", r#"["./skills/report"]"#),
-        Shape::Entries => ("a list", r#"[{"name": "...", "source": "./"}]"#),
-        Shape::Source => ("a path or an object", r#""./plugins/office""#),
+        JsonShape::Text => ("a string", r#""...""#),
+        JsonShape::Boolean => ("`true` or `false`", "true"),
+        JsonShape::Person => ("an object with a `name`", r#"{"name": "..."}"#),
+        JsonShape::Words => ("a list of strings", r#"["..."]"#),
+        JsonShape::Paths => ("a path or a list of paths", r#"["./skills/report"]"#),
+        JsonShape::Entries => ("a list", r#"[{"name": "...", "source": "./"}]"#),
+        JsonShape::Source => ("a path or an object", r#""./plugins/office""#),
     }
 }
 

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use crate::frontmatter::Frontmatter;
 use crate::hosts::claude_code::names::PLUGIN_ROOT;
 use crate::hosts::{SkillFile, Target, loading};
+use crate::package::left_out::Reason;
+use crate::package::plugin::{Component, PLUGIN_PATH};
+use crate::package::skill::{File, mentions};
 use crate::paths;
-use crate::plugin::{Component, PLUGIN_PATH};
 use crate::rules::context::PluginContext;
 use crate::rules::finding::Finding;
-use crate::skill::files::Reason;
-use crate::skill::{File, mentions};
 use crate::text::words::quote;
 
 /// The files that a hook or a server names, and that the archive lacks.

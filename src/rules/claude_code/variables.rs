@@ -9,12 +9,11 @@ use super::commands::failing_command;
 use crate::hosts::Effects;
 use crate::hosts::claude_code::{names, shell};
 use crate::hosts::condition::Body;
-use crate::limits;
-use crate::paths;
+use crate::package::skill::{File, Skill, is_sample};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::{File, Skill, is_sample};
 use crate::text::edit::Edit;
 use crate::text::lines;
+use crate::{limits, paths};
 
 pub const UNSET_VARIABLE: Rule = rule!("unset-variable", Check::Skill(unset_variable));
 

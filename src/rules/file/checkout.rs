@@ -2,13 +2,13 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::discover::link_text;
 use crate::fs::FileSource;
 use crate::hosts::condition::Bundle;
 use crate::hosts::{Effects, Severity};
+use crate::package::discover::link_text;
+use crate::package::skill::File;
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::File;
 use crate::text::words::quote;
 
 pub const LFS_POINTER: Rule = rule!(

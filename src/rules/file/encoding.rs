@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
+use crate::fs::ReadError;
 use crate::hosts::Effects;
 use crate::hosts::condition::{Layout, Parsing};
+use crate::package::skill::{File, markdown};
 use crate::rules::safety::secrets;
-use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::{File, ReadError, markdown};
+use crate::rules::{Check, Context, Finding, Fix, FixAction, Rule, rule};
 use crate::text::edit::Edit;
 use crate::text::source::Encoding;
 use crate::text::{lines, words};
@@ -112,7 +113,7 @@ fn limit_exceeded(context: &Context) -> Vec<Finding> {
 }
 
 fn save_as_utf8(title: &str) -> Fix {
-    Fix::new(title, true, Change::SaveAsUtf8)
+    Fix::new(title, true, FixAction::SaveAsUtf8)
 }
 
 fn invalid_encoding(context: &Context) -> Vec<Finding> {

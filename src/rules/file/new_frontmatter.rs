@@ -5,8 +5,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use crate::frontmatter::{is_skill_field, write};
 use crate::hosts::limits;
 use crate::hosts::names::is_portable;
+use crate::package::skill::Skill;
 use crate::rules::Fix;
-use crate::skill::Skill;
 use crate::text::edit::Edit;
 use crate::text::{lines, words};
 

@@ -1,10 +1,11 @@
 //! Skills that a host does not find, because of their file name or location.
 
-use crate::discover::{Kind, NotLoaded, SKILL_FILE};
 use crate::hosts::claude_code::names;
 use crate::hosts::condition::{Layout, Plugin};
 use crate::hosts::{Effects, Target};
-use crate::rules::{Change, Check, Context, Finding, Fix, Rule, rule};
+use crate::package::SKILL_FILE;
+use crate::package::discover::{NotLoaded, RootKind};
+use crate::rules::{Check, Context, Finding, Fix, FixAction, Rule, rule};
 use crate::text::words::quote;
 
 pub const SKILL_FILE_NAME: Rule = rule!("skill-file-name", Check::Skill(skill_file_name));
@@ -14,7 +15,7 @@ pub const SYMLINKED_SKILL_FILE: Rule = rule!("symlinked-skill-file", Check::Skil
 
 fn skill_file_name(context: &Context) -> Vec<Finding> {
     let name = &context.skill.main().path;
-    if name == SKILL_FILE || context.skill.root.kind == Kind::LooseFile {
+    if name == SKILL_FILE || context.skill.root.kind == RootKind::LooseFile {
         return Vec::new();
     }
     let layout = if name.eq_ignore_ascii_case(SKILL_FILE) { Layout::FileNameCase } else { Layout::FileName };
@@ -26,18 +27,18 @@ fn skill_file_name(context: &Context) -> Vec<Finding> {
         .fix(Fix::new(
             format!("Rename to {SKILL_FILE}"),
             name.to_ascii_lowercase().starts_with("skill"),
-            Change::Rename(SKILL_FILE),
+            FixAction::Rename(SKILL_FILE),
         ));
     vec![finding]
 }
 
 fn loose_skill_file(context: &Context) -> Vec<Finding> {
     let root = &context.skill.root;
-    if root.kind == Kind::Archive && root.location.path_in_skills_folder.is_some() {
+    if root.kind == RootKind::Archive && root.location.path_in_skills_folder.is_some() {
         let finding = Finding::on_hosts(Layout::FileName, "this skill is an archive, not a folder with a SKILL.md");
         return vec![finding.in_file("").help("unpack it, or move it out of the skills folder")];
     }
-    if root.kind != Kind::LooseFile {
+    if root.kind != RootKind::LooseFile {
         return Vec::new();
     }
     vec![
@@ -50,8 +51,10 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let location = &skill.root.location;
     let folder = skill.folder_name.as_str();
-    let below =
-        location.path_in_skills_folder.as_deref().filter(|below| skill.root.kind == Kind::Folder && !is_example(below));
+    let below = location
+        .path_in_skills_folder
+        .as_deref()
+        .filter(|below| skill.root.kind == RootKind::Folder && !is_example(below));
     let depth = below.map_or(0, |below| below.split('/').count());
     let mut findings = Vec::new();
     if let Some(below) = below.filter(|below| *below == "." || depth > 1) {
@@ -77,10 +80,10 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
             Finding::on_hosts(Layout::DotFolder, "the skill's folder starts with a dot").help("rename the folder"),
         );
     }
-    if skill.root.kind == Kind::Folder && findings.is_empty() {
+    if skill.root.kind == RootKind::Folder && findings.is_empty() {
         findings.extend(location.not_loaded.as_ref().and_then(left_out_of_plugin));
     }
-    if skill.root.kind == Kind::Folder
+    if skill.root.kind == RootKind::Folder
         && location.plugin.is_none()
         && (names::is_reserved_folder(folder) || names::is_refused(folder))
     {
@@ -134,13 +137,13 @@ fn left_out_of_plugin(reason: &NotLoaded) -> Option<Finding> {
 fn is_example(path_in_skills_folder: &str) -> bool {
     path_in_skills_folder
         .split_once('/')
-        .is_some_and(|(_, inside)| inside.contains('/') && crate::skill::is_sample(inside))
+        .is_some_and(|(_, inside)| inside.contains('/') && crate::package::skill::is_sample(inside))
 }
 
 fn symlinked_skill_file(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let is_symlink = skill.project().is_some_and(|project| project.is_symlink(&skill.root.file));
-    if skill.root.kind != Kind::Folder || !skill.is_readable() || !is_symlink {
+    if skill.root.kind != RootKind::Folder || !skill.is_readable() || !is_symlink {
         return Vec::new();
     }
     // In one host's own folder, other hosts do not matter.

@@ -8,8 +8,8 @@ use crate::frontmatter::yaml::{MapEntry, Style, Type};
 use crate::hosts::condition::{Condition, Key, Parsing};
 use crate::hosts::keys::{self, KEYS};
 use crate::hosts::{Effects, Severity, Target, Targets};
+use crate::package::skill::{Skill, entries};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::{Skill, listing};
 use crate::text::edit::{self, Edit};
 use crate::text::lines;
 use crate::text::words::{self, quote};
@@ -175,7 +175,7 @@ fn unsupported_key(context: &Context) -> Vec<Finding> {
 
 /// Whether the skill says the same as `key` in the host's own way.
 fn has_own_setting(skill: &Skill, key: &str, target: Target) -> bool {
-    key == "disable-model-invocation" && listing::is_manual_only(skill, target)
+    key == "disable-model-invocation" && entries::is_manual_only(skill, target)
 }
 
 fn workaround(key: &str, targets: Targets) -> &'static str {

@@ -6,9 +6,11 @@ use crate::hosts::claude_code::listing::first_line;
 use crate::hosts::condition::{Field, Parsing, Yaml};
 use crate::hosts::effect::TRUNCATED;
 use crate::hosts::{Effects, Target, limits};
+use crate::package::skill::entries;
+use crate::package::skill::trigger_files::{self, TriggerFile};
+use crate::paths;
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::listing;
 use crate::text::words::{self, number, quote};
 
 pub const MISSING_DESCRIPTION: Rule = rule!("missing-description", Check::Skill(missing_description)).about_loading();
@@ -89,7 +91,7 @@ fn description_cut(context: &Context) -> Vec<Finding> {
     }
     let cut = hosts
         .into_iter()
-        .map(|host| (host, listing::entry(context.skill, host)))
+        .map(|host| (host, entries::entry(context.skill, host)))
         .filter(|(_, entry)| !entry.is_manual_only && entry.truncated_chars > 0);
     let findings = cut.map(|(host, entry)| {
         let (what, limit) = match (host, triggers) {
@@ -164,7 +166,7 @@ fn point_of_view(context: &Context) -> Vec<Finding> {
 
 /// Whether the model may pick the skill. If the author has turned that off, the description's wording does not matter.
 fn model_may_pick(context: &Context) -> bool {
-    let is_off = |host| listing::is_manual_only(context.skill, host);
+    let is_off = |host| entries::is_manual_only(context.skill, host);
     let is_off_for_codex =
         || context.targets.iter().all(|target| matches!(target, Target::Codex | Target::Spec)) && is_off(Target::Codex);
     !is_off(Target::ClaudeCode) && !is_off_for_codex()
@@ -204,4 +206,17 @@ fn missing_when_to_use(context: &Context) -> Vec<Finding> {
     };
     let finding = Finding::warning(message);
     vec![finding.at(context.value_span(KEY), "the model picks a skill by this text").help(help)]
+}
+
+pub const INVALID_TRIGGER_FILE: Rule = rule!("invalid-trigger-file", Check::Skill(invalid_trigger_file));
+
+fn invalid_trigger_file(context: &Context) -> Vec<Finding> {
+    let report = |file: TriggerFile| {
+        let broken = file.cases.err()?;
+        let path = paths::relative(&file.path, context.skill.folder()?);
+        let finding = Finding::warning(format!("the trigger tests cannot be read: {}", broken.message));
+        let help = r#"correct the file; the usual form is `[{"query": "…", "should_trigger": true}]`"#;
+        Some(finding.in_file(&path).at(broken.span, "").help(help))
+    };
+    trigger_files::read(context.skill).into_iter().filter_map(report).collect()
 }

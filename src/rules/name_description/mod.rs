@@ -2,5 +2,4 @@
 
 pub mod description;
 pub mod name;
-pub mod trigger_file;
 pub mod when_to_use;

@@ -1,15 +1,15 @@
 //! The `name` field.
 
-use crate::discover::Kind;
 use crate::frontmatter::write;
 use crate::frontmatter::yaml::Style;
 use crate::hosts::claude_code::names;
 use crate::hosts::condition::{Field, Parsing, Setting, Yaml};
 use crate::hosts::names::{is_letter_or_digit, is_portable, kebab_case, normalize};
 use crate::hosts::{Effects, limits};
+use crate::package::discover::RootKind;
+use crate::package::skill::Skill;
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::Skill;
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::{number, quote};
@@ -121,7 +121,7 @@ fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
     let is_in_archive = match &skill.layout {
         _ if is_invalid_but_folder_is_valid(skill, name) => return Vec::new(),
         Some(layout) if !layout.folder.is_empty() && !layout.folder.contains('/') => true,
-        None if skill.root.kind == Kind::Folder => false,
+        None if skill.root.kind == RootKind::Folder => false,
         _ => return Vec::new(),
     };
     let effects = Field::NameNotFolder { is_in_archive };

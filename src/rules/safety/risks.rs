@@ -8,8 +8,8 @@ use crate::hosts::Severity;
 use crate::hosts::claude_code::{body, tools};
 use crate::hosts::condition::Bundle;
 use crate::limits;
+use crate::package::left_out::Reason;
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::files::Reason;
 use crate::text::words::{self, quote};
 
 pub const PIPED_DOWNLOAD: Rule = rule!("piped-download", Check::Skill(piped_download));

@@ -3,9 +3,9 @@
 use foldhash::HashSet;
 
 use crate::limits;
+use crate::package::skill::data::SecretInData;
+use crate::package::skill::{File, Skill};
 use crate::rules::{Check, Context, Finding, Rule, Subject, rule};
-use crate::skill::data::SecretInData;
-use crate::skill::{File, Skill};
 use crate::text::secrets;
 use crate::text::words::quote;
 

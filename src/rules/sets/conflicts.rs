@@ -6,8 +6,8 @@ use super::member::Member;
 use super::similarity;
 use crate::hosts::budget::FittedEntry;
 use crate::hosts::{Effect, Effects};
+use crate::package::skill::entries;
 use crate::rules::{Check, Finding, Rule, Subject, rule};
-use crate::skill::listing;
 use crate::text::words::{self, number, quote};
 
 pub const DUPLICATE_NAME: Rule = rule!("duplicate-name", Check::Set(duplicate_name));
@@ -66,7 +66,7 @@ fn similar_descriptions(members: &[&Member]) -> Vec<(usize, Finding)> {
 }
 
 fn listing_overflow(members: &[&Member]) -> Vec<(usize, Finding)> {
-    for (host, budget) in listing::budgets() {
+    for (host, budget) in entries::budgets() {
         let Some(first) = members.iter().position(|member| member.targets.contains(host)) else { continue };
         let usage = budget.usage(members[first].share.window, members.iter().map(|member| member.share.entry(host)));
         if !usage.overflows() {

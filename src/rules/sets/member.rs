@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use super::similarity::Signature;
 use crate::hosts::{Target, Targets};
+use crate::package::skill::entries::{self, ListingShare};
 use crate::paths;
 use crate::rules::context::Context;
-use crate::skill::listing::{self, ListingShare};
 use crate::text::words;
 
 /// What the set rules need of a skill, so that the skill itself need not stay in memory.
@@ -33,7 +33,7 @@ pub struct Member {
 impl Member {
     pub fn new(context: &Context) -> Self {
         let skill = context.skill;
-        let is_listed = !listing::is_manual_only(skill, Target::ClaudeCode);
+        let is_listed = !entries::is_manual_only(skill, Target::ClaudeCode);
         let description = if is_listed { skill.frontmatter.text("description") } else { None };
         // A deprecated skill is kept only for old callers, so the model need not tell it from the others.
         let description = description.filter(|text| !words::head(text, 12).to_lowercase().contains("deprecated"));

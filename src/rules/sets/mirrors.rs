@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
-use crate::discover::{MAX_SIBLINGS, SKILL_FILE};
 use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
 use crate::hosts::Target;
+use crate::package::SKILL_FILE;
+use crate::package::discover::MAX_SIBLINGS;
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::text::lines;

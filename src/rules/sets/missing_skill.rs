@@ -8,11 +8,12 @@ use std::sync::LazyLock;
 use foldhash::HashSet;
 use regex::Regex;
 
-use crate::discover::{MAX_SIBLINGS, SKILL_FILE};
 use crate::frontmatter::Frontmatter;
+use crate::package::SKILL_FILE;
+use crate::package::discover::MAX_SIBLINGS;
+use crate::package::skill::Skill;
 use crate::rules::claude_code::components;
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::Skill;
 use crate::text::words::{self, quote};
 use crate::text::{constant_regex, lines};
 use crate::{limits, paths};

@@ -2,8 +2,8 @@
 
 use crate::hosts::condition::{Bundle, Layout};
 use crate::hosts::{Effects, Severity};
+use crate::package::skill::archive::OtherEntries;
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::archive::OtherEntries;
 use crate::text::words::{self, quote};
 
 pub const ARCHIVE_LAYOUT: Rule = rule!("archive-layout", Check::Skill(archive_layout))

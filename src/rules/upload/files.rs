@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use crate::discover::SKILL_FILE;
 use crate::hosts::condition::{Bundle, Layout};
 use crate::hosts::{HostKind, Severity, limits};
+use crate::package::skill::File;
+use crate::package::{SKILL_FILE, plugin};
 use crate::paths;
-use crate::plugin;
 use crate::rules::safety::secrets;
 use crate::rules::{Check, Context, Finding, Rule, rule};
-use crate::skill::File;
 use crate::text::words::{self, number, quote};
 
 pub const TOO_MANY_FILES: Rule = rule!("too-many-files", Check::Skill(too_many_files)).upload_limit();

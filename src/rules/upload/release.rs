@@ -4,12 +4,12 @@
 
 use super::files::{BUNDLE_TOO_LARGE, INVALID_PATH_CHARACTER, TOO_MANY_FILES};
 use crate::hosts::{Effect, Effects, Outcome, Target, limits, names};
+use crate::package::skill::{File, Skill};
 use crate::rules::file::encoding::{LINE_ENDINGS, has_lone_carriage_returns};
 use crate::rules::frontmatter::yaml::INVALID_YAML;
 use crate::rules::name_description::description::DESCRIPTION_TOO_LONG;
 use crate::rules::name_description::name::{INVALID_NAME, NAME_TOO_LONG};
 use crate::rules::{Finding, Rule};
-use crate::skill::{File, Skill};
 use crate::text::words::{self, number, quote};
 
 const MAX_INDEX_FILES: usize = 1_000;

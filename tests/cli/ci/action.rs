@@ -217,8 +217,8 @@ fn a_build_is_asked_for_only_without_a_skillcheck_and_is_keyed_by_its_sources() 
 #[test]
 fn no_expression_is_pasted_into_a_script_and_examples_use_real_inputs() {
     let action = yaml("action.yml");
-    let workflows = ["pull-request", "release", "review", "review-comment"]
-        .map(|name| yaml(&format!("examples/workflows/{name}.yml")));
+    let workflows =
+        ["pull-request", "release", "review", "review-comment"].map(|name| yaml(&format!("docs/workflows/{name}.yml")));
     let jobs = workflows.iter().flat_map(|workflow| workflow["jobs"].as_mapping().unwrap().values());
     for step in jobs.chain([&action["runs"]]).flat_map(|job| job["steps"].as_sequence().unwrap()) {
         assert!(!step["run"].as_str().unwrap_or_default().contains("${{"), "{step:?}");

@@ -3,10 +3,10 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{is_instruction, other_case};
+use crate::package::skill::{self, Skill, mentions};
 use crate::paths;
 use crate::rules::Finding;
 use crate::rules::body::path_context::PathContext;
-use crate::skill::{self, Skill, mentions};
 use crate::text::edit::Edit;
 
 /// The user's project has these, whatever the skill has.

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 
 use super::{is_instruction, is_plain_file};
-use crate::discover::SKILL_FILE;
 use crate::hosts::claude_code::names::PLUGIN_ROOT;
+use crate::package::SKILL_FILE;
+use crate::package::skill::{Skill, mentions};
 use crate::paths;
 use crate::rules::Finding;
 use crate::rules::body::path_context::{PathContext, is_placeholder_or_private};
-use crate::skill::{Skill, mentions};
 use crate::text::words::quote;
 
 /// A build or an install step makes these.

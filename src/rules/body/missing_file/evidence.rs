@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use super::is_instruction;
-use crate::discover::MAX_SIBLINGS;
+use crate::package::discover::MAX_SIBLINGS;
+use crate::package::skill::mentions::{self, Mention};
+use crate::package::skill::{self, Skill};
 use crate::paths;
 use crate::rules::body::links::is_in_usual_folder;
 use crate::rules::body::path_context::{PathContext, is_placeholder_or_private};
 use crate::rules::body::similar_paths::SimilarPaths;
-use crate::skill::mentions::{self, Mention};
-use crate::skill::{self, Skill};
 
 /// What the written path starts with.
 #[derive(Clone, Copy, PartialEq, Eq)]

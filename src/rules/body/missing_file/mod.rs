@@ -13,11 +13,11 @@ use foldhash::HashSet;
 
 use super::path_context::PathContext;
 use crate::hosts::claude_code::names::PLUGIN_ROOT;
+use crate::package::left_out::Reason;
+use crate::package::skill::markdown::is_shell;
+use crate::package::skill::mentions::{self, Mention};
+use crate::package::skill::{File, Skill};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
-use crate::skill::files::Reason;
-use crate::skill::markdown::is_shell;
-use crate::skill::mentions::{self, Mention};
-use crate::skill::{File, Skill};
 use crate::text::edit::Edit;
 use crate::text::words::quote;
 use crate::{limits, paths};

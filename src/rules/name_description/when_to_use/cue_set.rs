@@ -8,7 +8,7 @@ const BUCKETS: usize = 512;
 
 /// The section of the cue file that a pattern is in. At each position in a text, the roles are tried in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Role {
+enum CueRole {
     /// Looks like a cue or a negation but is neither: "easy to use".
     Exception,
     /// Cancels a cue earlier in its clause, in languages that negate last: "には使わない".
@@ -20,7 +20,7 @@ enum Role {
     Cue,
 }
 
-impl Role {
+impl CueRole {
     fn from_heading(heading: &str) -> Option<Self> {
         match heading {
             "[exceptions]" => Some(Self::Exception),
@@ -43,7 +43,7 @@ struct FirstWord {
 
 pub struct CueSet {
     vocabulary: Vocabulary,
-    patterns: Vec<(Role, Pattern)>,
+    patterns: Vec<(CueRole, Pattern)>,
     first_words: Vec<FirstWord>,
     /// The head of a linked list for each [`bucket`], so that a token is tried only against the few patterns that could
     /// start with it. The lists need one allocation. A vector for each bucket would need hundreds on every run.
@@ -56,11 +56,11 @@ impl CueSet {
         let mut vocabulary = Vocabulary::with_capacity(source.len() / 6);
         let mut patterns = Vec::with_capacity(source.len() / 48);
         let mut malformed = Vec::new();
-        let mut role = Role::Cue;
+        let mut role = CueRole::Cue;
         for line in
             lines::with_offsets(source).map(|(_, line)| line).filter(|line| !line.is_empty() && !line.starts_with('#'))
         {
-            if let Some(section) = Role::from_heading(line) {
+            if let Some(section) = CueRole::from_heading(line) {
                 role = section;
             } else if line.starts_with('@')
                 && let Some((name, words)) = line.split_once('=')
@@ -75,7 +75,7 @@ impl CueSet {
         (Self::index(vocabulary, patterns), malformed)
     }
 
-    fn index(vocabulary: Vocabulary, mut patterns: Vec<(Role, Pattern)>) -> Self {
+    fn index(vocabulary: Vocabulary, mut patterns: Vec<(CueRole, Pattern)>) -> Self {
         patterns.sort_by_key(|(role, _)| *role);
         let count = patterns.iter().map(|(_, pattern)| pattern.first_words(&vocabulary).len()).sum();
         let mut first_words = Vec::with_capacity(count);
@@ -106,17 +106,17 @@ impl CueSet {
                 continue;
             }
             match self.match_at(text.as_str(), at, token, is_negated) {
-                Some((Role::Exception, end)) => skip_until = end,
-                Some((Role::Negation, end)) => {
+                Some((CueRole::Exception, end)) => skip_until = end,
+                Some((CueRole::Negation, end)) => {
                     is_negated = true;
                     skip_until = end;
                 }
-                Some((Role::TrailingNegation, end)) => {
+                Some((CueRole::TrailingNegation, end)) => {
                     cue_end = None;
                     skip_until = end;
                 }
-                Some((Role::NegationEnd, _)) => is_negated = false,
-                Some((Role::Cue, end)) => cue_end = cue_end.or(Some(end)),
+                Some((CueRole::NegationEnd, _)) => is_negated = false,
+                Some((CueRole::Cue, end)) => cue_end = cue_end.or(Some(end)),
                 None => {}
             }
         }
@@ -124,9 +124,9 @@ impl CueSet {
     }
 
     /// The role and the end of the first pattern that matches from this token.
-    fn match_at(&self, text: &str, at: usize, token: &str, is_negated: bool) -> Option<(Role, usize)> {
+    fn match_at(&self, text: &str, at: usize, token: &str, is_negated: bool) -> Option<(CueRole, usize)> {
         let (before, rest) = text.split_at_checked(at)?;
-        let inactive_role = if is_negated { Role::Cue } else { Role::NegationEnd };
+        let inactive_role = if is_negated { CueRole::Cue } else { CueRole::NegationEnd };
         let first_word_at = |index: Option<u16>| self.first_words.get(usize::from(index?));
         let mut chain = std::iter::successors(first_word_at(self.chains[bucket(token)]), |first_word| {
             first_word_at(first_word.next)

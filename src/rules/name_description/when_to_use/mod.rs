@@ -12,6 +12,7 @@ mod tests;
 mod text;
 
 pub use language::main_language;
+
 use language::{ENGLISH, LanguageCounts};
 use text::Text;
 

@@ -1,0 +1,84 @@
+//! Lists every file below a folder, and gives each to the nearest skill or plugin. No ignore rule applies.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{PartKind, Skipped};
+use crate::fs::{DirEntry, FileKind, FileSource, Next};
+use crate::inspect::capabilities::plugin_folder_of;
+use crate::package::SKILL_FILE;
+use crate::paths;
+
+pub struct Folder {
+    pub path: PathBuf,
+    pub role: PartKind,
+    /// Sorted. Symlinks are among them, wherever they lead.
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct FolderSearch {
+    pub folders: Vec<Folder>,
+    pub skipped: Vec<Skipped>,
+    pub failures: Vec<String>,
+}
+
+impl FolderSearch {
+    pub fn new(source: &dyn FileSource, top: &Path) -> Self {
+        let mut listing = Self::default();
+        let mut files = Vec::new();
+        source.walk(top, &mut |entry| {
+            match entry.map(|entry| (entry, why_skipped(entry))) {
+                Ok((entry, Some(why))) => {
+                    listing.skipped.push(Skipped::new(&entry.path, why));
+                    return Next::Skip;
+                }
+                Ok((entry, None)) if entry.kind == FileKind::Folder => {}
+                Ok((entry, None)) => files.push(entry.path.clone()),
+                Err(failure) => {
+                    listing.failures.push(format!("cannot read {}: {}", paths::display(&failure.path), failure.error));
+                    listing.skipped.push(Skipped::new(&failure.path, failure.error));
+                }
+            }
+            Next::Continue
+        });
+        files.sort();
+        listing.folders = group(top, &files);
+        listing
+    }
+}
+
+pub fn is_skill_file(file: &Path) -> bool {
+    paths::name_of(file).eq_ignore_ascii_case(SKILL_FILE)
+}
+
+fn why_skipped(entry: &DirEntry) -> Option<&'static str> {
+    // A skill's folder may have any name.
+    let is_skill = || entry.path.parent().is_some_and(|parent| parent.ends_with("skills"));
+    match (entry.kind, paths::name_of(&entry.path)) {
+        (FileKind::Other, _) => Some("not a regular file"),
+        (FileKind::Folder, ".git" | ".hg" | ".svn" | ".jj") if !is_skill() => Some("version control"),
+        (FileKind::Folder, "node_modules" | ".venv") if !is_skill() => Some("installed packages"),
+        _ => None,
+    }
+}
+
+fn group(top: &Path, files: &[PathBuf]) -> Vec<Folder> {
+    let plugins = files.iter().filter_map(|file| plugin_folder_of(file)).map(|folder| (folder, PartKind::Plugin));
+    let skills =
+        files.iter().filter(|file| is_skill_file(file)).filter_map(|file| Some((file.parent()?, PartKind::Skill)));
+    let mut folders: BTreeMap<&Path, Folder> = BTreeMap::new();
+    // A later role replaces an earlier one.
+    for (path, role) in [(top, PartKind::OtherFiles)].into_iter().chain(plugins).chain(skills) {
+        // `top` may be a plugin's `hooks` folder, for example.
+        let path = if path.starts_with(top) { path } else { top };
+        folders.insert(path, Folder { path: path.to_owned(), role, files: Vec::new() });
+    }
+    for file in files {
+        let nearest = file.ancestors().skip(1).find(|above| folders.contains_key(above));
+        if let Some(folder) = nearest.and_then(|path| folders.get_mut(path)) {
+            folder.files.push(file.clone());
+        }
+    }
+    folders.into_values().collect()
+}

@@ -1,0 +1,113 @@
+//! A skill that is being prepared for an archive, with a record of how it differs from the one on disk.
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use super::contents::BundleChange;
+use super::spans::{self, SpanMap};
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::{self, Policy};
+use crate::package::SKILL_FILE;
+use crate::package::discover::RootKind;
+use crate::package::left_out::{LeftOut, Reason};
+use crate::package::skill::files::Files;
+use crate::package::skill::{File, Skill};
+use crate::rules::{self, Rule};
+use crate::text::edit::Edit;
+use crate::text::words;
+
+pub struct Bundle {
+    pub skill: Skill,
+    pub changes: Vec<BundleChange>,
+    /// Whether each `$ARGUMENTS` in the body is plain text, whose escape `--adapt` removed.
+    pub has_no_arguments: bool,
+    /// By path: an edited file's text as its author wrote it, and a map for each round of edits.
+    originals: BTreeMap<String, (String, Vec<SpanMap>)>,
+}
+
+impl Bundle {
+    pub fn new(mut skill: Skill) -> Self {
+        let mut changes = Vec::new();
+        let main = skill.main().path.clone();
+        if main != SKILL_FILE && main.eq_ignore_ascii_case(SKILL_FILE) && skill.root.kind == RootKind::Folder {
+            skill = skill.with_main_named(SKILL_FILE);
+            changes.push(format!("stored `{main}` as `{SKILL_FILE}`").into());
+        }
+        let mut bundle = Self { skill, changes, has_no_arguments: false, originals: BTreeMap::new() };
+        // A folder's files were filtered when they were listed. Those of someone else's zip were not.
+        if let Some(layout) = &bundle.skill.layout {
+            let folder = format!("{}/", layout.folder);
+            for link in &layout.other_entries.symlinks {
+                let path = link.strip_prefix(&folder).unwrap_or(link).to_owned();
+                bundle.skill.files.left_out.push(LeftOut { path, is_folder: false, reason: Reason::NotAFile });
+            }
+            if !layout.other_entries.legacy_names.is_empty() {
+                let names = words::list(layout.other_entries.legacy_names.iter().map(|name| words::quote(name)));
+                bundle.changes.push(format!("converted {names} from CP437 to UTF-8; check the spelling").into());
+            }
+            bundle.leave_out(|file| Reason::by_any_name_in(&file.path));
+        }
+        bundle
+    }
+
+    /// Changes the files, and then parses the skill again.
+    pub fn change_files(&mut self, change: impl FnOnce(&mut Files)) {
+        let main = self.skill.main().path.clone();
+        let mut files = mem::take(&mut self.skill.files);
+        change(&mut files);
+        files.sort();
+        self.skill = self.skill.with_files(files, &main);
+    }
+
+    /// Removes each file for which `why` returns an entry.
+    pub fn leave_out(&mut self, why: impl Fn(&File) -> Option<LeftOut>) {
+        self.change_files(|files| files.leave_out(why));
+    }
+
+    /// Applies each file's edits. A file that cannot be saved in its own encoding stays, and the rules report it.
+    pub fn edit(&mut self, edits_by_path: Vec<(String, Vec<Edit>)>, changes: impl IntoIterator<Item = BundleChange>) {
+        let mut edited = Vec::new();
+        for (path, edits) in edits_by_path.into_iter().filter(|(_, edits)| !edits.is_empty()) {
+            let Some(file) = self.skill.files.get(&path) else { continue };
+            let (text, map) = spans::apply(file.text(), edits);
+            if let Some(bytes) = file.source().ok().and_then(|source| source.encode(&text)) {
+                self.originals.entry(path).or_insert_with(|| (file.text().to_owned(), Vec::new())).1.push(map);
+                edited.push(file.with_bytes(bytes));
+            }
+        }
+        if !edited.is_empty() {
+            self.changes.extend(changes);
+            self.change_files(|files| edited.into_iter().for_each(|file| files.put(file)));
+        }
+    }
+
+    /// The findings that its archive cannot show, because they are about what is not in it.
+    pub fn check_source(&self) -> Vec<Diagnostic> {
+        let skill = &self.skill;
+        let rules: &[&Rule] = match skill.layout {
+            Some(_) => &[&rules::ARCHIVE_LAYOUT, &rules::LOOSE_SKILL_FILE],
+            None => &[&rules::EXCLUDED_FILE, &rules::SYMLINK_OUTSIDE_SKILL, &rules::SYMLINK_AS_TEXT],
+        };
+        engine::check_with(skill, rules, Policy::for_skill(&skill.root))
+    }
+
+    /// Makes a finding in the archive point at the file and line where the author can fix it. `path` is its file's
+    /// path in the skill. `None` for a finding that is wrong for the source.
+    pub fn trace(&self, mut diagnostic: Diagnostic, path: &str) -> Option<Diagnostic> {
+        let (skill, file) = (&self.skill, self.skill.files.get(path));
+        if let Some(span) = diagnostic.location.as_ref().map(|location| location.span.clone()) {
+            let text = file.and_then(|file| file.text().get(span.clone())).unwrap_or_default();
+            let is_argument = text.starts_with('$') && !text.starts_with("${");
+            if diagnostic.rule.name == rules::UNSUPPORTED_FEATURE.name && self.has_no_arguments && is_argument {
+                return None;
+            }
+            if let Some((text, maps)) = self.originals.get(path) {
+                diagnostic.move_to(text, maps.iter().rfold(span, |span, map| map.original(span)));
+            }
+        }
+        let file =
+            file.filter(|_| skill.layout.is_none()).map_or_else(|| skill.locate(path), |file| file.origin.clone());
+        // Only `lint` applies fixes.
+        Some(Diagnostic { file, skill: Some(skill.root.path().to_owned()), fix: None, ..diagnostic })
+    }
+}

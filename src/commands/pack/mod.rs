@@ -1,0 +1,29 @@
+//! Turns skills into archives. Each is built in memory, checked as `lint` checks an archive, and zipped from
+//! the bytes that were checked.
+
+mod adapt;
+mod bundle;
+mod contents;
+mod frontmatter;
+pub mod report;
+
+mod index;
+mod output;
+mod packer;
+mod plugin;
+mod release;
+mod row;
+mod shared;
+mod spans;
+mod zip;
+
+pub use contents::{BundleChange, Contents};
+pub use output::Channel;
+pub use output::Output;
+#[cfg(fuzzing)]
+pub use packer::adapted;
+pub use packer::{PackOptions, Packer};
+pub use plugin::PLACEHOLDER_URL;
+pub use release::{Release, Request};
+pub use row::{PackResult, PackRow};
+pub use zip::{ZipEntry, write as write_zip};

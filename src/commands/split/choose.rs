@@ -1,0 +1,112 @@
+//! Chooses the sections to move.
+
+use anyhow::{Result, bail};
+
+use super::sections::{Section, SectionRole};
+use super::size::Size;
+use super::{Body, names};
+use crate::paths;
+use crate::text::words::{self, quote};
+
+/// A section that saves less than this part of a limit is short.
+const SHORT_SHARE: f64 = 0.04;
+
+/// Sections of one rank move only if all those of the ranks before it are not enough.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Long(SectionRole),
+    Short(SectionRole),
+    Frame,
+}
+
+/// A small set of sections that together save `needed`, in the body's order. If there is none, all that can move.
+pub fn enough<'a>(body: &'a Body, needed: Size, limit: Size, kept: &[&Section]) -> Vec<&'a Section> {
+    let rank = |section: &Section| match section.saving.share_of(limit) {
+        _ if section.is_frame => Rank::Frame,
+        share if share < SHORT_SHARE => Rank::Short(section.role),
+        _ => Rank::Long(section.role),
+    };
+    let worth = |section: &Section| section.saving.share_of(needed);
+    let can_move = |it: &&Section| {
+        let is_worth_a_file = it.saving.tokens > 0 || it.saving.lines > 2;
+        it.pin.is_none()
+            && !it.is_opening
+            && is_worth_a_file
+            && worth(it) > 0.0
+            && !kept.iter().any(|kept| it.contains(kept))
+    };
+    let mut candidates: Vec<&Section> = body.sections.iter().filter(can_move).collect();
+    candidates.sort_by(|a, b| rank(a).cmp(&rank(b)).then(worth(b).total_cmp(&worth(a))));
+    let mut chosen: Vec<&Section> = Vec::new();
+    for (index, candidate) in candidates.iter().enumerate() {
+        let Some(more) = with(&chosen, candidate) else { continue };
+        if !needed.fits(saving(&more)) {
+            chosen = more;
+            continue;
+        }
+        // Of text that the model needs, as little as possible moves.
+        let peers =
+            candidates[index..].iter().filter(|it| it.role != SectionRole::Reference && rank(it) == rank(candidate));
+        chosen = peers.rev().filter_map(|peer| with(&chosen, peer)).find(|it| needed.fits(saving(it))).unwrap_or(more);
+        break;
+    }
+    // A large late choice can make earlier ones unnecessary.
+    for index in (0..chosen.len()).rev() {
+        if needed.fits(saving(&chosen).minus(chosen[index].saving)) {
+            chosen.remove(index);
+        }
+    }
+    chosen.sort_by_key(|section| section.content.start);
+    chosen
+}
+
+pub fn saving(sections: &[&Section]) -> Size {
+    sections.iter().fold(Size::default(), |sum, section| sum.plus(section.saving))
+}
+
+/// `chosen` with `section` in place of its own parts; `None` if it moves already.
+fn with<'a>(chosen: &[&'a Section], section: &'a Section) -> Option<Vec<&'a Section>> {
+    if chosen.iter().any(|other| other.contains(section)) {
+        return None;
+    }
+    Some(chosen.iter().copied().filter(|other| !section.contains(other)).chain([section]).collect())
+}
+
+/// The sections that the user named, in the body's order, without those that have nothing left to move.
+pub fn by_heading<'a>(body: &'a Body, headings: &[String]) -> Result<Vec<&'a Section>> {
+    let all = || body.sections.iter().filter(|section| !section.is_lead);
+    let file = paths::display(&body.skill.root.file);
+    let mut chosen = Vec::new();
+    for typed in headings {
+        let title = typed.trim_start_matches('#').trim().to_lowercase();
+        let level = typed.len() - typed.trim_start_matches('#').len();
+        let is_meant = |section: &&Section| {
+            let written = body.text[section.heading.clone()].trim().trim_start_matches('#').trim();
+            [&section.title, written].iter().any(|it| it.to_lowercase() == title) && [0, section.level].contains(&level)
+        };
+        match all().filter(is_meant).collect::<Vec<_>>()[..] {
+            [section] if section.content.is_empty() || is_moved(body, section) => {}
+            [section] => chosen = with(&chosen, section).unwrap_or(chosen),
+            [] => {
+                let nearest = words::nearest(&title, all().map(|section| section.title.as_str()));
+                let help = nearest.map(|title| format!("; did you mean {}?", quote(title))).unwrap_or_default();
+                bail!("{file} has no heading {}{help}", quote(typed));
+            }
+            ref several => bail!(
+                "{file} has {} headings {}; add the `#` characters of the one you mean, or rename it",
+                several.len(),
+                quote(typed)
+            ),
+        }
+    }
+    chosen.sort_by_key(|section| section.content.start);
+    Ok(chosen)
+}
+
+/// Whether all that is left of the section is a line that links to a reference, and link definitions.
+fn is_moved(body: &Body, section: &Section) -> bool {
+    let mut lines = body.text[section.content.clone()].lines();
+    let link = format!("]({}/", names::folder(body.skill));
+    lines.next().is_some_and(|line| line.contains(&link))
+        && lines.all(|line| line.trim().is_empty() || (line.starts_with('[') && line.contains("]:")))
+}

@@ -1,0 +1,197 @@
+//! Plans how to move sections of a long body into references. Nothing here writes a file.
+
+mod choose;
+mod compose;
+mod names;
+mod phrases;
+mod pins;
+mod relink;
+pub mod report;
+mod sections;
+mod size;
+mod topics;
+mod verify;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::engine;
+use crate::engine::diagnostic::Diagnostic;
+use crate::fs::FileTree;
+use crate::package::discover::RootKind;
+use crate::package::skill::Skill;
+use crate::package::skill::graph::Graph;
+use crate::package::skill::markdown::Details;
+use crate::text::lines;
+use crate::text::source::Source;
+use crate::text::words::{self, number, quote};
+use compose::Draft;
+use phrases::Phrases;
+use sections::Section;
+
+#[cfg(feature = "lsp")]
+pub use size::SIZE_RULES;
+pub use size::Size;
+
+/// Each attempt after the first corrects an estimate, or keeps a section whose move caused a finding.
+const MAX_ATTEMPTS: usize = 24;
+/// The time to choose sections grows with the square of the number of headings.
+const MAX_HEADINGS: usize = 2_000;
+
+pub struct SplitPlan {
+    /// The SKILL.md.
+    pub file: PathBuf,
+    pub limit: Size,
+    pub before: Size,
+    pub after: Size,
+    pub moved: Vec<Moved>,
+    /// The new files first and SKILL.md last, so that no link is written before its target.
+    pub files: Vec<SplitFile>,
+    /// Why the skill cannot be split. `files` is then empty.
+    pub refusal: Option<String>,
+}
+
+pub struct Moved {
+    pub heading: String,
+    /// Inside the skill.
+    pub path: String,
+    pub size: Size,
+}
+
+pub struct SplitFile {
+    pub path: PathBuf,
+    /// `None` for a new file.
+    pub old: Option<Source>,
+    pub new: Vec<u8>,
+}
+
+/// Plans to move the sections with these `headings`, or else as few as bring the body within its limits.
+///
+/// Fails only if a heading does not name exactly one section.
+pub fn plan(tree: &FileTree, skill: &Skill, headings: &[String]) -> Result<SplitPlan> {
+    let findings = engine::check_skill(skill);
+    let before = Size::of_body(skill);
+    let limit = Size::limit(skill, before, &findings);
+    let (moved, files) = Default::default();
+    let mut plan =
+        SplitPlan { file: skill.root.file.clone(), limit, before, after: before, moved, files, refusal: None };
+    plan.refusal = if skill.is_readable() { None } else { Some("the file cannot be read as text".to_owned()) };
+    if plan.refusal.is_some() || (headings.is_empty() && before.fits(limit)) {
+        return Ok(plan);
+    }
+    plan.refusal = obstacle(tree, skill, &findings);
+    if plan.refusal.is_none() {
+        let body = Body::new(tree, skill);
+        let by_hand = if headings.is_empty() { None } else { Some(choose::by_heading(&body, headings)?) };
+        plan.refusal = plan.search(&body, by_hand.as_deref(), &findings).err();
+    }
+    Ok(plan)
+}
+
+impl SplitPlan {
+    /// Fills in the plan, or says why there is none.
+    fn search(&mut self, body: &Body, by_hand: Option<&[&Section]>, findings: &[Diagnostic]) -> Result<(), String> {
+        if let Some((section, why)) = by_hand.into_iter().flatten().find_map(|it| Some((it, it.pin.as_ref()?))) {
+            return Err(format!("{} must stay in SKILL.md: {why}", quote(&section.title)));
+        }
+        let mut needed = self.before.minus(self.limit);
+        let mut kept: Vec<&Section> = Vec::new();
+        let mut last_finding = None;
+        for _ in 0..MAX_ATTEMPTS {
+            let chosen = by_hand.map_or_else(|| choose::enough(body, needed, self.limit, &kept), <[_]>::to_vec);
+            if chosen.is_empty() && by_hand.is_some() {
+                return Ok(());
+            }
+            let draft = Draft::new(body, &chosen);
+            let after = Size::of_body(&draft.skill);
+            if by_hand.is_none() && !after.fits(self.limit) {
+                let saved = choose::saving(&chosen);
+                if !needed.fits(saved) {
+                    return Err(last_finding.unwrap_or_else(|| why_too_large(body, after, self.limit)));
+                }
+                needed = needed.raised(saved, after.minus(self.limit));
+                continue;
+            }
+            let Some(problem) = verify::problem(&draft, findings) else {
+                let moved = |(section, path): (&&Section, String)| Moved {
+                    heading: section.title.clone(),
+                    path,
+                    size: section.size,
+                };
+                self.moved = chosen.iter().zip(draft.paths).map(moved).collect();
+                (self.after, self.files) = (after, draft.files);
+                return Ok(());
+            };
+            if by_hand.is_some() || problem.causes.is_empty() {
+                return Err(problem.message);
+            }
+            kept.extend(problem.causes.iter().map(|index| chosen[*index]));
+            last_finding = Some(problem.message);
+        }
+        Err(last_finding.unwrap_or_else(|| "no choice of sections brings the body within its limits".to_owned()))
+    }
+}
+
+/// What makes any split of this skill unsafe.
+fn obstacle(tree: &FileTree, skill: &Skill, findings: &[Diagnostic]) -> Option<String> {
+    const UNCLEAR_BODY: [&str; 4] =
+        ["conflict-markers", "unclosed-frontmatter", "misplaced-frontmatter", "malformed-delimiter"];
+    let folder = skill.locate(names::folder(skill));
+    let unclear = findings.iter().find(|it| it.file == skill.root.file && UNCLEAR_BODY.contains(&it.rule.name));
+    Some(match skill.root.kind {
+        _ if skill.root.is_archived() => "an archive is never changed; unpack it first".to_owned(),
+        RootKind::LooseFile => "the skill has no folder of its own to hold references".to_owned(),
+        _ if tree.is_symlink(&skill.root.file) => "SKILL.md is a symlink; split the skill that it leads to".to_owned(),
+        _ if skill.main().source().is_ok_and(|source| source.encode("").is_none()) => {
+            "the file is not valid UTF-8, so saving it would lose text".to_owned()
+        }
+        _ if tree.is_symlink(&folder) || tree.is_file(&folder) => {
+            format!("{} is a file or a symlink, not a folder", quote(names::folder(skill)))
+        }
+        _ if skill.main().markdown().headings.len() > MAX_HEADINGS => {
+            format!("the body has over {} headings", number(MAX_HEADINGS))
+        }
+        _ => format!("fix its {} finding first", quote(unclear?.rule.name)),
+    })
+}
+
+/// Says what stays. `smallest` is the size of the body with every movable section moved.
+fn why_too_large(body: &Body, smallest: Size, limit: Size) -> String {
+    let mut pinned: Vec<&Section> = body.sections.iter().filter(|it| it.pin.is_some() && !it.has_subsections).collect();
+    pinned.sort_by_key(|section| std::cmp::Reverse(section.size.tokens));
+    let describe = |section: &&Section| {
+        let size = words::counted(lines::count(&body.text[section.content.clone()]), "line");
+        format!("{} ({size}) stays because {}", quote(&section.title), section.pin.as_deref().unwrap_or_default())
+    };
+    let is_large = |section: &&&Section| section.size.share_of(limit) > 0.1;
+    let reasons: Vec<String> = pinned.iter().filter(is_large).take(3).map(describe).collect();
+    let reason = if reasons.is_empty() {
+        "the rest is the opening and short sections; put long passages under headings of their own".to_owned()
+    } else {
+        reasons.join("; ")
+    };
+    format!("moving every section that can move leaves {}; {reason}", smallest.describe_over(limit))
+}
+
+/// All that is known about a body before sections are chosen.
+struct Body<'a> {
+    tree: &'a FileTree,
+    skill: &'a Skill,
+    /// The whole SKILL.md. Every span is into this.
+    text: &'a str,
+    details: Details,
+    graph: Graph,
+    phrases: &'static Phrases,
+    /// In order. A section comes before its subsections.
+    sections: Vec<Section>,
+}
+
+impl<'a> Body<'a> {
+    fn new(tree: &'a FileTree, skill: &'a Skill) -> Self {
+        let details = Details::parse(skill.text());
+        let phrases = Phrases::for_prose(&details.prose);
+        let sections = sections::find(skill, &details, phrases);
+        Self { tree, skill, text: skill.text(), details, graph: skill.full_graph(), phrases, sections }
+    }
+}

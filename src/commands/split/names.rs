@@ -1,0 +1,105 @@
+//! Names for the new files. They are ASCII, because some hosts refuse other letters in a path.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::phrases::short_title;
+use super::sections::Section;
+use super::{Body, topics};
+use crate::package::skill::Skill;
+
+const MAX_LEN: usize = 40;
+/// Files that hosts load automatically, and devices on Windows.
+const RESERVED: [&str; 9] = ["skill", "readme", "claude", "agents", "gemini", "con", "prn", "aux", "nul"];
+/// `а` to `я`.
+const CYRILLIC: [&str; 32] = [
+    "a", "b", "v", "g", "d", "e", "zh", "z", "i", "y", "k", "l", "m", "n", "o", "p", "r", "s", "t", "u", "f", "kh",
+    "ts", "ch", "sh", "shch", "", "y", "", "e", "yu", "ya",
+];
+
+/// `references`, in the letter case that the skill already has.
+pub fn folder(skill: &Skill) -> &str {
+    let mut folders = skill.files.kept.iter().filter_map(|file| Some(file.path.split_once('/')?.0));
+    folders.rfind(|folder| folder.eq_ignore_ascii_case("references")).unwrap_or("references")
+}
+
+/// A path inside the skill for each section, which no file has in any letter case.
+pub fn paths(body: &Body, sections: &[&Section]) -> Vec<String> {
+    let folder = folder(body.skill);
+    let existing = body.tree.list(&body.skill.locate(folder), usize::MAX).unwrap_or_default();
+    let mut taken: Vec<String> = existing.iter().map(|(name, _)| name.to_string_lossy().to_lowercase()).collect();
+    // A name that the text or another folder already has would then mean two files.
+    taken.extend(body.skill.files.kept.iter().map(|file| crate::paths::file_name(&file.path).to_lowercase()));
+    let text = body.text.to_lowercase();
+    let starts_name = |at: usize| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || "-_".contains(c));
+    let mut paths: Vec<String> = Vec::new();
+    for section in sections {
+        let stem = stem(&section.title, paths.iter().filter(|path| path.contains("/section-")).count());
+        let mut name = format!("{stem}.md");
+        for number in 2.. {
+            if !taken.contains(&name) && !text.match_indices(&name).any(|(at, _)| starts_name(at)) {
+                break;
+            }
+            name = format!("{stem}-{number}.md");
+        }
+        paths.push(format!("{folder}/{name}"));
+        taken.push(name);
+    }
+    paths
+}
+
+/// A name without `.md`. `index` numbers a section whose title gives no name.
+pub fn stem(title: &str, index: usize) -> String {
+    let title = short_title(title);
+    let mut latin = String::new();
+    for letter in title.to_lowercase().nfc() {
+        match letter {
+            'а'..='я' => latin += CYRILLIC[letter as usize - 'а' as usize],
+            'ё' => latin += "e",
+            'ß' => latin += "ss",
+            'œ' => latin += "oe",
+            'æ' => latin += "ae",
+            _ => latin.extend([letter].into_iter().nfkd().filter(|c| !is_combining_mark(*c))),
+        }
+    }
+    let mut words: Vec<&str> = latin.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let is_number = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
+    if latin.contains(|c: char| c.is_alphabetic() && !c.is_ascii()) {
+        match topics::english_name(title) {
+            Some(name) if !words.contains(&name) => words.insert(0, name),
+            _ => {}
+        }
+    }
+    if words.iter().all(is_number) {
+        let number = if words.is_empty() { (index + 1).to_string() } else { words.join("-") };
+        return format!("section-{}", &number[..number.len().min(MAX_LEN)]);
+    }
+    let mut stem = String::new();
+    for word in words.into_iter().skip_while(is_number) {
+        if !stem.is_empty() && stem.len() + word.len() >= MAX_LEN {
+            break;
+        }
+        stem.extend([if stem.is_empty() { "" } else { "-" }, &word[..word.len().min(MAX_LEN)]]);
+    }
+    let is_port = matches!(stem.as_bytes(), [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']);
+    if is_port || RESERVED.contains(&stem.as_str()) { stem + "-notes" } else { stem }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn names_are_readable_and_valid_everywhere() {
+        for (title, name) in [
+            ("3. API reference (v2)", "api-reference"),
+            ("Étape 2 : cœur du modèle", "etape-2-coeur-du-modele"),
+            ("Примеры запросов", "primery-zaprosov"),
+            ("ステップ3: 計算", "step-3"),
+            ("JSON 예시", "examples-json"),
+            ("结论", "section-1"),
+            ("AUX", "aux-notes"),
+            ("Skill", "skill-notes"),
+        ] {
+            assert_eq!(super::stem(title, 0), name);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The parts of a body that could move, and how much the model needs each.
+
+use std::ops::Range;
+
+use super::phrases::Phrases;
+use super::pins::Pins;
+use super::size::Size;
+use super::{names, topics};
+use crate::package::skill::markdown::{CodeKind, Details};
+use crate::package::skill::{Skill, outline};
+use crate::text::lines;
+
+/// What a section is to the model, from the least needed to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SectionRole {
+    /// Looked up when needed: examples, tables, an API.
+    Reference,
+    Other,
+    /// Steps and rules.
+    Instructions,
+}
+
+#[derive(Clone, Debug)]
+pub struct Section {
+    /// Without markup.
+    pub title: String,
+    pub level: usize,
+    /// The heading's lines, which stay and are also copied.
+    pub heading: Range<usize>,
+    /// What moves. It is whole lines, without the empty lines and separators around them.
+    pub content: Range<usize>,
+    /// Whether `content` holds subsections.
+    pub has_subsections: bool,
+    /// The titles of the highest subsections in `content`.
+    pub subtitles: Vec<String>,
+    /// Whether it is only the text between a heading and its first subsection.
+    pub is_lead: bool,
+    /// Whether it is most of the body or holds the steps, so that its subsections should move instead.
+    pub is_frame: bool,
+    pub is_opening: bool,
+    pub role: SectionRole,
+    /// Why it cannot move.
+    pub pin: Option<String>,
+    pub size: Size,
+    /// An estimate of how much smaller the body is without it.
+    pub saving: Size,
+}
+
+impl Section {
+    pub fn contains(&self, other: &Self) -> bool {
+        self.content.start <= other.content.start && other.content.end <= self.content.end
+    }
+}
+
+pub fn find(skill: &Skill, details: &Details, phrases: &Phrases) -> Vec<Section> {
+    let (text, markdown, tokenizer) = (skill.text(), skill.main().markdown(), skill.root.tokenizer());
+    let pins = Pins::new(skill);
+    let body_length = skill.body().len();
+    // A heading in a sample does not divide the body. A tag around much of the body is no sample.
+    let samples: Vec<_> = pins.elements.iter().filter(|element| element.len() < body_length / 3).collect();
+    let mut headings = outline::headings(text, markdown);
+    headings.retain(|it| !markdown.fences.is_in_example(it.start) && !samples.iter().any(|s| s.contains(&it.start)));
+    let titles: Vec<String> = headings.iter().map(|heading| details.title_at(heading.start)).collect();
+    let mut sections = Vec::new();
+    let mut parents: Vec<(usize, SectionRole)> = Vec::new();
+    for (index, heading) in headings.iter().enumerate() {
+        let inner = headings[index + 1..].iter().take_while(|next| next.level > heading.level).count();
+        let inner = index + 1..index + 1 + inner;
+        let start_of = |index: usize| headings.get(index).map_or(text.len(), |heading| heading.start);
+        let parsed = &markdown.headings[markdown.headings.partition_point(|it| it.span.start < heading.start)];
+        let last_byte = parsed.span.start + text[parsed.span.clone()].trim_end().len().saturating_sub(1);
+        let heading_end = lines::next_start(text, last_byte).min(start_of(index + 1));
+        let top_level = headings[inner.clone()].iter().map(|it| it.level).min();
+        let children = inner.clone().filter(|child| Some(headings[*child].level) == top_level);
+        let subtitles: Vec<String> = children.map(|child| titles[child].clone()).collect();
+
+        parents.retain(|(level, _)| *level < heading.level);
+        let whole = trimmed(skill, &pins, heading_end..start_of(inner.end));
+        let is_first_text = index < 2 && !has_text_above(skill, heading.start);
+        let is_title = index == 0 && (heading.level == 1 || (is_first_text && inner.end == headings.len()));
+        let is_sequence = subtitles.iter().filter(|title| topics::is_numbered(title)).count() > 1;
+        let inherited = parents.last().map(|(_, role)| *role).filter(|role| *role != SectionRole::Other);
+        let role = match (topics::role(&titles[index]), inherited) {
+            _ if is_title => SectionRole::Other,
+            // The steps of an example are a part of that example.
+            (_, Some(SectionRole::Reference)) => SectionRole::Reference,
+            (Some(role), _) | (None, Some(role)) => role,
+            (None, None) if is_sequence => SectionRole::Instructions,
+            (None, None) => SectionRole::Other,
+        };
+        parents.push((heading.level, role));
+        let holds_steps =
+            role != SectionRole::Reference && (is_sequence || subtitles.iter().any(|title| topics::is_step(title)));
+        let share = if role == SectionRole::Reference { 0.95 } else { 0.6 };
+        let is_most = whole.len() as f64 > body_length as f64 * share;
+        let is_frame = !inner.is_empty() && (holds_steps || is_most);
+        // With no text above it, a short "Overview" is the opening.
+        let is_opening =
+            is_title || (is_first_text && role == SectionRole::Instructions && whole.len() < body_length / 10);
+        let section = |content: Range<usize>, is_lead: bool| {
+            let mut section = Section {
+                title: titles[index].clone(),
+                level: heading.level,
+                heading: heading.start..heading_end,
+                has_subsections: !is_lead && !inner.is_empty(),
+                subtitles: if is_lead { Vec::new() } else { subtitles.clone() },
+                is_lead,
+                is_frame: is_frame && !is_lead,
+                is_opening,
+                role: if role == SectionRole::Other && is_mostly_data(skill, &content) {
+                    SectionRole::Reference
+                } else {
+                    role
+                },
+                pin: pins.reason(&(heading.start..content.end)),
+                size: Size::new(&text[content.clone()], tokenizer),
+                saving: Size::default(),
+                content,
+            };
+            let path = format!("references/{}.md", names::stem(&section.title, index));
+            section.saving = section.size.minus(Size::new(&phrases.pointer(&section, &path, &[]), tokenizer));
+            section
+        };
+        let whole = section(whole, false);
+        let has_lead = whole.has_subsections && (whole.is_frame || whole.pin.is_some());
+        sections.push(whole);
+        if has_lead {
+            sections.push(section(trimmed(skill, &pins, heading_end..start_of(index + 1)), true));
+        }
+    }
+    sections
+}
+
+/// Whether the body has more than headings before `offset`.
+fn has_text_above(skill: &Skill, offset: usize) -> bool {
+    let above = skill.text().get(skill.frontmatter.body_start()..offset).unwrap_or_default();
+    above.lines().any(|line| !line.trim().is_empty() && !line.starts_with('#'))
+}
+
+/// `span` without the empty lines at its start, and without the last lines that belong to what follows.
+fn trimmed(skill: &Skill, pins: &Pins, span: Range<usize>) -> Range<usize> {
+    let text = skill.text();
+    let all: Vec<(usize, &str)> =
+        lines::with_offsets(&text[span.clone()]).map(|(at, line)| (span.start + at, line.trim())).collect();
+    let is_filler = |index: usize| {
+        let (at, line) = all[index];
+        let next = lines::next_start(text, at).min(span.end);
+        // Directly below text, `---` is a heading's underline.
+        let is_rule = matches!(line, "---" | "***" | "___") && (index == 0 || all[index - 1].1.is_empty());
+        let is_anchor = (line.starts_with("<a id=") || line.starts_with("<a name=")) && line.ends_with("></a>");
+        let is_comment = line.starts_with("<!--") && line.ends_with("-->");
+        let is_outer_tag = |it: &Range<usize>| {
+            (it.start == at && it.end >= span.end) || (it.start < span.start && (at..next).contains(&it.end))
+        };
+        let is_markup = || is_rule || is_anchor || is_comment || pins.elements.iter().any(is_outer_tag);
+        line.is_empty()
+            || (is_markup() && skill.main().markdown().code_at(at + lines::indent(&text[at..next])).is_none())
+    };
+    let Some(last) = (0..all.len()).rfind(|index| !is_filler(*index)) else { return span.start..span.start };
+    let first = all.iter().find(|(_, line)| !line.is_empty()).map_or(span.start, |(at, _)| *at);
+    first..lines::next_start(text, all[last].0).min(span.end)
+}
+
+/// Whether tables and code other than commands are most of the text.
+fn is_mostly_data(skill: &Skill, span: &Range<usize>) -> bool {
+    let is_data =
+        |kind: &CodeKind| matches!(kind, CodeKind::Fenced(it) if !crate::package::skill::markdown::is_shell(it));
+    let blocks = skill.main().markdown().code.iter().filter(|it| span.contains(&it.span.start) && is_data(&it.kind));
+    let rows = skill.text()[span.clone()].lines().filter(|line| line.starts_with('|'));
+    (blocks.map(|block| block.span.len()).sum::<usize>() + rows.map(str::len).sum::<usize>()) * 5 > span.len() * 3
+}

@@ -1,0 +1,99 @@
+//! Asks the user's own Claude Code, which shows whether the real agent loads a skill.
+
+mod events;
+mod process;
+mod stubs;
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::backend::{Ask, Backend, Call, CallError, ErrorKind};
+use super::offers::OfferedSkills;
+use events::Transcript;
+use process::Process;
+use stubs::Stubs;
+
+pub struct ClaudeCode<'a> {
+    /// A name to look for in `PATH`, or an absolute path.
+    pub program: &'a Path,
+    pub model: Option<&'a str>,
+    /// How long the program may print nothing.
+    pub timeout: Duration,
+}
+
+const ARGUMENTS: &[&[&str]] = &[
+    &["-p", "--output-format", "stream-json", "--verbose"],
+    // With these, a long answer does not look like a stall.
+    &["--include-partial-messages"],
+    &["--tools", "Skill", "--permission-mode", "dontAsk", "--max-turns", "1"],
+    // Only the scratch project's settings: none of the user's skills, plugins or hooks. `--bare` would also turn off
+    // the subscription's sign-in, and `--safe-mode` the stubs.
+    &["--setting-sources", "project", "--settings", r#"{"disableAllHooks":true}"#],
+    &["--strict-mcp-config", "--no-session-persistence"],
+];
+
+const VARIABLES: [(&str, &str); 3] = [
+    ("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1"),
+    ("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1"),
+    // By default it tries for minutes, even with a wrong key.
+    ("CLAUDE_CODE_MAX_RETRIES", "2"),
+];
+
+impl Backend for ClaudeCode<'_> {
+    fn prepare<'a>(&'a self, listing: &'a OfferedSkills) -> Result<Ask<'a>> {
+        let stubs = Stubs::write(listing).context("cannot write the scratch project for Claude Code")?;
+        Ok(Box::new(move |request| self.ask(&stubs, listing, request).unwrap_or_else(Call::from)))
+    }
+}
+
+impl ClaudeCode<'_> {
+    fn ask(&self, stubs: &Stubs, listing: &OfferedSkills, request: &str) -> Result<Call, CallError> {
+        let mut process =
+            Process::start(self.command(stubs), as_plain_text(request), self.timeout).map_err(|error| {
+                let program = self.program.display();
+                ErrorKind::Fatal
+                    .error(format!("cannot run `{program}`: {error}; install Claude Code, or pass `--claude PATH`"))
+            })?;
+        let mut transcript = Transcript::new(listing);
+        loop {
+            if let Some(pick) = transcript.read(&process.next_line()?) {
+                return Ok(Call { pick, usage: transcript.usage });
+            }
+        }
+    }
+
+    fn command(&self, stubs: &Stubs) -> Command {
+        let mut command = Command::new(self.program);
+        command.current_dir(stubs.project()).args(ARGUMENTS.concat()).envs(VARIABLES);
+        // If an agent runs skillcheck, this would make the new session count as a part of the agent's own.
+        command.env_remove("CLAUDECODE");
+        if let Some(model) = self.model {
+            command.args(["--model", model]);
+        }
+        for plugin in &stubs.plugins {
+            command.arg("--plugin-dir").arg(plugin);
+        }
+        command
+    }
+}
+
+/// Claude Code runs a request that starts with `/` as a command, and sends the file that `@PATH` names to the model.
+/// A trigger file may be a stranger's, so an invisible character turns both into plain text.
+fn as_plain_text(request: &str) -> String {
+    const WORD_JOINER: char = '\u{2060}';
+    let mut text = String::new();
+    if request.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').starts_with(['/', '!']) {
+        text.push(WORD_JOINER);
+    }
+    for character in request.chars() {
+        let is_in_word = text.ends_with(|last: char| last.is_ascii_alphanumeric());
+        if character == '@' && !is_in_word {
+            text.push(WORD_JOINER);
+        }
+        text.push(character);
+    }
+    text
+}
