@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use SecretKind::{AwsSecretKey, Password, PrivateKey, Token};
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use regex::bytes::Regex;
 
 pub struct Secret {
     pub kind: SecretKind,
@@ -103,18 +104,22 @@ static FORMATS: [Format; 43] = [
     format(PRIVATE_KEY,                 PrivateKey,                     "+/=", 40..=16_000),
 ];
 
-static PREFIXES: LazyLock<AhoCorasick> = LazyLock::new(|| searcher(str::to_owned));
-/// In UTF-16 of either byte order, a zero byte is between each two ASCII characters.
-static UTF16_PREFIXES: LazyLock<AhoCorasick> =
-    LazyLock::new(|| searcher(|prefix| prefix.replace("", "\0").trim_matches('\0').to_owned()));
-
 #[expect(clippy::expect_used, reason = "the patterns are constant, and a test builds them")]
-fn searcher(encode: fn(&str) -> String) -> AhoCorasick {
+static PREFIXES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let prefixes = FORMATS.iter().map(|format| format.prefix);
     // Building the default, a DFA, takes a quarter of the time to lint one skill.
     let mut builder = AhoCorasick::builder();
     builder.kind(Some(AhoCorasickKind::ContiguousNFA)).match_kind(MatchKind::LeftmostLongest);
-    builder.build(FORMATS.iter().map(|format| encode(format.prefix))).expect("a few short patterns")
-}
+    builder.build(prefixes).expect("a few short patterns")
+});
+
+/// In UTF-16 of either byte order, a zero byte is between each two ASCII characters. `AhoCorasick` takes that byte for
+/// a rare one and stops at each, which is slow in binary data.
+#[expect(clippy::expect_used, reason = "the pattern is constant and tested")]
+static UTF16_PREFIXES: LazyLock<Regex> = LazyLock::new(|| {
+    let prefixes = FORMATS.iter().map(|format| regex::escape(format.prefix.replace("", "\0").trim_matches('\0')));
+    Regex::new(&prefixes.collect::<Vec<_>>().join("|")).expect("the pattern is valid")
+});
 
 /// Each format whose prefix is in `text`, and where, in order.
 fn prefixes(text: &str) -> impl Iterator<Item = (&'static Format, Range<usize>)> {
@@ -145,10 +150,14 @@ pub fn find(text: &str) -> Vec<Secret> {
 /// Visits each credential that is in `bytes` as ASCII or UTF-16, with its line. Only the text around a prefix is copied.
 pub fn find_in_bytes(bytes: &[u8], mut visit: impl FnMut(SecretKind, &str, usize)) {
     let is_ascii = |unit: &&[u8]| matches!(unit, [b'\t'..=b'~'] | [b'\t'..=b'~', 0]);
-    for (width, prefixes) in [(1, &PREFIXES), (2, &UTF16_PREFIXES)] {
+    for width in [1, 2] {
+        let next_prefix = |rest| match width {
+            1 => PREFIXES.find(rest).map(|hit| hit.range()),
+            _ => UTF16_PREFIXES.find(rest).map(|hit| hit.range()),
+        };
         let (mut rest, mut line, mut counted_to) = (bytes, 1, 0);
-        while let Some(hit) = prefixes.find(rest) {
-            let start = hit.start() - width * rest[..hit.start()].rchunks_exact(width).take_while(is_ascii).count();
+        while let Some(hit) = next_prefix(rest) {
+            let start = hit.start - width * rest[..hit.start].rchunks_exact(width).take_while(is_ascii).count();
             let text: String = rest[start..].chunks(width).take_while(is_ascii).map(|unit| unit[0] as char).collect();
             for secret in find(&text) {
                 let offset = bytes.len() - rest.len() + start + width * secret.span.start;
@@ -156,7 +165,7 @@ pub fn find_in_bytes(bytes: &[u8], mut visit: impl FnMut(SecretKind, &str, usize
                 counted_to = offset;
                 visit(secret.kind, &text[secret.span], line);
             }
-            rest = rest.get(hit.end().max(start + width * text.len())..).unwrap_or_default();
+            rest = rest.get(hit.end.max(start + width * text.len())..).unwrap_or_default();
         }
     }
 }
