@@ -5,14 +5,16 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
+use crate::commands::hosts;
 use crate::commands::pack;
 use crate::commands::search::SearchIndex;
+use crate::commands::show;
 use crate::commands::show::view::View;
 use crate::config::Flags;
 use crate::engine::{self, Checker, Options, Report, fix, outcomes};
 use crate::frontmatter::{Frontmatter, write, yaml};
 use crate::fs::{FileTree, Memory};
-use crate::hosts::{Target, Targets};
+use crate::hosts::Targets;
 use crate::output::width::Width;
 use crate::output::{self, Format, Rendered};
 use crate::package::SKILL_FILE;
@@ -90,8 +92,8 @@ pub fn references(data: &[u8]) {
     check(&skill);
     if let Ok(view) = View::new(&skill, Tokenizer::default(), Some("one 'two three'")) {
         let views = [view];
-        assert_terminal_safe(output::show::text(&views, Tokenizer::default(), true, Width::new(60)).as_str());
-        assert_json(output::show::json(&views, Tokenizer::default()).as_str());
+        assert_terminal_safe(show::report::text(&views, Tokenizer::default(), true, Width::new(60)).as_str());
+        assert_json(show::report::json(&views, Tokenizer::default()).as_str());
     }
 }
 
@@ -107,7 +109,7 @@ pub fn fixes(data: &[u8]) {
         }
         let mut changes = Memory::default();
         for file in plan.files {
-            assert!(!output::diff::render(&*tree, [(&file).into()]).is_empty(), "a change is missing from the diff");
+            assert!(!output::patch::render(&*tree, [(&file).into()]).is_empty(), "a change is missing from the diff");
             changes.insert(file.path, file.new, false);
         }
         assert_eq!(fix::plan(&tree.with_changes(changes), &root, scope).count, 0, "fixes do not converge");
@@ -190,14 +192,14 @@ fn check(skill: &Skill) {
             Rendered::Text(text) | Rendered::WorkflowCommands(text) => assert_terminal_safe(text.as_str()),
         }
     }
-    engine::check_bundle(skill.clone(), Target::ClaudeAi, engine::Shipped::Alone);
-    let row = output::hosts::HostsRow {
+
+    let row = hosts::HostsRow {
         name: skill.name().into(),
         path: String::new(),
         hosts: outcomes::for_hosts(skill, Targets::ALL),
         folder: None,
     };
-    assert_terminal_safe(output::hosts::text(&[row], Width::new(60)).as_str());
+    assert_terminal_safe(hosts::text(&[row], Width::new(60)).as_str());
 }
 
 #[track_caller]

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 pub const CONFIG_FILE: &str = "skillcheck.toml";
 
 /// Used to resolve the paths that the user typed, and to shorten those that are shown.
-/// No ignore rule or finding uses it.
+/// It never decides whether a file is ignored, or whether there is a finding.
 pub fn working_directory() -> &'static Path {
     static WORKING_DIRECTORY: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
     &WORKING_DIRECTORY

@@ -52,10 +52,10 @@ impl Peers {
     }
 }
 
-/// `None` for a skill that no host would install.
+/// `None` for a skill that no host would install, and for one in an archive, which is checked by itself.
 pub fn member(skill: &Skill) -> Option<Member> {
     let root = &skill.root;
-    if root.kind != RootKind::Folder || !skill.is_readable() {
+    if root.kind != RootKind::Folder || root.is_archived() || !skill.is_readable() {
         return None;
     }
     Some(Member::new(&Context { skill, settings: &root.settings(), targets: root.targets() }))

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+use super::Disk;
+use super::FileSource;
 use super::git;
 
 /// Starts the name of a file that is still being written. Bundles leave such files out.
@@ -58,13 +60,21 @@ fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub fn make_executable(path: &Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
 
+    let repository = Disk.repository_root(path).map(git::Repository::open);
+    if repository.is_some_and(|it| !it.has_executable_bits && it.tracked(path).is_some()) {
+        return Err(only_git_has_the_bit());
+    }
     let mode = fs::metadata(path)?.permissions().mode();
     fs::set_permissions(path, fs::Permissions::from_mode(mode | 0o100 | ((mode & 0o044) >> 2)))
 }
 
 #[cfg(not(unix))]
 pub fn make_executable(_: &Path) -> io::Result<()> {
-    Err(io::Error::other("this system has no executable bit"))
+    Err(only_git_has_the_bit())
+}
+
+fn only_git_has_the_bit() -> io::Error {
+    io::Error::other("in this checkout only git has the executable bit; run `git add --chmod=+x` on the file")
 }
 
 /// Changes a file from `old` to `new`, which are as a checkout gives them. The file keeps the line endings that git gave it.

@@ -21,7 +21,7 @@ fn no_import_points_backward() {
             continue;
         };
         let module = path.split(['/', '\\']).next().unwrap();
-        if ["lib", "main", "generated", "recorded", "fuzzing"].contains(&module) {
+        if ["lib", "main", "tests", "fuzzing"].contains(&module) {
             continue;
         }
         let own = rank(module).unwrap_or_else(|| panic!("the page does not list `{module}`"));
@@ -45,7 +45,7 @@ fn rules_reach_files_only_through_the_skill() {
         {
             let text = fs::read_to_string(entry.path()).unwrap();
             let product = text.split("#[cfg(test)]").next().unwrap();
-            let names = import.captures_iter(product).filter(|found| &found[1] != "FileSource");
+            let names = import.captures_iter(product).filter(|found| !["FileSource", "ReadError"].contains(&&found[1]));
             others.extend(names.map(|found| format!("{}: {}", entry.path().display(), &found[0])));
         }
     }

@@ -31,8 +31,7 @@ pub struct Examined {
 /// `top` is the audited folder. Nothing outside it is read.
 pub fn examine(source: &Arc<dyn FileSource>, top: &Path, folder: &Folder, config: &Arc<Config>) -> Examined {
     let (files, mut skipped) = read_files(source, top, folder);
-    let skill_file = folder.files.iter().find(|file| is_skill_file(file) && file.parent() == Some(&folder.path));
-    let file = skill_file.cloned().unwrap_or_else(|| folder.path.join(SKILL_FILE));
+    let file = folder.skill_file.clone().unwrap_or_else(|| folder.path.join(SKILL_FILE));
     let root = Root::new(file, RootKind::Folder, config.clone());
     let skill = Skill::from_files(root, files, source.clone());
     if skill.frontmatter.may_hide_fields() {

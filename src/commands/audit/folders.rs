@@ -7,11 +7,14 @@ use super::{PartKind, Skipped};
 use crate::fs::{DirEntry, FileKind, FileSource, Next};
 use crate::inspect::capabilities::plugin_folder_of;
 use crate::package::SKILL_FILE;
+use crate::package::discover;
 use crate::paths;
 
 pub struct Folder {
     pub path: PathBuf,
     pub role: PartKind,
+    /// Its SKILL.md, or the file that was meant as one.
+    pub skill_file: Option<PathBuf>,
     /// Sorted. Symlinks are among them, wherever they lead.
     pub files: Vec<PathBuf>,
 }
@@ -43,7 +46,7 @@ impl FolderSearch {
             Next::Continue
         });
         files.sort();
-        listing.folders = group(top, &files);
+        listing.folders = group(source, top, &files);
         listing
     }
 }
@@ -63,16 +66,30 @@ fn why_skipped(entry: &DirEntry) -> Option<&'static str> {
     }
 }
 
-fn group(top: &Path, files: &[PathBuf]) -> Vec<Folder> {
+/// A skill with a misnamed file counts, because it loads once the file is renamed.
+fn skill_files<'a>(source: &dyn FileSource, files: &'a [PathBuf]) -> BTreeMap<&'a Path, PathBuf> {
+    let mut names: BTreeMap<&Path, Vec<&str>> = BTreeMap::new();
+    for file in files {
+        names.entry(file.parent().unwrap_or(file)).or_default().push(paths::name_of(file));
+    }
+    let found = names.into_iter().filter_map(|(folder, names)| {
+        let exact = names.iter().copied().find(|name| name.eq_ignore_ascii_case(SKILL_FILE));
+        Some((folder, folder.join(exact.or_else(|| discover::misnamed_skill_file(source, folder, &names))?)))
+    });
+    found.collect()
+}
+
+fn group(source: &dyn FileSource, top: &Path, files: &[PathBuf]) -> Vec<Folder> {
     let plugins = files.iter().filter_map(|file| plugin_folder_of(file)).map(|folder| (folder, PartKind::Plugin));
-    let skills =
-        files.iter().filter(|file| is_skill_file(file)).filter_map(|file| Some((file.parent()?, PartKind::Skill)));
+    let skill_files = skill_files(source, files);
+    let skills = skill_files.keys().map(|folder| (*folder, PartKind::Skill));
     let mut folders: BTreeMap<&Path, Folder> = BTreeMap::new();
     // A later role replaces an earlier one.
     for (path, role) in [(top, PartKind::OtherFiles)].into_iter().chain(plugins).chain(skills) {
         // `top` may be a plugin's `hooks` folder, for example.
         let path = if path.starts_with(top) { path } else { top };
-        folders.insert(path, Folder { path: path.to_owned(), role, files: Vec::new() });
+        let skill_file = skill_files.get(path).cloned();
+        folders.insert(path, Folder { path: path.to_owned(), role, skill_file, files: Vec::new() });
     }
     for file in files {
         let nearest = file.ancestors().skip(1).find(|above| folders.contains_key(above));

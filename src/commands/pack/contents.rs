@@ -5,7 +5,6 @@ use crate::hosts::Severity;
 use crate::package::discover::Root;
 use crate::package::left_out::LeftOut;
 use crate::paths;
-use crate::rules::Check;
 use crate::text::words::counted;
 
 #[derive(Default)]
@@ -57,10 +56,7 @@ impl Contents {
     }
 
     pub fn failing_warnings(&self) -> usize {
-        // A finding about two skills is no reason to ship only one of them.
-        let is_own =
-            |found: &&Diagnostic| found.severity == Severity::Warning && !matches!(found.rule.check, Check::Set(_));
-        if self.is_strict { self.diagnostics.iter().filter(is_own).count() } else { 0 }
+        if self.is_strict { self.count(Severity::Warning) } else { 0 }
     }
 
     /// Whether the findings let the bundle ship.

@@ -65,6 +65,9 @@ impl Found {
         let real_skills: HashSet<&Path> = search.hits.iter().filter_map(|hit| hit.real_file.parent()).collect();
         search.too_deep.retain(|folder| !folder.ancestors().any(|above| real_skills.contains(above)));
         let skipped = search.too_deep.into_iter().map(|folder| (folder, SkipReason::TooDeepBehindLink)).collect();
+        // Under every path that leads to it.
+        let folders = search.hits.iter().filter(|hit| hit.kind == RootKind::Folder).filter_map(|hit| hit.file.parent());
+        let folders: HashSet<PathBuf> = folders.map(Path::to_owned).collect();
         let mut found = Self { skipped, roots: roots(search.hits, locations, config_of)?, ..Self::default() };
         search.manifests.sort();
         search.manifests.dedup();
@@ -73,14 +76,13 @@ impl Found {
             found.manifests.push((file, config));
         }
         // What is wrong inside a skill is that skill's finding.
-        let skills: HashSet<&Path> = found.roots.iter().map(Root::path).collect();
-        let is_in_skill = |path: &Path| path.ancestors().any(|above| skills.contains(above));
+        let is_in_skill = |path: &Path| path.ancestors().any(|above| folders.contains(above));
 
         for (path, error) in search.unreadable.into_iter().filter(|(path, _)| !is_in_skill(path)) {
             found.unreadable.push(Unreadable { config: config_of(&path)?, path, error });
         }
         // A dangling symlink beside a skill may have been a skill too.
-        let parents: HashSet<&Path> = skills.iter().filter_map(|skill| skill.parent()).collect();
+        let parents: HashSet<&Path> = found.roots.iter().filter_map(|root| root.path().parent()).collect();
         search.dangling_links.sort();
         search.dangling_links.dedup();
         for link in search.dangling_links {

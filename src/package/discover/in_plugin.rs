@@ -75,7 +75,8 @@ impl ClaudePlugin {
             plugin_name: Some(route.name.as_deref().unwrap_or(paths::name_of(&self.root)).to_owned()),
             entry: self
                 .entries()
-                .find(|entry| entry.name() == route.name.as_deref())
+                .filter(|entry| entry.name() == route.name.as_deref())
+                .last()
                 .or(self.entries().last())
                 .cloned(),
             installed_root: Some(self.root.clone()),

@@ -6,7 +6,6 @@ use super::location::host_of_folder;
 use super::named::ARCHIVE_EXTENSIONS;
 use super::root::RootKind;
 use crate::fs::FileSource;
-use crate::hosts::Target;
 use crate::package::SKILL_FILE;
 use crate::paths;
 
@@ -41,7 +40,7 @@ pub fn is_skills_folder(folder: &Path) -> bool {
 
 /// Whether it is a skills folder such as `.claude/skills` or `.agents/skills`.
 fn is_read_by_hosts(folder: &Path) -> bool {
-    Target::ALL.iter().flat_map(|target| target.host().project_folders).any(|known| folder.ends_with(known))
+    host_of_folder(folder).is_some() || folder.ends_with(".agents/skills")
 }
 
 /// What a file directly in a skills folder is, if it was meant as a skill.
@@ -74,6 +73,8 @@ pub fn misnamed_skill_file<'a>(source: &dyn FileSource, folder: &Path, names: &[
     let has_other_name = |name: &&str| match name.rsplit_once('.') {
         _ if name.eq_ignore_ascii_case(PLURAL_NAME) => has(name, &["name:"]),
         Some((stem, "md")) if stem == paths::name_of(folder) => has(name, &["description:"]),
+        // Hermes describes a category in this file.
+        _ if *name == "DESCRIPTION.md" => false,
         Some((_, "md")) => skills_folder.is_some_and(is_read_by_hosts) && has(name, &["description:", "name:"]),
         _ => false,
     };

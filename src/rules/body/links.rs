@@ -134,6 +134,12 @@ fn missing_target(
             finding.subject([written]).at(link.span.clone(), "").help("stop excluding the file, or remove the link"),
         );
     }
+    if skill.root.archive.is_some() && paths::escapes(path) {
+        let finding = Finding::error(format!("the link's target {} is not in the plugin's archive", quote(written)));
+        let help = "move the file into the plugin, or add it with `pack.include` in skillcheck.toml";
+        let is_real = !is_example(file, link, written);
+        return is_real.then(|| finding.subject([written]).at(link.span.clone(), "").help(help));
+    }
     let moved = similar_paths.with_name(paths::file_name(path));
     if skill.may_get_shared_file(path)
         || (moved.is_none() && (is_example(file, link, written) || is_project_path(skill, written)))

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::link_list::LinkList;
 use crate::frontmatter::Frontmatter;
+use crate::hosts::Severity;
 use crate::hosts::condition::Bundle;
 use crate::package::SKILL_FILE;
 use crate::package::left_out::Reason;
@@ -197,7 +198,8 @@ fn remove_files_named_by_siblings(skill: &Skill, unused: &mut Vec<&File>) {
 
 fn excluded_file(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    if skill.files.left_out.is_empty() || !context.targets.has_upload() {
+    let is_packed = skill.root.packed.is_some();
+    if skill.files.left_out.is_empty() || !(is_packed || context.targets.has_upload()) {
         return Vec::new();
     }
     let is_reportable = |reason| {
@@ -238,6 +240,7 @@ fn excluded_file(context: &Context) -> Vec<Finding> {
                 let cause =
                     format!("the skill refers to {}, which is not packed ({})", quote(path), entry.reason.describe());
                 let finding = Finding::on_hosts(Bundle::FileLeftOut, cause);
+                let finding = if is_packed { finding.at_least(Severity::Warning) } else { finding };
                 findings.push(
                     finding
                         .subject([path])

@@ -184,6 +184,7 @@ impl<W: Write> Server<W> {
         if let Some(document) = file.and_then(|file| self.workspace.documents.get_mut(&file)) {
             document.version = text_document.version;
             changes::apply(&mut document.text, content_changes, self.client.unit);
+            document.undo_conversion();
         }
     }
 

@@ -13,6 +13,7 @@ use crate::commands::watch::WatchList;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{Checker, Options, Peers, fix};
 use crate::fs::{Disk, FileSource, FileTree};
+use crate::limits;
 use crate::output::escape::encode_path;
 use crate::package::discover::{Found, Root};
 use crate::package::skill::Skill;
@@ -81,7 +82,7 @@ impl Workspace {
     pub fn text_of(&self, file: &Path) -> Cow<'_, str> {
         match self.documents.get(file) {
             Some(document) => document.text.as_str().into(),
-            None => Disk.read_source(file).map(|source| source.text).unwrap_or_default().into(),
+            None => FileTree::checkout(&[]).read_source(file).map(|source| source.text).unwrap_or_default().into(),
         }
     }
 
@@ -129,11 +130,27 @@ pub struct Document {
     pub text: String,
     /// Most editors keep a byte-order mark out of the buffer, and put it back when they save.
     shows_bom: bool,
+    /// Whether git gave the file CRLF in this checkout only. `text` then has LF, as a commit does.
+    is_converted: bool,
 }
 
 impl Document {
     pub fn open(TextDocumentItem { uri, version, text, .. }: TextDocumentItem) -> Self {
-        Self { uri, version, shows_bom: text.starts_with('\u{feff}'), text }
+        let differs = |path: PathBuf| {
+            let read = |files: &dyn FileSource| files.read(&path, limits::TEXT_FILE_BYTES).ok();
+            read(&Disk) != read(&*FileTree::checkout(&[]))
+        };
+        let is_converted = text.contains('\r') && uri_to_path(&uri).is_some_and(differs);
+        let mut document = Self { uri, version, shows_bom: text.starts_with('\u{feff}'), is_converted, text };
+        document.undo_conversion();
+        document
+    }
+
+    /// Call it after each change to `text`. No line or column moves.
+    pub fn undo_conversion(&mut self) {
+        if self.is_converted {
+            self.text = self.text.replace("\r\n", "\n");
+        }
     }
 
     /// What saving it at `path` would write.

@@ -75,12 +75,17 @@ fn check_channel(channel: &str) {
             let is_rule_of_skill = |path: &str, file: &File| {
                 !file.ships && (path.contains("/evals/") || matches!(file.content, Content::Symlink(_)))
             };
+            // For the plugin, a project's skills folder is a hidden folder like any other.
+            let is_local = |path: &str, file: &File| !file.is_tracked && below(PROJECT_SKILLS, path).is_some();
             let is_in_skill = |path: &str| {
                 skills.iter().any(|skill| skill["action"] != "skipped" && below(&folder(skill), path).is_some())
             };
             let mut own = files_in(&root);
             own.retain(|(path, file)| {
-                *path != PROJECT_SKILLS && !is_rule_of_skill(path, file) && !is_in_skill(&join(&root, path))
+                *path != PROJECT_SKILLS
+                    && !is_local(path, file)
+                    && !is_rule_of_skill(path, file)
+                    && !is_in_skill(&join(&root, path))
             });
             check_files(&project, entry, "", &own, &printed)?;
             for path in read_zip(&project.path(TOP).join(text(&entry["archive"]))).keys() {
