@@ -5,11 +5,9 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-use crate::commands::hosts;
-use crate::commands::pack;
 use crate::commands::search::SearchIndex;
-use crate::commands::show;
 use crate::commands::show::view::View;
+use crate::commands::{hosts, pack, show};
 use crate::config::Flags;
 use crate::engine::{self, Checker, Options, Report, fix, outcomes};
 use crate::frontmatter::{Frontmatter, write, yaml};

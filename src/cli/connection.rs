@@ -1,13 +1,14 @@
-//! What `upload` and `remote` share: the choice of a Skills API, and the client for it.
+//! What the commands that use an API share: the choice of the API, its client, and progress bars.
 
 use std::time::Duration;
 
 use anyhow::Result;
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{print, progress};
-use crate::commands::api::{Client, DEFAULT_TIMEOUT_SECONDS, Service, UnreadableSkill};
+use super::print;
+use crate::commands::api::{Client, DEFAULT_TIMEOUT_SECONDS, Event, Service, UnreadableSkill};
 use crate::commands::remote;
+use crate::text::safe::safe;
 
 pub const ENVIRONMENT: &str = "\
 Environment:
@@ -33,10 +34,10 @@ pub struct ConnectionArgs {
 
 impl ConnectionArgs {
     pub fn connect(&self) -> Result<(Client, ProgressBar)> {
-        let bar = progress::bar(1, "{prefix}{msg} {bar:30} {percent}%")?;
+        let bar = bar(1, "{prefix}{msg} {bar:30} {percent}%")?;
         let client = Client::from_env(self.to)?
             .with_timeout(Duration::from_secs(self.timeout))
-            .with_observer(progress::follow_client(bar.clone()));
+            .with_observer(follow_client(bar.clone()));
         Ok((client, bar))
     }
 }
@@ -44,5 +45,35 @@ impl ConnectionArgs {
 pub fn warn_about(unreadable: &[UnreadableSkill]) {
     for skill in unreadable {
         print::note(&remote::unreadable(skill));
+    }
+}
+
+/// A bar that is cleared when it is dropped.
+pub fn bar(length: usize, template: &str) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template(template)?;
+    Ok(ProgressBar::new(length as u64).with_style(style).with_finish(ProgressFinish::AndClear))
+}
+
+/// An observer for a client, which says why a request is about to be made again.
+pub fn print_retries(bar: ProgressBar) -> impl Fn(Event<'_>) + Send + Sync {
+    move |event| {
+        if let Event::Retrying { error, wait } = event {
+            bar.suspend(|| print::note(&safe!("{}; trying again in {}", error.message, format!("{wait:.0?}"))));
+        }
+    }
+}
+
+/// Like [`print_retries`], but the client's searches and uploads also move the bar.
+pub fn follow_client(bar: ProgressBar) -> impl Fn(Event<'_>) + Send + Sync {
+    let print_retry = print_retries(bar.clone());
+    move |event| {
+        let (message, done, total) = match event {
+            Event::Searching { done, total } => ("reading the deployed skills", done, total),
+            Event::Sending { done, total } => ("sending", done, total),
+            Event::Retrying { .. } => return print_retry(event),
+        };
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+        bar.set_message(message);
     }
 }

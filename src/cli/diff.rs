@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::input::{ConfigArgs, TokenArgs};
+use super::lint;
 use super::print::{self, Status};
-use super::strict;
 use crate::commands::diff::report::{json, markdown, text};
 use crate::commands::diff::{self, DiffInput};
 use crate::config::{self, ExcludeFlag, Flags};
@@ -84,12 +84,12 @@ pub fn run(args: &Args) -> Result<Status> {
     let options = args.options()?;
     let mut comparison = diff::run(&DiffInput::new(&args.base, &args.path, &options)?, &options)?;
     comparison.report.failing_warnings =
-        strict::failing_warnings(&comparison.report, &comparison.found, args.strict, args.no_strict);
+        lint::failing_warnings(&comparison.report, &comparison.found, args.strict, args.no_strict);
     let base = args.base.to_string_lossy();
     match args.format {
-        Format::Text => print::styled(&text::render(&comparison, &base, print::width()))?,
-        Format::Json => print::json(&json::render(&comparison))?,
-        Format::Markdown => print::plain(&markdown::render(&comparison, &base))?,
+        Format::Text => print::styled(&text(&comparison, &base, print::width()))?,
+        Format::Json => print::json(&json(&comparison))?,
+        Format::Markdown => print::plain(&markdown(&comparison, &base))?,
     }
     let gains = args.fail_on.contains(&FailOn::Capabilities) && comparison.gained_capabilities() > 0;
     Ok(print::exit_status(&comparison.report).max(Status::findings_if(gains)))

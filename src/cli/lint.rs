@@ -4,15 +4,16 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use foldhash::HashSet;
 
 use super::input::{Input, TokenArgs};
 use super::print::{self, Status};
-use super::{fix, strict, watch};
+use super::{fix, watch};
 use crate::config::{self, Flags};
 use crate::engine::{BaselineChoice, Checker, DEFAULT_BASELINE, Options, Peers, Report};
 use crate::fs::{Disk, FileSource, git};
 use crate::hosts::{Severity, Targets};
-use crate::output::{Format, json, overview, summary};
+use crate::output::{Format, json, statistics, summary};
 use crate::package::discover::Found;
 use crate::paths;
 use crate::text::safe::safe;
@@ -157,7 +158,7 @@ impl Args {
                 diagnostic.fix.take_if(|fix| fix.is_safe || self.unsafe_fixes);
             }
         }
-        report.failing_warnings = strict::failing_warnings(&report, &found, self.strict, self.no_strict);
+        report.failing_warnings = failing_warnings(&report, &found, self.strict, self.no_strict);
         if self.quiet {
             report.hidden_warnings = report.count(Severity::Warning);
             report.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
@@ -209,7 +210,7 @@ fn show(report: &Report, args: &Args) -> Result<()> {
         Format::Full if args.format.is_none() => {
             // A user who asks for one rule wants to see its findings.
             let is_one_rule = args.select.len() == 1 && args.extend_select.is_empty();
-            print::styled(&overview::render(report, !is_one_rule, width))
+            print::styled(&statistics::render(report, !is_one_rule, width))
         }
         Format::Full | Format::Concise => findings().and_then(|()| print::wrapped(&summary())),
         Format::Json if statistics => print::json(&json::with_statistics(report)),
@@ -228,4 +229,32 @@ pub fn protect_file_names(mut arguments: Vec<OsString>) -> Vec<OsString> {
         }
     }
     arguments
+}
+
+/// Either flag overrides the configs.
+pub fn failing_warnings(report: &Report, found: &Found, strict: bool, no_strict: bool) -> usize {
+    match (strict, no_strict) {
+        (true, _) => report.count(Severity::Warning),
+        (_, true) => 0,
+        _ => configured_warnings(report, found),
+    }
+}
+
+/// Each skill follows its own config, so one part of a repository can be strict before the others are.
+fn configured_warnings(report: &Report, found: &Found) -> usize {
+    let skills = found.roots.iter().map(|root| (root.path(), &root.config));
+    let manifests = found.manifests.iter().map(|(file, config)| (file.as_path(), config));
+    let folders = found.unreadable.iter().map(|folder| (folder.path.as_path(), &folder.config));
+    let strict: HashSet<&Path> = skills
+        .chain(manifests)
+        .chain(folders)
+        .filter(|(_, config)| config.options.strict)
+        .map(|(path, _)| path)
+        .collect();
+    let warnings = report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning);
+    let is_in_strict_archive =
+        |file: &Path| found.archives.iter().any(|it| it.config.options.strict && file.starts_with(&it.folder));
+    warnings
+        .filter(|it| strict.contains(it.skill.as_deref().unwrap_or(&it.file)) || is_in_strict_archive(&it.file))
+        .count()
 }

@@ -6,7 +6,7 @@ use super::input::Input;
 use super::print::{self, OutputFormat, Status};
 use crate::commands::split::{self, SplitPlan};
 use crate::config::{self, Flags};
-use crate::fs::write_all::{FileWrite, write_all};
+use crate::fs::write::{FileWrite, write_all};
 use crate::text::safe::safe;
 use crate::tokens::Tokenizer;
 

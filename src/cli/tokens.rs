@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::connection;
 use super::input::{self, Input, TokenArgs};
 use super::print::{self, OutputFormat, Status};
-use super::progress;
 use crate::commands::api::{Client, DEFAULT_MODEL, PARALLEL_REQUESTS, Service};
 use crate::commands::tokens::report::{self, Method};
 use crate::engine::Checker;
@@ -87,8 +87,8 @@ fn count_exactly(checker: &Checker, found: &Found, model: &str) -> Result<Counte
     count_all(checker, found, &|_| Ok(texts.fetch_add(1, Ordering::Relaxed)));
     let texts = texts.into_inner();
     print::note(&safe!("Counting {} with {}.", counted(texts, "text"), model));
-    let bar = progress::bar(texts, "{bar:30} {pos}/{len}")?;
-    let client = client.with_observer(progress::print_retries(bar.clone()));
+    let bar = connection::bar(texts, "{bar:30} {pos}/{len}")?;
+    let client = client.with_observer(connection::print_retries(bar.clone()));
     // One request goes first, so that a bad key or an outage fails once and not in every thread.
     client.count_tokens(model, "ready")?;
     let failure = OnceLock::new();

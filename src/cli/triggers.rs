@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
 
+use super::connection;
 use super::input::Input;
 use super::print::{self, OutputFormat, Status};
-use super::progress;
 use crate::commands::api::{Client, DEFAULT_TIMEOUT_SECONDS, Service};
 use crate::commands::doctor::Machine;
 use crate::commands::triggers::report::{self, TriggerReport};
@@ -159,14 +159,14 @@ fn find_rivals(args: &Args, via: Via) -> Result<(Vec<Rival>, Vec<String>)> {
 
 fn ask<'a>(args: &Args, via: Via, model: Option<&str>, suites: &'a [Suite]) -> Result<(Vec<CaseResult<'a>>, Spent)> {
     let (runs, timeout) = (args.runs.into(), Duration::from_secs(args.timeout));
-    let bar = progress::bar(triggers::count_calls(suites, runs), "{bar:30} {pos}/{len} calls")?;
+    let bar = connection::bar(triggers::count_calls(suites, runs), "{bar:30} {pos}/{len} calls")?;
     let run = |backend: &dyn Backend| {
         bar.tick();
         triggers::run(suites, backend, runs, &|| bar.inc(1))
     };
     let run_with_api = |service| {
         let client =
-            Client::from_env(service)?.with_timeout(timeout).with_observer(progress::print_retries(bar.clone()));
+            Client::from_env(service)?.with_timeout(timeout).with_observer(connection::print_retries(bar.clone()));
         run(&ApiModel { client, model: model.unwrap_or_default() })
     };
     match via {

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::exclude::Excludes;
 use super::options::{ConfigOptions, Include};
-use super::patterns::{PatternIndex, Patterns};
+use super::patterns::{Excludes, PatternIndex, Patterns};
 use super::settings::{Flags, Settings};
 use crate::fs::FileSource;
 use crate::hosts::Targets;

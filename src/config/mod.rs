@@ -1,6 +1,5 @@
 //! Reads `skillcheck.toml` and the flags, and resolves them into the settings for a path.
 
-mod exclude;
 mod file;
 mod keys;
 mod lookup;
@@ -8,10 +7,10 @@ mod options;
 mod patterns;
 mod settings;
 
-pub use exclude::ExcludeFlag;
 pub use file::{Config, SharedFiles, parse_targets, similar_rule, unknown_rule};
 pub use keys::{ConfigKey, keys};
 pub use lookup::{Configs, FILE_NAME, Lookup};
+pub use patterns::ExcludeFlag;
 pub use settings::{Flags, Settings};
 
 pub fn json_schema() -> schemars::Schema {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::exclude::ExcludeFlag;
 use super::options::LimitOptions;
+use super::patterns::ExcludeFlag;
 use crate::hosts::{Severity, Targets};
 use crate::tokens::Tokenizer;
 

@@ -1,11 +1,9 @@
 //! A SKILL.md's frontmatter: where it is, what its author meant, and where YAML disagrees.
 
 mod delimiters;
-mod flow_list;
 mod layout;
 mod recovery;
 mod repair;
-mod syntax_error;
 pub mod write;
 pub mod yaml;
 
@@ -17,7 +15,7 @@ use yaml::{MapEntry, Node, Style, Type, Value};
 
 pub use delimiters::{Block, is_skill_field};
 pub use layout::{is_prose_key, key_of};
-pub use syntax_error::{SyntaxError, SyntaxErrorKind};
+pub use recovery::{SyntaxError, SyntaxErrorKind};
 
 #[derive(Clone, Debug, Default)]
 pub struct Frontmatter {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::layout::{is_content, is_prose_key, key_of};
-use super::syntax_error::{SyntaxError, SyntaxErrorKind};
+use super::recovery::{SyntaxError, SyntaxErrorKind};
+use super::write;
 use super::yaml::{self, Node, Style, Value};
-use super::{flow_list, write};
 use crate::text::edit::Edit;
 use crate::text::lines;
 
@@ -108,7 +108,7 @@ pub fn in_scalar(
     let may_be_list = !is_prose_key(key) && !matches!(key, "name" | "metadata" | "hooks") && !key.ends_with("-tools");
     if syntax_error.kind == SyntaxErrorKind::Leading('[')
         && may_be_list
-        && let Some((items, repair)) = flow_list::repair(text, span.clone())
+        && let Some((items, repair)) = repair(text, span.clone())
     {
         syntax_error.kind = SyntaxErrorKind::ListItem;
         syntax_error.repair = Some(repair);
@@ -230,4 +230,41 @@ pub fn fold(raw: &str) -> String {
         folded.push_str(line);
     }
     folded
+}
+
+/// The items that were typed at `span`, and the edit that quotes each. `None` if that is not one list on one line.
+pub fn repair(text: &str, span: Range<usize>) -> Option<(Vec<Node>, Edit)> {
+    let inner = text[span.clone()].strip_prefix('[')?.strip_suffix(']').filter(|inner| !inner.contains('\n'))?;
+    let (mut items, mut written) = (Vec::new(), Vec::new());
+    for part in split_at_commas(inner)? {
+        let typed = inner[part.clone()].trim();
+        let start = span.start + 1 + part.end - inner[part].trim_start().len();
+        let quoted = if typed.starts_with(['"', '\'']) { typed.to_owned() } else { write::quoted(typed) };
+        let read = parse_value(&format!("item: {quoted}"))?.text()?.to_owned();
+        // `key: value` in a list is a map, and quotes would turn it into text.
+        if read.is_empty() || (quoted != typed && typed.contains(": ")) {
+            return None;
+        }
+        items.push(Node::new(start..start + typed.len(), Value::Scalar(read), Style::AsTyped));
+        written.push(quoted);
+    }
+    Some((items, Edit::replace(span, format!("[{}]", written.join(", ")))))
+}
+
+/// A comma inside a glob's braces or a tool's parentheses separates nothing. `None` if the brackets do not pair up.
+fn split_at_commas(inner: &str) -> Option<Vec<Range<usize>>> {
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    for (at, character) in inner.char_indices() {
+        match character {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.checked_sub(1)?,
+            ',' if depth == 0 => {
+                parts.push(start..at);
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    parts.push(start..inner.len());
+    (depth == 0).then_some(parts)
 }

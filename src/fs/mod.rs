@@ -12,14 +12,12 @@ pub mod git;
 mod ignore;
 
 mod memory;
-mod overlay;
 mod pattern_filter;
 mod patterns;
 mod source;
 pub mod staging;
 mod tree;
 pub mod write;
-pub mod write_all;
 pub mod zip;
 
 pub use disk::{Disk, as_entered};

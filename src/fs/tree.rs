@@ -8,8 +8,7 @@ use std::sync::Arc;
 use super::checkout::Checkout;
 use super::disk::Disk;
 use super::ignore::{Filter, IgnoreCache, Purpose};
-use super::memory::Memory;
-use super::overlay::Overlay;
+use super::memory::{Memory, Overlay};
 use super::source::FileSource;
 use crate::paths;
 

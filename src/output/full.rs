@@ -11,7 +11,7 @@ use miette::{
 use rayon::prelude::*;
 
 use super::concise;
-use super::item::Item;
+use super::groups::Item;
 use super::style::{BOLD, DIM, paint};
 use super::width::{self, Width, plain_cells};
 use crate::engine::diagnostic::Location;

@@ -1,15 +1,11 @@
 //! Renders results as text for people and for programs. Each format has its own file.
 
-mod ci_location;
+mod ci;
 pub mod concise;
 pub mod escape;
 mod full;
-mod github;
-mod gitlab;
 mod groups;
-mod item;
 pub mod json;
-pub mod overview;
 pub mod patch;
 pub mod safe_json;
 mod sarif;
@@ -26,7 +22,7 @@ use crate::engine::diagnostic::Diagnostic;
 use crate::hosts::Severity;
 use crate::limits;
 use crate::text::safe::SafeText;
-use item::Item;
+use groups::Item;
 use safe_json::SafeJson;
 use width::Width;
 
@@ -70,9 +66,9 @@ impl Format {
             Self::Full => Rendered::Text(full::render(&shown.into_iter().map(Item::new).collect::<Vec<_>>(), width)),
             Self::Concise => Rendered::Text(concise::render(&shown)),
             Self::Json => Rendered::Json(json::render(report, &shown)),
-            Self::Github => Rendered::WorkflowCommands(github::render(&shown)),
+            Self::Github => Rendered::WorkflowCommands(ci::github(&shown)),
             Self::Sarif => Rendered::Json(sarif::render(report, &shown)),
-            Self::Gitlab => Rendered::Json(gitlab::render(&shown)),
+            Self::Gitlab => Rendered::Json(ci::gitlab(&shown)),
         }
     }
 }

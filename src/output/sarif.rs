@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::ci_location::{self, CiLocation};
+use super::ci::{self, CiLocation};
 use super::escape::{encode_path, without_links};
 use super::safe_json::SafeJson;
 use crate::engine::Report;
@@ -20,7 +20,7 @@ pub fn render(report: &Report, shown: &[&Diagnostic]) -> SafeJson {
     // A service compares the rules of two runs, so those without a finding are listed too.
     let mut rules: Vec<&Rule> = rules::all().collect();
     rules.sort_by_key(|rule| rule.name);
-    let results = ci_location::with_fingerprints(shown).into_iter().map(|(diagnostic, fingerprint)| {
+    let results = ci::with_fingerprints(shown).into_iter().map(|(diagnostic, fingerprint)| {
         json!({
             "ruleId": diagnostic.rule.name,
             "ruleIndex": rules.partition_point(|rule| rule.name < diagnostic.rule.name),

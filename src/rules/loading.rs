@@ -4,10 +4,9 @@
 //! line scanner, which may then accept a second error or misread a valid field.
 
 use super::context::Context;
-use super::finding::Finding;
+use super::finding::{self, Finding};
 use super::frontmatter::yaml::UNSUPPORTED_YAML;
 use super::rule::Rule;
-use super::subject;
 use crate::hosts::effect::OK;
 use crate::hosts::loading::{self, Problem};
 use crate::hosts::{self, Effect, Effects, LoadError, Loader, Outcome, Stage, Target, Targets};
@@ -80,7 +79,7 @@ fn find_cause(context: &Context, error: &LoadError, causes: &Findings) -> Option
 }
 
 fn generic_finding(skill: &Skill, error: &LoadError) -> Finding {
-    let subject = error.subject.map_or_else(|| subject::from_parser_message(&error.message), str::to_owned);
+    let subject = error.subject.map_or_else(|| finding::from_parser_message(&error.message), str::to_owned);
     Finding::mistake(Effects::MAY_BREAK_PARSING, format!("YAML parsers disagree on this line: {}", error.message))
         .subjects([subject])
         .at(lines::line_at(skill.text(), error.offset), "")

@@ -12,7 +12,6 @@ mod registry;
 mod rule;
 mod safety;
 mod sets;
-mod subject;
 mod upload;
 
 pub use body::leftovers::conflict_marker;
@@ -25,6 +24,7 @@ pub use file::checkout::SYMLINK_AS_TEXT;
 pub use file::encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE, too_many_findings};
 pub use file::placement::LOOSE_SKILL_FILE;
 
+pub use finding::Subject;
 use finding::in_groups;
 pub use finding::{Finding, Fix, FixAction};
 pub use loading::apply_loaders;
@@ -40,6 +40,5 @@ pub use safety::secrets::EXPOSED_SECRET;
 pub use sets::conflicts::DUPLICATE_NAME;
 pub use sets::member::Member;
 pub use sets::mirrors::STALE_COPY;
-pub use subject::Subject;
 pub use upload::archive::ARCHIVE_LAYOUT;
 pub use upload::release::apply_to_release;

@@ -9,8 +9,7 @@ use std::thread::LocalKey;
 
 use super::characters::{ASCII_KINDS, CharacterKind};
 use super::memo::Memo;
-use super::normalize::normalize;
-use super::runs::{Run, run_at};
+use super::normalize::{Run, normalize, run_at};
 use super::scan;
 use super::trie::Trie;
 use super::window::Window;

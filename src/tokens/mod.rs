@@ -5,7 +5,6 @@ mod claude;
 mod memo;
 mod normalize;
 mod openai;
-mod runs;
 mod scan;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! Cuts 64 bytes into runs at once, as masks of bits. A loop over the bytes would mispredict the end of every run.
 
 use super::characters::{CharacterKind, kind};
-use super::runs::{Run, run_at};
+use super::normalize::{Run, run_at};
 use super::scan::{self, Block, WIDTH};
 
 /// A cache key reads this many bytes from the start of a run, even if the run is shorter.

@@ -15,10 +15,9 @@ use ureq::{Agent, Body, Proxy, RequestBuilder, SendBody};
 use super::chat::Dialect;
 use super::endpoint::Endpoint;
 use super::error::Error;
-use super::multipart::Form;
-use super::pace::{Next, Pacer};
-use super::retry::Retry;
+use super::retry::{Next, Pacer, Retry};
 use super::service::Service;
+use super::skills::Form;
 use crate::limits;
 
 pub const PARALLEL_REQUESTS: usize = 4;

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{PartKind, Skipped};
 use crate::fs::{DirEntry, FileKind, FileSource, Next};
 use crate::inspect::capabilities::plugin_folder_of;
-use crate::package::SKILL_FILE;
-use crate::package::discover;
+use crate::package::{SKILL_FILE, discover};
 use crate::paths;
 
 pub struct Folder {

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::sides::{Side, Sides};
+use super::run::{Side, Sides};
 use crate::package::discover::{Root, Set};
 use crate::package::skill::Skill;
 use crate::parallel;

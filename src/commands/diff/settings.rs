@@ -8,9 +8,9 @@ use foldhash::HashSet;
 use serde::Serialize;
 use similar::{Algorithm, ChangeTag};
 
+use super::Change;
 use super::base::DiffInput;
-use super::result::Change;
-use super::sides::Sides;
+use super::run::Sides;
 use crate::config::{self, Lookup};
 use crate::engine::{DEFAULT_BASELINE, Options};
 use crate::fs::{FileTree, IgnoreFile};

@@ -7,8 +7,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::limit::{self, InstalledUsage, UserLimit};
 use super::machine::Machine;
+use super::reader::InstalledReader;
 use super::skill::{Cause, InstallScope, InstallSource, InstalledSkill, ListingStatus, Problem};
-use super::{claude_code, codex, other_hosts};
+use super::{claude_code, codex, misplaced};
 use crate::hosts::{HostKind, Target, Targets};
 use crate::text::words::quote;
 
@@ -87,7 +88,7 @@ fn collect(machine: &Machine, host: Target, includes_available: bool) -> Collect
     match host {
         Target::ClaudeCode => claude_code::collect(machine, includes_available),
         Target::Codex => codex::collect(machine),
-        _ => other_hosts::collect(machine, host),
+        _ => collect_from_folders(machine, host),
     }
 }
 
@@ -159,4 +160,28 @@ pub fn hide_second_links(machine: &Machine, skills: &mut Vec<InstalledSkill>) {
         }
         true
     });
+}
+
+/// For a host whose settings and plugins are not read.
+fn collect_from_folders(machine: &Machine, target: Target) -> Collected {
+    let top = match target {
+        Target::OpenCode | Target::CopilotCli => machine.project(),
+        _ => &machine.start,
+    };
+    let mut roots: Vec<(InstallScope, PathBuf)> = Vec::new();
+    let personal: Vec<PathBuf> = target.host().home_folders.iter().map(|name| machine.home.join(name)).collect();
+    for folder in machine.folders_up_to(top) {
+        let in_project = target.host().project_folders.iter().map(|name| folder.join(name));
+        roots.extend(in_project.filter(|root| !personal.contains(root)).map(|root| (InstallScope::Project, root)));
+    }
+    roots.extend(personal.iter().map(|root| (InstallScope::Personal, root.clone())));
+
+    let reader = InstalledReader::new(machine, target);
+    let mut skills = roots.iter().flat_map(|(scope, root)| reader.own_folder(root, *scope)).collect();
+    hide_second_links(machine, &mut skills);
+    hide_shadowed(machine, &mut skills);
+    let roots: Vec<PathBuf> = roots.into_iter().map(|(_, root)| root).collect();
+    misplaced::add(&reader, &roots, personal.first().unwrap_or(&machine.home), &mut skills);
+    let note = format!("Only the skills folders of {} are checked, not its settings or plugins.", target.title());
+    Collected { skills, notes: vec![note], ..Collected::default() }
 }

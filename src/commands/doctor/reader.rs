@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::machine::Machine;
-use super::placement;
+use super::misplaced;
 use super::scan::{self, CandidateKind};
 use super::skill::{Cause, InstallScope, InstallSource, InstalledSkill, ListingStatus, Problem};
 use crate::frontmatter::Frontmatter;
@@ -39,7 +39,7 @@ impl<'a> InstalledReader<'a> {
                 }
                 _ => InstalledSkill::new(&candidate.file, source, ListingEntry::new(&candidate.name, "")),
             };
-            if let Some(problem) = placement::problem(self, root, &candidate, plugin.is_some()) {
+            if let Some(problem) = misplaced::problem(self, root, &candidate, plugin.is_some()) {
                 skill.hide(problem);
             }
             skills.push(skill);

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::mem;
+use std::ops::Range;
 
 use super::contents::BundleChange;
-use super::spans::{self, SpanMap};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{self, Policy};
 use crate::package::SKILL_FILE;
@@ -13,7 +13,7 @@ use crate::package::left_out::{LeftOut, Reason};
 use crate::package::skill::files::Files;
 use crate::package::skill::{File, Skill};
 use crate::rules::{self, Rule};
-use crate::text::edit::Edit;
+use crate::text::edit::{self, Edit};
 use crate::text::words;
 
 pub struct Bundle {
@@ -69,7 +69,7 @@ impl Bundle {
         let mut edited = Vec::new();
         for (path, edits) in edits_by_path.into_iter().filter(|(_, edits)| !edits.is_empty()) {
             let Some(file) = self.skill.files.get(&path) else { continue };
-            let (text, map) = spans::apply(file.text(), edits);
+            let (text, map) = apply(file.text(), edits);
             if let Some(bytes) = file.source().ok().and_then(|source| source.encode(&text)) {
                 self.originals.entry(path).or_insert_with(|| (file.text().to_owned(), Vec::new())).1.push(map);
                 edited.push(file.with_bytes(bytes));
@@ -109,5 +109,53 @@ impl Bundle {
             file.filter(|_| skill.layout.is_none()).map_or_else(|| skill.locate(path), |file| file.origin.clone());
         // Only `lint` applies fixes.
         Some(Diagnostic { file, skill: Some(skill.root.path().to_owned()), fix: None, ..diagnostic })
+    }
+}
+
+/// Each edit's range after and before it, in order.
+pub struct SpanMap(Vec<(Range<usize>, Range<usize>)>);
+
+/// `text` with the edits applied, and the map back. As in [`edit::apply`], an edit that overlaps an earlier one is
+/// skipped.
+pub fn apply(text: &str, mut edits: Vec<Edit>) -> (String, SpanMap) {
+    edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+    let (mut ranges, mut new_end, mut old_end) = (Vec::new(), 0, 0);
+    for edit in &edits {
+        if let Some(kept) = edit.span.start.checked_sub(old_end) {
+            let new_start = new_end + kept;
+            new_end = new_start + edit.text.len();
+            old_end = edit.span.end;
+            ranges.push((new_start..new_end, edit.span.clone()));
+        }
+    }
+    (edit::apply(text, &edits), SpanMap(ranges))
+}
+
+impl SpanMap {
+    /// Any part of a replacement maps to all the text that it replaced.
+    pub fn original(&self, span: Range<usize>) -> Range<usize> {
+        let start = match self.0[..self.0.partition_point(|(new, _)| new.start <= span.start)].last() {
+            Some((new, old)) if span.start < new.end => old.start,
+            Some((new, old)) => old.end + (span.start - new.end),
+            None => span.start,
+        };
+        let end = match self.0[..self.0.partition_point(|(new, _)| new.start < span.end)].last() {
+            Some((new, old)) => old.end + span.end.saturating_sub(new.end),
+            None => span.end,
+        };
+        start..end.max(start)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spans_map_back_across_insertions_deletions_and_replacements() {
+        let old = "one two three four";
+        let (new, map) = apply(old, vec![Edit::replace(8..13, "3!"), Edit::insert(0, "zero "), Edit::delete(4..8)]);
+        assert_eq!(new, "zero one 3! four");
+        assert_eq!([0..4, 5..8, 10..11, 12..16].map(|span| &old[map.original(span)]), ["", "one", "three", "four"]);
     }
 }

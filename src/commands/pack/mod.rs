@@ -12,12 +12,11 @@ mod output;
 mod packer;
 mod plugin;
 mod release;
-mod row;
 mod shared;
-mod spans;
 mod zip;
 
 pub use contents::{BundleChange, Contents};
+pub use contents::{PackResult, PackRow};
 pub use output::Channel;
 pub use output::Output;
 #[cfg(fuzzing)]
@@ -25,5 +24,4 @@ pub use packer::adapted;
 pub use packer::{PackOptions, Packer};
 pub use plugin::PLACEHOLDER_URL;
 pub use release::{Release, Request};
-pub use row::{PackResult, PackRow};
 pub use zip::{ZipEntry, write as write_zip};

@@ -6,11 +6,10 @@ use anyhow::{Result, anyhow};
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::contents::Contents;
+use super::contents::{Contents, PackResult, PackRow};
 use super::output::{self, Channel, Output};
 use super::packer::Packer;
 use super::plugin::{self, PluginPlan};
-use super::row::{PackResult, PackRow};
 use super::{adapt, index};
 use crate::engine::Checker;
 use crate::fs::{checksums, write};

@@ -1,6 +1,5 @@
 //! `skillcheck show`: what the model sees of a skill, and what the skill may do.
 pub mod report;
-pub mod tree;
 pub mod view;
 
 use crate::text::safe::{SafeText, safe};

@@ -4,11 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::tree::TreeNode;
-use super::view::{HostEntry, View};
+use super::view::{HostEntry, TreeNode, View};
 use crate::commands::tokens::report::Method;
-use crate::commands::tokens::set_report;
-use crate::commands::tokens::sets::Listing;
+use crate::commands::tokens::sets::{self, Listing};
 use crate::hosts::{Outcome, Target};
 use crate::inspect::capabilities::{Capabilities, Hook, NetworkHost};
 use crate::output::safe_json::SafeJson;
@@ -33,7 +31,7 @@ pub fn text(views: &[View], tokenizer: Tokenizer, has_arguments: bool, width: Wi
         let host_views: Vec<&View> = views.iter().filter(|view| view.host_entry.host == host).collect();
         let listings = listings(&host_views);
         parts.push(entries(host, &host_views, &name_only(&listings), width));
-        parts.push(set_report::text(&listings, |budget| budget == host));
+        parts.push(sets::text(&listings, |budget| budget == host));
     }
     let shows_bodies = views.len() <= MAX_BODIES || has_arguments;
     for view in views {

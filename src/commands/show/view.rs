@@ -1,18 +1,20 @@
-//! What one host shows to the model.
+//! What one host shows to the model: a skill's entry, its body and its tree of references.
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use foldhash::HashMap;
+use serde::Serialize;
 
-use super::tree::{self, TreeNode};
 use crate::engine::outcomes::{self, OutcomeReason};
 use crate::frontmatter::Frontmatter;
 use crate::hosts::claude_code::body;
 use crate::hosts::{ListingEntry, Outcome, Target, loading};
 use crate::inspect::capabilities::Capabilities;
 use crate::inspect::cost::{Cost, host_of, require_readable};
+use crate::inspect::file::{FilePath, FileUse};
 use crate::package::skill::{Skill, entries};
 use crate::rules::{DESCRIPTION_CUT, DESCRIPTION_TOO_LONG, UNREADABLE_FILE};
 use crate::text::secrets;
@@ -53,7 +55,7 @@ impl View {
     pub fn new(skill: &Skill, tokenizer: Tokenizer, arguments: Option<&str>) -> Result<Self> {
         let (host_entry, loaded) = load(skill)?;
         let mut cost = Cost::new(&loaded, host_entry.host, &|text| Ok(tokenizer.count(text)))?;
-        let files = tree::build(&loaded, &cost);
+        let files = build(&loaded, &cost);
         let filled =
             arguments.map_or(loaded.body().into(), |typed| Cow::from(body::with_arguments(loaded.skill_file(), typed)));
         if arguments.is_some() {
@@ -120,4 +122,53 @@ fn as_loaded_by_host(written: &Skill, host: Target) -> Cow<'_, Skill> {
         block.body_start = written.text().len();
     }
     skill
+}
+
+#[derive(Serialize)]
+pub struct TreeNode {
+    #[serde(flatten)]
+    pub file: FilePath,
+    /// `text`, `script`, `binary` or `unreadable`.
+    pub kind: &'static str,
+    /// Only for text.
+    pub tokens: Option<usize>,
+    /// The number of references from SKILL.md to the file; `None` if the file cannot be reached.
+    pub hops: Option<usize>,
+    /// The file that refers to this one.
+    pub from: Option<FilePath>,
+    /// Whether this is the last child of `from`.
+    #[serde(skip)]
+    pub is_last: bool,
+}
+
+/// Lists the files depth first, each under its parent on the shortest path from SKILL.md. Unreachable files come last.
+pub fn build(skill: &Skill, cost: &Cost) -> Vec<TreeNode> {
+    let (graph, files) = (skill.full_graph(), &skill.files.kept);
+    let (mut children, mut unreachable) = (vec![Vec::new(); files.len()], Vec::new());
+    for (index, _) in skill.own_files().filter(|(index, _)| *index != skill.main_index) {
+        match graph.route(index) {
+            Some(route) => children[route.from].push(index),
+            None => unreachable.push(index),
+        }
+    }
+    let (mut order, mut pending) = (Vec::new(), vec![skill.main_index]);
+    while let Some(index) = pending.pop() {
+        order.push(index);
+        pending.extend(children[index].iter().rev());
+    }
+    let resources = cost.resources.iter().map(|resource| (&resource.file.in_skill, resource.tokens));
+    let tokens: HashMap<&String, usize> = resources.chain([(&skill.main().path, cost.body)]).collect();
+    let node = |index: usize| {
+        let (file, route) = (&files[index], graph.route(index));
+        let from = route.filter(|route| route.hops > 0).map(|route| route.from);
+        TreeNode {
+            file: FilePath::new(skill, &file.path),
+            kind: if index == skill.main_index { FileUse::Text } else { FileUse::from_file(file) }.name(),
+            tokens: tokens.get(&file.path).copied(),
+            hops: route.map(|route| route.hops),
+            from: from.map(|from| FilePath::new(skill, &files[from].path)),
+            is_last: from.is_none_or(|from| children[from].last() == Some(&index)),
+        }
+    };
+    order.into_iter().chain(unreachable).map(node).collect()
 }

@@ -25,7 +25,7 @@ pub struct Draft {
 
 impl Draft {
     /// `sections` are in the body's order, and do not overlap.
-    pub fn new(body: &Body, sections: &[&Section]) -> Self {
+    pub(super) fn new(body: &Body, sections: &[&Section]) -> Self {
         let paths = names::paths(body, sections);
         let relinker = Relinker::new(body, sections, &paths);
         let composer = Composer { body, sections, paths: &paths, relinker, ending: lines::ending(body.text) };

@@ -8,10 +8,9 @@ mod pins;
 mod relink;
 pub mod report;
 mod sections;
-mod size;
 mod topics;
-mod verify;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -30,9 +29,7 @@ use compose::Draft;
 use phrases::Phrases;
 use sections::Section;
 
-#[cfg(feature = "lsp")]
-pub use size::SIZE_RULES;
-pub use size::Size;
+pub use choose::{SIZE_RULES, Size};
 
 /// Each attempt after the first corrects an estimate, or keeps a section whose move caused a finding.
 const MAX_ATTEMPTS: usize = 24;
@@ -113,7 +110,7 @@ impl SplitPlan {
                 needed = needed.raised(saved, after.minus(self.limit));
                 continue;
             }
-            let Some(problem) = verify::problem(&draft, findings) else {
+            let Some(problem) = problem(&draft, findings) else {
                 let moved = |(section, path): (&&Section, String)| Moved {
                     heading: section.title.clone(),
                     path,
@@ -194,4 +191,42 @@ impl<'a> Body<'a> {
         let sections = sections::find(skill, &details, phrases);
         Self { tree, skill, text: skill.text(), details, graph: skill.full_graph(), phrases, sections }
     }
+}
+
+pub struct DraftProblem {
+    pub message: String,
+    /// The moved sections, by index, that it may go away without.
+    pub causes: Vec<usize>,
+}
+
+/// What is wrong with the draft that was not wrong `before`.
+pub fn problem(draft: &Draft, before: &[Diagnostic]) -> Option<DraftProblem> {
+    if let Some(path) = draft.paths.iter().find(|path| draft.skill.files.get(path).is_none()) {
+        let message = format!("{} would be ignored or excluded, so it would not ship with the skill", quote(path));
+        return Some(DraftProblem { message, causes: Vec::new() });
+    }
+    let after = engine::check_skill(&draft.skill);
+    // A finding may move with its text, and then name another path. So findings are counted, not matched.
+    let is_more = |finding: &&Diagnostic| {
+        let count = |all: &[Diagnostic]| {
+            let alike = all.iter().filter(|it| it.rule.name == finding.rule.name && it.severity == finding.severity);
+            let subjects: BTreeSet<_> = alike.clone().flat_map(|it| &it.subjects).map(|it| &it.text).collect();
+            (alike.count(), subjects.len())
+        };
+        let (old, new) = (count(before), count(&after));
+        new.0 > old.0 || new.1 > old.1
+    };
+    let mut rules = BTreeSet::new();
+    let first = after.iter().filter(|it| rules.insert((it.rule.name, it.severity))).find(is_more)?;
+    let alike = || after.iter().filter(|it| it.rule.name == first.rule.name);
+    let is_new = |finding: &&Diagnostic| !before.iter().any(|old| old.message == finding.message);
+    let section_of =
+        |finding: &Diagnostic| draft.paths.iter().position(|path| draft.skill.locate(path) == finding.file);
+    let mut causes: Vec<usize> = alike().filter(is_new).filter_map(section_of).collect();
+    if causes.is_empty() && !SIZE_RULES.contains(&first.rule.name) {
+        causes = alike().filter_map(section_of).collect();
+    }
+    let shown = alike().find(is_new).unwrap_or(first);
+    let message = format!("the split would add a {} finding: {}", quote(shown.rule.name), shown.message);
+    Some(DraftProblem { message, causes })
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::sections::Section;
 use super::{Body, names};
 use crate::package::skill::File;
-use crate::package::skill::anchors::{self, Anchors};
 use crate::package::skill::links::Destination;
 use crate::package::skill::markdown::{Details, Link};
+use crate::package::skill::outline::{self, Anchors};
 use crate::paths;
 use crate::text::edit::{self, Edit};
 
@@ -35,17 +35,17 @@ impl<'a> Relinker<'a> {
     pub fn new(body: &'a Body, sections: &'a [&'a Section], paths: &'a [String]) -> Self {
         let headings = &body.details.titles;
         let stays = |at: &usize| !sections.iter().any(|section| section.content.contains(at));
-        let mut new_anchors = anchors::on_github(headings.iter().filter(|(at, _)| stays(at)));
+        let mut new_anchors = outline::on_github(headings.iter().filter(|(at, _)| stays(at)));
         new_anchors.retain(|(at, _)| !sections.iter().any(|section| section.heading.contains(at)));
         let cuts: Vec<Edit> = sections.iter().map(|section| Edit::replace(section.content.clone(), "\n")).collect();
         let mut loose_anchors = vec![(Home::Main, Anchors::new(&edit::apply(body.text, &cuts)))];
         for (index, section) in sections.iter().enumerate() {
             let span = section.heading.start..section.content.end;
-            new_anchors.extend(anchors::on_github(headings.iter().filter(|(at, _)| span.contains(at))));
+            new_anchors.extend(outline::on_github(headings.iter().filter(|(at, _)| span.contains(at))));
             loose_anchors.push((Home::Reference(index), Anchors::new(&body.text[span])));
         }
         new_anchors.sort();
-        Self { body, sections, paths, old_anchors: anchors::on_github(headings.iter()), new_anchors, loose_anchors }
+        Self { body, sections, paths, old_anchors: outline::on_github(headings.iter()), new_anchors, loose_anchors }
     }
 
     pub fn home(&self, offset: usize) -> Home {

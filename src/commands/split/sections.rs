@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::choose::Size;
 use super::phrases::Phrases;
 use super::pins::Pins;
-use super::size::Size;
 use super::{names, topics};
 use crate::package::skill::markdown::{CodeKind, Details};
 use crate::package::skill::{Skill, outline};

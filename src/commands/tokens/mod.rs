@@ -1,4 +1,3 @@
 //! `skillcheck tokens`: what skills add to the model's context.
 pub mod report;
-pub mod set_report;
 pub mod sets;

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::set_report;
-use super::sets::Listing;
+use super::sets::{self, Listing};
 use crate::hosts::limits::METADATA_TOKENS;
 use crate::inspect::cost::{Cost, SectionCost};
 use crate::output::safe_json::SafeJson;
@@ -73,7 +72,7 @@ pub fn text(costs: &[Cost], method: Method, width: Width) -> SafeText {
         [cost] => vec![levels(cost), sections(cost), resources(cost), not_loaded(cost)],
         _ => vec![table(costs, width), summary(costs)],
     };
-    parts.extend([unreadable(costs), set_report::text(&Listing::all(costs), |_| true), method.footnote()]);
+    parts.extend([unreadable(costs), sets::text(&Listing::all(costs), |_| true), method.footnote()]);
     parts.retain(|part| !part.is_empty());
     width.wrap(&SafeText::join(parts, "\n"))
 }

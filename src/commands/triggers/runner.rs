@@ -7,9 +7,9 @@ use anyhow::Result;
 use foldhash::HashMap;
 use serde::Serialize;
 
+use super::api_model;
 use super::backend::{Ask, Backend, ErrorKind, Pick, Via};
 use super::outcome::CaseResult;
-use super::prompt;
 use super::suite::Suite;
 use crate::commands::api::{PARALLEL_REQUESTS, Usage};
 use crate::commands::search::SearchIndex;
@@ -122,10 +122,10 @@ pub fn estimate(suites: &[Suite], via: Via, runs: usize) -> Spent {
         Via::Openai => Tokenizer::O200k,
         Via::Search => return Spent::default(),
     };
-    let tool = tokenizer.count(&serde_json::to_string(&prompt::tool()).unwrap_or_default());
+    let tool = tokenizer.count(&serde_json::to_string(&api_model::tool()).unwrap_or_default());
     let mut input_tokens = 0;
     for suite in suites {
-        let shared = tool + tokenizer.count(&prompt::system(&suite.listing));
+        let shared = tool + tokenizer.count(&api_model::system(&suite.listing));
         input_tokens += suite.questions().iter().map(|query| (shared + tokenizer.count(query)) * runs).sum::<usize>();
     }
     Spent { calls: count_calls(suites, runs), tokens: Usage { input_tokens, ..Usage::default() } }

@@ -1,11 +1,10 @@
 //! What `upload` did, or would do.
 
 mod container;
-mod json;
-mod text;
+mod report;
 
-pub use json::json;
-pub use text::{row, summary};
+pub use report::json;
+pub use report::{row, summary};
 
 use super::api::{Action, Deployed, Error, Service, UnreadableSkill, UploadOutcome};
 use super::pack::Contents;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::scope::CheckedScope;
+use super::apply::CheckedScope;
 use super::{file, version_1};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::report::{BaselineResult, StaleEntry};

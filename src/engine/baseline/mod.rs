@@ -3,7 +3,6 @@
 mod apply;
 mod entries;
 mod file;
-mod scope;
 mod version_1;
 
 pub use apply::{BaselineChoice, Baselines, DEFAULT_FILE};

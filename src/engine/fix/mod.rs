@@ -1,11 +1,16 @@
 //! Applies fixes in memory, and then writes each changed file once. A fix that would add a finding is left out.
 
-mod manifest;
 mod names;
 mod rewrite;
 mod skill;
 
-pub use manifest::plan_manifest;
+use std::path::Path;
+
+use crate::config::Config;
+use crate::engine;
+use crate::fs::FileTree;
+use crate::text::source::Source;
+
 pub use names::keep_names_distinct;
 pub use rewrite::Rewrite;
 #[cfg(feature = "lsp")]
@@ -21,4 +26,28 @@ pub struct FixPlan {
     pub left_out: usize,
     /// The skill's new name, if it gets one.
     new_name: Option<String>,
+}
+
+/// Fixes that overlap wait for the next round. The limit stops two that undo each other.
+const MAX_ROUNDS: usize = 20;
+
+/// What fixing would do to a plugin's manifest. Nothing is written.
+pub fn plan_manifest(tree: &FileTree, path: &Path, config: &Config, includes_unsafe: bool) -> FixPlan {
+    let Ok(old) = tree.read_source(path) else { return FixPlan::default() };
+    let mut file = Rewrite::new(path, &old);
+    let mut count = 0;
+    for _ in 0..MAX_ROUNDS {
+        let fixed = tree.with_changes([(path.to_owned(), file.new.clone())].into_iter().collect());
+        let findings = engine::check_manifest(&*fixed, path, config);
+        let fixes = findings.iter().filter_map(|found| found.fix.as_ref()).filter(|fix| fix.is_safe || includes_unsafe);
+        match file.apply(&Source::decode(file.new.clone()), fixes) {
+            0 => break,
+            applied => count += applied,
+        }
+    }
+    if count == 0 || tree.is_symlink(path) {
+        FixPlan::default()
+    } else {
+        FixPlan { files: vec![file], count, ..FixPlan::default() }
+    }
 }

@@ -3,14 +3,16 @@
 //! A rule only proposes a fix. Here it is tried on the text; `fix::plan` later makes sure that it adds no finding.
 
 mod fields;
-mod paths;
 
 use foldhash::HashMap;
 
 use super::diagnostic::ReportedFinding;
-use crate::package::skill::{File, Skill, is_sample};
+use crate::package::skill::links::Destination;
+use crate::package::skill::{File, Skill, is_sample, mentions};
+use crate::paths;
 use crate::rules::{self, Fix, FixAction};
 use crate::text::edit::Edit;
+use crate::text::lines;
 
 /// Each fix in the frontmatter costs a parse of it. The fixes after these wait for the next round.
 const MAX_PARSES: usize = 50;
@@ -68,7 +70,7 @@ fn safety(skill: &Skill, file: &File, fix: &Fix, parses: &mut usize) -> Safety {
 fn safety_of_edits(skill: &Skill, file: &File, edits: &[Edit], parses: &mut usize) -> Safety {
     let body_start = if file.path == skill.main().path { skill.frontmatter.body_start() } else { 0 };
     let in_body = edits.iter().filter(|edit| edit.span.start >= body_start);
-    let of_body = in_body.map(|edit| paths::safety(skill, file, edit)).max().unwrap_or(Safety::Certain);
+    let of_body = in_body.map(|edit| safety_in_body(skill, file, edit)).max().unwrap_or(Safety::Certain);
     if edits.iter().all(|edit| edit.span.start >= body_start) {
         return of_body;
     }
@@ -81,4 +83,35 @@ fn may_be_template(skill: &Skill, new_name: &str) -> bool {
     let folder = skill.root.path();
     let nearest = crate::paths::relative(&skill.root.file, folder.ancestors().nth(2).unwrap_or(folder));
     !skill.main().path.eq_ignore_ascii_case(new_name) && is_sample(&nearest)
+}
+
+/// How far apart the wrong and the right half of an example may be.
+const EXAMPLE_BYTES: usize = 120;
+
+/// Apart from whitespace, only a path can be certain there.
+fn safety_in_body(skill: &Skill, file: &File, edit: &Edit) -> Safety {
+    let text = file.text();
+    if text[edit.span.clone()].trim() == edit.text.trim() {
+        return Safety::Certain;
+    }
+    // The edit may cover only a part of the path.
+    let (before, after) = lines::context(text, &edit.span);
+    let line = [before, &edit.text, after].concat();
+    let around = mentions::scan(&line, 0).find(|mention| mention.span.contains(&before.len()));
+    let mut written = around.map(|mention| mention.text).into_iter().chain([edit.text.as_str()]);
+    let Some(path) = written.find(|path| resolves(skill, file, path)) else { return Safety::Harmful };
+    let (start, end) = (edit.span.start.saturating_sub(EXAMPLE_BYTES), edit.span.end + EXAMPLE_BYTES + path.len());
+    let nearby = &text[text.ceil_char_boundary(start)..text.floor_char_boundary(end)];
+    // Beside its corrected form, a wrong path may be there to show what not to write.
+    if nearby.contains(path) && !file.markdown().is_in_link(edit.span.start) {
+        Safety::Harmful
+    } else {
+        Safety::Certain
+    }
+}
+
+fn resolves(skill: &Skill, file: &File, path: &str) -> bool {
+    let is_bare_name = || skill.files.kept.iter().any(|file| paths::file_name(&file.path) == path);
+    !path.contains("//")
+        && (matches!(skill.follow(file, path), Destination::File(..) | Destination::Folder) || is_bare_name())
 }

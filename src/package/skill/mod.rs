@@ -1,6 +1,5 @@
 //! One immutable skill: its files, frontmatter, Markdown and reference graph.
 
-pub mod anchors;
 pub mod archive;
 pub mod data;
 pub mod entries;
@@ -8,7 +7,6 @@ pub mod fences;
 mod file;
 pub mod files;
 mod folder;
-mod read_limit;
 
 pub mod graph;
 pub mod links;

@@ -1,16 +1,18 @@
 //! How a skill calls, and is called by, the other skills, commands and agents of its plugin or project.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use foldhash::HashSet;
 use regex::Regex;
 
-use super::components;
+use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
 use crate::hosts::condition::Plugin;
+use crate::package::SKILL_FILE;
 use crate::package::discover::MAX_SIBLINGS;
-use crate::package::plugin::Components;
+use crate::package::plugin::{Agents, Components, Skills};
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::text::constant_regex;
 use crate::text::words::{self, quote};
@@ -67,7 +69,7 @@ fn broken_call(context: &Context) -> Vec<Finding> {
 /// A bare name is not checked: it finds a plugin's skill too, and may mean a skill from somewhere else.
 fn check_skill_call(project: &dyn FileSource, components: &Components, plugin: &str, called: &str) -> Option<Finding> {
     let name = without_namespace(called, plugin)?;
-    let skills = components::skills(project, components);
+    let skills = skills(project, components);
     if skills.manual_only.contains(name) {
         let cause = format!("{} has `disable-model-invocation: true`", quote(called));
         let finding = Finding::on_hosts(Plugin::ManualOnlyCallee, cause);
@@ -78,7 +80,7 @@ fn check_skill_call(project: &dyn FileSource, components: &Components, plugin: &
 }
 
 fn check_agent_call(project: &dyn FileSource, components: &Components, plugin: &str, called: &str) -> Option<Finding> {
-    let known = &components::agents(project, components).names;
+    let known = &agents(project, components).names;
     if let Some(name) = without_namespace(called, plugin) {
         return (!known.contains(&name.to_lowercase())).then(|| missing("agent", plugin, name, known));
     }
@@ -140,7 +142,7 @@ fn blocked_preload(context: &Context) -> Vec<Finding> {
     else {
         return Vec::new();
     };
-    let preloads = &components::agents(project, components).preloads;
+    let preloads = &agents(project, components).preloads;
     let in_plugin = |name: &str| preloads.get(&format!("{}:{name}", skill.root.location.plugin_name.as_ref()?));
     let names = [skill.folder_name.as_str(), skill.name()];
     let Some(agent) = names.into_iter().find_map(|name| preloads.get(name).or_else(|| in_plugin(name))) else {
@@ -152,4 +154,51 @@ fn blocked_preload(context: &Context) -> Vec<Finding> {
             .at(context.value_span(KEY), "")
             .help(format!("remove `{KEY}`, or remove the skill from the agent's `skills`")),
     ]
+}
+
+pub fn skills<'a>(project: &dyn FileSource, components: &'a Components) -> &'a Skills {
+    components.skills.get_or_init(|| {
+        let mut skills = Skills::default();
+        for folder in components.skill_folders(project) {
+            let Some(frontmatter) = read_frontmatter(project, &folder.join(SKILL_FILE)) else { continue };
+            for name in frontmatter.text("name").into_iter().chain([paths::name_of(&folder)]) {
+                let is_new = skills.names.insert(name.to_owned());
+                if frontmatter.flag("disable-model-invocation") != Some(true) {
+                    skills.manual_only.remove(name);
+                } else if is_new {
+                    skills.manual_only.insert(name.to_owned());
+                }
+            }
+        }
+        for (prefix, file) in components.command_files(project) {
+            let name = prefix + stem(&file);
+            skills.manual_only.remove(&name);
+            skills.names.insert(name);
+        }
+        skills
+    })
+}
+
+pub fn agents<'a>(project: &dyn FileSource, components: &'a Components) -> &'a Agents {
+    components.agents.get_or_init(|| {
+        let mut agents = Agents::default();
+        for (prefix, file) in components.agent_files(project) {
+            let Some(frontmatter) = read_frontmatter(project, &file) else { continue };
+            agents.names.insert((prefix + frontmatter.text("name").unwrap_or(stem(&file))).to_lowercase());
+            let Some(skills) = frontmatter.get("skills") else { continue };
+            let values = skills.items().iter().chain([skills]).filter_map(|node| node.text());
+            for name in values.flat_map(|value| value.split(',')) {
+                agents.preloads.entry(name.trim().to_owned()).or_insert_with(|| file.clone());
+            }
+        }
+        agents
+    })
+}
+
+fn read_frontmatter(project: &dyn FileSource, file: &Path) -> Option<Frontmatter> {
+    Some(Frontmatter::parse(&project.read_source(file).ok()?.text))
+}
+
+fn stem(file: &Path) -> &str {
+    file.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }

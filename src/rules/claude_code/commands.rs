@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 use foldhash::HashSet;
 use regex::{Captures, Regex};
 
-use super::allow_tools;
 use super::body::is_example;
+use crate::frontmatter::yaml::{Style, Type};
+use crate::frontmatter::{Frontmatter, write};
 use crate::hosts::Effects;
 use crate::hosts::claude_code::permissions::{self, Permissions};
 use crate::hosts::claude_code::shell::{self, Parsed, Part};
@@ -15,10 +16,11 @@ use crate::hosts::claude_code::{body, names, tools};
 use crate::hosts::condition::Body;
 use crate::limits;
 use crate::package::skill::Skill;
+use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
-use crate::text::constant_regex;
 use crate::text::edit::{self, Edit};
 use crate::text::words::{self, quote};
+use crate::text::{constant_regex, lines};
 
 pub const FAILING_COMMAND: Rule = rule!("failing-command", Check::Skill(failing_command));
 
@@ -106,7 +108,7 @@ fn not_allowed(skill: &Skill, parts: &[Part], permissions: &Permissions) -> Opti
     let rules = missing_rules(parts, permissions);
     let help = format!("add {} to `allowed-tools`", words::list(rules.iter().map(|rule| quote(rule))));
     let cause = format!("`allowed-tools` does not cover this load-time call of {program}");
-    let fix = allow_tools::edit(skill, &rules).map(|edit| Fix::unsafe_edits("Allow the command", [edit]));
+    let fix = edit(skill, &rules).map(|edit| Fix::unsafe_edits("Allow the command", [edit]));
     Some(Finding::on_hosts(Body::CommandNotAllowed, cause).help(help).fix(fix))
 }
 
@@ -143,7 +145,7 @@ fn correct_path(
     let rules = missing_rules(&parts, permissions);
     // If another path is still relative, its fix comes next and adds the rules.
     if !rules.is_empty() && relative_path(skill, &parts).is_none() {
-        edits.push(allow_tools::edit(skill, &rules)?);
+        edits.push(edit(skill, &rules)?);
     }
     Some(Fix::unsafe_edits(format!("Write `{right}`"), edits))
 }
@@ -165,4 +167,63 @@ fn relative_path<'a>(skill: &Skill, parts: &[Part<'a>]) -> Option<&'a str> {
             path.contains('/') || file.is_script() || (file.is_markdown() && path.starts_with(char::is_lowercase));
         (is_specific && !project_roots(skill).any(|root| skill.project_has(&root.join(path)))).then_some(path)
     })
+}
+
+const KEY: &str = "allowed-tools";
+
+/// `None` if a rule would allow too much, or the field has a form that cannot be added to.
+pub fn edit(skill: &Skill, rules: &[String]) -> Option<Edit> {
+    let (text, frontmatter) = (skill.text(), &skill.frontmatter);
+    if rules.iter().any(|rule| is_broad(rule)) || !frontmatter.syntax_errors.is_empty() {
+        return None;
+    }
+    let ending = lines::ending(text);
+    let before = |offset: usize| lines::context(text, &(offset..offset)).0;
+    let indent = before(frontmatter.entries.first()?.key.span.start);
+    let field = format!("{indent}{KEY}: {}{ending}", scalar(&rules.join(" ")));
+    if !indent.trim().is_empty() || keys::misspelling_of(frontmatter, KEY).is_some() {
+        return None;
+    }
+    let Some(entry) = frontmatter.entry(KEY) else {
+        return Some(Edit::insert(frontmatter.block.as_ref()?.yaml.end, field));
+    };
+    let node = &entry.value;
+    let entry_lines = Frontmatter::entry_lines(text, entry);
+    match (node.kind(), node.style, node.items().last()) {
+        _ if node.is_decorated => None,
+        (Type::Null | Type::List, _, None) if !text[entry_lines.clone()].contains('#') => {
+            Some(Edit::replace(entry_lines, field))
+        }
+        (Type::Text, Style::Plain | Style::Quoted, _) => {
+            let old = node.text()?.trim_end_matches([' ', ',']);
+            let has_commas = tools::split(old).iter().any(|rule| old.contains(&format!("{rule},")));
+            let all = [old].into_iter().chain(rules.iter().map(String::as_str)).filter(|rule| !rule.is_empty());
+            let all = all.collect::<Vec<_>>().join(if has_commas { ", " } else { " " });
+            Some(Edit::replace(node.span.clone(), scalar(&all)))
+        }
+        (Type::List, Style::Flow, Some(last)) => {
+            let items: String = rules.iter().map(|rule| format!(", {}", write::escaped(rule))).collect();
+            Some(Edit::insert(last.span.end, items))
+        }
+        (Type::List, Style::Block, Some(last)) if before(last.span.start).trim() == "-" && !last.span.is_empty() => {
+            let items = rules.iter().map(|rule| format!("{}{}{ending}", before(last.span.start), scalar(rule)));
+            Some(Edit::insert(lines::next_start(text, last.span.end - 1), items.collect::<String>()))
+        }
+        _ => None,
+    }
+}
+
+/// Whether a wildcard stands for the code to run or the thing to do, as in `Bash(python3 -c *)` or `Bash(gh *)`.
+fn is_broad(rule: &str) -> bool {
+    let is_general = |word: &str| word.starts_with('-') || matches!(word, "run" | "exec" | "eval");
+    rule.strip_suffix(" *)").is_some_and(|start| start.split(' ').skip(1).all(is_general))
+}
+
+/// Without quotes where YAML allows it, as authors write these rules.
+fn scalar(rules: &str) -> String {
+    let is_plain = rules.starts_with(char::is_alphabetic)
+        && rules.ends_with(')')
+        && !rules.contains(char::is_control)
+        && ![": ", " #", "---"].iter().any(|special| rules.contains(special));
+    if is_plain { rules.to_owned() } else { write::scalar(rules) }
 }

@@ -17,7 +17,7 @@ use crate::package::plugin::{
 };
 use crate::package::skill::Skill;
 use crate::paths;
-use crate::rules::{Check, Finding, Rule, rule, subject};
+use crate::rules::{Check, Finding, Rule, finding, rule};
 use crate::text::lines;
 use crate::text::words::quote;
 
@@ -100,7 +100,7 @@ pub fn describe(mistake: &Mistake) -> Finding {
         }
         MistakeKind::NotUtf8 => finding("the manifest is not UTF-8".to_owned()).help("save it as UTF-8"),
         MistakeKind::InvalidJson { message, .. } => finding(format!("the manifest is not valid JSON: {message}"))
-            .subjects([subject::from_parser_message(message)])
+            .subjects([finding::from_parser_message(message)])
             .help("correct the syntax; JSON allows no comments and no trailing commas"),
         MistakeKind::MissingField { key, shape } => {
             about_field(key, "is missing", format!("add `\"{key}\": {}`", noun_and_example(*shape).1))

@@ -1,10 +1,8 @@
 //! Claude Code's own features.
 
-mod allow_tools;
 pub mod body;
 pub mod calls;
 pub mod commands;
-pub mod components;
 pub mod keys;
 mod manifest_paths;
 pub mod manifests;

@@ -3,5 +3,4 @@
 pub mod checkout;
 pub mod delimiters;
 pub mod encoding;
-mod new_frontmatter;
 pub mod placement;

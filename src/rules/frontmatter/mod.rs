@@ -3,5 +3,4 @@
 pub mod fields;
 pub mod keys;
 pub mod portability;
-mod swallowed_key;
 pub mod yaml;

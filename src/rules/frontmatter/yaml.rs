@@ -8,7 +8,7 @@ use crate::frontmatter::{Frontmatter, SyntaxError, SyntaxErrorKind, cut_by_comme
 use crate::hosts::condition::{Parsing, Yaml};
 use crate::hosts::{Effects, ExampleRuns, Severity, keys};
 use crate::rules::claude_code::plugin_files;
-use crate::rules::{Check, Context, Finding, Fix, Rule, rule, subject};
+use crate::rules::{Check, Context, Finding, Fix, Rule, finding, rule};
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::{code_point, quote};
@@ -124,7 +124,7 @@ fn invalid_yaml(context: &Context) -> Vec<Finding> {
                     .clone()
                     .map(|edit| Fix { is_safe: syntax_error.is_certain, ..Fix::safe_edits(title, [edit]) }),
             );
-        super::swallowed_key::explain(finding, context.skill.text(), syntax_error)
+        crate::rules::frontmatter::yaml::explain(finding, context.skill.text(), syntax_error)
     };
     context.skill.frontmatter.syntax_errors.iter().map(finding).collect()
 }
@@ -136,7 +136,7 @@ fn with_subject(finding: Finding, error: &SyntaxError) -> Finding {
         SyntaxErrorKind::ListItem => finding.subject([key, "["]),
         SyntaxErrorKind::Control(character) => finding.subject([key, &code_point(*character)]),
         SyntaxErrorKind::NotAField => finding,
-        SyntaxErrorKind::Other(message) if key.is_empty() => finding.subjects([subject::from_parser_message(message)]),
+        SyntaxErrorKind::Other(message) if key.is_empty() => finding.subjects([finding::from_parser_message(message)]),
         _ => finding.subject([key]),
     }
 }
@@ -268,4 +268,30 @@ fn duplicate_key(context: &Context) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Rewrites the finding for a syntax error, if its real cause is a key that is indented or has no colon.
+pub fn explain(mut finding: Finding, text: &str, error: &SyntaxError) -> Finding {
+    let line = lines::line_at(text, error.span.start);
+    let is_later_line = line.start > error.field.start;
+    let is_in_text = matches!(error.kind, SyntaxErrorKind::Colon | SyntaxErrorKind::Unindented);
+    let Some(key) = keys::starting(&text[line.clone()]).filter(|_| is_later_line && is_in_text) else { return finding };
+    let start = line.start + lines::indent(&text[line.clone()]);
+    let (span, above) = (start..start + key.len(), quote(&error.key));
+    let (cause, help, fix) = if text[span.end..].starts_with(':') {
+        let margin = " ".repeat(lines::indent(&text[lines::line_at(text, error.field.start)]));
+        (
+            format!("`{key}` is indented, so YAML reads it as a part of {above}"),
+            format!("start it in the same column as {above}; if it is text, put the whole value in quotes"),
+            Fix::unsafe_edits("Remove the indent", [Edit::replace(line.start..start, margin)]),
+        )
+    } else {
+        (
+            format!("`{key}` has no colon after it"),
+            format!("write `{key}:`; if the line continues {above}, indent it"),
+            Fix::unsafe_edits("Add the colon", [Edit::insert(span.end, ":")]),
+        )
+    };
+    finding.cause = cause;
+    finding.at(span, "").help(help).fix(fix)
 }

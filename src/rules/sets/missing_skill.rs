@@ -12,7 +12,7 @@ use crate::frontmatter::Frontmatter;
 use crate::package::SKILL_FILE;
 use crate::package::discover::MAX_SIBLINGS;
 use crate::package::skill::Skill;
-use crate::rules::claude_code::components;
+use crate::rules::claude_code::calls;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::text::words::{self, quote};
 use crate::text::{constant_regex, lines};
@@ -178,7 +178,7 @@ fn stem(word: &str) -> &str {
 fn exists_elsewhere(skill: &Skill, name: &str, near: &str) -> bool {
     let Some((project, folder)) = skill.project().zip(skill.folder()) else { return true };
     let is_component = skill.root.location.components.as_deref().is_some_and(|it| {
-        components::skills(project, it).names.contains(name) || components::agents(project, it).names.contains(name)
+        calls::skills(project, it).names.contains(name) || calls::agents(project, it).names.contains(name)
     });
     let near_text = project.read_source(&skill.in_sibling(near.as_ref(), SKILL_FILE));
     let is_its_name = near_text.is_ok_and(|it| Frontmatter::parse(&it.text).text("name") == Some(name));

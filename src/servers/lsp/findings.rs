@@ -1,14 +1,19 @@
 //! Converts findings and their fixes to LSP types.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gen_lsp_types as types;
 use gen_lsp_types::{
-    Code, CodeAction, CodeActionKind, DiagnosticSeverity, DocumentChange, Position, RenameFile, TextEdit, WorkspaceEdit,
+    Code, CodeAction, CodeActionKind, DiagnosticSeverity, DocumentChange, MessageType, Position,
+    PublishDiagnosticsParams, RenameFile, ShowMessageParams, TextEdit, Uri, WorkspaceEdit,
 };
+use lsp_server::Notification;
 
-use super::positions::Positions;
+use super::findings;
+use super::positions::{Positions, Unit};
 use super::workspace::{Workspace, path_to_uri};
 use crate::engine::diagnostic::Diagnostic;
 use crate::hosts::Severity;
@@ -99,4 +104,51 @@ fn text_edits(edits: &[Edit], positions: &Positions) -> Vec<TextEdit> {
     } else {
         vec![convert(&Edit::replace(0..positions.text.len(), edit::apply(positions.text, edits)))]
     }
+}
+
+#[derive(Default)]
+pub struct Publisher {
+    /// Each file that the editor holds findings for.
+    shown: BTreeMap<PathBuf, (Uri, Vec<types::Diagnostic>)>,
+    failures: BTreeSet<String>,
+}
+
+impl Publisher {
+    /// The notifications for what changed since the last call. The `touched` files always get one, because an editor
+    /// may be waiting for it.
+    pub fn updates(&mut self, workspace: &Workspace, touched: BTreeMap<PathBuf, Uri>, unit: Unit) -> Vec<Notification> {
+        let mut updates: Vec<_> =
+            workspace.failures.difference(&self.failures).map(|failure| message(failure)).collect();
+        self.failures.clone_from(&workspace.failures);
+
+        let mut before = mem::take(&mut self.shown);
+        let files: BTreeSet<PathBuf> =
+            before.keys().chain(touched.keys()).chain(workspace.findings.keys()).cloned().collect();
+        for file in files {
+            let (old_uri, old) = before.remove(&file).unzip();
+            let uri = touched.get(&file).cloned().or(old_uri).unwrap_or_else(|| workspace.uri_of(&file));
+            let diagnostics = diagnostics(workspace, &file, unit);
+            if touched.contains_key(&file) || diagnostics != old.unwrap_or_default() {
+                let version = workspace.documents.get(&file).map(|document| document.version);
+                let params = PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics: diagnostics.clone() };
+                updates.push(Notification::new("textDocument/publishDiagnostics".into(), params));
+            }
+            if !diagnostics.is_empty() {
+                self.shown.insert(file, (uri, diagnostics));
+            }
+        }
+        updates
+    }
+}
+
+pub fn message(failure: &str) -> Notification {
+    let message = safe!("skillcheck: {}", SafeText::lines(failure)).to_string();
+    Notification::new("window/showMessage".into(), ShowMessageParams { kind: MessageType::Error, message })
+}
+
+fn diagnostics(workspace: &Workspace, file: &Path, unit: Unit) -> Vec<types::Diagnostic> {
+    let Some(findings) = workspace.findings.get(file) else { return Vec::new() };
+    let text = workspace.text_of(file);
+    let positions = Positions::new(&text, unit);
+    findings.iter().map(|finding| findings::diagnostic(finding, file, &positions)).collect()
 }

@@ -1,15 +1,11 @@
 //! The language server: the linter's findings for an editor's buffers.
 
-mod changes;
-mod definition;
 mod events;
 mod findings;
 mod keys;
 mod positions;
-mod publisher;
 mod requests;
 mod server;
-mod split;
 mod wire;
 mod workspace;
 

@@ -1,6 +1,6 @@
 //! Handles an editor's requests.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, CompletionItem, Hover, Location, Position, Range,
@@ -10,7 +10,15 @@ use serde_json::{Value, json};
 
 use super::positions::{Positions, Unit};
 use super::workspace::{Workspace, uri_to_path};
-use super::{definition, findings, keys, split};
+use super::{findings, keys};
+use crate::commands::split::{self, SIZE_RULES, SplitFile};
+use crate::package::skill::links::Destination;
+use crate::package::skill::outline::{self, Anchors};
+use crate::package::skill::{File, Skill, mentions};
+use crate::paths;
+use crate::text::lines;
+use crate::text::source::Source;
+use crate::text::words::counted;
 
 /// What the editor said that it can do.
 #[derive(Clone, Copy, Default)]
@@ -83,7 +91,7 @@ impl Handlers<'_> {
 
     pub fn definition(&self, at: TextDocumentPositionParams) -> Option<Location> {
         let (file, positions) = self.open(&at.text_document.uri)?;
-        let (target, line) = definition::find(&self.workspace.skill_of(&file)?, &file, positions.offset(at.position))?;
+        let (target, line) = find(&self.workspace.skill_of(&file)?, &file, positions.offset(at.position))?;
         let start = Position { line: line as u32, character: 0 };
         Some(Location { uri: self.workspace.uri_of(&target), range: Range { start, end: start } })
     }
@@ -100,7 +108,7 @@ impl Handlers<'_> {
         let fix = |finding| findings::quick_fix(finding, self.workspace, &positions, self.client.renames_files);
         let mut actions: Vec<_> = self.workspace.fixable(&file, own.collect()).into_iter().filter_map(fix).collect();
         if self.client.creates_files {
-            actions.extend(split::action(self.workspace, &file, params.range, &positions));
+            actions.extend(action(self.workspace, &file, params.range, &positions));
         }
         actions
     }
@@ -115,4 +123,71 @@ impl Handlers<'_> {
         let (file, positions) = self.open(uri)?;
         (self.workspace.root_of(&file)?.file == file).then_some(positions)
     }
+}
+
+/// The file that `file` refers to at `offset`, and the line in it, counted from 0.
+pub fn find(skill: &Skill, file: &Path, offset: usize) -> Option<(PathBuf, usize)> {
+    let from = skill.files.get(&paths::relative(file, skill.folder()?))?;
+    let (text, markdown) = (from.text(), from.markdown());
+    let is_here = |span: &std::ops::Range<usize>| (span.start..=span.end).contains(&offset);
+    let links = markdown.links.iter().filter(|link| is_here(&link.whole) || is_here(&link.span));
+    // A code span is tried whole, because a scan cannot find the ends of a name that has spaces or non-Latin letters.
+    let code = markdown.code_at(offset).and_then(|code| text.get(code.span.clone()));
+    let mention = mentions::scan(text, lines::line_at(text, offset).start).find(|mention| mention.span.end >= offset);
+    let mut written = links
+        .map(|link| link.destination.as_str())
+        .chain(code.map(|code| code.trim_matches(['`', ' '])))
+        .chain(mention.filter(|mention| is_here(&mention.span)).map(|mention| mention.text));
+    written.find_map(|written| match skill.follow(from, written) {
+        Destination::File(file, fragment) if !written.is_empty() => {
+            Some((skill.locate(&file.path), line_of_heading(file, &fragment).unwrap_or(0)))
+        }
+        Destination::LeftOut(entry) if !entry.is_folder => Some((skill.locate(&entry.path), 0)),
+        Destination::Outside(path) if skill.project().is_some_and(|project| project.is_file(&path)) => Some((path, 0)),
+        _ => None,
+    })
+}
+
+fn line_of_heading(file: &File, fragment: &str) -> Option<usize> {
+    // Some fragments, such as the empty one, are valid in any text and name no heading.
+    if !file.is_markdown() || Anchors::new("").contains(fragment) {
+        return None;
+    }
+    let headings = outline::headings(file.text(), file.markdown());
+    let heading = headings.iter().find(|heading| Anchors::new(&format!("# {}", heading.title)).contains(fragment))?;
+    Some(lines::Position::at(file.text(), heading.start).line - 1)
+}
+
+/// The action, if a finding about the body's size is on one of the `requested` lines and a split would fix it.
+pub fn action(workspace: &Workspace, file: &Path, requested: Range, positions: &Positions) -> Option<CodeAction> {
+    let about_size = workspace.findings.get(file)?.iter().filter(|finding| SIZE_RULES.contains(&finding.rule.name));
+    let on_lines = about_size.filter(|finding| findings::is_on(finding, requested, positions));
+    let shown: Vec<_> = on_lines.map(|finding| findings::diagnostic(finding, file, positions)).collect();
+    if shown.is_empty() {
+        return None;
+    }
+    let plan = split::plan(&workspace.tree(), &workspace.skill_of(file)?, &[]).ok()?;
+    if plan.files.is_empty() {
+        return None;
+    }
+    let changes: Value = plan.files.iter().flat_map(|file| changes(workspace, file, positions.unit)).collect();
+    Some(CodeAction {
+        title: format!("Move {} to references/", counted(plan.moved.len(), "section")),
+        kind: Some(CodeActionKind::QuickFix),
+        diagnostics: Some(shown),
+        edit: Some(serde_json::from_value(json!({ "documentChanges": changes })).ok()?),
+        ..Default::default()
+    })
+}
+
+/// Creates the file if it is new, and replaces its text.
+fn changes(workspace: &Workspace, file: &SplitFile, unit: Unit) -> Vec<Value> {
+    let (uri, open) = (workspace.uri_of(&file.path), workspace.documents.get(&file.path));
+    let saved = file.old.as_ref().map_or("", |old| &old.text);
+    let positions = Positions::new(open.map_or(saved, |document| &document.text), unit);
+    let edit = json!({
+        "textDocument": { "uri": uri, "version": open.map(|document| document.version) },
+        "edits": [{ "range": positions.range(&(0..positions.text.len())), "newText": Source::decode(file.new.clone()).text }],
+    });
+    if file.old.is_some() { vec![edit] } else { vec![json!({ "kind": "create", "uri": uri }), edit] }
 }

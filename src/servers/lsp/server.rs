@@ -14,9 +14,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value, json};
 
-use super::changes;
 use super::events::Event;
-use super::publisher::{self, Publisher};
+use super::findings::{self, Publisher};
+use super::positions;
 use super::requests::{Editor, Handlers};
 use super::wire::{self, Incoming};
 use super::workspace::{Document, Workspace, uri_to_path};
@@ -81,7 +81,7 @@ impl<W: Write> Server<W> {
                 Ok(Incoming::Notification(Notification { method, params })) => {
                     // The protocol has no way to answer a notification.
                     if let Err(error) = self.handle_notification(&method, params) {
-                        self.send(publisher::message(&format!("cannot read {method}: {error}")))?;
+                        self.send(findings::message(&format!("cannot read {method}: {error}")))?;
                     }
                 }
                 Ok(Incoming::Response) => {}
@@ -183,7 +183,7 @@ impl<W: Write> Server<W> {
         let file = self.touch(&text_document.text_document_identifier.uri);
         if let Some(document) = file.and_then(|file| self.workspace.documents.get_mut(&file)) {
             document.version = text_document.version;
-            changes::apply(&mut document.text, content_changes, self.client.unit);
+            positions::apply(&mut document.text, content_changes, self.client.unit);
             document.undo_conversion();
         }
     }

@@ -13,11 +13,10 @@ use crate::commands::watch::WatchList;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{Checker, Options, Peers, fix};
 use crate::fs::{Disk, FileSource, FileTree};
-use crate::limits;
 use crate::output::escape::encode_path;
 use crate::package::discover::{Found, Root};
 use crate::package::skill::Skill;
-use crate::{output, paths};
+use crate::{limits, output, paths};
 
 #[derive(Default)]
 pub struct Workspace {

@@ -4,10 +4,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Deployed, SkillListItem, SkillsApi, Version, all_pages, segment};
+use super::{Deployed, Form, SkillListItem, SkillsApi, Version, all_pages, segment};
 use crate::commands::api::client::Client;
 use crate::commands::api::error::Error;
-use crate::commands::api::multipart::Form;
 
 const FILE_FIELD: &str = "files[]";
 

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::client::Client;
 use super::error::Error;
 use super::service::Service;
-use crate::text::words;
+use crate::text::{digest, words};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 /// Stops a server that returns pages forever.
@@ -150,10 +150,49 @@ fn all_pages<T>(
     }
 }
 
+pub struct Form {
+    pub content_type: String,
+    pub body: Vec<u8>,
+}
+
+impl Form {
+    /// `fields` are text parts, which come before the archive.
+    pub fn new(fields: &[(&str, &str)], file_field: &str, name: &str, archive: &[u8]) -> Self {
+        // An archive cannot hold its own hash, so it cannot hold the boundary.
+        let boundary = &digest::sha256(archive)[..32];
+        let name = name.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
+        let mut head = String::new();
+        for (field, value) in fields {
+            head += &format!("--{boundary}\r\nContent-Disposition: form-data; name=\"{field}\"\r\n\r\n{value}\r\n");
+        }
+        head += &format!(
+            "--{boundary}\r\n\
+             Content-Disposition: form-data; name=\"{file_field}\"; filename=\"{name}.zip\"\r\n\
+             Content-Type: application/zip\r\n\r\n"
+        );
+        let tail = format!("\r\n--{boundary}--\r\n");
+        Self {
+            content_type: format!("multipart/form-data; boundary={boundary}"),
+            body: [head.as_bytes(), archive, tail.as_bytes()].concat(),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
     fn ids_and_page_tokens_are_encoded_as_the_sdk_encodes_them() {
         assert_eq!(["a/b c", "page_MjAy+/=="].map(super::encode), ["a%2Fb%20c", "page_MjAy%2B%2F%3D%3D"]);
+    }
+
+    #[test]
+    fn the_form_has_the_bytes_that_the_python_sdk_sends() {
+        let form = super::Form::new(&[], "files[]", "demo-skill", b"PK");
+        let boundary = form.content_type.strip_prefix("multipart/form-data; boundary=").unwrap();
+        assert_eq!(
+            String::from_utf8_lossy(&form.body).replace(boundary, "B"),
+            "--B\r\nContent-Disposition: form-data; name=\"files[]\"; filename=\"demo-skill.zip\"\r\n\
+             Content-Type: application/zip\r\n\r\nPK\r\n--B--\r\n"
+        );
     }
 }

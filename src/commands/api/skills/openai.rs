@@ -3,10 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Deployed, SkillListItem, SkillsApi, Version, all_pages, field, segment};
+use super::{Deployed, Form, SkillListItem, SkillsApi, Version, all_pages, field, segment};
 use crate::commands::api::client::Client;
 use crate::commands::api::error::Error;
-use crate::commands::api::multipart::Form;
 
 /// The SDK writes `files[]` only for a list of files.
 const FILE_FIELD: &str = "files";

@@ -1,6 +1,6 @@
 //! The report of `audit` for people.
 
-use super::rows::{GROUPS, Group, Row};
+use super::{GROUPS, Group, Row};
 use crate::commands::audit::{Audit, Part, PartKind, Skipped};
 use crate::output::style::{BOLD, DIM, YELLOW, pad, paint};
 use crate::output::width::{self, Width};

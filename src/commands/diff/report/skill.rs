@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::document::{ReportSection, Row, Span, Tone, alert, limited, list, location, plain, quoted, row};
-use crate::commands::diff::words::{self, WordChange};
+use crate::commands::diff::skill::{self, WordChange};
 use crate::commands::diff::{CapabilityChanges, Change, SkillChange, Tokens};
 use crate::hosts::Outcome;
 use crate::inspect::capabilities::{Capability, CapabilityKind};
@@ -46,7 +46,7 @@ pub fn section(skill: &SkillChange) -> ReportSection {
 
 fn text_change([old, new]: &[Option<String>; 2]) -> Option<Vec<Span>> {
     let Some(old) = old else { return Some(vec![quoted(one_line(new.as_ref()?))]) };
-    let parts = words::compare(old, new.as_deref().unwrap_or_default());
+    let parts = skill::compare(old, new.as_deref().unwrap_or_default());
     let mut spans = Vec::new();
     for (index, part) in parts.iter().enumerate() {
         match part {

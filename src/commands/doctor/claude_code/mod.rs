@@ -1,12 +1,9 @@
 //! Claude Code's skills, commands and plugins, in the order of its listing. The first with a name wins.
 
 mod commands;
-mod limit;
-mod overrides;
 mod plugin;
 mod plugins;
 mod settings;
-mod subfolders;
 
 use std::path::{Path, PathBuf};
 
@@ -15,9 +12,11 @@ use foldhash::HashSet;
 use super::installation::{Collected, hide_second_links, hide_shadowed};
 use super::machine::Machine;
 use super::reader::InstalledReader;
-use super::skill::{Cause, InstallScope, InstallSource, InstalledSkill};
+use super::skill::{Cause, InstallScope, InstallSource, InstalledSkill, Problem};
+use crate::fs::{FileKind, Next};
 use crate::hosts::claude_code::listing;
 use crate::hosts::{Installed, Target};
+use crate::paths;
 use settings::ClaudeSettings;
 
 const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
@@ -45,15 +44,15 @@ pub fn collect(machine: &Machine, includes_available: bool) -> Collected {
     skills.retain(|skill| skill.is_offered() || !plugin_files.contains(skill.file.as_path()));
     skills.extend(from_plugins);
     hide_second_links(machine, &mut skills);
-    overrides::apply(&settings, &mut skills);
-    overrides::apply_to_all(&settings, &mut skills);
+    settings::apply(&settings, &mut skills);
+    settings::apply_to_all(&settings, &mut skills);
     hide_shadowed(machine, &mut skills);
     drop_taken_aliases(&mut skills);
 
-    subfolders::add(&reader, &mut skills);
+    add(&reader, &mut skills);
     let roots: Vec<PathBuf> = folders.iter().map(|(_, folder)| folder.join("skills")).collect();
     super::misplaced::add(&reader, &roots, &config.join("skills"), &mut skills);
-    Collected { skills, limit: Some(limit::from_settings(&settings)), notes: Vec::new(), errors }
+    Collected { skills, limit: Some(settings::from_settings(&settings)), notes: Vec::new(), errors }
 }
 
 /// The folders that hold `skills` and `commands`. The search upwards ends at the repository's top, or below the home folder.
@@ -102,5 +101,43 @@ fn drop_taken_aliases(skills: &mut [InstalledSkill]) {
     taken.extend(listing::BUDGET.bundled.iter().map(|(name, _)| (*name).to_owned()));
     for skill in skills.iter_mut().filter(|skill| skill.is_offered()) {
         skill.entry.alias.take_if(|alias| !taken.insert(alias.clone()));
+    }
+}
+
+const MAX_DEPTH: usize = 4;
+const MAX_ENTRIES: usize = 20_000;
+const SKIPPED: [&str; 5] = ["build", "dist", "node_modules", "target", "vendor"];
+
+pub fn add(reader: &InstalledReader, skills: &mut Vec<InstalledSkill>) {
+    let machine = reader.machine;
+    // Below a home folder there are other projects, not parts of this one.
+    if machine.home.starts_with(&machine.start) {
+        return;
+    }
+    let (mut folders, mut entry_count) = (Vec::new(), 0);
+    machine.files.walk(&machine.start, &mut |entry| {
+        entry_count += 1;
+        let Ok(entry) = entry else { return Next::Continue };
+        let name = paths::name_of(&entry.path);
+        if name == ".claude" && entry.depth > 1 && entry.kind == FileKind::Folder {
+            folders.push(entry.path.clone());
+        }
+        if entry_count > MAX_ENTRIES {
+            Next::Stop
+        } else if name.starts_with('.') || entry.depth > MAX_DEPTH || SKIPPED.contains(&name) {
+            Next::Skip
+        } else {
+            Next::Continue
+        }
+    });
+    folders.sort();
+    for folder in folders {
+        let parent = machine.show(folder.parent().unwrap_or(&folder));
+        let reason = format!("it is listed only after the model uses a file in {parent}");
+        let help = format!("start Claude Code in {parent}, or move the skill to .claude/skills");
+        for mut skill in reader.own_folder(&folder.join("skills"), InstallScope::Project) {
+            skill.hide(Problem::new(Cause::Subfolder, &reason, &help));
+            skills.push(skill);
+        }
     }
 }

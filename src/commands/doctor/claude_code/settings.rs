@@ -1,10 +1,14 @@
-//! The keys of Claude Code's settings that change the listing. No message quotes a value that is not about skills.
+//! Claude Code's settings: those that hide or shorten a skill, and the listing's limit.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::commands::doctor::limit::UserLimit;
 use crate::commands::doctor::machine::{HostFile, Machine};
+use crate::commands::doctor::skill::{Cause, InstallScope, InstalledSkill, ListingStatus, Problem};
+use crate::hosts::budget::ListingLimit;
+use crate::hosts::claude_code::listing::{self, BUDGET};
 use crate::hosts::limits;
 use crate::package::plugin::strings;
 use crate::paths;
@@ -163,4 +167,115 @@ fn validate(json: &Value) -> Result<(), (&'static str, String)> {
         return Err(("enabledPlugins", format!("{} in `enabledPlugins` must be true or false", quote(id))));
     }
     Ok(())
+}
+
+/// Applies `skillOverrides` and the administrator's limits, which have no effect on a plugin's skills.
+pub fn apply(settings: &ClaudeSettings, skills: &mut [InstalledSkill]) {
+    for skill in skills.iter_mut().filter(|skill| skill.source.scope != InstallScope::Plugin) {
+        if let Some(file) = settings.plugin_only_file().filter(|_| skill.source.scope != InstallScope::Managed) {
+            let reason = format!("`strictPluginOnlyCustomization` in {file} allows skills only in plugins");
+            skill.hide(Problem::new(Cause::Disabled, reason, "put it in a plugin, or ask your administrator"));
+        }
+        let Some((value, file)) = settings.get(&["skillOverrides", skill.name()]) else { continue };
+        let value = value.as_str().unwrap_or_default();
+        let (status, cause) = match value {
+            "off" => (ListingStatus::NotListed, Cause::Disabled),
+            "user-invocable-only" => (ListingStatus::NotListed, Cause::ManualOnly),
+            "name-only" => (ListingStatus::NameOnly, Cause::Disabled),
+            _ => continue,
+        };
+        if status == ListingStatus::NameOnly {
+            skill.entry.alias = None;
+        }
+        let reason = format!("`skillOverrides` in {file} sets it to `{value}`");
+        skill.report(status, Problem::new(cause, reason, "remove that entry, or set it to `on`"));
+    }
+}
+
+/// Applies the deny rules, and the modes in which none of the user's skills loads.
+pub fn apply_to_all(settings: &ClaudeSettings, skills: &mut [InstalledSkill]) {
+    let for_all = no_listing(settings).or_else(|| mode(settings, "CLAUDE_CODE_SAFE_MODE"));
+    for skill in skills {
+        if let Some(problem) = &for_all {
+            skill.hide(problem.clone());
+        } else if let Some((rule, file)) = settings.deny_rules().find(|(rule, _)| denies(rule, skill.name())) {
+            let reason = format!("the deny rule {} in {file} refuses every call to it", quote(rule));
+            skill.report(
+                ListingStatus::Listed,
+                Problem::new(Cause::Denied, reason, "remove the rule from `permissions.deny`"),
+            );
+        }
+    }
+}
+
+/// Why the model gets no listing at all, if that is so.
+pub fn no_listing(settings: &ClaudeSettings) -> Option<Problem> {
+    let Some((rule, file)) = settings.deny_rules().find(|(rule, _)| matches!(*rule, "Skill" | "Skill(*)" | "*")) else {
+        return mode(settings, "CLAUDE_CODE_SIMPLE");
+    };
+    let reason = format!("the deny rule `{rule}` in {file} turns off all skills");
+    Some(Problem::new(Cause::Denied, reason, "remove the rule from `permissions.deny`"))
+}
+
+fn mode(settings: &ClaudeSettings, variable: &str) -> Option<Problem> {
+    let reason = format!("the environment variable {variable} turns off your skills");
+    settings.is_variable_on(variable).then(|| Problem::new(Cause::Disabled, reason, format!("unset {variable}")))
+}
+
+/// `Skill(NAME *)` and `Skill(NAME:*)` match NAME with any arguments, and the skills of a plugin called NAME.
+fn denies(rule: &str, name: &str) -> bool {
+    let Some(pattern) = rule.strip_prefix("Skill(").and_then(|rest| rest.strip_suffix(')')) else { return false };
+    let pattern = pattern.trim_start_matches('/');
+    match pattern.strip_suffix(" *").or_else(|| pattern.strip_suffix(":*")) {
+        Some(start) => name.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with(':')),
+        None => pattern == name,
+    }
+}
+
+const BUDGET_VARIABLE: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
+/// This skill stays when the bundled skills are turned off.
+const ALWAYS_BUNDLED: &str = "plugin-authoring";
+
+pub fn from_settings(settings: &ClaudeSettings) -> UserLimit {
+    let fixed = settings.variable(BUDGET_VARIABLE).and_then(|text| text.trim().parse().ok()).filter(|size| *size > 0);
+    let setting = if fixed.is_some() { BUDGET_VARIABLE } else { "`skillListingBudgetFraction` in settings.json" };
+    let size = fixed.unwrap_or_else(|| share_of_window(settings));
+    UserLimit {
+        budget: &BUDGET,
+        limit: ListingLimit { size, bundled: bundled(settings), reserved: 0 },
+        max_description_len: settings.max_description_len(),
+        omits_descriptions: false,
+        help: format!(
+            "turn off skills or plugins that you do not use, shorten descriptions, or raise {setting}. \
+             Skills that you use often get their descriptions first"
+        ),
+    }
+}
+
+fn share_of_window(settings: &ClaudeSettings) -> usize {
+    let chosen = settings.variable("ANTHROPIC_MODEL").filter(|model| !model.is_empty());
+    let model = chosen.as_deref().or(settings.value("model").as_str()).unwrap_or_default();
+    let window = listing::window_size(model, !settings.is_variable_on("CLAUDE_CODE_DISABLE_1M_CONTEXT"));
+    match settings.value("skillListingBudgetFraction").as_f64() {
+        Some(fraction) => (window as f64 * fraction) as usize,
+        None => window * BUDGET.percent / 100,
+    }
+}
+
+fn bundled(settings: &ClaudeSettings) -> Vec<(&'static str, usize)> {
+    if no_listing(settings).is_some() {
+        return Vec::new();
+    }
+    let is_off =
+        settings.value("disableBundledSkills") == true || settings.is_variable_on("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS");
+    let mut bundled = Vec::new();
+    for &(name, size) in BUDGET.bundled.iter().filter(|(name, _)| !is_off || *name == ALWAYS_BUNDLED) {
+        let name_size = "- \n".len() + name.len();
+        match settings.get(&["skillOverrides", name]).and_then(|(value, _)| value.as_str()) {
+            Some("off" | "user-invocable-only") => {}
+            Some("name-only") => bundled.push((name, name_size)),
+            _ => bundled.push((name, size.min(settings.max_description_len().saturating_add(name_size + ": ".len())))),
+        }
+    }
+    bundled
 }

@@ -1,7 +1,6 @@
 //! Codex's skills and plugins. Skills with one name do not shadow each other: all are listed.
 
 mod config;
-mod limit;
 mod plugins;
 
 use std::collections::BTreeSet;
@@ -34,7 +33,7 @@ pub fn collect(machine: &Machine) -> Collected {
 
     let mut roots: Vec<PathBuf> = folders.into_iter().map(|(_, root)| root).collect();
     roots.extend(plugins::listing_roots(&home, &skills));
-    let limit = limit::from_config(&config, &home, set_locations(&roots, &mut skills));
+    let limit = config::from_config(&config, &home, set_locations(&roots, &mut skills));
     skills.sort_by_cached_key(|skill| (rank(skill.source.scope), skill.name().to_owned(), skill.file.clone()));
     super::misplaced::add(&reader, &roots, &machine.home.join(".agents/skills"), &mut skills);
     let notes = if config.omits_descriptions() { vec![NO_DESCRIPTIONS.to_owned()] } else { Vec::new() };

@@ -8,11 +8,10 @@ use anyhow::{Result, anyhow, ensure};
 use foldhash::{HashMap, HashSet};
 
 use super::PluginPlan;
-use crate::commands::pack::contents::Contents;
+use crate::commands::pack::contents::{Contents, PackResult, PackRow};
 use crate::commands::pack::output::Output;
 use crate::commands::pack::packer::{Packer, Prepared, plain_name};
 use crate::commands::pack::release::{Request, or_bug};
-use crate::commands::pack::row::{PackResult, PackRow};
 use crate::commands::pack::zip::{self, ZipEntry};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{self, Peers};

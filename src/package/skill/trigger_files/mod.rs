@@ -1,18 +1,19 @@
 //! A skill's trigger tests: requests, each with whether it should start the skill.
 
 mod shapes;
-mod syntax;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
+use serde_json::Value;
 
 use super::model::Skill;
+use crate::frontmatter::yaml::{self, Node, Type};
 use crate::fs::{FileKind, FileSource, Next};
 use crate::package::left_out::Reason;
-use crate::text::lines;
 use crate::text::source::Encoding;
+use crate::text::{lines, words};
 use crate::{limits, paths};
 
 /// The file that `new` writes. Other names are read too.
@@ -73,7 +74,7 @@ pub fn parse(text: &str, path: &Path, is_default: bool, names: [&str; 2]) -> Opt
     if !has_labels && !is_default {
         return None;
     }
-    let document = match syntax::parse(text, paths::extension(paths::name_of(path))) {
+    let document = match parse_syntax(text, paths::extension(paths::name_of(path))) {
         Ok(document) => document,
         Err(broken) => return Some(Err(broken)),
     };
@@ -99,8 +100,7 @@ fn candidates(skill: &Skill, project: &dyn FileSource) -> Vec<PathBuf> {
         project.walk(&skill.locate("evals"), &mut |entry| {
             let Ok(entry) = entry else { return Next::Continue };
             let name = paths::name_of(&entry.path);
-            if entry.kind == FileKind::File && paths::has_extension(name, &syntax::EXTENSIONS) && !name.starts_with('.')
-            {
+            if entry.kind == FileKind::File && paths::has_extension(name, &EXTENSIONS) && !name.starts_with('.') {
                 found.push(entry.path.clone());
             }
             if entry.depth > 1 || SKIPPED_FOLDERS.contains(&name) { Next::Skip } else { Next::Continue }
@@ -108,4 +108,48 @@ fn candidates(skill: &Skill, project: &dyn FileSource) -> Vec<PathBuf> {
     }
     found.sort();
     found
+}
+
+pub const EXTENSIONS: [&str; 4] = ["json", "jsonl", "yaml", "yml"];
+
+fn parse_syntax(text: &str, extension: &str) -> Result<Value, Broken> {
+    match extension.to_ascii_lowercase().as_str() {
+        "json" => parse_json(text, 0, text),
+        "jsonl" => {
+            let is_case = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with("//");
+            let text = &*lines::without_lone_cr(text);
+            let mut cases = Vec::new();
+            for (start, line) in lines::with_offsets(text).filter(|(_, line)| is_case(line)) {
+                match parse_json(text, start, line)? {
+                    Value::Array(several) => cases.extend(several),
+                    case => cases.push(case),
+                }
+            }
+            Ok(cases.into())
+        }
+        _ => match yaml::parse(text, 0..text.len()) {
+            Ok(root) => Ok(root.as_ref().map(from_yaml).unwrap_or_default()),
+            Err(error) => Err(Broken::at(text, error.offset, format!("invalid YAML: {}", error.message))),
+        },
+    }
+}
+
+/// Parses `json`, which is the part of `text` from `start`.
+fn parse_json(text: &str, start: usize, json: &str) -> Result<Value, Broken> {
+    serde_json::from_str(json).map_err(|error| {
+        let line_start = lines::with_offsets(json).take(error.line()).last().map_or(0, |(offset, _)| offset);
+        Broken::at(text, start + line_start, format!("invalid JSON: {}", words::without_position(&error)))
+    })
+}
+
+/// A number stays text, because it may be a request.
+fn from_yaml(node: &Node) -> Value {
+    let text = node.text().unwrap_or_default();
+    match node.kind() {
+        Type::Null | Type::Unreadable => Value::Null,
+        Type::Boolean => text.eq_ignore_ascii_case("true").into(),
+        Type::Text | Type::Number | Type::Date => text.into(),
+        Type::List => node.items().iter().map(from_yaml).collect(),
+        Type::Map => node.entries().iter().map(|entry| (entry.name(), from_yaml(&entry.value))).collect(),
+    }
 }

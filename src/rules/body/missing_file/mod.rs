@@ -3,20 +3,20 @@
 //! Most such paths in real skills are the user's files, outputs or examples, so a finding needs evidence that the
 //! path belongs to the skill.
 
-mod bare_names;
-mod beside;
 mod evidence;
 
 use std::ops::Range;
+use std::path::PathBuf;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::path_context::PathContext;
+use super::path_context::{PathContext, is_placeholder_or_private};
 use crate::hosts::claude_code::names::PLUGIN_ROOT;
+use crate::package::SKILL_FILE;
 use crate::package::left_out::Reason;
 use crate::package::skill::markdown::is_shell;
 use crate::package::skill::mentions::{self, Mention};
-use crate::package::skill::{File, Skill};
+use crate::package::skill::{self, File, Skill};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
 use crate::text::words::quote;
@@ -34,7 +34,7 @@ fn missing_file(context: &Context) -> Vec<Finding> {
         let evidence = search.find(&path, start, &mention)?;
         Some(describe(skill, &search, &path, &mention, evidence))
     });
-    let findings = in_skill.chain(beside::findings(skill)).chain(bare_names::findings(skill));
+    let findings = in_skill.chain(beside(skill)).chain(bare_names(skill));
     findings.take(limits::FINDINGS_PER_RULE + 1).collect()
 }
 
@@ -122,4 +122,91 @@ fn other_case(written: &str, actual: &str, edit: Option<Edit>) -> Finding {
         .subject([written, actual])
         .help(format!("write {}", quote(actual)))
         .fix(edit.map(|edit| Fix::safe_edits("Correct the letter case", [edit])))
+}
+
+/// The user's project has these, whatever the skill has.
+const PROJECT_FILES: [&str; 14] = [
+    "skill", "readme", "claude", "agents", "gemini", "design", "security", "changelog", "contributing", "architecture",
+    "context", "memory", "plan", "todo",
+];
+
+/// A file name with no folder, such as `FORMS.md`, in the wrong letter case.
+fn bare_names(skill: &Skill) -> Vec<Finding> {
+    let documents =
+        skill.own_files().map(|(_, file)| file).filter(|file| file.is_markdown() && !skill::is_sample(&file.path));
+    let by_lower_name: HashMap<String, &str> = documents
+        .map(|file| (paths::file_name(&file.path).to_ascii_lowercase(), file.path.as_str()))
+        .filter(|(name, _)| !PROJECT_FILES.contains(&name.trim_end_matches(".md")))
+        .collect();
+    if by_lower_name.is_empty() {
+        return Vec::new();
+    }
+    let all = || mentions::scan(skill.text(), skill.frontmatter.body_start());
+    let in_other_case = |name: &str| {
+        by_lower_name.get(&name.to_ascii_lowercase()).copied().filter(|path| paths::file_name(path) != name)
+    };
+    let bare = all().filter(|mention| !mention.text.contains('/'));
+    let mut suspects: Vec<_> = bare.filter_map(|it| in_other_case(it.text).map(|path| (it, path))).collect();
+    if suspects.is_empty() {
+        return Vec::new();
+    }
+    let written: HashSet<&str> = all().map(|mention| paths::file_name(mention.text)).collect();
+    let names: HashSet<&str> = skill.files.kept.iter().map(|file| paths::file_name(&file.path)).collect();
+    let mut seen = HashSet::default();
+    suspects.retain(|(mention, path)| {
+        // `references/spec.md` may well explain how to write the user's `SPEC.md`.
+        let is_another_file = path.contains('/') && written.contains(paths::file_name(path));
+        !names.contains(mention.text)
+            && !is_another_file
+            && is_instruction(skill.main(), &mention.span)
+            && !PathContext::new(skill.main(), &mention.span).names_another_owner(skill)
+            && seen.insert(mention.text)
+    });
+    let findings = suspects.into_iter().map(|(mention, path)| {
+        let edit = (!path.contains('/')).then(|| Edit::replace(mention.span.clone(), path));
+        other_case(mention.text, path, edit).at(mention.span, "")
+    });
+    findings.collect()
+}
+
+/// A build or an install step makes these.
+const BUILT_FOLDERS: [&str; 6] = ["dist", "build", "target", "out", "node_modules", "venv"];
+
+/// A path into the skill's plugin, or into a sibling skill, where no such file is.
+fn beside(skill: &Skill) -> impl Iterator<Item = Finding> {
+    let mut seen = HashSet::default();
+    skill.body_mentions().filter_map(move |mention| {
+        let (owner, folder, path) = split(skill, mention.text).filter(|_| seen.insert(mention.text))?;
+        let is_made_later = path.split('/').any(|part| part.starts_with('.') || BUILT_FOLDERS.contains(&part))
+            || paths::has_extension(path, &["json", "jsonl", "log", "db", "yaml", "yml", "toml"]);
+        let is_missing = is_plain_file(path)
+            && !is_made_later
+            && !is_placeholder_or_private(path)
+            && !skill.project_has(&folder.join(path))
+            && is_instruction(skill.main(), &mention.span)
+            && !PathContext::new(skill.main(), &mention.span).is_example();
+        if !is_missing {
+            return None;
+        }
+        let help = match skill.files.get(path) {
+            Some(_) => format!("it is in this skill; write {}", quote(&format!("${{CLAUDE_SKILL_DIR}}/{path}"))),
+            None => "add the file, or correct the path".to_owned(),
+        };
+        let finding = Finding::warning(format!("{} is not in {owner}", quote(path)));
+        Some(finding.subject([mention.text]).at(mention.span, "").help(help))
+    })
+}
+
+/// What the written path starts in, as words and as a folder, and the rest of the path.
+fn split<'a>(skill: &Skill, written: &'a str) -> Option<(String, PathBuf, &'a str)> {
+    if let Some(path) = written.strip_prefix(PLUGIN_ROOT) {
+        // The plugin's other files are not known to a bundle.
+        skill.project()?;
+        return Some(("the plugin".into(), skill.root.location.plugin.clone()?, path.strip_prefix('/')?));
+    }
+    let (sibling, path) =
+        mentions::after_skill_variable(written).unwrap_or(written).strip_prefix("../")?.split_once('/')?;
+    let folder = skill.in_sibling(sibling.as_ref(), "");
+    let is_skill = sibling != ".." && skill.project_has(&folder.join(SKILL_FILE));
+    is_skill.then(|| (format!("the skill {}", quote(sibling)), folder, path))
 }

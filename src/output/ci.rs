@@ -1,14 +1,21 @@
-//! Where a CI service shows a finding. It needs a real file, named from the top of the repository.
+//! The formats that CI services read: GitHub's workflow commands and GitLab's code-quality report.
 
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
+use serde_json::{Value, json};
 
+use super::concise;
+use super::escape::{self, without_links};
+use super::safe_json::SafeJson;
 use crate::engine::diagnostic::{Diagnostic, Location};
 use crate::fs::{Disk, FileSource};
+use crate::hosts::Severity;
 use crate::package::SKILL_FILE;
 use crate::paths;
 use crate::text::digest;
+use crate::text::safe::{SafeText, safe};
+use crate::text::words::printable;
 
 pub struct CiLocation<'a> {
     pub path: String,
@@ -62,4 +69,48 @@ pub fn with_fingerprints<'a>(diagnostics: &[&'a Diagnostic]) -> Vec<(&'a Diagnos
         (*diagnostic, digest::sha256_of_parts(&[&path, rule, subject, &count.to_string()])[..32].to_owned())
     };
     diagnostics.iter().map(with_fingerprint).collect()
+}
+
+pub fn github(diagnostics: &[&Diagnostic]) -> SafeText {
+    diagnostics.iter().map(|diagnostic| annotation(diagnostic)).collect()
+}
+
+fn annotation(diagnostic: &Diagnostic) -> SafeText {
+    let (severity, rule, path) = (diagnostic.severity.name(), diagnostic.rule.name, SafeText::line(&diagnostic.path()));
+    let shown_at = CiLocation::new(diagnostic);
+    let range = shown_at.location.map(|Location { start, end, .. }| {
+        safe!(",line={},col={},endLine={},endColumn={}", start.line, start.column, end.line, end.column)
+    });
+    // The log shows the message without the properties, so the message repeats the location.
+    let message = data(&safe!("{}{}: {}", path, concise::position(diagnostic), diagnostic.message));
+    let file = property(&SafeText::line(&shown_at.path));
+    let (range, help) = (range.unwrap_or_default(), data(&SafeText::line(&diagnostic.help)));
+    safe!("::{} file={}{},title=skillcheck ({})::{}%0Ahelp: {}\n", severity, file, range, rule, message, help)
+}
+
+/// Line endings are already escaped with the other control characters, so only `%` needs encoding.
+fn data(text: &SafeText) -> SafeText {
+    text.map(|text| escape::escape_commands(text).replace('%', "%25"))
+}
+
+fn property(text: &SafeText) -> SafeText {
+    data(text).map(|text| text.replace(':', "%3A").replace(',', "%2C"))
+}
+
+pub fn gitlab(diagnostics: &[&Diagnostic]) -> SafeJson {
+    let issue = |(diagnostic, fingerprint): (&Diagnostic, String)| {
+        let CiLocation { path, location } = CiLocation::new(diagnostic);
+        let line = location.map_or(1, |location| location.start.line);
+        json!({
+            "check_name": diagnostic.rule.name,
+            "description": without_links(&printable(&format!("{}; {}", diagnostic.message, diagnostic.help))),
+            "fingerprint": fingerprint,
+            "location": { "path": path, "lines": { "begin": line } },
+            "severity": match diagnostic.severity {
+                Severity::Error => "major",
+                Severity::Warning => "minor",
+            },
+        })
+    };
+    SafeJson::new(&with_fingerprints(diagnostics).into_iter().map(issue).collect::<Vec<Value>>())
 }

@@ -1,14 +1,61 @@
+//! Nous Research's Hermes Agent.
+//!
 //! Hermes parses with PyYAML on libyaml. If that fails, it splits each line at its first colon. It refuses no file.
 
 use std::collections::BTreeMap;
 
 use serde_yaml::Value;
 
+use super::condition::{Condition, Feature};
+use super::effect::{DROPPED, Effect};
+use super::entry::{Installed, ListingEntry};
+use super::host::{Host, HostKind, Loader};
+use super::loaded::{LoadError, Loaded, SkillFile};
+use super::parsers::constructs::{self, Construct};
+use super::parsers::{self};
+use super::usual;
 use crate::frontmatter::yaml::{self, Node, Style, Type};
-use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
-use crate::hosts::parsers::constructs::{self, Construct};
-use crate::hosts::parsers::{self};
 use crate::text::lines;
+
+pub const HOST: Host = Host {
+    id: "hermes",
+    title: "Hermes",
+    kind: HostKind::Agent,
+    sources: "release 0.19.0, whose prompt builder was run, and its source",
+    own_folders: &[".hermes/skills"],
+    project_folders: &[],
+    home_folders: &[".hermes/skills"],
+    keys: &[
+        "metadata", "compatibility", "platforms", "environments", "prerequisites", "setup",
+        "required_environment_variables", "required_credential_files", "tags", "related_skills",
+    ],
+    // Its guide for authors asks for these.
+    loose_keys: &["version", "author"],
+    loader: Loader::Simulated { load: load, failure: DROPPED },
+    effect,
+    entry,
+    budget: None,
+    tokenizer: None,
+};
+
+/// Nearly every description is longer, so this cut is shown by `show` and is not a finding.
+const LISTED_CHARS: usize = 60;
+
+fn entry(skill: Installed) -> ListingEntry {
+    let entry = ListingEntry::new(skill.name(), skill.description().trim_matches(['\'', '"']));
+    if entry.description.chars().count() > LISTED_CHARS {
+        entry.truncate(LISTED_CHARS - "...".len(), "...")
+    } else {
+        entry
+    }
+}
+
+fn effect(condition: Condition) -> Effect {
+    match condition {
+        Condition::Feature(Feature::LoadCommand) => Effect::altered("will run it only if `inline_shell` is on"),
+        _ => usual::effect(condition),
+    }
+}
 
 #[expect(clippy::unnecessary_wraps, reason = "all loaders have one signature")]
 pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {

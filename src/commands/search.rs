@@ -1,8 +1,8 @@
 //! Ranks skills for a request by the words that they share, with BM25. No model is used.
 
-mod terms;
-
 use foldhash::HashMap;
+use rust_stemmers::{Algorithm, Stemmer};
+use unicode_normalization::UnicodeNormalization;
 
 /// BM25's usual constants: how fast repeats stop counting, and how much a long text is held back.
 const K1: f64 = 1.2;
@@ -22,8 +22,8 @@ impl SearchIndex {
     pub fn new<'a>(skills: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let mut index = Self { postings: HashMap::default(), lengths: Vec::new() };
         for (skill, (name, description)) in skills.into_iter().enumerate() {
-            let in_name = std::iter::repeat_n(terms::split(name), NAME_WEIGHT).flatten();
-            let terms: Vec<String> = in_name.chain(terms::split(description)).collect();
+            let in_name = std::iter::repeat_n(split(name), NAME_WEIGHT).flatten();
+            let terms: Vec<String> = in_name.chain(split(description)).collect();
             index.lengths.push(terms.len() as f64);
             for term in terms {
                 let postings = index.postings.entry(term).or_default();
@@ -41,7 +41,7 @@ impl SearchIndex {
         let skills = self.lengths.len() as f64;
         let mean_length = self.lengths.iter().sum::<f64>() / skills;
         let mut scores = vec![0.0; self.lengths.len()];
-        for postings in terms::split(request).iter().filter_map(|term| self.postings.get(term)) {
+        for postings in split(request).iter().filter_map(|term| self.postings.get(term)) {
             let with_term = postings.len() as f64;
             let rarity = ((skills - with_term + 0.5) / (with_term + 0.5)).ln_1p();
             for (skill, count) in postings {
@@ -53,6 +53,45 @@ impl SearchIndex {
         ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
         ranking
     }
+}
+
+/// English words that carry grammar and no topic.
+const STOP_WORDS: &str = "a about after all also am an and any are as at be because been before being both but by can \
+    could d did do does doing each for from had has have having he her here him his how i if in into is it its just ll m \
+    me more most my no nor not now of on once only or other our out over own please re s same she should so some such t \
+    than that the their them then there these they this those through to too under until up us ve very was we were what \
+    when where which while who whom why will with would you your";
+
+pub fn split(text: &str) -> Vec<String> {
+    // This also gives full-width Latin letters their usual form.
+    let text = text.nfkc().collect::<String>().to_lowercase();
+    let mut terms = Vec::new();
+    for word in text.split(|c: char| !c.is_alphanumeric()) {
+        let characters: Vec<char> = word.chars().collect();
+        for run in characters.chunk_by(|a, b| is_cjk(*a) == is_cjk(*b)) {
+            // These scripts put no space between words, or between a word and its particles.
+            if run.len() > 1 && is_cjk(run[0]) {
+                terms.extend(run.windows(2).map(String::from_iter));
+            } else {
+                terms.extend(stem(&String::from_iter(run)));
+            }
+        }
+    }
+    terms
+}
+
+/// `None` for a stop word.
+fn stem(word: &str) -> Option<String> {
+    if STOP_WORDS.split(' ').any(|stop_word| stop_word == word) {
+        return None;
+    }
+    let is_cyrillic = word.starts_with(|c| matches!(c, 'а'..='я' | 'ё'));
+    let algorithm = if is_cyrillic { Algorithm::Russian } else { Algorithm::English };
+    Some(Stemmer::create(algorithm).stem(word).into_owned())
+}
+
+fn is_cjk(character: char) -> bool {
+    matches!(character, '\u{2e80}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{20000}'..='\u{323af}')
 }
 
 #[cfg(test)]

@@ -1,11 +1,51 @@
-//! Copilot CLI behaves like serde_yaml. It repairs nothing, and checks the type of each key that it reads.
+//! GitHub Copilot CLI. It parses like serde_yaml, repairs nothing, and checks the type of each field that it knows.
 
 use serde_yaml::Value;
 
-use crate::hosts::limits;
-use crate::hosts::loaded::{LoadError, Loaded, SkillFile};
-use crate::hosts::parsers::{javascript, libyaml};
+use super::condition::{Condition, Field, Layout};
+use super::effect::{Effect, NOT_FOUND, REFUSED};
+use super::entry::{Installed, ListingEntry};
+use super::host::{Host, HostKind, Loader};
+use super::loaded::{LoadError, Loaded, SkillFile};
+use super::parsers::{javascript, libyaml};
+use super::{limits, usual};
 use crate::text::{lines, words};
+
+pub const HOST: Host = Host {
+    id: "copilot-cli",
+    title: "Copilot CLI",
+    kind: HostKind::Agent,
+    sources: "release 1.0.102, run",
+    own_folders: &[".copilot/skills"],
+    project_folders: &[".agents/skills", ".claude/skills", ".github/skills"],
+    home_folders: &[".copilot/skills", ".agents/skills"],
+    keys: &["allowed-tools", "argument-hint", "disable-model-invocation", "user-invocable"],
+    loose_keys: &[],
+    loader: Loader::Simulated { load: load, failure: REFUSED },
+    effect,
+    entry,
+    budget: None,
+    tokenizer: None,
+};
+
+fn entry(skill: Installed) -> ListingEntry {
+    let words: Vec<&str> = skill.name().split_whitespace().collect();
+    ListingEntry::new(&words.join("-"), skill.description()).manual_only(skill.loaded.is_manual_only)
+}
+
+fn effect(condition: Condition) -> Effect {
+    match condition {
+        Condition::Field(Field::UnusualName { name, .. }) if !is_valid_name(name) => REFUSED,
+        Condition::Field(Field::UnusualName { name, .. }) if name.contains(' ') => {
+            Effect::altered("will rename the skill")
+        }
+        Condition::Field(
+            Field::LongName | Field::LongDescription(_) | Field::LongDescriptionInUtf16 | Field::PaddedDescription,
+        ) => REFUSED,
+        Condition::Layout(Layout::InAnotherSkill { .. } | Layout::DotFolder) => NOT_FOUND,
+        _ => usual::effect(condition),
+    }
+}
 
 /// The lines of the body that replace a missing description.
 const FALLBACK_LINES: usize = 3;

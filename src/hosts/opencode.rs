@@ -1,3 +1,5 @@
+//! OpenCode.
+//!
 //! OpenCode parses with gray-matter. If that fails, it turns some values into block scalars and tries again.
 
 use std::ops::Range;
@@ -5,11 +7,45 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::condition::{Condition, Feature, Layout};
+use super::effect::{DROPPED, Effect, SEPARATE_SKILL};
+use super::entry::ListingEntry;
+use super::host::{Host, HostKind, Loader};
+use super::loaded::{LoadError, Loaded, SkillFile, strict_block};
+use super::parsers::javascript;
+use super::parsers::library::Library;
+use super::usual;
 use crate::frontmatter::yaml::MapEntry;
-use crate::hosts::loaded::{LoadError, Loaded, SkillFile, strict_block};
-use crate::hosts::parsers::javascript;
-use crate::hosts::parsers::library::Library;
 use crate::text::{constant_regex, lines};
+
+pub const HOST: Host = Host {
+    id: "opencode",
+    title: "OpenCode",
+    kind: HostKind::Agent,
+    sources: "release 1.19.5, run, and its source",
+    own_folders: &[".opencode/skills", ".opencode/skill"],
+    project_folders: &[".agents/skills", ".claude/skills", ".opencode/skills", ".opencode/skill"],
+    home_folders: &[".config/opencode/skills", ".opencode/skills", ".agents/skills", ".claude/skills"],
+    keys: &[],
+    loose_keys: &[],
+    loader: Loader::Simulated { load: load, failure: DROPPED },
+    effect,
+    entry: ListingEntry::unchanged,
+    budget: None,
+    tokenizer: None,
+};
+
+fn effect(condition: Condition) -> Effect {
+    match condition {
+        Condition::Layout(Layout::SecondSkillFile) => SEPARATE_SKILL,
+        // When the user starts the skill, it runs the commands and replaces `$ARGUMENTS`, but no variable.
+        Condition::Feature(Feature::LoadCommand) => Effect::altered("will not run it when the model starts the skill"),
+        Condition::Feature(Feature::Placeholder) => {
+            Effect::altered("will not replace it when the model starts the skill")
+        }
+        _ => usual::effect(condition),
+    }
+}
 
 pub fn load(file: SkillFile) -> Result<Loaded, LoadError> {
     let text = file.lossy_utf8()?;

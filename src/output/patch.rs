@@ -3,18 +3,22 @@
 //! An edit or a new file is a plain unified diff, whose paths start with `./` so that `patch -p0` takes it too. Only
 //! what that format cannot say gets git's extended headers, whose paths git reads from the top of the repository.
 
-mod binary;
-mod hunks;
-
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use flate2::Compression;
+use flate2::read::ZlibEncoder;
+use similar::TextDiff;
+
+use super::escape::escape_commands;
 use crate::engine::fix::Rewrite;
 use crate::fs::FileSource;
+use crate::fs::git::{Repository, blob_id};
 use crate::paths;
 use crate::text::safe::{SafeText, safe};
 use crate::text::source::{Encoding, Source};
 use crate::text::{secrets, words};
-use hunks::Hunks;
 
 /// What happens to one file. Its paths are absolute.
 pub struct FileChange<'a> {
@@ -69,7 +73,7 @@ impl Patch {
             text += extended_header(change, &from, &to);
         }
         if is_binary {
-            text += binary::render(files.repository_at(top).as_deref(), change.old, change.new);
+            text += binary(files.repository_at(top).as_deref(), change.old, change.new);
         } else if !hunks.text.is_empty() {
             let from = if change.old.is_some() { label(&from) } else { safe!("/dev/null") };
             text += safe!("--- {}\n+++ {}\n{}", from, label(&to), hunks.text);
@@ -134,6 +138,75 @@ fn quoted(path: &str) -> SafeText {
     // Masked first, because a secret that follows an escape would not be recognised.
     let masked = secrets::redact(path);
     safe!("\"{}\"", masked.chars().map(|c| if is_special(c) { octal(c) } else { c.to_string() }).collect::<String>())
+}
+
+const BASE85: &[u8; 85] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
+/// A line starts with the letter that gives its number of bytes, from 1.
+const LENGTHS: &[u8; 52] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+
+/// Git's binary patch, for a file whose lines cannot be printed as they are.
+fn binary(repository: Option<&Repository>, old: Option<&[u8]>, new: &[u8]) -> SafeText {
+    try_binary(repository, old, new).unwrap_or_else(|error| safe!("# cannot make a patch: {}\n", error.to_string()))
+}
+
+fn try_binary(repository: Option<&Repository>, old: Option<&[u8]>, new: &[u8]) -> io::Result<SafeText> {
+    let new_id = blob_id(repository, new)?;
+    let old_id = old.map_or_else(|| Ok("0".repeat(new_id.len())), |old| blob_id(repository, old))?;
+    let mut compressed = Vec::new();
+    ZlibEncoder::new(new, Compression::default()).read_to_end(&mut compressed)?;
+    let lines: SafeText = compressed.chunks(LENGTHS.len()).map(|bytes| safe!("{}\n", line(bytes))).collect();
+    Ok(safe!("index {}..{}\nGIT binary patch\nliteral {}\n{}\n", old_id, new_id, new.len(), lines))
+}
+
+fn line(bytes: &[u8]) -> String {
+    let digits = bytes.chunks(4).flat_map(|group| {
+        let value = u32::from_be_bytes(std::array::from_fn(|at| group.get(at).copied().unwrap_or(0)));
+        (0..5).rev().map(move |place| BASE85[(value / 85_u32.pow(place) % 85) as usize])
+    });
+    [LENGTHS[bytes.len() - 1]].into_iter().chain(digits).map(char::from).collect()
+}
+
+const CONTEXT_LINES: usize = 3;
+
+pub struct Hunks {
+    pub text: SafeText,
+    /// Whether they turn the old bytes into the new. They do not if anything in them is masked, escaped or UTF-16.
+    pub is_exact: bool,
+}
+
+impl Hunks {
+    pub fn new(old: &Source, new: &Source) -> Self {
+        if old.bytes() == new.bytes() {
+            return Self { text: SafeText::default(), is_exact: true };
+        }
+        let [before, after] = [old, new].map(printable_text);
+        let shown = |context| SafeText::lay_out([&before, &after], [context], unified);
+        if let [Ok(old), Ok(new)] = [old, new].map(|source| str::from_utf8(source.bytes())) {
+            let is_unchanged = [before.as_str(), after.as_str()] == [old, new];
+            // Less context may leave out the line that cannot be printed. Git needs at least one line of it.
+            for context in (1..=CONTEXT_LINES).rev() {
+                let text = shown(context);
+                if escape_commands(text.as_str()) == text.as_str()
+                    && (is_unchanged || text.as_str() == unified([old, new], [context]))
+                {
+                    return Self { text, is_exact: true };
+                }
+            }
+        }
+        Self { text: shown(CONTEXT_LINES), is_exact: false }
+    }
+}
+
+fn unified([before, after]: [&str; 2], [context]: [usize; 1]) -> String {
+    let lines = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(before, after);
+    lines.unified_diff().context_radius(context).to_string()
+}
+
+/// The text is escaped before it is compared, or a lone carriage return would end a line. CRLF and a byte-order mark
+/// are kept, because the patch must match the file.
+fn printable_text(source: &Source) -> SafeText {
+    let bom = if source.has_bom && source.encoding == Encoding::Utf8 { "\u{feff}" } else { "" };
+    SafeText::literal(bom) + SafeText::file_contents(&source.text)
 }
 
 #[cfg(test)]
