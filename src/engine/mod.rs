@@ -19,7 +19,7 @@ mod tally;
 
 pub use baseline::{BaselineChoice, DEFAULT_FILE as DEFAULT_BASELINE, describe_entries as describe_baseline};
 pub use checker::{Checker, Options, check};
-pub use plugin::check_manifest;
+pub use plugin::{check_manifest, unreadable};
 pub use report::{BaselineResult, CheckedSkill, Report, StaleEntry};
 pub use sets::{Peers, member as set_member};
 pub use severity::Policy;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::hosts::Target;
 use super::found::Found;
 use super::locate::Locations;
 use super::named::ARCHIVE_EXTENSIONS;
@@ -60,7 +61,11 @@ impl PluginArchive {
         found.roots.retain(|root| root.kind == RootKind::Folder);
         self.skills = found.roots.iter().map(|root| root.path().to_owned()).collect();
         let archive = Arc::new(self);
-        found.roots.iter_mut().for_each(|root| root.archive = Some(archive.clone()));
+        for root in &mut found.roots {
+root.archive = Some(archive.clone());
+// Of the hosts that read this plugin's folder, only Claude Code installs it from a zip.
+if root.location.plugin_name.is_some() { root.location.targets = Target::ClaudeCode.into(); }
+}
         Ok(Found { roots: found.roots, archives: vec![archive], ..Found::default() })
     }
 }

@@ -190,7 +190,9 @@ impl<'a> Build<'a> {
     /// The manifest first. Of two entries with one path, the first stays.
     fn entries(&mut self) -> Result<Vec<ZipEntry>> {
         if let Some((path, error)) = self.others.unreadable.first() {
-            return Err(anyhow!("cannot read {}: {error}", paths::display(&self.plugin.folder.join(path))));
+            let path = self.plugin.folder.join(path);
+self.contents.diagnostics = engine::unreadable(&path, error, &self.plugin.first.config);
+return Err(anyhow!("cannot read {}: {error}", paths::display(&path)));
         }
         let of_skills = self
             .skills
