@@ -1,5 +1,6 @@
 //! Runs one job per skill, so that a panic in one job does not affect the others.
 
+use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::{Mutex, PoisonError};
 
@@ -11,14 +12,29 @@ static PANICS: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
 
 /// Runs `job` on each item and returns the results in order. A panic becomes an error with the panic's message.
 pub fn map<T: Sync, R: Send>(items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<Result<R, String>> {
-    let guarded = |item: &T| guard(|| job(item));
+    let results: Vec<Mutex<Option<Result<R, String>>>> = items.iter().map(|_| Mutex::new(None)).collect();
+    for_each(items.len(), &|index| {
+        let result = guard(|| job(&items[index]));
+        *results[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+    });
+    results.into_iter().filter_map(|result| result.into_inner().unwrap_or_else(PoisonError::into_inner)).collect()
+}
+
+/// Not generic, so that rayon's code is compiled once.
+fn for_each(count: usize, job: &(dyn Fn(usize) + Sync)) {
     // Starting threads costs more than one skill does. Large skills are often next to each other, so each thread takes
     // only a few at a time.
-    if items.len() < 2 {
-        items.iter().map(guarded).collect()
-    } else {
-        items.par_iter().with_max_len(4).map(guarded).collect()
-    }
+    if count < 2 { (0..count).for_each(job) } else { (0..count).into_par_iter().with_max_len(4).for_each(job) }
+}
+
+/// Runs other jobs on this thread while there are any, and `is_done` is false.
+pub fn work_until(is_done: impl Fn() -> bool) {
+    /// Each job that waits in turn stays on the stack.
+    const MAX_WAITING: usize = 16;
+    thread_local! { static WAITING: Cell<usize> = const { Cell::new(0) }; }
+    let waiting = WAITING.replace(WAITING.get() + 1);
+    while waiting < MAX_WAITING && !is_done() && rayon::yield_now() == Some(rayon::Yield::Executed) {}
+    WAITING.set(waiting);
 }
 
 /// Runs `job`, and turns a panic into an error message.

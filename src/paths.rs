@@ -35,6 +35,9 @@ pub fn normalize(path: &Path) -> PathBuf {
 
 /// `path` relative to `base`, both absolute, with `/` on every system.
 pub fn relative(path: &Path, base: &Path) -> String {
+    if let Some(inside) = below(path, base).filter(|_| cfg!(unix)) {
+        return inside.to_string_lossy().into_owned();
+    }
     let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         return path.to_string_lossy().replace('\\', "/");
@@ -43,6 +46,20 @@ pub fn relative(path: &Path, base: &Path) -> String {
     let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
     let joined = up.chain(down).collect::<Vec<_>>().join("/");
     if joined.is_empty() { ".".to_owned() } else { joined }
+}
+
+/// The part of `path` below `folder`, if both are written in the same normal form. Comparing them part by part, as
+/// `Path` does, takes ten times as long.
+pub fn below<'a>(path: &'a Path, folder: &Path) -> Option<&'a Path> {
+    let quickly = || path.to_str()?.strip_prefix(folder.to_str()?)?.strip_prefix(std::path::MAIN_SEPARATOR);
+    let is_normal = |rest: &&str| {
+        !rest.is_empty()
+            && !rest.starts_with('/')
+            && !rest.ends_with(['/', '.'])
+            && !rest.contains("./")
+            && !rest.contains("//")
+    };
+    quickly().filter(is_normal).map(Path::new)
 }
 
 /// An absolute path as every output shows it: relative to the working directory.

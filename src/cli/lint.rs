@@ -131,7 +131,9 @@ impl Args {
     /// With a hook or a baseline, a skill's findings must not depend on which other skills are named with it.
     /// An unsafe fix must know the names of the others, and every host that the skill ships to.
     fn peers(&self, checker: &mut Checker, found: &mut Found) -> Peers {
-        if self.pre_commit || self.unsafe_fixes || !checker.baseline_files(found).is_empty() {
+        if self.pre_commit && !self.unsafe_fixes {
+            checker.find_tracked_peers(found)
+        } else if self.unsafe_fixes || !checker.baseline_files(found).is_empty() {
             checker.find_peers(found)
         } else {
             Peers::default()

@@ -80,14 +80,32 @@ impl Checker {
     /// Searches the projects around the skills, so that a run on some skills finds in them what a run on the whole
     /// repository finds. The skills in `found` get the targets that the wider search shows.
     pub fn find_peers(&mut self, found: &mut Found) -> Peers {
+        self.peers(found, false)
+    }
+
+    /// As [`Checker::find_peers`], but a symlink or a skill that git does not track may be missed. It is not in the commit.
+    pub fn find_tracked_peers(&mut self, found: &mut Found) -> Peers {
+        self.peers(found, true)
+    }
+
+    fn peers(&mut self, found: &mut Found, is_for_commit: bool) -> Peers {
         let searched: HashSet<&Path> = found.searched.iter().map(PathBuf::as_path).collect();
         let folders = found.roots.iter().filter(|root| root.kind == RootKind::Folder && !root.is_archived());
         let projects: BTreeSet<&Path> = folders
+            .clone()
             .filter_map(|root| self.tree.repository_root(root.path()).or(root.location.set.folder.as_deref()))
             .filter(|project| !project.ancestors().any(|above| searched.contains(above)))
             .collect();
         // A problem elsewhere in the project, such as a broken config, does not fail this run.
-        let around = projects.into_iter().filter_map(|project| self.discover(&[project.to_owned()]).ok());
+        let around = projects.into_iter().filter_map(|project| {
+            let repository = self.tree.repository_at(project).filter(|_| is_for_commit);
+            let Some(index) = repository.as_ref().and_then(|it| it.index().ok()) else {
+                return self.discover(&[project.to_owned()]).ok();
+            };
+            let own: Vec<&Root> = folders.clone().filter(|root| root.path().starts_with(project)).collect();
+            let mut discovery = Discovery::new(&self.tree, &mut self.configs);
+            discovery.add_around(project, index, &own).and_then(|()| discovery.finish()).ok()
+        });
         let around = around.flat_map(|found| found.roots).collect();
         let peers = Peers::new(&self.tree, &found.roots, around);
         peers.update_locations(&mut found.roots);

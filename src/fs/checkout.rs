@@ -72,6 +72,9 @@ impl Checkout {
 
     /// `symlinks` is the number that have led to `path`.
     fn folder(&self, path: &Path, symlinks: usize) -> io::Result<Arc<Folder>> {
+        if let Some(known) = self.known(path) {
+            return Ok(known);
+        }
         let mut missing = Vec::new();
         let mut above = path;
         let mut folder = loop {

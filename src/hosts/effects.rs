@@ -119,11 +119,20 @@ impl From<Condition<'_>> for Effects {
 
 impl From<Parsing<'_>> for Effects {
     fn from(parsing: Parsing) -> Self {
+        Self::of_mistake(parsing, Targets::ALL)
+    }
+}
+
+impl Effects {
+    /// Loads an example with only this mistake. A loader that is not among `failing` reads the real file as it was meant,
+    /// so the mistake does no harm there.
+    pub fn of_mistake(parsing: Parsing, failing: Targets) -> Self {
         let example = Example::new(parsing);
         if !loading::is_within_limits(example.file()) {
             return Self { stage: Stage::Parsing, ..Self::NOT_CHECKED };
         }
         let effect = |target: Target| match target.host().loader {
+            Loader::Simulated { .. } if !failing.contains(target) => OK,
             Loader::Simulated { .. } => loading::problem(target.host(), example.file()).map_or(OK, |it| it.effect),
             Loader::Documented { effect, .. } => effect(parsing),
         };

@@ -22,6 +22,7 @@ const LATER_FIELDS_LOST: Effect = Effect::broken("will end the frontmatter there
 const NAME_ONLY: Effect = Effect::broken("will list the skill with no description");
 
 /// The worst thing that a host does to a file, and where it goes wrong.
+#[derive(Clone, Debug)]
 pub struct Problem {
     pub effect: Effect,
     pub error: LoadError,
@@ -129,8 +130,9 @@ fn intended<'a>(file: SkillFile<'a>, key: &str) -> Option<&'a str> {
 
 /// Compares without whitespace and control characters, which do not change the meaning.
 fn is_as_intended(file: SkillFile, key: &str, read: &str) -> bool {
-    let visible = |text: &str| text.replace(|c: char| c.is_whitespace() || c == '_' || is_control(c), "");
-    intended(file, key).is_some_and(|intended| visible(intended) == visible(read))
+    let is_visible = |c: &char| !(c.is_whitespace() || *c == '_' || is_control(*c));
+    intended(file, key)
+        .is_some_and(|it| it == read || it.chars().filter(is_visible).eq(read.chars().filter(is_visible)))
 }
 
 /// Whether `typed` is a list in brackets of plain words and simply quoted texts.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::hosts::{Effects, HostKind, Outcome, Severity, Target, Targets};
+use crate::package::skill::Skill;
 use crate::text::edit::Edit;
 use crate::text::{digest, words};
 
@@ -52,8 +53,8 @@ pub enum FixAction {
     SaveAsUtf8,
     /// Gives the file this name, in the same folder.
     Rename(&'static str),
-    /// Edits SKILL.md, for a finding in another file.
-    SkillFileEdits(Vec<Edit>),
+    /// Links the documents at these paths from SKILL.md. [`Fix::for_skill`] turns it into edits.
+    LinkDocuments(Vec<String>),
     /// Sets the executable bit of the file at this path inside the skill.
     MakeExecutable(String),
 }
@@ -62,7 +63,7 @@ impl FixAction {
     /// The path inside the skill that it changes, if that is not the file of its finding.
     pub fn path<'a>(&'a self, skill_file: &'a str) -> Option<&'a str> {
         match self {
-            Self::SkillFileEdits(_) => Some(skill_file),
+            Self::LinkDocuments(_) => Some(skill_file),
             Self::MakeExecutable(path) => Some(path),
             Self::Edits(_) | Self::SaveAsUtf8 | Self::Rename(_) => None,
         }
@@ -72,6 +73,12 @@ impl FixAction {
 impl Fix {
     pub fn new(title: impl Into<String>, is_safe: bool, change: FixAction) -> Self {
         Self { title: title.into(), is_safe, change, only_for: None }
+    }
+
+    /// The fix as it is applied to the file that it changes.
+    pub fn for_skill(self, skill: &Skill) -> Self {
+        let FixAction::LinkDocuments(paths) = &self.change else { return self };
+        Self { change: FixAction::Edits(vec![super::body::link_list::edit(skill, paths)]), ..self }
     }
 
     pub fn safe_edits(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {

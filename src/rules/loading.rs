@@ -29,7 +29,7 @@ pub fn apply_loaders(context: &Context, findings: &mut Findings) {
     }
     let mut causes: Findings = findings.extract_if(.., |(_, finding)| is_cause(finding)).collect();
     for target in Target::ALL {
-        let problem = loading::problem(target.host(), file);
+        let problem = skill.loader_problem(target).cloned();
         if matches!(target.host().loader, Loader::Simulated { .. }) {
             limit_effects(target, problem.as_ref().map_or(OK, |problem| problem.effect), &mut causes);
         }

@@ -42,7 +42,7 @@ impl Source {
         };
         let text = if encoding == Encoding::Binary { String::new() } else { text.to_owned() };
         let has_bom = encoding == Encoding::Utf16 || bytes.starts_with(BOM.as_bytes());
-        let original = (text.as_bytes() != bytes).then_some(bytes);
+        let original = (encoding != Encoding::Utf8 || has_bom).then_some(bytes);
         Self { text, encoding, has_bom, original }
     }
 

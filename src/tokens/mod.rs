@@ -6,6 +6,14 @@ mod memo;
 mod normalize;
 mod openai;
 mod scan;
+
+/// o200k takes a fifth of a second to load, and is four times the size of Claude's vocabulary. It needs fewer tokens, except
+/// for what Claude's clean-up removes, and for long runs of blank lines, which the share of the length covers.
+fn fits_a_smaller_vocabulary(text: &str, limit: usize) -> bool {
+    let Some(limit) = limit.checked_sub(text.len() / 16) else { return false };
+    normalize::normalize(text, false) == text && Tokenizer::Claude47.count_if_over(text, limit).is_none()
+}
+
 #[cfg(test)]
 mod tests;
 mod trie;
@@ -55,8 +63,8 @@ impl Tokenizer {
         match self {
             Self::Claude47 => claude::CLAUDE_4_7.count(text),
             Self::Claude3 => claude::CLAUDE_3.count(text),
-            Self::O200k => openai::count(tiktoken_rs::o200k_base_singleton(), text),
-            Self::Cl100k => openai::count(tiktoken_rs::cl100k_base_singleton(), text),
+            Self::O200k => openai::count(openai::O200K.get(), text),
+            Self::Cl100k => openai::count(openai::CL100K.get(), text),
         }
     }
 
@@ -66,7 +74,8 @@ impl Tokenizer {
             Self::Claude47 => claude::CLAUDE_4_7.surely_fits(text, limit),
             Self::Claude3 => claude::CLAUDE_3.surely_fits(text, limit),
             // Every token holds at least one byte.
-            Self::O200k | Self::Cl100k => text.len() <= limit,
+            Self::Cl100k => text.len() <= limit,
+            Self::O200k => text.len() <= limit || fits_a_smaller_vocabulary(text, limit),
         };
         if surely_fits {
             return None;

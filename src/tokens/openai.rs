@@ -1,10 +1,39 @@
 //! Counts in OpenAI's vocabularies, and splits the inputs that tiktoken cannot handle.
 
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering;
+
 use tiktoken_rs::CoreBPE;
+
+use crate::parallel;
 
 /// tiktoken's regex overflows its stack and panics on a long enough run, and merging one is slow.
 /// Runs this long are rare in real text, and a cut moves the count by about one token.
 const MAX_RUN_BYTES: usize = 2048;
+
+pub static O200K: Vocabulary = Vocabulary::new(tiktoken_rs::o200k_base_singleton);
+pub static CL100K: Vocabulary = Vocabulary::new(tiktoken_rs::cl100k_base_singleton);
+
+/// It is slow to load, so the first thread that needs it loads it, and the others take on other skills meanwhile.
+pub struct Vocabulary {
+    load: fn() -> &'static CoreBPE,
+    is_started: AtomicBool,
+    loaded: OnceLock<&'static CoreBPE>,
+}
+
+impl Vocabulary {
+    const fn new(load: fn() -> &'static CoreBPE) -> Self {
+        Self { load, is_started: AtomicBool::new(false), loaded: OnceLock::new() }
+    }
+
+    pub fn get(&self) -> &CoreBPE {
+        if self.is_started.swap(true, Ordering::Relaxed) {
+            parallel::work_until(|| self.loaded.get().is_some());
+        }
+        self.loaded.get_or_init(self.load)
+    }
+}
 
 pub fn count(vocabulary: &CoreBPE, text: &str) -> usize {
     let mut total = 0;

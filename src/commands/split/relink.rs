@@ -23,6 +23,8 @@ pub struct Relinker<'a> {
     body: &'a Body<'a>,
     sections: &'a [&'a Section],
     paths: &'a [String],
+    /// Where the new files go.
+    folder: &'a str,
     /// The anchor of each heading before the split, by where the heading starts.
     old_anchors: Vec<(usize, String)>,
     /// The same after it, in order. A moved section's own heading counts as moved.
@@ -45,7 +47,15 @@ impl<'a> Relinker<'a> {
             loose_anchors.push((Home::Reference(index), Anchors::new(&body.text[span])));
         }
         new_anchors.sort();
-        Self { body, sections, paths, old_anchors: outline::on_github(headings.iter()), new_anchors, loose_anchors }
+        Self {
+            body,
+            sections,
+            paths,
+            folder: names::folder(body.skill),
+            old_anchors: outline::on_github(headings.iter()),
+            new_anchors,
+            loose_anchors,
+        }
     }
 
     pub fn home(&self, offset: usize) -> Home {
@@ -115,7 +125,7 @@ impl<'a> Relinker<'a> {
             return None;
         }
         let written = written.strip_prefix("./").unwrap_or(written);
-        let beside = written.strip_prefix(names::folder(skill)).and_then(|rest| rest.strip_prefix('/'));
+        let beside = written.strip_prefix(self.folder).and_then(|rest| rest.strip_prefix('/'));
         Some(beside.filter(|rest| !rest.is_empty()).map_or_else(|| format!("../{written}"), str::to_owned))
     }
 

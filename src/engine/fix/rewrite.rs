@@ -41,9 +41,7 @@ impl Rewrite {
             let is_free =
                 |span: &Range<usize>| edited.range(..=span.end).next_back().is_none_or(|(_, end)| *end < span.start);
             match &fix.change {
-                FixAction::Edits(own) | FixAction::SkillFileEdits(own)
-                    if own.iter().all(|edit| is_free(&edit.span)) =>
-                {
+                FixAction::Edits(own) if own.iter().all(|edit| is_free(&edit.span)) => {
                     edited.extend(own.iter().map(|edit| (edit.span.start, edit.span.end)));
                     edits.extend(own);
                     content_fixes += 1;

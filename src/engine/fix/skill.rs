@@ -80,7 +80,7 @@ fn candidates(skill: &Skill, diagnostics: Vec<Diagnostic>, scope: FixScope) -> V
         let fix = found.fix.filter(|fix| fix.is_safe || scope.includes_unsafe)?;
         let path = fix.change.path(&skill.main().path).map(str::to_owned);
         let path = path.or_else(|| Some(paths::relative(&found.file, skill.folder()?)))?;
-        Some(Candidate { rule: found.rule.name, path, fix })
+        Some(Candidate { rule: found.rule.name, path, fix: fix.for_skill(skill) })
     });
     let mut candidates: Vec<Candidate> = candidates.collect();
     candidates.sort_by_cached_key(|Candidate { rule, path, fix }| {

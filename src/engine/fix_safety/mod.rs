@@ -60,9 +60,7 @@ fn safety(skill: &Skill, file: &File, fix: &Fix, parses: &mut usize) -> Safety {
     }
     match &fix.change {
         FixAction::Rename(name) if may_be_template(skill, name) => Safety::Harmful,
-        FixAction::Edits(edits) | FixAction::SkillFileEdits(edits) if fix.is_safe => {
-            safety_of_edits(skill, file, edits, parses)
-        }
+        FixAction::Edits(edits) if fix.is_safe => safety_of_edits(skill, file, edits, parses),
         _ => Safety::Certain,
     }
 }

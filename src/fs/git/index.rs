@@ -1,6 +1,7 @@
 //! Git's index: the tracked files, each with its mode and content.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use gix_ignore::glob::pattern::Case;
 use gix_index::entry::stat::Options;
@@ -19,7 +20,7 @@ pub struct Index {
     /// `None` before the first `git add`.
     file: Option<File>,
     /// Each entry's comparable path, with its position in `file`. Sorted.
-    keys: Vec<(Vec<u8>, usize)>,
+    keys: OnceLock<Vec<(Vec<u8>, usize)>>,
 }
 
 /// How a name on disk is compared with one in the index.
@@ -40,16 +41,19 @@ pub struct Tracked<'a> {
 impl Index {
     /// gix reads the disk by itself, because a split index is in two files.
     pub(super) fn read(root: &Path, path: &Path, hash: hash::Kind, names: NameRules) -> Result<Self, UnreadableRules> {
-        let mut index = Self { root: root.to_owned(), names, file: None, keys: Vec::new() };
+        let mut index = Self { root: root.to_owned(), names, file: None, keys: OnceLock::new() };
         if path.is_file() {
             let options =
                 gix_index::decode::Options { alloc_limit_bytes: Some(limits::GIT_INDEX_BYTES), ..Default::default() };
             let file = File::at(path, hash, true, options).map_err(|it| UnreadableRules::damaged(path, "index", it))?;
-            index.keys = file.entries().iter().map(|entry| names.key(entry.path(&file).to_vec())).zip(0..).collect();
-            index.keys.sort_unstable();
+
             index.file = Some(file);
         }
         Ok(index)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = Tracked<'_>> {
+        self.file.iter().flat_map(|file| file.entries().iter().map(move |entry| Tracked { file, entry }))
     }
 
     pub fn get(&self, path: &Path) -> Option<Tracked<'_>> {
@@ -72,7 +76,13 @@ impl Index {
     }
 
     fn starting_with(&self, prefix: Vec<u8>) -> impl Iterator<Item = (&[u8], Tracked<'_>)> + use<'_> {
-        let following = self.keys[self.keys.partition_point(|(key, _)| *key < prefix)..].iter();
+        let keys = self.keys.get_or_init(|| {
+            let mut keys: Vec<_> =
+                self.entries().map(|it| self.names.key(it.entry.path(it.file).to_vec())).zip(0..).collect();
+            keys.sort_unstable();
+            keys
+        });
+        let following = keys[keys.partition_point(|(key, _)| *key < prefix)..].iter();
         following.take_while(move |(key, _)| key.starts_with(&prefix)).filter_map(|(key, position)| {
             let file = self.file.as_ref()?;
             Some((key.as_slice(), Tracked { file, entry: file.entries().get(*position)? }))
@@ -100,6 +110,10 @@ impl Tracked<'_> {
     /// From the top of the repository.
     pub fn path(self) -> PathBuf {
         program::path_from(self.entry.path(self.file))
+    }
+
+    pub fn has_name(self, name: &str) -> bool {
+        self.entry.path(self.file).rsplit(|byte| *byte == b'/').next() == Some(name.as_bytes())
     }
 
     /// The name of its content, or a submodule's commit.

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::scope::{IgnoreCache, IgnoreFile, Scope};
 use crate::fs::source::{FileKind, FileSource};
+use crate::paths;
 
 #[derive(Clone, Copy)]
 pub enum Purpose<'a> {
@@ -22,9 +24,9 @@ pub struct Filter<'a> {
     is_bundle: bool,
     top: PathBuf,
     /// Git knows a file by its real path, not by a symlink that leads to it.
-    top_scope: Scope,
+    top_scope: Rc<Scope>,
     /// The scopes from below the top down to the folder of the last entry.
-    stack: Vec<Scope>,
+    stack: Vec<Rc<Scope>>,
     /// Where the top is reached through a symlink, the ignore files above that link apply too.
     link_scope: Option<Scope>,
     link: PathBuf,
@@ -49,7 +51,7 @@ impl<'a> Filter<'a> {
             source,
             is_bundle: matches!(purpose, Purpose::Bundle { .. }),
             top: top.to_owned(),
-            top_scope: top_scope.clone(),
+            top_scope: Rc::new(top_scope.clone()),
             stack: Vec::new(),
             link: link.to_owned(),
             link_scope: (real_top != link).then(|| {
@@ -68,7 +70,7 @@ impl<'a> Filter<'a> {
             _ => top_scope.ignored_by.is_some(),
         };
         if is_ignored {
-            filter.top_scope.ignored_by = None;
+            Rc::make_mut(&mut filter.top_scope).ignored_by = None;
             filter.exempt = Some(real_top);
         }
         filter
@@ -93,8 +95,8 @@ impl<'a> Filter<'a> {
     }
 
     /// The scope that `path` is in, and its real path.
-    fn locate(&mut self, path: &Path) -> Option<(Scope, PathBuf)> {
-        let real = self.real_top().join(path.strip_prefix(&self.top).ok()?);
+    fn locate(&mut self, path: &Path) -> Option<(Rc<Scope>, PathBuf)> {
+        let real = self.real_top().join(paths::below(path, &self.top).or_else(|| path.strip_prefix(&self.top).ok())?);
         Some((self.scope_of(real.parent()?), real))
     }
 
@@ -149,7 +151,11 @@ impl<'a> Filter<'a> {
         })
     }
 
-    fn scope_of(&mut self, folder: &Path) -> Scope {
+    fn scope_of(&mut self, folder: &Path) -> Rc<Scope> {
+        let last = self.stack.last().unwrap_or(&self.top_scope);
+        if last.folder.as_os_str() == folder.as_os_str() {
+            return last.clone();
+        }
         while self.stack.pop_if(|scope| !folder.starts_with(&scope.folder)).is_some() {}
         let mut scope = self.stack.last().unwrap_or(&self.top_scope).clone();
         let missing: Vec<&Path> = folder.ancestors().take_while(|above| *above != scope.folder).collect();
@@ -159,7 +165,7 @@ impl<'a> Filter<'a> {
                 _ => scope.git_ignores(inner, true, self.exempt.as_deref()),
             };
             let enter = if self.is_bundle { Scope::enter_in_skill } else { Scope::enter };
-            scope = enter(&scope, self.source, inner, ignored_by);
+            scope = Rc::new(enter(&scope, self.source, inner, ignored_by));
             self.record_unreadable(&scope);
             self.stack.push(scope.clone());
         }

@@ -145,7 +145,7 @@ fn first_match(
     exempt: Option<&Path>,
 ) -> Option<(IgnoreFile, bool)> {
     std::iter::successors(chain.as_deref(), |layer| layer.outer.as_deref()).find_map(|layer| {
-        let inside = path.strip_prefix(&layer.folder).ok()?;
+        let inside = paths::below(path, &layer.folder).or_else(|| path.strip_prefix(&layer.folder).ok())?;
         let exempt = exempt.and_then(|exempt| exempt.strip_prefix(&layer.folder).ok());
         let exempt = exempt.filter(|below| !below.as_os_str().is_empty());
         Some((layer.kind, layer.patterns.excludes(inside, is_folder, case, exempt)?))

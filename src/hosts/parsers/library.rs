@@ -1,5 +1,6 @@
 //! The YAML libraries that hosts use. Each is simulated by our own parser and a list of differences.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use super::constructs::{self, Construct};
@@ -26,6 +27,8 @@ pub enum Library {
 
 /// The number of tolerated syntax errors that one text may have. Each needs another parse.
 const MAX_PATCHES: usize = 16;
+
+type Parsed = Result<Option<Node>, yaml::Error>;
 
 impl Library {
     fn refuses(self, construct: Construct) -> bool {
@@ -113,6 +116,9 @@ impl Library {
     /// Puts the hidden characters of a scalar back.
     fn restore_hidden(self, source: &str, node: &mut Node) {
         let Value::Scalar(text) = &mut node.value else { return };
+        if !text.contains('_') {
+            return;
+        }
         let mut originals = source[node.span.clone()]
             .char_indices()
             .filter(|&(at, character)| character == '_' || self.hides(source, node.span.start + at, character))
@@ -122,17 +128,19 @@ impl Library {
     }
 
     /// Parses `source`, after overwriting what our parser refuses but this library accepts. Offsets do not change.
-    fn parse(self, source: &str) -> Result<Option<Node>, yaml::Error> {
-        let mut patched = String::with_capacity(source.len());
-        for (at, character) in source.char_indices() {
-            if self.hides(source, at, character) {
+    fn parse(self, source: &str) -> Parsed {
+        let is_ordinary = |byte: u8| matches!(byte, b' '..=b'~' | b'\n');
+        let plain = source.bytes().take_while(|byte| is_ordinary(*byte)).count();
+        let mut patched = source[..plain].to_owned();
+        for (at, character) in source[plain..].char_indices() {
+            if self.hides(source, plain + at, character) {
                 patched.extend(std::iter::repeat_n('_', character.len_utf8()));
             } else {
                 patched.push(character);
             }
         }
         for _ in 0..MAX_PATCHES {
-            let error = match yaml::parse(&patched, 0..patched.len()) {
+            let error = match parse_once(&patched) {
                 Err(error) => error,
                 parsed => return parsed,
             };
@@ -150,7 +158,7 @@ impl Library {
             };
             patched.replace_range(tolerated.clone(), &" ".repeat(tolerated.len()));
         }
-        yaml::parse(&patched, 0..patched.len())
+        parse_once(&patched)
     }
 
     /// The value of `key`, if this library reads it as a string.
@@ -176,4 +184,15 @@ impl Library {
         };
         is_string.then_some(text)
     }
+}
+
+/// Most hosts' loaders, one after the other, ask for the same text.
+fn parse_once(source: &str) -> Parsed {
+    thread_local! { static LAST: RefCell<(String, Parsed)> = const { RefCell::new((String::new(), Ok(None))) }; }
+    LAST.with_borrow_mut(|last| {
+        if last.0 != source {
+            *last = (source.to_owned(), yaml::parse(source, 0..source.len()));
+        }
+        last.1.clone()
+    })
 }

@@ -18,7 +18,8 @@ pub fn text_of(file: &File, bytes: &[u8]) -> Option<String> {
         // A shell skips a NUL. So does this, which also gives the ASCII of UTF-16 that has no byte-order mark.
         _ => {
             let kept: Vec<u8> = bytes.iter().copied().filter(|byte| *byte != 0).collect();
-            let is_text = is_meant_as_text || (!bytes.starts_with(b"%PDF") && kept.len() * 3 > bytes.len() && is_mostly_ascii(&kept));
+            let is_text = is_meant_as_text
+                || (!bytes.starts_with(b"%PDF") && kept.len() * 3 > bytes.len() && is_mostly_ascii(&kept));
             is_text.then(|| String::from_utf8_lossy(&kept).into_owned())
         }
     }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::hosts::Target;
 use super::found::Found;
 use super::locate::Locations;
 use super::named::ARCHIVE_EXTENSIONS;
@@ -15,6 +14,7 @@ use super::search::{FollowedLinks, Search};
 use crate::config::Config;
 use crate::fs::zip::OtherEntries;
 use crate::fs::{FileKind, FileSource, FileTree, Next};
+use crate::hosts::Target;
 use crate::package::SKILL_FILE;
 use crate::package::left_out::LeftOut;
 use crate::package::plugin::{CODEX_PATH, PLUGIN_PATH};
@@ -62,10 +62,12 @@ impl PluginArchive {
         self.skills = found.roots.iter().map(|root| root.path().to_owned()).collect();
         let archive = Arc::new(self);
         for root in &mut found.roots {
-root.archive = Some(archive.clone());
-// Of the hosts that read this plugin's folder, only Claude Code installs it from a zip.
-if root.location.plugin_name.is_some() { root.location.targets = Target::ClaudeCode.into(); }
-}
+            root.archive = Some(archive.clone());
+            // Of the hosts that read this plugin's folder, only Claude Code installs it from a zip.
+            if root.location.plugin_name.is_some() {
+                root.location.targets = Target::ClaudeCode.into();
+            }
+        }
         Ok(Found { roots: found.roots, archives: vec![archive], ..Found::default() })
     }
 }

@@ -9,10 +9,13 @@ use foldhash::HashMap;
 use super::archives::PluginArchive;
 use super::found::{Found, SkipReason};
 use super::locate::Locations;
+use super::root::Root;
 use super::root::RootKind;
+use super::search::may_hold_skill;
 use super::search::{FollowedLinks, Hit, Search};
 use super::skill_files::{is_candidate, skill_files};
 use crate::config::Configs;
+use crate::fs::git::Index;
 use crate::fs::{FileKind, FileTree, zip};
 use crate::package::SKILL_FILE;
 use crate::package::plugin::ManifestKind;
@@ -121,6 +124,38 @@ impl<'a> Discovery<'a> {
             _ => return Ok(is_manifest),
         }
         Ok(true)
+    }
+
+    /// Adds the skills that are installed with `roots` in the repository at `top`, and every tracked path to those. It takes
+    /// from git's index what a search of the whole repository would find.
+    pub fn add_around(&mut self, top: &Path, index: &Index, roots: &[&Root]) -> Result<()> {
+        self.searched.push(top.to_owned());
+        let sets: BTreeSet<Option<&Path>> = roots.iter().map(|root| root.location.set.folder.as_deref()).collect();
+        // Of a plugin at the top, only its skills are searched, and not the project around them.
+        let is_spread = sets.iter().any(|set| set.is_none_or(|folder| top.starts_with(folder)));
+        for folder in sets.iter().flatten().filter(|folder| !top.starts_with(folder)) {
+            self.add_folder(folder)?;
+        }
+        for root in roots {
+            self.add_changed_file(&root.file)?;
+        }
+        let config = self.configs.for_folder(top)?;
+        let mut behind_links = Search::default();
+        for entry in index.entries().filter(|it| it.is_symlink() || (is_spread && it.has_name(SKILL_FILE))) {
+            let path = top.join(entry.path());
+            let leads_to_root = |target: PathBuf| roots.iter().any(|root| root.path().starts_with(&target));
+            if path.iter().any(|name| name == "node_modules") || config.exclude.matches(&path, true) {
+                continue;
+            }
+            if entry.has_name(SKILL_FILE) {
+                self.add_changed_file(&path)?;
+            } else if may_hold_skill(&path) || self.tree.canonicalize(&path).is_ok_and(leads_to_root) {
+                behind_links.add_link(self.tree, &path, &path);
+            }
+        }
+        behind_links.follow_links(self.tree, &mut self.locations, Some(&config), &mut self.followed_links);
+        self.search.append(behind_links);
+        Ok(())
     }
 
     pub fn finish(mut self) -> Result<Found> {

@@ -99,12 +99,18 @@ pub const MAX_SIBLINGS: usize = 1_000;
 
 /// The names beside a skill's folder. Every skill in a folder may ask for them, so they share one listing.
 #[derive(Clone, Debug, Default)]
-pub struct Siblings(Arc<OnceLock<Vec<OsString>>>);
+pub struct Siblings(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    names: OnceLock<Vec<OsString>>,
+    documents: OnceLock<Vec<(OsString, String)>>,
+}
 
 impl Siblings {
     /// The names beside `folder` and its own, sorted; none if there are over `max` others.
     pub fn names(&self, source: &dyn FileSource, folder: &Path, max: usize) -> &[OsString] {
-        let names = self.0.get_or_init(|| {
+        let names = self.0.names.get_or_init(|| {
             // One more for the folder itself, and one to show that there are too many.
             let entries = folder.parent().and_then(|parent| source.list(parent, MAX_SIBLINGS + 2).ok());
             let mut names: Vec<_> = entries.into_iter().flatten().map(|(name, _)| name).collect();
@@ -112,5 +118,10 @@ impl Siblings {
             names
         });
         if names.len() > max + 1 { &[] } else { names }
+    }
+
+    /// Each path to a document that one of the skills names, with that skill's folder. Only the first to ask runs `find`.
+    pub fn named_documents(&self, find: impl FnOnce() -> Vec<(OsString, String)>) -> &[(OsString, String)] {
+        self.0.documents.get_or_init(find)
     }
 }

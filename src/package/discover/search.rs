@@ -70,23 +70,32 @@ impl Search {
         search
             .unreadable
             .retain(|path, error| error.lack.is_none() || may_hold_skill(path) || locations.is_plugin(path));
+        search.follow_links(tree, locations, config, followed);
+        search
+    }
 
+    pub fn follow_links(
+        &mut self,
+        tree: &FileTree,
+        locations: &mut Locations,
+        config: Option<&Config>,
+        followed: &mut FollowedLinks,
+    ) {
         for _ in 0..MAX_LINKS_IN_A_ROW {
-            let mut links = mem::take(&mut search.links);
+            let mut links = mem::take(&mut self.links);
             links.sort();
             for (link, target) in links {
                 // A second link to a folder adds nothing, unless it offers the skills to another host.
                 let is_special = is_host_folder(&link) || is_skills_folder(&link);
                 let name = if is_special { paths::name_of(&link).to_owned() } else { String::new() };
                 let has_skills = followed.entry((target, name, locations.locate(&link).targets)).or_insert_with(|| {
-                    let before = search.hits.len();
-                    search.walk(tree, &link, config, true);
-                    search.hits.len() > before
+                    let before = self.hits.len();
+                    self.walk(tree, &link, config, true);
+                    self.hits.len() > before
                 });
-                search.has_linked_skills |= *has_skills;
+                self.has_linked_skills |= *has_skills;
             }
         }
-        search
     }
 
     pub fn append(&mut self, mut other: Self) {
@@ -155,7 +164,7 @@ impl Search {
         }
     }
 
-    fn add_link(&mut self, tree: &FileTree, link: &Path, real_link: &Path) {
+    pub fn add_link(&mut self, tree: &FileTree, link: &Path, real_link: &Path) {
         match tree.canonicalize(link) {
             // A link to a folder above itself would be a loop.
             Ok(target) if tree.is_dir(&target) && !real_link.starts_with(&target) => {
@@ -174,7 +183,7 @@ impl Search {
 }
 
 /// Whether a folder at `path` would be a skill, a category of skills, a skills folder or a host's folder.
-fn may_hold_skill(path: &Path) -> bool {
+pub fn may_hold_skill(path: &Path) -> bool {
     is_host_folder(path) || path.ancestors().take(3).any(is_skills_folder)
 }
 

@@ -193,6 +193,10 @@ impl File {
         self.category == Category::Binary || self.source().is_ok_and(|source| source.encoding == Encoding::Binary)
     }
 
+    pub fn has_markdown_name(path: &str) -> bool {
+        paths::has_extension(path, &MARKDOWN)
+    }
+
     pub fn has_script_name(path: &str) -> bool {
         paths::has_extension(path, &SCRIPTS)
     }

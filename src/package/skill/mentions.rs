@@ -12,8 +12,16 @@ pub struct Mention<'a> {
 }
 
 fn is_path_byte(byte: &u8) -> bool {
-    byte.is_ascii_alphanumeric()
-        || matches!(byte, b'_' | b'-' | b'.' | b'/' | b'\\' | b'%' | b'~' | b'$' | b'{' | b'}' | b'+' | b'@')
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric()
+                || matches!(byte, b'_' | b'-' | b'.' | b'/' | b'\\' | b'%' | b'~' | b'$' | b'{' | b'}' | b'+' | b'@');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(*byte)]
 }
 
 /// The mentions in `text` from `start` on. A placeholder such as `<name>` or `*` ends one.

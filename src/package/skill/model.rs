@@ -16,6 +16,9 @@ use crate::frontmatter::Frontmatter;
 use crate::fs::zip::{self, Unpacked};
 use crate::fs::{FileSource, FileTree, ReadError};
 use crate::hosts::SkillFile;
+use crate::hosts::Target;
+use crate::hosts::loading;
+use crate::hosts::loading::Problem;
 use crate::package::SKILL_FILE;
 use crate::package::discover::{MAX_SIBLINGS, Root, RootKind};
 use crate::text::source::{Encoding, Source};
@@ -44,6 +47,7 @@ struct Cache {
     documents: OnceLock<Vec<usize>>,
     repository: OnceLock<Option<PathBuf>>,
     body_paths: OnceLock<Vec<Range<usize>>>,
+    loader_problems: OnceLock<Vec<Option<Problem>>>,
 }
 
 impl Skill {
@@ -158,6 +162,15 @@ impl Skill {
         SkillFile { source, frontmatter: &self.frontmatter, folder: &self.folder_name, plugin }
     }
 
+    /// What goes wrong when the host loads the skill file. `None` also if the file is too large to try.
+    pub fn loader_problem(&self, host: Target) -> Option<&Problem> {
+        let load = || {
+            let file = Some(self.skill_file()).filter(|file| loading::is_within_limits(*file));
+            Target::ALL.iter().map(|target| loading::problem(target.host(), file?)).collect()
+        };
+        self.cache.loader_problems.get_or_init(load)[host as usize].as_ref()
+    }
+
     pub fn text(&self) -> &str {
         self.main().text()
     }
@@ -196,7 +209,8 @@ impl Skill {
         name != self.folder_name && names.binary_search_by(|known| known.as_os_str().cmp(name.as_ref())).is_ok()
     }
 
-    fn names_in_parent(&self, max: usize) -> &[OsString] {
+    /// The names beside the skill's folder, and its own.
+    pub fn names_in_parent(&self, max: usize) -> &[OsString] {
         let around = self.project().zip(self.folder());
         around.map_or(&[], |(project, folder)| self.root.siblings.names(project, folder, max))
     }

@@ -95,7 +95,8 @@ fn own_files_at_home<'a>(skill: &Skill, file: &'a File) -> Vec<Mention<'a>> {
 
 /// The path before the skill's folder, and the skill's own file after it.
 fn after_own_folder<'a>(skill: &Skill, written: &'a str) -> Option<(&'a str, &'a str)> {
-    written.match_indices(skill.folder_name.as_str()).find_map(|(at, name)| {
+    let name = Some(skill.folder_name.as_str()).filter(|name| written.contains(name))?;
+    written.match_indices(name).find_map(|(at, name)| {
         let (above, inside) = (written[..at].strip_suffix('/')?, written[at + name.len()..].strip_prefix('/')?);
         skill.files.get(inside).filter(|file| file.path != skill.main().path).map(|_| (above, inside))
     })
@@ -151,7 +152,8 @@ fn remove_alternatives(skill: &Skill, found: &mut Vec<OwnFile>) {
 
 /// The skill's own file that a path such as `~/.claude/skills/NAME/file` names.
 pub fn below_install_folder<'a>(skill: &Skill, written: &'a str) -> Option<&'a str> {
-    let (above, below) = written.split_once("/skills/")?;
+    // `contains` is many times quicker than `split_once`, and nearly every path ends here.
+    let (above, below) = Some(written).filter(|it| it.contains("/skills/"))?.split_once("/skills/")?;
     let is_install_folder = is_dot_folder(above) || above.starts_with("/mnt") || above.contains(".claude/plugins/");
     let inside = [skill.folder_name.as_str(), skill.name()].into_iter().find_map(|name| {
         let mut starts = std::iter::once(0).chain(below.match_indices('/').map(|(at, _)| at + 1));

@@ -1,13 +1,16 @@
 //! What a merge, an edit, a paste or a template has left in a skill.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use foldhash::HashSet;
 use memchr::memmem;
+use regex::Regex;
 
 use crate::frontmatter::is_skill_field;
 use crate::package::skill::{File, outline};
 use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::text::constant_regex;
 use crate::text::lines;
 use crate::text::words::quote;
 
@@ -107,10 +110,13 @@ fn stray_tag(context: &Context) -> Vec<Finding> {
     findings.collect()
 }
 
+const STEP_WORDS: [&str; 10] =
+    ["Step", "Phase", "Schritt", "Étape", "Paso", "Passo", "Fase", "Шаг", "步骤", "ステップ"];
+static STEP: LazyLock<Regex> = LazyLock::new(|| constant_regex(&STEP_WORDS.join("|")));
+
 /// The word and the number of a heading such as "Step 3: Test". `None` for a range such as "Step 3-4".
 fn step_number(title: &str) -> Option<(&str, usize)> {
-    const WORDS: [&str; 10] = ["Step", "Phase", "Schritt", "Étape", "Paso", "Passo", "Fase", "Шаг", "步骤", "ステップ"];
-    let word = WORDS.into_iter().find(|word| title.starts_with(word))?;
+    let word = STEP_WORDS.into_iter().find(|word| title.starts_with(word))?;
     let rest = title[word.len()..].trim_start();
     let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_range =
@@ -121,8 +127,10 @@ fn step_number(title: &str) -> Option<(&str, usize)> {
 /// Takes every line for a heading, so that a text with no gap needs no parse.
 fn may_skip_a_step(text: &str) -> bool {
     let mut without_next = HashSet::default();
-    let mut steps =
-        lines::with_offsets(text).filter_map(|(_, line)| step_number(line.trim_start_matches(['#', ' ', '\t'])));
+    let starts_line =
+        |at: &usize| matches!(text[..*at].trim_end_matches(['#', ' ', '\t']).bytes().last(), None | Some(b'\n'));
+    let starts = STEP.find_iter(text).map(|word| word.start()).filter(starts_line);
+    let mut steps = starts.filter_map(|at| step_number(&text[at..lines::line_at(text, at).end]));
     steps.any(|(word, number)| {
         without_next.remove(&(word, number.wrapping_sub(1)));
         without_next.insert((word, number));

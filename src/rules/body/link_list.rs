@@ -33,12 +33,8 @@ const OTHER_HEADINGS: [&str; 7] = [
     "Further reading", "参考文档",
 ];
 
-/// Where new items go, and what comes before them.
+/// Offers the fix. Its text is slow to make, so [`edit`] makes that only when the fix is applied.
 pub struct LinkList<'a> {
-    skill: &'a Skill,
-    offset: usize,
-    opening: String,
-    marker: &'a str,
     /// The documents that SKILL.md names by a wrong path. That path is corrected instead.
     mistyped: HashSet<&'a str>,
 }
@@ -49,44 +45,49 @@ impl<'a> LinkList<'a> {
         if !(1..=MAX_FINDINGS).contains(&findings) || documents > MAX_DOCUMENTS {
             return None;
         }
-        let (text, markdown) = (skill.text(), skill.main().markdown());
+        let main = skill.main();
         let is_closed = skill.frontmatter.block.as_ref().is_some_and(|block| block.closing.is_some());
-        if !is_closed || markdown.fences.unclosed.is_some() {
-            return None;
-        }
-        let mistyped = mistyped_documents(skill);
-        let headings = outline::headings(text, markdown);
-        let Some(index) = headings.iter().rposition(|heading| is_list_heading(heading.title)) else {
-            let language = when_to_use::main_language(&prose_sample(skill));
-            let (_, heading, line) = OPENINGS.iter().find(|(code, ..)| *code == language).unwrap_or(&OPENINGS[0]);
-            let opening = format!("\n\n## {heading}\n\n{line}\n");
-            return Some(Self { skill, offset: end_of_last_line(text), opening, marker: "- ", mistyped });
-        };
-        let mut section = &text[..headings.get(index + 1).map_or(text.len(), |next| next.start)];
-        // A horizontal rule closes the section, so the list goes above it.
-        if let Some(above) = section.trim_end().strip_suffix("\n---").filter(|above| above.ends_with(['\n', '\r'])) {
-            section = above;
-        }
-        let offset = end_of_last_line(section);
-        let last_line = text[..offset].lines().next_back().unwrap_or_default();
-        let marker = ["- ", "* ", "+ "].into_iter().find(|marker| last_line.starts_with(marker));
-        let opening = if marker.is_some() { "" } else { "\n" }.to_owned();
-        Some(Self { skill, offset, opening, marker: marker.unwrap_or("- "), mistyped })
+        let is_symlink = main.is_link || skill.project()?.is_symlink(&main.origin);
+        let ends_in_code = main.markdown().fences.unclosed.is_some();
+        (is_closed && !is_symlink && !ends_in_code).then(|| Self { mistyped: mistyped_documents(skill) })
     }
 
     pub fn add<'f>(&self, documents: impl IntoIterator<Item = &'f File>) -> Option<Fix> {
-        let mut documents = documents.into_iter().filter(|file| !self.mistyped.contains(&*file.path)).peekable();
-        documents.peek()?;
-        let mut added = self.opening.clone();
-        for document in documents {
-            added += &format!("\n{}{}", self.marker, link(document)?);
-        }
-        let edit = Edit::insert(self.offset, added.replace('\n', lines::ending(self.skill.text())));
-        let main = self.skill.main();
-        let is_symlink = main.is_link || self.skill.project()?.is_symlink(&main.origin);
-        let change = FixAction::SkillFileEdits(vec![edit]);
-        (!is_symlink).then(|| Fix { change, ..Fix::unsafe_edits("Link from SKILL.md", []) })
+        let paths = documents.into_iter().map(|file| file.path.clone());
+        let paths: Vec<String> = paths.filter(|path| !self.mistyped.contains(&**path)).collect();
+        let can_be_linked = |path: &String| is_plain(path) && !path.contains(['#', '?', '%', ':']);
+        let is_possible = !paths.is_empty() && paths.iter().all(can_be_linked);
+        is_possible.then(|| Fix::new("Link from SKILL.md", false, FixAction::LinkDocuments(paths)))
     }
+}
+
+/// The edit of SKILL.md that links the documents at `paths`.
+pub fn edit(skill: &Skill, paths: &[String]) -> Edit {
+    let (offset, mut added, marker) = end_of_list(skill);
+    for document in paths.iter().filter_map(|path| skill.files.get(path)) {
+        added += &format!("\n{marker}{}", link(document));
+    }
+    Edit::insert(offset, added.replace('\n', lines::ending(skill.text())))
+}
+
+/// Where new items go, what comes before them, and their marker.
+fn end_of_list(skill: &Skill) -> (usize, String, &'static str) {
+    let text = skill.text();
+    let headings = outline::headings(text, skill.main().markdown());
+    let Some(index) = headings.iter().rposition(|heading| is_list_heading(heading.title)) else {
+        let language = when_to_use::main_language(&prose_sample(skill));
+        let (_, heading, line) = OPENINGS.iter().find(|(code, ..)| *code == language).unwrap_or(&OPENINGS[0]);
+        return (end_of_last_line(text), format!("\n\n## {heading}\n\n{line}\n"), "- ");
+    };
+    let mut section = &text[..headings.get(index + 1).map_or(text.len(), |next| next.start)];
+    // A horizontal rule closes the section, so the list goes above it.
+    if let Some(above) = section.trim_end().strip_suffix("\n---").filter(|above| above.ends_with(['\n', '\r'])) {
+        section = above;
+    }
+    let offset = end_of_last_line(section);
+    let last_line = text[..offset].lines().next_back().unwrap_or_default();
+    let marker = ["- ", "* ", "+ "].into_iter().find(|marker| last_line.starts_with(marker));
+    (offset, if marker.is_some() { "" } else { "\n" }.to_owned(), marker.unwrap_or("- "))
 }
 
 fn mistyped_documents(skill: &Skill) -> HashSet<&str> {
@@ -115,19 +116,19 @@ fn prose_sample(skill: &Skill) -> String {
     sample.filter(|(at, _)| markdown.fence_at(start + at).is_none()).flat_map(|(_, line)| [line, "\n"]).collect()
 }
 
-/// A link that shows the document's title. `None` if its path cannot be written as it is.
-fn link(document: &File) -> Option<String> {
-    // In SKILL.md, these could start a link, a tag, an argument, an import or a load-time command.
-    let is_plain = |text: &str| !text.contains(|c| "[]<>$@`\\".contains(c) || words::is_unprintable(c));
+/// In SKILL.md, these could start a link, a tag, an argument, an import or a load-time command.
+fn is_plain(text: &str) -> bool {
+    !text.contains(|c| "[]<>$@`\\".contains(c) || words::is_unprintable(c))
+}
+
+/// A link that shows the document's title.
+fn link(document: &File) -> String {
     let path = &document.path;
-    if !is_plain(path) || path.contains(['#', '?', '%', ':']) {
-        return None;
-    }
     let headings = outline::headings(document.text(), document.markdown());
     // A first heading that is below others, or that has equals, names only its own section.
     let title = headings.split_first().filter(|(first, rest)| rest.iter().all(|other| other.level > first.level));
     let title = title.map(|(first, _)| first.title.replace('`', ""));
     let title = title.filter(|title| is_plain(title) && title.chars().count() <= MAX_TITLE_CHARS);
     let text = title.as_ref().unwrap_or(path);
-    Some(if path.contains([' ', '(', ')']) { format!("[{text}](<{path}>)") } else { format!("[{text}]({path})") })
+    if path.contains([' ', '(', ')']) { format!("[{text}](<{path}>)") } else { format!("[{text}]({path})") }
 }

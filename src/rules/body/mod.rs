@@ -3,7 +3,7 @@
 pub mod hardcoded;
 pub mod imports;
 pub mod leftovers;
-mod link_list;
+pub mod link_list;
 pub mod links;
 pub mod missing_file;
 pub mod outside_links;

@@ -1,6 +1,8 @@
 //! Files that a model reaches only through other files, or not at all.
 
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 
 use foldhash::HashSet;
 
@@ -166,34 +168,36 @@ fn with_documents_they_name<'a>(skill: &'a Skill, group: &[&File]) -> Vec<&'a Fi
 
 /// Skills that are written as a suite share files.
 fn remove_files_named_by_siblings(skill: &Skill, unused: &mut Vec<&File>) {
-    const MAX_SUITE_SIZE: usize = 150;
-    /// Each skill with an unused document reads these files again.
-    const MAX_REFERENCES: usize = 300;
     if unused.is_empty() {
         return;
     }
     let prefix = format!("{}/", skill.folder_name);
-    let Some(project) = skill.project() else { return };
-    let siblings = |path| skill.siblings(MAX_SUITE_SIZE).map(move |sibling| skill.in_sibling(sibling, path));
-    let references = siblings("references").flat_map(|folder| {
-        let mut names: Vec<_> = project.list(&folder, limits::SKILL_FILES).unwrap_or_default();
-        names.sort_by(|a, b| a.0.cmp(&b.0));
-        let paths = names.into_iter().map(move |(name, _)| folder.join(name));
-        paths.filter(|path| paths::has_extension(paths::name_of(path), &["md"]))
+    let named = skill.root.siblings.named_documents(|| named_in_suite(skill)).iter();
+    let named = named.filter(|(folder, path)| *folder != *skill.folder_name && path.contains(&prefix));
+    let named: HashSet<&str> = named.filter_map(|(_, path)| Some(path.rsplit_once(&prefix)?.1)).collect();
+    unused.retain(|file| !named.contains(file.path.as_str()));
+}
+
+fn named_in_suite(skill: &Skill) -> Vec<(OsString, String)> {
+    const MAX_SUITE_SIZE: usize = 150;
+    const MAX_REFERENCES: usize = 300;
+    let Some(project) = skill.project() else { return Vec::new() };
+    let suite = skill.names_in_parent(MAX_SUITE_SIZE);
+    let references = suite.iter().flat_map(|member| {
+        let folder = skill.in_sibling(member, "references");
+        let names: BTreeSet<_> =
+            project.list(&folder, limits::SKILL_FILES).into_iter().flatten().map(|it| it.0).collect();
+        let paths = names.into_iter().map(move |name| (member, folder.join(name)));
+        paths.filter(|(_, path)| paths::has_extension(paths::name_of(path), &["md"]))
     });
-    for path in siblings(SKILL_FILE).chain(references.take(MAX_REFERENCES)) {
+    let skill_files = suite.iter().map(|member| (member, skill.in_sibling(member, SKILL_FILE)));
+    let mut named = Vec::new();
+    for (member, path) in skill_files.chain(references.take(MAX_REFERENCES)).filter(|_| suite.len() > 1) {
         let Ok(Source { text, .. }) = project.read_source(&path) else { continue };
-        if !text.contains(&prefix) {
-            continue;
-        }
-        let mentions = mentions::containing(*b"//", &text, 0);
-        let named = mentions.filter_map(|mention| Some(mention.text.rsplit_once(&prefix)?.1));
-        let named: HashSet<&str> = named.collect();
-        unused.retain(|file| !named.contains(file.path.as_str()));
-        if unused.is_empty() {
-            return;
-        }
+        let documents = mentions::containing(*b"//", &text, 0).filter(|it| File::has_markdown_name(it.text));
+        named.extend(documents.map(|it| (member.clone(), it.text.to_owned())));
     }
+    named
 }
 
 fn excluded_file(context: &Context) -> Vec<Finding> {

@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::fields::is_nested_only_for_hosts;
 use crate::frontmatter::yaml::{MapEntry, Node, Style, Type};
 use crate::frontmatter::{Frontmatter, SyntaxError, SyntaxErrorKind, cut_by_comment, write};
+use crate::hosts::Targets;
 use crate::hosts::condition::{Parsing, Yaml};
 use crate::hosts::{Effects, ExampleRuns, Severity, keys};
 use crate::rules::claude_code::plugin_files;
@@ -205,9 +206,10 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
         };
         let fix = if is_tool_list { one_tool_per_line(text, entry) } else { None };
         let cause = format!("{} uses {form}, which skills-ref cannot parse", quote(entry.name()));
+        let failing = Targets::matching(|host| context.skill.loader_problem(host).is_some());
         let mistake = if is_tool_list { Yaml::ToolsAsList } else { Yaml::NotPortable };
         Some(
-            Finding::on_hosts(context.yaml(mistake, entry.key.span.start), cause)
+            Finding::on_hosts(Effects::of_mistake(context.yaml(mistake, entry.key.span.start), failing), cause)
                 // Brackets are the form that these hosts document.
                 .needs_chosen_target(entry.name() == "metadata" && is_nested_only_for_hosts(&entry.value))
                 .subject([entry.name()])

@@ -68,9 +68,10 @@ pub fn quick_fix(
         |file, edits| WorkspaceEdit { changes: Some([(workspace.uri_of(file), edits)].into()), ..Default::default() };
     let edit = match &fix.change {
         FixAction::Edits(edits) => edit_of(file, text_edits(edits, positions)),
-        FixAction::SkillFileEdits(edits) => {
+        FixAction::LinkDocuments(_) => {
+            let FixAction::Edits(edits) = fix.clone().for_skill(&workspace.skill_of(file)?).change else { return None };
             let file = &workspace.root_of(file)?.file;
-            edit_of(file, text_edits(edits, &Positions::new(&workspace.text_of(file), positions.unit)))
+            edit_of(file, text_edits(&edits, &Positions::new(&workspace.text_of(file), positions.unit)))
         }
         // An edit cannot change the encoding that the editor saves in. It can only remove a byte-order mark that is in
         // the buffer.

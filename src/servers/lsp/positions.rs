@@ -5,6 +5,9 @@ use std::ops::Range;
 use gen_lsp_types as types;
 use gen_lsp_types::{Position, TextDocumentContentChangeEvent as Change};
 
+/// The characters from one checkpoint to the next.
+const STEP: usize = 256;
+
 /// What a column counts.
 #[derive(Clone, Copy, Default)]
 pub enum Unit {
@@ -46,17 +49,11 @@ pub struct Positions<'a> {
 
 impl<'a> Positions<'a> {
     pub fn new(buffer: &'a str, unit: Unit) -> Self {
-        const STEP: usize = 256;
         let text = buffer.trim_start_matches('\u{feff}');
         let character = buffer[..buffer.len() - text.len()].chars().map(|bom| unit.width(bom)).sum();
         let mut positions = Self { text, unit, checkpoints: Vec::new() };
         positions.checkpoints = positions.walk((0, Position { line: 0, character })).step_by(STEP).collect();
         positions
-    }
-
-    /// Its offsets count a byte-order mark, and each lookup walks from the start.
-    pub fn for_one_edit(text: &'a str, unit: Unit) -> Self {
-        Self { text, unit, checkpoints: vec![(0, Position::default())] }
     }
 
     /// Yields each character boundary from `start` to the end of the text. `\r\n` is one step.
@@ -96,17 +93,26 @@ impl<'a> Positions<'a> {
     }
 }
 
-/// The server asks editors to send the whole text, so partial edits need not be fast.
+/// Editors send many edits in the order of the text, or in the reverse. So each search goes on from the edit before.
 pub fn apply(text: &mut String, changes: Vec<Change>, unit: Unit) {
+    // Offsets and their positions, in order. They count a byte-order mark. An edit leaves those before it right.
+    let mut checkpoints = vec![(0, Position::default())];
     for change in changes {
-        match change {
-            Change::TextDocumentContentChangeWholeDocument(whole) => *text = whole.text,
+        let (span, new) = match change {
+            Change::TextDocumentContentChangeWholeDocument(whole) => (0..text.len(), whole.text),
             Change::TextDocumentContentChangePartial(edit) => {
-                let positions = Positions::for_one_edit(text, unit);
+                let mut positions = Positions { text, unit, checkpoints };
+                let last = positions.checkpoints.last().copied().unwrap_or_default();
+                let new =
+                    positions.walk(last).take_while(|(_, at)| at.line <= edit.range.end.line).step_by(STEP).skip(1);
+                positions.checkpoints.extend(new.collect::<Vec<_>>());
                 let (start, end) = (positions.offset(edit.range.start), positions.offset(edit.range.end));
-                text.replace_range(start..end.max(start), &edit.text);
+                checkpoints = positions.checkpoints;
+                (start..end.max(start), edit.text)
             }
-        }
+        };
+        checkpoints.truncate(checkpoints.partition_point(|(at, _)| *at < span.start).max(1));
+        text.replace_range(span, &new);
     }
 }
 

@@ -191,8 +191,8 @@ impl<'a> Build<'a> {
     fn entries(&mut self) -> Result<Vec<ZipEntry>> {
         if let Some((path, error)) = self.others.unreadable.first() {
             let path = self.plugin.folder.join(path);
-self.contents.diagnostics = engine::unreadable(&path, error, &self.plugin.first.config);
-return Err(anyhow!("cannot read {}: {error}", paths::display(&path)));
+            self.contents.diagnostics = engine::unreadable(&path, error, &self.plugin.first.config);
+            return Err(anyhow!("cannot read {}: {error}", paths::display(&path)));
         }
         let of_skills = self
             .skills

@@ -167,7 +167,7 @@ pub fn is_unspaced(c: char) -> bool {
 
 #[inline]
 pub fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() && !is_unspaced(c)
+    !is_unspaced(c) && c.is_alphanumeric()
 }
 
 pub fn skip_space(text: &str) -> &str {
