@@ -1,5 +1,7 @@
 //! The `skillcheck` command. The product is the command, so [`run`] is all that this crate exports.
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+// What only the network commands or the servers call is unused without them.
+#![cfg_attr(not(all(feature = "network", feature = "lsp", feature = "mcp")), allow(dead_code, unused_imports))]
 #![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
 
 mod cli;

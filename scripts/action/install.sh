@@ -27,7 +27,7 @@ case ${1-} in
       echo "::error title=skillcheck::Found neither skillcheck nor cargo on PATH. Install one of them in an earlier step."
       exit 2
     fi
-    cargo install --locked --no-default-features --path . --root "$root" --target-dir "$root/target"
+    cargo install --locked --no-default-features --features network --path . --root "$root" --target-dir "$root/target"
     ;;
   *)
     echo "usage: install.sh find|build" >&2

@@ -3,6 +3,7 @@
 mod audit;
 mod bundle;
 mod completions;
+#[cfg(feature = "network")]
 mod connection;
 mod diff;
 mod doctor;
@@ -19,12 +20,16 @@ mod mcp;
 mod new;
 mod pack;
 mod print;
+#[cfg(feature = "network")]
 mod remote;
 mod show;
 mod split;
 mod tokens;
+#[cfg(feature = "network")]
 mod triggers;
+#[cfg(feature = "network")]
 mod upload;
+#[cfg(feature = "network")]
 mod uploader;
 mod watch;
 
@@ -66,8 +71,10 @@ enum Command {
     /// Check skills, and zip them for claude.ai, a plugin or a web index
     Pack(pack::Args),
     /// Check skills, and send them to Anthropic's or OpenAI's Skills API
+    #[cfg(feature = "network")]
     Upload(upload::Args),
     /// List or download the skills that are deployed to a Skills API
+    #[cfg(feature = "network")]
     Remote(remote::Args),
     /// Count the tokens that skills add to the model's context
     Tokens(tokens::Args),
@@ -76,6 +83,7 @@ enum Command {
     /// List what a skill or plugin may do, before you install it
     Audit(audit::Args),
     /// Test whether a model picks each skill for the right requests
+    #[cfg(feature = "network")]
     Triggers(triggers::Args),
     /// Show which installed skills a host offers, and why not the others
     Doctor(doctor::Args),
@@ -106,11 +114,14 @@ pub fn run() -> ExitCode {
         Command::Diff(args) => diff::run(&args),
         Command::Hosts(args) => hosts::run(&args),
         Command::Pack(args) => pack::run(&args),
+        #[cfg(feature = "network")]
         Command::Upload(args) => upload::run(&args),
+        #[cfg(feature = "network")]
         Command::Remote(args) => remote::run(&args),
         Command::Tokens(args) => tokens::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Audit(args) => audit::run(&args),
+        #[cfg(feature = "network")]
         Command::Triggers(args) => triggers::run(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Explain(args) => explain::run(&args),

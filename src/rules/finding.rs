@@ -36,7 +36,6 @@ pub struct Finding {
 #[derive(Clone, Debug)]
 pub struct Fix {
     /// What it does, as an editor's menu shows it.
-    #[cfg_attr(not(feature = "lsp"), allow(dead_code))]
     pub title: String,
     /// Whether it certainly keeps the meaning.
     pub is_safe: bool,
