@@ -59,6 +59,85 @@ pub fn skills(top: &Path, count: usize) -> Result<PathBuf> {
     Ok(top.to_owned())
 }
 
+/// Frontmatter as real skills have it, from the plainest to the broken.
+const FIELDS: [&str; 10] = [
+    "",
+    "",
+    "",
+    "license: MIT\n",
+    "allowed-tools: Read Bash(git log *)\nargument-hint: \"[file]\"\n",
+    "metadata:\n  author: docs\n  version: \"1.2\"\n",
+    "metadata:\n  tags: [forms, reports]\n",
+    "when_to_use: Use when: asked\n",
+    "version: 1.0\ntags:\n  - forms\n",
+    "hooks:\n  Stop:\n    - hooks: [{type: command, command: make check}]\n",
+];
+const OTHER_LANGUAGES: [&str; 3] = [
+    "Erstellt Berichte für die Buchhaltung und prüft jede Rechnung.",
+    "월간 보고서를 작성합니다. 사용자가 보고서를 요청할 때 사용합니다.",
+    "請求書を確認し、月次の報告書を作成します。",
+];
+const EXTRAS: [&str; 7] = [
+    "## Step 1: Read\n\nSee [the terms](references/terms.md#terms).\n\n## Step 2: Write\n\n",
+    "| Option | Meaning |\n|---|---|\n| `--all` | Every **row** — also the old ones |\n\n",
+    "Run `python3 scripts/run.py --out ~/reports/a.csv`, then use the `task-1` skill.\n\n",
+    "Recent work: !`git log --oneline -5 | head -3`\n\n",
+    "Compare with [the site](https://example.com/docs) and ![a chart](assets/chart.png).\n\n",
+    "Read `references/missing.md` first.\n\n",
+    "",
+];
+
+/// As [`skills`], but with what makes real ones slow to check: plugins, other hosts and languages, odd YAML, scripts,
+/// binary files and unused documents. Each plugin has 20 skills, and the last 20 skills are for Codex.
+pub fn varied(top: &Path, count: usize) -> Result<PathBuf> {
+    let mut writer = Writer { words: WORDS.split(' ').collect(), state: 2 };
+    let write = |path: PathBuf, content: &[u8]| {
+        fs::create_dir_all(path.with_file_name(""))?;
+        fs::write(path, content)
+    };
+    let plain = skills(&top.with_extension("plain"), count)?;
+    let mut entries = Vec::new();
+    for index in 0..count {
+        let (is_for_codex, plugin) = (index + 20 >= count, format!("p{}", index / 20));
+        let parent = top.join(if is_for_codex { ".codex".to_owned() } else { format!("plugins/{plugin}") });
+        let folder = parent.join(format!("skills/task-{index}"));
+        fs::create_dir_all(parent.join("skills"))?;
+        fs::rename(plain.join(format!("skills/task-{index}")), &folder)?;
+        if index % 20 == 0 && !is_for_codex {
+            write(parent.join(".claude-plugin/plugin.json"), format!(r#"{{"name": "{plugin}"}}"#).as_bytes())?;
+            write(
+                parent.join("hooks/hooks.json"),
+                br#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make check"}]}]}}"#,
+            )?;
+            write(parent.join("commands/draft.md"), b"---\ndescription: Drafts it.\n---\nDraft it.\n")?;
+            entries.push(format!(r#"{{"name": "{plugin}", "source": "./plugins/{plugin}"}}"#));
+        }
+        let mut text = fs::read_to_string(folder.join("SKILL.md"))?;
+        if is_for_codex {
+            text.truncate(text.match_indices("\n## ").nth(12).map_or(text.len(), |(at, _)| at));
+        }
+        if index % 7 == 0 {
+            text = text.replacen("Prepares", OTHER_LANGUAGES[writer.below(3)], 1).replacen("Use when asked for", "", 1);
+        }
+        text = text.replacen("\n---\n", &format!("\n{}---\n", FIELDS[writer.below(FIELDS.len())]), 1)
+            + EXTRAS[writer.below(EXTRAS.len())];
+        fs::write(folder.join("SKILL.md"), if index % 25 == 3 { text.replace('\n', "\r\n") } else { text })?;
+        if index % 3 == 0 {
+            let lines: String =
+                (0..150).map(|line| format!("row_{line} = load(\"data/{}.csv\")\n", writer.phrase(1))).collect();
+            write(folder.join("scripts/run.py"), lines.as_bytes())?;
+        }
+        if index % 9 == 0 {
+            write(folder.join("assets/chart.png"), &(0..30_000).map(|_| writer.below(256) as u8).collect::<Vec<_>>())?;
+            write(folder.join("references/old.md"), writer.sections(8).as_bytes())?;
+        }
+    }
+    let marketplace =
+        format!(r#"{{"name": "shop", "owner": {{"name": "Docs"}}, "plugins": [{}]}}"#, entries.join(", "));
+    write(top.join(".claude-plugin/marketplace.json"), marketplace.as_bytes())?;
+    Ok(top.to_owned())
+}
+
 /// A skill that is one reference and almost nothing else.
 pub fn with_reference(folder: &Path, text: &str) -> Result<PathBuf> {
     fs::create_dir_all(folder)?;

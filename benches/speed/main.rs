@@ -1,12 +1,13 @@
 //! Times the binary as users run it. `docs/measurements.md` has the results.
 //!
-//! `cargo bench --bench speed -- [lint|diff|scale|growth|tokens|pack|lsp]... [FOLDER]`
+//! `cargo bench --bench speed -- [lint|instructions|diff|scale|growth|tokens|pack|lsp]... [FOLDER]`
 //!
 //! Without a folder of skills, one is generated. Nothing in FOLDER is written.
 
 mod diff;
 mod generate;
 mod growth;
+mod instructions;
 mod lint;
 mod lsp;
 mod scale;
@@ -28,7 +29,7 @@ struct Skill {
 fn main() -> Result<()> {
     let (mut parts, folders): (Vec<String>, Vec<String>) =
         std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).partition(|argument| {
-            ["lint", "diff", "scale", "growth", "tokens", "pack", "lsp"].contains(&argument.as_str())
+            ["lint", "instructions", "diff", "scale", "growth", "tokens", "pack", "lsp"].contains(&argument.as_str())
         });
     if parts.is_empty() {
         parts = ["lint", "tokens", "pack", "lsp"].map(String::from).into();
@@ -47,6 +48,7 @@ fn main() -> Result<()> {
                 lint::against_peers(&format!("{} skills", skills.len()), &folder, 7)?,
             ]
             .concat(),
+            "instructions" => instructions::within_budget(scratch.path())?,
             "diff" => diff::against_lint(scratch.path())?,
             "scale" => scale::all(scratch.path())?,
             "growth" => growth::all(scratch.path())?,

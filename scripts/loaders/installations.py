@@ -41,7 +41,7 @@ CODEX_ENTRY = re.compile(r"^- (\S+): (.*?) ?\(file: .*\)$", re.MULTILINE)
 
 
 def ask_claude_code(sandbox: Sandbox, variables: dict[str, str]) -> Listing:
-    claude = sandbox.install / "node_modules/@anthropic-ai/claude-code-linux-x64/claude"
+    claude = sandbox.install / claude_code.PROGRAM
     fixed = {key: value for key, value in claude_code.VARIABLES.items() if "BUDGET" not in key}
     strings, _ = sandbox.run_with_mock(claude, "-p", "hello", **fixed, **variables)
     # Agents are listed in the same form, so only the block with a bundled skill counts.

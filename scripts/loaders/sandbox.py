@@ -32,6 +32,9 @@ class Sandbox:
         (self.project / path).parent.mkdir(parents=True, exist_ok=True)
         (self.project / path).write_bytes(content)
 
+    def write_text(self, path: str, text: str) -> None:
+        self.write(path, text.encode())
+
     def configure(self, path: str, text: str) -> None:
         (self.home / path).parent.mkdir(parents=True, exist_ok=True)
         (self.home / path).write_text(text)

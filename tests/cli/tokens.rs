@@ -146,3 +146,19 @@ fn nothing_is_sent_without_exact() {
     }
     assert!(mock.state().requests.is_empty());
 }
+
+#[test]
+fn lint_skips_no_body_that_is_over_the_limit_for_openai() {
+    let project = Project::new();
+    let pieces = ["some plain words ", "\n", "1 ", "e\u{301}", "\u{e000}", "\u{a0}a", "\r\n", "語", "😀", "| a |---"];
+    for (index, piece) in pieces.iter().enumerate() {
+        project.skill(&format!("s{index}"), "", &format!("x{}x\n", piece.repeat(600)));
+        let path = format!("s{index}");
+        let count =
+            project.run(&["tokens", &path, "--tokenizer", "o200k", "--format", "json"]).json()["skills"][0]["body"]
+                .as_u64()
+                .unwrap();
+        project.write("skillcheck.toml", format!("tokenizer = 'o200k'\n[limits]\nbody-tokens = {}\n", count - 1));
+        assert_eq!(project.findings(&[&path, "--select", "body-too-many-tokens"]).len(), 1, "{piece:?}");
+    }
+}

@@ -6,6 +6,7 @@ import re
 from sandbox import MOCK_URL, Sandbox, Skills
 
 ROOT = ".claude/skills"
+PROGRAM = "node_modules/@anthropic-ai/claude-code-linux-x64/claude"
 
 VARIABLES = {
     "ANTHROPIC_BASE_URL": MOCK_URL,
@@ -20,7 +21,7 @@ ENTRY = re.compile(r"^- (?P<name>(?P<folder>.+?)(?: \(.*?\))?)(?:: (?P<text>.*))
 
 
 def load(sandbox: Sandbox) -> Skills:
-    claude = sandbox.install / "node_modules/@anthropic-ai/claude-code-linux-x64/claude"
+    claude = sandbox.install / PROGRAM
     log = sandbox.home / "debug.log"
     options = ["--output-format", "stream-json", "--verbose", "--debug-file", str(log)]
     request, output = sandbox.run_with_mock(claude, "-p", "hello", *options, **VARIABLES)

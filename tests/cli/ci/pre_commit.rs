@@ -92,3 +92,21 @@ fn a_repository_that_git_refuses_gives_gits_reason_and_not_its_usage() {
     assert!(run.code != 0 && run.stderr.len() < 1000, "{}", run.stderr);
     assert!(run.code == 1 || run.stderr.contains("safe.directory"), "{}", run.stderr);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_hook_takes_targets_and_neighbours_from_the_index() {
+    let project = Project::new();
+    project
+        .skill("skills/report", "", "Tasks: !`gh issue list`\n")
+        .symlink(".claude/skills/report", "../../skills/report");
+    project.skill("tools/one", "", "Go.\n").skill("other/two", "", "Go.\n");
+    git(&project, "", &["init", "--quiet"]);
+    git(&project, "", &["add", "--all"]);
+    let whole = project.findings(&[]);
+    assert_eq!(
+        whole,
+        ["warning failing-command skills/report/SKILL.md:5", "warning similar-descriptions tools/one/SKILL.md:3"]
+    );
+    assert_eq!(project.findings(&["--pre-commit", "skills/report/SKILL.md", "tools/one/SKILL.md"]), whole);
+}
