@@ -132,7 +132,6 @@ for f in a b; do A; done
 for f in notes/*.md; do wc -l $f; done; A
 x=1; A
 x=$(pwd); echo "$x"; A
-cd notes && cd .. && A
 timeout 5 A
 A # a comment
 """.strip().split("\n")

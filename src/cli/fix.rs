@@ -23,7 +23,7 @@ fn plan(
     let manifests =
         parallel::map(&found.manifests, |(file, config)| fix::plan_manifest(tree, file, config, includes_unsafe));
     let paths =
-        found.roots.iter().map(|root| root.path()).chain(found.manifests.iter().map(|(file, _)| file.as_path()));
+        found.roots.iter().map(|root| root.path()).chain(found.manifests.iter().map(|(it, _)| it.file.as_path()));
     let plans = skills.into_iter().chain(manifests).zip(paths).map(|(result, path)| {
         result.unwrap_or_else(|bug| {
             failures.push(format!("{}: {bug}", paths::display(path)));

@@ -93,7 +93,7 @@ impl Input {
     fn remove_excluded(&self, found: &mut Found) -> Result<()> {
         let (exclude, had_skills) = (self.exclude()?, !found.roots.is_empty());
         found.roots.retain(|root| !exclude.matches(&root.file, false));
-        found.manifests.retain(|(file, _)| !exclude.matches(file, false));
+        found.manifests.retain(|(it, _)| !exclude.matches(&it.file, false));
         found.unreadable.retain(|folder| !exclude.matches(&folder.path, true));
         if had_skills && found.roots.is_empty() {
             bail!("no skill is left: `--exclude` matches all of them");

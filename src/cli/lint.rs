@@ -245,7 +245,7 @@ pub fn failing_warnings(report: &Report, found: &Found, strict: bool, no_strict:
 /// Each skill follows its own config, so one part of a repository can be strict before the others are.
 fn configured_warnings(report: &Report, found: &Found) -> usize {
     let skills = found.roots.iter().map(|root| (root.path(), &root.config));
-    let manifests = found.manifests.iter().map(|(file, config)| (file.as_path(), config));
+    let manifests = found.manifests.iter().map(|(it, config)| (it.file.as_path(), config));
     let folders = found.unreadable.iter().map(|folder| (folder.path.as_path(), &folder.config));
     let strict: HashSet<&Path> = skills
         .chain(manifests)

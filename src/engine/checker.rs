@@ -189,8 +189,7 @@ fn map_roots<'a, T: Send>(
 impl Report {
     /// Adds the findings that no single skill gives: those about sets, plugins, and folders that cannot be read.
     pub fn check_between_skills(&mut self, tree: &FileTree, found: &Found, members: &[(&Root, Member)], peers: &Peers) {
-        let of_manifests =
-            parallel::map(&found.manifests, |(file, config)| plugin::check_manifest(&**tree, file, config));
+        let of_manifests = parallel::map(&found.manifests, |(file, config)| plugin::check_manifest(tree, file, config));
         let of_archives = parallel::map(&found.archives, |archive| plugin::check_archive(archive));
         let of_plugins = of_manifests.into_iter().chain(of_archives);
         let of_plugins =

@@ -2,37 +2,69 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::diagnostic::{self, Diagnostic};
 use super::severity::{Policy, UserChoices};
 use super::suppress::Suppressions;
 use crate::config::{Config, Settings};
-use crate::fs::{FileSource, ReadError};
+use crate::fs::FileTree;
+use crate::fs::ReadError;
 use crate::hosts::{Target, Targets};
 use crate::package::discover::PluginArchive;
+use crate::package::discover::Root;
+use crate::package::discover::RootKind;
+use crate::package::plugin::Component;
+use crate::package::plugin::ManifestFile;
 use crate::package::plugin::{ClaudePlugin, Manifest, ManifestKind};
+use crate::package::skill::Skill;
 use crate::package::skill::files::Files;
 use crate::package::skill::{File, list_archived};
+use crate::rules::Context;
 use crate::rules::{self, Check, Finding, PluginContext};
 
-pub fn check_manifest(project: &dyn FileSource, file: &Path, config: &Config) -> Vec<Diagnostic> {
-    manifest_findings(project, file, config, false)
+pub fn check_manifest(tree: &FileTree, manifest: &ManifestFile, config: &Arc<Config>) -> Vec<Diagnostic> {
+    manifest_findings(tree, manifest, config, false)
 }
 
-fn manifest_findings(project: &dyn FileSource, file: &Path, config: &Config, is_packed: bool) -> Vec<Diagnostic> {
-    let Some(kind) = ManifestKind::from_file(project, file) else { return Vec::new() };
-    let manifest = match Manifest::read(project, file, kind) {
+fn manifest_findings(tree: &FileTree, place: &ManifestFile, config: &Arc<Config>, is_packed: bool) -> Vec<Diagnostic> {
+    let (file, settings) = (&place.file, config.settings(&place.file));
+    let (policy, choices) = (policy(&settings, place.kind.host(), is_packed), UserChoices::new(&settings));
+    if let ManifestKind::Part(component @ (Component::Commands | Component::Agents)) = place.kind {
+        return check_prompt(tree, place, config, component, policy);
+    }
+    let manifest = match Manifest::read_in(&**tree, place) {
         Ok(manifest) => manifest,
         Err(error) => return unreadable(file, &error.into(), config),
     };
-    let settings = config.settings(file);
-    let (policy, choices) = (policy(&settings, kind.host(), is_packed), UserChoices::new(&settings));
     let mut reported = Vec::new();
     for rule in rules::all() {
         let Check::Manifest(check) = rule.check else { continue };
-        reported.extend(check(project, file, &manifest).into_iter().filter_map(|it| policy.apply(rule, it, &choices)));
+        reported.extend(check(&**tree, place, &manifest).into_iter().filter_map(|it| policy.apply(rule, it, &choices)));
     }
     diagnostic::locate(reported, None, file, &manifest.text)
+}
+
+/// Claude Code loads a command or an agent much as it loads a skill's file.
+fn check_prompt(
+    tree: &FileTree,
+    place: &ManifestFile,
+    config: &Arc<Config>,
+    component: Component,
+    policy: Policy,
+) -> Vec<Diagnostic> {
+    let mut root = Root::new(place.file.clone(), RootKind::LooseFile, config.clone());
+    root.location.targets = Target::ClaudeCode.into();
+    match place.folder.parent().filter(|_| place.folder.ends_with(".claude")) {
+        Some(project) => root.location.installed_root = Some(project.to_owned()),
+        None => (root.location.plugin, root.location.plugin_name) = (Some(place.folder.clone()), Some(String::new())),
+    }
+    let skill = Skill::load(tree, &root);
+    let context = Context { skill: &skill, settings: &root.settings(), targets: Target::ClaudeCode.into() };
+    let checks = rules::all().filter_map(|rule| Some((rule, rule.check_prompt?)));
+    let findings = checks.flat_map(|(rule, check)| check(&context, component).into_iter().map(move |it| (rule, it)));
+    let diagnostics = super::skill::resolve(&skill, findings.collect(), policy).diagnostics;
+    diagnostics.into_iter().map(|diagnostic| Diagnostic { skill: None, ..diagnostic }).collect()
 }
 
 fn policy(settings: &Settings, host: Target, is_packed: bool) -> Policy {
@@ -68,11 +100,18 @@ pub fn check_archive(archive: &PluginArchive) -> Vec<Diagnostic> {
         let file = crate::paths::normalize(&folder.join(&path));
         diagnostics.extend(diagnostic::locate(findings, None, &file, files.get(&path).map_or("", File::text)));
     }
-    for name in ManifestKind::OF_PLUGIN {
-        let file = folder.join(name);
-        if tree.is_file(&file) {
-            diagnostics.extend(manifest_findings(&**tree, &file, config, is_packed));
-        }
+    let own = ManifestKind::OF_PLUGIN.map(|name| folder.join(name)).into_iter().filter(|file| tree.is_file(file));
+    for manifest in own.filter_map(|file| ManifestFile::at(&**tree, &file)).chain(context.plugin.parts(&**tree)) {
+        let mut found = manifest_findings(tree, &manifest, config, is_packed);
+        // The finding above says why the file is not in the archive.
+        found.retain(|it| {
+            !diagnostics.iter().any(|known| {
+                known.file == it.file
+                    && known.rule.name == it.rule.name
+                    && known.subjects.first().map(|it| &it.text) == it.subjects.first().map(|it| &it.text)
+            })
+        });
+        diagnostics.extend(found);
     }
     // An archive is never changed.
     diagnostics.into_iter().map(|diagnostic| Diagnostic { fix: None, ..diagnostic }).collect()

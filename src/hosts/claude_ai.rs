@@ -1,5 +1,6 @@
 //! Skills that are uploaded to claude.ai.
 
+use super::condition::Plugin;
 use super::condition::{Bundle, Condition, Delimiter, Field, Layout, Parsing, Yaml};
 use super::effect::{Effect, FILE_MISSING, OK, POINTER_ONLY, REFUSED, RISK, TRUNCATED, UNKNOWN};
 use super::entry::ListingEntry;
@@ -70,6 +71,7 @@ pub fn parsing(parsing: Parsing) -> Effect {
 
 pub fn effect(condition: Condition) -> Effect {
     match condition {
+        Condition::Plugin(Plugin::BinFolder) => Effect::rejected("will not sync the plugin"),
         Condition::Field(field) => match field {
             // Only the hyphens are unusual.
             Field::UnusualName { name, .. } if name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-')) => RISK,

@@ -99,6 +99,8 @@ pub enum Field<'a> {
         is_in_brackets: bool,
     },
     NullMetadata,
+    /// `metadata.internal` is true.
+    Internal,
     MetadataNotMap,
     /// `metadata` has a list or a map as a value.
     NestedMetadata {
@@ -134,12 +136,18 @@ pub enum Layout {
         depth: usize,
     },
     DotFolder,
+    /// The skill refers to a `metadata.json` of its own.
+    MetadataFile,
     /// The folder's name has a meaning for Claude Code, or a character that a command cannot have.
     ReservedFolder,
     LinkedFolder,
     LinkedFile,
     /// The skill contains another SKILL.md.
     SecondSkillFile,
+    /// The same in other letter case, such as `docs/skill.md`.
+    SecondSkillFileInOtherCase,
+    /// The top of the repository is a skill too.
+    BelowRootSkill,
 }
 
 /// What matters only when a skill is taken out of its project.
@@ -204,6 +212,10 @@ pub enum Setting {
     /// A skill that runs in a subagent uses the tool that asks the user.
     QuestionInFork,
     VariableInHook,
+    /// A hook in the frontmatter is malformed. It may be one that can stop a tool.
+    InvalidHook {
+        is_guard: bool,
+    },
     /// The skill has the name of a built-in command.
     BuiltInName,
 }
@@ -219,6 +231,8 @@ pub enum Body {
     ExpansionInCommand,
     /// A load-time command names a file relative to the skill.
     RelativePathInCommand,
+    /// `@path` names a file relative to the skill.
+    RelativeAttachment,
     PluginVariableOutsidePlugin,
     /// The variable looks like one of Claude Code's, but no host sets it.
     UnknownVariable,
@@ -255,6 +269,25 @@ pub enum Plugin {
     },
     /// A hook names a file relative to its skill or plugin.
     RelativePathInHook,
+    /// A hook that can stop a tool is malformed.
+    InvalidGuardHook,
+    /// Any other hook is malformed, or their whole file is.
+    InvalidHook,
+    InvalidHooksFile,
+    InvalidServer,
+    /// The script of a hook or a server is missing or not executable.
+    ProgramCannotStart,
+    UnquotedRoot,
+    /// The marketplace lists the plugins beside it.
+    UnlistedPlugin,
+    /// The plugin has files in a `bin` folder at its top. This is for claude.ai to answer.
+    BinFolder,
+    /// The frontmatter of a command or an agent cannot be parsed.
+    FieldsLost {
+        is_agent: bool,
+    },
+    /// A skill with `context: fork` names an agent that is not found.
+    UnknownForkAgent,
     /// marketplace.json is not in `.claude-plugin`.
     MisplacedMarketplace,
     SkillInManifestFolder,
@@ -268,8 +301,12 @@ pub enum Plugin {
     ManualOnlyCallee,
     ManualOnlyPreload,
     /// The manifest of a Codex plugin cannot be read.
-    #[allow(dead_code)]
     InvalidCodexManifest,
+    /// An entry of Codex's marketplace, or a `skills` path of its manifest, leads to nothing.
+    InvalidCodexEntry,
+    BadCodexSkillsPath,
+    /// A plugin's manifests for two hosts have different versions.
+    OtherVersion,
     NestedAgentPluginSkill,
     LongAgentPluginSkill,
 }

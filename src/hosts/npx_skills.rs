@@ -65,6 +65,14 @@ fn effect(condition: Condition) -> Effect {
         Condition::Key(Key::Needed) | Condition::Feature(_) => OK,
         Condition::Layout(Layout::InCategory { depth }) if depth > MAX_DEPTH => NOT_FOUND,
         Condition::Layout(Layout::InAnotherSkill { .. } | Layout::LinkedFolder) => NOT_FOUND,
+        Condition::Layout(Layout::BelowRootSkill) => {
+            Effect::altered("will offer only that one, unless the user passes `--full-depth`")
+        }
+        Condition::Layout(Layout::MetadataFile) => {
+            Effect::altered("will not copy a file of this name from a repository")
+        }
+        // That is what the key is for.
+        Condition::Field(Field::Internal) => Effect { severity: None, ..Effect::altered("will hide the skill") },
         Condition::Bundle(Bundle::LinkOutsideSkill) => FILE_MISSING,
         _ => usual::effect(condition),
     }

@@ -1,5 +1,7 @@
 //! OpenAI's Skills API.
 
+use super::condition::Parsing;
+use super::condition::Yaml;
 use super::condition::{Bundle, Condition, Field, Layout};
 use super::effect::{Effect, FILE_MISSING, OK, POINTER_ONLY, REFUSED, RISK, UNKNOWN};
 use super::entry::ListingEntry;
@@ -17,7 +19,7 @@ pub const HOST: Host = Host {
     home_folders: &[],
     keys: &[],
     loose_keys: &[],
-    loader: Loader::Documented { effect: usual::undocumented_parsing, guess: None },
+    loader: Loader::Documented { effect: parsing, guess: None },
     effect,
     entry: ListingEntry::unchanged,
     budget: None,
@@ -30,15 +32,16 @@ const MAX_BYTES: u64 = 25_000_000;
 
 fn effect(condition: Condition) -> Effect {
     match condition {
+        // Its guide says that frontmatter is validated by the spec.
         Condition::Field(
-            Field::UnusualName { .. }
+            Field::UnusualName { is_valid_in_spec: false, .. }
             | Field::LongName
             | Field::LongDescription(_)
-            | Field::LongCompatibility
-            | Field::MetadataNotMap,
-        ) => UNKNOWN,
+            | Field::LongCompatibility,
+        ) => REFUSED,
+        Condition::Field(Field::MetadataNotMap) => UNKNOWN,
         Condition::Key(_) | Condition::Feature(_) => UNKNOWN,
-        Condition::Layout(Layout::FileName | Layout::SecondSkillFile) => REFUSED,
+        Condition::Layout(Layout::FileName | Layout::SecondSkillFile | Layout::SecondSkillFileInOtherCase) => REFUSED,
         Condition::Layout(Layout::FileNameCase) => OK,
         Condition::Bundle(bundle) => match bundle {
             Bundle::Files { count } if count > MAX_FILES => REFUSED,
@@ -60,5 +63,15 @@ fn effect(condition: Condition) -> Effect {
             | Bundle::PluginManifest => OK,
         },
         _ => usual::effect(condition),
+    }
+}
+
+fn parsing(parsing: Parsing) -> Effect {
+    match parsing {
+        Parsing::NoFrontmatter
+        | Parsing::NoName
+        | Parsing::NoDescription
+        | Parsing::Yaml { mistake: Yaml::Invalid | Yaml::Empty, .. } => REFUSED,
+        _ => usual::undocumented_parsing(parsing),
     }
 }

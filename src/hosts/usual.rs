@@ -20,6 +20,7 @@ pub fn effect(condition: Condition) -> Effect {
             | Field::EmptyCompatibility
             | Field::LongCompatibility
             | Field::LicenseIsCollection { .. }
+            | Field::Internal
             | Field::NullMetadata
             | Field::MetadataNotMap
             | Field::NestedMetadata { .. } => OK,
@@ -36,6 +37,9 @@ pub fn effect(condition: Condition) -> Effect {
             | Layout::ReservedFolder
             | Layout::LinkedFolder
             | Layout::LinkedFile
+            | Layout::MetadataFile
+            | Layout::BelowRootSkill
+            | Layout::SecondSkillFileInOtherCase
             | Layout::SecondSkillFile => OK,
         },
         Condition::Feature(Feature::LoadCommand) => NOT_RUN,

@@ -1,12 +1,12 @@
 //! A rule: its name, its page and its check.
 
-use std::path::Path;
-
 use super::context::{Context, PluginContext};
 use super::finding::Finding;
 use super::sets::member::Member;
 use crate::fs::FileSource;
+use crate::package::plugin::Component;
 use crate::package::plugin::Manifest;
+use crate::package::plugin::ManifestFile;
 
 pub struct Rule {
     pub name: &'static str,
@@ -21,7 +21,11 @@ pub struct Rule {
     pub check: Check,
     /// The same check, for the files in a plugin's archive that are outside its skills.
     pub check_plugin: Option<fn(&PluginContext) -> Vec<Finding>>,
+    /// The same check, for a command or an agent.
+    pub check_prompt: Option<PromptCheck>,
 }
+
+type PromptCheck = fn(&Context, Component) -> Vec<Finding>;
 
 #[derive(Clone, Copy)]
 pub enum Check {
@@ -29,7 +33,7 @@ pub enum Check {
     /// Checks the skills that are installed together. Each finding comes with the index of its skill.
     Set(fn(&[&Member]) -> Vec<(usize, Finding)>),
     /// Checks a plugin manifest, given its path and the project around it.
-    Manifest(fn(&dyn FileSource, &Path, &Manifest) -> Vec<Finding>),
+    Manifest(fn(&dyn FileSource, &ManifestFile, &Manifest) -> Vec<Finding>),
     /// Reported by the linter itself, once the other rules have run.
     Suppressions,
 }
@@ -45,6 +49,7 @@ macro_rules! rule {
             is_about_loading: false,
             check: $check,
             check_plugin: None,
+            check_prompt: None,
         }
     };
 }
@@ -61,6 +66,10 @@ impl Rule {
 
     pub const fn about_loading(self) -> Self {
         Self { is_about_loading: true, ..self }
+    }
+
+    pub const fn for_prompts(self, check: PromptCheck) -> Self {
+        Self { check_prompt: Some(check), ..self }
     }
 
     pub const fn for_plugins(self, check: fn(&PluginContext) -> Vec<Finding>) -> Self {

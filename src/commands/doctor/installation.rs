@@ -169,7 +169,7 @@ fn collect_from_folders(machine: &Machine, target: Target) -> Collected {
         _ => &machine.start,
     };
     let mut roots: Vec<(InstallScope, PathBuf)> = Vec::new();
-    let personal: Vec<PathBuf> = target.host().home_folders.iter().map(|name| machine.home.join(name)).collect();
+    let personal: Vec<PathBuf> = target.host().home_folders.iter().map(|name| machine.in_home(name)).collect();
     for folder in machine.folders_up_to(top) {
         let in_project = target.host().project_folders.iter().map(|name| folder.join(name));
         roots.extend(in_project.filter(|root| !personal.contains(root)).map(|root| (InstallScope::Project, root)));

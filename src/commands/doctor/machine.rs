@@ -32,6 +32,15 @@ impl<'a> Machine<'a> {
         folder_in(self.files, variable).unwrap_or_else(|| self.home.join(default))
     }
 
+    /// A path from the home folder, whose first part a variable may move.
+    pub fn in_home(&self, path: &str) -> PathBuf {
+        match path.split_once('/') {
+            Some((".config", rest)) => self.config_folder("XDG_CONFIG_HOME", ".config").join(rest),
+            Some((".hermes", rest)) => self.config_folder("HERMES_HOME", ".hermes").join(rest),
+            _ => self.home.join(path),
+        }
+    }
+
     /// The folder in which an administrator sets up the host with this `name`.
     pub fn system_folder(&self, name: &str, default: &str) -> PathBuf {
         folder_in(self.files, SYSTEM_DIR).map_or_else(|| default.into(), |system| system.join(name))

@@ -112,7 +112,11 @@ fn in_folder(reader: &InstalledReader, root: &Path, candidate: &Candidate, is_in
         Layout::InCategory { .. } => {
             (Cause::WrongFolder, format!("it is nested too deep in {root} for {host} to find it"), move_up)
         }
-        Layout::InAnotherSkill { .. } | Layout::SecondSkillFile => {
+        Layout::MetadataFile => return None,
+        Layout::InAnotherSkill { .. }
+        | Layout::SecondSkillFile
+        | Layout::SecondSkillFileInOtherCase
+        | Layout::BelowRootSkill => {
             (Cause::WrongFolder, format!("it is inside another skill, where {host} does not look"), move_up)
         }
         Layout::DotFolder => (

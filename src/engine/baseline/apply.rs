@@ -128,7 +128,7 @@ impl<'a> CheckedScope<'a> {
             source,
             searched: found.searched.iter().map(PathBuf::as_path).collect(),
             skills: found.roots.iter().map(|root| (root.path(), root)).collect(),
-            manifests: found.manifests.iter().map(|(file, _)| file.as_path()).collect(),
+            manifests: found.manifests.iter().map(|(it, _)| it.file.as_path()).collect(),
             configs,
         }
     }

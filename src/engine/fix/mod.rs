@@ -4,11 +4,12 @@ mod names;
 mod rewrite;
 mod skill;
 
-use std::path::Path;
+use std::sync::Arc;
 
 use crate::config::Config;
 use crate::engine;
 use crate::fs::FileTree;
+use crate::package::plugin::ManifestFile;
 use crate::text::source::Source;
 
 pub use names::keep_names_distinct;
@@ -32,13 +33,14 @@ pub struct FixPlan {
 const MAX_ROUNDS: usize = 20;
 
 /// What fixing would do to a plugin's manifest. Nothing is written.
-pub fn plan_manifest(tree: &FileTree, path: &Path, config: &Config, includes_unsafe: bool) -> FixPlan {
+pub fn plan_manifest(tree: &FileTree, manifest: &ManifestFile, config: &Arc<Config>, includes_unsafe: bool) -> FixPlan {
+    let path = &manifest.file;
     let Ok(old) = tree.read_source(path) else { return FixPlan::default() };
     let mut file = Rewrite::new(path, &old);
     let mut count = 0;
     for _ in 0..MAX_ROUNDS {
         let fixed = tree.with_changes([(path.to_owned(), file.new.clone())].into_iter().collect());
-        let findings = engine::check_manifest(&*fixed, path, config);
+        let findings = engine::check_manifest(&fixed, manifest, config);
         let fixes = findings.iter().filter_map(|found| found.fix.as_ref()).filter(|fix| fix.is_safe || includes_unsafe);
         match file.apply(&Source::decode(file.new.clone()), fixes) {
             0 => break,

@@ -5,6 +5,7 @@ pub mod listing;
 mod loader;
 pub mod names;
 pub mod permissions;
+mod read_only;
 pub mod shell;
 pub mod tools;
 mod yaml;
@@ -65,6 +66,8 @@ fn setting(setting: Setting) -> Effect {
         Setting::NeverStarts => Effect::altered("will never run it"),
         Setting::QuestionInFork => Effect::altered("will not give that tool to the subagent"),
         Setting::VariableInHook => NOT_REPLACED,
+        Setting::InvalidHook { is_guard: true } => Effect::altered("will run none of the skill's hooks"),
+        Setting::InvalidHook { is_guard: false } => Effect::altered("will not run this hook"),
         Setting::BuiltInName => ADVICE_IN_CAUSE,
     }
 }
@@ -76,6 +79,7 @@ fn body(body: Body) -> Effect {
         Body::CommandNotAllowed | Body::ExpansionInCommand => {
             Effect::altered("will abort the skill unless the user's settings allow the command")
         }
+        Body::RelativeAttachment => Effect::advice("will look for it in the user's project, and attach nothing"),
         Body::RelativePathInCommand => Effect::altered("will abort the skill"),
         Body::PluginVariableOutsidePlugin
         | Body::UnknownVariable
@@ -87,6 +91,18 @@ fn body(body: Body) -> Effect {
 fn plugin(plugin: Plugin) -> Effect {
     match plugin {
         Plugin::InvalidManifest | Plugin::ConflictingManifests => Effect::rejected("will not load the plugin"),
+        Plugin::InvalidGuardHook => Effect::rejected("will not load the plugin, or any of its skills"),
+        Plugin::InvalidHook => Effect::altered("will not run this hook"),
+        Plugin::InvalidHooksFile => Effect::altered("will run none of these hooks"),
+        Plugin::InvalidServer => Effect::altered("will load the plugin without the server"),
+        Plugin::ProgramCannotStart => Effect::altered("will fail to start it"),
+        Plugin::UnquotedRoot => Effect::advice("will fail the hook where the plugin's path has a space"),
+        Plugin::UnlistedPlugin => Effect::advice("will not offer it"),
+        Plugin::FieldsLost { is_agent: true } => {
+            Effect::altered("will give the agent a stock description and all tools")
+        }
+        Plugin::FieldsLost { is_agent: false } => Effect::altered("will drop all its fields"),
+        Plugin::UnknownForkAgent => Effect::altered("will run the skill in the general agent, which has all tools"),
         Plugin::InvalidMarketplace => Effect::rejected("will not add the marketplace"),
         Plugin::InvalidEntry => Effect::rejected("will not install the plugin"),
         Plugin::MalformedDetail => Effect::advice("will ignore the field, and older versions refuse the plugin"),
@@ -112,7 +128,13 @@ fn plugin(plugin: Plugin) -> Effect {
             Effect::advice("will fail the call")
         }
         Plugin::ManualOnlyPreload => Effect::advice("will start the agent without it"),
-        // These are for Codex to answer.
-        Plugin::InvalidCodexManifest | Plugin::NestedAgentPluginSkill | Plugin::LongAgentPluginSkill => OK,
+        // These are for other hosts to answer.
+        Plugin::BinFolder
+        | Plugin::InvalidCodexEntry
+        | Plugin::BadCodexSkillsPath
+        | Plugin::OtherVersion
+        | Plugin::InvalidCodexManifest
+        | Plugin::NestedAgentPluginSkill
+        | Plugin::LongAgentPluginSkill => OK,
     }
 }

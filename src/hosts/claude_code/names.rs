@@ -10,7 +10,16 @@ const HOOK_EVENTS: &str = "SessionStart Setup UserPromptSubmit UserPromptExpansi
     PermissionDenied PostToolUse PostToolUseFailure PostToolBatch Notification MessageDisplay SubagentStart SubagentStop \
     TaskCreated TaskCompleted Stop StopFailure TeammateIdle InstructionsLoaded ConfigChange CwdChanged DirectoryAdded \
     FileChanged WorktreeCreate WorktreeRemove PreCompact PostCompact Elicitation ElicitationResult SessionEnd \
-    PreModelSwitch PostModelSwitch";
+    PreModelSwitch PostModelSwitch PreSkillShellCommand Interrupt";
+
+/// A hook of these events can stop a tool. If one is malformed, Claude Code loads nothing that it should have guarded.
+pub const GUARD_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
+
+/// Claude Code was seen to refuse these.
+const RESERVED_MARKETPLACES: &str = "agent-skills anthropic-agent-skills anthropic-marketplace anthropic-plugins builtin \
+    claude-code-marketplace claude-code-plugins claude-community claude-for-financial-services claude-for-legal \
+    claude-official claude-plugins claude-plugins-community claude-plugins-official financial-services-plugins \
+    first-party-plugins healthcare inline knowledge-work-plugins life-sciences official-claude-plugins skills-dir synced";
 
 /// `verify` and `simplify` are left out, because the documentation invites projects to define them.
 const COMMANDS: &str = "add-dir advisor agents artifacts auto-mode-setup autocompact autofix-pr background batch branch \
@@ -64,6 +73,10 @@ pub fn hook_events() -> impl Iterator<Item = &'static str> {
 
 pub fn is_command(name: &str) -> bool {
     COMMANDS.contains(name) && COMMANDS.split(' ').any(|command| command == name)
+}
+
+pub fn is_reserved_marketplace(name: &str) -> bool {
+    RESERVED_MARKETPLACES.split(' ').any(|reserved| reserved.eq_ignore_ascii_case(name))
 }
 
 pub fn is_reserved_folder(name: &str) -> bool {

@@ -15,12 +15,14 @@ use super::unshipped::{SkillFolders, Unshipped};
 use crate::config::Config;
 use crate::fs::{self, ReadError};
 use crate::hosts::Target;
+use crate::package::plugin::ManifestFile;
 
 #[derive(Default)]
 pub struct Found {
     /// Sorted by path.
     pub roots: Vec<Root>,
-    pub manifests: Vec<(PathBuf, Arc<Config>)>,
+    /// With the parts of their plugins.
+    pub manifests: Vec<(ManifestFile, Arc<Config>)>,
     /// The plugins that are archives. Their skills are among `roots`.
     pub archives: Vec<Arc<PluginArchive>>,
     pub unreadable: Vec<Unreadable>,
@@ -69,11 +71,11 @@ impl Found {
         let folders = search.hits.iter().filter(|hit| hit.kind == RootKind::Folder).filter_map(|hit| hit.file.parent());
         let folders: HashSet<PathBuf> = folders.map(Path::to_owned).collect();
         let mut found = Self { skipped, roots: roots(search.hits, locations, config_of)?, ..Self::default() };
-        search.manifests.sort();
-        search.manifests.dedup();
-        for file in search.manifests {
-            let config = config_of(&file)?;
-            found.manifests.push((file, config));
+        search.manifests.sort_by(|a, b| a.file.cmp(&b.file));
+        search.manifests.dedup_by(|a, b| a.file == b.file);
+        for manifest in search.manifests {
+            let config = config_of(&manifest.file)?;
+            found.manifests.push((manifest, config));
         }
         // What is wrong inside a skill is that skill's finding.
         let is_in_skill = |path: &Path| path.ancestors().any(|above| folders.contains(above));
@@ -107,8 +109,9 @@ impl Found {
         if kinds.iter().all(Option::is_some) {
             return;
         }
-        self.manifests
-            .retain(|(file, _)| top_of(file).and_then(|top| Unshipped::from_manifest(file, top, &skills)).is_none());
+        self.manifests.retain(|(it, _)| {
+            top_of(&it.file).and_then(|top| Unshipped::from_plugin(&it.folder, top, &skills)).is_none()
+        });
         for (root, kind) in std::mem::take(&mut self.roots).into_iter().zip(kinds) {
             match kind {
                 Some(kind) => self.unshipped.push((root.path().to_owned(), kind)),

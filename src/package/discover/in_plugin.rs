@@ -51,7 +51,13 @@ impl ClaudePlugin {
         if paths::relative(folder, &self.root).split('/').next().is_some_and(is_template) {
             return Some(NotLoaded::Template);
         }
-        if folder.parent() == Some(&self.root) && !self.has_default_skills && self.listed.is_empty() {
+        let is_misnamed = |it: &Path| {
+            it.parent() == Some(&self.root) && paths::name_of(it).to_lowercase().trim_end_matches('s') == "skill"
+        };
+        if folder.parent().is_some_and(|it| it == self.root || is_misnamed(it))
+            && !self.has_default_skills
+            && self.listed.is_empty()
+        {
             return Some(NotLoaded::OutsideSkillsFolder);
         }
         let category = self.folder_in_skills(folder)?;

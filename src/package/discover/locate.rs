@@ -1,5 +1,6 @@
 //! Works out a skill's install location from the folders and manifests above it.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -10,6 +11,9 @@ use serde_json::Value;
 use super::location::{InstallLocation, Set, host_of_folder};
 use crate::fs::FileSource;
 use crate::hosts::Target;
+use crate::package::plugin::Component;
+use crate::package::plugin::ManifestFile;
+use crate::package::plugin::ManifestKind;
 use crate::package::plugin::{self, ClaudePlugin, CodexPlugin, Components, Declared};
 use crate::paths;
 
@@ -30,11 +34,13 @@ struct Ancestry {
 pub struct Locations<'a> {
     source: &'a dyn FileSource,
     known: HashMap<PathBuf, Ancestry>,
+    /// By plugin, and then by file.
+    parts: HashMap<PathBuf, HashMap<OsString, ManifestFile>>,
 }
 
 impl<'a> Locations<'a> {
     pub fn new(source: &'a dyn FileSource) -> Self {
-        Self { source, known: HashMap::default() }
+        Self { source, known: HashMap::default(), parts: HashMap::default() }
     }
 
     /// The install location of a skill in `folder`.
@@ -71,6 +77,22 @@ impl<'a> Locations<'a> {
         location
     }
 
+    /// The file as a part of the Claude Code plugin that it is in, or as a command of a project.
+    pub fn part(&mut self, file: &Path) -> Option<ManifestFile> {
+        let (folder, text) = (file.parent()?, file.to_string_lossy().replace('\\', "/"));
+        if let Some((project, _)) = text.rsplit_once("/.claude/commands/").filter(|_| text.ends_with(".md")) {
+            return Some(ManifestFile {
+                file: file.to_owned(),
+                kind: ManifestKind::Part(Component::Commands),
+                folder: Path::new(project).join(".claude"),
+            });
+        }
+        let plugin = self.ancestry(folder).claude_plugin?;
+        let by_file =
+            || plugin.parts(self.source).into_iter().map(|part| (part.file.clone().into_os_string(), part)).collect();
+        self.parts.entry(plugin.root.clone()).or_insert_with(by_file).get(file.as_os_str()).cloned()
+    }
+
     /// Whether a marketplace takes `folder` for a plugin.
     pub fn is_plugin(&mut self, folder: &Path) -> bool {
         self.ancestry(folder).claude_plugin.is_some_and(|plugin| plugin.root == folder)
@@ -95,7 +117,7 @@ impl<'a> Locations<'a> {
         if let Some(host) = host_of_folder(folder) {
             ancestry.scanned = Some((folder.into(), host));
             let project = folder.parent().filter(|_| host == Target::ClaudeCode);
-            ancestry.components = project.map(|root| Arc::new(Components::new(root, std::iter::empty())));
+            ancestry.components = project.map(|root| Arc::new(Components::new(root, &[])));
         }
         if let Some(own) = Declared::read(self.source, folder) {
             ancestry.declared.insert(0, Rc::new(own));

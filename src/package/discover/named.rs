@@ -18,7 +18,7 @@ use crate::config::Configs;
 use crate::fs::git::Index;
 use crate::fs::{FileKind, FileTree, zip};
 use crate::package::SKILL_FILE;
-use crate::package::plugin::ManifestKind;
+use crate::package::plugin::ManifestFile;
 use crate::{limits, paths};
 
 pub const ARCHIVE_EXTENSIONS: [&str; 2] = ["zip", "skill"];
@@ -115,10 +115,10 @@ impl<'a> Discovery<'a> {
         if self.is_excluded(file)? {
             return Ok(false);
         }
-        let is_manifest = ManifestKind::from_file(&**self.tree, file).is_some() && self.tree.exists(file);
-        if is_manifest {
-            self.search.manifests.push(file.to_owned());
-        }
+        let manifest = ManifestFile::at(&**self.tree, file).or_else(|| self.locations.part(file));
+        let manifest = manifest.filter(|_| self.tree.has_entry(file));
+        let is_manifest = manifest.is_some();
+        self.search.manifests.extend(manifest);
         match self.owner(file) {
             Some(hit) if !self.is_excluded(&hit.file)? => self.search.hits.push(hit),
             _ => return Ok(is_manifest),
@@ -159,6 +159,14 @@ impl<'a> Discovery<'a> {
     }
 
     pub fn finish(mut self) -> Result<Found> {
+        for file in std::mem::take(&mut self.search.parts) {
+            if let Some(part) = self.locations.part(&file)
+                && !self.is_excluded(&file)?
+                && self.tree.search_filter(&part.folder).excludes(&file, FileKind::File).is_none()
+            {
+                self.search.manifests.push(part);
+            }
+        }
         let mut found = Found::new(self.search, &mut self.locations, &mut |file| self.configs.for_file(file))?;
         found.searched = self.searched;
         found.skipped.extend(self.skipped);

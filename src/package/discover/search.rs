@@ -15,7 +15,8 @@ use super::skill_files::{is_candidate, is_skills_folder, skill_files};
 use crate::config::Config;
 use crate::fs::{FileKind, FileTree, Next, ReadError};
 use crate::hosts::Targets;
-use crate::package::plugin::ManifestKind;
+use crate::package::SKILL_FILE;
+use crate::package::plugin::ManifestFile;
 use crate::paths;
 
 /// Searched only if the user names them.
@@ -42,7 +43,9 @@ pub type FollowedLinks = HashMap<(PathBuf, String, Targets), bool>;
 #[derive(Default)]
 pub struct Search {
     pub hits: Vec<Hit>,
-    pub manifests: Vec<PathBuf>,
+    pub manifests: Vec<ManifestFile>,
+    /// The files that may be a part of a plugin.
+    pub parts: Vec<PathBuf>,
     /// Paths that could not be searched, and why.
     pub unreadable: BTreeMap<PathBuf, ReadError>,
     /// Symlinks that lead nowhere, and that may or may not have been skills.
@@ -101,6 +104,7 @@ impl Search {
     pub fn append(&mut self, mut other: Self) {
         self.hits.append(&mut other.hits);
         self.manifests.append(&mut other.manifests);
+        self.parts.append(&mut other.parts);
         self.unreadable.append(&mut other.unreadable);
         self.dangling_links.append(&mut other.dangling_links);
         self.too_deep.append(&mut other.too_deep);
@@ -126,8 +130,12 @@ impl Search {
             if entry.kind != FileKind::Folder && is_candidate(path) {
                 candidates.entry(path.parent().unwrap_or(top).into()).or_default().push(name.to_owned());
             }
-            if entry.kind != FileKind::Folder && !behind_link && ManifestKind::from_file(&**tree, path).is_some() {
-                self.manifests.push(path.clone());
+            if entry.kind != FileKind::Folder && !behind_link && paths::has_extension(name, &["json", "md"]) {
+                match ManifestFile::at(&**tree, path) {
+                    Some(manifest) => self.manifests.push(manifest),
+                    None if name != SKILL_FILE => self.parts.push(path.clone()),
+                    None => {}
+                }
             }
             if entry.kind == FileKind::File && is_folder_link_as_text(tree, path) && !is_excluded(path, true) {
                 self.unreadable

@@ -71,10 +71,10 @@ impl Unshipped {
         }
     }
 
-    /// For a manifest. Only the folders below `top` count.
-    pub(super) fn from_manifest(file: &Path, top: &Path, skills: &SkillFolders) -> Option<Self> {
-        // The first three are the file, `.claude-plugin` and the plugin, whose own name says nothing.
-        let mut folders = file.ancestors().skip(3).take_while(|folder| is_below(folder, top));
+    /// For the plugin in `folder`. Only the folders below `top` count.
+    pub(super) fn from_plugin(folder: &Path, top: &Path, skills: &SkillFolders) -> Option<Self> {
+        // The plugin's own name says nothing.
+        let mut folders = folder.ancestors().skip(1).take_while(|folder| is_below(folder, top));
         folders.find_map(|folder| Self::from_folder(folder, skills).filter(|kind| *kind == Self::Fixture))
     }
 

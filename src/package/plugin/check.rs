@@ -2,7 +2,6 @@
 //!
 //! They are found here, and not in a rule, because they also decide what happens to each of the plugin's skills.
 
-use std::collections::BTreeSet;
 use std::mem;
 use std::path::Path;
 
@@ -10,40 +9,61 @@ use serde_json::Value;
 
 use super::components::Component;
 use super::manifest::{Definition, PLUGIN_PATH, read_json, strings};
-use super::mistake::{JsonShape, Mistake, MistakeKind, PathProblem};
+use super::marketplace;
+use super::mistake::{Mistake, MistakeKind, PathProblem};
+use super::programs;
+use super::schema;
+use super::shape;
+use super::shape::Field;
+use super::shape::Shape;
 use crate::fs::FileSource;
-use crate::hosts::claude_code::shell::{self, Parsed};
+use crate::hosts::claude_code::names::GUARD_EVENTS;
 use crate::hosts::condition;
 use crate::paths;
 use crate::text::words;
 
-/// The fields that only describe a plugin.
-const DETAILS: [(&str, JsonShape); 6] = [
-    ("author", JsonShape::Person),
-    ("description", JsonShape::Text),
-    ("homepage", JsonShape::Text),
-    ("repository", JsonShape::Text),
-    ("license", JsonShape::Text),
-    ("keywords", JsonShape::Words),
-];
-
-pub(super) fn no_source(entry: &Value) -> Mistake {
-    let (key, shape) = ("source", JsonShape::Source);
-    let kind = wrong_type(entry, key, shape).unwrap_or(MistakeKind::MissingField { key, shape });
-    Mistake { entry: entry["name"].as_str().map(str::to_owned), ..Mistake::new(condition::Plugin::InvalidEntry, kind) }
-}
-
-pub(super) fn in_marketplace(json: &Value) -> Vec<Mistake> {
-    let name = json["name"].as_str().filter(|name| name.is_empty() || name.contains(' '));
-    let name = name.map(|name| MistakeKind::InvalidName { name: name.to_owned() });
-    let fields = [("name", JsonShape::Text), ("owner", JsonShape::Person), ("plugins", JsonShape::Entries)];
-    let kinds = fields.into_iter().filter_map(|(key, shape)| required(json, key, shape)).chain(name);
-    kinds.map(|kind| Mistake::new(condition::Plugin::InvalidMarketplace, kind)).collect()
+pub(super) fn no_source(entry: &Value) -> Vec<Mistake> {
+    let found = shapes(entry, const { &[shape::required("source", schema::SOURCE)] });
+    let name = entry["name"].as_str().map(str::to_owned);
+    found.map(|kind| Mistake { entry: name.clone(), ..Mistake::new(condition::Plugin::InvalidEntry, kind) }).collect()
 }
 
 pub(super) fn in_plugin(files: &dyn FileSource, plugin: &Definition) -> Vec<Mistake> {
     let mut found = in_definition(files, plugin, condition::Plugin::InvalidManifest);
-    found.extend(in_details(&plugin.fields).map(|kind| Mistake::new(condition::Plugin::MalformedDetail, kind)));
+    if let Some(event) = GUARD_EVENTS.iter().find(|event| !plugin.fields[event].is_null()) {
+        found.push(Mistake::new(
+            condition::Plugin::InvalidGuardHook,
+            MistakeKind::EventOutsideHooks { event: (*event).to_owned() },
+        ));
+    }
+    let details = shapes(&plugin.fields, schema::DETAILS).filter(|_| plugin.fields.is_object());
+    found.extend(details.map(|kind| Mistake::new(condition::Plugin::MalformedDetail, kind)));
+    if files.list(&plugin.folder.join("bin"), 1).is_ok_and(|entries| !entries.is_empty()) {
+        found.push(Mistake::new(condition::Plugin::BinFolder, MistakeKind::BinFolder));
+    }
+    found
+}
+
+pub(super) fn in_codex_plugin(files: &dyn FileSource, plugin: &Definition) -> Vec<Mistake> {
+    let missing =
+        plugin.paths(Component::Skills).filter(|it| it.starts_with("./") && !files.exists(&plugin.resolve(it)));
+    // A generator may write the usual path for a plugin that has no skills. Nothing is lost then.
+    let missing = missing.filter(|it| plugin.resolve(it) != plugin.folder.join("skills"));
+    let kinds = missing.map(|it| MistakeKind::Path {
+        key: "skills",
+        written: it.to_owned(),
+        problem: PathProblem::Missing,
+        right: None,
+    });
+    let mut found: Vec<_> = kinds.map(|kind| Mistake::new(condition::Plugin::BadCodexSkillsPath, kind)).collect();
+    let for_claude = read_json(files, &plugin.folder.join(PLUGIN_PATH));
+    if let (Some(own), Some(other)) = (plugin.fields["version"].as_str(), for_claude["version"].as_str())
+        && for_claude["name"] == plugin.fields["name"]
+        && version_numbers(own) != version_numbers(other)
+    {
+        let kind = MistakeKind::OtherVersion { own: own.to_owned(), for_claude: other.to_owned() };
+        found.push(Mistake::new(condition::Plugin::OtherVersion, kind));
+    }
     found
 }
 
@@ -55,7 +75,7 @@ pub(super) fn in_entry(files: &dyn FileSource, plugin: &Definition, wrong_source
         found.extend(in_definition(files, plugin, condition::Plugin::InvalidEntry));
         found.extend(ignored_in_entry(files, plugin, json));
     }
-    found.extend(in_details(json).chain(wrong_type(json, "strict", JsonShape::Boolean)).map(invalid));
+    found.extend(shapes(json, schema::DETAILS).chain(shapes(json, schema::ENTRY)).map(invalid));
     if json["strict"] == false
         && let Some(key) = Component::ALL
             .into_iter()
@@ -134,13 +154,24 @@ fn in_definition(files: &dyn FileSource, plugin: &Definition, fatal: condition::
     let is_refused = |c: char| matches!(c, '@' | ':' | '/' | '\\') || c.is_whitespace() || words::is_unprintable(c);
     let json = &plugin.fields;
     let name = plugin.name().map(str::to_owned).filter(|name| name.is_empty() || name.contains(is_refused));
-    let fields = [
-        required(json, "name", JsonShape::Text),
-        name.map(|name| MistakeKind::InvalidName { name }),
-        wrong_type(json, "version", JsonShape::Text),
-        wrong_type(json, "skills", JsonShape::Paths),
-    ];
-    let mut found: Vec<Mistake> = fields.into_iter().flatten().map(|kind| Mistake::new(fatal, kind)).collect();
+    let of_names = name
+        .map(|name| MistakeKind::InvalidName { name })
+        .into_iter()
+        .chain(marketplace::missing_dependency(files, plugin));
+    let mut found: Vec<Mistake> =
+        shapes(json, schema::DEFINITION).chain(of_names).map(|kind| Mistake::new(fatal, kind)).collect();
+    // A command that the manifest defines has a file or a text.
+    for (name, command) in json["commands"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(_, it)| it.is_object() && it.get("content").is_none())
+    {
+        let missing = shape::object(const { &[shape::required("source", Shape::Any)] }).mismatch(command);
+        found.extend(missing.map(|it| Mistake::new(fatal, MistakeKind::Shape(it.below(&["commands", name])))));
+    }
+    // A path that is wrong in two ways has one cause.
+    let is_path = |it: &Mistake, key: &str| matches!(&it.kind, MistakeKind::Shape(shape) if shape.path.first().is_some_and(|first| first == key) && matches!(shape.expected, Shape::Text(..)) && shape.path.len() < 3 && json[key].as_object().is_none());
     for component in Component::ALL {
         let key = component.key();
         let mut has_missing_folder = false;
@@ -155,6 +186,10 @@ fn in_definition(files: &dyn FileSource, plugin: &Definition, fatal: condition::
             {
                 continue;
             }
+            if problem != PathProblem::NoDot && found.iter().any(|it| is_path(it, key)) {
+                continue;
+            }
+            found.retain(|it| problem != PathProblem::NoDot || !is_path(it, key));
             let condition = match problem {
                 PathProblem::NoDot | PathProblem::NotMarkdown => fatal,
                 _ if key == "skills" => condition::Plugin::BadSkillsPath,
@@ -164,7 +199,28 @@ fn in_definition(files: &dyn FileSource, plugin: &Definition, fatal: condition::
             found.push(Mistake::new(condition, kind));
         }
     }
-    found.extend(in_hooks(files, &plugin.folder, json));
+    for (key, value) in ["hooks", "mcpServers", "lspServers"].map(|key| (key, &json[key])) {
+        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        for (index, item) in items.iter().enumerate() {
+            let index = index.to_string();
+            let path = &[key, &index][..1 + usize::from(value.is_array())];
+            found.extend(if key == "hooks" {
+                programs::in_events(files, &plugin.folder, item, path)
+            } else {
+                programs::in_servers(files, &plugin.folder, item)
+            });
+        }
+    }
+    if plugin.is_entry() && json["hooks"].is_object() {
+        // Here, any mistake in a hook makes the entry invalid.
+        found
+            .retain(|it| !matches!(it.condition, condition::Plugin::InvalidHook | condition::Plugin::InvalidGuardHook));
+        found.extend(
+            schema::EVENTS
+                .mismatch(&json["hooks"])
+                .map(|it| Mistake::new(fatal, MistakeKind::Shape(it.below(&["hooks"])))),
+        );
+    }
     found
 }
 
@@ -205,16 +261,8 @@ fn with_dot(files: &dyn FileSource, path: &Path, base: &Path) -> Option<String> 
     (path.starts_with(base) && files.exists(path)).then(|| format!("./{relative}"))
 }
 
-fn in_details(json: &Value) -> impl Iterator<Item = MistakeKind> {
-    DETAILS.into_iter().filter_map(|(key, shape)| wrong_type(json, key, shape))
-}
-
-fn required(json: &Value, key: &'static str, shape: JsonShape) -> Option<MistakeKind> {
-    if json.get(key).is_none() { Some(MistakeKind::MissingField { key, shape }) } else { wrong_type(json, key, shape) }
-}
-
-fn wrong_type(json: &Value, key: &'static str, shape: JsonShape) -> Option<MistakeKind> {
-    (!shape.fits(json.get(key)?)).then_some(MistakeKind::WrongType { key, shape })
+pub(super) fn shapes(json: &Value, fields: &'static [Field]) -> impl Iterator<Item = MistakeKind> {
+    shape::object(fields).mismatches(json).into_iter().map(MistakeKind::Shape)
 }
 
 /// Each type of source, with the strings that it needs.
@@ -251,31 +299,4 @@ pub(super) fn in_remote_source(entry: &Value) -> Option<Mistake> {
         },
     };
     Some(Mistake { entry: entry["name"].as_str().map(str::to_owned), ..mistake })
-}
-
-/// Finds the hooks that name a script as if they ran in their plugin's folder, `root`. They run in the user's project.
-pub(super) fn in_hooks(files: &dyn FileSource, root: &Path, json: &Value) -> Vec<Mistake> {
-    let events = json["hooks"].as_object().into_iter().flat_map(|events| events.values());
-    let groups = events.filter_map(Value::as_array).flatten();
-    let handlers = groups.filter_map(|group| group["hooks"].as_array()).flatten();
-    let mut seen = BTreeSet::new();
-    let mistakes = handlers.filter_map(|handler| {
-        let command = handler["command"].as_str()?;
-        let path = relative_script(command).filter(|path| seen.insert(*path) && files.is_file(&root.join(path)))?;
-        let kind = MistakeKind::RelativeHook { command: command.to_owned(), path: path.to_owned() };
-        Some(Mistake::new(condition::Plugin::RelativePathInHook, kind))
-    });
-    mistakes.collect()
-}
-
-/// The relative path, without `./`, of the script that a hook's command starts with.
-pub fn relative_script(command: &str) -> Option<&str> {
-    let Parsed::Parts(parts) = shell::parse(command)? else { return None };
-    // A later part may run after a `cd`, or after a test that the file exists.
-    let first = parts.first()?;
-    let written = first.script()?;
-    let path = written.strip_prefix("./").unwrap_or(written);
-    let has_fallback = first.operator == "||" && command.matches(paths::file_name(path)).count() > 1;
-    let is_relative = !path.is_empty() && !path.starts_with(['/', '~', '$', '-']) && !paths::escapes(path);
-    (is_relative && !has_fallback).then_some(path)
 }

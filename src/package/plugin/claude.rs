@@ -1,11 +1,13 @@
 //! Which skills a Claude Code plugin loads, given its plugin.json and the marketplace entries that point to it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
 use super::components::{Component, Components};
+use super::manifest::ManifestFile;
 use super::manifest::{self, Definition, Manifest, ManifestKind};
 use super::mistake::{ManifestFailure, MistakeKind, PathProblem};
 use crate::fs::FileSource;
@@ -106,7 +108,17 @@ impl ClaudePlugin {
             .iter()
             .min_by_key(|entry| entry.failure.is_some())
             .map_or_else(unparsed, |entry| entry.failure.clone());
-        let of_plugin = own.and_then(|own| own.failure.clone()).or(of_entries);
+        let of_hooks = || {
+            json_parts(files, root, &definitions, Component::Hooks).into_iter().find_map(|part| {
+                let hooks = Manifest::read_in(files, &part).ok()?;
+                hooks
+                    .mistakes
+                    .iter()
+                    .find(|mistake| mistake.is_fatal())
+                    .map(|mistake| ManifestFailure::new(&part.file, mistake))
+            })
+        };
+        let of_plugin = own.and_then(|own| own.failure.clone()).or(of_entries).or_else(of_hooks);
         let route = |definition: &Definition, entry: usize| LoadRoute {
             entry,
             name: own.map_or(definition, |own| own).name().map(str::to_owned),
@@ -131,7 +143,7 @@ impl ClaudePlugin {
             listed: HashMap::default(),
             listed_files: HashMap::default(),
             categories: HashSet::default(),
-            components: Arc::new(Components::new(root, definitions.iter().map(Arc::as_ref))),
+            components: Arc::new(Components::new(root, &definitions)),
         };
         for (index, definition) in definitions.iter().enumerate() {
             let is_shared = entries.iter().filter(|entry| entry.file == definition.file).nth(1).is_some();
@@ -163,6 +175,22 @@ impl ClaudePlugin {
         default.into_iter().chain(listed).filter(|path| path.starts_with(&self.root)).collect()
     }
 
+    /// Its files of hooks and servers, its commands and its agents.
+    pub fn parts(&self, files: &dyn FileSource) -> Vec<ManifestFile> {
+        let in_json = [Component::Hooks, Component::McpServers, Component::LspServers];
+        let mut parts: Vec<_> =
+            in_json.into_iter().flat_map(|it| json_parts(files, &self.root, &self.definitions, it)).collect();
+        let prompts = [
+            (Component::Commands, self.components.command_files(files)),
+            (Component::Agents, self.components.agent_files(files)),
+        ];
+        for (component, found) in prompts {
+            let kind = ManifestKind::Part(component);
+            parts.extend(found.into_iter().map(|(_, file)| ManifestFile { file, kind, folder: self.root.clone() }));
+        }
+        parts
+    }
+
     pub fn is_one_skill(&self, files: &dyn FileSource) -> bool {
         self.has_default_skills && self.listed.is_empty() && !files.exists(&self.root.join("skills"))
     }
@@ -186,4 +214,19 @@ impl ClaudePlugin {
         let skills = self.root.join("skills");
         Some(skills.join(path.strip_prefix(&skills).ok()?.iter().next()?))
     }
+}
+
+/// The component's default file, and those that a manifest lists.
+pub(super) fn json_parts(
+    files: &dyn FileSource,
+    root: &Path,
+    definitions: &[Arc<Definition>],
+    component: Component,
+) -> Vec<ManifestFile> {
+    let own = definitions.iter().filter(|it| !it.is_entry() || component != Component::Hooks);
+    let listed =
+        own.flat_map(|it| it.paths(component).filter(|path| path.ends_with(".json")).map(|path| it.resolve(path)));
+    let found: BTreeSet<PathBuf> = listed.chain([root.join(component.default_path())]).collect();
+    let found = found.into_iter().filter(|file| file.starts_with(root) && files.is_file(file));
+    found.map(|file| ManifestFile { file, kind: ManifestKind::Part(component), folder: root.to_owned() }).collect()
 }

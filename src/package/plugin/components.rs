@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::OnceLock;
 
+use super::claude::json_parts;
 use super::manifest::Definition;
+use super::manifest::read_json;
 use crate::fs::{FileKind, FileSource, Next};
 use crate::paths;
 
@@ -72,7 +75,7 @@ impl Component {
 
     /// Whether Claude Code is known to refuse a manifest in which its path does not start with `./`.
     pub(super) fn needs_dot(self) -> bool {
-        !matches!(self, Self::LspServers | Self::Monitors | Self::Themes | Self::Workflows)
+        !matches!(self, Self::Monitors | Self::Themes | Self::Workflows)
     }
 }
 
@@ -81,6 +84,7 @@ impl Component {
 pub struct Components {
     /// The plugin's root, or a project's `.claude` folder.
     pub root: PathBuf,
+    definitions: Vec<Arc<Definition>>,
     /// Each is a skill, or a folder of skills.
     skill_paths: BTreeSet<PathBuf>,
     /// Each is a file, or a folder of files. Empty if the manifest defines its commands in another way.
@@ -108,7 +112,8 @@ pub struct Agents {
 }
 
 impl Components {
-    pub fn new<'a>(root: &Path, definitions: impl Iterator<Item = &'a Definition> + Clone) -> Self {
+    pub fn new(root: &Path, all: &[Arc<Definition>]) -> Self {
+        let definitions = all.iter();
         let paths = |component: Component| {
             if definitions.clone().all(|plugin| plugin.fields.get(component.key()).is_none()) {
                 return BTreeSet::from([root.join(component.default_path())]);
@@ -121,6 +126,7 @@ impl Components {
         skill_paths.insert(root.join("skills"));
         Self {
             root: root.to_owned(),
+            definitions: all.to_vec(),
             skill_paths,
             command_paths: paths(Component::Commands),
             agent_paths: paths(Component::Agents),
@@ -137,6 +143,21 @@ impl Components {
             folders.extend(files.list(path, usize::MAX).into_iter().flatten().map(|(name, _)| path.join(name)));
         }
         folders
+    }
+
+    /// The keys under `userConfig`.
+    pub fn options(&self) -> impl Iterator<Item = &str> {
+        let channels = self.definitions.iter().filter_map(|it| it.fields["channels"].as_array()).flatten();
+        let holders = self.definitions.iter().map(|it| &it.fields).chain(channels);
+        holders.filter_map(|it| it["userConfig"].as_object()).flat_map(|it| it.keys()).map(String::as_str)
+    }
+
+    pub fn has_server(&self, files: &dyn FileSource, name: &str) -> bool {
+        let in_files = json_parts(files, &self.root, &self.definitions, Component::McpServers).into_iter();
+        let mut all = in_files
+            .map(|part| read_json(files, &part.file))
+            .chain(self.definitions.iter().map(|it| it.fields.clone()));
+        all.any(|json| json["mcpServers"][name].is_object())
     }
 
     pub fn command_files(&self, files: &dyn FileSource) -> BTreeSet<(String, PathBuf)> {

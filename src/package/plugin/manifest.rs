@@ -8,7 +8,10 @@ use serde_json::Value;
 
 use super::check;
 use super::components::Component;
+use super::marketplace;
 use super::mistake::{ManifestFailure, Mistake, MistakeKind};
+use super::programs;
+use super::schema;
 use crate::fs::FileSource;
 use crate::hosts::{Target, condition};
 use crate::text::source::{Encoding, Source};
@@ -20,12 +23,12 @@ pub const FOLDER: &str = ".claude-plugin";
 pub const PLUGIN: &str = "plugin.json";
 pub const PLUGIN_PATH: &str = ".claude-plugin/plugin.json";
 pub const MARKETPLACE_PATH: &str = ".claude-plugin/marketplace.json";
+pub const CURSOR_PATH: &str = ".cursor-plugin/plugin.json";
+const CODEX_MARKETPLACE_PATH: &str = ".agents/plugins/marketplace.json";
 pub const CODEX_PATH: &str = ".codex-plugin/plugin.json";
 /// Each host's manifest of a plugin. Of those that skillcheck does not check, it reads only the name and the version.
-pub const PLUGIN_PATHS: [&str; 6] = [
-    PLUGIN_PATH, CODEX_PATH, ".cursor-plugin/plugin.json", ".github/plugin/plugin.json", PLUGIN,
-    "gemini-extension.json",
-];
+pub const PLUGIN_PATHS: [&str; 6] =
+    [PLUGIN_PATH, CODEX_PATH, CURSOR_PATH, ".github/plugin/plugin.json", PLUGIN, "gemini-extension.json"];
 /// Other programs have a root plugin.json too, so only this `$schema` makes an Agent Plugin.
 const AGENT_PLUGIN_SCHEMAS: &str = "https://agent-plugins.org/schemas/";
 
@@ -35,22 +38,28 @@ pub enum ManifestKind {
     Marketplace,
     /// A marketplace.json that is not in `.claude-plugin`.
     MisplacedMarketplace,
-    /// A plugin's `hooks/hooks.json`.
-    Hooks,
+    /// A file of hooks, servers, a command or an agent of a Claude Code plugin.
+    Part(Component),
+    CodexMarketplace,
     CodexPlugin,
     AgentPlugin,
 }
 
 impl ManifestKind {
     /// The files in a plugin's folder that may be its own manifests.
-    pub const OF_PLUGIN: [&str; 4] = [PLUGIN_PATH, CODEX_PATH, PLUGIN, Component::Hooks.default_path()];
+    pub const OF_PLUGIN: [&str; 3] = [PLUGIN_PATH, CODEX_PATH, PLUGIN];
 
-    /// `None` if `file` is not a manifest that skillcheck checks.
+    /// `None` if `file` is not a manifest that skillcheck checks. Only a plugin knows which files are its parts.
     pub fn from_file(files: &dyn FileSource, file: &Path) -> Option<Self> {
         let is_plugin = |folder: &Path| files.exists(&folder.join(PLUGIN_PATH));
         match paths::name_of(file) {
             PLUGIN if file.ends_with(PLUGIN_PATH) => Some(Self::ClaudePlugin),
             PLUGIN if file.ends_with(CODEX_PATH) => Some(Self::CodexPlugin),
+            // Other hosts read this one, so it must not be a symlink that leads nowhere.
+            PLUGIN if !files.exists(file) => {
+                (files.is_symlink(file) && is_plugin(file.parent()?)).then_some(Self::AgentPlugin)
+            }
+            "marketplace.json" if file.ends_with(CODEX_MARKETPLACE_PATH) => Some(Self::CodexMarketplace),
             PLUGIN => {
                 let text = files.read_source(file).ok()?.text;
                 let has_schema =
@@ -70,15 +79,17 @@ impl ManifestKind {
                 };
                 entries(&read_json(files, file)).any(lists_plugin).then_some(Self::MisplacedMarketplace)
             }
-            "hooks.json" if file.ends_with(Component::Hooks.default_path()) => {
-                file.ancestors().nth(2).is_some_and(is_plugin).then_some(Self::Hooks)
-            }
+
             _ => None,
         }
     }
 
     pub fn host(self) -> Target {
-        if matches!(self, Self::CodexPlugin | Self::AgentPlugin) { Target::Codex } else { Target::ClaudeCode }
+        if matches!(self, Self::CodexPlugin | Self::AgentPlugin | Self::CodexMarketplace) {
+            Target::Codex
+        } else {
+            Target::ClaudeCode
+        }
     }
 
     /// What it means if the file cannot be parsed.
@@ -87,8 +98,36 @@ impl ManifestKind {
             Self::ClaudePlugin => Some(condition::Plugin::InvalidManifest),
             Self::Marketplace => Some(condition::Plugin::InvalidMarketplace),
             Self::CodexPlugin | Self::AgentPlugin => Some(condition::Plugin::InvalidCodexManifest),
-            Self::MisplacedMarketplace | Self::Hooks => None,
+            Self::CodexMarketplace => Some(condition::Plugin::InvalidCodexEntry),
+            Self::Part(Component::Hooks) => Some(condition::Plugin::InvalidHooksFile),
+            Self::Part(_) => Some(condition::Plugin::InvalidServer),
+            Self::MisplacedMarketplace => None,
         }
+    }
+}
+
+/// Where a manifest or a part of a plugin is.
+#[derive(Clone, Debug)]
+pub struct ManifestFile {
+    pub file: PathBuf,
+    pub kind: ManifestKind,
+    /// The top of its plugin or marketplace.
+    pub folder: PathBuf,
+}
+
+impl ManifestFile {
+    /// For any kind but a part.
+    pub fn new(file: PathBuf, kind: ManifestKind) -> Self {
+        let depth = match kind {
+            ManifestKind::AgentPlugin => 1,
+            ManifestKind::CodexMarketplace => 3,
+            _ => 2,
+        };
+        Self { folder: file.ancestors().nth(depth).unwrap_or(&file).to_owned(), file, kind }
+    }
+
+    pub fn at(files: &dyn FileSource, file: &Path) -> Option<Self> {
+        ManifestKind::from_file(files, file).map(|kind| Self::new(file.to_owned(), kind))
     }
 }
 
@@ -116,8 +155,11 @@ pub struct Definition {
 
 impl Manifest {
     pub fn read(files: &dyn FileSource, file: &Path, kind: ManifestKind) -> io::Result<Self> {
-        let Source { text, encoding, has_bom, .. } = files.read_source(file)?;
-        let folder = file.ancestors().nth(if kind == ManifestKind::AgentPlugin { 1 } else { 2 }).unwrap_or(file);
+        Self::read_in(files, &ManifestFile::new(file.to_owned(), kind))
+    }
+
+    pub fn read_in(files: &dyn FileSource, ManifestFile { file, kind, folder }: &ManifestFile) -> io::Result<Self> {
+        let (Source { text, encoding, has_bom, .. }, kind) = (files.read_source(file)?, *kind);
         let parsed = serde_json::from_str::<Value>(&text);
         let is_codex = kind.host() == Target::Codex;
         let unreadable = match (encoding, &parsed) {
@@ -140,23 +182,31 @@ impl Manifest {
             ManifestKind::MisplacedMarketplace => {
                 mistakes.push(Mistake::new(condition::Plugin::MisplacedMarketplace, MistakeKind::MisplacedMarketplace));
             }
-            ManifestKind::Hooks => mistakes.extend(check::in_hooks(files, folder, &json)),
-            ManifestKind::Marketplace if !is_parsed => {}
+            ManifestKind::Marketplace | ManifestKind::Part(_) if !is_parsed => {}
+            ManifestKind::Part(Component::Hooks) => mistakes.extend(programs::in_hooks_file(files, folder, &json)),
+            ManifestKind::Part(Component::McpServers) => mistakes.extend(programs::in_mcp_file(files, folder, &json)),
+            ManifestKind::Part(_) => {
+                mistakes.extend(programs::in_server_file(files, folder, &json, &schema::LSP_SERVERS, &[]))
+            }
+            ManifestKind::CodexMarketplace => mistakes.extend(marketplace::in_codex_marketplace(files, folder, &json)),
             ManifestKind::Marketplace => {
-                mistakes.extend(check::in_marketplace(&json));
+                mistakes.extend(marketplace::in_marketplace(&json));
                 for entry in entries(&json) {
                     match entry["source"].as_str() {
                         Some(source) => plugins.push(Definition::from_local_entry(files, file, &json, entry, source)),
                         None if entry["source"].is_object() => mistakes.extend(check::in_remote_source(entry)),
-                        None => mistakes.push(check::no_source(entry)),
+                        None => mistakes.extend(check::no_source(entry)),
                     }
                 }
+                mistakes.extend(marketplace::unlisted(files, folder, &json, &plugins));
             }
             // A broken plugin.json still shows that the folder is meant to be a plugin.
             ManifestKind::ClaudePlugin | ManifestKind::CodexPlugin | ManifestKind::AgentPlugin => {
                 let mut plugin = Definition::new(file, folder, None, json);
-                if is_parsed && !is_codex {
-                    plugin.mistakes = check::in_plugin(files, &plugin);
+                match kind {
+                    ManifestKind::ClaudePlugin if is_parsed => plugin.mistakes = check::in_plugin(files, &plugin),
+                    ManifestKind::CodexPlugin => plugin.mistakes = check::in_codex_plugin(files, &plugin),
+                    _ => {}
                 }
                 plugins.push(plugin);
             }

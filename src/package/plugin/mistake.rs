@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::Value;
-
+use super::shape::Mismatch;
 use crate::hosts::condition;
 
 #[derive(Clone, Debug)]
@@ -23,14 +22,32 @@ pub enum MistakeKind {
         line: usize,
         message: String,
     },
-    MissingField {
-        key: &'static str,
-        shape: JsonShape,
+    Shape(Mismatch),
+    /// A hooks file has this event at its top.
+    EventOutsideHooks {
+        event: String,
     },
-    WrongType {
-        key: &'static str,
-        shape: JsonShape,
+    /// A `.mcp.json` has `servers` for `mcpServers`.
+    ServersKey,
+    ReservedName {
+        name: String,
     },
+    MissingDependency {
+        name: String,
+    },
+    /// With the plugin's folder, from the top of the marketplace.
+    Unlisted {
+        folder: String,
+    },
+    NoPluginAtSource {
+        written: String,
+        right: Option<String>,
+    },
+    OtherVersion {
+        own: String,
+        for_claude: String,
+    },
+    BinFolder,
     InvalidName {
         name: String,
     },
@@ -64,10 +81,13 @@ pub enum MistakeKind {
     HooksPathInEntry {
         written: String,
     },
-    /// The command names the plugin's file at `path` relative to the plugin.
-    RelativeHook {
-        command: String,
+    /// A hook or a server names a file of the plugin. `text` is the string that holds `path`.
+    Program {
+        text: String,
         path: String,
+        problem: ProgramProblem,
+        is_hook: bool,
+        has_shell: bool,
     },
     MisplacedMarketplace,
 }
@@ -83,31 +103,12 @@ pub enum PathProblem {
     NotMarkdown,
 }
 
-/// The JSON that a field must hold.
-#[derive(Clone, Copy, Debug)]
-pub enum JsonShape {
-    Text,
-    Boolean,
-    Person,
-    Words,
-    Paths,
-    Entries,
-    Source,
-}
-
-impl JsonShape {
-    pub(super) fn fits(self, value: &Value) -> bool {
-        let is_list_of_strings = || value.as_array().is_some_and(|items| items.iter().all(Value::is_string));
-        match self {
-            Self::Text => value.is_string(),
-            Self::Boolean => value.is_boolean(),
-            Self::Person => value["name"].is_string(),
-            Self::Words => is_list_of_strings(),
-            Self::Paths => value.is_string() || is_list_of_strings(),
-            Self::Entries => value.is_array(),
-            Self::Source => value.is_string() || value.is_object(),
-        }
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ProgramProblem {
+    Relative,
+    Missing,
+    NotExecutable,
+    Unquoted,
 }
 
 impl Mistake {
@@ -128,7 +129,12 @@ impl Mistake {
     /// Whether none of the plugin's skills loads because of it.
     pub fn is_fatal(&self) -> bool {
         self.is_about_whole_file()
-            || matches!(self.condition, condition::Plugin::InvalidEntry | condition::Plugin::ConflictingManifests)
+            || matches!(
+                self.condition,
+                condition::Plugin::InvalidEntry
+                    | condition::Plugin::ConflictingManifests
+                    | condition::Plugin::InvalidGuardHook
+            )
     }
 }
 

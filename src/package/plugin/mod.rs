@@ -5,11 +5,15 @@ mod claude;
 mod codex;
 mod components;
 mod manifest;
+mod marketplace;
 mod mistake;
+pub mod programs;
+pub mod schema;
+pub mod shape;
 
-pub use check::{SOURCE_TYPES, relative_script};
+pub use check::SOURCE_TYPES;
 pub use claude::{ClaudePlugin, Declared, LoadRoute};
 pub use codex::CodexPlugin;
 pub use components::{Agents, Component, Components, Skills};
 pub use manifest::*;
-pub use mistake::{JsonShape, ManifestFailure, Mistake, MistakeKind, PathProblem};
+pub use mistake::{ManifestFailure, Mistake, MistakeKind, PathProblem, ProgramProblem};

@@ -71,7 +71,8 @@ fn script_not_executable(context: &Context) -> Vec<Finding> {
         let anchored =
             mentions::after_skill_variable(mention.text).or_else(|| below_install_folder(skill, mention.text));
         let file = skill.files.get(anchored.unwrap_or(mention.text).trim_start_matches("./"))?;
-        let lacks_executable_bit = can_be_run(file) && !file.is_executable();
+        // `npx skills` installs every file of an index without the bit.
+let lacks_executable_bit = can_be_run(file) && (!file.is_executable() || skill.root.location.is_in_index);
         let is_run = || is_run_directly(skill, &mention, anchored.is_some() || mention.text.starts_with("./"));
         // A table or a sentence may abbreviate a command that the body gives in full elsewhere.
         let is_abbreviated = || {
@@ -82,6 +83,11 @@ fn script_not_executable(context: &Context) -> Vec<Finding> {
             return None;
         }
         seen.insert(&file.path);
+if file.is_executable() {
+let cause = format!("{} is run directly, but `npx skills` installs it from an index without the executable bit", quote(&file.path));
+let help = format!("run it with its interpreter, as in `{} …`", interpreter(&file.path));
+return Some(Finding::warning(cause).subject([&file.path]).at(mention.span, "").help(help));
+}
         let help = format!(
             "run it with its interpreter, as in `{} …`; `chmod +x` also works, but some installers drop the executable bit",
             interpreter(&file.path)

@@ -8,8 +8,10 @@ use foldhash::HashSet;
 
 use super::link_list::LinkList;
 use crate::frontmatter::Frontmatter;
+use crate::hosts::Effects;
 use crate::hosts::Severity;
 use crate::hosts::condition::Bundle;
+use crate::hosts::condition::Layout;
 use crate::package::SKILL_FILE;
 use crate::package::left_out::Reason;
 use crate::package::skill::graph::Route;
@@ -201,6 +203,26 @@ fn named_in_suite(skill: &Skill) -> Vec<(OsString, String)> {
 }
 
 fn excluded_file(context: &Context) -> Vec<Finding> {
+    [left_out_of_bundle(context), left_out_by_installer(context)].concat()
+}
+
+fn left_out_by_installer(context: &Context) -> Vec<Finding> {
+    let skill = context.skill;
+    let named = skill.own_files().filter(|(index, file)| {
+        paths::file_name(&file.path) == "metadata.json"
+            && !skill.root.is_archived()
+            && skill.root.packed.is_none()
+            && Effects::from(Layout::MetadataFile).concerns(context.targets)
+            && skill.full_graph().route(*index).is_some_and(|route| route.is_named)
+    });
+    let finding = |(_, file): (_, &File)| {
+        let cause = format!("the skill refers to {}", quote(&file.path));
+        Finding::on_hosts(Layout::MetadataFile, cause).subject([&file.path]).in_file(&file.path).help("rename the file")
+    };
+    named.map(finding).collect()
+}
+
+fn left_out_of_bundle(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let is_packed = skill.root.packed.is_some();
     if skill.files.left_out.is_empty() || !(is_packed || context.targets.has_upload()) {

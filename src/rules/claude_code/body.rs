@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use crate::hosts::claude_code::body::{self, Argument, Placeholder};
 use crate::hosts::claude_code::names;
 use crate::hosts::condition::{Body, Feature};
@@ -17,6 +19,7 @@ use crate::text::words::{self, quote};
 pub const ACCIDENTAL_ARGUMENT: Rule = rule!("accidental-argument", Check::Skill(accidental_argument));
 pub const ACCIDENTAL_COMMAND: Rule = rule!("accidental-command", Check::Skill(accidental_command));
 pub const PLUGIN_VARIABLE_OUTSIDE_PLUGIN: Rule = rule!("plugin-variable-outside-plugin", Check::Skill(plugin_variable));
+pub const UNATTACHED_FILE: Rule = rule!("unattached-file", Check::Skill(unattached_file));
 pub const UNSUPPORTED_FEATURE: Rule = rule!("unsupported-feature", Check::Skill(unsupported_feature));
 
 /// The arguments that replace `$0` to `$9`.
@@ -127,6 +130,49 @@ pub(super) fn is_example(skill: &Skill, command: &body::Command) -> bool {
         CodeKind::Indented => false,
         _ => !command.is_block,
     })
+}
+
+fn unattached_file(context: &Context) -> Vec<Finding> {
+    let (skill, text) = (context.skill, context.skill.text());
+    if !Effects::from(Body::RelativeAttachment).concerns(context.targets) {
+        return Vec::new();
+    }
+    let starts = memchr::memchr_iter(b'@', skill.body().as_bytes()).map(|at| skill.frontmatter.body_start() + at);
+    let mut seen = HashSet::default();
+    let findings = starts
+        .filter(|at| text[..*at].ends_with(char::is_whitespace))
+        .take(limits::MENTIONS_PER_FILE)
+        .filter_map(|at| {
+            let written = lines::context(text, &(at..at + 1))
+                .1
+                .split(char::is_whitespace)
+                .next()?
+                .trim_end_matches(['.', ',', ';', ':', ')']);
+            let path = &skill.files.get(written.trim_start_matches("./"))?.path;
+            // Most projects have a `README.md` or a `CLAUDE.md` of their own.
+            let is_projects = (!path.contains('/') && path.starts_with(char::is_uppercase))
+                || super::commands::project_roots(skill).any(|root| skill.project_has(&root.join(path)));
+            if is_projects || skill.main().markdown().code_at(at).is_some() || !seen.insert(path) {
+                return None;
+            }
+            let (span, right) = (at..at + 1 + written.len(), format!("@{}/{path}", names::SKILL_DIR));
+            let fix = Fix {
+                only_for: Some(Target::ClaudeCode),
+                ..Fix::unsafe_edits("Start from the skill's folder", [Edit::replace(span.clone(), &right)])
+            };
+            let finding = Finding::on_hosts(
+                Body::RelativeAttachment,
+                format!("{} is relative to the skill", quote(&text[span.clone()])),
+            );
+            Some(
+                finding
+                    .subject([path])
+                    .at(span, "")
+                    .help(format!("write {}, or link the file for the model to read", quote(&right)))
+                    .fix(fix),
+            )
+        });
+    findings.collect()
 }
 
 fn plugin_variable(context: &Context) -> Vec<Finding> {

@@ -9,12 +9,16 @@ use regex::Regex;
 
 use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
+use crate::hosts::claude_code::tools;
 use crate::hosts::condition::Plugin;
+use crate::hosts::condition::Setting;
 use crate::package::SKILL_FILE;
 use crate::package::discover::MAX_SIBLINGS;
 use crate::package::plugin::{Agents, Components, Skills};
+use crate::rules::Fix;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::text::constant_regex;
+use crate::text::edit::Edit;
 use crate::text::words::{self, quote};
 use crate::{limits, paths};
 
@@ -27,11 +31,11 @@ const BUILT_IN_AGENTS: [&str; 4] = ["claude", "explore", "general-purpose", "pla
 /// The Jaro-Winkler similarity from which a name is suggested.
 const MIN_SIMILARITY: f64 = 0.85;
 
-/// `Skill(skill: "NAME")` or `subagent_type: NAME`. Without quotes, `Skill(NAME)` is a permission rule.
+/// `Skill(skill: "NAME")`, `subagent_type: NAME` or `Task NAME(...)`. Without quotes, `Skill(NAME)` is a permission rule.
 static CALL: LazyLock<Regex> = LazyLock::new(|| {
     let skill = r#"Skill\([ {]*(?:"?skill"? *[:=] *)?["'](?<skill>[A-Za-z0-9_:-]+)["']"#;
     let agent = r#"subagent_type["'*]* *[:=] *["'`]?(?<agent>[A-Za-z0-9_:-]+)(?:["'`,) \r\n]|$)"#;
-    constant_regex(&format!("{skill}|{agent}"))
+    constant_regex(&format!(r"{skill}|{agent}|\b(?:Task|Agent) (?<task>[a-z0-9:-]+)\("))
 });
 
 /// The project and its components, if the skill is one that Claude Code loads from there.
@@ -42,19 +46,20 @@ fn project_and_components<'a>(context: &Context<'a>) -> Option<(&'a dyn FileSour
 
 fn broken_call(context: &Context) -> Vec<Finding> {
     let plugin = context.skill.root.location.plugin_name.as_deref();
+    let mut findings: Vec<Finding> = fork_agent(context).into_iter().collect();
     let (Some((project, components)), Some(plugin)) = (project_and_components(context), plugin) else {
-        return Vec::new();
+        return findings;
     };
-    let mut findings = Vec::new();
+    findings.extend(tools_without_plugin(context, project, components, plugin));
     for file in context.skill.documents() {
         let text = file.text();
-        if !text.contains("Skill(") && !text.contains("subagent_type") {
+        if !["Skill(", "subagent_type", "Task ", "Agent "].iter().any(|word| text.contains(word)) {
             continue;
         }
         let mut seen = HashSet::default();
         for call in CALL.captures_iter(text) {
-            let is_agent = call.name("agent").is_some();
-            let Some(name) = call.name("agent").or(call.name("skill")) else { continue };
+            let is_agent = call.name("skill").is_none();
+            let Some(name) = call.iter().skip(1).flatten().next() else { continue };
             if findings.len() > limits::FINDINGS_PER_RULE_AND_FILE || !seen.insert((is_agent, name.as_str())) {
                 continue;
             }
@@ -64,6 +69,62 @@ fn broken_call(context: &Context) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Unlike a call, `agent` must match in letter case too.
+fn fork_agent(context: &Context) -> Option<Finding> {
+    let frontmatter = &context.skill.frontmatter;
+    let written = frontmatter.text("agent").filter(|_| frontmatter.text("context") == Some("fork"))?;
+    let in_plugin = project_and_components(context).zip(context.skill.root.location.plugin_name.as_deref());
+    let right = match (["Explore", "Plan"].into_iter().find(|it| it.eq_ignore_ascii_case(written)), in_plugin) {
+        (Some(built_in), _) if built_in == written => return None,
+        (_, Some(((project, components), plugin))) if without_namespace(written, plugin).is_some() => {
+            let finding = check_agent_call(project, components, plugin, written)?;
+            return Some(
+                Finding::on_hosts(Plugin::UnknownForkAgent, finding.cause)
+                    .help(finding.help)
+                    .subject([written])
+                    .at(context.value_span("agent"), ""),
+            );
+        }
+        (_, Some(((project, components), plugin))) if agents(project, components).names.contains(written) => {
+            format!("{plugin}:{written}")
+        }
+        // The user's project may have an agent of that name.
+        (_, None)
+            if project_and_components(context)
+                .is_some_and(|(project, components)| agents(project, components).names.contains(written)) =>
+        {
+            return None;
+        }
+        (built_in, _) => built_in?.to_owned(),
+    };
+    let span = context.span_in(frontmatter.get("agent")?, written);
+    let fix = Fix::unsafe_edits(format!("Write `{right}`"), [Edit::replace(span.clone(), &right)]);
+    let finding = Finding::on_hosts(Plugin::UnknownForkAgent, format!("there is no agent {}", quote(written)));
+    Some(finding.subject([written]).at(span, "").help(format!("write {}", quote(&right))).fix(fix))
+}
+
+/// The tools of a plugin's own server have the plugin's name in theirs.
+fn tools_without_plugin(
+    context: &Context,
+    project: &dyn FileSource,
+    components: &Components,
+    plugin: &str,
+) -> Vec<Finding> {
+    let rules = tools::rules(&context.skill.frontmatter, "allowed-tools");
+    let mut seen = HashSet::default();
+    let findings = rules.iter().filter_map(|(node, rule)| {
+        let server = rule.strip_prefix("mcp__")?.split("__").next().filter(|server| seen.insert(*server))?;
+        let right = rule.replacen("mcp__", &format!("mcp__plugin_{plugin}_"), 1);
+        // With both forms, the skill also works with a server that the user has set up.
+        let has_both = rules.iter().any(|(_, other)| other.starts_with(&format!("mcp__plugin_{plugin}_{server}")));
+        let cause = format!("{} lacks the plugin's name, so it does not match the plugin's server", quote(rule));
+        let finding =
+            Finding::on_hosts(Setting::MatchesNothing, cause).subject([rule]).at(context.span_in(node, rule), "");
+        (!has_both && components.has_server(project, server)).then(|| finding.help(format!("write {}", quote(&right))))
+    });
+    findings.collect()
 }
 
 /// A bare name is not checked: it finds a plugin's skill too, and may mean a skill from somewhere else.

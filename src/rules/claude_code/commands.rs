@@ -10,11 +10,13 @@ use super::body::is_example;
 use crate::frontmatter::yaml::{Style, Type};
 use crate::frontmatter::{Frontmatter, write};
 use crate::hosts::Effects;
+use crate::hosts::claude_code::permissions::Refusal;
 use crate::hosts::claude_code::permissions::{self, Permissions};
-use crate::hosts::claude_code::shell::{self, Parsed, Part};
+use crate::hosts::claude_code::shell::{self, Part};
 use crate::hosts::claude_code::{body, names, tools};
 use crate::hosts::condition::Body;
 use crate::limits;
+use crate::package::plugin::Component;
 use crate::package::skill::Skill;
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
@@ -22,12 +24,17 @@ use crate::text::edit::{self, Edit};
 use crate::text::words::{self, quote};
 use crate::text::{constant_regex, lines};
 
-pub const FAILING_COMMAND: Rule = rule!("failing-command", Check::Skill(failing_command));
+pub const FAILING_COMMAND: Rule =
+    rule!("failing-command", Check::Skill(failing_command)).for_prompts(|context, component| {
+        if component == Component::Commands { failing_command(context) } else { Vec::new() }
+    });
 
 pub(super) fn failing_command(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
     let is_powershell = frontmatter.text("shell").is_some_and(|shell| shell.eq_ignore_ascii_case("powershell"));
-    if !Effects::from(Body::CommandNotAllowed).concerns(context.targets) || is_powershell || !frontmatter.is_complete()
+    if !Effects::from(Body::CommandNotAllowed).concerns(context.targets)
+        || is_powershell
+        || (frontmatter.block.is_some() && !frontmatter.is_complete())
     {
         return Vec::new();
     }
@@ -37,26 +44,23 @@ pub(super) fn failing_command(context: &Context) -> Vec<Finding> {
     }
     let read =
         |root: &Path| skill.project()?.read_text(&root.join(".claude/settings.json"), limits::PATTERN_FILE_BYTES).ok();
-    let permissions = Permissions::new(frontmatter, project_roots(skill).filter_map(read));
+    let permissions =
+        Permissions::new(frontmatter, project_roots(skill).filter_map(read), skill.root.location.plugin_name.is_some());
     let arguments = tools::rules(frontmatter, "arguments");
     let arguments: HashSet<&str> = arguments.into_iter().map(|(_, name)| name).collect();
 
     let intended = commands.iter().filter(|command| !is_example(skill, command));
     let findings = intended.take(limits::FINDINGS_PER_RULE_AND_FILE + 1).filter_map(|command| {
         let text = with_wildcards(command.text, &arguments);
-        let is_allowed = permissions.allow_whole(command.text);
         let correct = |wrong: &str, right: &str| correct_path(skill, command, wrong, right, &permissions, &arguments);
-        let finding = match shell::parse(&text)? {
-            Parsed::Expansion(_) if is_allowed => return None,
-            Parsed::Expansion(expansion) => {
+        let script = shell::parse(&text)?;
+        let finding = match (permissions.refusal(command.text, &script), relative_path(skill, &script.parts)) {
+            (Some(Refusal::Expansion(expansion)), _) => {
                 let is_skill_dir = expansion.strip_prefix('$') == Some(names::SKILL_DIR.trim_matches(['$', '{', '}']));
                 has_expansion(expansion).fix(if is_skill_dir { correct(expansion, names::SKILL_DIR) } else { None })
             }
-            Parsed::Parts(parts) => match relative_path(skill, &parts) {
-                Some(path) => has_relative_path(path).fix(correct(path, &format!("{}/{path}", names::SKILL_DIR))),
-                None if is_allowed => return None,
-                None => not_allowed(skill, &parts, &permissions)?,
-            },
+            (_, Some(path)) => has_relative_path(&path).fix(correct(&path, &format!("{}/{path}", names::SKILL_DIR))),
+            (refusal, None) => not_allowed(skill, refusal?, &script.parts, &permissions),
         };
         Some(finding.subject([command.text]).at(command.first_line(skill.text()), ""))
     });
@@ -103,19 +107,50 @@ fn has_relative_path(path: &str) -> Finding {
     Finding::on_hosts(Body::RelativePathInCommand, cause).help(format!("write {absolute}"))
 }
 
-fn not_allowed(skill: &Skill, parts: &[Part], permissions: &Permissions) -> Option<Finding> {
-    let program = quote(parts.iter().find(|part| permissions.refuse(part))?.word(0));
-    let rules = missing_rules(parts, permissions);
-    let help = format!("add {} to `allowed-tools`", words::list(rules.iter().map(|rule| quote(rule))));
-    let cause = format!("`allowed-tools` does not cover this load-time call of {program}");
-    let fix = edit(skill, &rules).map(|edit| Fix::unsafe_edits("Allow the command", [edit]));
-    Some(Finding::on_hosts(Body::CommandNotAllowed, cause).help(help).fix(fix))
+fn not_allowed(skill: &Skill, refusal: Refusal, parts: &[Part], permissions: &Permissions) -> Finding {
+    const ELSEWHERE: &str = "move the command to a script and allow that script, or tell the model to run the command";
+    let finding = |cause: String| Finding::on_hosts(Body::CommandNotAllowed, cause).help(ELSEWHERE);
+    let with_rules = |finding: Finding| {
+        let rules = missing_rules(parts, permissions);
+        let help = format!("add {} to `allowed-tools`", words::list(rules.iter().map(|rule| quote(rule))));
+        finding.help(help).fix(edit(skill, &rules).map(|edit| Fix::unsafe_edits("Allow the command", [edit])))
+    };
+    match refusal {
+        Refusal::Expansion(expansion) => has_expansion(expansion),
+        Refusal::Group(group) => {
+            finding(format!("a load-time command has {group}, which cannot be checked before it runs"))
+        }
+        Refusal::Writes(file) => finding(format!("a load-time command writes to {}", quote(file))),
+        Refusal::FindAction => finding("a load-time `find` runs or deletes something".to_owned()),
+        Refusal::Outside(file) if file.starts_with("${") => {
+            // The same skill may have worked in its project, so no archive must ship like this.
+            with_rules(finding(format!(
+                "a load-time command reads {}, and a plugin is installed outside the project",
+                quote(&file)
+            )))
+            .breaks_bundle()
+        }
+        Refusal::Outside(file) => {
+            finding(format!("a load-time command uses {}, which is outside the project", quote(&file)))
+        }
+        Refusal::Program(part) => with_rules(finding(format!(
+            "`allowed-tools` does not cover this load-time call of {}",
+            quote(&part.word(0))
+        ))),
+    }
 }
 
+/// With these, the command runs wherever the skill is installed.
 fn missing_rules(parts: &[Part], permissions: &Permissions) -> Vec<String> {
     let mut seen = HashSet::default();
-    let rules = parts.iter().filter(|part| permissions.refuse(part)).map(permissions::rule_for);
-    rules.filter(|rule| seen.insert(rule.clone())).collect()
+    let to_run = parts.iter().filter(|part| permissions.needs_rule(part)).map(permissions::rule_for);
+    let to_read =
+        parts.iter().flat_map(permissions::files_of).filter(|file| !permissions.may_read(file)).filter_map(|file| {
+            let folder =
+                [names::SKILL_DIR].into_iter().chain(names::PLUGIN_VARIABLES).find(|it| file.starts_with(it))?;
+            Some(format!("Read(/{folder}/**)"))
+        });
+    to_run.chain(to_read).filter(|rule| seen.insert(rule.clone())).collect()
 }
 
 /// Writes `right` for each path that starts with `wrong`, and adds the rules that the new command needs.
@@ -141,7 +176,15 @@ fn correct_path(
     let start = command.span.start + skill.text()[command.span.clone()].find(command.text)?;
     let mut edits = vec![Edit::replace(start..start + command.text.len(), &corrected)];
     let with_wildcards = with_wildcards(&corrected, arguments);
-    let Parsed::Parts(parts) = shell::parse(&with_wildcards)? else { return None };
+    let script = shell::parse(&with_wildcards)?;
+    let can_be_allowed = |refusal| match refusal {
+        Refusal::Outside(file) => file.starts_with("${"),
+        refusal => matches!(refusal, Refusal::Program(_)),
+    };
+    if !permissions.refusal(&corrected, &script).is_none_or(can_be_allowed) {
+        return None;
+    }
+    let parts = script.parts;
     let rules = missing_rules(&parts, permissions);
     // If another path is still relative, its fix comes next and adds the rules.
     if !rules.is_empty() && relative_path(skill, &parts).is_none() {
@@ -151,21 +194,23 @@ fn correct_path(
 }
 
 /// A file of the skill that the command needs, and that it names as if it ran in the skill's folder.
-fn relative_path<'a>(skill: &Skill, parts: &[Part<'a>]) -> Option<&'a str> {
-    if parts.iter().any(|part| part.operator == "||" || part.words.iter().any(|word| matches!(*word, "cd" | "pushd"))) {
+fn relative_path(skill: &Skill, parts: &[Part]) -> Option<String> {
+    if parts.iter().any(|part| part.operator == "||" || part.words.iter().any(|word| matches!(&**word, "cd" | "pushd")))
+    {
         return None;
     }
     // Only the last chain of `&&` decides whether the whole command fails.
-    let deciding = parts.iter().rev().take_while(|part| matches!(part.operator, "" | "&&"));
+    let deciding =
+        parts.iter().rev().filter(|part| !part.is_nested).take_while(|part| matches!(part.operator, "" | "&&"));
     let mut operands =
         deciding.filter_map(|part| if part.word(0) == "cat" { Some(part.word(1)) } else { part.script() });
     operands.find_map(|written| {
-        let path = written.strip_prefix("./").unwrap_or(written);
+        let path = written.strip_prefix("./").unwrap_or(&written);
         let file = skill.files.get(path)?;
         // Most projects have a `README.md` or a `package.json` of their own.
         let is_specific =
             path.contains('/') || file.is_script() || (file.is_markdown() && path.starts_with(char::is_lowercase));
-        (is_specific && !project_roots(skill).any(|root| skill.project_has(&root.join(path)))).then_some(path)
+        (is_specific && !project_roots(skill).any(|root| skill.project_has(&root.join(path)))).then(|| path.to_owned())
     })
 }
 

@@ -8,31 +8,43 @@ use foldhash::HashMap;
 
 use super::manifest_paths::PathFixes;
 use super::plugin_files;
+use super::shapes;
+use super::variables;
+use crate::frontmatter::yaml;
+use crate::frontmatter::yaml::Node;
 use crate::fs::FileSource;
+use crate::hosts::claude_code::names::PLUGIN_ROOT;
 use crate::hosts::{Target, condition};
 use crate::package::SKILL_FILE;
 use crate::package::discover::NotLoaded;
-use crate::package::plugin::{
-    Component, Definition, JsonShape, Manifest, Mistake, MistakeKind, PathProblem, SOURCE_TYPES,
-};
+use crate::package::plugin::ClaudePlugin;
+use crate::package::plugin::ManifestFile;
+use crate::package::plugin::ManifestKind;
+use crate::package::plugin::PLUGIN_PATH;
+use crate::package::plugin::ProgramProblem;
+use crate::package::plugin::{Component, Definition, Manifest, Mistake, MistakeKind, PathProblem, SOURCE_TYPES};
 use crate::package::skill::Skill;
 use crate::paths;
+use crate::rules::Fix;
 use crate::rules::{Check, Finding, Rule, finding, rule};
+use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::quote;
 
 pub const INVALID_MANIFEST: Rule =
     rule!("invalid-manifest", Check::Manifest(invalid_manifest)).for_plugins(plugin_files::missing_programs);
 
-fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) -> Vec<Finding> {
-    let text = &manifest.text;
+fn invalid_manifest(project: &dyn FileSource, place: &ManifestFile, manifest: &Manifest) -> Vec<Finding> {
+    let (file, text) = (&place.file, &manifest.text);
+    // JSON is YAML, and that parser gives positions.
+    let tree = LazyCell::new(|| yaml::parse(text, 0..text.len()).ok().flatten());
     let quoted = LazyCell::new(|| string_spans(text));
     let span_of = |value: &str| {
         let escaped = value.replace('\\', "\\\\");
         let span = quoted.get(&*escaped).cloned();
         // `quoted` splits a string at each quote in it.
         let with_quotes = || {
-            let escaped = escaped.replace('"', "\\\"");
+            let escaped = format!("\"{}\"", escaped.replace('"', "\\\""));
             text.find(&escaped).map(|start| start..start + escaped.len())
         };
         if value.contains('"') { with_quotes() } else { span }.unwrap_or_default()
@@ -46,16 +58,43 @@ fn invalid_manifest(project: &dyn FileSource, file: &Path, manifest: &Manifest) 
                 MistakeKind::Path { written: value, .. }
                 | MistakeKind::InvalidName { name: value }
                 | MistakeKind::HooksPathInEntry { written: value }
-                | MistakeKind::RelativeHook { command: value, .. },
+                | MistakeKind::Program { text: value, .. }
+                | MistakeKind::ReservedName { name: value }
+                | MistakeKind::MissingDependency { name: value }
+                | MistakeKind::EventOutsideHooks { event: value }
+                | MistakeKind::NoPluginAtSource { written: value, .. }
+                | MistakeKind::OtherVersion { own: value, .. },
                 _,
-            )
-            | (_, Some(value)) => span_of(value),
-            (MistakeKind::WrongType { key, .. }, None) => span_of(key),
+            ) => span_of(value),
+            (MistakeKind::Shape(mismatch), entry) if let Some(root) = &*tree => {
+                let is_it = |it: &&Node| it.get("name").or(it.get("source")).and_then(Node::text) == entry.as_deref();
+                let holder = entry.as_ref().and_then(|_| root.get("plugins")?.items().iter().find(is_it));
+                let span = shapes::locate(holder.unwrap_or(root), mismatch);
+                span.start..span.end.min(lines::line_at(text, span.start).end).max(span.start)
+            }
+            (_, Some(value)) => span_of(value),
+            (MistakeKind::ServersKey, None) => span_of("servers"),
+            (MistakeKind::Unlisted { .. }, None) => span_of("plugins"),
             (_, None) => 0..0,
         };
-        describe(mistake).at(span, "")
+        let fix = corrected(mistake)
+            .filter(|_| !span.is_empty() && text.matches(text[span.clone()].trim_matches('"')).count() == 1)
+            .map(|new| {
+                let edit = Edit::replace(span.clone(), serde_json::Value::from(new).to_string());
+                Fix::unsafe_edits("Correct the path", [edit])
+            });
+        let is_whole = text[span.clone()].starts_with('"') && text[span.clone()].ends_with('"');
+        describe(mistake).at(span, "").fix(fix.filter(|_| is_whole))
     };
     let mut findings: Vec<Finding> = manifest.mistakes.iter().map(located).collect();
+    if manifest.kind.host() == Target::ClaudeCode
+        && manifest.kind != ManifestKind::Marketplace
+        && text.contains(variables::OPTION)
+    {
+        let plugin = ClaudePlugin::installed(project, &place.folder, None);
+        findings
+            .extend(variables::undeclared_options(text, &plugin.components).filter(|_| !plugin.definitions.is_empty()));
+    }
     let is_claude = manifest.kind.host() == Target::ClaudeCode;
     let mut fixes = PathFixes::new(project, file, manifest);
     for plugin in &manifest.plugins {
@@ -102,13 +141,51 @@ pub fn describe(mistake: &Mistake) -> Finding {
         MistakeKind::InvalidJson { message, .. } => finding(format!("the manifest is not valid JSON: {message}"))
             .subjects([finding::from_parser_message(message)])
             .help("correct the syntax; JSON allows no comments and no trailing commas"),
-        MistakeKind::MissingField { key, shape } => {
-            about_field(key, "is missing", format!("add `\"{key}\": {}`", noun_and_example(*shape).1))
+        MistakeKind::Shape(mismatch) => {
+            let (problem, help) = shapes::describe(mismatch);
+            // Baselines know a field by its key at the top.
+            let has_names = |key: &String| ["hooks", "mcpServers", "lspServers", "userConfig"].contains(&key.as_str());
+            let depth = if mismatch.path.first().is_some_and(has_names) { 2 } else { 1 };
+            let subject = mistake.entry.iter().chain(mismatch.path.iter().take(depth));
+            let place = if mismatch.path.is_empty() { "the file".to_owned() } else { quote(&mismatch.place()) };
+            let owner =
+                mistake.entry.as_ref().map(|entry| format!(" of the plugin {}", quote(entry))).unwrap_or_default();
+            finding(format!("{place}{owner} {problem}")).subject(subject).help(help)
         }
-        MistakeKind::WrongType { key, shape } => {
-            let (noun, example) = noun_and_example(*shape);
-            about_field(key, &format!("is not {noun}"), format!("write `\"{key}\": {example}`"))
+        MistakeKind::EventOutsideHooks { event } => finding(format!("{} is outside the `hooks` object", quote(event)))
+            .subject([event])
+            .help(format!("write `{{\"hooks\": {{\"{event}\": [...]}}}}`")),
+        MistakeKind::ServersKey => {
+            finding("the servers are under `servers`".to_owned()).subject(["servers"]).help("write `mcpServers`")
         }
+        MistakeKind::ReservedName { name } => finding(format!("the name {} is reserved for Anthropic", quote(name)))
+            .subject(["name", name])
+            .help("choose another name, such as one with your team's name in it"),
+        MistakeKind::MissingDependency { name } => {
+            finding(format!("the marketplace does not list the dependency {}", quote(name)))
+                .subject(["dependencies", name])
+                .help("add it to the marketplace, or write `NAME@MARKETPLACE` for one from elsewhere")
+        }
+        MistakeKind::Unlisted { folder } => {
+            finding(format!("the marketplace lists the plugins beside {}, but not that one", quote(folder)))
+                .subject([folder])
+                .help(format!("add an entry with `\"source\": \"./{folder}\"`"))
+        }
+        MistakeKind::NoPluginAtSource { written, right } => {
+            finding(format!("the source {} holds no plugin", quote(written))).subject([written]).help(
+                right.as_ref().map_or("write the path of the folder that has `.codex-plugin`".to_owned(), |right| {
+                    format!("write {}", quote(right))
+                }),
+            )
+        }
+        MistakeKind::OtherVersion { own, for_claude } => {
+            finding(format!("the version is {} here, but {} in `{PLUGIN_PATH}`", quote(own), quote(for_claude)))
+                .subject(["version"])
+                .help("give both manifests the same version")
+        }
+        MistakeKind::BinFolder => finding("the plugin has a `bin` folder at its top".to_owned())
+            .subject(["bin"])
+            .help("rename `bin` to `scripts`, and call its programs by their paths"),
         MistakeKind::InvalidName { name } => finding(format!("{} is not a valid name", quote(name)))
             .subject(["name", name])
             .help("use letters, digits and hyphens"),
@@ -137,7 +214,29 @@ pub fn describe(mistake: &Mistake) -> Finding {
             "is a path, which a marketplace entry does not support",
             "remove it, and keep the hooks in the plugin's `hooks/hooks.json`".to_owned(),
         ),
-        MistakeKind::RelativeHook { path, .. } => relative_hook(path, path),
+        MistakeKind::Program { path, problem, is_hook, has_shell, .. } => {
+            let (starter, shown) = (if *is_hook { "a hook" } else { "a server" }, quote(path));
+            let quotes = if *has_shell { "\"" } else { "" };
+            let (cause, help) = match problem {
+                ProgramProblem::Relative => (
+                    format!("{starter} runs {shown} by a relative path"),
+                    format!("write {}", quote(&format!("{quotes}{PLUGIN_ROOT}/{path}{quotes}"))),
+                ),
+                ProgramProblem::Missing => (
+                    format!("{starter} runs {shown}, which does not exist"),
+                    "add the file, or correct the path".to_owned(),
+                ),
+                ProgramProblem::NotExecutable => (
+                    format!("{starter} runs {shown} directly, but it is not executable"),
+                    format!("run `git add --chmod=+x {path}` and `chmod +x` on it, or run it with its interpreter"),
+                ),
+                ProgramProblem::Unquoted => (
+                    format!("{shown} is not in quotes"),
+                    format!("write {}", quote(&format!("\"{}\"", path.replace('"', "")))),
+                ),
+            };
+            finding(cause).subject([path]).help(help)
+        }
         MistakeKind::MisplacedMarketplace => finding("marketplace.json is not in `.claude-plugin`".to_owned())
             .help("move it to `.claude-plugin/marketplace.json`"),
         MistakeKind::Path { key, written, problem, right } => {
@@ -152,12 +251,23 @@ pub fn describe(mistake: &Mistake) -> Finding {
     }
 }
 
-/// A hook names the file at `written`, whose path from `${CLAUDE_PLUGIN_ROOT}` is `from_root`.
-pub(super) fn relative_hook(written: &str, from_root: &str) -> Finding {
-    let cause = format!("a hook runs {} by a relative path", quote(written));
-    Finding::on_hosts(condition::Plugin::RelativePathInHook, cause)
-        .subject([written])
-        .help(format!("write {}", quote(&format!("\"${{CLAUDE_PLUGIN_ROOT}}/{from_root}\""))))
+/// The string that the mistake is in, as it should be.
+fn corrected(mistake: &Mistake) -> Option<String> {
+    match &mistake.kind {
+        MistakeKind::NoPluginAtSource { right, .. } => right.clone(),
+        MistakeKind::Program { text, path, problem, has_shell, .. } if !text.contains(['"', '\'', '\\']) => {
+            let right = match problem {
+                ProgramProblem::Relative if *has_shell => format!("\"{PLUGIN_ROOT}/{path}\""),
+                ProgramProblem::Relative => format!("{PLUGIN_ROOT}/{path}"),
+                ProgramProblem::Unquoted if !path.contains('*') => format!("\"{path}\""),
+                _ => return None,
+            };
+            let words =
+                text.split(' ').map(|word| if word.strip_prefix("./").unwrap_or(word) == path { &right } else { word });
+            Some(words.collect::<Vec<_>>().join(" ")).filter(|new| new != text)
+        }
+        _ => None,
+    }
 }
 
 fn source_help() -> String {
@@ -190,18 +300,6 @@ fn describe_path(key: &str, written: &str, problem: PathProblem) -> (&'static st
         PathProblem::NotMarkdown => {
             ("is not a `.md` file", "list each agent's file, or remove `agents` to load the `agents` folder")
         }
-    }
-}
-
-fn noun_and_example(shape: JsonShape) -> (&'static str, &'static str) {
-    match shape {
-        JsonShape::Text => ("a string", r#""...""#),
-        JsonShape::Boolean => ("`true` or `false`", "true"),
-        JsonShape::Person => ("an object with a `name`", r#"{"name": "..."}"#),
-        JsonShape::Words => ("a list of strings", r#"["..."]"#),
-        JsonShape::Paths => ("a path or a list of paths", r#"["./skills/report"]"#),
-        JsonShape::Entries => ("a list", r#"[{"name": "...", "source": "./"}]"#),
-        JsonShape::Source => ("a path or an object", r#""./plugins/office""#),
     }
 }
 

@@ -1,14 +1,15 @@
-//! Mistakes in the files of a plugin's archive that are outside its skills.
+//! Mistakes in the files of a plugin that are outside its skills.
 
 use std::collections::BTreeSet;
 
-use crate::frontmatter::Frontmatter;
 use crate::hosts::claude_code::names::PLUGIN_ROOT;
-use crate::hosts::{SkillFile, Target, loading};
+use crate::hosts::condition::Plugin;
+use crate::hosts::{Target, loading};
 use crate::package::left_out::Reason;
 use crate::package::plugin::{Component, PLUGIN_PATH};
-use crate::package::skill::{File, mentions};
+use crate::package::skill::mentions;
 use crate::paths;
+use crate::rules::Context;
 use crate::rules::context::PluginContext;
 use crate::rules::finding::Finding;
 use crate::text::words::quote;
@@ -44,9 +45,6 @@ pub fn missing_programs(context: &PluginContext) -> Vec<Finding> {
                 None if is_bundle => {
                     Finding::warning(format!("{} is not in the archive", quote(&path))).breaks_bundle()
                 }
-                None if File::has_script_name(&path) && Reason::by_any_name_in(&path).is_none() => {
-                    Finding::warning(format!("{} is not in the archive", quote(&path)))
-                }
                 None => continue,
             };
             let finding = finding.subject([&path]).in_file(&file.path).at(mention.span, "");
@@ -56,20 +54,18 @@ pub fn missing_programs(context: &PluginContext) -> Vec<Finding> {
     findings
 }
 
-/// The commands and agents whose frontmatter `claude plugin validate` refuses. Each is a warning, because the loader
-/// that decides was recorded for skills only.
-pub fn invalid_frontmatter(context: &PluginContext) -> Vec<Finding> {
-    let (components, tree) = (&context.plugin.components, &*context.archive.tree);
-    let findings =
-        components.command_files(tree).into_iter().chain(components.agent_files(tree)).filter_map(|(_, path)| {
-            let file = context.files.get(&paths::relative(&path, &context.archive.folder))?;
-            let source = file.source().ok()?;
-            let frontmatter = Frontmatter::parse(&source.text);
-            frontmatter.block.as_ref()?;
-            let as_skill = SkillFile { source, frontmatter: &frontmatter, folder: "", plugin: context.plugin.name() };
-            loading::load(Target::ClaudeCode.host(), as_skill).fields_lost?;
-            let finding = Finding::warning("Claude Code cannot parse this frontmatter, and will drop all its fields");
-            Some(finding.in_file(&file.path).at(0..3, "").help("quote each value, or write it as a `|` block"))
-        });
-    findings.collect()
+/// For a command or an agent.
+pub fn invalid_frontmatter(context: &Context, component: Component) -> Vec<Finding> {
+    let (skill, file) = (context.skill, context.skill.skill_file());
+    if skill.frontmatter.block.is_none() || skill.frontmatter.syntax_errors.is_empty() {
+        return Vec::new();
+    }
+    let Some(_) = loading::load(Target::ClaudeCode.host(), file).fields_lost else { return Vec::new() };
+    let condition = Plugin::FieldsLost { is_agent: component == Component::Agents };
+    let span = skill.frontmatter.syntax_errors[0].span.clone();
+    vec![
+        Finding::on_hosts(condition, "the frontmatter is not valid YAML")
+            .at(span, "")
+            .help("quote each value, or write it as a `|` block"),
+    ]
 }

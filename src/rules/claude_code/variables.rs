@@ -1,6 +1,7 @@
 //! Paths that start with a variable of Claude Code that has no value where it is used.
 
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use memchr::memmem;
@@ -9,10 +10,12 @@ use super::commands::failing_command;
 use crate::hosts::Effects;
 use crate::hosts::claude_code::{names, shell};
 use crate::hosts::condition::Body;
+use crate::package::plugin::Components;
 use crate::package::skill::{File, Skill, is_sample};
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
 use crate::text::lines;
+use crate::text::words;
 use crate::{limits, paths};
 
 pub const UNSET_VARIABLE: Rule = rule!("unset-variable", Check::Skill(unset_variable));
@@ -31,7 +34,14 @@ fn unset_variable(context: &Context) -> Vec<Finding> {
     let in_main = variables(skill.text());
     let is_shell_script = |file: &&File| paths::has_extension(&file.path, &["sh", "bash"]) && !is_sample(&file.path);
     let scripts = skill.own_files().map(|(_, file)| file).filter(is_shell_script);
-    let mut findings = Vec::new();
+    let components = skill.root.location.components.as_deref().filter(|_| skill.root.location.plugin_name.is_some());
+    let options = components.into_iter().flat_map(|components| undeclared_options(skill.text(), components));
+    // In a code block, it may show how to write a plugin.
+    let is_example = |it: &Finding| {
+        it.span.as_ref().is_some_and(|span| skill.main().markdown().fence_at(span.start).is_some())
+            && components.is_some_and(|it| it.options().next().is_none())
+    };
+    let mut findings: Vec<Finding> = options.filter(|it| !is_example(it)).collect();
     for file in skill.documents().chain(scripts) {
         for (name, variable) in variables(file.text()) {
             if !variable.is_explained && !in_main.get(name).is_some_and(|variable| variable.is_explained) {
@@ -118,4 +128,33 @@ fn variables(text: &str) -> BTreeMap<&str, Variable<'_>> {
         }
     }
     found
+}
+
+pub const OPTION: &str = "${user_config.";
+
+/// Each `${user_config.KEY}` that the plugin does not declare.  The documentation writes `KEY` for any key.
+pub fn undeclared_options<'a>(text: &'a str, components: &'a Components) -> impl Iterator<Item = Finding> + 'a {
+    let mut seen = BTreeSet::new();
+    memmem::find_iter(text.as_bytes(), OPTION).filter_map(move |at| {
+        let key = shell::name_at(&text[at + OPTION.len()..]);
+        let end = at + OPTION.len() + key.len();
+        if matches!(key, "" | "KEY" | "key" | "X")
+            || !text[end..].starts_with('}')
+            || components.options().any(|it| it == key)
+            || !seen.insert(key)
+        {
+            return None;
+        }
+        let help = words::nearest(key, components.options())
+            .map_or("declare it under `userConfig` in plugin.json".to_owned(), |near| {
+                format!("write `{OPTION}{near}}}`")
+            });
+        let cause = format!("the plugin's `userConfig` has no {}", words::quote(key));
+        Some(
+            Finding::on_hosts(Body::UnknownVariable, cause)
+                .subject(["user_config", key])
+                .at(at..end + 1, "")
+                .help(help),
+        )
+    })
 }

@@ -7,6 +7,7 @@ use crate::hosts::condition::Bundle;
 use crate::hosts::{Effects, Severity};
 use crate::package::discover::link_text;
 use crate::package::skill::File;
+use crate::package::skill::Skill;
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::text::words::quote;
@@ -79,6 +80,7 @@ fn windows_file_name(context: &Context) -> Vec<Finding> {
         findings
             .push(finding(format!("Windows cannot check out the folder {}: {problem}", quote(&skill.folder_name)), ""));
     }
+    findings.extend(too_long_for_windows(skill));
     let mut seen = HashSet::default();
     let mut by_lower_path: HashMap<String, &str> = HashMap::default();
     for (_, file) in skill.own_files() {
@@ -94,6 +96,19 @@ fn windows_file_name(context: &Context) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Claude Code clones a marketplace into `C:\Users\NAME\.claude\plugins\marketplaces\MARKETPLACE`.
+fn too_long_for_windows(skill: &Skill) -> Option<Finding> {
+    /// Of Windows' 260, with short names for the user and the marketplace.
+    const MAX_CHARS: usize = 210;
+    let top = skill.root.location.entry.as_ref()?.file.ancestors().nth(2)?;
+    let file = skill.own_files().map(|(_, file)| file).max_by_key(|file| file.path.chars().count())?;
+    let length = paths::relative(&skill.locate(&file.path), top).chars().count();
+    let cause = format!("the path has {length} characters, so on Windows the clone of the whole marketplace fails");
+    let finding = Finding::warning(cause).subject(["length"]).in_file(&file.path);
+    (length > MAX_CHARS)
+        .then(|| finding.help(format!("keep it under {MAX_CHARS}, counted from the top of the marketplace")))
 }
 
 fn problem_on_windows(name: &str, skips_characters: bool) -> Option<String> {

@@ -1,10 +1,12 @@
 //! Skills that a host does not find, because of their file name or location.
 
 use crate::hosts::claude_code::names;
+use crate::hosts::condition::Field;
 use crate::hosts::condition::{Layout, Plugin};
 use crate::hosts::{Effects, Target};
 use crate::package::SKILL_FILE;
 use crate::package::discover::{NotLoaded, RootKind};
+use crate::package::skill::Skill;
 use crate::rules::{Check, Context, Finding, Fix, FixAction, Rule, rule};
 use crate::text::words::quote;
 
@@ -83,6 +85,18 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
     if skill.root.kind == RootKind::Folder && findings.is_empty() {
         findings.extend(location.not_loaded.as_ref().and_then(left_out_of_plugin));
     }
+    if skill.root.kind == RootKind::Folder && findings.is_empty() && below.is_none() {
+        findings.extend(in_folder_of_same_name(skill));
+    }
+    if skill.root.kind == RootKind::Folder
+        && findings.is_empty()
+        && Effects::from(Layout::BelowRootSkill).concerns(context.targets)
+    {
+        findings.extend(below_root_skill(skill));
+    }
+    if skill.frontmatter.get("metadata").and_then(|it| it.get("internal")?.text()) == Some("true") {
+        findings.push(Finding::on_hosts(Field::Internal, "`metadata.internal` is true").subject(["internal"]));
+    }
     if skill.root.kind == RootKind::Folder
         && location.plugin.is_none()
         && (names::is_reserved_folder(folder) || names::is_refused(folder))
@@ -99,6 +113,34 @@ fn undiscoverable_skill(context: &Context) -> Vec<Finding> {
         );
     }
     findings
+}
+
+/// As after a zip was unpacked in a folder of its own name, among other skills.
+fn in_folder_of_same_name(skill: &Skill) -> Option<Finding> {
+    let (project, outer) =
+        (skill.project()?, skill.folder()?.parent().filter(|outer| outer.ends_with(&skill.folder_name))?);
+    let beside = project.list(outer.parent()?, usize::MAX).ok()?;
+    let skills = beside.iter().filter(|(name, _)| project.exists(&outer.with_file_name(name).join(SKILL_FILE))).count();
+    let is_odd =
+        project.list(outer, 2).ok()?.len() == 1 && skills * 2 > beside.len() && skill.root.location.plugin.is_none();
+    let cause = format!("the skill is one folder deeper than the skills beside it, in `{0}/{0}`", skill.folder_name);
+    is_odd.then(|| {
+        Finding::warning(cause)
+            .subject([&skill.folder_name])
+            .help("move its files up by one folder; most hosts look no deeper")
+    })
+}
+
+fn below_root_skill(skill: &Skill) -> Option<Finding> {
+    let top = skill
+        .repository()
+        .or(skill.root.location.set.folder.as_deref()?.parent())
+        .filter(|top| Some(*top) != skill.folder())?;
+    let is_in_skills = skill.folder()?.parent()? == top.join("skills");
+    let finding =
+        Finding::on_hosts(Layout::BelowRootSkill, "the top of the repository is a skill too").subject([SKILL_FILE]);
+    (is_in_skills && skill.project_has(&top.join(SKILL_FILE)))
+        .then(|| finding.help("move the skill at the top into `skills/`"))
 }
 
 fn left_out_of_plugin(reason: &NotLoaded) -> Option<Finding> {
@@ -118,7 +160,9 @@ fn left_out_of_plugin(reason: &NotLoaded) -> Option<Finding> {
         }
         NotLoaded::OutsideSkillsFolder => {
             Finding::mistake(Plugin::UnlistedSkill, "the skill is not in `skills/`, and its plugin lists no skills")
-                .help("add `\"skills\": \"./\"` to the plugin's manifest, or move the skill into `skills/`")
+                .help(
+                    "move it into `skills/`, or list the folder that holds it under `skills` in the plugin's manifest",
+                )
         }
         NotLoaded::InManifestFolder => {
             Finding::on_hosts(Plugin::SkillInManifestFolder, "the `skills` folder is inside `.claude-plugin`")

@@ -15,7 +15,7 @@ use crate::text::lines;
 use crate::text::words::{code_point, quote};
 
 pub const INVALID_YAML: Rule =
-    rule!("invalid-yaml", Check::Skill(invalid_yaml)).for_plugins(plugin_files::invalid_frontmatter).about_loading();
+    rule!("invalid-yaml", Check::Skill(invalid_yaml)).for_prompts(plugin_files::invalid_frontmatter).about_loading();
 pub const COMMENT_CUTS_VALUE: Rule = rule!("comment-cuts-value", Check::Skill(comment_cuts_value)).about_loading();
 pub const DASHES_IN_FRONTMATTER: Rule =
     rule!("dashes-in-frontmatter", Check::Skill(dashes_in_frontmatter)).about_loading();

@@ -146,11 +146,13 @@ fn second_skill_file(context: &Context) -> Vec<Finding> {
         .files
         .kept
         .iter()
-        .filter(|file| file.path.contains('/') && paths::file_name(&file.path) == SKILL_FILE);
+        .filter(|file| file.path.contains('/') && paths::file_name(&file.path).eq_ignore_ascii_case(SKILL_FILE));
     let findings = others.map(|file| {
         let cause = format!("{} is a second SKILL.md inside the skill", quote(&file.path));
         // In a folder, the search finds it and checks it as a skill of its own.
-        let finding = if context.skill.layout.is_some() {
+        let finding = if paths::file_name(&file.path) != SKILL_FILE {
+            Finding::on_hosts(Layout::SecondSkillFileInOtherCase, cause)
+        } else if context.skill.layout.is_some() {
             Finding::on_hosts(Layout::SecondSkillFile, cause + ", and was not checked as a skill")
                 .at_least(Severity::Warning)
         } else {

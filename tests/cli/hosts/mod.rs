@@ -3,3 +3,4 @@
 mod listing;
 mod loaders;
 mod outcomes;
+mod plugins;

@@ -97,7 +97,7 @@ fn the_bytes_depend_only_on_paths_contents_and_executable_bits() {
     let modes: Vec<_> = (0..archive.len()).map(|index| archive.by_index(index).unwrap().unix_mode().unwrap()).collect();
     assert_eq!(modes, [0o100644, 0o100644, 0o100644, 0o100755]);
     // If an update of the compressor changes this, every user's checksums change: say so in the release.
-    let pinned = "9a31ecc12fc83f282fefeb6e22aaa066141e146e63029b5d1624ae5aa5b4e2fa";
+    let pinned = "d7c630856ab26a7c09ed49948bf3307f85d080c0ad59f027419046d6963a9d64";
     assert_eq!((sha256(&project, "dist/report.zip").as_str(), &skill["sha256"]), (pinned, &json!(pinned)));
 }
 

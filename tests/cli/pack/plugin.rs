@@ -146,7 +146,7 @@ fn what_claude_code_would_not_load_is_reported() {
     project.write(MANIFEST, r#"{"name": "kit"}"#).skill("skills/report", "", "A.\n");
     project.skill(".claude/skills/release", "", "B.\n").write("agents/a.md", "---\nname: a\nText\n---\nGo.\n");
     assert!(pack(&project, &AS_PLUGIN, 0).stdout.contains("skipped .claude/skills/release"));
-    assert_eq!(findings(&project, &AS_PLUGIN), ["warning invalid-yaml agents/a.md:1"]);
+    assert_eq!(findings(&project, &AS_PLUGIN), ["warning invalid-yaml agents/a.md:3"]);
     let run = pack(project.skill("skills/office/notes", "", "C.\n"), &AS_PLUGIN, 1);
     assert!(run.stdout.contains("not packed skills/office/notes: Claude Code will not find it"), "{}", run.stdout);
 }
@@ -175,7 +175,7 @@ fn a_skills_script_under_the_plugin_root_must_be_in_the_archive() {
 #[test]
 fn a_hooks_script_must_be_in_the_archive() {
     let project = kit("Write it.\n");
-    let hook = json!({"type": "command", "command": "bash ${CLAUDE_PLUGIN_ROOT}/scripts/end.sh"});
+    let hook = json!({"type": "command", "command": "bash \"${CLAUDE_PLUGIN_ROOT}/scripts/end.sh\""});
     project.write("hooks/hooks.json", json!({"hooks": {"Stop": [{"hooks": [hook]}]}}).to_string());
     pack(project.write("scripts/end.sh", "true\n"), &["--as", "plugin", "--strict", "--list"], 0);
     let run = pack(project.write(".skillignore", "scripts/\n"), &["--as", "plugin", "--strict", "--format", "json"], 1);

@@ -155,7 +155,7 @@ fn variables_that_are_set_explained_or_only_shown() {
 #[test]
 fn a_hook_has_the_plugin_root_but_not_the_skill_folder() {
     let hook = |variable: &str| {
-        let handler = format!("    - type: command\n      command: sh {variable}/scripts/x.sh\n");
+        let handler = format!("    - type: command\n      command: sh \"{variable}/scripts/x.sh\"\n");
         project(&format!("hooks:\n  Stop:\n  - hooks:\n{handler}"), "Go.\n")
     };
     assert_none(&hook("${CLAUDE_PLUGIN_ROOT}"));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Project;
+use crate::support::{Project, assert_snapshot, each, skill_text};
 
 const PLUGIN: &str = ".claude-plugin/plugin.json";
 const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
@@ -259,9 +259,9 @@ fn a_plugin_hook_cannot_name_its_script_by_a_relative_path() {
     for (command, is_reported) in [
         ("./hooks/check.sh", true),
         (r#"bash "hooks/check.sh" || true"#, true),
-        (r#""${CLAUDE_PLUGIN_ROOT}/hooks/check.sh""#, false),
-        ("cd ${CLAUDE_PLUGIN_ROOT} && ./hooks/check.sh", false),
-        ("./hooks/check.sh || ${CLAUDE_PLUGIN_ROOT}/hooks/check.sh", false),
+        (r#"sh "${CLAUDE_PLUGIN_ROOT}/hooks/check.sh""#, false),
+        (r#"cd "${CLAUDE_PLUGIN_ROOT}" && ./hooks/check.sh"#, false),
+        (r#"./hooks/check.sh || "${CLAUDE_PLUGIN_ROOT}/hooks/check.sh""#, false),
         ("./gradlew check", false),
     ] {
         let project = with_skills(&["skills/report"]);
@@ -298,4 +298,78 @@ fn a_codex_manifest_with_a_syntax_error_is_reported_and_still_implies_codex() {
     let run = project.write(".codex-plugin/plugin.json", r#"{"name": "kit",}"#).run(&["lint", "--format", "json"]);
     assert_eq!(run.findings(), ["error invalid-manifest .codex-plugin/plugin.json:1"]);
     assert_eq!(run.json()["skills"][0]["targets"], json!(["codex"]));
+}
+
+/// The message and help of each finding, in a plugin with one skill and these files.
+fn in_plugin(files: &[(&str, &str)]) -> Vec<String> {
+    let project = with_skills(&["skills/report"]);
+    project.write(PLUGIN, r#"{"name": "office"}"#).write("hooks/run.sh", "#!/bin/sh\n");
+    for (path, text) in files {
+        project.write(path, text);
+    }
+    each(&project.run(&["lint", "--format", "json"]).json()["diagnostics"], ["severity", "path", "message", "help"])
+}
+
+fn hook(event: &str, command: &str) -> String {
+    json!({"hooks": {event: [{"hooks": [{"type": "command", "command": command}]}]}}).to_string()
+}
+
+#[cfg(unix)]
+#[test]
+fn each_finding_about_a_part_says_what_is_lost() {
+    let (hooks, skill) = ("hooks/hooks.json", "skills/report/SKILL.md");
+    let with_fields = |fields: &str, body: &str| skill_text("report", fields, body);
+    let agent = ("agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews.\n---\nReview.\n");
+    let cases: [&[(&str, &str)]; 17] = [
+        &[(hooks, r#"{"PreToolUse": []}"#)],
+        &[(hooks, r#"{"Stop": []}"#)],
+        &[(hooks, r#"{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "a", "timeout": "5"}]}]}}"#)],
+        &[(hooks, &hook("stop", "true"))],
+        &[(hooks, &hook("Stop", "sh ${CLAUDE_PLUGIN_ROOT}/hooks/run.sh"))],
+        &[(hooks, &hook("Stop", r#""${CLAUDE_PLUGIN_ROOT}/hooks/run.sh""#))],
+        &[(hooks, &hook("Stop", r#"sh "${CLAUDE_PLUGIN_ROOT}/hooks/gone.sh""#))],
+        &[(".mcp.json", r#"{"mcpServers": {"tasks": {"url": "https://example.com"}}}"#)],
+        &[(".mcp.json", r#"{"mcpServers": {"tasks": {"command": "sh", "args": ["./hooks/run.sh"]}}}"#)],
+        &[(PLUGIN, r#"{"name": "office", "userConfig": {"team": {"type": "string", "description": ""}}}"#)],
+        &[("agents/a.md", "---\ndescription: \"A\" b\ntools: Read\n---\n")],
+        &[("commands/a.md", "Tasks: !`gh issue list`\n")],
+        &[agent, (skill, &with_fields("context: fork\nagent: reviewer\n", "Do it.\n"))],
+        &[
+            (".mcp.json", r#"{"mcpServers": {"tasks": {"command": "a"}}}"#),
+            (skill, &with_fields("allowed-tools: mcp__tasks__find\n", "Do it.\n")),
+        ],
+        &[(skill, &with_fields("", "Write for ${user_config.team}.\n"))],
+        &[(skill, &with_fields("", "Rules: !`cat ${CLAUDE_PLUGIN_ROOT}/hooks/run.sh`\n"))],
+        &[(MARKETPLACE, r#"{"name": "agent-skills", "owner": {"name": "Docs"}, "plugins": []}"#)],
+    ];
+    let found = cases.map(in_plugin);
+    assert!(found.iter().all(|findings| findings.len() == 1), "{found:#?}");
+    assert_snapshot("plugin_parts", &found.concat().join("\n"));
+}
+
+#[test]
+fn a_script_that_may_be_missing_on_purpose_is_not_reported() {
+    for command in [
+        r#"sh "${CLAUDE_PLUGIN_ROOT}/gone.sh" || true"#,
+        r#"[ -f a ] && sh "${CLAUDE_PLUGIN_ROOT}/gone.sh""#,
+        r#"node "${CLAUDE_PLUGIN_ROOT}/node_modules/a/a.js""#,
+    ] {
+        assert_eq!(in_plugin(&[("hooks/hooks.json", &hook("Stop", command))]), NONE, "{command}");
+    }
+}
+
+#[test]
+fn fixes_and_archives_keep_a_load_time_command_working() {
+    let project = Project::new();
+    project
+        .skill(".claude/skills/tides", "", "Table: !`cat references/t.md`\n")
+        .write(".claude/skills/tides/references/t.md", "Row.\n");
+    project.run(&["lint", "--unsafe-fixes"]);
+    let fixed = project.read(".claude/skills/tides/SKILL.md");
+    assert!(fixed.contains("allowed-tools: Read(/${CLAUDE_SKILL_DIR}/**)"), "{fixed}");
+    assert_eq!(project.run(&["pack", "--as", "plugin", "--strict"]).code, 0);
+
+    project.skill(".claude/skills/tides", "", "Table: !`cat ${CLAUDE_SKILL_DIR}/references/t.md`\n");
+    assert_eq!(project.findings(&[]), NONE);
+    assert_eq!(project.run(&["pack", "--as", "plugin"]).code, 1);
 }

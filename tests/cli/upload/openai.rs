@@ -123,7 +123,7 @@ fn the_key_is_not_sent_to_a_redirect() {
 #[test]
 fn a_name_that_cannot_name_an_archive_is_a_finding() {
     let (project, mock) = start();
-    for name in ["My Skill", "_draft", "../escape"] {
+    for name in ["My Skill", "My_Skill", "_draft", "../escape"] {
         project.write("report/SKILL.md", crate::support::skill_text(name, "", "First.\n"));
         let run = upload(&project, &mock, &["--to", "openai", "--format", "json"], 1);
         assert!(run.findings().contains(&"error invalid-name report/SKILL.md:2".to_owned()), "{}", run.stdout);
@@ -132,7 +132,4 @@ fn a_name_that_cannot_name_an_archive_is_a_finding() {
         }
     }
     assert_eq!(mock.count("POST"), 0);
-    // OpenAI states no rule that this name breaks.
-    project.write("report/SKILL.md", crate::support::skill_text("My_Skill", "", "First.\n"));
-    assert_eq!(actions(&project, &mock, TO, 0), ["My_Skill created skill_01 1"]);
 }

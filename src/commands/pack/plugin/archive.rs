@@ -18,6 +18,8 @@ use crate::engine::{self, Peers};
 use crate::fs::FileTree;
 use crate::package::discover::{NotLoaded, PluginArchive, Root};
 use crate::package::left_out::{LeftOut, Reason};
+use crate::package::plugin::ManifestFile;
+use crate::package::plugin::ManifestKind;
 use crate::package::plugin::{MARKETPLACE_PATH, PLUGIN_PATH};
 use crate::package::skill::files::Files;
 use crate::package::skill::list_shared_files;
@@ -210,8 +212,8 @@ impl<'a> Build<'a> {
         let files: BTreeSet<String> = entries.iter().map(|entry| entry.path.clone()).collect();
         let names: Vec<_> = self.skills.iter().map(|(folder, (_, it))| (*folder, it.contents.name.as_str())).collect();
         let manifest = self.plugin.manifest(self.tree, &names, &files, &mut self.contents).inspect_err(|_| {
-            let file = self.plugin.folder.join(PLUGIN_PATH);
-            self.contents.diagnostics = engine::check_manifest(&**self.tree, &file, &self.plugin.first.config);
+            let file = ManifestFile::new(self.plugin.folder.join(PLUGIN_PATH), ManifestKind::ClaudePlugin);
+            self.contents.diagnostics = engine::check_manifest(self.tree, &file, &self.plugin.first.config);
         })?;
         entries.insert(
             0,
