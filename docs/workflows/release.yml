@@ -3,8 +3,8 @@
 name: Release skills
 
 on:
-  release:
-    types: [published]
+  push:
+    tags: ['v*']
 
 permissions: {}
 
@@ -34,8 +34,9 @@ jobs:
           paths: skills
           base-url: ${{ github.server_url }}/${{ github.repository }}/releases/download/${{ github.ref_name }}
           all-or-nothing: true
-      - name: Attach the archives
-        run: gh release upload "$GITHUB_REF_NAME" dist/* --clobber
+      # An immutable release takes no file once it is published. This command attaches them to a draft first.
+      - name: Publish a release with the archives
+        run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
 
@@ -65,7 +66,7 @@ jobs:
           path: site
           # Or it leaves out .well-known.
           include-hidden-files: true
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5
 
   # Needs the secrets ANTHROPIC_API_KEY and OPENAI_API_KEY.
   upload:

@@ -11,6 +11,8 @@ use crate::config::Flags;
 use crate::engine::{CheckedSkill, Checker, Report};
 use crate::hosts::{Severity, Target};
 use crate::output::Format;
+use crate::output::Rendered;
+use crate::output::statistics;
 use crate::package::discover::{Root, Unreadable};
 use crate::paths;
 use crate::text::safe::safe;
@@ -29,16 +31,20 @@ pub struct BundleArgs {
     #[arg(long)]
     pub strict: bool,
     /// How to print the findings and the result
-    #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Show only errors and what does not ship
+    #[arg(short, long)]
+    pub quiet: bool,
     #[command(flatten)]
     input: Input,
 }
 
 impl BundleArgs {
-    /// A release must contain every skill that the user named, so an unreadable folder is an error.
-    pub fn find(&self) -> Result<(Checker, Vec<Root>)> {
-        let (checker, found) = self.input.with_archives_for_folders().find(Flags::default())?;
+    /// A release must contain every skill that the user named, so an unreadable folder is an error. Also returns
+    /// the other skills of their projects.
+    pub fn find(&self) -> Result<(Checker, Vec<Root>, Vec<Root>)> {
+        let (mut checker, found) = self.input.with_archives_for_folders().find(Flags::default())?;
         if let Some(Unreadable { path, error, .. }) = found.unreadable.first() {
             let help = error.lack.map_or("make it readable", |lack| lack.help());
             bail!("cannot read {}: {}; {help}, or add it to `exclude`", paths::display(path), error.cause);
@@ -46,22 +52,38 @@ impl BundleArgs {
         if found.roots.is_empty() {
             bail!("no skill was found at the given paths");
         }
-        Ok((checker, found.roots))
+        let others = checker.others_in_projects(&found);
+        Ok((checker, found.roots, others))
+    }
+
+    pub fn format(&self) -> Format {
+        self.format.unwrap_or_default()
+    }
+
+    /// By default, a long report groups its findings as `lint` does.
+    pub fn render(&self, report: &mut Report) -> Rendered {
+        if self.quiet {
+            report.diagnostics.retain(|found| found.severity == Severity::Error);
+        }
+        self.format.map_or_else(
+            || Rendered::Text(statistics::findings(report, true, print::width()).0),
+            |format| format.render(report, print::width()),
+        )
     }
 
     pub fn paths(&self) -> Vec<std::path::PathBuf> {
         self.input.paths()
     }
 
-    pub fn options(&self, target: Target) -> PackOptions<'static> {
-        PackOptions { target, adapt: self.adapt, strict: self.strict, output: None }
+    pub fn options<'a>(&self, target: Target, others: &'a [Root]) -> PackOptions<'a> {
+        PackOptions { target, others, adapt: self.adapt, strict: self.strict, output: None }
     }
 
     /// Repeats the hint about `--adapt`. A long report hides it, and the concise format does not print it.
     pub fn suggest_adapting(&self, report: &Report) {
         let errors = report.diagnostics.iter().filter(|found| found.severity == Severity::Error);
         let fixable = errors.filter(|found| found.is_fixed_by_adapt).count();
-        if fixable > 0 && !self.adapt && self.format.is_for_people() {
+        if fixable > 0 && !self.adapt && self.format().is_for_people() {
             let errors = words::counted(fixable, "error");
             print::note(&safe!("`--adapt` can fix at least {}. It changes only the archive, not your files.", errors));
         }

@@ -1,13 +1,21 @@
 //! `skillcheck hosts`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
+use foldhash::HashMap;
 
 use super::input::Input;
 use super::print::{self, OutputFormat, Status};
 use crate::commands::hosts::{self, HostFolder, HostsRow};
+use crate::commands::pack;
+use crate::commands::pack::Packer;
 use crate::config::{self, Flags};
 use crate::engine::outcomes;
+use crate::engine::outcomes::OnHost;
+use crate::hosts::Target;
 use crate::hosts::Targets;
+use crate::package::discover::Root;
 use crate::paths;
 
 #[derive(clap::Args)]
@@ -16,6 +24,9 @@ pub struct Args {
     /// Show only these hosts [default: all]
     #[arg(long, value_name = "TARGET", value_delimiter = ',')]
     target: Vec<String>,
+    /// For a host that takes an archive, show what it does with what `pack --adapt` would ship
+    #[arg(long)]
+    adapt: bool,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: OutputFormat,
@@ -42,13 +53,21 @@ Examples:
 
 pub fn run(args: &Args) -> Result<Status> {
     let targets = config::parse_targets(&args.target)?.unwrap_or(Targets::ALL);
-    let (checker, found) = args.input.find(Flags::default())?;
+    let (mut checker, found) = args.input.find(Flags::default())?;
+    let outcome =
+        |packer: &Packer, root: &Root, host: Target| outcomes::for_hosts(&packer.as_shipped(root), host.into());
+    let mut adapted: HashMap<PathBuf, Vec<OnHost>> = HashMap::default();
+    for (file, outcomes) in pack::for_each_adapted(&mut checker, &found, args.adapt, |_| targets, outcome)? {
+        adapted.entry(file).or_default().extend(outcomes);
+    }
     let (rows, failures) = checker.map_skills(&found, |skill| {
         let folder = skill.root.host_folder().map(|name| HostFolder { name, not_read_by: targets.not_reading(name) });
+        let own = adapted.get(&skill.root.file).map_or(&[][..], Vec::as_slice);
+        let as_shipped = |on: OnHost| own.iter().find(|it| it.host == on.host).cloned().unwrap_or(on);
         Ok(HostsRow {
             name: skill.name().into(),
             path: paths::display(skill.root.path()),
-            hosts: outcomes::for_hosts(&skill, targets),
+            hosts: outcomes::for_hosts(&skill, targets).into_iter().map(as_shipped).collect(),
             folder,
         })
     });

@@ -9,12 +9,15 @@ use foldhash::HashSet;
 use super::input::{Input, TokenArgs};
 use super::print::{self, Status};
 use super::{fix, watch};
+use crate::commands::pack;
+use crate::commands::pack::Packer;
 use crate::config::{self, Flags};
 use crate::engine::{BaselineChoice, Checker, DEFAULT_BASELINE, Options, Peers, Report};
 use crate::fs::{Disk, FileSource, git};
 use crate::hosts::{Severity, Targets};
 use crate::output::{Format, json, statistics, summary};
 use crate::package::discover::Found;
+use crate::package::discover::Root;
 use crate::paths;
 use crate::text::safe::safe;
 use crate::text::words::counted;
@@ -45,6 +48,9 @@ pub struct Args {
     /// For git hooks: check the skills that the named files and the staged deletions belong to, if any
     #[arg(long)]
     pre_commit: bool,
+    /// For a target that takes an archive, check what `pack --adapt` would ship
+    #[arg(long)]
+    adapt: bool,
     #[command(flatten)]
     token_args: TokenArgs,
     /// Run only these rules
@@ -153,6 +159,11 @@ impl Args {
             has_left_out_fixes = applied.left_out > 0;
             checker.add_failures(applied.failures);
         }
+        let check = |packer: &Packer, root: &Root, _| packer.check(root).into_archive(false).0.diagnostics;
+        let adapted = pack::for_each_adapted(&mut checker, &found, self.adapt, Root::targets, check)?;
+        let files: HashSet<&PathBuf> = adapted.iter().map(|(file, _)| file).collect();
+        found.roots.iter_mut().for_each(|root| root.is_adapted = files.contains(&root.file));
+        checker.set_adapted(adapted.into_iter().flat_map(|(_, findings)| findings).collect());
         let mut report = checker.check(&found, &peers);
         if has_left_out_fixes {
             // The report must not suggest the flag that was just used.

@@ -7,10 +7,9 @@ use anyhow::{Result, ensure};
 use super::bundle::{BundleArgs, add_findings};
 use super::print::{self, Status};
 use crate::commands::pack::{Channel, Output, PackOptions, PackResult, PackRow, Packer, Release, Request, report};
-use crate::engine::{Checker, Report};
+use crate::engine::Report;
 use crate::output::Format;
-use crate::package::discover::{ARCHIVE_EXTENSIONS, Root};
-use crate::paths;
+use crate::package::discover::ARCHIVE_EXTENSIONS;
 use crate::text::safe::safe;
 
 #[derive(clap::Args)]
@@ -26,7 +25,7 @@ pub struct Args {
     #[arg(long, default_value = "zip", value_parser = ARCHIVE_EXTENSIONS)]
     extension: String,
     /// List the files that would be packed or left out, and write nothing
-    #[arg(long)]
+    #[arg(long, visible_alias = "dry-run")]
     list: bool,
     /// With `--as plugin`: where the archive will be published [default: `pack.plugin.base-url` in skillcheck.toml]
     #[arg(long, value_name = "URL")]
@@ -54,10 +53,9 @@ pub fn run(args: &Args) -> Result<Status> {
     if is_plugin && shared.adapt {
         print::note(&safe!("`--adapt` has no effect on a plugin, which keeps Claude Code's own keys."));
     }
-    let (mut checker, roots) = shared.find()?;
+    let (checker, roots, others) = shared.find()?;
     let output = Output::new(&args.out, &args.extension, channel, &roots)?;
-    let options =
-        PackOptions { output: Some(&output), adapt: shared.adapt && !is_plugin, ..shared.options(channel.target()) };
+    let options = PackOptions { output: Some(&output), ..shared.options(channel.target(), &others) };
     let request = Request {
         paths: &shared.paths(),
         is_listing: args.list,
@@ -66,13 +64,6 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let mut release = Release::run(&Packer::new(&checker, &roots, options)?, &roots, &output, &request)?;
     drop(output);
-    // An index lists only this run's skills, so there every other archive is left over.
-    if !release.orphans.is_empty()
-        && channel != Channel::Index
-        && let Some(project) = project(&checker, &roots)
-    {
-        release.keep_orphans_of(&mut checker, &project);
-    }
 
     let mut report = Report::default();
     for PackRow { contents, result, .. } in release.rows() {
@@ -81,7 +72,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     }
     report.failures.append(&mut release.failures);
-    for row in &mut release.skills {
+    for row in release.skills.iter_mut().filter(|row| !matches!(row.result, PackResult::Copy(_))) {
         add_findings(&mut report, &mut row.contents, channel.target());
     }
     for row in &mut release.plugins {
@@ -89,22 +80,15 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     report.sort();
 
-    let text = || report::text(&release, args.list, channel);
-    match shared.format {
+    let text = || report::text(&release, args.list, shared.quiet, channel);
+    match shared.format() {
         Format::Json => print::json(&report::json(&release, &report))?,
         format => {
-            print::findings(&format.render(&report, print::width()))?;
+            print::findings(&shared.render(&mut report))?;
             if format.is_for_people() { print::wrapped(&text())? } else { print::note(&text()) }
         }
     }
     shared.suggest_adapting(&report);
     let status = Status::findings_if(release.rows().any(PackRow::is_failed));
     Ok(print::exit_status(&report).max(status))
-}
-
-/// Where the skills that this run was not given may be.
-fn project(checker: &Checker, roots: &[Root]) -> Option<PathBuf> {
-    let skill = roots.first()?.path();
-    let here = Some(paths::working_directory()).filter(|here| here.parent().is_some() && skill.starts_with(here));
-    checker.tree().repository_root(skill).or(here).map(PathBuf::from)
 }

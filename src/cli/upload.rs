@@ -13,6 +13,7 @@ use crate::commands::upload::{self, UploadReport, UploadResult, UploadRow};
 use crate::engine::Report;
 use crate::hosts::Target;
 use crate::output::Format;
+use crate::package::discover::Root;
 use crate::text::safe::SafeText;
 use crate::text::words::counted;
 
@@ -26,7 +27,10 @@ pub struct Args {
     dry_run: bool,
     /// Like --dry-run, but exit with 1 if anything would change
     #[arg(long)]
-    check: bool,
+    pub(super) check: bool,
+    /// Add a version even if the deployed one has the same files, or cannot be compared
+    #[arg(long, conflicts_with = "check")]
+    pub(super) force: bool,
     /// Update the remote skill with this id instead of searching by name; for one skill only
     #[arg(long, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
     pub(super) skill_id: Option<String>,
@@ -53,15 +57,16 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (checker, roots) = args.bundle_args.find()?;
-    let (format, service) = (args.bundle_args.format, args.connection.to);
+    let (checker, roots, others) = args.bundle_args.find()?;
+    let (format, service) = (args.bundle_args.format(), args.connection.to);
     let found = counted(roots.len(), "skill");
     ensure!(args.skill_id.is_none() || roots.len() == 1, "--skill-id is for one skill, but the paths contain {found}");
     let target = match service {
         Service::Anthropic => Target::Api,
         Service::OpenAi => Target::OpenAiApi,
     };
-    let packer = Packer::new(&checker, &roots, args.bundle_args.options(target))?;
+    let packer = Packer::new(&checker, &roots, args.bundle_args.options(target, &others))?;
+    let roots: Vec<Root> = roots.iter().filter(|root| packer.original_of(root).is_none()).cloned().collect();
     let (client, progress) = args.connection.connect()?;
     let mut uploader = Uploader::new(args, &packer, &client, &progress);
     let show = |text: &SafeText| match format {
@@ -81,12 +86,14 @@ pub fn run(args: &Args) -> Result<Status> {
             if format.is_for_people() {
                 let mut findings = Report::default();
                 add_findings(&mut findings, &mut row.contents, target);
-                progress.suspend(|| print::findings(&format.render(&findings, print::width())))?;
+                progress.suspend(|| print::findings(&args.bundle_args.render(&mut findings)))?;
                 report.diagnostics.append(&mut findings.diagnostics);
             } else {
                 add_findings(&mut report, &mut row.contents, target);
             }
-            show(&upload::row(&row, args.is_dry_run()))?;
+            if !args.bundle_args.quiet || row.outcome().is_none() {
+                show(&upload::row(&row, args.is_dry_run()))?;
+            }
             rows.push(row);
         }
     }

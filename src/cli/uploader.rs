@@ -6,6 +6,7 @@ use indicatif::ProgressBar;
 
 use super::print::{self, Status};
 use super::upload::Args;
+use crate::commands::api::When;
 use crate::commands::api::{
     Action, Client, Deployed, Error, RemoteWorkspace, Service, UnreadableSkill, Upload, UploadPlan,
 };
@@ -41,7 +42,14 @@ pub struct Job {
 
 impl<'a> Uploader<'a> {
     pub fn new(args: &'a Args, packer: &'a Packer<'a>, client: &'a Client, progress: &'a ProgressBar) -> Self {
-        let workspace = RemoteWorkspace::new(client);
+        let when = if args.force {
+            When::Always
+        } else if args.check {
+            When::Certain
+        } else {
+            When::Changed
+        };
+        let workspace = RemoteWorkspace::new(client, when);
         Self { args, packer, progress, workspace, outages: 0, is_batch_stopped: false, status: Status::Clean }
     }
 

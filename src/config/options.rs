@@ -82,6 +82,10 @@ pub struct Override {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct PackOptions {
+    /// Do what `--adapt` does: in `pack`, in `upload`, and in `lint` and `hosts` for a target that takes an archive.
+    pub adapt: bool,
+    /// The name that an adapted skill ships under, by the path of its folder.
+    pub rename: BTreeMap<String, String>,
     /// Patterns of files to leave out.
     pub exclude: Vec<String>,
     /// Shared files from elsewhere in the repository.

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use foldhash::HashSet;
 
 use super::baseline::{BaselineChoice, Baselines};
+use super::diagnostic::Diagnostic;
 use super::report::{CheckedSkill, Report};
 use super::sets::{self, Peers};
 use super::{plugin, skill};
@@ -34,13 +35,14 @@ pub struct Checker {
     configs: Configs,
     baselines: Baselines,
     failures: Vec<String>,
+    adapted: Vec<Diagnostic>,
 }
 
 impl Checker {
     pub fn new(tree: FileTree, options: Options) -> Result<Self> {
         let baselines = Baselines::new(options.baseline, options.write_baseline, options.flags.targets);
         let configs = Configs::new(tree.source(), &options.lookup, options.flags, rules::names())?;
-        Ok(Self { tree, configs, baselines, failures: Vec::new() })
+        Ok(Self { tree, configs, baselines, failures: Vec::new(), adapted: Vec::new() })
     }
 
     pub fn tree(&self) -> &FileTree {
@@ -112,6 +114,26 @@ impl Checker {
         peers
     }
 
+    /// The skills in the projects of `found` that are not among them. Outside a repository,  the project is the working
+    /// directory.
+    pub fn others_in_projects(&mut self, found: &Found) -> Vec<Root> {
+        let here = Some(paths::working_directory()).filter(|here| here.parent().is_some());
+        let folders = found.roots.iter().filter(|root| !root.is_archived());
+        let projects = folders.filter_map(|root| {
+            self.tree.repository_root(root.path()).or(here.filter(|here| root.path().starts_with(here)))
+        });
+        let projects: BTreeSet<&Path> =
+            projects.filter(|it| !found.searched.iter().any(|searched| it.starts_with(searched))).collect();
+        let known: HashSet<&Path> = found.roots.iter().map(Root::path).collect();
+        let around = self.discover_existing(&projects.into_iter().map(Path::to_owned).collect::<Vec<_>>());
+        around.into_iter().flat_map(|found| found.roots).filter(|root| !known.contains(root.path())).collect()
+    }
+
+    /// These replace what the check finds in their skills for the targets that take an archive.
+    pub fn set_adapted(&mut self, findings: Vec<Diagnostic>) {
+        self.adapted = findings;
+    }
+
     /// Continues on `tree`, after files were renamed.
     pub fn set_tree(&mut self, tree: FileTree) {
         self.tree = tree;
@@ -139,6 +161,18 @@ impl Checker {
     pub fn check(&mut self, found: &Found, peers: &Peers) -> Report {
         let mut report = check(&self.tree, found, peers);
         report.failures.splice(..0, mem::take(&mut self.failures));
+        if !self.adapted.is_empty() {
+            let key = |it: &Diagnostic| {
+                (it.rule.name, it.file.clone(), it.location.as_ref().map(|location| location.span.start))
+            };
+            let mut seen = HashSet::default();
+            report.diagnostics.append(&mut self.adapted);
+            report.diagnostics.sort_by_key(|it| std::cmp::Reverse(it.severity));
+            report
+                .diagnostics
+                .retain(|it| seen.insert((key(it), it.subjects.first().map(|subject| subject.text.clone()))));
+            report.sort();
+        }
         self.baselines.apply(&*self.tree, &mut self.configs, found, &mut report);
         report
     }
@@ -155,7 +189,10 @@ pub fn check(tree: &FileTree, found: &Found, peers: &Peers) -> Report {
     let (results, failures) = map_roots(tree, &found.roots, |skill| {
         let root = &skill.root;
         let checked =
-            CheckedSkill { path: paths::display(root.path()), name: skill.name().into(), targets: root.targets() };
+            CheckedSkill { path: paths::display(root.path()), name: skill.name().into(), targets: root.all_targets() };
+        if root.targets().is_empty() {
+            return Ok((checked, skill::Checked::default(), None));
+        }
         Ok((checked, skill::check_and_count_suppressed(&skill), if is_alone { None } else { sets::member(&skill) }))
     });
     let mut report = Report { failures, unshipped: found.unshipped.clone(), ..Report::default() };

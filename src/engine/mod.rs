@@ -23,6 +23,6 @@ pub use plugin::{check_manifest, unreadable};
 pub use report::{BaselineResult, CheckedSkill, Report, StaleEntry};
 pub use sets::{Peers, member as set_member};
 pub use severity::Policy;
-pub use skill::{check_and_tally, check_skill, check_with};
+pub use skill::{check_and_tally, check_skill, check_with, resolve};
 pub use suppress::{SuppressionComment, suppression_comments};
 pub use tally::Tally;

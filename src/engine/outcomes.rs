@@ -6,6 +6,7 @@ use crate::limits;
 use crate::package::skill::Skill;
 use crate::rules::{self, Context};
 
+#[derive(Clone)]
 pub struct OutcomeReason {
     pub rule: &'static str,
     pub cause: String,
@@ -19,6 +20,7 @@ impl OutcomeReason {
     }
 }
 
+#[derive(Clone)]
 pub struct OnHost {
     pub host: Target,
     pub outcome: Outcome,

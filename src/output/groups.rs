@@ -1,13 +1,15 @@
-//! Warnings by rule: how many there are, the first few of them, and the advice once.
+//! Findings of one severity by rule: how many there are, the first few of them, and the advice once.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter;
 
 use super::concise;
+use super::style::RED;
 use super::style::{BOLD, YELLOW, paint};
 use super::width::{self, Width};
 use crate::engine::diagnostic::Diagnostic;
+use crate::hosts::Severity;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{counted, number};
 
@@ -45,8 +47,12 @@ fn heading(items: &[&Item], shown: usize) -> SafeText {
     let findings = || items.iter().flat_map(|item| item.findings());
     let rules: BTreeSet<&str> = findings().map(|finding| finding.rule.name).collect();
     let files: BTreeSet<_> = findings().map(|finding| finding.file.as_os_str()).collect();
-    let title = paint(YELLOW, safe!("warning[{}]", Vec::from_iter(rules).join(", ")));
-    let counts = safe!("{} in {}", counted(findings().count(), "warning"), counted(files.len(), "file"));
+    let severity = items[0].main.severity;
+    let title = paint(
+        if severity == Severity::Error { RED } else { YELLOW },
+        safe!("{}[{}]", severity.name(), Vec::from_iter(rules).join(", ")),
+    );
+    let counts = safe!("{} in {}", counted(findings().count(), severity.name()), counted(files.len(), "file"));
     let examples = match shown {
         _ if shown == items.len() => SafeText::default(),
         1 => safe!("; the first:"),

@@ -72,20 +72,27 @@ pub fn table(diagnostics: &[Diagnostic], width: Width) -> SafeText {
 /// An item takes eight lines, so this many take about 100.
 const MAX_ITEMS_IN_SHORT_REPORT: usize = 12;
 
-/// The findings and the summary. Without `may_group`, even a long report shows each warning.
+/// The findings and the summary. Without `may_group`, even a long report shows each finding.
 pub fn render(report: &Report, may_group: bool, width: Width) -> SafeText {
+    match findings(report, may_group, width) {
+        (text, false) => text + width.wrap(&summary::render(report)),
+        (text, true) => text + width.wrap(&summary::after_groups(report)),
+    }
+}
+
+/// Also says whether they are grouped.
+pub fn findings(report: &Report, may_group: bool, width: Width) -> (SafeText, bool) {
     let shown = groups::merge(&within_limit(&report.diagnostics));
     if !may_group || shown.len() <= MAX_ITEMS_IN_SHORT_REPORT {
-        return full::render(&shown, width) + width.wrap(&summary::render(report));
+        return (full::render(&shown, width), false);
     }
-    let errors: Vec<Item> = shown.into_iter().filter(|item| item.main.severity == Severity::Error).collect();
-    // A group counts the warnings that are over the display limit too, as the summary does.
-    let mut warnings = groups::merge(&report.diagnostics.iter().collect::<Vec<_>>());
-    warnings.retain(|item| item.main.severity == Severity::Warning);
-    let mut ending = summary::after_groups(report);
-    if !warnings.is_empty() {
-        ending = safe!("Warnings are grouped by rule. To see each one, run with `--format full` or `--select RULE`.\n")
-            + ending;
-    }
-    full::render(&errors, width) + groups::render(&warnings, width) + width.wrap(&ending)
+    // A group counts the findings that are over the display limit too, as the summary does.
+    let all = groups::merge(&report.diagnostics.iter().collect::<Vec<_>>());
+    let (errors, warnings): (Vec<Item>, Vec<Item>) =
+        all.into_iter().partition(|item| item.main.severity == Severity::Error);
+    let are_errors_few = errors.len() <= MAX_ITEMS_IN_SHORT_REPORT;
+    let text = if are_errors_few { full::render(&errors, width) } else { groups::render(&errors, width) }
+        + groups::render(&warnings, width);
+    let grouped = if are_errors_few { "Warnings" } else { "Findings" };
+    (text + width.wrap(&safe!("{} are grouped by rule. To see each one, run with `--format full`.\n", grouped)), true)
 }

@@ -23,9 +23,9 @@ pub fn render(report: &Report) -> SafeText {
     compose(report, omitted(report, Severity::Warning))
 }
 
-/// The summary after grouped warnings. The groups count every warning, so only errors can be over the display limit.
+/// The summary after groups, which count every finding.
 pub fn after_groups(report: &Report) -> SafeText {
-    compose(report, omitted(report, Severity::Error))
+    compose(report, None)
 }
 
 /// The counts by rule, then the summary. The counts include the findings that are over the display limit.

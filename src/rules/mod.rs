@@ -14,10 +14,15 @@ mod safety;
 mod sets;
 mod upload;
 
+pub use body::hardcoded::below_install_folder;
 pub use body::leftovers::conflict_marker;
 pub use body::links::BROKEN_LINK;
+pub use body::missing_file::MISSING_FILE;
+pub use body::paths::SCRIPT_NOT_EXECUTABLE;
 pub use body::reachability::EXCLUDED_FILE;
-pub use claude_code::body::{UNSUPPORTED_FEATURE, intended_arguments};
+pub use claude_code::body::{
+    UNSUPPORTED_FEATURE, intended_arguments, is_example as is_example_command, takes_arguments,
+};
 pub use claude_code::manifests::{describe as describe_mistake, manifest_failure};
 pub use context::{Context, PluginContext};
 pub use file::checkout::SYMLINK_AS_TEXT;
@@ -40,5 +45,6 @@ pub use safety::secrets::EXPOSED_SECRET;
 pub use sets::conflicts::DUPLICATE_NAME;
 pub use sets::member::Member;
 pub use sets::mirrors::STALE_COPY;
+pub use sets::missing_skill::MISSING_SKILL;
 pub use upload::archive::ARCHIVE_LAYOUT;
 pub use upload::release::apply_to_release;

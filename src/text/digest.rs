@@ -15,3 +15,13 @@ pub fn hex(bytes: &[u8]) -> String {
 pub fn sha256_of_parts(parts: &[&str]) -> String {
     sha256(parts.iter().flat_map(|part| [part, "\0"]).collect::<String>().as_bytes())
 }
+
+pub fn sha256_of_stream(mut reader: impl std::io::Read) -> std::io::Result<String> {
+    let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
+    loop {
+        match reader.read(&mut buffer)? {
+            0 => return Ok(hex(&hasher.finalize())),
+            count => hasher.update(&buffer[..count]),
+        }
+    }
+}

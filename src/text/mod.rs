@@ -2,6 +2,7 @@
 
 pub mod digest;
 pub mod edit;
+pub mod lfs;
 pub mod lines;
 pub mod safe;
 pub mod secrets;

@@ -200,7 +200,7 @@ fn agent(endpoint: &Endpoint, idle_timeout: Duration) -> Agent {
         .tls_config(tls.build())
         .https_only(endpoint.is_https)
         // Through a proxy, plain HTTP to loopback would carry the key off this machine.
-        .proxy(if endpoint.is_https { Proxy::try_from_env() } else { None })
+        .proxy(if endpoint.is_https { https_proxy() } else { None })
         .max_redirects(0)
         .redirect_auth_headers(RedirectAuthHeaders::Never)
         .http_status_as_error(false)
@@ -227,4 +227,28 @@ impl Read for ProgressReader<'_> {
         (self.client.observer)(Event::Sending { done: self.total - self.rest.len(), total: self.total });
         Ok(length)
     }
+}
+
+/// ureq would take `ALL_PROXY` first, and connect directly if that is a SOCKS address.
+fn https_proxy() -> Option<Proxy> {
+    let variable =
+        |names: &[&str]| names.iter().filter_map(|name| std::env::var(name).ok()).find(|value| !value.is_empty());
+    let Some(proxy) = variable(&["HTTPS_PROXY", "https_proxy"]).and_then(|url| Proxy::new(&url).ok()) else {
+        return Proxy::try_from_env();
+    };
+    let mut builder = Proxy::builder(proxy.protocol()).host(proxy.host()).port(proxy.port());
+    if let Some(name) = proxy.username() {
+        builder = builder.username(name);
+    }
+    if let Some(password) = proxy.password() {
+        builder = builder.password(password);
+    }
+    let direct = variable(&["NO_PROXY", "no_proxy"]).unwrap_or_default();
+    direct
+        .split(',')
+        .map(str::trim)
+        .filter(|host| !host.is_empty())
+        .fold(builder, |builder, host| builder.no_proxy(host))
+        .build()
+        .ok()
 }

@@ -25,4 +25,4 @@ pub use service::Service;
 pub use skills::{Deployed, Version};
 pub use survey::UnreadableSkill;
 pub use survey::{History, Inventory};
-pub use workspace::{Action, RemoteWorkspace, Upload, UploadOutcome, UploadPlan};
+pub use workspace::{Action, RemoteWorkspace, Upload, UploadOutcome, UploadPlan, When};

@@ -64,14 +64,25 @@ enum ContentCheck {
     Impossible(String),
 }
 
+/// When a deployed skill gets a new version.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum When {
+    /// If its files differ, or if the key may never download them.
+    Changed,
+    /// Only if its files are seen to differ.
+    Certain,
+    Always,
+}
+
 pub struct RemoteWorkspace<'a> {
     client: &'a Client,
+    when: When,
     pub catalog: RemoteCatalog<'a>,
 }
 
 impl<'a> RemoteWorkspace<'a> {
-    pub fn new(client: &'a Client) -> Self {
-        Self { client, catalog: RemoteCatalog::new(client) }
+    pub fn new(client: &'a Client, when: When) -> Self {
+        Self { client, when, catalog: RemoteCatalog::new(client) }
     }
 
     /// Works out what the upload needs. It only reads. An id replaces the search by name.
@@ -86,6 +97,10 @@ impl<'a> RemoteWorkspace<'a> {
             });
         };
         outcome.skill_id = Some(skill.skill_id.clone());
+        if self.when == When::Always {
+            outcome.note = Some("not compared with the deployed version, because of `--force`".into());
+            return Ok(UploadPlan { outcome, step: UploadStep::Publish(Some(skill)) });
+        }
         match self.compare(upload, &skill, &skill.version_id)? {
             ContentCheck::Same => {
                 let (version_id, files) = (Some(skill.version_id), Some(FileChanges::default()));
@@ -139,6 +154,13 @@ impl<'a> RemoteWorkspace<'a> {
                     return Ok(arrived);
                 }
             }
+            // With no answer from the API itself, it may still be at work. A second create would then make a second skill.
+            if skill.is_none() && error.may_have_succeeded && matches!(error.status, None | Some(408 | 502 | 504)) {
+                let help =
+                    "the skill may still be created; wait a minute, and run the command again, which checks first"
+                        .into();
+                return Err(Error { help, ..error });
+            }
             if !tries_again {
                 return Err(error);
             }
@@ -174,20 +196,30 @@ impl<'a> RemoteWorkspace<'a> {
     }
 
     fn compare(&self, upload: &Upload<'_>, skill: &Deployed, version_id: &str) -> Result<ContentCheck, Error> {
-        let cannot =
-            |cause: &str| ContentCheck::Impossible(format!("cannot compare with the deployed version: {cause}"));
-        Ok(match self.client.skills().download(self.client, &skill.skill_id, version_id) {
-            Ok(theirs) => match contents::compare(upload.archive, &theirs) {
-                Ok(files) if files == FileChanges::default() => ContentCheck::Same,
-                Ok(files) => {
-                    let removed = files.removed.iter().map(|path| self.client.sanitize(path)).collect();
-                    ContentCheck::Different(FileChanges { removed, ..files })
-                }
-                Err(_) => cannot("its download is not a readable zip"),
-            },
-            Err(refusal) if refusal.retry == Retry::Never => cannot(&refusal.message),
-            // A temporary failure is no reason to add a version that may not be needed.
-            Err(error) => return Err(error),
-        })
+        // A proxy's page or a cut stream may be followed by the real file.
+        let attempt = || {
+            let theirs = self.client.skills().download(self.client, &skill.skill_id, version_id);
+            let compared = theirs.map(|theirs| contents::compare(upload.archive, &theirs));
+            let no_zip =
+                || Error { retry: Retry::WithBackoff, ..Error::new("its download is not a readable zip".into(), "") };
+            compared.map_or_else(|error| Ok(Err(error)), |files| files.map(Ok).map_err(|_| no_zip()))
+        };
+        let cannot = |error: &Error| format!("cannot compare with the deployed version: {}", error.message);
+        match self.client.retrying(attempt).flatten() {
+            Ok(files) if files == FileChanges::default() => Ok(ContentCheck::Same),
+            Ok(files) => {
+                let removed = files.removed.iter().map(|path| self.client.sanitize(path)).collect();
+                Ok(ContentCheck::Different(FileChanges { removed, ..files }))
+            }
+            Err(error) if error.status == Some(403) && self.when != When::Certain => Ok(ContentCheck::Impossible(
+                format!("{}; this key may not download, so each run adds a version", cannot(&error)),
+            )),
+            // A temporary failure has its own help.
+            Err(error) if error.retry != Retry::Never && !error.help.is_empty() => Err(error),
+            Err(error) => {
+                let help = "run the command again; `upload --force` adds a version without comparing".into();
+                Err(Error { message: cannot(&error), help, retry: Retry::Exhausted, is_about_one_skill: true, ..error })
+            }
+        }
     }
 }

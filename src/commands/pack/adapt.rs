@@ -6,29 +6,25 @@ use memchr::memmem;
 
 use super::bundle::Bundle;
 use super::contents::BundleChange;
+use super::contents::Loss;
 use super::frontmatter;
+use crate::hosts::claude_code::body::Placeholder;
 use crate::hosts::claude_code::body::{self, Argument};
 use crate::hosts::claude_code::names::SKILL_DIR;
-use crate::hosts::names;
 use crate::package::left_out::{LeftOut, Reason};
 use crate::package::plugin::PLUGIN_PATH;
+use crate::package::skill::File;
 use crate::package::skill::markdown::Details;
-use crate::package::skill::{File, Skill};
 use crate::paths;
+use crate::rules;
 use crate::text::edit::Edit;
+use crate::text::lines;
 use crate::text::words::{counted, quote};
 
-/// The name that the skill ships under.
-pub fn name(skill: &Skill, is_adapted: bool) -> String {
-    match skill.frontmatter.text("name") {
-        None if is_adapted => names::kebab_case(&skill.folder_name),
-        _ => skill.name().to_owned(),
-    }
-}
-
-pub fn apply(bundle: &mut Bundle) {
+pub fn apply(bundle: &mut Bundle, name: &str) {
     leave_out_plugin_manifest(bundle);
-    undo_escapes(bundle);
+    commands_as_steps(bundle);
+    arguments_as_words(bundle);
     let documents = bundle.skill.documents().map(|file| (file.path.clone(), relative_paths(file)));
     let edits: Vec<_> = documents.filter(|(_, edits)| !edits.is_empty()).collect();
     let describe = |(path, edits): &(String, Vec<Edit>)| {
@@ -38,7 +34,9 @@ pub fn apply(bundle: &mut Bundle) {
     let changes: Vec<BundleChange> = edits.iter().map(describe).collect();
     bundle.edit(edits, changes);
 
-    let (edits, changes) = frontmatter::adapt(&bundle.skill, &name(&bundle.skill, true));
+    let (edits, changes) = frontmatter::without_tags(&bundle.skill);
+    bundle.edit(vec![(bundle.skill.main().path.clone(), edits)], changes);
+    let (edits, changes) = frontmatter::adapt(&bundle.skill, name);
     bundle.edit(vec![(bundle.skill.main().path.clone(), edits)], changes);
 }
 
@@ -52,14 +50,73 @@ fn leave_out_plugin_manifest(bundle: &mut Bundle) {
     }
 }
 
-/// Claude Code removes the backslash from `\$1`. Any other host would show it to the model.
-fn undo_escapes(bundle: &mut Bundle) {
-    let placeholders = body::placeholders(bundle.skill.skill_file());
-    let (escaped, real): (Vec<_>, Vec<_>) = placeholders.iter().partition(|it| it.is_escaped);
-    bundle.has_no_arguments = real.iter().all(|it| matches!(it.argument, Argument::Short(_)));
-    let edits: Vec<Edit> = escaped.iter().map(|it| Edit::delete(it.span.start - 1..it.span.start)).collect();
-    let change = format!("removed the backslash from {}", counted(edits.len(), "escaped `$` placeholder"));
-    bundle.edit(vec![(bundle.skill.main().path.clone(), edits)], [change.into()]);
+/// No other host runs a command before the model reads the skill, so the model is told to.
+fn commands_as_steps(bundle: &mut Bundle) {
+    let skill = &bundle.skill;
+    let commands = body::commands(skill.text(), skill.frontmatter.body_start());
+    let edits = commands.iter().filter(|command| !rules::is_example_command(skill, command)).map(|command| {
+        let (start, ending) = (command.span.start, lines::ending(skill.text()));
+        match command.is_block {
+            true => Edit::replace(
+                start..start + "```!".len(),
+                format!("Run this first, and use its output:{ending}{ending}```sh"),
+            ),
+            false => Edit::replace(start..start + 1, "run this first, and use its output: "),
+        }
+    });
+    let edits: Vec<Edit> = edits.collect();
+    let what = format!("wrote {} as a step for the model", counted(edits.len(), "load-time command"));
+    let loss = Loss {
+        what: "load-time commands run only if the model runs them, and not in the user's project",
+        is_unsafe: false,
+    };
+    bundle.edit(vec![(skill.main().path.clone(), edits)], [BundleChange { what, loss: Some(loss) }]);
+}
+
+/// An uploaded skill gets no arguments. Claude Code also removes the backslash from `\$1`, which another host would show.
+fn arguments_as_words(bundle: &mut Bundle) {
+    let skill = &bundle.skill;
+    let (text, intended) = (skill.text(), rules::intended_arguments(skill));
+    let (mut escapes, mut arguments) = (Vec::new(), Vec::new());
+    let placeholders = body::placeholders(skill.skill_file());
+    // Without a sign that the skill takes arguments, `$3` is more likely a price or a part of a formula.
+    let takes_arguments = rules::takes_arguments(skill)
+        || placeholders.iter().any(|it| matches!(it.argument, Argument::All) && !it.is_escaped);
+    // Claude Code counts from 0, but an author who never writes `$0` counts from 1.
+    let first = usize::from(placeholders.iter().any(|it| matches!(it.argument, Argument::Short(0))));
+    for Placeholder { argument, mut span, is_escaped } in placeholders {
+        if is_escaped {
+            escapes.push(Edit::delete(span.start - 1..span.start));
+            continue;
+        }
+        let words = match argument {
+            _ if intended.binary_search_by_key(&span.start, |it| it.start).is_err() => continue,
+            Argument::All => "the user's request".to_owned(),
+            Argument::Short(_) if !takes_arguments || text[..span.start].ends_with(['\\', '$']) => continue,
+            Argument::Short(index) => {
+                format!("value {} from the user's request", usize::try_from(index).unwrap_or(0).saturating_add(first))
+            }
+            Argument::Indexed(index) => {
+                format!("value {} from the user's request", index.saturating_add(1))
+            }
+            Argument::Named(_) => format!("the {} from the user's request", &text[span.start + 1..span.end]),
+        };
+        // `@` asks Claude Code to attach the file of that name.
+        span.start -= usize::from(text[..span.start].ends_with(" @"));
+        arguments.push(match skill.main().markdown().code_at(span.start) {
+            None => Edit::replace(span, words),
+            Some(code) if code.span.len() == span.len() + 2 => Edit::replace(code.span.clone(), words),
+            // An apostrophe would end a shell's quotes.
+            Some(_) => Edit::replace(span, format!("<{}>", words.replace("the user's ", "the "))),
+        });
+    }
+    let changes = [
+        (arguments.len(), format!("wrote {} in words", counted(arguments.len(), "argument placeholder"))),
+        (escapes.len(), format!("removed the backslash from {}", counted(escapes.len(), "escaped `$` placeholder"))),
+    ];
+    let changes = changes.into_iter().filter(|(count, _)| *count > 0).map(|(_, what)| what.into());
+    bundle.has_no_arguments = true;
+    bundle.edit(vec![(bundle.skill.main().path.clone(), [escapes, arguments].concat())], changes);
 }
 
 fn relative_paths(file: &File) -> Vec<Edit> {

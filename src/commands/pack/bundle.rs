@@ -12,15 +12,21 @@ use crate::package::discover::RootKind;
 use crate::package::left_out::{LeftOut, Reason};
 use crate::package::skill::files::Files;
 use crate::package::skill::{File, Skill};
+use crate::rules::FixAction;
 use crate::rules::{self, Rule};
 use crate::text::edit::{self, Edit};
 use crate::text::words;
+use crate::text::words::quote;
 
 pub struct Bundle {
     pub skill: Skill,
     pub changes: Vec<BundleChange>,
     /// Whether each `$ARGUMENTS` in the body is plain text, whose escape `--adapt` removed.
     pub has_no_arguments: bool,
+    /// The skills that it refers to.
+    pub needs: Vec<String>,
+    /// The files from outside the skill that `--adapt` added.
+    pub taken_in: Vec<String>,
     /// By path: an edited file's text as its author wrote it, and a map for each round of edits.
     originals: BTreeMap<String, (String, Vec<SpanMap>)>,
 }
@@ -33,7 +39,14 @@ impl Bundle {
             skill = skill.with_main_named(SKILL_FILE);
             changes.push(format!("stored `{main}` as `{SKILL_FILE}`").into());
         }
-        let mut bundle = Self { skill, changes, has_no_arguments: false, originals: BTreeMap::new() };
+        let mut bundle = Self {
+            skill,
+            changes,
+            has_no_arguments: false,
+            needs: Vec::new(),
+            taken_in: Vec::new(),
+            originals: BTreeMap::new(),
+        };
         // A folder's files were filtered when they were listed. Those of someone else's zip were not.
         if let Some(layout) = &bundle.skill.layout {
             let folder = format!("{}/", layout.folder);
@@ -42,7 +55,7 @@ impl Bundle {
                 bundle.skill.files.left_out.push(LeftOut { path, is_folder: false, reason: Reason::NotAFile });
             }
             if !layout.other_entries.legacy_names.is_empty() {
-                let names = words::list(layout.other_entries.legacy_names.iter().map(|name| words::quote(name)));
+                let names = words::list(layout.other_entries.legacy_names.iter().map(|name| quote(name)));
                 bundle.changes.push(format!("converted {names} from CP437 to UTF-8; check the spelling").into());
             }
             bundle.leave_out(|file| Reason::by_any_name_in(&file.path));
@@ -57,6 +70,25 @@ impl Bundle {
         change(&mut files);
         files.sort();
         self.skill = self.skill.with_files(files, &main);
+    }
+
+    pub fn rename(&mut self, old: &str, new: &str) {
+        if let Some(original) = self.originals.remove(old) {
+            self.originals.insert(new.to_owned(), original);
+        }
+        self.change_files(|files| {
+            files.kept.iter_mut().filter(|file| file.path == old).for_each(|file| new.clone_into(&mut file.path))
+        });
+    }
+
+    /// Sets the bit of each script that the body runs directly.
+    pub fn make_scripts_executable(&mut self) {
+        for found in engine::check_with(&self.skill, &[&rules::SCRIPT_NOT_EXECUTABLE], Policy::Audit) {
+            let Some(FixAction::MakeExecutable(path)) = found.fix.map(|fix| fix.change) else { continue };
+            let script = self.skill.files.get(&path).map(File::as_executable);
+            self.change_files(|files| script.into_iter().for_each(|script| files.put(script)));
+            self.changes.push(format!("made {} executable, because the body runs it directly", quote(&path)).into());
+        }
     }
 
     /// Removes each file for which `why` returns an entry.

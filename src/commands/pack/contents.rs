@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::output::{self, Output, Written};
 use crate::engine::diagnostic::Diagnostic;
+use crate::fs::staging;
 use crate::fs::staging::Staged;
 use crate::hosts::Severity;
 use crate::package::discover::Root;
@@ -25,6 +26,10 @@ pub struct Contents {
     pub left_out: Vec<LeftOut>,
     /// How the bundle differs from the skill on disk.
     pub changes: Vec<BundleChange>,
+    /// The skills to install together with it.
+    pub needs: Vec<String>,
+    /// The files from outside the skill that `--adapt` added.
+    pub taken_in: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
     /// Whether a warning stops the bundle too.
     pub is_strict: bool,
@@ -105,6 +110,8 @@ pub enum PackResult {
     Packed(Written),
     /// It passed, and belongs at this path.
     Listed(PathBuf),
+    /// It has the same files as the skill at this path, which ships for both.
+    Copy(String),
     /// Nothing is wrong with it, but it does not ship for this reason.
     Skipped(String),
     Failed {
@@ -159,8 +166,14 @@ impl PackRow {
     /// Moves the archive to its path.
     pub(super) fn publish(&mut self) {
         if let (PackResult::Listed(path), Some(staged)) = (&self.result, self.staged.take()) {
+            let is_changed = staging::sha256(path).ok().as_ref() != Some(&staged.sha256);
             self.result = match staged.move_to(path).with_context(|| output::cannot_write(path)) {
-                Ok(()) => PackResult::Packed(Written { path: path.clone(), size: staged.size, sha256: staged.sha256 }),
+                Ok(()) => PackResult::Packed(Written {
+                    path: path.clone(),
+                    size: staged.size,
+                    sha256: staged.sha256,
+                    is_changed,
+                }),
                 Err(error) => PackResult::fatal(&error),
             };
         }

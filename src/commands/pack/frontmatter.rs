@@ -1,6 +1,9 @@
 //! Edits that leave a frontmatter with only the spec's keys, in the plain YAML that every parser accepts.
 
+use std::sync::LazyLock;
+
 use foldhash::HashMap;
+use regex::Regex;
 use serde_json::Value as Json;
 
 use super::contents::{BundleChange, Loss};
@@ -9,6 +12,7 @@ use crate::frontmatter::write::{escaped, scalar};
 use crate::frontmatter::yaml::{MapEntry, Node, Style, Type, Value};
 use crate::hosts::{keys, limits};
 use crate::package::skill::Skill;
+use crate::text::constant_regex;
 use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::{self, quote};
@@ -39,6 +43,25 @@ pub fn adapt(skill: &Skill, name: &str) -> (Vec<Edit>, Vec<BundleChange>) {
     (editor.edits, editor.changes)
 }
 
+/// An upload refuses a description with `<name>`, so that becomes `[name]`.
+pub fn without_tags(skill: &Skill) -> (Vec<Edit>, Vec<BundleChange>) {
+    let fields = &skill.frontmatter;
+    let Some((entry, text)) = fields
+        .entry("description")
+        .zip(fields.text("description"))
+        .filter(|_| fields.is_complete() && fields.syntax_errors.is_empty())
+    else {
+        return Default::default();
+    };
+    static TAG: LazyLock<Regex> = LazyLock::new(|| constant_regex(r"<([\p{Alphabetic}/][^<>]*)>"));
+    let new = TAG.replace_all(text, "[$1]");
+    if new == text {
+        return Default::default();
+    }
+    let edit = Edit::replace(entry.key.span.end..entry.value.span.end, format!(": {}", escaped(&new)));
+    (vec![edit], vec!["wrote the tags in the description with `[` and `]`".to_owned().into()])
+}
+
 struct Editor<'a> {
     text: &'a str,
     frontmatter: &'a Frontmatter,
@@ -65,10 +88,13 @@ impl Editor<'_> {
         let line = self.line(&format!("name: {}", scalar(name)));
         match self.frontmatter.entry("name") {
             None => self.edits.push(Edit::insert(start, line)),
-            Some(entry) if entry.value.text().is_some() && self.frontmatter.text("name").is_none() => {
+            Some(entry) if entry.value.text().is_some() && self.frontmatter.text("name") != Some(name) => {
                 self.replace(entry, line)
             }
             Some(_) => return,
+        }
+        if let Some(old) = self.frontmatter.text("name") {
+            return self.changes.push(format!("renamed {} to {}", quote(old), quote(name)).into());
         }
         self.changes.push(format!("added {}, from the folder's name", quote(&format!("name: {name}"))).into());
     }

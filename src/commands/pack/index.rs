@@ -2,59 +2,51 @@
 
 use std::path::Path;
 
-use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
 
 use super::contents::Contents;
 use super::output::Written;
 use crate::fs::{Disk, FileSource, staging};
-use crate::paths;
+use crate::{limits, paths};
 
 const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 
-#[derive(Serialize, Deserialize)]
-struct Index {
-    #[serde(rename = "$schema")]
-    schema: String,
-    skills: Vec<Entry>,
+pub fn entry(contents: &Contents, archive: &Written) -> Value {
+    json!({"name": contents.name, "type": "archive", "description": contents.description, "url": paths::name_of(&archive.path), "digest": format!("sha256:{}", archive.sha256)})
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Entry {
-    pub name: String,
-    r#type: String,
-    description: String,
-    url: String,
-    digest: String,
+pub fn name(entry: &Value) -> &str {
+    entry["name"].as_str().unwrap_or_default()
 }
 
-impl Entry {
-    pub fn new(contents: &Contents, archive: &Written) -> Self {
-        Self {
-            name: contents.name.clone(),
-            r#type: "archive".to_owned(),
-            description: contents.description.clone(),
-            url: paths::name_of(&archive.path).to_owned(),
-            digest: format!("sha256:{}", archive.sha256),
-        }
-    }
-
-    /// Whether the entry describes the file that is now at `archive`.
-    pub fn is_for(&self, archive: &Path) -> bool {
-        self.url == paths::name_of(archive)
-            && staging::sha256(archive).is_ok_and(|hash| self.digest == format!("sha256:{hash}"))
-    }
+/// False for an entry whose archive should be beside the index, and is gone or has other bytes.
+pub fn is_current(entry: &Value, folder: &Path) -> bool {
+    let Some(url) =
+        entry["url"].as_str().filter(|url| entry["type"] == "archive" && !url.contains(['/', '\\', ':', '%']))
+    else {
+        return true;
+    };
+    staging::sha256(&folder.join(url)).is_ok_and(|hash| entry["digest"] == format!("sha256:{hash}"))
 }
 
-/// The entries of an index that an earlier run wrote.
-pub fn read(file: &Path) -> Result<Vec<Entry>> {
+/// The entries of an earlier index. One that cannot be read is not replaced, because its entries would be lost.
+pub fn read(file: &Path) -> Result<Vec<Value>> {
     if !Disk.exists(file) {
         return Ok(Vec::new());
     }
-    Ok(serde_json::from_str::<Index>(&Disk.read_text(file, crate::limits::SKILL_BYTES)?)?.skills)
+    let read = || {
+        anyhow::Ok(serde_json::from_value(
+            serde_json::from_str::<Value>(&Disk.read_text(file, limits::SKILL_BYTES)?)?
+                .get_mut("skills")
+                .context("it has no `skills`")?
+                .take(),
+        )?)
+    };
+    read().with_context(|| format!("cannot read {}, so nothing was written; repair or delete it", paths::display(file)))
 }
 
-pub fn render(mut skills: Vec<Entry>) -> Result<String> {
-    skills.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(serde_json::to_string_pretty(&Index { schema: SCHEMA.to_owned(), skills })? + "\n")
+pub fn render(mut skills: Vec<Value>) -> String {
+    skills.sort_by(|a, b| name(a).cmp(name(b)));
+    format!("{:#}\n", json!({"$schema": SCHEMA, "skills": skills}))
 }

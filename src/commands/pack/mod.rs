@@ -8,11 +8,13 @@ mod frontmatter;
 pub mod report;
 
 mod index;
+mod names;
 mod output;
 mod packer;
 mod plugin;
 mod release;
 mod shared;
+mod take_in;
 mod zip;
 
 pub use contents::{BundleChange, Contents};
@@ -21,7 +23,7 @@ pub use output::Channel;
 pub use output::Output;
 #[cfg(fuzzing)]
 pub use packer::adapted;
-pub use packer::{PackOptions, Packer};
+pub use packer::{PackOptions, Packer, for_each_adapted};
 pub use plugin::PLACEHOLDER_URL;
 pub use release::{Release, Request};
 pub use zip::{ZipEntry, write as write_zip};

@@ -33,6 +33,8 @@ pub struct Written {
     pub path: PathBuf,
     pub size: u64,
     pub sha256: String,
+    /// Whether it differs from the archive that was there.
+    pub is_changed: bool,
 }
 
 impl Output {

@@ -3,6 +3,7 @@
 use std::io::Cursor;
 use std::mem;
 use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -10,15 +11,18 @@ use foldhash::{HashMap, HashSet};
 
 use super::bundle::Bundle;
 use super::contents::{BundledFile, Contents};
+use super::names::ShippedNames;
 use super::output::Output;
 use super::plugin::{self, PluginPlan};
 use super::shared::{self, Shared};
+use super::take_in;
 use super::zip::{self, ZipEntry};
 use super::{Channel, adapt};
 use crate::engine::diagnostic::{self, Diagnostic, ReportedFinding};
 use crate::engine::{self, Checker};
 use crate::hosts::{Severity, Target, Targets};
 use crate::package::SKILL_FILE;
+use crate::package::discover::Found;
 use crate::package::discover::{Packed, Root, RootKind};
 use crate::package::skill::files::Files;
 use crate::package::skill::{File, Skill};
@@ -29,11 +33,21 @@ use crate::{limits, parallel, paths};
 pub struct PackOptions<'a> {
     /// The host that bundles are checked for.
     pub target: Target,
+    /// Whether to adapt every skill, and not only those whose config says so.
     pub adapt: bool,
+    /// The other skills of the same projects.
+    pub others: &'a [Root],
     /// A warning stops a bundle too.
     pub strict: bool,
     /// Where the archives go, so that no archive ends up inside another.
     pub output: Option<&'a Output>,
+}
+
+impl PackOptions<'_> {
+    /// A plugin keeps Claude Code's own features.
+    fn adapts(&self, root: &Root) -> bool {
+        (self.adapt || root.config.options.pack.adapt) && self.target != Target::ClaudeCode
+    }
 }
 
 pub struct CheckedBundle {
@@ -107,21 +121,18 @@ pub struct Packer<'a> {
     shared: HashMap<&'a Path, Vec<Shared<'a>>>,
     /// The skills that would ship under each name.
     by_name: HashMap<String, Vec<&'a Root>>,
-    /// The name of each skill, by its file.
-    pub(super) names: HashMap<&'a Path, String>,
+    pub(super) names: ShippedNames,
 }
 
 impl<'a> Packer<'a> {
     pub fn new(checker: &'a Checker, roots: &'a [Root], options: PackOptions<'a>) -> Result<Self> {
         let mut shared = HashMap::default();
         let mut by_name = HashMap::<_, Vec<_>>::default();
-        let mut names = HashMap::default();
-        let loaded = parallel::map(roots, |root| adapt::name(&checker.load(root), options.adapt));
-        for (root, name) in roots.iter().zip(loaded) {
-            // A skill that hits a bug here hits it again in `check`, which reports it.
-            let name = name.unwrap_or_default();
-            by_name.entry(name.clone()).or_default().push(root);
-            names.insert(root.file.as_path(), name);
+        let names = ShippedNames::new(checker, &roots.iter().chain(options.others).collect::<Vec<_>>(), |root| {
+            options.adapts(root)
+        });
+        for root in roots {
+            by_name.entry(names.of(root).to_owned()).or_default().push(root);
             let folder = root.config.folder.as_path();
             if !shared.contains_key(folder) {
                 let entries = Shared::from_config(checker.tree(), &root.config).context("cannot use `pack.include`")?;
@@ -129,6 +140,22 @@ impl<'a> Packer<'a> {
             }
         }
         Ok(Self { checker, options, shared, by_name, names })
+    }
+
+    /// The skill that ships in the place of `root`, if that is only a copy of it. One outside a host's folder is preferred.
+    pub fn original_of(&self, root: &Root) -> Option<&'a Root> {
+        let copies = self.by_name.get(self.names.of(root))?.iter().filter(|other| self.names.are_copies(root, other));
+        let first = copies.min_by_key(|it| {
+            (it.location.plugin.is_none(), it.host_folder().is_some(), it.path().components().count())
+        })?;
+        (first.file != root.file).then_some(*first)
+    }
+
+    /// The skill as it is in its archive, but with its project around it.
+    pub fn as_shipped(&self, root: &Root) -> Skill {
+        let Prepared { bundle: Bundle { mut skill, .. }, contents, .. } = self.prepare(root, None);
+        skill.folder_name = contents.name;
+        skill
     }
 
     /// Makes the skill's own archive in memory, and checks that as `lint` would.
@@ -164,7 +191,7 @@ impl<'a> Packer<'a> {
     pub(super) fn prepare(&self, root: &Root, plugin: Option<&PluginPlan>) -> Prepared {
         let packed = Packed { source: root.file.clone(), target: self.options.target, left_out: Vec::new() };
         let skill = self.checker.load(&Root { packed: Some(Arc::new(packed)), ..root.clone() });
-        let name = adapt::name(&skill, self.options.adapt);
+        let name = self.names.of(root).to_owned();
         let shared = self.shared.get(root.config.folder.as_path()).map_or(&[][..], Vec::as_slice);
         let clash = self.name_clash(root, &name, plugin).map(|finding| (&rules::DUPLICATE_NAME, finding));
         let outside =
@@ -180,9 +207,11 @@ impl<'a> Packer<'a> {
             let is_packed = |name: &str| self.by_name.contains_key(name) || plugin.is_some_and(|it| it.name == name);
             bundle.change_files(|files| output.leave_out_of(files, is_packed));
         }
-        if self.options.adapt {
-            adapt::apply(&mut bundle);
+        if self.options.adapts(root) {
+            take_in::apply(&mut bundle, self.checker.tree(), &self.names);
+            adapt::apply(&mut bundle, &name);
         }
+        bundle.make_scripts_executable();
         if plugin.is_some_and(|plugin| plugin.folder == root.path()) {
             bundle.change_files(plugin::leave_out_marketplace);
         }
@@ -205,6 +234,8 @@ impl<'a> Packer<'a> {
             description: skill.frontmatter.text("description").unwrap_or_default().to_owned(),
             diagnostics,
             changes: mem::take(&mut bundle.changes),
+            needs: mem::take(&mut bundle.needs),
+            taken_in: mem::take(&mut bundle.taken_in),
             ..self.contents(root.path(), &bundle.skill.files)
         };
         Prepared { bundle, contents, entries }
@@ -230,14 +261,23 @@ impl<'a> Packer<'a> {
 
     /// If two skills have one name, neither ships. Picking one would be a guess.
     fn name_clash(&self, root: &Root, name: &str, plugin: Option<&PluginPlan>) -> Option<Finding> {
-        let ships_with_it = |other: &&&Root| plugin.is_none_or(|plugin| plugin.skills.contains_key(&other.file));
+        let ships_with_it = |other: &&&Root| match plugin {
+            Some(plugin) => plugin.skills.contains_key(&other.file),
+            None => other.file == root.file || !self.names.are_copies(root, other),
+        };
         let same_name: Vec<_> = self.by_name.get(name)?.iter().filter(ships_with_it).collect();
         let other = paths::display(same_name.iter().find(|other| other.file != root.file)?.path());
         let count = words::number(same_name.len());
         let cause =
             format!("{count} skills would be packed as {}, including this one and {}", quote(name), quote(&other));
         let finding = Finding::error(cause).subject([name, &other]);
-        Some(finding.help("rename one, or give only the paths of the skills that you want to pack"))
+        let path = paths::relative(root.path(), &root.config.folder);
+        Some(finding.help(match self.options.adapts(root) {
+            true => {
+                format!("give one another name: in skillcheck.toml, write `pack.rename = {{ \"{path}\" = \"NAME\" }}`")
+            }
+            false => "rename one, or give only the paths of the skills that you want to pack".to_owned(),
+        }))
     }
 }
 
@@ -252,6 +292,36 @@ fn error(skill: &Skill, rule: &'static Rule, finding: Finding) -> Vec<Diagnostic
 #[cfg(fuzzing)]
 pub fn adapted(skill: Skill) -> Skill {
     let mut bundle = Bundle::new(skill);
-    adapt::apply(&mut bundle);
+    adapt::apply(&mut bundle, "demo");
     bundle.skill
+}
+
+/// Runs `job` on each skill that `pack --adapt` would change for one of `targets`, once for each such host.
+pub fn for_each_adapted<T: Send>(
+    checker: &mut Checker,
+    found: &Found,
+    is_asked: bool,
+    targets: impl Fn(&Root) -> Targets,
+    job: impl Fn(&Packer, &Root, Target) -> T + Sync,
+) -> Result<Vec<(PathBuf, T)>> {
+    let adapted = found.roots.iter().filter(|root| (is_asked || root.config.options.pack.adapt) && !root.is_archived());
+    let adapted: Vec<(&Root, Targets)> =
+        adapted.map(|root| (root, targets(root))).filter(|(_, it)| it.has_upload()).collect();
+    let others = if adapted.is_empty() { Vec::new() } else { checker.others_in_projects(found) };
+    let mut results = Vec::new();
+    for target in Target::ALL.into_iter().filter(|target| Targets::from(*target).has_upload()) {
+        let roots: Vec<&Root> = adapted.iter().filter(|(_, it)| it.contains(target)).map(|(root, _)| *root).collect();
+        if roots.is_empty() {
+            continue;
+        }
+        let packer = Packer::new(
+            checker,
+            &found.roots,
+            PackOptions { target, adapt: is_asked, others: &others, strict: false, output: None },
+        )?;
+        for (root, result) in roots.iter().zip(parallel::map(&roots, |root| job(&packer, root, target))) {
+            results.push((root.file.clone(), result.map_err(|bug| anyhow!(bug))?));
+        }
+    }
+    Ok(results)
 }

@@ -7,11 +7,10 @@ use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::contents::{Contents, PackResult, PackRow};
+use super::index;
 use super::output::{self, Channel, Output};
 use super::packer::Packer;
 use super::plugin::{self, PluginPlan};
-use super::{adapt, index};
-use crate::engine::Checker;
 use crate::fs::{checksums, write};
 use crate::package::discover::Root;
 use crate::{parallel, paths};
@@ -61,7 +60,7 @@ impl Release {
         }
         release.archives().iter_mut().for_each(|row| row.find_stale(output));
         release.follow_plugins();
-        release.find_orphans(output);
+        release.find_orphans(packer, output);
         Ok(release)
     }
 
@@ -80,10 +79,13 @@ impl Release {
         }
         // Without it, another run could replace an archive after this one has listed its hash.
         let _lock = write::lock(&output.folder);
+        let earlier = (output.channel == Channel::Index)
+            .then(|| index::read(&output.folder.join(checksums::INDEX_FILE)))
+            .transpose()?;
         self.archives().iter_mut().for_each(PackRow::publish);
         let sums = output.write_checksums(self.archives().iter().filter_map(PackRow::written));
-        if output.channel == Channel::Index {
-            self.write_index(output)?;
+        if let Some(entries) = earlier {
+            self.write_index(output, entries)?;
         }
         for (index, (plugin, row)) in plugins.iter().zip(&self.plugins).enumerate() {
             let Some(archive) = row.written() else { continue };
@@ -94,25 +96,18 @@ impl Release {
         sums
     }
 
-    /// A skill that fails keeps its earlier entry, so that its users do not lose it.
-    fn write_index(&mut self, output: &Output) -> Result<()> {
-        let path = output.folder.join(checksums::INDEX_FILE);
+    /// The other entries stay: those of skills that failed or were not named, and those that another tool wrote.
+    fn write_index(&mut self, output: &Output, mut entries: Vec<Value>) -> Result<()> {
+        let new: Vec<Value> =
+            self.skills.iter().filter_map(|row| Some(index::entry(&row.contents, row.written()?))).collect();
+        let replaced: HashSet<&str> = new.iter().map(index::name).collect();
+        entries.retain(|entry| !replaced.contains(index::name(entry)) && index::is_current(entry, &output.folder));
         let failed: HashSet<&str> =
             self.skills.iter().filter(|row| row.is_failed()).map(|row| &*row.contents.name).collect();
-        let mut entries = index::read(&path).unwrap_or_else(|error| {
-            if failed.iter().any(|name| output.earlier_archive(name).is_some()) {
-                let path = paths::display(&path);
-                self.failures
-                    .push(format!("cannot read the earlier {path}, so the new one lacks the failed skills: {error}"));
-            }
-            Vec::new()
-        });
-        entries.retain(|entry| {
-            failed.contains(&*entry.name) && output.earlier_archive(&entry.name).is_some_and(|file| entry.is_for(&file))
-        });
-        self.still_in_index = entries.iter().map(|entry| entry.name.clone()).collect();
-        entries.extend(self.skills.iter().filter_map(|row| Some(index::Entry::new(&row.contents, row.written()?))));
-        output::write_text(&path, &index::render(entries)?)?;
+        self.still_in_index =
+            entries.iter().map(index::name).filter(|name| failed.contains(name)).map(str::to_owned).collect();
+        let path = output.folder.join(checksums::INDEX_FILE);
+        output::write_text(&path, &index::render([entries, new].concat()))?;
         self.index = Some(path);
         Ok(())
     }
@@ -128,18 +123,12 @@ impl Release {
         }
     }
 
-    fn find_orphans(&mut self, output: &Output) {
-        let names: HashSet<&str> = self.rows().map(|row| &*row.contents.name).collect();
-        self.orphans = output.earlier_archives().into_iter().filter(|path| !names.contains(stem(path))).collect();
-    }
-
     /// A run on some of a project's skills must not say that the others are gone.
-    pub fn keep_orphans_of(&mut self, checker: &mut Checker, project: &Path) {
-        let Ok(found) = checker.discover_existing(&[project.to_owned()]) else { return };
-        let names = parallel::map(&found.roots, |root| adapt::name(&checker.load(root), true));
-        let plugins = found.roots.iter().filter_map(|root| root.location.plugin_name.clone());
-        let names: HashSet<String> = names.into_iter().flatten().chain(plugins).collect();
-        self.orphans.retain(|path| !names.contains(stem(path)));
+    fn find_orphans(&mut self, packer: &Packer, output: &Output) {
+        let plugins = packer.options.others.iter().filter_map(|root| root.location.plugin_name.as_deref());
+        let names: HashSet<&str> =
+            self.rows().map(|row| &*row.contents.name).chain(packer.names.all()).chain(plugins).collect();
+        self.orphans = output.earlier_archives().into_iter().filter(|path| !names.contains(stem(path))).collect();
     }
 }
 
@@ -148,6 +137,10 @@ fn stem(archive: &Path) -> &str {
 }
 
 fn build_skill(packer: &Packer, root: &Root, output: &Output, request: &Request) -> PackRow {
+    if let Some(original) = packer.original_of(root) {
+        let contents = Contents { name: packer.names.of(root).to_owned(), ..Contents::unknown(root) };
+        return PackRow::new(contents, PackResult::Copy(paths::display(original.path())));
+    }
     let (contents, archive) = packer.check(root).into_archive(!request.is_listing);
     if !contents.passes() {
         return PackRow::rejected(contents);

@@ -1,5 +1,7 @@
 //! What `pack` wrote, or would write.
 
+use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::Serialize;
@@ -16,18 +18,38 @@ use crate::paths;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, quote};
 
+/// A longer report counts the skills that are packed, and lists only those that fail.
+const MAX_ROWS: usize = 30;
+const MAX_FAILED_ROWS: usize = 50;
+const AFTER: &str = "once this is uploaded,";
+
 fn shown(path: &Path) -> SafeText {
     paint(BOLD, paths::display(path))
 }
 
 /// With `is_listing`, there is a line for every file, whether it is included or left out.
-pub fn text(release: &Release, is_listing: bool, channel: Channel) -> SafeText {
+pub fn text(release: &Release, is_listing: bool, is_quiet: bool, channel: Channel) -> SafeText {
     let ships = |row: &&PackRow| matches!(row.result, PackResult::Packed(_) | PackResult::Listed(_));
     let mut text = SafeText::default();
-    for skill in &release.skills {
+    let is_long = !is_listing && release.skills.len() > MAX_ROWS;
+    let shown_rows = release.skills.iter().filter(|row| row.is_failed() || !(is_long || is_quiet));
+    for (index, skill) in shown_rows.enumerate() {
+        if is_long && index == MAX_FAILED_ROWS {
+            text += safe!("and more that are not packed; `--format json` has them all\n");
+            break;
+        }
         text += row(skill, &skill.contents.path, counted(skill.contents.files.len(), "file"), is_listing);
     }
-    for (index, plugin) in release.plugins.iter().enumerate() {
+    if is_long && !is_quiet {
+        text += overview(&release.skills);
+    }
+    let has_many_plugins = !is_listing && release.plugins.len() > MAX_ROWS;
+    if has_many_plugins && !is_quiet {
+        text += overview(&release.plugins);
+    }
+    for (index, plugin) in
+        release.plugins.iter().enumerate().filter(|(_, row)| row.is_failed() || !(is_quiet || has_many_plugins))
+    {
         let skills = release.skills.iter().filter(ships).filter(|skill| skill.plugin == Some(index));
         let mut parts = counted(skills.count(), "skill");
         if !plugin.contents.files.is_empty() {
@@ -51,7 +73,7 @@ pub fn text(release: &Release, is_listing: bool, channel: Channel) -> SafeText {
         let why = match channel {
             Channel::ClaudeAi => "its skill is gone",
             Channel::Plugin => "its plugin is not among these",
-            Channel::Index => "its skill is not among these",
+            Channel::Index => "the index still offers it, although its skill is gone",
         };
         text += safe!(
             "{} {} is from an earlier run, and {}; delete it if it must not ship\n",
@@ -60,10 +82,62 @@ pub fn text(release: &Release, is_listing: bool, channel: Channel) -> SafeText {
             why
         );
     }
-    let (packed, all) = (release.skills.iter().filter(ships).count(), release.skills.len());
+    let archives = if release.plugins.is_empty() { &release.skills } else { &release.plugins };
+    let (changed, same): (Vec<_>, Vec<_>) = archives.iter().filter_map(PackRow::written).partition(|it| it.is_changed);
+    if !same.is_empty() {
+        let names = changed.iter().map(|it| paths::name_of(&it.path)).collect::<Vec<_>>().join(", ");
+        text += safe!("Changed since the last run: {}.\n", if names.is_empty() { "no archive" } else { &names });
+    }
+    let distinct = release.skills.iter().filter(|row| !matches!(row.result, PackResult::Copy(_)));
+    let (packed, all) = (release.skills.iter().filter(ships).count(), distinct.count());
     let verb = if is_listing { "Would pack" } else { "Packed" };
     let packed_of = if packed == all { String::new() } else { format!("{} of ", words::number(packed)) };
     text + safe!("{} {}{}. Target: {}.\n", verb, packed_of, counted(all, "skill"), channel.target().id())
+}
+
+/// What [`differences`] says of each row, counted by kind.
+fn overview(rows: &[PackRow]) -> SafeText {
+    let mut kinds: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for PackRow { contents, result, .. } in rows {
+        let mut add = |kind: String, item: String| kinds.entry(kind).or_default().insert(item);
+        match result {
+            PackResult::Copy(_) => _ = add("identical copies, packed once".to_owned(), contents.path.clone()),
+            PackResult::Skipped(why) => _ = add(format!("skipped, because {why}"), contents.path.clone()),
+            PackResult::Packed(_) => {
+                contents.left_out.iter().for_each(|it| {
+                    _ = add(format!("left out ({})", it.reason.describe()), paths::join(&contents.path, &it.path))
+                });
+                contents.files.iter().filter(|it| it.is_untracked).for_each(|it| {
+                    _ = add("included (not tracked by git)".to_owned(), paths::join(&contents.path, &it.path))
+                });
+                contents
+                    .taken_in
+                    .iter()
+                    .for_each(|it| _ = add("added from outside their skills".to_owned(), it.clone()));
+                contents
+                    .needs
+                    .first()
+                    .iter()
+                    .for_each(|_| _ = add("to be installed with other skills".to_owned(), contents.name.clone()));
+                contents
+                    .changes
+                    .first()
+                    .iter()
+                    .for_each(|_| _ = add("changed in their archives".to_owned(), contents.name.clone()));
+                contents
+                    .changes
+                    .iter()
+                    .flat_map(|it| &it.loss)
+                    .for_each(|loss| _ = add(format!("{AFTER} {}", loss.what), contents.name.clone()));
+            }
+            PackResult::Listed(_) | PackResult::Failed { .. } => {}
+        }
+    }
+    let lines = kinds.iter().map(|(kind, items)| {
+        safe!("{} {}\n", paint(BOLD, safe!("{} ({}):", kind, words::number(items.len()))), words::list(items))
+    });
+    let more = if kinds.is_empty() { "" } else { "`--list` shows each skill's files and changes.\n" };
+    lines.collect::<SafeText>() + SafeText::literal(more)
 }
 
 fn row(row: &PackRow, what: &str, parts: String, is_listing: bool) -> SafeText {
@@ -83,6 +157,7 @@ fn row(row: &PackRow, what: &str, parts: String, is_listing: bool) -> SafeText {
             };
             safe!("{} {} → {} ({}{})\n", paint(GREEN, "would pack"), what, shown(archive), parts, size)
         }
+        PackResult::Copy(original) => safe!("{} {}: it is a copy of {}\n", paint(DIM, "skipped"), what, original),
         PackResult::Skipped(why) => safe!("{} {}: {}\n", paint(YELLOW, "skipped"), what, why),
         PackResult::Failed { why, stale, .. } => {
             let stale = stale.as_ref().map(|archive| safe!("; {} is from an earlier run", shown(archive)));
@@ -118,14 +193,16 @@ fn changes(contents: &Contents) -> SafeText {
     let line = |change: &BundleChange| {
         let loss = match &change.loss {
             Some(loss) if loss.is_unsafe => {
-                safe!("\n    {}", paint(RED, safe!("WARNING: behaviour lost: {}", loss.what)))
+                safe!("\n    {}", paint(RED, safe!("WARNING: {} {}", AFTER, loss.what)))
             }
-            Some(loss) => safe!("\n    {} {}", paint(YELLOW, "behaviour lost:"), loss.what),
+            Some(loss) => safe!("\n    {} {}", paint(YELLOW, AFTER), loss.what),
             None => SafeText::default(),
         };
         safe!("  {}{}\n", change.what, loss)
     };
-    contents.changes.iter().map(line).collect()
+    let needs = words::list(contents.needs.iter().map(|name| quote(name)));
+    let needs = if needs.is_empty() { SafeText::default() } else { safe!("  install it together with {}\n", needs) };
+    contents.changes.iter().map(line).collect::<SafeText>() + needs
 }
 
 fn listing(contents: &Contents) -> SafeText {
@@ -151,6 +228,7 @@ fn listing(contents: &Contents) -> SafeText {
 pub struct Differences<'a> {
     left_out: Vec<JsonLeftOut>,
     changes: Vec<JsonChange<'a>>,
+    needs: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -175,6 +253,7 @@ impl<'a> From<&'a Contents> for Differences<'a> {
         Self {
             left_out: contents.left_out.iter().map(left_out).collect(),
             changes: contents.changes.iter().map(json_change).collect(),
+            needs: &contents.needs,
         }
     }
 }
@@ -188,6 +267,8 @@ struct JsonPackedSkill<'a> {
     archive: Option<String>,
     size: Option<u64>,
     sha256: Option<&'a str>,
+    changed: bool,
+    copy_of: Option<&'a str>,
     error: Option<&'a str>,
     files: Vec<JsonPackedFile<'a>>,
     #[serde(flatten)]
@@ -217,6 +298,7 @@ impl<'a> From<&'a PackRow> for JsonPackedSkill<'a> {
         let (action, archive, error) = match &row.result {
             PackResult::Packed(written) => ("packed", Some(&written.path), None),
             PackResult::Listed(path) => ("listed", Some(path), None),
+            PackResult::Copy(_) => ("skipped", None, Some("it is a copy of another skill")),
             PackResult::Skipped(why) => ("skipped", None, Some(why.as_str())),
             PackResult::Failed { why, .. } => ("failed", None, Some(why.as_str())),
         };
@@ -234,6 +316,8 @@ impl<'a> From<&'a PackRow> for JsonPackedSkill<'a> {
             archive: archive.map(|path| paths::display(path)),
             size: written.map(|written| written.size),
             sha256: written.map(|written| written.sha256.as_str()),
+            changed: written.is_some_and(|written| written.is_changed),
+            copy_of: if let PackResult::Copy(original) = &row.result { Some(original) } else { None },
             error,
             files: files.collect(),
             differences: contents.into(),

@@ -1,7 +1,6 @@
 //! `pack.include` adds files from elsewhere in the repository to a bundle, and rewrites the paths to them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -14,6 +13,7 @@ use crate::fs::{FileSource, FileTree};
 use crate::package::discover::RootKind;
 use crate::package::left_out::{LeftOut, Reason};
 use crate::package::skill::files::Files;
+use crate::package::skill::mentions::written_paths;
 use crate::package::skill::{File, Skill, list_shared_files, mentions};
 use crate::paths;
 use crate::rules::Finding;
@@ -21,7 +21,7 @@ use crate::text::edit::Edit;
 use crate::text::words::{counted, quote};
 
 /// Characters that would end a link's destination.
-const ESCAPED_IN_LINKS: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')').add(b'#').add(b'?').add(b'%');
+pub(super) const ESCAPED_IN_LINKS: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')').add(b'#').add(b'?').add(b'%');
 
 /// One entry of `pack.include`, listed once for all skills.
 pub struct Shared<'a> {
@@ -155,7 +155,7 @@ impl<'a> Mapper<'a> {
                 bail!("`pack.include` maps a file to {}, where a file and a folder would share a name", quote(&path));
             }
             self.pending.push(path.clone());
-            self.added.insert(path.clone(), self.skill.main().adopt(file, path));
+            self.added.insert(path.clone(), self.skill.main().adopt(file.origin.clone(), path));
         }
         let left_out = shared.files.left_out_under(part).iter();
         self.left_out.extend(left_out.map(|entry| LeftOut { path: in_bundle(&entry.path), ..*entry }));
@@ -187,7 +187,8 @@ impl<'a> Mapper<'a> {
         while let Some(path) = self.pending.pop() {
             let Some(file) = self.file(&path).filter(|file| file.is_markdown()) else { continue };
             let (mut edits, mut needed) = (Vec::new(), Vec::new());
-            for (span, is_link) in written_paths(file) {
+            for (span, link) in written_paths(file) {
+                let is_link = link.is_some();
                 let (shared, rewritten) = self.follow(file, &file.text()[span.clone()], is_link).unwrap_or_default();
                 needed.extend(shared);
                 edits.extend(rewritten.map(|rewritten| Edit::replace(span, rewritten)));
@@ -249,23 +250,4 @@ impl<'a> Mapper<'a> {
             (path == to || paths::is_under(path, to)) && shared.contains(path[to.len()..].trim_start_matches('/'))
         })
     }
-}
-
-/// Where `file` names a relative path, and whether as a link's destination.
-fn written_paths(file: &File) -> Vec<(Range<usize>, bool)> {
-    let text = file.text();
-    let verbatim = file.markdown().links.iter().filter(|link| text[link.span.clone()] == link.destination);
-    let links: Vec<Range<usize>> = verbatim
-        .map(|link| link.span.start..link.span.start + link.destination.find(['#', '?']).unwrap_or(link.span.len()))
-        .collect();
-    let is_in_link = |span: &Range<usize>| {
-        links.get(links.partition_point(|link| link.end <= span.start)).is_some_and(|link| link.start < span.end)
-    };
-    let others = mentions::scan(text, 0).map(|mention| mention.span).filter(|span| !is_in_link(span));
-    // Claude Code reads the file in `@path`.
-    let others = others.map(|span| (span.start + usize::from(text[span.clone()].starts_with('@'))..span.end, false));
-    // Dots and slashes alone, as in `cd ../`, name no file.
-    let is_relative = |written: &str| !written.starts_with('/') && written.contains(char::is_alphanumeric);
-    let all = links.iter().map(|span| (span.clone(), true)).chain(others);
-    all.filter(|(span, _)| is_relative(&text[span.clone()])).collect()
 }

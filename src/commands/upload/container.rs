@@ -7,6 +7,8 @@ use super::{Earlier, UploadReport, UploadRow};
 use crate::commands::api::Service;
 use crate::text::safe::{SafeText, safe};
 
+const MAX_IN_REQUEST: usize = 20;
+
 #[derive(Default, Serialize)]
 pub struct Container<'a> {
     skills: Vec<ContainerEntry<'a>>,
@@ -63,6 +65,9 @@ impl<'a> Container<'a> {
             let remark =
                 if entry.row.outcome().is_some() { "" } else { ": not uploaded, so this is its older version" };
             text += safe!("  {}{} // {}{}\n", json, comma, entry.row.contents.name, remark);
+        }
+        if service == Service::Anthropic && self.skills.len() > MAX_IN_REQUEST {
+            text += safe!("  // a request takes at most {} of these\n", MAX_IN_REQUEST);
         }
         for row in &self.missing {
             let why = match row.earlier {

@@ -39,6 +39,8 @@ pub struct Root {
     /// The plugin's archive that the skill's folder is in.
     pub archive: Option<Arc<PluginArchive>>,
     pub packed: Option<Arc<Packed>>,
+    /// Whether the targets that take an archive are checked on the adapted archive, and not on these files.
+    pub is_adapted: bool,
 }
 
 /// What `pack` knows about a skill that it is about to ship.
@@ -53,7 +55,7 @@ pub struct Packed {
 impl Root {
     pub fn new(file: PathBuf, kind: RootKind, config: Arc<Config>) -> Self {
         let (location, alias, behind_link, siblings, archive, packed) = Default::default();
-        Self { file, kind, location, config, alias, behind_link, siblings, archive, packed }
+        Self { file, kind, location, config, alias, behind_link, siblings, archive, packed, is_adapted: false }
     }
 
     /// Whether the skill is an archive or is in one. Such a skill is never changed.
@@ -85,6 +87,11 @@ impl Root {
     }
 
     pub fn targets(&self) -> Targets {
+        let all = self.all_targets();
+        if self.is_adapted { Targets::matching(|it| all.contains(it) && !Targets::from(it).has_upload()) } else { all }
+    }
+
+    pub fn all_targets(&self) -> Targets {
         let packed_for = self.packed.as_ref().map(|packed| packed.target.into());
         packed_for.or(self.settings().targets).unwrap_or(self.location.targets)
     }

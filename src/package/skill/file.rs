@@ -106,9 +106,13 @@ impl File {
         Self { category, source: Ok(Source::decode(text.into_bytes())).into(), markdown: OnceLock::new(), ..self }
     }
 
-    /// The content of `other`, at `path` in this file's skill. Both come from the same file source.
-    pub fn adopt(&self, other: &Self, path: String) -> Self {
-        Self::new(path, other.origin.clone(), &self.reader)
+    /// The file at `origin` in the same file source, at `path` in this file's skill.
+    pub fn adopt(&self, origin: PathBuf, path: String) -> Self {
+        Self::new(path, origin, &self.reader)
+    }
+
+    pub fn as_executable(&self) -> Self {
+        Self { status: (self.size(), true).into(), ..self.clone() }
     }
 
     /// This file with other content, which is not written anywhere.

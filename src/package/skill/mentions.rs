@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::File;
+use super::markdown::Link;
 use crate::limits;
 
 /// A run of path characters that holds a `/` or an inner `.`.
@@ -69,6 +71,30 @@ pub fn after_skill_variable(path: &str) -> Option<&str> {
 /// Whether a path holds a variable, a wildcard or a part to fill in.
 pub fn has_placeholder(path: &str) -> bool {
     path.contains(['{', '}', '<', '>', '*', '$', '[', ']', '…', '|']) || path.contains("...")
+}
+
+/// Where `file` names a relative path, with the link that it is the destination of.
+pub fn written_paths(file: &File) -> Vec<(Range<usize>, Option<&Link>)> {
+    let text = file.text();
+    let verbatim = file.markdown().links.iter().filter(|link| text[link.span.clone()] == link.destination);
+    let path_of =
+        |link: &Link| link.span.start..link.span.start + link.destination.find(['#', '?']).unwrap_or(link.span.len());
+    let links: Vec<_> = verbatim.map(|link| (path_of(link), Some(link))).collect();
+    let is_in_link = |span: &Range<usize>| {
+        links
+            .get(links.partition_point(|(link, _)| link.end <= span.start))
+            .is_some_and(|(link, _)| link.start < span.end)
+    };
+    let others = scan(text, 0).map(|mention| mention.span).filter(|span| !is_in_link(span));
+    // Claude Code reads the file in `@path`.
+    let others = others.map(|span| (span.start + usize::from(text[span.clone()].starts_with('@'))..span.end, None));
+    // Dots and slashes alone, as in `cd ../`, name no file unless they are a link.
+    let is_relative = |(span, link): &(Range<usize>, Option<&Link>)| {
+        let written = &text[span.clone()];
+        !written.starts_with('/')
+            && (written.contains(char::is_alphanumeric) || (link.is_some() && written.starts_with("..")))
+    };
+    links.iter().cloned().chain(others).filter(is_relative).collect()
 }
 
 #[cfg(test)]

@@ -20,4 +20,5 @@ pub mod trigger_files;
 
 pub use file::File;
 pub use folder::{list_archived, list_shared_files};
+pub use local_files::has_local_name;
 pub use model::{Skill, is_reference, is_sample};

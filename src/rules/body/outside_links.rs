@@ -42,8 +42,8 @@ pub fn ships_alone(context: &Context) -> bool {
 fn link_outside_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
     let is_installed = |disk: &Path| is_installed_with(skill, disk);
-    const HELP: &str = "copy the file into the skill, or add it with `pack.include` in skillcheck.toml; \
-        refer to another skill by its name";
+    const HELP: &str = "copy the file into the skill, or let `pack --adapt` add it to the archive; \
+ refer to another skill by its name";
     let mut findings = Vec::new();
     for file in skill.documents() {
         if findings.len() > limits::FINDINGS_PER_RULE {
@@ -69,6 +69,8 @@ fn link_outside_skill(context: &Context) -> Vec<Finding> {
                     .in_file(&file.path)
                     .at(group[0].0.span.clone(), "broken if the skill is installed alone")
                     .help(HELP);
+                let finding =
+                    if skill.folder().is_none() { finding.breaks_bundle().fixed_by_adapt(true) } else { finding };
                 if is_never_installed { finding.at_least(Severity::Warning) } else { finding }
             }));
         }

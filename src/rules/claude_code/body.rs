@@ -75,7 +75,7 @@ pub fn intended_arguments(skill: &Skill) -> Vec<Range<usize>> {
     body::placeholders(skill.skill_file()).into_iter().filter(is_intended).map(|it| it.span).collect()
 }
 
-fn takes_arguments(skill: &Skill) -> bool {
+pub fn takes_arguments(skill: &Skill) -> bool {
     ["argument-hint", "arguments"].iter().any(|key| skill.frontmatter.get(key).is_some())
 }
 
@@ -124,7 +124,7 @@ fn accidental_command(context: &Context) -> Vec<Finding> {
     findings.take(limits::FINDINGS_PER_RULE + 1).collect()
 }
 
-pub(super) fn is_example(skill: &Skill, command: &body::Command) -> bool {
+pub fn is_example(skill: &Skill, command: &body::Command) -> bool {
     skill.main().markdown().code_at(command.span.start).is_some_and(|code| match &code.kind {
         CodeKind::Fenced(_) if command.is_block => code.span.start + "```".len() < command.span.start,
         CodeKind::Indented => false,

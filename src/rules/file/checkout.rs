@@ -3,6 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::fs::FileSource;
+use crate::text::lfs;
+
 use crate::hosts::condition::Bundle;
 use crate::hosts::{Effects, Severity};
 use crate::package::discover::link_text;
@@ -33,11 +35,7 @@ fn short_text(file: &File, max_bytes: u64) -> Option<&str> {
 }
 
 fn lfs_pointer(file: &File) -> Option<Finding> {
-    /// The format's own limit.
-    const MAX_BYTES: u64 = 1_024;
-    let is_pointer =
-        |text: &str| text.starts_with("version https://git-lfs.github.com/spec/") && text.contains("\noid ");
-    short_text(file, MAX_BYTES).is_some_and(is_pointer).then(|| {
+    short_text(file, lfs::POINTER_BYTES).and_then(lfs::content_id).map(|_| {
         Finding::on_hosts(Bundle::NoContent, "the file is a Git LFS pointer, not the real content")
             .at_least(Severity::Warning)
             .breaks_bundle()

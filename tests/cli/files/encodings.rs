@@ -225,7 +225,7 @@ fn an_earlier_index_and_its_checksums_are_kept_however_they_are_saved() {
     }
     project.write(&index, "// Ours.\n{}");
     let run = pack();
-    assert!(run.code == 2 && run.stderr.contains("lacks the failed skills"), "{}", run.stderr);
+    assert!(run.code == 2 && run.stderr.contains("nothing was written"), "{}", run.stderr);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::support::process::{self, Process};
 use crate::support::{Project, assert_snapshot};
 
-const HINT: &str = "run with `--format full` or `--select RULE`";
+const HINT: &str = "run with `--format full`";
 
 /// 30 skills with a warning each, and an error in the one that sorts last.
 fn long_report() -> Project {

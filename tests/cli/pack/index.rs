@@ -45,13 +45,13 @@ fn a_skill_that_the_installer_would_skip_is_an_error() {
 }
 
 #[test]
-fn a_failed_skill_keeps_its_entry_and_a_deleted_one_loses_it() {
+fn the_entries_of_other_skills_are_kept() {
     let project = Project::new();
     pack(project.skill("one", "", "A.\n").skill("two", "", "B.\n").skill("three", "", "C.\n"), &["--as", "index"], 0);
     let before = index(&project);
     std::fs::remove_dir_all(project.path("three")).unwrap();
     let run = pack(project.skill("two", "", "[a](references/gone.md)\n"), &["--as", "index"], 1);
-    assert_eq!(index(&project)["skills"], json!([before["skills"][0], before["skills"][2]]));
+    assert_eq!(index(&project)["skills"], before["skills"]);
     assert!(run.stdout.contains("earlier archive of `two`") && run.stdout.contains("three.zip"), "{}", run.stdout);
 }
 

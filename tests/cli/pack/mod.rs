@@ -8,6 +8,7 @@ mod plugin;
 mod release;
 mod round_trip;
 mod shared;
+mod whole;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -49,8 +49,6 @@ fn a_file_that_cannot_work_stops_the_skill_on_every_channel() {
         ("a.png", "version https://git-lfs.github.com/spec/v1\noid sha256:4d\nsize 4\n", "lfs-pointer report/a.png"),
         ("latest.md", "v2.md", "symlink-as-text report/latest.md"),
         ("go.sh", "#!/bin/sh\r\ntrue\r\n", "line-endings report/go.sh:1"),
-        #[cfg(unix)]
-        ("run.sh", "#!/bin/sh\ntrue\n", "script-not-executable report/SKILL.md:5"),
     ] {
         let project = Project::new();
         project.skill("report", "", "Run `./run.sh`.\n").write("report/v2.md", "A.\n");

@@ -41,7 +41,9 @@ fn check_files(
             && path != ".claude-plugin/plugin.json"
         {
             ensure!(bytes.unwrap() == content.as_bytes(), "{name} has other bytes");
-            ensure!(listed["executable"] == matches!(file.content, Content::Executable(_)), "{name} has another mode");
+            // The body runs that script directly, so it gets the bit.
+            let is_executable = matches!(file.content, Content::Executable(_)) || path == "scripts/start.sh";
+            ensure!(listed["executable"] == is_executable, "{name} has another mode");
         }
     }
     Ok(())

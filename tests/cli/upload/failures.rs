@@ -30,9 +30,18 @@ fn a_request_that_never_arrived_is_made_again() {
     let (project, mock) = start();
     mock.fail("GET /skills", busy(529));
     mock.fail("POST /skills", busy(429));
-    mock.fail("POST /skills", Failure::Drop);
     let run = upload(&project, &mock, &[], 0);
-    assert_eq!(run.stderr.matches("trying again").count(), 3, "{}", run.stderr);
+    assert_eq!(run.stderr.matches("trying again").count(), 2, "{}", run.stderr);
+    assert_eq!(mock.state().api.versions(), [1]);
+}
+
+#[test]
+fn a_create_whose_outcome_is_unknown_is_left_to_the_next_run() {
+    let (project, mock) = start();
+    mock.fail("POST /skills", Failure::Drop);
+    assert!(upload(&project, &mock, &[], 2).stderr.contains("may still be created"));
+    assert!(mock.state().api.versions().is_empty());
+    upload(&project, &mock, &[], 0);
     assert_eq!(mock.state().api.versions(), [1]);
 }
 
@@ -124,6 +133,6 @@ fn the_key_is_not_sent_to_a_redirect() {
 
     add_remote(&mock, "report", "report");
     mock.fail("GET /content", redirect);
-    upload(&project, &mock, &[], 0);
+    assert!(upload(&project, &mock, &[], 2).stderr.contains("cannot compare"));
     assert_eq!(Vec::from_iter(elsewhere.state().requests.iter().map(|got| got.header("authorization"))), [None]);
 }

@@ -116,7 +116,7 @@ fn the_key_is_not_sent_to_a_redirect() {
     upload(&project, &mock, TO, 2);
     add_remote(&mock, "report", "report");
     mock.fail("GET /content", redirect);
-    upload(&project, &mock, TO, 0);
+    assert!(upload(&project, &mock, TO, 2).stderr.contains("cannot compare"));
     assert_eq!(Vec::from_iter(elsewhere.state().requests.iter().map(|got| got.header("authorization"))), [None]);
 }
 

@@ -132,6 +132,11 @@ fn encode(part: &str) -> String {
     utf8_percent_encode(part, RESERVED).to_string()
 }
 
+/// A list that is cut short would make a deployed skill look new.
+fn empty_page(client: &Client) -> Error {
+    Error::invalid_reply(&client.endpoint, "is an empty page that says that there is more")
+}
+
 /// Joins all pages. `fetch` takes an encoded cursor, and returns that page with the next cursor.
 fn all_pages<T>(
     client: &Client,

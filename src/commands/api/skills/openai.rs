@@ -80,6 +80,9 @@ fn pages(client: &Client, query: &str) -> Result<Vec<Value>, Error> {
     all_pages(client, |cursor| {
         let cursor = cursor.map(|cursor| format!("&after={cursor}")).unwrap_or_default();
         let page: Page = client.get(&format!("{query}{cursor}"))?;
+        if page.data.is_empty() && page.has_more == Some(true) {
+            return Err(super::empty_page(client));
+        }
         // As in the SDK, only `false` or an empty page ends the list.
         let last = page.data.last().filter(|_| page.has_more != Some(false));
         let next = last.map(|last| field(client, last, "id")).transpose()?;

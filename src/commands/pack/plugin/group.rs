@@ -56,7 +56,7 @@ pub fn group<'a>(packer: &Packer, roots: &'a [Root], request: &Request) -> Resul
         let first = others.iter().copied().min_by_key(|root| root.config.folder.components().count()).unwrap_or(first);
         let (mut skills, mut taken) = (BTreeMap::new(), BTreeSet::new());
         for root in others {
-            let name = packer.names.get(root.file.as_path()).map_or("", String::as_str);
+            let name = packer.names.of(root);
             let mut name = plain(name).unwrap_or_else(|| "skill".to_owned());
             // Two names may differ only in what a folder's name cannot have.
             if !taken.insert(name.clone()) {
