@@ -25,7 +25,7 @@ inputs:
   base:
     description: "diff: what to compare with; by default, where the pull request left its base branch"
   fail-on:
-    description: "diff: set to capabilities, to fail if a skill gains one"
+    description: "diff: capabilities (one is gained), version (it did not change with the content), or both with a comma"
   markdown-file:
     description: "diff: also write the report to this file, for a comment"
   as:
@@ -35,7 +35,7 @@ inputs:
   out:
     description: "pack: the folder for the archives, in place of dist"
   adapt:
-    description: "pack, upload: rewrite host-specific frontmatter in the bundle"
+    description: "pack, upload: make each skill work by itself in an upload"
     default: "false"
   all-or-nothing:
     description: "pack, upload: ship nothing unless every skill passes its checks"

@@ -19,7 +19,8 @@ jobs:
       - uses: OWNER/skillcheck@REF
         with:
           command: diff
-          # Add `fail-on: capabilities` to fail when a skill gains a tool, a hook, a script or a network host.
+          # Add `fail-on: capabilities` to fail when a skill or a plugin gains a tool, a hook, a script or a network host.
+          # `fail-on: capabilities,version` also fails when content changes and its declared version does not.
           markdown-file: ${{ runner.temp }}/review.md
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v7

@@ -67,6 +67,8 @@ enum Format {
 enum FailOn {
     /// A skill or a plugin gains a capability
     Capabilities,
+    /// The content of a skill or a plugin changes, and its declared version does not
+    Version,
 }
 
 impl Args {
@@ -92,5 +94,6 @@ pub fn run(args: &Args) -> Result<Status> {
         Format::Markdown => print::plain(&markdown(&comparison, &base))?,
     }
     let gains = args.fail_on.contains(&FailOn::Capabilities) && comparison.gained_capabilities() > 0;
-    Ok(print::exit_status(&comparison.report).max(Status::findings_if(gains)))
+    let is_unreleased = args.fail_on.contains(&FailOn::Version) && comparison.unchanged_versions() > 0;
+    Ok(print::exit_status(&comparison.report).max(Status::findings_if(gains || is_unreleased)))
 }

@@ -279,6 +279,10 @@ impl FileSource for Checkout {
         Ok(self.resolve(path, 0)?.real)
     }
 
+    fn sha256(&self, path: &Path) -> io::Result<String> {
+        Disk.sha256(&self.resolve(path, 0)?.real)
+    }
+
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         self.resolve(path, 0)?.read(limit)
     }

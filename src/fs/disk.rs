@@ -37,6 +37,11 @@ impl FileSource for Disk {
         dunce::canonicalize(path)
     }
 
+    fn sha256(&self, path: &Path) -> io::Result<String> {
+        self.metadata(path)?;
+        crate::text::digest::sha256_of_stream(File::open(path)?)
+    }
+
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         // Checked before opening, because opening a named pipe waits for a writer.
         let metadata = fs::metadata(path)?;

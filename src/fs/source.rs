@@ -73,6 +73,11 @@ pub trait FileSource: Debug + Send + Sync {
     /// Reads a regular file. One of over `limit` bytes fails with [`io::ErrorKind::FileTooLarge`].
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
 
+    /// The SHA-256 of a regular file of any size.
+    fn sha256(&self, path: &Path) -> io::Result<String> {
+        self.read(path, u64::MAX).map(|bytes| crate::text::digest::sha256(&bytes))
+    }
+
     /// The names and kinds of up to `max` entries of `folder`, in no fixed order.
     fn list(&self, folder: &Path, max: usize) -> io::Result<Vec<(OsString, FileKind)>>;
 

@@ -121,6 +121,13 @@ fn is_host_without_scheme(before: &str, name: &str, after: &str) -> bool {
     if is_ipv4(name) {
         return has_port;
     }
+    // The first argument of a call such as `HTTPSConnection("...")`.
+    let callee =
+        before.strip_suffix(['"', '\'']).and_then(|it| it.strip_suffix('(')).map(|it| it.trim_end_matches('('));
+    let callee = callee.and_then(|it| it.rsplit(|c: char| !c.is_ascii_alphabetic()).next()).unwrap_or_default();
+    if callee.to_ascii_lowercase().contains("connect") && is_common_tld(tld) {
+        return true;
+    }
     let is_service = name.matches('.').count() > 1 && (name.starts_with("www.") || name.starts_with("api."));
     tld == "com" || (is_common_tld(tld) && (after.starts_with('/') || is_service) && (tld != "sh" || is_service))
 }

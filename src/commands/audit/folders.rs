@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
+
 use super::{PartKind, Skipped};
 use crate::fs::{DirEntry, FileKind, FileSource, Next};
-use crate::inspect::capabilities::plugin_folder_of;
-use crate::package::{SKILL_FILE, discover};
+use crate::inspect::capabilities::{self, plugin_folder_of};
+use crate::package::skill::mentions;
+use crate::package::{SKILL_FILE, discover, plugin};
 use crate::paths;
 
 pub struct Folder {
@@ -47,6 +50,31 @@ impl FolderSearch {
         files.sort();
         listing.folders = group(source, top, &files);
         listing
+    }
+
+    /// A project that only uses skills has them all in its hosts' folders. Its other files count if those name them.
+    pub fn leave_out_application(&mut self, source: &dyn FileSource, top: &Path) {
+        let is_for_agents = |path: &Path| capabilities::is_agent_file(&paths::relative(path, top));
+        let mut manifests = plugin::PLUGIN_PATHS.iter().chain([&plugin::MARKETPLACE_PATH, &"hooks/hooks.json"]);
+        let is_package = |folder: &Folder| {
+            if folder.path == top { folder.role == PartKind::Skill } else { !is_for_agents(&folder.path) }
+        };
+        if self.folders.iter().any(is_package) || manifests.any(|name| source.exists(&top.join(name))) {
+            return;
+        }
+        let files = self.folders.iter().flat_map(|folder| &folder.files).filter(|file| is_for_agents(file));
+        let texts: Vec<String> = files.filter_map(|file| source.read_source(file).ok()).map(|it| it.text).collect();
+        let named: HashSet<&str> =
+            texts.iter().flat_map(|text| mentions::scan(text, 0)).map(|it| paths::file_name(it.text)).collect();
+        let (declared, _) = capabilities::of_plugin(source, top);
+        let is_run = |file: &Path| declared.iter().any(|it| capabilities::is_run_by(it, &paths::relative(file, top)));
+        for folder in self.folders.iter_mut().filter(|folder| folder.path == top) {
+            let count = folder.files.len();
+            folder.files.retain(|file| is_for_agents(file) || named.contains(paths::name_of(file)) || is_run(file));
+            if folder.files.len() < count {
+                self.skipped.push(Skipped::new(top, "the project's own files, which no skill or hook names"));
+            }
+        }
     }
 }
 

@@ -96,12 +96,14 @@ impl Audit {
     }
 
     fn add_folder(&mut self, files: &Arc<dyn FileSource>, top: &Path) -> Result<()> {
-        let listing = FolderSearch::new(&**files, top);
-        self.not_examined.extend(listing.skipped);
-        self.failures.extend(listing.failures);
+        let mut listing = FolderSearch::new(&**files, top);
+        self.not_examined.append(&mut listing.skipped);
+        self.failures.append(&mut listing.failures);
         if listing.folders.iter().all(|folder| folder.role == PartKind::OtherFiles) {
             bail!("no skill in {}: it contains no {SKILL_FILE} and no plugin", paths::display(top));
         }
+        listing.leave_out_application(&**files, top);
+        self.not_examined.append(&mut listing.skipped);
         let is_plugin = |folder: &&Path| files.exists(&folder.join(plugin::PLUGIN_PATH));
         let around = top.ancestors().skip(1).find(is_plugin);
         self.not_examined.extend(around.map(|folder| Skipped::new(folder, "the plugin around it")));

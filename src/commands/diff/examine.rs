@@ -12,7 +12,8 @@ use super::skill::{Hidden, SkillChange};
 use crate::engine::diagnostic::{self, Diagnostic};
 use crate::engine::{self};
 use crate::hosts::Severity;
-use crate::package::skill::entries::ListingShare;
+use crate::inspect::{cost, host_of};
+use crate::package::skill::entries::{self, ListingShare};
 use crate::package::skill::{File, Skill};
 use crate::paths;
 use crate::rules::{Member, Subject};
@@ -20,6 +21,8 @@ use crate::rules::{Member, Subject};
 pub struct Examined {
     pub change: Option<SkillChange>,
     pub sides: [CheckedSide; 2],
+    /// Of the metadata and the body, on each side.
+    pub tokens: [[usize; 2]; 2],
 }
 
 #[derive(Clone, Default)]
@@ -56,7 +59,16 @@ pub fn examine(difference: &Difference, sides: &Sides, pair: &Pair) -> Examined 
     let sides = skills.map(|skill| skill.map(|it| CheckedSide::new(it, engine::check_skill(it))).unwrap_or_default());
     let [old_messages, new_messages] = sides.each_ref().map(|side| side.findings.iter().map(|it| &it.message));
     let change = SkillChange::new(difference, skills, whole, hidden, !old_messages.eq(new_messages));
-    Examined { change, sides }
+    let tokens = match &change {
+        Some(change) => change.tokens.map(|tokens| tokens.map_or([0; 2], |it| [it.metadata, it.body])),
+        None => [new.as_ref().map_or([0; 2], metadata_and_body); 2],
+    };
+    Examined { change, sides, tokens }
+}
+
+fn metadata_and_body(skill: &Skill) -> [usize; 2] {
+    let entry = entries::entry(skill, host_of(&skill.root));
+    [cost::listed_text(&entry).as_str(), skill.body().trim()].map(|text| skill.root.tokenizer().count(text))
 }
 
 /// `skill` with the files that only the change's own configs and ignore files leave out, if there are any.

@@ -5,6 +5,7 @@ pub mod earlier;
 mod examine;
 mod pairs;
 mod plugins;
+mod references;
 pub mod report;
 mod run;
 mod settings;
@@ -12,12 +13,12 @@ mod skill;
 
 use std::path::PathBuf;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use crate::engine::Report;
 use crate::engine::diagnostic::Diagnostic;
-use crate::inspect::capabilities::{Capability, CapabilityKind};
+use crate::inspect::capabilities::{Capability, CapabilityKind, Place};
 use crate::package::discover::Found;
 
 pub use base::DiffInput;
@@ -64,6 +65,9 @@ pub struct Comparison {
     pub report: Report,
     pub resolved: Vec<Diagnostic>,
     pub unread_submodules: Vec<PathBuf>,
+    /// The tokens of all skills, before and after.
+    pub metadata_tokens: [usize; 2],
+    pub body_tokens: [usize; 2],
     /// The current skills.
     pub found: Found,
 }
@@ -77,6 +81,12 @@ impl Comparison {
             && self.report.diagnostics.is_empty()
             && self.resolved.is_empty()
             && self.unread_submodules.is_empty()
+    }
+
+    /// The skills and plugins whose content changed, while their declared version did not.
+    pub fn unchanged_versions(&self) -> usize {
+        let of_skills = self.skills.iter().map(|skill| &skill.unchanged_version);
+        of_skills.chain(self.plugins.iter().map(|plugin| &plugin.unchanged_version)).flatten().count()
     }
 
     pub fn gained_capabilities(&self) -> usize {
@@ -93,7 +103,8 @@ pub struct CapabilityChanges {
 
 impl CapabilityChanges {
     pub fn new(old: &[Capability], new: &[Capability]) -> Self {
-        Self { added: only_in(new, old), removed: only_in(old, new) }
+        // A mention in prose does not excuse the same thing in code.
+        Self { added: only_in(new, old, |new, old| new > old), removed: only_in(old, new, |_, _| false) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -101,10 +112,15 @@ impl CapabilityChanges {
     }
 }
 
-/// Each value once, where it first appears.
-fn only_in(own: &[Capability], other: &[Capability]) -> Vec<Capability> {
-    let mut seen: HashSet<(CapabilityKind, &str)> = other.iter().map(|it| (it.kind, &*it.value)).collect();
-    let mut only: Vec<Capability> = own.iter().filter(|it| seen.insert((it.kind, &it.value))).cloned().collect();
+fn only_in(own: &[Capability], other: &[Capability], differs: fn(Place, Place) -> bool) -> Vec<Capability> {
+    let mut places: HashMap<(CapabilityKind, &str), Place> = HashMap::default();
+    for it in other {
+        places.entry((it.kind, &it.value)).and_modify(|place| *place = it.place.max(*place)).or_insert(it.place);
+    }
+    let mut seen = HashSet::default();
+    let is_own = |it: &&Capability| places.get(&(it.kind, &*it.value)).is_none_or(|place| differs(it.place, *place));
+    let mut only: Vec<Capability> =
+        own.iter().filter(is_own).filter(|it| seen.insert((it.kind, &it.value))).cloned().collect();
     only.sort_by_key(|capability| (capability.kind, capability.is_ordinary));
     only
 }

@@ -1,5 +1,6 @@
-//! Changes to what a plugin or a project starts by itself, and plugin versions that did not follow a change.
+//! Changes outside the skills: to a plugin's own files, to a project's agent settings, and to files that skills share.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -7,9 +8,10 @@ use super::base::DiffInput;
 use super::run::{Side, Sides};
 use super::skill::SkillChange;
 use super::{CapabilityChanges, Change};
-use crate::inspect::capabilities::{self, Capability, CapabilityKind, plugin_folder_of};
+use crate::inspect::capabilities::{self, Capability, plugin_folder_of};
 use crate::package::discover::Locations;
 use crate::package::plugin::{Component, MARKETPLACE_PATH, PLUGIN_PATHS};
+use crate::package::skill::File;
 use crate::paths;
 
 /// A folder with one of these may start things, although it has no manifest.
@@ -22,7 +24,7 @@ pub struct PluginChange {
     pub folder: PathBuf,
     pub change: Change,
     pub capabilities: CapabilityChanges,
-    /// The changed files that its hooks and servers may run, named from `folder`.
+    /// Named from `folder`.
     pub files: Vec<(String, Change)>,
     /// The declared version, if the content changed and it did not.
     pub unchanged_version: Option<String>,
@@ -33,19 +35,33 @@ struct PluginSide {
     folder: PathBuf,
     name: Option<String>,
     version: Option<String>,
+    /// Whether a host installs the whole folder. Otherwise it is a project, or only a marketplace.
+    is_package: bool,
 }
 
 impl PluginSide {
+    fn project(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), name: None, version: None, is_package: false }
+    }
+
     fn read(side: &Side, locations: &mut Locations, folder: &Path) -> Option<Self> {
         let has_sign = PLUGIN_PATHS.iter().chain(&OTHER_SIGNS).any(|name| side.tree.exists(&folder.join(name)));
         (has_sign || locations.is_plugin(folder)).then(|| {
             let [name, version] = locations.name_and_version(folder);
-            Self { folder: folder.to_owned(), name, version }
+            let has_hooks = side.tree.exists(&folder.join(Component::Hooks.default_path()));
+            let is_package = name.is_some() || has_hooks || locations.is_plugin(folder);
+            Self { folder: folder.to_owned(), name, version, is_package }
         })
     }
 }
 
-pub fn changes(input: &DiffInput, sides: &Sides, skills: &[SkillChange]) -> Vec<PluginChange> {
+/// `named` are the changed files that a skill, a command or an agent refers to.
+pub fn changes(
+    input: &DiffInput,
+    sides: &Sides,
+    skills: &[SkillChange],
+    named: &BTreeSet<PathBuf>,
+) -> Vec<PluginChange> {
     let folders = candidates(input, sides, skills);
     let [mut old, mut new] = [&sides.old, &sides.new].map(|side| Locations::new(&*side.tree));
     let read = |folder: &&Path| {
@@ -54,12 +70,18 @@ pub fn changes(input: &DiffInput, sides: &Sides, skills: &[SkillChange]) -> Vec<
     let mut pairs: Vec<[Option<PluginSide>; 2]> = folders.iter().map(read).collect();
     let named_files: BTreeSet<&Path> = input.difference.paths().filter_map(plugin_folder_of).collect();
     for (folder, pair) in folders.iter().zip(&mut pairs) {
-        if matches!(pair, [None, None]) && named_files.contains(folder) && sides.new.tree.exists(folder) {
-            *pair = [(); 2].map(|()| Some(PluginSide { folder: folder.to_path_buf(), name: None, version: None }));
+        let is_project = *folder == input.path || (named_files.contains(folder) && sides.new.tree.exists(folder));
+        if matches!(pair, [None, None]) && is_project {
+            *pair = [(); 2].map(|()| Some(PluginSide::project(folder)));
         }
     }
     pair_moved(&mut pairs);
-    pairs.iter().filter_map(|pair| change(input, sides, skills, pair)).collect()
+    let mut rest = Unclaimed::new(input, sides, skills, named);
+    // A file belongs to the nearest plugin or project that takes it.
+    pairs.sort_by_key(|[old, new]| Reverse(new.as_ref().or(old.as_ref()).map(|it| it.folder.clone())));
+    let mut changes: Vec<_> = pairs.iter().filter_map(|pair| change(input, sides, skills, pair, &mut rest)).collect();
+    changes.reverse();
+    changes
 }
 
 /// The folders above a changed file, within the path, and the plugins of the changed skills.
@@ -82,6 +104,7 @@ fn candidates<'a>(input: &'a DiffInput, sides: &Sides, skills: &'a [SkillChange]
     folders
         .retain(|folder| *folder == input.path || !configs.iter().any(|config| config.exclude.matches(folder, true)));
     folders.extend(skills.iter().filter_map(|skill| skill.plugin.as_deref()));
+    folders.insert(&input.path);
     folders
 }
 
@@ -101,23 +124,34 @@ fn change(
     sides: &Sides,
     skills: &[SkillChange],
     [old, new]: &[Option<PluginSide>; 2],
+    rest: &mut Unclaimed,
 ) -> Option<PluginChange> {
     let plugin = new.as_ref().or(old.as_ref())?;
     let folder = &plugin.folder;
     let declared = |side: &Side, plugin: &Option<PluginSide>| {
         plugin.as_ref().map(|plugin| capabilities::of_plugin(&*side.tree, &plugin.folder)).unwrap_or_default()
     };
-    let mut found = [declared(&sides.old, old), declared(&sides.new, new)];
+    let [(before, parsed_before), (after, parsed_after)] = [declared(&sides.old, old), declared(&sides.new, new)];
+    let (mut found, parsed) = ([before, after], [parsed_before, parsed_after]);
     let folders = [old, new].map(|plugin| plugin.as_ref().map_or(folder, |plugin| &plugin.folder).as_path());
-    let files = changed(input, sides, skills, folders, &found);
-    for ((found, side), folder) in found.iter_mut().zip([&sides.old, &sides.new]).zip(folders) {
-        found.extend(files.iter().flat_map(|(path, _)| capabilities::of_file(&*side.tree, folder, path)));
+    let is_package = [old, new].into_iter().flatten().any(|plugin| plugin.is_package);
+    let files = rest.claim(folders, is_package, &found);
+    for (index, side) in [&sides.old, &sides.new].into_iter().enumerate() {
+        let is_plain = |file: &&ChangedFile| file.can_act && !parsed[index].contains(&folders[index].join(&file.path));
+        let of_file = |file: &ChangedFile| capabilities::of_file(&*side.tree, folders[index], &file.path);
+        found[index].extend(files.iter().filter(is_plain).flat_map(of_file));
     }
-    let capabilities = CapabilityChanges::new(&found[0], &found[1]);
-    let has_new_content = !capabilities.is_empty()
-        || !files.is_empty()
-        || ["commands", "agents", "hooks"].iter().any(|name| input.difference.touches(&folder.join(name)))
+    let [before, after] = found.map(capabilities::in_order);
+    let capabilities = CapabilityChanges::new(&before, &after);
+    // A manifest's description, and a marketplace's other entries, are not what a user would miss.
+    let is_own = |it: &Capability| !it.file.ends_with("marketplace.json");
+    let is_content = |file: &ChangedFile| {
+        file.can_act && !["plugin.json", "marketplace.json"].contains(&paths::file_name(&file.path))
+    };
+    let has_new_content = capabilities.added.iter().chain(&capabilities.removed).any(is_own)
+        || files.iter().any(is_content)
         || skills.iter().any(|skill| skill.has_new_content() && skill.plugin.as_ref() == Some(folder));
+    let files: Vec<_> = files.into_iter().map(|file| (file.path, file.change)).collect();
     let versions = [old, new].map(|plugin| plugin.as_ref().and_then(|plugin| plugin.version.clone()));
     // A copy of a part of the plugin does not say which version it came from.
     let knows_old_version = !input.is_copy || folder.starts_with(&input.path);
@@ -137,72 +171,84 @@ fn change(
     })
 }
 
-/// The changed files in `folder` that a hook or a server of `declared` names, or whose `hooks` folder it names. A
-/// skill's files are left out, because the skill has its own section.
-pub fn changed(
-    input: &DiffInput,
-    sides: &Sides,
-    skills: &[SkillChange],
-    [old_folder, folder]: [&Path; 2],
-    declared: &[Vec<Capability>; 2],
-) -> Vec<(String, Change)> {
-    let hooks: Vec<&Capability> = declared.iter().flatten().filter(|it| it.kind == CapabilityKind::Hook).collect();
-    let commands: Vec<String> = hooks.iter().map(|hook| hook.value.replace('\\', "/")).collect();
-    let is_in_skill = |file: &Path| {
-        let has_it = |skill: &SkillChange| skill.files.iter().any(|(path, _)| skill.path.join(path) == file);
-        skills.iter().filter(|skill| file.starts_with(&skill.path)).any(has_it)
-    };
-    let change = |file: &Path| {
-        let path = paths::relative(file, folder);
-        let is_run = commands.iter().any(|command| may_run(command, &path))
-            && !hooks.iter().any(|hook| hook.file == file)
-            && !is_in_skill(file);
-        let places = is_run.then(|| [(&sides.old, old_folder.join(&path)), (&sides.new, file.to_owned())])?;
-        let exists = places.each_ref().map(|(side, file)| side.tree.is_file(file));
-        let has_only_moved = old_folder != folder && {
-            let [old, new] = places.map(|(side, file)| side.tree.read_source(&file).ok());
-            old.zip(new).is_some_and(|(old, new)| !new.text.is_empty() && old.text.lines().eq(new.text.lines()))
-        };
-        (exists.contains(&true) && !has_only_moved).then(|| (path, Change::new(exists)))
-    };
-    input.difference.paths().filter(|file| file.starts_with(folder)).filter_map(change).collect()
+struct ChangedFile {
+    /// From the plugin's folder.
+    path: String,
+    change: Change,
+    /// Whether a host or the model may run or read it. A README is listed, and gives no capabilities.
+    can_act: bool,
 }
 
-/// A hook's script often starts others beside it, so one file of a `hooks` folder stands for all.
-fn may_run(command: &str, path: &str) -> bool {
-    let hooks_folder = format!("/{path}").find("/hooks/").map(|at| &path[..at + "hooks/".len()]);
-    let name = hooks_folder.unwrap_or(path);
-    command.match_indices(name).any(|(at, _)| {
-        let is_whole = hooks_folder.is_some() || !command[at + name.len()..].starts_with(is_in_name);
-        is_whole && is_at_top(&command[..at])
-    })
+/// The changed files that no skill or plugin has listed yet.
+struct Unclaimed<'a> {
+    sides: &'a Sides,
+    top: &'a Path,
+    files: BTreeSet<&'a Path>,
+    named: &'a BTreeSet<PathBuf>,
+    skill_folders: BTreeSet<&'a Path>,
+    /// The folders of the skills that `lint` skips, such as retired ones. Some hosts load them all the same.
+    skipped: BTreeSet<&'a Path>,
 }
 
-/// Whether a path that follows `before` starts in the plugin's folder: it stands alone, or after `./` or a variable.
-fn is_at_top(before: &str) -> bool {
-    let Some(parent) = before.strip_suffix('/') else { return !before.ends_with(is_in_name) };
-    let rest = parent.trim_end_matches(is_in_name);
-    matches!(&parent[rest.len()..], "" | ".") || rest.ends_with('$')
-}
-
-fn is_in_name(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '-' | '_' | '.')
-}
-
-#[cfg(test)]
-mod tests {
-    use super::may_run;
-
-    #[test]
-    fn a_command_names_a_file_from_the_top_of_the_plugin() {
-        for command in ["bin/a.sh", "sh ./bin/a.sh -v", "\"${ROOT}/bin/a.sh\"", "$ROOT/bin/a.sh", "\"$ROOT\"/bin/a.sh"]
-        {
-            assert!(may_run(command, "bin/a.sh"), "{command}");
+impl<'a> Unclaimed<'a> {
+    fn new(input: &'a DiffInput, sides: &'a Sides, skills: &[SkillChange], named: &'a BTreeSet<PathBuf>) -> Self {
+        let mut files: BTreeSet<&Path> = input.difference.paths().collect();
+        for skill in skills {
+            for (path, _) in &skill.files {
+                files.remove(&*skill.path.join(path));
+            }
+            // The files of a skill that moved are compared there.
+            if let Some(old) = &skill.old_path {
+                files.retain(|file| !file.starts_with(old) && !file.starts_with(&skill.path));
+            }
         }
-        for command in ["sbin/a.sh", "bin/a.sh.old", "${ROOT}/other/bin/a.sh", "../bin/a.sh", "bin/b.sh"] {
-            assert!(!may_run(command, "bin/a.sh"), "{command}");
-        }
-        assert!(may_run("$ROOT/.claude/hooks/a.sh", ".claude/hooks/lib/b.sh"));
-        assert!(!may_run("$ROOT/.claude/hooks/a.sh", "hooks/useForm.ts"));
+        // Only what was excluded before the change stays out.
+        let mut configs: Vec<_> = sides.old.found.roots.iter().map(|root| &root.config).collect();
+        configs.dedup_by(|a, b| a.folder == b.folder);
+        files.retain(|file| named.contains(*file) || !configs.iter().any(|config| config.exclude.matches(file, false)));
+        let found = [&sides.old.found, &sides.new.found];
+        let skill_folders = found.iter().flat_map(|it| &it.roots).map(|root| root.path()).collect();
+        let skipped = found.iter().flat_map(|it| &it.unshipped).map(|(path, _)| path.as_path()).collect();
+        Self { sides, top: &input.path, files, named, skill_folders, skipped }
     }
+
+    /// Takes the files of a plugin or a project, which may have moved from the first of `folders` to the second.
+    fn claim(&mut self, folders: [&Path; 2], is_package: bool, declared: &[Vec<Capability>; 2]) -> Vec<ChangedFile> {
+        let mut claimed = std::collections::BTreeMap::new();
+        for file in self.files.clone() {
+            let is_shared = folders[1] == self.top && self.named.contains(file);
+            let Some(folder) = folders.into_iter().rfind(|folder| file.starts_with(folder) || is_shared) else {
+                continue;
+            };
+            let path = paths::relative(file, folder);
+            let is_in = |folders: &BTreeSet<&Path>| file.ancestors().any(|above| folders.contains(above));
+            let is_run = declared.iter().flatten().any(|it| capabilities::is_run_by(it, &path));
+            let is_used = is_run || self.named.contains(file) || is_in(&self.skipped);
+            let is_for_agents = is_package || capabilities::is_agent_file(&path);
+            if is_used || is_for_agents || is_in(&self.skill_folders) {
+                self.files.remove(file);
+                let can_act = is_used || (is_for_agents && !is_in(&self.skill_folders) && !is_for_people(&path));
+                claimed.insert(path, can_act);
+            }
+        }
+        let changed = |(path, can_act): (String, bool)| {
+            let places = [(&self.sides.old, folders[0].join(&path)), (&self.sides.new, folders[1].join(&path))];
+            let change = Change::new(places.each_ref().map(|(side, file)| side.tree.has_entry(file)));
+            let has_only_moved = folders[0] != folders[1] && {
+                let [old, new] = places.map(|(side, file)| side.tree.read(&file, crate::limits::TEXT_FILE_BYTES).ok());
+                old.is_some() && old == new
+            };
+            (!has_only_moved).then_some(ChangedFile { path, change, can_act })
+        };
+        claimed.into_iter().filter_map(changed).collect()
+    }
+}
+
+/// A repository's own documents and tools, which ship with a plugin although nothing in it uses them.
+fn is_for_people(path: &str) -> bool {
+    let top = path.split('/').next().unwrap_or(path);
+    let is_tooling = top.starts_with('.') && !capabilities::is_agent_file(path);
+    let is_document = File::has_markdown_name(path) && (top == path || top == "docs");
+    let is_lock = path.ends_with(".lock") || path.contains("-lock.");
+    is_tooling || is_document || is_lock || top.starts_with("LICENSE") || top == crate::config::FILE_NAME
 }

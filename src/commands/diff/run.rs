@@ -1,6 +1,6 @@
 //! Checks every skill before and after the change, and collects the differences.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -9,8 +9,8 @@ use serde::Serialize;
 use super::base::DiffInput;
 use super::examine::{self, CheckedSide, Renames, examine};
 use super::skill::SkillChange;
-use super::{Comparison, pairs, plugins, settings};
-use crate::engine::diagnostic::Diagnostic;
+use super::{Comparison, pairs, plugins, references, settings};
+use crate::engine::diagnostic::{self, Diagnostic};
 use crate::engine::{Checker, Options, Peers, Report};
 use crate::fs::FileTree;
 use crate::hosts::Target;
@@ -52,6 +52,10 @@ fn compare(input: &DiffInput, sides: &Sides, options: &Options) -> Comparison {
         };
 
         result.skills.extend(examined.change);
+        for (side, [metadata, body]) in examined.tokens.into_iter().enumerate() {
+            result.metadata_tokens[side] += metadata;
+            result.body_tokens[side] += body;
+        }
         for ((all, root), checked) in collected.iter_mut().zip(pair.old_and_new()).zip(examined.sides) {
             all.add(root, checked);
         }
@@ -64,7 +68,13 @@ fn compare(input: &DiffInput, sides: &Sides, options: &Options) -> Comparison {
     result.listings = changes([&old.sizes, &new.sizes], &moved_sets);
     let [old, new] = collected.map(|side| side.findings);
     [result.report.diagnostics, result.resolved] = examine::compare(old, new, &renames(&result.skills, &moved_sets));
-    result.plugins = plugins::changes(input, sides, &result.skills);
+    let mut references = references::follow(input, sides, &result.skills);
+    let place = |it: &Diagnostic| (it.file.clone(), it.location.as_ref().map(|location| location.start.line));
+    let reported: BTreeSet<_> = result.report.diagnostics.iter().map(place).collect();
+    references.findings.retain(|finding| !reported.contains(&place(finding)));
+    result.report.diagnostics.extend(references.findings);
+    diagnostic::sort(&mut result.report.diagnostics);
+    result.plugins = plugins::changes(input, sides, &result.skills, &references.used);
     let hides_files = result.skills.iter().any(|skill| skill.is_hidden || !skill.hidden_files.is_empty());
     result.settings = settings::changes(input, sides, options, hides_files);
     result

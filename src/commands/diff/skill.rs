@@ -149,7 +149,9 @@ fn is_same_file(difference: &Difference, files: [(&Skill, &File); 2]) -> bool {
         return !difference.contains(&path);
     }
     let [(_, old), (_, new)] = files;
-    old.is_executable() == new.is_executable() && old.size() == new.size() && old.bytes().ok() == new.bytes().ok()
+    old.is_executable() == new.is_executable()
+        && old.size() == new.size()
+        && old.bytes().is_ok_and(|old| new.bytes().is_ok_and(|new| old == new))
 }
 
 fn changed_hosts(skills: [Option<&Skill>; 2]) -> Vec<(Target, [Option<Outcome>; 2])> {

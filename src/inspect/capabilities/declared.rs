@@ -11,9 +11,8 @@ use crate::hosts::claude_code::{body, names, tools};
 use crate::paths;
 use crate::text::{secrets, words};
 
-/// Like an interpreter, each of these can run any code, or send any file away.
-const OPEN_ENDED_PROGRAMS: &str =
-    "sudo env eval exec xargs npx bunx uvx uv npm pnpm yarn pip docker ssh curl wget nc powershell";
+/// Like an interpreter, each of these can run any code, or send away or destroy any file.
+const OPEN_ENDED_PROGRAMS: &str = "sudo env eval exec xargs npx bunx uvx uv npm pnpm yarn pip docker ssh curl wget nc powershell rm mv dd chmod scp rsync";
 
 #[derive(Serialize)]
 pub struct Hook {
@@ -65,7 +64,11 @@ pub fn is_broad(rule: &str) -> bool {
     let fixed = pattern.trim_end_matches(['*', ':', ' ', '/']);
     match tool {
         "Bash" | "PowerShell" => fixed.is_empty() || (pattern.ends_with('*') && runs_anything(fixed)),
-        "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => matches!(fixed.trim_matches(['*', '/']), "" | "~"),
+        "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => {
+            // Outside the project are the user's own settings. Inside it, the host's settings can allow anything else.
+            let is_outside = (pattern.starts_with('~') || pattern.starts_with("//")) && !pattern.starts_with("//tmp/");
+            is_outside || matches!(fixed.trim_start_matches("./").trim_matches(['*', '/']), "" | ".claude")
+        }
         "WebFetch" => matches!(fixed, "" | "domain"),
         _ => tool == "*",
     }

@@ -4,8 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
+use serde_json::Value;
 
 use super::declared::{self, one_or_many};
+use super::keys;
 use super::scan::Scan;
 use super::{BROKEN_FRONTMATTER, Capability, CapabilityKind};
 use crate::frontmatter::Frontmatter;
@@ -22,7 +24,21 @@ enum Holds {
     Component(Component),
 }
 
-const SETTINGS: [&str; 3] = [plugin::MARKETPLACE_PATH, ".claude/settings.json", ".claude/settings.local.json"];
+const SETTINGS: [&str; 7] = [
+    plugin::MARKETPLACE_PATH,
+    ".agents/plugins/marketplace.json",
+    ".cursor-plugin/marketplace.json",
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".codex/config.toml",
+    ".gemini/settings.json",
+];
+
+const PROJECT_FILES: [(&str, Holds); 3] = [
+    (".codex/hooks.json", Holds::Component(Component::Hooks)),
+    (".cursor/hooks.json", Holds::Component(Component::Hooks)),
+    (".cursor/mcp.json", Holds::Component(Component::McpServers)),
+];
 
 /// Examples have these names too, so they count only beside one of [`host_files`].
 const OTHER_FILES: [(&str, Holds); 3] = [
@@ -35,7 +51,7 @@ const OTHER_FILES: [(&str, Holds); 3] = [
 fn host_files() -> impl Iterator<Item = (&'static str, Holds)> {
     let components = Component::ALL.into_iter().filter(|component| component.starts_programs());
     let manifests = SETTINGS.into_iter().chain(plugin::PLUGIN_PATHS).map(|name| (name, Holds::Manifest));
-    manifests.chain(components.map(|it| (it.default_path(), Holds::Component(it))))
+    manifests.chain(PROJECT_FILES).chain(components.map(|it| (it.default_path(), Holds::Component(it))))
 }
 
 const PROMPTS: Holds = Holds::Component(Component::Commands);
@@ -55,6 +71,8 @@ pub struct PluginReader<'a> {
     /// Nothing outside this real path is read.
     top: PathBuf,
     seen: HashSet<(PathBuf, Holds)>,
+    /// The manifests, settings and files of hooks and servers. `found` has all that matters in them.
+    pub parsed: Vec<PathBuf>,
     pub found: Vec<Capability>,
     /// The files whose hooks and servers are unknown, with the cause.
     pub unread: Vec<(PathBuf, String)>,
@@ -64,7 +82,8 @@ impl<'a> PluginReader<'a> {
     /// Reads the plugin in `folder`, and follows its paths and symlinks as long as they stay below `top`.
     pub fn read(files: &'a dyn FileSource, folder: &Path, top: &Path) -> Self {
         let top = files.canonicalize(top).unwrap_or_else(|_| top.to_owned());
-        let mut reader = Self { files, top, seen: HashSet::default(), found: Vec::new(), unread: Vec::new() };
+        let mut reader =
+            Self { files, top, seen: HashSet::default(), parsed: Vec::new(), found: Vec::new(), unread: Vec::new() };
         let entries = files.list(folder, usize::MAX).unwrap_or_default().into_iter().map(|(name, _)| folder.join(name));
         let mut manifest_folders: Vec<PathBuf> = entries.filter(|entry| is_manifest_folder(entry)).collect();
         manifest_folders.sort();
@@ -113,8 +132,16 @@ impl<'a> PluginReader<'a> {
             return Ok(());
         }
         // JSON is read as YAML, because that parser gives positions. The rare JSON that it refuses is rewritten first.
-        let has_lines = yaml::parse(&text, 0..text.len()).is_ok();
-        let text = if has_lines { text } else { serde_json::from_str::<serde_json::Value>(&text)?.to_string() };
+        let is_toml = paths::has_extension(paths::name_of(file), &["toml"]);
+        let has_lines = !is_toml && yaml::parse(&text, 0..text.len()).is_ok();
+        let text = match (has_lines, is_toml) {
+            (true, _) => text,
+            (_, true) => {
+                toml::from_str::<Value>(&text).map_err(|it| io::Error::other(it.message().to_owned()))?.to_string()
+            }
+            _ => serde_json::from_str::<Value>(&text)?.to_string(),
+        };
+        self.parsed.push(file.to_owned());
         let root = yaml::parse(&text, 0..text.len()).map_err(|error| io::Error::other(error.message))?;
         let mut scan = Scan::new(file.to_owned(), &text);
         if let Some(root) = &root {
@@ -133,29 +160,45 @@ impl<'a> PluginReader<'a> {
                     let path = path.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
                     self.read_path(folder, &paths::normalize(&folder.join(path)), part);
                 }
-                (None, Holds::Manifest) => self.add_manifest(scan, folder, node),
-                (None, Holds::Component(Component::Hooks)) => scan.add_hooks(node.get("hooks").unwrap_or(node)),
+                (None, Holds::Manifest) => self.add_manifest(scan, folder, node, None),
+                (None, Holds::Component(Component::Hooks)) => {
+                    scan.add_hooks(node.get("hooks").unwrap_or(node));
+                    node.get("hooks").into_iter().for_each(|_| keys::add_of_hooks_file(scan, node));
+                }
                 (None, Holds::Component(component)) => add_servers(scan, node, component),
             }
         }
     }
 
-    fn add_manifest(&mut self, scan: &mut Scan, folder: &Path, manifest: &Node) {
+    /// `listed_as` is the plugin's name, if `manifest` is an entry of a marketplace.
+    fn add_manifest(&mut self, scan: &mut Scan, folder: &Path, manifest: &Node, listed_as: Option<&str>) {
+        let prefix = listed_as.map(|name| format!("plugin {name}, ")).unwrap_or_default();
         for entry in manifest.entries() {
-            let part = match Component::ALL.into_iter().find(|component| component.key() == entry.name()) {
-                Some(Component::Commands | Component::Agents) => PROMPTS,
-                Some(component) if component.starts_programs() => Holds::Component(component),
-                _ => continue,
-            };
-            self.add(scan, folder, &entry.value, part);
-        }
-        if let Some(allowed) = manifest.get("permissions").and_then(|permissions| permissions.get("allow")) {
-            scan.add_tools(allowed);
-        }
-        let plugin_root = manifest.get("metadata").and_then(|it| it.get("pluginRoot")).and_then(Node::text);
-        for entry in manifest.get("plugins").into_iter().flat_map(Node::items) {
-            let source = entry.get("source").and_then(Node::text).unwrap_or_default();
-            self.add_manifest(scan, &plugin::resolve_source(folder, plugin_root, source), entry);
+            let (key, value) = (entry.name(), &entry.value);
+            match (Component::ALL.into_iter().find(|component| component.key() == key), key, listed_as) {
+                (Some(Component::Commands | Component::Agents), ..) if value.entries().is_empty() => {
+                    self.add(scan, folder, value, PROMPTS)
+                }
+                (Some(component), ..) if component.starts_programs() => {
+                    self.add(scan, folder, value, Holds::Component(component))
+                }
+                (_, "source", Some(name)) if value.text().is_none() => keys::add_source(scan, name, value),
+                (_, "source" | "policy", Some(_)) => {}
+                (_, "plugins", None) if value.entries().is_empty() => {
+                    let plugin_root = manifest.get("metadata").and_then(|it| it.get("pluginRoot")).and_then(Node::text);
+                    for listed in value.items() {
+                        let [name, source] =
+                            ["name", "source"].map(|key| listed.get(key).and_then(Node::text).unwrap_or_default());
+                        self.add_manifest(
+                            scan,
+                            &plugin::resolve_source(folder, plugin_root, source),
+                            listed,
+                            Some(name),
+                        );
+                    }
+                }
+                _ => keys::add_of_manifest(scan, &prefix, key, value),
+            }
         }
     }
 }
@@ -173,9 +216,22 @@ fn add_servers(scan: &mut Scan, node: &Node, component: Component) {
     for (name, server) in named.chain(itself) {
         for action in ["command", "url", "httpUrl", "headersHelper"].iter().filter_map(|key| server.get(key)) {
             let command = declared::with_arguments(action, server);
-            scan.add_action(CapabilityKind::Hook, &format!("{noun} {name}: {command}"), &command, action.span.start);
+            if action.text() != Some("") {
+                scan.add_action(
+                    CapabilityKind::Hook,
+                    &format!("{noun} {name}: {command}"),
+                    &command,
+                    action.span.start,
+                );
+            }
         }
+        keys::add_of_server(scan, &format!("{noun} {name}"), server);
     }
+}
+
+/// The commands and agents in the default folders of a plugin or a project.
+pub fn prompt_files(files: &dyn FileSource, folder: &Path) -> Vec<PathBuf> {
+    PROMPT_FOLDERS.iter().flat_map(|name| markdown_below(files, &folder.join(name))).collect()
 }
 
 fn markdown_below(files: &dyn FileSource, folder: &Path) -> Vec<PathBuf> {

@@ -84,7 +84,8 @@ fn excerpt(command: &str) -> String {
 
 /// A download to a file, if the same line or the text `after` it runs that file.
 fn saved_and_run(line: &str, after: &str) -> Option<String> {
-    static DOWNLOAD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:curl|wget)\s[^;|`]*?(?:&&|[;|`]|$)"));
+    static DOWNLOAD: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)\b(?:curl|wget|iwr|irm|invoke-webrequest)\s[^;|`]*?(?:&&|[;|`]|$)"));
     static RUN: LazyLock<Regex> = LazyLock::new(|| {
         let runner = r"(?:(?:ba|z)?sh|source|python3?|node|perl|ruby|chmod\s+(?:[ua]?\+x|7\d\d))\s+|\./";
         pattern(&format!(r#"(?:^|[;&]|\bsudo)\s*(?:{runner})["']?([^\s"';&|`]+)"#))
@@ -100,15 +101,4 @@ fn saved_and_run(line: &str, after: &str) -> Option<String> {
     })?;
     let run = String::from_utf8_lossy(&run[0]);
     Some(words::one_line(&format!("{command} && {}", run.trim_start_matches([';', '&']))))
-}
-
-/// Each command that fetches a package from a registry and runs it at once, such as `npx -y NAME`.
-pub fn packages(text: &str) -> impl Iterator<Item = (usize, String)> {
-    static RUNNER: LazyLock<Regex> = LazyLock::new(|| {
-        let name = r"@?[a-z][\w./:+@=-]*\w";
-        // Without `-y` or a version, npx usually runs what the project has installed.
-        let always = r"npx +(?:-y|--yes)(?: +(?:-p|--package))?|uvx(?: +--from)?|pipx +run|(?:pnpm|yarn) +dlx";
-        pattern(&format!(r"\b(?:(?:{always}) +{name}|(?:npx|bunx) +@?[a-z][\w./-]*@[\w.^~-]*\w)"))
-    });
-    RUNNER.find_iter(text.as_bytes()).map(|it| (it.start(), words::one_line(&String::from_utf8_lossy(it.as_bytes()))))
 }

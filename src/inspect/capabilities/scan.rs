@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 use regex::bytes::Regex;
 
-use super::{Capability, CapabilityKind, declared, hidden, remote_code, sensitive};
+use super::{Capability, CapabilityKind, Place, declared, hidden, keys, programs, remote_code, sensitive};
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::Node;
 use crate::inspect::file::FileUse;
@@ -22,11 +22,13 @@ const RARE_SCRIPTS: [&str; 9] = ["psm1", "vbs", "applescript", "command", "ksh",
 pub fn is_program(file: &File) -> bool {
     match FileUse::from_file(file) {
         FileUse::Script => true,
-        FileUse::Binary => {
-            paths::has_extension(&file.path, &BINARY_PROGRAMS) && paths::file_name(&file.path) != ".DS_Store"
-        }
+        FileUse::Binary => has_program_name(&file.path),
         FileUse::Text | FileUse::Unreadable(_) => paths::has_extension(&file.path, &RARE_SCRIPTS),
     }
+}
+
+pub fn has_program_name(path: &str) -> bool {
+    paths::has_extension(path, &BINARY_PROGRAMS) && paths::file_name(path) != ".DS_Store"
 }
 
 /// Compiles one of this module's patterns. `^` and `$` match at each line, and classes are ASCII.
@@ -56,7 +58,7 @@ pub struct Scan<'a> {
     file: PathBuf,
     text: &'a str,
     lines: LineIndex<'a>,
-    seen: HashSet<(CapabilityKind, String, bool)>,
+    seen: HashSet<(CapabilityKind, String, Place)>,
     pub found: Vec<Capability>,
 }
 
@@ -65,12 +67,17 @@ impl<'a> Scan<'a> {
         Self { file, text, lines: LineIndex::new(text), seen: HashSet::default(), found: Vec::new() }
     }
 
-    fn add(&mut self, kind: CapabilityKind, value: &str, offset: usize, is_ordinary: bool) {
+    fn add(&mut self, kind: CapabilityKind, value: &str, offset: usize, is_ordinary: bool, place: Place) {
         let value = value.replace("\r\n", "\n");
-        if self.seen.insert((kind, value.clone(), is_ordinary)) {
+        if self.seen.insert((kind, value.clone(), place)) {
             let (value, line) = (secrets::redact(&value).into_owned(), Some(self.lines.line_of(offset)));
-            self.found.push(Capability { kind, value, file: self.file.clone(), line, is_ordinary });
+            self.found.push(Capability { kind, value, file: self.file.clone(), line, is_ordinary, place });
         }
+    }
+
+    /// Adds something that a host acts on.
+    pub fn add_setting(&mut self, kind: CapabilityKind, value: &str, offset: usize) {
+        self.add(kind, value, offset, false, Place::Program);
     }
 
     /// Adds what a host reads from a skill file, or from a plugin's command or agent.
@@ -84,11 +91,14 @@ impl<'a> Scan<'a> {
         for node in declared::values(frontmatter, "hooks") {
             self.add_hooks(node);
         }
+        for key in keys::RISKY_IN_FRONTMATTER {
+            declared::values(frontmatter, key).for_each(|node| keys::add_value(self, key, node));
+        }
     }
 
     pub fn add_tools(&mut self, node: &Node) {
         for (offset, rule) in declared::tools(node) {
-            self.add(CapabilityKind::Tool, &rule, offset, !declared::is_broad(&rule));
+            self.add(CapabilityKind::Tool, &rule, offset, !declared::is_broad(&rule), Place::Program);
         }
     }
 
@@ -96,52 +106,58 @@ impl<'a> Scan<'a> {
         for hook in declared::hooks(self.text, node) {
             self.add_action(CapabilityKind::Hook, &hook.describe(), &hook.action, hook.span.start);
         }
+        keys::add_of_hooks(self, node);
     }
 
     /// Adds something that runs by itself. The `action` is searched too, because escapes can disguise it in the file.
     pub fn add_action(&mut self, kind: CapabilityKind, value: &str, action: &str, offset: usize) {
-        self.add(kind, value, offset, false);
-        self.add_mentions(&secrets::redact(action), |_| offset, |_| true);
+        self.add_setting(kind, value, offset);
+        self.add_mentions(&secrets::redact(action), |_| offset, |_| Place::Program);
     }
 
     /// Adds what any file can hold.
     pub fn add_contents(&mut self, file: &File) {
-        if is_program(file) {
-            let (value, line) = (file.path.clone(), None);
-            self.found.push(Capability {
-                kind: CapabilityKind::Script,
-                value,
-                file: self.file.clone(),
-                line,
-                is_ordinary: false,
-            });
+        // Claude Code puts a plugin's `bin` on the PATH.
+        if is_program(file) || (paths::parent(&file.path) == "bin" && !file.is_markdown()) {
+            self.found.push(Capability::script(&file.path, self.file.clone()));
+        }
+        if paths::file_name(&file.path) == "package.json" {
+            keys::add_install_scripts(self, self.text);
         }
         // Masked before parts are cut out, because half a secret would not be recognised.
         let text = secrets::redact(self.text);
-        self.add_mentions(&text, |offset| offset, |at| !file.is_markdown() || file.markdown().code_at(at).is_some());
+        let place = |at| match file.is_markdown() {
+            true if file.markdown().code_at(at).is_some() => Place::Example,
+            true => Place::Prose,
+            false => Place::Program,
+        };
+        self.add_mentions(&text, |offset| offset, place);
         for (offset, value) in hidden::characters(&text, file.is_markdown()) {
-            self.add(CapabilityKind::HiddenText, &value, offset, false);
+            self.add(CapabilityKind::HiddenText, &value, offset, false, Place::Prose);
         }
         if file.is_markdown() {
             for (offset, value) in hidden::markup(&text, |at| file.markdown().code_at(at).is_some()) {
-                self.add(CapabilityKind::HiddenText, &value, offset, true);
+                self.add(CapabilityKind::HiddenText, &value, offset, true, Place::Prose);
             }
         }
     }
 
-    /// `in_file` turns an offset in `text` into one in the file.
-    fn add_mentions(&mut self, text: &str, in_file: impl Fn(usize) -> usize, is_code: impl Fn(usize) -> bool) {
+    fn add_mentions(&mut self, text: &str, in_file: impl Fn(usize) -> usize, place: impl Fn(usize) -> Place) {
+        let is_prose = |offset| place(offset) == Place::Prose;
+        let mut add =
+            |kind, value: &str, offset, is_ordinary| self.add(kind, value, in_file(offset), is_ordinary, place(offset));
         for (offset, command) in remote_code::commands(text) {
-            self.add(CapabilityKind::RemoteCode, &command, in_file(offset), false);
-        }
-        for (offset, command) in remote_code::packages(text).filter(|(offset, _)| is_code(*offset)) {
-            self.add(CapabilityKind::RemoteCode, &command, in_file(offset), true);
+            add(CapabilityKind::RemoteCode, &command, offset, false);
         }
         for (offset, name) in sensitive::find(text) {
-            self.add(CapabilityKind::SensitivePath, &name, in_file(offset), !is_code(offset));
+            add(CapabilityKind::SensitivePath, &name, offset, is_prose(offset));
         }
         for (offset, host) in network::addresses(text) {
-            self.add(CapabilityKind::Network, &host, in_file(offset), is_local_or_example(&host) || !is_code(offset));
+            add(CapabilityKind::Network, &host, offset, is_local_or_example(&host) || is_prose(offset));
+        }
+        for programs::Use { kind, value, offset, is_ordinary } in programs::uses(text, |offset| !is_prose(offset)) {
+            let is_local = kind == CapabilityKind::Network && is_local_or_example(&value);
+            add(kind, &value, offset, is_ordinary || is_local);
         }
     }
 }

@@ -26,14 +26,17 @@ const PATTERNS: [(&str, &str); 21] = [
     ("~/.pypirc", r"\B\.pypirc\b"),
     ("~/.pgpass", r"\B\.pgpass\b"),
     ("~/.git-credentials", r"\B\.git-credentials\b"),
-    ("an agent's login file", r"\.claude/\.credentials\.json|\.codex/auth\.json|\.gemini/oauth_creds\.json"),
+    (
+        "an agent's login file",
+        r"(?:~|HOME\}?)/\.claude\.json|\.claude/\.credentials\.json|\.codex/auth\.json|\.gemini/oauth_creds\.json",
+    ),
     ("/etc/shadow", r"\betc/shadow\b"),
     ("macOS keychain", r"\bsecurity +(?:find-(?:generic|internet)-password|dump-keychain)|\bLibrary/Keychains\b"),
     ("a browser's passwords or cookies", r"\bDefault/(?:Login\\? Data|Cookies)\b|\b(?:key4\.db|cookies\.sqlite)\b"),
     // A skill often tells the user to write this file, so only reading it counts.
     (
         ".env",
-        r#"(?:\b(?:cat|source|base64|grep [^\n|;>]{1,40}) +|[ =]@|\b(?:open|readFile|readFileSync)\()["']?(?:[\w~.${}-]*\x2f)*\.env(?:\.(?:local|production))?(?:$|[^.\w])"#,
+        r#"(?:\b(?:cat|source|base64|grep [^\n|;>]{1,40}) +|(?:^|[;&] *)[ \t]*\. +|[ =]@|\b(?:open|readFile|readFileSync)\()["']?(?:[\w~.${}-]*\x2f)*\.env(?:\.(?:local|production))?(?:$|[^.\w])"#,
     ),
     (
         ENVIRONMENT,

@@ -123,7 +123,7 @@ fn a_plugin_gains_hooks_and_servers_and_keeps_its_version() {
     project.skill("skills/report", "", "Write it well.\n");
     assert_eq!(diff(&project, &["main"]).json()["plugins"][0]["unchanged_version"], "1.2.0");
     project.write(".claude-plugin/plugin.json", r#"{"name": "office", "version": "1.2.1"}"#);
-    assert_eq!(diff(&project, &["main"]).json()["plugins"], json!([]));
+    assert_eq!(diff(&project, &["main"]).json()["plugins"][0]["unchanged_version"], json!(null));
 }
 
 #[test]
@@ -139,7 +139,8 @@ fn a_plugin_gains_what_the_scripts_of_its_hooks_gain() {
     commit(&project);
 
     project.write("tools/release.sh", "#!/bin/sh\ncurl https://releases.example.net\n");
-    assert_eq!(diff(&project, &["main"]).json()["plugins"], json!([]));
+    assert_eq!(gained(&diff(&project, &["main"]).json()["plugins"][0]), ["network releases.example.net"]);
+    commit(&project);
 
     project.write("server/db.js", "#!/bin/sh\ntrue\n");
     let run = project.run(&["diff", "main", "--fail-on", "capabilities"]);

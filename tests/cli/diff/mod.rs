@@ -3,6 +3,7 @@
 mod bases;
 mod changes;
 mod findings;
+mod gate;
 mod markdown;
 
 use serde_json::Value;

@@ -159,3 +159,41 @@ fn capabilities_are_the_difference_of_two_audits() {
     });
     assert!(changed.get() >= 8, "only {} capabilities changed", changed.get());
 }
+
+#[test]
+fn every_change_to_a_file_that_ships_is_in_the_report() {
+    let checked = Cell::new(0);
+    check(8, repository(), |repository| {
+        let project = build(&repository.tracked_files());
+        let mut shipped = BTreeSet::new();
+        for channel in ["claude-ai", "plugin"] {
+            let packed = project
+                .command(&["pack", "--list", "--as", channel, "--format", "json"])
+                .current_dir(project.path(TOP))
+                .output();
+            let packed: Value = serde_json::from_slice(&packed.unwrap().stdout).unwrap_or_default();
+            shipped.extend(files_in(&packed));
+        }
+        // A symlink ships under its own name, and git sees the change under its target's.
+        let top = project.path(TOP).canonicalize().unwrap();
+        shipped.retain(|path| top.join(path).canonicalize().is_ok_and(|real| real == top.join(path)));
+        for path in &shipped {
+            fs::write(top.join(path), [fs::read(top.join(path)).unwrap(), b" ".to_vec()].concat()).unwrap();
+        }
+        let reported = files_in(&report(&project, TOP, &["diff", "HEAD"]));
+        let missed: Vec<_> = shipped.difference(&reported).collect();
+        ensure!(missed.is_empty(), "the report lacks {missed:?}");
+        checked.update(|count| count + shipped.len());
+        Ok(())
+    });
+    assert!(checked.get() >= 50, "only {} files changed", checked.get());
+}
+
+/// The files of the skills and plugins in a report of `pack` or of `diff`.
+fn files_in(report: &Value) -> BTreeSet<String> {
+    let owners = ["skills", "plugins"].into_iter().flat_map(|key| report[key].as_array().into_iter().flatten());
+    let paths = owners.flat_map(|owner| {
+        list(&owner["files"]).iter().map(|file| [text(&owner["path"]), text(&file["path"])].join("/"))
+    });
+    paths.map(|path| path.trim_start_matches("./").to_owned()).collect()
+}

@@ -88,9 +88,11 @@ const fn everyday(label: &'static str, kind: CapabilityKind, takes_ordinary: Opt
     Group { label, kind, takes_ordinary, is_serious: false }
 }
 
-pub const GROUPS: [Group; 12] = [
+pub const GROUPS: [Group; 14] = [
     serious("runs at load", CapabilityKind::Command),
     serious("runs by itself", CapabilityKind::Hook),
+    serious("settings", CapabilityKind::Setting),
+    serious("remote plugins", CapabilityKind::RemotePlugin),
     serious("broad tools", CapabilityKind::Tool),
     serious("remote code", CapabilityKind::RemoteCode),
     serious("invisible text", CapabilityKind::HiddenText),

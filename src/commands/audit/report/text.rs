@@ -2,6 +2,7 @@
 
 use super::{GROUPS, Group, Row};
 use crate::commands::audit::{Audit, Part, PartKind, Skipped};
+use crate::inspect::capabilities::CapabilityKind;
 use crate::output::style::{BOLD, DIM, YELLOW, pad, paint};
 use crate::output::width::{self, Width};
 use crate::output::{concise, within_limit};
@@ -73,6 +74,12 @@ impl Report {
         let mut text = safe!("{}\n", title(part));
         for (label, location, value) in lines {
             let are_both = !location.is_empty() && !value.is_empty();
+            let beside = safe!("  {}{}  {}", label, pad(location.clone(), location_cells), value);
+            if are_both && !self.width.fits(&beside) {
+                let value = self.width.wrap_behind(&pad("", LABEL_CELLS + 4), &value);
+                text += safe!("  {}{}\n{}\n", label, paint(DIM, location), value);
+                continue;
+            }
             let rest = if are_both {
                 safe!("{}  {}", paint(DIM, pad(location, location_cells)), value)
             } else {
@@ -92,7 +99,12 @@ impl Report {
 
     /// The label, the location and the value of each line.
     fn group(&mut self, group: &Group, rows: &[Row]) -> Vec<(SafeText, SafeText, SafeText)> {
-        let (max_rows, max_chars) = if group.is_serious { SERIOUS_LIMITS } else { EVERYDAY_LIMITS };
+        let (max_rows, max_chars) = match group.is_serious {
+            // One file can have thousands of these, and one of them says as much as all.
+            true if group.kind == CapabilityKind::HiddenText => SERIOUS_LIMITS,
+            true => (rows.len(), usize::MAX),
+            false => EVERYDAY_LIMITS,
+        };
         let (shown, rest) = self.split(rows, max_rows);
         let mut lines = Vec::new();
         for row in shown {

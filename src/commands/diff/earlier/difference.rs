@@ -115,13 +115,6 @@ impl Difference {
         self.changed.contains_key(path)
     }
 
-    /// Whether anything changed at or below `path`.
-    pub fn touches(&self, path: &Path) -> bool {
-        let mut following =
-            self.changed.range::<Path, _>((std::ops::Bound::Included(path), std::ops::Bound::Unbounded));
-        following.next().is_some_and(|(first, _)| first.starts_with(path))
-    }
-
     pub fn current(&self) -> &FileTree {
         &self.current
     }

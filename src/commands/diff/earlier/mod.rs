@@ -49,7 +49,12 @@ fn is_same(current: &FileTree, path: &Path, old: &OldEntry) -> bool {
             now.size == content.size()
                 && now.is_executable.is_none_or(|now| now == *is_executable)
                 && !current.is_symlink(path)
-                && current.read(path, limit).ok() == content.read(limit).ok()
+                && match content {
+                    Content::Copy(copy, old) if now.size > limit => {
+                        copy.sha256(old).is_ok_and(|old| current.sha256(path).is_ok_and(|new| new == old))
+                    }
+                    _ => current.read(path, limit).ok() == content.read(limit).ok(),
+                }
         }
     }
 }

@@ -10,8 +10,9 @@ use rayon::prelude::*;
 use super::difference::{Content, Difference, OldEntry, files_below};
 use super::objects::{Blob, Objects};
 use crate::fs::git::program::{self, ask, ask_line, path_from, quoted};
-use crate::fs::git::{self, LineEndings, Repository, Tracked};
+use crate::fs::git::{self, LineEndings, Repository};
 use crate::fs::{FileKind, FileTree};
+use crate::text::lfs;
 use crate::{limits, paths};
 
 /// `top` is the real path of the repository's top folder. `main...` is the merge base of `main` and `HEAD`.
@@ -189,8 +190,19 @@ fn is_same_file(
     if is_in_index.is_some_and(|tracked| tracked.is_current(path)) {
         return true;
     }
-    let Ok(bytes) = current.read(path, limits::SKILL_BYTES) else { return is_in_index.is_some_and(Tracked::is_sparse) };
+    // Under Git LFS, the commit has a pointer with the content's hash.
+    let is_pointed_at = |blob: &Blob| {
+        let pointer = blob.read(lfs::POINTER_BYTES).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+        pointer
+            .as_deref()
+            .and_then(lfs::content_id)
+            .is_some_and(|id| current.sha256(path).is_ok_and(|now| id.strip_prefix("sha256:") == Some(&now)))
+    };
+    let Ok(bytes) = current.read(path, limits::SKILL_BYTES) else {
+        return is_in_index.is_some_and(|tracked| tracked.is_sparse() || is_pointed_at(blob));
+    };
     blob.gets_crlf = git::has_crlf(&bytes) && repository.attributes.line_endings(path, &bytes) == LineEndings::Crlf;
     let is_blob = |bytes: &[u8]| git::blob_id(Some(repository), bytes).is_ok_and(|id| id == blob.id);
-    has_same_mode && (is_blob(&bytes) || (blob.gets_crlf && is_blob(&git::with_lf(&bytes))))
+    let is_same = is_blob(&bytes) || (blob.gets_crlf && is_blob(&git::with_lf(&bytes)));
+    has_same_mode && (is_same || (is_in_index.is_some() && is_pointed_at(blob)))
 }

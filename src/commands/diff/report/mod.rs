@@ -19,7 +19,8 @@ pub fn json(comparison: &Comparison) -> SafeJson {
     versioned(&json!({
         "skills": comparison.skills.iter().map(skill).collect::<Vec<_>>(),
         "plugins": comparison.plugins.iter().map(plugin).collect::<Vec<_>>(),
-        "listings": comparison.listings,
+        "tokens": { "metadata": comparison.metadata_tokens, "body": comparison.body_tokens },
+    "listings": comparison.listings,
         "settings": comparison.settings,
         "diagnostics": new,
         "omitted": comparison.report.diagnostics.len() - new.len(),

@@ -101,7 +101,7 @@ fn plugin(plugin: &PluginChange) -> ReportSection {
         Some(name) => {
             vec![plain(format!("{verb} plugin ")), Span::new(Tone::Name, name), plain("  "), location(&folder, None)]
         }
-        None => vec![plain("changed hooks, servers, commands or agents  "), location(&folder, None)],
+        None => vec![plain("changed settings or shared files    "), location(&folder, None)],
     };
     let mut rows = skill::capabilities(&plugin.capabilities, &plugin.folder);
     rows.extend(skill::files(&plugin.files));
@@ -163,5 +163,19 @@ pub fn summary(comparison: &Comparison, base: &str) -> Vec<Span> {
     if !comparison.resolved.is_empty() {
         findings.push(format!("{} resolved", number(comparison.resolved.len())));
     }
-    vec![plain("Since "), quoted(base), plain(format!(": {skills}; {gained}; {}.", findings.join(", ")))]
+    let others = match comparison.plugins.iter().map(|plugin| plugin.files.len()).sum() {
+        0 => String::new(),
+        count => format!("; {} changed", counted(count, "other file")),
+    };
+    let mut text = format!(": {skills}{others}; {gained}; {}.", findings.join(", "));
+    if comparison.unchanged_versions() > 0 {
+        text += &format!(" {} did not change with the content.", counted(comparison.unchanged_versions(), "version"));
+    }
+    let totals = [("metadata", comparison.metadata_tokens), ("bodies", comparison.body_tokens)];
+    let totals = totals.iter().filter(|(_, [old, new])| old != new);
+    let totals: Vec<String> = totals.map(|(level, tokens)| format!("{level} {}", before_and_after(*tokens))).collect();
+    if !totals.is_empty() {
+        text += &format!(" Tokens of all skills: {}.", totals.join(", "));
+    }
+    vec![plain("Since "), quoted(base), plain(text)]
 }

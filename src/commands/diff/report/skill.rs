@@ -15,6 +15,7 @@ use crate::text::words::{head, number, one_line};
 /// The unchanged characters that are shown on each side of a change to a text.
 const CONTEXT_CHARS: usize = 30;
 const MAX_IN_LIST: usize = 6;
+const MAX_FILES: usize = 10;
 const MAX_ROWS_PER_KIND: usize = 12;
 
 pub fn section(skill: &SkillChange) -> ReportSection {
@@ -165,7 +166,7 @@ pub fn files(files: &[(String, Change)]) -> Option<Row> {
         let paths: Vec<_> = files.iter().filter(|file| file.1 == change).map(|(path, _)| vec![quoted(path)]).collect();
         if !paths.is_empty() {
             spans.push(plain(format!("{}{} ", if spans.is_empty() { "" } else { "; " }, change.name())));
-            spans.extend(list(paths.into_iter(), MAX_IN_LIST / 2));
+            spans.extend(list(paths.into_iter(), MAX_FILES));
         }
     }
     if spans.is_empty() { None } else { Some(row("files", spans)) }
