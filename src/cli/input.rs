@@ -19,7 +19,7 @@ use crate::tokens::Tokenizer;
 
 #[derive(Clone, clap::Args)]
 pub struct Input {
-    /// Repositories, skill folders, files inside skills, or .zip and .skill archives [default: .]
+    /// Repositories, skill folders, files inside skills, .zip and .skill archives, or names of skills [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Do not check the skills and files that match this pattern, written as in .gitignore; can be repeated
@@ -77,7 +77,8 @@ impl Input {
 
     /// Also tells the user which paths were skipped.
     pub fn find_with(&self, checker: &mut Checker) -> Result<Found> {
-        let mut found = checker.discover(&self.paths())?;
+        let named: Vec<PathBuf> = self.paths().into_iter().flat_map(|path| paths_for(checker, path)).collect();
+        let mut found = checker.discover(&named)?;
         self.remove_excluded(&mut found)?;
         let mut skipped: BTreeMap<SkipReason, Vec<String>> = BTreeMap::new();
         for (path, reason) in &found.skipped {
@@ -100,6 +101,18 @@ impl Input {
         }
         Ok(())
     }
+}
+
+/// A word that is no path may be the name of skills below the working directory.
+fn paths_for(checker: &mut Checker, typed: PathBuf) -> Vec<PathBuf> {
+    let is_word = typed.components().count() == 1 && typed.extension().is_none();
+    if !is_word || checker.tree().has_entry(&paths::absolute(&typed)) {
+        return vec![typed];
+    }
+    let roots = checker.discover_existing(&[".".into()]).map(|found| found.roots).unwrap_or_default();
+    let has_it = |root: &&Root| root.path().ends_with(&typed) || checker.load(root).name() == typed.as_os_str();
+    let paths: Vec<PathBuf> = roots.iter().filter(has_it).map(|root| root.path().to_owned()).collect();
+    if paths.is_empty() { vec![typed] } else { paths }
 }
 
 // A doc comment here would replace the commands' first line of help.

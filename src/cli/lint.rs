@@ -53,7 +53,7 @@ pub struct Args {
     adapt: bool,
     #[command(flatten)]
     token_args: TokenArgs,
-    /// Run only these rules
+    /// Run only these rules; a group of `explain`, such as `safety`, or `all` works too
     #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
     select: Vec<String>,
     /// Run these rules too
@@ -69,7 +69,7 @@ pub struct Args {
     #[arg(long, help_heading = "Fixes")]
     unsafe_fixes: bool,
     /// Show the fixes as a diff and write nothing; exit 1 if there are any
-    #[arg(long, help_heading = "Fixes")]
+    #[arg(long, visible_alias = "dry-run", help_heading = "Fixes")]
     diff: bool,
     /// Report only the findings that are not in this file [default: `baseline` in skillcheck.toml]
     #[arg(long, value_name = "FILE", help_heading = "Baseline")]

@@ -58,6 +58,7 @@ pub fn run(args: &Args) -> Result<Status> {
     write::create_new(&tests, starter_tests(name).as_bytes())
         .with_context(|| format!("cannot create {}", paths::display(&tests)))?;
     print::styled(&safe!("Created {}.\n", paths::display(&file)))?;
+    print::note(&safe!("Replace the instructions in it; `lint` reports them until then."));
     print::note(&safe!("Put real requests in {}, and test them with `skillcheck triggers`.", paths::display(&tests)));
     if description.is_empty() {
         print::note(&safe!(
@@ -108,7 +109,7 @@ fn create(folder: &Path, text: &str) -> Result<()> {
 }
 
 fn check_for_every_target(file: PathBuf) -> Result<Status> {
-    let flags = Flags { targets: Some(Targets::ALL), ..Flags::default() };
+    let flags = Flags { targets: Some(Targets::ALL), ignore: vec!["empty-body".to_owned()], ..Flags::default() };
     let mut checker =
         Checker::new(FileTree::checkout(&[]), Options { lookup: Lookup::Isolated, flags, ..Options::default() })?;
     let found = checker.discover(&[file])?;

@@ -16,8 +16,11 @@ pub struct Args {
     /// Move the section with this heading, and no other; can be repeated
     #[arg(long, value_name = "HEADING", allow_hyphen_values = true)]
     section: Vec<String>,
+    /// Never move the section with this heading; can be repeated
+    #[arg(long, value_name = "HEADING", allow_hyphen_values = true)]
+    keep: Vec<String>,
     /// Print the changes as a diff, and write nothing; exits with 1 if there are any
-    #[arg(long)]
+    #[arg(long, visible_alias = "dry-run")]
     diff: bool,
     /// The hosts to check the result for, separated by commas, or `all` [default: as for `lint`]
     #[arg(long, value_name = "TARGET", value_delimiter = ',')]
@@ -41,16 +44,17 @@ Examples:
   skillcheck split skills/pdf --section 'Form fields' --section Examples";
 
 pub fn run(args: &Args) -> Result<Status> {
-    if args.input.named().is_empty() {
-        bail!("name the skill to split, or `.` for every skill below this folder");
-    }
     let flags = Flags { targets: config::parse_targets(&args.target)?, tokenizer: args.tokenizer, ..Flags::default() };
-    let (checker, found) = args.input.find(flags)?;
+    let (mut checker, found) = args.input.find(flags)?;
     if !args.section.is_empty() && found.roots.len() > 1 {
         bail!("`--section` is for one skill, but there are {}", found.roots.len());
     }
-    let (mut plans, mut failures) =
-        checker.map_skills(&found, |skill| split::plan(checker.tree(), &skill, &args.section));
+    let others = checker.others_in_projects(&found);
+    let all: Vec<_> = found.roots.iter().chain(&others).collect();
+    let linked_anchors = split::project::linked_anchors(&checker, &all);
+    let options = split::Options { sections: args.section.clone(), keep: args.keep.clone(), linked_anchors };
+    let (plans, mut failures) = checker.map_skills(&found, |skill| split::plan(checker.tree(), &skill, &options));
+    let mut plans = split::project::with_copies(&checker, plans, &all);
     if !args.diff {
         plans.retain(|plan| write(plan).map_err(|error| failures.push(format!("{error:#}"))).is_ok());
     }

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::options::{ConfigOptions, Include};
 use super::patterns::{Excludes, PatternIndex, Patterns};
-use super::settings::{Flags, Settings};
+use super::settings::{Flags, RuleNames, Settings};
 use crate::fs::FileSource;
 use crate::hosts::Targets;
 use crate::text::lines::Position;
@@ -27,6 +28,8 @@ pub struct Config {
     override_targets: Vec<Option<Targets>>,
     targets: Option<Targets>,
     flags: Flags,
+    rules: Arc<RuleNames>,
+
     /// For a path that no override matches.
     base_settings: Settings,
 }
@@ -40,7 +43,7 @@ pub struct SharedFiles {
 }
 
 impl Config {
-    pub(super) fn read(source: &dyn FileSource, path: &Path, flags: &Flags, rules: &[&str]) -> Result<Self> {
+    pub(super) fn read(source: &dyn FileSource, path: &Path, flags: &Flags, rules: &Arc<RuleNames>) -> Result<Self> {
         let shown = paths::display(path);
         let text =
             source.read_text(path, limits::PATTERN_FILE_BYTES).with_context(|| format!("cannot read {shown}"))?;
@@ -51,18 +54,18 @@ impl Config {
         Self::new(path.parent().unwrap_or(path), options, flags, rules).context(shown)
     }
 
-    pub(super) fn new(folder: &Path, options: ConfigOptions, flags: &Flags, rules: &[&str]) -> Result<Self> {
-        let top =
-            options.select.iter().chain(&options.extend_select).chain(&options.ignore).chain(options.severity.keys());
-        let overridden = options
-            .overrides
-            .iter()
-            .flat_map(|entry| entry.extend_select.iter().chain(&entry.ignore).chain(entry.severity.keys()));
-        let in_flags = flags.select.iter().chain(&flags.extend_select).chain(&flags.ignore);
-        for rule in top.chain(overridden).chain(in_flags) {
-            if !rules.contains(&rule.as_str()) {
-                bail!(unknown_rule(rule, rules));
-            }
+    pub(super) fn new(folder: &Path, options: ConfigOptions, flags: &Flags, rules: &Arc<RuleNames>) -> Result<Self> {
+        let overridden = options.overrides.iter().flat_map(|entry| [&entry.extend_select, &entry.ignore]);
+        let lists = [
+            &options.select, &options.extend_select, &options.ignore, &flags.select, &flags.extend_select,
+            &flags.ignore,
+        ];
+        let unknown = lists.into_iter().chain(overridden).flatten().find(|word| rules.meant_by(word).is_empty());
+        let graded: Vec<&String> =
+            options.overrides.iter().flat_map(|entry| entry.severity.keys()).chain(options.severity.keys()).collect();
+        if let Some(word) = unknown.or_else(|| graded.into_iter().find(|word| rules.meant_by(word) != [word.as_str()]))
+        {
+            bail!(unknown_rule(word, &rules.all()));
         }
         let override_paths = options.overrides.iter().map(|entry| Patterns::new(folder, &entry.paths));
         let override_targets = options.overrides.iter().map(|entry| parse_targets(&entry.targets));
@@ -80,6 +83,7 @@ impl Config {
             override_targets: override_targets.collect::<Result<_>>()?,
             targets: parse_targets(&options.targets)?,
             flags: flags.clone(),
+            rules: rules.clone(),
             base_settings: Settings::default(),
             options,
         };
@@ -100,15 +104,15 @@ impl Config {
         settings.tokenizer = options.tokenizer;
         settings.severity.clone_from(&options.severity);
         settings.limits.apply(options.limits);
-        settings.choose_rules(&options.select, &options.extend_select, &options.ignore);
+        settings.choose_rules(&self.rules, &options.select, &options.extend_select, &options.ignore);
         for &index in overrides {
             let entry = &options.overrides[index];
             settings.targets = self.override_targets[index].or(settings.targets);
             settings.severity.extend(entry.severity.clone());
             settings.limits.apply(entry.limits);
-            settings.choose_rules(&[], &entry.extend_select, &entry.ignore);
+            settings.choose_rules(&self.rules, &[], &entry.extend_select, &entry.ignore);
         }
-        settings.apply(&self.flags);
+        settings.apply(&self.rules, &self.flags);
         settings
     }
 

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::file::Config;
 use super::options::ConfigOptions;
-use super::settings::Flags;
+use super::settings::{Flags, RuleNames};
 use crate::fs::FileSource;
 use crate::paths;
 
@@ -28,7 +28,7 @@ pub enum Lookup {
 pub struct Configs {
     source: Arc<dyn FileSource>,
     flags: Flags,
-    rules: Vec<&'static str>,
+    rules: Arc<RuleNames>,
     /// Applies where no file is found, or everywhere if the lookup is not `Nearest`.
     fallback: Arc<Config>,
     searches: bool,
@@ -37,7 +37,8 @@ pub struct Configs {
 
 impl Configs {
     /// `rules` are the names that a config may use.
-    pub fn new(source: Arc<dyn FileSource>, lookup: &Lookup, flags: Flags, rules: Vec<&'static str>) -> Result<Self> {
+    pub fn new(source: Arc<dyn FileSource>, lookup: &Lookup, flags: Flags, rules: RuleNames) -> Result<Self> {
+        let rules = Arc::new(rules);
         // Always built, so that a mistake in the flags is not reported as one in a file.
         let mut fallback = Config::new(Path::new(""), ConfigOptions::default(), &flags, &rules)?;
         if let Lookup::File(path) = lookup {

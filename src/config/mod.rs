@@ -11,7 +11,7 @@ pub use file::{Config, SharedFiles, parse_targets, similar_rule, unknown_rule};
 pub use keys::{ConfigKey, keys};
 pub use lookup::{Configs, FILE_NAME, Lookup};
 pub use patterns::ExcludeFlag;
-pub use settings::{Flags, Settings};
+pub use settings::{Flags, RuleNames, Settings};
 
 pub fn json_schema() -> schemars::Schema {
     schemars::schema_for!(options::ConfigOptions)

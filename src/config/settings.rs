@@ -1,6 +1,6 @@
 //! The settings that apply to one path, with every default filled in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::options::LimitOptions;
 use super::patterns::ExcludeFlag;
@@ -29,6 +29,7 @@ pub struct Settings {
     pub severity: BTreeMap<String, Severity>,
     only_selected: bool,
     enabled: BTreeMap<String, bool>,
+    ignored_by_name: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,22 +62,53 @@ impl Settings {
 
     /// Whether the rule is turned off by its name, and not merely left out of a selection.
     pub fn ignores(&self, rule: &str) -> bool {
-        self.enabled.get(rule) == Some(&false)
+        self.enabled.get(rule) == Some(&false) && self.ignored_by_name.contains(rule)
     }
 
-    pub(super) fn choose_rules(&mut self, select: &[String], extend_select: &[String], ignore: &[String]) {
+    /// A rule's own name wins over its group, and a group over `all`.
+    pub(super) fn choose_rules(
+        &mut self,
+        rules: &RuleNames,
+        select: &[String],
+        extend_select: &[String],
+        ignore: &[String],
+    ) {
         if !select.is_empty() {
             self.only_selected = true;
             self.enabled.clear();
         }
-        self.enabled.extend(select.iter().chain(extend_select).map(|rule| (rule.clone(), true)));
-        self.enabled.extend(ignore.iter().map(|rule| (rule.clone(), false)));
+        let chosen = select.iter().chain(extend_select).map(|it| (it, true)).chain(ignore.iter().map(|it| (it, false)));
+        let mut chosen: Vec<_> = chosen.map(|(word, is_on)| (rules.meant_by(word), is_on)).collect();
+        chosen.sort_by_key(|(names, _)| std::cmp::Reverse(names.len()));
+        for (names, is_on) in chosen {
+            self.enabled.extend(names.into_iter().map(|name| (name.to_owned(), is_on)));
+        }
+        self.ignored_by_name.extend(ignore.iter().cloned());
     }
 
-    pub(super) fn apply(&mut self, flags: &Flags) {
+    pub(super) fn apply(&mut self, rules: &RuleNames, flags: &Flags) {
         self.targets = flags.targets.or(self.targets);
         self.tokenizer = flags.tokenizer.or(self.tokenizer);
         self.limits.context_window = flags.context_window.or(self.limits.context_window);
-        self.choose_rules(&flags.select, &flags.extend_select, &flags.ignore);
+        self.choose_rules(rules, &flags.select, &flags.extend_select, &flags.ignore);
+    }
+}
+
+/// The rules that a config may name, by group.
+#[derive(Clone, Debug)]
+pub struct RuleNames(pub Vec<(String, Vec<&'static str>)>);
+
+impl RuleNames {
+    pub(super) fn all(&self) -> Vec<&'static str> {
+        self.meant_by("all")
+    }
+
+    /// `word` is a rule, a group or `all`.
+    pub(super) fn meant_by(&self, word: &str) -> Vec<&'static str> {
+        let meant = self
+            .0
+            .iter()
+            .flat_map(|(group, rules)| rules.iter().filter(move |rule| ["all", group, rule].contains(&word)));
+        meant.copied().collect()
     }
 }

@@ -41,7 +41,7 @@ pub struct Checker {
 impl Checker {
     pub fn new(tree: FileTree, options: Options) -> Result<Self> {
         let baselines = Baselines::new(options.baseline, options.write_baseline, options.flags.targets);
-        let configs = Configs::new(tree.source(), &options.lookup, options.flags, rules::names())?;
+        let configs = Configs::new(tree.source(), &options.lookup, options.flags, rules::for_config())?;
         Ok(Self { tree, configs, baselines, failures: Vec::new(), adapted: Vec::new() })
     }
 

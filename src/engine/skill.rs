@@ -7,6 +7,7 @@ use super::fix_safety;
 use super::severity::{Policy, UserChoices};
 use super::suppress::Suppressions;
 use super::tally::Tally;
+use crate::hosts::Severity;
 use crate::hosts::{Stage, Target};
 use crate::limits;
 use crate::package::skill::Skill;
@@ -90,6 +91,7 @@ fn apply_policy(
     let config = &skill.root.config;
     // If an excluded skill is checked at all, the user named it. So none of its files counts as excluded.
     let was_named = config.exclude.matches(skill.root.configured_file(), false);
+    let is_installed_copy = std::cell::LazyCell::new(|| skill.is_installed_copy());
     let mut reported_by_file = FindingsByFile::new();
     for (path, findings) in by_file {
         let file = skill.configured_path(&path);
@@ -97,13 +99,19 @@ fn apply_policy(
         let is_excluded = !was_named && config.exclude.matches(&file, false);
         for (rule, finding) in findings {
             // Always called, because a comment also counts as used if only other targets would report the finding.
-            let is_suppressed = suppressions.hides(&skill.main().path, &path, rule, &finding);
+            let is_suppressed = !rule.is_house_rule && suppressions.hides(&skill.main().path, &path, rule, &finding);
             let choices = UserChoices { settings: &settings, is_excluded, is_suppressed };
             let without_comment = UserChoices { is_suppressed: false, ..choices };
             if is_suppressed && policy.apply(rule, finding.clone(), &without_comment).is_some() {
                 suppressions.hidden += 1;
             }
-            if let Some(reported) = policy.apply(rule, finding, &choices) {
+            if let Some(mut reported) = policy.apply(rule, finding, &choices) {
+                let is_users_choice = settings.severity.contains_key(rule.name) || rule.is_house_rule;
+                let may_be_lowered = reported.severity == Severity::Error && matches!(policy, Policy::Lint(_));
+                if may_be_lowered && !is_users_choice && rule.name != rules::EXPOSED_SECRET.name && *is_installed_copy {
+                    reported.severity = Severity::Warning;
+                    reported.finding.help = "the lock file says that this skill was installed from elsewhere; update it, or tell its author".to_owned();
+                }
                 reported_by_file.entry(path.clone()).or_default().push(reported);
             }
         }

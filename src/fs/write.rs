@@ -141,8 +141,11 @@ pub struct FileWrite<'a> {
 /// A process that is killed cannot undo, so put new files before the files that lose text to them.
 pub fn write_all(changes: &[FileWrite]) -> Result<()> {
     let new_folders: Vec<&Path> = changes.iter().filter_map(|it| it.path.parent()).filter(|it| !it.exists()).collect();
+    // A new file holds text from the last one, so it must be no more open, and belong to the same user.
+    let source = changes.last().filter(|last| last.old.is_some()).and_then(|last| fs::metadata(last.path).ok());
+    let source = source.as_ref();
     for (index, change) in changes.iter().enumerate() {
-        let Err(error) = change.make() else { continue };
+        let Err(error) = change.make(source) else { continue };
         let failure = format!("cannot write {}: {error}", paths::display(change.path));
         // Stop at the first that cannot be undone: it may need the new files before it.
         for done in changes[..index].iter().rev() {
@@ -158,12 +161,19 @@ pub fn write_all(changes: &[FileWrite]) -> Result<()> {
 }
 
 impl FileWrite<'_> {
-    fn make(&self) -> io::Result<()> {
+    fn make(&self, source: Option<&fs::Metadata>) -> io::Result<()> {
         match self.old {
             Some(old) => write::update(self.path, old, self.new),
             None => {
+                let new_folder = self.path.parent().filter(|folder| !folder.exists());
                 write::create_parent(self.path)?;
                 let mut file = fs::File::create_new(self.path)?;
+                if let Some(source) = source {
+                    // Only root may give files away, and only root needs to.
+                    let _ = copy_owner(source, &file);
+                    let _ = new_folder.map(|folder| File::open(folder).and_then(|it| copy_owner(source, &it)));
+                    file.set_permissions(source.permissions()).or_else(|error| self.undo().and(Err(error)))?;
+                }
                 file.write_all(self.new).and_then(|()| file.sync_data()).or_else(|error| self.undo().and(Err(error)))
             }
         }

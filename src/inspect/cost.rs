@@ -42,6 +42,8 @@ pub struct Cost {
     pub note: Option<&'static str>,
     #[serde(skip)]
     pub body_budget: usize,
+    #[serde(skip)]
+    pub plugin: Option<String>,
     /// `None` for a loose file, which no host finds.
     #[serde(skip)]
     pub set: Option<Set>,
@@ -109,6 +111,7 @@ impl Cost {
             inner_skill_files: skill.files.kept.len() - skill.own_files().count(),
             note: note(skill, &entry),
             body_budget: skill.root.settings().limits.body_tokens,
+            plugin: skill.root.location.plugin_name.as_deref().map(str::to_owned),
             set: (skill.root.kind != RootKind::LooseFile).then(|| skill.root.location.set.clone()),
             share: ListingShare::new(skill, Targets::ALL),
         };

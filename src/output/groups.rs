@@ -10,6 +10,7 @@ use super::style::{BOLD, YELLOW, paint};
 use super::width::{self, Width};
 use crate::engine::diagnostic::Diagnostic;
 use crate::hosts::Severity;
+use crate::rules;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{counted, number};
 
@@ -18,7 +19,7 @@ const MAX_LINES: usize = 95;
 const MAX_EXAMPLES: usize = 5;
 const MAX_MESSAGE_CELLS: usize = 140;
 
-/// The largest group comes first. The more groups there are, the fewer examples each has.
+/// The most harmful group comes first. The more groups there are, the fewer examples each has.
 pub fn render(warnings: &[Item], width: Width) -> SafeText {
     let mut by_rule: BTreeMap<&str, Vec<&Item>> = BTreeMap::new();
     for item in warnings {
@@ -26,7 +27,7 @@ pub fn render(warnings: &[Item], width: Width) -> SafeText {
         by_rule.entry(rule).or_default().push(item);
     }
     let mut groups: Vec<Vec<&Item>> = by_rule.into_values().collect();
-    groups.sort_by_key(|items| Reverse(items.len()));
+    groups.sort_by_key(|items| (rules::rank(items[0].main.rule.name), Reverse(items.len())));
     let with_examples = |examples| groups.iter().map(|items| group(items, examples, width)).collect::<SafeText>();
     let mut attempts = (2..=MAX_EXAMPLES).rev().map(with_examples);
     attempts.find(|text| text.as_str().lines().count() <= MAX_LINES).unwrap_or_else(|| with_examples(1))
@@ -40,7 +41,7 @@ fn group(items: &[&Item], examples: usize, width: Width) -> SafeText {
         let location = safe!("  {}{}:", item.main.path(), concise::position(item.main));
         text += width.append(location, " ", &SafeText::join(messages, "; "));
     }
-    text + width.wrap(&advice(items, shown)) + safe!("\n")
+    text + width.wrap(&(likely_cause(items) + advice(items, shown))) + safe!("\n")
 }
 
 fn heading(items: &[&Item], shown: usize) -> SafeText {
@@ -59,6 +60,20 @@ fn heading(items: &[&Item], shown: usize) -> SafeText {
         _ => safe!("; the first {}:", shown),
     };
     safe!("{}: {}{}\n", title, paint(BOLD, counts), examples)
+}
+
+fn likely_cause(items: &[&Item]) -> SafeText {
+    const MIN_LINKS: usize = 20;
+    let found =
+        items.iter().filter(|item| item.main.rule.name == rules::BROKEN_LINK.name && item.main.fix.is_some()).count();
+    if found < MIN_LINKS || found * 2 < items.len() {
+        return SafeText::default();
+    }
+    safe!(
+        "  {} {} of these files exist at another path, so a folder was probably moved\n",
+        paint(BOLD, "cause:"),
+        number(found)
+    )
 }
 
 /// A message starts with the cause. What each host does about it follows a semicolon.

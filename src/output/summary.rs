@@ -9,7 +9,7 @@ use super::width::Width;
 use crate::engine::{Report, StaleEntry};
 use crate::hosts::{Severity, Target, Targets};
 use crate::package::discover::Unshipped;
-use crate::rules::EXPOSED_SECRET;
+
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, counted, number};
 use crate::{limits, paths};
@@ -42,13 +42,10 @@ fn compose(report: &Report, omitted: Option<SafeText>) -> SafeText {
     lines.extend(strict(report));
     lines.extend(unshipped(&report.unshipped));
     lines.extend(omitted);
-    lines.extend(fixes(report, is_many));
-    if is_many {
-        lines.extend(first_step(report));
-        if baseline.is_none() {
-            lines.push(safe!("To accept these for now and fail only on new ones, run with `--write-baseline`."));
-        }
-    }
+    lines.extend(first_step(report).filter(|_| is_many));
+    let accept = (is_many && baseline.is_none()).then(|| safe!("To fail only on new findings, run `skillcheck init`."));
+    let advice = SafeText::join(fixes(report).into_iter().chain(accept), " ");
+    lines.extend(Some(advice).filter(|advice| !advice.is_empty()));
     lines.into_iter().map(|line| safe!("{}\n", line)).collect()
 }
 
@@ -56,6 +53,10 @@ fn compose(report: &Report, omitted: Option<SafeText>) -> SafeText {
 pub fn counts(report: &Report) -> SafeText {
     let skills = counted(report.skills.len(), "skill");
     let in_baseline = report.baseline.as_ref().map_or(0, |baseline| baseline.known);
+    if report.baseline.as_ref().is_some_and(|baseline| baseline.wrote_unnamed) && in_baseline > 0 {
+        let findings = counted(in_baseline, "finding");
+        return safe!("Checked {}: {}, which `lint` reports until it is told to use the baseline.", skills, findings);
+    }
     let new = if in_baseline > 0 { "new " } else { "" };
     let hidden = [(in_baseline, "in the baseline"), (report.suppressed, "suppressed by comments")];
     let hidden: Vec<String> =
@@ -109,11 +110,10 @@ fn omitted(report: &Report, min_severity: Severity) -> Option<SafeText> {
     Some(safe!("{} not shown: the limit is {} findings for each rule in each file.", number(omitted), limit))
 }
 
-fn fixes(report: &Report, is_many: bool) -> Option<SafeText> {
+fn fixes(report: &Report) -> Option<SafeText> {
     let all = || report.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
     let [safe_count, unsafe_count] = [true, false].map(|is_safe| all().filter(|fix| fix.is_safe == is_safe).count());
     Some(match (safe_count, unsafe_count) {
-        (0, 0) if is_many => safe!("`--fix` cannot fix any of these."),
         (0, 0) => return None,
         (_, 0) => safe!("`--fix` can fix {}.", counted(safe_count, "finding")),
         (0, _) => {
@@ -136,15 +136,10 @@ fn first_step(report: &Report) -> Option<SafeText> {
     let mut rules: Vec<(&str, usize)> =
         rows.iter().map(|row| (row.rule, if has_errors { row.errors } else { row.count })).collect();
     rules.retain(|(_, count)| *count > 0);
-    // A leaked secret comes first, because it is the most urgent.
-    rules.sort_by_key(|(rule, count)| (*rule != EXPOSED_SECRET.name, Reverse(*count)));
+    rules.sort_by_key(|(rule, count)| (crate::rules::rank(rule), Reverse(*count)));
     let (first, _) = rules.first()?;
     let named = words::list(rules.iter().take(3).map(|(rule, count)| format!("{rule} ({})", number(*count))));
-    let severity = if has_errors { "errors" } else { "warnings" };
-    Some(
-        safe!("Start with these {}: {}.\n", severity, named)
-            + safe!("`--select {}` shows one rule's findings, and `--statistics` counts them by rule.", first),
-    )
+    Some(safe!("Start with {}. `--select {}` shows one rule.", named, first))
 }
 
 fn stale(entries: &[StaleEntry]) -> Option<SafeText> {

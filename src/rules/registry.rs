@@ -2,6 +2,8 @@
 
 use super::rule::{Check, Rule, rule};
 use super::{body, claude_code, file, frontmatter, name_description, safety, sets, upload};
+use crate::config::RuleNames;
+use crate::hosts::names;
 
 pub const UNUSED_SUPPRESSION: Rule = rule!("unused-suppression", Check::Suppressions);
 
@@ -154,6 +156,28 @@ pub fn names() -> Vec<&'static str> {
 
 pub fn find(name: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.name == name)
+}
+
+/// These are about cost and tidiness. What any other rule reports makes something fail.
+const ADVICE: [&str; 12] = [
+    "missing-when-to-use", "similar-descriptions", "body-too-many-tokens", "body-too-long", "nested-reference",
+    "vague-name", "description-point-of-view", "name-folder-mismatch", "unused-document", "invalid-metadata",
+    "missing-contents", "unused-suppression",
+];
+
+/// Lower for a rule whose findings do more harm. Rules of one rank are told apart by their counts.
+pub fn rank(name: &str) -> usize {
+    match ADVICE.iter().position(|advice| *advice == name) {
+        Some(position) => position + 2,
+        None => usize::from(name != safety::secrets::EXPOSED_SECRET.name),
+    }
+}
+
+/// Each rule with its group, as `select` and `ignore` take them.
+pub fn for_config() -> RuleNames {
+    let groups =
+        GROUPS.iter().map(|(title, rules)| (names::kebab_case(title), rules.iter().map(|rule| rule.name).collect()));
+    RuleNames(groups.collect())
 }
 
 #[cfg(test)]

@@ -18,6 +18,8 @@ pub struct Rule {
     /// Whether its findings can explain why a loader fails. It then runs even if it is off, so that no other rule
     /// reports the failure.
     pub is_about_loading: bool,
+    /// Whether it enforces the config's `[policy]`. A skill's own comment cannot silence it.
+    pub is_house_rule: bool,
     pub check: Check,
     /// The same check, for the files in a plugin's archive that are outside its skills.
     pub check_plugin: Option<fn(&PluginContext) -> Vec<Finding>>,
@@ -47,6 +49,7 @@ macro_rules! rule {
             is_default: true,
             is_upload_limit: false,
             is_about_loading: false,
+            is_house_rule: false,
             check: $check,
             check_plugin: None,
             check_prompt: None,
@@ -58,6 +61,10 @@ pub(super) use rule;
 impl Rule {
     pub const fn opt_in(self) -> Self {
         Self { is_default: false, ..self }
+    }
+
+    pub const fn house_rule(self) -> Self {
+        Self { is_house_rule: true, ..self }
     }
 
     pub const fn upload_limit(self) -> Self {

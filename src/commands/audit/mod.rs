@@ -109,7 +109,7 @@ impl Audit {
         self.not_examined.extend(around.map(|folder| Skipped::new(folder, "the plugin around it")));
 
         let config =
-            Configs::new(files.clone(), &Lookup::Isolated, Flags::default(), rules::names())?.for_folder(top)?;
+            Configs::new(files.clone(), &Lookup::Isolated, Flags::default(), rules::for_config())?.for_folder(top)?;
         let results = parallel::map(&listing.folders, |folder| examine::examine(files, top, folder, &config));
         for (folder, result) in listing.folders.iter().zip(results) {
             match result {

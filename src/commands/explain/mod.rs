@@ -67,12 +67,15 @@ impl Topics {
         }
     }
 
-    /// A page for each topic. A rule's page is Markdown, and is printed as it is.
+    /// A page for each topic. A rule's page is Markdown, and a pipe gets it as it is.
     pub fn pages(&self, width: Width) -> SafeText {
         let others = (self.frontmatter_keys.iter().map(FrontmatterKey::page))
             .chain(self.hosts.iter().map(HostFacts::page))
             .chain(self.config_keys.iter().map(config_page));
-        let rules = self.rules.iter().map(|rule| SafeText::literal(rule.page));
+        let rules = self.rules.iter().map(|rule| match width {
+            Width::UNLIMITED => SafeText::literal(rule.page),
+            _ => width.wrap(&SafeText::literal(rule.page).map(unwrapped)),
+        });
         SafeText::join(rules.chain(others.map(|page| width.wrap(&page))), "\n")
     }
 
@@ -106,6 +109,24 @@ impl Topics {
             "config_keys": self.config_keys,
         }))
     }
+}
+
+/// `page` with each paragraph on one line, so that it can be wrapped to the terminal.
+fn unwrapped(page: &str) -> String {
+    let (mut text, mut is_in_fence, mut may_continue) = (String::new(), false, false);
+    for line in page.lines() {
+        let is_fence = line.starts_with("```");
+        is_in_fence ^= is_fence;
+        let is_prose = !is_in_fence && !is_fence && !line.is_empty() && !line.starts_with(['#', '|']);
+        if is_prose && may_continue && !line.starts_with("- ") {
+            text.pop();
+            text.extend([" ", line.trim_start(), "\n"]);
+        } else {
+            text.extend([line, "\n"]);
+        }
+        may_continue = is_prose;
+    }
+    text
 }
 
 fn without_tables(key: &str) -> &str {

@@ -18,22 +18,23 @@ const SHORT_SHARE: f64 = 0.04;
 /// Sections of one rank move only if all those of the ranks before it are not enough.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
-    Long(SectionRole),
-    Short(SectionRole),
+    Long,
+    Short,
     Frame,
 }
 
-/// A small set of sections that together save `needed`, in the body's order. If there is none, all that can move.
+/// A small set of reference sections that together save `needed`, in the body's order. If there is none, all that can move.
 pub fn enough<'a>(body: &'a Body, needed: Size, limit: Size, kept: &[&Section]) -> Vec<&'a Section> {
     let rank = |section: &Section| match section.saving.share_of(limit) {
         _ if section.is_frame => Rank::Frame,
-        share if share < SHORT_SHARE => Rank::Short(section.role),
-        _ => Rank::Long(section.role),
+        share if share < SHORT_SHARE => Rank::Short,
+        _ => Rank::Long,
     };
     let worth = |section: &Section| section.saving.share_of(needed);
     let can_move = |it: &&Section| {
         let is_worth_a_file = it.saving.tokens > 0 || it.saving.lines > 2;
         it.pin.is_none()
+            && it.role == SectionRole::Reference
             && !it.is_opening
             && is_worth_a_file
             && worth(it) > 0.0
@@ -42,17 +43,11 @@ pub fn enough<'a>(body: &'a Body, needed: Size, limit: Size, kept: &[&Section]) 
     let mut candidates: Vec<&Section> = body.sections.iter().filter(can_move).collect();
     candidates.sort_by(|a, b| rank(a).cmp(&rank(b)).then(worth(b).total_cmp(&worth(a))));
     let mut chosen: Vec<&Section> = Vec::new();
-    for (index, candidate) in candidates.iter().enumerate() {
-        let Some(more) = with(&chosen, candidate) else { continue };
-        if !needed.fits(saving(&more)) {
-            chosen = more;
-            continue;
+    for candidate in candidates {
+        chosen = with(&chosen, candidate).unwrap_or(chosen);
+        if needed.fits(saving(&chosen)) {
+            break;
         }
-        // Of text that the model needs, as little as possible moves.
-        let peers =
-            candidates[index..].iter().filter(|it| it.role != SectionRole::Reference && rank(it) == rank(candidate));
-        chosen = peers.rev().filter_map(|peer| with(&chosen, peer)).find(|it| needed.fits(saving(it))).unwrap_or(more);
-        break;
     }
     // A large late choice can make earlier ones unnecessary.
     for index in (0..chosen.len()).rev() {

@@ -5,12 +5,13 @@ mod compose;
 mod names;
 mod phrases;
 mod pins;
+pub mod project;
 mod relink;
 pub mod report;
 mod sections;
 mod topics;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -27,7 +28,7 @@ use crate::text::source::Source;
 use crate::text::words::{self, number, quote};
 use compose::Draft;
 use phrases::Phrases;
-use sections::Section;
+use sections::{Section, SectionRole};
 
 pub use choose::{SIZE_RULES, Size};
 
@@ -36,6 +37,17 @@ const MAX_ATTEMPTS: usize = 24;
 /// The time to choose sections grows with the square of the number of headings.
 const MAX_HEADINGS: usize = 2_000;
 
+#[derive(Default)]
+pub struct Options {
+    /// The headings of the sections to move. With none, reference material is chosen.
+    pub sections: Vec<String>,
+    /// The headings of the sections that must stay.
+    pub keep: Vec<String>,
+    /// By SKILL.md: the anchors in it that other skills link to.
+    pub linked_anchors: BTreeMap<PathBuf, BTreeSet<String>>,
+}
+
+#[derive(Clone)]
 pub struct SplitPlan {
     /// The SKILL.md.
     pub file: PathBuf,
@@ -49,6 +61,7 @@ pub struct SplitPlan {
     pub refusal: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Moved {
     pub heading: String,
     /// Inside the skill.
@@ -56,6 +69,7 @@ pub struct Moved {
     pub size: Size,
 }
 
+#[derive(Clone)]
 pub struct SplitFile {
     pub path: PathBuf,
     /// `None` for a new file.
@@ -63,10 +77,11 @@ pub struct SplitFile {
     pub new: Vec<u8>,
 }
 
-/// Plans to move the sections with these `headings`, or else as few as bring the body within its limits.
+/// Plans to move the sections that the user named, or else as few as bring the body within its limits.
 ///
 /// Fails only if a heading does not name exactly one section.
-pub fn plan(tree: &FileTree, skill: &Skill, headings: &[String]) -> Result<SplitPlan> {
+pub fn plan(tree: &FileTree, skill: &Skill, options: &Options) -> Result<SplitPlan> {
+    let headings = &options.sections;
     let findings = engine::check_skill(skill);
     let before = Size::of_body(skill);
     let limit = Size::limit(skill, before, &findings);
@@ -79,7 +94,19 @@ pub fn plan(tree: &FileTree, skill: &Skill, headings: &[String]) -> Result<Split
     }
     plan.refusal = obstacle(tree, skill, &findings);
     if plan.refusal.is_none() {
-        let body = Body::new(tree, skill);
+        let body = Body::new(tree, skill, options);
+        // With several skills, a heading may be in only some of them. One that is nearly right is a typing mistake.
+        let titles = || body.sections.iter().map(|section| section.title.as_str());
+        for typed in options.keep.iter().filter(|typed| !titles().any(|title| pins::is_title(typed, title))) {
+            if let Some(near) = words::nearest(typed.trim_start_matches(['#', ' ']), titles()) {
+                anyhow::bail!(
+                    "{} has no heading {}; did you mean {}?",
+                    crate::paths::display(&plan.file),
+                    quote(typed),
+                    quote(near)
+                );
+            }
+        }
         let by_hand = if headings.is_empty() { None } else { Some(choose::by_heading(&body, headings)?) };
         plan.refusal = plan.search(&body, by_hand.as_deref(), &findings).err();
     }
@@ -153,7 +180,7 @@ fn obstacle(tree: &FileTree, skill: &Skill, findings: &[Diagnostic]) -> Option<S
     })
 }
 
-/// Says what stays. `smallest` is the size of the body with every movable section moved.
+/// Says what stays. `smallest` is the size of the body with all reference material moved.
 fn why_too_large(body: &Body, smallest: Size, limit: Size) -> String {
     let mut pinned: Vec<&Section> = body.sections.iter().filter(|it| it.pin.is_some() && !it.has_subsections).collect();
     pinned.sort_by_key(|section| std::cmp::Reverse(section.size.tokens));
@@ -163,12 +190,26 @@ fn why_too_large(body: &Body, smallest: Size, limit: Size) -> String {
     };
     let is_large = |section: &&&Section| section.size.share_of(limit) > 0.1;
     let reasons: Vec<String> = pinned.iter().filter(is_large).take(3).map(describe).collect();
-    let reason = if reasons.is_empty() {
-        "the rest is the opening and short sections; put long passages under headings of their own".to_owned()
-    } else {
-        reasons.join("; ")
+    let is_choice = |it: &&Section| {
+        it.pin.is_none() && it.role != SectionRole::Reference && !it.is_opening && !it.is_frame && !it.is_lead
     };
-    format!("moving every section that can move leaves {}; {reason}", smallest.describe_over(limit))
+    let mut others: Vec<&Section> = body.sections.iter().filter(is_choice).collect();
+    others.sort_by_key(|section| (section.role, std::cmp::Reverse(section.size.tokens)));
+    let others = others.iter().filter(|it| it.size.share_of(limit) > 0.04).take(3);
+    let others: Vec<String> =
+        others.map(|it| format!("{} ({})", quote(&it.title), words::counted(it.size.lines, "line"))).collect();
+    let advice = match (others.is_empty(), reasons.is_empty()) {
+        (false, _) => Some(format!(
+            "if the model does not always need them, name others with `--section`, such as {}",
+            words::list(others)
+        )),
+        (true, true) => {
+            Some("the rest is the opening and short sections; put long passages under headings of their own".to_owned())
+        }
+        (true, false) => None,
+    };
+    let reason = reasons.into_iter().chain(advice).collect::<Vec<_>>().join("; ");
+    format!("moving all reference material leaves {}; {reason}", smallest.describe_over(limit))
 }
 
 /// All that is known about a body before sections are chosen.
@@ -185,10 +226,10 @@ struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    fn new(tree: &'a FileTree, skill: &'a Skill) -> Self {
+    fn new(tree: &'a FileTree, skill: &'a Skill, options: &Options) -> Self {
         let details = Details::parse(skill.text());
         let phrases = Phrases::for_prose(&details.prose);
-        let sections = sections::find(skill, &details, phrases);
+        let sections = sections::find(skill, &details, phrases, options);
         Self { tree, skill, text: skill.text(), details, graph: skill.full_graph(), phrases, sections }
     }
 }
@@ -205,7 +246,9 @@ pub fn problem(draft: &Draft, before: &[Diagnostic]) -> Option<DraftProblem> {
         let message = format!("{} would be ignored or excluded, so it would not ship with the skill", quote(path));
         return Some(DraftProblem { message, causes: Vec::new() });
     }
-    let after = engine::check_skill(&draft.skill);
+    let mut after = engine::check_skill(&draft.skill);
+    // Identical copies are split together.
+    after.retain(|finding| finding.rule.name != crate::rules::STALE_COPY.name);
     // A finding may move with its text, and then name another path. So findings are counted, not matched.
     let is_more = |finding: &&Diagnostic| {
         let count = |all: &[Diagnostic]| {

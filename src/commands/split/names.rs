@@ -1,6 +1,5 @@
 //! Names for the new files. They are ASCII, because some hosts refuse other letters in a path.
 
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::phrases::short_title;
@@ -11,11 +10,6 @@ use crate::package::skill::Skill;
 const MAX_LEN: usize = 40;
 /// Files that hosts load automatically, and devices on Windows.
 const RESERVED: [&str; 9] = ["skill", "readme", "claude", "agents", "gemini", "con", "prn", "aux", "nul"];
-/// `а` to `я`.
-const CYRILLIC: [&str; 32] = [
-    "a", "b", "v", "g", "d", "e", "zh", "z", "i", "y", "k", "l", "m", "n", "o", "p", "r", "s", "t", "u", "f", "kh",
-    "ts", "ch", "sh", "shch", "", "y", "", "e", "yu", "ya",
-];
 
 /// `references`, in the letter case that the skill already has.
 pub fn folder(skill: &Skill) -> &str {
@@ -51,20 +45,16 @@ pub fn paths(body: &Body, sections: &[&Section]) -> Vec<String> {
 /// A name without `.md`. `index` numbers a section whose title gives no name.
 pub fn stem(title: &str, index: usize) -> String {
     let title = short_title(title);
-    let mut latin = String::new();
-    for letter in title.to_lowercase().nfc() {
-        match letter {
-            'а'..='я' => latin += CYRILLIC[letter as usize - 'а' as usize],
-            'ё' => latin += "e",
-            'ß' => latin += "ss",
-            'œ' => latin += "oe",
-            'æ' => latin += "ae",
-            _ => latin.extend([letter].into_iter().nfkd().filter(|c| !is_combining_mark(*c))),
-        }
-    }
+    let latin = deunicode::deunicode_with_tofu(
+        &title.replace(|c: char| !c.is_alphanumeric() && !is_combining_mark(c), " "),
+        " ",
+    )
+    .to_lowercase()
+    .replace('\'', "");
     let mut words: Vec<&str> = latin.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
     let is_number = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
-    if latin.contains(|c: char| c.is_alphabetic() && !c.is_ascii()) {
+    // A transliterated word is hard to read, so a known topic is also named in English.
+    if title.contains(|c: char| c.is_alphabetic() && c >= '\u{2e80}') {
         match topics::english_name(title) {
             Some(name) if !words.contains(&name) => words.insert(0, name),
             _ => {}

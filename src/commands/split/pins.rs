@@ -2,8 +2,13 @@
 
 use std::ops::Range;
 
+use super::{Options, topics};
 use crate::hosts::claude_code::body;
-use crate::package::skill::{Skill, mentions};
+use crate::package::skill::Skill;
+use crate::package::skill::markdown::Details;
+use crate::package::skill::mentions::{self, Mention};
+use crate::package::skill::outline;
+use crate::paths;
 use crate::rules;
 use crate::text::lines;
 use crate::text::words::quote;
@@ -18,12 +23,14 @@ const HOST_VARIABLES: [&str; 10] = [
 pub struct Pins {
     /// What works only in SKILL.md, in order, each with the reason.
     fixed: Vec<(Range<usize>, String)>,
+    /// Where the headings start that other skills link to.
+    linked: Vec<usize>,
     /// From the start of a line that opens a tag, to the last byte of the line that closes it.
     pub elements: Vec<Range<usize>>,
 }
 
 impl Pins {
-    pub fn new(skill: &Skill) -> Self {
+    pub fn new(skill: &Skill, details: &Details, options: &Options) -> Self {
         let (text, start) = (skill.text(), skill.frontmatter.body_start());
         let commands = body::commands(text, start).into_iter();
         let mut fixed: Vec<_> = commands.map(|it| (it.span, "it has a load-time command".to_owned())).collect();
@@ -33,10 +40,29 @@ impl Pins {
             fixed.extend(text.match_indices(marker).map(|(at, _)| uses(at..at + marker.len())));
         }
         // Claude Code attaches a file that SKILL.md names after `@`.
-        let is_attached = |path: &str| path.strip_prefix('@').is_some_and(|path| skill.files.get(path).is_some());
-        fixed.extend(mentions::scan(text, start).filter(|it| is_attached(it.text)).map(|it| uses(it.span)));
+        let markdown = skill.main().markdown();
+        let is_attached = |it: &Mention| {
+            let is_projects = |path| !paths::extension(path).is_empty() && markdown.code_at(it.span.start).is_none();
+            it.text.strip_prefix('@').is_some_and(|path| skill.files.get(path).is_some() || is_projects(path))
+        };
+        fixed.extend(mentions::scan(text, start).filter(is_attached).map(|it| uses(it.span)));
+        let headings = outline::headings(text, markdown);
+        for (index, heading) in headings.iter().enumerate().filter(|(_, it)| !markdown.fences.is_in_example(it.start)) {
+            let title = details.title_at(heading.start);
+            let end =
+                headings[index + 1..].iter().find(|next| next.level <= heading.level).map_or(text.len(), |it| it.start);
+            if options.keep.iter().any(|typed| is_title(typed, &title)) {
+                fixed.push((heading.start..end, "you asked to keep it".to_owned()));
+            } else if options.sections.is_empty() && heading.level > 1 && topics::is_about_rules(&title) {
+                fixed.push((heading.start..heading.start + 1, "it has rules that must always apply".to_owned()));
+            }
+        }
         fixed.sort_by_key(|(span, _)| span.start);
-        Self { fixed, elements: elements(skill) }
+        let linked = options.linked_anchors.get(&skill.root.file);
+        let anchors = outline::on_github(details.titles.iter()).into_iter();
+        let linked =
+            anchors.filter(|(_, anchor)| linked.is_some_and(|all| all.contains(anchor))).map(|(at, _)| at).collect();
+        Self { fixed, linked, elements: elements(skill) }
     }
 
     /// Why the text in `span` cannot move.
@@ -45,9 +71,17 @@ impl Pins {
         if let Some((_, reason)) = fixed {
             return Some(reason.clone());
         }
+        // A section's own heading stays, so a link to that goes on working.
+        if self.linked.iter().any(|at| span.start < *at && *at < span.end) {
+            return Some("another skill links to a heading in it".to_owned());
+        }
         let is_cut = self.elements.iter().any(|it| span.contains(&it.start) != span.contains(&it.end));
         is_cut.then(|| "it holds only one of a pair of tags".to_owned())
     }
+}
+
+pub fn is_title(typed: &str, title: &str) -> bool {
+    typed.trim_start_matches('#').trim().to_lowercase() == title.to_lowercase()
 }
 
 /// Pairs such as `<example>` and `</example>` that start lines outside code.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::choose::Size;
 use super::phrases::Phrases;
 use super::pins::Pins;
-use super::{names, topics};
-use crate::package::skill::markdown::{CodeKind, Details};
+use super::{Options, names, topics};
+use crate::package::skill::markdown::{CodeKind, Details, is_shell};
 use crate::package::skill::{Skill, outline};
 use crate::text::lines;
 
@@ -52,15 +52,16 @@ impl Section {
     }
 }
 
-pub fn find(skill: &Skill, details: &Details, phrases: &Phrases) -> Vec<Section> {
+pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Options) -> Vec<Section> {
     let (text, markdown, tokenizer) = (skill.text(), skill.main().markdown(), skill.root.tokenizer());
-    let pins = Pins::new(skill);
+    let pins = Pins::new(skill, details, options);
     let body_length = skill.body().len();
     // A heading in a sample does not divide the body. A tag around much of the body is no sample.
     let samples: Vec<_> = pins.elements.iter().filter(|element| element.len() < body_length / 3).collect();
     let mut headings = outline::headings(text, markdown);
     headings.retain(|it| !markdown.fences.is_in_example(it.start) && !samples.iter().any(|s| s.contains(&it.start)));
     let titles: Vec<String> = headings.iter().map(|heading| details.title_at(heading.start)).collect();
+    let closing = closing_start(skill, headings.last().map_or(0, |heading| heading.start));
     let mut sections = Vec::new();
     let mut parents: Vec<(usize, SectionRole)> = Vec::new();
     for (index, heading) in headings.iter().enumerate() {
@@ -75,7 +76,7 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases) -> Vec<Section>
         let subtitles: Vec<String> = children.map(|child| titles[child].clone()).collect();
 
         parents.retain(|(level, _)| *level < heading.level);
-        let whole = trimmed(skill, &pins, heading_end..start_of(inner.end));
+        let whole = trimmed(skill, &pins, heading_end..start_of(inner.end).min(closing.max(heading_end)));
         let is_first_text = index < 2 && !has_text_above(skill, heading.start);
         let is_title = index == 0 && (heading.level == 1 || (is_first_text && inner.end == headings.len()));
         let is_sequence = subtitles.iter().filter(|title| topics::is_numbered(title)).count() > 1;
@@ -97,6 +98,10 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases) -> Vec<Section>
         // With no text above it, a short "Overview" is the opening.
         let is_opening =
             is_title || (is_first_text && role == SectionRole::Instructions && whole.len() < body_length / 10);
+        // Long code or a table under a step is looked up too, but the step itself is not.
+        let may_be_data = topics::role(&titles[index]).is_none()
+            && !is_sequence
+            && (role == SectionRole::Other || !topics::is_numbered(&titles[index]));
         let section = |content: Range<usize>, is_lead: bool| {
             let mut section = Section {
                 title: titles[index].clone(),
@@ -107,7 +112,7 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases) -> Vec<Section>
                 is_lead,
                 is_frame: is_frame && !is_lead,
                 is_opening,
-                role: if role == SectionRole::Other && is_mostly_data(skill, &content) {
+                role: if may_be_data && !is_frame && is_mostly_data(skill, &content) {
                     SectionRole::Reference
                 } else {
                     role
@@ -129,6 +134,17 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases) -> Vec<Section>
         }
     }
     sections
+}
+
+/// Where the text after the last `---` starts, if that is below the last heading. It closes the whole body.
+fn closing_start(skill: &Skill, last_heading: usize) -> usize {
+    let (text, markdown) = (skill.text(), skill.main().markdown());
+    let below: Vec<_> =
+        lines::with_offsets(&text[last_heading..]).map(|(at, line)| (last_heading + at, line.trim())).collect();
+    let is_rule = |pair: &&[(usize, &str)]| {
+        pair[0].1.is_empty() && matches!(pair[1].1, "---" | "***" | "___") && markdown.code_at(pair[1].0).is_none()
+    };
+    below.windows(2).rfind(is_rule).map_or(text.len(), |pair| pair[1].0)
 }
 
 /// Whether the body has more than headings before `offset`.
@@ -161,11 +177,19 @@ fn trimmed(skill: &Skill, pins: &Pins, span: Range<usize>) -> Range<usize> {
     first..lines::next_start(text, all[last].0).min(span.end)
 }
 
-/// Whether tables and code other than commands are most of the text.
 fn is_mostly_data(skill: &Skill, span: &Range<usize>) -> bool {
-    let is_data =
-        |kind: &CodeKind| matches!(kind, CodeKind::Fenced(it) if !crate::package::skill::markdown::is_shell(it));
-    let blocks = skill.main().markdown().code.iter().filter(|it| span.contains(&it.span.start) && is_data(&it.kind));
-    let rows = skill.text()[span.clone()].lines().filter(|line| line.starts_with('|'));
-    (blocks.map(|block| block.span.len()).sum::<usize>() + rows.map(str::len).sum::<usize>()) * 5 > span.len() * 3
+    /// A shorter block of commands is a step.
+    const MIN_SHELL_LINES: usize = 8;
+    let (text, markdown) = (skill.text(), skill.main().markdown());
+    let blocks = markdown.code.iter().filter(|it| span.contains(&it.span.start)).filter(|it| match &it.kind {
+        CodeKind::Fenced(language) => !is_shell(language) || lines::count(&text[it.span.clone()]) >= MIN_SHELL_LINES,
+        _ => false,
+    });
+    let rows = lines::with_offsets(&text[span.clone()]).filter(|(at, line)| {
+        ["|", "- `", "* `", "- **`", "- ["].iter().any(|start| line.starts_with(start))
+            && !line.starts_with("- [ ]")
+            && markdown.fence_at(span.start + at).is_none()
+    });
+    (blocks.map(|block| block.span.len()).sum::<usize>() + rows.map(|(_, row)| row.len()).sum::<usize>()) * 2
+        > span.len()
 }

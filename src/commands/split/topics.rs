@@ -20,22 +20,29 @@ const REFERENCE: [(&str, &str); 12] = [
 ];
 const STEPS: &str =
     "step phase stage étape etape paso passo fase etapa schritt шаг этап 단계 步骤 阶段 ステップ フェーズ";
+/// What must apply every time, whatever else the title says.
+const RULES: &str = "rules important critical mandatory safety guardrail non-negotiable never règle regla regra regel правил \
+    규칙 중요 주의 안전 重要 规则 安全 禁止 ルール 注意";
 const INSTRUCTIONS: &str = "workflow process procedure instruction usage quick-start quickstart getting-started \
-    how-to-use when-to when-not overview purpose rule important critical mandatory required prerequisite safety \
-    security constraint guardrail principle must never always first preamble checklist before gotcha how-it-works \
-    procédure déroul méthode règle principe quand-utiliser avant-de antes-de cómo-funciona como-funciona flujo proceso instruccion regla fluxo instruç regra \
-    ablauf anleitung regel порядок инструкц правил использован алгоритм \
-    절차 워크플로 규칙 원칙 사용법 개요 중요 주의 重要 流程 规则 原则 用法 概述 执行 手順 ルール 原則 使い方 概要 前提 注意";
+    how-to-use when-to when-not overview purpose rule required prerequisite \
+    security constraint principle must always first preamble checklist before gotcha how-it-works \
+    procédure déroul méthode principe quand-utiliser avant-de antes-de cómo-funciona como-funciona flujo proceso instruccion fluxo instruç \
+    ablauf anleitung порядок инструкц использован алгоритм \
+    절차 워크플로 원칙 사용법 개요 流程 原则 用法 概述 执行 手順 原則 使い方 概要 前提";
 
 /// The role that the title alone shows.
 pub fn role(title: &str) -> Option<SectionRole> {
-    if is_step(title) || has_any(title, "anti-pattern antipattern") {
+    if is_step(title) || is_about_rules(title) || has_any(title, "anti-pattern antipattern") {
         Some(SectionRole::Instructions)
     } else if reference_name(title).is_some() {
         Some(SectionRole::Reference)
     } else {
         has_any(title, INSTRUCTIONS).then_some(SectionRole::Instructions)
     }
+}
+
+pub fn is_about_rules(title: &str) -> bool {
+    has_any(title, RULES)
 }
 
 pub fn is_step(title: &str) -> bool {

@@ -19,6 +19,9 @@ use crate::text::words::{self, counted, number};
 pub struct Listing<'a> {
     /// The skills folder or plugin; `None` for the skills that are in neither.
     pub path: Option<String>,
+    /// Several plugins may share a folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plugin: Option<&'a str>,
     pub skills: usize,
     pub budgets: Vec<BudgetReport<'a>>,
 }
@@ -64,7 +67,13 @@ impl<'a> Listing<'a> {
             let largest = usage.entries.iter().take(MAX_ENTRIES).map(entry_size).collect();
             BudgetReport { host, largest, truncated: usage.truncated.iter().map(entry_size).collect(), usage }
         });
-        Self { path: set.folder.as_deref().map(paths::display), skills: members.len(), budgets: budgets.collect() }
+        let plugin = members.first().and_then(|first| first.plugin.as_deref());
+        Self {
+            plugin,
+            path: set.folder.as_deref().map(paths::display),
+            skills: members.len(),
+            budgets: budgets.collect(),
+        }
     }
 }
 
@@ -89,7 +98,8 @@ pub fn text(listings: &[Listing], is_host_shown: impl Fn(Target) -> bool) -> Saf
 
 fn set(listing: &Listing, reports: &[&BudgetReport]) -> SafeText {
     let in_folder = listing.path.as_ref().map(|path| safe!(" in {}", path)).unwrap_or_default();
-    let heading = safe!("Listing budget for {}{}", counted(listing.skills, "skill"), in_folder);
+    let of_plugin = listing.plugin.map(|name| safe!(" of the plugin {}", name)).unwrap_or_default();
+    let heading = safe!("Listing budget for {}{}{}", counted(listing.skills, "skill"), of_plugin, in_folder);
     let mut text = safe!("{} {}\n", paint(BOLD, heading), paint(DIM, "(an estimate)"));
     for BudgetReport { host, usage, .. } in reports {
         let (percent, window, bundled) = (usage.window_percent, number(usage.context_window), number(usage.bundled));

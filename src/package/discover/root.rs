@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::archives::PluginArchive;
 use super::location::InstallLocation;
 use crate::config::{Config, Settings};
+use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
 use crate::hosts::{Target, Targets};
 use crate::package::left_out::LeftOut;
@@ -112,6 +113,7 @@ pub struct Siblings(Arc<Shared>);
 struct Shared {
     names: OnceLock<Vec<OsString>>,
     documents: OnceLock<Vec<(OsString, String)>>,
+    sample: OnceLock<Vec<(OsString, Frontmatter)>>,
 }
 
 impl Siblings {
@@ -125,6 +127,11 @@ impl Siblings {
             names
         });
         if names.len() > max + 1 { &[] } else { names }
+    }
+
+    /// The folders and the frontmatter of some of the skills. Only the first to ask runs `read`.
+    pub fn sample(&self, read: impl FnOnce() -> Vec<(OsString, Frontmatter)>) -> &[(OsString, Frontmatter)] {
+        self.0.sample.get_or_init(read)
     }
 
     /// Each path to a document that one of the skills names, with that skill's folder. Only the first to ask runs `find`.

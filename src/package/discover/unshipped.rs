@@ -66,7 +66,7 @@ impl Unshipped {
             "archive" | "archives" | "trash" | "legacy" | "backup" | "backups" if is_no_category => Some(Self::Retired),
             "template" | "templates" if is_no_category => Some(Self::Template),
             "fixture" | "fixtures" | "test-fixtures" | "testdata" | "test-data" => Some(Self::Fixture),
-            "test" | "tests" | "evals" if is_no_category => Some(Self::Fixture),
+            "test" | "tests" | "evals" | "examples" | "samples" if is_no_category => Some(Self::Fixture),
             _ => None,
         }
     }

@@ -225,6 +225,18 @@ impl Skill {
         self.folder()?.ancestors().skip(1).take_while(|above| self.project_has(&above.join(SKILL_FILE))).last()
     }
 
+    /// Whether an installer's lock file says that the skill came from elsewhere, so that an edit here would not last.
+    pub fn is_installed_copy(&self) -> bool {
+        let top = self.root.host_folder().and(self.root.location.installed_root.as_deref());
+        self.project().zip(top).is_some_and(|(project, top)| {
+            ["skills-lock.json", ".agents/.skill-lock.json"].iter().any(|name| {
+                let lock = crate::package::plugin::read_json(project, &top.join(name));
+                let entries = [&*self.folder_name, self.name()].map(|name| &lock["skills"][name]);
+                entries.iter().any(|entry| entry.is_object() && entry["sourceType"] != "local")
+            })
+        })
+    }
+
     /// The top of the git repository that holds the skill's folder.
     pub fn repository(&self) -> Option<&Path> {
         let find = || Some(self.project()?.repository_root(self.folder()?)?.to_owned());

@@ -98,7 +98,10 @@ fn after_own_folder<'a>(skill: &Skill, written: &'a str) -> Option<(&'a str, &'a
     let name = Some(skill.folder_name.as_str()).filter(|name| written.contains(name))?;
     written.match_indices(name).find_map(|(at, name)| {
         let (above, inside) = (written[..at].strip_suffix('/')?, written[at + name.len()..].strip_prefix('/')?);
-        skill.files.get(inside).filter(|file| file.path != skill.main().path).map(|_| (above, inside))
+        // A wildcard ends the mention at its folder.
+        let is_folder = inside.strip_suffix('/').is_some_and(|it| !it.is_empty() && !skill.files.under(it).is_empty());
+        (is_folder || skill.files.get(inside).is_some_and(|file| file.path != skill.main().path))
+            .then_some((above, inside))
     })
 }
 
@@ -113,7 +116,9 @@ fn below_checkout<'a>(skill: &Skill, mention: &Mention<'a>) -> Option<&'a str> {
         return None;
     }
     let (around, markdown) = (PathContext::new(skill.main(), &mention.span), skill.main().markdown());
-    let is_instruction = around.is_whole() && !around.is_in_tree_drawing() && !markdown.is_in_link(mention.span.start);
+    let is_whole =
+        if inside.ends_with('/') { skill.text()[mention.span.end..].starts_with("*.") } else { around.is_whole() };
+    let is_instruction = is_whole && !around.is_in_tree_drawing() && !markdown.is_in_link(mention.span.start);
     (is_instruction && !is_deliberate(skill, mention)).then_some(inside)
 }
 
@@ -203,5 +208,14 @@ fn is_in_someones_home(file: &File, mention: &Mention) -> bool {
     is_name
         && !is_generic
         && !is_example
+        && !is_sample_output(file, mention)
         && (!file.is_markdown() || file.markdown().fence_at(mention.span.start).is_none_or(|(it, _)| is_shell(it)))
+}
+
+/// No command starts with a label such as `Error:`.
+fn is_sample_output(file: &File, mention: &Mention) -> bool {
+    let first_word = lines::context(file.text(), &mention.span).0.split_whitespace().next();
+    file.is_markdown()
+        && file.markdown().fence_at(mention.span.start).is_some()
+        && first_word.is_some_and(|it| it.ends_with(':'))
 }

@@ -22,7 +22,8 @@ pub const SKIPPED_STEP: Rule = rule!("skipped-step", Check::Skill(skipped_step))
 pub const EMPTY_BODY: Rule = rule!("empty-body", Check::Skill(empty_body));
 
 /// How lines of the usual starter skills begin: Anthropic's template, skill-creator's, and that of `npx skills init`.
-const TEMPLATE_LINES: [&str; 6] = [
+const TEMPLATE_LINES: [&str; 7] = [
+    "1. Say what to do, a step at a time.",
     "Insert instructions below",
     "[Add your instructions here",
     "[TODO: 1-2 sentences explaining",

@@ -146,12 +146,13 @@ fn missing_target(
     {
         return None;
     }
-    let (nearest, at_other_depths) = (similar_paths.nearest(path), at_other_depths(skill, file, written));
+    // A link into another skill does not mean this skill's file of the same name.
+    let may_be_own = !paths::escapes(path) || is_in_usual_folder(path.trim_start_matches("../"));
+    let (nearest, at_other_depths) =
+        (similar_paths.nearest(path).filter(|_| may_be_own), at_other_depths(skill, file, written));
     let suggestion = nearest.map(from_here).or_else(|| at_other_depths.first().cloned());
     let is_only_candidate = nearest.is_none_or(|near| near != file.path && similar_paths.has_one_candidate(path))
-        && at_other_depths.iter().all(|other| Some(other) == suggestion.as_ref())
-        // A link into another skill does not mean this skill's file of the same name.
-        && (!at_other_depths.is_empty() || !paths::escapes(path) || is_in_usual_folder(path.trim_start_matches("../")));
+        && at_other_depths.iter().all(|other| Some(other) == suggestion.as_ref());
     let fix = suggestion.as_ref().filter(|_| is_only_candidate).and_then(|path| relink(file, link, written, path));
     let help = match suggestion {
         Some(suggestion) => format!("did you mean {}?", quote(&suggestion)),
@@ -241,10 +242,17 @@ fn is_project_path(skill: &Skill, written: &str) -> bool {
     is_usual || (!paths::escapes(&path) && is_at_a_root())
 }
 
-/// The link with one `../` added or removed, where that path exists.
 fn at_other_depths(skill: &Skill, file: &File, written: &str) -> Vec<String> {
-    let (Some(folder), Some(shorter)) = (skill.folder(), written.strip_prefix("../")) else { return Vec::new() };
+    const MAX_LEVELS_MOVED: usize = 3;
+    let rest = written.trim_start_matches("../");
+    let depth = (written.len() - rest.len()) / "../".len();
+    let Some(folder) = skill.folder().filter(|_| depth > 0 && !rest.is_empty()) else { return Vec::new() };
     let here = folder.join(paths::parent(&file.path));
-    let exists = |path: &String| !path.is_empty() && skill.project_has(&paths::normalize(&here.join(path)));
-    [shorter.to_owned(), format!("../{written}")].into_iter().filter(exists).collect()
+    let exists = |path: &String| {
+        let target = paths::normalize(&here.join(path));
+        skill.repository().is_none_or(|top| target.starts_with(top)) && skill.project_has(&target)
+    };
+    // Far away, a name with no folder is more likely another file.
+    let levels = if rest.contains('/') { MAX_LEVELS_MOVED } else { 1 };
+    (depth.saturating_sub(levels)..=depth + levels).map(|depth| "../".repeat(depth) + rest).filter(exists).collect()
 }

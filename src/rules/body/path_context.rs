@@ -19,6 +19,20 @@ pub enum Cue {
     Warning,
 }
 
+impl Cue {
+    #[expect(clippy::expect_used, reason = "the file is constant and tested")]
+    fn is_in(&self, lower_case: &str) -> bool {
+        static CUES: LazyLock<BTreeMap<Cue, Vec<String>>> =
+            LazyLock::new(|| toml::from_str(include_str!("example_cues.toml")).expect("the cues are valid"));
+        CUES[self].iter().any(|words| lower_case.contains(words))
+    }
+}
+
+fn is_item(line: &str) -> bool {
+    let marker = line.split_whitespace().next().unwrap_or_default();
+    matches!(marker, "-" | "*" | "+") || marker.strip_suffix(['.', ')']).is_some_and(|it| it.parse::<u32>().is_ok())
+}
+
 /// A path in a document, with the text on its line.
 pub struct PathContext<'a> {
     file: &'a File,
@@ -78,18 +92,51 @@ impl<'a> PathContext<'a> {
             || ["optional", "(planned", "(todo", "(future"].iter().any(|cue| after.contains(cue))
     }
 
-    #[expect(clippy::expect_used, reason = "the file is constant and tested")]
     pub fn follows(&self, cue: Cue) -> bool {
-        static CUES: LazyLock<BTreeMap<Cue, Vec<String>>> =
-            LazyLock::new(|| toml::from_str(include_str!("example_cues.toml")).expect("the cues are valid"));
-        CUES[&cue].iter().any(|words| self.before.contains(words))
+        cue.is_in(&self.before)
+    }
+
+    /// The earlier lines of the path's paragraph or list item, in lower case. A sentence may be wrapped anywhere.
+    fn earlier_lines(&self) -> String {
+        let text = self.file.text();
+        let line = lines::line_at(text, self.span.start);
+        let (mut lines, mut current) = (Vec::new(), &text[line.clone()]);
+        for above in self.lines_above() {
+            if is_item(current) || above.trim().is_empty() || above.trim_start().starts_with(['#', '|', '`']) {
+                break;
+            }
+            lines.push(above);
+            current = above;
+        }
+        if self.file.markdown().fence_at(self.span.start).is_some() {
+            String::new()
+        } else {
+            lines.join(" ").to_lowercase()
+        }
+    }
+
+    /// The line above the list that the path is in, in lower case.
+    fn introduction(&self) -> Option<String> {
+        let mut above = self.lines_above().filter(|line| !line.trim().is_empty() && !line.starts_with(' '));
+        above.find(|line| !is_item(line)).filter(|_| is_item(&self.before)).map(str::to_lowercase)
+    }
+
+    /// The nearest first.
+    fn lines_above(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        const MAX_BYTES: usize = 1_000;
+        let text = self.file.text();
+        let end = lines::line_at(text, self.span.start).start;
+        text[text.ceil_char_boundary(end.saturating_sub(MAX_BYTES))..end].lines().rev()
     }
 
     pub fn is_example(&self) -> bool {
         // `script.py:42` is a line of some report.
         let is_in_report =
             self.after.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        is_in_report || self.follows(Cue::Clear) || self.follows(Cue::Weak)
+        is_in_report
+            || self.follows(Cue::Clear)
+            || self.follows(Cue::Weak)
+            || self.introduction().is_some_and(|line| Cue::Clear.is_in(&line))
     }
 
     /// Whether the line puts the file in the user's project, or in a skill with another name.
@@ -101,7 +148,9 @@ impl<'a> PathContext<'a> {
                 (name.contains('-') || word.ends_with(['`', '*'])) && name != skill.name()
             })
         };
-        words(&self.before).any(|word| matches!(word, "project" | "repo" | "repository" | "your"))
+        words(&self.before)
+            .chain(words(&self.earlier_lines()))
+            .any(|word| matches!(word, "project" | "repo" | "repository" | "your"))
             || is_other_skill(&self.before)
             || is_other_skill(self.after)
     }

@@ -54,7 +54,10 @@ fn backslash_path(context: &Context) -> Vec<Finding> {
 
 fn script_not_executable(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let can_be_run = |file: &File| file.is_script() && !file.text().is_empty();
+    let can_be_run = |file: &File| {
+        // Windows has no executable bit.
+        file.is_script() && !file.text().is_empty() && !paths::has_extension(&file.path, &["ps1", "bat", "cmd"])
+    };
     if !skill.files.kept.iter().any(can_be_run) {
         return Vec::new();
     }

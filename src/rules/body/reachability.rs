@@ -17,6 +17,7 @@ use crate::package::left_out::Reason;
 use crate::package::skill::graph::Route;
 use crate::package::skill::names::Names;
 use crate::package::skill::{self, File, Skill, mentions};
+use crate::rules::convention;
 use crate::rules::{Check, Context, Finding, Rule, in_groups, rule};
 use crate::text::source::Source;
 use crate::text::words::{self, quote};
@@ -136,6 +137,10 @@ fn unused_document(context: &Context) -> Vec<Finding> {
     }
     let mut unused: Vec<&File> = unused.into_values().collect();
     remove_files_named_by_siblings(skill, &mut unused);
+    // A catalogue may put a record for people in every skill.
+    unused
+        .retain(|file| !convention::is_usual(skill, |name, _| skill.project_has(&skill.in_sibling(name, &file.path))));
+
     let list = LinkList::new(skill, in_groups(&unused).count(), unused.len());
     let findings = in_groups(&unused).map(|group| {
         let names = words::list(group.iter().map(|file| quote(&file.path)));

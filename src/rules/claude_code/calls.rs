@@ -65,7 +65,17 @@ fn broken_call(context: &Context) -> Vec<Finding> {
             }
             let check = if is_agent { check_agent_call } else { check_skill_call };
             let finding = check(project, components, plugin, name.as_str());
-            findings.extend(finding.map(|it| it.subject([name.as_str()]).in_file(&file.path).at(name.range(), "")));
+            // The calls of one agent share a finding, so the fix corrects them all.
+            let fix = (is_agent && !name.as_str().contains(':') && finding.is_some()).then(|| {
+                let right = format!("{plugin}:{}", name.as_str());
+                let calls = CALL.captures_iter(text).filter(|call| call.name("skill").is_none());
+                let names = calls.filter_map(|call| call.iter().skip(1).flatten().next());
+                let edits = names.filter(|it| it.as_str() == name.as_str()).map(|it| Edit::replace(it.range(), &right));
+                Fix::unsafe_edits(format!("Write `{right}`"), edits)
+            });
+            findings.extend(
+                finding.map(|it| it.subject([name.as_str()]).in_file(&file.path).at(name.range(), "").fix(fix)),
+            );
         }
     }
     findings

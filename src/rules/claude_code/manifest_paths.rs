@@ -51,6 +51,8 @@ impl<'a> PathFixes<'a> {
         let base = if *key == "source" { self.file.parent()?.parent()? } else { &plugin.folder };
         let path = right.clone().or_else(|| self.guess(base, key, written))?;
         let is_usable = match *key {
+            // The folder around a loose file would hide the error, and the file would still not load.
+            "skills" if paths::extension(written) == "md" && !written.ends_with(crate::package::SKILL_FILE) => false,
             "skills" | "source" => self.project.is_dir(&base.join(&path)),
             "agents" => paths::extension(&path) == "md",
             // A marketplace entry supports no path for its hooks.

@@ -7,6 +7,7 @@ use crate::frontmatter::{Frontmatter, write};
 use crate::hosts::condition::{Field, Yaml};
 use crate::hosts::keys::{self, Shape};
 use crate::hosts::{Effects, ExampleRuns, Severity, limits, parsers};
+use crate::rules::convention;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
 use crate::text::words::{self, number, quote};
@@ -89,6 +90,8 @@ fn wrong_type(context: &Context) -> Vec<Finding> {
                 Field::LicenseIsCollection { is_in_brackets: entry.value.style == Style::Flow },
                 cause,
             ),
+            // Claude Code joins the items.
+            ("when_to_use", Type::List) => return None,
             _ if is_collection && key.shape == Shape::Text => Finding::warning(cause),
             _ => return None,
         };
@@ -189,9 +192,12 @@ fn invalid_metadata(context: &Context) -> Vec<Finding> {
     let edits: Option<Vec<Edit>> = joined.map(|entry| join_edit(context.skill.text(), entry)).collect();
     let fix =
         edits.filter(|edits| !edits.is_empty()).map(|edits| Fix::unsafe_edits("Write each list as a string", edits));
+    let is_nested = |_: &_, other: &crate::frontmatter::Frontmatter| {
+        other.get("metadata").is_some_and(|it| it.entries().iter().any(|entry| entry.value.kind().is_collection()))
+    };
     let finding = Finding::on_hosts(effects, format!("`metadata` has a list or a map under {names}"))
         .subjects(nested.iter().map(|entry| entry.name()))
-        .needs_chosen_target(is_nested_only_for_hosts(metadata))
+        .needs_chosen_target(is_nested_only_for_hosts(metadata) || convention::is_usual(context.skill, is_nested))
         .at(first.key.span.clone(), first.value.kind().noun())
         .help("write each value as one string, such as `\"a, b\"`; a host that expects text may drop the skill")
         .fix(fix);

@@ -194,7 +194,8 @@ fn missing_when_to_use(context: &Context) -> Vec<Finding> {
         Trigger::Empty(trigger) => format!("{} names no situation", quote(trigger)),
     };
     // The `spec` target does not report a host's key that is used on purpose.
-    let has_own_key = frontmatter.text("when_to_use").is_some();
+    let has_own_key = frontmatter.text("when_to_use").is_some()
+        || frontmatter.get("when_to_use").is_some_and(|it| !it.items().is_empty());
     let all_read_it = context.targets.iter().all(|target| matches!(target, Target::ClaudeCode | Target::Spec));
     if mentions_slash_command(description) || is_cut() || !model_may_pick(context) || (has_own_key && all_read_it) {
         return Vec::new();

@@ -8,6 +8,7 @@ use crate::hosts::names::{is_letter_or_digit, is_portable, kebab_case, normalize
 use crate::hosts::{Effects, limits};
 use crate::package::discover::RootKind;
 use crate::package::skill::Skill;
+use crate::rules::convention;
 use crate::rules::frontmatter::keys;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
@@ -130,13 +131,22 @@ fn name_folder_mismatch(context: &Context) -> Vec<Finding> {
     let finding =
         Finding::on_hosts(effects, format!("the name {} differs from the folder name {}", quote(name), quote(folder)))
             .subject([name, folder])
-            .needs_chosen_target(is_repository || skill.enclosing_skill().is_some());
+            .needs_chosen_target(is_repository || skill.enclosing_skill().is_some() || has_usual_prefix(skill, name));
     vec![
         finding
             .at(context.value_span("name"), "")
             .help("rename one of them to match the other")
             .fix(rename_to_folder(context)),
     ]
+}
+
+/// Whether the name is the folder's with a prefix, as those of most skills beside it are.
+fn has_usual_prefix(skill: &Skill, name: &str) -> bool {
+    let has_prefix = |name: &str, folder: &str| name.strip_suffix(folder).is_some_and(|prefix| prefix.ends_with('-'));
+    has_prefix(name, &skill.folder_name)
+        && convention::is_usual(skill, |folder, other| {
+            has_prefix(other.text("name").unwrap_or_default(), &folder.to_string_lossy())
+        })
 }
 
 fn reserved_name(context: &Context) -> Vec<Finding> {

@@ -13,6 +13,7 @@ use crate::package::SKILL_FILE;
 use crate::package::discover::MAX_SIBLINGS;
 use crate::package::skill::Skill;
 use crate::rules::claude_code::calls;
+use crate::rules::convention;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::text::words::{self, quote};
 use crate::text::{constant_regex, lines};
@@ -84,23 +85,31 @@ fn missing_skill(context: &Context) -> Vec<Finding> {
             let near = siblings.filter(|other| is_near(it.name, other)).filter(is_skill).min();
             let near =
                 near.or_else(|| in_other_folders.iter().map(String::as_str).find(|other| is_near(it.name, other)));
-            if let Some(near) = near
+            if (near.is_some() || (is_command && is_of_the_family(skill, it.name)))
                 // A list that has both names means two things.
-                && !block.iter().any(|other| other.name == near)
+                && !block.iter().any(|other| Some(other.name) == near)
                 // ` /var-data/x` is a path, not a command.
                 && (it.is_path || !skill.text()[it.span.end..].starts_with('/'))
                 && !skill.main().markdown().is_in_link(it.span.start)
                 && !skill.main().markdown().fences.is_in_example(it.span.start)
-                && !exists_elsewhere(skill, it.name, near)
+                && !exists_elsewhere(skill, it.name, near.unwrap_or(it.name))
             {
                 let finding = Finding::warning(format!("there is no skill {} beside this one", quote(it.name)));
-                findings.push(
-                    finding.subject([it.name]).at(it.span.clone(), "").help(format!("did you mean {}?", quote(near))),
-                );
+                let help = near.map_or("add the skill, or remove its name".to_owned(), |near| {
+                    format!("did you mean {}?", quote(near))
+                });
+                findings.push(finding.subject([it.name]).at(it.span.clone(), "").help(help));
             }
         }
     }
     findings
+}
+
+/// Whether `name` has the prefix that most skills of this plugin have. Such a command can only be the plugin's own.
+fn is_of_the_family(skill: &Skill, name: &str) -> bool {
+    let prefix = name.split_inclusive('-').next().unwrap_or(name);
+    skill.root.location.plugin.is_some()
+        && convention::is_usual(skill, |folder, _| folder.to_string_lossy().starts_with(prefix))
 }
 
 /// The skills in the other folders of `skills/`, if this one is in a category.
@@ -124,6 +133,11 @@ fn in_other_categories(skill: &Skill) -> Vec<String> {
 fn wrong_plugin(skill: &Skill, named: &Named, own_plugin: &str) -> Option<Finding> {
     let plugin =
         named.plugin.filter(|plugin| named.is_command && named.name == skill.name() && *plugin != own_plugin)?;
+    // A body that also gives a form that works is telling about another host.
+    let works = [format!("`/{}`", named.name), format!("/{own_plugin}:{}", named.name)];
+    if plugin == "skill" || works.iter().any(|form| skill.body().contains(form)) {
+        return None;
+    }
     let cause =
         format!("the plugin's name is {}, not {}, so this command does not exist", quote(own_plugin), quote(plugin));
     let help = format!("write {}, or rename the plugin", quote(&format!("/{own_plugin}:{}", named.name)));
@@ -180,14 +194,17 @@ fn exists_elsewhere(skill: &Skill, name: &str, near: &str) -> bool {
     let is_component = skill.root.location.components.as_deref().is_some_and(|it| {
         calls::skills(project, it).names.contains(name) || calls::agents(project, it).names.contains(name)
     });
-    let near_text = project.read_source(&skill.in_sibling(near.as_ref(), SKILL_FILE));
-    let is_its_name = near_text.is_ok_and(|it| Frontmatter::parse(&it.text).text("name") == Some(name));
+    let has_the_name =
+        |file: &Path| project.read_source(file).is_ok_and(|it| Frontmatter::parse(&it.text).text("name") == Some(name));
+    let is_its_name = has_the_name(&skill.in_sibling(near.as_ref(), SKILL_FILE));
     let repository = skill.repository();
     let mut above = folder.ancestors().skip(2).take(2).filter(|it| repository.is_none_or(|top| it.starts_with(top)));
     let is_nearby_skill = above.any(|above| {
         let groups =
             project.list(above, MAX_SIBLINGS).unwrap_or_default().into_iter().map(|(group, _)| above.join(group));
-        groups.flat_map(|group| [group.join("skills"), group]).any(|it| project.exists(&it.join(name).join(SKILL_FILE)))
+        let mut folders = groups.flat_map(|group| [group.join("skills"), group]);
+        folders
+            .any(|it| project.exists(&it.join(name).join(SKILL_FILE)) || has_the_name(&it.join(near).join(SKILL_FILE)))
     });
     let is_own_file = skill.files.kept.iter().any(|file| paths::file_name(&file.path).split('.').next() == Some(name));
     is_component || is_its_name || is_nearby_skill || is_own_file

@@ -166,7 +166,7 @@ pub fn action(workspace: &Workspace, file: &Path, requested: Range, positions: &
     if shown.is_empty() {
         return None;
     }
-    let plan = split::plan(&workspace.tree(), &workspace.skill_of(file)?, &[]).ok()?;
+    let plan = split::plan(&workspace.tree(), &workspace.skill_of(file)?, &split::Options::default()).ok()?;
     if plan.files.is_empty() {
         return None;
     }

@@ -78,7 +78,11 @@ impl<'a> Search<'a> {
             Start::Relative if self.has_another_owner(path, mention, &around) => None,
             Start::Relative => match self.above(path) {
                 Some(folder) => self.not_installed(folder, path, &around),
-                None if near.is_some() && !skill::is_sample(path) => near,
+                None if near.is_some()
+                    && (!skill::is_sample(path) || similar_paths.with_name(paths::file_name(path)).is_some()) =>
+                {
+                    near
+                }
                 None if self.looks_own(path, mention, &around) => near.or(Some(Evidence::OwnPath)),
                 None => None,
             },
@@ -147,6 +151,8 @@ impl<'a> Search<'a> {
         let is_direct = path.matches('/').count() == 1;
         let is_web_file = || paths::has_extension(path, &["js", "css", "png", "jpg", "svg", "ico", "json"]);
         let by_folder = match path.split('/').next() {
+            // Scripts make their own lock files, caches and output.
+            Some("scripts") if !skill::File::has_script_name(path) && !around.is_run() => false,
             _ if has_folder => true,
             Some("references" | "reference") => paths::has_extension(path, &["md", "org", "rst", "txt"]),
             Some("assets") => is_direct && !is_web_file(),

@@ -78,11 +78,10 @@ fn is_instruction(file: &File, span: &Range<usize>) -> bool {
 
 fn describe(skill: &Skill, search: &Search, path: &str, mention: &Mention, evidence: Evidence) -> Finding {
     let span = mention.span.clone();
-    let replace =
-        |with: &str| mention.text.ends_with(path).then(|| Edit::replace(span.end - path.len()..span.end, with));
+
     let missing = Finding::warning(format!("{} is not in the skill", quote(path)));
     let finding = match evidence {
-        Evidence::OtherCase(actual) => return other_case(path, actual, replace(actual)).at(span, ""),
+        Evidence::OtherCase(actual) => return other_case(skill, path, actual).at(span, ""),
         Evidence::NearName { path: near, is_only_candidate } => {
             let fix = if is_only_candidate { correct_path(skill, mention, path, near) } else { None };
             missing.help(format!("did you mean {}?", quote(near))).fix(fix)
@@ -115,13 +114,20 @@ fn correct_path(skill: &Skill, first: &Mention, path: &str, near: &str) -> Optio
     (!edits.is_empty()).then(|| Fix::unsafe_edits(format!("Write `{near}`"), edits))
 }
 
-fn other_case(written: &str, actual: &str, edit: Option<Edit>) -> Finding {
+/// The fix corrects every mention, as they share one finding.
+fn other_case(skill: &Skill, written: &str, actual: &str) -> Finding {
     let cause =
         format!("{} differs in letter case from {}, so it is not found on Linux", quote(written), quote(actual));
-    Finding::warning(cause)
-        .subject([written, actual])
-        .help(format!("write {}", quote(actual)))
-        .fix(edit.map(|edit| Fix::safe_edits("Correct the letter case", [edit])))
+    let is_same = |mention: &Mention| {
+        mentions::after_skill_variable(mention.text).unwrap_or(mention.text).trim_start_matches("./") == written
+    };
+    let same = mentions::scan(skill.text(), skill.frontmatter.body_start()).filter(is_same);
+    let edits: Vec<Edit> = same.map(|it| Edit::replace(it.span.end - written.len()..it.span.end, actual)).collect();
+    // With no folder, the name may be that of a file in the user's project.
+    let (is_safe, is_in_place) = (written.contains('/'), written.contains('/') == actual.contains('/'));
+    let fix = (is_in_place && !edits.is_empty())
+        .then(|| Fix { is_safe, ..Fix::safe_edits("Correct the letter case", edits) });
+    Finding::warning(cause).subject([written, actual]).help(format!("write {}", quote(actual))).fix(fix)
 }
 
 /// The user's project has these, whatever the skill has.
@@ -162,10 +168,8 @@ fn bare_names(skill: &Skill) -> Vec<Finding> {
             && !PathContext::new(skill.main(), &mention.span).names_another_owner(skill)
             && seen.insert(mention.text)
     });
-    let findings = suspects.into_iter().map(|(mention, path)| {
-        let edit = (!path.contains('/')).then(|| Edit::replace(mention.span.clone(), path));
-        other_case(mention.text, path, edit).at(mention.span, "")
-    });
+    let findings =
+        suspects.into_iter().map(|(mention, path)| other_case(skill, mention.text, path).at(mention.span, ""));
     findings.collect()
 }
 
