@@ -19,7 +19,12 @@ HANDLERS: list[dict[str, Any]] = [
     {"type": "command", "command": "true", "async": False, "asyncRewake": False, "once": False},
     {"type": "prompt", "prompt": "Is it safe?", "model": "haiku", "if": "Bash(git *)"},
     {"type": "agent", "prompt": "Is it safe?", "statusMessage": "Checking"},
-    {"type": "http", "url": "https://example.com/a", "headers": {"a": "b"}, "allowedEnvVars": ["A"]},
+    {
+        "type": "http",
+        "url": "https://example.com/a",
+        "headers": {"a": "b"},
+        "allowedEnvVars": ["A"],
+    },
     {"type": "mcp_tool", "server": "tasks", "tool": "scan", "input": {"a": "b"}},
 ]
 EVENTS = ["PreToolUse", "PermissionRequest", "PostToolUse", "Notification"]
@@ -115,7 +120,9 @@ def plugin(name: str, chosen: dict[str, Any]) -> dict[str, Any]:
     """The plugin's entry and files, from the part for each place."""
     files = {path: json.dumps(part) for path, part in chosen.items() if path.endswith(".json")}
     files[".claude-plugin/plugin.json"] = json.dumps({"name": name, **chosen.get("manifest", {})})
-    files["skills/report/SKILL.md"] = "---\nname: report\ndescription: Use when asked.\n---\nDo it.\n"
+    files["skills/report/SKILL.md"] = (
+        "---\nname: report\ndescription: Use when asked.\n---\nDo it.\n"
+    )
     files["a.md"] = "---\nname: a\ndescription: A\n---\nDo it.\n"
     entry = {"name": name, "source": f"./{name}", **chosen.get("entry", {})}
     row = json.dumps({"entry": entry, "files": files}).replace("ran-NAME", f"ran-{name}")
@@ -126,7 +133,7 @@ def generate(seed: int, count: int) -> Iterator[dict[str, Any]]:
     rng = random.Random(seed)
     for number in range(count):
         chosen = dict(rng.sample(parts(), rng.choice([1, 1, 2])))
-        for place in chosen:
+        for place, part in chosen.items():
             if rng.random() < 0.85:
-                chosen[place] = with_mistake(rng, chosen[place])
+                chosen[place] = with_mistake(rng, part)
         yield plugin(f"p{number}", chosen)

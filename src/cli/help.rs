@@ -3,10 +3,10 @@
 use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 6] = [
-    ("Write and check", &["new", "lint", "hosts", "explain"]),
+    ("Write and check", &["init", "new", "lint", "hosts", "explain"]),
     ("Shrink", &["tokens", "split"]),
     ("Find out why a skill is not used", &["doctor", "show", "triggers"]),
-    ("Review", &["diff", "audit"]),
+    ("Review", &["list", "diff", "audit"]),
     ("Release", &["pack", "upload", "remote"]),
     ("Editors, agents and shells", &["lsp", "mcp", "completions"]),
 ];

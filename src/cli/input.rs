@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -31,7 +31,7 @@ pub struct Input {
 
 impl Input {
     pub fn paths(&self) -> Vec<PathBuf> {
-        if self.paths.is_empty() { vec![".".into()] } else { self.paths.clone() }
+        if self.paths.is_empty() { vec![".".into()] } else { self.paths.iter().flat_map(|path| expand(path)).collect() }
     }
 
     /// The paths as given, with no default.
@@ -101,6 +101,19 @@ impl Input {
         }
         Ok(())
     }
+}
+
+/// Windows' shells leave wildcards to the program.
+#[cfg(windows)]
+fn expand(path: &Path) -> Vec<PathBuf> {
+    let pattern = path.to_str().filter(|it| it.trim_start_matches(r"\\?\").contains(['*', '?']));
+    let matches: Vec<PathBuf> = pattern.and_then(|it| glob::glob(it).ok()).into_iter().flatten().flatten().collect();
+    if matches.is_empty() { vec![path.to_owned()] } else { matches }
+}
+
+#[cfg(not(windows))]
+fn expand(path: &Path) -> Vec<PathBuf> {
+    vec![path.to_owned()]
 }
 
 /// A word that is no path may be the name of skills below the working directory.

@@ -147,6 +147,11 @@ impl Args {
     }
 
     fn check(&self, mut checker: Checker, mut found: Found) -> Result<Report> {
+        for (config, above) in checker.dropped_policies(&found) {
+            let line = format!("extend = \"{}\"", paths::relative(&above, config.parent().unwrap_or(&config)));
+            let (config, above) = (paths::display(&config), paths::display(&above));
+            print::note(&safe!("{} drops the policy of {}. To keep it, add `{}`.", config, above, line));
+        }
         let mut peers = self.peers(&mut checker, &mut found);
         let mut has_left_out_fixes = false;
         if self.fix || self.unsafe_fixes {

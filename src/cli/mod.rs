@@ -11,8 +11,10 @@ mod explain;
 mod fix;
 mod help;
 mod hosts;
+mod init;
 mod input;
 mod lint;
+mod list;
 #[cfg(feature = "lsp")]
 mod lsp;
 #[cfg(feature = "mcp")]
@@ -62,6 +64,10 @@ Exit codes: 0 no errors, 1 errors found, 2 the run itself failed.";
 enum Command {
     /// Check skills, and optionally fix them
     Lint(lint::Args),
+    /// Write a config, and accept the findings that there are today
+    Init(init::Args),
+    /// List the skills, with their cost, findings and hosts
+    List(list::Args),
     /// Move sections of a long body into references
     Split(split::Args),
     /// Show what a change does to cost, capabilities, hosts and findings
@@ -110,6 +116,8 @@ pub fn run() -> ExitCode {
     std::panic::set_hook(Box::new(parallel::record_panic));
     let result = parallel::guard(|| match command {
         Command::Lint(args) => lint::run(&args),
+        Command::Init(args) => init::run(&args),
+        Command::List(args) => list::run(&args),
         Command::Split(args) => split::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Hosts(args) => hosts::run(&args),

@@ -14,7 +14,7 @@ use crate::output::Format;
 use crate::package::SKILL_FILE;
 use crate::package::skill::trigger_files;
 use crate::paths;
-use crate::text::safe::safe;
+use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, quote};
 
 #[derive(clap::Args)]
@@ -25,6 +25,9 @@ pub struct Args {
     /// What the skill does, and when to use it [default: empty, which `lint` reports]
     #[arg(long, value_name = "TEXT")]
     description: Option<String>,
+    /// Print the SKILL.md, and write nothing
+    #[arg(long)]
+    dry_run: bool,
 }
 
 const EXAMPLES: &str = "\
@@ -52,8 +55,12 @@ pub fn run(args: &Args) -> Result<Status> {
         bail!("the description contains a control character");
     }
     let file = folder.join(SKILL_FILE);
-    create(&folder, &template(name, &description))
-        .with_context(|| format!("cannot create {}", paths::display(&file)))?;
+    let config = Checker::new(FileTree::checkout(&[]), Options::default())?.config_for(&folder)?;
+    let text = template(name, &description, config.settings(&file).policy.require_keys.as_deref().unwrap_or_default());
+    if args.dry_run {
+        return print::plain(&SafeText::lines(&text)).map(|()| Status::Clean);
+    }
+    create(&folder, &text).with_context(|| format!("cannot create {}", paths::display(&file)))?;
     let tests = folder.join(trigger_files::DEFAULT_PATH);
     write::create_new(&tests, starter_tests(name).as_bytes())
         .with_context(|| format!("cannot create {}", paths::display(&tests)))?;
@@ -84,12 +91,31 @@ fn check_name(name: &str) -> Result<()> {
     )
 }
 
-fn template(name: &str, description: &str) -> String {
+fn template(name: &str, description: &str, required_keys: &[String]) -> String {
     let mut title = name.replace('-', " ");
     if let Some(initial) = title.get_mut(..1) {
         initial.make_ascii_uppercase();
     }
-    format!("---\nname: {}\ndescription: {}\n---\n\n# {title}\n\n{BODY}", scalar(name), scalar(description))
+    let (name, description, required) = (scalar(name), scalar(description), empty_fields(required_keys));
+    format!("---\nname: {name}\ndescription: {description}\n{required}---\n\n# {title}\n\n{BODY}")
+}
+
+/// `keys` such as `license` and `metadata.owner`, as YAML for the author to fill in.
+fn empty_fields(keys: &[String]) -> String {
+    let mut keys: Vec<Vec<&str>> = keys.iter().map(|key| key.split('.').collect()).collect();
+    keys.retain(|key| !matches!(key[..], ["name" | "description"]));
+    keys.sort();
+    let (mut text, mut previous) = (String::new(), &[][..]);
+    for (index, key) in keys.iter().enumerate() {
+        let shared = key.iter().zip(previous).take_while(|(a, b)| a == b).count();
+        let has_children = keys[index + 1..].iter().any(|next| next.len() > key.len() && next.starts_with(key));
+        for (depth, part) in key.iter().enumerate().skip(shared) {
+            let value = if depth + 1 == key.len() && !has_children { " \"\"" } else { "" };
+            text += &format!("{}{}:{value}\n", "  ".repeat(depth), scalar(part));
+        }
+        previous = key;
+    }
+    text
 }
 
 /// `name` is portable, so it needs no escaping.

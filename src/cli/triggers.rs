@@ -174,9 +174,17 @@ fn ask<'a>(args: &Args, via: Via, model: Option<&str>, suites: &'a [Suite]) -> R
         Via::Openai => run_with_api(Service::OpenAi),
         Via::ClaudeCode => {
             // The program runs in another folder, where a relative path would name something else.
-            let program = args.claude.as_deref().map_or("claude".into(), paths::absolute);
+            let program = args.claude.as_deref().map_or_else(claude_on_path, paths::absolute);
             run(&ClaudeCode { program: &program, model, timeout })
         }
         Via::Search => Ok((suites.iter().flat_map(triggers::rank).collect(), Spent::default())),
     }
+}
+
+/// On Windows npm installs `claude.cmd`, and Rust looks only for an `.exe`.
+fn claude_on_path() -> std::path::PathBuf {
+    let path = std::env::var_os("PATH").filter(|_| cfg!(windows)).unwrap_or_default();
+    let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
+    let mut programs = folders.flat_map(|folder| ["claude.exe", "claude.cmd"].map(|name| folder.join(name)));
+    programs.find(|program| program.is_file()).unwrap_or("claude".into())
 }

@@ -6,6 +6,8 @@ pub mod diff;
 pub mod doctor;
 pub mod explain;
 pub mod hosts;
+pub mod init;
+pub mod list;
 pub mod pack;
 #[cfg(feature = "network")]
 pub mod remote;

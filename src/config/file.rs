@@ -6,19 +6,20 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::options::{ConfigOptions, Include};
+use super::extend::{self, Origins};
+use super::options::{ConfigOptions, Include, PolicyOptions};
 use super::patterns::{Excludes, PatternIndex, Patterns};
 use super::settings::{Flags, RuleNames, Settings};
 use crate::fs::FileSource;
 use crate::hosts::Targets;
-use crate::text::lines::Position;
+use crate::paths;
 use crate::text::words;
-use crate::{limits, paths};
 
 #[derive(Debug)]
 pub struct Config {
-    /// The folder of the file, which its paths start from.
+    /// The folder of the file. A key that it has from another file starts from that one's folder.
     pub folder: PathBuf,
+    pub origins: Origins,
     pub options: ConfigOptions,
     pub exclude: Excludes,
     pub pack_exclude: Patterns,
@@ -44,17 +45,17 @@ pub struct SharedFiles {
 
 impl Config {
     pub(super) fn read(source: &dyn FileSource, path: &Path, flags: &Flags, rules: &Arc<RuleNames>) -> Result<Self> {
-        let shown = paths::display(path);
-        let text =
-            source.read_text(path, limits::PATTERN_FILE_BYTES).with_context(|| format!("cannot read {shown}"))?;
-        let options = toml::from_str(&text).map_err(|error| {
-            let Position { line, column } = Position::at(&text, error.span().map_or(0, |span| span.start));
-            anyhow!("{shown}:{line}:{column}: {}", with_suggestion(error.message()))
-        })?;
-        Self::new(path.parent().unwrap_or(path), options, flags, rules).context(shown)
+        let (options, origins) = extend::read(source, path)?;
+        Self::new(path.parent().unwrap_or(path), options, origins, flags, rules).with_context(|| paths::display(path))
     }
 
-    pub(super) fn new(folder: &Path, options: ConfigOptions, flags: &Flags, rules: &Arc<RuleNames>) -> Result<Self> {
+    pub(super) fn new(
+        folder: &Path,
+        options: ConfigOptions,
+        origins: Origins,
+        flags: &Flags,
+        rules: &Arc<RuleNames>,
+    ) -> Result<Self> {
         let overridden = options.overrides.iter().flat_map(|entry| [&entry.extend_select, &entry.ignore]);
         let lists = [
             &options.select, &options.extend_select, &options.ignore, &flags.select, &flags.extend_select,
@@ -67,17 +68,21 @@ impl Config {
         {
             bail!(unknown_rule(word, &rules.all()));
         }
-        let override_paths = options.overrides.iter().map(|entry| Patterns::new(folder, &entry.paths));
+        let base = |key: &str| origins.get(key).and_then(|(_, file)| file.parent()).unwrap_or(folder);
+        let override_paths = options.overrides.iter().map(|entry| Patterns::new(base("overrides"), &entry.paths));
         let override_targets = options.overrides.iter().map(|entry| parse_targets(&entry.targets));
         let mut config = Self {
             folder: folder.to_owned(),
-            exclude: Excludes { in_file: Patterns::new(folder, &options.exclude)?, flag: flags.exclude.clone() },
-            pack_exclude: Patterns::new(folder, &options.pack.exclude)?,
+            exclude: Excludes {
+                in_file: Patterns::new(base("exclude"), &options.exclude)?,
+                flag: flags.exclude.clone(),
+            },
+            pack_exclude: Patterns::new(base("pack.exclude"), &options.pack.exclude)?,
             shared_files: options
                 .pack
                 .include
                 .iter()
-                .map(|include| shared_files(folder, include))
+                .map(|include| shared_files(base("pack.include"), include))
                 .collect::<Result<_>>()?,
             override_paths: PatternIndex::new(override_paths.collect::<Result<_>>()?),
             override_targets: override_targets.collect::<Result<_>>()?,
@@ -86,6 +91,7 @@ impl Config {
             rules: rules.clone(),
             base_settings: Settings::default(),
             options,
+            origins,
         };
         config.base_settings = config.resolve(&[]);
         Ok(config)
@@ -104,12 +110,16 @@ impl Config {
         settings.tokenizer = options.tokenizer;
         settings.severity.clone_from(&options.severity);
         settings.limits.apply(options.limits);
+        settings.policy.apply(&options.policy);
+        settings.policy.listed_in = options.policy.listed_in.as_ref().map(|it| self.path("policy.listed-in", it));
         settings.choose_rules(&self.rules, &options.select, &options.extend_select, &options.ignore);
         for &index in overrides {
             let entry = &options.overrides[index];
             settings.targets = self.override_targets[index].or(settings.targets);
             settings.severity.extend(entry.severity.clone());
             settings.limits.apply(entry.limits);
+            let listed_in = entry.policy.listed_in.as_ref().map(|it| self.path("overrides", it));
+            settings.policy.apply(&PolicyOptions { listed_in, ..entry.policy.clone() });
             settings.choose_rules(&self.rules, &[], &entry.extend_select, &entry.ignore);
         }
         settings.apply(&self.rules, &self.flags);
@@ -117,7 +127,18 @@ impl Config {
     }
 
     pub fn baseline(&self) -> Option<PathBuf> {
-        self.options.baseline.as_ref().map(|path| local_path(&self.folder, path))
+        self.options.baseline.as_ref().map(|path| self.path("baseline", path))
+    }
+
+    /// The path that is `written` under `key`, from the file that has that key.
+    pub fn path(&self, key: &str, written: impl AsRef<Path>) -> PathBuf {
+        let folder = self.origins.get(key).and_then(|(_, file)| file.parent()).unwrap_or(&self.folder);
+        local_path(folder, &written.as_ref().to_string_lossy())
+    }
+
+    /// The indices of the overrides that apply to the file at `path`.
+    pub fn overrides_for(&self, path: &Path) -> Vec<usize> {
+        self.override_paths.matching(path)
     }
 }
 
@@ -147,7 +168,7 @@ pub fn parse_targets(names: &[String]) -> Result<Option<Targets>> {
     Ok(named.collect::<Result<Vec<_>>>()?.into_iter().reduce(Targets::union))
 }
 
-fn local_path(folder: &Path, written: &str) -> PathBuf {
+pub(super) fn local_path(folder: &Path, written: &str) -> PathBuf {
     paths::normalize(&folder.join(written.replace('\\', "/")))
 }
 
@@ -169,7 +190,7 @@ const PLAIN_WORDS: [(&str, &str); 5] = [
 ];
 
 /// serde lists the unknown word and then the known ones, each in backticks.
-fn with_suggestion(message: &str) -> String {
+pub(super) fn with_suggestion(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let typed = if message.starts_with("unknown ") { quoted.next() } else { None };
     let message =

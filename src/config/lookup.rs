@@ -40,7 +40,7 @@ impl Configs {
     pub fn new(source: Arc<dyn FileSource>, lookup: &Lookup, flags: Flags, rules: RuleNames) -> Result<Self> {
         let rules = Arc::new(rules);
         // Always built, so that a mistake in the flags is not reported as one in a file.
-        let mut fallback = Config::new(Path::new(""), ConfigOptions::default(), &flags, &rules)?;
+        let mut fallback = Config::new(Path::new(""), ConfigOptions::default(), Default::default(), &flags, &rules)?;
         if let Lookup::File(path) = lookup {
             fallback = Config::read(&*source, &paths::absolute(path), &flags, &rules)?;
         }
@@ -69,6 +69,17 @@ impl Configs {
         };
         self.by_folder.insert(folder.to_owned(), config.clone());
         Ok(config)
+    }
+
+    /// The file above `config` whose house rules or `strict` do not apply there, because `config` extends no file.
+    pub fn dropped_policy(&mut self, config: &Config) -> Option<PathBuf> {
+        let above = self.for_folder(config.folder.parent().filter(|_| config.options.extend.is_none())?).ok()?;
+        let is_policy = |key: &str| {
+            key.starts_with("policy.") || key.starts_with("limits.") || (key == "strict" && above.options.strict)
+        };
+        above.origins.keys().find(|key| is_policy(key) && !config.origins.contains_key(*key))?;
+        let repository = self.source.repository_root(&config.folder);
+        repository.is_none_or(|top| above.folder.starts_with(top)).then(|| above.folder.join(FILE_NAME))
     }
 
     /// The baseline that a config names for `path`. If the nearest config names none, the one above it is used.

@@ -1,5 +1,6 @@
 //! Reads `skillcheck.toml` and the flags, and resolves them into the settings for a path.
 
+mod extend;
 mod file;
 mod keys;
 mod lookup;

@@ -1,7 +1,9 @@
 //! `skillcheck.toml` as users write it. The doc comments become the JSON Schema.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -13,6 +15,8 @@ use crate::tokens::Tokenizer;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "skillcheck.toml")]
 pub struct ConfigOptions {
+    /// Another config to start from. Tables are merged, and any other key in this file replaces that file's.
+    pub extend: Option<String>,
     /// The hosts to check for. By default, the host that reads the folder where each skill is.
     #[schemars(schema_with = "target_list")]
     pub targets: Vec<String>,
@@ -35,6 +39,7 @@ pub struct ConfigOptions {
     /// A file of known findings, which `lint` then leaves out.
     pub baseline: Option<String>,
     pub limits: LimitOptions,
+    pub policy: PolicyOptions,
     /// Other settings for some paths. Later entries win.
     pub overrides: Vec<Override>,
     pub pack: PackOptions,
@@ -49,6 +54,8 @@ pub struct LimitOptions {
     pub body_lines: Option<usize>,
     /// The maximum number of tokens in a body (5,000).
     pub body_tokens: Option<usize>,
+    /// The maximum number of tokens in a name and description. By default there is none.
+    pub metadata_tokens: Option<usize>,
     /// The maximum number of lines in a reference with no contents list (100).
     pub reference_lines: Option<usize>,
     /// The size of the context window, in tokens, which sets the listing budget. By default, each host's usual one.
@@ -76,6 +83,64 @@ pub struct Override {
     /// Other budgets for these paths.
     #[serde(default)]
     pub limits: LimitOptions,
+    /// Other house rules for these paths.
+    #[serde(default)]
+    pub policy: PolicyOptions,
+}
+
+/// The repository's own house rules. Each is off unless it is set.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct PolicyOptions {
+    /// Frontmatter keys that must have a value, such as `license` or `metadata.owner`.
+    pub require_keys: Option<Vec<String>>,
+    /// Frontmatter keys that no skill may have.
+    pub forbid_keys: Option<Vec<String>>,
+    /// Files or folders that every skill must have, such as `evals/triggers.json`.
+    pub require_files: Option<Vec<String>>,
+    /// What `allowed-tools` may not allow. `Bash` also forbids `Bash(*)`, and not `Bash(git status)`.
+    pub forbid_tools: Option<Vec<String>>,
+    /// The only hosts that scripts, hooks and load-time commands may name. `*.example.com` allows the hosts below it.
+    pub allow_network: Option<Vec<String>>,
+    /// A file that must name every skill, such as `README.md`.
+    pub listed_in: Option<PathBuf>,
+    /// A regular expression by frontmatter key. The whole value must match.
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub patterns: BTreeMap<String, ValuePattern>,
+}
+
+impl PolicyOptions {
+    pub(super) fn apply(&mut self, other: &Self) {
+        let other = other.clone();
+        self.require_keys = other.require_keys.or(self.require_keys.take());
+        self.forbid_keys = other.forbid_keys.or(self.forbid_keys.take());
+        self.require_files = other.require_files.or(self.require_files.take());
+        self.forbid_tools = other.forbid_tools.or(self.forbid_tools.take());
+        self.allow_network = other.allow_network.or(self.allow_network.take());
+        self.listed_in = other.listed_in.or(self.listed_in.take());
+        self.patterns.extend(other.patterns);
+    }
+}
+
+/// It is compiled while the file is read, so that a mistake gets its line.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct ValuePattern {
+    pub written: String,
+    pub whole: Regex,
+}
+
+impl TryFrom<String> for ValuePattern {
+    type Error = String;
+
+    fn try_from(written: String) -> Result<Self, String> {
+        // Alone first, because `a)(b` would be valid inside the group.
+        let whole = Regex::new(&written).and_then(|_| Regex::new(&format!("^(?s:{written})$"))).map_err(|error| {
+            let message = error.to_string();
+            format!("invalid pattern: {}", message.lines().last().unwrap_or_default().trim_start_matches("error: "))
+        })?;
+        Ok(Self { written, whole })
+    }
 }
 
 /// What goes into a bundle, for `pack` and `upload`.

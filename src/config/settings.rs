@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::options::LimitOptions;
+use super::options::{LimitOptions, PolicyOptions};
 use super::patterns::ExcludeFlag;
 use crate::hosts::{Severity, Targets};
 use crate::tokens::Tokenizer;
@@ -26,6 +26,7 @@ pub struct Settings {
     /// `None` leaves the choice to the skill's targets.
     pub tokenizer: Option<Tokenizer>,
     pub limits: Limits,
+    pub policy: PolicyOptions,
     pub severity: BTreeMap<String, Severity>,
     only_selected: bool,
     enabled: BTreeMap<String, bool>,
@@ -36,13 +37,14 @@ pub struct Settings {
 pub struct Limits {
     pub body_lines: usize,
     pub body_tokens: usize,
+    pub metadata_tokens: Option<usize>,
     pub reference_lines: usize,
     pub context_window: Option<usize>,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { body_lines: 500, body_tokens: 5_000, reference_lines: 100, context_window: None }
+        Self { body_lines: 500, body_tokens: 5_000, metadata_tokens: None, reference_lines: 100, context_window: None }
     }
 }
 
@@ -50,6 +52,7 @@ impl Limits {
     pub(super) fn apply(&mut self, options: LimitOptions) {
         self.body_lines = options.body_lines.unwrap_or(self.body_lines);
         self.body_tokens = options.body_tokens.unwrap_or(self.body_tokens);
+        self.metadata_tokens = options.metadata_tokens.or(self.metadata_tokens);
         self.reference_lines = options.reference_lines.unwrap_or(self.reference_lines);
         self.context_window = options.context_window.or(self.context_window);
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::mem;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use foldhash::HashSet;
@@ -12,7 +13,7 @@ use super::diagnostic::Diagnostic;
 use super::report::{CheckedSkill, Report};
 use super::sets::{self, Peers};
 use super::{plugin, skill};
-use crate::config::{Configs, Flags, Lookup};
+use crate::config::{self, Config, Configs, Flags, Lookup};
 use crate::fs::FileTree;
 use crate::package::SKILL_FILE;
 use crate::package::discover::{Discovery, Found, Root, RootKind};
@@ -175,6 +176,17 @@ impl Checker {
         }
         self.baselines.apply(&*self.tree, &mut self.configs, found, &mut report);
         report
+    }
+
+    /// Each config of these skills that drops the policy of a config above it, with that one's file.
+    pub fn dropped_policies(&mut self, found: &Found) -> BTreeSet<(PathBuf, PathBuf)> {
+        let mut seen = HashSet::default();
+        let configs = found.roots.iter().map(|root| &root.config).filter(|config| seen.insert(&config.folder));
+        configs.filter_map(|it| Some((it.folder.join(config::FILE_NAME), self.configs.dropped_policy(it)?))).collect()
+    }
+
+    pub fn config_for(&mut self, folder: &Path) -> Result<Arc<Config>> {
+        self.configs.for_folder(folder)
     }
 
     /// The baselines that apply to these skills. Parts of a repository may each name their own.

@@ -139,6 +139,9 @@ pub fn run_rules(context: &Context, is_chosen: impl Fn(&Rule) -> bool) -> Vec<(&
     let mut findings = Vec::new();
     for rule in rules::all().filter(|rule| is_chosen(rule) || rule.is_about_loading) {
         let Check::Skill(check) = rule.check else { continue };
+        if rule.is_house_rule && context.skill.root.is_archived() {
+            continue;
+        }
         let mut found = check(context);
         if found.len() > limits::FINDINGS_PER_RULE {
             found.truncate(limits::FINDINGS_PER_RULE);

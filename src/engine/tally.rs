@@ -54,7 +54,9 @@ impl Tally {
             // An error that became a warning is no new finding.
             let allowed = earlier(true) + if *is_error { 0 } else { earlier(false) };
             let was_hidden = has_fewer_errors && !path.is_empty() && !changed.contains(&path.as_str());
-            *count > allowed && !was_hidden
+            // A broken link to outside the skill led there already.
+            let was_outside = has_fewer_errors && !is_error && *rule == rules::LINK_OUTSIDE_SKILL.name;
+            *count > allowed && !was_hidden && !was_outside
         };
         self.obstacles >= before.obstacles && self.findings.iter().any(is_added)
     }

@@ -110,9 +110,14 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
 
 /// Waits until no other run holds `folder`, and holds it until the result is dropped. `None` if the system cannot.
 pub fn lock(folder: &Path) -> Option<File> {
-    let folder = File::open(folder).ok()?;
-    folder.lock().ok()?;
-    Some(folder)
+    // Windows cannot lock a folder, and a file in it would be published with the archives.
+    let stand_in = || {
+        let name = crate::text::digest::sha256(fs::canonicalize(folder)?.as_os_str().as_encoded_bytes());
+        File::create(std::env::temp_dir().join(format!("skillcheck-{name}.lock")))
+    };
+    let file = if cfg!(windows) { stand_in() } else { File::open(folder) }.ok()?;
+    file.lock().ok()?;
+    Some(file)
 }
 
 pub(super) fn create_parent(path: &Path) -> io::Result<()> {

@@ -279,7 +279,7 @@ pub enum Plugin {
     ProgramCannotStart,
     UnquotedRoot,
     /// The marketplace lists the plugins beside it.
-    UnlistedPlugin,
+    NotInMarketplace,
     /// The plugin has files in a `bin` folder at its top. This is for claude.ai to answer.
     BinFolder,
     /// The frontmatter of a command or an agent cannot be parsed.

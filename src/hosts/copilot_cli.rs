@@ -21,7 +21,7 @@ pub const HOST: Host = Host {
     home_folders: &[".copilot/skills", ".agents/skills"],
     keys: &["allowed-tools", "argument-hint", "disable-model-invocation", "user-invocable"],
     loose_keys: &[],
-    loader: Loader::Simulated { load: load, failure: REFUSED },
+    loader: Loader::Simulated { load, failure: REFUSED },
     effect,
     entry,
     budget: None,

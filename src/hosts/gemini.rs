@@ -21,7 +21,7 @@ pub const HOST: Host = Host {
     home_folders: &[".agents/skills", ".gemini/skills"],
     keys: &[],
     loose_keys: &[],
-    loader: Loader::Simulated { load: load, failure: DROPPED },
+    loader: Loader::Simulated { load, failure: DROPPED },
     effect,
     entry,
     budget: None,

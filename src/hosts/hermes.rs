@@ -31,7 +31,7 @@ pub const HOST: Host = Host {
     ],
     // Its guide for authors asks for these.
     loose_keys: &["version", "author"],
-    loader: Loader::Simulated { load: load, failure: DROPPED },
+    loader: Loader::Simulated { load, failure: DROPPED },
     effect,
     entry,
     budget: None,

@@ -28,7 +28,7 @@ pub const HOST: Host = Host {
         "command-arg-mode",
     ],
     loose_keys: &[],
-    loader: Loader::Simulated { load: load, failure: DROPPED },
+    loader: Loader::Simulated { load, failure: DROPPED },
     effect,
     entry,
     budget: None,

@@ -28,7 +28,7 @@ pub const HOST: Host = Host {
     home_folders: &[".config/opencode/skills", ".opencode/skills", ".agents/skills", ".claude/skills"],
     keys: &[],
     loose_keys: &[],
-    loader: Loader::Simulated { load: load, failure: DROPPED },
+    loader: Loader::Simulated { load, failure: DROPPED },
     effect,
     entry: ListingEntry::unchanged,
     budget: None,

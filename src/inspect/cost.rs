@@ -82,11 +82,6 @@ pub struct SectionCost {
     pub tokens: usize,
 }
 
-/// What the metadata's tokens are counted on.
-pub fn listed_text(entry: &ListingEntry) -> String {
-    format!("{}: {}", entry.label(), entry.description).trim_end().to_owned()
-}
-
 impl Cost {
     /// The three levels and the body's sections, counted offline. Fails if the SKILL.md cannot be read.
     #[cfg(feature = "mcp")]
@@ -101,7 +96,7 @@ impl Cost {
         let mut cost = Self {
             path: paths::display(skill.root.path()),
             name: secrets::redact(skill.name()).into_owned(),
-            metadata: count(&listed_text(&entry))?,
+            metadata: count(&entries::listed_text(&entry))?,
             body: count(skill.body().trim())?,
             resources: Vec::new(),
             is_listed: entry.is_listed(),

@@ -3,6 +3,5 @@
 pub mod capabilities;
 pub mod cost;
 pub mod file;
-mod network;
 
 pub use cost::host_of;

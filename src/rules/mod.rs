@@ -9,6 +9,7 @@ mod finding;
 mod frontmatter;
 mod loading;
 mod name_description;
+mod policy;
 mod registry;
 mod rule;
 mod safety;
@@ -19,6 +20,7 @@ pub use body::hardcoded::below_install_folder;
 pub use body::leftovers::conflict_marker;
 pub use body::links::BROKEN_LINK;
 pub use body::missing_file::MISSING_FILE;
+pub use body::outside_links::LINK_OUTSIDE_SKILL;
 pub use body::paths::SCRIPT_NOT_EXECUTABLE;
 pub use body::reachability::EXCLUDED_FILE;
 pub use claude_code::body::{

@@ -1,14 +1,14 @@
 //! The list of all rules.
 
 use super::rule::{Check, Rule, rule};
-use super::{body, claude_code, file, frontmatter, name_description, safety, sets, upload};
+use super::{body, claude_code, file, frontmatter, name_description, policy, safety, sets, upload};
 use crate::config::RuleNames;
 use crate::hosts::names;
 
 pub const UNUSED_SUPPRESSION: Rule = rule!("unused-suppression", Check::Suppressions);
 
 /// Every rule, grouped as in the manual.
-pub static GROUPS: [(&str, &[Rule]); 9] = [
+pub static GROUPS: [(&str, &[Rule]); 10] = [
     (
         "The file",
         &[
@@ -141,6 +141,19 @@ pub static GROUPS: [(&str, &[Rule]); 9] = [
             safety::invisible::INVISIBLE_CHARACTER,
             safety::risks::PIPED_DOWNLOAD,
             safety::risks::SYMLINK_OUTSIDE_SKILL,
+        ],
+    ),
+    (
+        "House rules",
+        &[
+            policy::REQUIRED_KEY,
+            policy::FORBIDDEN_KEY,
+            policy::KEY_PATTERN,
+            policy::REQUIRED_FILE,
+            policy::FORBIDDEN_TOOL,
+            policy::FORBIDDEN_HOST,
+            policy::UNLISTED_SKILL,
+            policy::METADATA_TOO_MANY_TOKENS,
         ],
     ),
     ("skillcheck", &[UNUSED_SUPPRESSION]),

@@ -4,6 +4,7 @@ pub mod digest;
 pub mod edit;
 pub mod lfs;
 pub mod lines;
+pub mod network;
 pub mod safe;
 pub mod secrets;
 pub mod source;

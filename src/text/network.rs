@@ -27,6 +27,10 @@ pub fn addresses(text: &str) -> Vec<(usize, String)> {
     found
 }
 
+pub fn is_local(host: &str) -> bool {
+    matches!(host, "localhost" | "127.0.0.1" | "0.0.0.0" | "::1")
+}
+
 /// Whether the address with this host only names something.
 fn is_identifier(text: &str, host: Range<usize>) -> bool {
     let (before, after) = lines::context(text, &host);

@@ -26,6 +26,7 @@ mod rules;
 mod show;
 mod split;
 mod support;
+mod team;
 mod tokens;
 mod triggers;
 mod upload;

@@ -3,13 +3,13 @@
 use crate::support::{DESCRIPTION, Project};
 
 #[test]
-fn a_new_skill_passes_every_target() {
+fn a_new_skill_lacks_only_its_instructions() {
     let awkward = "Reads \"a: b\" #tags, C:\\x and it's\nlike. Use when asked.";
     for (name, description) in [("skills/fill-forms", DESCRIPTION), ("1984", awkward), ("null", "Use when: asked.")] {
         let project = Project::new();
         let run = project.run(&["new", name, "--description", description]);
         assert_eq!((run.code, run.stdout), (0, format!("Created {name}/SKILL.md.\n")));
-        assert_eq!(project.findings(&["--target", "all"]), [""; 0]);
+        assert_eq!(project.findings(&["--target", "all"]), [format!("warning empty-body {name}/SKILL.md:10")]);
         let text = project.read(&format!("{name}/SKILL.md"));
         let fields: serde_yaml::Value = serde_yaml::from_str(text.split("---").nth(1).unwrap()).unwrap();
         assert_eq!(fields["description"], description.replace('\n', " "));
@@ -20,7 +20,7 @@ fn a_new_skill_passes_every_target() {
 fn an_empty_or_invalid_description_is_reported() {
     let project = Project::new();
     assert_eq!(project.run(&["new", "fill-forms"]).code, 0);
-    assert_eq!(project.findings(&[]), ["error missing-description fill-forms/SKILL.md:3"]);
+    assert_eq!(project.findings(&["--quiet"]), ["error missing-description fill-forms/SKILL.md:3"]);
     let run = project.run(&["new", "draw-maps", "--description", &DESCRIPTION.repeat(20)]);
     assert!(run.code == 1 && run.stdout.contains("description-too-long"), "{}", run.stdout);
 }

@@ -59,7 +59,7 @@ fn a_reference_moves_before_the_steps_and_links_follow_it() {
 
 #[test]
 fn a_short_overview_below_the_title_is_the_opening() {
-    let steps: String = (1..=4).map(|step| format!("## Step {step}\n\n{}\n", rows(14))).collect();
+    let steps: String = (1..=4).map(|step| format!("## Example {step}\n\n{}\n", rows(14))).collect();
     let project = project(&format!("# Notes\n\n## Overview\n\n{}\n{steps}", "- Why.\n".repeat(12)));
     assert_eq!(project.run(&["split", "notes"]).code, 0);
     assert_eq!(project.read("notes/SKILL.md").matches("- Why.").count(), 12);
@@ -135,12 +135,19 @@ fn no_line_is_lost_no_finding_is_added_and_a_second_run_changes_nothing() {
         .prop_map(|(heading, blocks, count)| format!("{heading}\n\n{}\n{}\n", rows(count), blocks.join("\n")));
     let strategy = (prop::collection::vec(section, 3..6), any::<bool>(), any::<bool>());
     let (mut runner, project) = (TestRunner::deterministic(), Project::new());
-    project.write("skillcheck.toml", "[limits]\nbody-lines = 60\nreference-lines = 30\n");
     let mut originals = Vec::new();
     for index in 0..CASES {
         let (sections, has_bom, has_crlf) = strategy.new_tree(&mut runner).unwrap().current();
         let name = format!("case-{index}");
-        let body = format!("# Title\n\n{}[the label]: references/tone.md\n\n[^1]: A note.\n", sections.concat());
+        // Only reference material moves by itself, so the limit leaves room for the other sections.
+        let stays =
+            sections.iter().filter(|it| !it.contains(" Examples\n")).map(|it| it.lines().count()).sum::<usize>();
+        project.write(
+            &format!("{name}/skillcheck.toml"),
+            format!("[limits]\nbody-lines = {}\nreference-lines = 30\n", stays + 45),
+        );
+        let last = format!("## Sample data\n\n{}\n", rows(45));
+        let body = format!("# Title\n\n{}{last}[the label]: references/tone.md\n\n[^1]: A note.\n", sections.concat());
         let text = skill_text(&name, "", &body).replace('\n', if has_crlf { "\r\n" } else { "\n" });
         let text = [if has_bom { "\u{feff}" } else { "" }, &text].concat();
         project.write(&format!("{name}/SKILL.md"), &text).write(&format!("{name}/scripts/run.py"), "pass\n");
@@ -164,7 +171,7 @@ fn no_line_is_lost_no_finding_is_added_and_a_second_run_changes_nothing() {
     let target = Regex::new(r#"\]\([^)]*\)|\]: \S+\.md|src="[^"]*""#).unwrap();
     for (name, original, has_bom, has_crlf) in originals {
         let mut after = files(&project, &name);
-        after.retain(|path, _| !path.ends_with("tone.md") && !path.ends_with("run.py"));
+        after.retain(|path, _| !path.ends_with("tone.md") && !path.ends_with("run.py") && !path.ends_with(".toml"));
         assert_eq!(project.read(&format!("{name}/SKILL.md")).starts_with('\u{feff}'), has_bom);
         let all: String = after.into_values().collect();
         assert_eq!(all.matches("\r\n").count(), if has_crlf { all.matches('\n').count() } else { 0 });
@@ -178,4 +185,26 @@ fn no_line_is_lost_no_finding_is_added_and_a_second_run_changes_nothing() {
     let once = files(&project, "");
     project.run(&["split", "."]);
     assert_eq!(files(&project, ""), once);
+}
+
+#[test]
+fn only_reference_material_moves_by_itself() {
+    let body = format!("# Notes\n\nStart.\n\n## Safety rules reference\n\n{}\n## Method\n\n{}", rows(20), rows(30));
+    let run = project(&body).run(&["split"]);
+    assert!(run.code == 1 && run.stdout.contains("`--section`, such as `Method` (30 lines)"), "{}", run.stdout);
+
+    let project = project(&format!("# Notes\n\nStart.\n\n## Examples\n\n{}\n---\n\nAlways ask first.\n", rows(50)));
+    assert!(project.run(&["split", "notes", "--keep", "examples"]).stdout.contains("you asked to keep it"));
+    assert_eq!(project.run(&["split", "notes"]).code, 0);
+    assert!(project.read("notes/SKILL.md").ends_with("---\n\nAlways ask first.\n"));
+}
+
+#[test]
+fn copies_stay_identical_and_other_skills_links_stay_right() {
+    let body = format!("# Notes\n\nStart.\n\n## Examples\n\n### Dates\n\n{}\n### Lists\n\n{}", rows(30), rows(30));
+    let project = project(&body);
+    project.skill(".claude/skills/notes", "", &body).skill("plan", "", "See [it](../notes/SKILL.md#dates).\n");
+    assert_eq!(project.run(&["split", "notes"]).code, 0);
+    assert!(project.read("notes/SKILL.md").contains("### Dates"));
+    assert!(files(&project, "notes").into_values().eq(files(&project, ".claude/skills/notes").into_values()));
 }

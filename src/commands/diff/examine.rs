@@ -12,7 +12,7 @@ use super::skill::{Hidden, SkillChange};
 use crate::engine::diagnostic::{self, Diagnostic};
 use crate::engine::{self};
 use crate::hosts::Severity;
-use crate::inspect::{cost, host_of};
+use crate::inspect::host_of;
 use crate::package::skill::entries::{self, ListingShare};
 use crate::package::skill::{File, Skill};
 use crate::paths;
@@ -68,7 +68,7 @@ pub fn examine(difference: &Difference, sides: &Sides, pair: &Pair) -> Examined 
 
 fn metadata_and_body(skill: &Skill) -> [usize; 2] {
     let entry = entries::entry(skill, host_of(&skill.root));
-    [cost::listed_text(&entry).as_str(), skill.body().trim()].map(|text| skill.root.tokenizer().count(text))
+    [entries::listed_text(&entry).as_str(), skill.body().trim()].map(|text| skill.root.tokenizer().count(text))
 }
 
 /// `skill` with the files that only the change's own configs and ignore files leave out, if there are any.

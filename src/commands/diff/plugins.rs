@@ -135,7 +135,10 @@ fn change(
     let (mut found, parsed) = ([before, after], [parsed_before, parsed_after]);
     let folders = [old, new].map(|plugin| plugin.as_ref().map_or(folder, |plugin| &plugin.folder).as_path());
     let is_package = [old, new].into_iter().flatten().any(|plugin| plugin.is_package);
-    let files = rest.claim(folders, is_package, &found);
+    let mut files = rest.claim(folders, is_package, &found);
+    // What starts by itself comes first, because a long list is cut.
+    files
+        .sort_by_cached_key(|file| (!found[1].iter().any(|it| capabilities::is_run_by(it, &file.path)), !file.can_act));
     for (index, side) in [&sides.old, &sides.new].into_iter().enumerate() {
         let is_plain = |file: &&ChangedFile| file.can_act && !parsed[index].contains(&folders[index].join(&file.path));
         let of_file = |file: &ChangedFile| capabilities::of_file(&*side.tree, folders[index], &file.path);
@@ -250,5 +253,12 @@ fn is_for_people(path: &str) -> bool {
     let is_tooling = top.starts_with('.') && !capabilities::is_agent_file(path);
     let is_document = File::has_markdown_name(path) && (top == path || top == "docs");
     let is_lock = path.ends_with(".lock") || path.contains("-lock.");
-    is_tooling || is_document || is_lock || top.starts_with("LICENSE") || top == crate::config::FILE_NAME
+    // Each host's catalogue describes plugins. What its manifests start is read from them.
+    let is_catalogue = crate::package::plugin::is_manifest_folder(Path::new(top)) && path.ends_with(".json");
+    is_tooling
+        || is_catalogue
+        || is_document
+        || is_lock
+        || top.starts_with("LICENSE")
+        || top == crate::config::FILE_NAME
 }

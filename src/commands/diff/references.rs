@@ -14,6 +14,7 @@ use crate::engine::{self, Policy};
 use crate::hosts::claude_code::shell::INTERPRETERS;
 use crate::inspect::capabilities::prompt_files;
 use crate::package::discover::{Root, RootKind};
+use crate::package::plugin::PLUGIN_PATHS;
 use crate::package::skill::{File, Skill, mentions};
 use crate::rules::{self, Finding, Rule};
 use crate::text::words::quote;
@@ -70,6 +71,7 @@ fn stem(path: &Path) -> &str {
 fn in_skill(input: &DiffInput, sides: &Sides, skill: &Skill, owner: &Path, gone: &BTreeSet<String>) -> References {
     let mut used = BTreeSet::new();
     let mut findings: Vec<(&'static Rule, Finding)> = Vec::new();
+    let is_in_plugin = owner != input.path || PLUGIN_PATHS.iter().any(|name| sides.new.tree.exists(&owner.join(name)));
     let is_history = |file: &File| paths::file_name(&file.path).to_lowercase().starts_with("changelog");
     for file in skill.documents().filter(|file| !is_history(file)) {
         let beside = file.origin.parent().unwrap_or(owner);
@@ -82,7 +84,7 @@ fn in_skill(input: &DiffInput, sides: &Sides, skill: &Skill, owner: &Path, gone:
                 || written.starts_with('.')
                 || follows_interpreter(&file.text()[..span.start]);
             let bases = [beside, skill.root.path(), owner, &input.path];
-            let bases = &bases[..if may_leave || owner != input.path { 3 + usize::from(may_leave) } else { 2 }];
+            let bases = &bases[..if may_leave || is_in_plugin { 3 + usize::from(may_leave) } else { 2 }];
             let path = after_variable.unwrap_or(written);
             let targets: Vec<PathBuf> = bases.iter().map(|base| paths::normalize(&base.join(path))).collect();
             let Some(changed) = targets.iter().find(|target| input.difference.contains(target)) else { continue };

@@ -191,6 +191,9 @@ const DEFAULT_HOST: Target = Target::ClaudeCode;
 pub struct ListingChange {
     /// The skills folder or plugin; `None` for the skills that are in neither.
     pub path: Option<String>,
+    /// Set if several plugins share that folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plugin: Option<String>,
     pub host: Target,
     pub unit: &'static str,
     /// By the set, and by the skills that come with the host.
@@ -211,15 +214,20 @@ fn has_host_with_budget(root: &Root) -> bool {
 
 /// The listings whose size changed. `moved` gives the new location of a set.
 pub fn changes(skills: [&[(&Root, ListingShare)]; 2], moved: &BTreeMap<&Set, &Set>) -> Vec<ListingChange> {
-    let mut sets: BTreeMap<&Set, [Vec<&(&Root, ListingShare)>; 2]> = BTreeMap::new();
+    let all = skills.into_iter().flatten().map(|(root, _)| &root.location.set);
+    let shared: BTreeSet<_> = all.filter(|set| set.entry > 0).map(|set| &set.folder).collect();
+    // Entries that share a folder are told apart by name, because a new entry changes the others' positions.
+    let mut sets: BTreeMap<_, [Vec<&(&Root, ListingShare)>; 2]> = BTreeMap::new();
     for (side, skills) in skills.into_iter().enumerate() {
         for skill in skills {
             let set = &skill.0.location.set;
-            sets.entry(moved.get(set).unwrap_or(&set)).or_default()[side].push(skill);
+
+            let plugin = skill.0.location.plugin_name.as_deref().filter(|_| shared.contains(&set.folder));
+            sets.entry((&moved.get(set).unwrap_or(&set).folder, plugin)).or_default()[side].push(skill);
         }
     }
     let mut changes = Vec::new();
-    for (set, sides) in sets.into_iter().filter(|(_, [_, new])| !new.is_empty()) {
+    for ((folder, plugin), sides) in sets.into_iter().filter(|(_, [_, new])| !new.is_empty()) {
         let has_host = sides[1].iter().any(|(root, _)| has_host_with_budget(root));
         for (host, budget) in entries::budgets() {
             let usages = sides.each_ref().map(|skills| {
@@ -230,8 +238,8 @@ pub fn changes(skills: [&[(&Root, ListingShare)]; 2], moved: &BTreeMap<&Set, &Se
             let (used, budgets) = (usages.each_ref().map(|it| it.total()), usages.each_ref().map(|it| it.budget));
             let is_in_use = usages.iter().any(|usage| usage.used > 0);
             if is_in_use && (used[0] != used[1] || (budgets[0] != budgets[1] && !sides[0].is_empty())) {
-                let path = set.folder.as_deref().map(paths::display);
-                changes.push(ListingChange { path, host, unit: budget.unit, used, budget: budgets });
+                let (path, plugin) = (folder.as_deref().map(paths::display), plugin.map(str::to_owned));
+                changes.push(ListingChange { path, plugin, host, unit: budget.unit, used, budget: budgets });
             }
         }
     }

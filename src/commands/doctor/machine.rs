@@ -22,8 +22,10 @@ pub struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     pub fn from_environment(files: &'a dyn FileSource) -> Result<Self> {
-        let home = folder_in(files, "HOME").or_else(|| folder_in(files, "USERPROFILE"));
-        let home = home.context("cannot find your home folder; set HOME")?;
+        // Git Bash sets HOME on Windows, but the hosts do not read it there.
+        let variable = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+        let home =
+            folder_in(files, variable).with_context(|| format!("cannot find your home folder; set {variable}"))?;
         Ok(Self { files, home, start: paths::absolute(Path::new(".")) })
     }
 

@@ -2,6 +2,7 @@
 
 mod host;
 pub mod key;
+pub mod settings;
 
 use serde_json::json;
 

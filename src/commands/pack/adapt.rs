@@ -94,7 +94,7 @@ fn arguments_as_words(bundle: &mut Bundle) {
             Argument::All => "the user's request".to_owned(),
             Argument::Short(_) if !takes_arguments || text[..span.start].ends_with(['\\', '$']) => continue,
             Argument::Short(index) => {
-                format!("value {} from the user's request", usize::try_from(index).unwrap_or(0).saturating_add(first))
+                format!("value {} from the user's request", index.saturating_add(first))
             }
             Argument::Indexed(index) => {
                 format!("value {} from the user's request", index.saturating_add(1))

@@ -75,7 +75,7 @@ impl ShippedNames {
 }
 
 fn renamed(root: &Root) -> Option<&String> {
-    let is_it = |path: &str| paths::normalize(&root.config.folder.join(path.replace('\\', "/"))) == root.path();
+    let is_it = |path: &str| root.config.path(&format!("pack.rename.{path}"), path) == root.path();
     root.config.options.pack.rename.iter().find(|(path, _)| is_it(path)).map(|(_, name)| name)
 }
 

@@ -102,6 +102,8 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Optio
         let may_be_data = topics::role(&titles[index]).is_none()
             && !is_sequence
             && (role == SectionRole::Other || !topics::is_numbered(&titles[index]));
+        // Data must be half of a section among the steps, and a third of any other.
+        let parts = if role == SectionRole::Other { 3 } else { 2 };
         let section = |content: Range<usize>, is_lead: bool| {
             let mut section = Section {
                 title: titles[index].clone(),
@@ -112,7 +114,7 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Optio
                 is_lead,
                 is_frame: is_frame && !is_lead,
                 is_opening,
-                role: if may_be_data && !is_frame && is_mostly_data(skill, &content) {
+                role: if may_be_data && !is_frame && data_bytes(skill, &content) * parts > content.len() {
                     SectionRole::Reference
                 } else {
                     role
@@ -177,7 +179,8 @@ fn trimmed(skill: &Skill, pins: &Pins, span: Range<usize>) -> Range<usize> {
     first..lines::next_start(text, all[last].0).min(span.end)
 }
 
-fn is_mostly_data(skill: &Skill, span: &Range<usize>) -> bool {
+/// How much of the text is tables, long code, and lists of options or links.
+fn data_bytes(skill: &Skill, span: &Range<usize>) -> usize {
     /// A shorter block of commands is a step.
     const MIN_SHELL_LINES: usize = 8;
     let (text, markdown) = (skill.text(), skill.main().markdown());
@@ -190,6 +193,5 @@ fn is_mostly_data(skill: &Skill, span: &Range<usize>) -> bool {
             && !line.starts_with("- [ ]")
             && markdown.fence_at(span.start + at).is_none()
     });
-    (blocks.map(|block| block.span.len()).sum::<usize>() + rows.map(|(_, row)| row.len()).sum::<usize>()) * 2
-        > span.len()
+    blocks.map(|block| block.span.len()).chain(rows.map(|(_, row)| row.len())).sum()
 }

@@ -97,7 +97,7 @@ fn plugin(plugin: Plugin) -> Effect {
         Plugin::InvalidServer => Effect::altered("will load the plugin without the server"),
         Plugin::ProgramCannotStart => Effect::altered("will fail to start it"),
         Plugin::UnquotedRoot => Effect::advice("will fail the hook where the plugin's path has a space"),
-        Plugin::UnlistedPlugin => Effect::advice("will not offer it"),
+        Plugin::NotInMarketplace => Effect::advice("will not offer it"),
         Plugin::FieldsLost { is_agent: true } => {
             Effect::altered("will give the agent a stock description and all tools")
         }

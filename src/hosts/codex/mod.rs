@@ -26,7 +26,7 @@ pub const HOST: Host = Host {
     home_folders: &[".agents/skills", ".codex/skills"],
     keys: &["metadata"],
     loose_keys: &[],
-    loader: Loader::Simulated { load: load, failure: REFUSED },
+    loader: Loader::Simulated { load, failure: REFUSED },
     effect,
     entry: listing::entry,
     budget: Some(listing::BUDGET),

@@ -10,9 +10,9 @@ use super::{Capability, CapabilityKind, Place, declared, hidden, keys, programs,
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::Node;
 use crate::inspect::file::FileUse;
-use crate::inspect::network;
 use crate::package::skill::File;
 use crate::paths;
+use crate::text::network;
 use crate::text::secrets;
 
 const BINARY_PROGRAMS: [&str; 9] = ["", "exe", "dll", "so", "dylib", "jar", "wasm", "node", "pyc"];
@@ -163,5 +163,5 @@ impl<'a> Scan<'a> {
 }
 
 fn is_local_or_example(host: &str) -> bool {
-    matches!(host, "localhost" | "127.0.0.1" | "0.0.0.0" | "::1") || host.rsplit('.').take(2).eq(["com", "example"])
+    network::is_local(host) || host.rsplit('.').take(2).eq(["com", "example"])
 }

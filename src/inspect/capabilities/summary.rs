@@ -8,10 +8,10 @@ use super::declared::{self, Hook};
 use super::scan::{LineIndex, is_program};
 use crate::hosts::claude_code::body;
 use crate::inspect::file::{FilePath, FileUse};
-use crate::inspect::network;
 use crate::package::left_out::Reason;
 use crate::package::plugin;
 use crate::package::skill::Skill;
+use crate::text::network;
 use crate::text::secrets;
 
 #[derive(Serialize)]

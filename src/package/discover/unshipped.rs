@@ -66,7 +66,13 @@ impl Unshipped {
             "archive" | "archives" | "trash" | "legacy" | "backup" | "backups" if is_no_category => Some(Self::Retired),
             "template" | "templates" if is_no_category => Some(Self::Template),
             "fixture" | "fixtures" | "test-fixtures" | "testdata" | "test-data" => Some(Self::Fixture),
-            "test" | "tests" | "evals" | "examples" | "samples" if is_no_category => Some(Self::Fixture),
+            "test" | "tests" | "evals" if is_no_category => Some(Self::Fixture),
+            // A library's samples. Those inside a skill are installed with it, and some hosts load them.
+            "examples" | "samples"
+                if is_no_category && !folder.parent().is_some_and(|it| skills.skills.contains(it)) =>
+            {
+                Some(Self::Fixture)
+            }
             _ => None,
         }
     }

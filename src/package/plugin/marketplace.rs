@@ -46,7 +46,7 @@ pub(super) fn unlisted(files: &dyn FileSource, top: &Path, json: &Value, listed:
         let left_out: Vec<_> = others.iter().filter(is_left_out).collect();
         if left_out.len() * 3 <= known.len() {
             let kinds = left_out.iter().map(|folder| MistakeKind::Unlisted { folder: paths::relative(folder, top) });
-            found.extend(kinds.map(|kind| Mistake::new(Plugin::UnlistedPlugin, kind)));
+            found.extend(kinds.map(|kind| Mistake::new(Plugin::NotInMarketplace, kind)));
         }
     }
     found

@@ -44,3 +44,8 @@ fn entry_from(skill: &Skill, target: Target, loaded: Loaded) -> ListingEntry {
 pub fn budgets() -> impl Iterator<Item = (Target, Budget)> {
     Target::ALL.into_iter().filter_map(|target| Some((target, target.host().budget?)))
 }
+
+/// What the metadata's tokens are counted on.
+pub fn listed_text(entry: &ListingEntry) -> String {
+    format!("{}: {}", entry.label(), entry.description).trim_end().to_owned()
+}

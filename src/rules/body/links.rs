@@ -242,6 +242,7 @@ fn is_project_path(skill: &Skill, written: &str) -> bool {
     is_usual || (!paths::escapes(&path) && is_at_a_root())
 }
 
+/// The link with more or fewer `../`, where that path exists. That is what a moved tree needs.
 fn at_other_depths(skill: &Skill, file: &File, written: &str) -> Vec<String> {
     const MAX_LEVELS_MOVED: usize = 3;
     let rest = written.trim_start_matches("../");

@@ -90,6 +90,8 @@ fn missing_skill(context: &Context) -> Vec<Finding> {
                 && !block.iter().any(|other| Some(other.name) == near)
                 // ` /var-data/x` is a path, not a command.
                 && (it.is_path || !skill.text()[it.span.end..].starts_with('/'))
+// A letter with an accent continues the name.
+&& !skill.text()[it.span.end..].starts_with(|c: char| c.is_lowercase())
                 && !skill.main().markdown().is_in_link(it.span.start)
                 && !skill.main().markdown().fences.is_in_example(it.span.start)
                 && !exists_elsewhere(skill, it.name, near.unwrap_or(it.name))

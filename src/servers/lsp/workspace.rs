@@ -164,11 +164,16 @@ pub fn uri_to_path(uri: &Uri) -> Option<PathBuf> {
     let (_, rest) = uri.0.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
     let local = rest.strip_prefix("//").map_or(rest, |rest| rest.strip_prefix("localhost").unwrap_or(rest));
     let decoded = percent_decode_str(local).decode_utf8().ok()?;
+    // A host, as in `file://wsl.localhost/`, is a network path.
+    if cfg!(windows) && !decoded.starts_with('/') {
+        return Some(PathBuf::from(format!(r"\\{}", decoded.replace('/', r"\"))));
+    }
     let after_slash = decoded.strip_prefix('/')?;
     Some(paths::absolute(Path::new(if cfg!(windows) { after_slash } else { &decoded })))
 }
 
 pub fn path_to_uri(path: &Path) -> Uri {
     let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    Uri(format!("file:///{}", encode_path(path.trim_start_matches('/'))))
+    let slashes = if cfg!(windows) && path.starts_with("//") { "//" } else { "///" };
+    Uri(format!("file:{slashes}{}", encode_path(path.trim_start_matches('/'))))
 }

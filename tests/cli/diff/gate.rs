@@ -89,3 +89,16 @@ fn a_name_that_the_change_removes_is_a_finding() {
         ["missing-skill commands/go.md", "missing-file commands/go.md", "missing-skill skills/plan/SKILL.md"]
     );
 }
+
+#[test]
+fn a_new_entry_changes_only_its_own_listing() {
+    let marketplace = |names: &[&str]| {
+        let entry = |name: &&str| serde_json::json!({"name": name, "source": "./", "strict": false, "skills": [format!("./skills/{name}")]});
+        serde_json::json!({"name": "m", "owner": {"name": "o"}, "plugins": Vec::from_iter(names.iter().map(entry))})
+            .to_string()
+    };
+    let (project, file) = (with_one_skill(), ".claude-plugin/marketplace.json");
+    commit(project.skill("skills/plan", "", "A.\n").write(file, marketplace(&["plan", "report"])));
+    project.skill("skills/audit", "", "B.\n").write(file, marketplace(&["audit", "plan", "report"]));
+    assert_eq!(each(&diff(&project, &["HEAD"]).json()["listings"], ["plugin"]), ["audit"]);
+}

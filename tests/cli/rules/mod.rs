@@ -1,5 +1,6 @@
 //! What each rule reports, and what it leaves alone.
 
+mod conventions;
 mod evidence;
 pub mod examples;
 mod frontmatter;

@@ -13,6 +13,7 @@ use crate::paths;
 use crate::text::words::{counted, number};
 
 const MAX_FINDINGS: usize = 30;
+const MAX_FINDINGS_PER_RULE: usize = 5;
 const MAX_MOVED_NAMES: usize = 20;
 const MAX_SETTINGS_LINES: usize = 10;
 
@@ -71,13 +72,16 @@ fn titled(title: &'static str, rows: Vec<Row>) -> Option<ReportSection> {
 
 fn new_findings(findings: &[Diagnostic]) -> Option<ReportSection> {
     let mut findings: Vec<&Diagnostic> = findings.iter().collect();
-    findings.sort_by_key(|finding| Reverse(finding.severity));
+    findings
+        .sort_by_key(|finding| (Reverse(finding.severity), crate::rules::rank(finding.rule.name), finding.rule.name));
     let finding = |it: &Diagnostic| {
         let file = location(&it.path(), it.location.as_ref().map(|location| location.start.line));
         let rule = if it.severity == Severity::Error { alert(it.rule.name) } else { plain(it.rule.name) };
         row(it.severity.name(), [rule, plain(" "), file, plain(": "), quoted(&it.message)])
     };
-    titled("new findings", limited(findings.into_iter().map(finding).collect(), MAX_FINDINGS))
+    let by_rule = findings.chunk_by(|a, b| a.rule.name == b.rule.name && a.severity == b.severity);
+    let rows = by_rule.flat_map(|same| limited(same.iter().copied().map(finding).collect(), MAX_FINDINGS_PER_RULE));
+    titled("new findings", rows.collect())
 }
 
 fn resolved_findings(findings: &[Diagnostic]) -> Option<ReportSection> {
@@ -119,14 +123,14 @@ fn settings(file: &SettingsChange) -> ReportSection {
 }
 
 fn listing(listing: &ListingChange) -> Row {
-    let ListingChange { path, host, unit, used, budget } = listing;
+    let ListingChange { path, plugin, host, unit, used, budget } = listing;
     let percent = (used[1] * 100).div_ceil(budget[1].max(1));
     let share = format!("{}% of {}", number(percent), number(budget[1]));
     let mut spans = vec![
         plain(format!("{} {unit}, ", before_and_after(*used))),
         if used[1] > budget[1] && used[1] > used[0] { alert(share) } else { plain(share) },
     ];
-    spans.extend(path.iter().flat_map(|path| [plain("  "), location(path, None)]));
+    spans.extend(plugin.as_ref().or(path.as_ref()).into_iter().flat_map(|path| [plain("  "), location(path, None)]));
     row(host.id(), spans)
 }
 

@@ -1,6 +1,6 @@
 //! The rows about one skill.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::document::{ReportSection, Row, Span, Tone, alert, limited, list, location, plain, quoted, row};
@@ -89,7 +89,14 @@ fn fields(skill: &SkillChange) -> Vec<Row> {
 /// Files are named from `folder`.
 pub fn capabilities(changes: &CapabilityChanges, folder: &Path) -> Vec<Row> {
     let mut rows = Vec::new();
-    for (label, all) in [("gains", &changes.added), ("loses", &changes.removed)] {
+    // A new pin says all about the old one.
+    let source = |it: &Capability| {
+        it.value.split_once(", ").filter(|_| it.kind == CapabilityKind::RemotePlugin).map(|it| it.0.to_owned())
+    };
+    let pinned: BTreeSet<String> = changes.added.iter().filter_map(source).collect();
+    let removed =
+        changes.removed.iter().filter(|it| source(it).is_none_or(|it| !pinned.contains(&it))).cloned().collect();
+    for (label, all) in [("gains", &changes.added), ("loses", &removed)] {
         let is_gain = label == "gains";
         // What is common, or is lost, needs no row of its own.
         let is_brief = |it: &Capability| {

@@ -19,7 +19,8 @@ const NO_DESCRIPTIONS: &str = "By default, Codex tells the model only the name a
 
 pub fn collect(machine: &Machine) -> Collected {
     let home = machine.config_folder("CODEX_HOME", ".codex");
-    let system = machine.system_folder("codex", "/etc/codex");
+    let on_windows = std::env::var("ProgramData").unwrap_or(r"C:\ProgramData".into()) + r"\OpenAI\Codex";
+    let system = machine.system_folder("codex", if cfg!(windows) { &on_windows } else { "/etc/codex" });
     let mut errors = Vec::new();
     let config = CodexConfig::read(machine, &home, &system, &mut errors);
     let reader = InstalledReader::new(machine, Target::Codex);
