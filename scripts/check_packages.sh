@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs the last commit from git, from the crate, from the wheel and from the release archive, each outside the
-# checkout, then lints and packs a skill with each. Needs git, Rust and Python; the builds share CARGO_TARGET_DIR.
+# Installs the last commit from git, from the crate, from the wheel, from the release archive and with npm, each outside
+# the checkout, then lints and packs a skill with each. Needs git, Rust, Python and Node; the builds share CARGO_TARGET_DIR.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -50,8 +50,12 @@ tar -xzf archives/*.tar.gz -C archive/bin --strip-components 1
 cmp source/src/tokens/vocabulary/LICENSE archive/bin/LICENSE-ctok
 cmp source/THIRD-PARTY-NOTICES.txt archive/bin/THIRD-PARTY-NOTICES.txt
 
+echo "==> npm"
+python3 source/scripts/npm_packages.py archives/*.tar.gz --out tarballs
+npm install --silent --global --offline --ignore-scripts --prefix npm ./tarballs/*.tgz
+
 rm -rf source unpacked
-for package in git crate wheel archive; do
+for package in git crate wheel archive npm; do
   echo "==> running the install from: $package"
   skillcheck=$package/bin/skillcheck
   "$skillcheck" lint skills/writing-skills --target all --strict
@@ -66,4 +70,4 @@ for package in git crate wheel archive; do
   diff -r skills/writing-skills "$package/unzipped/writing-skills"
   cmp git/dist/writing-skills.zip "$package/dist/writing-skills.zip"
 done
-echo "All four packages work."
+echo "All five packages work."

@@ -1,4 +1,5 @@
-# A tag vX.Y.Z makes a draft release with binaries, wheels and their checksums. Nothing goes to a registry.
+# A tag vX.Y.Z makes a draft release with binaries, wheels, npm packages and their checksums.
+# It publishes them on registries only if the repository's variable PUBLISH is true.
 # Started by hand, it only builds.
 name: Release
 
@@ -74,6 +75,8 @@ jobs:
         with:
           path: dist
           merge-multiple: true
+            - name: Make the npm packages
+        run: python3 scripts/npm_packages.py dist/skillcheck-*.tar.gz dist/skillcheck-*.zip --out dist
       - name: Record the sources, by which the action and the hook recognise this release
         run: bash scripts/install/sources.sh >dist/SOURCES
       - name: Write the checksums, and draft the release
@@ -84,3 +87,40 @@ jobs:
         env:
           GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}
+
+  # Each registry must first be told to trust this workflow, so no token is stored.
+  publish:
+    if: vars.PUBLISH == 'true'
+    needs: draft
+    runs-on: ubuntu-latest
+    environment: release
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v8
+        with:
+          path: dist
+          merge-multiple: true
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "24"
+      - name: Publish the binaries on npm, and then the launcher that needs them
+        run: |
+          python3 scripts/npm_packages.py dist/skillcheck-*.tar.gz dist/skillcheck-*.zip --out dist/npm
+          for package in ./dist/npm/skillcheck-cli-[a-z]*.tgz ./dist/npm/skillcheck-cli-[0-9]*.tgz; do
+            npm publish "$package"
+          done
+          mkdir dist/wheels && mv dist/*.whl dist/wheels
+      - uses: pypa/gh-action-pypi-publish@release/v1
+        with:
+          packages-dir: dist/wheels
+      - id: crates
+        uses: rust-lang/crates-io-auth-action@v1
+      - run: cargo publish --locked
+        env:
+          CARGO_REGISTRY_TOKEN: ${{ steps.crates.outputs.token }}
+

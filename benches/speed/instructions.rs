@@ -10,8 +10,8 @@ use crate::generate;
 use crate::timing::BINARY;
 
 /// In millions. To raise one, say in the commit what the user gains.
-const WHOLE_RUN: u64 = 1;
-const HOOK: u64 = 1;
+const WHOLE_RUN: u64 = 817;
+const HOOK: u64 = 57;
 const TOLERANCE_PERCENT: u64 = 3;
 
 pub fn within_budget(scratch: &Path) -> Result<Vec<String>> {

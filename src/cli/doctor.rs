@@ -5,12 +5,14 @@ use anyhow::Result;
 use super::print::{self, OutputFormat, Status};
 use crate::commands::doctor::{self, Machine, report};
 use crate::fs::Disk;
+use crate::fs::FileSource;
 use crate::hosts::Target;
+use crate::package::SKILL_FILE;
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]
 pub struct Args {
-    /// Explain only this skill. A plugin's skill may be named without `PLUGIN:`
+    /// Explain only the skill with this name or path. A plugin's skill may be named without `PLUGIN:`
     name: Option<String>,
     #[arg(long, value_name = "HOST", default_value = "claude-code", help = target_help())]
     target: String,
@@ -35,7 +37,11 @@ Examples:
   skillcheck doctor --target codex";
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (host, name) = (doctor::parse_host(&args.target)?, args.name.as_deref());
+    let host = doctor::parse_host(&args.target)?;
+    // Hosts know a skill by its folder's name.
+    let folder = args.name.as_deref().map(|typed| crate::paths::absolute(typed.trim_end_matches(SKILL_FILE).as_ref()));
+    let folder = folder.filter(|folder| Disk.is_file(&folder.join(SKILL_FILE)));
+    let name = folder.as_deref().map(crate::paths::name_of).or(args.name.as_deref());
     let machine = Machine::from_environment(&Disk)?;
     let installation = doctor::examine(&machine, host, name);
     match args.format {

@@ -44,13 +44,13 @@ enum Format {
 pub fn run(args: &Args) -> Result<Status> {
     let (mut checker, found) = args.input.find(args.token_args.flags())?;
     let tokenizer = input::tokenizer(&found);
-    let (skills, failures) = checker.map_skills(&found, |skill| Entry::new(&skill, tokenizer));
-    let catalogue = Catalogue::new(skills, &checker.check(&found, &Peers::default()), &args.group_by);
+    let (checked, skills) = checker.check_and_map(&found, &Peers::default(), |skill| Entry::new(skill, tokenizer));
+    let catalogue = Catalogue::new(skills, &checked, &args.group_by);
     match args.format {
         Format::Text => print::styled(&report::text(&catalogue, print::width()))?,
         Format::Json => print::json(&json::versioned(&catalogue))?,
         Format::Markdown => print::plain(&report::markdown(&catalogue))?,
         Format::Html => print::plain(&list::html(&catalogue))?,
     }
-    Ok(print::failures(&failures))
+    Ok(print::failures(&checked.failures))
 }

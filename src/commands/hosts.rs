@@ -50,6 +50,9 @@ pub fn text(rows: &[HostsRow], width: Width) -> SafeText {
 
 fn one_skill(row: &HostsRow) -> SafeText {
     let mut text = safe!("{}\n", paint(BOLD, &row.path));
+    if row.hosts.len() == Target::ALL.len() && row.hosts.iter().all(|on| on.outcome == Outcome::Loads) {
+        return text + safe!("  {} on all {} hosts\n", paint(GREEN, "loads"), row.hosts.len());
+    }
     for OnHost { host, outcome, reasons } in &row.hosts {
         let mut causes = SafeText::default();
         for reason in reasons.iter().filter(|reason| reason.effect.outcome == *outcome) {

@@ -160,7 +160,17 @@ impl Checker {
 
     /// Checks each skill, each set of skills and each manifest, and hides what the baselines hold.
     pub fn check(&mut self, found: &Found, peers: &Peers) -> Report {
-        let mut report = check(&self.tree, found, peers);
+        self.check_and_map(found, peers, |_| ()).0
+    }
+
+    /// Also runs `job` on each skill, while its files are still read and parsed.
+    pub fn check_and_map<T: Send>(
+        &mut self,
+        found: &Found,
+        peers: &Peers,
+        job: impl Fn(&Skill) -> T + Sync,
+    ) -> (Report, Vec<T>) {
+        let (mut report, results) = check_and_map(&self.tree, found, peers, job);
         report.failures.splice(..0, mem::take(&mut self.failures));
         if !self.adapted.is_empty() {
             let key = |it: &Diagnostic| {
@@ -175,7 +185,7 @@ impl Checker {
             report.sort();
         }
         self.baselines.apply(&*self.tree, &mut self.configs, found, &mut report);
-        report
+        (report, results)
     }
 
     /// Each config of these skills that drops the policy of a config above it, with that one's file.
@@ -197,26 +207,41 @@ impl Checker {
 
 /// Checks each skill, each set of skills, each manifest and each plugin's archive.
 pub fn check(tree: &FileTree, found: &Found, peers: &Peers) -> Report {
+    check_and_map(tree, found, peers, |_| ()).0
+}
+
+fn check_and_map<T: Send>(
+    tree: &FileTree,
+    found: &Found,
+    peers: &Peers,
+    job: impl Fn(&Skill) -> T + Sync,
+) -> (Report, Vec<T>) {
     let is_alone = found.roots.len() == 1 && peers.is_empty();
     let (results, failures) = map_roots(tree, &found.roots, |skill| {
         let root = &skill.root;
         let checked =
             CheckedSkill { path: paths::display(root.path()), name: skill.name().into(), targets: root.all_targets() };
         if root.targets().is_empty() {
-            return Ok((checked, skill::Checked::default(), None));
+            return Ok((checked, skill::Checked::default(), None, job(&skill)));
         }
-        Ok((checked, skill::check_and_count_suppressed(&skill), if is_alone { None } else { sets::member(&skill) }))
+        Ok((
+            checked,
+            skill::check_and_count_suppressed(&skill),
+            if is_alone { None } else { sets::member(&skill) },
+            job(&skill),
+        ))
     });
     let mut report = Report { failures, unshipped: found.unshipped.clone(), ..Report::default() };
-    let mut members = Vec::new();
-    for (root, (checked, findings, member)) in results {
+    let (mut members, mut mapped) = (Vec::new(), Vec::new());
+    for (root, (checked, findings, member, result)) in results {
+        mapped.push(result);
         report.skills.push(checked);
         report.add(findings);
         members.extend(member.map(|member| (root, member)));
     }
     report.check_between_skills(tree, found, &members, peers);
     report.sort();
-    report
+    (report, mapped)
 }
 
 fn map_roots<'a, T: Send>(

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use tempfile::NamedTempFile;
 
-use super::{Disk, FileSource, git, write};
+use super::{git, write};
 use crate::paths;
 
 /// Starts the name of a file that is still being written. Bundles leave such files out.
@@ -59,6 +59,8 @@ fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
 #[cfg(unix)]
 pub fn make_executable(path: &Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
+
+    use super::{Disk, FileSource};
 
     let repository = Disk.repository_root(path).map(git::Repository::open);
     if repository.is_some_and(|it| !it.has_executable_bits && it.tracked(path).is_some()) {

@@ -10,7 +10,9 @@ mod scan;
 /// o200k takes a fifth of a second to load, and is four times the size of Claude's vocabulary. It needs fewer tokens, except
 /// for what Claude's clean-up removes, and for long runs of blank lines, which the share of the length covers.
 fn fits_a_smaller_vocabulary(text: &str, limit: usize) -> bool {
-    let Some(limit) = limit.checked_sub(text.len() / 16) else { return false };
+    /// For a single word, either vocabulary may be the better one.
+    const MARGIN: usize = 200;
+    let Some(limit) = limit.checked_sub(text.len() / 16 + MARGIN) else { return false };
     normalize::normalize(text, false) == text && Tokenizer::Claude47.count_if_over(text, limit).is_none()
 }
 

@@ -5,7 +5,6 @@ pub mod report;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::Result;
 use foldhash::HashMap;
 use serde::Serialize;
 use serde_json::Value;
@@ -50,12 +49,12 @@ pub struct Tokens {
 
 impl Entry {
     /// A skill that cannot be read is listed too, with no tokens.
-    pub fn new(skill: &Skill, tokenizer: Tokenizer) -> Result<Self> {
+    pub fn new(skill: &Skill, tokenizer: Tokenizer) -> Self {
         let cost = Cost::new(skill, host_of(&skill.root), &|text| Ok(tokenizer.count(text))).ok();
         let location = &skill.root.location;
         let tokens =
             |cost: &Cost| Tokens { metadata: cost.metadata, body: cost.body, resources: cost.resource_tokens() };
-        Ok(Self {
+        Self {
             name: skill.name().to_owned(),
             path: paths::display(skill.root.path()),
             plugin: location
@@ -72,7 +71,7 @@ impl Entry {
             hosts: outcomes::for_hosts(skill, Targets::ALL).iter().map(|on| (on.host.id(), on.outcome)).collect(),
             is_listed: cost.as_ref().is_some_and(|cost| cost.is_listed),
             share: cost.map_or_else(|| ListingShare::new(skill, Targets::ALL), |cost| cost.share),
-        })
+        }
     }
 
     pub fn rejected_by(&self) -> Vec<&'static str> {

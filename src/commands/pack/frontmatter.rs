@@ -37,8 +37,12 @@ pub fn adapt(skill: &Skill, name: &str) -> (Vec<Edit>, Vec<BundleChange>) {
     editor.fill_in_name(name, block.yaml.start);
     let is_appended = editor.append_triggers();
     editor.join_tools();
-    let is_outside_spec =
-        |entry: &&MapEntry| !(keys::is_in_spec(entry.name()) || (is_appended && entry.name() == WHEN_TO_USE));
+    let is_outside_spec = |entry: &&MapEntry| match entry.name() {
+        WHEN_TO_USE => !is_appended,
+        // The spec takes only text here.
+        "compatibility" | "license" => entry.value.kind().is_collection(),
+        key => !keys::is_in_spec(key),
+    };
     editor.move_under_metadata(frontmatter.entries.iter().filter(is_outside_spec).collect(), block.yaml.end);
     (editor.edits, editor.changes)
 }

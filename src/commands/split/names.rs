@@ -45,20 +45,18 @@ pub fn paths(body: &Body, sections: &[&Section]) -> Vec<String> {
 /// A name without `.md`. `index` numbers a section whose title gives no name.
 pub fn stem(title: &str, index: usize) -> String {
     let title = short_title(title);
-    let latin = deunicode::deunicode_with_tofu(
-        &title.replace(|c: char| !c.is_alphanumeric() && !is_combining_mark(c), " "),
-        " ",
-    )
-    .to_lowercase()
-    .replace('\'', "");
+    let is_cjk = |c: char| c >= '\u{2e80}';
+    let english = topics::english_name(title).filter(|_| title.contains(is_cjk));
+    // Kanji would get their Chinese reading, and a known topic is clearer in English.
+    let is_japanese = title.contains(|c| matches!(c, '\u{3041}'..='\u{30ff}'))
+        && title.contains(|c| matches!(c, '\u{4e00}'..='\u{9fff}'));
+    let is_dropped =
+        |c: char| !(c.is_alphanumeric() || is_combining_mark(c)) || (is_cjk(c) && (english.is_some() || is_japanese));
+    let latin = deunicode::deunicode_with_tofu(&title.replace(is_dropped, " "), " ").to_lowercase().replace('\'', "");
     let mut words: Vec<&str> = latin.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
     let is_number = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
-    // A transliterated word is hard to read, so a known topic is also named in English.
-    if title.contains(|c: char| c.is_alphabetic() && c >= '\u{2e80}') {
-        match topics::english_name(title) {
-            Some(name) if !words.contains(&name) => words.insert(0, name),
-            _ => {}
-        }
+    if let Some(name) = english.filter(|name| !words.contains(name)) {
+        words.insert(0, name);
     }
     if words.iter().all(is_number) {
         let number = if words.is_empty() { (index + 1).to_string() } else { words.join("-") };
@@ -85,7 +83,9 @@ mod tests {
             ("Примеры запросов", "primery-zaprosov"),
             ("ステップ3: 計算", "step-3"),
             ("JSON 예시", "examples-json"),
-            ("结论", "section-1"),
+            ("结论", "jie-lun"),
+            ("문서 정합성", "munseo-jeonghabseong"),
+            ("控除の書類", "section-1"),
             ("AUX", "aux-notes"),
             ("Skill", "skill-notes"),
         ] {

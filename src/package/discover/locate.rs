@@ -1,6 +1,5 @@
 //! Works out a skill's install location from the folders and manifests above it.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -35,7 +34,7 @@ pub struct Locations<'a> {
     source: &'a dyn FileSource,
     known: HashMap<PathBuf, Ancestry>,
     /// By plugin, and then by file.
-    parts: HashMap<PathBuf, HashMap<OsString, ManifestFile>>,
+    parts: HashMap<PathBuf, HashMap<PathBuf, ManifestFile>>,
 }
 
 impl<'a> Locations<'a> {
@@ -88,9 +87,8 @@ impl<'a> Locations<'a> {
             });
         }
         let plugin = self.ancestry(folder).claude_plugin?;
-        let by_file =
-            || plugin.parts(self.source).into_iter().map(|part| (part.file.clone().into_os_string(), part)).collect();
-        self.parts.entry(plugin.root.clone()).or_insert_with(by_file).get(file.as_os_str()).cloned()
+        let by_file = || plugin.parts(self.source).into_iter().map(|part| (part.file.clone(), part)).collect();
+        self.parts.entry(plugin.root.clone()).or_insert_with(by_file).get(file).cloned()
     }
 
     /// Whether a marketplace takes `folder` for a plugin.

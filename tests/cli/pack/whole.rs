@@ -77,3 +77,11 @@ fn arguments_become_words_and_prices_stay() {
     assert_eq!(body(&project, "report"), "Review value 1 from the user's request for the user's request.\n");
     assert_eq!(body(&project, "prices"), "It is $3/1M.\n");
 }
+
+#[test]
+fn a_map_where_the_spec_takes_text_goes_under_metadata() {
+    let project = Project::new();
+    pack(project.skill("report", "compatibility:\n  os: linux\n", "A.\n"), &["--adapt", "--strict"], 0);
+    let text = &unzip(&project, "dist/report.zip")["report/SKILL.md"];
+    assert!(text.contains("metadata:\n  compatibility: "), "{text}");
+}
