@@ -122,7 +122,7 @@ pub fn split(data: &[u8]) {
     memory.insert(Path::new(FOLDER).join(paths::CONFIG_FILE), b"[limits]\nbody-lines = 12\n".to_vec(), false);
     let (tree, root) = find(memory, FOLDER);
     let skill = Skill::load(&tree, &root);
-    let Ok(plan) = crate::commands::split::plan(&tree, &skill, &[]) else { return };
+    let Ok(plan) = crate::commands::split::plan(&tree, &skill, &Default::default()) else { return };
     if plan.files.is_empty() {
         return;
     }
@@ -137,7 +137,7 @@ pub fn split(data: &[u8]) {
         previous = line;
     }
     let tree = tree.with_changes(plan.files.into_iter().map(|file| (file.path, file.new)).collect());
-    let again = crate::commands::split::plan(&tree, &Skill::load(&tree, &root), &[]);
+    let again = crate::commands::split::plan(&tree, &Skill::load(&tree, &root), &Default::default());
     assert!(again.is_ok_and(|plan| plan.files.is_empty()), "a second split changes something");
 }
 

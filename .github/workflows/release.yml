@@ -75,7 +75,7 @@ jobs:
         with:
           path: dist
           merge-multiple: true
-            - name: Make the npm packages
+      - name: Make the npm packages
         run: python3 scripts/npm_packages.py dist/skillcheck-*.tar.gz dist/skillcheck-*.zip --out dist
       - name: Record the sources, by which the action and the hook recognise this release
         run: bash scripts/install/sources.sh >dist/SOURCES

@@ -17,7 +17,7 @@ use crate::commands::triggers::{
     self, ApiModel, Backend, CaseOutcome, CaseResult, ClaudeCode, Rival, Spent, Suite, Via,
 };
 use crate::config::Flags;
-use crate::fs::Disk;
+use crate::fs::{Disk, FileSource};
 use crate::hosts::Target;
 use crate::paths;
 use crate::text::safe::{SafeText, safe};
@@ -186,5 +186,5 @@ fn claude_on_path() -> std::path::PathBuf {
     let path = std::env::var_os("PATH").filter(|_| cfg!(windows)).unwrap_or_default();
     let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
     let mut programs = folders.flat_map(|folder| ["claude.exe", "claude.cmd"].map(|name| folder.join(name)));
-    programs.find(|program| program.is_file()).unwrap_or("claude".into())
+    programs.find(|program| Disk.is_file(program)).unwrap_or("claude".into())
 }
