@@ -67,8 +67,9 @@ pub fn add_value(scan: &mut Scan, key: &str, node: &Node) {
     let key = words::head(key, 300);
     if let Some(text) = node.text().filter(|text| !text.is_empty()) {
         // A value such as a password has no form by which it could be recognised later.
-        let is_credential = (key.contains("env.") || key.contains("headers."))
-            && ["key", "token", "secret", "pass", "auth"].iter().any(|word| key.to_lowercase().contains(word));
+        let (lower, is_variable) = (key.to_lowercase(), key.contains("env.") || key.contains("headers."));
+        let names_it = |word: &&str| if is_variable { lower.contains(word) } else { lower.ends_with(word) };
+        let is_credential = ["key", "token", "secret", "pass", "password", "auth"].iter().any(names_it);
         let text = if is_credential && !text.contains("${") { "(hidden)" } else { text };
         scan.add_action(CapabilityKind::Setting, &format!("{key}: {text}"), text, node.span.start);
     }

@@ -30,6 +30,7 @@ fn what_is_not_known_to_be_harmless_is_a_capability() {
             marketplace,
             "remote-plugin a from github x/y, not pinned; its content was not examined",
         ),
+        (".codex/config.toml", "bearer_token = 'hunter2'", "setting bearer_token: (hidden)"),
         ("bin/tool", "true\n", "script bin/tool"),
         (
             "package.json",
