@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::sections::{Section, SectionRole};
+use super::sections::{Part, Section, SectionRole};
 use super::{Body, names};
 use crate::engine::diagnostic::Diagnostic;
 use crate::hosts::limits::AGENT_PLUGIN_SKILL_BYTES;
@@ -20,6 +20,8 @@ const SHORT_SHARE: f64 = 0.04;
 enum Rank {
     Long,
     Short,
+    Passage,
+    PassageInSteps,
     Frame,
 }
 
@@ -27,6 +29,8 @@ enum Rank {
 pub fn enough<'a>(body: &'a Body, needed: Size, limit: Size, kept: &[&Section]) -> Vec<&'a Section> {
     let rank = |section: &Section| match section.saving.share_of(limit) {
         _ if section.is_frame => Rank::Frame,
+        _ if section.part == (Part::Passage { is_in_steps: true }) => Rank::PassageInSteps,
+        _ if section.is_passage() => Rank::Passage,
         share if share < SHORT_SHARE => Rank::Short,
         _ => Rank::Long,
     };
@@ -73,7 +77,7 @@ fn with<'a>(chosen: &[&'a Section], section: &'a Section) -> Option<Vec<&'a Sect
 
 /// The sections that the user named, in the body's order, without those that have nothing left to move.
 pub fn by_heading<'a>(body: &'a Body, headings: &[String]) -> Result<Vec<&'a Section>> {
-    let all = || body.sections.iter().filter(|section| !section.is_lead);
+    let all = || body.sections.iter().filter(|section| section.part == Part::Whole);
     let file = paths::display(&body.skill.root.file);
     let mut chosen = Vec::new();
     for typed in headings {

@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::phrases::escaped;
 use super::relink::{Home, Relinker};
-use super::sections::Section;
+use super::sections::{Part, Section};
 use super::{Body, SplitFile, names};
 use crate::package::skill::Skill;
 use crate::paths;
@@ -127,7 +127,7 @@ impl Composer<'_> {
 
     /// A list of the subsections, down to the first level that has more than two. Empty if there are none.
     fn contents(&self, section: &Section) -> String {
-        let is_inside = |it: &&Section| !it.is_lead && section.content.contains(&it.heading.start);
+        let is_inside = |it: &&Section| it.part == Part::Whole && section.content.contains(&it.heading.start);
         let inner: Vec<&Section> = self.body.sections.iter().filter(is_inside).collect();
         let Some(top) = inner.iter().map(|it| it.level).min() else { return String::new() };
         let deepest = (top..6).find(|level| inner.iter().filter(|it| it.level <= *level).count() > 2).unwrap_or(6);

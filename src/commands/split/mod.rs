@@ -2,6 +2,7 @@
 
 mod choose;
 mod compose;
+mod material;
 mod names;
 mod phrases;
 mod pins;
@@ -28,7 +29,7 @@ use crate::text::source::Source;
 use crate::text::words::{self, number, quote};
 use compose::Draft;
 use phrases::Phrases;
-use sections::{Section, SectionRole};
+use sections::{Part, Section, SectionRole};
 
 pub use choose::{SIZE_RULES, Size};
 
@@ -191,7 +192,11 @@ fn why_too_large(body: &Body, smallest: Size, limit: Size) -> String {
     let is_large = |section: &&&Section| section.size.share_of(limit) > 0.1;
     let reasons: Vec<String> = pinned.iter().filter(is_large).take(3).map(describe).collect();
     let is_choice = |it: &&Section| {
-        it.pin.is_none() && it.role != SectionRole::Reference && !it.is_opening && !it.is_frame && !it.is_lead
+        it.pin.is_none()
+            && it.role != SectionRole::Reference
+            && !it.is_opening
+            && !it.is_frame
+            && it.part == Part::Whole
     };
     let mut others: Vec<&Section> = body.sections.iter().filter(is_choice).collect();
     others.sort_by_key(|section| (section.role, std::cmp::Reverse(section.size.tokens)));

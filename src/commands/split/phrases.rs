@@ -50,6 +50,8 @@ impl Phrases {
     /// The line that takes the place of a section. `files` are links to what only that section mentions.
     pub fn pointer(&self, section: &Section, path: &str, files: &[String]) -> String {
         let sentence = match section.role {
+            // The text around a passage may depend on it.
+            _ if section.is_passage() => self.read,
             SectionRole::Reference => self.look_up,
             SectionRole::Other => self.read,
             SectionRole::Instructions => self.follow,

@@ -53,8 +53,11 @@ impl Pins {
                 headings[index + 1..].iter().find(|next| next.level <= heading.level).map_or(text.len(), |it| it.start);
             if options.keep.iter().any(|typed| is_title(typed, &title)) {
                 fixed.push((heading.start..end, "you asked to keep it".to_owned()));
-            } else if options.sections.is_empty() && heading.level > 1 && topics::is_about_rules(&title) {
-                fixed.push((heading.start..heading.start + 1, "it has rules that must always apply".to_owned()));
+            } else if let Some(why) = topics::why_always_needed(&title)
+                && options.sections.is_empty()
+                && heading.level > 1
+            {
+                fixed.push((heading.start..end, why.to_owned()));
             }
         }
         fixed.sort_by_key(|(span, _)| span.start);

@@ -38,11 +38,12 @@ impl<'a> Relinker<'a> {
         let headings = &body.details.titles;
         let stays = |at: &usize| !sections.iter().any(|section| section.content.contains(at));
         let mut new_anchors = outline::on_github(headings.iter().filter(|(at, _)| stays(at)));
-        new_anchors.retain(|(at, _)| !sections.iter().any(|section| section.heading.contains(at)));
+        new_anchors.retain(|(at, _)| headed_by(sections, *at).is_none());
         let cuts: Vec<Edit> = sections.iter().map(|section| Edit::replace(section.content.clone(), "\n")).collect();
         let mut loose_anchors = vec![(Home::Main, Anchors::new(&edit::apply(body.text, &cuts)))];
         for (index, section) in sections.iter().enumerate() {
-            let span = section.heading.start..section.content.end;
+            let span =
+                if section.is_passage() { section.content.start } else { section.heading.start }..section.content.end;
             new_anchors.extend(outline::on_github(headings.iter().filter(|(at, _)| span.contains(at))));
             loose_anchors.push((Home::Reference(index), Anchors::new(&body.text[span])));
         }
@@ -134,7 +135,7 @@ impl<'a> Relinker<'a> {
         let Some((at, old)) = self.old_anchors.iter().find(|(_, anchor)| anchor == fragment) else {
             return self.loose_anchors.iter().find(|(_, all)| all.contains(fragment)).map(|(home, _)| (*home, None));
         };
-        let own = self.sections.iter().position(|section| section.heading.contains(at));
+        let own = headed_by(self.sections, *at);
         let new = self.new_anchor(*at);
         Some((own.map_or_else(|| self.home(*at), Home::Reference), (new != old).then_some(new)))
     }
@@ -145,4 +146,9 @@ impl<'a> Relinker<'a> {
             Home::Reference(index) => &self.paths[index],
         }
     }
+}
+
+/// The moved section whose heading is at `offset`. A link to the heading over a passage means the text that stays.
+fn headed_by(sections: &[&Section], offset: usize) -> Option<usize> {
+    sections.iter().position(|section| !section.is_passage() && section.heading.contains(&offset))
 }

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::choose::Size;
+use super::material::{Material, Place};
 use super::phrases::Phrases;
 use super::pins::Pins;
 use super::{Options, names, topics};
-use crate::package::skill::markdown::{CodeKind, Details, is_shell};
+use crate::package::skill::markdown::Details;
 use crate::package::skill::{Skill, outline};
 use crate::text::lines;
 
@@ -18,6 +19,17 @@ pub enum SectionRole {
     Other,
     /// Steps and rules.
     Instructions,
+}
+
+/// How much of the text under a heading it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// All of it, with the subsections.
+    Whole,
+    /// The text before the first subsection.
+    Lead,
+    /// A table, code or list. The sentences around it stay.
+    Passage { is_in_steps: bool },
 }
 
 #[derive(Clone, Debug)]
@@ -33,8 +45,7 @@ pub struct Section {
     pub has_subsections: bool,
     /// The titles of the highest subsections in `content`.
     pub subtitles: Vec<String>,
-    /// Whether it is only the text between a heading and its first subsection.
-    pub is_lead: bool,
+    pub part: Part,
     /// Whether it is most of the body or holds the steps, so that its subsections should move instead.
     pub is_frame: bool,
     pub is_opening: bool,
@@ -47,6 +58,10 @@ pub struct Section {
 }
 
 impl Section {
+    pub fn is_passage(&self) -> bool {
+        matches!(self.part, Part::Passage { .. })
+    }
+
     pub fn contains(&self, other: &Self) -> bool {
         self.content.start <= other.content.start && other.content.end <= self.content.end
     }
@@ -55,6 +70,7 @@ impl Section {
 pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Options) -> Vec<Section> {
     let (text, markdown, tokenizer) = (skill.text(), skill.main().markdown(), skill.root.tokenizer());
     let pins = Pins::new(skill, details, options);
+    let material = Material::new(text, details);
     let body_length = skill.body().len();
     // A heading in a sample does not divide the body. A tag around much of the body is no sample.
     let samples: Vec<_> = pins.elements.iter().filter(|element| element.len() < body_length / 3).collect();
@@ -79,7 +95,9 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Optio
         let whole = trimmed(skill, &pins, heading_end..start_of(inner.end).min(closing.max(heading_end)));
         let is_first_text = index < 2 && !has_text_above(skill, heading.start);
         let is_title = index == 0 && (heading.level == 1 || (is_first_text && inner.end == headings.len()));
-        let is_sequence = subtitles.iter().filter(|title| topics::is_numbered(title)).count() > 1;
+        // Numbered headings over code that is no command are a catalogue, such as the functions of a library.
+        let is_sequence = subtitles.iter().filter(|title| topics::is_numbered(title)).count() > 1
+            && material.share(&whole, Place::Topic) < 0.5;
         let inherited = parents.last().map(|(_, role)| *role).filter(|role| *role != SectionRole::Other);
         let role = match (topics::role(&titles[index]), inherited) {
             _ if is_title => SectionRole::Other,
@@ -98,28 +116,31 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Optio
         // With no text above it, a short "Overview" is the opening.
         let is_opening =
             is_title || (is_first_text && role == SectionRole::Instructions && whole.len() < body_length / 10);
-        // Long code or a table under a step is looked up too, but the step itself is not.
-        let may_be_data = topics::role(&titles[index]).is_none()
-            && !is_sequence
-            && (role == SectionRole::Other || !topics::is_numbered(&titles[index]));
-        // Data must be half of a section among the steps, and a third of any other.
-        let parts = if role == SectionRole::Other { 3 } else { 2 };
-        let section = |content: Range<usize>, is_lead: bool| {
+        let is_in_steps = role == SectionRole::Instructions;
+        let place = match role {
+            SectionRole::Instructions => Place::Steps,
+            _ if subtitles.len() > 2 => Place::Catalogue,
+            _ => Place::Topic,
+        };
+        // The step itself is never looked up, whatever its shape.
+        let may_be_material = topics::role(&titles[index]).is_none()
+            && !is_frame
+            && !(is_in_steps && (is_sequence || topics::is_numbered(&titles[index])));
+        let section = |content: Range<usize>, part: Part| {
+            let is_passage = matches!(part, Part::Passage { .. });
+            let least = if is_in_steps { 0.5 } else { 0.33 };
+            let is_material = is_passage || (may_be_material && material.share(&content, place) > least);
             let mut section = Section {
                 title: titles[index].clone(),
                 level: heading.level,
                 heading: heading.start..heading_end,
-                has_subsections: !is_lead && !inner.is_empty(),
-                subtitles: if is_lead { Vec::new() } else { subtitles.clone() },
-                is_lead,
-                is_frame: is_frame && !is_lead,
+                has_subsections: part == Part::Whole && !inner.is_empty(),
+                subtitles: if part == Part::Whole { subtitles.clone() } else { Vec::new() },
+                part,
+                is_frame: is_frame && part == Part::Whole,
                 is_opening,
-                role: if may_be_data && !is_frame && data_bytes(skill, &content) * parts > content.len() {
-                    SectionRole::Reference
-                } else {
-                    role
-                },
-                pin: pins.reason(&(heading.start..content.end)),
+                role: if is_material { SectionRole::Reference } else { role },
+                pin: pins.reason(&(if is_passage { content.start } else { heading.start }..content.end)),
                 size: Size::new(&text[content.clone()], tokenizer),
                 saving: Size::default(),
                 content,
@@ -128,12 +149,18 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Optio
             section.saving = section.size.minus(Size::new(&phrases.pointer(&section, &path, &[]), tokenizer));
             section
         };
-        let whole = section(whole, false);
+        let lead = trimmed(skill, &pins, heading_end..start_of(index + 1).min(closing.max(heading_end)));
+        let whole = section(whole, Part::Whole);
         let has_lead = whole.has_subsections && (whole.is_frame || whole.pin.is_some());
         sections.push(whole);
         if has_lead {
-            sections.push(section(trimmed(skill, &pins, heading_end..start_of(index + 1)), true));
+            sections.push(section(lead.clone(), Part::Lead));
         }
+        let is_in_sample = |span: &Range<usize>| {
+            markdown.fences.is_in_example(span.start) || samples.iter().any(|sample| sample.contains(&span.start))
+        };
+        let passages = material.passages(&lead, place).into_iter().filter(|span| !is_in_sample(span));
+        sections.extend(passages.map(|span| section(span, Part::Passage { is_in_steps })));
     }
     sections
 }
@@ -177,21 +204,4 @@ fn trimmed(skill: &Skill, pins: &Pins, span: Range<usize>) -> Range<usize> {
     let Some(last) = (0..all.len()).rfind(|index| !is_filler(*index)) else { return span.start..span.start };
     let first = all.iter().find(|(_, line)| !line.is_empty()).map_or(span.start, |(at, _)| *at);
     first..lines::next_start(text, all[last].0).min(span.end)
-}
-
-/// How much of the text is tables, long code, and lists of options or links.
-fn data_bytes(skill: &Skill, span: &Range<usize>) -> usize {
-    /// A shorter block of commands is a step.
-    const MIN_SHELL_LINES: usize = 8;
-    let (text, markdown) = (skill.text(), skill.main().markdown());
-    let blocks = markdown.code.iter().filter(|it| span.contains(&it.span.start)).filter(|it| match &it.kind {
-        CodeKind::Fenced(language) => !is_shell(language) || lines::count(&text[it.span.clone()]) >= MIN_SHELL_LINES,
-        _ => false,
-    });
-    let rows = lines::with_offsets(&text[span.clone()]).filter(|(at, line)| {
-        ["|", "- `", "* `", "- **`", "- ["].iter().any(|start| line.starts_with(start))
-            && !line.starts_with("- [ ]")
-            && markdown.fence_at(span.start + at).is_none()
-    });
-    blocks.map(|block| block.span.len()).chain(rows.map(|(_, row)| row.len())).sum()
 }

@@ -4,7 +4,7 @@ use super::sections::SectionRole;
 
 /// A file name, and the starts of words that mean it.
 #[rustfmt::skip]
-const REFERENCE: [(&str, &str); 12] = [
+const REFERENCE: [(&str, &str); 13] = [
     ("examples", "example sample exemple ejemplo exemplo beispiel пример 예시 예제 示例 例子 案例 範例 具体例 使用例 実例 サンプル"),
     ("troubleshooting", "troubleshoot faq dépannage fehlerbehebung неполадк ошибк 문제해결 트러블 오류 故障 常见问题 トラブル よくある エラー"),
     ("formats", "template schema modèle gabarit plantilla vorlage шаблон 템플릿 模板 テンプレート"),
@@ -13,6 +13,7 @@ const REFERENCE: [(&str, &str); 12] = [
     ("parameters", "parameter options flags paramètre parámetro parâmetro параметр 파라미터 매개변수 参数 パラメータ"),
     ("patterns", "patterns recipes cookbook snippets patrones padrões паттерн 패턴 パターン"),
     ("tables", "cheat catalog matrix tables tableau tabla tabela tabelle таблиц 목록 速查 一览 一覧 早見表"),
+    ("installation", "installation instalación instalação установк 설치 安装 インストール"),
     ("history", "changelog history historique historial histórico история 이력 更新日志 履歴"),
     ("background", "background advanced avancé avanzad avançad hintergrund 배경 背景 高级"),
     ("resources", "resources bibliograph ressources recursos ресурс 자료 资源 資料"),
@@ -23,6 +24,7 @@ const STEPS: &str =
 /// What must apply every time, whatever else the title says.
 const RULES: &str = "rules important critical mandatory safety guardrail non-negotiable never règle regla regra regel правил \
     규칙 중요 주의 안전 重要 规则 安全 禁止 ルール 注意";
+const OUTPUT: &str = "output sortie salida saída ausgabe вывод 출력 输出 出力";
 const INSTRUCTIONS: &str = "workflow process procedure instruction usage quick-start quickstart getting-started \
     how-to-use when-to when-not overview purpose rule required prerequisite \
     security constraint principle must always first preamble checklist before gotcha how-it-works \
@@ -32,7 +34,7 @@ const INSTRUCTIONS: &str = "workflow process procedure instruction usage quick-s
 
 /// The role that the title alone shows.
 pub fn role(title: &str) -> Option<SectionRole> {
-    if is_step(title) || is_about_rules(title) || has_any(title, "anti-pattern antipattern") {
+    if is_step(title) || why_always_needed(title).is_some() || has_any(title, "anti-pattern antipattern") {
         Some(SectionRole::Instructions)
     } else if reference_name(title).is_some() {
         Some(SectionRole::Reference)
@@ -41,8 +43,12 @@ pub fn role(title: &str) -> Option<SectionRole> {
     }
 }
 
-pub fn is_about_rules(title: &str) -> bool {
-    has_any(title, RULES)
+/// Why the model needs all of the section in every use, if the title says so.
+pub fn why_always_needed(title: &str) -> Option<&'static str> {
+    if has_any(title, RULES) {
+        return Some("it has rules that must always apply");
+    }
+    (has_any(title, OUTPUT) && reference_name(title) != Some("examples")).then_some("it has the form of the answer")
 }
 
 pub fn is_step(title: &str) -> bool {

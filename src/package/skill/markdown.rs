@@ -60,6 +60,22 @@ pub enum CodeKind {
     Fenced(String),
 }
 
+/// A block that is inside no other.
+pub struct Block {
+    pub span: Range<usize>,
+    pub kind: BlockKind,
+}
+
+pub enum BlockKind {
+    Paragraph,
+    Table,
+    /// With the word after the opening fence.
+    Fence(String),
+    /// With no numbers. It has where each item starts.
+    Bullets(Vec<usize>),
+    Other,
+}
+
 /// What only a command that rewrites a document needs. No rule pays for it.
 #[derive(Default)]
 pub struct Details {
@@ -71,6 +87,9 @@ pub struct Details {
     pub titles: Vec<(usize, String)>,
     /// The start of the text outside code, which is enough to tell the language.
     pub prose: String,
+    /// In order.
+    pub blocks: Vec<Block>,
+    depth: usize,
     labels: Vec<(usize, String)>,
     footnote_labels: Vec<(usize, String)>,
     footnotes: HashMap<String, Range<usize>>,
@@ -124,10 +143,10 @@ impl Markdown {
                     markdown.code.push(Code { span, kind: CodeKind::Indented });
                 }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
-                    let language = info.split_whitespace().next().unwrap_or_default().to_owned();
+                    let language = language(&info);
                     // If a closing fence is missing, the block also covers prose, up to the end of the next block.
                     let has_inner_fence = FENCE.find_iter(text[span.clone()].as_bytes()).nth(2).is_some();
-                    if has_inner_fence || matches!(&*language, "" | "markdown" | "md" | "mdx" | "text") {
+                    if has_inner_fence || is_prose(&language) {
                         markdown.loose_text.push(span.clone());
                     }
                     raw_blocks.push(RawBlock::Fenced(span.clone()));
@@ -220,6 +239,7 @@ impl Details {
         static HTML_LINK: LazyLock<Regex> = LazyLock::new(|| {
             constant_regex(r#"(?:^|\s)(?i:href|src|srcset|poster)\s*=\s*(?:["']([^"']+)["']|([^\s"'<>]+))"#)
         });
+        self.add_block(event, span);
         match event {
             Event::Start(Tag::Link { link_type, id, .. } | Tag::Image { link_type, id, .. }) => {
                 if matches!(link_type, LinkType::Reference | LinkType::Collapsed | LinkType::Shortcut) {
@@ -251,11 +271,42 @@ impl Details {
         }
     }
 
+    fn add_block(&mut self, event: &Event, span: &Range<usize>) {
+        match (self.depth, event, self.blocks.last_mut()) {
+            (0, ..) => {
+                let kind = match event {
+                    Event::Start(Tag::Paragraph) => BlockKind::Paragraph,
+                    Event::Start(Tag::Table(_)) => BlockKind::Table,
+                    Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => BlockKind::Fence(language(info)),
+                    Event::Start(Tag::List(None)) => BlockKind::Bullets(Vec::new()),
+                    _ => BlockKind::Other,
+                };
+                self.blocks.push(Block { span: span.clone(), kind });
+            }
+            (1, Event::Start(Tag::Item), Some(Block { kind: BlockKind::Bullets(items), .. })) => items.push(span.start),
+            _ => {}
+        }
+        match event {
+            Event::Start(_) => self.depth += 1,
+            Event::End(_) => self.depth -= 1,
+            _ => {}
+        }
+    }
+
     /// The text of the first heading at or after `offset`.
     pub fn title_at(&self, offset: usize) -> String {
         let heading = self.titles.get(self.titles.partition_point(|(start, _)| *start < offset));
         heading.map(|(_, title)| words::one_line(title)).unwrap_or_default()
     }
+}
+
+fn language(info: &str) -> String {
+    info.split_whitespace().next().unwrap_or_default().to_owned()
+}
+
+/// Whether a fence with this language may hold ordinary text.
+pub fn is_prose(language: &str) -> bool {
+    matches!(language, "" | "markdown" | "md" | "mdx" | "text")
 }
 
 /// Whether a fence with this language may hold commands for a Unix shell.

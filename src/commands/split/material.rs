@@ -1,0 +1,110 @@
+//! Finds reference material by its shape, which is the same in every language: tables, code, and lists of options.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::package::skill::markdown::{self, Block, BlockKind, Details};
+use crate::text::{constant_regex, lines};
+
+/// A shorter block of commands is something to run, not to look up.
+const MIN_SHELL_LINES: usize = 6;
+/// A shorter block costs less than the step of opening its file.
+const MIN_PASSAGE_BYTES: usize = 400;
+/// Shorter code in a step is the step itself.
+const MIN_CODE_LINES_IN_STEP: usize = 15;
+const MAX_CAPTION_BYTES: usize = 120;
+/// Longer items, on average, are sentences of advice and not entries.
+const MAX_ENTRY_BYTES: usize = 100;
+
+/// Where a block stands. The closer it is to the steps, the more it must look like reference material.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Steps,
+    Topic,
+    /// One of several subsections of a topic, of which a task needs few.
+    Catalogue,
+}
+
+pub struct Material<'a> {
+    text: &'a str,
+    blocks: &'a [Block],
+}
+
+impl<'a> Material<'a> {
+    pub fn new(text: &'a str, details: &'a Details) -> Self {
+        Self { text, blocks: &details.blocks }
+    }
+
+    /// The part of `span` that is reference material, from 0 to 1. It is 0 if the text there insists on something.
+    pub fn share(&self, span: &Range<usize>, place: Place) -> f64 {
+        let blocks = self.inside(span);
+        if blocks.iter().any(|block| self.insists(block)) {
+            return 0.0;
+        }
+        let bytes: usize = blocks.iter().filter(|it| self.is_material(it, place)).map(|it| it.span.len()).sum();
+        bytes as f64 / span.len().max(1) as f64
+    }
+
+    /// The long runs of reference material in `span`, as whole lines. Several blocks in a row keep their captions.
+    pub fn passages(&self, span: &Range<usize>, place: Place) -> Vec<Range<usize>> {
+        let blocks = self.inside(span);
+        let is_caption = |index: usize| {
+            let block = &blocks[index];
+            matches!(block.kind, BlockKind::Paragraph) && block.span.len() <= MAX_CAPTION_BYTES && !self.insists(block)
+        };
+        let found: Vec<usize> = (0..blocks.len()).filter(|index| self.is_material(&blocks[*index], place)).collect();
+        // Between the blocks of a step, a sentence is an instruction.
+        let runs = found.chunk_by(|a, b| a + 1 == *b || (a + 2 == *b && is_caption(a + 1) && place != Place::Steps));
+        let passage = |run: &[usize]| {
+            let (first, last) = (run[0], run[run.len() - 1]);
+            let has_captions = last - first >= run.len();
+            let first = if has_captions && first > 0 && is_caption(first - 1) { first - 1 } else { first };
+            let last_byte = self.text[..blocks[last].span.end].trim_end().len().saturating_sub(1);
+            lines::line_at(self.text, blocks[first].span.start).start..lines::next_start(self.text, last_byte)
+        };
+        runs.map(passage).filter(|it| it.len() >= MIN_PASSAGE_BYTES && it.end <= span.end).collect()
+    }
+
+    fn inside(&self, span: &Range<usize>) -> &'a [Block] {
+        let first = self.blocks.partition_point(|block| block.span.start < span.start);
+        &self.blocks[first..first + self.blocks[first..].partition_point(|block| block.span.start < span.end)]
+    }
+
+    fn is_material(&self, block: &Block, place: Place) -> bool {
+        let (text, is_in_steps) = (&self.text[block.span.clone()], place == Place::Steps);
+        let length = || lines::count(text);
+        let has_the_shape = match &block.kind {
+            BlockKind::Table => true,
+            // Apart from a drawing of a tree, text in a fence is mostly the form that each answer must have.
+            BlockKind::Fence(language) if markdown::is_prose(language) => !is_in_steps && text.contains("├──"),
+            BlockKind::Fence(language) if markdown::is_shell(language) => !is_in_steps && length() >= MIN_SHELL_LINES,
+            BlockKind::Fence(_) => !is_in_steps || length() >= MIN_CODE_LINES_IN_STEP,
+            BlockKind::Bullets(items) => {
+                let terms = items.iter().filter(|at| is_term(&self.text[**at..], is_in_steps)).count();
+                let has_entries = text.len() <= items.len() * MAX_ENTRY_BYTES && !text.contains(" [ ] ");
+                items.len() > 1 && (terms * 3 >= items.len() * 2 || (place == Place::Catalogue && has_entries))
+            }
+            BlockKind::Paragraph | BlockKind::Other => false,
+        };
+        has_the_shape && !self.insists(block)
+    }
+
+    /// Whether it has a word that authors write in capitals so that the model obeys it.
+    fn insists(&self, block: &Block) -> bool {
+        static CAPITALS: LazyLock<Regex> =
+            LazyLock::new(|| constant_regex(r"(?-u)\b(MUST|NEVER|ALWAYS|NOT|CRITICAL|IMPORTANT|STOP)\b"));
+        !matches!(block.kind, BlockKind::Fence(_)) && CAPITALS.is_match(&self.text[block.span.clone()])
+    }
+}
+
+/// Whether an item starts with the thing that it explains: an option, a link, or a name of up to four words.
+fn is_term(item: &str, is_in_steps: bool) -> bool {
+    static CODE_OR_LINK: LazyLock<Regex> =
+        LazyLock::new(|| constant_regex(r"^ *[-*+] +(\*\*)?(`|\[[^\]\n]{2,}\]\(|<?https?:)"));
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| constant_regex(r"^ *[-*+] +\*\*[^ *\n]+( [^ *\n]+){0,3}([:：]\*\*|\*\* ?[:：(—–-])"));
+    // In a step, bold words mostly start an order.
+    CODE_OR_LINK.is_match(item) || (!is_in_steps && NAME.is_match(item))
+}
