@@ -11,6 +11,7 @@ from typing import TypedDict
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTICES = ROOT / "THIRD-PARTY-NOTICES.txt"
+KANJI_LICENCE = ROOT / "src/commands/split/kanji/LICENSE"
 TARGETS = [
     "aarch64-apple-darwin",
     "aarch64-unknown-linux-gnu",
@@ -19,7 +20,7 @@ TARGETS = [
     "x86_64-unknown-linux-gnu",
 ]
 HEADER = """\
-The skillcheck binary contains the Rust crates below. Where a crate offers a choice that
+The skillcheck binary contains the Rust crates and data below. Where a crate offers a choice that
 includes the MIT licence, that one is given. scripts/notices.py writes this file.
 """
 
@@ -75,7 +76,8 @@ def render() -> str:
         f"\n{rule}\n{', '.join(sorted(users[words]))}\n{rule}\n\n{text}\n"
         for words, text in texts.items()
     ]
-    return HEADER + "".join(sections)
+    kanji = KANJI_LICENCE.read_text(encoding="utf-8")
+    return HEADER + "".join(sections) + f"\n{rule}\nReadings of kanji\n{rule}\n\n{kanji}"
 
 
 def main() -> None:

@@ -55,6 +55,9 @@ struct GetArgs {
     /// Download the remote skill with this id instead of searching by name
     #[arg(long, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
     skill_id: Option<String>,
+    /// Say what would be downloaded, and write nothing
+    #[arg(long)]
+    dry_run: bool,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -97,7 +100,9 @@ fn get(args: &Args, get_args: &GetArgs) -> Result<()> {
     let path = paths::absolute(&get_args.out).join(format!("{name}.zip"));
     let has_replaced = Disk.has_entry(&path);
     let path_shown = paths::display(&path);
-    write::output(&path, &archive).with_context(|| format!("cannot write {path_shown}"))?;
+    if !get_args.dry_run {
+        write::output(&path, &archive).with_context(|| format!("cannot write {path_shown}"))?;
+    }
     let download = Download {
         name,
         skill_id: &skill.skill_id,
@@ -106,6 +111,7 @@ fn get(args: &Args, get_args: &GetArgs) -> Result<()> {
         size: archive.len() as u64,
         sha256: digest::sha256(&archive),
         has_replaced,
+        is_written: !get_args.dry_run,
     };
     match args.format {
         OutputFormat::Text => print::wrapped(&report::download_text(&download)),

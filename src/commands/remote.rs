@@ -19,6 +19,8 @@ pub struct Download<'a> {
     pub sha256: String,
     #[serde(skip)]
     pub has_replaced: bool,
+    #[serde(skip)]
+    pub is_written: bool,
 }
 
 pub fn list_text(inventory: &Inventory) -> SafeText {
@@ -59,7 +61,14 @@ pub fn download_text(download: &Download<'_>) -> SafeText {
     let (name, archive) = (paint(BOLD, download.name), paint(BOLD, &download.archive));
     let size = words::size(download.size) + if download.has_replaced { ", replacing the earlier file" } else { "" };
     let ids = safe!("{}, version {}", download.skill_id, download.version_id);
-    safe!("{} {}: {} → {} ({})\n", paint(GREEN, "downloaded"), name, ids, archive, size)
+    safe!(
+        "{} {}: {} → {} ({})\n",
+        paint(GREEN, if download.is_written { "downloaded" } else { "would download" }),
+        name,
+        ids,
+        archive,
+        size
+    )
 }
 
 pub fn unreadable(skill: &UnreadableSkill) -> SafeText {

@@ -12,6 +12,7 @@ use crate::package::plugin::ClaudePlugin;
 use crate::package::skill::files::Files;
 use crate::package::skill::{File, Skill};
 use crate::text::lines;
+use crate::text::words::quote;
 
 /// What a rule may look at.
 pub struct Context<'a> {
@@ -43,6 +44,14 @@ impl Context<'_> {
 
     pub fn first_line(&self) -> Range<usize> {
         lines::line_at(self.skill.text(), 0)
+    }
+
+    /// The end of a help line, for a skill without a description whose body starts with `first_line`.
+    pub fn fallback_note(&self, first_line: &str) -> String {
+        if !self.targets.contains(Target::ClaudeCode) || self.skill.skill_file().plugin.is_some() {
+            return String::new();
+        }
+        format!("; until then, Claude Code describes the skill as {}", quote(first_line))
     }
 
     /// The span to show for a field: the first line of its value, or the key if the value starts on a later line.

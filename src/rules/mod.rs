@@ -4,6 +4,7 @@ mod body;
 mod claude_code;
 mod context;
 mod convention;
+mod cues;
 mod file;
 mod finding;
 mod frontmatter;
@@ -21,6 +22,7 @@ pub use body::leftovers::conflict_marker;
 pub use body::links::BROKEN_LINK;
 pub use body::missing_file::MISSING_FILE;
 pub use body::outside_links::LINK_OUTSIDE_SKILL;
+pub use body::path_context::PathContext;
 pub use body::paths::SCRIPT_NOT_EXECUTABLE;
 pub use body::reachability::EXCLUDED_FILE;
 pub use claude_code::body::{

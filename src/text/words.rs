@@ -156,6 +156,12 @@ pub fn in_angle_brackets(text: &str) -> Option<&str> {
     text[start..].find('>').map(|end| &text[start..=start + end])
 }
 
+/// Whether `text` has a word that starts with `start`. Chinese, Japanese and Korean words need no space before them.
+pub fn starts_a_word(start: &str, text: &str) -> bool {
+    let is_spaced = |c: char| c.is_alphanumeric() && c < '\u{3000}';
+    text.match_indices(start).any(|(at, _)| !start.starts_with(is_spaced) || !text[..at].ends_with(is_spaced))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

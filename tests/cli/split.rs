@@ -208,3 +208,22 @@ fn copies_stay_identical_and_other_skills_links_stay_right() {
     assert!(project.read("notes/SKILL.md").contains("### Dates"));
     assert!(files(&project, "notes").into_values().eq(files(&project, ".claude/skills/notes").into_values()));
 }
+
+#[test]
+fn a_table_moves_out_of_a_step_and_the_step_stays() {
+    let table: String = (0..45).map(|number| format!("| code {number} | meaning {number} |\n")).collect();
+    let table = format!("| Code | Meaning |\n|---|---|\n{table}");
+    let body = |title: &str, last: &str| {
+        format!("# Notes\n\nGo to [it](#step-1).\n\n## {title}\n\nLook the code up:\n\n{table}{last}\nThen answer.\n")
+    };
+    let project = project(&body("Step 1", ""));
+    assert_eq!(project.run(&["split", "notes"]).code, 0);
+    let expected =
+        "[it](#step-1).\n\n## Step 1\n\nLook the code up:\n\nRead [Step 1](references/step-1.md).\n\nThen answer.\n";
+    assert!(project.read("notes/SKILL.md").ends_with(expected), "{}", project.read("notes/SKILL.md"));
+    assert_eq!(project.read("notes/references/step-1.md"), format!("## Step 1\n\n{table}"));
+
+    for stays in [body("Step 1", "| code 0 | NEVER send it |\n"), body("Output format", ""), body("Safety", "")] {
+        assert_eq!(self::project(&stays).run(&["split", "notes"]).code, 1);
+    }
+}

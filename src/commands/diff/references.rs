@@ -11,7 +11,7 @@ use super::run::Sides;
 use super::skill::SkillChange;
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{self, Policy};
-use crate::hosts::claude_code::shell::INTERPRETERS;
+
 use crate::inspect::capabilities::prompt_files;
 use crate::package::discover::{Root, RootKind};
 use crate::package::plugin::PLUGIN_PATHS;
@@ -82,7 +82,7 @@ fn in_skill(input: &DiffInput, sides: &Sides, skill: &Skill, owner: &Path, gone:
             let may_leave = link.is_some()
                 || after_variable.is_some()
                 || written.starts_with('.')
-                || follows_interpreter(&file.text()[..span.start]);
+                || rules::PathContext::new(file, &span).is_run();
             let bases = [beside, skill.root.path(), owner, &input.path];
             let bases = &bases[..if may_leave || is_in_plugin { 3 + usize::from(may_leave) } else { 2 }];
             let path = after_variable.unwrap_or(written);
@@ -107,12 +107,6 @@ fn in_skill(input: &DiffInput, sides: &Sides, skill: &Skill, owner: &Path, gone:
         }
     }
     References { used, findings: engine::resolve(skill, findings, Policy::for_skill(&skill.root)).diagnostics }
-}
-
-fn follows_interpreter(before: &str) -> bool {
-    let word =
-        before.trim_end_matches([' ', '"']).rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
-    INTERPRETERS.contains(&word) || matches!(word, "run" | "source")
 }
 
 /// Where `name` is written as a name, and not as an ordinary word or as a part of a path.

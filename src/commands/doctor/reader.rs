@@ -87,6 +87,9 @@ impl<'a> InstalledReader<'a> {
             ListingStatus::Listed
         };
         let reason = match problem {
+            Some(loading::Problem { effect, .. }) if file.frontmatter.block.is_none() => {
+                format!("it has no frontmatter; {} {}", host.title, effect.what)
+            }
             Some(loading::Problem { effect, error }) => {
                 let line = lines::with_offsets(file.text()).take_while(|(at, _)| *at <= error.offset).count().max(1);
                 format!(

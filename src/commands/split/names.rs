@@ -2,7 +2,7 @@
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::phrases::short_title;
+use super::phrases::{Phrases, short_title};
 use super::sections::Section;
 use super::{Body, topics};
 use crate::package::skill::Skill;
@@ -28,7 +28,7 @@ pub fn paths(body: &Body, sections: &[&Section]) -> Vec<String> {
     let starts_name = |at: usize| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || "-_".contains(c));
     let mut paths: Vec<String> = Vec::new();
     for section in sections {
-        let stem = stem(&section.title, paths.iter().filter(|path| path.contains("/section-")).count());
+        let stem = stem(&section.title, paths.iter().filter(|path| path.contains("/section-")).count(), body.phrases);
         let mut name = format!("{stem}.md");
         for number in 2.. {
             if !taken.contains(&name) && !text.match_indices(&name).any(|(at, _)| starts_name(at)) {
@@ -43,16 +43,15 @@ pub fn paths(body: &Body, sections: &[&Section]) -> Vec<String> {
 }
 
 /// A name without `.md`. `index` numbers a section whose title gives no name.
-pub fn stem(title: &str, index: usize) -> String {
+pub fn stem(title: &str, index: usize, phrases: &Phrases) -> String {
     let title = short_title(title);
     let is_cjk = |c: char| c >= '\u{2e80}';
+    // A known topic is clearer in English.
     let english = topics::english_name(title).filter(|_| title.contains(is_cjk));
-    // Kanji would get their Chinese reading, and a known topic is clearer in English.
-    let is_japanese = title.contains(|c| matches!(c, '\u{3041}'..='\u{30ff}'))
-        && title.contains(|c| matches!(c, '\u{4e00}'..='\u{9fff}'));
-    let is_dropped =
-        |c: char| !(c.is_alphanumeric() || is_combining_mark(c)) || (is_cjk(c) && (english.is_some() || is_japanese));
-    let latin = deunicode::deunicode_with_tofu(&title.replace(is_dropped, " "), " ").to_lowercase().replace('\'', "");
+    let is_dropped = |c: char| !(c.is_alphanumeric() || is_combining_mark(c)) || (is_cjk(c) && english.is_some());
+    let title = title.replace(is_dropped, " ");
+    let title = if phrases.language == "ja" { with_japanese_readings(&title) } else { title };
+    let latin = deunicode::deunicode_with_tofu(&title, " ").to_lowercase().replace('\'', "");
     let mut words: Vec<&str> = latin.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
     let is_number = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
     if let Some(name) = english.filter(|name| !words.contains(name)) {
@@ -73,6 +72,21 @@ pub fn stem(title: &str, index: usize) -> String {
     if is_port || RESERVED.contains(&stem.as_str()) { stem + "-notes" } else { stem }
 }
 
+/// Replaces each kanji with its usual reading in a compound, where a transliteration would give the Chinese one.
+/// Hiragana are mostly particles and endings, so they only divide words.
+fn with_japanese_readings(title: &str) -> String {
+    const READINGS: &str = include_str!("kanji/readings.txt");
+    let spell = |c: char| match c {
+        '\u{3041}'..='\u{309f}' => " ".to_owned(),
+        '\u{3400}'..='\u{9fff}' => {
+            let reading = READINGS.lines().find(|line| line.contains(c)).and_then(|line| line.split(' ').next());
+            reading.unwrap_or(" ").to_owned()
+        }
+        _ => c.to_string(),
+    };
+    title.chars().map(spell).collect()
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
@@ -85,11 +99,12 @@ mod tests {
             ("JSON 예시", "examples-json"),
             ("结论", "jie-lun"),
             ("문서 정합성", "munseo-jeonghabseong"),
-            ("控除の書類", "section-1"),
+            ("控除の書類", "koujo-shorui"),
+            ("???", "section-1"),
             ("AUX", "aux-notes"),
             ("Skill", "skill-notes"),
         ] {
-            assert_eq!(super::stem(title, 0), name);
+            assert_eq!(super::stem(title, 0, super::Phrases::for_prose(title)), name);
         }
     }
 }

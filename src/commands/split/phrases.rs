@@ -9,7 +9,7 @@ const MAX_SUBTITLES: usize = 6;
 
 /// In each sentence, `{}` stands for a link or a list.
 pub struct Phrases {
-    language: &'static str,
+    pub language: &'static str,
     look_up: &'static str,
     read: &'static str,
     follow: &'static str,

@@ -145,7 +145,7 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Optio
                 saving: Size::default(),
                 content,
             };
-            let path = format!("references/{}.md", names::stem(&section.title, index));
+            let path = format!("references/{}.md", names::stem(&section.title, index, phrases));
             section.saving = section.size.minus(Size::new(&phrases.pointer(&section, &path, &[]), tokenizer));
             section
         };

@@ -1,6 +1,7 @@
 //! What a heading says about its section, in the languages that skillcheck knows.
 
 use super::sections::SectionRole;
+use crate::text::words;
 
 /// A file name, and the starts of words that mean it.
 #[rustfmt::skip]
@@ -67,13 +68,10 @@ pub fn english_name(title: &str) -> Option<&'static str> {
 }
 
 fn reference_name(title: &str) -> Option<&'static str> {
-    REFERENCE.iter().find(|(_, words)| has_any(title, words)).map(|(name, _)| *name)
+    REFERENCE.iter().find(|(_, starts)| has_any(title, starts)).map(|(name, _)| *name)
 }
 
-fn has_any(title: &str, words: &str) -> bool {
-    let title = format!("-{}", title.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-"));
-    // Chinese, Japanese and Korean words need no space before them.
-    let is_unspaced = |word: &str| word.starts_with(|c: char| c >= '\u{3000}');
-    let has = |word: &str| title.match_indices(word).any(|(at, _)| is_unspaced(word) || title[..at].ends_with('-'));
-    words.split_whitespace().any(has)
+fn has_any(title: &str, starts: &str) -> bool {
+    let title = title.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-");
+    starts.split_whitespace().any(|start| words::starts_a_word(start, &title))
 }

@@ -44,6 +44,8 @@ pub(super) fn blocked_renames<'a>(
         .enumerate()
         .flat_map(|(index, calls)| calls.iter().map(move |name| (set(index), &**name)))
         .collect();
+    // Skills whose names start with one word are renamed together, or not at all.
+    let family = |index: usize| (set(index), names[index].split(|c: char| !c.is_alphanumeric()).next());
     let mut blocked = Vec::new();
     // A skill that keeps its old name may block another, so this repeats.
     loop {
@@ -52,11 +54,13 @@ pub(super) fn blocked_renames<'a>(
             let name = new_names.get(index).copied().flatten().unwrap_or(old_name);
             *holders.entry((set(index), name)).or_default() += 1;
         }
+        let kept_families: HashSet<_> = blocked.iter().map(|index| family(*index)).collect();
         let is_blocked = |index: &usize| {
             // If another skill has the old name too, the calls go on to reach that one.
             let old = (set(*index), &*names[*index]);
             let loses_callers = called.contains(&old) && !holders.contains_key(&old);
-            new_names[*index].is_some_and(|name| holders[&(set(*index), name)] > 1 || loses_callers)
+            let leaves_family = kept_families.contains(&family(*index));
+            new_names[*index].is_some_and(|name| holders[&(set(*index), name)] > 1 || loses_callers || leaves_family)
         };
         let more: Vec<usize> = (0..new_names.len()).filter(is_blocked).collect();
         if more.is_empty() {

@@ -2,13 +2,15 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::path_context::{Cue, PathContext};
+use super::path_context::PathContext;
 use crate::hosts::Severity;
 use crate::hosts::condition::Bundle;
 use crate::package::skill::markdown::is_shell;
 use crate::package::skill::mentions::{self, Mention};
 use crate::package::skill::{File, Skill};
-use crate::rules::{Check, Context, Finding, Rule, rule};
+use crate::rules::cues::Cue;
+use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
+use crate::text::edit::Edit;
 use crate::text::lines;
 use crate::text::words::{self, quote};
 use crate::{limits, paths};
@@ -67,8 +69,16 @@ fn own_paths_finding(skill: &Skill, found: &[OwnFile], problem: &str) -> Option<
         .help(format!(
             "write {}, relative to the skill; in Claude Code, you can start it with `${{CLAUDE_SKILL_DIR}}/`",
             quote(inside)
-        ));
+        ))
+        .fix(relative_paths(found));
     Some(if exists_in_project(first.text) { finding } else { finding.at_least(Severity::Warning) })
+}
+
+/// Corrects every path, or none. The model runs a relative path from the skill's folder, which a command may not expect.
+fn relative_paths(found: &[OwnFile]) -> Option<Fix> {
+    let edit = |(mention, inside): &OwnFile| (*inside != ".").then(|| Edit::replace(mention.span.clone(), *inside));
+    let edits: Option<Vec<Edit>> = found.iter().map(edit).collect();
+    Some(Fix::unsafe_edits("Write the path relative to the skill", edits?))
 }
 
 fn home_folder_finding(file: &File, found: &[Mention]) -> Option<Finding> {
@@ -187,7 +197,14 @@ fn is_deliberate(skill: &Skill, mention: &Mention) -> bool {
     let own_location = mention.text.split("/skills/").next().unwrap_or_default();
     let names_another = |part: &str| part.match_indices("/skills/").any(|(at, _)| !part[..at].ends_with(own_location));
     let is_a_setting = before.trim_start().starts_with('"') && before.trim_end_matches(['"', ' ']).ends_with(':');
-    is_a_setting || before.contains("[ -") || before.contains("test -") || names_another(before) || names_another(after)
+    // As in `${TOOL_HOME:-$HOME/.tool}/skills` and `join(home, "skills/NAME/file")`.
+    let has_variable_start = before.ends_with(':') && mention.text.starts_with('-')
+        || (mention.text.starts_with("skills/") && before.ends_with(", \"") && before.contains('('));
+    is_a_setting
+        || has_variable_start
+        || PathContext::new(skill.main(), &mention.span).is_tested()
+        || names_another(before)
+        || names_another(after)
 }
 
 fn is_in_someones_home(file: &File, mention: &Mention) -> bool {
@@ -203,7 +220,7 @@ fn is_in_someones_home(file: &File, mention: &Mention) -> bool {
     let is_generic = GENERIC_USERS.contains(&user.as_str())
         || ["your", "user", "example", "xx", "foo"].iter().any(|word| user.contains(word));
     let around = PathContext::new(file, &mention.span);
-    let is_example = [Cue::Clear, Cue::Weak, Cue::Warning].into_iter().any(|cue| around.follows(cue));
+    let is_example = [Cue::Example, Cue::MaybeExample, Cue::BadExample].into_iter().any(|cue| around.follows(cue));
     let is_name = user.len() > 1 && user.starts_with(char::is_alphabetic) && !mentions::has_placeholder(&user);
     is_name
         && !is_generic
@@ -214,7 +231,8 @@ fn is_in_someones_home(file: &File, mention: &Mention) -> bool {
 
 /// No command starts with a label such as `Error:`.
 fn is_sample_output(file: &File, mention: &Mention) -> bool {
-    let first_word = lines::context(file.text(), &mention.span).0.split_whitespace().next();
+    let before = lines::context(file.text(), &mention.span).0.trim_start();
+    let first_word = before.split_whitespace().find(|word| word.contains(char::is_alphanumeric));
     file.is_markdown()
         && file.markdown().fence_at(mention.span.start).is_some()
         && first_word.is_some_and(|it| it.ends_with(':'))

@@ -2,13 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::path_context::{Cue, PathContext};
+use super::path_context::PathContext;
 use super::similar_paths::SimilarPaths;
 use crate::package::left_out::Reason;
 use crate::package::skill::links::Destination;
 use crate::package::skill::markdown::{self, Link};
 use crate::package::skill::outline::Anchors;
 use crate::package::skill::{File, Skill};
+use crate::rules::cues::Cue;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
 use crate::text::lines;
@@ -39,13 +40,19 @@ fn broken_link(context: &Context) -> Vec<Finding> {
         }
         for (link, destination) in resolved(skill, file) {
             let finding = match destination {
+                Destination::File(target, _) if starts_from_the_top(file, link, target) => {
+                    Some(wrong_start(file, link, target))
+                }
                 Destination::File(target, fragment)
                     if !fragment.is_empty() && target.is_markdown() && !target.is_binary() =>
                 {
                     let anchors = anchors
                         .entry(&target.path)
                         .or_insert_with(|| Anchors::from_markdown(target.text(), target.markdown()));
-                    if anchors.contains(&fragment) {
+                    // A file with one heading is read whole, wherever the link points.
+                    if anchors.contains(&fragment)
+                        || (target.path != file.path && target.markdown().headings.len() == 1)
+                    {
                         continue;
                     }
                     Some(missing_anchor(file, target, &fragment).at(link.span.clone(), ""))
@@ -70,6 +77,22 @@ fn broken_link(context: &Context) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Whether a link in a subfolder names its target from the skill's folder, and not from its own.
+fn starts_from_the_top(file: &File, link: &Link, target: &File) -> bool {
+    let written = link.destination.split('#').next().unwrap_or_default();
+    file.path.contains('/') && written.trim_start_matches("./") == target.path
+}
+
+fn wrong_start(file: &File, link: &Link, target: &File) -> Finding {
+    let written = link.destination.split('#').next().unwrap_or_default();
+    let right = paths::link_from(paths::parent(&file.path), &target.path);
+    Finding::warning(format!("{} starts from the skill's folder, but a link starts from its own file", quote(written)))
+        .subject([written])
+        .at(link.span.clone(), "")
+        .help(format!("write {}", quote(&right)))
+        .fix(relink(file, link, written, &right))
 }
 
 fn missing_anchor(file: &File, target: &File, fragment: &str) -> Finding {
@@ -140,6 +163,9 @@ fn missing_target(
         let is_real = !is_example(file, link, written);
         return is_real.then(|| finding.subject([written]).at(link.span.clone(), "").help(help));
     }
+    if is_in_copied_website(skill, file, path) {
+        return None;
+    }
     let moved = similar_paths.with_name(paths::file_name(path));
     if skill.may_get_shared_file(path)
         || (moved.is_none() && (is_example(file, link, written) || is_project_path(skill, written)))
@@ -165,6 +191,17 @@ fn missing_target(
             .help(help)
             .fix(fix),
     )
+}
+
+/// A copy of a website's pages links to parts that were not copied. SKILL.md names only its folder.
+fn is_in_copied_website(skill: &Skill, file: &File, path: &str) -> bool {
+    const MIN_PAGES: usize = 30;
+    let top = file.path.split('/').next().unwrap_or_default();
+    let route = || skill.document_graph().route(skill.files.index_of(&file.path)?);
+    skill.files.under(top).len() >= MIN_PAGES
+        && paths::is_under(path, top)
+        && skill.files.under(paths::parent(path)).is_empty()
+        && route().is_some_and(|route| !route.is_named || route.hops > 1)
 }
 
 /// Writes `path` as the link's target, and in its text too if that shows the old target.
@@ -213,7 +250,7 @@ fn is_example(file: &File, link: &Link, written: &str) -> bool {
     let is_website =
         lower.split('/').next().is_some_and(|first| paths::has_extension(first, &["com", "org", "io", "net", "dev"]));
     let is_bare_word = !name.contains('.') && !written.ends_with('/') && !written.starts_with("../");
-    let is_called_example = PathContext::new(file, &link.whole).follows(Cue::Clear);
+    let is_called_example = PathContext::new(file, &link.whole).follows(Cue::Example);
     // `items[i](x.y)` in prose is code, not a link.
     let is_call =
         !name.ends_with(".md") && !link.is_image && before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ']');

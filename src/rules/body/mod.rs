@@ -7,7 +7,7 @@ pub mod link_list;
 pub mod links;
 pub mod missing_file;
 pub mod outside_links;
-mod path_context;
+pub mod path_context;
 pub mod paths;
 pub mod reachability;
 pub mod shape;

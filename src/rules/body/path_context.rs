@@ -1,32 +1,12 @@
 //! What the text around a path says about it: that it is an example, an output, or somebody else's file.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use serde::Deserialize;
-
+use crate::hosts::claude_code::shell::INTERPRETERS;
 use crate::package::skill::{File, Skill};
 use crate::paths;
+use crate::rules::cues::Cue;
 use crate::text::lines;
-
-/// A group of `example_cues.toml`.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Cue {
-    Clear,
-    Weak,
-    Warning,
-}
-
-impl Cue {
-    #[expect(clippy::expect_used, reason = "the file is constant and tested")]
-    fn is_in(&self, lower_case: &str) -> bool {
-        static CUES: LazyLock<BTreeMap<Cue, Vec<String>>> =
-            LazyLock::new(|| toml::from_str(include_str!("example_cues.toml")).expect("the cues are valid"));
-        CUES[self].iter().any(|words| lower_case.contains(words))
-    }
-}
 
 fn is_item(line: &str) -> bool {
     let marker = line.split_whitespace().next().unwrap_or_default();
@@ -61,35 +41,37 @@ impl<'a> PathContext<'a> {
     }
 
     pub fn is_run(&self) -> bool {
-        const RUNNERS: [&str; 12] =
-            ["python", "bash", "sh", "node", "run", "execute", "ruby", "bun", "tsx", "pwsh", "source", "perl"];
-        words(&self.before).next_back().is_some_and(|word| RUNNERS.contains(&word))
+        let before = self.before.trim_end_matches([' ', '"', '`']);
+        let word = before.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+        INTERPRETERS.contains(&word) || matches!(word, "run" | "execute" | "source")
     }
 
     /// "Write it to X" and "create X" make a file; "to write the report, read X" does not.
     pub fn is_output(&self) -> bool {
-        const VERBS: [&str; 8] = ["create", "generate", "save", "write", "add", "put", "store", "record"];
         let clause = self.before.rsplit([',', ';', '|']).next().and_then(|clause| clause.rsplit(". ").next());
-        let words: Vec<&str> = words(clause.unwrap_or_default()).collect();
-        let is_verb = |word: &&str| VERBS.iter().any(|verb| word.starts_with(verb));
-        let follows_verb = match words[..] {
-            [.., "to" | "into" | "as" | "at"] => words.iter().any(is_verb),
-            [.., last] => is_verb(&last),
-            [] => false,
+        let clause = clause.unwrap_or_default();
+        let follows_verb = match words(clause).next_back() {
+            Some("to" | "into" | "as" | "at") => Cue::Output.is_in(clause),
+            Some(last) => Cue::Output.is_in(last),
+            None => false,
         };
-        follows_verb
-            || [" > ", ">> ", "-o ", "--out", "保存", "写入", "生成"].iter().any(|cue| self.before.contains(cue))
-            || ["에 저장", "に保存"].iter().any(|cue| self.after.contains(cue))
+        // In Korean and Japanese, the verb comes after the path.
+        let precedes_verb = words(self.after).take(2).any(|word| !word.is_ascii() && Cue::Output.is_in(word));
+        follows_verb || precedes_verb || [" > ", ">> ", "-o ", "--out"].iter().any(|it| self.before.contains(it))
     }
 
     /// Whether the line says that the file may not be there.
     pub fn is_optional(&self) -> bool {
-        let after = self.after.to_lowercase();
         let is_condition = words(&self.before).any(|word| word == "if");
-        (is_condition && words(&after).next().is_some_and(|word| word.starts_with("exist")))
-            || ["if present", "if it exists", "if exists", "if available"].iter().any(|cue| after.contains(cue))
-            || ["optional", "[ -", "test -"].iter().any(|cue| self.before.contains(cue))
-            || ["optional", "(planned", "(todo", "(future"].iter().any(|cue| after.contains(cue))
+        (is_condition && words(self.after).take(2).any(|word| word.starts_with("exist")))
+            || self.is_tested()
+            || Cue::Optional.is_in(&self.before)
+            || Cue::Optional.is_in(self.after)
+    }
+
+    /// Whether a shell asks if the file exists.
+    pub fn is_tested(&self) -> bool {
+        self.before.contains("[ -") || self.before.contains("test -")
     }
 
     pub fn follows(&self, cue: Cue) -> bool {
@@ -134,9 +116,9 @@ impl<'a> PathContext<'a> {
         let is_in_report =
             self.after.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
         is_in_report
-            || self.follows(Cue::Clear)
-            || self.follows(Cue::Weak)
-            || self.introduction().is_some_and(|line| Cue::Clear.is_in(&line))
+            || self.follows(Cue::Example)
+            || self.follows(Cue::MaybeExample)
+            || self.introduction().is_some_and(|line| Cue::Example.is_in(&line))
     }
 
     /// Whether the line puts the file in the user's project, or in a skill with another name.
@@ -148,19 +130,13 @@ impl<'a> PathContext<'a> {
                 (name.contains('-') || word.ends_with(['`', '*'])) && name != skill.name()
             })
         };
-        words(&self.before)
-            .chain(words(&self.earlier_lines()))
-            .any(|word| matches!(word, "project" | "repo" | "repository" | "your"))
+        self.follows(Cue::Project)
+            || Cue::Project.is_in(&self.earlier_lines())
             || is_other_skill(&self.before)
             || is_other_skill(self.after)
     }
 
-    /// A script that is given the skill's name installs it, from outside.
-    pub fn is_installer_of(&self, skill: &Skill) -> bool {
-        self.after.split(' ').any(|word| word == skill.name())
-    }
-
-    /// Whether its code block has commands that work on a project.
+    /// Whether its code block has a command that leaves the skill's folder, or that works on a project.
     pub fn is_among_project_commands(&self) -> bool {
         const TOOLS: [&str; 12] =
             ["cd", "git", "docker", "kubectl", "helm", "make", "npm", "pnpm", "yarn", "pytest", "cargo", "terraform"];
@@ -175,7 +151,7 @@ impl<'a> PathContext<'a> {
     /// The list that has the path at the start of an item, and the line that introduces that list.
     pub fn list(&self) -> Option<(&'a str, &'a str)> {
         const MAX_BYTES: usize = 4_000;
-        let is_item = |line: &&str| line.starts_with("  ") || ["- ", "* ", "+ "].iter().any(|it| line.starts_with(it));
+        let is_item = |line: &&str| line.starts_with("  ") || is_item(line);
         if !matches!(self.before.trim_start().trim_end_matches(['`', '*']), "- " | "* " | "+ ") {
             return None;
         }

@@ -116,7 +116,8 @@ fn unused_document(context: &Context) -> Vec<Finding> {
     let usual = model_documents(skill).filter(|(_, file)| skill::is_reference(&file.path) || !file.path.contains('/'));
     let unreachable = usual.filter(|(index, _)| skill.document_graph().route(*index).is_none());
     let mut unused: BTreeMap<usize, &File> = unreachable.collect();
-    if unused.is_empty() || !skill.is_readable() {
+    // The skill around this one may lead to its files.
+    if unused.is_empty() || !skill.is_readable() || skill.enclosing_skill().is_some() {
         return Vec::new();
     }
     if is_a_project() {

@@ -11,6 +11,7 @@ use crate::hosts::{Effects, Target};
 use crate::limits;
 use crate::package::skill::Skill;
 use crate::package::skill::markdown::CodeKind;
+use crate::rules::cues::Cue;
 use crate::rules::{Check, Context, Finding, Fix, Rule, rule};
 use crate::text::edit::Edit;
 use crate::text::lines;
@@ -34,8 +35,10 @@ fn accidental_argument(context: &Context) -> Vec<Finding> {
     let placeholders = body::placeholders(skill.skill_file());
     let takes_arguments = takes_arguments(skill);
     let is_accident = |placeholder: &&Placeholder| {
-        // Nobody types a hundred arguments, so `$100` stays as it is.
-        let is_at_risk = matches!(placeholder.argument, Argument::Short(index) if index < ORDINALS.len())
+        // A skill that asks for no arguments seldom gets more than two. In code, even that is too often.
+        let is_in_code = skill.main().markdown().code_at(placeholder.span.start).is_some();
+        let at_risk = if takes_arguments || is_in_code { ORDINALS.len() } else { 2 };
+        let is_at_risk = matches!(placeholder.argument, Argument::Short(index) if index < at_risk)
             && placeholder.span.len() == 2
             && !placeholder.is_escaped;
         is_at_risk && means_something_else(skill, &placeholder.span, takes_arguments)
@@ -92,11 +95,7 @@ fn means_something_else(skill: &Skill, span: &Range<usize>, takes_arguments: boo
         return true;
     }
     let is_code_block = || skill.main().markdown().code_at(span.start).is_some_and(|code| code.kind != CodeKind::Span);
-    let is_price = || {
-        let before = before.to_lowercase();
-        ["cost", "price", "pay", "spend", "fee", "budget", "under ", "over "].iter().any(|word| before.contains(word))
-    };
-    !takes_arguments && (is_price() || is_code_block())
+    !takes_arguments && (Cue::Price.is_in(before) || is_code_block())
 }
 
 fn accidental_command(context: &Context) -> Vec<Finding> {
@@ -218,9 +217,12 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
             "tell the model to run the command instead",
         ));
     }
-    let is_intended =
-        |placeholder: &Placeholder| !placeholder.is_escaped && !matches!(placeholder.argument, Argument::Short(_));
-    if let Some(Placeholder { span, .. }) = body::placeholders(skill.skill_file()).into_iter().find(is_intended) {
+    let is_intended = |it: &Placeholder| !it.is_escaped && !matches!(it.argument, Argument::Short(_));
+    // A body that starts with a sample in a fence of Markdown teaches how to write a command.
+    let is_sample =
+        |it: &Placeholder| matches!(skill.main().markdown().fence_at(it.span.start), Some(("markdown" | "md", _)));
+    let first = body::placeholders(skill.skill_file()).into_iter().find(is_intended);
+    if let Some(Placeholder { span, .. }) = first.filter(|it| takes_arguments(skill) || !is_sample(it)) {
         findings.push(
             finding(
                 Feature::Placeholder,

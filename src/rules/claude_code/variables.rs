@@ -62,7 +62,8 @@ fn check(context: &Context, file: &File, name: &str, mut uses: Vec<(Range<usize>
         uses.retain(|(span, path)| {
             let is_handled =
                 is_main && (text[span.clone()] == *intended || span.start < skill.frontmatter.body_start());
-            !is_handled && is_own_file(skill, intended, path)
+            // A file that gives its own path only says how it is loaded.
+            !is_handled && *path != file.path && is_own_file(skill, intended, path)
         });
     }
     if is_main && !uses.is_empty() && Effects::from(Body::ExpansionInCommand).concerns(context.targets) {

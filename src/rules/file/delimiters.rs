@@ -33,12 +33,7 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
     let cause = match first {
         _ if is_link => format!("the file is a symlink to {} that was checked out as text", quote(text)),
         "" => "the file is empty".to_owned(),
-        _ if skill.skill_file().plugin.is_some() => "the file has no frontmatter".to_owned(),
-        _ => format!(
-            "the file has no frontmatter (Claude Code falls back to the name {} and the description {})",
-            quote(&skill.folder_name),
-            quote(first)
-        ),
+        _ => "the file has no frontmatter".to_owned(),
     };
     let help = if is_link {
         checkout::SYMLINK_HELP
@@ -47,11 +42,12 @@ fn missing_frontmatter(context: &Context) -> Vec<Finding> {
     } else {
         "start the file with `name:` and `description:` between two lines of `---`"
     };
+    let fallback = if is_link || first.is_empty() { String::new() } else { context.fallback_note(first) };
     vec![
         Finding::mistake(Parsing::NoFrontmatter, cause)
             .subjects([""])
             .at(context.first_line(), "expected `---`")
-            .help(help)
+            .help(format!("{help}{fallback}"))
             .fix(if is_link { None } else { fix(skill) }),
     ]
 }
@@ -67,8 +63,11 @@ fn misplaced_frontmatter(context: &Context) -> Vec<Finding> {
         Finding::mistake(parsing, "a blank line comes before the frontmatter")
             .help("make `---` the first line")
             .fix(Fix::safe_edits("Remove the blank lines", [Edit::delete(above)]))
+    } else if text.starts_with("```") {
+        Finding::mistake(parsing, "the frontmatter is inside a code fence")
+            .help("delete this line, and the line that closes the fence")
     } else {
-        let can_move = block.closing.is_some() && text[..block.body_start].ends_with('\n') && !text.starts_with("```");
+        let can_move = block.closing.is_some() && text[..block.body_start].ends_with('\n');
         let edits = [Edit::delete(above.clone()), Edit::insert(block.body_start, &text[above])];
         Finding::mistake(parsing, "text comes before the frontmatter")
             .help("make `---` the first line, and move this below the closing `---`")

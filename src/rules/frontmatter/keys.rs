@@ -37,8 +37,21 @@ fn intended_key(frontmatter: &Frontmatter, entry: &MapEntry) -> Option<&'static 
     if is_real_word {
         return None;
     }
-    let key = words::nearest(typed, KEYS.iter().map(|key| key.name))?;
+    let key = words::nearest(typed, KEYS.iter().map(|key| key.name)).or_else(|| translated_key(frontmatter, entry))?;
     frontmatter.get(key).is_none().then_some(key)
+}
+
+/// What a key in another script stands for: the first one with a single word is the name, and with a sentence the description.
+fn translated_key(frontmatter: &Frontmatter, entry: &MapEntry) -> Option<&'static str> {
+    let meaning = |entry: &MapEntry| {
+        let value = entry.value.text().filter(|_| !entry.name().is_ascii())?;
+        Some(if value.contains([' ', '。']) { "description" } else { "name" })
+    };
+    let key = meaning(entry)?;
+    let first = frontmatter.entries.iter().find(|other| meaning(other) == Some(key))?;
+    // With either key in English, the author knows them, and the others are the author's own.
+    let has_neither = ["name", "description"].iter().all(|known| frontmatter.get(known).is_none());
+    (has_neither && first.key.span == entry.key.span).then_some(key)
 }
 
 /// The entry that was meant to be `key`.
@@ -51,7 +64,8 @@ fn misspelled_key(context: &Context) -> Vec<Finding> {
     let mut taken = HashSet::default();
     let findings = frontmatter.entries.iter().filter_map(|entry| {
         let key = intended_key(frontmatter, entry)?;
-        let cause = format!("{} looks like a misspelling of `{key}`", quote(entry.name()));
+        let kind = if entry.name().is_ascii() { "misspelling" } else { "translation" };
+        let cause = format!("{} looks like a {kind} of `{key}`", quote(entry.name()));
         // The missing field gets no finding of its own, so this one has its effects.
         let effects = match key {
             "name" => Parsing::NoName.into(),

@@ -207,11 +207,15 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
         let fix = if is_tool_list { one_tool_per_line(text, entry) } else { None };
         let cause = format!("{} uses {form}, which skills-ref cannot parse", quote(entry.name()));
         let failing = Targets::matching(|host| context.skill.loader_problem(host).is_some());
+        // Every host reads these, and some document them.
+        let is_usual = match entry.name() {
+            "metadata" => node.kind() == Type::List || is_nested_only_for_hosts(&entry.value),
+            _ => is_tool_list && node.items().is_empty(),
+        };
         let mistake = if is_tool_list { Yaml::ToolsAsList } else { Yaml::NotPortable };
         Some(
             Finding::on_hosts(Effects::of_mistake(context.yaml(mistake, entry.key.span.start), failing), cause)
-                // Brackets are the form that these hosts document.
-                .needs_chosen_target(entry.name() == "metadata" && is_nested_only_for_hosts(&entry.value))
+                .needs_chosen_target(is_usual)
                 .subject([entry.name()])
                 .at(context.start_of(node), "")
                 .help(help)

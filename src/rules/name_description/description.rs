@@ -25,15 +25,11 @@ const KEY: &str = "description";
 
 fn missing_description(context: &Context) -> Vec<Finding> {
     let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
+    let mut help = "say what the skill does and when to use it".to_owned();
     let finding = match frontmatter.entry(KEY) {
         None if frontmatter.is_complete() && keys::misspelling_of(frontmatter, KEY).is_none() => {
-            let fallback = quote(first_line(skill.body()));
-            let note = if context.targets.contains(Target::ClaudeCode) && skill.skill_file().plugin.is_none() {
-                format!(" (Claude Code falls back to {fallback})")
-            } else {
-                String::new()
-            };
-            Finding::mistake(Parsing::NoDescription, format!("`description` is missing{note}")).subjects([KEY])
+            help += &context.fallback_note(first_line(skill.body()));
+            Finding::mistake(Parsing::NoDescription, "`description` is missing").subjects([KEY])
         }
         Some(entry)
             if entry.value.text().is_some()
@@ -45,7 +41,7 @@ fn missing_description(context: &Context) -> Vec<Finding> {
         }
         _ => return Vec::new(),
     };
-    vec![finding.at(context.value_span(KEY), "").help("say what the skill does and when to use it")]
+    vec![finding.at(context.value_span(KEY), "").help(help)]
 }
 
 fn description_too_long(context: &Context) -> Vec<Finding> {

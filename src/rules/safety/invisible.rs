@@ -37,6 +37,8 @@ fn invisible_character(context: &Context) -> Vec<Finding> {
                 (_, None) => {}
             }
         }
+        // Pages that were copied from the web are full of single zero-width spaces, which hide nothing.
+        runs.retain(|(span, ..)| is_main || &text[span.clone()] != "\u{200b}");
         findings.extend(runs.into_iter().take(remaining).map(|(span, first, kind)| {
             let code_point = words::code_point(first);
             let effects = if is_in_yaml(&span.start) { Effects::MAY_BREAK_PARSING } else { Effects::NONE };

@@ -82,15 +82,17 @@ fn compare(project: &dyn FileSource, copy: &Path, original: &Path) -> Option<Dif
     let only_own: Vec<_> =
         own.filter(|(at, it)| *at >= own_start && !other_lines.contains(it) && is_neutral(it)).collect();
     let only_other = other.filter(|(at, it)| *at >= other_start && !own_lines.contains(it) && is_neutral(it));
-    // A short skill may only send the model to the other one.
+    // One may only send the model to the other: it is short, or it gives the other's path.
+    let own_path = format!("skills/{}/{SKILL_FILE}", copy.parent().map_or("", paths::name_of));
     let is_pointer = |text: &String| lines::count(text) < 30 && text.contains(SKILL_FILE);
+    let names_the_other = own_lines.symmetric_difference(&other_lines).any(|line| line.contains(&own_path));
     Some(Difference {
         lines: only_own.len().max(only_other.count()),
         first: only_own.first().map(|(at, _)| *at),
         shares_a_line: own_lines
             .iter()
             .any(|line| line.len() > 3 && !line.starts_with("name:") && other_lines.contains(line)),
-        is_pointer: texts.iter().any(is_pointer),
+        is_pointer: names_the_other || texts.iter().any(is_pointer),
     })
 }
 

@@ -14,6 +14,7 @@ use crate::package::discover::MAX_SIBLINGS;
 use crate::package::skill::Skill;
 use crate::rules::claude_code::calls;
 use crate::rules::convention;
+use crate::rules::cues::Cue;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::text::words::{self, quote};
 use crate::text::{constant_regex, lines};
@@ -91,7 +92,8 @@ fn missing_skill(context: &Context) -> Vec<Finding> {
                 // ` /var-data/x` is a path, not a command.
                 && (it.is_path || !skill.text()[it.span.end..].starts_with('/'))
 // A letter with an accent continues the name.
-&& !skill.text()[it.span.end..].starts_with(|c: char| c.is_lowercase())
+                && !skill.text()[it.span.end..].starts_with(|c: char| c.is_lowercase())
+                && !is_alias(skill, it.name)
                 && !skill.main().markdown().is_in_link(it.span.start)
                 && !skill.main().markdown().fences.is_in_example(it.span.start)
                 && !exists_elsewhere(skill, it.name, near.unwrap_or(it.name))
@@ -146,12 +148,18 @@ fn wrong_plugin(skill: &Skill, named: &Named, own_plugin: &str) -> Option<Findin
     Some(Finding::warning(cause).subject([plugin, named.name]).at(named.span.clone(), "").help(help))
 }
 
+/// Whether the word for "skill" is next to the name. One word there is as often an adjective.
 fn is_called_a_skill(skill: &Skill, named: &Named) -> bool {
-    const WORDS: [&str; 5] = ["skill", "Skill", "技能", "スキル", "스킬"];
     let (before, after) = lines::context(skill.text(), &named.span);
-    let (before, after) =
-        (before.trim_end_matches(['`', '*', '/', ' ', ':']), after.trim_start_matches(['`', '*', ' ']));
-    WORDS.iter().any(|word| before.ends_with(word) || after.starts_with(word))
+    let is_word = |word: &&str| !word.is_empty();
+    let marks = ['`', '*', '/', ' ', ':'];
+    let before = before.rsplit(marks).find(is_word).filter(|word| named.name.contains('-') || !word.is_ascii());
+    [before, after.split(marks).find(is_word)].into_iter().flatten().any(|word| Cue::Skill.is_in(word))
+}
+
+/// Whether the body also uses the name as the text of a link, and so says what it stands for.
+fn is_alias(skill: &Skill, name: &str) -> bool {
+    [format!("[{name}]("), format!("[`{name}`](")].iter().any(|link| skill.body().contains(link))
 }
 
 /// Whether two names differ only by a typing mistake, the ending of one word, or one word at either end.
@@ -209,5 +217,10 @@ fn exists_elsewhere(skill: &Skill, name: &str, near: &str) -> bool {
             .any(|it| project.exists(&it.join(name).join(SKILL_FILE)) || has_the_name(&it.join(near).join(SKILL_FILE)))
     });
     let is_own_file = skill.files.kept.iter().any(|file| paths::file_name(&file.path).split('.').next() == Some(name));
-    is_component || is_its_name || is_nearby_skill || is_own_file
+    // Other hosts keep their commands in a folder beside `skills`, such as `workflows` or `prompts`.
+    let is_command = folder.ancestors().nth(2).is_some_and(|top| {
+        let folders = project.list(top, MAX_SIBLINGS).unwrap_or_default();
+        folders.iter().any(|(other, _)| project.is_file(&top.join(other).join(format!("{name}.md"))))
+    });
+    is_component || is_command || is_its_name || is_nearby_skill || is_own_file
 }

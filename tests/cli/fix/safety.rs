@@ -120,6 +120,17 @@ fn a_skill_is_not_renamed_to_a_taken_name_or_away_from_its_callers() {
 }
 
 #[test]
+fn a_family_of_skills_is_renamed_together_or_not_at_all() {
+    let project = Project::new();
+    for (folder, name) in [("build", "kit-build"), ("ship", "kit-ship"), ("notes", "memo")] {
+        project.write(&format!("skills/{folder}/SKILL.md"), skill_text(name, "", "Then use `kit-ship`.\n"));
+    }
+    project.run(&["lint", "--unsafe-fixes", "--target", "spec"]);
+    assert!(project.read("skills/build/SKILL.md").contains("name: kit-build"));
+    assert!(project.read("skills/notes/SKILL.md").contains("name: notes"));
+}
+
+#[test]
 fn a_fix_that_would_add_a_finding_is_left_out() {
     let project = Project::new();
     let text = skill_text("helper-text", "", "Write it.\n");

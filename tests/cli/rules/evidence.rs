@@ -45,6 +45,13 @@ fn a_missing_file_needs_evidence() {
             ("Read `references/tone.md` in the house-style skill.", ""),
             ("Read `references/phaseN.md`.", ""),
             ("Read `guides/rust.md`.", ""),
+            (
+                "A SKILL.md is short. Keep SKILL.md so: move text from SKILL.md to `references/api.md`, and name it in SKILL.md.",
+                "",
+            ),
+            ("```sh\nrender --logo assets/logo.txt\n```", ""),
+            ("결과를 `references/tone.md`에 저장한다.", ""),
+            ("Read the input from `references/tone.md`.", "is not in the skill"),
             ("Work in your clone of the server.\n\n```sh\npython scripts/export.py\n```", ""),
         ],
     );
@@ -97,6 +104,8 @@ fn the_skills_own_file_by_a_longer_path() {
             ("`~/.claude/skills/kit/bin/setup`, then `python ~/.claude/skills/kit/report/scripts/go.py`", ""),
             ("`python ~/.claude/skills/kit/report/scripts/go.py`", "hardcoded-path 5"),
             ("See github.com/a/b/skills/report/scripts/go.py", ""),
+            ("`python ${KIT_HOME:-$HOME/.kit}/skills/report/scripts/go.py`", ""),
+            ("`run(join(home, \"skills/report/scripts/go.py\"))`", ""),
             ("```sh\npython scripts/go.py\n# 或者\npython ~/.codex/skills/report/scripts/go.py\n```", ""),
         ],
     );
@@ -123,6 +132,7 @@ fn a_sibling_that_was_renamed() {
             ("Install `soil-testing` with npm.", ""),
             ("Use the `weather-lookup` skill.", ""),
             ("Run /garden:soil-testing next.", ""),
+            ("Use the `soil-testing` skill.\n\n[soil-testing](../soil-test/SKILL.md)", ""),
         ],
     );
 }

@@ -63,3 +63,21 @@ fn an_ignored_cause_does_not_come_back_under_another_rule() {
     project.write("pdf/SKILL.md", "---\nname: pdf\ndescription: Use when: asked\n---\nDo it.\n");
     assert_eq!(project.findings(&["--target", "all", "--ignore", "invalid-yaml"]), [""; 0]);
 }
+
+#[test]
+fn keys_in_another_script_are_recognised() {
+    let project = Project::new();
+    project.write("notes/SKILL.md", "---\n이름: notes\n설명: 사용자가 회의록을 요청할 때 사용합니다.\n---\nWrite.\n");
+    assert_eq!(
+        project.findings(&[]),
+        ["error misspelled-key notes/SKILL.md:2", "error misspelled-key notes/SKILL.md:3"]
+    );
+    assert_eq!(project.findings(&["--fix", "--unsafe-fixes"]), [""; 0]);
+}
+
+#[test]
+fn a_fence_around_the_frontmatter_is_to_be_deleted() {
+    let project = Project::new();
+    project.write("notes/SKILL.md", "```yaml\n---\nname: notes\ndescription: Use when asked.\n---\n```\nWrite.\n");
+    assert!(project.run(&["lint"]).stdout.contains("help: delete this line"));
+}

@@ -222,3 +222,30 @@ fn a_variable_with_a_siblings_name_means_that_siblings_folder() {
         assert_eq!(project.findings(&["--select", "missing-file"]).len(), count, "{variable}");
     }
 }
+
+#[test]
+fn a_link_starts_from_its_own_file() {
+    let files = [("references/a.md", "[b](references/b.md)\n"), ("references/b.md", "B.\n")];
+    assert_eq!(
+        findings("Read `references/a.md` and `references/b.md`.", &files),
+        ["warning broken-link references/a.md:1"]
+    );
+}
+
+#[test]
+fn a_copy_of_a_website_may_link_to_pages_that_were_not_copied() {
+    let pages: Vec<String> = (0..30).map(|number| format!("docs/guides/{number}.md")).collect();
+    let mut files: Vec<(&str, &str)> = pages.iter().map(|page| (page.as_str(), "[a](../react/hooks.md)\n")).collect();
+    assert_eq!(findings("Search `docs/`.", &files), [""; 0]);
+    files[0].1 = "[a](gone.md)\n";
+    assert_eq!(findings("Search `docs/`.", &files), ["error broken-link docs/guides/0.md:1"]);
+}
+
+#[test]
+fn the_fix_for_an_install_path_corrects_every_mention() {
+    let project = Project::new();
+    let body = "Run `sh ~/.claude/skills/report/a.sh`, then\n\n`sh /mnt/skills/user/report/a.sh`.\n";
+    project.skill("report", "", body).write("report/a.sh", "true\n");
+    assert_eq!(project.findings(&["--fix", "--unsafe-fixes"]), [""; 0]);
+    assert!(project.read("report/SKILL.md").ends_with("Run `sh a.sh`, then\n\n`sh a.sh`.\n"));
+}

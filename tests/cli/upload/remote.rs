@@ -47,6 +47,8 @@ fn a_rollback_is_a_download_and_an_upload() {
         let (project, mock) = start();
         upload(&project, &mock, &["--to", to], 0);
         upload(project.skill("report", "", "Second.\n").write("report/new.txt", "A"), &mock, &["--to", to], 0);
+        let preview = run(&project, &mock, &["remote", "get", "report", "--to", to, "--dry-run"], 0);
+        assert!(preview.stdout.starts_with("would download") && !project.path("report.zip").exists());
         let current = run(&project, &mock, &["remote", "get", "report", "--to", to], 0);
         assert!(current.stdout.starts_with("downloaded report: skill_01, version "), "{}", current.stdout);
         upload(&project, &mock, &["report.zip", "--to", to, "--check"], 0);

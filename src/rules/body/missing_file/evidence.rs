@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use super::is_instruction;
+use crate::hosts::Target;
+use crate::package::SKILL_FILE;
 use crate::package::discover::MAX_SIBLINGS;
 use crate::package::skill::mentions::{self, Mention};
 use crate::package::skill::{self, Skill};
@@ -14,6 +16,7 @@ use crate::paths;
 use crate::rules::body::links::is_in_usual_folder;
 use crate::rules::body::path_context::{PathContext, is_placeholder_or_private};
 use crate::rules::body::similar_paths::SimilarPaths;
+use crate::rules::cues::Cue;
 
 /// What the written path starts with.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,12 +48,13 @@ pub struct Search<'a> {
     named_siblings: OnceCell<Vec<&'a OsString>>,
     named_folders: OnceCell<HashSet<&'a str>>,
     works_in_a_clone: OnceCell<bool>,
+    is_guide_to_skills: OnceCell<bool>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(skill: &'a Skill) -> Self {
-        let (similar_paths, named_siblings, named_folders, works_in_a_clone) = Default::default();
-        Self { skill, similar_paths, named_siblings, named_folders, works_in_a_clone }
+        let (similar_paths, named_siblings, named_folders, works_in_a_clone, is_guide_to_skills) = Default::default();
+        Self { skill, similar_paths, named_siblings, named_folders, works_in_a_clone, is_guide_to_skills }
     }
 
     pub fn find(&self, path: &str, start: Start, mention: &Mention) -> Option<Evidence<'a>> {
@@ -70,12 +74,12 @@ impl<'a> Search<'a> {
         let near = similar_paths
             .nearest(path)
             .map(|near| Evidence::NearName { path: near, is_only_candidate: similar_paths.has_one_candidate(path) });
-        match start {
+        let found = match start {
             Start::Variable if self.is_siblings_variable(path, mention.text) => None,
             Start::Variable => near.or(Some(Evidence::OwnPath)),
             Start::OwnName if around.is_run() && self.above(mention.text).is_none() => near.or(Some(Evidence::OwnPath)),
             Start::OwnName => None,
-            Start::Relative if self.has_another_owner(path, mention, &around) => None,
+            Start::Relative if self.has_another_owner(path, &around) => None,
             Start::Relative => match self.above(path) {
                 Some(folder) => self.not_installed(folder, path, &around),
                 None if near.is_some()
@@ -86,7 +90,8 @@ impl<'a> Search<'a> {
                 None if self.looks_own(path, mention, &around) => near.or(Some(Evidence::OwnPath)),
                 None => None,
             },
-        }
+        };
+        found.filter(|evidence| !matches!(evidence, Evidence::OwnPath) || !self.is_guide_to_skills())
     }
 
     /// Whether the path is in a folder of the skill from which the body names other files.
@@ -102,23 +107,21 @@ impl<'a> Search<'a> {
         path.contains('/') && !top.starts_with('.') && !COMMON.contains(&top) && folders.contains(paths::parent(path))
     }
 
-    fn has_another_owner(&self, path: &str, mention: &Mention, around: &PathContext) -> bool {
+    fn has_another_owner(&self, path: &str, around: &PathContext) -> bool {
         let skill = self.skill;
         let may_be_run = !skill::is_reference(path) && !path.starts_with("assets/");
         let siblings = || self.named_siblings.get_or_init(|| named_siblings(skill));
         around.names_another_owner(skill)
-            || (mention.text.starts_with("./") && around.is_installer_of(skill))
             || (may_be_run && around.is_among_project_commands())
             || siblings().iter().any(|sibling| skill.project_has(&skill.in_sibling(sibling, path)))
     }
 
-    /// `${SOIL_TEST_SKILL_DIR}` is the folder of the skill `soil-test`.
+    /// `${SOIL_SKILL_DIR}` is no host's variable, so it is the folder of the sibling that has the file.
     fn is_siblings_variable(&self, path: &str, written: &str) -> bool {
-        self.skill.siblings(MAX_SIBLINGS).any(|sibling| {
-            let prefix = sibling.to_string_lossy().replace('-', "_").to_uppercase() + "_";
-            written.trim_start_matches(['$', '{']).starts_with(&prefix)
-                && self.skill.project_has(&self.skill.in_sibling(sibling, path))
-        })
+        let owner = written.trim_start_matches(['$', '{']).split_once("_SKILL_").map(|(owner, _)| owner);
+        let has_the_file = |sibling: &OsString| self.skill.project_has(&self.skill.in_sibling(sibling, path));
+        owner.is_some_and(|owner| !Target::ALL.iter().any(|host| host.id().starts_with(&owner.to_lowercase())))
+            && self.skill.siblings(MAX_SIBLINGS).any(has_the_file)
     }
 
     /// The folder above the skill, such as the root of its plugin or project, from which `path` exists.
@@ -155,7 +158,10 @@ impl<'a> Search<'a> {
             Some("scripts") if !skill::File::has_script_name(path) && !around.is_run() => false,
             _ if has_folder => true,
             Some("references" | "reference") => paths::has_extension(path, &["md", "org", "rst", "txt"]),
-            Some("assets") => is_direct && !is_web_file(),
+            // In a command, it is as often the user's input.
+            Some("assets") => {
+                is_direct && !is_web_file() && self.skill.main().markdown().fence_at(mention.span.start).is_none()
+            }
             _ => is_direct && !mention.text.starts_with("./") && around.is_run() && !self.works_in_a_clone(),
         };
         by_folder && !(has_folder && self.is_in_planned_list(around))
@@ -170,12 +176,15 @@ impl<'a> Search<'a> {
     }
 
     fn works_in_a_clone(&self) -> bool {
-        const CUES: [&str; 8] =
-            ["clone", "checkout of", "repo root", "repository root", "克隆", "仓库", "クローン", "클론"];
-        *self.works_in_a_clone.get_or_init(|| {
-            let body = self.skill.body().to_lowercase();
-            CUES.iter().any(|cue| body.contains(cue))
-        })
+        *self.works_in_a_clone.get_or_init(|| Cue::Clone.is_in(self.skill.body()))
+    }
+
+    /// A guide to writing skills or plugins names many files that only its reader will have.
+    pub fn is_guide_to_skills(&self) -> bool {
+        const MIN_MENTIONS: usize = 4;
+        let body = self.skill.body();
+        let mut mentions = body.match_indices(SKILL_FILE).filter(|(at, _)| !body[..*at].ends_with('/'));
+        *self.is_guide_to_skills.get_or_init(|| mentions.nth(MIN_MENTIONS - 1).is_some())
     }
 
     pub fn sibling_with(&self, path: &str) -> Option<String> {

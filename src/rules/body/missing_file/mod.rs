@@ -34,7 +34,7 @@ fn missing_file(context: &Context) -> Vec<Finding> {
         let evidence = search.find(&path, start, &mention)?;
         Some(describe(skill, &search, &path, &mention, evidence))
     });
-    let findings = in_skill.chain(beside(skill)).chain(bare_names(skill));
+    let findings = in_skill.chain(beside(skill, &search)).chain(bare_names(skill));
     findings.take(limits::FINDINGS_PER_RULE + 1).collect()
 }
 
@@ -177,7 +177,7 @@ fn bare_names(skill: &Skill) -> Vec<Finding> {
 const BUILT_FOLDERS: [&str; 6] = ["dist", "build", "target", "out", "node_modules", "venv"];
 
 /// A path into the skill's plugin, or into a sibling skill, where no such file is.
-fn beside(skill: &Skill) -> impl Iterator<Item = Finding> {
+fn beside(skill: &Skill, search: &Search) -> impl Iterator<Item = Finding> {
     let mut seen = HashSet::default();
     skill.body_mentions().filter_map(move |mention| {
         let (owner, folder, path) = split(skill, mention.text).filter(|_| seen.insert(mention.text))?;
@@ -188,7 +188,8 @@ fn beside(skill: &Skill) -> impl Iterator<Item = Finding> {
             && !is_placeholder_or_private(path)
             && !skill.project_has(&folder.join(path))
             && is_instruction(skill.main(), &mention.span)
-            && !PathContext::new(skill.main(), &mention.span).is_example();
+            && !PathContext::new(skill.main(), &mention.span).is_example()
+            && (skill.files.get(path).is_some() || !search.is_guide_to_skills());
         if !is_missing {
             return None;
         }
