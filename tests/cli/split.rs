@@ -210,20 +210,28 @@ fn copies_stay_identical_and_other_skills_links_stay_right() {
 }
 
 #[test]
-fn a_table_moves_out_of_a_step_and_the_step_stays() {
-    let table: String = (0..45).map(|number| format!("| code {number} | meaning {number} |\n")).collect();
-    let table = format!("| Code | Meaning |\n|---|---|\n{table}");
+fn a_table_moves_out_of_a_topic_and_the_sentences_stay() {
+    let table: String = (0..33).map(|number| format!("| code {number} | meaning {number} |\n")).collect();
+    let (table, advice) =
+        (format!("| Code | Meaning |\n|---|---|\n{table}"), "Think about what the user has asked for. ".repeat(40));
     let body = |title: &str, last: &str| {
-        format!("# Notes\n\nGo to [it](#step-1).\n\n## {title}\n\nLook the code up:\n\n{table}{last}\nThen answer.\n")
+        format!("# Notes\n\nGo to [it](#codes).\n\n## {title}\n\nLook the code up:\n\n{table}{last}\n{advice}\n")
     };
-    let project = project(&body("Step 1", ""));
+    let project = project(&body("Codes", ""));
     assert_eq!(project.run(&["split", "notes"]).code, 0);
     let expected =
-        "[it](#step-1).\n\n## Step 1\n\nLook the code up:\n\nRead [Step 1](references/step-1.md).\n\nThen answer.\n";
-    assert!(project.read("notes/SKILL.md").ends_with(expected), "{}", project.read("notes/SKILL.md"));
-    assert_eq!(project.read("notes/references/step-1.md"), format!("## Step 1\n\n{table}"));
+        format!("[it](#codes).\n\n## Codes\n\nLook the code up:\n\nRead [Codes](references/codes.md).\n\n{advice}\n");
+    assert!(project.read("notes/SKILL.md").ends_with(&expected), "{}", project.read("notes/SKILL.md"));
+    assert_eq!(project.read("notes/references/codes.md"), format!("## Codes\n\n{table}"));
 
-    for stays in [body("Step 1", "| code 0 | NEVER send it |\n"), body("Output format", ""), body("Safety", "")] {
+    for stays in [body("Codes", "| code 0 | never send it |\n"), body("Output format", ""), body("Step 1", "")] {
         assert_eq!(self::project(&stays).run(&["split", "notes"]).code, 1);
     }
+}
+
+#[test]
+fn the_index_of_the_references_stays() {
+    let project = project(&format!("# Notes\n\nStart.\n\n## References\n\n`a.md`, `b.md`, `c.md`\n\n{}", rows(50)));
+    project.write("notes/a.md", "A.\n").write("notes/b.md", "B.\n").write("notes/c.md", "C.\n");
+    assert_eq!(project.run(&["split", "notes"]).code, 1);
 }

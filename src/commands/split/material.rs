@@ -13,7 +13,7 @@ const MIN_SHELL_LINES: usize = 6;
 /// A shorter block costs less than the step of opening its file.
 const MIN_PASSAGE_BYTES: usize = 400;
 /// Shorter code in a step is the step itself.
-const MIN_CODE_LINES_IN_STEP: usize = 15;
+const MIN_CODE_LINES_IN_STEP: usize = 25;
 const MAX_CAPTION_BYTES: usize = 120;
 /// Longer items, on average, are sentences of advice and not entries.
 const MAX_ENTRY_BYTES: usize = 100;
@@ -76,35 +76,39 @@ impl<'a> Material<'a> {
         let (text, is_in_steps) = (&self.text[block.span.clone()], place == Place::Steps);
         let length = || lines::count(text);
         let has_the_shape = match &block.kind {
-            BlockKind::Table => true,
+            // In a step, a table or a list is what the model decides or checks by.
+            BlockKind::Table => !is_in_steps,
             // Apart from a drawing of a tree, text in a fence is mostly the form that each answer must have.
             BlockKind::Fence(language) if markdown::is_prose(language) => !is_in_steps && text.contains("├──"),
             BlockKind::Fence(language) if markdown::is_shell(language) => !is_in_steps && length() >= MIN_SHELL_LINES,
             BlockKind::Fence(_) => !is_in_steps || length() >= MIN_CODE_LINES_IN_STEP,
             BlockKind::Bullets(items) => {
-                let terms = items.iter().filter(|at| is_term(&self.text[**at..], is_in_steps)).count();
+                let terms = items.iter().filter(|at| is_term(&self.text[**at..])).count();
                 let has_entries = text.len() <= items.len() * MAX_ENTRY_BYTES && !text.contains(" [ ] ");
-                items.len() > 1 && (terms * 3 >= items.len() * 2 || (place == Place::Catalogue && has_entries))
+                !is_in_steps
+                    && items.len() > 1
+                    && (terms * 3 >= items.len() * 2 || (place == Place::Catalogue && has_entries))
             }
             BlockKind::Paragraph | BlockKind::Other => false,
         };
         has_the_shape && !self.insists(block)
     }
 
-    /// Whether it has a word that authors write in capitals so that the model obeys it.
+    /// Whether it gives an order: a word in capitals, or "never". In code, that is in the comments, and one is too few.
     fn insists(&self, block: &Block) -> bool {
-        static CAPITALS: LazyLock<Regex> =
-            LazyLock::new(|| constant_regex(r"(?-u)\b(MUST|NEVER|ALWAYS|NOT|CRITICAL|IMPORTANT|STOP)\b"));
-        !matches!(block.kind, BlockKind::Fence(_)) && CAPITALS.is_match(&self.text[block.span.clone()])
+        static ORDER: LazyLock<Regex> =
+            LazyLock::new(|| constant_regex(r"(?-u)\b(MUST|[Nn]ever|NEVER|ALWAYS|DO NOT|CRITICAL|IMPORTANT|STOP)\b"));
+        let allowed = usize::from(matches!(block.kind, BlockKind::Fence(_)));
+        ORDER.find_iter(&self.text[block.span.clone()]).nth(allowed).is_some()
     }
 }
 
 /// Whether an item starts with the thing that it explains: an option, a link, or a name of up to four words.
-fn is_term(item: &str, is_in_steps: bool) -> bool {
-    static CODE_OR_LINK: LazyLock<Regex> =
-        LazyLock::new(|| constant_regex(r"^ *[-*+] +(\*\*)?(`|\[[^\]\n]{2,}\]\(|<?https?:)"));
-    static NAME: LazyLock<Regex> =
-        LazyLock::new(|| constant_regex(r"^ *[-*+] +\*\*[^ *\n]+( [^ *\n]+){0,3}([:：]\*\*|\*\* ?[:：(—–-])"));
-    // In a step, bold words mostly start an order.
-    CODE_OR_LINK.is_match(item) || (!is_in_steps && NAME.is_match(item))
+fn is_term(item: &str) -> bool {
+    static TERM: LazyLock<Regex> = LazyLock::new(|| {
+        let code_or_link = r"(\*\*)?(`|\[[^\]\n]{2,}\]\(|<?https?:)";
+        let name = r"\*\*[^ *\n]+( [^ *\n]+){0,3}([:：]\*\*|\*\* ?[:：(—–-])";
+        constant_regex(&format!(r"^ *[-*+] +({code_or_link}|{name})"))
+    });
+    TERM.is_match(item)
 }

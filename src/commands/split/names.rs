@@ -48,7 +48,10 @@ pub fn stem(title: &str, index: usize, phrases: &Phrases) -> String {
     let is_cjk = |c: char| c >= '\u{2e80}';
     // A known topic is clearer in English.
     let english = topics::english_name(title).filter(|_| title.contains(is_cjk));
-    let is_dropped = |c: char| !(c.is_alphanumeric() || is_combining_mark(c)) || (is_cjk(c) && english.is_some());
+    // So is a term that the author wrote in Latin letters.
+    let has_term = title.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word.len() > 3);
+    let is_dropped =
+        |c: char| !(c.is_alphanumeric() || is_combining_mark(c)) || (is_cjk(c) && (english.is_some() || has_term));
     let title = title.replace(is_dropped, " ");
     let title = if phrases.language == "ja" { with_japanese_readings(&title) } else { title };
     let latin = deunicode::deunicode_with_tofu(&title, " ").to_lowercase().replace('\'', "");
@@ -64,6 +67,10 @@ pub fn stem(title: &str, index: usize, phrases: &Phrases) -> String {
     let mut stem = String::new();
     for word in words.into_iter().skip_while(is_number) {
         if !stem.is_empty() && stem.len() + word.len() >= MAX_LEN {
+            // A name that is cut must not end in a word such as "the".
+            while let Some((start, _)) = stem.rsplit_once('-').filter(|(_, last)| last.len() < 4) {
+                stem.truncate(start.len());
+            }
             break;
         }
         stem.extend([if stem.is_empty() { "" } else { "-" }, &word[..word.len().min(MAX_LEN)]]);
@@ -72,19 +79,19 @@ pub fn stem(title: &str, index: usize, phrases: &Phrases) -> String {
     if is_port || RESERVED.contains(&stem.as_str()) { stem + "-notes" } else { stem }
 }
 
-/// Replaces each kanji with its usual reading in a compound, where a transliteration would give the Chinese one.
-/// Hiragana are mostly particles and endings, so they only divide words.
+/// Spells each compound of kanji as Japanese reads it, where a transliteration would give the Chinese reading.
+/// A kanji by itself has another reading, and hiragana are mostly particles and endings, so both are dropped.
 fn with_japanese_readings(title: &str) -> String {
     const READINGS: &str = include_str!("kanji/readings.txt");
-    let spell = |c: char| match c {
-        '\u{3041}'..='\u{309f}' => " ".to_owned(),
-        '\u{3400}'..='\u{9fff}' => {
-            let reading = READINGS.lines().find(|line| line.contains(c)).and_then(|line| line.split(' ').next());
-            reading.unwrap_or(" ").to_owned()
-        }
-        _ => c.to_string(),
+    let is_kanji = |c: &char| matches!(c, '\u{3400}'..='\u{9fff}');
+    let reading = |c: &char| READINGS.lines().find(|line| line.contains(*c))?.split(' ').next();
+    let characters: Vec<char> = title.replace(|c| matches!(c, '\u{3041}'..='\u{309f}'), " ").chars().collect();
+    let spell = |run: &[char]| match run {
+        [only] if is_kanji(only) => String::new(),
+        [first, ..] if is_kanji(first) => run.iter().filter_map(reading).collect(),
+        _ => run.iter().collect(),
     };
-    title.chars().map(spell).collect()
+    characters.chunk_by(|a, b| is_kanji(a) == is_kanji(b)).map(spell).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
@@ -100,6 +107,8 @@ mod tests {
             ("结论", "jie-lun"),
             ("문서 정합성", "munseo-jeonghabseong"),
             ("控除の書類", "koujo-shorui"),
+            ("Severity の割り当て方針", "severity"),
+            ("Step 1: Classify the task using the decision tree", "step-1-classify-the-task-using"),
             ("???", "section-1"),
             ("AUX", "aux-notes"),
             ("Skill", "skill-notes"),

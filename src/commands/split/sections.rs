@@ -1,5 +1,6 @@
 //! The parts of a body that could move, and how much the model needs each.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::choose::Size;
@@ -8,7 +9,7 @@ use super::phrases::Phrases;
 use super::pins::Pins;
 use super::{Options, names, topics};
 use crate::package::skill::markdown::Details;
-use crate::package::skill::{Skill, outline};
+use crate::package::skill::{Skill, mentions, outline};
 use crate::text::lines;
 
 /// What a section is to the model, from the least needed to the most.
@@ -139,7 +140,11 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Optio
                 part,
                 is_frame: is_frame && part == Part::Whole,
                 is_opening,
-                role: if is_material { SectionRole::Reference } else { role },
+                role: match (is_index(skill, &content), is_material) {
+                    (true, _) => role.max(SectionRole::Other),
+                    (false, true) => SectionRole::Reference,
+                    (false, false) => role,
+                },
                 pin: pins.reason(&(if is_passage { content.start } else { heading.start }..content.end)),
                 size: Size::new(&text[content.clone()], tokenizer),
                 saving: Size::default(),
@@ -204,4 +209,12 @@ fn trimmed(skill: &Skill, pins: &Pins, span: Range<usize>) -> Range<usize> {
     let Some(last) = (0..all.len()).rfind(|index| !is_filler(*index)) else { return span.start..span.start };
     let first = all.iter().find(|(_, line)| !line.is_empty()).map_or(span.start, |(at, _)| *at);
     first..lines::next_start(text, all[last].0).min(span.end)
+}
+
+/// Whether the text says when to open the skill's other documents. Moved, it would put them two hops away.
+fn is_index(skill: &Skill, span: &Range<usize>) -> bool {
+    const MIN_DOCUMENTS: usize = 3;
+    let named = mentions::scan(&skill.text()[..span.end], span.start);
+    let files = named.filter_map(|mention| skill.files.get(mention.text.trim_start_matches("./")));
+    files.filter(|file| file.is_markdown()).map(|file| &file.path).collect::<BTreeSet<_>>().len() >= MIN_DOCUMENTS
 }

@@ -1,7 +1,11 @@
 //! What a heading says about its section, in the languages that skillcheck knows.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::sections::SectionRole;
-use crate::text::words;
+use crate::text::{constant_regex, words};
 
 /// A file name, and the starts of words that mean it.
 #[rustfmt::skip]
@@ -56,10 +60,10 @@ pub fn is_step(title: &str) -> bool {
     has_any(title, STEPS)
 }
 
-/// Whether a title starts as an item of a list does: `2. Review`.
+/// Whether a title starts as an item of a list does: `2. Review`, `7.1 Save` or `A2 — Check`.
 pub fn is_numbered(title: &str) -> bool {
-    let rest = title.trim_start_matches(|c: char| c.is_ascii_digit());
-    rest.len() < title.len() && (rest.starts_with(". ") || rest.starts_with(") "))
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| constant_regex(r"^[A-Z]?[0-9]+([.)] |\.[0-9]| [—–-] )"));
+    NUMBER.is_match(title)
 }
 
 /// An English word for a title that has none.
