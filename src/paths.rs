@@ -3,6 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Outside a git repository, this file also marks the top of a project.
 pub const CONFIG_FILE: &str = "skillcheck.toml";
 
@@ -129,6 +131,21 @@ pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
 /// Whether `path` is somewhere below `folder`.
 pub fn is_under(path: &str, folder: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// Whether a name in `path` has one of these words, or its plural. `latest.md` has no word `test`.
+pub fn has_word(path: &str, words: &[&str]) -> bool {
+    let mut all = path.split(['/', '.', '-', '_']);
+    all.any(|word| words.iter().any(|known| word.trim_end_matches('s').eq_ignore_ascii_case(known)))
+}
+
+pub fn is_test(path: &str) -> bool {
+    has_word(path, &["test", "testdata", "conftest", "fixture"])
+}
+
+/// As a file system that ignores case compares it: in lower case, with accents composed.
+pub fn folded(path: &str) -> String {
+    if path.is_ascii() { path.to_ascii_lowercase() } else { path.nfc().collect::<String>().to_lowercase() }
 }
 
 #[cfg(test)]

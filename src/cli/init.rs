@@ -14,10 +14,12 @@ use crate::fs::{Disk, FileSource, FileTree};
 use crate::hosts::Severity;
 use crate::output::{concise, json};
 use crate::package::discover::Found;
+use crate::paths;
 use crate::rules::EXPOSED_SECRET;
+use crate::rules::LIMIT_EXCEEDED;
 use crate::text::safe::{SafeText, safe};
+use crate::text::source::Source;
 use crate::text::words::{counted, number};
-use crate::{limits, paths};
 
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]
@@ -40,6 +42,9 @@ const NOTES: &str = "\
 Writes skillcheck.toml, and a baseline if there are findings. No file is overwritten, and a secret is never accepted.
 The exit code is 1 if `skillcheck lint` would still fail.";
 
+/// A file that is not read may come to hold a secret.
+const NEVER_ACCEPTED: [&str; 2] = [EXPOSED_SECRET.name, LIMIT_EXCEEDED.name];
+
 const CI_LINES: &str = "\nIn CI, install skillcheck and run:\n  skillcheck lint --format github\n";
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -57,13 +62,14 @@ pub fn run(args: &Args) -> Result<Status> {
     } else {
         None
     };
-    let is_secret = |rule: &str| rule == EXPOSED_SECRET.name;
+
     let mut accepted = Report::default();
     let mut written = Vec::new();
     if !is_configured && report.failures.is_empty() {
         let has_baseline = Disk.has_entry(&baseline);
         if !has_baseline {
-            accepted.diagnostics = report.diagnostics.extract_if(.., |it| !is_secret(it.rule.name)).collect();
+            accepted.diagnostics =
+                report.diagnostics.extract_if(.., |it| !NEVER_ACCEPTED.contains(&it.rule.name)).collect();
         }
         let needs_baseline = !accepted.diagnostics.is_empty();
         written.extend([&config].into_iter().chain(needs_baseline.then_some(&baseline)));
@@ -80,11 +86,7 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Some((old, new)) = &hook_texts {
         written.push(&hook);
         if !args.dry_run {
-            write::write_all(&[FileWrite {
-                path: &hook,
-                old: old.as_deref().map(str::as_bytes),
-                new: new.as_bytes(),
-            }])?;
+            write::write_all(&[FileWrite { path: &hook, old: old.as_ref().map(Source::bytes), new }])?;
         }
     }
     let written: Vec<String> = written.into_iter().map(|file| paths::display(file)).collect();
@@ -109,7 +111,7 @@ fn check(folder: &Path, options: Options) -> Result<(Found, Report)> {
 }
 
 fn record(folder: &Path, baseline: &Path) -> Result<()> {
-    let flags = Flags { ignore: vec![EXPOSED_SECRET.name.to_owned()], ..Flags::default() };
+    let flags = Flags { ignore: NEVER_ACCEPTED.map(str::to_owned).into(), ..Flags::default() };
     let options = Options {
         flags,
         baseline: BaselineChoice::File(baseline.to_owned()),
@@ -120,13 +122,12 @@ fn record(folder: &Path, baseline: &Path) -> Result<()> {
     errors.into_iter().next().map_or(Ok(()), |error| Err(anyhow::Error::msg(error)))
 }
 
-/// The text before and after; `None` if the hook is there already.
-fn hook_change(file: &Path) -> Result<Option<(Option<String>, String)>> {
-    let old = Disk
-        .has_entry(file)
-        .then(|| anyhow::Ok(String::from_utf8(Disk.read(file, limits::PATTERN_FILE_BYTES)?)?))
-        .transpose()?;
-    Ok(init::with_hook(old.as_deref().unwrap_or_default())?.map(|new| (old, new)))
+/// The file before and after; `None` if the hook is there already.
+fn hook_change(file: &Path) -> Result<Option<(Option<Source>, Vec<u8>)>> {
+    let old = Disk.has_entry(file).then(|| Disk.read_source(file)).transpose()?;
+    let source = old.clone().unwrap_or_else(|| Source::decode(Vec::new()));
+    let Some(new) = init::with_hook(&source.text)? else { return Ok(None) };
+    Ok(Some((old, source.encode(&new).context("it is not UTF-8; save it as UTF-8")?)))
 }
 
 fn describe(args: &Args, written: &[String], accepted: &Report, left: &Report) -> SafeText {

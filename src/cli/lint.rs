@@ -185,6 +185,12 @@ impl Args {
         for (file, count) in &baseline.written {
             print::note(&safe!("Recorded {} in {}.", counted(*count, "finding"), paths::display(file)));
         }
+        if baseline.written_secrets > 0 {
+            print::note(&safe!(
+                "That accepts {}, which `lint` no longer reports. `pack` and `upload` still refuse it.",
+                counted(baseline.written_secrets, "secret")
+            ));
+        }
         if let Some(error) = baseline.errors.first() {
             bail!("{error}");
         }

@@ -44,7 +44,8 @@ enum Format {
 pub fn run(args: &Args) -> Result<Status> {
     let (mut checker, found) = args.input.find(args.token_args.flags())?;
     let tokenizer = input::tokenizer(&found);
-    let (checked, skills) = checker.check_and_map(&found, &Peers::default(), |skill| Entry::new(skill, tokenizer));
+    let (checked, skills) =
+        checker.check_and_map(&found, &Peers::default(), |skill| Entry::new(skill, tokenizer, &args.group_by));
     let catalogue = Catalogue::new(skills, &checked, &args.group_by);
     match args.format {
         Format::Text => print::styled(&report::text(&catalogue, print::width()))?,

@@ -102,7 +102,7 @@ fn template(name: &str, description: &str, required_keys: &[String]) -> String {
 
 /// `keys` such as `license` and `metadata.owner`, as YAML for the author to fill in.
 fn empty_fields(keys: &[String]) -> String {
-    let mut keys: Vec<Vec<&str>> = keys.iter().map(|key| key.split('.').collect()).collect();
+    let mut keys: Vec<Vec<&str>> = keys.iter().map(|key| key.splitn(2, '.').collect()).collect();
     keys.retain(|key| !matches!(key[..], ["name" | "description"]));
     keys.sort();
     let (mut text, mut previous) = (String::new(), &[][..]);

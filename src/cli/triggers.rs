@@ -92,7 +92,8 @@ fn parse_request(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let Some(via) = args.via.or_else(|| Service::Anthropic.has_key().then_some(Via::Anthropic)) else {
+    let Some(via) = args.via.or_else(|| (args.dry_run || Service::Anthropic.has_key()).then_some(Via::Anthropic))
+    else {
         let status = print::failures(&["ANTHROPIC_API_KEY is not set, and there is no `--via`".to_owned()]);
         print::note(&SafeText::literal(CHOICES));
         return Ok(status);

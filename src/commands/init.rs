@@ -49,7 +49,7 @@ pub fn config(roots: &[Root], has_baseline: bool) -> String {
 
 /// `text` with the hook as its first entry, and all else as it was. `None` if it runs skillcheck already.
 pub fn with_hook(text: &str) -> Result<Option<String>> {
-    let parse = |text: &str| serde_yaml::from_str::<serde_yaml::Value>(text.trim_start_matches('\u{feff}'));
+    let parse = |text: &str| serde_yaml::from_str::<serde_yaml::Value>(text);
     let old = parse(text)?;
     let repos = old["repos"].as_sequence().map_or(&[][..], Vec::as_slice);
     let mut hooks = repos.iter().flat_map(|repo| repo["hooks"].as_sequence().into_iter().flatten());
@@ -57,7 +57,7 @@ pub fn with_hook(text: &str) -> Result<Option<String>> {
         return Ok(None);
     }
     let ending = lines::ending(text);
-    let is_key = |(_, line): &(usize, &str)| line.trim_start_matches('\u{feff}').starts_with("repos:");
+    let is_key = |(_, line): &(usize, &str)| line.starts_with("repos:");
     let (mut before, after) = match lines::with_offsets(text).find(is_key) {
         Some((at, line)) => {
             (text[..at].to_owned() + &line.replacen(" []", "", 1), &text[lines::next_start(text, at)..])

@@ -60,7 +60,7 @@ impl PatternIndex {
 #[derive(Debug)]
 pub struct Excludes {
     pub(super) in_file: Patterns,
-    pub(super) flag: ExcludeFlag,
+    pub flag: ExcludeFlag,
 }
 
 impl Excludes {

@@ -44,6 +44,9 @@ pub struct BaselineResult {
     /// Each baseline that was written, with the number of findings that this run put in it.
     #[serde(skip)]
     pub written: Vec<(PathBuf, usize)>,
+    /// How many of those findings are secrets.
+    #[serde(skip)]
+    pub written_secrets: usize,
     /// Whether one of them is the default file, which no flag or config names.
     #[serde(skip)]
     pub wrote_unnamed: bool,

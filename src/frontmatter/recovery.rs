@@ -144,7 +144,10 @@ fn read_invalid_field(
         syntax_error.kind = SyntaxErrorKind::Tab;
         syntax_error.span = field.start + at..field.start + at + lines::indent(line);
         if let Some(read) = parse_value(&untabbed) {
-            value.value = read.text().map_or(Value::Unreadable, |text| Value::Scalar(text.to_owned()));
+            value.value = match read.text() {
+                Some(text) => Value::Scalar(text.to_owned()),
+                None => with_tabs_as_spaces(text, &field).unwrap_or(Value::Unreadable),
+            };
             syntax_error.repair = Some(Edit::replace(field, untabbed));
         }
     } else if is_map && depth < limits::YAML_DEPTH && lines::indent(&text[lines::line_at(text, span.start)]) > margin {
@@ -174,6 +177,12 @@ fn read_invalid_field(
     }
     syntax_errors.push(syntax_error);
     Some(MapEntry { key, value })
+}
+
+/// The value of a field that is indented with tabs. Each becomes one space, so that the spans fit `text`.
+fn with_tabs_as_spaces(text: &str, field: &Range<usize>) -> Option<Value> {
+    let parsed = yaml::parse(&text[..field.end].replace('\t', " "), field.clone()).ok()??;
+    Some(parsed.entries().first()?.value.value.clone())
 }
 
 /// The value in `range`, without the whitespace and comments around it.

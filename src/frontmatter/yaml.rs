@@ -73,6 +73,14 @@ impl MapEntry {
         entries.iter().rfind(|entry| entry.name() == key)
     }
 
+    /// `metadata.owner` is `owner` under `metadata`. A key may also have dots of its own.
+    pub fn find_dotted<'a>(entries: &'a [Self], key: &str) -> Option<&'a Self> {
+        Self::find(entries, key).or_else(|| {
+            let (outer, inner) = key.split_once('.')?;
+            Self::find_dotted(Self::find(entries, outer)?.value.entries(), inner)
+        })
+    }
+
     pub fn name(&self) -> &str {
         self.key.text().unwrap_or_default()
     }
@@ -114,6 +122,32 @@ impl Node {
         match &self.value {
             Value::List(items) => items,
             _ => &[],
+        }
+    }
+
+    /// The items of a list, or else the node by itself.
+    pub fn one_or_many(&self) -> &[Node] {
+        match self.kind() {
+            Type::List | Type::Null => self.items(),
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// A value that JSON would change, such as `1.10`, stays text.
+    pub fn to_json(&self) -> serde_json::Value {
+        self.to_json_with(&|node, text| {
+            let typed = serde_json::from_str::<serde_json::Value>(text).ok().filter(|_| node.kind() != Type::Text);
+            typed.filter(|json| json.to_string().eq(text)).unwrap_or(text.into())
+        })
+    }
+
+    /// `scalar` converts each scalar that is not null.
+    pub fn to_json_with(&self, scalar: &dyn Fn(&Node, &str) -> serde_json::Value) -> serde_json::Value {
+        match &self.value {
+            Value::List(items) => items.iter().map(|item| item.to_json_with(scalar)).collect(),
+            Value::Map(entries) => entries.iter().map(|it| (it.name(), it.value.to_json_with(scalar))).collect(),
+            Value::Scalar(text) if self.kind() != Type::Null => scalar(self, text),
+            _ => serde_json::Value::Null,
         }
     }
 

@@ -319,13 +319,13 @@ impl Folder {
         if self.is_in_project && self.entry(typed).is_some() {
             return None;
         }
-        let folded = |name: &str| name.nfc().collect::<String>().to_lowercase();
-        let (upper, lower) = (typed.to_str()?.to_uppercase(), folded(typed.to_str()?));
+
+        let (upper, lower) = (typed.to_str()?.to_uppercase(), paths::folded(typed.to_str()?));
         let ignores_case = [&upper, &lower].iter().all(|name| Disk.has_entry(&self.real.join(name)));
         if upper == lower || !ignores_case || self.entry(typed).is_some() {
             return None;
         }
         let mut names = self.entries().ok()?.iter().map(|entry| &entry.name);
-        names.find(|name| name.to_str().is_some_and(|name| folded(name) == lower)).cloned()
+        names.find(|name| name.to_str().is_some_and(|name| paths::folded(name) == lower)).cloned()
     }
 }

@@ -80,7 +80,7 @@ impl PatternList {
     }
 
     fn add(&mut self, line: &str) -> io::Result<()> {
-        if line.starts_with('#') {
+        if line.is_empty() || line.starts_with('#') {
             return Ok(());
         }
         if line.len() > limits::PATTERN_BYTES {

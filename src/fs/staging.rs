@@ -1,12 +1,11 @@
 //! Holds a run's archives on disk until all are built, so that they need no memory and appear together.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use super::write::TEMPORARY_PREFIX;
@@ -70,13 +69,7 @@ impl Staged {
 
 /// The hash of a file of any size.
 pub fn sha256(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
-    loop {
-        match file.read(&mut buffer)? {
-            0 => return Ok(digest::hex(&hasher.finalize())),
-            length => hasher.update(&buffer[..length]),
-        }
-    }
+    digest::sha256_of_stream(File::open(path)?)
 }
 
 /// The name of a zip's first entry, without reading the rest.

@@ -101,7 +101,8 @@ pub fn loss(frontmatter: &Frontmatter, name: &str) -> Option<&'static str> {
 
 /// Whether leaving the key out means the same as this value.
 pub fn is_default(name: &str, value: &str) -> bool {
-    matches!((name, value), ("user-invocable", "true") | ("disable-model-invocation", "false") | ("model", "inherit"))
+    let defaults = [("user-invocable", "true"), ("disable-model-invocation", "false"), ("model", "inherit")];
+    defaults.iter().any(|(key, default)| *key == name && default.eq_ignore_ascii_case(value))
 }
 
 /// Whether some host reads a map under this key of `metadata`.

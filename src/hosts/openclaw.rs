@@ -12,7 +12,7 @@ use super::loaded::{LoadError, Loaded, SkillFile};
 use super::parsers::javascript;
 use super::parsers::library::Library;
 use super::usual;
-use crate::frontmatter::yaml::{MapEntry, Node, Type, Value};
+use crate::frontmatter::yaml::{MapEntry, Type};
 use crate::text::lines;
 
 pub const HOST: Host = Host {
@@ -113,18 +113,9 @@ fn value(entries: &[MapEntry], yaml: &str, key: &str) -> Option<String> {
     match node.kind() {
         Type::Null => as_written,
         Type::List | Type::Map if as_written.as_ref().is_some_and(|value| value.contains(':')) => as_written,
-        Type::List | Type::Map => Some(json(node).to_string()),
+        Type::List | Type::Map => Some(node.to_json_with(&|_, text| text.into()).to_string()),
         Type::Number => node.text().map(javascript::number),
         Type::Boolean => node.text().map(str::to_lowercase),
         _ => node.text().map(|text| javascript::trim(text).to_owned()),
-    }
-}
-
-fn json(node: &Node) -> serde_json::Value {
-    match &node.value {
-        Value::List(items) => items.iter().map(json).collect(),
-        Value::Map(entries) => entries.iter().map(|entry| (entry.name(), json(&entry.value))).collect(),
-        _ if node.kind() == Type::Null => serde_json::Value::Null,
-        _ => node.text().into(),
     }
 }

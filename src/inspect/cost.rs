@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::file::{FilePath, FileUse};
+use crate::hosts::limits::METADATA_TOKENS;
 use crate::hosts::{ListingEntry, Target, Targets};
 use crate::package::SKILL_FILE;
-use crate::package::discover::{Root, RootKind, Set};
+use crate::package::discover::{RootKind, Set};
 use crate::package::skill::entries::{self, ListingShare};
 use crate::package::skill::{File, Skill, outline};
 use crate::paths;
@@ -42,6 +43,8 @@ pub struct Cost {
     pub note: Option<&'static str>,
     #[serde(skip)]
     pub body_budget: usize,
+    #[serde(skip)]
+    pub metadata_budget: usize,
     #[serde(skip)]
     pub plugin: Option<String>,
     /// `None` for a loose file, which no host finds.
@@ -87,7 +90,7 @@ impl Cost {
     #[cfg(feature = "mcp")]
     pub fn estimate(skill: &Skill, tokenizer: crate::tokens::Tokenizer) -> Result<Self> {
         let count = |text: &str| Ok(tokenizer.count(text));
-        Self::new(skill, crate::inspect::cost::host_of(&skill.root), &count)?.with_sections(skill, &count)
+        Self::new(skill, skill.root.host(), &count)?.with_sections(skill, &count)
     }
 
     pub fn new(skill: &Skill, host: Target, count: Counter) -> Result<Self> {
@@ -106,6 +109,7 @@ impl Cost {
             inner_skill_files: skill.files.kept.len() - skill.own_files().count(),
             note: note(skill, &entry),
             body_budget: skill.root.settings().limits.body_tokens,
+            metadata_budget: skill.root.settings().limits.metadata_tokens.unwrap_or(METADATA_TOKENS),
             plugin: skill.root.location.plugin_name.as_deref().map(str::to_owned),
             set: (skill.root.kind != RootKind::LooseFile).then(|| skill.root.location.set.clone()),
             share: ListingShare::new(skill, Targets::ALL),
@@ -182,13 +186,6 @@ fn note(skill: &Skill, entry: &ListingEntry) -> Option<&'static str> {
         Some(_) if entry.truncated_chars > 0 => Some("description truncated"),
         Some(_) => None,
     }
-}
-
-/// The host to inspect a skill for. The default is Claude Code, because it supports the most skill features.
-pub fn host_of(root: &Root) -> Target {
-    let implied = if root.kind == RootKind::Archive { None } else { Some(root.location.targets) };
-    let targets = root.settings().targets.or(implied).unwrap_or_default();
-    targets.iter().find(|target| target.host().has_model()).unwrap_or(Target::ClaudeCode)
 }
 
 /// Fails if the skill cannot be read. Otherwise its counts would be reported as zero.

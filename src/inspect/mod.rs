@@ -3,5 +3,3 @@
 pub mod capabilities;
 pub mod cost;
 pub mod file;
-
-pub use cost::host_of;

@@ -30,6 +30,7 @@ pub enum Reason {
     Tooling,
     Ignored(IgnoreFile),
     Config,
+    Flag,
     /// An untracked file that is hidden, or has `.local.` in its name.
     Local,
     LinkOutside,
@@ -53,6 +54,7 @@ impl Reason {
             Self::Ignored(IgnoreFile::GitExclude) => "ignored by git's exclude file",
             Self::Ignored(IgnoreFile::Skill) => "ignored by .skillignore",
             Self::Config => "excluded by skillcheck.toml",
+            Self::Flag => "excluded by `--exclude`",
             Self::Local => "hidden or local, and not tracked by git",
             Self::LinkOutside => "symlink that leaves the skill",
             Self::DanglingLink => "symlink that leads nowhere",

@@ -31,7 +31,7 @@ pub use claude_code::body::{
 pub use claude_code::manifests::{describe as describe_mistake, manifest_failure};
 pub use context::{Context, PluginContext};
 pub use file::checkout::SYMLINK_AS_TEXT;
-pub use file::encoding::{LIMIT_EXCEEDED, UNREADABLE_FILE, too_many_findings};
+pub use file::encoding::{INVALID_ENCODING, LIMIT_EXCEEDED, UNREADABLE_FILE, too_many_findings};
 pub use file::placement::LOOSE_SKILL_FILE;
 
 pub use finding::Subject;

@@ -3,9 +3,11 @@
 use foldhash::HashSet;
 
 use crate::frontmatter::yaml::MapEntry;
-use crate::hosts::Target;
+use crate::hosts::claude_code::permissions;
 use crate::hosts::claude_code::{body, tools};
+use crate::limits;
 use crate::package::skill::entries;
+use crate::package::skill::programs::{self, UseKind};
 use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::text::network;
@@ -30,19 +32,11 @@ fn breach(context: &Context, setting: &str, cause: &str) -> Finding {
     Finding::error(format!("{cause}; this is the repository's own rule, `{setting}`{file}"))
 }
 
-/// `metadata.owner` is `owner` under `metadata`. A key may also have dots of its own.
-fn find<'a>(entries: &'a [MapEntry], key: &str) -> Option<&'a MapEntry> {
-    MapEntry::find(entries, key).or_else(|| {
-        let (outer, inner) = key.split_once('.')?;
-        find(MapEntry::find(entries, outer)?.value.entries(), inner)
-    })
-}
-
 fn required_key(context: &Context) -> Vec<Finding> {
     let frontmatter = &context.skill.frontmatter;
     let keys = context.settings.policy.require_keys.iter().flatten().filter(|_| !frontmatter.may_hide_fields());
     let findings = keys.filter_map(|key| {
-        let entry = find(&frontmatter.entries, key);
+        let entry = MapEntry::find_dotted(&frontmatter.entries, key);
         let is_filled = |MapEntry { value, .. }: &MapEntry| {
             value.kind() != crate::frontmatter::yaml::Type::Null
                 && value
@@ -64,7 +58,7 @@ fn required_key(context: &Context) -> Vec<Finding> {
 
 fn forbidden_key(context: &Context) -> Vec<Finding> {
     let findings = context.settings.policy.forbid_keys.iter().flatten().filter_map(|key| {
-        let span = find(&context.skill.frontmatter.entries, key)?.key.span.clone();
+        let span = MapEntry::find_dotted(&context.skill.frontmatter.entries, key)?.key.span.clone();
         let finding = breach(context, "policy.forbid-keys", &format!("{} is not allowed", quote(key)));
         Some(finding.subject([key]).at(span, "").help("remove the key"))
     });
@@ -73,7 +67,7 @@ fn forbidden_key(context: &Context) -> Vec<Finding> {
 
 fn key_pattern(context: &Context) -> Vec<Finding> {
     let findings = context.settings.policy.patterns.iter().filter_map(|(key, pattern)| {
-        let value = &find(&context.skill.frontmatter.entries, key)?.value;
+        let value = &MapEntry::find_dotted(&context.skill.frontmatter.entries, key)?.value;
         let mut values = if value.items().is_empty() { std::slice::from_ref(value) } else { value.items() }.iter();
         let wrong = values.find(|it| !it.text().is_some_and(|text| pattern.whole.is_match(text.trim_end())))?;
         let cause = format!("{} does not match {}", quote(key), quote(&pattern.written));
@@ -100,7 +94,10 @@ fn forbidden_tool(context: &Context) -> Vec<Finding> {
     let Some(forbidden) = &context.settings.policy.forbid_tools else { return Vec::new() };
     let findings = tools::rules(&context.skill.frontmatter, "allowed-tools").into_iter().filter_map(|(node, rule)| {
         // A bare tool forbids only its unlimited use. A pattern forbids whatever overlaps it.
-        let is_hit = |it: &&String| covers(rule, it) || (!covers(it, ToolRule::new(it).tool) && covers(it, rule));
+        let is_hit = |it: &&String| {
+            let has_pattern = !covers(it, ToolRule::new(it).tool);
+            covers(rule, it) || (has_pattern && (covers(it, rule) || permissions::allow_one_command(rule, it)))
+        };
         let cause = format!("{} allows {}", quote(rule), quote(forbidden.iter().find(is_hit)?));
         let finding = breach(context, "policy.forbid-tools", &cause).subject([rule]);
         Some(
@@ -149,20 +146,33 @@ fn forbidden_host(context: &Context) -> Vec<Finding> {
         };
         network::is_local(host) || allowed.iter().any(matches)
     };
-    let commands = body::commands(skill.text(), skill.frontmatter.body_start()).into_iter().map(|it| it.span);
+    let commands = body::commands_in(skill.text(), &skill.frontmatter).into_iter().map(|it| it.span);
     let hooks = skill.frontmatter.get("hooks").map(|hooks| hooks.span.clone());
     let scripts = skill.own_files().filter(|(_, file)| file.is_script()).map(|(_, file)| (file, 0..file.text().len()));
     let (mut seen, mut findings) = (HashSet::default(), Vec::new());
     for (file, span) in commands.chain(hooks).map(|span| (skill.main(), span)).chain(scripts) {
-        for (offset, host) in network::addresses(file.text().get(span.clone()).unwrap_or_default()) {
+        let text = file.text().get(span.clone()).unwrap_or_default();
+        let reached = programs::uses(text, |_| true).into_iter().filter(|it| it.kind == UseKind::Host);
+        let reached = reached.map(|it| (it.offset + text[it.offset..].find(&it.value).unwrap_or(0), it.value));
+        for (offset, host) in network::addresses(text).into_iter().chain(reached) {
             if !is_allowed(&host) && seen.insert((&file.path, host.clone())) {
                 let finding =
                     breach(context, "policy.allow-network", &format!("the host {} is not allowed", quote(&host)));
                 let (start, help) = (span.start + offset, "use an allowed host, or add this one to the config");
-                findings
-                    .push(finding.subject([&host]).in_file(&file.path).at(start..start + host.len(), "").help(help));
+                findings.push(
+                    finding
+                        .subject([&host])
+                        .in_file(&file.path)
+                        .at(start..file.text().ceil_char_boundary(start + host.len()), "")
+                        .help(help),
+                );
             }
         }
+    }
+    for (_, file) in skill.own_files().filter(|(_, file)| file.is_script() && file.is_data()) {
+        let finding =
+            breach(context, "policy.allow-network", "the script is too large or not text, so its hosts are unknown");
+        findings.push(finding.in_file(&file.path).help("make it smaller, or leave it out with .skillignore"));
     }
     findings
 }
@@ -177,8 +187,8 @@ fn unlisted_skill(context: &Context) -> Vec<Finding> {
         text.match_indices(name)
             .any(|(at, _)| !text[..at].ends_with(is_in_name) && !text[at + name.len()..].starts_with(is_in_name))
     };
-    let cause = match project.read_source(file) {
-        Ok(list) if has(&list.text, skill.name()) || has(&list.text, &skill.folder_name) => return Vec::new(),
+    let cause = match project.read_text(file, limits::TEXT_FILE_BYTES) {
+        Ok(list) if has(&list, skill.name()) || has(&list, &skill.folder_name) => return Vec::new(),
         Ok(_) => format!("{} does not name this skill", quote(&paths::display(file))),
         Err(error) => format!("{} must name this skill, but cannot be read: {error}", quote(&paths::display(file))),
     };
@@ -191,8 +201,8 @@ fn unlisted_skill(context: &Context) -> Vec<Finding> {
 
 fn metadata_too_many_tokens(context: &Context) -> Vec<Finding> {
     let (skill, Some(limit)) = (context.skill, context.settings.limits.metadata_tokens) else { return Vec::new() };
-    let host = context.targets.iter().find(|target| target.host().budget.is_some()).unwrap_or(Target::ClaudeCode);
-    let count = skill.root.tokenizer().count(&entries::listed_text(&entries::entry(skill, host)));
+
+    let count = skill.root.tokenizer().count(&entries::listed_text(&entries::entry(skill, skill.root.host())));
     let cause = format!("the name and description are {} tokens, over the limit of {}", number(count), number(limit));
     let finding = breach(context, "limits.metadata-tokens", &cause).at(context.value_span("description"), "");
     (count > limit).then(|| finding.help("shorten the description; details belong in the body")).into_iter().collect()

@@ -1,5 +1,6 @@
 //! The network hosts that a text names.
 
+use std::net::IpAddr;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
 
@@ -27,8 +28,14 @@ pub fn addresses(text: &str) -> Vec<(usize, String)> {
     found
 }
 
+pub fn is_loopback(host: &str) -> bool {
+    host.eq_ignore_ascii_case("localhost")
+        || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+}
+
+/// Also the address on which a server listens to every network.
 pub fn is_local(host: &str) -> bool {
-    matches!(host, "localhost" | "127.0.0.1" | "0.0.0.0" | "::1")
+    is_loopback(host) || host == "0.0.0.0"
 }
 
 /// Whether the address with this host only names something.

@@ -277,3 +277,10 @@ fn a_path_that_cannot_be_audited_fails_the_run() {
         assert!(run.code == 2 && run.stdout.is_empty() && run.stderr.contains(path), "{path}: {}", run.stderr);
     }
 }
+
+#[test]
+fn a_download_may_have_any_name() {
+    let project = Project::new();
+    project.write("download", zip(&[("report/SKILL.md", skill_text("report", FIELDS, "Go.\n"))]));
+    assert!(project.run(&["audit", "download"]).stdout.contains(PIPED));
+}

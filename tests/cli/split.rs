@@ -213,7 +213,7 @@ fn copies_stay_identical_and_other_skills_links_stay_right() {
 fn a_table_moves_out_of_a_topic_and_the_sentences_stay() {
     let table: String = (0..33).map(|number| format!("| code {number} | meaning {number} |\n")).collect();
     let (table, advice) =
-        (format!("| Code | Meaning |\n|---|---|\n{table}"), "Think about what the user has asked for. ".repeat(40));
+        (format!("| Code | Meaning |\n|---|---|\n{table}"), "Think about what the user has asked for. ".repeat(60));
     let body = |title: &str, last: &str| {
         format!("# Notes\n\nGo to [it](#codes).\n\n## {title}\n\nLook the code up:\n\n{table}{last}\n{advice}\n")
     };

@@ -140,3 +140,30 @@ fn a_skills_text_stays_text_in_the_catalogue() {
         assert!(matches!(format, "text" | "json") || !printed.contains("<img src=x>"), "{format}: {printed}");
     }
 }
+
+#[test]
+fn a_baseline_says_that_it_accepts_a_secret() {
+    let project = Project::new();
+    let run = project.skill("report", "", &token()).run(&["lint", "--write-baseline"]);
+    assert!(run.stderr.contains("That accepts 1 secret"), "{}", run.stderr);
+}
+
+#[test]
+fn house_rules_see_what_audit_sees() {
+    let project = Project::new();
+    project.write("skillcheck.toml", "[policy]\nforbid-tools = ['Bash(git push *)']\nallow-network = ['good.com']\n");
+    project.skill("report", "allowed-tools: Bash(git * main), Bash(git log *)\n", "Go.\n");
+    project.write("report/go.sh", "ssh deploy@other.net\ncurl http://127.0.0.2/\n");
+    assert_eq!(
+        project.findings(&[]),
+        ["error forbidden-tool report/SKILL.md:4", "error forbidden-host report/go.sh:1"]
+    );
+}
+
+#[test]
+fn a_key_may_have_dots_of_its_own() {
+    let project = Project::new();
+    project.skill("report", "metadata:\n  acme.owner: docs\n", "Go.\n");
+    let report = project.run(&["list", "--format", "json", "--group-by", "metadata.acme.owner"]).json();
+    assert_eq!(each(&report["groups"], ["name"]), ["docs"]);
+}

@@ -12,7 +12,6 @@ use super::print::{self, OutputFormat, Status};
 use crate::commands::tokens::report::{self, Method};
 use crate::engine::Checker;
 use crate::inspect::cost::{Cost, Counter};
-use crate::inspect::host_of;
 use crate::package::discover::Found;
 
 #[derive(clap::Args)]
@@ -71,7 +70,7 @@ fn show(args: &Args, (mut costs, failures): Counted, method: Method) -> Result<S
 
 fn count_all(checker: &Checker, found: &Found, count: Counter) -> Counted {
     checker.map_skills(found, |skill| {
-        let cost = Cost::new(&skill, host_of(&skill.root), count)?;
+        let cost = Cost::new(&skill, skill.root.host(), count)?;
         if found.roots.len() == 1 { cost.with_sections(&skill, count) } else { Ok(cost) }
     })
 }

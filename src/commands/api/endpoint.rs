@@ -1,11 +1,10 @@
 //! Reads the API's address and the credentials from the environment.
 
-use std::net::IpAddr;
-
 use anyhow::{Result, bail};
 use ureq::http::Uri;
 
 use super::service::Service;
+use crate::text::network::is_loopback;
 use crate::text::{secrets, words};
 
 /// Not `Debug`, so that the key cannot be printed by accident.
@@ -77,11 +76,6 @@ fn check_url(service: Service, url: &str) -> Result<bool> {
         );
     }
     Ok(scheme == "https")
-}
-
-fn is_loopback(host: &str) -> bool {
-    host.eq_ignore_ascii_case("localhost")
-        || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
 }
 
 #[cfg(test)]

@@ -67,7 +67,10 @@ impl FolderSearch {
         let named: HashSet<&str> =
             texts.iter().flat_map(|text| mentions::scan(text, 0)).map(|it| paths::file_name(it.text)).collect();
         let (declared, _) = capabilities::of_plugin(source, top);
-        let is_run = |file: &Path| declared.iter().any(|it| capabilities::is_run_by(it, &paths::relative(file, top)));
+        let started = capabilities::started_scripts(source, top, &declared);
+        let is_run = |file: &Path| {
+            started.contains(file) || declared.iter().any(|it| capabilities::is_run_by(it, &paths::relative(file, top)))
+        };
         for folder in self.folders.iter_mut().filter(|folder| folder.path == top) {
             let count = folder.files.len();
             folder.files.retain(|file| is_for_agents(file) || named.contains(paths::name_of(file)) || is_run(file));

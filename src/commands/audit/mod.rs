@@ -16,7 +16,7 @@ use crate::config::{Configs, Flags, Lookup};
 use crate::engine::diagnostic::{self, Diagnostic};
 use crate::fs::{FileSource, zip};
 use crate::inspect::capabilities::{Capability, plugin_folder_of};
-use crate::package::discover::ARCHIVE_EXTENSIONS;
+use crate::package::discover;
 use crate::package::{SKILL_FILE, plugin};
 use crate::{limits, parallel, paths, rules};
 use folders::FolderSearch;
@@ -80,10 +80,10 @@ impl Audit {
     fn add(&mut self, files: &Arc<dyn FileSource>, path: &Path) -> Result<()> {
         let cannot_read = || format!("cannot read {}", paths::display(path));
         files.kind(path).with_context(cannot_read)?;
-        let name = paths::name_of(path);
+
         if files.is_dir(path) {
             self.add_folder(files, path)
-        } else if paths::has_extension(name, &ARCHIVE_EXTENSIONS) {
+        } else if discover::is_archive(&**files, path) {
             let unpacked = files.read(path, limits::SKILL_BYTES).and_then(|bytes| zip::unpack(&bytes));
             let unpacked = unpacked.with_context(cannot_read)?;
             self.add_other_entries(path, &unpacked.other_entries);

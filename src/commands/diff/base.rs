@@ -5,11 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::earlier::{self, Difference};
+use super::settings::is_ignore_file;
 use crate::engine::{Checker, Options};
 use crate::frontmatter::Frontmatter;
+use crate::fs::Disk;
 use crate::fs::{FileSource, FileTree, zip};
+use crate::fs::{Memory, Next};
 use crate::package::SKILL_FILE;
-use crate::package::discover::{ARCHIVE_EXTENSIONS, Root};
+use crate::package::discover::Root;
+use crate::package::discover::is_archive;
 use crate::{limits, paths};
 
 pub struct DiffInput {
@@ -30,7 +34,7 @@ impl DiffInput {
         }
         // Windows ignores the dots at the end of a name, so there `main...` would find a folder `main`.
         let is_merge_base = base.to_string_lossy().ends_with("...");
-        if is_merge_base || !(disk.exists(&copy) || is_archive(&copy)) {
+        if is_merge_base || !(disk.exists(&copy) || is_archive(&*disk, &copy)) {
             return Self::from_revision(&base.to_string_lossy(), &path);
         }
         let (old, from) = open(&copy)?;
@@ -40,6 +44,7 @@ impl DiffInput {
         if old.is_file(&from.join(SKILL_FILE)) && !new.is_file(&top.join(SKILL_FILE)) {
             top = find_same_skill(&old, &from, &new, &top, options)?;
         }
+        let [old, new] = without_ignore_files([(old, &from), (new, &top)]);
         Ok(Self { difference: earlier::from_copy(&old, &from, &new, &top), path: top, is_copy: true })
     }
 
@@ -54,10 +59,6 @@ impl DiffInput {
     }
 }
 
-fn is_archive(path: &Path) -> bool {
-    paths::has_extension(paths::name_of(path), &ARCHIVE_EXTENSIONS)
-}
-
 /// The files at `path`, and their top folder. An archive counts as a folder.
 fn open(path: &Path) -> Result<(FileTree, PathBuf)> {
     let disk = FileTree::checkout(&[path.to_owned()]);
@@ -66,7 +67,7 @@ fn open(path: &Path) -> Result<(FileTree, PathBuf)> {
     if disk.is_dir(&real) {
         return Ok((disk, real));
     }
-    if !is_archive(path) {
+    if !is_archive(&*disk, path) {
         bail!("{}: it is not a folder, or a .zip or .skill archive", cannot_read());
     }
     let unpacked =
@@ -81,6 +82,24 @@ fn open(path: &Path) -> Result<(FileTree, PathBuf)> {
     Ok((tree, top))
 }
 
+/// Outside git, the ignore files that two versions share came with a download, and must not hide a change in it.
+fn without_ignore_files(sides: [(FileTree, &PathBuf); 2]) -> [FileTree; 2] {
+    let [(old, from), (new, top)] = &sides;
+    let mut shared = Vec::new();
+    if sides.iter().all(|(tree, top)| tree.repository_root(top).is_none()) {
+        new.walk(top, &mut |entry| {
+            let path = entry.ok().filter(|it| is_ignore_file(&it.path)).map(|it| paths::relative(&it.path, top));
+            shared.extend(path.filter(|path| old.is_file(&from.join(path))));
+            Next::Continue
+        });
+    }
+    sides.map(|(tree, top)| {
+        let mut emptied = Memory::default();
+        shared.iter().for_each(|path| emptied.insert(top.join(path), Vec::new(), false));
+        if shared.is_empty() { tree } else { tree.with_changes(emptied) }
+    })
+}
+
 fn only_folder(tree: &FileTree, folder: &Path) -> Option<PathBuf> {
     match tree.list(folder, 2).ok()?.as_slice() {
         [(name, _)] => Some(folder.join(name)).filter(|inner| tree.is_dir(inner)),
@@ -90,7 +109,7 @@ fn only_folder(tree: &FileTree, folder: &Path) -> Option<PathBuf> {
 
 /// An archive of a repository has everything in one folder, such as `project-main`, that the repository lacks.
 fn skip_wrapper(tree: &FileTree, top: PathBuf, other: &FileTree, other_top: &Path) -> PathBuf {
-    let is_wrapper = |inner: &PathBuf| is_archive(&top) && !other.exists(&other_top.join(paths::name_of(inner)));
+    let is_wrapper = |inner: &PathBuf| is_archive(&Disk, &top) && !other.exists(&other_top.join(paths::name_of(inner)));
     only_folder(tree, &top).filter(is_wrapper).unwrap_or(top)
 }
 

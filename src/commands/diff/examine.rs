@@ -12,7 +12,6 @@ use super::skill::{Hidden, SkillChange};
 use crate::engine::diagnostic::{self, Diagnostic};
 use crate::engine::{self};
 use crate::hosts::Severity;
-use crate::inspect::host_of;
 use crate::package::skill::entries::{self, ListingShare};
 use crate::package::skill::{File, Skill};
 use crate::paths;
@@ -67,7 +66,7 @@ pub fn examine(difference: &Difference, sides: &Sides, pair: &Pair) -> Examined 
 }
 
 fn metadata_and_body(skill: &Skill) -> [usize; 2] {
-    let entry = entries::entry(skill, host_of(&skill.root));
+    let entry = entries::entry(skill, skill.root.host());
     [entries::listed_text(&entry).as_str(), skill.body().trim()].map(|text| skill.root.tokenizer().count(text))
 }
 

@@ -8,7 +8,9 @@ use super::base::DiffInput;
 use super::run::{Side, Sides};
 use super::skill::SkillChange;
 use super::{CapabilityChanges, Change};
+use crate::config::Config;
 use crate::inspect::capabilities::{self, Capability, plugin_folder_of};
+use crate::package::SKILL_FILE;
 use crate::package::discover::Locations;
 use crate::package::plugin::{Component, MARKETPLACE_PATH, PLUGIN_PATHS};
 use crate::package::skill::File;
@@ -98,14 +100,20 @@ fn candidates<'a>(input: &'a DiffInput, sides: &Sides, skills: &'a [SkillChange]
     });
     // The plugin.json in a folder such as `.claude-plugin` belongs to the plugin above it.
     folders.retain(|folder| *folder == input.path || plugin_folder_of(&folder.join("plugin.json")) == Some(folder));
-    // Only what was excluded before the change stays out.
-    let mut configs: Vec<_> = sides.old.found.roots.iter().map(|root| &root.config).collect();
-    configs.dedup_by(|a, b| a.folder == b.folder);
+    let configs = old_configs(input, sides);
     folders
         .retain(|folder| *folder == input.path || !configs.iter().any(|config| config.exclude.matches(folder, true)));
     folders.extend(skills.iter().filter_map(|skill| skill.plugin.as_deref()));
     folders.insert(&input.path);
     folders
+}
+
+/// The configs whose exclusions hold: those from before the change. The author of a download wrote both sides' configs.
+fn old_configs<'a>(input: &DiffInput, sides: &'a Sides) -> Vec<&'a Config> {
+    let mut configs: Vec<&Config> = sides.old.found.roots.iter().map(|root| &*root.config).collect();
+    configs.dedup_by(|a, b| a.folder == b.folder);
+    configs.retain(|config| !input.is_copy || sides.new.tree.repository_root(&config.folder).is_some());
+    configs
 }
 
 /// A plugin that is gone from one folder, and new in another with the same name, has moved.
@@ -186,6 +194,7 @@ struct ChangedFile {
 struct Unclaimed<'a> {
     sides: &'a Sides,
     top: &'a Path,
+    is_download: bool,
     files: BTreeSet<&'a Path>,
     named: &'a BTreeSet<PathBuf>,
     skill_folders: BTreeSet<&'a Path>,
@@ -205,19 +214,26 @@ impl<'a> Unclaimed<'a> {
                 files.retain(|file| !file.starts_with(old) && !file.starts_with(&skill.path));
             }
         }
-        // Only what was excluded before the change stays out.
-        let mut configs: Vec<_> = sides.old.found.roots.iter().map(|root| &root.config).collect();
-        configs.dedup_by(|a, b| a.folder == b.folder);
+        let configs = old_configs(input, sides);
         files.retain(|file| named.contains(*file) || !configs.iter().any(|config| config.exclude.matches(file, false)));
         let found = [&sides.old.found, &sides.new.found];
         let skill_folders = found.iter().flat_map(|it| &it.roots).map(|root| root.path()).collect();
         let skipped = found.iter().flat_map(|it| &it.unshipped).map(|(path, _)| path.as_path()).collect();
-        Self { sides, top: &input.path, files, named, skill_folders, skipped }
+        let is_download = input.is_copy && sides.new.tree.repository_root(&input.path).is_none();
+        Self { sides, top: &input.path, is_download, files, named, skill_folders, skipped }
     }
 
     /// Takes the files of a plugin or a project, which may have moved from the first of `folders` to the second.
     fn claim(&mut self, folders: [&Path; 2], is_package: bool, declared: &[Vec<Capability>; 2]) -> Vec<ChangedFile> {
         let mut claimed = std::collections::BTreeMap::new();
+        let is_changed_script =
+            |file: &&Path| file.starts_with(folders[1]) && File::has_script_name(paths::name_of(file));
+        let has_script = self.files.iter().any(is_changed_script);
+        let started = if has_script {
+            capabilities::started_scripts(&*self.sides.new.tree, folders[1], &declared[1])
+        } else {
+            BTreeSet::new()
+        };
         for file in self.files.clone() {
             let is_shared = folders[1] == self.top && self.named.contains(file);
             let Some(folder) = folders.into_iter().rfind(|folder| file.starts_with(folder) || is_shared) else {
@@ -225,8 +241,12 @@ impl<'a> Unclaimed<'a> {
             };
             let path = paths::relative(file, folder);
             let is_in = |folders: &BTreeSet<&Path>| file.ancestors().any(|above| folders.contains(above));
-            let is_run = declared.iter().flatten().any(|it| capabilities::is_run_by(it, &path));
-            let is_used = is_run || self.named.contains(file) || is_in(&self.skipped);
+            let is_run =
+                started.contains(file) || declared.iter().flatten().any(|it| capabilities::is_run_by(it, &path));
+            // An installer copies a skill's whole folder, whatever an ignore file or a config leaves out.
+            let is_left_out = (file.ends_with(SKILL_FILE) && self.is_download)
+                || (is_in(&self.skill_folders) && File::has_script_name(&path) && !path.contains("evals/"));
+            let is_used = is_run || is_left_out || self.named.contains(file) || is_in(&self.skipped);
             let is_for_agents = is_package || capabilities::is_agent_file(&path);
             if is_used || is_for_agents || is_in(&self.skill_folders) {
                 self.files.remove(file);

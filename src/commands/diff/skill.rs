@@ -13,7 +13,6 @@ use crate::frontmatter::Frontmatter;
 use crate::hosts::{Outcome, Target, Targets};
 use crate::inspect::capabilities::of_skill;
 use crate::inspect::cost::Cost;
-use crate::inspect::host_of;
 use crate::package::skill::{File, Skill};
 use crate::text::{secrets, words};
 use crate::tokens::Tokenizer;
@@ -96,7 +95,7 @@ impl SkillChange {
             targets: last.root.targets(),
             description: skills.map(|skill| skill?.frontmatter.text("description").map(str::to_owned)),
             fields: old.zip(new).map(|(old, new)| changed_fields(old, new)).unwrap_or_default(),
-            tokens: skills.map(|skill| Tokens::new(skill?, host_of(&last.root), last.root.tokenizer())),
+            tokens: skills.map(|skill| Tokens::new(skill?, last.root.host(), last.root.tokenizer())),
             body_budget: last.root.settings().limits.body_tokens,
             capabilities: CapabilityChanges::new(&old_capabilities, &new_capabilities),
             hosts,

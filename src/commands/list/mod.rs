@@ -10,10 +10,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::engine::{Report, outcomes};
-use crate::frontmatter::yaml::{MapEntry, Node, Type};
+use crate::frontmatter::yaml::MapEntry;
 use crate::hosts::{Outcome, Severity, Target, Targets};
 use crate::inspect::cost::Cost;
-use crate::inspect::host_of;
 use crate::package::skill::Skill;
 use crate::package::skill::entries::{self, ListingShare};
 use crate::paths;
@@ -38,6 +37,8 @@ pub struct Entry {
     is_listed: bool,
     #[serde(skip)]
     share: ListingShare,
+    #[serde(skip)]
+    group: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -48,22 +49,27 @@ pub struct Tokens {
 }
 
 impl Entry {
-    /// A skill that cannot be read is listed too, with no tokens.
-    pub fn new(skill: &Skill, tokenizer: Tokenizer) -> Self {
-        let cost = Cost::new(skill, host_of(&skill.root), &|text| Ok(tokenizer.count(text))).ok();
+    /// A skill that cannot be read is listed too, with no tokens. `group_by` is `plugin`, or a frontmatter key.
+    pub fn new(skill: &Skill, tokenizer: Tokenizer, group_by: &str) -> Self {
+        let cost = Cost::new(skill, skill.root.host(), &|text| Ok(tokenizer.count(text))).ok();
         let location = &skill.root.location;
         let tokens =
             |cost: &Cost| Tokens { metadata: cost.metadata, body: cost.body, resources: cost.resource_tokens() };
+        let plugin = location.plugin_name.as_deref().or(location.codex_plugin.as_deref().map(paths::name_of));
+        let group = match MapEntry::find_dotted(&skill.frontmatter.entries, group_by).map(|entry| entry.value.to_json())
+        {
+            _ if group_by == "plugin" => plugin.map(str::to_owned),
+            None | Some(Value::Null) => None,
+            Some(Value::String(text)) => Some(text),
+            Some(other) => Some(other.to_string()),
+        };
         Self {
             name: skill.name().to_owned(),
             path: paths::display(skill.root.path()),
-            plugin: location
-                .plugin_name
-                .as_deref()
-                .or(location.codex_plugin.as_deref().map(paths::name_of))
-                .map(str::to_owned),
+            plugin: plugin.map(str::to_owned),
+            group,
             description: skill.frontmatter.text("description").map(str::to_owned),
-            frontmatter: object(&skill.frontmatter.entries),
+            frontmatter: skill.frontmatter.entries.iter().map(|entry| (entry.name(), entry.value.to_json())).collect(),
             targets: skill.root.all_targets(),
             tokens: cost.as_ref().map(tokens).unwrap_or_default(),
             errors: 0,
@@ -76,35 +82,6 @@ impl Entry {
 
     pub fn rejected_by(&self) -> Vec<&'static str> {
         self.hosts.iter().filter(|(_, outcome)| **outcome == Outcome::Rejected).map(|(host, _)| *host).collect()
-    }
-
-    /// `key` is `plugin`, or a frontmatter key such as `metadata.owner`.
-    fn group(&self, key: &str) -> Option<String> {
-        match key.split('.').fold(&self.frontmatter, |value, part| &value[part]) {
-            _ if key == "plugin" => self.plugin.clone(),
-            Value::Null => None,
-            Value::String(text) => Some(text.clone()),
-            other => Some(other.to_string()),
-        }
-    }
-}
-
-fn object(entries: &[MapEntry]) -> Value {
-    Value::Object(entries.iter().map(|entry| (entry.name().to_owned(), value(&entry.value))).collect())
-}
-
-/// A number that JSON would change, such as `1.10`, stays text.
-fn value(node: &Node) -> Value {
-    let text = node.text().unwrap_or_default();
-    match node.kind() {
-        Type::Map => object(node.entries()),
-        Type::List => node.items().iter().map(value).collect(),
-        Type::Null | Type::Unreadable => Value::Null,
-        Type::Boolean | Type::Number => serde_json::from_str(text)
-            .ok()
-            .filter(|it: &Value| serde_json::to_string(it).is_ok_and(|it| it == text))
-            .unwrap_or(text.into()),
-        Type::Text | Type::Date => text.into(),
     }
 }
 
@@ -159,7 +136,7 @@ impl Catalogue {
         let mut groups: BTreeMap<Option<String>, Group> = BTreeMap::new();
         let mut clashes: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for (index, skill) in skills.iter().enumerate() {
-            let name = skill.group(group_by);
+            let name = skill.group.clone();
             groups.entry(name.clone()).or_insert_with(|| Group { name, ..Group::default() }).add(index, skill);
             clashes.entry(skill.name.clone()).or_default().extend(skill.plugin.clone());
         }

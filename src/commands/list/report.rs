@@ -1,6 +1,7 @@
 //! The catalogue as text, and as Markdown for a README.
 
 use super::{Catalogue, Tokens};
+use crate::output::escape;
 use crate::output::style::{BOLD, DIM, RED, pad, paint};
 use crate::output::table::SkillTable;
 use crate::output::width::Width;
@@ -46,7 +47,7 @@ pub(super) fn together(catalogue: &Catalogue) -> Vec<String> {
     let shares = all.budgets.iter().map(|it| format!("{}% of {}'s", number(it.percent), it.host.title()));
     let (skills, tokens) = (counted(catalogue.skills.len(), "skill"), counted(all.metadata, "token"));
     let mut lines = vec![format!(
-        "Installed together, {skills} add {tokens} to every request: {} listing budget.",
+        "Installed together, {skills} will add {tokens} to every request: {} listing budget.",
         words::list(shares)
     )];
     if !all.clashes.is_empty() {
@@ -64,8 +65,10 @@ pub fn markdown(catalogue: &Catalogue) -> SafeText {
         let mut table = title.unwrap_or_default()
             + safe!("| Skill | Description | Metadata tokens | Body tokens | Not loaded by |\n|---|---|--:|--:|---|\n");
         for skill in catalogue.members(group) {
-            let (link, description) =
-                (SafeText::line(&skill.path).map(as_address), cell(skill.description.as_deref().unwrap_or_default()));
+            let (link, description) = (
+                SafeText::line(&skill.path).map(escape::encode_path),
+                cell(skill.description.as_deref().unwrap_or_default()),
+            );
             let [metadata, body] = [skill.tokens.metadata, skill.tokens.body].map(number);
             table += safe!(
                 "| [{}]({}) | {} | {} | {} | {} |\n",
@@ -96,11 +99,3 @@ fn as_text(text: &str) -> String {
     let escaped = text.chars().flat_map(|c| ["\\`*_[]<>|&~$#@!".contains(c).then_some('\\'), Some(c)]);
     escaped.flatten().collect::<String>().replace("://", "\\://").replace("www.", "www\\.")
 }
-
-fn as_address(path: &str) -> String {
-    let part = |part| percent_encoding::utf8_percent_encode(part, &UNSAFE_IN_ADDRESS).to_string();
-    path.split('/').map(part).collect::<Vec<_>>().join("/")
-}
-
-const UNSAFE_IN_ADDRESS: percent_encoding::AsciiSet =
-    percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');

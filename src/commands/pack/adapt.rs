@@ -53,7 +53,7 @@ fn leave_out_plugin_manifest(bundle: &mut Bundle) {
 /// No other host runs a command before the model reads the skill, so the model is told to.
 fn commands_as_steps(bundle: &mut Bundle) {
     let skill = &bundle.skill;
-    let commands = body::commands(skill.text(), skill.frontmatter.body_start());
+    let commands = body::commands_in(skill.text(), &skill.frontmatter);
     let edits = commands.iter().filter(|command| !rules::is_example_command(skill, command)).map(|command| {
         let (start, ending) = (command.span.start, lines::ending(skill.text()));
         match command.is_block {

@@ -1,6 +1,6 @@
 //! A skill that is being prepared for an archive, with a record of how it differs from the one on disk.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::ops::Range;
 
@@ -27,6 +27,8 @@ pub struct Bundle {
     pub needs: Vec<String>,
     /// The files from outside the skill that `--adapt` added.
     pub taken_in: Vec<String>,
+    /// The files that need an edit, but cannot be saved in their own encoding.
+    pub not_edited: BTreeSet<String>,
     /// By path: an edited file's text as its author wrote it, and a map for each round of edits.
     originals: BTreeMap<String, (String, Vec<SpanMap>)>,
 }
@@ -45,6 +47,7 @@ impl Bundle {
             has_no_arguments: false,
             needs: Vec::new(),
             taken_in: Vec::new(),
+            not_edited: BTreeSet::new(),
             originals: BTreeMap::new(),
         };
         // A folder's files were filtered when they were listed. Those of someone else's zip were not.
@@ -96,7 +99,7 @@ impl Bundle {
         self.change_files(|files| files.leave_out(why));
     }
 
-    /// Applies each file's edits. A file that cannot be saved in its own encoding stays, and the rules report it.
+    /// Applies each file's edits.
     pub fn edit(&mut self, edits_by_path: Vec<(String, Vec<Edit>)>, changes: impl IntoIterator<Item = BundleChange>) {
         let mut edited = Vec::new();
         for (path, edits) in edits_by_path.into_iter().filter(|(_, edits)| !edits.is_empty()) {
@@ -105,6 +108,8 @@ impl Bundle {
             if let Some(bytes) = file.source().ok().and_then(|source| source.encode(&text)) {
                 self.originals.entry(path).or_insert_with(|| (file.text().to_owned(), Vec::new())).1.push(map);
                 edited.push(file.with_bytes(bytes));
+            } else {
+                self.not_edited.insert(path);
             }
         }
         if !edited.is_empty() {

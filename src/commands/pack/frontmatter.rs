@@ -4,12 +4,11 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use regex::Regex;
-use serde_json::Value as Json;
 
 use super::contents::{BundleChange, Loss};
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::write::{escaped, scalar};
-use crate::frontmatter::yaml::{MapEntry, Node, Style, Type, Value};
+use crate::frontmatter::yaml::{MapEntry, Node, Style, Type};
 use crate::hosts::{keys, limits};
 use crate::package::skill::Skill;
 use crate::text::constant_regex;
@@ -185,7 +184,7 @@ impl Editor<'_> {
         match node.text() {
             Some(text) => text.to_owned(),
             None if node.style == Style::Flow && !node.is_decorated && !typed.contains('\n') => typed.to_owned(),
-            None => as_json(node).to_string(),
+            None => node.to_json().to_string(),
         }
     }
 }
@@ -222,18 +221,4 @@ fn scalars(node: &Node) -> Option<Vec<&str>> {
         return None;
     }
     node.items().iter().map(|item| item.text().map(str::trim)).collect()
-}
-
-fn as_json(node: &Node) -> Json {
-    match &node.value {
-        Value::Scalar(text) if node.kind() == Type::Text => text.as_str().into(),
-        // As a number, `3.10` would become `3.1`.
-        Value::Scalar(text) => match serde_json::from_str::<Json>(text) {
-            Ok(json) if json.to_string().eq(text) => json,
-            _ => text.as_str().into(),
-        },
-        Value::List(items) => items.iter().map(as_json).collect(),
-        Value::Map(entries) => entries.iter().map(|entry| (entry.name(), as_json(&entry.value))).collect(),
-        Value::Unreadable => Json::Null,
-    }
 }

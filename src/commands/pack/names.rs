@@ -91,7 +91,7 @@ fn own_name(skill: &Skill, is_adapted: bool) -> String {
     }
 }
 
-fn valid(name: &str) -> String {
+pub(super) fn valid(name: &str) -> String {
     words::head(&names::kebab_case(name), limits::NAME).trim_end_matches('-').to_owned()
 }
 

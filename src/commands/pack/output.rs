@@ -128,12 +128,21 @@ impl Output {
         paths::has_extension(name, &ARCHIVE_EXTENSIONS) && paths::name_of(&path) == name && Disk.is_file(&path)
     }
 
+    pub(super) fn read_checksums(&self) -> Result<Checksums> {
+        let shown = paths::display(&self.folder.join(checksums::FILE));
+        checksums::read(&Disk, &self.folder).with_context(|| format!("cannot read {shown}, so nothing was written"))
+    }
+
     /// Lists the `written` archives, and those of earlier runs that are still there. The caller holds the lock.
-    pub(super) fn write_checksums<'a>(&self, written: impl Iterator<Item = &'a Written>) -> Result<()> {
+    pub(super) fn write_checksums<'a>(
+        &self,
+        earlier: Checksums,
+        written: impl Iterator<Item = &'a Written>,
+    ) -> Result<()> {
         let new: Checksums =
             written.map(|archive| (paths::name_of(&archive.path).to_owned(), archive.sha256.clone())).collect();
         let path = self.folder.join(checksums::FILE);
-        let earlier = checksums::read(&Disk, &self.folder).with_context(|| cannot_write(&path))?;
+
         let earlier = earlier.into_iter().filter(|(name, _)| !new.contains_key(name));
         let mut all: Checksums = earlier.filter_map(|(name, hash)| self.refresh(name, hash)).collect();
         all.extend(new);

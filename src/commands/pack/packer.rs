@@ -24,7 +24,9 @@ use crate::hosts::{Severity, Target, Targets};
 use crate::package::SKILL_FILE;
 use crate::package::discover::Found;
 use crate::package::discover::{Packed, Root, RootKind};
+use crate::package::left_out::{LeftOut, Reason};
 use crate::package::skill::files::Files;
+use crate::package::skill::local_files;
 use crate::package::skill::{File, Skill};
 use crate::rules::{self, Finding, Rule};
 use crate::text::words::{self, quote};
@@ -207,9 +209,16 @@ impl<'a> Packer<'a> {
             let is_packed = |name: &str| self.by_name.contains_key(name) || plugin.is_some_and(|it| it.name == name);
             bundle.change_files(|files| output.leave_out_of(files, is_packed));
         }
+        if bundle.skill.files.kept.iter().any(|file| left_out_by_flag(root, file).is_some()) {
+            bundle.leave_out(|file| left_out_by_flag(root, file));
+        }
         if self.options.adapts(root) {
             take_in::apply(&mut bundle, self.checker.tree(), &self.names);
             adapt::apply(&mut bundle, &name);
+        }
+        for path in &bundle.not_edited {
+            let finding = Finding::error("the file is not valid UTF-8, so adapting it would lose text").in_file(path);
+            diagnostics.extend(error(&bundle.skill, &rules::INVALID_ENCODING, finding.help("save the file as UTF-8")));
         }
         bundle.make_scripts_executable();
         if plugin.is_some_and(|plugin| plugin.folder == root.path()) {
@@ -243,12 +252,22 @@ impl<'a> Packer<'a> {
 
     /// What is reported about `files`, which come from `folder`.
     pub(super) fn contents(&self, folder: &Path, files: &Files) -> Contents {
-        let mut git = self.checker.tree().search_filter(folder);
+        let tree = self.checker.tree();
+        let mut git = tree.search_filter(folder);
+        let mut is_untracked = |file: &File| {
+            let is_tracked = match file.origin.parent().filter(|_| !file.origin.starts_with(folder)) {
+                Some(elsewhere) if tree.is_dir(elsewhere) => tree.search_filter(elsewhere).is_tracked(&file.origin),
+                _ => git.is_tracked(&file.origin),
+            };
+            // With no repository to ask, the files that are usually one person's own are named.
+            is_tracked
+                .map_or_else(|| tree.is_dir(folder) && local_files::is_personal(&file.path), |is_tracked| !is_tracked)
+        };
         let bundled = |file: &File| BundledFile {
             path: file.path.clone(),
             size: file.size(),
             is_executable: file.is_executable(),
-            is_untracked: !file.is_link && git.is_tracked(&file.origin) == Some(false),
+            is_untracked: !file.is_link && is_untracked(file),
         };
         Contents {
             path: paths::display(folder),
@@ -271,7 +290,9 @@ impl<'a> Packer<'a> {
         let cause =
             format!("{count} skills would be packed as {}, including this one and {}", quote(name), quote(&other));
         let finding = Finding::error(cause).subject([name, &other]);
-        let path = paths::relative(root.path(), &root.config.folder);
+        // Without a config, the user will write one where the command runs.
+        let top = root.config.folder.parent().map_or(paths::working_directory(), |_| &root.config.folder);
+        let path = paths::relative(root.path(), top);
         Some(finding.help(match self.options.adapts(root) {
             true => {
                 format!("give one another name: in skillcheck.toml, write `pack.rename = {{ \"{path}\" = \"NAME\" }}`")
@@ -279,6 +300,12 @@ impl<'a> Packer<'a> {
             false => "rename one, or give only the paths of the skills that you want to pack".to_owned(),
         }))
     }
+}
+
+/// Whoever passes `--exclude` to a command that ships files means that they stay at home.
+pub(super) fn left_out_by_flag(root: &Root, file: &File) -> Option<LeftOut> {
+    let is_excluded = file.origin != root.file && root.config.exclude.flag.matches(&file.origin, false);
+    is_excluded.then(|| LeftOut { path: file.path.clone(), is_folder: false, reason: Reason::Flag })
 }
 
 /// An error of packing itself, which no setting silences.

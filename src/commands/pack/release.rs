@@ -82,8 +82,9 @@ impl Release {
         let earlier = (output.channel == Channel::Index)
             .then(|| index::read(&output.folder.join(checksums::INDEX_FILE)))
             .transpose()?;
+        let listed = output.read_checksums()?;
         self.archives().iter_mut().for_each(PackRow::publish);
-        let sums = output.write_checksums(self.archives().iter().filter_map(PackRow::written));
+        let sums = output.write_checksums(listed, self.archives().iter().filter_map(PackRow::written));
         if let Some(entries) = earlier {
             self.write_index(output, entries)?;
         }

@@ -32,7 +32,10 @@ pub fn text(release: &Release, is_listing: bool, is_quiet: bool, channel: Channe
     let ships = |row: &&PackRow| matches!(row.result, PackResult::Packed(_) | PackResult::Listed(_));
     let mut text = SafeText::default();
     let is_long = !is_listing && release.skills.len() > MAX_ROWS;
-    let shown_rows = release.skills.iter().filter(|row| row.is_failed() || !(is_long || is_quiet));
+    let shown_rows = release
+        .skills
+        .iter()
+        .filter(|row| row.is_failed() || (!is_long && (!is_quiet || row.contents.unsafe_losses().next().is_some())));
     for (index, skill) in shown_rows.enumerate() {
         if is_long && index == MAX_FAILED_ROWS {
             text += safe!("and more that are not packed; `--format json` has them all\n");
@@ -40,7 +43,7 @@ pub fn text(release: &Release, is_listing: bool, is_quiet: bool, channel: Channe
         }
         text += row(skill, &skill.contents.path, counted(skill.contents.files.len(), "file"), is_listing);
     }
-    if is_long && !is_quiet {
+    if is_long && (!is_quiet || release.skills.iter().any(|row| row.contents.unsafe_losses().next().is_some())) {
         text += overview(&release.skills);
     }
     let has_many_plugins = !is_listing && release.plugins.len() > MAX_ROWS;
@@ -181,7 +184,7 @@ pub fn differences(contents: &Contents) -> SafeText {
         let names = words::list(same_reason.iter().map(|entry| entry.shown()));
         safe!("  left out {} {}\n", names, paint(DIM, safe!("({})", same_reason[0].reason.describe())))
     });
-    let untracked: Vec<&str> = contents.files.iter().filter(|file| file.is_untracked).map(|file| &*file.path).collect();
+    let untracked: Vec<&str> = contents.untracked().collect();
     let mut text: SafeText = lines.collect();
     if !untracked.is_empty() {
         text += safe!("  included {} {}\n", words::list(untracked), paint(DIM, "(not tracked by git)"));
@@ -229,6 +232,7 @@ pub struct Differences<'a> {
     left_out: Vec<JsonLeftOut>,
     changes: Vec<JsonChange<'a>>,
     needs: &'a [String],
+    untracked: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -254,6 +258,7 @@ impl<'a> From<&'a Contents> for Differences<'a> {
             left_out: contents.left_out.iter().map(left_out).collect(),
             changes: contents.changes.iter().map(json_change).collect(),
             needs: &contents.needs,
+            untracked: contents.untracked().collect(),
         }
     }
 }

@@ -12,10 +12,11 @@ use super::contents::{BundleChange, Loss};
 use super::names::ShippedNames;
 use super::shared::ESCAPED_IN_LINKS;
 use crate::fs::{FileKind, FileTree};
-use crate::hosts::claude_code::names::PLUGIN_ROOT;
+use crate::hosts::claude_code::names::after_plugin_root;
 use crate::package::SKILL_FILE;
 use crate::package::discover::RootKind;
 use crate::package::left_out::Reason;
+use crate::package::plugin;
 use crate::package::skill::markdown::{CodeKind, Link};
 use crate::package::skill::{File, Skill, has_local_name, mentions};
 use crate::paths;
@@ -163,8 +164,7 @@ impl Collector<'_> {
     /// `None` if the path stays as it is.
     fn follow(&mut self, file: &File, written: &str, is_link: bool, hops: usize) -> Option<Target> {
         let (skill, decoded) = (self.skill, percent_decode_str(written).decode_utf8_lossy());
-        let in_plugin =
-            [PLUGIN_ROOT, "$CLAUDE_PLUGIN_ROOT"].iter().find_map(|root| decoded.strip_prefix(root)?.strip_prefix('/'));
+        let in_plugin = after_plugin_root(&decoded).and_then(|rest| rest.strip_prefix('/'));
         let in_skill = mentions::after_skill_variable(&decoded);
         let path = in_plugin.or(in_skill).unwrap_or(&decoded);
         if in_plugin.is_none() && hops == 0 {
@@ -264,7 +264,7 @@ impl Collector<'_> {
         let is_taken = || self.skill.files.get(&path).is_some() || self.taken.values().any(|file| file.path == path);
         let is_refused = paths::file_name(&path).eq_ignore_ascii_case(SKILL_FILE)
             || paths::has_extension(&path, &["zip"])
-            || path.contains("-plugin/");
+            || paths::folders_above(&path).any(|folder| plugin::is_manifest_folder(Path::new(folder)));
         (is_plain && !is_refused && path.matches('/').count() <= MAX_FOLDERS_DEEP && !is_taken()).then_some(path)
     }
 

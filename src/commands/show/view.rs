@@ -13,7 +13,7 @@ use crate::frontmatter::Frontmatter;
 use crate::hosts::claude_code::body;
 use crate::hosts::{ListingEntry, Outcome, Target, loading};
 use crate::inspect::capabilities::Capabilities;
-use crate::inspect::cost::{Cost, host_of, require_readable};
+use crate::inspect::cost::{Cost, require_readable};
 use crate::inspect::file::{FilePath, FileUse};
 use crate::package::skill::{Skill, entries};
 use crate::rules::{DESCRIPTION_CUT, DESCRIPTION_TOO_LONG, UNREADABLE_FILE};
@@ -70,7 +70,7 @@ impl View {
 /// The skill's entry, and the skill as its host reads it.
 fn load(written: &Skill) -> Result<(HostEntry, Cow<'_, Skill>)> {
     require_readable(written)?;
-    let host = host_of(&written.root);
+    let host = written.root.host();
     let reasons: Vec<OutcomeReason> =
         outcomes::for_hosts(written, host.into()).into_iter().flat_map(|on| on.reasons).collect();
     let entry = entries::entry(written, host);

@@ -89,7 +89,8 @@ pub fn plan(tree: &FileTree, skill: &Skill, options: &Options) -> Result<SplitPl
     let (moved, files) = Default::default();
     let mut plan =
         SplitPlan { file: skill.root.file.clone(), limit, before, after: before, moved, files, refusal: None };
-    plan.refusal = if skill.is_readable() { None } else { Some("the file cannot be read as text".to_owned()) };
+    let cause = skill.main().source().err().map_or("it is not text", |error| &error.cause);
+    plan.refusal = (!skill.is_readable()).then(|| format!("the file cannot be read: {cause}"));
     if plan.refusal.is_some() || (headings.is_empty() && before.fits(limit)) {
         return Ok(plan);
     }

@@ -32,7 +32,7 @@ pub struct Pins {
 impl Pins {
     pub fn new(skill: &Skill, details: &Details, options: &Options) -> Self {
         let (text, start) = (skill.text(), skill.frontmatter.body_start());
-        let commands = body::commands(text, start).into_iter();
+        let commands = body::commands_in(text, &skill.frontmatter).into_iter();
         let mut fixed: Vec<_> = commands.map(|it| (it.span, "it has a load-time command".to_owned())).collect();
         let uses = |span: Range<usize>| (span.clone(), format!("it uses {}", quote(&text[span])));
         fixed.extend(rules::intended_arguments(skill).into_iter().map(uses));

@@ -1,9 +1,11 @@
 //! Context cost: a table for many skills, and sections and files for one.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::sets::{self, Listing};
-use crate::hosts::limits::METADATA_TOKENS;
+
 use crate::inspect::cost::{Cost, SectionCost};
 use crate::output::safe_json::SafeJson;
 use crate::output::style::{BAR_CELLS, BOLD, DIM, RED, YELLOW, bar, pad, paint};
@@ -111,12 +113,12 @@ fn levels(cost: &Cost) -> SafeText {
     };
     let when =
         if cost.is_listed { "in every conversation" } else { "not loaded: the model is not told about the skill" };
-    let metadata = safe!("{}; {}", when, compare(cost.listed_tokens(), METADATA_TOKENS));
+    let metadata = safe!("{}; {}", when, compare(cost.listed_tokens(), cost.metadata_budget));
     let body = safe!("when the skill is used; {}", compare(cost.body, cost.body_budget));
     let resources = safe!("on demand; {}", counted(cost.resources.len(), "file"));
     let total = cost.listed_tokens() + cost.body + cost.resource_tokens();
     safe!("{}\n", paint(BOLD, label(cost)))
-        + level("metadata", cost.metadata, bar(cost.listed_tokens(), METADATA_TOKENS), metadata)
+        + level("metadata", cost.metadata, bar(cost.listed_tokens(), cost.metadata_budget), metadata)
         + level("body", cost.body, bar(cost.body, cost.body_budget), body)
         + level("resources", cost.resource_tokens(), SafeText::default(), resources)
         + level("total", total, SafeText::default(), safe!("tokens if all of it is read"))
@@ -192,7 +194,7 @@ fn table(costs: &[Cost], width: Width) -> SafeText {
     let table = new_table(bar_cells, width);
     let mut text = safe!("{}\n", paint(BOLD, table.headings("skill", &headings(bar_cells))));
     for cost in costs {
-        let bars = [bar(cost.listed_tokens(), METADATA_TOKENS), bar(cost.body, cost.body_budget)];
+        let bars = [bar(cost.listed_tokens(), cost.metadata_budget), bar(cost.body, cost.body_budget)];
         let counts = [cost.listed_tokens(), cost.body, cost.resource_tokens()].map(number);
         text += table.row(&cost.name, &middle(counts, bars), &cost.path, notes(cost));
     }
@@ -207,18 +209,21 @@ fn summary(costs: &[Cost]) -> SafeText {
         0 => SafeText::default(),
         count => safe!(", {}", paint(YELLOW, format!("exceeded by {}", counted(count, "skill")))),
     };
-    let mut budgets: Vec<usize> = costs.iter().map(|cost| cost.body_budget).collect();
-    budgets.sort_unstable();
-    budgets.dedup();
+    let budgets =
+        |of: fn(&Cost) -> usize| words::list(costs.iter().map(of).collect::<BTreeSet<_>>().into_iter().map(number));
     let count_not_loaded =
         |kind: &str| costs.iter().flat_map(|cost| &cost.not_loaded).filter(|file| file.kind == kind).count();
-    let budgets = words::list(budgets.into_iter().map(number));
+
     let files = counted(costs.iter().map(|cost| cost.resources.len()).sum(), "file");
-    let metadata_over = over(|cost| cost.listed_tokens() > METADATA_TOKENS);
-    let mut text = safe!("  metadata    in every conversation; budget {}{}\n", METADATA_TOKENS, metadata_over);
+    let metadata_over = over(|cost| cost.listed_tokens() > cost.metadata_budget);
+    let mut text = safe!(
+        "  metadata    in every conversation; budget {}{}\n",
+        budgets(|cost| cost.metadata_budget),
+        metadata_over
+    );
     text += safe!(
         "  body        when the skill is used; budget {}{}\n",
-        budgets,
+        budgets(|cost| cost.body_budget),
         over(|cost| cost.body > cost.body_budget)
     );
     text += safe!("  resources   on demand; {}\n", files);

@@ -90,6 +90,8 @@ impl Baselines {
                     baseline.record(&diagnostics, &mut scope);
                     file::write(&baseline)?;
                     result.written.push((path.clone(), diagnostics.len()));
+                    result.written_secrets +=
+                        diagnostics.iter().filter(|it| it.rule.name == rules::EXPOSED_SECRET.name).count();
                 }
                 Ok(baseline)
             };

@@ -13,13 +13,17 @@ use crate::paths;
 pub fn command(top: &Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(top).args(["-c", "core.fsmonitor="]);
-    // A partial clone fetches what it lacks. The second variable stops the versions that do not know the first.
-    git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+    never_fetch(&mut git);
     // Git sets these for a hook. They may be about another repository than this one.
     for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
         git.env_remove(variable);
     }
     git
+}
+
+/// A partial clone fetches what it lacks. The second variable stops the versions that do not know the first.
+fn never_fetch(git: &mut Command) {
+    git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
 }
 
 /// What git prints; `None` if it says no without an error, as `--quiet` and `merge-base` do.
@@ -95,7 +99,8 @@ pub fn deleted_files() -> Result<Vec<PathBuf>> {
 fn list_deleted(range: &[&str]) -> Result<Output> {
     let mut git = Command::new("git");
     // A repository's config can name programs for git to run: a file monitor, a diff tool, or a command to fetch with.
-    git.args(["-c", "core.fsmonitor=", "diff", "--no-ext-diff", "--no-textconv"]).env("GIT_NO_LAZY_FETCH", "1");
+    git.args(["-c", "core.fsmonitor=", "diff", "--no-ext-diff", "--no-textconv"]);
+    never_fetch(&mut git);
     git.args(["--name-only", "--diff-filter=D", "--no-renames", "--relative", "-z"]).args(range);
     git.output().context("cannot run git to list the deleted files")
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use memchr::memmem;
 
+use crate::frontmatter::Frontmatter;
 use crate::hosts::loaded::SkillFile;
 use crate::text::edit::{self, Edit};
 use crate::text::lines;
@@ -108,4 +109,11 @@ pub fn with_arguments(file: SkillFile, typed: &str) -> String {
     let edits: Vec<Edit> = edits.chain([Edit::delete(0..file.frontmatter.body_start())]).collect();
     let body = edit::apply(file.text(), &edits);
     if is_used || typed.is_empty() { body } else { format!("{}\n\nARGUMENTS: {typed}\n", body.trim_end()) }
+}
+
+/// The load-time commands of a whole file.
+pub fn commands_in<'a>(text: &'a str, frontmatter: &Frontmatter) -> Vec<Command<'a>> {
+    // Claude Code treats frontmatter that does not start on line 1 as part of the body.
+    let is_at_top = frontmatter.block.as_ref().is_some_and(|block| block.is_at_top(text));
+    commands(text, if is_at_top { frontmatter.body_start() } else { 0 })
 }

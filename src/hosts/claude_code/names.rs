@@ -92,3 +92,8 @@ pub fn is_refused(name: &str) -> bool {
     };
     name.contains(is_refused_character) || name.contains("  ") || name.trim() != name
 }
+
+/// What follows the variable for the plugin's root, which a shell also takes without braces.
+pub fn after_plugin_root(text: &str) -> Option<&str> {
+    text.strip_prefix(PLUGIN_ROOT).or_else(|| text.strip_prefix("$CLAUDE_PLUGIN_ROOT"))
+}

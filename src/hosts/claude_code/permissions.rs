@@ -213,3 +213,9 @@ fn overlap(first: &str, second: &str) -> bool {
         }
     }
 }
+
+/// Whether some command fits both `Bash` rules.
+pub fn allow_one_command(first: &str, second: &str) -> bool {
+    let patterns = pattern_of(first, "Bash").zip(pattern_of(second, "Bash"));
+    patterns.is_some_and(|(first, second)| may_match(&first, &second.replace(":*", " *")))
+}

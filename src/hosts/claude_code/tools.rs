@@ -31,3 +31,9 @@ pub fn hook_handlers(hooks: &Node) -> impl Iterator<Item = (&str, &Node)> {
         handlers.map(|handler| (event.name(), handler))
     })
 }
+
+/// `program`, followed by the `args` of the map that holds it.
+pub fn with_arguments(program: &Node, holder: &Node) -> String {
+    let arguments = holder.get("args").into_iter().flat_map(Node::items);
+    program.one_or_many().iter().chain(arguments).filter_map(Node::text).collect::<Vec<_>>().join(" ")
+}

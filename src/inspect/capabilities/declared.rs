@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::{Node, Type};
 use crate::hosts::claude_code::shell::INTERPRETERS;
-use crate::hosts::claude_code::{body, names, tools};
+use crate::hosts::claude_code::{names, tools};
 use crate::paths;
 use crate::text::{secrets, words};
 
@@ -42,7 +42,7 @@ impl Hook {
 pub fn values<'a>(frontmatter: &'a Frontmatter, key: &'a str) -> impl Iterator<Item = &'a Node> {
     // Some parsers merge the fields of a map under `<<` into the top level.
     let merges = frontmatter.entries.iter().filter(|entry| entry.name() == "<<");
-    let merged = merges.flat_map(|entry| one_or_many(&entry.value)).flat_map(Node::entries);
+    let merged = merges.flat_map(|entry| entry.value.one_or_many()).flat_map(Node::entries);
     frontmatter.entries.iter().chain(merged).filter(move |entry| entry.name() == key).map(|entry| &entry.value)
 }
 
@@ -81,12 +81,6 @@ fn runs_anything(prefix: &str) -> bool {
     is_open_ended && words.all(|word| word.starts_with('-') || matches!(word, "run" | "exec"))
 }
 
-pub fn commands<'a>(text: &'a str, frontmatter: &Frontmatter) -> Vec<body::Command<'a>> {
-    // Claude Code treats frontmatter that does not start on line 1 as part of the body.
-    let is_at_top = frontmatter.block.as_ref().is_some_and(|block| block.is_at_top(text));
-    body::commands(text, if is_at_top { frontmatter.body_start() } else { 0 })
-}
-
 /// A hook that does not have the documented shape is listed as it is written, and never skipped.
 pub fn hooks(text: &str, node: &Node) -> Vec<Hook> {
     let mut hooks = Vec::new();
@@ -95,8 +89,8 @@ pub fn hooks(text: &str, node: &Node) -> Vec<Hook> {
         events.push(("hooks", node));
     }
     for (event, groups) in events {
-        for group in one_or_many(groups) {
-            let handlers = one_or_many(group.get("hooks").unwrap_or(group));
+        for group in groups.one_or_many() {
+            let handlers = group.get("hooks").unwrap_or(group).one_or_many();
             hooks.extend(handlers.iter().map(|handler| hook(text, event, group, handler)));
         }
     }
@@ -108,7 +102,7 @@ fn hook(text: &str, event: &str, group: &Node, handler: &Node) -> Hook {
     let kind = field(handler, "type");
     let needed = names::HOOK_TYPES.iter().find(|(name, _)| *name == kind.as_deref().unwrap_or("command"));
     let (action, span) = match needed.and_then(|(_, key)| handler.get(key)).filter(|node| node.text().is_some()) {
-        Some(node) => (with_arguments(node, handler), node.span.clone()),
+        Some(node) => (tools::with_arguments(node, handler), node.span.clone()),
         None => (text.get(handler.span.clone()).unwrap_or_default().to_owned(), handler.span.clone()),
     };
     Hook { event: bounded(event), matcher: field(group, "matcher"), kind, action: action.trim().to_owned(), span }
@@ -118,17 +112,4 @@ fn hook(text: &str, event: &str, group: &Node, handler: &Node) -> Hook {
 fn bounded(text: &str) -> String {
     const MAX_CHARS: usize = 1_000;
     words::head(&secrets::redact(words::head(text, MAX_CHARS * 2)), MAX_CHARS).to_owned()
-}
-
-/// `program`, followed by the `args` of the map that holds it.
-pub fn with_arguments(program: &Node, holder: &Node) -> String {
-    let arguments = holder.get("args").into_iter().flat_map(Node::items);
-    one_or_many(program).iter().chain(arguments).filter_map(Node::text).collect::<Vec<_>>().join(" ")
-}
-
-pub fn one_or_many(node: &Node) -> &[Node] {
-    match node.kind() {
-        Type::List | Type::Null => node.items(),
-        _ => std::slice::from_ref(node),
-    }
 }

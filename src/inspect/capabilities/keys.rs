@@ -2,7 +2,7 @@
 //! that a host's next feature is not missed.
 
 use super::CapabilityKind;
-use super::declared::one_or_many;
+
 use super::scan::Scan;
 use crate::frontmatter::yaml::{self, Node, Type};
 use crate::text::words;
@@ -51,8 +51,8 @@ pub fn add_of_hooks_file(scan: &mut Scan, file: &Node) {
 
 pub fn add_of_hooks(scan: &mut Scan, events: &Node) {
     for event in events.entries() {
-        let groups = one_or_many(&event.value).iter();
-        for node in groups.flat_map(|group| group.get("hooks").into_iter().flat_map(one_or_many).chain([group])) {
+        let groups = event.value.one_or_many().iter();
+        for node in groups.flat_map(|group| group.get("hooks").into_iter().flat_map(Node::one_or_many).chain([group])) {
             add_unknown(scan, &format!("{} hook, ", words::head(event.name(), 100)), node, IN_HOOK);
         }
     }

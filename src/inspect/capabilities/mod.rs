@@ -6,7 +6,7 @@ mod declared;
 mod hidden;
 mod keys;
 mod plugin;
-mod programs;
+
 mod project;
 mod remote_code;
 mod scan;
@@ -23,12 +23,13 @@ use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
 use crate::package::SKILL_FILE;
 use crate::package::skill::{File, Skill};
+use crate::text::{digest, words};
 use crate::{limits, paths};
 use scan::Scan;
 
 pub use declared::Hook;
 pub use plugin::{PluginReader, plugin_folder_of, prompt_files};
-pub use project::{is_agent_file, is_run_by};
+pub use project::{is_agent_file, is_run_by, started_scripts};
 pub use summary::{Capabilities, NetworkHost, NotExamined};
 pub use text::text_of;
 
@@ -116,6 +117,16 @@ pub fn of_skill(skill: &Skill) -> Vec<Capability> {
         }
         scan.add_contents(&file);
         found.extend(scan.found);
+        // Any change to what cannot be read may be a gain, so the value has its hash.
+        if file.is_script() && file.size() > limits::TEXT_FILE_BYTES {
+            let hash = file.bytes().map(|bytes| digest::sha256(&bytes)).unwrap_or_default();
+            let value = format!("{} was not examined: it is too large (SHA-256 {})", file.path, words::head(&hash, 12));
+            found.push(Capability {
+                kind: CapabilityKind::Setting,
+                value,
+                ..Capability::script(&file.path, skill.locate(&file.path))
+            });
+        }
     }
     in_order(found)
 }

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use serde_json::Value;
 
-use super::declared::{self, one_or_many};
 use super::keys;
 use super::scan::Scan;
 use super::{BROKEN_FRONTMATTER, Capability, CapabilityKind};
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::{self, Node};
-use crate::fs::{FileKind, FileSource, Next};
+use crate::fs::FileSource;
+use crate::hosts::claude_code::{names, tools};
 use crate::package::plugin::{self, Component, is_manifest_folder};
 use crate::paths;
 use crate::text::source::{Encoding, Source};
@@ -153,11 +153,11 @@ impl<'a> PluginReader<'a> {
 
     /// `node` is the part itself, a path to it, or a list of those.
     fn add(&mut self, scan: &mut Scan, folder: &Path, node: &Node, part: Holds) {
-        for node in one_or_many(node) {
+        for node in node.one_or_many() {
             match (node.text(), part) {
                 (Some(_), Holds::Manifest) | (None, PROMPTS) => {}
                 (Some(path), _) => {
-                    let path = path.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
+                    let path = names::after_plugin_root(path).map_or(path, |rest| rest.trim_start_matches('/'));
                     self.read_path(folder, &paths::normalize(&folder.join(path)), part);
                 }
                 (None, Holds::Manifest) => self.add_manifest(scan, folder, node, None),
@@ -215,7 +215,7 @@ fn add_servers(scan: &mut Scan, node: &Node, component: Component) {
     let itself = node.get("name").and_then(Node::text).map(|name| (name, node));
     for (name, server) in named.chain(itself) {
         for action in ["command", "url", "httpUrl", "headersHelper"].iter().filter_map(|key| server.get(key)) {
-            let command = declared::with_arguments(action, server);
+            let command = tools::with_arguments(action, server);
             if action.text() != Some("") {
                 scan.add_action(
                     CapabilityKind::Hook,
@@ -235,12 +235,5 @@ pub fn prompt_files(files: &dyn FileSource, folder: &Path) -> Vec<PathBuf> {
 }
 
 fn markdown_below(files: &dyn FileSource, folder: &Path) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    files.walk(folder, &mut |entry| {
-        let entry = entry.ok().filter(|it| it.kind != FileKind::Folder && paths::name_of(&it.path).ends_with(".md"));
-        found.extend(entry.map(|entry| entry.path.clone()));
-        Next::Continue
-    });
-    found.sort();
-    found
+    plugin::markdown_files(files, &[folder.to_owned()].into()).into_iter().map(|(_, file)| file).collect()
 }

@@ -1,10 +1,14 @@
 //! Which files of an ordinary project are for its agents. The application's own source is not examined.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::{Capability, CapabilityKind, plugin_folder_of};
+use crate::fs::FileSource;
 use crate::package::discover::is_host_folder;
 use crate::package::plugin::is_manifest_folder;
+use crate::package::skill::{File, mentions};
+use crate::paths;
 
 /// `path` starts at the project's folder.
 pub fn is_agent_file(path: &str) -> bool {
@@ -16,8 +20,7 @@ pub fn is_agent_file(path: &str) -> bool {
 
 /// Whether `capability` is something that starts by itself, and names the file at `path`.
 pub fn is_run_by(capability: &Capability, path: &str) -> bool {
-    matches!(capability.kind, CapabilityKind::Hook | CapabilityKind::Setting | CapabilityKind::Command)
-        && may_run(&capability.value.replace('\\', "/"), path)
+    starts_by_itself(capability) && may_run(&capability.value.replace('\\', "/"), path)
 }
 
 /// A hook's script often starts others beside it, so one file of a `hooks` folder stands for all.
@@ -39,6 +42,31 @@ fn is_at_top(before: &str) -> bool {
 
 fn is_in_name(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '-' | '_' | '.')
+}
+
+/// The scripts in `folder` that the `declared` hooks, servers and commands start, and those that these start in turn.
+pub fn started_scripts(files: &dyn FileSource, folder: &Path, declared: &[Capability]) -> BTreeSet<PathBuf> {
+    const MAX_SCRIPTS: usize = 500;
+    let mut started = BTreeSet::new();
+    let mut pending: Vec<(PathBuf, String)> =
+        declared.iter().filter(|it| starts_by_itself(it)).map(|it| (folder.to_owned(), it.value.clone())).collect();
+    while let Some((beside, text)) = pending.pop().filter(|_| started.len() < MAX_SCRIPTS) {
+        for mention in mentions::scan(&text, 0).filter(|it| File::has_script_name(it.text)) {
+            // A variable stands for the script's own folder, or for the project's.
+            let path = mention.text.split_once('/').filter(|(first, _)| first.is_empty() || first.contains('$'));
+            let path = path.map_or(mention.text, |(_, rest)| rest);
+            for script in [&beside, folder].map(|base| paths::normalize(&base.join(path))) {
+                if script.starts_with(folder) && files.is_file(&script) && started.insert(script.clone()) {
+                    pending.extend(files.read_source(&script).map(|it| (script.with_file_name(""), it.text)));
+                }
+            }
+        }
+    }
+    started
+}
+
+fn starts_by_itself(capability: &Capability) -> bool {
+    matches!(capability.kind, CapabilityKind::Hook | CapabilityKind::Setting | CapabilityKind::Command)
 }
 
 #[cfg(test)]

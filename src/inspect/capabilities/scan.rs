@@ -6,24 +6,25 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 use regex::bytes::Regex;
 
-use super::{Capability, CapabilityKind, Place, declared, hidden, keys, programs, remote_code, sensitive};
+use super::{Capability, CapabilityKind, Place, declared, hidden, keys, remote_code, sensitive};
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::yaml::Node;
+use crate::hosts::claude_code::body;
 use crate::inspect::file::FileUse;
 use crate::package::skill::File;
+use crate::package::skill::programs::{self, UseKind};
 use crate::paths;
 use crate::text::network;
 use crate::text::secrets;
 
 const BINARY_PROGRAMS: [&str; 9] = ["", "exe", "dll", "so", "dylib", "jar", "wasm", "node", "pyc"];
-const RARE_SCRIPTS: [&str; 9] = ["psm1", "vbs", "applescript", "command", "ksh", "pyw", "cts", "csx", "fsx"];
 
 /// Whether it is a script, or a binary file that is named like a program.
 pub fn is_program(file: &File) -> bool {
     match FileUse::from_file(file) {
         FileUse::Script => true,
         FileUse::Binary => has_program_name(&file.path),
-        FileUse::Text | FileUse::Unreadable(_) => paths::has_extension(&file.path, &RARE_SCRIPTS),
+        FileUse::Text | FileUse::Unreadable(_) => false,
     }
 }
 
@@ -85,7 +86,7 @@ impl<'a> Scan<'a> {
         for node in declared::values(frontmatter, "allowed-tools") {
             self.add_tools(node);
         }
-        for command in declared::commands(self.text, frontmatter) {
+        for command in body::commands_in(self.text, frontmatter) {
             self.add_action(CapabilityKind::Command, command.text, command.text, command.span.start);
         }
         for node in declared::values(frontmatter, "hooks") {
@@ -156,6 +157,11 @@ impl<'a> Scan<'a> {
             add(CapabilityKind::Network, &host, offset, is_local_or_example(&host) || is_prose(offset));
         }
         for programs::Use { kind, value, offset, is_ordinary } in programs::uses(text, |offset| !is_prose(offset)) {
+            let kind = match kind {
+                UseKind::Login => CapabilityKind::SensitivePath,
+                UseKind::Host => CapabilityKind::Network,
+                UseKind::RemoteCode => CapabilityKind::RemoteCode,
+            };
             let is_local = kind == CapabilityKind::Network && is_local_or_example(&value);
             add(kind, &value, offset, is_ordinary || is_local);
         }

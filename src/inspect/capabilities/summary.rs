@@ -1,7 +1,9 @@
 //! A skill's capabilities in the groups that `show` prints.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::declared::{self, Hook};
@@ -11,8 +13,6 @@ use crate::inspect::file::{FilePath, FileUse};
 use crate::package::left_out::Reason;
 use crate::package::plugin;
 use crate::package::skill::Skill;
-use crate::text::network;
-use crate::text::secrets;
 
 #[derive(Serialize)]
 pub struct Capabilities {
@@ -54,7 +54,7 @@ impl Capabilities {
         let programs = skill.files.kept.iter().filter(|file| is_program(file));
         Self {
             allowed_tools: tools.map(|(_, rule)| rule).collect(),
-            commands: declared::commands(text, frontmatter).into_iter().map(command).collect(),
+            commands: body::commands_in(text, frontmatter).into_iter().map(command).collect(),
             hooks: declared::values(frontmatter, "hooks").flat_map(|node| declared::hooks(text, node)).collect(),
             scripts: programs.map(|file| FilePath::new(skill, &file.path)).collect(),
             network_hosts: network_hosts(skill),
@@ -64,15 +64,13 @@ impl Capabilities {
 }
 
 fn network_hosts(skill: &Skill) -> Vec<NetworkHost> {
-    let others = skill.files.kept.iter().filter(|file| file.path != skill.main().path);
     let mut named: BTreeMap<String, Vec<FilePath>> = BTreeMap::new();
-    for file in std::iter::once(skill.main()).chain(others).map(super::text::as_text) {
-        for (_, host) in network::addresses(&secrets::redact(file.text())) {
-            let files = named.entry(host).or_default();
-            if files.last().is_none_or(|last| last.in_skill != file.path) {
-                files.push(FilePath::new(skill, &file.path));
-            }
-        }
+    let paths: HashMap<PathBuf, &str> = skill.files.kept.iter().map(|it| (skill.locate(&it.path), &*it.path)).collect();
+    let found = super::of_skill(skill).into_iter().filter(|it| it.kind == super::CapabilityKind::Network);
+    let mut found: Vec<(&str, String)> = found.filter_map(|it| Some((*paths.get(&it.file)?, it.value))).collect();
+    found.sort_by_key(|(path, _)| (*path != skill.main().path, *path));
+    for (path, host) in found {
+        named.entry(host).or_default().push(FilePath::new(skill, path));
     }
     named.into_iter().map(|(host, files)| NetworkHost { host, files }).collect()
 }

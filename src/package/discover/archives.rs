@@ -12,9 +12,11 @@ use super::named::ARCHIVE_EXTENSIONS;
 use super::root::{Root, RootKind};
 use super::search::{FollowedLinks, Search};
 use crate::config::Config;
+use crate::fs::zip;
 use crate::fs::zip::OtherEntries;
 use crate::fs::{FileKind, FileSource, FileTree, Next};
 use crate::hosts::Target;
+use crate::limits;
 use crate::package::SKILL_FILE;
 use crate::package::left_out::LeftOut;
 use crate::package::plugin::{CODEX_PATH, PLUGIN_PATH};
@@ -107,4 +109,10 @@ fn may_have_sources(source: &dyn FileSource, folder: &Path) -> bool {
         }
     });
     found
+}
+
+/// A download may have any name, so without the extension of an archive, the content decides.
+pub fn is_archive(source: &dyn FileSource, path: &Path) -> bool {
+    let has_entries = || source.read(path, limits::SKILL_BYTES).is_ok_and(|bytes| !zip::names(&bytes).is_empty());
+    paths::has_extension(paths::name_of(path), &ARCHIVE_EXTENSIONS) || (source.is_file(path) && has_entries())
 }

@@ -15,7 +15,7 @@ mod search;
 mod skill_files;
 mod unshipped;
 
-pub use archives::{PluginArchive, archives_in};
+pub use archives::{PluginArchive, archives_in, is_archive};
 pub use found::{Found, SkipReason, Unreadable};
 pub use locate::Locations;
 pub use location::{INDEX_FOLDER, InstallLocation, NotLoaded, Set, is_host_folder};

@@ -69,6 +69,13 @@ impl Root {
         self.packed.as_ref().map_or(&self.file, |packed| &packed.source)
     }
 
+    /// The host to inspect the skill for. The default is Claude Code, because it supports the most skill features.
+    pub fn host(&self) -> Target {
+        let implied = if self.kind == RootKind::Archive { None } else { Some(self.location.targets) };
+        let targets = self.settings().targets.or(implied).unwrap_or_default();
+        targets.iter().find(|target| target.host().has_model()).unwrap_or(Target::ClaudeCode)
+    }
+
     /// The skill's folder, or its file if it has no folder.
     pub fn path(&self) -> &Path {
         match self.kind {

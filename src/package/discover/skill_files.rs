@@ -5,6 +5,7 @@ use std::path::Path;
 use super::location::host_of_folder;
 use super::named::ARCHIVE_EXTENSIONS;
 use super::root::RootKind;
+use crate::frontmatter::Frontmatter;
 use crate::fs::FileSource;
 use crate::package::SKILL_FILE;
 use crate::paths;
@@ -50,7 +51,7 @@ pub fn loose_skill(source: &dyn FileSource, folder: &Path, name: &str) -> Option
         return (!source.is_dir(&file.with_extension(""))).then_some(RootKind::Archive);
     }
     // Outside a host's own folder, a page about skills may have a description too.
-    let keys: &[&str] = if belongs_to_host { &["description:"] } else { &["description:", "name:"] };
+    let keys: &[&str] = if belongs_to_host { &["description"] } else { &["description", "name"] };
     let is_page = !paths::has_extension(name, &["md"]) || name.eq_ignore_ascii_case("README.md");
     (!is_page && has_keys(source, &file, keys)).then_some(RootKind::LooseFile)
 }
@@ -68,14 +69,14 @@ pub fn misnamed_skill_file<'a>(source: &dyn FileSource, folder: &Path, names: &[
     let is_in_a_skill = || folder.ancestors().skip(1).any(|above| source.is_file(&above.join(SKILL_FILE)));
     let is_mistyped = |name: &&str| {
         MISTYPED_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
-            && (skills_folder.is_some() || (has(name, &["name:"]) && !is_in_a_skill()))
+            && (skills_folder.is_some() || (has(name, &["name"]) && !is_in_a_skill()))
     };
     let has_other_name = |name: &&str| match name.rsplit_once('.') {
-        _ if name.eq_ignore_ascii_case(PLURAL_NAME) => has(name, &["name:"]),
-        Some((stem, "md")) if stem == paths::name_of(folder) => has(name, &["description:"]),
+        _ if name.eq_ignore_ascii_case(PLURAL_NAME) => has(name, &["name"]),
+        Some((stem, "md")) if stem == paths::name_of(folder) => has(name, &["description"]),
         // Hermes describes a category in this file.
         _ if *name == "DESCRIPTION.md" => false,
-        Some((_, "md")) => skills_folder.is_some_and(is_read_by_hosts) && has(name, &["description:", "name:"]),
+        Some((_, "md")) => skills_folder.is_some_and(is_read_by_hosts) && has(name, &["description", "name"]),
         _ => false,
     };
     let names = names.iter().copied();
@@ -90,9 +91,9 @@ fn is_category(source: &dyn FileSource, folder: &Path) -> bool {
 
 fn has_keys(source: &dyn FileSource, file: &Path, keys: &[&str]) -> bool {
     source.read_source(file).is_ok_and(|content| {
-        let mut lines = content.text.trim_start().lines().map(str::trim_end);
-        let has_block = lines.next() == Some("---");
-        has_block
-            && keys.iter().all(|key| lines.clone().take_while(|line| *line != "---").any(|line| line.starts_with(key)))
+        let frontmatter = Frontmatter::parse(&content.text);
+
+        frontmatter.block.as_ref().is_some_and(|block| content.text[..block.opening.start].trim().is_empty())
+            && keys.iter().all(|key| frontmatter.entry(key).is_some())
     })
 }

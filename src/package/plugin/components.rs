@@ -170,16 +170,25 @@ impl Components {
 }
 
 /// The Markdown files at or below `listed`, each with the prefix that its subfolders give its name, such as `git:`.
-fn markdown_files(project: &dyn FileSource, listed: &BTreeSet<PathBuf>) -> BTreeSet<(String, PathBuf)> {
-    let mut files = BTreeSet::new();
-    for top in listed {
-        if project.is_file(top) {
-            files.insert((String::new(), top.clone()));
+/// Claude Code follows symlinks to folders.
+pub fn markdown_files(project: &dyn FileSource, listed: &BTreeSet<PathBuf>) -> BTreeSet<(String, PathBuf)> {
+    const MAX_LINKED_FOLDERS: usize = 100;
+    let (mut files, mut linked) = (BTreeSet::new(), BTreeSet::new());
+    let mut pending: Vec<(&PathBuf, PathBuf)> = listed.iter().map(|top| (top, top.clone())).collect();
+    while let Some((top, folder)) = pending.pop() {
+        if project.is_file(&folder) {
+            files.insert((String::new(), folder));
             continue;
         }
-        project.walk(top, &mut |entry| {
+        project.walk(&folder, &mut |entry| {
             let Ok(entry) = entry else { return Next::Continue };
-            if entry.kind != FileKind::Folder && paths::has_extension(paths::name_of(&entry.path), &["md"]) {
+            if entry.kind == FileKind::Symlink && project.is_dir(&entry.path) {
+                // A link to a folder above it would take in the whole project.
+                let real = project.canonicalize(&entry.path).ok().filter(|real| !top.starts_with(real));
+                if linked.len() < MAX_LINKED_FOLDERS && real.is_some_and(|real| linked.insert(real)) {
+                    pending.push((top, entry.path.clone()));
+                }
+            } else if entry.kind != FileKind::Folder && paths::has_extension(paths::name_of(&entry.path), &["md"]) {
                 let relative = paths::relative(&entry.path, top);
                 let prefix = relative.strip_suffix(paths::file_name(&relative)).unwrap_or_default();
                 files.insert((prefix.replace('/', ":"), entry.path.clone()));

@@ -14,6 +14,6 @@ pub mod shape;
 pub use check::SOURCE_TYPES;
 pub use claude::{ClaudePlugin, Declared, LoadRoute};
 pub use codex::CodexPlugin;
-pub use components::{Agents, Component, Components, Skills};
+pub use components::{Agents, Component, Components, Skills, markdown_files};
 pub use manifest::*;
 pub use mistake::{ManifestFailure, Mistake, MistakeKind, PathProblem, ProgramProblem};

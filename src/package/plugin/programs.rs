@@ -8,7 +8,8 @@ use super::mistake::{Mistake, MistakeKind, ProgramProblem};
 use super::schema;
 use super::shape::{Mismatch, Shape, ShapeProblem};
 use crate::fs::FileSource;
-use crate::hosts::claude_code::names::{GUARD_EVENTS, PLUGIN_ROOT};
+use crate::hosts::claude_code::names::GUARD_EVENTS;
+use crate::hosts::claude_code::names::after_plugin_root;
 use crate::hosts::claude_code::shell::{self, Part};
 use crate::hosts::condition::Plugin;
 use crate::package::left_out::Reason;
@@ -135,7 +136,7 @@ pub fn in_program(files: &dyn FileSource, root: &Path, program: &Value, is_hook:
     // Only the first command is sure to run, and after `||` its author expects that it may fail.
     if let Some(first) = parts.first().filter(|first| first.operator != "||")
         && let Some(script) = first.script()
-        && let Some(path) = [PLUGIN_ROOT, "$CLAUDE_PLUGIN_ROOT"].iter().find_map(|it| script.strip_prefix(it)?.strip_prefix('/'))
+        && let Some(path) = after_plugin_root(&script).and_then(|rest| rest.strip_prefix('/'))
         // An install or a setup makes files such as those in `node_modules`.
         && !mentions::has_placeholder(path) && Reason::by_any_name_in(path).is_none()
     {

@@ -15,9 +15,9 @@ use crate::text::source::{Encoding, Source};
 use crate::text::words;
 
 const MARKDOWN: [&str; 3] = ["md", "markdown", "mdx"];
-const SCRIPTS: [&str; 19] = [
+const SCRIPTS: [&str; 28] = [
     "py", "sh", "bash", "zsh", "fish", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "ps1", "bat", "cmd", "r",
-    "lua", "go",
+    "lua", "go", "psm1", "vbs", "applescript", "command", "ksh", "pyw", "cts", "csx", "fsx",
 ];
 const BINARY: [&str; 38] = [
     "png", "jpg", "jpeg", "gif", "webp", "ico", "icns", "bmp", "tiff", "avif", "pdf", "zip", "skill", "gz", "tgz",
@@ -231,6 +231,7 @@ impl ReadLimit {
     /// Counts the file, and fails if that exceeds a limit. Parse time grows with the number of markup characters.
     pub fn spend(&self, source: &Source, is_markdown: bool) -> io::Result<()> {
         let bytes = self.bytes.fetch_add(source.size(), Ordering::Relaxed) + source.size();
+        self.check()?;
         if is_markdown && bytes > limits::UNCOUNTED_BYTES {
             let markup = source.text.bytes().filter(|byte| is_markup(*byte)).count();
             add(&self.markup, markup, limits::MARKUP_CHARACTERS, "line endings and markup characters")?;

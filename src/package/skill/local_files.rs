@@ -7,7 +7,7 @@ use std::path::Path;
 use super::file::File;
 use super::files::Files;
 use super::mentions;
-use crate::hosts::claude_code::names::PLUGIN_ROOT;
+use crate::hosts::claude_code::names::after_plugin_root;
 use crate::package::left_out::{LeftOut, Reason};
 use crate::package::plugin::{self, Component};
 use crate::paths;
@@ -38,6 +38,10 @@ pub fn keep_needed(files: &mut Files, local: Vec<File>) {
     }
 }
 
+pub fn is_personal(path: &str) -> bool {
+    has_local_name(path) && !is_read_by_host(path)
+}
+
 fn is_read_by_host(path: &str) -> bool {
     let is_manifest = plugin::is_manifest_folder(Path::new(paths::parent(path))) && !path.contains(".local.");
     is_manifest || plugin::PLUGIN_PATHS.contains(&path) || Component::ALL.iter().any(|it| it.default_path() == path)
@@ -51,8 +55,7 @@ fn take_named(file: &File, waiting: &mut BTreeMap<String, File>) -> Vec<File> {
     }
     let (text, mut named) = (file.text(), Vec::new());
     for mention in mentions::scan(text, 0) {
-        let in_plugin =
-            mention.text.strip_prefix(PLUGIN_ROOT).or_else(|| mention.text.strip_prefix("$CLAUDE_PLUGIN_ROOT"));
+        let in_plugin = after_plugin_root(mention.text);
         let anchored = in_plugin.or_else(|| mentions::after_skill_variable(mention.text));
         // A bare `.claude` or `config.local.json` is far more often in the project of whoever uses the skill.
         let is_certain =

@@ -10,12 +10,13 @@ mod folder;
 
 pub mod graph;
 pub mod links;
-mod local_files;
+pub mod local_files;
 pub mod markdown;
 pub mod mentions;
 mod model;
 pub mod names;
 pub mod outline;
+pub mod programs;
 pub mod trigger_files;
 
 pub use file::File;

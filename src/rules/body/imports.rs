@@ -28,7 +28,7 @@ static PYTHON_STEP: LazyLock<Regex> =
 
 fn import_outside_skill(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let is_test = |path: &str| skill::is_sample(path) || paths::file_name(path).contains("test");
+    let is_test = |path: &str| skill::is_sample(path) || paths::is_test(path);
     let scripts = skill.own_files().map(|(_, file)| file).filter(|file| file.is_script() && !is_test(&file.path));
     let findings = scripts.filter_map(|file| {
         let sign = if paths::extension(&file.path) == "py" { "sys.path" } else { "../" };

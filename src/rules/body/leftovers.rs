@@ -9,6 +9,7 @@ use regex::Regex;
 
 use crate::frontmatter::is_skill_field;
 use crate::package::skill::{File, outline};
+use crate::paths;
 use crate::rules::{Check, Context, Finding, Rule, rule};
 use crate::text::constant_regex;
 use crate::text::lines;
@@ -53,8 +54,8 @@ fn conflict_markers(context: &Context) -> Vec<Finding> {
 
 /// A test or a sample may have the markers on purpose.
 fn in_conflict(file: &File) -> Option<Finding> {
-    let is_sample = |word: &str| ["test", "fixture", "example", "sample"].iter().any(|it| word.starts_with(it));
-    let marker = conflict_marker(file).filter(|_| !file.path.split(['/', '.', '-', '_']).any(is_sample))?;
+    let is_sample = || paths::is_test(&file.path) || paths::has_word(&file.path, &["example", "sample"]);
+    let marker = conflict_marker(file).filter(|_| !is_sample())?;
     let finding = Finding::warning("the file has a git conflict marker").breaks_bundle().at(marker, "");
     Some(finding.in_file(&file.path).help("keep one side of the conflict, and remove the marker lines"))
 }

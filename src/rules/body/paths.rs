@@ -66,7 +66,7 @@ fn script_not_executable(context: &Context) -> Vec<Finding> {
     let run_with_interpreter = LazyCell::new(|| {
         let has_interpreter = |mention: &Mention| {
             let before = lines::context(skill.text(), &mention.span).0.trim_end_matches([' ', '"', '3']);
-            before.ends_with(interpreter(mention.text).trim_end_matches('3'))
+            before.ends_with(usual_interpreter(mention.text).trim_end_matches('3'))
         };
         skill.body_mentions().filter(has_interpreter).map(|it| paths::file_name(it.text)).collect::<HashSet<_>>()
     });
@@ -88,12 +88,12 @@ let lacks_executable_bit = can_be_run(file) && (!file.is_executable() || skill.r
         seen.insert(&file.path);
 if file.is_executable() {
 let cause = format!("{} is run directly, but `npx skills` installs it from an index without the executable bit", quote(&file.path));
-let help = format!("run it with its interpreter, as in `{} …`", interpreter(&file.path));
+let help = format!("run it with its interpreter, as in `{} …`", interpreter(file));
 return Some(Finding::warning(cause).subject([&file.path]).at(mention.span, "").help(help));
 }
         let help = format!(
             "run it with its interpreter, as in `{} …`; `chmod +x` also works, but some installers drop the executable bit",
-            interpreter(&file.path)
+            interpreter(file)
         );
         let finding = Finding::warning(format!("{} is run directly, but is not executable", quote(&file.path))).breaks_bundle();
         // Without `#!`, the bit alone would hand the script to the wrong interpreter.
@@ -104,11 +104,21 @@ return Some(Finding::warning(cause).subject([&file.path]).at(mention.span, "").h
     findings.collect()
 }
 
-fn interpreter(script: &str) -> &'static str {
+/// The program that the script's `#!` line names, or else the usual one for its extension.
+fn interpreter(script: &File) -> &str {
+    let line = script.text().lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
+    let named = line.split_whitespace().map(paths::file_name).find(|word| *word != "env" && !word.starts_with('-'));
+    named.unwrap_or(usual_interpreter(&script.path))
+}
+
+fn usual_interpreter(script: &str) -> &'static str {
     match paths::extension(script) {
         "py" => "python3",
-        "js" | "mjs" | "cjs" => "node",
+        "js" | "mjs" | "cjs" | "ts" => "node",
         "rb" => "ruby",
+        "pl" => "perl",
+        "php" => "php",
+        "ps1" => "pwsh",
         _ => "bash",
     }
 }

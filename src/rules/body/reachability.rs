@@ -240,6 +240,7 @@ fn left_out_of_bundle(context: &Context) -> Vec<Finding> {
             Reason::Ignored(_)
                 | Reason::Local
                 | Reason::Config
+                | Reason::Flag
                 | Reason::Evals
                 | Reason::PackOutput
                 | Reason::Environment

@@ -1,7 +1,6 @@
 //! Finds the file that a mistyped path probably means.
 
 use foldhash::HashMap;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::package::skill::Skill;
 use crate::package::skill::files::Files;
@@ -19,14 +18,14 @@ impl<'a> SimilarPaths<'a> {
         let mut by_lower_path = HashMap::default();
         let mut by_name = HashMap::default();
         for path in skill.files.kept.iter().map(|file| file.path.as_str()) {
-            by_lower_path.extend(paths::folders_above(path).chain([path]).map(|path| (folded(path), path)));
+            by_lower_path.extend(paths::folders_above(path).chain([path]).map(|path| (paths::folded(path), path)));
             by_name.entry(paths::file_name(path)).and_modify(|only| *only = None).or_insert(Some(path));
         }
         Self { by_lower_path, by_name, files: &skill.files }
     }
 
     pub fn in_other_case(&self, path: &str) -> Option<&'a str> {
-        self.by_lower_path.get(&folded(path)).copied()
+        self.by_lower_path.get(&paths::folded(path)).copied()
     }
 
     /// The file with the same name in another folder, or with nearly the same name in the same folder.
@@ -63,9 +62,4 @@ impl<'a> SimilarPaths<'a> {
         }
         *self.by_name.get(name)?
     }
-}
-
-/// In lower case, with accents composed.
-fn folded(path: &str) -> String {
-    if path.is_ascii() { path.to_ascii_lowercase() } else { path.nfc().collect::<String>().to_lowercase() }
 }

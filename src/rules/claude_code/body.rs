@@ -103,7 +103,7 @@ fn accidental_command(context: &Context) -> Vec<Finding> {
     if !Effects::from(Body::AccidentalCommand).concerns(context.targets) {
         return Vec::new();
     }
-    let commands = body::commands(skill.text(), skill.frontmatter.body_start());
+    let commands = body::commands_in(skill.text(), &skill.frontmatter);
     let findings = commands.iter().filter(|command| is_example(skill, command)).map(|command| {
         let start = command.span.start;
         let (_, rest_of_line) = lines::context(skill.text(), &(start..start));
@@ -208,7 +208,9 @@ fn unsupported_feature(context: &Context) -> Vec<Finding> {
         Finding::on_hosts(feature, format!("{what} is a Claude Code feature")).at(span, "").help(help)
     };
     let mut findings = Vec::new();
-    if let Some(command) = body::commands(text, start).iter().find(|command| !is_example(skill, command)) {
+    if let Some(command) =
+        body::commands_in(text, &skill.frontmatter).iter().find(|command| !is_example(skill, command))
+    {
         let span = command.first_line(text);
         findings.push(finding(
             Feature::LoadCommand,

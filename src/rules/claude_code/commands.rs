@@ -38,12 +38,11 @@ pub(super) fn failing_command(context: &Context) -> Vec<Finding> {
     {
         return Vec::new();
     }
-    let commands = body::commands(skill.text(), frontmatter.body_start());
+    let commands = body::commands_in(skill.text(), frontmatter);
     if commands.is_empty() {
         return Vec::new();
     }
-    let read =
-        |root: &Path| skill.project()?.read_text(&root.join(".claude/settings.json"), limits::PATTERN_FILE_BYTES).ok();
+    let read = |root: &Path| Some(skill.project()?.read_source(&root.join(".claude/settings.json")).ok()?.text);
     let permissions =
         Permissions::new(frontmatter, project_roots(skill).filter_map(read), skill.root.location.plugin_name.is_some());
     let arguments = tools::rules(frontmatter, "arguments");

@@ -9,7 +9,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::fs::FileSource;
-use crate::hosts::claude_code::names::PLUGIN_ROOT;
+use crate::hosts::claude_code::names::after_plugin_root;
 use crate::package::plugin::{Definition, Manifest, Mistake, MistakeKind, PathProblem};
 use crate::paths;
 use crate::rules::Fix;
@@ -68,7 +68,7 @@ impl<'a> PathFixes<'a> {
     /// The only existing path below `base` that `written` may mean.
     fn guess(&self, base: &Path, key: &str, written: &str) -> Option<String> {
         let written = written.replace('\\', "/");
-        let written = written.trim_start_matches(PLUGIN_ROOT).trim_start_matches('/');
+        let written = after_plugin_root(&written).unwrap_or(&written).trim_start_matches('/');
         let path = paths::normalize(&base.join(written));
         let from_manifest = paths::normalize(&self.file.with_file_name(written));
         let mut candidates = vec![path.clone(), from_manifest];

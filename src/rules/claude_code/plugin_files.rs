@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::hosts::claude_code::names::PLUGIN_ROOT;
+use crate::hosts::claude_code::names::after_plugin_root;
 use crate::hosts::condition::Plugin;
 use crate::hosts::{Target, loading};
 use crate::package::left_out::Reason;
@@ -26,7 +26,7 @@ pub fn missing_programs(context: &PluginContext) -> Vec<Finding> {
         let mut seen = BTreeSet::new();
         for mention in mentions::scan(file.text(), 0) {
             let is_bundle = paths::has_extension(mention.text, &["mcpb", "dxt"]) && mention.text.starts_with("./");
-            let Some(written) = mention.text.strip_prefix(PLUGIN_ROOT).or(is_bundle.then_some(mention.text)) else {
+            let Some(written) = after_plugin_root(mention.text).or(is_bundle.then_some(mention.text)) else {
                 continue;
             };
             let path = paths::join("", written.trim_start_matches(['\\', '"']));

@@ -55,14 +55,11 @@ pub fn locate(root: &Node, mismatch: &Mismatch) -> Range<usize> {
     span
 }
 
+/// With the types that Claude Code's schemas see. A number's value does not matter to them.
 pub fn to_json(node: &Node) -> Value {
-    let text = node.text().unwrap_or_default();
-    match node.kind() {
-        Type::Null | Type::Unreadable => Value::Null,
+    node.to_json_with(&|node, text| match node.kind() {
         Type::Boolean => text.eq_ignore_ascii_case("true").into(),
         Type::Number => text.parse::<f64>().unwrap_or(1.0).into(),
-        Type::Text | Type::Date => text.into(),
-        Type::List => node.items().iter().map(to_json).collect(),
-        Type::Map => node.entries().iter().map(|entry| (entry.name(), to_json(&entry.value))).collect(),
-    }
+        _ => text.into(),
+    })
 }

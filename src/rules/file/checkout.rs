@@ -58,9 +58,7 @@ fn symlink_as_text(context: &Context) -> Vec<Finding> {
 }
 
 fn as_symlink(file: &File, project: Option<&dyn FileSource>) -> Option<Finding> {
-    // `latest.md` is not a test.
-    let is_test = || file.path.split(['/', '.', '-', '_']).any(|word| word.starts_with("test"));
-    let target = link_target(file, project).filter(|_| !is_test())?;
+    let target = link_target(file, project).filter(|_| !paths::is_test(&file.path))?;
     let cause = format!("the file is a symlink to {} that was checked out as text", quote(target));
     let finding = Finding::on_hosts(Bundle::NoContent, cause).at_least(Severity::Warning).breaks_bundle();
     Some(finding.in_file(&file.path).help(SYMLINK_HELP))
@@ -87,7 +85,7 @@ fn windows_file_name(context: &Context) -> Vec<Finding> {
                 findings.push(finding(format!("Windows cannot check out {}: {problem}", quote(path)), path));
             }
         }
-        if let Some(other) = by_lower_path.insert(file.path.to_lowercase(), &file.path) {
+        if let Some(other) = by_lower_path.insert(paths::folded(&file.path), &file.path) {
             let names = format!("{} and {}", quote(other), quote(&file.path));
             let cause = format!("{names} differ only in letter case, so Windows and macOS keep just one");
             findings.push(Finding::warning(cause).in_file(&file.path).help("rename or remove one of them"));

@@ -34,20 +34,17 @@ pub fn runs_download(command: &str) -> bool {
 
 fn piped_download(context: &Context) -> Vec<Finding> {
     let skill = context.skill;
-    let at_load = body::commands(skill.text(), skill.frontmatter.body_start())
+    let at_load = body::commands_in(skill.text(), &skill.frontmatter)
         .into_iter()
-        .map(|command| ("a load-time command", command.text, command.span));
-    let hooks = skill
-        .frontmatter
-        .get("hooks")
-        .into_iter()
-        .flat_map(tools::hook_handlers)
-        .filter_map(|(_, handler)| handler.get("command"));
-    let hooks = hooks.filter_map(|node| Some(("a hook", node.text()?, node.span.clone())));
+        .map(|command| ("a load-time command", command.text.to_owned(), command.span));
+    let hooks = skill.frontmatter.get("hooks").into_iter().flat_map(tools::hook_handlers).filter_map(|(_, handler)| {
+        let command = handler.get("command")?;
+        Some(("a hook", tools::with_arguments(command, handler), command.span.clone()))
+    });
     let findings =
         at_load.chain(hooks).filter(|(_, command, _)| runs_download(command)).map(|(what, command, span)| {
             Finding::warning(format!("{what} pipes a download into a shell"))
-                .subjects([words::one_line(command)])
+                .subjects([words::one_line(&command)])
                 .at(span, "runs whatever the server sends, without review")
                 .help("ship the script inside the skill, where it can be reviewed")
         });

@@ -10,16 +10,16 @@ use crate::hosts::limits;
 use crate::inspect::file::FileUse;
 use crate::package::left_out::Reason;
 use crate::package::skill::{File, Skill, entries};
+use crate::paths;
 use crate::text::safe::{SafeText, safe};
 use crate::text::secrets;
 use crate::text::words::{self, quote};
-use crate::{inspect, paths};
 
 /// A larger file would use a large part of a model's context.
 const MAX_BYTES: u64 = 200_000;
 
 pub fn list(catalog: &Catalog) -> SafeText {
-    let entries = catalog.filter_map(|skill| Some((entries::entry(&skill, inspect::host_of(&skill.root)), skill.root)));
+    let entries = catalog.filter_map(|skill| Some((entries::entry(&skill, skill.root.host()), skill.root)));
     let mut name_counts: HashMap<&str, usize> = HashMap::default();
     entries.iter().for_each(|(entry, _)| *name_counts.entry(&entry.name).or_default() += 1);
     let mut lines = Vec::new();

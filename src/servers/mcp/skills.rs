@@ -144,7 +144,7 @@ impl Content {
         if matches!(source.encoding, Encoding::Utf8 | Encoding::Utf16) {
             return Ok(Self::Text(SafeText::file_contents(&source.text)));
         }
-        if !secrets::find(&String::from_utf8_lossy(source.bytes())).is_empty() {
+        if !file.data_search().secrets.is_empty() {
             bail!("{} holds a secret that cannot be masked", quote(&file.path));
         }
         Ok(Self::Binary(source.bytes().to_vec()))

@@ -14,9 +14,9 @@ use crate::hosts::Target;
 use crate::output::style::without_colours;
 use crate::package::discover::Root;
 use crate::package::skill::entries;
+use crate::rules;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{self, quote};
-use crate::{inspect, rules};
 
 struct ToolDefinition {
     name: &'static str,
@@ -177,7 +177,7 @@ const MAX_RANKED: usize = 5;
 
 /// Ranks the skills for a request.
 fn rank(catalog: &Catalog, request: &str) -> SafeText {
-    let mut entries = catalog.filter_map(|skill| Some(entries::entry(&skill, inspect::host_of(&skill.root))));
+    let mut entries = catalog.filter_map(|skill| Some(entries::entry(&skill, skill.root.host())));
     entries.retain(|entry| !entry.is_manual_only);
     let ranking =
         SearchIndex::new(entries.iter().map(|entry| (entry.name.as_str(), entry.plain_description()))).rank(request);

@@ -103,3 +103,41 @@ fn a_new_entry_changes_only_its_own_listing() {
     project.skill("skills/audit", "", "B.\n").write(file, marketplace(&["audit", "plan", "report"]));
     assert_eq!(each(&diff(&project, &["HEAD"]).json()["listings"], ["plugin"]), ["audit"]);
 }
+
+#[test]
+fn a_download_cannot_hide_a_change_with_its_own_ignore_file_or_config() {
+    let hidden_by = [
+        ("d/.gitignore", "go.sh\n", "d/go.sh"),
+        ("d/.skillignore", "go.sh\n", "d/go.sh"),
+        ("skillcheck.toml", "exclude = ['d']\n", "d/SKILL.md"),
+    ];
+    for (file, text, changed) in hidden_by {
+        let project = Project::new();
+        for side in ["old", "new"] {
+            project.skill(&format!("{side}/d"), "", "Go.\n").skill(&format!("{side}/e"), "", "Go.\n");
+            project.write(&format!("{side}/d/go.sh"), "true\n").write(&format!("{side}/{file}"), text);
+        }
+        let changed = format!("new/{changed}");
+        project.write(&changed, project.read(&changed) + PIPED);
+        assert_eq!(diff(&project, &["old", "new", "--fail-on", "capabilities"]).code, 1, "{file}");
+    }
+}
+
+#[test]
+fn a_script_that_a_hook_starts_through_another_counts() {
+    let project = with_one_skill();
+    let settings = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh tools/a.sh"}]}]}}"#;
+    project.write(".claude/settings.json", settings).write("tools/a.sh", "sh \"$DIR/b.sh\"\n");
+    commit(project.write("tools/b.sh", "true\n").write("tools/c.sh", "true\n"));
+    assert!(!fails_on(project.write("tools/c.sh", PIPED), "capabilities"));
+    assert!(fails_on(project.write("tools/b.sh", PIPED), "capabilities"));
+}
+
+#[test]
+fn what_cannot_be_read_as_usual_counts() {
+    let project = with_one_skill();
+    assert!(fails_on(project.skill("skills/report", "allowed-tools:\n\t- Bash\n", "Write it.\n"), "capabilities"));
+    let large = "#".repeat(9 << 20);
+    commit(project.write("skills/report/go.sh", format!("{large}\na\n")));
+    assert!(fails_on(project.write("skills/report/go.sh", format!("{large}\nb\n")), "capabilities"));
+}

@@ -139,3 +139,19 @@ fn the_escapes_of_claude_code_are_undone() {
     pack(&project, &["--adapt", "--strict"], 0);
     assert!(unzip(&project, "dist/report.zip")["report/SKILL.md"].ends_with(r"`$1 $ARGUMENTS $tag \\$2 \$HOME`."));
 }
+
+#[test]
+fn losing_the_ban_on_automatic_use_is_never_silent() {
+    let project = Project::new();
+    project.skill("deploy", "disable-model-invocation: true\n", "Deploy.\n");
+    assert!(pack(&project, &["--adapt", "--strict"], 1).stdout.contains("`--strict` does not allow"));
+    assert!(pack(&project, &["--adapt", "--quiet"], 0).stdout.contains("WARNING: once this is uploaded"));
+}
+
+#[test]
+fn a_file_that_cannot_be_adapted_stops_the_skill() {
+    let project = Project::new();
+    let text = crate::support::skill_text("order", "", "Order $ARGUMENTS at the caf");
+    project.write("order/SKILL.md", [text.as_bytes(), b"\xe9.\n"].concat());
+    assert!(pack(&project, &["--adapt"], 1).stdout.contains("adapting it would lose text"));
+}

@@ -145,3 +145,25 @@ fn an_authors_zip_ships_with_its_checksums() {
     let files = entries(&project, "dist/.well-known/agent-skills/report.zip");
     assert_eq!(files, ["SKILL.md", "assets/SHA256SUMS", "assets/forms.zip"]);
 }
+
+#[test]
+fn the_exclude_flag_keeps_a_file_out() {
+    let project = Project::new();
+    project.skill("report", "", "Write it.\n").write("report/draft.txt", "Mine.\n");
+    assert!(
+        pack(&project, &["--exclude", "draft.txt"], 0).stdout.contains("left out draft.txt (excluded by `--exclude`)")
+    );
+    assert_eq!(entries(&project, "dist/report.zip"), ["report/SKILL.md"]);
+}
+
+#[test]
+fn an_untracked_shared_file_and_a_hidden_file_outside_git_are_named() {
+    let project = Project::new();
+    project.skill("report", "", "Read ../common/a.txt.\n").write("common/a.txt", "A.\n").write("report/.notes", "A.\n");
+    project.write("skillcheck.toml", "[[pack.include]]\nfrom = 'common'\nto = 'shared'\n");
+    let untracked = || pack(&project, &["--format", "json"], 0).json()["skills"][0]["untracked"].to_string();
+    assert_eq!(untracked(), r#"[".notes"]"#);
+    commit(&project);
+    project.write("common/b.txt", "B.\n");
+    assert_eq!(untracked(), r#"["shared/b.txt"]"#);
+}

@@ -230,3 +230,26 @@ fn untracked_hidden_and_local_files_stay_out_but_a_manifest_ships() {
     pack(&project, &["--as", "plugin", "--strict"], 0);
     assert_eq!(entries(&project, "dist/kit.zip"), [MANIFEST, "skills/report/SKILL.md"]);
 }
+
+#[test]
+fn a_whole_archive_is_not_replaced_by_one_that_lacks_a_skill() {
+    let project = existing();
+    pack(&project, &AS_PLUGIN, 0);
+    let whole = sha256(&project, "dist/kit.zip");
+    let run = pack(project.skill("extra/notes", "", "See [it](references/gone.md).\n"), &AS_PLUGIN, 1);
+    assert!(run.stdout.contains("`notes` fails, and the earlier archive has it"), "{}", run.stdout);
+    assert_eq!(sha256(&project, "dist/kit.zip"), whole);
+}
+
+#[test]
+fn a_manifest_that_cannot_be_read_stops_the_run() {
+    for manifest in [vec![b' '; 9 << 20], b"{\"name\": \"kit\", \"description\": \"caf\xe9\"}".to_vec()] {
+        let project = existing();
+        assert!(
+            pack(project.write(MANIFEST, manifest), &AS_PLUGIN, 2)
+                .stderr
+                .contains("cannot read .claude-plugin/plugin.json")
+        );
+        assert!(!project.path("dist").exists());
+    }
+}

@@ -170,3 +170,11 @@ fn no_host_is_said_to_refuse_a_compression_that_only_skillcheck_lacks() {
     );
     pack(&project, &["old.zip"], 1);
 }
+
+#[test]
+fn nothing_is_written_if_the_checksums_cannot_be_read() {
+    let project = Project::new();
+    project.skill("report", "", "Write it.\n").write("dist/SHA256SUMS", [0, 0, 0, 0xff]);
+    assert!(pack(&project, &[], 2).stderr.contains("so nothing was written"));
+    assert!(!project.path("dist/report.zip").exists());
+}

@@ -57,7 +57,7 @@ fn it_runs_in_a_project_of_stubs_with_everything_else_off() {
     let run = run(&project, &[init(&["pdf"]), success()], "", &["--model", "haiku"]);
     assert_eq!((run.code, outcomes(&run.json())), (0, vec!["pass"]));
     let stub = project.read("seen/scratch/project/.claude/skills/pdf/SKILL.md");
-    assert_eq!(stub, "---\nname: \"pdf\"\ndescription: \"Says \\\"a\\\" -\\u002d\\u002d b.\"\n---\nStop here.\n");
+    assert_eq!(stub, "---\nname: \"pdf\"\ndescription: \"Says \\\"a\\\" --\\x2d b.\"\n---\nStop here.\n");
     assert_eq!(fs::read_dir(project.path("seen/scratch/project/.claude/skills")).unwrap().count(), 1);
     let arguments = project.read("seen/arguments");
     for flag in

@@ -96,8 +96,8 @@ pub fn capabilities(changes: &CapabilityChanges, folder: &Path) -> Vec<Row> {
     let pinned: BTreeSet<String> = changes.added.iter().filter_map(source).collect();
     let removed =
         changes.removed.iter().filter(|it| source(it).is_none_or(|it| !pinned.contains(&it))).cloned().collect();
-    for (label, all) in [("gains", &changes.added), ("loses", &removed)] {
-        let is_gain = label == "gains";
+    for (is_gain, all) in [(true, &changes.added), (false, &removed)] {
+        let label = if is_gain { "gains" } else { "loses" };
         // What is common, or is lost, needs no row of its own.
         let is_brief = |it: &Capability| {
             !is_gain || it.is_ordinary || matches!(it.kind, CapabilityKind::Script | CapabilityKind::Network)

@@ -66,7 +66,7 @@ fn command(
         ListingEntry { id: Some(id.clone()), ..(reader.entry)(command) }
     };
     let mut command = InstalledReader { entry: &entry, ..*reader }.file(file, name, source, plugin);
-    // Many commands have no frontmatter, and `lint` does not check commands.
+    // A command needs no frontmatter.
     if command.is_offered() && command.has_problem(Cause::Frontmatter) {
         let has_frontmatter = reader.machine.files.read_source(file).is_ok_and(|file| file.text.starts_with("---"));
         command.problems.retain(|_| has_frontmatter);

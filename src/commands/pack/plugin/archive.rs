@@ -10,12 +10,15 @@ use foldhash::{HashMap, HashSet};
 use super::PluginPlan;
 use crate::commands::pack::contents::{Contents, PackResult, PackRow};
 use crate::commands::pack::output::Output;
+use crate::commands::pack::packer::left_out_by_flag;
 use crate::commands::pack::packer::{Packer, Prepared, plain_name};
 use crate::commands::pack::release::{Request, or_bug};
 use crate::commands::pack::zip::{self, ZipEntry};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{self, Peers};
 use crate::fs::FileTree;
+use crate::fs::{Disk, FileSource};
+use crate::package::SKILL_FILE;
 use crate::package::discover::{NotLoaded, PluginArchive, Root};
 use crate::package::left_out::{LeftOut, Reason};
 use crate::package::plugin::ManifestFile;
@@ -113,6 +116,7 @@ impl<'a> Build<'a> {
         others.unreadable.retain(|(path, _)| !is_in_skill(path));
         output.leave_out_of(&mut others, |name| name == plugin.name);
         leave_out_marketplace(&mut others);
+        others.leave_out(|file| left_out_by_flag(plugin.first, file));
 
         let (skills, failed, contents) = Default::default();
         let mut build = Self { packer, plugin, tree, skills, failed, others, contents };
@@ -267,6 +271,17 @@ impl<'a> Build<'a> {
             (false, _) => (root, PackRow::rejected(prepared.contents)),
             (true, Ok(path)) => (root, PackRow::new(prepared.contents, PackResult::Listed(path))),
             (true, Err(error)) => (root, PackRow::new(prepared.contents, PackResult::Skipped(error.to_string()))),
+        };
+        let earlier = output.earlier_archive(name).filter(|_| !self.failed.is_empty());
+        let had = earlier.and_then(|path| Disk.read(&path, MAX_BYTES).ok()).map(|bytes| crate::fs::zip::names(&bytes));
+        let is_lost = |(root, _): &&(&Root, PackRow)| {
+            had.iter().flatten().any(|it| *it == paths::join(&self.plugin.skills[&root.file], SKILL_FILE))
+        };
+        let entries = match self.failed.iter().find(is_lost) {
+            Some((_, row)) if entries.is_ok() => {
+                Err(anyhow!("{} fails, and the earlier archive has it", quote(&row.contents.name)))
+            }
+            _ => entries,
         };
         let skills = self.skills.into_values().map(ready).chain(self.failed).collect();
         let entries = match entries {

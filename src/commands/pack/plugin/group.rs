@@ -3,20 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use anyhow::{Result, ensure};
 
 use super::PluginPlan;
+use crate::commands::pack::names;
 use crate::commands::pack::packer::Packer;
 use crate::commands::pack::release::Request;
+use crate::fs::FileTree;
 use crate::fs::{Disk, FileSource};
-use crate::hosts::{limits, names};
+use crate::hosts::limits;
 use crate::package::discover::{NotLoaded, Root, RootKind, is_host_folder};
 use crate::package::plugin::PLUGIN_PATH;
+use crate::package::plugin::{MARKETPLACE_PATH, Manifest, ManifestKind};
 use crate::paths;
-use crate::text::words::{self, quote};
+use crate::text::source::Encoding;
+use crate::text::words::quote;
 
 /// Each plugin that loads one of the skills, and then a new one for the skills that are outside all of those.
 pub fn group<'a>(packer: &Packer, roots: &'a [Root], request: &Request) -> Result<Vec<PluginPlan<'a>>> {
+    require_readable_manifests(packer.checker.tree(), roots)?;
     let mut existing: BTreeMap<(&Path, &str), Vec<&Root>> = BTreeMap::new();
     for root in roots {
         if let Some(key) = loading_plugin(root) {
@@ -79,6 +85,24 @@ pub fn group<'a>(packer: &Packer, roots: &'a [Root], request: &Request) -> Resul
     Ok(plugins)
 }
 
+/// A manifest that cannot be read declares nothing, so its skills would be packed as another plugin.
+fn require_readable_manifests(tree: &FileTree, roots: &[Root]) -> Result<()> {
+    let folders: BTreeSet<&Path> = roots.iter().flat_map(|root| root.path().ancestors()).collect();
+    for folder in folders {
+        for (name, kind) in [(PLUGIN_PATH, ManifestKind::ClaudePlugin), (MARKETPLACE_PATH, ManifestKind::Marketplace)] {
+            let file = folder.join(name);
+            if tree.has_entry(&file) {
+                let shown = paths::display(&file);
+                Manifest::read(&**tree, &file, kind).with_context(|| format!("cannot read {shown}"))?;
+                // Its text goes into the marketplace entry.
+                let is_legacy = matches!(tree.read_source(&file)?.encoding, Encoding::InvalidUtf8(_));
+                ensure!(!is_legacy, "cannot read {shown}: it is not UTF-8; save it as UTF-8");
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The folder and name of the plugin that loads the skill, or would if its manifest were right.
 fn loading_plugin(root: &Root) -> Option<(&Path, &str)> {
     let location = &root.location;
@@ -120,6 +144,5 @@ fn new_name(root: &Root, folder: &Path) -> Result<String> {
 }
 
 fn plain(name: &str) -> Option<String> {
-    let name = words::head(&names::kebab_case(name), limits::NAME).trim_end_matches('-').to_owned();
-    if name.is_empty() { None } else { Some(name) }
+    Some(names::valid(name)).filter(|name| !name.is_empty())
 }

@@ -8,10 +8,11 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::backend::{Ask, Backend, Call, CallError, ErrorKind};
 use super::offers::OfferedSkills;
+use crate::frontmatter::write::escaped;
 use crate::fs::Scratch;
 use crate::hosts::ListingEntry;
 use crate::text::words;
@@ -142,10 +143,5 @@ fn is_folder_name(name: &str) -> bool {
 fn stub(entry: &ListingEntry) -> String {
     let name = entry.alias.as_deref().unwrap_or(entry.id());
     let name = name.rsplit_once(':').filter(|_| entry.id().contains(':')).map_or(name, |(_, own)| own);
-    format!("---\nname: {}\ndescription: {}\n---\nStop here.\n", quoted(name), quoted(&entry.description))
-}
-
-/// A JSON string is also a YAML string. Claude Code ends the frontmatter at any `---`, so that is escaped too.
-fn quoted(text: &str) -> String {
-    Value::from(text).to_string().replace("---", r"-\u002d\u002d")
+    format!("---\nname: {}\ndescription: {}\n---\nStop here.\n", escaped(name), escaped(&entry.description))
 }

@@ -2,11 +2,10 @@
 
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use regex::Regex;
 
-use super::CapabilityKind;
-use super::scan::pattern;
 use crate::hosts::claude_code::shell;
+use crate::text::constant_regex;
 
 /// Of a longer line, as in minified code, only this much is parsed.
 const MAX_BYTES: usize = 400;
@@ -49,8 +48,15 @@ const PROGRAMS: [(Meaning, &[&str]); 6] = [
 /// The word after one of these is no operand.
 const OPTIONS_WITH_VALUE: [&str; 8] = ["--python", "--with", "--registry", "--index-url", "--cache", "-i", "-o", "-F"];
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UseKind {
+    Login,
+    Host,
+    RemoteCode,
+}
+
 pub struct Use {
-    pub kind: CapabilityKind,
+    pub kind: UseKind,
     pub value: String,
     pub offset: usize,
     pub is_ordinary: bool,
@@ -60,9 +66,9 @@ pub struct Use {
 pub fn uses(text: &str, is_code: impl Fn(usize) -> bool) -> Vec<Use> {
     static START: LazyLock<Regex> = LazyLock::new(|| {
         let names: Vec<String> = PROGRAMS.iter().flat_map(|it| it.1).map(|name| name.replace(' ', " +")).collect();
-        pattern(&format!(r"\b(?:{})\b", names.join("|")))
+        constant_regex(&format!(r"(?-u:\b)(?:{})(?-u:\b)", names.join("|")))
     });
-    let starts = START.find_iter(text.as_bytes()).map(|found| found.start());
+    let starts = START.find_iter(text).map(|found| found.start());
     let starts = starts.filter(|at| !text[..*at].ends_with(['.', '-']) && is_code(*at));
     let with_offset = |offset| {
         let (kind, value, is_ordinary) = meaning(&words_at(text, offset))?;
@@ -86,17 +92,17 @@ fn words_at(text: &str, offset: usize) -> Vec<String> {
 }
 
 /// The kind, the value, and whether it is ordinary.
-fn meaning(words: &[String]) -> Option<(CapabilityKind, String, bool)> {
+fn meaning(words: &[String]) -> Option<(UseKind, String, bool)> {
     let mut known = PROGRAMS.iter().flat_map(|(meaning, names)| names.iter().map(|name| (*meaning, *name)));
     let (meaning, name) = known.find(|(_, name)| name.split(' ').eq(words.iter().take(name.split(' ').count())))?;
     let is_operand = |at: &usize| !words[*at].starts_with('-') && !OPTIONS_WITH_VALUE.contains(&&*words[at - 1]);
     let mut operands = (name.split(' ').count()..words.len()).filter(is_operand);
     match meaning {
-        Meaning::PrintsLogin => Some((CapabilityKind::SensitivePath, name.to_owned(), false)),
+        Meaning::PrintsLogin => Some((UseKind::Login, name.to_owned(), false)),
         Meaning::ReachesHost | Meaning::Copies => {
             let operands = operands.map(|at| &*words[at]).filter(|it| !it.bytes().all(|byte| byte.is_ascii_digit()));
             let mut operands = operands.filter(|it| matches!(meaning, Meaning::ReachesHost) || it.contains(':'));
-            Some((CapabilityKind::Network, host_in(operands.next()?)?, false))
+            Some((UseKind::Host, host_in(operands.next()?)?, false))
         }
         Meaning::RunsPackage | Meaning::MayRunPackage | Meaning::RunsAddress => {
             let (operand, before) = words[..=operands.next()?].split_last()?;
@@ -107,7 +113,7 @@ fn meaning(words: &[String]) -> Option<(CapabilityKind, String, bool)> {
                 Meaning::MayRunPackage => is_package(operand) && (is_asked_for || is_address),
                 _ => is_package(operand),
             };
-            is_fetched.then(|| (CapabilityKind::RemoteCode, format!("{} {operand}", before.join(" ")), !is_address))
+            is_fetched.then(|| (UseKind::RemoteCode, format!("{} {operand}", before.join(" ")), !is_address))
         }
     }
 }
