@@ -5,6 +5,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
+use crate::commands::audit::Audit;
 use crate::commands::search::SearchIndex;
 use crate::commands::show::view::View;
 use crate::commands::{hosts, pack, show};
@@ -13,6 +14,7 @@ use crate::engine::{self, Checker, Options, Report, fix, outcomes};
 use crate::frontmatter::{Frontmatter, write, yaml};
 use crate::fs::{FileTree, Memory};
 use crate::hosts::Targets;
+use crate::inspect::capabilities;
 use crate::output::width::Width;
 use crate::output::{self, Format, Rendered};
 use crate::package::SKILL_FILE;
@@ -163,6 +165,44 @@ pub fn archive(data: &[u8]) {
         assert!(!file.path.starts_with('/') && !paths::escapes(&file.path), "{:?} leaves the skill", file.path);
     }
     check(&read);
+}
+
+/// `data` is a plugin's files, with a NUL between them. They are checked and audited.
+pub fn plugin(data: &[u8]) {
+    const TOP: &str = "/skillcheck-fuzz/kit";
+    const FILES: [&str; 7] = [
+        ".claude-plugin/plugin.json",
+        ".claude-plugin/marketplace.json",
+        "hooks/hooks.json",
+        ".mcp.json",
+        ".codex-plugin/plugin.json",
+        "commands/go.md",
+        "agents/helper.md",
+    ];
+    let parts = FILES.into_iter().zip(data.split(|byte| *byte == 0)).filter(|(_, bytes)| !bytes.is_empty());
+    let all = parts.chain([("skills/demo/SKILL.md", HEAD)]);
+    let tree = FileTree::new(Memory::from_iter(all.map(|(path, bytes)| (Path::new(TOP).join(path), bytes.to_vec()))));
+    let flags = Flags { targets: Some(Targets::ALL), ..Flags::default() };
+    let mut checker = Checker::new(tree.clone(), Options { flags, ..Options::default() }).expect("there is no config");
+    let found = checker.discover(&[TOP.into()]).expect("the plugin has a skill");
+    let report = checker.check(&found, &engine::Peers::default());
+    assert_eq!(report.failures, [""; 0]);
+    let findings = found.manifests.iter().map(|(manifest, config)| engine::check_manifest(&tree, manifest, config));
+    for diagnostic in findings.flatten() {
+        let text = tree.read_source(&diagnostic.file).map(|source| source.text).unwrap_or_default();
+        if let Some(FixAction::Edits(edits)) = diagnostic.fix.map(|fix| fix.change) {
+            edits.iter().for_each(|edit| assert_within(&text, &edit.span));
+        }
+    }
+    assert_eq!(Audit::new(&tree.source(), &[TOP.into()]).failures, [""; 0]);
+}
+
+/// `data` is a load-time command.
+pub fn shell(data: &[u8]) {
+    let command = String::from_utf8_lossy(data);
+    let skill = load(files(&[HEAD, format!("```!\n{command}\n```\n").as_bytes()].concat(), b""), FOLDER);
+    check(&skill);
+    capabilities::of_skill(&skill);
 }
 
 /// Runs every rule, also those that are off by default, and prints the findings in every format.

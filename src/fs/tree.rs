@@ -22,8 +22,11 @@ pub struct FileTree {
 impl FileTree {
     /// The working tree around the `named` paths. It does not see the files that are created or renamed later.
     pub fn checkout(named: &[PathBuf]) -> Self {
-        let top = |path: &PathBuf| if Disk.is_dir(path) { path.clone() } else { paths::working_directory().to_owned() };
-        Self::new(Checkout::new(named.iter().map(top).collect::<BTreeSet<_>>()))
+        let tops = named.iter().flat_map(|path| match Disk.is_dir(path) {
+            true => vec![path.clone()],
+            false => vec![paths::working_directory().to_owned(), paths::absolute(path).with_file_name("")],
+        });
+        Self::new(Checkout::new(tops.collect::<BTreeSet<_>>()))
     }
 
     pub fn new(source: impl FileSource + 'static) -> Self {

@@ -106,8 +106,11 @@ pub fn create_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     File::create_new(path)?.write_all(bytes)
 }
 
+/// Some disks that ignore case do nothing if only the case changes, so the file goes by way of another name.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    fs::rename(from, to)
+    let between = from.with_file_name(format!("{TEMPORARY_PREFIX}{}", paths::name_of(from)));
+    fs::rename(from, &between)?;
+    fs::rename(&between, to).or_else(|error| fs::rename(&between, from).and(Err(error)))
 }
 
 /// Waits until no other run holds `folder`, and holds it until the result is dropped. `None` if the system cannot.
@@ -179,7 +182,10 @@ impl FileWrite<'_> {
                     // Only root may give files away, and only root needs to.
                     let _ = copy_owner(source, &file);
                     let _ = new_folder.map(|folder| File::open(folder).and_then(|it| copy_owner(source, &it)));
-                    file.set_permissions(source.permissions()).or_else(|error| self.undo().and(Err(error)))?;
+                    // On Windows they only say read-only, and such a file could not be removed again.
+                    if cfg!(unix) {
+                        file.set_permissions(source.permissions()).or_else(|error| self.undo().and(Err(error)))?;
+                    }
                 }
                 file.write_all(self.new).and_then(|()| file.sync_data()).or_else(|error| self.undo().and(Err(error)))
             }

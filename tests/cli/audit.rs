@@ -110,7 +110,7 @@ fn no_encoding_hides_a_file() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn what_is_skipped_is_named() {
     let project = Project::new();

@@ -2,7 +2,7 @@
 
 mod audit;
 mod ci;
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 mod compatibility;
 mod diff;
 mod docs;
@@ -20,7 +20,7 @@ mod mcp;
 mod new;
 mod output;
 mod pack;
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks, file modes and a shell.
 mod properties;
 mod rules;
 mod show;

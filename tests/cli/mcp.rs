@@ -13,7 +13,7 @@ struct Agent(Process);
 impl Agent {
     fn start(project: &Project, paths: &[&str]) -> Self {
         let mut command = project.command(&[&["mcp"], paths].concat());
-        command.env("HOME", project.path("home")).env("SKILLCHECK_SYSTEM_DIR", project.path("system"));
+        command.envs(project.as_home("home")).env("SKILLCHECK_SYSTEM_DIR", project.path("system"));
         let mut agent = Self(Process::start(command, process::line));
         let client = json!({ "name": "test", "version": "1" });
         agent.request(
@@ -168,7 +168,7 @@ fn only_bundle_files_are_read() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn symlinks_lead_to_nothing_that_is_not_served() {
     let project = project();

@@ -22,7 +22,8 @@ pub fn skill_text(name: &str, fields: &str, body: &str) -> String {
 
 /// A path from the top of this repository.
 pub fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    // In a build for Wine, the folder has no drive yet.
+    std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap().join(path)
 }
 
 pub struct Project(TempDir);
@@ -97,6 +98,11 @@ impl Project {
         command.env("OPENAI_BASE_URL", "http://127.0.0.1:0");
         command.envs(["PATH", "SYSTEMROOT"].iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         command
+    }
+
+    /// The variables that make `folder` of the project the user's home.
+    pub fn as_home(&self, folder: &str) -> [(&'static str, PathBuf); 2] {
+        ["HOME", "USERPROFILE"].map(|name| (name, self.path(folder)))
     }
 
     pub fn run(&self, args: &[&str]) -> Run {

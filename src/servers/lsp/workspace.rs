@@ -14,6 +14,7 @@ use crate::engine::diagnostic::Diagnostic;
 use crate::engine::{Checker, Options, Peers, fix};
 use crate::fs::{Disk, FileSource, FileTree};
 use crate::output::escape::encode_path;
+use crate::package::SKILL_FILE;
 use crate::package::discover::{Found, Root};
 use crate::package::skill::Skill;
 use crate::{limits, output, paths};
@@ -95,7 +96,10 @@ impl Workspace {
 
     /// The disk, with the editor's buffers on top.
     pub fn tree(&self) -> FileTree {
-        let disk = FileTree::checkout(&[]);
+        // Outside a repository, letter case is exact only below the folders that are named here.
+        let skill_of =
+            |file: &PathBuf| Some(file.ancestors().find(|above| Disk.is_file(&above.join(SKILL_FILE)))?.to_owned());
+        let disk = FileTree::checkout(&self.documents.keys().filter_map(skill_of).collect::<Vec<_>>());
         disk.with_changes(
             self.documents.iter().map(|(file, document)| (file.clone(), document.bytes(&*disk, file))).collect(),
         )

@@ -1,5 +1,5 @@
 //! The scripts behind action.yml, run as a runner would, and the YAML that feeds them.
-#![cfg(unix)]
+#![cfg(unix)] // Needs a shell.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

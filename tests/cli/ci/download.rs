@@ -1,5 +1,5 @@
 //! The action and the hook `skillcheck-binary` download a release's binary from a loopback server, or else build.
-#![cfg(unix)]
+#![cfg(unix)] // Needs file modes and a shell.
 
 use std::fs;
 use std::io::BufReader;

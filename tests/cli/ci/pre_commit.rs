@@ -93,7 +93,7 @@ fn a_repository_that_git_refuses_gives_gits_reason_and_not_its_usage() {
     assert!(run.code == 1 || run.stderr.contains("safe.directory"), "{}", run.stderr);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn a_hook_takes_targets_and_neighbours_from_the_index() {
     let project = Project::new();

@@ -85,7 +85,7 @@ fn converted_line_endings_are_no_change() {
     assert_eq!(skills(&diff(&project, &["main"])), ["changed skills/report"]);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs a shell.
 #[test]
 fn no_program_from_the_config_runs() {
     let project = with_one_skill();
@@ -98,7 +98,7 @@ fn no_program_from_the_config_runs() {
     assert!(!project.path("ran").exists());
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks and file modes.
 #[test]
 fn symlinks_and_executable_bits_are_as_they_were() {
     use std::os::unix::fs::PermissionsExt;

@@ -70,7 +70,7 @@ impl Session {
             ["git", args @ ..] => Some(Run { code: 0, stdout: git(&self.project, "", args), stderr: String::new() }),
             ["skillcheck", args @ ..] => {
                 let mut command = self.project.command(args);
-                command.envs(self.api.env()).env("HOME", self.home.root());
+                command.envs(self.api.env()).envs(self.home.as_home(""));
                 Some(command.env("SKILLCHECK_SYSTEM_DIR", self.home.path("system")).output().unwrap().into())
             }
             _ => None,

@@ -95,7 +95,7 @@ fn misplaced_files_are_found() {
     );
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn a_file_loads_once_whatever_links_to_it() {
     let machine = machine();

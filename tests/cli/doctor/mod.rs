@@ -26,7 +26,7 @@ fn machine() -> Project {
 
 fn command(machine: &Project, args: &[&str]) -> Command {
     let mut command = machine.command(args);
-    command.env("HOME", machine.path("home")).env("SKILLCHECK_SYSTEM_DIR", machine.path("system"));
+    command.envs(machine.as_home("home")).env("SKILLCHECK_SYSTEM_DIR", machine.path("system"));
     command.current_dir(machine.path("project"));
     command
 }
@@ -132,8 +132,12 @@ fn a_run_that_cannot_start_says_why() {
         let run = doctor(&machine, &["--target", target]);
         assert!(run.code == 2 && run.stderr.contains("choose one of claude-code, codex"), "{}", run.stderr);
     }
-    let run = run(command(&machine, &["doctor"]).env_remove("HOME"));
-    assert!(run.code == 2 && run.stderr.contains("set HOME"), "{}", run.stderr);
+    let run = run(command(&machine, &["doctor"]).env_remove("HOME").env_remove("USERPROFILE"));
+    assert!(
+        run.code == 2 && run.stderr.contains(if cfg!(windows) { "set USERPROFILE" } else { "set HOME" }),
+        "{}",
+        run.stderr
+    );
 }
 
 #[test]

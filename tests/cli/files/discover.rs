@@ -118,7 +118,7 @@ fn a_broken_skill_stops_neither_its_body_nor_the_others() {
     assert_eq!(rules, expected);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 mod symlinks {
     use super::*;
 

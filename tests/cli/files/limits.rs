@@ -286,7 +286,7 @@ fn a_path_reaches_only_the_files_of_that_name_whose_folders_match() {
     assert_eq!(project.findings(&["demo"]), ["warning unused-document demo/references/aa/x.md"]);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs file modes and a shell.
 mod unix {
     use std::process::{Command, Output};
 

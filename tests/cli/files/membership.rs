@@ -60,7 +60,7 @@ fn ignore_files_above_a_project_do_not_apply_in_it() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn a_linked_skill_follows_the_rules_at_both_of_its_paths() {
     let project = Project::new();
@@ -76,7 +76,7 @@ fn a_linked_skill_follows_the_rules_at_both_of_its_paths() {
     assert_eq!(packed(&project, "own", "skills/report"), ["SKILL.md", "b.txt"]);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn what_may_be_a_skill_behind_a_symlink_is_named_if_it_is_skipped() {
     let project = Project::new();
@@ -198,7 +198,7 @@ fn zip_names_that_are_not_utf8_are_read_as_cp437() {
     assert_eq!(packed(&project, "", "old.zip"), ["SKILL.md", "assets/Größe.csv", "assets/Grüße.csv"]);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks, file modes and a shell.
 mod unix {
     use std::fs;
     use std::os::unix::fs::PermissionsExt;
@@ -275,7 +275,7 @@ mod unix {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn inside_a_linked_skill_the_rules_at_the_shells_path_apply() {
     let project = Project::new();

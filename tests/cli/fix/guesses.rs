@@ -177,7 +177,7 @@ fn only_the_source_of_an_entry_is_repaired() {
     assert_eq!(project.read(MARKETPLACE), manifest("./office"));
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs a shell.
 #[test]
 fn only_a_script_that_names_its_interpreter_is_made_executable() {
     let project = Project::new();

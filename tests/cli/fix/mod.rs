@@ -1,7 +1,7 @@
 //! `--fix`, `--unsafe-fixes` and `--diff`.
 
 mod guesses;
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks and file modes.
 mod patches;
 mod properties;
 mod safety;
@@ -154,7 +154,7 @@ fn a_read_only_file_fails_the_run_and_the_others_are_fixed() {
     assert_eq!((run.code, &*run.stderr, &*project.read(SKILL)), (2, notes, WITH_MISTAKES));
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs file modes.
 #[test]
 fn a_fixed_file_keeps_its_mode() {
     use std::os::unix::fs::PermissionsExt;
@@ -168,7 +168,7 @@ fn a_fixed_file_keeps_its_mode() {
 }
 
 /// Only root can give a file to another user, so anyone else checks their own.
-#[cfg(unix)]
+#[cfg(unix)] // Needs owners of files.
 #[test]
 fn a_fixed_file_keeps_its_owner_and_group() {
     use std::os::unix::fs::{MetadataExt, chown};
@@ -182,7 +182,7 @@ fn a_fixed_file_keeps_its_owner_and_group() {
     assert_eq!((&*project.read(SKILL), owner()), (FIXED, before));
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs file modes.
 #[test]
 fn a_file_of_another_user_is_fixed_in_place() {
     use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -199,7 +199,7 @@ fn a_file_of_another_user_is_fixed_in_place() {
     assert_eq!(names_in(&project, "report"), ["SKILL.md", "tone.md"]);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn nothing_is_written_through_a_symlinked_file() {
     let project = Project::new();

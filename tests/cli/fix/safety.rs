@@ -93,6 +93,7 @@ fn a_template_keeps_its_name() {
 }
 
 #[test]
+#[cfg(unix)] // Needs symlinks.
 fn an_escape_is_written_only_if_every_host_of_the_skill_understands_it() {
     for (is_shared, expected) in [(false, "{print \\$1}"), (true, "{print $1}")] {
         let project = Project::new();

@@ -107,7 +107,7 @@ fn fixes_converge_and_never_make_a_host_reject_a_skill() {
 }
 
 /// A skill of the recorded layouts, with `{root}` as a folder that implies no host.
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 fn project_with_layout(row: &Value) -> Project {
     let project = Project::new();
     let path = |path: &str| path.replace("{root}", ".agents/skills");
@@ -136,7 +136,7 @@ fn recorded_hosts(row: &Value) -> impl Iterator<Item = (&String, bool)> {
     row.as_object().unwrap().iter().filter_map(|(host, is_found)| Some((host, is_found.as_bool()?)))
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn hosts_agrees_with_the_recorded_layouts() {
     let mut misses = Vec::new();

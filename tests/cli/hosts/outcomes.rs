@@ -75,7 +75,7 @@ fn each_location_has_its_known_outcomes() {
     assert_eq!(found, ["rrrrrrrr", "rlrlrlll", "rlrlrrrl", "lrrllrlr"]);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn each_symlink_has_its_known_outcomes() {
     use std::os::unix::fs::symlink;

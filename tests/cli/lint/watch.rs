@@ -52,7 +52,7 @@ fn a_mistyped_path_or_a_flag_that_writes_ends_it_at_once() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs a pipe that closes as on Unix.
 #[test]
 fn it_ends_when_its_reader_goes_away() {
     use std::io::BufReader;

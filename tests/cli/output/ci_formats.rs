@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::support::git::git;
-use crate::support::{Project, Run, assert_snapshot, skill_text};
+use crate::support::{Project, Run, assert_snapshot};
 
 fn with_mistakes() -> Project {
     let project = Project::new();
@@ -81,7 +81,7 @@ fn a_skill_cannot_put_a_link_or_a_placeholder_in_a_message() {
     assert!(description.as_str().unwrap().contains(escaped), "{description}");
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Windows cannot create these files.
 #[test]
 fn no_output_lets_a_skill_forge_a_workflow_command() {
     let project = Project::new();
@@ -136,11 +136,11 @@ fn paths_start_at_the_top_of_the_repository() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn a_symlink_or_a_folder_is_never_named() {
     let (project, outside) = (Project::new(), Project::new());
-    project.write("docs/report.md", skill_text("report", "", "[a](gone.md)\n"));
+    project.write("docs/report.md", crate::support::skill_text("report", "", "[a](gone.md)\n"));
     project.symlink("skills/report/SKILL.md", "../../docs/report.md");
     project.skill("skills/week", "", "Read `data/`.\n").symlink("skills/week/data", outside.root().to_str().unwrap());
     let mut files = files_named(&project, "");

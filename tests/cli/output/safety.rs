@@ -77,13 +77,17 @@ fn every_command_and_format_prints_a_hostile_skill_safely() {
     for command in commands {
         let run = run_safely(&project, &mock, &command);
         assert!(run.code < 2, "{command}: {}", run.stderr);
-        assert!(run.stdout.contains(MARKER), "{command} prints none of the hostile text: {}", run.stdout);
+        // Where no file can have a hostile name, a CI format has that text only in the result, on stderr.
+        let is_printed = run.stdout.contains(MARKER) || (cfg!(windows) && run.stderr.contains(MARKER));
+        assert!(is_printed, "{command} prints none of the hostile text: {}", run.stdout);
     }
 }
 
 #[test]
 fn error_messages_print_hostile_arguments_safely() {
     let (project, line) = (Project::new(), hostile_line() + "\n::error::injected");
+    // `new` quotes only the last part of a path.
+    let line = line.replace(std::path::MAIN_SEPARATOR, "");
     for command in ["lint", "hosts", "pack", "tokens", "show", "explain", "new"] {
         let run = Run::from(project.command(&[command, &line]).env("CLICOLOR_FORCE", "1").output().unwrap());
         assert!(run.code == 2 && run.stderr.contains(MARKER), "{command}: {}", run.stderr);

@@ -66,7 +66,7 @@ fn output_inside_the_skill_is_never_packed() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn a_symlink_is_stored_as_its_content_unless_it_leaves_the_skill() {
     let project = Project::new();
@@ -84,7 +84,7 @@ fn a_symlink_is_stored_as_its_content_unless_it_leaves_the_skill() {
     assert_eq!(files["report/b.txt"], "inside");
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn a_skill_file_from_outside_is_packed_only_if_the_config_names_it() {
     let project = Project::new();

@@ -45,7 +45,7 @@ fn sha256(project: &Project, path: &str) -> String {
     Sha256::digest(fs::read(project.path(path)).unwrap()).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 fn symlink(project: &Project, target: &str, link: &str) {
     std::os::unix::fs::symlink(target, project.path(link)).unwrap();
 }
@@ -147,7 +147,7 @@ fn an_output_that_cannot_be_written_fails_the_run() {
     assert_eq!(project.read("dist/SHA256SUMS"), format!("{}  two.zip\n", sha256(&project, "dist/two.zip")));
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn a_symlink_in_the_output_folder_is_not_written_through() {
     let project = Project::new();

@@ -113,7 +113,7 @@ fn a_skill_that_is_its_own_plugin_stays_at_the_top() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs file modes and a shell.
 #[test]
 fn a_skill_keeps_its_executable_bits() {
     let project = Project::new();

@@ -59,7 +59,7 @@ fn a_file_that_cannot_work_stops_the_skill_on_every_channel() {
     assert_stopped(&project, "error line-endings report/SKILL.md:1");
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs file modes.
 #[test]
 fn a_byte_order_mark_before_the_interpreter_line_stops_the_skill() {
     let project = Project::new();

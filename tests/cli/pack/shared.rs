@@ -61,7 +61,7 @@ fn a_finding_in_a_shared_file_points_at_its_source() {
     assert_eq!(findings(&project, &[]), ["error broken-link common/style.md:2"]);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs symlinks.
 #[test]
 fn a_symlink_to_a_shared_file_is_stored_as_its_content() {
     let project = repository();

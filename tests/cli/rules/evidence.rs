@@ -182,7 +182,7 @@ fn a_symlink_that_is_text_names_its_cause() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Windows cannot create these files.
 #[test]
 fn names_that_windows_refuses() {
     for name in ["a:b.txt", "aux.txt", "what?/a.txt", "notes."] {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, assert_snapshot, each, skill_text};
+use crate::support::{Project, each};
 
 const PLUGIN: &str = ".claude-plugin/plugin.json";
 const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
@@ -314,10 +314,12 @@ fn hook(event: &str, command: &str) -> String {
     json!({"hooks": {event: [{"hooks": [{"type": "command", "command": command}]}]}}).to_string()
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs file modes.
 #[test]
 fn each_finding_about_a_part_says_what_is_lost() {
     let (hooks, skill) = ("hooks/hooks.json", "skills/report/SKILL.md");
+    use crate::support::{assert_snapshot, skill_text};
+
     let with_fields = |fields: &str, body: &str| skill_text("report", fields, body);
     let agent = ("agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews.\n---\nReview.\n");
     let cases: [&[(&str, &str)]; 17] = [

@@ -199,7 +199,7 @@ fn a_projects_own_skill_may_name_its_location() {
     assert_eq!(project.findings(&[]), ["warning hardcoded-path other/report/SKILL.md:5"]);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs a shell.
 #[test]
 fn only_a_script_that_is_run_directly_needs_its_executable_bit() {
     let files = [("scripts/run.sh", "#!/bin/sh\n")];

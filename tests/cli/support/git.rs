@@ -13,7 +13,7 @@ pub fn git(project: &Project, folder: &str, args: &[&str]) -> String {
     for setting in ["user.name=test", "user.email=test@example.org", "protocol.file.allow=always"] {
         command.args(["-c", setting]);
     }
-    let output = command.args(args).output().unwrap();
+    let output = command.args(args).output().expect("this test needs git");
     assert!(output.status.success(), "git {args:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }

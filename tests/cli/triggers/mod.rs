@@ -1,6 +1,6 @@
 //! `triggers`, against the mock and a fake `claude`.
 
-#[cfg(unix)]
+#[cfg(unix)] // Needs file modes and a shell.
 mod claude_code;
 mod failures;
 mod listing;
