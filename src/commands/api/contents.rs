@@ -21,8 +21,10 @@ pub struct FileChanges {
     pub removed: Vec<String>,
 }
 
-/// Compares paths and bytes. Order, times, modes and the enclosing folder do not count.
+/// Compares paths and bytes. Order, times and the enclosing folder do not count.
 pub fn compare(ours: &[u8], theirs: &[u8]) -> io::Result<FileChanges> {
+    // A server that zips the files again may drop their modes. Then each run would see a change.
+    let is_as_uploaded = ours.len() == theirs.len();
     let (mut ours, mut theirs) = (ZipArchive::new(Cursor::new(ours))?, ZipArchive::new(Cursor::new(theirs))?);
     if theirs.len() > 2 * limits::SKILL_FILES {
         return Err(io::Error::other("too many entries"));
@@ -38,7 +40,9 @@ pub fn compare(ours: &[u8], theirs: &[u8]) -> io::Result<FileChanges> {
         let length = ours.by_index(our_index)?.read_to_end(&mut our_bytes)?;
         // One byte more than ours is enough to show a difference, however large their file is.
         theirs.by_index(their_index)?.take(length as u64 + 1).read_to_end(&mut their_bytes)?;
-        if our_bytes != their_bytes {
+        let modes = [ours.by_index_raw(our_index)?.unix_mode(), theirs.by_index_raw(their_index)?.unix_mode()];
+        let has_other_bit = matches!(modes, [Some(ours), Some(theirs)] if (ours ^ theirs) & 0o100 != 0);
+        if our_bytes != their_bytes || (is_as_uploaded && has_other_bit) {
             changes.changed.push(display(&path));
         }
     }
@@ -95,6 +99,18 @@ mod tests {
             writer.write_all(text.as_bytes()).unwrap();
         }
         writer.finish().unwrap().into_inner()
+    }
+
+    #[test]
+    fn an_executable_bit_counts_only_in_an_archive_that_is_returned_as_it_was() {
+        let with_mode = |path: &str, mode| {
+            let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+            writer.start_file(path, zip::write::SimpleFileOptions::default().unix_permissions(mode)).unwrap();
+            writer.finish().unwrap().into_inner()
+        };
+        let ours = with_mode("demo/go.sh", 0o755);
+        assert_eq!(compare(&ours, &with_mode("demo/go.sh", 0o644)).unwrap().changed, ["go.sh"]);
+        assert_eq!(compare(&ours, &with_mode("go.sh", 0o644)).unwrap(), FileChanges::default());
     }
 
     #[test]
