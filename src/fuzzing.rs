@@ -199,6 +199,8 @@ pub fn plugin(data: &[u8]) {
 
 /// `data` is a load-time command.
 pub fn shell(data: &[u8]) {
+    // The parser panics on some numbers, and the product catches that. A panic that it does not catch still ends the run.
+    std::panic::set_hook(Box::new(|_| ()));
     let command = String::from_utf8_lossy(data);
     let skill = load(files(&[HEAD, format!("```!\n{command}\n```\n").as_bytes()].concat(), b""), FOLDER);
     check(&skill);

@@ -27,6 +27,7 @@ impl Cue {
         static CUES: LazyLock<BTreeMap<Cue, Vec<String>>> =
             LazyLock::new(|| toml::from_str(include_str!("cues.toml")).expect("the cues are valid"));
         let text = text.to_lowercase();
-        CUES[&self].iter().any(|cue| words::starts_a_word(cue, &text))
+        let is_word = |cue: &str| text.split(|c: char| !c.is_alphanumeric()).any(|word| word == cue);
+        CUES[&self].iter().any(|cue| cue.strip_suffix(' ').map_or_else(|| words::starts_a_word(cue, &text), is_word))
     }
 }

@@ -235,3 +235,11 @@ fn the_index_of_the_references_stays() {
     project.write("notes/a.md", "A.\n").write("notes/b.md", "B.\n").write("notes/c.md", "C.\n");
     assert_eq!(project.run(&["split", "notes"]).code, 1);
 }
+
+#[test]
+fn a_title_alone_does_not_make_orders_or_steps_reference_material() {
+    for section in ["## Appendix\n\n禁止删除文件。\n", "## Workflow\n\nGo.\n\n### Quick reference\n"] {
+        let body = format!("# Notes\n\nStart.\n\n{section}\n{}", rows(50));
+        assert_eq!(project(&body).run(&["split", "notes"]).code, 1, "{section}");
+    }
+}

@@ -39,12 +39,16 @@ impl<'a> Material<'a> {
 
     /// The part of `span` that is reference material, from 0 to 1. It is 0 if the text there insists on something.
     pub fn share(&self, span: &Range<usize>, place: Place) -> f64 {
-        let blocks = self.inside(span);
-        if blocks.iter().any(|block| self.insists(block)) {
+        if self.has_order(span) {
             return 0.0;
         }
+        let blocks = self.inside(span);
         let bytes: usize = blocks.iter().filter(|it| self.is_material(it, place)).map(|it| it.span.len()).sum();
         bytes as f64 / span.len().max(1) as f64
+    }
+
+    pub fn has_order(&self, span: &Range<usize>) -> bool {
+        self.inside(span).iter().any(|block| self.insists(block))
     }
 
     /// The long runs of reference material in `span`, as whole lines. Several blocks in a row keep their captions.
@@ -94,10 +98,12 @@ impl<'a> Material<'a> {
         has_the_shape && !self.insists(block)
     }
 
-    /// Whether it gives an order: a word in capitals, or "never". In code, that is in the comments, and one is too few.
+    /// Whether it gives an order: a word in capitals, "must" or "never". In code, that is in the comments, and one is too few.
     fn insists(&self, block: &Block) -> bool {
-        static ORDER: LazyLock<Regex> =
-            LazyLock::new(|| constant_regex(r"(?-u)\b(MUST|[Nn]ever|NEVER|ALWAYS|DO NOT|CRITICAL|IMPORTANT|STOP)\b"));
+        static ORDER: LazyLock<Regex> = LazyLock::new(|| {
+            let words = "MUST|[Nn]ever|NEVER|ALWAYS|DO NOT|CRITICAL|IMPORTANT|STOP|NICHT|NIE|NUNCA|JAMAIS";
+            constant_regex(&format!(r"(?-u:\b)({words})(?-u:\b)|НИКОГДА|必须|必須|禁止|반드시|금지"))
+        });
         let allowed = usize::from(matches!(block.kind, BlockKind::Fence(_)));
         ORDER.find_iter(&self.text[block.span.clone()]).nth(allowed).is_some()
     }

@@ -161,8 +161,8 @@ impl SplitPlan {
 
 /// What makes any split of this skill unsafe.
 fn obstacle(tree: &FileTree, skill: &Skill, findings: &[Diagnostic]) -> Option<String> {
-    const UNCLEAR_BODY: [&str; 4] =
-        ["conflict-markers", "unclosed-frontmatter", "misplaced-frontmatter", "malformed-delimiter"];
+    const UNCLEAR_BODY: [&str; 5] =
+        ["conflict-markers", "unclosed-frontmatter", "misplaced-frontmatter", "malformed-delimiter", "unclosed-fence"];
     let folder = skill.locate(names::folder(skill));
     let unclear = findings.iter().find(|it| it.file == skill.root.file && UNCLEAR_BODY.contains(&it.rule.name));
     Some(match skill.root.kind {

@@ -68,6 +68,13 @@ impl Section {
     }
 }
 
+/// A heading above the current one.
+struct Parent {
+    level: usize,
+    role: SectionRole,
+    is_aside: bool,
+}
+
 pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Options) -> Vec<Section> {
     let (text, markdown, tokenizer) = (skill.text(), skill.main().markdown(), skill.root.tokenizer());
     let pins = Pins::new(skill, details, options);
@@ -80,7 +87,7 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Optio
     let titles: Vec<String> = headings.iter().map(|heading| details.title_at(heading.start)).collect();
     let closing = closing_start(skill, headings.last().map_or(0, |heading| heading.start));
     let mut sections = Vec::new();
-    let mut parents: Vec<(usize, SectionRole)> = Vec::new();
+    let mut parents: Vec<Parent> = Vec::new();
     for (index, heading) in headings.iter().enumerate() {
         let inner = headings[index + 1..].iter().take_while(|next| next.level > heading.level).count();
         let inner = index + 1..index + 1 + inner;
@@ -92,23 +99,26 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Optio
         let children = inner.clone().filter(|child| Some(headings[*child].level) == top_level);
         let subtitles: Vec<String> = children.map(|child| titles[child].clone()).collect();
 
-        parents.retain(|(level, _)| *level < heading.level);
+        parents.retain(|parent| parent.level < heading.level);
         let whole = trimmed(skill, &pins, heading_end..start_of(inner.end).min(closing.max(heading_end)));
         let is_first_text = index < 2 && !has_text_above(skill, heading.start);
         let is_title = index == 0 && (heading.level == 1 || (is_first_text && inner.end == headings.len()));
         // Numbered headings over code that is no command are a catalogue, such as the functions of a library.
         let is_sequence = subtitles.iter().filter(|title| topics::is_numbered(title)).count() > 1
             && material.share(&whole, Place::Topic) < 0.5;
-        let inherited = parents.last().map(|(_, role)| *role).filter(|role| *role != SectionRole::Other);
+        let inherited = parents.last().map(|parent| parent.role).filter(|role| *role != SectionRole::Other);
         let role = match (topics::role(&titles[index]), inherited) {
             _ if is_title => SectionRole::Other,
             // The steps of an example are a part of that example.
             (_, Some(SectionRole::Reference)) => SectionRole::Reference,
+            // Among the steps, a "quick reference" or a "template" is used each time.
+            (Some(SectionRole::Reference), Some(role)) if !topics::is_aside(&titles[index]) => role,
             (Some(role), _) | (None, Some(role)) => role,
             (None, None) if is_sequence => SectionRole::Instructions,
             (None, None) => SectionRole::Other,
         };
-        parents.push((heading.level, role));
+        let is_in_aside = topics::is_aside(&titles[index]) || parents.last().is_some_and(|parent| parent.is_aside);
+        parents.push(Parent { level: heading.level, role, is_aside: is_in_aside });
         let holds_steps =
             role != SectionRole::Reference && (is_sequence || subtitles.iter().any(|title| topics::is_step(title)));
         let share = if role == SectionRole::Reference { 0.95 } else { 0.6 };
@@ -131,6 +141,8 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Optio
             let is_passage = matches!(part, Part::Passage { .. });
             let least = if is_in_steps { 0.5 } else { 0.33 };
             let is_material = is_passage || (may_be_material && material.share(&content, place) > least);
+            // A title such as "Appendix" may stand over orders. In an example, they are a part of the example.
+            let is_needed = is_index(skill, &content) || (!is_in_aside && material.has_order(&content));
             let mut section = Section {
                 title: titles[index].clone(),
                 level: heading.level,
@@ -140,7 +152,7 @@ pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Optio
                 part,
                 is_frame: is_frame && part == Part::Whole,
                 is_opening,
-                role: match (is_index(skill, &content), is_material) {
+                role: match (is_needed, is_material) {
                     (true, _) => role.max(SectionRole::Other),
                     (false, true) => SectionRole::Reference,
                     (false, false) => role,

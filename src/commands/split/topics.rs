@@ -56,6 +56,11 @@ pub fn why_always_needed(title: &str) -> Option<&'static str> {
     (has_any(title, OUTPUT) && reference_name(title) != Some("examples")).then_some("it has the form of the answer")
 }
 
+/// Whether the title is that of examples or of troubleshooting, which no task needs each time.
+pub fn is_aside(title: &str) -> bool {
+    matches!(reference_name(title), Some("examples" | "troubleshooting"))
+}
+
 pub fn is_step(title: &str) -> bool {
     has_any(title, STEPS)
 }

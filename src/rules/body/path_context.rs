@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::hosts::claude_code::shell::INTERPRETERS;
+use crate::hosts::names;
 use crate::package::skill::{File, Skill};
 use crate::paths;
 use crate::rules::cues::Cue;
@@ -130,7 +131,11 @@ impl<'a> PathContext<'a> {
                 (name.contains('-') || word.ends_with(['`', '*'])) && name != skill.name()
             })
         };
-        self.follows(Cue::Project)
+        // As in "the `pdf-tools` guide `references/forms.md`".
+        let before_path = self.before.trim_end_matches([' ', '`']).split(' ').rev().take(2);
+        let mut names = before_path.filter_map(|word| word.strip_prefix('`')?.strip_suffix('`'));
+        names.any(|name| name.contains('-') && names::is_portable(name) && name != skill.name())
+            || self.follows(Cue::Project)
             || Cue::Project.is_in(&self.earlier_lines())
             || is_other_skill(&self.before)
             || is_other_skill(self.after)

@@ -138,6 +138,10 @@ fn unused_document(context: &Context) -> Vec<Finding> {
     }
     let mut unused: Vec<&File> = unused.into_values().collect();
     remove_files_named_by_siblings(skill, &mut unused);
+    // A file in capitals that the README names is another page for people.
+    let readme = skill.files.get("README.md").map_or("", File::text);
+    unused
+        .retain(|file| file.path.trim_end_matches(".md").contains(char::is_lowercase) || !readme.contains(&file.path));
     // A catalogue may put a record for people in every skill.
     unused
         .retain(|file| !convention::is_usual(skill, |name, _| skill.project_has(&skill.in_sibling(name, &file.path))));

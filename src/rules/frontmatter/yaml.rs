@@ -1,5 +1,7 @@
 //! YAML that does not say what its author meant.
 
+use std::ffi::OsStr;
+
 use foldhash::HashMap;
 
 use super::fields::is_nested_only_for_hosts;
@@ -9,6 +11,7 @@ use crate::hosts::Targets;
 use crate::hosts::condition::{Parsing, Yaml};
 use crate::hosts::{Effects, ExampleRuns, Severity, keys};
 use crate::rules::claude_code::plugin_files;
+use crate::rules::convention;
 use crate::rules::{Check, Context, Finding, Fix, Rule, finding, rule};
 use crate::text::edit::Edit;
 use crate::text::lines;
@@ -207,9 +210,12 @@ fn unsupported_yaml(context: &Context) -> Vec<Finding> {
         let fix = if is_tool_list { one_tool_per_line(text, entry) } else { None };
         let cause = format!("{} uses {form}, which skills-ref cannot parse", quote(entry.name()));
         let failing = Targets::matching(|host| context.skill.loader_problem(host).is_some());
+        let has_brackets = |_: &OsStr, other: &Frontmatter| {
+            other.get("metadata").is_some_and(|it| it.any(&mut |node| node.style == Style::Flow))
+        };
         // Every host reads these, and some document them.
         let is_usual = match entry.name() {
-            "metadata" => node.kind() == Type::List || is_nested_only_for_hosts(&entry.value),
+            "metadata" => is_nested_only_for_hosts(&entry.value) || convention::is_usual(context.skill, has_brackets),
             _ => is_tool_list && node.items().is_empty(),
         };
         let mistake = if is_tool_list { Yaml::ToolsAsList } else { Yaml::NotPortable };

@@ -54,3 +54,15 @@ fn rules_are_chosen_by_group_and_skills_by_name() {
     // Only a rule's own name lets an error ship.
     assert_eq!(project.write("skillcheck.toml", "ignore = ['all']").run(&["pack"]).code, 1);
 }
+
+#[test]
+fn brackets_under_metadata_are_reported_unless_most_skills_have_them() {
+    let project = Project::new();
+    let count = |name: &str| {
+        project
+            .skill(&format!("skills/{name}"), "metadata:\n  tags: [a]\n", "Go.\n")
+            .findings(&["--select", "unsupported-yaml"])
+            .len()
+    };
+    assert_eq!(NAMES.map(count), [1, 2, 3, 0, 0]);
+}

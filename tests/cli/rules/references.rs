@@ -249,3 +249,9 @@ fn the_fix_for_an_install_path_corrects_every_mention() {
     assert_eq!(project.findings(&["--fix", "--unsafe-fixes"]), [""; 0]);
     assert!(project.read("report/SKILL.md").ends_with("Run `sh a.sh`, then\n\n`sh a.sh`.\n"));
 }
+
+#[test]
+fn a_page_in_capitals_that_the_readme_names_is_for_people() {
+    let files = [("README.md", "See QUICKSTART.md and forms.md.\n"), ("QUICKSTART.md", "A.\n"), ("forms.md", "B.\n")];
+    assert_eq!(findings("Go.", &files), ["warning unused-document forms.md"]);
+}
