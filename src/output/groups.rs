@@ -11,6 +11,7 @@ use super::width::{self, Width};
 use crate::engine::diagnostic::Diagnostic;
 use crate::hosts::Severity;
 use crate::rules;
+use crate::rules::SIZE_RULES;
 use crate::text::safe::{SafeText, safe};
 use crate::text::words::{counted, number};
 
@@ -23,7 +24,7 @@ const MAX_MESSAGE_CELLS: usize = 140;
 pub fn render(warnings: &[Item], width: Width) -> SafeText {
     let mut by_rule: BTreeMap<&str, Vec<&Item>> = BTreeMap::new();
     for item in warnings {
-        let rule = if item.is_long_body() { LONG_BODY_RULES[0] } else { item.main.rule.name };
+        let rule = if item.is_long_body() { SIZE_RULES[0] } else { item.main.rule.name };
         by_rule.entry(rule).or_default().push(item);
     }
     let mut groups: Vec<Vec<&Item>> = by_rule.into_values().collect();
@@ -115,9 +116,6 @@ fn advice(items: &[&Item], shown: &[&Item]) -> SafeText {
     safe!("  {} {}{}\n", paint(BOLD, label), help, fix)
 }
 
-/// These rules measure one thing in different units, and have one fix. The first has the most useful advice.
-pub const LONG_BODY_RULES: [&str; 3] = ["body-too-many-tokens", "body-too-long", "body-cut"];
-
 pub struct Item<'a> {
     /// It has the item's highest severity.
     pub main: &'a Diagnostic,
@@ -139,7 +137,7 @@ impl<'a> Item<'a> {
 }
 
 fn long_body_rank(diagnostic: &Diagnostic) -> Option<usize> {
-    LONG_BODY_RULES.iter().position(|rule| *rule == diagnostic.rule.name)
+    SIZE_RULES.iter().position(|rule| *rule == diagnostic.rule.name)
 }
 
 /// `diagnostics` must be sorted by file. The items keep their order.
@@ -167,10 +165,5 @@ mod tests {
     #[test]
     fn a_short_message_keeps_a_quoted_semicolon() {
         assert_eq!(short_message("`a; b` runs; Codex will not run it").as_str(), "`a; b` runs");
-    }
-
-    #[test]
-    fn the_merged_rules_exist() {
-        assert!(super::LONG_BODY_RULES.iter().all(|name| crate::rules::find(name).is_some()));
     }
 }

@@ -41,7 +41,7 @@ pub use loading::apply_loaders;
 pub use name_description::description::{DESCRIPTION_CUT, DESCRIPTION_TOO_LONG};
 pub use name_description::name::INVALID_NAME;
 pub use name_description::when_to_use::main_language;
-pub use registry::{GROUPS, UNUSED_SUPPRESSION, all, find, for_config, names, rank};
+pub use registry::{GROUPS, SIZE_RULES, UNUSED_SUPPRESSION, all, find, for_config, names, rank};
 use rule::rule;
 pub use rule::{Check, Rule};
 pub use safety::invisible::{INVISIBLE_CHARACTER, kind_of_invisible};

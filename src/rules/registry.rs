@@ -1,5 +1,6 @@
 //! The list of all rules.
 
+use super::body::shape::{BODY_CUT, BODY_TOO_LONG, BODY_TOO_MANY_TOKENS};
 use super::rule::{Check, Rule, rule};
 use super::{body, claude_code, file, frontmatter, name_description, policy, safety, sets, upload};
 use crate::config::RuleNames;
@@ -192,6 +193,9 @@ pub fn for_config() -> RuleNames {
         GROUPS.iter().map(|(title, rules)| (names::kebab_case(title), rules.iter().map(|rule| rule.name).collect()));
     RuleNames(groups.collect())
 }
+
+/// These rules measure one thing in different units, and have one fix. The first has the most useful advice.
+pub const SIZE_RULES: [&str; 3] = [BODY_TOO_MANY_TOKENS.name, BODY_TOO_LONG.name, BODY_CUT.name];
 
 #[cfg(test)]
 mod tests {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 
 use super::bundle::Bundle;
 use super::contents::BundleChange;
@@ -13,15 +13,13 @@ use crate::fs::{FileSource, FileTree};
 use crate::package::discover::RootKind;
 use crate::package::left_out::{LeftOut, Reason};
 use crate::package::skill::files::Files;
+use crate::package::skill::links;
 use crate::package::skill::mentions::written_paths;
 use crate::package::skill::{File, Skill, list_shared_files, mentions};
 use crate::paths;
 use crate::rules::Finding;
 use crate::text::edit::Edit;
 use crate::text::words::{counted, quote};
-
-/// Characters that would end a link's destination.
-pub(super) const ESCAPED_IN_LINKS: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')').add(b'#').add(b'?').add(b'%');
 
 /// One entry of `pack.include`, listed once for all skills.
 pub struct Shared<'a> {
@@ -235,7 +233,7 @@ impl<'a> Mapper<'a> {
                 return Some((shared, None));
             }
             let link = paths::link_from(base, &path) + if rest.ends_with('/') { "/" } else { "" };
-            let link = if is_link { utf8_percent_encode(&link, ESCAPED_IN_LINKS).to_string() } else { link };
+            let link = if is_link { links::escaped(&link) } else { link };
             Some((shared, Some(format!("{variable}{link}"))))
         })
     }

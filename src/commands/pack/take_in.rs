@@ -5,18 +5,18 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use percent_encoding::{percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 
 use super::bundle::Bundle;
 use super::contents::{BundleChange, Loss};
 use super::names::ShippedNames;
-use super::shared::ESCAPED_IN_LINKS;
 use crate::fs::{FileKind, FileTree};
 use crate::hosts::claude_code::names::after_plugin_root;
 use crate::package::SKILL_FILE;
 use crate::package::discover::RootKind;
 use crate::package::left_out::Reason;
 use crate::package::plugin;
+use crate::package::skill::links;
 use crate::package::skill::markdown::{CodeKind, Link};
 use crate::package::skill::{File, Skill, has_local_name, mentions};
 use crate::paths;
@@ -139,10 +139,7 @@ impl Collector<'_> {
                     let new = paths::link_from(from, &path) + if written.ends_with('/') { "/" } else { "" };
                     let is_program = link.is_none() && !new.contains('/') && File::has_script_name(&new);
                     let new = if is_program { format!("./{new}") } else { new };
-                    Some(Edit::replace(
-                        span,
-                        if link.is_some() { utf8_percent_encode(&new, ESCAPED_IN_LINKS).to_string() } else { new },
-                    ))
+                    Some(Edit::replace(span, if link.is_some() { links::escaped(&new) } else { new }))
                 }
                 (Target::OtherSkill(name, path), link) => {
                     self.other_skills.insert(name.clone());

@@ -8,6 +8,7 @@ use crate::engine::diagnostic::Diagnostic;
 use crate::hosts::limits::AGENT_PLUGIN_SKILL_BYTES;
 use crate::package::skill::Skill;
 use crate::paths;
+use crate::rules::SIZE_RULES;
 use crate::text::lines;
 use crate::text::words::{self, counted, number, quote};
 use crate::tokens::Tokenizer;
@@ -114,9 +115,6 @@ fn is_moved(body: &Body, section: &Section) -> bool {
         && lines.all(|line| line.trim().is_empty() || (line.starts_with('[') && line.contains("]:")))
 }
 
-/// The rules for lines, tokens and bytes.
-pub const SIZE_RULES: [&str; 3] = ["body-too-long", "body-too-many-tokens", "body-cut"];
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
     pub lines: usize,
@@ -144,10 +142,11 @@ impl Size {
         let in_force = |rule: &str, size: usize, limit: usize| {
             if size <= limit || findings.iter().any(|it| it.rule.name == rule) { limit } else { Self::UNLIMITED }
         };
+        let [of_tokens, of_lines, of_bytes] = SIZE_RULES;
         Self {
-            lines: in_force(SIZE_RULES[0], body.lines, limits.body_lines),
-            tokens: in_force(SIZE_RULES[1], body.tokens, limits.body_tokens),
-            bytes: in_force(SIZE_RULES[2], body.bytes, bytes),
+            lines: in_force(of_lines, body.lines, limits.body_lines),
+            tokens: in_force(of_tokens, body.tokens, limits.body_tokens),
+            bytes: in_force(of_bytes, body.bytes, bytes),
         }
     }
 

@@ -3,17 +3,14 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-
 use super::phrases::escaped;
 use super::relink::{Home, Relinker};
 use super::sections::{Part, Section};
 use super::{Body, SplitFile, names};
 use crate::package::skill::Skill;
+use crate::package::skill::links;
 use crate::paths;
 use crate::text::lines;
-
-const ESCAPED_IN_LINK: &AsciiSet = &CONTROLS.add(b' ').add(b'(').add(b')').add(b'#').add(b'%').add(b'<').add(b'>');
 
 pub struct Draft {
     /// For each section, its file inside the skill.
@@ -60,7 +57,7 @@ fn link_to(path: &str, is_named: bool, mention: &str) -> String {
     let is_mentioned = |folder: &&str| !is_named && mention.split('/').any(|part| part == paths::file_name(folder));
     let path = paths::folders_above(path).rfind(is_mentioned).map_or(path.to_owned(), |folder| format!("{folder}/"));
     let name = if path.ends_with('/') { &path } else { paths::file_name(&path) };
-    format!("[{}]({})", escaped(name), utf8_percent_encode(&path, ESCAPED_IN_LINK))
+    format!("[{}]({})", escaped(name), links::escaped(&path))
 }
 
 struct Composer<'a> {

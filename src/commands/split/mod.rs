@@ -24,6 +24,7 @@ use crate::package::discover::RootKind;
 use crate::package::skill::Skill;
 use crate::package::skill::graph::Graph;
 use crate::package::skill::markdown::Details;
+use crate::rules::SIZE_RULES;
 use crate::text::lines;
 use crate::text::source::Source;
 use crate::text::words::{self, number, quote};
@@ -31,7 +32,7 @@ use compose::Draft;
 use phrases::Phrases;
 use sections::{Part, Section, SectionRole};
 
-pub use choose::{SIZE_RULES, Size};
+pub use choose::Size;
 
 /// Each attempt after the first corrects an estimate, or keeps a section whose move caused a finding.
 const MAX_ATTEMPTS: usize = 24;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use percent_encoding::percent_decode_str;
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
 
 use super::file::File;
 use super::mentions;
@@ -89,4 +89,13 @@ impl Skill {
             _ => path,
         }
     }
+}
+
+/// A path as the destination of a Markdown link. [`Skill::follow`] reads it back.
+pub fn escaped(path: &str) -> String {
+    const ESCAPED: &AsciiSet =
+        &CONTROLS.add(b' ').add(b'(').add(b')').add(b'#').add(b'?').add(b'%').add(b'<').add(b'>');
+    // Letters of other scripts stay readable.
+    let each = |c: char| if c.is_ascii() { percent_encode(&[c as u8], ESCAPED).to_string() } else { c.to_string() };
+    path.chars().map(each).collect()
 }

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::path_context::PathContext;
 use super::similar_paths::SimilarPaths;
 use crate::package::left_out::Reason;
-use crate::package::skill::links::Destination;
+use crate::package::skill::links::{Destination, escaped};
 use crate::package::skill::markdown::{self, Link};
 use crate::package::skill::outline::Anchors;
 use crate::package::skill::{File, Skill};
@@ -130,7 +130,7 @@ fn missing_target(
         let edit = || {
             Edit::replace(
                 link.span.start..link.span.start + written.len(),
-                format!("{dot}{}", from_here(actual).replace(' ', "%20")),
+                format!("{dot}{}", escaped(&from_here(actual))),
             )
         };
         let finding = Finding::error(format!(
@@ -207,12 +207,12 @@ fn is_in_copied_website(skill: &Skill, file: &File, path: &str) -> bool {
 /// Writes `path` as the link's target, and in its text too if that shows the old target.
 fn relink(file: &File, link: &Link, written: &str, path: &str) -> Option<Fix> {
     let text = file.text();
-    if text[link.span.clone()] != link.destination || path.contains(['(', ')', '#', '?', '%']) {
+    if text[link.span.clone()] != link.destination {
         return None;
     }
     let dot = if written.starts_with("./") && !path.starts_with("../") { "./" } else { "" };
     let target = format!("{dot}{path}");
-    let mut edits = vec![Edit::replace(link.span.start..link.span.start + written.len(), target.replace(' ', "%20"))];
+    let mut edits = vec![Edit::replace(link.span.start..link.span.start + written.len(), escaped(&target))];
     let before = &text[link.whole.start..link.span.start];
     if let Some(label) = before.strip_suffix("](").map(|label| label.trim_matches(['!', '[', '`'])) {
         let names = [
