@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 
+use super::material::Place;
 use super::sections::{Part, Section, SectionRole};
 use super::{Body, names};
 use crate::engine::diagnostic::Diagnostic;
@@ -30,7 +31,7 @@ enum Rank {
 pub fn enough<'a>(body: &'a Body, needed: Size, limit: Size, kept: &[&Section]) -> Vec<&'a Section> {
     let rank = |section: &Section| match section.saving.share_of(limit) {
         _ if section.is_frame => Rank::Frame,
-        _ if section.part == (Part::Passage { is_in_steps: true }) => Rank::PassageInSteps,
+        _ if section.part == Part::Passage(Place::Steps) => Rank::PassageInSteps,
         _ if section.is_passage() => Rank::Passage,
         share if share < SHORT_SHARE => Rank::Short,
         _ => Rank::Long,

@@ -98,7 +98,7 @@ impl<'a> Material<'a> {
         has_the_shape && !self.insists(block)
     }
 
-    /// Whether it gives an order: a word in capitals, "must" or "never". In code, that is in the comments, and one is too few.
+    /// Whether it gives an order, as "MUST" or "never" does. Code may have one in a comment.
     fn insists(&self, block: &Block) -> bool {
         static ORDER: LazyLock<Regex> = LazyLock::new(|| {
             let words = "MUST|[Nn]ever|NEVER|ALWAYS|DO NOT|CRITICAL|IMPORTANT|STOP|NICHT|NIE|NUNCA|JAMAIS";

@@ -68,6 +68,12 @@ impl Pins {
         Self { fixed, linked, elements: elements(skill) }
     }
 
+    /// Whether `offset` is in a fence or a pair of tags that shows a sample. A tag around much of the body is no sample.
+    pub fn is_in_sample(&self, skill: &Skill, offset: usize) -> bool {
+        let is_around = |element: &Range<usize>| element.contains(&offset) && element.len() < skill.body().len() / 3;
+        skill.main().markdown().fences.is_in_example(offset) || self.elements.iter().any(is_around)
+    }
+
     /// Why the text in `span` cannot move.
     pub fn reason(&self, span: &Range<usize>) -> Option<String> {
         let fixed = self.fixed.iter().find(|(pin, _)| pin.start < span.end && span.start < pin.end);

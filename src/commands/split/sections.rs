@@ -9,6 +9,7 @@ use super::phrases::Phrases;
 use super::pins::Pins;
 use super::{Options, names, topics};
 use crate::package::skill::markdown::Details;
+use crate::package::skill::outline::OutlineHeading;
 use crate::package::skill::{Skill, mentions, outline};
 use crate::text::lines;
 
@@ -30,7 +31,7 @@ pub enum Part {
     /// The text before the first subsection.
     Lead,
     /// A table, code or list. The sentences around it stay.
-    Passage { is_in_steps: bool },
+    Passage(Place),
 }
 
 #[derive(Clone, Debug)]
@@ -60,7 +61,7 @@ pub struct Section {
 
 impl Section {
     pub fn is_passage(&self) -> bool {
-        matches!(self.part, Part::Passage { .. })
+        matches!(self.part, Part::Passage(_))
     }
 
     pub fn contains(&self, other: &Self) -> bool {
@@ -68,118 +69,165 @@ impl Section {
     }
 }
 
-/// A heading above the current one.
-struct Parent {
-    level: usize,
-    role: SectionRole,
-    is_aside: bool,
-}
-
 pub fn find(skill: &Skill, details: &Details, phrases: &Phrases, options: &Options) -> Vec<Section> {
-    let (text, markdown, tokenizer) = (skill.text(), skill.main().markdown(), skill.root.tokenizer());
-    let pins = Pins::new(skill, details, options);
-    let material = Material::new(text, details);
-    let body_length = skill.body().len();
-    // A heading in a sample does not divide the body. A tag around much of the body is no sample.
-    let samples: Vec<_> = pins.elements.iter().filter(|element| element.len() < body_length / 3).collect();
-    let mut headings = outline::headings(text, markdown);
-    headings.retain(|it| !markdown.fences.is_in_example(it.start) && !samples.iter().any(|s| s.contains(&it.start)));
-    let titles: Vec<String> = headings.iter().map(|heading| details.title_at(heading.start)).collect();
-    let closing = closing_start(skill, headings.last().map_or(0, |heading| heading.start));
-    let mut sections = Vec::new();
-    let mut parents: Vec<Parent> = Vec::new();
-    for (index, heading) in headings.iter().enumerate() {
-        let inner = headings[index + 1..].iter().take_while(|next| next.level > heading.level).count();
-        let inner = index + 1..index + 1 + inner;
-        let start_of = |index: usize| headings.get(index).map_or(text.len(), |heading| heading.start);
-        let parsed = &markdown.headings[markdown.headings.partition_point(|it| it.span.start < heading.start)];
-        let last_byte = parsed.span.start + text[parsed.span.clone()].trim_end().len().saturating_sub(1);
-        let heading_end = lines::next_start(text, last_byte).min(start_of(index + 1));
-        let top_level = headings[inner.clone()].iter().map(|it| it.level).min();
-        let children = inner.clone().filter(|child| Some(headings[*child].level) == top_level);
-        let subtitles: Vec<String> = children.map(|child| titles[child].clone()).collect();
-
+    let finder = Finder::new(skill, details, phrases, options);
+    let (mut sections, mut parents) = (Vec::new(), Vec::<Scope>::new());
+    for (index, heading) in finder.headings.iter().enumerate() {
         parents.retain(|parent| parent.level < heading.level);
-        let whole = trimmed(skill, &pins, heading_end..start_of(inner.end).min(closing.max(heading_end)));
-        let is_first_text = index < 2 && !has_text_above(skill, heading.start);
-        let is_title = index == 0 && (heading.level == 1 || (is_first_text && inner.end == headings.len()));
-        // Numbered headings over code that is no command are a catalogue, such as the functions of a library.
-        let is_sequence = subtitles.iter().filter(|title| topics::is_numbered(title)).count() > 1
-            && material.share(&whole, Place::Topic) < 0.5;
-        let inherited = parents.last().map(|parent| parent.role).filter(|role| *role != SectionRole::Other);
-        let role = match (topics::role(&titles[index]), inherited) {
-            _ if is_title => SectionRole::Other,
-            // The steps of an example are a part of that example.
-            (_, Some(SectionRole::Reference)) => SectionRole::Reference,
-            // Among the steps, a "quick reference" or a "template" is used each time.
-            (Some(SectionRole::Reference), Some(role)) if !topics::is_aside(&titles[index]) => role,
-            (Some(role), _) | (None, Some(role)) => role,
-            (None, None) if is_sequence => SectionRole::Instructions,
-            (None, None) => SectionRole::Other,
-        };
-        let is_in_aside = topics::is_aside(&titles[index]) || parents.last().is_some_and(|parent| parent.is_aside);
-        parents.push(Parent { level: heading.level, role, is_aside: is_in_aside });
-        let holds_steps =
-            role != SectionRole::Reference && (is_sequence || subtitles.iter().any(|title| topics::is_step(title)));
-        let share = if role == SectionRole::Reference { 0.95 } else { 0.6 };
-        let is_most = whole.len() as f64 > body_length as f64 * share;
-        let is_frame = !inner.is_empty() && (holds_steps || is_most);
-        // With no text above it, a short "Overview" is the opening.
-        let is_opening =
-            is_title || (is_first_text && role == SectionRole::Instructions && whole.len() < body_length / 10);
-        let is_in_steps = role == SectionRole::Instructions;
-        let place = match role {
-            SectionRole::Instructions => Place::Steps,
-            _ if subtitles.len() > 2 => Place::Catalogue,
-            _ => Place::Topic,
-        };
-        // The step itself is never looked up, whatever its shape.
-        let may_be_material = topics::role(&titles[index]).is_none()
-            && !is_frame
-            && !(is_in_steps && (is_sequence || topics::is_numbered(&titles[index])));
-        let section = |content: Range<usize>, part: Part| {
-            let is_passage = matches!(part, Part::Passage { .. });
-            let least = if is_in_steps { 0.5 } else { 0.33 };
-            let is_material = is_passage || (may_be_material && material.share(&content, place) > least);
-            // A title such as "Appendix" may stand over orders. In an example, they are a part of the example.
-            let is_needed = is_index(skill, &content) || (!is_in_aside && material.has_order(&content));
-            let mut section = Section {
-                title: titles[index].clone(),
-                level: heading.level,
-                heading: heading.start..heading_end,
-                has_subsections: part == Part::Whole && !inner.is_empty(),
-                subtitles: if part == Part::Whole { subtitles.clone() } else { Vec::new() },
-                part,
-                is_frame: is_frame && part == Part::Whole,
-                is_opening,
-                role: match (is_needed, is_material) {
-                    (true, _) => role.max(SectionRole::Other),
-                    (false, true) => SectionRole::Reference,
-                    (false, false) => role,
-                },
-                pin: pins.reason(&(if is_passage { content.start } else { heading.start }..content.end)),
-                size: Size::new(&text[content.clone()], tokenizer),
-                saving: Size::default(),
-                content,
-            };
-            let path = format!("references/{}.md", names::stem(&section.title, index, phrases));
-            section.saving = section.size.minus(Size::new(&phrases.pointer(&section, &path, &[]), tokenizer));
-            section
-        };
-        let lead = trimmed(skill, &pins, heading_end..start_of(index + 1).min(closing.max(heading_end)));
-        let whole = section(whole, Part::Whole);
+        let scope = finder.scope(index, parents.last());
+        let whole = finder.section(&scope, scope.whole.clone(), Part::Whole);
         let has_lead = whole.has_subsections && (whole.is_frame || whole.pin.is_some());
         sections.push(whole);
-        if has_lead {
-            sections.push(section(lead.clone(), Part::Lead));
-        }
-        let is_in_sample = |span: &Range<usize>| {
-            markdown.fences.is_in_example(span.start) || samples.iter().any(|sample| sample.contains(&span.start))
-        };
-        let passages = material.passages(&lead, place).into_iter().filter(|span| !is_in_sample(span));
-        sections.extend(passages.map(|span| section(span, Part::Passage { is_in_steps })));
+        sections.extend(has_lead.then(|| finder.section(&scope, scope.lead.clone(), Part::Lead)));
+        let passages = finder.material.passages(&scope.lead, scope.place()).into_iter();
+        let passages = passages.filter(|span| !finder.pins.is_in_sample(skill, span.start));
+        sections.extend(passages.map(|span| finder.section(&scope, span, Part::Passage(scope.place()))));
+        parents.push(scope);
     }
     sections
+}
+
+/// A heading, and what the text under it is as a whole.
+struct Scope {
+    index: usize,
+    title: String,
+    level: usize,
+    heading: Range<usize>,
+    whole: Range<usize>,
+    lead: Range<usize>,
+    subtitles: Vec<String>,
+    role: SectionRole,
+    is_frame: bool,
+    is_opening: bool,
+    /// Whether it is, or is in, an example or troubleshooting.
+    is_aside: bool,
+    /// Whether its shape may make it reference material, because its title says nothing else.
+    is_judged_by_shape: bool,
+}
+
+impl Scope {
+    fn place(&self) -> Place {
+        match self.role {
+            SectionRole::Instructions => Place::Steps,
+            _ if self.subtitles.len() > 2 => Place::Catalogue,
+            _ => Place::Topic,
+        }
+    }
+}
+
+struct Finder<'a> {
+    skill: &'a Skill,
+    details: &'a Details,
+    phrases: &'a Phrases,
+    pins: Pins,
+    material: Material<'a>,
+    /// Those that divide the body.
+    headings: Vec<OutlineHeading<'a>>,
+    closing: usize,
+}
+
+impl<'a> Finder<'a> {
+    fn new(skill: &'a Skill, details: &'a Details, phrases: &'a Phrases, options: &Options) -> Self {
+        let (pins, material) = (Pins::new(skill, details, options), Material::new(skill.text(), details));
+        let mut headings = outline::headings(skill.text(), skill.main().markdown());
+        headings.retain(|heading| !pins.is_in_sample(skill, heading.start));
+        let closing = closing_start(skill, headings.last().map_or(0, |heading| heading.start));
+        Self { skill, details, phrases, pins, material, headings, closing }
+    }
+
+    fn scope(&self, index: usize, parent: Option<&Scope>) -> Scope {
+        let (skill, text, level) = (self.skill, self.skill.text(), self.headings[index].level);
+        let start_of = |index: usize| self.headings.get(index).map_or(text.len(), |heading| heading.start);
+        let below = &self.headings[index + 1..];
+        let inner = &below[..below.iter().take_while(|next| next.level > level).count()];
+        let top_level = inner.iter().map(|it| it.level).min();
+        let children = inner.iter().filter(|child| Some(child.level) == top_level);
+        let subtitles: Vec<String> = children.map(|child| self.details.title_at(child.start)).collect();
+        let heading = start_of(index)..heading_end(skill, start_of(index)).min(start_of(index + 1));
+        let up_to = |next| trimmed(skill, &self.pins, heading.end..start_of(next).min(self.closing.max(heading.end)));
+        let (whole, lead) = (up_to(index + 1 + inner.len()), up_to(index + 1));
+
+        let title = self.details.title_at(heading.start);
+        let is_first_text = index < 2 && !has_text_above(skill, heading.start);
+        let is_title = index == 0 && (level == 1 || (is_first_text && inner.len() == below.len()));
+        // Numbered headings over code that is no command are a catalogue, such as the functions of a library.
+        let is_sequence = subtitles.iter().filter(|title| topics::is_numbered(title)).count() > 1
+            && self.material.share(&whole, Place::Topic) < 0.5;
+        let role = if is_title { SectionRole::Other } else { role(&title, parent, is_sequence) };
+        let holds_steps =
+            role != SectionRole::Reference && (is_sequence || subtitles.iter().any(|title| topics::is_step(title)));
+        let share_of_body = whole.len() as f64 / skill.body().len() as f64;
+        let is_most = share_of_body > if role == SectionRole::Reference { 0.95 } else { 0.6 };
+        let is_frame = !inner.is_empty() && (holds_steps || is_most);
+        let is_step = role == SectionRole::Instructions && (is_sequence || topics::is_numbered(&title));
+        Scope {
+            // With no text above it, a short "Overview" is the opening.
+            is_opening: is_title || (is_first_text && role == SectionRole::Instructions && share_of_body < 0.1),
+            is_aside: topics::is_aside(&title) || parent.is_some_and(|parent| parent.is_aside),
+            is_judged_by_shape: topics::role(&title).is_none() && !is_frame && !is_step,
+            index,
+            title,
+            level,
+            heading,
+            whole,
+            lead,
+            subtitles,
+            role,
+            is_frame,
+        }
+    }
+
+    fn section(&self, scope: &Scope, content: Range<usize>, part: Part) -> Section {
+        let (is_whole, is_passage) = (part == Part::Whole, matches!(part, Part::Passage(_)));
+        let least_share = if scope.place() == Place::Steps { 0.5 } else { 0.33 };
+        let has_the_shape = || scope.is_judged_by_shape && self.material.share(&content, scope.place()) > least_share;
+        // A title such as "Appendix" may stand over orders. In an example, they are a part of the example.
+        let role = if is_index(self.skill, &content) || (!scope.is_aside && self.material.has_order(&content)) {
+            scope.role.max(SectionRole::Other)
+        } else if is_passage || has_the_shape() {
+            SectionRole::Reference
+        } else {
+            scope.role
+        };
+        let tokenizer = self.skill.root.tokenizer();
+        let mut section = Section {
+            title: scope.title.clone(),
+            level: scope.level,
+            heading: scope.heading.clone(),
+            has_subsections: is_whole && !scope.subtitles.is_empty(),
+            subtitles: if is_whole { scope.subtitles.clone() } else { Vec::new() },
+            part,
+            is_frame: scope.is_frame && is_whole,
+            is_opening: scope.is_opening,
+            role,
+            pin: self.pins.reason(&(if is_passage { content.start } else { scope.heading.start }..content.end)),
+            size: Size::new(&self.skill.text()[content.clone()], tokenizer),
+            saving: Size::default(),
+            content,
+        };
+        let path = format!("references/{}.md", names::stem(&section.title, scope.index, self.phrases));
+        section.saving = section.size.minus(Size::new(&self.phrases.pointer(&section, &path, &[]), tokenizer));
+        section
+    }
+}
+
+fn role(title: &str, parent: Option<&Scope>, is_sequence: bool) -> SectionRole {
+    match (topics::role(title), parent.map(|parent| parent.role).filter(|role| *role != SectionRole::Other)) {
+        // The steps of an example are a part of that example.
+        (_, Some(SectionRole::Reference)) => SectionRole::Reference,
+        // Among the steps, a "quick reference" or a "template" is used each time.
+        (Some(SectionRole::Reference), Some(inherited)) if !topics::is_aside(title) => inherited,
+        (Some(role), _) | (None, Some(role)) => role,
+        (None, None) if is_sequence => SectionRole::Instructions,
+        (None, None) => SectionRole::Other,
+    }
+}
+
+/// Where the line after the heading at `start`, and after its underline, starts.
+fn heading_end(skill: &Skill, start: usize) -> usize {
+    let (text, headings) = (skill.text(), &skill.main().markdown().headings);
+    let span = &headings[headings.partition_point(|it| it.span.start < start)].span;
+    lines::next_start(text, span.start + text[span.clone()].trim_end().len().saturating_sub(1))
 }
 
 /// Where the text after the last `---` starts, if that is below the last heading. It closes the whole body.

@@ -42,7 +42,7 @@ impl<'a> PathContext<'a> {
     }
 
     pub fn is_run(&self) -> bool {
-        let before = self.before.trim_end_matches([' ', '"', '`']);
+        let before = self.before.trim_end_matches(|c: char| !c.is_alphanumeric());
         let word = before.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
         INTERPRETERS.contains(&word) || matches!(word, "run" | "execute" | "source")
     }
