@@ -243,3 +243,16 @@ fn a_title_alone_does_not_make_orders_or_steps_reference_material() {
         assert_eq!(project(&body).run(&["split", "notes"]).code, 1, "{section}");
     }
 }
+
+#[test]
+fn reference_material_is_known_by_its_shape_in_any_language() {
+    let each = |line: &dyn Fn(usize) -> String, count: usize| (0..count).map(line).collect::<String>();
+    for section in [
+        each(&|n| format!("- BGH, Urteil vom 3.{n}.2020, Az. 17/19\n"), 45),
+        each(&|n| format!("### Baustein {n}\n\n```\n{}```\n\n", "Sehr geehrte Damen und Herren\n".repeat(12)), 3),
+        format!("### Step 1\n\n| Name | Zweck |\n|---|---|\n{}", each(&|n| format!("| `skill-{n}` | Hilft. |\n"), 45)),
+    ] {
+        let project = project(&format!("# Notes\n\n{}\n\n## Recht\n\n{section}", "Start. ".repeat(300)));
+        assert_eq!(project.run(&["split", "notes"]).code, 0, "{section}");
+    }
+}

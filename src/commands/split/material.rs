@@ -14,6 +14,7 @@ const MIN_SHELL_LINES: usize = 6;
 const MIN_PASSAGE_BYTES: usize = 400;
 /// Shorter code in a step is the step itself.
 const MIN_CODE_LINES_IN_STEP: usize = 25;
+const MIN_OPTIONS_IN_STEP: usize = 10;
 const MAX_CAPTION_BYTES: usize = 120;
 /// Longer items, on average, are sentences of advice and not entries.
 const MAX_ENTRY_BYTES: usize = 100;
@@ -80,10 +81,14 @@ impl<'a> Material<'a> {
         let (text, is_in_steps) = (&self.text[block.span.clone()], place == Place::Steps);
         let length = || lines::count(text);
         let has_the_shape = match &block.kind {
-            // In a step, a table or a list is what the model decides or checks by.
-            BlockKind::Table => !is_in_steps,
-            // Apart from a drawing of a tree, text in a fence is mostly the form that each answer must have.
-            BlockKind::Fence(language) if markdown::is_prose(language) => !is_in_steps && text.contains("├──"),
+            // In a step, a table is what the model decides or checks by, unless it is a long list of options.
+            BlockKind::Table => {
+                !is_in_steps || text.lines().filter(|row| row.starts_with("| `")).count() >= MIN_OPTIONS_IN_STEP
+            }
+            // Text in a fence is mostly the form that each answer must have, unless it is one of several, or a tree.
+            BlockKind::Fence(language) if markdown::is_prose(language) => {
+                place == Place::Catalogue || (!is_in_steps && text.contains("├──"))
+            }
             BlockKind::Fence(language) if markdown::is_shell(language) => !is_in_steps && length() >= MIN_SHELL_LINES,
             BlockKind::Fence(_) => !is_in_steps || length() >= MIN_CODE_LINES_IN_STEP,
             BlockKind::Bullets(items) => {
@@ -109,12 +114,14 @@ impl<'a> Material<'a> {
     }
 }
 
-/// Whether an item starts with the thing that it explains: an option, a link, or a name of up to four words.
+/// Whether an item starts with the thing that it explains: an option, a link, or a name of up to four words. A citation
+/// counts too, which is known by its numbers.
 fn is_term(item: &str) -> bool {
     static TERM: LazyLock<Regex> = LazyLock::new(|| {
         let code_or_link = r"(\*\*)?(`|\[[^\]\n]{2,}\]\(|<?https?:)";
         let name = r"\*\*[^ *\n]+( [^ *\n]+){0,3}([:：]\*\*|\*\* ?[:：(—–-])";
-        constant_regex(&format!(r"^ *[-*+] +({code_or_link}|{name})"))
+        let citation = r"(\*\*)?§|([^0-9\n]{0,40}[0-9]+[^0-9\n]){3}";
+        constant_regex(&format!(r"^ *[-*+] +({code_or_link}|{name}|{citation})"))
     });
     TERM.is_match(item)
 }
