@@ -105,7 +105,8 @@ mod tests {
     fn an_executable_bit_counts_only_in_an_archive_that_is_returned_as_it_was() {
         let with_mode = |path: &str, mode| {
             let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
-            writer.start_file(path, zip::write::SimpleFileOptions::default().unix_permissions(mode)).unwrap();
+            let options = zip::write::SimpleFileOptions::default().system(zip::System::Unix);
+            writer.start_file(path, options.unix_permissions(mode)).unwrap();
             writer.finish().unwrap().into_inner()
         };
         let ours = with_mode("demo/go.sh", 0o755);
