@@ -91,7 +91,7 @@ pub fn run(args: &Args) -> Result<Status> {
             } else {
                 add_findings(&mut report, &mut row.contents, target);
             }
-            if !args.bundle_args.quiet || row.outcome().is_none() || row.contents.unsafe_losses().next().is_some() {
+            if !args.bundle_args.quiet || row.outcome().is_none() || row.contents.unsafe_loss().is_some() {
                 show(&upload::row(&row, args.is_dry_run()))?;
             }
             rows.push(row);

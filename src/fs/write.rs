@@ -106,11 +106,16 @@ pub fn create_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     File::create_new(path)?.write_all(bytes)
 }
 
-/// Some disks that ignore case do nothing if only the case changes, so the file goes by way of another name.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    let between = from.with_file_name(format!("{TEMPORARY_PREFIX}{}", paths::name_of(from)));
+    fs::rename(from, to)?;
+    // Some disks that ignore case do nothing if only the case changes. There, the file goes by way of another name.
+    let mut entries = fs::read_dir(to.with_file_name(""))?.flatten();
+    if entries.any(|entry| Some(&*entry.file_name()) == to.file_name()) {
+        return Ok(());
+    }
+    let between = from.with_added_extension("renamed");
     fs::rename(from, &between)?;
-    fs::rename(&between, to).or_else(|error| fs::rename(&between, from).and(Err(error)))
+    fs::rename(&between, to)
 }
 
 /// Waits until no other run holds `folder`, and holds it until the result is dropped. `None` if the system cannot.

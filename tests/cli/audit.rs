@@ -284,3 +284,13 @@ fn a_download_may_have_any_name() {
     project.write("download", zip(&[("report/SKILL.md", skill_text("report", FIELDS, "Go.\n"))]));
     assert!(project.run(&["audit", "download"]).stdout.contains(PIPED));
 }
+
+#[cfg(unix)] // Needs symlinks.
+#[test]
+fn commands_behind_a_symlinked_folder_count_unless_it_leaves_the_plugin() {
+    let project = Project::new();
+    project.write("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#).write("private/diary.md", "Mine.\n");
+    project.write("kit/more/go.MD", "!`touch ran`\n").symlink("kit/commands/more", "../more");
+    let printed = project.symlink("kit/commands/out", "../../private").run(&["audit", "kit", "--all"]).stdout;
+    assert!(printed.contains("touch ran") && !printed.contains("diary"), "{printed}");
+}

@@ -67,12 +67,12 @@ impl Contents {
     }
 
     pub fn failing_warnings(&self) -> usize {
-        if self.is_strict { self.count(Severity::Warning) + self.unsafe_losses().count() } else { 0 }
+        if self.is_strict { self.count(Severity::Warning) + usize::from(self.unsafe_loss().is_some()) } else { 0 }
     }
 
-    /// They count as warnings, and are shown even in a quiet run.
-    pub fn unsafe_losses(&self) -> impl Iterator<Item = &Loss> {
-        self.changes.iter().flat_map(|change| &change.loss).filter(|loss| loss.is_unsafe)
+    /// It counts as a warning, and is shown even in a quiet run.
+    pub fn unsafe_loss(&self) -> Option<&Loss> {
+        self.changes.iter().flat_map(|change| &change.loss).find(|loss| loss.is_unsafe)
     }
 
     /// Whether the findings let the bundle ship.
@@ -83,7 +83,7 @@ impl Contents {
     /// Why the bundle does not pass. Call it before the findings are moved to the run's report.
     pub fn failure(&self) -> String {
         match self.errors() {
-            0 if let Some(loss) = self.unsafe_losses().next() => {
+            0 if let Some(loss) = self.unsafe_loss() => {
                 format!("once it is uploaded, {}, which `--strict` does not allow", loss.what)
             }
             0 => format!("it has {}, and `--strict` allows none", counted(self.failing_warnings(), "warning")),

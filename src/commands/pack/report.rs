@@ -32,10 +32,8 @@ pub fn text(release: &Release, is_listing: bool, is_quiet: bool, channel: Channe
     let ships = |row: &&PackRow| matches!(row.result, PackResult::Packed(_) | PackResult::Listed(_));
     let mut text = SafeText::default();
     let is_long = !is_listing && release.skills.len() > MAX_ROWS;
-    let shown_rows = release
-        .skills
-        .iter()
-        .filter(|row| row.is_failed() || (!is_long && (!is_quiet || row.contents.unsafe_losses().next().is_some())));
+    let is_wanted = |row: &PackRow| !is_quiet || row.contents.unsafe_loss().is_some();
+    let shown_rows = release.skills.iter().filter(|row| row.is_failed() || (!is_long && is_wanted(row)));
     for (index, skill) in shown_rows.enumerate() {
         if is_long && index == MAX_FAILED_ROWS {
             text += safe!("and more that are not packed; `--format json` has them all\n");
@@ -43,7 +41,7 @@ pub fn text(release: &Release, is_listing: bool, is_quiet: bool, channel: Channe
         }
         text += row(skill, &skill.contents.path, counted(skill.contents.files.len(), "file"), is_listing);
     }
-    if is_long && (!is_quiet || release.skills.iter().any(|row| row.contents.unsafe_losses().next().is_some())) {
+    if is_long && release.skills.iter().any(is_wanted) {
         text += overview(&release.skills);
     }
     let has_many_plugins = !is_listing && release.plugins.len() > MAX_ROWS;

@@ -279,6 +279,7 @@ impl Collector<'_> {
             && filter.unreadable().next().is_none()
             && !(has_local_name(&path) && filter.is_tracked(real) != Some(true))
             && !self.skill.root.config.pack_exclude.matches(real, false)
+            && !self.skill.root.config.exclude.flag.matches(real, false)
     }
 }
 

@@ -47,7 +47,7 @@ fn is_in_name(character: char) -> bool {
 /// The scripts in `folder` that the `declared` hooks, servers and commands start, and those that these start in turn.
 pub fn started_scripts(files: &dyn FileSource, folder: &Path, declared: &[Capability]) -> BTreeSet<PathBuf> {
     const MAX_SCRIPTS: usize = 500;
-    let mut started = BTreeSet::new();
+    let (mut started, real_folder) = (BTreeSet::new(), files.canonicalize(folder).unwrap_or(folder.to_owned()));
     let mut pending: Vec<(PathBuf, String)> =
         declared.iter().filter(|it| starts_by_itself(it)).map(|it| (folder.to_owned(), it.value.clone())).collect();
     while let Some((beside, text)) = pending.pop().filter(|_| started.len() < MAX_SCRIPTS) {
@@ -56,7 +56,8 @@ pub fn started_scripts(files: &dyn FileSource, folder: &Path, declared: &[Capabi
             let path = mention.text.split_once('/').filter(|(first, _)| first.is_empty() || first.contains('$'));
             let path = path.map_or(mention.text, |(_, rest)| rest);
             for script in [&beside, folder].map(|base| paths::normalize(&base.join(path))) {
-                if script.starts_with(folder) && files.is_file(&script) && started.insert(script.clone()) {
+                let is_inside = || files.canonicalize(&script).is_ok_and(|real| real.starts_with(&real_folder));
+                if files.is_file(&script) && is_inside() && started.insert(script.clone()) {
                     pending.extend(files.read_source(&script).map(|it| (script.with_file_name(""), it.text)));
                 }
             }

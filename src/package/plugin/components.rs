@@ -183,8 +183,10 @@ pub fn markdown_files(project: &dyn FileSource, listed: &BTreeSet<PathBuf>) -> B
         project.walk(&folder, &mut |entry| {
             let Ok(entry) = entry else { return Next::Continue };
             if entry.kind == FileKind::Symlink && project.is_dir(&entry.path) {
-                // A link to a folder above it would take in the whole project.
-                let real = project.canonicalize(&entry.path).ok().filter(|real| !top.starts_with(real));
+                // A link to a folder above it would take in the whole project, and one that leaves it the user's files.
+                let bound = project.repository_root(top).or(top.parent()).and_then(|it| project.canonicalize(it).ok());
+                let is_inside = |real: &PathBuf| bound.is_some_and(|it| real.starts_with(it)) && !top.starts_with(real);
+                let real = project.canonicalize(&entry.path).ok().filter(is_inside);
                 if linked.len() < MAX_LINKED_FOLDERS && real.is_some_and(|real| linked.insert(real)) {
                     pending.push((top, entry.path.clone()));
                 }
