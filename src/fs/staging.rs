@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tempfile::TempDir;
 
-use super::write::TEMPORARY_PREFIX;
+use super::write::{self, TEMPORARY_PREFIX};
 use crate::text::digest;
 
 /// A temporary folder inside the output folder. If no file is moved out of it, it leaves no trace.
@@ -63,7 +63,7 @@ impl Drop for Staging {
 impl Staged {
     /// A symlink at `path` is replaced, not followed.
     pub fn move_to(&self, path: &Path) -> io::Result<()> {
-        fs::rename(&self.path, path)
+        write::move_over(&self.path, path)
     }
 }
 

@@ -3,6 +3,8 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::thread::sleep;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use tempfile::NamedTempFile;
@@ -26,8 +28,24 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_data()?;
-    file.persist(&path)?;
-    Ok(())
+    persist(file, &path)
+}
+
+fn persist(file: NamedTempFile, path: &Path) -> io::Result<()> {
+    let temporary = file.into_temp_path().keep()?;
+    move_over(&temporary, path).inspect_err(|_| _ = fs::remove_file(&temporary))
+}
+
+/// Windows refuses to replace a file that is open, as it is for a moment in another run or a virus scanner.
+pub(super) fn move_over(from: &Path, to: &Path) -> io::Result<()> {
+    let retries = if cfg!(windows) { 50 } else { 0 };
+    for _ in 0..retries {
+        match fs::rename(from, to) {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => sleep(Duration::from_millis(20)),
+            result => return result,
+        }
+    }
+    fs::rename(from, to)
 }
 
 /// Only root may give a file away, so this fails for a file that a user may write but does not own.
@@ -96,8 +114,7 @@ pub fn update(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
 pub fn output(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = temporary_beside(path)?;
     file.as_file_mut().write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
+    persist(file, path)
 }
 
 /// Fails if the file exists.
