@@ -256,3 +256,16 @@ fn reference_material_is_known_by_its_shape_in_any_language() {
         assert_eq!(project.run(&["split", "notes"]).code, 0, "{section}");
     }
 }
+
+#[test]
+fn a_procedure_stays_in_any_shape_and_the_authors_folder_is_used() {
+    let steps: String = (1..45).map(|n| format!("| {n} | Prüfe den Punkt |\n")).collect();
+    let flow = format!("```\nFrage\n{}```\n", "├── Ja → weiter zur Methode\n".repeat(45));
+    for section in [format!("| Nr | Was |\n|---|---|\n{steps}"), flow] {
+        let body = format!("# Notes\n\n{}\n\n## Recht\n\n{section}", "Start. ".repeat(300));
+        assert_eq!(project(&body).run(&["split", "notes"]).code, 1, "{section}");
+    }
+    let project = project(&format!("# Notes\n\nRead `reference/a.md`.\n\n## Examples\n\n{}", rows(50)));
+    assert_eq!(project.write("notes/reference/a.md", "A.\n").run(&["split", "notes"]).code, 0);
+    assert!(project.path("notes/reference/examples.md").exists());
+}

@@ -38,12 +38,12 @@ impl<'a> Material<'a> {
         Self { text, blocks: &details.blocks }
     }
 
-    /// The part of `span` that is reference material, from 0 to 1. It is 0 if the text there insists on something.
+    /// The part of `span` that is reference material, from 0 to 1. It is 0 if there is an order or a procedure in it.
     pub fn share(&self, span: &Range<usize>, place: Place) -> f64 {
-        if self.has_order(span) {
+        let blocks = self.inside(span);
+        if self.has_order(span) || blocks.iter().any(|block| self.is_procedure(block)) {
             return 0.0;
         }
-        let blocks = self.inside(span);
         let bytes: usize = blocks.iter().filter(|it| self.is_material(it, place)).map(|it| it.span.len()).sum();
         bytes as f64 / span.len().max(1) as f64
     }
@@ -85,9 +85,9 @@ impl<'a> Material<'a> {
             BlockKind::Table => {
                 !is_in_steps || text.lines().filter(|row| row.starts_with("| `")).count() >= MIN_OPTIONS_IN_STEP
             }
-            // Text in a fence is mostly the form that each answer must have, unless it is one of several, or a tree.
+            // Text in a fence is mostly the form that each answer must have, unless it is one of several, or a tree of files.
             BlockKind::Fence(language) if markdown::is_prose(language) => {
-                place == Place::Catalogue || (!is_in_steps && text.contains("├──"))
+                place == Place::Catalogue || (!is_in_steps && is_file_tree(text))
             }
             BlockKind::Fence(language) if markdown::is_shell(language) => !is_in_steps && length() >= MIN_SHELL_LINES,
             BlockKind::Fence(_) => !is_in_steps || length() >= MIN_CODE_LINES_IN_STEP,
@@ -98,20 +98,42 @@ impl<'a> Material<'a> {
                     && items.len() > 1
                     && (terms * 3 >= items.len() * 2 || (place == Place::Catalogue && has_entries))
             }
-            BlockKind::Paragraph | BlockKind::Other => false,
+            BlockKind::Paragraph | BlockKind::Numbered | BlockKind::Other => false,
         };
-        has_the_shape && !self.insists(block)
+        has_the_shape && !self.insists(block) && !self.is_procedure(block)
+    }
+
+    /// A list or a table whose items are numbered, and so are taken in turn.
+    fn is_procedure(&self, block: &Block) -> bool {
+        let text = &self.text[block.span.clone()];
+        let first_cells = || text.lines().skip(2).map(|row| row.trim_start_matches(['|', ' ', '*']));
+        match block.kind {
+            BlockKind::Numbered => lines::count(text) > 2,
+            BlockKind::Table => {
+                first_cells()
+                    .zip(["1 ", "2 ", "3 "])
+                    .filter(|(row, it)| row.replace(['.', '*', '|'], " ").starts_with(it))
+                    .count()
+                    == 3
+            }
+            _ => false,
+        }
     }
 
     /// Whether it gives an order, as "MUST" or "never" does. Code may have one in a comment.
     fn insists(&self, block: &Block) -> bool {
         static ORDER: LazyLock<Regex> = LazyLock::new(|| {
             let words = "MUST|[Nn]ever|NEVER|ALWAYS|DO NOT|CRITICAL|IMPORTANT|STOP|NICHT|NIE|NUNCA|JAMAIS";
-            constant_regex(&format!(r"(?-u:\b)({words})(?-u:\b)|НИКОГДА|必须|必須|禁止|반드시|금지"))
+            constant_regex(&format!(r"(?-u:\b)({words})(?-u:\b)|\*\*Important|НИКОГДА|必须|必須|禁止|반드시|금지"))
         });
         let allowed = usize::from(matches!(block.kind, BlockKind::Fence(_)));
         ORDER.find_iter(&self.text[block.span.clone()]).nth(allowed).is_some()
     }
+}
+
+fn is_file_tree(text: &str) -> bool {
+    let branches = || text.lines().filter_map(|line| line.split_once("── ")?.1.split(' ').next());
+    branches().filter(|name| name.contains(['.', '/'])).count() * 2 > branches().count()
 }
 
 /// Whether an item starts with the thing that it explains: an option, a link, or a name of up to four words. A citation

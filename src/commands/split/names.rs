@@ -5,16 +5,16 @@ use unicode_normalization::char::is_combining_mark;
 use super::phrases::{Phrases, short_title};
 use super::sections::Section;
 use super::{Body, topics};
-use crate::package::skill::Skill;
+use crate::package::skill::{self, Skill};
 
 const MAX_LEN: usize = 40;
 /// Files that hosts load automatically, and devices on Windows.
 const RESERVED: [&str; 9] = ["skill", "readme", "claude", "agents", "gemini", "con", "prn", "aux", "nul"];
 
-/// `references`, in the letter case that the skill already has.
+/// `references`, or the name that the skill already has for that folder.
 pub fn folder(skill: &Skill) -> &str {
-    let mut folders = skill.files.kept.iter().filter_map(|file| Some(file.path.split_once('/')?.0));
-    folders.rfind(|folder| folder.eq_ignore_ascii_case("references")).unwrap_or("references")
+    let mut references = skill.files.kept.iter().filter(|file| skill::is_reference(&file.path));
+    references.next_back().and_then(|file| file.path.split('/').next()).unwrap_or("references")
 }
 
 /// A path inside the skill for each section, which no file has in any letter case.

@@ -275,6 +275,7 @@ fn trimmed(skill: &Skill, pins: &Pins, span: Range<usize>) -> Range<usize> {
 fn is_index(skill: &Skill, span: &Range<usize>) -> bool {
     const MIN_DOCUMENTS: usize = 3;
     let named = mentions::scan(&skill.text()[..span.end], span.start);
-    let files = named.filter_map(|mention| skill.files.get(mention.text.trim_start_matches("./")));
+    let in_folder = |name: &str| skill.files.get(&format!("{}/{name}", names::folder(skill)));
+    let files = named.filter_map(|it| skill.files.get(it.text.trim_start_matches("./")).or_else(|| in_folder(it.text)));
     files.filter(|file| file.is_markdown()).map(|file| &file.path).collect::<BTreeSet<_>>().len() >= MIN_DOCUMENTS
 }

@@ -73,6 +73,7 @@ pub enum BlockKind {
     Fence(String),
     /// With no numbers. It has where each item starts.
     Bullets(Vec<usize>),
+    Numbered,
     Other,
 }
 
@@ -279,6 +280,7 @@ impl Details {
                     Event::Start(Tag::Table(_)) => BlockKind::Table,
                     Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => BlockKind::Fence(language(info)),
                     Event::Start(Tag::List(None)) => BlockKind::Bullets(Vec::new()),
+                    Event::Start(Tag::List(Some(_))) => BlockKind::Numbered,
                     _ => BlockKind::Other,
                 };
                 self.blocks.push(Block { span: span.clone(), kind });
