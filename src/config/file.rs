@@ -68,7 +68,7 @@ impl Config {
         {
             bail!(unknown_rule(word, &rules.all()));
         }
-        let base = |key: &str| origins.get(key).and_then(|(_, file)| file.parent()).unwrap_or(folder);
+        let base = |key: &str| folder_of_origin(&origins, key).unwrap_or(folder);
         let override_paths = options.overrides.iter().map(|entry| Patterns::new(base("overrides"), &entry.paths));
         let override_targets = options.overrides.iter().map(|entry| parse_targets(&entry.targets));
         let mut config = Self {
@@ -132,7 +132,7 @@ impl Config {
 
     /// The path that is `written` under `key`, from the file that has that key.
     pub fn path(&self, key: &str, written: impl AsRef<Path>) -> PathBuf {
-        let folder = self.origins.get(key).and_then(|(_, file)| file.parent()).unwrap_or(&self.folder);
+        let folder = folder_of_origin(&self.origins, key).unwrap_or(&self.folder);
         local_path(folder, &written.as_ref().to_string_lossy())
     }
 
@@ -199,4 +199,9 @@ pub(super) fn with_suggestion(message: &str) -> String {
         (Some(known), Some((problem, _))) => format!("{problem}; did you mean `{known}`?"),
         _ => message,
     }
+}
+
+/// The folder of the file that sets `key`. Relative paths in its value start there.
+fn folder_of_origin<'a>(origins: &'a Origins, key: &str) -> Option<&'a Path> {
+    origins.get(key).and_then(|(_, file)| file.parent())
 }

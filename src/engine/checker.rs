@@ -115,7 +115,7 @@ impl Checker {
         peers
     }
 
-    /// The skills in the projects of `found` that are not among them. Outside a repository,  the project is the working
+    /// The skills in the projects of `found` that are not among them. Outside a repository, the project is the working
     /// directory.
     pub fn others_in_projects(&mut self, found: &Found) -> Vec<Root> {
         let here = Some(paths::working_directory()).filter(|here| here.parent().is_some());

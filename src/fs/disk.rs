@@ -38,7 +38,6 @@ impl FileSource for Disk {
     }
 
     fn sha256(&self, path: &Path) -> io::Result<String> {
-        self.metadata(path)?;
         crate::text::digest::sha256_of_stream(File::open(path)?)
     }
 

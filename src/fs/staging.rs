@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use tempfile::TempDir;
 
 use super::write::{self, TEMPORARY_PREFIX};
-use crate::text::digest;
+use super::{Disk, FileSource};
 
 /// A temporary folder inside the output folder. If no file is moved out of it, it leaves no trace.
 pub struct Staging {
@@ -45,7 +45,7 @@ impl Staging {
         let mut file = BufWriter::new(File::create_new(&path)?);
         write(&mut file)?;
         file.flush()?;
-        Ok(Staged { size: fs::metadata(&path)?.len(), sha256: sha256(&path)?, path })
+        Ok(Staged { size: fs::metadata(&path)?.len(), sha256: Disk.sha256(&path)?, path })
     }
 }
 
@@ -65,11 +65,6 @@ impl Staged {
     pub fn move_to(&self, path: &Path) -> io::Result<()> {
         write::move_over(&self.path, path)
     }
-}
-
-/// The hash of a file of any size.
-pub fn sha256(path: &Path) -> io::Result<String> {
-    digest::sha256_of_stream(File::open(path)?)
 }
 
 /// The name of a zip's first entry, without reading the rest.

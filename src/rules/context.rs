@@ -96,7 +96,6 @@ impl Context<'_> {
 
     /// The first line of `node`.
     pub fn start_of(&self, node: &Node) -> Range<usize> {
-        let span = &node.span;
-        span.start..span.end.min(lines::line_at(self.skill.text(), span.start).end).max(span.start)
+        lines::first_line_of(self.skill.text(), &node.span)
     }
 }

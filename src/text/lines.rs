@@ -30,6 +30,11 @@ pub fn line_at(text: &str, offset: usize) -> Range<usize> {
     start..end - usize::from(end > before.len() && text[..end].ends_with('\r'))
 }
 
+/// The part of `span` that is on its first line.
+pub fn first_line_of(text: &str, span: &Range<usize>) -> Range<usize> {
+    span.start..span.end.min(line_at(text, span.start).end).max(span.start)
+}
+
 /// The text on the line before and after `span`, cut to about a sentence so that a huge line is not slow.
 pub fn context<'a>(text: &'a str, span: &Range<usize>) -> (&'a str, &'a str) {
     const MAX_BYTES: usize = 200;

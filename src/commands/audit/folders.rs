@@ -55,7 +55,8 @@ impl FolderSearch {
     /// A project that only uses skills has them all in its hosts' folders. Its other files count if those name them.
     pub fn leave_out_application(&mut self, source: &dyn FileSource, top: &Path) {
         let is_for_agents = |path: &Path| capabilities::is_agent_file(&paths::relative(path, top));
-        let mut manifests = plugin::PLUGIN_PATHS.iter().chain([&plugin::MARKETPLACE_PATH, &"hooks/hooks.json"]);
+        let mut manifests =
+            plugin::PLUGIN_PATHS.into_iter().chain([plugin::MARKETPLACE_PATH, plugin::Component::Hooks.default_path()]);
         let is_package = |folder: &Folder| {
             if folder.path == top { folder.role == PartKind::Skill } else { !is_for_agents(&folder.path) }
         };

@@ -61,7 +61,7 @@ pub fn follow(input: &DiffInput, sides: &Sides, skills: &[SkillChange]) -> Refer
 
 /// The skill's plugin, or else its project.
 fn owner<'a>(input: &'a DiffInput, root: &'a Root) -> &'a Path {
-    root.location.plugin.as_deref().or(root.location.codex_plugin.as_deref()).unwrap_or(&input.path)
+    root.location.any_plugin().unwrap_or(&input.path)
 }
 
 fn stem(path: &Path) -> &str {

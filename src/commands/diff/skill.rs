@@ -91,7 +91,7 @@ impl SkillChange {
             path: last.root.path().to_owned(),
             old_name: old.map(|old| old.name().to_owned()).filter(|name| name != last.name()),
             old_path,
-            plugin: last.root.location.plugin.clone().or(last.root.location.codex_plugin.clone()),
+            plugin: last.root.location.any_plugin().map(PathBuf::from),
             targets: last.root.targets(),
             description: skills.map(|skill| skill?.frontmatter.text("description").map(str::to_owned)),
             fields: old.zip(new).map(|(old, new)| changed_fields(old, new)).unwrap_or_default(),

@@ -55,7 +55,7 @@ impl Entry {
         let location = &skill.root.location;
         let tokens =
             |cost: &Cost| Tokens { metadata: cost.metadata, body: cost.body, resources: cost.resource_tokens() };
-        let plugin = location.plugin_name.as_deref().or(location.codex_plugin.as_deref().map(paths::name_of));
+        let plugin = location.any_plugin_name();
         let group = match MapEntry::find_dotted(&skill.frontmatter.entries, group_by).map(|entry| entry.value.to_json())
         {
             _ if group_by == "plugin" => plugin.map(str::to_owned),

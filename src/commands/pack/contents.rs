@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 
 use super::output::{self, Output, Written};
 use crate::engine::diagnostic::Diagnostic;
-use crate::fs::staging;
 use crate::fs::staging::Staged;
+use crate::fs::{Disk, FileSource};
 use crate::hosts::Severity;
 use crate::package::discover::Root;
 use crate::package::left_out::LeftOut;
@@ -178,7 +178,7 @@ impl PackRow {
     /// Moves the archive to its path.
     pub(super) fn publish(&mut self) {
         if let (PackResult::Listed(path), Some(staged)) = (&self.result, self.staged.take()) {
-            let is_changed = staging::sha256(path).ok().as_ref() != Some(&staged.sha256);
+            let is_changed = Disk.sha256(path).ok().as_ref() != Some(&staged.sha256);
             self.result = match staged.move_to(path).with_context(|| output::cannot_write(path)) {
                 Ok(()) => PackResult::Packed(Written {
                     path: path.clone(),

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::contents::Contents;
 use super::output::Written;
-use crate::fs::{Disk, FileSource, staging};
+use crate::fs::{Disk, FileSource};
 use crate::{limits, paths};
 
 const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
@@ -27,7 +27,7 @@ pub fn is_current(entry: &Value, folder: &Path) -> bool {
     else {
         return true;
     };
-    staging::sha256(&folder.join(url)).is_ok_and(|hash| entry["digest"] == format!("sha256:{hash}"))
+    Disk.sha256(&folder.join(url)).is_ok_and(|hash| entry["digest"] == format!("sha256:{hash}"))
 }
 
 /// The entries of an earlier index. One that cannot be read is not replaced, because its entries would be lost.

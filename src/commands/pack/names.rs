@@ -97,8 +97,7 @@ pub(super) fn valid(name: &str) -> String {
 
 /// The plugin's name, without the words that a skill's name must not have.
 fn plugin_of(root: &Root) -> Option<String> {
-    let location = &root.location;
-    let name = valid(location.plugin_name.as_deref().or(location.codex_plugin.as_deref().map(paths::name_of))?);
+    let name = valid(root.location.any_plugin_name()?);
     let kept = name.split('-').filter(|word| !limits::RESERVED_WORDS.iter().any(|reserved| word.contains(reserved)));
     Some(kept.collect::<Vec<_>>().join("-")).filter(|name| !name.is_empty())
 }

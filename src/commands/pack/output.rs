@@ -153,7 +153,7 @@ impl Output {
     fn refresh(&self, name: String, hash: String) -> Option<(String, String)> {
         let path = self.folder.join(&name);
         if self.has_archive(&name) {
-            return Some((name, staging::sha256(&path).unwrap_or(hash)));
+            return Some((name, Disk.sha256(&path).unwrap_or(hash)));
         }
         if Disk.is_file(&path) { Some((name, hash)) } else { None }
     }

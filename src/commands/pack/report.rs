@@ -100,36 +100,32 @@ pub fn text(release: &Release, is_listing: bool, is_quiet: bool, channel: Channe
 fn overview(rows: &[PackRow]) -> SafeText {
     let mut kinds: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for PackRow { contents, result, .. } in rows {
-        let mut add = |kind: String, item: String| kinds.entry(kind).or_default().insert(item);
+        let mut add = |kind: &str, item: &str| {
+            kinds.entry(kind.to_owned()).or_default().insert(item.to_owned());
+        };
         match result {
-            PackResult::Copy(_) => _ = add("identical copies, packed once".to_owned(), contents.path.clone()),
-            PackResult::Skipped(why) => _ = add(format!("skipped, because {why}"), contents.path.clone()),
+            PackResult::Copy(_) => add("identical copies, packed once", &contents.path),
+            PackResult::Skipped(why) => add(&format!("skipped, because {why}"), &contents.path),
             PackResult::Packed(_) => {
-                contents.left_out.iter().for_each(|it| {
-                    _ = add(format!("left out ({})", it.reason.describe()), paths::join(&contents.path, &it.path))
-                });
-                contents.files.iter().filter(|it| it.is_untracked).for_each(|it| {
-                    _ = add("included (not tracked by git)".to_owned(), paths::join(&contents.path, &it.path))
-                });
-                contents
-                    .taken_in
-                    .iter()
-                    .for_each(|it| _ = add("added from outside their skills".to_owned(), it.clone()));
-                contents
-                    .needs
-                    .first()
-                    .iter()
-                    .for_each(|_| _ = add("to be installed with other skills".to_owned(), contents.name.clone()));
-                contents
-                    .changes
-                    .first()
-                    .iter()
-                    .for_each(|_| _ = add("changed in their archives".to_owned(), contents.name.clone()));
-                contents
-                    .changes
-                    .iter()
-                    .flat_map(|it| &it.loss)
-                    .for_each(|loss| _ = add(format!("{AFTER} {}", loss.what), contents.name.clone()));
+                for left_out in &contents.left_out {
+                    let kind = format!("left out ({})", left_out.reason.describe());
+                    add(&kind, &paths::join(&contents.path, &left_out.path));
+                }
+                for path in contents.untracked() {
+                    add("included (not tracked by git)", &paths::join(&contents.path, path));
+                }
+                for path in &contents.taken_in {
+                    add("added from outside their skills", path);
+                }
+                if !contents.needs.is_empty() {
+                    add("to be installed with other skills", &contents.name);
+                }
+                if !contents.changes.is_empty() {
+                    add("changed in their archives", &contents.name);
+                }
+                for loss in contents.changes.iter().flat_map(|change| &change.loss) {
+                    add(&format!("{AFTER} {}", loss.what), &contents.name);
+                }
             }
             PackResult::Listed(_) | PackResult::Failed { .. } => {}
         }

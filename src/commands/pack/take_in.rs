@@ -67,7 +67,7 @@ pub fn apply(bundle: &mut Bundle, tree: &FileTree, names: &ShippedNames) {
     let real = |path: &Path| tree.canonicalize(path).ok().filter(|_| !skill.root.is_archived());
     let Some(own_folder) = real(skill.root.path()).filter(|_| skill.root.kind == RootKind::Folder) else { return };
     let location = &skill.root.location;
-    let plugin = location.plugin.as_deref().or(location.codex_plugin.as_deref()).and_then(real);
+    let plugin = location.any_plugin().and_then(real);
     // Outside a repository, nothing says which files are private, apart from those that a plugin ships.
     let top = tree.repository_root(&own_folder).map(Path::to_owned).or(plugin.clone()).unwrap_or(own_folder.clone());
     let (taken, other_skills, unavailable) = Default::default();

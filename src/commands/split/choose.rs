@@ -15,7 +15,7 @@ use crate::text::words::{self, counted, number, quote};
 use crate::tokens::Tokenizer;
 
 /// A section that saves less than this part of a limit is short.
-const SHORT_SHARE: f64 = 0.04;
+pub const SHORT_SHARE: f64 = 0.04;
 
 /// Sections of one rank move only if all those of the ranks before it are not enough.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

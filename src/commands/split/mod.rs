@@ -202,7 +202,7 @@ fn why_too_large(body: &Body, smallest: Size, limit: Size) -> String {
     };
     let mut others: Vec<&Section> = body.sections.iter().filter(is_choice).collect();
     others.sort_by_key(|section| (section.role, std::cmp::Reverse(section.size.tokens)));
-    let others = others.iter().filter(|it| it.size.share_of(limit) > 0.04).take(3);
+    let others = others.iter().filter(|it| it.size.share_of(limit) > choose::SHORT_SHARE).take(3);
     let others: Vec<String> =
         others.map(|it| format!("{} ({})", quote(&it.title), words::counted(it.size.lines, "line"))).collect();
     let advice = match (others.is_empty(), reasons.is_empty()) {

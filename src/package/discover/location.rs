@@ -39,6 +39,16 @@ pub struct InstallLocation {
 }
 
 impl InstallLocation {
+    /// The plugin that holds the skill, for either host.
+    pub fn any_plugin(&self) -> Option<&Path> {
+        self.plugin.as_deref().or(self.codex_plugin.as_deref())
+    }
+
+    /// The plugin's name in Claude Code, or else the name of the Codex plugin's folder.
+    pub fn any_plugin_name(&self) -> Option<&str> {
+        self.plugin_name.as_deref().or(self.codex_plugin.as_deref().map(paths::name_of))
+    }
+
     /// Whether the author ships other categories of skills, but not this one.
     pub fn is_left_out(&self) -> bool {
         matches!(self.not_loaded, Some(NotLoaded::UnlistedCategory { is_deliberate: true }))

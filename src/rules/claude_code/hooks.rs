@@ -51,8 +51,7 @@ fn in_event(context: &Context, event: &MapEntry) -> Vec<Finding> {
     }
     let json = shapes::to_json(&event.value);
     let findings = schema::HOOK_GROUPS.mismatches(&json).into_iter().map(|mismatch| {
-        let span = shapes::locate(&event.value, &mismatch);
-        let span = span.start..span.end.min(lines::line_at(context.skill.text(), span.start).end).max(span.start);
+        let span = lines::first_line_of(context.skill.text(), &shapes::locate(&event.value, &mismatch));
         let kind = mismatch.path.get(..3).and_then(|path| json.pointer(&format!("/{}/type", path.join("/")))?.as_str());
         let subject = match (mismatch.path.get(3), kind) {
             (None, _) => vec![name.to_owned()],
@@ -113,7 +112,10 @@ fn in_handler(context: &Context, handler: &Node) -> Vec<Finding> {
             ProgramProblem::NotExecutable | ProgramProblem::Unquoted => false,
         };
         let finding = manifests::describe(mistake).at(span_of(path).unwrap_or_else(|| context.start_of(handler)), "");
-        (!is_right).then(|| Finding::help(finding.clone(), help.clone().unwrap_or(finding.help)))
+        (!is_right).then(|| match &help {
+            Some(help) => finding.help(help),
+            None => finding,
+        })
     });
     findings.collect()
 }

@@ -69,8 +69,7 @@ fn invalid_manifest(project: &dyn FileSource, place: &ManifestFile, manifest: &M
             (MistakeKind::Shape(mismatch), entry) if let Some(root) = &*tree => {
                 let is_it = |it: &&Node| it.get("name").or(it.get("source")).and_then(Node::text) == entry.as_deref();
                 let holder = entry.as_ref().and_then(|_| root.get("plugins")?.items().iter().find(is_it));
-                let span = shapes::locate(holder.unwrap_or(root), mismatch);
-                span.start..span.end.min(lines::line_at(text, span.start).end).max(span.start)
+                lines::first_line_of(text, &shapes::locate(holder.unwrap_or(root), mismatch))
             }
             (_, Some(value)) => span_of(value),
             (MistakeKind::ServersKey, None) => span_of("servers"),

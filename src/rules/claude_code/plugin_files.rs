@@ -54,18 +54,18 @@ pub fn missing_programs(context: &PluginContext) -> Vec<Finding> {
     findings
 }
 
-/// For a command or an agent.
 pub fn invalid_frontmatter(context: &Context, component: Component) -> Vec<Finding> {
-    let (skill, file) = (context.skill, context.skill.skill_file());
-    if skill.frontmatter.block.is_none() || skill.frontmatter.syntax_errors.is_empty() {
+    let (skill, frontmatter) = (context.skill, &context.skill.frontmatter);
+    let Some(error) = frontmatter.syntax_errors.first().filter(|_| frontmatter.block.is_some()) else {
+        return Vec::new();
+    };
+    if loading::load(Target::ClaudeCode.host(), skill.skill_file()).fields_lost.is_none() {
         return Vec::new();
     }
-    let Some(_) = loading::load(Target::ClaudeCode.host(), file).fields_lost else { return Vec::new() };
     let condition = Plugin::FieldsLost { is_agent: component == Component::Agents };
-    let span = skill.frontmatter.syntax_errors[0].span.clone();
     vec![
         Finding::on_hosts(condition, "the frontmatter is not valid YAML")
-            .at(span, "")
+            .at(error.span.clone(), "")
             .help("quote each value, or write it as a `|` block"),
     ]
 }

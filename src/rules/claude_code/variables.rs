@@ -133,7 +133,7 @@ fn variables(text: &str) -> BTreeMap<&str, Variable<'_>> {
 
 pub const OPTION: &str = "${user_config.";
 
-/// Each `${user_config.KEY}` that the plugin does not declare.  The documentation writes `KEY` for any key.
+/// Each `${user_config.KEY}` that the plugin does not declare. The documentation writes `KEY` for any key.
 pub fn undeclared_options<'a>(text: &'a str, components: &'a Components) -> impl Iterator<Item = Finding> + 'a {
     let mut seen = BTreeSet::new();
     memmem::find_iter(text.as_bytes(), OPTION).filter_map(move |at| {
