@@ -38,16 +38,12 @@ impl FileSource for Disk {
     }
 
     fn sha256(&self, path: &Path) -> io::Result<String> {
+        size_of_regular_file(path)?;
         crate::text::digest::sha256_of_stream(File::open(path)?)
     }
 
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-        // Checked before opening, because opening a named pipe waits for a writer.
-        let metadata = fs::metadata(path)?;
-        let size = metadata.len();
-        if !metadata.is_file() {
-            return Err(io::Error::other("not a regular file"));
-        }
+        let size = size_of_regular_file(path)?;
         if size > limit {
             return Err(limits::too_large(size, limit));
         }
@@ -82,6 +78,12 @@ impl FileSource for Disk {
             }
         }
     }
+}
+
+/// Fails for anything else. Call it before opening, because opening a named pipe waits for a writer.
+fn size_of_regular_file(path: &Path) -> io::Result<u64> {
+    let metadata = fs::metadata(path)?;
+    if metadata.is_file() { Ok(metadata.len()) } else { Err(io::Error::other("not a regular file")) }
 }
 
 /// A symlink is not followed.

@@ -304,6 +304,15 @@ mod unix {
     }
 
     #[test]
+    fn a_named_pipe_in_place_of_an_archive_is_replaced() {
+        let project = project("", "Text.\n");
+        fs::create_dir(project.path("dist")).unwrap();
+        assert!(Command::new("mkfifo").arg(project.path("dist/demo.zip")).status().unwrap().success());
+        assert_eq!(project.run(&["pack", "demo"]).code, 0);
+        assert!(project.path("dist/demo.zip").is_file());
+    }
+
+    #[test]
     fn an_unreadable_folder_is_reported() {
         let project = project("", "Text.\n");
         project.write("demo/closed/a.md", "");
